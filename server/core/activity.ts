@@ -1,0 +1,49 @@
+// What a seat is doing, in the words of the topology, and on whom it waits.
+import type { Run, Seat } from "./run";
+import { headChecks, headClaim, isOpen, isPending } from "./ship-gate";
+import { OWNER } from "./team";
+import { isDawdling, isPrepared, MAX_REMINDERS, owes, workFor } from "./work";
+
+export type Activity = {
+  tone: "quiet" | "busy" | "waiting" | "attention" | "failed";
+  label: string;
+  /** A seat, `owner` or `checks`. */
+  waitsOn: string | null;
+};
+
+export function activity(run: Run, seat: Seat): Activity {
+  const is = (tone: Activity["tone"], label: string, waitsOn: string | null = null) => ({ tone, label, waitsOn });
+  if (seat.trouble) return is("failed", TROUBLE_LABELS[seat.trouble.kind], run.endedAt ? null : OWNER);
+  if (run.endedAt) return is("quiet", seat.launches === 0 ? "Never started" : run.stopped ? "Stopped" : "Finished");
+  if (run.calls.some((call) => call.seat === seat.id)) return is("attention", "Needs approval", OWNER);
+  if (seat.state === "working") return is("busy", owes(run, seat) === "verdict" ? "Reviewing" : "Working");
+  if (seat.state === "interrupted") return is("attention", "Interrupted", OWNER);
+
+  const work = workFor(run, seat);
+  if (!work) return is("quiet", seat.mode === "oracle" ? "Starts when checks pass" : "Starts when asked");
+  if (!isPrepared(seat, work)) return is("busy", "Setting up");
+  if (seat.state === "new" || seat.state === "starting") return is("busy", "Starting");
+  if (isDawdling(run, seat) && seat.reminders >= MAX_REMINDERS) return is("attention", "Stalled", OWNER);
+
+  const asked = run.messages.findLast((message) => message.from === seat.id && isOpen(message));
+  if (asked?.to === OWNER) return is("attention", "Waiting for your answer", OWNER);
+  const claim = headClaim(run);
+  if (claim?.seat === seat.id && !claim.returnedBy) {
+    if (headChecks(run).some((check) => check && isPending(check)))
+      return is("waiting", "Waiting for checks", "checks");
+    const judge = run.seats.find((other) => workFor(run, other)?.review === claim.id && !hasJudged(run, other));
+    if (judge) return is("waiting", "Waiting for review", judge.id);
+  }
+  return asked ? is("waiting", "Waiting for an answer", asked.to) : is("quiet", "Idle");
+}
+
+const TROUBLE_LABELS = {
+  setup: "Set-up failed",
+  launch: "Could not start",
+  exited: "Exited",
+  provider: "Refused by its provider",
+} as const;
+
+function hasJudged(run: Run, seat: Seat): boolean {
+  return run.verdicts.some((verdict) => verdict.seat === seat.id && verdict.claim === headClaim(run)?.id);
+}

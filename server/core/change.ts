@@ -1,0 +1,33 @@
+// A change to a run: what one command writes, together with the event that tells of it.
+import type { Grant } from "./call";
+import type { Run, RunFacts, RunLists } from "./run";
+
+export type Change = {
+  /** `type` reads as noun.verb; `text` is one line for a person. */
+  event: { type: string; text: string };
+  facts?: Partial<RunFacts>;
+  /** Items to add, or to replace by id. */
+  put?: Partial<RunLists>;
+  grant?: Grant;
+};
+
+export type RunEvent = Change["event"] & { seq: number; runId: string; at: string };
+
+export function applyChange(run: Run, { facts, put = {} }: Change): Run {
+  return {
+    ...run,
+    ...facts,
+    seats: merge(run.seats, put.seats),
+    tasks: merge(run.tasks, put.tasks),
+    messages: merge(run.messages, put.messages),
+    deliveries: merge(run.deliveries, put.deliveries),
+    claims: merge(run.claims, put.claims),
+    checks: merge(run.checks, put.checks),
+    verdicts: merge(run.verdicts, put.verdicts),
+    calls: merge(run.calls, put.calls).filter((call) => call.state === "waiting"),
+  };
+}
+
+function merge<Item extends { id: string }>(items: Item[], changed: Item[] | undefined): Item[] {
+  return changed ? [...new Map([...items, ...changed].map((item) => [item.id, item])).values()] : items;
+}

@@ -1,0 +1,17 @@
+// The one error that people see: what went wrong, and what to do about it.
+
+export type ProblemKind = "bad-input" | "not-found" | "conflict";
+
+export class Problem extends Error {
+  constructor(
+    message: string,
+    readonly fix: string,
+    readonly kind: ProblemKind = "bad-input",
+  ) {
+    super(message);
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,18 @@
+// Stated limits. Each is far above real use; docs/limits.md lists them for users.
+
+export const LIMITS = {
+  /** Characters in a goal, or in one field of a message, claim or verdict. */
+  text: 50_000,
+  /** Entries in a list of evidence or issues. */
+  list: 100,
+  /** Bytes in a team, project or rehearsal file. */
+  file: 2_000_000,
+  /** Bytes in a request from the browser or the command line. */
+  request: 4_000_000,
+  /** Bytes in a request from an agent; a rehearsal's model is sent the whole conversation. */
+  agentRequest: 64_000_000,
+  /** Bytes kept of one check's output. */
+  output: 20_000_000,
+  /** Bytes of a diff that are sent to the browser. */
+  diff: 3_000_000,
+} as const;

@@ -1,0 +1,35 @@
+// What should be happening in a run. The engine makes it so after every change, and at start-up.
+import type { Run, Seat } from "./run";
+import { isOverridden, isPending, ships } from "./ship-gate";
+import { isBusy, isDawdling, isPrepared, MAX_REMINDERS, refusal, roundsUsed, type Work, workFor } from "./work";
+
+export type Step =
+  | { type: "prepare-seat"; seat: string; work: Work }
+  | { type: "start-seat"; seat: string }
+  | { type: "remind"; seat: string }
+  | { type: "run-checks" }
+  | { type: "return-claim" }
+  | { type: "end" }
+  | { type: "close" };
+
+export function nextSteps(run: Run): Step[] {
+  if (run.endedAt && !run.closed) return [{ type: "close" }];
+  const checks: Step[] = run.checks.some((c) => c.seat === null && isPending(c)) ? [{ type: "run-checks" }] : [];
+  if (run.endedAt) return checks;
+  if (isOverridden(run) || (run.unattended && run.seats.some((seat) => seat.trouble))) return [{ type: "end" }];
+
+  const rework: Step[] = refusal(run) && roundsUsed(run) < run.team.limits.rounds ? [{ type: "return-claim" }] : [];
+  const steps = [...checks, ...rework, ...run.seats.flatMap((seat) => seatSteps(run, seat))];
+  // Ending waits for the team to fall quiet: an agent's last words may be a BLOCKER or another claim.
+  if (steps.length === 0 && !isBusy(run) && (ships(run) || run.unattended)) return [{ type: "end" }];
+  return steps;
+}
+
+function seatSteps(run: Run, seat: Seat): Step[] {
+  const work = workFor(run, seat);
+  // An oracle's worktree never moves in the middle of a turn.
+  if (!work || seat.trouble || !["new", "idle", "interrupted"].includes(seat.state)) return [];
+  if (!isPrepared(seat, work)) return [{ type: "prepare-seat", seat: seat.id, work }];
+  if (seat.state === "new") return [{ type: "start-seat", seat: seat.id }];
+  return isDawdling(run, seat) && seat.reminders < MAX_REMINDERS ? [{ type: "remind", seat: seat.id }] : [];
+}

@@ -1,0 +1,181 @@
+// A run and all that it holds. These schemas are the stored format: a new field needs a default.
+import { z } from "zod";
+import { Call } from "./call";
+import { Project } from "./project";
+import { Rehearsal } from "./rehearsal";
+import { Mode, RuntimeName, Team } from "./team";
+import { Urgency, VerdictResult } from "./tools";
+
+const Time = z.iso.datetime();
+
+/** Why a seat cannot go on without the owner. */
+export const Trouble = z.object({
+  kind: z.enum(["setup", "launch", "exited", "provider"]),
+  cause: z.string(),
+  /** The last output of whatever failed. */
+  output: z.string(),
+  fix: z.string(),
+});
+export type Trouble = z.infer<typeof Trouble>;
+
+export const Seat = z.object({
+  /** The agent's name. */
+  id: z.string(),
+  mode: Mode,
+  runtime: RuntimeName,
+  /** Of the agent's program: `new` has none running yet, and `interrupted` follows a person's Esc. */
+  state: z.enum(["new", "starting", "working", "idle", "interrupted", "exited"]),
+  since: Time,
+  trouble: Trouble.nullable(),
+  worktree: z.string(),
+  /** The commit at which its worktree was set up; null before that. */
+  commit: z.string().nullable(),
+  /** The claim that an oracle was last asked to judge. */
+  review: z.string().nullable(),
+  /** Untracked paths that set-up left behind, which no claim commits. */
+  leftovers: z.array(z.string()),
+  /** How many times its program has been started. */
+  launches: z.int(),
+  reminders: z.int(),
+  model: z.string().nullable(),
+  /** Null is unknown, never zero. */
+  tokens: z.number().nullable(),
+  cost: z.number().nullable(),
+});
+export type Seat = z.infer<typeof Seat>;
+
+export const Task = z.object({ id: z.string(), title: z.string(), seat: z.string() });
+export type Task = z.infer<typeof Task>;
+
+export const Message = z.object({
+  id: z.string(),
+  /** A seat, or `owner`. */
+  from: z.string(),
+  to: z.string(),
+  context: z.string(),
+  ask: z.string().nullable(),
+  evidence: z.array(z.string()),
+  urgency: Urgency,
+  blocker: z.string().nullable(),
+  replyTo: z.string().nullable(),
+  /** The message that answered this one's ASK or BLOCKER. */
+  answer: z.string().nullable(),
+  at: Time,
+});
+export type Message = z.infer<typeof Message>;
+
+/** Text on its way into an agent. It is `delivered` only once the agent's own events say so. */
+export const Delivery = z.object({
+  id: z.string(),
+  seat: z.string(),
+  kind: z.enum(["kickoff", "review", "message", "signal", "reminder"]),
+  /** The message that it carries, or the claim that it is about. */
+  about: z.string().nullable(),
+  /** One line for the feed. */
+  title: z.string(),
+  text: z.string(),
+  /** Whether it reaches a busy agent after its current tool, or waits for the turn to end. */
+  interrupts: z.boolean(),
+  state: z.enum(["queued", "delivered", "dropped"]),
+  at: Time,
+});
+export type Delivery = z.infer<typeof Delivery>;
+
+/** One way in which a commit makes the checks easier to pass than they were on the base. */
+export const Weakening = z.object({ path: z.string().nullable(), detail: z.string() });
+export type Weakening = z.infer<typeof Weakening>;
+
+export const Claim = z.object({
+  id: z.string(),
+  seat: z.string(),
+  task: z.string(),
+  commit: z.string(),
+  summary: z.string(),
+  evidence: z.array(z.string()),
+  /** Found in the diff against the base. */
+  weakenings: z.array(Weakening),
+  /** What sent it back to its author, if anything did. */
+  returnedBy: z.enum(["checks", "oracle", "owner"]).nullable(),
+  at: Time,
+});
+export type Claim = z.infer<typeof Claim>;
+
+export const TestCounts = z.object({ passed: z.int(), failed: z.int(), skipped: z.int() });
+export type TestCounts = z.infer<typeof TestCounts>;
+
+/** One run of one command on one commit. */
+export const Check = z.object({
+  id: z.string(),
+  kind: z.enum(["setup", "check"]),
+  name: z.string(),
+  command: z.string(),
+  commit: z.string(),
+  /** The claim that it proves; null on the base. */
+  claim: z.string().nullable(),
+  /** Set for the set-up of a seat's worktree; null on a clean checkout. */
+  seat: z.string().nullable(),
+  status: z.enum(["queued", "running", "passed", "failed", "timed-out", "cancelled"]),
+  /** How it ended, when not well: "exited with 1". */
+  note: z.string().nullable(),
+  /** Null when the output does not count tests. */
+  tests: TestCounts.nullable(),
+  startedAt: Time.nullable(),
+  endedAt: Time.nullable(),
+});
+export type Check = z.infer<typeof Check>;
+
+export const Verdict = z.object({
+  id: z.string(),
+  seat: z.string(),
+  task: z.string(),
+  claim: z.string(),
+  commit: z.string(),
+  result: VerdictResult,
+  summary: z.string(),
+  blocking: z.array(z.string()),
+  notes: z.array(z.string()),
+  at: Time,
+});
+export type Verdict = z.infer<typeof Verdict>;
+
+export const RunFacts = z.object({
+  id: z.string(),
+  goal: z.string(),
+  /** The root of the owner's checkout. */
+  repo: z.string(),
+  base: z.string(),
+  branch: z.string(),
+  /** The owner's branch at launch, into which the run lands; null on a detached head. */
+  target: z.string().nullable(),
+  team: Team,
+  project: Project,
+  rehearsal: Rehearsal.nullable(),
+  unattended: z.boolean(),
+  startedAt: Time,
+  endedAt: Time.nullable(),
+  stopped: z.boolean(),
+  /** Set once an ended run's processes are gone. */
+  closed: z.boolean(),
+  /** Weakenings that the owner has accepted, by their detail. */
+  accepted: z.array(z.string()),
+  override: z.object({ commit: z.string(), reason: z.string(), at: Time }).nullable(),
+  landed: z.object({ branch: z.string(), commit: z.string(), at: Time }).nullable(),
+  archived: z.boolean(),
+});
+export type RunFacts = z.infer<typeof RunFacts>;
+
+/** The lists of a run, each in the order in which its items were made. */
+export const RunLists = z.object({
+  seats: z.array(Seat),
+  tasks: z.array(Task),
+  messages: z.array(Message),
+  deliveries: z.array(Delivery),
+  claims: z.array(Claim),
+  checks: z.array(Check),
+  verdicts: z.array(Verdict),
+  /** Only those that wait for the owner; the rest are read from the store. */
+  calls: z.array(Call),
+});
+export type RunLists = z.infer<typeof RunLists>;
+
+export type Run = RunFacts & RunLists;

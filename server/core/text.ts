@@ -1,0 +1,23 @@
+// Small wordings that the server, the report and the screen share.
+
+export function short(commit: string): string {
+  return commit.slice(0, 7);
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** The first line, cut to `length` characters. */
+export function headline(text: string, length = 100): string {
+  const line = [...(text.trim().split(/\r?\n/, 1)[0] ?? "")];
+  return line.length > length ? `${line.slice(0, length - 1).join("")}…` : line.join("");
+}
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these are what it removes
+const CONTROLS = /\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[\x00-\x08\x0b-\x1f\x7f-\x9f]/g;
+
+/** Text without terminal escapes or control characters, safe to print in a terminal. */
+export function plain(text: string): string {
+  return text.replace(CONTROLS, "");
+}

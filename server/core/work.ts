@@ -1,0 +1,85 @@
+// Who has work to do, and who owes what. `nextSteps` and `needs` are both read off these.
+import type { Claim, Delivery, Run, Seat } from "./run";
+import { checksPass, headChecks, headClaim, headVerdicts, isComplete, isOpen, isPending, rejects } from "./ship-gate";
+import { OWNER } from "./team";
+
+export const MAX_REMINDERS = 2;
+
+/** Where a seat's worktree should be and, for an oracle, the claim to judge there. */
+export type Work = { commit: string; review: string | null };
+
+/** Null when the seat has nothing to start on. */
+export function workFor(run: Run, seat: Seat): Work | null {
+  if (seat.mode === "oracle") {
+    const claim = headClaim(run);
+    if (claim && !claim.returnedBy && checksPass(run)) return { commit: claim.commit, review: claim.id };
+    return seat.commit ? { commit: seat.commit, review: seat.review } : null;
+  }
+  const wanted = run.tasks.some((task) => task.seat === seat.id) || run.deliveries.some((d) => d.seat === seat.id);
+  return wanted ? { commit: run.base, review: null } : null;
+}
+
+export function isPrepared(seat: Seat, work: Work): boolean {
+  return seat.commit === work.commit && seat.review === work.review;
+}
+
+export function owes(run: Run, seat: Seat): "claim" | "verdict" | null {
+  const claim = headClaim(run);
+  if (seat.mode === "oracle") {
+    if (!claim || claim.returnedBy || seat.review !== claim.id) return null;
+    return run.verdicts.some((verdict) => verdict.seat === seat.id && verdict.claim === claim.id) ? null : "verdict";
+  }
+  const open = run.tasks.some((task) => task.seat === seat.id && !isComplete(run, task));
+  return open && (!claim || claim.returnedBy) ? "claim" : null;
+}
+
+/** What has refused the head claim, if it has not gone back to its author yet. */
+export function refusal(run: Run): { claim: Claim; by: "checks" | "oracle" } | null {
+  const claim = headClaim(run);
+  if (!claim || claim.returnedBy) return null;
+  if (headChecks(run).some((check) => !check || isPending(check))) return null;
+  if (!checksPass(run)) return { claim, by: "checks" };
+  const rejected = headVerdicts(run).some((verdict) => verdict.claim === claim.id && rejects(verdict));
+  return rejected ? { claim, by: "oracle" } : null;
+}
+
+/** Rounds of rework since the launch, or since the owner last sent the work back. */
+export function roundsUsed(run: Run): number {
+  const since = run.claims.findLastIndex((claim) => claim.returnedBy === "owner") + 1;
+  return run.claims.slice(since).filter((claim) => claim.returnedBy).length;
+}
+
+export function queuedFor(run: Run, seat: Seat): Delivery[] {
+  return run.deliveries.filter((delivery) => delivery.seat === seat.id && delivery.state === "queued");
+}
+
+/** What a seat should be handed now: everything queued, in order, behind its kickoff. */
+export function deliverable(run: Run, seat: Seat): Delivery[] {
+  const queued = queuedFor(run, seat);
+  const work = workFor(run, seat);
+  const free = seat.state === "idle" && !seat.trouble && work !== null && isPrepared(seat, work);
+  if (run.endedAt || !(free || queued.some((delivery) => delivery.interrupts))) return [];
+  return queued.toSorted((a, b) => Number(b.kind === "kickoff") - Number(a.kind === "kickoff"));
+}
+
+export function awaitsOwner(run: Run, seat: Seat): boolean {
+  return !run.unattended && run.messages.some((m) => m.from === seat.id && m.to === OWNER && isOpen(m));
+}
+
+/** Idle with something owed, and nothing on its way that would wake it. */
+export function isDawdling(run: Run, seat: Seat): boolean {
+  const quiet = seat.state === "idle" && !seat.trouble && queuedFor(run, seat).length === 0;
+  return quiet && owes(run, seat) !== null && !awaitsOwner(run, seat);
+}
+
+/** Whether any agent or check is still doing something, or is about to. */
+export function isBusy(run: Run): boolean {
+  return run.checks.some(isPending) || run.seats.some((seat) => isSeatBusy(run, seat));
+}
+
+function isSeatBusy(run: Run, seat: Seat): boolean {
+  const work = workFor(run, seat);
+  if (!work || seat.trouble || seat.state === "exited" || seat.state === "interrupted") return false;
+  if (seat.state !== "idle" || !isPrepared(seat, work) || queuedFor(run, seat).length > 0) return true;
+  return isDawdling(run, seat) && seat.reminders < MAX_REMINDERS;
+}

@@ -1,0 +1,12 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["server/**/*.test.ts", "components/**/*.test.ts", "e2e/**/*.test.ts"],
+    // Tests wait on events; these limits only end one that would never finish.
+    testTimeout: 180_000,
+    hookTimeout: 180_000,
+    expect: { poll: { timeout: 90_000 } },
+    maxWorkers: 2,
+  },
+});
