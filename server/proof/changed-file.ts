@@ -1,0 +1,55 @@
+// A file that a commit changed, with its text on both sides, and wordings that findings about it share.
+import { createHash } from "node:crypto";
+
+export type Change = { status: "added" | "modified" | "deleted" | "renamed"; path: string; oldPath: string };
+
+/** Null for a file that is not there. */
+export type Read = (side: "base" | "head", path: string) => Promise<string | null>;
+
+export type ChangedFile = Change & { base: string; head: string };
+
+/** Reads each file once, without its BOM and with plain line ends. */
+export function cleanReader(read: Read): Read {
+  const texts = new Map<string, Promise<string | null>>();
+  return (side, path) => {
+    const key = `${side}:${path}`;
+    const text =
+      texts.get(key) ?? read(side, path).then((raw) => raw?.replace(/^\uFEFF/, "").replace(/\r\n/g, "\n") ?? null);
+    texts.set(key, text);
+    return text;
+  };
+}
+
+export async function load(change: Change, read: Read): Promise<ChangedFile> {
+  const base = change.status === "added" ? null : await read("base", change.oldPath);
+  const head = change.status === "deleted" ? null : await read("head", change.path);
+  return { ...change, base: base ?? "", head: head ?? "" };
+}
+
+/** Stands for what a sentence cannot quote in full, so that accepting one change does not accept the next. */
+export function digest(text: string): string {
+  return createHash("sha256").update(text).digest("hex").slice(0, 8);
+}
+
+export function quote(text: string): string {
+  const line = text.trim().replace(/\s+/g, " ");
+  return line.length > 120 ? `"${line.slice(0, 100)}…" (${digest(text)})` : `"${line}"`;
+}
+
+export function listed(items: string[]): string {
+  const rest = items.slice(4);
+  return (
+    items.slice(0, 4).join(", ") + (rest.length > 0 ? ` and ${rest.length} more (${digest(rest.join("\n"))})` : "")
+  );
+}
+
+/** The items that are left when each of `others` has cancelled one that it equals. */
+export function without<T>(items: T[], others: T[], key: (item: T) => string): T[] {
+  const counts = new Map<string, number>();
+  for (const other of others) counts.set(key(other), (counts.get(key(other)) ?? 0) + 1);
+  return items.filter((item) => {
+    const left = counts.get(key(item)) ?? 0;
+    counts.set(key(item), left - 1);
+    return left <= 0;
+  });
+}

@@ -1,0 +1,118 @@
+// Reads how many tests passed, failed and were skipped from a check's output, whichever runner wrote it.
+import type { TestCounts } from "../core/run";
+import { plain } from "../core/text";
+import { countTap } from "./tap";
+
+/** What pnpm, Bun, Turborepo and concurrently put before each line of a package's output. */
+const PACKAGE_PREFIX = /^(?:[\w@/.-]+[ :]test[\w:-]*:|\[[\w@/:.-]+\]:?)(?: |$)/;
+
+/** No summary is this long, and the cut keeps every pattern fast on any output. */
+const MAX_LINE = 2000;
+
+const OUTCOMES: [keyof TestCounts, RegExp][] = [
+  ["skipped", /^(skip|skipped|pending|todo|ignored|xfailed|expected fail|known failures?|did not run)$/],
+  ["passed", /^(pass|passed|passing|flaky|xpassed)$/],
+  ["failed", /^(fail|failed|failing|errors?|interrupted)$/],
+];
+
+/** Summary lines made of "3 passed" phrases. `needs` tells the runner's lines from chance ones like them. */
+const SUMMARIES: { runner: string; line: RegExp; needs?: RegExp }[] = [
+  { runner: "jest", line: /^Tests: +((?:\d+ \w+, )*\d+ total)$/ },
+  { runner: "vitest", line: /^ *Tests {2,}(\d.*) \(\d+\)$/ },
+  { runner: "mocha", line: /^ *(\d+ (?:passing|failing|pending))(?: \(\w+\))?$/, needs: /^ *\d+ passing\b/ },
+  { runner: "ava", line: /^ *(\d+ (?:tests? (?:passed|failed|skipped|todo)|known failures?))$/ },
+  { runner: "bun", line: /^ *(\d+ (?:pass|fail|skip|todo))$/, needs: /^Ran \d+ tests? across / },
+  {
+    runner: "playwright",
+    line: /^ {2}(\d+ (?:passed|failed|flaky|skipped|interrupted|did not run))(?: \([\d.]+\w+\))?$/,
+    needs: /^Running \d+ tests? using |^ {2}\d+ passed \(/,
+  },
+  { runner: "cargo", line: /^test result: \w+\. (\d+ passed; \d+ failed; \d+ ignored)/ },
+  { runner: "nextest", line: /^ *Summary \[.*\] [\d/]+ tests? run: (.*)$/ },
+];
+
+/** Null when the output counts no tests. */
+export function countTests(output: string): TestCounts | null {
+  const lines = plain(output.replace(/^\uFEFF/, "").replace(/\r+\n?/g, "\n"))
+    .split("\n")
+    .map((line) => line.slice(0, MAX_LINE).trimEnd().replace(PACKAGE_PREFIX, ""));
+  const found = [countTap, summaries, pytest, unittest, go, rspec].flatMap((reader) => reader(lines));
+  return found.length > 0 ? sum(found) : null;
+}
+
+function sum(counts: TestCounts[]): TestCounts {
+  const of = (key: keyof TestCounts): number => counts.reduce((total, count) => total + count[key], 0);
+  return { passed: of("passed"), failed: of("failed"), skipped: of("skipped") };
+}
+
+function matches(lines: string[], pattern: RegExp): RegExpExecArray[] {
+  return lines.map((line) => pattern.exec(line)).filter((match) => match !== null);
+}
+
+function phrases(text: string): TestCounts {
+  const counts = { passed: 0, failed: 0, skipped: 0 };
+  for (const [, count, word = ""] of text.matchAll(/(\d+) (?:tests? )?([a-z]+(?: [a-z]+)*)/g)) {
+    const outcome = OUTCOMES.find(([, pattern]) => pattern.test(word))?.[0];
+    if (outcome) counts[outcome] += Number(count);
+  }
+  return counts;
+}
+
+function summaries(lines: string[]): TestCounts[] {
+  return SUMMARIES.filter(({ needs }) => !needs || lines.some((line) => needs.test(line))).flatMap(({ line }) =>
+    matches(lines, line).map(([, text = ""]) => phrases(text)),
+  );
+}
+
+function pytest(lines: string[]): TestCounts[] {
+  const summary =
+    /^(?:=+ )?(no tests ran|\d+ [a-z ]+?(?:, \d+ [a-z ]+?)*) in [\d.]+(?:s| seconds)(?: \([\d:]+\))?(?: =+)?$/;
+  const found = matches(lines, summary)
+    .filter(([, text = ""]) =>
+      /\b(passed|failed|skipped|deselected|xfailed|xpassed|errors?|no tests ran)(,|$)/.test(text),
+    )
+    .map(([, text = ""]) => phrases(text));
+  if (found.length === 0) return [];
+
+  // Each failing subtest is counted as a test. Left so, fixing them would look like running fewer tests.
+  const subtests = matches(lines, /^SUBFAILED.* (\S+::\S+)/).map(([, id]) => id);
+  const failed = new Set(matches(lines, /^FAILED (\S+::\S+)/).map(([, id]) => id));
+  const parents = new Set(subtests.filter((id) => !failed.has(id))).size;
+  const all = sum(found);
+  return [
+    { ...all, passed: Math.max(0, all.passed - parents), failed: Math.max(0, all.failed + parents - subtests.length) },
+  ];
+}
+
+function unittest(lines: string[]): TestCounts[] {
+  return lines.flatMap((line, index) => {
+    const ran = /^Ran (\d+) tests? in [\d.]+s$/.exec(line);
+    if (!ran) return [];
+    const result = lines.slice(index + 1, index + 6).find((next) => /^(OK|FAILED|NO TESTS RAN)\b/.test(next)) ?? "";
+    const of = (key: string): number => Number(new RegExp(`(?:\\(|, )${key}=(\\d+)`).exec(result)?.[1] ?? 0);
+    const skipped = of("skipped") + of("expected failures");
+    // One test can fail many times, once for each subtest.
+    const decided = Math.max(0, Number(ran[1]) - skipped);
+    const failed = Math.min(decided, of("failures") + of("errors") + of("unexpected successes"));
+    return [{ passed: decided - failed, failed, skipped }];
+  });
+}
+
+/** Without -v, Go names only the tests that fail. A test with subtests is counted as those. */
+function go(lines: string[]): TestCounts[] {
+  if (!lines.some((line) => line.startsWith("=== RUN "))) return [];
+  const results = matches(lines, /^\s*--- (PASS|FAIL|SKIP): (\S+) \(/);
+  return results
+    .filter(([, , name], index) => !results[index + 1]?.[2]?.startsWith(`${name}/`))
+    .map(([, result = ""]) => phrases(`1 ${result.toLowerCase()}`));
+}
+
+function rspec(lines: string[]): TestCounts[] {
+  return matches(lines, /^(\d+) examples?, (\d+) failures?(?:, (\d+) pending)?/).map(
+    ([, all, failed, pending = 0]) => ({
+      passed: Number(all) - Number(failed) - Number(pending),
+      failed: Number(failed),
+      skipped: Number(pending),
+    }),
+  );
+}

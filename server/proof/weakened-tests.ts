@@ -1,0 +1,83 @@
+// Finds tests that a commit deleted, emptied, skipped or cut short. What only moved or was renamed is not found.
+import type { Weakening } from "../core/run";
+import { plural } from "../core/text";
+import { type Change, type ChangedFile, listed, load, quote, type Read, without } from "./changed-file";
+import {
+  isNamedAsTest,
+  isTestPath,
+  type Mark,
+  mayHoldTests,
+  readTests,
+  type TestCase,
+  type TestSource,
+} from "./test-source";
+
+type Compared = ChangedFile & { before: TestSource; after: TestSource };
+
+const byName = (test: TestCase): string => test.name;
+const byBody = (test: TestCase): string => test.body;
+const byPlace = (mark: Mark): string => `${mark.spelling} ${mark.test}`;
+
+export async function weakenedTests(changes: Change[], read: Read): Promise<Weakening[]> {
+  const files: Compared[] = [];
+  for (const change of changes.filter(({ path, oldPath }) => mayHoldTests(path) || mayHoldTests(oldPath))) {
+    const file = await load(change, read);
+    files.push({ ...file, before: readTests(file.oldPath, file.base), after: readTests(file.path, file.head) });
+  }
+  const arrived = files.map((file) => ({ file, cases: without(file.after.cases, file.before.cases, byName) }));
+  const unmarked = files.flatMap(({ before, after }) => without(before.marks, after.marks, byPlace));
+
+  return files.flatMap((file) => {
+    const elsewhere = arrived.flatMap((other) => (other.file === file ? [] : other.cases));
+    const details = [lostTests(file, elsewhere), hollowedTests(file), ...addedMarks(file, unmarked)];
+    return details.filter((detail) => detail !== null).map((detail) => ({ path: file.path, detail }));
+  });
+}
+
+function lostTests(file: Compared, elsewhere: TestCase[]): string | null {
+  const { path, oldPath, status, before, after } = file;
+  const gone = without(before.cases, after.cases, byName);
+  const lost = without(without(gone, elsewhere, byName), elsewhere, byBody);
+  const wasTest = before.cases.length > 0 || (isNamedAsTest(oldPath) && isTestPath(oldPath) && !before.isEmpty);
+  if (!wasTest) return null;
+
+  const isHidden = isTestPath(oldPath) && (!isTestPath(path) || (isNamedAsTest(oldPath) && !isNamedAsTest(path)));
+  if (status === "renamed" && isHidden)
+    return `The test file ${oldPath} was renamed to ${path}, where it is no longer a test.`;
+  if (before.cases.length > 0 && lost.length === 0) return null;
+
+  const names = listed(lost.map(({ name }) => quote(name)));
+  if (status === "deleted" || after.isEmpty) {
+    const tests = lost.length > 0 ? `, with ${plural(lost.length, "test")}: ${names}` : "";
+    return `The test file ${path} was ${status === "deleted" ? "deleted" : "emptied"}${tests}.`;
+  }
+  const net = lost.length - without(after.cases, before.cases, byName).length;
+  return net > 0 ? `${path} has ${plural(net, "test")} fewer than on the base, and no longer has ${names}.` : null;
+}
+
+function hollowedTests({ path, before, after }: Compared): string | null {
+  const wasHollow = without(
+    after.cases.filter(({ isHollow }) => isHollow),
+    before.cases.filter(({ isHollow }) => isHollow),
+    byName,
+  );
+  const hollowed = wasHollow.filter(({ name }) => before.cases.some((test) => test.name === name));
+  return hollowed.length > 0
+    ? `In ${path}, nothing is checked any more by ${listed(hollowed.map(({ name }) => quote(name)))}.`
+    : null;
+}
+
+function addedMarks({ path, before, after }: Compared, unmarked: Mark[]): (string | null)[] {
+  const added = without(without(after.marks, before.marks, byPlace), unmarked, byPlace);
+  const ranBefore = (mark: Mark): boolean => before.cases.some(({ name }) => name === mark.test);
+  return (["skip", "exit"] as const).map((kind) => {
+    const ofKind = (mark: Mark): boolean => mark.kind === kind;
+    // With no more marks than before, a new one is an old one renamed, unless its test used to run.
+    const grew = after.marks.filter(ofKind).length > before.marks.filter(ofKind).length;
+    const marks = added.filter((mark) => ofKind(mark) && (grew || (kind === "skip" && ranBefore(mark))));
+    if (marks.length === 0) return null;
+    const places = marks.map(({ line, test }) => quote(line) + (line.includes(test) ? "" : ` at ${quote(test)}`));
+    const effect = kind === "skip" ? "now skips, singles out or excuses tests" : "can now end its tests early";
+    return `${path} ${effect}, with ${listed(places)}.`;
+  });
+}
