@@ -1,0 +1,2 @@
+// Home: what needs the owner, and all runs.
+export { HomePage as default } from "@/components/home/home-page";

@@ -1,0 +1,37 @@
+// Requests to Muster's server. Every failure becomes a Problem: what went wrong, and what to do.
+import type { ApiError } from "@/server/core/api";
+import { Problem } from "@/server/core/errors";
+import { currentToken, setToken } from "./session";
+
+export function get<Answer>(path: string, signal?: AbortSignal): Promise<Answer> {
+  return request(path, { signal });
+}
+
+export function post<Answer = unknown>(path: string, body: object = {}): Promise<Answer> {
+  const headers = { "Content-Type": "application/json", "Idempotency-Key": crypto.randomUUID() };
+  return request(path, { method: "POST", headers, body: JSON.stringify(body) });
+}
+
+/** The API path of a run, or of something in it. */
+export function runPath(id: string, ...parts: string[]): string {
+  return `/api/runs/${[id, ...parts].map(encodeURIComponent).join("/")}`;
+}
+
+async function request<Answer>(path: string, init: RequestInit): Promise<Answer> {
+  const token = path.startsWith("/api/") ? currentToken() : null;
+  const headers = new Headers(init.headers);
+  if (token) headers.set("Authorization", `Bearer ${token}`);
+  const response = await fetch(path, { ...init, headers }).catch(() => {
+    throw new Problem("Muster's server did not answer.", "Run `muster` in a terminal to start it, then try again.");
+  });
+  const body: unknown = await response.json().catch(() => null);
+  if (response.ok) return body as Answer;
+
+  // A late refusal of an old token must not discard a new one.
+  if (response.status === 401 && token && token === currentToken()) setToken(null);
+  const { error, fix } = (body ?? {}) as Partial<ApiError>;
+  throw new Problem(
+    error ?? `Muster's server answered with status ${response.status}.`,
+    fix ?? "Try again. If it persists, look at the terminal in which Muster runs.",
+  );
+}

@@ -1,0 +1,59 @@
+// What the pages read. Keys that start with ["run", id] are refreshed by that run's events.
+import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import type { Diff, Home, LandingPreview, LaunchPreview, Readiness, RunView } from "@/server/core/api";
+import type { Call } from "@/server/core/call";
+import { get, post, runPath } from "./http";
+
+/** A worktree changes without events, so its diff is polled. */
+const WORKTREE_POLL_MS = 3000;
+
+export function useHome() {
+  return useQuery({ queryKey: ["home"], queryFn: () => get<Home>("/api/home") });
+}
+
+export function useRun(id: string) {
+  return useQuery({ queryKey: ["run", id], queryFn: () => get<RunView>(runPath(id)), enabled: id !== "" });
+}
+
+export function useCalls(id: string) {
+  return useQuery({ queryKey: ["run", id, "calls"], queryFn: () => get<Call[]>(runPath(id, "calls")) });
+}
+
+export function useLanding(id: string) {
+  return useQuery({
+    queryKey: ["run", id, "landing"],
+    queryFn: () => get<LandingPreview>(runPath(id, "landing")),
+    gcTime: 0,
+  });
+}
+
+/** The diff of the head commit or, with `seat`, of that seat's worktree. */
+export function useDiff(id: string, commit: string, seat: string | null) {
+  const query = seat ? `?${new URLSearchParams({ seat })}` : "";
+  return useQuery({
+    queryKey: ["diff", id, seat ? { seat } : { commit }],
+    queryFn: ({ signal }) => get<Diff>(runPath(id, "diff") + query, signal),
+    refetchInterval: seat ? WORKTREE_POLL_MS : false,
+  });
+}
+
+export function useLaunchPreview(repo: string) {
+  return useQuery({
+    queryKey: ["launch", repo],
+    queryFn: ({ signal }) => get<LaunchPreview>(`/api/launch?${new URLSearchParams({ repo })}`, signal),
+    enabled: repo !== "",
+  });
+}
+
+export function useRuntimes() {
+  return useQuery({ queryKey: ["runtimes"], queryFn: () => get<Readiness[]>("/api/runtimes") });
+}
+
+/** A POST to a run. It stays pending until the screen shows its effect, so it cannot be clicked twice. */
+export function useCommand<Body extends object = Record<string, never>>(id: string, ...parts: string[]) {
+  const client = useQueryClient();
+  return useMutation({
+    mutationFn: (body: Body) => post(runPath(id, ...parts), body),
+    onSettled: () => Promise.all([["home"], ["run", id]].map((queryKey) => client.invalidateQueries({ queryKey }))),
+  });
+}

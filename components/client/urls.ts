@@ -1,0 +1,19 @@
+// The address of every view.
+export const TABS = ["terminal", "messages", "changes", "calls", "output"] as const;
+export type Tab = (typeof TABS)[number];
+
+/** `seat` picks the terminal, `check` the output, and `worktree` the seat whose uncommitted changes are shown. */
+export type View = { tab?: Tab; seat?: string; check?: string; worktree?: string };
+
+export function runUrl(id: string, view: View = {}): string {
+  return address("/run/", { id, ...view });
+}
+
+export function launchUrl(prefill: { repo?: string; goal?: string } = {}): string {
+  return address("/launch/", prefill);
+}
+
+function address(path: string, values: Record<string, string | undefined>): string {
+  const query = new URLSearchParams(Object.entries(values).flatMap(([key, value]) => (value ? [[key, value]] : [])));
+  return query.size > 0 ? `${path}?${query}` : path;
+}

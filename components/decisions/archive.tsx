@@ -1,0 +1,20 @@
+// Putting an ended run away.
+import { useCommand } from "../client/queries";
+import { Button } from "../ui/button";
+import { Failure } from "../ui/notice";
+
+export function ArchiveButton({ runId }: { runId: string }) {
+  const archive = useCommand(runId, "archive");
+  return (
+    <>
+      <Button
+        title="Removes the run's worktrees, and takes it out of Needs you"
+        disabled={archive.isPending}
+        onClick={() => archive.mutate({})}
+      >
+        Archive
+      </Button>
+      <Failure error={archive.error} />
+    </>
+  );
+}

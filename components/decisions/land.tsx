@@ -1,0 +1,79 @@
+// Landing a run on the owner's branch, with a commit message that can be edited first.
+import { GitMerge } from "lucide-react";
+import { useState } from "react";
+import { plural } from "@/server/core/text";
+import { useCommand, useLanding } from "../client/queries";
+import { Button } from "../ui/button";
+import { Dialog } from "../ui/dialog";
+import { Loading } from "../ui/empty";
+import { Field, TextArea } from "../ui/field";
+import { CauseAndFix, Failure, Notice } from "../ui/notice";
+import { Commit } from "../ui/text";
+
+export function LandButton({ runId }: { runId: string }) {
+  const [open, setOpen] = useState(false);
+  return (
+    <>
+      <Button look="primary" onClick={() => setOpen(true)}>
+        <GitMerge aria-hidden /> Land
+      </Button>
+      {open && <LandDialog runId={runId} onClose={() => setOpen(false)} />}
+    </>
+  );
+}
+
+function LandDialog({ runId, onClose }: { runId: string; onClose: () => void }) {
+  const landing = useLanding(runId);
+  const land = useCommand<{ commit: string; message: string }>(runId, "land");
+  const [edited, setEdited] = useState<string | null>(null);
+  const preview = landing.data;
+  const message = edited ?? preview?.message ?? "";
+  const disabled = !preview || preview.obstacle !== null || !message.trim() || land.isPending;
+
+  return (
+    <Dialog
+      title="Land this run"
+      confirm={{ label: preview?.target ? `Land on ${preview.target}` : "Land", disabled }}
+      error={land.error?.message === preview?.obstacle?.error ? null : land.error}
+      onConfirm={() => preview && land.mutate({ commit: preview.commit, message }, { onSuccess: onClose })}
+      onClose={onClose}
+    >
+      <Failure error={landing.error} retry={landing.refetch} />
+      {landing.isPending && <Loading what="the commit message" />}
+      {preview && (
+        <>
+          <p className="text-muted">
+            The work at <Commit id={preview.commit} /> lands on{" "}
+            <span className="font-medium text-ink">{preview.target ?? "your branch"}</span> as one squashed commit.
+            Muster never pushes, and never overwrites uncommitted work.
+          </p>
+          <Field label="Commit message">
+            {(control) => (
+              <TextArea
+                {...control}
+                rows={8}
+                className="font-mono text-xs"
+                value={message}
+                onChange={(event) => setEdited(event.target.value)}
+              />
+            )}
+          </Field>
+          {preview.behind > 0 && (
+            <Notice tone="warn">
+              {preview.target} has {plural(preview.behind, "commit")} that this run's checks never saw. Run your checks
+              again after landing.
+            </Notice>
+          )}
+          {preview.obstacle && (
+            <Notice tone="bad">
+              <CauseAndFix cause={preview.obstacle.error} fix={preview.obstacle.fix} />
+              <Button small className="mt-2" disabled={landing.isFetching} onClick={() => landing.refetch()}>
+                Check again
+              </Button>
+            </Notice>
+          )}
+        </>
+      )}
+    </Dialog>
+  );
+}

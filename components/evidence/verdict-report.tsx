@@ -1,0 +1,33 @@
+// An oracle's report on one commit.
+import type { Verdict } from "@/server/core/run";
+import { rejects } from "@/server/core/ship-gate";
+import { Bullets, Prose } from "../ui/text";
+import { Badge } from "../ui/tone";
+
+export function VerdictBadge({ verdict }: { verdict: Verdict }) {
+  return <Badge tone={rejects(verdict) ? "bad" : verdict.result === "WARN" ? "warn" : "good"}>{verdict.result}</Badge>;
+}
+
+export function VerdictReport({ verdict }: { verdict: Verdict }) {
+  return (
+    <section
+      aria-label={`Verdict of ${verdict.seat}`}
+      className="flex flex-col items-start gap-1.5 rounded-md border p-2.5"
+    >
+      <VerdictBadge verdict={verdict} />
+      <Prose text={verdict.summary} />
+      <Remarks title="Blocking" items={verdict.blocking} />
+      <Remarks title="Notes" items={verdict.notes} />
+    </section>
+  );
+}
+
+function Remarks({ title, items }: { title: string; items: string[] }) {
+  if (items.length === 0) return null;
+  return (
+    <div>
+      <h5 className="font-medium text-muted text-xs">{title}</h5>
+      <Bullets items={items} />
+    </div>
+  );
+}

@@ -1,0 +1,106 @@
+"use client";
+// Home: "Needs you" across all runs, and under it the table of runs.
+import { CircleCheck, Users } from "lucide-react";
+import { useRef } from "react";
+import type { Home, RunSummary } from "@/server/core/api";
+import { headline } from "@/server/core/text";
+import { useHome } from "../client/queries";
+import { launchUrl, runUrl } from "../client/urls";
+import { NeedList } from "../inbox/need-list";
+import { DemoButton } from "../launch/demo-button";
+import { RehearsalMark } from "../run/marks";
+import { PageTitle } from "../shell/page-title";
+import { AppLink } from "../ui/app-link";
+import { ButtonLink } from "../ui/button";
+import { Empty, Loading } from "../ui/empty";
+import { folderName } from "../ui/format";
+import { Failure } from "../ui/notice";
+import { Badge } from "../ui/tone";
+import { usePointerOver, useSteady } from "../ui/use-steady";
+import { RunTable } from "./run-table";
+
+export function HomePage() {
+  const home = useHome();
+  return (
+    <div className="mx-auto flex w-full max-w-5xl flex-col gap-8 px-4 py-8">
+      <PageTitle />
+      {home.isPending && <Loading what="your runs" />}
+      {home.data ? <Lists home={home.data} /> : <Failure error={home.error} retry={home.refetch} />}
+    </div>
+  );
+}
+
+function Lists({ home }: { home: Home }) {
+  const inbox = useRef<HTMLDivElement>(null);
+  const table = useRef<HTMLDivElement>(null);
+  const overInbox = usePointerOver(inbox);
+  const overTable = usePointerOver(table);
+  // A new need goes at the end, where it moves no other need, but would push the table down.
+  const needs = useSteady(home.needs, overTable ? "freeze" : overInbox ? "append" : "none");
+  const runs = useSteady(home.runs, overTable ? "freeze" : "none").map(({ item }) => item);
+  const count = home.needs.length;
+
+  return (
+    <>
+      <section aria-label="Needs you">
+        <h1 className="mb-3 flex items-center gap-2 font-semibold text-[15px]">
+          Needs you {count > 0 && <Badge tone="warn">{count}</Badge>}
+        </h1>
+        <div ref={inbox}>
+          <NeedList rows={needs} source={({ runId }) => <Source run={home.runs.find(({ id }) => id === runId)} />} />
+        </div>
+        {needs.length === 0 && (
+          <p className="card flex gap-2.5 px-4 py-3 text-muted">
+            <CircleCheck aria-hidden className="mt-0.5 size-4 shrink-0" />
+            {count > 0
+              ? "Something new needs you. It appears when the pointer leaves the table."
+              : "Nothing needs you. Approvals, questions and finished runs appear here."}
+          </p>
+        )}
+      </section>
+      <section aria-label="Runs">
+        <h2 className="mb-3 font-semibold text-[15px]">Runs</h2>
+        {runs.length === 0 ? (
+          <NoRuns />
+        ) : (
+          <div ref={table} className="card overflow-hidden">
+            <RunTable runs={runs} needs={home.needs} />
+          </div>
+        )}
+      </section>
+    </>
+  );
+}
+
+function Source({ run }: { run: RunSummary | undefined }) {
+  if (!run) return null;
+  return (
+    <div className="flex h-8 items-center gap-2 border-b px-4 text-muted text-xs">
+      <span className="max-w-40 shrink-0 truncate">{folderName(run.repo)}</span>
+      <span aria-hidden>/</span>
+      <AppLink href={runUrl(run.id)} className="truncate font-medium text-ink hover:underline">
+        {headline(run.goal)}
+      </AppLink>
+      {run.rehearsal && <RehearsalMark />}
+    </div>
+  );
+}
+
+function NoRuns() {
+  const actions = (
+    <>
+      <ButtonLink look="primary" href={launchUrl()}>
+        New run
+      </ButtonLink>
+      <DemoButton />
+    </>
+  );
+  return (
+    <div className="card py-6">
+      <Empty icon={Users} title="No runs yet" actions={actions}>
+        Give a team a goal in one of your repositories. Or watch the demo fix a bug in a sample one: it needs no model
+        and no key.
+      </Empty>
+    </div>
+  );
+}

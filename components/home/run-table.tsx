@@ -1,0 +1,75 @@
+// All runs, newest first.
+import type { RunSummary } from "@/server/core/api";
+import type { Need } from "@/server/core/needs";
+import { headline } from "@/server/core/text";
+import { runUrl } from "../client/urls";
+import { RehearsalMark } from "../run/marks";
+import { AppLink } from "../ui/app-link";
+import { folderName, formatCost } from "../ui/format";
+import { Ago } from "../ui/time";
+import { Badge, type Tone, ToneIcon } from "../ui/tone";
+
+const STATUSES: Record<RunSummary["status"], [Tone, string]> = {
+  running: ["busy", "Running"],
+  ship: ["good", "Ships"],
+  landed: ["good", "Landed"],
+  answered: ["good", "Answered"],
+  "no-ship": ["bad", "Does not ship"],
+  stopped: ["quiet", "Stopped"],
+};
+
+export function RunTable({ runs, needs }: { runs: RunSummary[]; needs: Need[] }) {
+  const waiting = new Set(needs.map(({ runId }) => runId));
+  return (
+    <table aria-label="Runs" className="w-full table-fixed text-left [&_:is(th,td)]:px-4">
+      <thead className="h-8 text-muted text-xs [&_th]:font-medium">
+        <tr>
+          <th>Goal</th>
+          <th className="w-36">Status</th>
+          <th className="w-36 max-md:hidden">Repository</th>
+          <th className="w-24 max-lg:hidden">Team</th>
+          <th className="w-28 text-right max-md:hidden">Cost</th>
+          <th className="w-24 text-right max-sm:hidden">Started</th>
+        </tr>
+      </thead>
+      <tbody>
+        {runs.map((run) => (
+          <RunRow key={run.id} run={run} waiting={run.status === "running" && waiting.has(run.id)} />
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+function RunRow({ run, waiting }: { run: RunSummary; waiting: boolean }) {
+  const [tone, status]: [Tone, string] = waiting ? ["warn", "Needs you"] : STATUSES[run.status];
+  return (
+    <tr className="h-14 border-t hover:bg-sunken/60">
+      <td>
+        <AppLink href={runUrl(run.id)} className="block truncate font-medium hover:underline">
+          {headline(run.goal, 200)}
+        </AppLink>
+        <div className="flex items-center gap-2 overflow-hidden text-muted text-xs">
+          {run.rehearsal && <RehearsalMark />}
+          {run.archived && <Badge>Archived</Badge>}
+          <span className="truncate">{run.line}</span>
+        </div>
+      </td>
+      <td>
+        <span className="flex items-center gap-1.5 whitespace-nowrap">
+          <ToneIcon tone={tone} /> {status}
+        </span>
+      </td>
+      <td title={run.repo} className="truncate text-muted max-md:hidden">
+        {folderName(run.repo)}
+      </td>
+      <td className="truncate text-muted max-lg:hidden">{run.team}</td>
+      <td className="whitespace-nowrap text-right text-muted text-xs tabular-nums max-md:hidden">
+        {formatCost(run.cost, run.rehearsal)}
+      </td>
+      <td className="text-right max-sm:hidden">
+        <Ago at={run.startedAt} />
+      </td>
+    </tr>
+  );
+}

@@ -1,0 +1,77 @@
+// What the ship gate leaves to the owner: weakened checks, work that is not proved, and finished runs.
+import { CircleCheck, CircleX, Repeat, Scale } from "lucide-react";
+import { plural } from "@/server/core/text";
+import { useCommand } from "../client/queries";
+import { runUrl } from "../client/urls";
+import { ArchiveButton } from "../decisions/archive";
+import { LandButton } from "../decisions/land";
+import { OverrideButton } from "../decisions/override";
+import { Reasons } from "../decisions/reasons";
+import { SendBack } from "../decisions/send-back";
+import { StopButton } from "../decisions/stop";
+import { Button, ButtonLink } from "../ui/button";
+import { Failure } from "../ui/notice";
+import { Bullets, Commit } from "../ui/text";
+import { Actions, Card, type CardProps } from "./card";
+
+export function WeakenedCard({ need: { runId, at, commit, findings } }: CardProps<"weakened">) {
+  const accept = useCommand<{ commit: string }>(runId, "accept");
+  return (
+    <Card icon={Scale} tone="warn" title="The checks were weakened" at={at}>
+      <p className="text-muted">
+        They pass on <Commit id={commit} />, but ask less than they did on the base.
+      </p>
+      <Bullets items={findings.map(({ detail }) => detail)} />
+      <Actions>
+        <Button disabled={accept.isPending} onClick={() => accept.mutate({ commit })}>
+          Accept changes
+        </Button>
+        <ChangesLink runId={runId} />
+        <SendBack runId={runId} commit={commit} />
+      </Actions>
+      <Failure error={accept.error} />
+    </Card>
+  );
+}
+
+export function UnprovenCard({ need }: CardProps<"rounds" | "unproven">) {
+  const { runId, at, commit, reasons } = need;
+  const spent = need.kind === "rounds";
+  const title = spent ? `Not proved after ${plural(need.rounds, "round")} of rework` : "The work is not proved";
+  return (
+    <Card icon={spent ? Repeat : Scale} tone="warn" title={title} at={at}>
+      <Reasons reasons={reasons} />
+      <Actions>
+        <SendBack runId={runId} commit={commit} />
+        <OverrideButton runId={runId} commit={commit} reasons={reasons} />
+        <StopButton runId={runId} />
+      </Actions>
+    </Card>
+  );
+}
+
+export function FinishedCard({ need: { runId, at, commit, outcome, reasons } }: CardProps<"finished">) {
+  const ships = outcome === "ship";
+  const good = ships || outcome === "answered";
+  const title = ships ? "Ready to land" : good ? "Answered" : "Ended without shipping";
+  return (
+    <Card icon={good ? CircleCheck : CircleX} tone={good ? "good" : "bad"} title={title} at={at}>
+      {ships && (
+        <p className="text-muted">
+          <Commit id={commit} />{" "}
+          {reasons.length > 0 ? "ships by your override, although:" : "passed its checks and its review."}
+        </p>
+      )}
+      {outcome !== "answered" && reasons.length > 0 && <Reasons reasons={reasons} />}
+      <Actions>
+        {ships && <LandButton runId={runId} />}
+        <ChangesLink runId={runId} />
+        <ArchiveButton runId={runId} />
+      </Actions>
+    </Card>
+  );
+}
+
+function ChangesLink({ runId }: { runId: string }) {
+  return <ButtonLink href={runUrl(runId, { tab: "changes" })}>See the diff</ButtonLink>;
+}

@@ -1,0 +1,23 @@
+// An ASK to the owner or a BLOCKER, answered in place.
+import { MessageCircleQuestionMark, OctagonPause } from "lucide-react";
+import { OWNER } from "@/server/core/team";
+import { MessageBody, UrgencyBadge } from "../messages/message-body";
+import { ReplyForm } from "../messages/reply-form";
+import { Card, type CardProps } from "./card";
+
+export function MessageCard({ need: { runId, at, message } }: CardProps<"message">) {
+  const blocked = message.blocker !== null;
+  const told = message.to === OWNER ? "" : `, and told ${message.to}`;
+  return (
+    <Card
+      icon={blocked ? OctagonPause : MessageCircleQuestionMark}
+      tone={blocked ? "bad" : "warn"}
+      title={blocked ? `${message.from} is blocked${told}` : `${message.from} asks you`}
+      at={at}
+      marks={<UrgencyBadge urgency={message.urgency} />}
+    >
+      <MessageBody message={message} />
+      <ReplyForm runId={runId} message={message} />
+    </Card>
+  );
+}

@@ -1,0 +1,51 @@
+// The rows of "Needs you". A decided row keeps its place, marked as settled, until the pointer leaves.
+import clsx from "clsx";
+import { Check } from "lucide-react";
+import type { ReactNode } from "react";
+import type { Need } from "@/server/core/needs";
+import type { Row } from "../ui/use-steady";
+import { ApprovalCard } from "./approval-card";
+import { FinishedCard, UnprovenCard, WeakenedCard } from "./gate-cards";
+import { MessageCard } from "./message-card";
+import { StalledCard, TroubleCard } from "./seat-cards";
+
+/** `source` names a need's run, where the list spans several. */
+export function NeedList({ rows, source }: { rows: Row<Need>[]; source?: (need: Need) => ReactNode }) {
+  return (
+    <ul className="flex flex-col gap-2">
+      {rows.map(({ item, gone }) => (
+        <li key={item.id} className="card relative">
+          <div inert={gone} aria-hidden={gone} className={clsx("transition-opacity", gone && "opacity-25")}>
+            {source?.(item)}
+            <NeedCard need={item} />
+          </div>
+          {gone && (
+            <p className="card -translate-1/2 absolute top-1/2 left-1/2 flex items-center gap-1.5 px-3 py-1.5 font-medium shadow-sm">
+              <Check aria-hidden className="size-3.5 text-good" /> Settled
+            </p>
+          )}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function NeedCard({ need }: { need: Need }) {
+  switch (need.kind) {
+    case "approval":
+      return <ApprovalCard need={need} />;
+    case "message":
+      return <MessageCard need={need} />;
+    case "trouble":
+      return <TroubleCard need={need} />;
+    case "stalled":
+      return <StalledCard need={need} />;
+    case "weakened":
+      return <WeakenedCard need={need} />;
+    case "rounds":
+    case "unproven":
+      return <UnprovenCard need={need} />;
+    case "finished":
+      return <FinishedCard need={need} />;
+  }
+}

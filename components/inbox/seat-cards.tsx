@@ -1,0 +1,72 @@
+// An agent that cannot go on, or has stopped short.
+import { CirclePause, TriangleAlert } from "lucide-react";
+import type { Trouble } from "@/server/core/run";
+import { plain } from "@/server/core/text";
+import { useCommand, useRun } from "../client/queries";
+import { launchUrl, runUrl } from "../client/urls";
+import { Button, ButtonLink } from "../ui/button";
+import { CauseAndFix, Failure } from "../ui/notice";
+import { CodeBlock } from "../ui/text";
+import { Actions, Card, type CardProps } from "./card";
+
+const TROUBLES: Record<Trouble["kind"], string> = {
+  setup: "could not be set up",
+  launch: "could not start",
+  exited: "has exited",
+  provider: "was refused by its provider",
+};
+
+export function TroubleCard({ need: { runId, at, seat, trouble } }: CardProps<"trouble">) {
+  const retry = useCommand(runId, "seats", seat, "retry");
+  const output = plain(trouble.output).trim();
+  return (
+    <Card icon={TriangleAlert} tone="bad" title={`${seat} ${TROUBLES[trouble.kind]}`} at={at}>
+      <CauseAndFix cause={trouble.cause} fix={trouble.fix} />
+      {output && <CodeBlock>{output}</CodeBlock>}
+      <Actions>
+        <Button look="primary" disabled={retry.isPending} onClick={() => retry.mutate({})}>
+          Try again
+        </Button>
+        {trouble.kind === "setup" ? (
+          <SetupLinks runId={runId} seat={seat} />
+        ) : (
+          <ButtonLink href={runUrl(runId, { tab: "terminal", seat })}>Open terminal</ButtonLink>
+        )}
+      </Actions>
+      <Failure error={retry.error} />
+    </Card>
+  );
+}
+
+/** A run's set-up is frozen at launch, so a wrong command takes a new run. */
+function SetupLinks({ runId, seat }: { runId: string; seat: string }) {
+  const run = useRun(runId).data?.run;
+  if (!run) return null;
+  const setup = run.checks.findLast((check) => check.kind === "setup" && check.seat === seat);
+  return (
+    <>
+      {setup && <ButtonLink href={runUrl(runId, { tab: "output", check: setup.id })}>Open set-up output</ButtonLink>}
+      <ButtonLink href={launchUrl({ repo: run.repo, goal: run.goal })}>Launch again</ButtonLink>
+    </>
+  );
+}
+
+export function StalledCard({ need: { runId, at, seat, owes, interrupted } }: CardProps<"stalled">) {
+  const retry = useCommand(runId, "seats", seat, "retry");
+  return (
+    <Card icon={CirclePause} tone="warn" title={`${seat} ${interrupted ? "was interrupted" : "has stalled"}`} at={at}>
+      <p className="text-muted">
+        {interrupted
+          ? `It was interrupted in its terminal before making its ${owes}. Type there, or have Muster prompt it.`
+          : `It went idle without making its ${owes}, despite reminders. Its terminal may show why.`}
+      </p>
+      <Actions>
+        <Button look="primary" disabled={retry.isPending} onClick={() => retry.mutate({})}>
+          Prompt again
+        </Button>
+        <ButtonLink href={runUrl(runId, { tab: "terminal", seat })}>Open terminal</ButtonLink>
+      </Actions>
+      <Failure error={retry.error} />
+    </Card>
+  );
+}

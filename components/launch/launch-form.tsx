@@ -1,0 +1,125 @@
+// The launch form: a repository, a goal and a team, with the set-up and checks that were detected.
+import { useMutation } from "@tanstack/react-query";
+import { useRouter } from "next/navigation";
+import { useEffect, useState } from "react";
+import type { LaunchInput } from "@/server/core/api";
+import { post } from "../client/http";
+import { useLaunchPreview, useRuntimes } from "../client/queries";
+import { runUrl } from "../client/urls";
+import { Button } from "../ui/button";
+import { Field, Form, Input, TextArea } from "../ui/field";
+import { Failure } from "../ui/notice";
+import { ModelStatus } from "./model-status";
+import { type Draft, fromDraft, toDraft } from "./project-draft";
+import { ProjectFields } from "./project-fields";
+import { RepoField } from "./repo-field";
+import { TeamField } from "./team-field";
+
+/** The pause in typing after which a path is looked at. */
+const PREVIEW_DELAY_MS = 300;
+
+export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string } }) {
+  const router = useRouter();
+  const [repo, setRepo] = useState(prefill.repo);
+  const [goal, setGoal] = useState(prefill.goal);
+  const [teamName, setTeamName] = useState("pair");
+  const [rehearsal, setRehearsal] = useState("");
+  const [edits, setEdits] = useState<{ root: string; draft: Draft } | null>(null);
+
+  const path = useSettled(repo.trim());
+  const lookup = useLaunchPreview(path);
+  const runtimes = useRuntimes();
+  const launch = useMutation({
+    mutationFn: (input: LaunchInput) => post<{ id: string }>("/api/runs", input),
+    onSuccess: ({ id }) => router.push(runUrl(id)),
+  });
+
+  // What was found in one repository is never shown, or launched, under another's path.
+  const typing = path !== repo.trim();
+  const preview = typing || lookup.error ? undefined : lookup.data;
+  const draft = preview && (edits?.root === preview.repo.root ? edits.draft : toDraft(preview.project));
+  const team = preview?.teams.find(({ name }) => name === teamName) ?? preview?.teams[0];
+  const wanted = team ? Object.values(team.agents).map(({ runtime }) => runtime) : ["pi"];
+  const readiness = runtimes.data?.filter(({ runtime }) => wanted.includes(runtime));
+  const script = rehearsal.trim();
+
+  const missing = [
+    !preview && "Name a git repository to launch.",
+    !goal.trim() && "Write a goal to launch.",
+    !script && readiness?.some(({ ready }) => !ready) && "Add a model, or name a rehearsal script, to launch.",
+  ].find(Boolean);
+
+  const submit = () => {
+    if (missing || !draft) return;
+    launch.mutate({ repo: path, goal, team: team?.name, rehearsal: script || undefined, ...fromDraft(draft) });
+  };
+
+  return (
+    <Form aria-label="New run" onSubmit={submit} className="card divide-y *:flex *:flex-col *:gap-4 *:p-5">
+      <div>
+        <RepoField value={repo} onChange={setRepo} found={preview?.repo} error={typing ? null : lookup.error} />
+        <Field label="Goal">
+          {(control) => (
+            <TextArea
+              {...control}
+              autoFocus
+              rows={4}
+              placeholder="What should be true when the team is done? Name the bug or the feature, and how to see it."
+              value={goal}
+              onChange={(event) => setGoal(event.target.value)}
+            />
+          )}
+        </Field>
+        <TeamField teams={preview?.teams ?? []} team={team} onChange={setTeamName} />
+      </div>
+      {preview && draft && (
+        <ProjectFields
+          preview={preview}
+          draft={draft}
+          onChange={(draft) => setEdits({ root: preview.repo.root, draft })}
+        />
+      )}
+      <div>
+        <ModelStatus
+          readiness={readiness}
+          rehearsing={script !== ""}
+          error={runtimes.error}
+          checking={runtimes.isFetching}
+          onCheck={runtimes.refetch}
+        />
+        <Field
+          label="Rehearsal script"
+          hint="Optional. A script plays in place of the model, at no cost. The agents, the gate and the checks are real."
+        >
+          {(control) => (
+            <Input
+              {...control}
+              code
+              placeholder="Path of a YAML file, absolute or in the repository"
+              value={rehearsal}
+              onChange={(event) => setRehearsal(event.target.value)}
+            />
+          )}
+        </Field>
+      </div>
+      <div className="rounded-b-lg bg-page py-3!">
+        <Failure error={launch.error} />
+        <div className="flex items-center justify-between gap-4">
+          <p className="text-muted text-xs">{missing || "The team, the set-up and the checks are frozen at launch."}</p>
+          <Button type="submit" look="primary" disabled={Boolean(missing) || launch.isPending || launch.isSuccess}>
+            Launch
+          </Button>
+        </div>
+      </div>
+    </Form>
+  );
+}
+
+function useSettled(text: string): string {
+  const [settled, setSettled] = useState(text);
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(text), PREVIEW_DELAY_MS);
+    return () => clearTimeout(timer);
+  }, [text]);
+  return settled;
+}

@@ -1,0 +1,101 @@
+// The set-up and the checks: as detected, and editable.
+import { Plus, X } from "lucide-react";
+import type { LaunchPreview } from "@/server/core/api";
+import { Button } from "../ui/button";
+import { Field, Input, TextArea } from "../ui/field";
+import { Notice } from "../ui/notice";
+import { Ticked } from "../ui/text";
+import { type Draft, type DraftCheck, withNewCheck } from "./project-draft";
+
+const COLUMNS = "grid grid-cols-[1fr_6rem_2rem] gap-2 sm:grid-cols-[7rem_1fr_6rem_2rem]";
+/** A command from a project file may span lines, which an input would silently join. */
+const COMMAND = "field-sizing-content min-h-8 resize-none font-mono text-xs";
+
+type Props = { preview: LaunchPreview; draft: Draft; onChange: (draft: Draft) => void };
+
+export function ProjectFields({ preview: { sources, project }, draft, onChange }: Props) {
+  const replace = (key: number, ...by: DraftCheck[]) =>
+    onChange({ ...draft, checks: draft.checks.flatMap((check) => (check.key === key ? by : [check])) });
+  return (
+    <div>
+      <Field label="Set-up" hint="Makes a fresh worktree usable. Leave it empty if nothing needs installing.">
+        {(control) => (
+          <TextArea
+            {...control}
+            rows={1}
+            spellCheck={false}
+            className={COMMAND}
+            value={draft.setup}
+            onChange={(event) => onChange({ ...draft, setup: event.target.value })}
+          />
+        )}
+      </Field>
+      <fieldset className="flex min-w-0 flex-col gap-2">
+        <legend className="font-medium">Checks</legend>
+        <p className="text-muted text-xs">
+          Muster runs these on a clean checkout of each claim.{" "}
+          {sources.length > 0 && <Ticked text={`Detected in ${ticked(sources)}.`} />}
+        </p>
+        {draft.checks.length === 0 ? (
+          <Notice tone="warn">
+            With no check, Muster can prove nothing, and the run ships only if you override. Add the command that runs
+            your tests.
+          </Notice>
+        ) : (
+          <div aria-hidden className={`${COLUMNS} -mb-1 text-muted text-xs max-sm:hidden`}>
+            <span>Name</span>
+            <span>Command</span>
+            <span>Timeout (s)</span>
+          </div>
+        )}
+        {draft.checks.map((check, index) => (
+          <CheckFields
+            key={check.key}
+            check={check}
+            number={index + 1}
+            onReplace={(...by) => replace(check.key, ...by)}
+          />
+        ))}
+        <Button small look="quiet" className="self-start" onClick={() => onChange(withNewCheck(draft))}>
+          <Plus aria-hidden /> Add check
+        </Button>
+      </fieldset>
+      {project.copy.length > 0 && (
+        <p className="wrap-anywhere text-muted">
+          <Ticked text={`Copied from your checkout into each worktree: ${ticked(project.copy)}.`} />
+        </p>
+      )}
+    </div>
+  );
+}
+
+function ticked(paths: string[]): string {
+  return paths.map((path) => `\`${path}\``).join(", ");
+}
+
+type CheckProps = { check: DraftCheck; number: number; onReplace: (...by: DraftCheck[]) => void };
+
+function CheckFields({ check, number, onReplace }: CheckProps) {
+  const bind = (field: "name" | "command" | "timeout") => ({
+    "aria-label": `Check ${number} ${field}`,
+    placeholder: field,
+    required: true,
+    value: check[field],
+    onChange: (event: { target: { value: string } }) => onReplace({ ...check, [field]: event.target.value }),
+  });
+  return (
+    <div className={COLUMNS}>
+      <Input {...bind("name")} />
+      <TextArea
+        {...bind("command")}
+        rows={1}
+        spellCheck={false}
+        className={`${COMMAND} max-sm:order-last max-sm:col-span-full`}
+      />
+      <Input {...bind("timeout")} type="number" min={0} step="any" />
+      <Button look="quiet" className="px-0!" aria-label={`Remove check ${number}`} onClick={() => onReplace()}>
+        <X aria-hidden />
+      </Button>
+    </div>
+  );
+}

@@ -1,0 +1,117 @@
+// The entries of the feed. A message is a card; everything else is one line that opens.
+import { ArrowRight, ChevronRight, Reply } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import type { Claim, Delivery, Message, Run, Verdict } from "@/server/core/run";
+import { isOpen } from "@/server/core/ship-gate";
+import { OWNER } from "@/server/core/team";
+import { headline } from "@/server/core/text";
+import { VerdictBadge, VerdictReport } from "../evidence/verdict-report";
+import { Button } from "../ui/button";
+import { CodeBlock, Commit, Prose } from "../ui/text";
+import { Ago } from "../ui/time";
+import { Badge } from "../ui/tone";
+import { MessageBody, UrgencyBadge } from "./message-body";
+import { ReplyForm } from "./reply-form";
+
+const DELIVERY_STATES: Record<Delivery["state"], string> = {
+  queued: "Queued",
+  delivered: "Delivered",
+  dropped: "Never delivered",
+};
+
+const who = (name: string) => (name === OWNER ? "you" : name);
+
+export function MessageItem({ run, message }: { run: Run; message: Message }) {
+  const [replying, setReplying] = useState(false);
+  const delivery = run.deliveries.findLast(({ about }) => about === message.id);
+  const original = run.messages.find(({ id }) => id === message.replyTo);
+  const canReply = !run.endedAt && message.from !== OWNER;
+  return (
+    <li>
+      <article
+        aria-label={`Message from ${who(message.from)} to ${who(message.to)}`}
+        className="flex flex-col gap-2 rounded-md border px-3 py-2.5"
+      >
+        <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
+          <span className="flex items-center gap-1.5 font-semibold">
+            {who(message.from)} <ArrowRight aria-hidden className="size-3 text-muted" /> {who(message.to)}
+          </span>
+          <UrgencyBadge urgency={message.urgency} />
+          {isOpen(message) && <Badge tone="warn">Open</Badge>}
+          {message.answer && <Badge tone="good">Answered</Badge>}
+          <span className="ml-auto flex items-center gap-2 text-muted text-xs">
+            {canReply && (
+              <Button small look="quiet" aria-expanded={replying} onClick={() => setReplying(!replying)}>
+                <Reply aria-hidden /> Reply
+              </Button>
+            )}
+            {delivery && <span>{DELIVERY_STATES[delivery.state]}</span>}
+            <Ago at={message.at} />
+          </span>
+        </div>
+        {original && (
+          <p className="truncate border-l-2 pl-2 text-muted text-xs">
+            In reply to {who(original.from)}: {headline(original.ask ?? original.blocker ?? original.context)}
+          </p>
+        )}
+        <MessageBody message={message} />
+        {canReply && replying && <ReplyForm runId={run.id} message={message} onSent={() => setReplying(false)} />}
+      </article>
+    </li>
+  );
+}
+
+export function DeliveryItem({ delivery: { seat, kind, title, text, state, at } }: { delivery: Delivery }) {
+  const aside = (
+    <>
+      <Badge>{kind}</Badge> <span className="max-sm:hidden">{DELIVERY_STATES[state]}</span>
+    </>
+  );
+  return (
+    <Line actor={`Muster to ${seat}`} text={title} aside={aside} at={at}>
+      <CodeBlock>{text}</CodeBlock>
+    </Line>
+  );
+}
+
+export function ClaimItem({ claim: { seat, commit, summary, at } }: { claim: Claim }) {
+  return (
+    <Line actor={`${seat} claimed`} text={headline(summary)} aside={<Commit id={commit} />} at={at}>
+      <Prose text={summary} />
+    </Line>
+  );
+}
+
+export function VerdictItem({ verdict }: { verdict: Verdict }) {
+  return (
+    <Line
+      actor={`${verdict.seat} judged`}
+      text={headline(verdict.summary)}
+      aside={<VerdictBadge verdict={verdict} />}
+      at={verdict.at}
+    >
+      <VerdictReport verdict={verdict} />
+    </Line>
+  );
+}
+
+type LineProps = { actor: string; text: string; aside: ReactNode; at: string; children: ReactNode };
+
+function Line({ actor, text, aside, at, children }: LineProps) {
+  const [open, setOpen] = useState(false);
+  return (
+    <li>
+      <details className="group" onToggle={(event) => setOpen(event.currentTarget.open)}>
+        <summary className="flex items-center gap-2 rounded-md px-3 py-0.5 text-muted text-xs hover:bg-sunken/60">
+          <ChevronRight aria-hidden className="size-3 shrink-0 transition-transform group-open:rotate-90" />
+          <span className="min-w-0 flex-1 truncate">
+            <span className="mr-1 font-medium text-ink">{actor}</span> {text}
+          </span>
+          {aside}
+          <Ago at={at} />
+        </summary>
+        {open && <div className="mt-1 pr-3 pl-8">{children}</div>}
+      </details>
+    </li>
+  );
+}

@@ -1,0 +1,50 @@
+// The parts of a message, each under its label.
+import clsx from "clsx";
+import type { ReactNode } from "react";
+import type { Message } from "@/server/core/run";
+import type { Urgency } from "@/server/core/tools";
+import { Bullets, Prose } from "../ui/text";
+import { Badge } from "../ui/tone";
+
+export function MessageBody({ message: { context, ask, blocker, evidence } }: { message: Message }) {
+  return (
+    <dl className="grid items-baseline gap-x-3 gap-y-1 sm:grid-cols-[4rem_minmax(0,1fr)]">
+      {context && (
+        <Part label="CONTEXT">
+          <Prose text={context} />
+        </Part>
+      )}
+      {blocker && (
+        <Part label="BLOCKER" alarming>
+          <Prose text={blocker} className="font-medium" />
+        </Part>
+      )}
+      {ask && (
+        <Part label="ASK">
+          <Prose text={ask} className="font-medium" />
+        </Part>
+      )}
+      {evidence.length > 0 && (
+        <Part label="EVIDENCE">
+          <Bullets items={evidence} className="font-mono text-xs" />
+        </Part>
+      )}
+    </dl>
+  );
+}
+
+function Part({ label, alarming, children }: { label: string; alarming?: boolean; children: ReactNode }) {
+  return (
+    <>
+      <dt className={clsx("font-semibold text-[10.5px] tracking-wide", alarming ? "text-bad" : "text-muted")}>
+        {label}
+      </dt>
+      <dd>{children}</dd>
+    </>
+  );
+}
+
+export function UrgencyBadge({ urgency }: { urgency: Urgency }) {
+  if (urgency === "normal") return null;
+  return <Badge tone={({ low: "quiet", high: "warn", critical: "bad" } as const)[urgency]}>Urgency: {urgency}</Badge>;
+}

@@ -1,0 +1,68 @@
+"use client";
+// One run: the ship line, what needs the owner, and three panes: the team, the work, the evidence.
+import { SearchX } from "lucide-react";
+import { useSearchParams } from "next/navigation";
+import { useMemo, useRef } from "react";
+import type { RunView } from "@/server/core/api";
+import { needs } from "@/server/core/needs";
+import { headline } from "@/server/core/text";
+import { useRun } from "../client/queries";
+import { TABS, type View } from "../client/urls";
+import { EvidencePane } from "../evidence/evidence-pane";
+import { NeedList } from "../inbox/need-list";
+import { PageTitle } from "../shell/page-title";
+import { ButtonLink } from "../ui/button";
+import { Empty, Loading } from "../ui/empty";
+import { Failure } from "../ui/notice";
+import { usePointerOver, useSteady } from "../ui/use-steady";
+import { RunHeader } from "./run-header";
+import { ShipLine } from "./ship-line";
+import { TeamPane } from "./team-pane";
+import { WorkPane } from "./work-pane";
+
+export function RunPage() {
+  const params = useSearchParams();
+  const id = params.get("id") ?? "";
+  const { data, error, isLoading } = useRun(id);
+  const param = (name: string) => params.get(name) ?? undefined;
+  const view: View = {
+    tab: TABS.find((tab) => tab === param("tab")) ?? (param("check") ? "output" : "terminal"),
+    seat: param("seat"),
+    check: param("check"),
+    worktree: param("worktree"),
+  };
+  return (
+    <>
+      <PageTitle page={data ? headline(data.run.goal, 60) : "Run"} />
+      {data && <Run key={id} {...data} view={view} />}
+      {isLoading && <Loading what="the run" />}
+      {!data && !isLoading && (
+        <Empty icon={SearchX} title="This run cannot be shown" actions={<ButtonLink href="/">See all runs</ButtonLink>}>
+          {error ? <Failure error={error} /> : "The address names no run."}
+        </Empty>
+      )}
+    </>
+  );
+}
+
+function Run({ run, report, view }: RunView & { view: View }) {
+  // The ship line already says how a run finished, and offers to land it.
+  const waiting = useMemo(() => needs(run).filter(({ kind }) => kind !== "finished"), [run]);
+  const inbox = useRef<HTMLElement>(null);
+  const rows = useSteady(waiting, usePointerOver(inbox) ? "append" : "none");
+  const seat = run.seats.find(({ id }) => id === view.seat) ?? run.seats[0];
+  return (
+    <div className="flex flex-1 flex-col gap-3 p-4">
+      <RunHeader run={run} report={report} />
+      <ShipLine run={run} needs={waiting} />
+      <section ref={inbox} aria-label="Needs you" hidden={rows.length === 0}>
+        <NeedList rows={rows} />
+      </section>
+      <div className="grid flex-1 grid-cols-1 gap-3 md:grid-cols-[16rem_minmax(0,1fr)] xl:min-h-[30rem] xl:grid-cols-[16rem_minmax(0,1fr)_clamp(20rem,24vw,28rem)]">
+        <TeamPane run={run} shown={view.tab === "terminal" ? seat?.id : undefined} />
+        <WorkPane run={run} view={view} seat={seat} />
+        <EvidencePane run={run} shown={view.tab === "output" ? view.check : undefined} />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,93 @@
+// The boxes of the topology: the owner, a seat, and Muster's checks.
+import clsx from "clsx";
+import { Bot, Eye, ListChecks, type LucideIcon, User } from "lucide-react";
+import { type Activity, activity } from "@/server/core/activity";
+import { needs } from "@/server/core/needs";
+import type { Run, Seat } from "@/server/core/run";
+import { checksPass, headChecks, headClaim, isPending } from "@/server/core/ship-gate";
+import { plural } from "@/server/core/text";
+import { runUrl } from "../client/urls";
+import { AppLink } from "../ui/app-link";
+import { formatCost, formatTokens } from "../ui/format";
+import { TONE_TEXT, type Tone, ToneIcon } from "../ui/tone";
+
+const BOX = "flex h-full flex-col justify-center gap-0.5 rounded-md border px-3 text-xs";
+
+const ACTIVITY_TONES: Record<Activity["tone"], Tone> = {
+  quiet: "quiet",
+  busy: "busy",
+  waiting: "quiet",
+  attention: "warn",
+  failed: "bad",
+};
+
+export function OwnerNode({ run }: { run: Run }) {
+  const count = needs(run).length;
+  return (
+    <div className={clsx(BOX, "bg-page")}>
+      <Name icon={User} name="You" part="owner" />
+      <State
+        tone={count ? "warn" : "quiet"}
+        label={count ? `${plural(count, "decision")} to make` : "Nothing to decide"}
+      />
+    </div>
+  );
+}
+
+export function ChecksNode({ run }: { run: Run }) {
+  const [tone, label] = checksState(run);
+  return (
+    <div className={clsx(BOX, "bg-page")}>
+      <Name icon={ListChecks} name="Checks" part="Muster" />
+      <State tone={tone} label={label} />
+    </div>
+  );
+}
+
+function checksState(run: Run): [Tone, string] {
+  const checks = headChecks(run);
+  const where = headClaim(run) ? "on the claim" : "on the base";
+  if (checks.length === 0) return ["warn", "The project has none"];
+  if (checks.some((check) => check && isPending(check))) return ["busy", `Running ${where}`];
+  if (checksPass(run)) return ["good", `Passed ${where}`];
+  const failed = checks.some((check) => check?.status === "failed" || check?.status === "timed-out");
+  return failed ? ["bad", `Failed ${where}`] : ["quiet", `Not run ${where}`];
+}
+
+export function SeatNode({ run, seat, shown }: { run: Run; seat: Seat; shown: boolean }) {
+  const { tone, label } = activity(run, seat);
+  const program = `${seat.runtime} · ${seat.model ?? "model unknown"}`;
+  return (
+    <AppLink
+      href={runUrl(run.id, { tab: "terminal", seat: seat.id })}
+      aria-current={shown}
+      className={clsx(BOX, "hover:bg-sunken/60", shown ? "border-accent/70" : "border-edge")}
+    >
+      <Name icon={seat.mode === "oracle" ? Eye : Bot} name={seat.id} part={seat.mode} />
+      <State tone={ACTIVITY_TONES[tone]} label={label} />
+      <span title={program} className="truncate text-muted">
+        {program}
+      </span>
+      <span className="truncate text-muted">
+        {formatTokens(seat.tokens)} · {formatCost(seat.cost, run.rehearsal !== null)}
+      </span>
+    </AppLink>
+  );
+}
+
+function Name({ icon: Icon, name, part }: { icon: LucideIcon; name: string; part: string }) {
+  return (
+    <span className="flex items-center gap-1.5">
+      <Icon aria-hidden className="size-3.5 shrink-0 text-muted" />
+      <span className="truncate font-semibold text-sm">{name}</span> <span className="ml-auto text-muted">{part}</span>
+    </span>
+  );
+}
+
+function State({ tone, label }: { tone: Tone; label: string }) {
+  return (
+    <span className={clsx("flex items-center gap-1.5 font-medium", TONE_TEXT[tone])}>
+      <ToneIcon tone={tone} /> <span className="truncate">{label}</span>
+    </span>
+  );
+}

@@ -1,0 +1,49 @@
+// Lays out the team from top to bottom, the way work flows: owner, workers, checks, oracles.
+import { type Activity, activity } from "@/server/core/activity";
+import type { Run, Seat } from "@/server/core/run";
+import { OWNER } from "@/server/core/team";
+
+export type TeamNode = { id: string; top: number; height: number } & (
+  | { kind: "owner" | "checks" }
+  | { kind: "seat"; seat: Seat; activity: Activity }
+);
+/** The line between two tiers, named for what passes along it. */
+export type Flow = { label: string; from: number; to: number };
+/** An arrow from a seat to whatever it waits on. */
+export type Wait = { seat: string; on: string; from: number; to: number; onOwner: boolean };
+
+const PX = { seat: 98, small: 56, withinTier: 8, betweenTiers: 28, arrowSpread: 6 };
+
+export function layOut(run: Run): { nodes: TeamNode[]; flows: Flow[]; waits: Wait[]; height: number } {
+  const tiers: [flow: string, members: (Seat | "owner" | "checks")[]][] = [
+    ["", ["owner"]],
+    ["goal", run.seats.filter(({ mode }) => mode !== "oracle")],
+    ["claim", ["checks"]],
+    ["review", run.seats.filter(({ mode }) => mode === "oracle")],
+  ];
+  const nodes: TeamNode[] = [];
+  const flows: Flow[] = [];
+  let bottom = 0;
+  for (const [label, members] of tiers) {
+    for (const [index, member] of members.entries()) {
+      const top = label ? bottom + (index === 0 ? PX.betweenTiers : PX.withinTier) : 0;
+      if (label && index === 0) flows.push({ label, from: bottom, to: top });
+      const node: TeamNode =
+        typeof member === "string"
+          ? { kind: member, id: member, top, height: PX.small }
+          : { kind: "seat", id: member.id, top, height: PX.seat, seat: member, activity: activity(run, member) };
+      nodes.push(node);
+      bottom = top + node.height;
+    }
+  }
+  return { nodes, flows, waits: nodes.flatMap((node) => waitOf(node, nodes)), height: bottom };
+}
+
+function waitOf(node: TeamNode, nodes: TeamNode[]): Wait[] {
+  const target = node.kind === "seat" && nodes.find(({ id }) => id === node.activity.waitsOn);
+  if (!target) return [];
+  // Arrows leave just below a node's middle and arrive just above it, so two seats can wait on each other.
+  const from = node.top + node.height / 2 + PX.arrowSpread;
+  const to = target.top + target.height / 2 - PX.arrowSpread;
+  return [{ seat: node.id, on: target.id, from, to, onOwner: target.id === OWNER }];
+}

@@ -1,0 +1,64 @@
+// The middle pane: terminals, messages, changes and calls, and a check's output once one is opened.
+import clsx from "clsx";
+import type { KeyboardEvent } from "react";
+import type { Run, Seat } from "@/server/core/run";
+import { isOpen } from "@/server/core/ship-gate";
+import { CallsTab } from "../calls/calls-tab";
+import { ChangesTab } from "../changes/changes-tab";
+import { runUrl, TABS, type Tab, type View } from "../client/urls";
+import { OutputTab } from "../evidence/output-tab";
+import { MessagesTab } from "../messages/messages-tab";
+import { TerminalTab } from "../terminal/terminal-tab";
+import { AppLink } from "../ui/app-link";
+import { Badge } from "../ui/tone";
+
+const NAMES: Record<Tab, string> = {
+  terminal: "Terminal",
+  messages: "Messages",
+  changes: "Changes",
+  calls: "Calls",
+  output: "Output",
+};
+
+export function WorkPane({ run, view, seat }: { run: Run; view: View; seat: Seat | undefined }) {
+  const { tab = "terminal" } = view;
+  const open = run.endedAt ? 0 : run.messages.filter(isOpen).length;
+  return (
+    <section aria-label="Work" className="card flex flex-col overflow-hidden contain-size max-xl:min-h-[34rem]">
+      <div
+        role="tablist"
+        aria-label="Work"
+        onKeyDown={moveFocus}
+        className="flex h-10 shrink-0 overflow-x-auto border-b px-2"
+      >
+        {TABS.filter((name) => name !== "output" || view.check || tab === name).map((name) => (
+          <AppLink
+            key={name}
+            role="tab"
+            href={runUrl(run.id, { ...view, tab: name })}
+            aria-selected={name === tab}
+            className={clsx(
+              "-outline-offset-4 flex items-center gap-1.5 border-y-2 border-t-transparent px-2 font-medium",
+              name === tab ? "border-b-accent" : "border-b-transparent text-muted hover:text-ink",
+            )}
+          >
+            {NAMES[name]} {name === "messages" && open > 0 && <Badge>{open} open</Badge>}
+          </AppLink>
+        ))}
+      </div>
+      <div role="tabpanel" aria-label={NAMES[tab]} className="flex min-h-0 flex-1 flex-col">
+        {tab === "terminal" && seat && <TerminalTab run={run} seat={seat} />}
+        {tab === "messages" && <MessagesTab run={run} />}
+        {tab === "changes" && <ChangesTab run={run} worktree={view.worktree} />}
+        {tab === "calls" && <CallsTab runId={run.id} />}
+        {tab === "output" && <OutputTab run={run} checkId={view.check} />}
+      </div>
+    </section>
+  );
+}
+
+function moveFocus({ key }: KeyboardEvent): void {
+  const tab = document.activeElement;
+  const next = key === "ArrowRight" ? tab?.nextElementSibling : key === "ArrowLeft" && tab?.previousElementSibling;
+  if (next instanceof HTMLElement) next.focus();
+}

@@ -1,0 +1,8 @@
+"use client";
+// The tab's title, which counts what needs the owner.
+import { useHome } from "../client/queries";
+
+export function PageTitle({ page }: { page?: string }) {
+  const count = useHome().data?.needs.length;
+  return <title>{`${count ? `(${count}) ` : ""}${page ? `${page} · ` : ""}Muster`}</title>;
+}

@@ -1,0 +1,39 @@
+// The bar on every page, and the banner that says when the screen may be out of date.
+import { Plus, Unplug } from "lucide-react";
+import { useLive } from "../client/live";
+import { useHome } from "../client/queries";
+import { launchUrl } from "../client/urls";
+import { AppLink } from "../ui/app-link";
+import { ButtonLink } from "../ui/button";
+import { Ticked } from "../ui/text";
+import { Badge } from "../ui/tone";
+
+export function TopBar() {
+  const count = useHome().data?.needs.length ?? 0;
+  const { disconnected } = useLive();
+  return (
+    <header className="shrink-0 border-b bg-surface">
+      <nav aria-label="Main" className="flex h-11 items-center gap-3 px-4">
+        <AppLink href="/" className="flex items-center gap-2 font-semibold tracking-tight">
+          <span aria-hidden className="size-5 bg-[url(/icon.svg)] bg-contain" />
+          Muster
+        </AppLink>
+        <ButtonLink href="/" look="quiet" className="h-7! px-2!">
+          Needs you {count > 0 && <Badge tone="warn">{count}</Badge>}
+        </ButtonLink>
+        <ButtonLink href={launchUrl()} className="ml-auto h-7! px-2.5!">
+          <Plus aria-hidden /> New run
+        </ButtonLink>
+      </nav>
+      {disconnected && (
+        <div role="alert" aria-label="Disconnected" className="flex gap-2 border-warn/25 border-t bg-warn/10 px-4 py-2">
+          <Unplug aria-hidden className="mt-[3px] size-3.5 shrink-0 text-warn" />
+          <p>
+            <span className="font-medium">Disconnected from Muster.</span>{" "}
+            <Ticked text="This page may be out of date, and is trying to reconnect. If the server has stopped, run `muster` again." />
+          </p>
+        </div>
+      )}
+    </header>
+  );
+}

@@ -1,0 +1,113 @@
+// One xterm attached to one seat's terminal. Bytes go from the socket to xterm, never through React.
+import { Terminal } from "@xterm/xterm";
+import type { TerminalAttach, TerminalFrame } from "@/server/core/api";
+import type { Seat } from "@/server/core/run";
+import type { LiveSocket } from "../client/live";
+import { ignoreDeviceQueries } from "./device-queries";
+import { keepSized } from "./sizing";
+import { TERMINAL_OPTIONS } from "./theme";
+
+export type Status = "attaching" | "none" | "live" | "ended";
+
+export type Viewer = {
+  /** Attaches afresh if the seat may have a terminal other than the one shown. */
+  follow(seat: Pick<Seat, "launches" | "state">): void;
+  close(): void;
+};
+
+type Options = { host: HTMLElement; socket: LiveSocket; runId: string; seat: string; onStatus(status: Status): void };
+
+export function openViewer({ host, socket, runId, seat, onStatus }: Options): Viewer {
+  let view = "";
+  let position: TerminalAttach["from"];
+  let status: Status = "attaching";
+  let launch: number | undefined;
+  let closed = false;
+
+  const term = new Terminal(TERMINAL_OPTIONS);
+  term.open(host);
+  ignoreDeviceQueries(term);
+  const writable = () => status === "live" && socket.connected;
+  const sizing = keepSized(term, host, writable, () => socket.emit("terminal:resize", view, term.cols, term.rows));
+
+  term.onData((text) => writable() && socket.emit("terminal:input", view, text));
+  term.onKey(sizing.drive);
+  term.attachCustomKeyEventHandler((event) => {
+    // Tab and Esc belong to the agent, so the keyboard needs another way out.
+    if (event.key !== "F6") return true;
+    event.preventDefault();
+    host.closest("[role=tabpanel]")?.querySelector<HTMLElement>("[aria-current=true]")?.focus();
+    return false;
+  });
+
+  function setStatus(next: Status): void {
+    status = next;
+    term.options.disableStdin = next !== "live";
+    onStatus(next);
+  }
+
+  /** xterm parses in the background; this waits for what was written before. */
+  function inOrder(step: () => void): void {
+    term.write("", () => closed || step());
+  }
+
+  function receive(to: string, frame: TerminalFrame): void {
+    if (to !== view) return;
+    switch (frame.type) {
+      case "screen":
+        position = { epoch: frame.epoch, offset: frame.offset };
+        inOrder(() => {
+          term.reset();
+          sizing.show(frame.cols, frame.rows);
+        });
+        term.write(frame.screen);
+        setStatus(frame.live ? "live" : "ended");
+        break;
+      case "data":
+        if (position) position = { ...position, offset: frame.offset };
+        term.write(
+          new Uint8Array(frame.bytes),
+          () => socket.connected && socket.emit("terminal:ack", to, frame.offset),
+        );
+        break;
+      case "size":
+        inOrder(() => sizing.show(frame.cols, frame.rows));
+        break;
+      case "exit":
+        setStatus("ended");
+        break;
+      case "none":
+        position = undefined;
+        setStatus("none");
+    }
+  }
+
+  function detach(): void {
+    if (view && socket.connected) socket.emit("terminal:detach", view);
+  }
+
+  function attach(): void {
+    detach();
+    view = crypto.randomUUID();
+    if (socket.connected) socket.emit("terminal:attach", { view, runId, seat, from: position });
+  }
+
+  socket.on("terminal", receive);
+  socket.on("connect", attach);
+
+  return {
+    follow({ launches }) {
+      if (closed || (launches === launch && status === "live")) return;
+      launch = launches;
+      position = undefined;
+      attach();
+    },
+    close() {
+      closed = true;
+      detach();
+      socket.off("terminal", receive).off("connect", attach);
+      sizing.dispose();
+      term.dispose();
+    },
+  };
+}

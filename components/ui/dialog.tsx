@@ -1,0 +1,45 @@
+// A modal form, open for as long as it is drawn. The browser's own dialog traps and restores the focus.
+import { type ReactNode, useId, useLayoutEffect, useRef } from "react";
+import { Button, type Look } from "./button";
+import { Form } from "./field";
+import { Failure } from "./notice";
+
+type Props = {
+  title: string;
+  confirm: { label: string; disabled: boolean; look?: Look["look"] };
+  error: unknown;
+  onConfirm: () => void;
+  onClose: () => void;
+  children: ReactNode;
+};
+
+export function Dialog({ title, confirm, error, onConfirm, onClose, children }: Props) {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const titleId = useId();
+  useLayoutEffect(() => dialog.current?.showModal(), []);
+
+  return (
+    <dialog
+      ref={dialog}
+      aria-labelledby={titleId}
+      onClose={onClose}
+      className="card mx-auto mt-[12vh] max-h-[80vh] w-[min(36rem,calc(100vw-2rem))] text-ink shadow-2xl backdrop:bg-black/45"
+    >
+      <Form onSubmit={onConfirm}>
+        <div className="flex flex-col gap-3 p-5">
+          <h2 id={titleId} className="font-semibold text-[15px]">
+            {title}
+          </h2>
+          {children}
+          <Failure error={error} />
+        </div>
+        <div className="flex justify-end gap-2 border-t bg-page px-5 py-3">
+          <Button onClick={() => dialog.current?.close()}>Cancel</Button>
+          <Button type="submit" look={confirm.look ?? "primary"} disabled={confirm.disabled}>
+            {confirm.label}
+          </Button>
+        </div>
+      </Form>
+    </dialog>
+  );
+}

@@ -1,0 +1,32 @@
+// Numbers and paths, as the screen words them. What is unknown says so.
+
+export function formatDuration(ms: number): string {
+  const seconds = Math.max(0, ms) / 1000;
+  if (seconds < 10) return `${Number(seconds.toFixed(1))}s`;
+  if (seconds < 60) return `${Math.floor(seconds)}s`;
+  const minutes = Math.floor(seconds / 60);
+  return minutes < 60 ? `${minutes}m ${Math.floor(seconds % 60)}s` : `${Math.floor(minutes / 60)}h ${minutes % 60}m`;
+}
+
+export function formatAge(ms: number): string {
+  const minutes = Math.floor(ms / 60_000);
+  if (minutes < 1) return "just now";
+  if (minutes < 60) return `${minutes}m ago`;
+  return minutes < 24 * 60 ? `${Math.floor(minutes / 60)}h ago` : `${Math.floor(minutes / (24 * 60))}d ago`;
+}
+
+export function formatCost(cost: number | null, rehearsal: boolean): string {
+  if (rehearsal) return "no cost";
+  if (cost === null) return "cost unknown";
+  return cost > 0 && cost < 0.01 ? "<$0.01" : `$${cost.toFixed(2)}`;
+}
+
+const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
+
+export function formatTokens(tokens: number | null): string {
+  return tokens === null ? "tokens unknown" : `${COMPACT.format(tokens)} tokens`;
+}
+
+export function folderName(path: string): string {
+  return path.split("/").findLast(Boolean) ?? path;
+}

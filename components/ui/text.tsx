@@ -1,0 +1,72 @@
+// Ways to show what an agent or a person wrote. All of it stays text.
+import clsx from "clsx";
+import { Fragment, type ReactNode, useState } from "react";
+import { short } from "@/server/core/text";
+
+/** Sets `backticked` parts as code. */
+export function Ticked({ text }: { text: string }) {
+  return splitOn(text, /`([^`\n]+)`/, (code) => <code className="rounded bg-ink/6 px-1 text-[0.92em]">{code}</code>);
+}
+
+/** Controls, direction overrides, zero-width characters and odd spaces: whatever could disguise a command. */
+const UNSEEN = /((?![\n\t ])[\p{Cc}\p{Cf}\p{Z}\p{Default_Ignorable_Code_Point}])/u;
+
+/** Spells out each character that would otherwise be invisible, or would reorder its neighbours. */
+export function Exact({ text }: { text: string }) {
+  return splitOn(text, UNSEEN, (character) => (
+    <span
+      title="An invisible character"
+      className="mx-px rounded-sm border border-bad/50 px-0.5 text-[0.85em] text-bad"
+    >
+      U+{character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}
+    </span>
+  ));
+}
+
+/** `pattern` has one group, which `draw` is given. */
+function splitOn(text: string, pattern: RegExp, draw: (match: string) => ReactNode): ReactNode {
+  return text.split(pattern).map((part, index) => <Fragment key={index}>{index % 2 ? draw(part) : part}</Fragment>);
+}
+
+const FOLD = { characters: 600, lines: 8 };
+
+/** Prose, folded when it is long. */
+export function Prose({ text, className }: { text: string; className?: string }) {
+  const [whole, setWhole] = useState(false);
+  const start = text.slice(0, FOLD.characters).split("\n", FOLD.lines).join("\n");
+  const long = start.length < text.trimEnd().length;
+  return (
+    <p className={clsx("written", className)}>
+      <Ticked text={long && !whole ? `${start.trimEnd()}…` : text.trimEnd()} />
+      {long && (
+        <button type="button" className="link ml-1.5 whitespace-nowrap" onClick={() => setWhole(!whole)}>
+          {whole ? "Show less" : "Show all"}
+        </button>
+      )}
+    </p>
+  );
+}
+
+export function Bullets({ items, className }: { items: string[]; className?: string }) {
+  return (
+    <ul className={clsx("list-disc space-y-0.5 pl-4 marker:text-edge", className)}>
+      {[...new Set(items)].map((item) => (
+        <li key={item}>
+          <Prose text={item} />
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+export function CodeBlock({ children }: { children: ReactNode }) {
+  return <pre className="written max-h-56 overflow-auto rounded-md bg-sunken px-3 py-2 text-xs">{children}</pre>;
+}
+
+export function Commit({ id }: { id: string }) {
+  return (
+    <code title={id} className="text-xs">
+      {short(id)}
+    </code>
+  );
+}

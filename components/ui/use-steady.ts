@@ -1,0 +1,35 @@
+// Keeps the rows of a live list from moving under the pointer.
+import { type RefObject, useEffect, useState } from "react";
+
+/** `append` keeps every row in its place and adds new ones at the end; `freeze` holds those back too. */
+export type Hold = "none" | "append" | "freeze";
+
+/** A row that is `gone` has left the list, and is shown as it last was until the hold ends. */
+export type Row<Item> = { item: Item; gone: boolean };
+
+export function useSteady<Item extends { id: string }>(items: Item[], hold: Hold): Row<Item>[] {
+  const [shown, setShown] = useState(items);
+  const current = new Map(items.map((item) => [item.id, item]));
+  const known = new Set(shown.map(({ id }) => id));
+  const added = hold === "append" ? items.filter(({ id }) => !known.has(id)) : [];
+  const next = hold === "none" ? items : [...shown.map((item) => current.get(item.id) ?? item), ...added];
+  if (next.length !== shown.length || next.some((item, index) => item !== shown[index])) setShown(next);
+  return next.map((item) => ({ item, gone: !current.has(item.id) }));
+}
+
+/** Listens on the document, since an element that is removed under the pointer never reports a leave. */
+export function usePointerOver(area: RefObject<HTMLElement | null>): boolean {
+  const [over, setOver] = useState(false);
+  useEffect(() => {
+    const listening = new AbortController();
+    const { signal } = listening;
+    const track = ({ target, pointerType }: PointerEvent) => {
+      const onPage = pointerType !== "touch" && target instanceof Element && !target.closest("dialog");
+      setOver(onPage && area.current?.contains(target) === true);
+    };
+    document.addEventListener("pointerover", track, { signal });
+    document.documentElement.addEventListener("pointerleave", () => setOver(false), { signal });
+    return () => listening.abort();
+  }, [area]);
+  return over;
+}
