@@ -31,7 +31,7 @@ function marked(text: string, spans: Judgement["spans"]): ReactNode[] {
     if (end <= from) continue;
     parts.push(
       <Exact key={`before-${from}`} text={text.slice(drawn, from)} />,
-      <mark key={from} className="rounded-sm bg-warn/20 py-0.5 text-ink">
+      <mark key={from} className="rounded-sm bg-amber-400/25 py-0.5 text-ink">
         <Exact text={text.slice(from, end)} />
       </mark>,
     );

@@ -1,13 +1,21 @@
 // Why a run does not ship: each reason with its code.
+import clsx from "clsx";
 import type { Reason } from "@/server/core/ship-gate";
 import { Prose } from "../ui/text";
 
-export function Reasons({ reasons }: { reasons: Reason[] }) {
+/** `compact` sets them small and side by side, for a run that is simply not done yet. */
+export function Reasons({ reasons, compact }: { reasons: Reason[]; compact?: boolean }) {
   return (
-    <ul aria-label="Reasons" className="grid gap-x-3 gap-y-0.5 sm:grid-cols-[auto_1fr]">
+    <ul
+      aria-label="Reasons"
+      className={clsx("gap-y-0.5", compact ? "flex flex-wrap gap-x-5 text-xs" : "grid gap-x-3 sm:grid-cols-[auto_1fr]")}
+    >
       {[...new Map(reasons.map((reason) => [reason.code + reason.detail, reason]))].map(([key, { code, detail }]) => (
-        <li key={key} className="col-span-full grid grid-cols-subgrid items-baseline">
-          <code className="text-muted text-xs">{code} </code>
+        <li
+          key={key}
+          className={clsx("items-baseline", compact ? "flex gap-2" : "col-span-full grid grid-cols-subgrid")}
+        >
+          <code className="shrink-0 text-muted text-xs">{code} </code>
           <Prose text={detail} />
         </li>
       ))}

@@ -40,7 +40,7 @@ export function ShipLine({ run, needs }: { run: Run; needs: Need[] }) {
             <strong className="mr-1.5 font-semibold">{title}</strong> <span className="text-muted">{detail}</span>
           </p>
           {isOverridden(run) && <Prose text={`Overridden by you: ${run.override?.reason}`} />}
-          {reasons.length > 0 && <Reasons reasons={reasons} />}
+          {reasons.length > 0 && <Reasons reasons={reasons} compact={!run.endedAt} />}
         </div>
       </div>
       {ships(run) && !run.landed && <LandButton runId={run.id} />}
