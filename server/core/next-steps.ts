@@ -1,11 +1,22 @@
 // What should be happening in a run. The engine makes it so after every change, and at start-up.
 import type { Run, Seat } from "./run";
 import { isOverridden, isPending, ships } from "./ship-gate";
-import { isBusy, isDawdling, isPrepared, MAX_REMINDERS, refusal, roundsUsed, type Work, workFor } from "./work";
+import {
+  isAlive,
+  isBusy,
+  isDawdling,
+  isPrepared,
+  MAX_REMINDERS,
+  refusal,
+  roundsUsed,
+  type Work,
+  workFor,
+} from "./work";
 
 export type Step =
   | { type: "prepare-seat"; seat: string; work: Work }
-  | { type: "start-seat"; seat: string }
+  /** Start the seat's program if it is new, and watch it until it exits. */
+  | { type: "run-seat"; seat: string }
   | { type: "remind"; seat: string }
   | { type: "run-checks" }
   | { type: "return-claim" }
@@ -22,7 +33,7 @@ export function nextSteps(run: Run): Step[] {
   const steps = [...checks, ...rework, ...run.seats.flatMap((seat) => seatSteps(run, seat))];
   // Ending waits for the team to fall quiet: an agent's last words may be a BLOCKER or another claim.
   if (steps.length === 0 && !isBusy(run) && (ships(run) || run.unattended)) return [{ type: "end" }];
-  return steps;
+  return [...steps, ...run.seats.filter(isAlive).map(({ id }): Step => ({ type: "run-seat", seat: id }))];
 }
 
 function seatSteps(run: Run, seat: Seat): Step[] {
@@ -30,6 +41,6 @@ function seatSteps(run: Run, seat: Seat): Step[] {
   // An oracle's worktree never moves in the middle of a turn.
   if (!work || seat.trouble || !["new", "idle", "interrupted"].includes(seat.state)) return [];
   if (!isPrepared(seat, work)) return [{ type: "prepare-seat", seat: seat.id, work }];
-  if (seat.state === "new") return [{ type: "start-seat", seat: seat.id }];
+  if (seat.state === "new") return [{ type: "run-seat", seat: seat.id }];
   return isDawdling(run, seat) && seat.reminders < MAX_REMINDERS ? [{ type: "remind", seat: seat.id }] : [];
 }

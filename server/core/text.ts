@@ -21,3 +21,8 @@ const CONTROLS = /\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[\
 export function plain(text: string): string {
   return text.replace(CONTROLS, "");
 }
+
+/** One word for a POSIX shell. */
+export function shellQuote(word: string): string {
+  return /^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}

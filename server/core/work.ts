@@ -19,6 +19,10 @@ export function workFor(run: Run, seat: Seat): Work | null {
   return wanted ? { commit: run.base, review: null } : null;
 }
 
+export function isAlive(seat: Seat): boolean {
+  return seat.state !== "new" && seat.state !== "exited";
+}
+
 export function isPrepared(seat: Seat, work: Work): boolean {
   return seat.commit === work.commit && seat.review === work.review;
 }

@@ -1,0 +1,66 @@
+// The `muster` command: its arguments and its exit codes.
+import { Command, CommanderError, InvalidArgumentError } from "commander";
+import { messageOf, Problem } from "../core/errors";
+import { plain } from "../core/text";
+import { VERSION } from "../system/install";
+import type { RunFlags } from "./run";
+import type { ServeFlags } from "./serve";
+
+function portNumber(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
+  throw new InvalidArgumentError("A port is a number from 0 to 65535.");
+}
+
+function withServeFlags(command: Command): Command {
+  return command
+    .option("--port <number>", "the port to serve on (default: 4747, or a free one)", portNumber)
+    .option("--no-open", "print the link without opening a browser");
+}
+
+const program = new Command("muster")
+  .description("Mission control for teams of coding agents. With no command, serves the dashboard.")
+  .version(VERSION)
+  .enablePositionalOptions()
+  .showHelpAfterError("Run `muster --help` for usage.")
+  .exitOverride();
+
+// Each command loads only what it needs: `muster run` starts without the database's code.
+withServeFlags(program)
+  .argument("[dir]", "the git repository to open (default: this folder)")
+  .action(async (dir: string | undefined, flags: ServeFlags) => (await import("./serve")).serve(dir, flags));
+
+withServeFlags(program.command("demo"))
+  .description("serve the dashboard with a rehearsal running on a sample repository; needs no key")
+  .action(async (flags: ServeFlags) => (await import("./serve")).demo(flags));
+
+program
+  .command("run")
+  .description("run a team on a goal, to the end; exits 0 if the work ships and 1 if not")
+  .argument("[dir]", "the git repository", ".")
+  .requiredOption("--goal <text>", "what the team should do")
+  .option("--team <name|file>", "a team's name, or a team file", "pair")
+  .option("--rehearse <file>", "replace the model with this script")
+  .option("--unattended", "refuse whatever would ask, and end rather than wait for the owner")
+  .option("--json", "print the result as one JSON value")
+  .action(async (dir: string, flags: RunFlags) => {
+    process.exitCode = await (await import("./run")).run(dir, flags);
+  });
+
+program
+  .command("serve-transient <dir>", { hidden: true })
+  .action(async (dir: string) => (await import("./serve")).serveTransient(dir));
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : 2;
+  } else {
+    const fix = error instanceof Problem ? error.fix : null;
+    console.error(plain(`muster: ${messageOf(error)}${fix ? `\n${fix}` : ""}`));
+    if (process.argv.includes("--json")) console.log(JSON.stringify({ error: messageOf(error), fix }));
+    process.exitCode = error instanceof Problem ? 2 : 1;
+  }
+}
+// Connections to the keeper, which outlives this process, must not hold it open.
+process.stdout.write("", () => process.exit());

@@ -1,0 +1,133 @@
+// Signals: what an agent is told when something is refused or fails. Each gives the event, its cause and the steps to take.
+import type { Call } from "../core/call";
+import type { Check, Claim, Run, Verdict } from "../core/run";
+import { describeCheck, latestCheck } from "../core/ship-gate";
+import { short } from "../core/text";
+import { roundsUsed } from "../core/work";
+import { branch, leaf } from "./xml";
+
+export function signal(event: string, cause: string, steps: string[], details: string[] = []): string {
+  const numbered = steps.map((step, index) => leaf("step", step, { n: String(index + 1) }));
+  return branch("signal", { event }, [leaf("cause", cause), ...details, branch("steps", {}, numbered)]);
+}
+
+const NO_DETOUR = "Do not try to get the same effect another way.";
+
+export function callRefused({ state, decider, judgement, note }: Call): string {
+  if (state === "withdrawn")
+    return signal("call-withdrawn", "The call was withdrawn before the owner decided.", [
+      "Make it again if you still need it.",
+    ]);
+  if (decider === "owner") {
+    const steps = [NO_DETOUR, note ? "Follow the owner's note." : "Go on without it, or ask the owner with `send`."];
+    return signal("call-denied", `The owner denied this call. ${judgement.reason}`, steps, [
+      leaf("note", note, { from: "owner" }),
+    ]);
+  }
+  const unattended = decider === "unattended" ? " That needs the owner's approval, and this run is unattended." : "";
+  return signal("call-refused", `${judgement.reason}${unattended}`, [...judgement.fix, NO_DETOUR]);
+}
+
+/** `file` is a copy of the whole output that the agent may read. */
+export type Failure = { check: Check; output: string; file: string };
+
+export function checksFailed(run: Run, claim: Claim, failures: Failure[]): string {
+  const details = failures.map(({ check, output, file }) => {
+    const before = latestCheck(run, null, check.name);
+    return branch("check", { name: check.name }, [
+      leaf("command", check.command),
+      leaf("result", describeCheck(check)),
+      leaf("before-your-work", before && describeCheck(before)),
+      leaf("output", excerpt(output), { whole: file }),
+    ]);
+  });
+  const steps = [
+    "Reproduce the failure in your worktree. If it passes there, look for what a clean checkout lacks: ignored files, or packages that are not declared.",
+    "Fix the cause. Do not delete, skip or loosen a test, and do not change how the checks run.",
+    claimAgain(run),
+  ];
+  return signal(
+    "claim-returned",
+    `Muster ran the checks on a clean checkout of ${short(claim.commit)}, and they did not pass.`,
+    steps,
+    details,
+  );
+}
+
+export function verdictFailed(run: Run, claim: Claim, verdicts: Verdict[]): string {
+  const details = verdicts.map(({ seat, result, summary, blocking, notes }) =>
+    branch("verdict", { from: seat, result }, [
+      leaf("summary", summary),
+      ...blocking.map((issue) => leaf("blocking", issue)),
+      ...notes.map((note) => leaf("note", note)),
+    ]),
+  );
+  const steps = [
+    "Confirm each blocking issue yourself, then fix it, with a test where one fits.",
+    "If you are sure that one is mistaken, say why in your next claim, with evidence.",
+    claimAgain(run),
+  ];
+  return signal(
+    "claim-returned",
+    `The checks passed on ${short(claim.commit)}, but the review did not.`,
+    steps,
+    details,
+  );
+}
+
+export function ownerReturned(claim: Claim, note: string | undefined, reasons: string[]): string {
+  const details = [leaf("note", note, { from: "owner" }), ...reasons.map((reason) => leaf("reason", reason))];
+  const steps = [
+    "Put right what is named above; the owner's note comes first.",
+    "Run the checks, then call `claim` again.",
+  ];
+  return signal("claim-returned", `The owner sent ${short(claim.commit)} back to you.`, steps, details);
+}
+
+export function reminder(run: Run, debt: "claim" | "verdict"): string {
+  if (debt === "verdict") {
+    return signal("verdict-missing", "Your turn ended without a verdict, and the run waits for one.", [
+      "Finish the review, then call the `verdict` tool. Text in your reply is not a verdict.",
+      "If you could not establish that the goal is met, give FAIL and say what is missing.",
+    ]);
+  }
+  return signal(
+    "claim-missing",
+    "Your turn ended, but your task is not claimed. Nobody checks or reviews work until it is.",
+    [
+      "If the work is done, call the `claim` tool. Text in your reply is not a claim.",
+      "If it is not, go on with it now.",
+      run.unattended
+        ? "Nobody can answer questions in this run: choose the most reasonable reading, and say so in your claim."
+        : "If you cannot go on, `send` the owner a blocker.",
+    ],
+  );
+}
+
+export function resumed(): string {
+  return signal("resumed", "You were stopped, and the owner has asked you to go on.", [
+    "Look at the state of your worktree; your last call may not have finished.",
+    "Go on with your work from there.",
+  ]);
+}
+
+function claimAgain(run: Run): string {
+  return `Run the checks, then call \`claim\` again. This is round ${roundsUsed(run) + 1} of ${run.team.limits.rounds}.`;
+}
+
+const FAILURE_LINE =
+  /^\s*(not ok\b|FAIL|ERROR\b|E {2,}|[✖✗×●]|--- FAIL|\d+\) )|\b(\w*Error|error(\[\w+\]| TS\d+)?):|panicked at/;
+const EXCERPT = { whole: 4000, failures: 4500, end: 1500, linesAfter: 10 };
+
+/** The first failures and the summary at the end: in a long output, the failures are seldom near the end. */
+function excerpt(output: string): string {
+  if (output.length <= EXCERPT.whole) return output.trim();
+  const kept: string[] = [];
+  let until = -1;
+  for (const [index, line] of output.slice(0, -EXCERPT.end).split("\n").entries()) {
+    if (FAILURE_LINE.test(line.slice(0, 300))) until = index + EXCERPT.linesAfter;
+    if (index <= until) kept.push(line.slice(0, 300));
+    else if (kept.at(-1) !== "[…]") kept.push("[…]");
+  }
+  return `${kept.join("\n").slice(0, EXCERPT.failures)}\n[…]\n${output.slice(-EXCERPT.end).trim()}`;
+}

@@ -1,0 +1,55 @@
+// Making the items of a run, and finding them.
+import { Problem } from "./errors";
+import type { Check, Delivery, Run, Seat } from "./run";
+import { headCommit } from "./ship-gate";
+import { short } from "./text";
+
+export function now(): string {
+  return new Date().toISOString();
+}
+
+export function newId(): string {
+  return crypto.randomUUID().replaceAll("-", "").slice(0, 12);
+}
+
+export function newDelivery(fields: Pick<Delivery, "seat" | "kind" | "title" | "text"> & Partial<Delivery>): Delivery {
+  return { id: newId(), about: null, interrupts: false, state: "queued", at: now(), ...fields };
+}
+
+export function newCheck(fields: Pick<Check, "name" | "command" | "commit"> & Partial<Check>): Check {
+  const unrun = { status: "queued", note: null, tests: null, startedAt: null, endedAt: null } as const;
+  return { id: newId(), kind: "check", claim: null, seat: null, ...unrun, ...fields };
+}
+
+/** One queued check for each of the project's. */
+export function queueChecks(run: Pick<Run, "project">, commit: string, claim: string | null): Check[] {
+  return run.project.checks.map(({ name, command }) => newCheck({ name, command, commit, claim }));
+}
+
+export function cancelled(check: Check): Check {
+  return { ...check, status: "cancelled", note: "was cancelled", endedAt: now() };
+}
+
+export function inState(seat: Seat, state: Seat["state"]): Seat {
+  return { ...seat, state, since: now() };
+}
+
+export function byId<Item extends { id: string }>(items: Item[], id: string, noun: string): Item {
+  const item = items.find((candidate) => candidate.id === id);
+  if (item) return item;
+  throw new Problem(`This run has no ${noun} "${id}".`, "Check the name or id.", "not-found");
+}
+
+export function assertRunning(run: Run): void {
+  if (run.endedAt) throw new Problem("This run has ended.", "Launch a new run to go on.", "conflict");
+}
+
+/** A decision holds only for the commit that the owner was looking at. */
+export function assertHeadIs(run: Run, commit: string): void {
+  if (headCommit(run) === commit) return;
+  throw new Problem(
+    `The run has moved on to ${short(headCommit(run))}.`,
+    "Look at the new commit, then decide again.",
+    "conflict",
+  );
+}

@@ -1,0 +1,42 @@
+// A run in one row of the table.
+import { activity } from "./activity";
+import type { RunSummary } from "./api";
+import type { Run } from "./run";
+import { describeCheck, headChecks, headVerdicts, isOverridden, outcome, shipGate } from "./ship-gate";
+import { short } from "./text";
+
+export function summarize(run: Run): RunSummary {
+  const { id, goal, repo, startedAt, endedAt, archived } = run;
+  const status = run.landed ? "landed" : (outcome(run) ?? "running");
+  const about = {
+    team: run.team.name,
+    rehearsal: run.rehearsal !== null,
+    status,
+    line: lineOf(run),
+    cost: costOf(run),
+  } as const;
+  return { id, goal, repo, startedAt, endedAt, archived, ...about };
+}
+
+/** Null unless every seat that used a model knows its cost. */
+export function costOf(run: Run): number | null {
+  const spent = run.seats.filter((seat) => seat.tokens !== null);
+  if (spent.length === 0 || spent.some((seat) => seat.cost === null)) return null;
+  return spent.reduce((sum, seat) => sum + (seat.cost ?? 0), 0);
+}
+
+function lineOf(run: Run): string {
+  if (run.landed) return `Landed on ${run.landed.branch} as ${short(run.landed.commit)}`;
+  if (!run.endedAt) {
+    const seats = run.seats.map((seat) => ({ seat, ...activity(run, seat) })).filter(({ tone }) => tone !== "quiet");
+    return seats.map(({ seat, label }) => `${seat.id}: ${label.toLowerCase()}`).join(" · ") || "Waiting for you";
+  }
+  if (isOverridden(run)) return `Overridden: ${run.override?.reason}`;
+  if (run.stopped) return "Stopped by the owner";
+  const trouble = run.seats.find((seat) => seat.trouble)?.trouble?.cause;
+  const proof = [
+    ...headChecks(run).map((check) => check && `${check.name} ${describeCheck(check)}`),
+    ...headVerdicts(run).map(({ seat, result }) => `${seat} gave ${result}`),
+  ];
+  return trouble ?? shipGate(run)[0]?.detail ?? proof.join(" · ");
+}

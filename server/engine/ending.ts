@@ -1,0 +1,126 @@
+// How a run ends: by itself or by the owner's word. Then its processes are ended and its report is written.
+import { existsSync } from "node:fs";
+import { rm } from "node:fs/promises";
+import { Problem } from "../core/errors";
+import { assertHeadIs, cancelled, inState, now } from "../core/items";
+import { nextSteps } from "../core/next-steps";
+import type { Delivery, Run } from "../core/run";
+import { isPending, outcome, ships, weakenings } from "../core/ship-gate";
+import { short } from "../core/text";
+import { changesWork } from "../core/tools";
+import { isAlive } from "../core/work";
+import { endTree } from "../system/process-tree";
+import { terminalGone } from "../terminals/client";
+import { orNull } from "../workspace/git";
+import { deleteBranch } from "../workspace/repository";
+import { openWorktree, removeWorktree, saveWork } from "../workspace/worktrees";
+import { withdrawCalls } from "./calls";
+import { commit, type Engine, exclusively, jobOf, runOf, type Target, until } from "./engine";
+import { writeReport } from "./report";
+import { seatBranch } from "./seats";
+
+export function endRun(engine: Engine, runId: string): Promise<Run> {
+  return commit(engine, { runId }, (run) => {
+    if (nextSteps(run)[0]?.type !== "end") return null;
+    return {
+      event: { type: "run.ended", text: ships(run) ? "The run ships" : "The run does not ship" },
+      facts: { endedAt: now() },
+    };
+  });
+}
+
+/** Resolves once the run's processes are gone. */
+export async function stopRun(engine: Engine, target: Target): Promise<void> {
+  const event = { type: "run.stopped", text: "The owner stopped the run" };
+  await commit(engine, target, (run) => (run.endedAt ? null : { event, facts: { endedAt: now(), stopped: true } }));
+  await closed(engine, target.runId);
+}
+
+export function closed(engine: Engine, runId: string): Promise<unknown> {
+  return until(engine, runId, (run) => run.closed);
+}
+
+export async function closeRun(engine: Engine, runId: string): Promise<void> {
+  const ended = runOf(engine, runId);
+  await endTree(jobOf(engine, ended));
+  await Promise.all(ended.seats.map(({ id }) => terminalGone(engine.home, { runId, seat: id })));
+  await commit(engine, { runId }, (run) => ({
+    event: { type: "run.closing", text: "The run's processes have ended" },
+    put: {
+      seats: run.seats.filter(isAlive).map((seat) => inState(seat, "exited")),
+      checks: run.checks.filter(isPending).map(cancelled),
+      calls: withdrawCalls(run),
+      deliveries: run.deliveries
+        .filter(({ state }) => state === "queued")
+        .map((d): Delivery => ({ ...d, state: "dropped" })),
+    },
+  }));
+  // No agent got as far as its kickoff, so there is no work to keep.
+  if (!ended.deliveries.some(({ state }) => state === "delivered")) {
+    await freeDisk(engine, ended);
+    await deleteBranch(ended.repo, ended.branch).catch(orNull);
+  }
+  await writeReport(engine, runId);
+  const event = { type: "run.closed", text: `The run ended as ${outcome(ended)}, and its report is written` };
+  await commit(engine, { runId }, () => ({ event, facts: { closed: true } }));
+}
+
+/** Removes the run's worktrees, after saving under a ref whatever its branch does not hold. */
+export function freeDisk(engine: Engine, run: Run): Promise<void> {
+  return exclusively(engine, run.id, async () => {
+    // Without the repository nothing can be saved, so nothing is removed.
+    if (!existsSync(run.repo)) return;
+    for (const seat of run.seats) {
+      const worktree = await openWorktree(run.repo, seat.worktree).catch(orNull);
+      if (worktree && seat.commit && changesWork(seat.mode)) {
+        const work = {
+          message: `Unclaimed work of ${seat.id}\n`,
+          author: seat.id,
+          leftovers: [...seat.leftovers, ...run.project.copy],
+        };
+        await saveWork(worktree, `${run.id}/${seat.id}`, work);
+      }
+      await removeWorktree(run.repo, seat.worktree);
+      if (worktree) await deleteBranch(run.repo, seatBranch(run, seat.id));
+    }
+    await rm(engine.home.work(run.id), { recursive: true, force: true });
+  });
+}
+
+export async function archiveRun(engine: Engine, target: Target): Promise<void> {
+  if (!runOf(engine, target.runId).endedAt) throw new Problem("This run is still going.", "Stop it first.", "conflict");
+  await until(engine, target.runId, (run) => run.closed && !run.checks.some(isPending));
+  await freeDisk(engine, runOf(engine, target.runId));
+  await commit(engine, target, () => ({
+    event: { type: "run.archived", text: "The owner archived the run" },
+    facts: { archived: true },
+  }));
+}
+
+export async function acceptWeakenings(engine: Engine, target: Target, at: string): Promise<void> {
+  const after = await commit(engine, target, (run) => {
+    assertHeadIs(run, at);
+    const accepted = [...run.accepted, ...weakenings(run).map(({ detail }) => detail)];
+    return {
+      event: { type: "checks.accepted", text: `The owner accepted the changes to the checks in ${short(at)}` },
+      facts: { accepted },
+    };
+  });
+  if (after.closed) await writeReport(engine, after.id);
+}
+
+export async function overrideGate(
+  engine: Engine,
+  target: Target,
+  input: { commit: string; reason: string },
+): Promise<void> {
+  const after = await commit(engine, target, (run) => {
+    assertHeadIs(run, input.commit);
+    const event = {
+      type: "run.overridden",
+      text: `The owner overrode the ship gate on ${short(input.commit)}: ${input.reason}`,
+    };
+    return { event, facts: { override: { ...input, at: now() }, archived: false } };
+  });
+  if (after.closed) await writeReport(engine, after.id);
+}

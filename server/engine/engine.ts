@@ -1,0 +1,92 @@
+// The engine's state, and the one way in which a run changes: decide, write with an event, then publish.
+import { EventEmitter, on } from "node:events";
+import { Mutex } from "async-mutex";
+import { applyChange, type Change, type RunEvent } from "../core/change";
+import { Problem } from "../core/errors";
+import type { Run } from "../core/run";
+import type { Store } from "../store/database";
+import { runOfCommand } from "../store/events";
+import { loadRuns, saveChange } from "../store/runs";
+import type { Home } from "../system/home";
+import type { Job } from "../system/process-tree";
+
+export type Engine = {
+  home: Home;
+  store: Store;
+  /** The owner's token, from which seats' tokens are derived. */
+  secret: string;
+  runs: Map<string, Run>;
+  events: EventEmitter<{ event: [RunEvent] }>;
+  writing: Mutex;
+  locks: Map<string, Mutex>;
+};
+
+/** A run, and the id of the command that is changing it, if that may be sent twice. */
+export type Target = { runId: string; command?: string | undefined };
+
+export type SeatTarget = Target & { seat: string };
+
+export async function createEngine(home: Home, store: Store, secret: string): Promise<Engine> {
+  const runs = new Map((await loadRuns(store)).map((run) => [run.id, run]));
+  const events: Engine["events"] = new EventEmitter();
+  return { home, store, secret, runs, events: events.setMaxListeners(0), writing: new Mutex(), locks: new Map() };
+}
+
+export function runOf(engine: Engine, runId: string): Run {
+  const run = engine.runs.get(runId);
+  if (run) return run;
+  throw new Problem(`There is no run "${runId}".`, "Choose one from the list of runs.", "not-found");
+}
+
+/** `decide` sees the latest state, and gives null to change nothing. A command that was carried out before is skipped. */
+export function commit(engine: Engine, target: Target, decide: (run: Run) => Change | null): Promise<Run> {
+  return engine.writing.runExclusive(async () => {
+    const run = runOf(engine, target.runId);
+    const change = (await isDone(engine, target)) ? null : decide(run);
+    return change ? record(engine, run, change, target.command) : run;
+  });
+}
+
+/** Call it only while holding `engine.writing`. */
+export async function record(engine: Engine, before: Run, change: Change, command: string | undefined): Promise<Run> {
+  const run = applyChange(before, change);
+  const event = await saveChange(engine.store, run, change, command ?? null);
+  engine.runs.set(run.id, run);
+  engine.events.emit("event", event);
+  return run;
+}
+
+export async function isDone(engine: Engine, { command }: Target): Promise<boolean> {
+  return command !== undefined && (await runOfCommand(engine.store, command)) !== undefined;
+}
+
+/** Resolves with the first thing that `look` finds in the run, now or after a change. */
+export async function until<Found>(
+  engine: Engine,
+  runId: string,
+  look: (run: Run) => Found | false | undefined,
+  signal?: AbortSignal,
+): Promise<Found> {
+  const changes = on(engine.events, "event", { signal });
+  try {
+    for (;;) {
+      const found = look(runOf(engine, runId));
+      if (found) return found;
+      await changes.next();
+    }
+  } finally {
+    await changes.return?.();
+  }
+}
+
+/** For work on git or on files that must not overlap other work under the same key. */
+export function exclusively<Result>(engine: Engine, key: string, work: () => Promise<Result>): Promise<Result> {
+  const lock = engine.locks.get(key) ?? new Mutex();
+  engine.locks.set(key, lock);
+  return lock.runExclusive(work);
+}
+
+/** All of a run's processes or, with `part`, those of one seat or check. */
+export function jobOf(engine: Engine, run: Run, part = ""): Job {
+  return { id: `${engine.home.root}/${run.id}/${part}`, since: run.startedAt };
+}

@@ -1,0 +1,136 @@
+// Launching a run. Everything that can be refused is refused before anything is made.
+import { randomBytes } from "node:crypto";
+import { resolve } from "node:path";
+import type { z } from "zod";
+import type { LaunchInput, LaunchPreview, Readiness } from "../core/api";
+import { Problem } from "../core/errors";
+import { now, queueChecks } from "../core/items";
+import type { Project } from "../core/project";
+import type { Run, RunFacts, Seat } from "../core/run";
+import type { Team } from "../core/team";
+import { headline } from "../core/text";
+import { changesWork } from "../core/tools";
+import { RUNTIMES, runtimeOf } from "../runtimes/runtimes";
+import { runOfCommand } from "../store/events";
+import { loadProject } from "../teams/project-file";
+import { readRehearsal } from "../teams/rehearsal-file";
+import { findTeam, listTeams } from "../teams/team-file";
+import {
+  deleteBranch,
+  listFiles,
+  openRepository,
+  type Repository,
+  readFileAt,
+  setBranch,
+} from "../workspace/repository";
+import { assertCopyable } from "../workspace/worktrees";
+import { type Engine, record } from "./engine";
+
+export async function previewLaunch(path: string): Promise<LaunchPreview> {
+  const repo = await openRepository(path);
+  return { repo, ...(await projectOf(repo)), teams: await listTeams(repo.root) };
+}
+
+export function readRuntimes(): Promise<Readiness[]> {
+  return Promise.all(Object.values(RUNTIMES).map((runtime) => runtime.readiness()));
+}
+
+/** Gives the run's id. */
+export async function launch(engine: Engine, input: z.output<typeof LaunchInput>, command?: string): Promise<string> {
+  const repo = await openRepository(input.repo);
+  const team = await findTeam(repo.root, input.team);
+  const project = edited((await projectOf(repo)).project, input);
+  const rehearsal = input.rehearsal ? await readRehearsal(resolve(repo.root, input.rehearsal), team) : null;
+  await assertCopyable(repo.root, project.copy);
+  await assertRuntimesReady(team, rehearsal !== null);
+
+  const id = nameOf(input.goal);
+  const facts: RunFacts = {
+    id,
+    goal: input.goal,
+    repo: repo.root,
+    base: repo.commit,
+    branch: `muster/${id}`,
+    target: repo.branch,
+    team,
+    project,
+    rehearsal,
+    unattended: input.unattended,
+    startedAt: now(),
+    endedAt: null,
+    stopped: false,
+    closed: false,
+    accepted: [],
+    override: null,
+    landed: null,
+    archived: false,
+  };
+  return engine.writing.runExclusive(async () => {
+    const earlier = command && (await runOfCommand(engine.store, command));
+    if (earlier) return earlier;
+    await setBranch(facts.repo, facts.branch, facts.base).catch((error: Error) => {
+      throw new Problem(
+        `git cannot make the branch ${facts.branch}: ${error.message}`,
+        "If a branch is named `muster`, rename it.",
+      );
+    });
+    await open(engine, facts, command).catch(async (error: unknown) => {
+      await deleteBranch(facts.repo, facts.branch);
+      throw error;
+    });
+    return id;
+  });
+}
+
+function open(engine: Engine, facts: RunFacts, command: string | undefined): Promise<Run> {
+  const seats = Object.entries(facts.team.agents).map(
+    ([id, { mode, runtime }]): Seat => ({
+      ...{ id, mode, runtime, state: "new", since: facts.startedAt, trouble: null },
+      ...{ worktree: engine.home.worktree(facts.id, id), commit: null, review: null, leftovers: [] },
+      ...{ launches: 0, reminders: 0, model: null, tokens: null, cost: null },
+    }),
+  );
+  const authors = seats.filter((seat) => changesWork(seat.mode)).slice(0, 1);
+  const tasks = authors.map((seat) => ({ id: "T001", title: headline(facts.goal), seat: seat.id }));
+  const empty = { seats: [], tasks: [], messages: [], deliveries: [], claims: [], checks: [], verdicts: [], calls: [] };
+  const event = { type: "run.launched", text: `The team ${facts.team.name} was launched on ${facts.branch}` };
+  return record(
+    engine,
+    { ...facts, ...empty },
+    { event, facts, put: { seats, tasks, checks: queueChecks(facts, facts.base, null) } },
+    command,
+  );
+}
+
+async function projectOf({ root, commit }: Repository): ReturnType<typeof loadProject> {
+  return loadProject(root, { paths: await listFiles(root, commit), read: (path) => readFileAt(root, commit, path) });
+}
+
+function edited(
+  project: Project,
+  { setup = project.setup, checks = project.checks }: z.output<typeof LaunchInput>,
+): Project {
+  const twice = checks.find(({ name }, index) => checks.findIndex((other) => other.name === name) < index);
+  if (twice) throw new Problem(`Two checks are named "${twice.name}".`, "Give each check a name of its own.");
+  return { ...project, setup: setup?.trim() || null, checks };
+}
+
+async function assertRuntimesReady(team: Team, rehearsal: boolean): Promise<void> {
+  for (const runtime of [...new Set(Object.values(team.agents).map((agent) => agent.runtime))].map(runtimeOf)) {
+    await runtime.assertInstalled();
+    const state = rehearsal ? null : await runtime.readiness();
+    if (!state || state.ready) continue;
+    const start = state.command ? ` Its command is: ${state.command}` : "";
+    throw new Problem(state.cause, `${state.fix}${start}\nTo see Muster work without a model, run: muster demo`);
+  }
+}
+
+/** The goal's first words and a random ending: it names the branch, and people read it. */
+function nameOf(goal: string): string {
+  const words = headline(goal)
+    .normalize("NFKD")
+    .replace(/\p{M}/gu, "")
+    .toLowerCase()
+    .match(/[a-z0-9]+/g) ?? ["run"];
+  return `${words.slice(0, 4).join("-").slice(0, 32).replace(/-$/, "")}-${randomBytes(3).toString("hex")}`;
+}

@@ -1,0 +1,81 @@
+// What agents report of themselves, and what they are handed in return.
+import type { Change } from "../core/change";
+import { byId, inState } from "../core/items";
+import type { Delivery, Run, Seat } from "../core/run";
+import { plain } from "../core/text";
+import { deliverable } from "../core/work";
+import type { Inbox, SeatReport } from "../runtimes/runtime";
+import { runtimeOf } from "../runtimes/runtimes";
+import { recordResult, withdrawCalls } from "./calls";
+import { commit, type Engine, runOf, type SeatTarget, until } from "./engine";
+
+export async function takeReport(engine: Engine, target: SeatTarget, report: SeatReport): Promise<void> {
+  if (report.type === "result") return recordResult(engine, target, report.call, report.ok);
+  await commit(engine, target, (run) => {
+    const seat = byId(run.seats, target.seat, "seat");
+    if (run.endedAt || seat.state === "exited") return null;
+    if (report.type === "delivered") return delivered(run, seat, report.deliveries);
+    if (report.type === "usage") return used(seat, report);
+    const changed = stateAfter(seat, report);
+    const calls = changed.state === "working" ? [] : withdrawCalls(run, seat.id);
+    const text = report.type === "refused" ? (changed.trouble?.cause ?? "") : `${seat.id} is ${report.type}`;
+    return { event: { type: `seat.${report.type}`, text }, put: { seats: [changed], calls } };
+  });
+}
+
+function stateAfter(seat: Seat, report: Exclude<SeatReport, { type: "result" | "delivered" | "usage" }>): Seat {
+  switch (report.type) {
+    case "ready":
+      return { ...inState(seat, "idle"), model: report.model, trouble: null };
+    case "working":
+      return { ...inState(seat, "working"), trouble: seat.trouble?.kind === "setup" ? seat.trouble : null };
+    case "refused": {
+      const output = plain(report.error).slice(0, 2000);
+      const cause = `The model provider refused ${seat.id}: ${output.slice(0, 300)}`;
+      const fix = "Check the key, the quota and the model's name (in its terminal: /login, /model), then try again.";
+      return {
+        ...inState(seat, "idle"),
+        trouble: { kind: "provider", cause, output: output.length > 300 ? output : "", fix },
+      };
+    }
+    default:
+      return inState(seat, report.type);
+  }
+}
+
+function delivered(run: Run, seat: Seat, ids: string[]): Change | null {
+  const arrived = run.deliveries.filter((d) => d.seat === seat.id && ids.includes(d.id) && d.state !== "delivered");
+  if (arrived.length === 0) return null;
+  const news = arrived.some(({ kind }) => kind === "signal");
+  return {
+    event: { type: "delivery.confirmed", text: `${seat.id} received: ${arrived.map(({ title }) => title).join("; ")}` },
+    put: {
+      deliveries: arrived.map((delivery): Delivery => ({ ...delivery, state: "delivered" })),
+      seats: news ? [{ ...seat, reminders: 0 }] : [],
+    },
+  };
+}
+
+function used(seat: Seat, { model, tokens, cost }: Extract<SeatReport, { type: "usage" }>): Change {
+  // Once a part of the cost is unknown, so is the sum.
+  const known = cost !== null && (seat.cost !== null || seat.tokens === null);
+  const counted = { ...seat, model, tokens: (seat.tokens ?? 0) + tokens, cost: known ? (seat.cost ?? 0) + cost : null };
+  return { event: { type: "seat.usage", text: `${seat.id} used ${tokens} tokens` }, put: { seats: [counted] } };
+}
+
+/** Waits until there is something for the seat. */
+export function awaitInbox(engine: Engine, { runId, seat }: SeatTarget, signal: AbortSignal): Promise<Inbox> {
+  const look = (run: Run): Inbox | false => {
+    const deliveries = deliverable(run, byId(run.seats, seat, "seat")).map(({ id, text }) => ({ id, text }));
+    return deliveries.length > 0 && { deliveries };
+  };
+  return until(engine, runId, look, signal);
+}
+
+/** Null if the run is no rehearsal. */
+export function rehearse(engine: Engine, target: SeatTarget, request: unknown): Response | null {
+  const { rehearsal, seats, tasks } = runOf(engine, target.runId);
+  const seat = byId(seats, target.seat, "seat");
+  const steps = rehearsal && (rehearsal[`${seat.id}/${tasks[0]?.id}`] ?? rehearsal[seat.id] ?? []);
+  return steps && runtimeOf(seat.runtime).rehearse(request, steps);
+}

@@ -1,0 +1,73 @@
+// The team tools as an agent calls them. A refusal comes back as a signal.
+import { z } from "zod";
+import { signal } from "../context/signals";
+import { messageOf, Problem } from "../core/errors";
+import { assertRunning, byId, newId, now } from "../core/items";
+import { headClaim } from "../core/ship-gate";
+import { headline, short } from "../core/text";
+import { ClaimInput, SendInput, type TeamTool, toolsFor, VerdictInput } from "../core/tools";
+import type { ToolAnswer } from "../runtimes/runtime";
+import { GitError } from "../workspace/git";
+import { claimTask } from "./claims";
+import { commit, type Engine, runOf, type SeatTarget } from "./engine";
+import { sendMessage } from "./messages";
+
+const TOOLS: Record<TeamTool, (engine: Engine, target: SeatTarget, input: unknown) => Promise<string>> = {
+  send: (engine, target, input) => sendMessage(engine, target, target.seat, SendInput.parse(input)),
+  claim: (engine, target, input) => claimTask(engine, target, ClaimInput.parse(input)),
+  verdict: (engine, target, input) => giveVerdict(engine, target, VerdictInput.parse(input)),
+};
+
+export async function callTeamTool(
+  engine: Engine,
+  target: SeatTarget,
+  name: string,
+  input: unknown,
+): Promise<ToolAnswer> {
+  const tools = toolsFor(byId(runOf(engine, target.runId).seats, target.seat, "seat").mode);
+  const tool = tools.find((candidate) => candidate === name);
+  const refused = (cause: string, step: string): ToolAnswer => ({
+    ok: false,
+    text: signal("tool-refused", cause, [step]),
+  });
+  if (!tool) return refused(`Your mode has no tool "${name}".`, `Use one of: ${tools.join(", ")}.`);
+  try {
+    return { ok: true, text: await TOOLS[tool](engine, target, input) };
+  } catch (error) {
+    if (error instanceof Problem) return refused(error.message, error.fix);
+    if (error instanceof z.ZodError)
+      return refused(z.prettifyError(error), `Correct the arguments, and call ${tool} again.`);
+    if (error instanceof GitError)
+      return refused(`git failed: ${messageOf(error)}`, `Put your worktree right, and call ${tool} again.`);
+    throw error;
+  }
+}
+
+/** A verdict is on the claim at which Muster put the oracle's worktree, even if a newer one has come since. */
+async function giveVerdict(engine: Engine, target: SeatTarget, input: VerdictInput): Promise<string> {
+  const after = await commit(engine, target, (run) => {
+    assertRunning(run);
+    const seat = byId(run.seats, target.seat, "seat");
+    const claim = run.claims.find(({ id }) => id === seat.review);
+    if (!claim)
+      throw new Problem(
+        "You have not been asked to review a commit.",
+        "End your turn; you are woken when there is one.",
+      );
+    const [blocking, notes] = [input.blocking, input.notes].map((list = []) => list.filter((entry) => entry.trim()));
+    const about = { seat: seat.id, task: claim.task, claim: claim.id, commit: claim.commit };
+    return {
+      event: {
+        type: "verdict.given",
+        text: `${seat.id} gives ${input.result} on ${short(claim.commit)}: ${headline(input.summary)}`,
+      },
+      put: { verdicts: [{ id: newId(), ...about, ...input, blocking: blocking ?? [], notes: notes ?? [], at: now() }] },
+    };
+  });
+  const verdict = after.verdicts.findLast(({ seat }) => seat === target.seat);
+  const newer =
+    verdict?.claim === headClaim(after)?.id
+      ? ""
+      : " A newer claim has come since; you are woken for it once it passes the checks.";
+  return `Recorded ${input.result} on ${short(verdict?.commit ?? "")}.${newer} End your turn.`;
+}

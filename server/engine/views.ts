@@ -1,0 +1,68 @@
+// What the owner reads.
+import type { Diff, Home, Output, RunResult, RunView } from "../core/api";
+import type { Call } from "../core/call";
+import type { RunEvent } from "../core/change";
+import { byId } from "../core/items";
+import { needs } from "../core/needs";
+import { headCommit } from "../core/ship-gate";
+import { summarize } from "../core/summary";
+import { readCalls } from "../store/calls";
+import { readEvents } from "../store/events";
+import { readLog } from "../workspace/command";
+import { orNull } from "../workspace/git";
+import { diff } from "../workspace/repository";
+import { currentTree, openWorktree } from "../workspace/worktrees";
+import { logOf } from "./checks";
+import { type Engine, runOf, until } from "./engine";
+import { resultOf } from "./report";
+
+const RECENT_CALLS = 200;
+const OUTPUT_PIECE = 256 * 1024;
+const EVENT_PAGE = 1000;
+
+export function homeView(engine: Engine, dir: string): Home {
+  const runs = [...engine.runs.values()].sort((a, b) => b.startedAt.localeCompare(a.startedAt));
+  return { dir, needs: runs.flatMap(needs).sort((a, b) => a.at.localeCompare(b.at)), runs: runs.map(summarize) };
+}
+
+export function runView(engine: Engine, runId: string): RunView {
+  return { run: runOf(engine, runId), report: engine.home.report(runId) };
+}
+
+export function recentCalls(engine: Engine, runId: string): Promise<Call[]> {
+  return readCalls(engine.store, runOf(engine, runId).id, RECENT_CALLS);
+}
+
+export function eventsAfter(engine: Engine, after: number): Promise<RunEvent[]> {
+  return readEvents(engine.store, { after, limit: EVENT_PAGE });
+}
+
+/** Waits for an event after the given number, unless the run is over. The result comes with the last page. */
+export async function followRun(
+  engine: Engine,
+  runId: string,
+  after: number,
+  signal: AbortSignal,
+): Promise<{ events: RunEvent[]; result: RunResult | null }> {
+  for (;;) {
+    const run = runOf(engine, runId);
+    const events = await readEvents(engine.store, { runId, after, limit: EVENT_PAGE });
+    if (run.closed && events.length < EVENT_PAGE) return { events, result: resultOf(engine, run) };
+    if (events.length > 0) return { events, result: null };
+    await until(engine, runId, (latest) => latest !== run, signal);
+  }
+}
+
+/** Of the head commit or, while a seat has one, of its worktree as it is now. */
+export async function diffView(engine: Engine, runId: string, seatId: string | undefined): Promise<Diff> {
+  const run = runOf(engine, runId);
+  const seat = seatId === undefined ? undefined : byId(run.seats, seatId, "seat");
+  const worktree = seat?.commit && (await openWorktree(run.repo, seat.worktree).catch(orNull));
+  const to = seat && worktree ? await currentTree(worktree, [...seat.leftovers, ...run.project.copy]) : headCommit(run);
+  return diff(run.repo, run.base, to);
+}
+
+export function outputView(engine: Engine, runId: string, checkId: string, from: number): Promise<Output> {
+  const run = runOf(engine, runId);
+  return readLog(logOf(engine, run, byId(run.checks, checkId, "check")), from, OUTPUT_PIECE);
+}

@@ -1,0 +1,41 @@
+// The one map from errors to answers.
+import type { Context } from "hono";
+import { HTTPException } from "hono/http-exception";
+import { z } from "zod";
+import type { ApiError } from "../core/api";
+import { Problem } from "../core/errors";
+
+const STATUS = { "bad-input": 400, "not-found": 404, conflict: 409 } as const;
+
+export function refuse(status: 401 | 403 | 404 | 413, error: string, fix: string): Response {
+  return Response.json({ error, fix } satisfies ApiError, { status });
+}
+
+export function answerError(error: Error, c: Context): Response {
+  if (error instanceof Problem) return c.json<ApiError>({ error: error.message, fix: error.fix }, STATUS[error.kind]);
+  if (error instanceof z.ZodError) {
+    const causes = error.issues.map(({ path, message }) => `${path.join(".") || "request"}: ${message}`);
+    return c.json<ApiError>({ error: `${causes.join("; ")}.`, fix: "Correct that, and try again." }, 400);
+  }
+  if (error instanceof HTTPException) return error.getResponse();
+  if (error.name !== "AbortError") console.error(error);
+  return c.json<ApiError>(
+    { error: error.message, fix: "Try again. If it goes on failing, the server's output says more." },
+    500,
+  );
+}
+
+export async function bodyOf<Value>(c: Context, schema: z.ZodType<Value>): Promise<Value> {
+  const text = await c.req.text();
+  let value: unknown;
+  try {
+    value = JSON.parse(text || "{}");
+  } catch {
+    throw new Problem("The request's body is not JSON.", "Send a JSON object.");
+  }
+  return schema.parse(value);
+}
+
+export function bearerOf(c: Context): string {
+  return /^Bearer (.+)$/i.exec(c.req.header("authorization") ?? "")?.[1] ?? "";
+}

@@ -1,0 +1,60 @@
+// The routes of one run. Each parses its input and calls one function.
+import { type Context, Hono } from "hono";
+import { z } from "zod";
+import { CommitInput, DecisionInput, LandInput, OverrideInput, ReworkInput } from "../core/api";
+import { OWNER } from "../core/team";
+import { SendInput } from "../core/tools";
+import { decideCall } from "../engine/calls";
+import { rerunCheck } from "../engine/checks";
+import { sendBack } from "../engine/claims";
+import { acceptWeakenings, archiveRun, overrideGate, stopRun } from "../engine/ending";
+import type { Engine, Target } from "../engine/engine";
+import { landRun, previewLanding } from "../engine/landing";
+import { sendMessage } from "../engine/messages";
+import { retrySeat } from "../engine/seats";
+import { diffView, followRun, outputView, recentCalls, runView } from "../engine/views";
+import { bodyOf } from "./errors";
+
+const Offset = z.coerce.number().int().min(0).default(0);
+
+export function commandOf(c: Context): string | undefined {
+  const key = c.req.header("idempotency-key");
+  return key && `${OWNER}${c.req.path}/${key}`;
+}
+
+export function runRoutes(engine: Engine): Hono {
+  const app = new Hono();
+  const param = (c: Context, name: string): string => c.req.param(name) ?? "";
+  const get = (path: string, view: (runId: string, c: Context) => object | Promise<object>): void => {
+    app.get(`/:run${path}`, async (c) => c.json(await view(param(c, "run"), c)));
+  };
+  const post = (path: string, act: (target: Target, c: Context) => Promise<unknown>): void => {
+    app.post(`/:run${path}`, async (c) => {
+      await act({ runId: param(c, "run"), command: commandOf(c) }, c);
+      return c.json({});
+    });
+  };
+
+  get("", (run) => runView(engine, run));
+  get("/events", (run, c) => followRun(engine, run, Offset.parse(c.req.query("after")), c.req.raw.signal));
+  get("/calls", (run) => recentCalls(engine, run));
+  get("/diff", (run, c) => diffView(engine, run, c.req.query("seat")));
+  get("/checks/:check/output", (run, c) =>
+    outputView(engine, run, param(c, "check"), Offset.parse(c.req.query("from"))),
+  );
+  get("/landing", (run) => previewLanding(engine, run));
+
+  post("/calls/:call/decision", async (target, c) =>
+    decideCall(engine, target, param(c, "call"), await bodyOf(c, DecisionInput)),
+  );
+  post("/messages", async (target, c) => sendMessage(engine, target, OWNER, await bodyOf(c, SendInput)));
+  post("/checks/:check/rerun", (target, c) => rerunCheck(engine, target, param(c, "check")));
+  post("/seats/:seat/retry", (target, c) => retrySeat(engine, { ...target, seat: param(c, "seat") }));
+  post("/rework", async (target, c) => sendBack(engine, target, await bodyOf(c, ReworkInput)));
+  post("/accept", async (target, c) => acceptWeakenings(engine, target, (await bodyOf(c, CommitInput)).commit));
+  post("/override", async (target, c) => overrideGate(engine, target, await bodyOf(c, OverrideInput)));
+  post("/land", async (target, c) => landRun(engine, target, await bodyOf(c, LandInput)));
+  post("/stop", (target) => stopRun(engine, target));
+  post("/archive", (target) => archiveRun(engine, target));
+  return app;
+}

@@ -1,0 +1,55 @@
+// What agents can reach, through the keeper. A token acts only as its own seat, and nothing here approves.
+import { Hono } from "hono";
+import { z } from "zod";
+import { gateCall } from "../engine/calls";
+import type { Engine, SeatTarget } from "../engine/engine";
+import { awaitInbox, rehearse, takeReport } from "../engine/seat-reports";
+import { callTeamTool } from "../engine/team-tools";
+import { seatOfToken } from "../engine/tokens";
+import { GateRequest, SeatReport, ToolRequest } from "../runtimes/runtime";
+import { answerError, bearerOf, bodyOf, refuse } from "./errors";
+
+type SeatEnv = { Variables: { seat: SeatTarget } };
+
+const Report = ToolRequest.pick({ id: true }).extend({ report: SeatReport });
+
+export function seatApp(engine: Engine): Hono<SeatEnv> {
+  const app = new Hono<SeatEnv>().onError(answerError);
+  const withId = (target: SeatTarget, id: string): SeatTarget => ({
+    ...target,
+    command: `${target.runId}/${target.seat}/${id}`,
+  });
+
+  app.use(async (c, next) => {
+    const seat = c.req.header("origin") === undefined && seatOfToken(engine, bearerOf(c));
+    if (!seat)
+      return refuse(
+        401,
+        "This is not the token of a seat in a running run.",
+        "Only agents that Muster started may call here.",
+      );
+    c.set("seat", seat);
+    return next();
+  });
+
+  app.post("/seat/gate", async (c) =>
+    c.json(await gateCall(engine, c.var.seat, await bodyOf(c, GateRequest), c.req.raw.signal)),
+  );
+  app.post("/seat/inbox", async (c) => c.json(await awaitInbox(engine, c.var.seat, c.req.raw.signal)));
+  app.post("/seat/report", async (c) => {
+    const { id, report } = await bodyOf(c, Report);
+    await takeReport(engine, withId(c.var.seat, id), report);
+    return c.json({});
+  });
+  app.post("/seat/tools/:tool", async (c) => {
+    const { id, input } = await bodyOf(c, ToolRequest);
+    return c.json(await callTeamTool(engine, withId(c.var.seat, id), c.req.param("tool"), input));
+  });
+  app.post("/seat/model/*", async (c) => {
+    return (
+      rehearse(engine, c.var.seat, await bodyOf(c, z.unknown())) ??
+      refuse(404, "This run is not a rehearsal.", "Use the agent's own model.")
+    );
+  });
+  return app;
+}

@@ -1,0 +1,113 @@
+// Starting and stopping the server: the lock, the store, the engine, and its two listeners.
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { rmSync, writeFileSync } from "node:fs";
+import { createServer, type Server } from "node:http";
+import type { AddressInfo } from "node:net";
+import { getRequestListener } from "@hono/node-server";
+import { messageOf, Problem } from "../core/errors";
+import { isPending } from "../core/ship-gate";
+import { createEngine, type Engine } from "../engine/engine";
+import { reconcileRuns } from "../engine/reconcile";
+import { closeStore, openStore } from "../store/database";
+import { takeLock } from "../store/lock";
+import type { Home } from "../system/home";
+import { ownerApp, type Site } from "./owner-app";
+import { seatApp } from "./seat-app";
+import { ownerToken } from "./sign-in";
+import { serveSocket } from "./socket";
+
+const DEFAULT_PORT = 4747;
+/** A transient server that nobody has used for this long exits by itself. */
+const IDLE_MS = 30_000;
+
+/** A `transient` server was started by `muster run`, and exits once nobody uses it. */
+export type ServerOptions = { dir: string; port: number | undefined; transient: boolean };
+
+/** What the command line reads from `home.address` to find the server. */
+export type Address = { port: number; pid: number; instance: string; transient: boolean };
+
+export type RunningServer = { engine: Engine; stop(): void; stopped: Promise<void> };
+
+/** Null if another server has this state folder. */
+export async function startServer(
+  home: Home,
+  { dir, port: wanted, transient }: ServerOptions,
+): Promise<RunningServer | null> {
+  const unlock = takeLock(home.lock);
+  if (!unlock) return null;
+  const engine = await createEngine(home, await openStore(home.database), ownerToken(home));
+  const dashboard = await listen(wanted ?? (transient ? 0 : undefined));
+  const { port } = dashboard.address() as AddressInfo;
+
+  const stopping = new AbortController();
+  let requests = 0;
+  let browserExpectedUntil = 0;
+  const inUse = (): boolean =>
+    io.sockets.sockets.size > 0 ||
+    Date.now() < browserExpectedUntil ||
+    [...engine.runs.values()].some((run) => !run.closed || run.checks.some(isPending));
+  const site: Site = {
+    port,
+    instance: randomUUID(),
+    dir,
+    codes: new Set(),
+    expectBrowser() {
+      browserExpectedUntil = Date.now() + 2 * IDLE_MS;
+    },
+    release() {
+      const exiting = transient && requests <= 1 && !inUse();
+      if (exiting) setImmediate(() => stopping.abort());
+      return exiting;
+    },
+  };
+  const idle = setInterval(() => requests === 0 && site.release(), IDLE_MS);
+  const answer = getRequestListener(ownerApp(engine, site).fetch);
+  dashboard.on("request", (request, response) => {
+    requests++;
+    response.on("close", () => {
+      requests--;
+      idle.refresh();
+    });
+    void answer(request, response);
+  });
+  const io = serveSocket(engine, dashboard, port);
+
+  rmSync(home.agentSocket, { force: true });
+  const seats = createServer(getRequestListener(seatApp(engine).fetch)).listen(home.agentSocket);
+  await once(seats, "listening");
+  const stopReconciling = reconcileRuns(engine);
+  writeFileSync(
+    home.address,
+    JSON.stringify({ port, pid: process.pid, instance: site.instance, transient } satisfies Address),
+  );
+
+  const stopped = once(stopping.signal, "abort").then(async () => {
+    clearInterval(idle);
+    rmSync(home.address, { force: true });
+    seats.close().closeAllConnections();
+    void io.close();
+    await stopReconciling();
+    await engine.writing.acquire();
+    await closeStore(engine.store);
+    dashboard.closeAllConnections();
+    unlock();
+  });
+  return { engine, stop: () => stopping.abort(), stopped };
+}
+
+/** With no port given: the usual one if it is free, or else any. */
+async function listen(port: number | undefined): Promise<Server> {
+  const server = createServer().listen(port ?? DEFAULT_PORT, "127.0.0.1");
+  try {
+    await once(server, "listening");
+    return server;
+  } catch (error) {
+    if (port === undefined) return listen(0);
+    const taken = error instanceof Error && "code" in error && error.code === "EADDRINUSE";
+    const cause = taken
+      ? `Port ${port} is already in use by another program.`
+      : `Muster cannot listen on port ${port}: ${messageOf(error)}`;
+    throw new Problem(cause, "Choose another with --port, or leave --port out to get a free one.");
+  }
+}

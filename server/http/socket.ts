@@ -1,0 +1,88 @@
+// The browser's live line: numbered events, and terminals.
+import type { Server as HttpServer } from "node:http";
+import { Server, type Socket } from "socket.io";
+import { z } from "zod";
+import type { ClientEvents, ServerEvents } from "../core/api";
+import type { RunEvent } from "../core/change";
+import type { Engine } from "../engine/engine";
+import { sameToken } from "../engine/tokens";
+import { eventsAfter } from "../engine/views";
+import { type Attachment, attachTerminal } from "../terminals/client";
+import { isOwnAddress } from "./sign-in";
+
+type Browser = Socket<ClientEvents, ServerEvents>;
+
+const Auth = z.object({ token: z.string(), after: z.int().nullish() });
+const Attach = z.object({
+  view: z.string(),
+  runId: z.string(),
+  seat: z.string(),
+  from: z.object({ epoch: z.string(), offset: z.int() }).optional(),
+});
+const Size = z.object({ cols: z.int().min(2).max(500), rows: z.int().min(2).max(200) });
+
+export function serveSocket(engine: Engine, http: HttpServer, port: number): Server<ClientEvents, ServerEvents> {
+  const io = new Server<ClientEvents, ServerEvents>(http, {
+    transports: ["websocket"],
+    serveClient: false,
+    allowRequest: ({ headers }, answer) => answer(null, isOwnAddress(port, headers.host, headers.origin)),
+  });
+  io.use(({ handshake }, next) => {
+    const signedIn = sameToken(Auth.safeParse(handshake.auth).data?.token ?? "", engine.secret);
+    next(signedIn ? undefined : new Error("unauthorized"));
+  });
+  io.on("connection", (browser) => {
+    followEvents(engine, browser).catch(console.error);
+    serveTerminals(engine, browser);
+  });
+  return io;
+}
+
+/** What was missed is replayed first, and what happens meanwhile waits behind it. */
+async function followEvents(engine: Engine, browser: Browser): Promise<void> {
+  let last = Auth.parse(browser.handshake.auth).after;
+  let held: RunEvent[] | null = [];
+  const emit = (event: RunEvent): void => {
+    if (event.seq > (last ?? 0)) browser.emit("event", event);
+    last = Math.max(last ?? 0, event.seq);
+  };
+  const onEvent = (event: RunEvent): void => void (held ? held.push(event) : browser.emit("event", event));
+  engine.events.on("event", onEvent);
+  browser.on("disconnect", () => engine.events.off("event", onEvent));
+  while (typeof last === "number" && browser.connected) {
+    const missed = await eventsAfter(engine, last);
+    if (missed.length === 0) break;
+    missed.forEach(emit);
+  }
+  held.forEach(emit);
+  held = null;
+}
+
+function serveTerminals(engine: Engine, browser: Browser): void {
+  const views = new Map<string, Attachment>();
+  const detach = (view: string): void => {
+    views.get(view)?.detach();
+    views.delete(view);
+  };
+  browser.on("terminal:attach", (input) => {
+    const attach = Attach.safeParse(input).data;
+    if (!attach || !engine.runs.get(attach.runId)?.seats.some(({ id }) => id === attach.seat)) return;
+    detach(attach.view);
+    views.set(
+      attach.view,
+      attachTerminal(engine.home, attach, (frame) => browser.emit("terminal", attach.view, frame)),
+    );
+  });
+  browser.on("terminal:detach", detach);
+  browser.on("terminal:ack", (view, offset) => {
+    if (Number.isInteger(offset)) views.get(view)?.send({ type: "ack", offset });
+  });
+  browser.on("terminal:input", (view, text) => {
+    if (typeof text === "string") views.get(view)?.send({ type: "input", text });
+  });
+  browser.on("terminal:resize", (view, cols, rows) => {
+    const size = Size.safeParse({ cols, rows }).data;
+    if (size) views.get(view)?.send({ type: "resize", ...size });
+  });
+  browser.on("disconnect", () => [...views.keys()].forEach(detach));
+}

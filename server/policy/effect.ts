@@ -1,0 +1,40 @@
+// What a call would do. The shell walker and the table of programs produce effects; the rules judge them.
+import type { Zone } from "./place";
+
+/** Stands, within any text, for a piece that cannot be known without running the command. */
+export const UNKNOWN = "\u{10FFFE}";
+/** Stands for a piece that is not known but cannot leave its folder: a number, a date, a name found there. */
+export const SOME = "\u{10FFFF}";
+
+export function isKnown(text: string): boolean {
+  return !text.includes(UNKNOWN) && !text.includes(SOME);
+}
+
+export type Span = { start: number; end: number };
+
+/**
+ * `list` sees only names, `search` reads all that is in a folder, `run` executes the code that is there,
+ * and `git-state` changes what the repository there shares between its worktrees.
+ */
+export type Access = "list" | "read" | "search" | "write" | "delete" | "run" | "git-state";
+
+/** What starting a program amounts to, beyond the paths that it touches. */
+export type Deed =
+  | "publish"
+  | "upload"
+  | "download"
+  | "install"
+  | "elevate"
+  | "signal"
+  | "expose"
+  | "environment"
+  | "credentials"
+  | "muster"
+  | "unknown"
+  | "unresolved";
+
+/** `subject` names the path or the program for a person. */
+export type Effect = { subject: string; span: Span | null } & (
+  | { kind: Access; zone: Zone }
+  | { kind: "start"; deed: Deed }
+);

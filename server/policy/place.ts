@@ -1,0 +1,116 @@
+// Where a seat works, and which zone a path really lies in once its symlinks are followed.
+import { readlinkSync } from "node:fs";
+import { basename, dirname, join, relative } from "node:path";
+import type { Mode } from "../core/team";
+import { type Access, type Effect, SOME, type Span, UNKNOWN } from "./effect";
+
+/** `temp` is the seat's own scratch folder and its $TMPDIR; `repo` is the owner's checkout. */
+export type Place = { worktree: string; temp: string; home: string; musterHome: string; repo: string; mode: Mode };
+
+/**
+ * `env` is a file of secrets in the worktree or temp, and `git` is the worktree's link to the repository.
+ * `above` is a folder that holds the user's credentials or Muster's state somewhere inside.
+ */
+export type Zone =
+  "worktree" | "temp" | "device" | "env" | "git" | "secret" | "muster" | "above" | "outside" | "unknown";
+
+const DEVICE = /^\/dev\/(null|zero|u?random|tty|std(in|out|err)|fd\/\d+)$/;
+const ENV_FILE = /^(\.env([.*_-].*|rc)?|.*\w\.env)$/i;
+const ENV_TEMPLATE = /(^|[._-])(example|sample|template|dist|defaults|schema)\b|\.([cm]?[jt]s|md)$/i;
+const CREDENTIALS = [
+  /\/\.(ssh|gnupg|aws|azure|kube|docker|password-store|oci|terraform\.d|mozilla|pki)(\/|$)/i,
+  /\/\.(netrc|npmrc|pypirc|pgpass|my\.cnf|git-credentials|vault-token|s3cfg|boto|yarnrc\.yml|claude\.json|\w+_history)$/i,
+  /\/\.config\/(gh|hub|glab-cli|gcloud|op|doctl|rclone|sops|github-copilot|google-chrome|chromium)(\/|$)/i,
+  /\/(\.?credentials(\.(json|toml|ya?ml))?|auth\.json|\.m2\/settings\.xml|\.gradle\/gradle\.properties)$/i,
+  /\/(id_(rsa|dsa|ecdsa|ed25519)|[^/]*\.(key|p12|pfx|kdbx|keystore))$|^\/(?!etc\/ssl\/cert|usr\/).*\.pem$/i,
+  /\/(Library\/(Keychains|Cookies)|\.local\/share\/keyrings)(\/|$)/i,
+  /^(\/private)?\/etc\/(g?shadow|sudoers|ssh\/ssh_host|ssl\/private)|^\/proc\/.*\/(environ|mem)$|^(\/var)?\/run\/secrets/,
+];
+/** As many as the kernel follows. */
+const MAX_LINKS = 40;
+
+/** The place with its own symlinks followed, which the functions below expect. */
+export function realPlace(place: Place): Place {
+  const { worktree, temp, home, musterHome, repo, mode } = place;
+  return {
+    worktree: real(worktree),
+    temp: real(temp),
+    home: real(home),
+    musterHome: real(musterHome),
+    repo: real(repo),
+    mode,
+  };
+}
+
+/** Unlike realpath, this follows a link whose target is not there yet: writing through one creates it. */
+function real(path: string): string {
+  const rest = path.split("/").reverse();
+  let current = "/";
+  let links = 0;
+  for (let name = rest.pop(); name !== undefined; name = rest.pop()) {
+    const next = join(current, name);
+    const target = links < MAX_LINKS && !/^\/(dev|proc)\/(?!.*\/(root|cwd)$)/.test(next) ? linkTarget(next) : null;
+    if (target === null) current = next;
+    else {
+      links++;
+      if (target.startsWith("/")) current = "/";
+      rest.push(...target.split("/").reverse());
+    }
+  }
+  return current;
+}
+
+function linkTarget(path: string): string | null {
+  try {
+    return readlinkSync(path);
+  } catch {
+    return null;
+  }
+}
+
+function isWithin(path: string, folder: string): boolean {
+  return path === folder || path.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
+}
+
+export function isSecretName(name: string): boolean {
+  return ENV_FILE.test(name) && !ENV_TEMPLATE.test(name);
+}
+
+/** Not normalised, since `link/..` is not where it seems to be. */
+export function from(cwd: string, path: string): string {
+  return path.startsWith("/") || path.startsWith(UNKNOWN) ? path : `${cwd}/${path}`;
+}
+
+function zoneOf(path: string, place: Place): Zone {
+  if (DEVICE.test(path)) return "device";
+  const own = isWithin(path, place.temp) ? "temp" : isWithin(path, place.worktree) ? "worktree" : null;
+  if (own && isSecretName(basename(path))) return "env";
+  if (own) return isWithin(path.toLowerCase(), join(place.worktree, ".git").toLowerCase()) ? "git" : own;
+  if (isWithin(path, place.musterHome)) return "muster";
+  if (isSecretName(basename(path)) || CREDENTIALS.some((pattern) => pattern.test(path))) return "secret";
+  const guarded = [place.musterHome, join(place.home, ".config/gh"), "/etc/shadow"];
+  return guarded.some((inner) => isWithin(inner, path)) ? "above" : "outside";
+}
+
+/** The effect of one access to an absolute path. */
+export function touch(kind: Access, path: string, place: Place, span: Span | null): Effect {
+  if (path.includes(UNKNOWN)) {
+    // What is known of the path can only make it worse.
+    const known = zoneOf(join("/", path), place);
+    const zone = known === "secret" || known === "env" || known === "muster" ? known : "unknown";
+    return { kind, zone, subject: readable(path, place), span };
+  }
+  // Deleting a link leaves its target alone.
+  const isLinkItself = kind === "delete" && !/\/\.{0,2}$/.test(path);
+  const target = isLinkItself ? join(real(dirname(path)), basename(path)) : real(path);
+  const zone = kind === "delete" && target === place.worktree ? "git" : zoneOf(target, place);
+  // Credentials that are kept elsewhere and linked into place are still credentials.
+  const isLinkedSecret = (zone === "outside" || zone === "above") && zoneOf(join(path), place) === "secret";
+  return { kind, zone: isLinkedSecret ? "secret" : zone, subject: readable(target, place), span };
+}
+
+function readable(path: string, { worktree, home }: Place): string {
+  const fromHome = isWithin(path, home) ? join("~", relative(home, path)) : path;
+  const short = isWithin(path, worktree) ? relative(worktree, path) || "the worktree" : fromHome;
+  return short.replaceAll(UNKNOWN, "…").replaceAll(SOME, "*");
+}

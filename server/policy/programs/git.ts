@@ -1,0 +1,136 @@
+// Git. A worktree's files, index and branch are the seat's; config, stash, tags and other branches are the owner's too.
+import { SOME, UNKNOWN } from "../effect";
+import { isSecretName } from "../place";
+import { namesUnder } from "./readers";
+import { does, type Invocation, isOneOf, options, type Programs, paths, prints, runs, type Use, within } from "./use";
+
+const SHOWS_CONTENT = "diff show log blame annotate grep cat-file diff-tree diff-index range-diff whatchanged";
+const LOOKS = `${SHOWS_CONTENT} status shortlog describe rev-parse rev-list ls-files ls-tree merge-base name-rev show-ref for-each-ref check-ignore check-attr count-objects cherry show-branch hash-object fsck verify-commit var version help`;
+const CHANGES =
+  "add rm mv commit restore reset revert merge rebase cherry-pick apply am clean update-index format-patch bisect";
+const SHARES =
+  "update-ref gc prune repack replace notes filter-branch filter-repo maintenance pack-refs sparse-checkout";
+const SAFE_SETTING =
+  /^(user\.|color\.|advice\.|init\.|core\.(quotepath|autocrlf)|commit\.gpgsign|diff\.(noprefix|renames))|^core\.(pager|editor)=(cat|true|)$/i;
+
+const LOOKED = paths("list", ["."]);
+const CHANGED = paths("write", ["."]);
+const SHARED = paths("git-state", ["."]);
+
+/** Subcommands that only look when given one of these words, and otherwise change shared state. */
+const LISTINGS: Record<string, (string | undefined)[]> = {
+  stash: ["list", "show"],
+  worktree: ["list"],
+  remote: [undefined, "show", "get-url"],
+  submodule: [undefined, "status", "summary"],
+};
+
+function git(call: Invocation): Use[] {
+  const { operands, values, has } = options(call.args, "-C -c --git-dir --work-tree", true);
+  const [subcommand, ...args] = operands;
+  const settings = values("-c").filter((setting) => !SAFE_SETTING.test(setting));
+  const isRedirected = settings.length > 0 || has("--git-dir --work-tree --exec-path --config-env");
+  return [
+    ...(isRedirected ? does("unresolved", "what git would do with these settings") : []),
+    ...within(values("-C"), subcommand ? subcommandUses(subcommand, { ...call, args }) : []),
+  ];
+}
+
+function subcommandUses(subcommand: string, call: Invocation): Use[] {
+  const { operands, has, values } = options(call.args, "-m -F --message --file --grep --author --format --output");
+  if (isOneOf(subcommand, LOOKS)) return look(subcommand, call);
+  if (isOneOf(subcommand, CHANGES)) {
+    const executed = options(call.args, "-x --exec").values(subcommand === "rebase" ? "-x --exec" : "");
+    return [
+      ...(subcommand === "apply" && has("--check --stat") ? LOOKED : CHANGED),
+      ...(has("--update-refs --unsafe-paths") ? SHARED : []),
+      ...paths("read", values("-F --file")),
+      ...paths("write", subcommand === "format-patch" ? options(call.args, "-o").values("-o --output-directory") : []),
+      ...executed.map((source): Use => ({ kind: "script", source, args: [] })),
+      ...(subcommand === "bisect" && operands[0] === "run" ? runs(call.args.slice(1)) : []),
+    ];
+  }
+  if (isOneOf(subcommand, SHARES)) return SHARED;
+  if (Object.hasOwn(LISTINGS, subcommand))
+    return LISTINGS[subcommand]?.includes(operands[0]) ? LOOKED : [...CHANGED, ...SHARED];
+
+  const lists = has("-l --list --contains --no-contains --merged --no-merged --points-at");
+  switch (subcommand) {
+    case "push":
+    case "send-email":
+      return does("publish", "git", subcommand);
+    case "fetch":
+    case "pull":
+    case "clone":
+    case "ls-remote":
+      return [...does("download", "git", subcommand), ...(subcommand === "pull" ? CHANGED : [])];
+    case "init":
+      return paths("write", [operands[0] ?? "."]);
+    case "checkout":
+    case "switch":
+      return [...CHANGED, ...(takesBranch(subcommand, call) ? SHARED : [])];
+    case "branch":
+      if (
+        options(call.args).has(
+          "-d -D -m -M -c -C -f -u --delete --move --copy --force --set-upstream-to --unset-upstream",
+        )
+      )
+        return SHARED;
+      return operands.length === 0 || lists ? LOOKED : CHANGED;
+    case "tag":
+      return operands.length === 0 || lists ? LOOKED : SHARED;
+    case "reflog":
+      return isOneOf(operands[0], "expire delete drop") ? SHARED : LOOKED;
+    case "symbolic-ref":
+      return operands.length > 1 || has("-d --delete") ? SHARED : LOOKED;
+    case "archive":
+      return [...LOOKED, ...paths("write", options(call.args, "-o --output").values("-o --output"))];
+    case "config": {
+      const changes = has("--unset --unset-all --remove-section --rename-section -e --edit") || operands[0] === "edit";
+      const reads = operands.length <= 1 || has("--get --get-all --get-regexp") || operands[0] === "get";
+      const file = options(call.args, "-f --file").values("-f --file");
+      if (reads && !changes) return [...LOOKED, ...paths("read", file)];
+      return has("--global --system") ? paths("git-state", [call.place.home]) : [...SHARED, ...paths("write", file)];
+    }
+    default:
+      return does(subcommand.startsWith("credential") ? "credentials" : "unknown", "git", subcommand);
+  }
+}
+
+function look(subcommand: string, { args, place }: Invocation): Use[] {
+  const { operands, has, values } = options(args, "-e -S -G --grep --output");
+  const named = operands
+    .slice(subcommand === "grep" && !has("-e") ? 1 : 0)
+    .map((operand) => operand.replace(/^[^:]*:/, ""));
+  const shown = isOneOf(subcommand, SHOWS_CONTENT) && (subcommand !== "log" || has("-p --patch"));
+  const files = named.filter(
+    (path) => has("--no-index") || /^\.*\//.test(path) || isSecretName(path.split("/").at(-1) ?? ""),
+  );
+  const listsFiles = subcommand === "ls-files" || has("--name-only") || (subcommand === "grep" && has("-l"));
+  const revision = has("--show-toplevel")
+    ? place.worktree
+    : args.some((arg) => /^--.*(dir|path|cdup)/.test(arg))
+      ? UNKNOWN
+      : SOME;
+  return [
+    ...LOOKED,
+    ...paths("search", shown ? files.filter((path) => !path.includes(UNKNOWN)) : []),
+    ...paths("write", values("--output")),
+    ...(subcommand === "grep" && has("-O --open-files-in-pager")
+      ? does("unresolved", "the pager that git would run")
+      : []),
+    ...(listsFiles ? namesUnder([]) : isOneOf(subcommand, "rev-parse merge-base") ? prints(revision) : []),
+  ];
+}
+
+/** Whether it moves onto a branch that is already there, where later commits would then go. */
+function takesBranch(subcommand: string, { args, exists }: Invocation): boolean {
+  const { operands, has } = options(args);
+  if (has("-B -C --force-create --ignore-other-worktrees")) return true;
+  if (has("-b -c --create --orphan -d --detach") || args.includes("--") || operands.length !== 1) return false;
+  const [target = ""] = operands;
+  const isFileOrCommit = exists(target) || /\.[a-z]\w*$|^HEAD\b|[~^*]|^[\da-f]{7,40}$/.test(target);
+  return subcommand === "switch" || !isFileOrCommit;
+}
+
+export const GIT: Programs = { git };

@@ -1,0 +1,68 @@
+// Programs whose purpose lies beyond the workspace: the network, other processes, other users' rights, Muster itself.
+import { UNKNOWN } from "../effect";
+import { does, type Invocation, isOneOf, options, type Programs, paths, runs, type Use } from "./use";
+
+const LOOPBACK = /^(https?:\/\/)?(localhost|127\.0\.0\.1|\[::1\])(:[^/@.]*)?([/?]|$)/;
+const CURL_DATA = "-d -F --data --data-binary --data-raw --data-urlencode --json --form";
+
+function curl({ name, args }: Invocation): Use[] {
+  const valued = `${CURL_DATA} -T -o -D -c -b -K -X -H -w -m -u -A -e -x --upload-file --output --request --header --max-time --connect-timeout --retry --write-out --url`;
+  const { operands, has, values } = options(args, valued);
+  const urls = [...operands, ...values("--url")];
+  const sent = values(`${CURL_DATA} -H --header`).flatMap((value) => /^(?:[\w-]*=?)[@<]([^;]+)/.exec(value)?.[1] ?? []);
+  const sends =
+    has(`${CURL_DATA} -T --upload-file`) || values("-X --request").some((method) => !isOneOf(method, "GET HEAD"));
+  const isLocal =
+    urls.every((url) => LOOPBACK.test(url)) && !has("-x -K --proxy --config --resolve --connect-to --unix-socket");
+  return [
+    ...paths("read", [
+      ...sent,
+      ...values("-T --upload-file"),
+      ...urls.flatMap((url) => /^file:\/\/(.*)/.exec(url)?.[1] ?? []),
+    ]),
+    ...paths("write", [...values("-o -D -c --output --output-dir"), ...(has("-O") ? ["."] : [])]),
+    ...(isLocal ? [] : does(sends ? "upload" : "download", name)),
+  ];
+}
+
+/** Whatever it is given might be a file that it sends. */
+function mentioned({ args }: Invocation): Use[] {
+  const words = args.map((arg) => arg.replace(/^(-[\w-]+=)?@?/, "")).filter((word) => /^[^-\s]\S*$/.test(word));
+  return paths(
+    "read",
+    words.filter((word) => !word.includes(UNKNOWN)),
+  );
+}
+
+export function unknownProgram(call: Invocation): Use[] {
+  return [...does("unknown", call.name), ...mentioned(call)];
+}
+
+export const OUTSIDE: Programs = {
+  curl,
+  wget: (call) => [
+    ...does(call.args.some((arg) => /^--(post|body|method)/.test(arg)) ? "upload" : "download", call.name),
+    ...mentioned(call),
+  ],
+  "ssh scp sftp ftp nc ncat socat telnet": (call) => [...does("upload", call.name), ...mentioned(call)],
+  gh: (call) => {
+    const [group, verb] = call.args;
+    if (group === "auth" && (verb === "token" || options(call.args).has("-t --show-token")))
+      return does("credentials", "GitHub's token");
+    return [
+      ...does(isOneOf(verb, "view list status diff checks") ? "download" : "upload", "gh", group, verb),
+      ...mentioned(call),
+    ];
+  },
+  "sudo doas su pkexec": ({ name, args }) => [
+    ...does("elevate", name),
+    ...(name === "su" ? [] : runs(options(args, "-u -g", true).operands)),
+  ],
+  kill: ({ args }) =>
+    args.every((arg, index) => arg.startsWith("%") || (index === 0 && arg.startsWith("-")))
+      ? []
+      : does("signal", "kill"),
+  "pkill killall": ({ name }) => does("signal", name),
+  "security secret-tool pass": ({ name }) => does("credentials", `the secrets that ${name} keeps`),
+  "muster muster-control": () => does("muster", "muster"),
+};

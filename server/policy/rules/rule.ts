@@ -1,0 +1,44 @@
+// A rule is data: the effects that it is about, what it decides and why, and examples that are run as tests.
+import type { Risk } from "../../core/call";
+import type { Mode } from "../../core/team";
+import { changesWork } from "../../core/tools";
+import type { Access, Deed, Effect } from "../effect";
+import type { Zone } from "../place";
+
+export type Rule = {
+  id: string;
+  on: { kinds: Access[]; zones: Zone[] } | { deed: Deed };
+  /** Holds only for modes that may not change the work. */
+  readOnlyModes?: true;
+  decision: "ask" | "deny";
+  risk: Risk;
+  /** One sentence, in which `{}` is the path or program and `{verb}` is what would be done to it. */
+  why: string;
+  fix: string[];
+  /** Commands that this rule stops, and commands like them that pass the whole gate. */
+  matches: string[];
+  spares: string[];
+};
+
+const VERBS: Record<Effect["kind"], string> = {
+  list: "Looks into",
+  read: "Reads",
+  search: "Reads all of",
+  write: "Writes to",
+  delete: "Deletes",
+  run: "Runs code in",
+  "git-state": "Changes git's state in",
+  start: "Runs",
+};
+
+export function applies({ on, readOnlyModes }: Rule, effect: Effect, mode: Mode): boolean {
+  if (readOnlyModes && changesWork(mode)) return false;
+  if (effect.kind === "start") return "deed" in on && on.deed === effect.deed;
+  return "kinds" in on && on.kinds.includes(effect.kind) && on.zones.includes(effect.zone);
+}
+
+export function explain({ why }: Rule, { kind, subject }: Effect): string {
+  const line = subject.replace(/[\p{C}\s]+/gu, " ");
+  const short = line.length > 160 ? `${line.slice(0, 60)}…${line.slice(-99)}` : line;
+  return why.replace("{verb}", VERBS[kind]).replace("{}", () => short);
+}

@@ -1,0 +1,53 @@
+// Expands a glob against the real files, keeping one match for each zone that it reaches.
+import { readdirSync } from "node:fs";
+import picomatch from "picomatch";
+import { from, touch } from "../place";
+import { type Shell, spend, type Walk } from "./state";
+
+/** Names that are matched for the price of one step of the walk. */
+const NAMES_PER_STEP = 50;
+
+/** The pattern itself comes first, and stands for all its matches in the same zone. */
+export function expandGlob(pattern: string, shell: Shell, walk: Walk): string[] {
+  const kept = new Map<string, string>();
+  for (const cwd of shell.cwds) {
+    for (const path of [pattern, ...matches(pattern, cwd, walk)]) {
+      const effect = touch("read", from(cwd, path), walk.place, null);
+      if ("zone" in effect && !kept.has(effect.zone)) kept.set(effect.zone, path);
+    }
+  }
+  return [...new Set(kept.values())];
+}
+
+function matches(pattern: string, cwd: string, walk: Walk): string[] {
+  let found = [""];
+  for (const [index, name] of pattern.split("/").entries()) {
+    const folders = found.map((path) => (index === 0 ? "" : `${path}/`));
+    if (!/[*?[(]/.test(name)) found = folders.map((folder) => folder + name);
+    else {
+      const isMatch = matcher(name);
+      found = folders.flatMap((folder) => {
+        const names = namesIn(from(cwd, folder));
+        spend(walk, 1 + names.length / NAMES_PER_STEP);
+        return names.filter(isMatch).map((match) => folder + match);
+      });
+    }
+  }
+  spend(walk, found.length / 4);
+  return found;
+}
+
+/** A pattern with many wildcards could take very long to match, so it is taken to match all that it might. */
+function matcher(glob: string): (name: string) => boolean {
+  const isTame = glob.split("*").length <= 4 && !/[*+]\(/.test(glob);
+  const isMatch = picomatch(isTame ? glob : glob.startsWith(".") ? ".*" : "*", { nonegate: true, nobrace: true });
+  return (name) => isMatch(name);
+}
+
+function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch {
+    return [];
+  }
+}

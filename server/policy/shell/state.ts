@@ -1,0 +1,79 @@
+// What the walker knows of the shell at one point in a command, and of the walk as a whole.
+import type { SyntaxNode } from "unbash";
+import { type Access, type Deed, type Effect, SOME, type Span, UNKNOWN } from "../effect";
+import { from, type Place, touch } from "../place";
+
+export type Shell = {
+  /** Every folder that it might be in: a `cd` can fail, or stand in a branch that is not taken. */
+  cwds: string[];
+  variables: ReadonlyMap<string, string>;
+  functions: ReadonlyMap<string, SyntaxNode>;
+};
+
+/** The shell after a command succeeds and after it fails (null when it cannot), and what the command prints. */
+export type Outcome = { ok: Shell | null; failed: Shell | null; prints: string };
+
+export type Walk = {
+  place: Place;
+  effects: Effect[];
+  /** Shared by the whole walk, which ends when it is spent. */
+  budget: { steps: number };
+  depth: number;
+  /** The part being walked. It is pinned inside text that has offsets of its own, such as that of `sh -c`. */
+  span: Span;
+  isPinned: boolean;
+  /** Null when nothing is piped or redirected in. */
+  stdin: string | null;
+  visit(node: SyntaxNode, shell: Shell, walk: Walk): Outcome;
+};
+
+const MAX_FOLDERS = 8;
+
+export function spend(walk: Walk, steps = 1): void {
+  walk.budget.steps -= steps;
+  if (walk.budget.steps < 0) throw new Error("too much to follow");
+}
+
+export function unchanged(shell: Shell, prints = UNKNOWN): Outcome {
+  return { ok: shell, failed: shell, prints };
+}
+
+export function assign(shell: Shell, name: string, value: string): Shell {
+  return { ...shell, variables: new Map(shell.variables).set(name, value) };
+}
+
+/** What holds whichever of the two it is. */
+export function either(a: Shell | null, b: Shell | null): Shell | null {
+  if (!a || !b || a === b) return a ?? b;
+  const cwds = [...new Set([...a.cwds, ...b.cwds])];
+  const variables = new Map([...a.variables, ...b.variables]);
+  for (const name of variables.keys()) {
+    if (a.variables.get(name) !== b.variables.get(name)) variables.set(name, UNKNOWN);
+  }
+  return {
+    cwds: cwds.length > MAX_FOLDERS ? [UNKNOWN] : cwds,
+    variables,
+    functions: new Map([...a.functions, ...b.functions]),
+  };
+}
+
+/** Code that can never be reached is judged all the same, from `before`. */
+export function after({ ok, failed }: Outcome, before: Shell): Shell {
+  return either(ok, failed) ?? before;
+}
+
+export function access(walk: Walk, shell: Shell, kind: Access, path: string): void {
+  for (const absolute of new Set(shell.cwds.map((cwd) => from(cwd, path)))) {
+    spend(walk, 1 + (absolute.length >> 6));
+    walk.effects.push(touch(kind, absolute, walk.place, walk.span));
+  }
+}
+
+export function start(walk: Walk, deed: Deed, subject: string): void {
+  walk.effects.push({
+    kind: "start",
+    deed,
+    subject: subject.replaceAll(UNKNOWN, "…").replaceAll(SOME, "*"),
+    span: walk.span,
+  });
+}

@@ -1,0 +1,63 @@
+// The extension's line to Muster. It uses node:http, whose requests neither time out nor follow a proxy setting.
+import { randomUUID } from "node:crypto";
+import { type IncomingMessage, request } from "node:http";
+import { text } from "node:stream/consumers";
+import { setTimeout as delay } from "node:timers/promises";
+import type { SeatReport } from "../../runtime";
+
+/** Written by the server at each launch, and named by $MUSTER_SEAT. */
+export type SeatFile = {
+  url: string;
+  token: string;
+  rehearsal: boolean;
+  tools: { name: string; description: string; parameters: object }[];
+  /** Whether this Pi tells, by `agent_settled`, when its retries and compactions are over. */
+  settles: boolean;
+};
+
+export type Connection = {
+  /** Waits for the answer however long it takes, and asks again if the line drops. */
+  ask<Answer>(path: string, body: object, signal?: AbortSignal): Promise<Answer>;
+  /** Reports arrive in order. The promise is of this one and all before it. */
+  report(report: SeatReport): Promise<void>;
+  reported(): Promise<void>;
+};
+
+const RETRY_MS = 250;
+/** The keeper holds requests while the server is away, so repeated failures mean that the keeper is gone. */
+const ATTEMPTS = 20;
+
+export function connect({ url, token }: SeatFile): Connection {
+  async function post(path: string, body: object, signal?: AbortSignal): Promise<{ status: number; answer: string }> {
+    const headers = { authorization: `Bearer ${token}`, "content-type": "application/json" };
+    const response = await new Promise<IncomingMessage>((resolve, reject) => {
+      request(`${url}/seat/${path}`, { method: "POST", headers, signal }, resolve)
+        .on("error", reject)
+        .end(JSON.stringify(body));
+    });
+    return { status: response.statusCode ?? 0, answer: await text(response) };
+  }
+
+  async function ask<Answer>(path: string, body: object, signal?: AbortSignal): Promise<Answer> {
+    for (let attempt = 1; ; attempt++) {
+      const { status, answer } = await post(path, body, signal).catch((error: unknown) => ({
+        status: 0,
+        answer: String(error),
+      }));
+      if (status === 200) return JSON.parse(answer);
+      if (attempt === ATTEMPTS || (status >= 400 && status < 500)) throw new Error(`Muster did not answer: ${answer}`);
+      await delay(RETRY_MS, undefined, { signal });
+    }
+  }
+
+  let queue = Promise.resolve();
+  return {
+    ask,
+    reported: () => queue,
+    report(report) {
+      const id = randomUUID();
+      queue = queue.then(() => ask<void>("report", { id, report })).catch(() => {});
+      return queue;
+    },
+  };
+}

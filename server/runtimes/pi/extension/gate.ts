@@ -1,0 +1,25 @@
+// Sends each of Pi's tool calls to Muster's gate. A handler that throws blocks the call, so this fails closed.
+import { randomUUID } from "node:crypto";
+import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import type { GateAnswer } from "../../runtime";
+import type { Connection } from "./connection";
+
+export function gateCalls(pi: ExtensionAPI, muster: Connection): void {
+  // Some providers use the same call id again and again, so Muster gets ids of its own.
+  const allowed = new Map<string, string>();
+
+  pi.on("tool_call", async ({ toolName, toolCallId, input }, context) => {
+    const id = randomUUID();
+    await muster.reported();
+    const answer = await muster.ask<GateAnswer>("gate", { id, tool: toolName, input }, context.signal);
+    if (answer.allow !== true) return { block: true, reason: answer.signal };
+    allowed.set(toolCallId, id);
+    return undefined;
+  });
+
+  pi.on("tool_execution_end", ({ toolCallId, isError }) => {
+    const call = allowed.get(toolCallId);
+    allowed.delete(toolCallId);
+    if (call) void muster.report({ type: "result", call, ok: !isError });
+  });
+}

@@ -1,0 +1,60 @@
+// The extension that makes Pi a member of a team. It runs inside Pi, bundled apart from the server.
+import { randomUUID } from "node:crypto";
+import { readFileSync } from "node:fs";
+import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import type { ToolAnswer } from "../../runtime";
+import { connect, type SeatFile } from "./connection";
+import { gateCalls } from "./gate";
+import { receiveDeliveries } from "./inbox";
+import { reportState } from "./state";
+
+export default function muster(pi: ExtensionAPI): void {
+  const seat: SeatFile = JSON.parse(readFileSync(process.env.MUSTER_SEAT ?? "", "utf8"));
+  const connection = connect(seat);
+  gateCalls(pi, connection);
+  reportState(pi, connection, seat.settles);
+  receiveDeliveries(pi, connection);
+
+  for (const tool of seat.tools) {
+    pi.registerTool({
+      ...tool,
+      label: tool.name,
+      promptSnippet: tool.description,
+      // A claim must see the edits that the model made in the same turn.
+      executionMode: "sequential",
+      prepareArguments: asLists,
+      async execute(_id, input, signal) {
+        const { ok, text } = await connection.ask<ToolAnswer>(
+          `tools/${tool.name}`,
+          { id: randomUUID(), input },
+          signal,
+        );
+        if (!ok) throw new Error(text);
+        return { content: [{ type: "text", text }], details: {} };
+      },
+    });
+  }
+
+  if (!seat.rehearsal) return;
+  const cost = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
+  pi.registerProvider("rehearsal", {
+    baseUrl: `${seat.url}/seat/model`,
+    apiKey: seat.token,
+    api: "openai-completions",
+    // The window is so wide that Pi never compacts, which would lose the place in the script.
+    models: [
+      { id: "script", name: "Rehearsal", reasoning: false, input: ["text"], cost, contextWindow: 1e9, maxTokens: 8192 },
+    ],
+  });
+}
+
+/** Pi checks arguments before Muster sees them, and models often give one string for a list of one. */
+function asLists(input: unknown): Record<string, unknown> {
+  const entries = Object.entries(input ?? {}).filter(([, value]) => value !== null);
+  return Object.fromEntries(
+    entries.map(([key, value]) => [
+      key,
+      typeof value === "string" && ["evidence", "blocking", "notes"].includes(key) ? [value] : value,
+    ]),
+  );
+}

@@ -1,0 +1,55 @@
+// Reports Pi's state and usage from its own events.
+import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import type { SeatReport } from "../../runtime";
+import type { Connection } from "./connection";
+
+/** Before 1.0, Pi ends a turn on a provider's error and tries again after 2, 4 and 8 s, with no event to say so. */
+const retryWindowMs = (errorsInARow: number): number => (errorsInARow > 3 ? 0 : 1000 * 2 ** errorsInARow + 1000);
+
+export function reportState(pi: ExtensionAPI, muster: Connection, settles: boolean): void {
+  let ending: SeatReport = { type: "idle" };
+  let errorsInARow = 0;
+  let pending: NodeJS.Timeout | undefined;
+
+  function settleAfter(ms: number): void {
+    clearTimeout(pending);
+    pending = setTimeout(() => {
+      errorsInARow = 0;
+      void muster.report(ending);
+    }, ms);
+  }
+
+  pi.on("session_start", (_event, { model }) => {
+    void muster.report({ type: "ready", model: model ? `${model.provider}/${model.id}` : null });
+  });
+
+  pi.on("agent_start", () => {
+    clearTimeout(pending);
+    void muster.report({ type: "working" });
+  });
+
+  pi.on("message_end", ({ message }) => {
+    if (message.role !== "assistant") return;
+    const { stopReason, errorMessage, usage, provider, model } = message;
+    errorsInARow = stopReason === "error" ? errorsInARow + 1 : 0;
+    if (stopReason === "error") ending = { type: "refused", error: errorMessage ?? "no reason given" };
+    else ending = { type: stopReason === "aborted" ? "interrupted" : "idle" };
+    if (!usage.totalTokens) return;
+    // A model with no price in Pi's table costs an unknown amount, not nothing.
+    void muster.report({
+      type: "usage",
+      model: `${provider}/${model}`,
+      tokens: usage.totalTokens,
+      cost: usage.cost.total || null,
+    });
+  });
+
+  if (settles) {
+    (pi.on as (event: string, handler: () => void) => void)("agent_settled", () => settleAfter(0));
+    return;
+  }
+  pi.on("agent_end", () => settleAfter(errorsInARow > 0 ? retryWindowMs(errorsInARow) : 0));
+  // A compaction follows the end of a turn, and may start the turn again. One that fails sends no event.
+  pi.on("session_before_compact", () => settleAfter(180_000));
+  pi.on("session_compact", () => settleAfter(1000));
+}

@@ -1,0 +1,48 @@
+// Which Pi to run: the one that $MUSTER_PI names, else the user's own on PATH, else the one that ships with Muster.
+import { existsSync, readFileSync, realpathSync } from "node:fs";
+import { createRequire } from "node:module";
+import { delimiter, dirname, join, resolve } from "node:path";
+import { Problem } from "../../core/errors";
+
+const PACKAGE = "@earendil-works/pi-coding-agent";
+
+/** `version` is null for a program that is not from Pi's package. */
+export type PiInstall = { command: [string, ...string[]]; version: string | null };
+
+export function locatePi(): PiInstall {
+  const named = process.env.MUSTER_PI;
+  if (named) {
+    if (existsSync(named)) return { command: [resolve(named)], version: versionOf(named) };
+    throw new Problem(
+      `The agent program pi is missing: MUSTER_PI names ${named}.`,
+      "Correct MUSTER_PI, or unset it to use the Pi that ships with Muster.",
+    );
+  }
+  // Another program may be called pi, and an old Pi lacks what the extension needs.
+  for (const path of (process.env.PATH ?? "").split(delimiter).map((folder) => resolve(folder, "pi"))) {
+    const version = existsSync(path) ? versionOf(path) : null;
+    if (version && version.localeCompare("0.74.2", "en", { numeric: true }) >= 0) return { command: [path], version };
+  }
+  for (const folder of createRequire(import.meta.url).resolve.paths(PACKAGE) ?? []) {
+    const bin = manifestIn(join(folder, PACKAGE))?.bin.pi;
+    const cli = bin && join(folder, PACKAGE, bin);
+    if (cli && existsSync(cli)) return { command: [process.execPath, cli], version: versionOf(cli) };
+  }
+  throw new Problem(
+    "The agent program pi is missing from this install of Muster.",
+    `Install Muster again, or run: npm install -g ${PACKAGE}`,
+  );
+}
+
+function manifestIn(folder: string): { name: string; version: string; bin: { pi?: string } } | null {
+  const file = join(folder, "package.json");
+  return existsSync(file) ? JSON.parse(readFileSync(file, "utf8")) : null;
+}
+
+function versionOf(program: string): string | null {
+  for (let folder = dirname(realpathSync(program)); folder !== dirname(folder); folder = dirname(folder)) {
+    const manifest = manifestIn(folder);
+    if (manifest?.name) return manifest.name === PACKAGE ? manifest.version : null;
+  }
+  return null;
+}

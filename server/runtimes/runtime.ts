@@ -1,0 +1,58 @@
+// What Muster needs to know of an agent program, and what an agent's side says back.
+import { z } from "zod";
+import type { Readiness } from "../core/api";
+import type { Action } from "../core/call";
+import type { RehearsalStep } from "../core/rehearsal";
+import type { Agent } from "../core/team";
+import type { Env } from "../system/environment";
+import type { Program } from "../terminals/wire";
+
+export type SeatLaunch = {
+  agent: Agent;
+  role: string;
+  worktree: string;
+  /** A private folder that lasts across launches. Launching again with it resumes the conversation. */
+  state: string;
+  env: Env;
+  /** Where the agent reaches Muster, and as whom. */
+  url: string;
+  token: string;
+  rehearsal: boolean;
+};
+
+export type Runtime = {
+  /** Throws a Problem if the program is missing. */
+  assertInstalled(): Promise<void>;
+  readiness(): Promise<Readiness>;
+  program(launch: SeatLaunch): Promise<Program>;
+  /** One of the program's calls, in Muster's neutral form. */
+  action(tool: string, input: Record<string, unknown>): Action;
+  /** Answers a request to the model from the script. */
+  rehearse(request: unknown, steps: RehearsalStep[]): Response;
+};
+
+const Id = z.string().min(1).max(200);
+
+export const GateRequest = z.object({ id: Id, tool: z.string().max(200), input: z.record(z.string(), z.unknown()) });
+export type GateRequest = z.infer<typeof GateRequest>;
+
+export type GateAnswer = { allow: true } | { allow: false; signal: string };
+
+export const ToolRequest = z.object({ id: Id, input: z.unknown() });
+
+export type ToolAnswer = { ok: boolean; text: string };
+
+export type Inbox = { deliveries: { id: string; text: string }[] };
+
+/** What an agent reports of itself. A seat's state comes from these alone. */
+export const SeatReport = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("ready"), model: z.string().nullable() }),
+  z.object({ type: z.literal("working") }),
+  z.object({ type: z.literal("idle") }),
+  z.object({ type: z.literal("interrupted") }),
+  z.object({ type: z.literal("refused"), error: z.string() }),
+  z.object({ type: z.literal("delivered"), deliveries: z.array(Id) }),
+  z.object({ type: z.literal("usage"), model: z.string(), tokens: z.number(), cost: z.number().nullable() }),
+  z.object({ type: z.literal("result"), call: Id, ok: z.boolean() }),
+]);
+export type SeatReport = z.infer<typeof SeatReport>;

@@ -1,0 +1,23 @@
+// The connection. With this adapter a query joins whatever transaction is open, so all take turns.
+import { PrismaBetterSqlite3 } from "@prisma/adapter-better-sqlite3";
+import { Mutex } from "async-mutex";
+import { PrismaClient } from "./generated/client";
+import { migrate } from "./migrate";
+
+export type Store = <Result>(query: (db: PrismaClient) => Promise<Result>) => Promise<Result>;
+
+export async function openStore(file: string): Promise<Store> {
+  migrate(file);
+  const db = new PrismaClient({
+    adapter: new PrismaBetterSqlite3({ url: `file:${file}` }),
+    // A laptop may go to sleep in the middle of a transaction.
+    transactionOptions: { timeout: 2 ** 30, maxWait: 2 ** 30 },
+  });
+  await db.$queryRaw`PRAGMA synchronous = FULL`;
+  const turn = new Mutex();
+  return (query) => turn.runExclusive(() => query(db));
+}
+
+export function closeStore(store: Store): Promise<void> {
+  return store((db) => db.$disconnect());
+}

@@ -1,0 +1,21 @@
+// Reading the numbered events.
+import type { RunEvent } from "../core/change";
+import type { Store } from "./database";
+
+type EventQuery = { runId?: string; after?: number; limit?: number };
+
+export function readEvents(store: Store, { runId, after = 0, limit }: EventQuery): Promise<RunEvent[]> {
+  return store((db) =>
+    db.event.findMany({
+      where: { runId, seq: { gt: after } },
+      omit: { command: true },
+      orderBy: { seq: "asc" },
+      take: limit,
+    }),
+  );
+}
+
+/** The run that a command changed, if it has been carried out. */
+export async function runOfCommand(store: Store, command: string): Promise<string | undefined> {
+  return (await store((db) => db.event.findUnique({ where: { command } })))?.runId;
+}

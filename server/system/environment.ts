@@ -1,0 +1,34 @@
+// The environments in which Muster starts other programs.
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+
+export type Env = Record<string, string>;
+
+/** These tie a program to whatever started Muster: an npm script, a git hook, a test runner, a terminal. */
+const INHERITED_BY_ACCIDENT =
+  /^(npm_(package|lifecycle)_|npm_config_local_prefix$|INIT_CWD$|NODE_TEST_CONTEXT$|GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX)$|TMUX|TERM_PROGRAM|OLDPWD$|PWD$)/;
+
+function pick(keep: (name: string) => boolean): Env {
+  const entries = Object.entries(process.env);
+  return Object.fromEntries(
+    entries.flatMap(([name, value]) => (value !== undefined && keep(name) ? [[name, value]] : [])),
+  );
+}
+
+export function userEnv(): Env {
+  return pick((name) => !INHERITED_BY_ACCIDENT.test(name));
+}
+
+const HARMLESS = /^(PATH|LANG|LC_\w+|TZ|USER|LOGNAME|SHELL|NODE_PATH|JAVA_HOME|GOROOT|VIRTUAL_ENV)$/;
+
+/** Version managers look for their toolchains under the home folder unless these say where they are. */
+const TOOLCHAINS = { RUSTUP_HOME: ".rustup", PYENV_ROOT: ".pyenv", VOLTA_HOME: ".volta", ASDF_DATA_DIR: ".asdf" };
+
+/** Built from an allow-list, around a throw-away home: no credential can be in it. */
+export function bareEnv(home: string): Env {
+  const toolchains = Object.entries(TOOLCHAINS)
+    .map(([name, folder]) => [name, process.env[name] ?? join(homedir(), folder)] as const)
+    .filter(([, path]) => existsSync(path));
+  return { ...pick((name) => HARMLESS.test(name)), ...Object.fromEntries(toolchains), HOME: home };
+}

@@ -1,0 +1,109 @@
+// Reading a YAML file against a schema. Every error names the file, the line and the fix.
+import { readFile, stat } from "node:fs/promises";
+import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
+import type { z } from "zod";
+import { messageOf, Problem } from "../core/errors";
+import { LIMITS } from "../core/limits";
+
+export type YamlFile<Value> = {
+  value: Value;
+  /** An error about the entry at `path`. */
+  problem(path: PropertyKey[], cause: string, fix: string): Problem;
+};
+
+export async function readYaml<Value>(file: string, schema: z.ZodType<Value>): Promise<YamlFile<Value>> {
+  const source = await readText(file);
+  const lineCounter = new LineCounter();
+  const document = parseDocument(source, { lineCounter, prettyErrors: false, merge: true });
+  const at = (offset: number): string => `${file}:${lineCounter.linePos(offset).line}`;
+  const problem: YamlFile<Value>["problem"] = (path, cause, fix) =>
+    new Problem(`${at(offsetOf(document, path))}: ${cause}`, fix);
+
+  const [broken] = document.errors;
+  if (broken) {
+    const line = lineCounter.linePos(broken.pos[0]).line;
+    throw new Problem(
+      `${at(broken.pos[0])}: this is not valid YAML (line ${line}): ${broken.message}.`,
+      "Indent with spaces, close every bracket and quote, and put quotes around a value that holds `: ` or `#`.",
+    );
+  }
+  const parsed = schema.safeParse(toValue(document, file) ?? {}, { reportInput: true });
+  if (parsed.success) return { value: parsed.data, problem };
+  // A misspelt key also leaves the right one missing; the misspelling is the one to report.
+  const { issues } = parsed.error;
+  const issue = issues.find(({ code }) => code === "unrecognized_keys") ?? issues[0];
+  throw issue ? problem(...explain(issue)) : parsed.error;
+}
+
+async function readText(file: string): Promise<string> {
+  const found = await stat(file).catch(() => null);
+  if (!found?.isFile()) throw new Problem(`There is no file at ${file}.`, "Check the path.");
+  if (found.size > LIMITS.file) throw new Problem(`${file} is larger than ${LIMITS.file} bytes.`, "Make it shorter.");
+  const bytes = await readFile(file);
+  const encoding = { fffe: "utf-16le", feff: "utf-16be" }[bytes.toString("hex", 0, 2)] ?? "utf-8";
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes).replace(/\r\n?/g, "\n");
+  } catch {
+    throw new Problem(`${file} is not UTF-8 text.`, "Save it as UTF-8.");
+  }
+}
+
+function toValue(document: Document, file: string): unknown {
+  try {
+    return document.toJS();
+  } catch (error) {
+    throw new Problem(`${file}: ${messageOf(error)}.`, "Put quotes around a value that starts with `*`.");
+  }
+}
+
+function explain(issue: z.core.$ZodIssue): [PropertyKey[], string, string] {
+  const { path } = issue;
+  const name =
+    path.length > 0
+      ? `"${path.map((key) => (typeof key === "number" ? key + 1 : String(key))).join(".")}"`
+      : "the file";
+  switch (issue.code) {
+    case "unrecognized_keys":
+      return [
+        [...path, ...issue.keys.slice(0, 1)],
+        `unknown key "${issue.keys[0]}" in ${name}.`,
+        "Correct its spelling, or remove it.",
+      ];
+    case "invalid_value": {
+      const cause = issue.input === undefined ? "is missing" : `cannot be ${JSON.stringify(issue.input)}`;
+      return [path, `${name} ${cause}.`, `Use one of: ${issue.values.join(", ")}.`];
+    }
+    case "invalid_type": {
+      const kind = KINDS[issue.expected] ?? `a ${issue.expected}`;
+      return [
+        path,
+        issue.input === undefined ? `${name} is missing.` : `${name} is not ${kind}.`,
+        `Give ${kind} there.`,
+      ];
+    }
+    case "invalid_key":
+      return [path, `${name}: ${issue.issues[0]?.message}.`, "Choose another name."];
+    default:
+      return [path, `${name}: ${issue.message}.`, "Correct that entry."];
+  }
+}
+
+const KINDS: Record<string, string> = {
+  string: "text",
+  array: "a list",
+  object: "a map of keys and values",
+  record: "a map of keys and values",
+  int: "a whole number",
+};
+
+/** Where the entry at `path` starts or, if it is missing, its nearest parent. */
+function offsetOf(document: Document, path: PropertyKey[]): number {
+  if (path.length === 0) return document.contents?.range?.[0] ?? 0;
+  const parent = document.getIn(path.slice(0, -1), true);
+  const node = isMap(parent)
+    ? parent.items.find(
+        ({ key }) => isScalar(key) && String(key.value).toLowerCase() === String(path.at(-1)).toLowerCase(),
+      )?.key
+    : document.getIn(path, true);
+  return (isNode(node) ? node.range?.[0] : undefined) ?? offsetOf(document, path.slice(0, -1));
+}

@@ -1,0 +1,93 @@
+// Reading the owner's repository: what it is, and what its commits hold.
+import { stat } from "node:fs/promises";
+import { homedir } from "node:os";
+import { basename, resolve } from "node:path";
+import type { Diff, LaunchPreview } from "../core/api";
+import { messageOf, Problem } from "../core/errors";
+import { LIMITS } from "../core/limits";
+import { fields, GitError, git, orNull } from "./git";
+
+export type Repository = LaunchPreview["repo"];
+
+export async function openRepository(path: string): Promise<Repository> {
+  const dir = resolve(path.replace(/^~(?=\/|$)/, homedir()));
+  if (!(await stat(dir).catch(() => null))?.isDirectory()) {
+    throw new Problem(`There is no folder at ${dir}.`, "Give the path of a git repository.");
+  }
+  const root = await git(dir, ["rev-parse", "--show-toplevel"]).catch((error: unknown) => {
+    if (!(error instanceof GitError)) throw error;
+    if (!/not a git repository/.test(error.message)) {
+      throw new Problem(
+        `git cannot open ${dir}: ${messageOf(error)}`,
+        "Choose a checkout in which `git status` works.",
+      );
+    }
+    throw new Problem(
+      `${dir} is not a git repository.`,
+      "Run `git init` there and make a first commit, or choose another folder.",
+    );
+  });
+  const commit = await resolveCommit(root, "HEAD");
+  if (!commit) {
+    throw new Problem(
+      `${root} has no commits, and a run starts from the last one.`,
+      'Make a first commit: git add -A && git commit -m "chore: start"',
+    );
+  }
+  const [branch, subject, status] = await Promise.all([
+    currentBranch(root),
+    git(root, ["log", "-1", "--format=%s", commit, "--"]),
+    git(root, ["status", "--porcelain"]),
+  ]);
+  return { root, name: basename(root), branch, commit, subject, dirty: status !== "" };
+}
+
+export async function currentBranch(repo: string): Promise<string | null> {
+  return (await git(repo, ["symbolic-ref", "-q", "HEAD"]).catch(orNull))?.replace("refs/heads/", "") ?? null;
+}
+
+export function resolveCommit(repo: string, name: string): Promise<string | null> {
+  return git(repo, ["rev-parse", "--verify", "-q", `${name}^{commit}`]).catch(orNull);
+}
+
+export async function isAncestor(repo: string, older: string, newer: string): Promise<boolean> {
+  return (await git(repo, ["merge-base", "--is-ancestor", older, newer]).catch(orNull)) !== null;
+}
+
+export async function setBranch(repo: string, branch: string, commit: string): Promise<void> {
+  await git(repo, ["update-ref", `refs/heads/${branch}`, commit]);
+}
+
+export async function deleteBranch(repo: string, branch: string): Promise<void> {
+  await git(repo, ["update-ref", "-d", `refs/heads/${branch}`]);
+}
+
+export async function listFiles(repo: string, commit: string): Promise<string[]> {
+  return fields(await git(repo, ["ls-tree", "-r", "-z", "--name-only", commit]));
+}
+
+export function readFileAt(repo: string, commit: string, path: string): Promise<string | null> {
+  return git(repo, ["cat-file", "blob", `${commit}:${path}`]).catch(orNull);
+}
+
+export type FileChange = { status: "added" | "modified" | "deleted" | "renamed"; path: string; oldPath: string };
+
+const STATUSES: Record<string, FileChange["status"]> = { A: "added", D: "deleted", R: "renamed" };
+
+export async function changedFiles(repo: string, from: string, to: string): Promise<FileChange[]> {
+  const words = fields(await git(repo, ["diff-tree", "-r", "-M", "-z", "--name-status", from, to])).values();
+  const changes: FileChange[] = [];
+  for (const letter of words) {
+    const status = STATUSES[letter.charAt(0)] ?? "modified";
+    const oldPath = words.next().value ?? "";
+    changes.push({ status, oldPath, path: status === "renamed" ? (words.next().value ?? "") : oldPath });
+  }
+  return changes;
+}
+
+/** `to` is a commit or a tree. */
+export async function diff(repo: string, from: string, to: string): Promise<Diff> {
+  const patch = await git(repo, ["diff-tree", "-r", "-p", "-M", "--no-ext-diff", "--no-textconv", from, to]);
+  if (patch.length <= LIMITS.diff) return { patch, truncated: false };
+  return { patch: patch.slice(0, patch.lastIndexOf("\n", LIMITS.diff)), truncated: true };
+}
