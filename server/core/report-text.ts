@@ -14,7 +14,8 @@ function inline(text: string): string {
 
 function fenced(text: string): string {
   const longest = (text.match(/`+/g) ?? []).reduce((most, ticks) => Math.max(most, ticks.length), 2);
-  return ["`".repeat(longest + 1) + "text", plain(text).trim(), "`".repeat(longest + 1)].join("\n");
+  const fence = "`".repeat(longest + 1);
+  return `${fence}text\n${plain(text).trim()}\n${fence}`;
 }
 
 function page(run: Run, title: string, blocks: (string | false | null | undefined)[]): string {

@@ -1,5 +1,4 @@
 // What a call would do. The shell walker and the table of programs produce effects; the rules judge them.
-import type { Zone } from "./place";
 
 /** Stands, within any text, for a piece that cannot be known without running the command. */
 export const UNKNOWN = "\u{10FFFE}";
@@ -17,6 +16,13 @@ export type Span = { start: number; end: number };
  * and `git-state` changes what the repository there shares between its worktrees.
  */
 export type Access = "list" | "read" | "search" | "write" | "delete" | "run" | "git-state";
+
+/**
+ * `env` is a file of secrets in the worktree or temp, and `git` is the worktree's link to the repository.
+ * `above` is a folder that holds the user's credentials or Muster's state somewhere inside.
+ */
+export type Zone =
+  "worktree" | "temp" | "device" | "env" | "git" | "secret" | "muster" | "above" | "outside" | "unknown";
 
 /** What starting a program amounts to, beyond the paths that it touches. */
 export type Deed =

@@ -2,17 +2,10 @@
 import { readlinkSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import type { Mode } from "../core/team";
-import { type Access, type Effect, SOME, type Span, UNKNOWN } from "./effect";
+import { type Access, type Effect, SOME, type Span, UNKNOWN, type Zone } from "./effect";
 
 /** `temp` is the seat's own scratch folder and its $TMPDIR; `repo` is the owner's checkout. */
 export type Place = { worktree: string; temp: string; home: string; musterHome: string; repo: string; mode: Mode };
-
-/**
- * `env` is a file of secrets in the worktree or temp, and `git` is the worktree's link to the repository.
- * `above` is a folder that holds the user's credentials or Muster's state somewhere inside.
- */
-export type Zone =
-  "worktree" | "temp" | "device" | "env" | "git" | "secret" | "muster" | "above" | "outside" | "unknown";
 
 const DEVICE = /^\/dev\/(null|zero|u?random|tty|std(in|out|err)|fd\/\d+)$/;
 const ENV_FILE = /^(\.env([.*_-].*|rc)?|.*\w\.env)$/i;

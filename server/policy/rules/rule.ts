@@ -2,8 +2,7 @@
 import type { Risk } from "../../core/call";
 import type { Mode } from "../../core/team";
 import { changesWork } from "../../core/tools";
-import type { Access, Deed, Effect } from "../effect";
-import type { Zone } from "../place";
+import type { Access, Deed, Effect, Zone } from "../effect";
 
 export type Rule = {
   id: string;

@@ -1,0 +1,90 @@
+// A throw-away world for one test: a home, a state folder and repositories, with an environment built from nothing.
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { execa, execaSync } from "execa";
+import { stringify } from "yaml";
+import { serve } from "./server";
+
+export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+
+/** The pinned agent programs come first, so that the machine's own are never started. */
+const PATH = [join(ROOT, "node_modules/.bin"), dirname(process.execPath), "/usr/bin", "/bin"].join(delimiter);
+
+export type World = ReturnType<typeof makeWorld>;
+
+export function makeWorld({ cli = join(ROOT, "dist/cli.js") } = {}) {
+  // Every test runs in a path with a space and an accent.
+  const dir = realpathSync(mkdtempSync(join(tmpdir(), "muster é-")));
+  const [home, state] = [join(dir, "home"), join(dir, "state")];
+  const env: Record<string, string> = { PATH, HOME: home, MUSTER_HOME: state, LANG: "C.UTF-8" };
+  const cleanUps = [];
+  let count = 0;
+
+  function write(folder, files) {
+    for (const [path, content] of Object.entries<string>(files)) {
+      mkdirSync(dirname(join(folder, path)), { recursive: true });
+      writeFileSync(join(folder, path), content, { mode: content.startsWith("#!") ? 0o755 : 0o644 });
+    }
+  }
+  write(home, {
+    ".gitconfig": "[user]\nname = Owner\nemail = owner@example.invalid\n",
+    ".npmrc": "update-notifier=false\n",
+  });
+
+  const git = (repo, ...args) => execaSync("git", args, { cwd: repo, env, extendEnv: false }).stdout;
+
+  const world = {
+    dir,
+    home,
+    state,
+    env,
+    write,
+    git,
+    /** A repository on `main` with one commit of these files. */
+    repo(files, name = `repo ${++count}`) {
+      const repo = join(dir, name);
+      mkdirSync(repo);
+      write(repo, files);
+      git(repo, "init", "-q", "-b", "main");
+      git(repo, "add", "-A");
+      git(repo, "commit", "-q", "--allow-empty", "-m", "chore: start");
+      return repo;
+    },
+    /** Writes a YAML file outside every repository, and gives its path. */
+    yaml(value) {
+      const file = join(dir, `file-${++count}.yaml`);
+      writeFileSync(file, typeof value === "string" ? value : stringify(value));
+      return file;
+    },
+    muster(args, options = {}) {
+      const child = execa(process.execPath, [cli, ...args], {
+        cwd: dir,
+        env,
+        extendEnv: false,
+        reject: false,
+        ...options,
+      });
+      cleanUps.push(() => (child.kill() ? child : undefined));
+      return child;
+    },
+    /** An unattended rehearsal from the command line. */
+    async rehearse(repo, script, ...flags) {
+      const args = ["run", repo, "--goal", "Fix the bug", "--rehearse", world.yaml(script), "--unattended", "--json"];
+      const { exitCode, stdout, stderr } = await world.muster([...args, ...flags]);
+      const result = JSON.parse(stdout);
+      return { ...result, exitCode, stderr, codes: result.reasons?.map(({ code }) => code) };
+    },
+    async serve(args = []) {
+      const server = await serve(world, args);
+      cleanUps.push(server.close);
+      return server;
+    },
+    async dispose() {
+      for (const cleanUp of cleanUps.reverse()) await cleanUp();
+      rmSync(dir, { recursive: true, force: true, maxRetries: 5 });
+    },
+  };
+  return world;
+}

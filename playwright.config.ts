@@ -1,0 +1,14 @@
+import { defineConfig } from "@playwright/test";
+import { systemChromium } from "./scripts/browser.mjs";
+
+export default defineConfig({
+  testDir: "e2e/browser",
+  outputDir: "test-results/browser",
+  reporter: [["list"], ["json", { outputFile: "test-results/playwright.json" }]],
+  // Tests wait on events; these limits only end one that would never finish.
+  timeout: 180_000,
+  expect: { timeout: 90_000 },
+  forbidOnly: true,
+  workers: 2,
+  use: { viewport: { width: 1440, height: 900 }, launchOptions: { executablePath: systemChromium() } },
+});
