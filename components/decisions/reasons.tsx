@@ -13,7 +13,7 @@ export function Reasons({ reasons, compact }: { reasons: Reason[]; compact?: boo
       {[...new Map(reasons.map((reason) => [reason.code + reason.detail, reason]))].map(([key, { code, detail }]) => (
         <li
           key={key}
-          className={clsx("items-baseline", compact ? "flex gap-2" : "col-span-full grid grid-cols-subgrid")}
+          className={clsx("items-baseline", compact ? "gap-2 sm:flex" : "col-span-full grid grid-cols-subgrid")}
         >
           <code className="shrink-0 text-muted text-xs">{code} </code>
           <Prose text={detail} />

@@ -83,7 +83,7 @@ function remarks(run: Run, check: Check): string {
   );
   return [
     check.tests?.skipped && `${check.tests.skipped} skipped.`,
-    base && `${already ? "Already failing: on" : "On"} the base it ${describeCheck(base)}.`,
+    base && `On the base it ${already ? "already " : ""}${describeCheck(base)}.`,
     check.status === "passed" && failures.length > 0 && "It failed earlier on this same commit.",
   ]
     .filter(Boolean)

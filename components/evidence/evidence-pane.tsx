@@ -46,24 +46,26 @@ function ClaimEntry({ run, shown, claim, number }: Props & { claim: Claim; numbe
   const findings = [...claim.weakenings, ...unaccepted].map(({ detail }) =>
     run.accepted.includes(detail) ? `${detail} (Accepted by you.)` : detail,
   );
+  const [subject = ""] = claim.summary.split("\n", 1);
+  const body = claim.summary.slice(subject.length).trim();
   const aside = (
     <>
       <Commit id={claim.commit} />
       <span className="ml-auto flex">
-        <Ago at={claim.at} />
+        {claim.returnedBy ? (
+          <Badge tone="bad">Sent back by {RETURNERS[claim.returnedBy]}</Badge>
+        ) : (
+          <Ago at={claim.at} />
+        )}
       </span>
     </>
   );
   return (
     <Entry title={`Claim ${number}`} aside={aside}>
-      {claim.returnedBy && (
-        <p className="flex">
-          <Badge tone="bad">Sent back by {RETURNERS[claim.returnedBy]}</Badge>
-        </p>
-      )}
       <Voice name={`${claim.seat} says`}>
-        <div className="border-edge border-l-2 pl-2.5">
-          <Prose text={claim.summary} />
+        <div className="flex flex-col gap-0.5 border-edge border-l-2 pl-2.5">
+          <Prose text={subject} className="font-medium" />
+          {body && <Prose text={body} />}
           <Bullets items={claim.evidence} className="text-muted text-xs" />
         </div>
       </Voice>
@@ -113,7 +115,7 @@ function Checks({ run, shown, checks }: Props & { checks: Check[] }) {
 function Entry({ title, aside, children }: { title: string; aside?: ReactNode; children: ReactNode }) {
   return (
     <article aria-label={title} className="flex flex-col gap-2 border-b px-4 py-3 last:border-b-0">
-      <div className="flex items-baseline gap-2 text-muted">
+      <div className="flex flex-wrap items-baseline gap-x-2 text-muted">
         <h3 className="font-semibold text-ink">{title}</h3> {aside}
       </div>
       {children}

@@ -1,8 +1,11 @@
 // One check in full: its command, its commit and its output.
 import { ScrollText } from "lucide-react";
-import type { Run } from "@/server/core/run";
+import { useEffect, useRef } from "react";
+import type { Check, Run } from "@/server/core/run";
 import { describeCheck } from "@/server/core/ship-gate";
+import { runUrl } from "../client/urls";
 import { Empty } from "../ui/empty";
+import { Segments } from "../ui/segments";
 import { Commit, Exact } from "../ui/text";
 import { ToneIcon } from "../ui/tone";
 import { CheckOutput } from "./check-output";
@@ -10,6 +13,8 @@ import { CHECK_TONES, checkTitle } from "./check-row";
 
 export function OutputTab({ run, checkId }: { run: Run; checkId: string | undefined }) {
   const check = run.checks.find(({ id }) => id === checkId);
+  const attempts = run.checks.filter((other) => check && isSameCheck(check, other));
+  useFollowRerun(run.id, checkId, attempts.at(-1)?.id);
   if (!check) {
     return (
       <Empty icon={ScrollText} title="This run has no such check">
@@ -17,8 +22,18 @@ export function OutputTab({ run, checkId }: { run: Run; checkId: string | undefi
       </Empty>
     );
   }
+  const segments = attempts.map(({ id }, index) => ({
+    href: runUrl(run.id, { tab: "output", check: id }),
+    current: id === check.id,
+    label: `Attempt ${index + 1}`,
+  }));
   return (
     <>
+      {segments.length > 1 && (
+        <div className="shrink-0 border-b px-2.5 py-1.5">
+          <Segments label="Attempts" segments={segments} />
+        </div>
+      )}
       <div className="shrink-0 border-b px-4 py-2">
         <p className="flex flex-wrap items-center gap-x-1.5">
           <ToneIcon tone={CHECK_TONES[check.status]} />
@@ -34,4 +49,19 @@ export function OutputTab({ run, checkId }: { run: Run; checkId: string | undefi
       <CheckOutput key={check.id} runId={run.id} check={check} />
     </>
   );
+}
+
+function isSameCheck(a: Check, b: Check): boolean {
+  return a.kind === b.kind && a.name === b.name && a.claim === b.claim && a.seat === b.seat;
+}
+
+/** Whoever is looking at the latest attempt moves on with it. An earlier one that was picked stays. */
+function useFollowRerun(runId: string, shown: string | undefined, latest: string | undefined): void {
+  const before = useRef(latest);
+  useEffect(() => {
+    if (shown === before.current && latest && latest !== shown) {
+      history.replaceState(null, "", runUrl(runId, { tab: "output", check: latest }));
+    }
+    before.current = latest;
+  }, [runId, shown, latest]);
 }

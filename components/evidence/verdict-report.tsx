@@ -10,12 +10,13 @@ export function VerdictBadge({ verdict }: { verdict: Verdict }) {
 
 export function VerdictReport({ verdict }: { verdict: Verdict }) {
   return (
-    <section
-      aria-label={`Verdict of ${verdict.seat}`}
-      className="flex flex-col items-start gap-1.5 rounded-md border p-2.5"
-    >
-      <VerdictBadge verdict={verdict} />
-      <Prose text={verdict.summary} />
+    <section aria-label={`Verdict of ${verdict.seat}`} className="flex flex-col gap-1.5 rounded-md border p-2.5">
+      <div>
+        <span className="float-left mr-2 flex">
+          <VerdictBadge verdict={verdict} />
+        </span>
+        <Prose text={verdict.summary} />
+      </div>
       <Remarks title="Blocking" items={verdict.blocking} />
       <Remarks title="Notes" items={verdict.notes} />
     </section>

@@ -46,6 +46,9 @@ export function ApprovalCard({ need: { runId, at, call } }: CardProps<"approval"
         >
           Approve and remember
         </Button>
+        <p id={scope} className="px-1 text-muted text-xs">
+          Remembers only this exact call, in this repository.
+        </p>
         <Form
           className="flex min-w-64 flex-1 justify-end gap-2"
           onSubmit={() => decide.mutate({ decision: "deny", note: note.trim() || undefined })}
@@ -62,9 +65,6 @@ export function ApprovalCard({ need: { runId, at, call } }: CardProps<"approval"
           </Button>
         </Form>
       </Actions>
-      <p id={scope} className="text-muted text-xs">
-        Remembering covers this exact call in this repository, and nothing else.
-      </p>
       <Failure error={decide.error} />
     </Card>
   );

@@ -17,6 +17,7 @@ import { TeamField } from "./team-field";
 
 /** The pause in typing after which a path is looked at. */
 const PREVIEW_DELAY_MS = 300;
+const PART = "flex flex-col gap-4 p-5";
 
 export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string } }) {
   const router = useRouter();
@@ -55,8 +56,8 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string 
   };
 
   return (
-    <Form aria-label="New run" onSubmit={submit} className="card divide-y *:flex *:flex-col *:gap-4 *:p-5">
-      <div>
+    <Form aria-label="New run" onSubmit={submit} className="card grid grid-cols-1 lg:grid-cols-[minmax(0,1fr)_24rem]">
+      <div className={PART}>
         <RepoField value={repo} onChange={setRepo} found={preview?.repo} error={typing ? null : lookup.error} />
         <Field label="Goal">
           {(control) => (
@@ -71,15 +72,15 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string 
           )}
         </Field>
         <TeamField teams={preview?.teams ?? []} team={team} onChange={setTeamName} />
+        {preview && draft && (
+          <ProjectFields
+            preview={preview}
+            draft={draft}
+            onChange={(draft) => setEdits({ root: preview.repo.root, draft })}
+          />
+        )}
       </div>
-      {preview && draft && (
-        <ProjectFields
-          preview={preview}
-          draft={draft}
-          onChange={(draft) => setEdits({ root: preview.repo.root, draft })}
-        />
-      )}
-      <div>
+      <div className={`${PART} max-lg:border-t lg:border-l`}>
         <ModelStatus
           readiness={readiness}
           rehearsing={script !== ""}
@@ -89,20 +90,20 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string 
         />
         <Field
           label="Rehearsal script"
-          hint="Optional. A script plays in place of the model, at no cost. The agents, the gate and the checks are real."
+          hint="Optional: a YAML file, absolute or in the repository, that plays in place of the model at no cost. The agents, the gate and the checks are real."
         >
           {(control) => (
             <Input
               {...control}
               code
-              placeholder="Path of a YAML file, absolute or in the repository"
+              placeholder="path/to/rehearsal.yaml"
               value={rehearsal}
               onChange={(event) => setRehearsal(event.target.value)}
             />
           )}
         </Field>
       </div>
-      <div className="rounded-b-lg bg-page py-3!">
+      <div className="sticky bottom-0 col-span-full flex flex-col gap-3 rounded-b-lg border-t bg-page px-5 py-3">
         <Failure error={launch.error} />
         <div className="flex items-center justify-between gap-4">
           <p className="text-muted text-xs">{missing || "The team, the set-up and the checks are frozen at launch."}</p>

@@ -11,7 +11,7 @@ export function LaunchPage() {
   const home = useHome();
   const repo = params.get("repo") ?? home.data?.dir ?? "";
   return (
-    <div className="mx-auto w-full max-w-2xl px-4 py-8">
+    <div className="mx-auto w-full max-w-5xl px-4 py-8">
       <PageTitle page="New run" />
       <h1 className="font-semibold text-[15px]">New run</h1>
       <p className="mb-5 text-muted">

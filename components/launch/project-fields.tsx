@@ -17,7 +17,7 @@ export function ProjectFields({ preview: { sources, project }, draft, onChange }
   const replace = (key: number, ...by: DraftCheck[]) =>
     onChange({ ...draft, checks: draft.checks.flatMap((check) => (check.key === key ? by : [check])) });
   return (
-    <div>
+    <div className="-mx-5 mt-1 flex flex-col gap-4 border-t px-5 pt-5">
       <Field label="Set-up" hint="Makes a fresh worktree usable. Leave it empty if nothing needs installing.">
         {(control) => (
           <TextArea

@@ -64,7 +64,8 @@ export function MessageItem({ run, message }: { run: Run; message: Message }) {
 export function DeliveryItem({ delivery: { seat, kind, title, text, state, at } }: { delivery: Delivery }) {
   const aside = (
     <>
-      <Badge>{kind}</Badge> <span className="max-sm:hidden">{DELIVERY_STATES[state]}</span>
+      {kind === "signal" && <Badge tone="warn">Signal</Badge>}
+      <span className="max-sm:hidden">{DELIVERY_STATES[state]}</span>
     </>
   );
   return (

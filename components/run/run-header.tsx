@@ -18,7 +18,8 @@ export function RunHeader({ run, report }: RunView) {
     <div className="flex flex-wrap items-start gap-x-4 gap-y-2">
       <div className="min-w-0 flex-1">
         <h1 className="wrap-anywhere font-semibold text-base tracking-tight">{title}</h1>
-        <div className="mt-0.5 flex flex-wrap items-center gap-x-1.5 text-muted text-xs">
+        <RestOfGoal goal={run.goal.trim()} title={title} />
+        <div className="mt-1 flex flex-wrap items-center gap-x-2 text-muted text-xs">
           {run.rehearsal && <RehearsalMark />}
           {run.unattended && <Badge title="Whatever would ask you is refused.">Unattended</Badge>}
           <span title={run.repo} className={FACT}>
@@ -35,15 +36,24 @@ export function RunHeader({ run, report }: RunView) {
             Report folder
           </CopyButton>
         </div>
-        {title !== run.goal.trim() && (
-          <details className="mt-1">
-            <summary className="w-fit text-muted text-xs">The whole goal</summary>
-            <p className="written mt-1 max-h-64 max-w-3xl overflow-y-auto">{run.goal}</p>
-          </details>
-        )}
       </div>
       {!run.endedAt && <StopButton runId={run.id} />}
       {run.endedAt && (run.archived ? <Badge>Archived</Badge> : <ArchiveButton runId={run.id} />)}
     </div>
+  );
+}
+
+/** What the title leaves out, on one line until it is opened. */
+function RestOfGoal({ goal, title }: { goal: string; title: string }) {
+  const rest = goal.startsWith(title) ? goal.slice(title.length).trim() : goal;
+  if (!rest) return null;
+  return (
+    <details className="group max-w-3xl text-muted">
+      <summary className="truncate">
+        <span className="group-open:hidden">{headline(rest, 200)}</span>
+        <span className="not-group-open:hidden">The goal goes on:</span>
+      </summary>
+      <p className="written max-h-64 overflow-y-auto text-ink">{rest}</p>
+    </details>
   );
 }

@@ -58,7 +58,8 @@ function standing(run: Run, waiting: boolean): { tone: Tone; title: string; deta
   if (ships(run)) return { tone: "good", title: "Ships", detail: proof(run) };
   if (outcome(run) === "stopped") return { tone: "quiet", title: "Stopped", detail: "before the work was proved." };
   if (run.endedAt) return { tone: "bad", title: "Does not ship", detail: "" };
-  return { tone: "quiet", title: "Not proved yet", detail: waiting ? "The team needs you." : "The team is at work." };
+  if (waiting) return { tone: "warn", title: "Not proved yet", detail: "The team needs you." };
+  return { tone: "busy", title: "Not proved yet", detail: "The team is at work." };
 }
 
 function proof(run: Run): string {

@@ -56,7 +56,8 @@ function checksState(run: Run): [Tone, string] {
 
 export function SeatNode({ run, seat, shown }: { run: Run; seat: Seat; shown: boolean }) {
   const { tone, label } = activity(run, seat);
-  const program = `${seat.runtime} · ${seat.model ?? "model unknown"}`;
+  const model = run.rehearsal ? "scripted model" : (seat.model ?? "model unknown");
+  const program = `${seat.runtime} · ${model}`;
   return (
     <AppLink
       href={runUrl(run.id, { tab: "terminal", seat: seat.id })}
@@ -68,11 +69,14 @@ export function SeatNode({ run, seat, shown }: { run: Run; seat: Seat; shown: bo
       <span title={program} className="truncate text-muted">
         {program}
       </span>
-      <span className="truncate text-muted">
-        {formatTokens(seat.tokens)} · {formatCost(seat.cost, run.rehearsal !== null)}
-      </span>
+      <span className="truncate text-muted">{usage(run, seat)}</span>
     </AppLink>
   );
+}
+
+function usage(run: Run, { launches, tokens, cost }: Seat): string {
+  if (run.rehearsal) return "no tokens · no cost";
+  return launches === 0 ? "nothing used" : `${formatTokens(tokens)} · ${formatCost(cost, false)}`;
 }
 
 function Name({ icon: Icon, name, part }: { icon: LucideIcon; name: string; part: string }) {

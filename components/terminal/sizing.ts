@@ -1,11 +1,13 @@
-// Only the viewer being typed in sets the terminal's size. Any other shows the recorded size, in a font that fits.
+// Only the viewer being typed in sets the terminal's size. Any other shows the recorded size, in a font that fits its width.
 import { FitAddon } from "@xterm/addon-fit";
 import type { Terminal } from "@xterm/xterm";
 import { FONT_PX } from "./theme";
 
-/** Below these the pane scrolls instead. Cut-off columns hurt more than cut-off rows, so width may shrink further. */
-const SMALLEST_PX = { forWidth: 5, forHeight: 10 };
+/** Below this the pane scrolls sideways instead. */
+const SMALLEST_PX = 5;
 const STEP_PX = 0.25;
+/** Agent programs draw their status under the line that is typed in. */
+const ROWS_UNDER_CURSOR = 3;
 
 export type Sizing = {
   /** Takes the size that the server reports. */
@@ -30,16 +32,24 @@ export function keepSized(term: Terminal, host: HTMLElement, writable: () => boo
   }
 
   function scale(): void {
-    for (let size = FONT_PX; size >= SMALLEST_PX.forWidth; size -= STEP_PX) {
+    for (let size = FONT_PX; size >= SMALLEST_PX; size -= STEP_PX) {
       term.options.fontSize = size;
       const room = fit.proposeDimensions();
-      if (!room || (room.cols >= term.cols && (room.rows >= term.rows || size <= SMALLEST_PX.forHeight))) break;
+      if (!room || room.cols >= term.cols) break;
     }
+    revealCursor();
+  }
+
+  /** A pane that is too short for every row shows those that end at the cursor. */
+  function revealCursor(): void {
+    const rows = term.buffer.active.cursorY + 1 + ROWS_UNDER_CURSOR;
+    host.scrollTop = ((term.element?.offsetHeight ?? 0) * rows) / term.rows - host.clientHeight;
   }
 
   const observer = new ResizeObserver(() => (driving() ? drive() : scale()));
   observer.observe(host);
   host.addEventListener("focusin", drive);
+  const cursor = term.onCursorMove(revealCursor);
 
   return {
     show(cols, rows) {
@@ -49,6 +59,7 @@ export function keepSized(term: Terminal, host: HTMLElement, writable: () => boo
     drive,
     dispose() {
       observer.disconnect();
+      cursor.dispose();
       host.removeEventListener("focusin", drive);
     },
   };

@@ -7,6 +7,7 @@ export const TERMINAL_OPTIONS: ITerminalOptions = {
   fontFamily: '"JetBrains Mono Variable", ui-monospace, monospace',
   fontSize: FONT_PX,
   scrollback: 5000,
+  minimumContrastRatio: 4.5,
   theme: {
     background: "#0c0d10",
     foreground: "#d9dbe1",

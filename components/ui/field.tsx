@@ -13,7 +13,7 @@ export function Input({ code, className, ...rest }: ComponentProps<"input"> & { 
 }
 
 export function Select({ className, ...rest }: ComponentProps<"select">) {
-  return <select className={clsx(CONTROL, "h-8", className)} {...rest} />;
+  return <select className={clsx(CONTROL, "chevron h-8 pr-7", className)} {...rest} />;
 }
 
 /** Ctrl+Enter or Cmd+Enter submits its form. */
