@@ -1,0 +1,128 @@
+import { expect } from "@playwright/test";
+import { claim, fix, SUM, SUM_FIXED, wait, write } from "../support/projects";
+import { addRemote, article, button, openTab, PUSH, shipLine, terminal, test } from "./test";
+
+/** An open question keeps the builder idle, where it would otherwise be reminded to claim. */
+const asks = [{ send: { to: "owner", context: "There are two ways.", ask: "Which one?" } }, wait];
+
+test("a call denied from Home does not run, and the agent receives the note", async ({ page, world, watch }) => {
+  const repo = world.repo(SUM);
+  const remote = addRemote(world, repo);
+  await watch({ builder: [{ shell: PUSH }, ...asks] }, repo);
+  await page.getByRole("link", { name: "Needs you" }).click();
+  await expect(page.getByRole("table", { name: "Runs" })).toContainText("Needs you");
+  await page.getByLabel("Note to the agent").fill("keep-it-local");
+  await button(page, "Deny").click();
+
+  await expect(article(page, "builder asks you")).toBeVisible();
+  await page.getByRole("table", { name: "Runs" }).getByRole("link").click();
+  const screen = terminal(page, "builder");
+  await expect(screen).toContainText("ctrl+o to expand");
+  await screen.click();
+  await page.keyboard.press("Control+o");
+  await expect(screen).toContainText("keep-it-local");
+  expect(world.git(remote, "branch")).toBe("");
+});
+
+test("a terminal takes typing, and a reload loses neither its screen nor a half-typed line", async ({
+  page,
+  watch,
+}) => {
+  await watch({ builder: [...asks, { say: "Heard you." }] });
+  const screen = terminal(page, "builder");
+  await expect(screen).toContainText("Waiting.");
+  await screen.click();
+  await page.keyboard.type("typed-before");
+  await expect(screen).toContainText("typed-before");
+
+  await page.reload();
+  await expect(screen).toContainText("typed-before");
+  await expect(screen).toContainText("Waiting.");
+  await screen.click();
+  await page.keyboard.type("-and-after\n");
+  await expect(screen).toContainText("Heard you.");
+  await expect(screen).toContainText("typed-before-and-after");
+});
+
+test("the owner writes in the feed and answers a question, and the agent gets both", async ({ page, watch }) => {
+  await watch({ builder: asks });
+  await expect(terminal(page, "builder")).toContainText("Waiting.");
+  await openTab(page, "Messages");
+  await page.getByLabel("Context").fill("mind-the-negatives");
+  await button(page, "Send").click();
+  await expect(article(page, "Message from you to builder")).toContainText("Delivered");
+  await openTab(page, "Terminal");
+  await expect(terminal(page, "builder")).toContainText("mind-the-negatives");
+
+  await openTab(page, "Messages");
+  await page.getByLabel("Reply to builder").fill("The simpler one.");
+  await button(page, "Send reply").click();
+  await expect(article(page, "Message from builder to you")).toContainText("Answered");
+  await expect(article(page, "Message from you to builder").last()).toContainText("Delivered");
+});
+
+test("a check shows its output as it runs, and runs again by click", async ({ page, world, watch }) => {
+  const command = `cat '${world.dir}/said'; until test -e '${world.dir}/go'; do sleep 0.1; done`;
+  world.write(world.dir, { said: "first time\n" });
+  const repo = world.repo({ ...SUM, ".muster/muster.yaml": JSON.stringify({ checks: { slow: command } }) });
+  await watch({ builder: asks }, repo);
+  const base = article(page, "Base");
+  const output = page.getByRole("log", { name: "Output of slow" });
+  await base.getByRole("link", { name: "slow" }).click();
+  await expect(output).toContainText("first time");
+  world.write(world.dir, { said: "second time\n", go: "" });
+
+  await base.getByRole("button", { name: "Run again" }).click();
+  await expect(output).toContainText("second time");
+  await expect(base).toContainText("slow passed");
+  await page.getByRole("link", { name: "Attempt 1" }).click();
+  await expect(output).toContainText("first time");
+});
+
+test("the diff shows a worktree's edits, and then the claimed commit", async ({ page, watch }) => {
+  await watch({ builder: [fix, ...asks, claim] });
+  await openTab(page, "Changes");
+  const changes = page.getByRole("tabpanel", { name: "Changes" });
+  await expect(changes).toContainText(SUM_FIXED.trim());
+  await expect(changes.getByRole("link")).toHaveText(["Worktree of builder"]);
+
+  await page.getByLabel("Reply to builder").fill("Go on.");
+  await button(page, "Send reply").click();
+  await expect(changes.getByRole("link", { name: "Head commit" })).toHaveAttribute("aria-current", "true");
+  await expect(changes).toContainText("a - b");
+  await expect(changes).toContainText(SUM_FIXED.trim());
+});
+
+test("HTML that an agent wrote stays text", async ({ page, watch }) => {
+  const html = "<img src=x data-agent onerror=document.write(1)>";
+  await watch({
+    builder: [
+      write("sum.js", `${SUM_FIXED}// ${html}\n`),
+      { send: { to: "owner", context: html, evidence: [html] } },
+      { claim: { summary: html } },
+    ],
+    oracle: [{ verdict: { result: "PASS", summary: html } }],
+  });
+  await expect(page.getByRole("region", { name: "Verdict of oracle" })).toContainText(html);
+  for (const name of ["Messages", "Changes"]) {
+    await openTab(page, name);
+    await expect(page.getByRole("tabpanel", { name })).toContainText(html);
+    await expect(page.locator("[data-agent]")).toHaveCount(0);
+  }
+});
+
+test("Stop ends the run with what its agents started, and keeps the last screen", async ({ page, watch }) => {
+  await watch({ builder: [{ shell: `node -e 'console.log("pid", process.pid, "up"); setTimeout(() => {}, 2e5)'` }] });
+  const screen = terminal(page, "builder");
+  await expect(screen).toContainText(/pid \d+ up/);
+  const pid = Number(/pid (\d+) up/.exec(await screen.innerText())?.[1]);
+  expect(process.kill(pid, 0)).toBe(true);
+
+  await button(page, "Stop").click();
+  await button(page, "Stop run").click();
+  await expect(shipLine(page)).toContainText("Stopped");
+  await expect(() => expect(() => process.kill(pid, 0)).toThrow()).toPass();
+  await page.reload();
+  await expect(page.getByText("Last screen, read-only")).toBeVisible();
+  await expect(screen).toContainText(`pid ${pid} up`);
+});
