@@ -28,6 +28,8 @@ test("the form names a folder that is no repository, and warns of uncommitted ch
 }) => {
   await page.goto(await server.link("/launch/"));
   const form = page.getByRole("form", { name: "New run" });
+  await page.getByLabel("Goal").fill("Fix the bug");
+  await page.getByLabel("Rehearsal script").fill(world.yaml({}));
   await page.getByLabel("Repository").fill(world.home);
   await expect(form.getByRole("alert").filter({ hasText: world.home })).toContainText(/not .*git repository/);
   await expect(button(page, "Launch")).toBeDisabled();
@@ -37,6 +39,7 @@ test("the form names a folder that is no repository, and warns of uncommitted ch
   await page.getByLabel("Repository").fill(repo);
   await expect(form).toContainText("The run starts from the last commit");
   await expect(form.getByRole("alert")).toHaveCount(0);
+  await expect(button(page, "Launch")).toBeEnabled();
 });
 
 test("a browser is signed out until it opens a fresh link, and a link works once", async ({
