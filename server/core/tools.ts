@@ -4,7 +4,7 @@ import { LIMITS } from "./limits";
 import type { Mode } from "./team";
 
 const Text = z.string().max(LIMITS.text);
-const List = z.preprocess((value) => (typeof value === "string" ? [value] : value), z.array(Text).max(LIMITS.list));
+const List = z.array(Text).max(LIMITS.list);
 
 export const Urgency = z.enum(["low", "normal", "high", "critical"]);
 export type Urgency = z.infer<typeof Urgency>;

@@ -16,7 +16,7 @@ import { changedFiles, isAncestor, readFileAt, setBranch } from "../workspace/re
 import { adoptCommit, openWorktree, snapshot } from "../workspace/worktrees";
 import { logOf, outputOf } from "./checks";
 import { commit, type Engine, exclusively, isDone, runOf, type SeatTarget, type Target } from "./engine";
-import { seatBranch } from "./seats";
+import { seatBranch } from "./seat-worktree";
 
 export function claimTask(engine: Engine, target: SeatTarget, input: ClaimInput): Promise<string> {
   return exclusively(engine, target.runId, async () => {

@@ -17,7 +17,7 @@ import { openWorktree, removeWorktree, saveWork } from "../workspace/worktrees";
 import { withdrawCalls } from "./calls";
 import { commit, type Engine, exclusively, jobOf, runOf, type Target, until } from "./engine";
 import { writeReport } from "./report";
-import { seatBranch } from "./seats";
+import { seatBranch } from "./seat-worktree";
 
 export function endRun(engine: Engine, runId: string): Promise<Run> {
   return commit(engine, { runId }, (run) => {

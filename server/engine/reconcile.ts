@@ -5,7 +5,9 @@ import { runChecks } from "./checks";
 import { returnClaim } from "./claims";
 import { closeRun, endRun } from "./ending";
 import { type Engine, runOf } from "./engine";
-import { prepareSeat, remind, runSeat } from "./seats";
+import { runSeat } from "./seat-program";
+import { prepareSeat } from "./seat-worktree";
+import { remind } from "./seats";
 
 /** A step that throws (on a full disk, say) is tried again after this long. */
 const RETRY_MS = 2000;

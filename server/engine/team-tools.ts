@@ -5,6 +5,7 @@ import { messageOf, Problem } from "../core/errors";
 import { assertRunning, byId, newId, now } from "../core/items";
 import { headClaim } from "../core/ship-gate";
 import { headline, short } from "../core/text";
+import { asMeant } from "../core/tool-input";
 import { ClaimInput, SendInput, type TeamTool, toolsFor, VerdictInput } from "../core/tools";
 import type { ToolAnswer } from "../runtimes/runtime";
 import { GitError } from "../workspace/git";
@@ -32,7 +33,7 @@ export async function callTeamTool(
   });
   if (!tool) return refused(`Your mode has no tool "${name}".`, `Use one of: ${tools.join(", ")}.`);
   try {
-    return { ok: true, text: await TOOLS[tool](engine, target, input) };
+    return { ok: true, text: await TOOLS[tool](engine, target, asMeant(input)) };
   } catch (error) {
     if (error instanceof Problem) return refused(error.message, error.fix);
     if (error instanceof z.ZodError)

@@ -27,12 +27,27 @@ export async function readYaml<Value>(file: string, schema: z.ZodType<Value>): P
       "Indent with spaces, close every bracket and quote, and put quotes around a value that holds `: ` or `#`.",
     );
   }
-  const parsed = schema.safeParse(toValue(document, file) ?? {}, { reportInput: true });
+  const parsed = parseInAnyCase(schema, toValue(document, file) ?? {});
   if (parsed.success) return { value: parsed.data, problem };
   // A misspelt key also leaves the right one missing; the misspelling is the one to report.
   const { issues } = parsed.error;
   const issue = issues.find(({ code }) => code === "unrecognized_keys") ?? issues[0];
   throw issue ? problem(...explain(issue)) : parsed.error;
+}
+
+/** A key that is unknown as written is tried in lower case. Names that the author chose keep theirs. */
+function parseInAnyCase<Value>(schema: z.ZodType<Value>, value: unknown): z.ZodSafeParseResult<Value> {
+  const parsed = schema.safeParse(value, { reportInput: true });
+  let renamed = false;
+  for (const issue of parsed.error?.issues ?? []) {
+    if (issue.code !== "unrecognized_keys") continue;
+    const map = issue.path.reduce((parent, key) => Object(parent)[key], value) as Record<string, unknown>;
+    for (const key of issue.keys.filter((name) => !(name.toLowerCase() in map))) {
+      map[key.toLowerCase()] = map[key];
+      renamed = delete map[key];
+    }
+  }
+  return renamed ? parseInAnyCase(schema, value) : parsed;
 }
 
 async function readText(file: string): Promise<string> {

@@ -2,6 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import { asMeant } from "../../../core/tool-input";
 import type { ToolAnswer } from "../../runtime";
 import { connect, type SeatFile } from "./connection";
 import { gateCalls } from "./gate";
@@ -22,7 +23,8 @@ export default function muster(pi: ExtensionAPI): void {
       promptSnippet: tool.description,
       // A claim must see the edits that the model made in the same turn.
       executionMode: "sequential",
-      prepareArguments: asLists,
+      // Pi checks the arguments before Muster sees them.
+      prepareArguments: asMeant,
       async execute(_id, input, signal) {
         const { ok, text } = await connection.ask<ToolAnswer>(
           `tools/${tool.name}`,
@@ -46,15 +48,4 @@ export default function muster(pi: ExtensionAPI): void {
       { id: "script", name: "Rehearsal", reasoning: false, input: ["text"], cost, contextWindow: 1e9, maxTokens: 8192 },
     ],
   });
-}
-
-/** Pi checks arguments before Muster sees them, and models often give one string for a list of one. */
-function asLists(input: unknown): Record<string, unknown> {
-  const entries = Object.entries(input ?? {}).filter(([, value]) => value !== null);
-  return Object.fromEntries(
-    entries.map(([key, value]) => [
-      key,
-      typeof value === "string" && ["evidence", "blocking", "notes"].includes(key) ? [value] : value,
-    ]),
-  );
 }

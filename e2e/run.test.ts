@@ -1,0 +1,118 @@
+import { createHash } from "node:crypto";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { expect } from "vitest";
+import { processesIn } from "./support/processes";
+import { claim, fix, pass, SHIPS, SUM, SUM_TESTS, wait, write } from "./support/projects";
+import { test, traced } from "./support/test";
+
+test("the report holds every file, each with its hash, and the command leaves no process behind", async ({ world }) => {
+  const { report } = await world.rehearse(world.repo(SUM), SHIPS);
+  const { files, rehearsal } = JSON.parse(readFileSync(join(report, "run-manifest.json"), "utf8"));
+  const present = readdirSync(report, { recursive: true }).filter((name) => statSync(join(report, name)).isFile());
+  expect([...Object.keys(files), "run-manifest.json"].sort()).toEqual(present.sort());
+  const named = [
+    "goal.md",
+    "kickoffs/builder.md",
+    "kickoffs/oracle.md",
+    "status.json",
+    "oracle-report.md",
+    "report.md",
+  ];
+  expect(present).toEqual(
+    expect.arrayContaining([...named, "trace.jsonl", expect.stringMatching(/^checks\/base-test/)]),
+  );
+  for (const [name, hash] of Object.entries(files)) {
+    expect(
+      createHash("sha256")
+        .update(readFileSync(join(report, name)))
+        .digest("hex"),
+    ).toBe(hash);
+  }
+  expect([rehearsal, readFileSync(join(report, "report.md"), "utf8")]).toEqual([
+    true,
+    expect.stringMatching(/rehearsal/i),
+  ]);
+  await expect.poll(() => processesIn(world.state)).toEqual([]);
+});
+
+test("stop ends the whole process tree, and archiving saves unclaimed work under a ref", async ({ world }) => {
+  const daemon = `require("node:child_process").spawn("sleep", ["600"], { detached: true, stdio: "ignore" }).unref();`;
+  const repo = world.repo({ ...SUM, "daemon.cjs": daemon });
+  const server = await world.serve();
+  const id = await server.launch(repo, { builder: [fix, { shell: "node daemon.cjs" }, { shell: "git push" }] });
+  await server.need(id, "approval");
+  const work = join(world.state, "work", id);
+  expect(processesIn(work).length).toBeGreaterThan(1);
+
+  await server.api(`/runs/${id}/stop`, {});
+  expect(processesIn(work)).toEqual([]);
+  expect((await server.api("/home")).needs).toEqual([]);
+  await server.api(`/runs/${id}/archive`, {});
+  const saved = world.git(repo, "for-each-ref", "--format=%(refname)", "refs/muster/saved");
+  expect([existsSync(work), world.git(repo, "show", `${saved}:sum.js`)]).toEqual([false, fix.write.content.trim()]);
+});
+
+test("an approval given once asks again, and a remembered one holds in the next run, however it is spelt", async ({
+  world,
+}) => {
+  const repo = world.repo(SUM);
+  const server = await world.serve();
+  const steps = [{ shell: "git push nowhere main" }, { shell: `git  "push" 'nowhere' main` }, fix, claim];
+  const first = await server.launch(repo, { builder: steps, oracle: [pass] });
+  for (const decision of ["once", "remember"]) {
+    const { call } = await server.need(first, "approval");
+    await server.api(`/runs/${first}/calls/${call.id}/decision`, { decision });
+  }
+  const { report } = await world.rehearse(repo, { builder: steps, oracle: [pass] });
+  expect(traced(report, "call").slice(0, 2)).toMatchObject([{ decider: "grant" }, { decider: "grant" }]);
+  const elsewhere = await world.rehearse(world.repo(SUM), { builder: steps, oracle: [pass] });
+  expect(traced(elsewhere.report, "call")[0]).toMatchObject({ state: "denied", decider: "unattended" });
+});
+
+test("the owner can accept a change to the checks, and the run then ships", async ({ world }) => {
+  const server = await world.serve();
+  const fewer = write("test/sum.test.js", SUM_TESTS.replace(/test\("adds zero.*\n/, ""));
+  const id = await server.launch(world.repo(SUM), { builder: [fix, fewer, claim], oracle: [pass] });
+  const { commit } = await server.need(id, "weakened");
+  await server.api(`/runs/${id}/accept`, { commit });
+  expect(await server.need(id, "finished")).toMatchObject({ outcome: "ship" });
+});
+
+test("an agent's question waits for the owner, and the answer wakes it", async ({ world }) => {
+  const server = await world.serve();
+  const builder = [{ send: { to: "owner", ask: "Add or multiply?" } }, wait, fix, claim];
+  const id = await server.launch(world.repo(SUM), { builder, oracle: [pass] });
+  const { message } = await server.need(id, "message");
+  await server.until(id, (run) => run.seats[0].state === "idle");
+  const answer = [
+    `/runs/${id}/messages`,
+    { to: "builder", context: "Add", replyTo: message.id },
+    { "idempotency-key": "k" },
+  ];
+  await Promise.all([server.api(...answer), server.api(...answer)]);
+  expect(await server.need(id, "finished")).toMatchObject({ outcome: "ship" });
+  expect((await server.ended(id)).messages).toHaveLength(2);
+});
+
+test("`muster run` waits out a restart of the server, and the waiting call is still there", async ({ world }) => {
+  const script = world.yaml({ builder: [{ shell: "git push nowhere" }, fix, claim], oracle: [pass] });
+  const first = await world.serve();
+  const command = world.muster(["run", world.repo(SUM), "--goal", "Fix it", "--rehearse", script, "--json"]);
+  await expect.poll(async () => (await first.api("/home")).needs).toHaveLength(1);
+  first.child.kill("SIGKILL");
+  await first.child;
+
+  const second = await world.serve();
+  const [{ runId, call }] = (await second.api("/home")).needs;
+  await second.api(`/runs/${runId}/calls/${call.id}/decision`, { decision: "deny" });
+  expect(JSON.parse((await command).stdout)).toMatchObject({ run: runId, outcome: "ship" });
+});
+
+test("the demo asks once, catches a false claim and ships, with no key", async ({ world }) => {
+  const server = await world.serve(["demo"]);
+  const { call } = await server.need(server.run, "approval");
+  await server.api(`/runs/${server.run}/calls/${call.id}/decision`, { decision: "once" });
+  expect(await server.need(server.run, "finished")).toMatchObject({ outcome: "ship" });
+  expect((await server.ended(server.run)).claims.map(({ returnedBy }) => returnedBy)).toEqual(["checks", null]);
+});

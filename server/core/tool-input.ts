@@ -1,0 +1,19 @@
+// Models and scripts bend a team tool's arguments in a few usual ways. This reads them as they were meant.
+
+const LISTS = ["evidence", "blocking", "notes"];
+
+export function asMeant(input: unknown): Record<string, unknown> {
+  const given = Object.entries(input ?? {})
+    .filter(([, value]) => value !== null && value !== false)
+    .map(([key, value]): [string, unknown] => [/^reply_?to$/i.test(key) ? "replyTo" : key.toLowerCase(), value]);
+  const { context, ask } = Object.fromEntries(given);
+  return Object.fromEntries(
+    given.map(([key, value]) => {
+      if (key === "blocker" && value === true) return [key, ask ?? context];
+      if (typeof value !== "string") return [key, value];
+      if (key === "result") return [key, value.toUpperCase()];
+      if (key === "urgency") return [key, value.toLowerCase()];
+      return [key, LISTS.includes(key) ? [value] : value];
+    }),
+  );
+}

@@ -1,0 +1,94 @@
+// Starting a seat's program in a terminal, and watching it until it exits.
+import { once } from "node:events";
+import { mkdir } from "node:fs/promises";
+import { rolePrompt } from "../context/roles";
+import { messageOf, Problem } from "../core/errors";
+import { byId, inState } from "../core/items";
+import type { Run, Seat } from "../core/run";
+import { runtimeOf } from "../runtimes/runtimes";
+import { bareEnv, userEnv } from "../system/environment";
+import { endTree, markOf } from "../system/process-tree";
+import { lastScreen, startTerminal, terminalGone } from "../terminals/client";
+import { commit, type Engine, jobOf, runOf, type SeatTarget } from "./engine";
+import { troubled } from "./seats";
+import { seatToken } from "./tokens";
+
+/** A program that has not loaded Muster's gate by now is showing a dialog, or is stuck. */
+const START_MS = 90_000;
+
+export async function runSeat(engine: Engine, target: SeatTarget, signal: AbortSignal): Promise<void> {
+  const run = runOf(engine, target.runId);
+  const seat = byId(run.seats, target.seat, "seat");
+  if (seat.state === "new" && !(await start(engine, run, seat))) return;
+
+  const slow = setTimeout(() => void notStarting(engine, target).catch(console.error), START_MS);
+  signal.throwIfAborted();
+  await Promise.race([terminalGone(engine.home, target), once(signal, "abort")]).finally(() => clearTimeout(slow));
+  signal.throwIfAborted();
+
+  await endTree(jobOf(engine, run, seat.id));
+  const last = await lastScreen(engine.home, target);
+  const how = last ? `exited with ${last.exit}` : "is gone, along with its terminal";
+  const cause = `The agent program ${seat.runtime} of ${seat.id} ${how}.`;
+  const fix =
+    "Put right what its last screen reports, then try again: it resumes its conversation, and its worktree is as it left it.";
+  await troubled(engine, target, { kind: "exited", cause, output: last?.text ?? "", fix }, "exited");
+}
+
+async function start(engine: Engine, run: Run, seat: Seat): Promise<boolean> {
+  const { home } = engine;
+  const target = { runId: run.id, seat: seat.id };
+  const [state, temp, throwAway] = [
+    home.seatState(run.id, seat.id),
+    home.temp(run.id, seat.id),
+    home.rehearsalHome(run.id, seat.id),
+  ];
+  try {
+    for (const folder of [state, temp, ...(run.rehearsal ? [throwAway] : [])]) await mkdir(folder, { recursive: true });
+    const marks = { ...markOf(jobOf(engine, run)), ...markOf(jobOf(engine, run, seat.id)) };
+    const env = { ...(run.rehearsal ? bareEnv(throwAway) : userEnv()), ...marks, TMPDIR: temp, COLORTERM: "truecolor" };
+    const agent = run.team.agents[seat.id] ?? { mode: seat.mode, runtime: seat.runtime };
+    const launch = {
+      agent,
+      role: rolePrompt(run, seat),
+      worktree: seat.worktree,
+      state,
+      env,
+      rehearsal: run.rehearsal !== null,
+    };
+    await startTerminal(home, target, (url) =>
+      runtimeOf(seat.runtime).program({ ...launch, url, token: seatToken(engine, target) }),
+    );
+  } catch (error) {
+    const cause = `The agent program ${seat.runtime} of ${seat.id} could not be started: ${messageOf(error)}`;
+    await troubled(engine, target, {
+      kind: "launch",
+      cause,
+      output: "",
+      fix: error instanceof Problem ? error.fix : "Put that right, then try again.",
+    });
+    return false;
+  }
+  await commit(engine, target, ({ seats }) => {
+    const latest = byId(seats, seat.id, "seat");
+    // A quick program may have reported already.
+    const started = {
+      ...(latest.state === "new" ? inState(latest, "starting") : latest),
+      launches: latest.launches + 1,
+    };
+    return { event: { type: "seat.started", text: `${seat.id} was started` }, put: { seats: [started] } };
+  });
+  return true;
+}
+
+async function notStarting(engine: Engine, target: SeatTarget): Promise<void> {
+  const seat = byId(runOf(engine, target.runId).seats, target.seat, "seat");
+  if (seat.state !== "starting") return;
+  const cause = `The agent program ${seat.runtime} of ${seat.id} has not connected to Muster's gate, so it was given no work.`;
+  await troubled(engine, target, {
+    kind: "launch",
+    cause,
+    output: "",
+    fix: "Open its terminal and answer what it asks.",
+  });
+}

@@ -1,0 +1,93 @@
+import { mkdir, readFile, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { kickoff, reviewBrief } from "../context/briefs";
+import { messageOf } from "../core/errors";
+import { byId, cancelled, newDelivery } from "../core/items";
+import type { Delivery, Run, Seat, Trouble } from "../core/run";
+import { describeCheck, isPending } from "../core/ship-gate";
+import { plain, short } from "../core/text";
+import { changesWork } from "../core/tools";
+import { queuedFor, type Work } from "../core/work";
+import { addWorktree, copyIgnored, moveWorktree, openWorktree, untracked } from "../workspace/worktrees";
+import { outputOf, runSetup } from "./checks";
+import { commit, type Engine, type SeatTarget } from "./engine";
+import { troubled } from "./seats";
+
+export function seatBranch(run: Run, seat: string): string {
+  return `muster-work/${run.id}/${seat}/work`;
+}
+
+export async function prepareSeat(engine: Engine, target: SeatTarget, work: Work, signal: AbortSignal): Promise<void> {
+  const run = await commit(engine, target, ({ checks }) => {
+    const cutShort = checks.filter((check) => check.seat === target.seat && isPending(check));
+    const event = {
+      type: "seat.preparing",
+      text: `Setting up the worktree of ${target.seat} at ${short(work.commit)}`,
+    };
+    return { event, put: { checks: cutShort.map(cancelled) } };
+  });
+  const seat = byId(run.seats, target.seat, "seat");
+  const made = await setUpWorktree(engine, run, seat, work, signal).catch((error: unknown): { trouble: Trouble } => {
+    signal.throwIfAborted();
+    const cause = `The worktree of ${seat.id} could not be made: ${messageOf(error)}`;
+    return { trouble: { kind: "setup", cause, output: "", fix: "Put that right, then try again." } };
+  });
+  if ("trouble" in made) return void (await troubled(engine, target, made.trouble));
+  const { leftovers } = made;
+
+  const file = join(engine.home.report(run.id), "kickoffs", `${seat.id}.md`);
+  await mkdir(dirname(file), { recursive: true });
+  await writeFile(file, `${kickoff(run, seat)}\n`);
+  const first = (await readFile(file, "utf8")).trim();
+  await commit(engine, target, (latest) => {
+    const claim = latest.claims.find(({ id }) => id === work.review);
+    const deliveries: Delivery[] = [];
+    if (!seat.commit) deliveries.push(newDelivery({ seat: seat.id, kind: "kickoff", title: "Kickoff", text: first }));
+    if (claim) {
+      const text = reviewBrief(latest, seat, claim);
+      deliveries.push(
+        newDelivery({ seat: seat.id, kind: "review", about: claim.id, title: `Review ${short(claim.commit)}`, text }),
+      );
+    }
+    const stale = queuedFor(latest, seat).filter(({ kind }) => kind === "review" || kind === "reminder");
+    const prepared = { ...byId(latest.seats, seat.id, "seat"), ...work, leftovers, reminders: 0 };
+    return {
+      event: {
+        type: "seat.prepared",
+        text: claim ? `${seat.id} is asked to review ${short(claim.commit)}` : `The worktree of ${seat.id} is ready`,
+      },
+      put: {
+        seats: [prepared],
+        deliveries: [...stale.map((d): Delivery => ({ ...d, state: "dropped" })), ...deliveries],
+      },
+    };
+  });
+}
+
+/** `leftovers` is what set-up left untracked. */
+type SetUp = { leftovers: string[] } | { trouble: Trouble };
+
+async function setUpWorktree(engine: Engine, run: Run, seat: Seat, work: Work, signal: AbortSignal): Promise<SetUp> {
+  const branch = changesWork(seat.mode) ? seatBranch(run, seat.id) : undefined;
+  const worktree = seat.commit
+    ? await openWorktree(run.repo, seat.worktree)
+    : await addWorktree(run.repo, seat.worktree, work.commit, branch);
+  if (seat.commit) await moveWorktree(worktree, work.commit);
+  await copyIgnored(run.repo, seat.worktree, run.project.copy);
+  const setup = await runSetup(
+    engine,
+    run,
+    { commit: work.commit, claim: work.review, seat: seat.id },
+    seat.worktree,
+    signal,
+  );
+  if (!setup || setup.status === "passed") return { leftovers: await untracked(worktree) };
+  return {
+    trouble: {
+      kind: "setup",
+      cause: `The set-up \`${setup.command}\` ${describeCheck(setup)} in the worktree of ${seat.id}.`,
+      output: plain(await outputOf(engine, run, setup, 2000)).trim(),
+      fix: "It must work on a fresh checkout of the last commit. Correct `setup` (in the launch form or .muster/muster.yaml) and launch again, or try again if the cause has passed.",
+    },
+  };
+}
