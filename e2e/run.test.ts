@@ -116,3 +116,27 @@ test("the demo asks once, catches a false claim and ships, with no key", async (
   expect(await server.need(server.run, "finished")).toMatchObject({ outcome: "ship" });
   expect((await server.ended(server.run)).claims.map(({ returnedBy }) => returnedBy)).toEqual(["checks", null]);
 });
+
+test("a claim holds the agent's work, and nothing that was copied in or that set-up left", async ({ world }) => {
+  const setup =
+    "mkdir -p lib node_modules && echo x > lib/made.txt && echo x > node_modules/a && pwd > stamp && echo x > lock";
+  const repo = world.repo({
+    ...SUM,
+    stamp: "",
+    ".gitignore": ".env\n",
+    ".muster/muster.yaml": `setup: ${setup}\ncopy: [.env]\nchecks: { test: node --test, env: test -s .env }`,
+  });
+  world.write(repo, { ".env": "A=1\n" });
+  const commits = { shell: "git add -A && git commit -qm 'fix: so far'" };
+  const run = await world.rehearse(repo, {
+    builder: [fix, commits, write("lib/add.js", "export {};\n"), write("lock", "edited"), claim],
+    oracle: [pass],
+  });
+  expect(run.outcome).toBe("ship");
+  expect(world.git(repo, "log", "--format=%s", run.branch)).toContain("fix: so far");
+  expect(world.git(repo, "diff", "--name-only", "main", run.branch).split("\n")).toEqual([
+    "lib/add.js",
+    "lock",
+    "sum.js",
+  ]);
+});

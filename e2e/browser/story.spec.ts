@@ -9,7 +9,7 @@ test("a pair fixes a real bug in minimist, from the launch form to the owner's b
   world,
   server,
 }) => {
-  const repo = world.repo({ ...minimist(), ".npmrc": "update-notifier=false\n" }, "minimist");
+  const repo = world.repo(minimist(), "minimist");
   const remote = addRemote(world, repo);
   const base = world.git(repo, "rev-parse", "HEAD");
   const script = world.yaml({

@@ -6,6 +6,8 @@ import { VERSION } from "../system/install";
 import type { RunFlags } from "./run";
 import type { ServeFlags } from "./serve";
 
+const USAGE = "Run `muster --help` for usage.";
+
 function portNumber(text: string): number {
   if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
   throw new InvalidArgumentError("A port is a number from 0 to 65535.");
@@ -21,7 +23,7 @@ const program = new Command("muster")
   .description("Mission control for teams of coding agents. With no command, serves the dashboard.")
   .version(VERSION)
   .enablePositionalOptions()
-  .showHelpAfterError("Run `muster --help` for usage.")
+  .showHelpAfterError(USAGE)
   .exitOverride();
 
 // Each command loads only what it needs: `muster run` starts without the database's code.
@@ -53,14 +55,13 @@ program
 try {
   await program.parseAsync();
 } catch (error) {
-  if (error instanceof CommanderError) {
-    process.exitCode = error.exitCode === 0 ? 0 : 2;
-  } else {
-    const fix = error instanceof Problem ? error.fix : null;
-    console.error(plain(`muster: ${messageOf(error)}${fix ? `\n${fix}` : ""}`));
-    if (process.argv.includes("--json")) console.log(JSON.stringify({ error: messageOf(error), fix }));
-    process.exitCode = error instanceof Problem ? 2 : 1;
-  }
+  const isUsage = error instanceof CommanderError;
+  const fix = isUsage ? USAGE : error instanceof Problem ? error.fix : null;
+  process.exitCode = isUsage && error.exitCode === 0 ? 0 : fix ? 2 : 1;
+  // Commander has printed its own errors.
+  if (!isUsage) console.error(plain(`muster: ${messageOf(error)}${fix ? `\n${fix}` : ""}`));
+  if (process.exitCode && process.argv.includes("--json"))
+    console.log(JSON.stringify({ error: messageOf(error), fix }));
 }
 // Connections to the keeper, which outlives this process, must not hold it open.
 process.stdout.write("", () => process.exit());

@@ -31,6 +31,9 @@ export async function run(dir: string, flags: RunFlags): Promise<number> {
     rehearsal: flags.rehearse === undefined ? undefined : pathFrom(dir, flags.rehearse),
     unattended: flags.unattended,
   };
+  const interrupted = new Promise((resolve) => {
+    for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, resolve);
+  });
   let server = (await findServer(home)) ?? (await startOwnServer(home, input.repo));
 
   /** Waits out a restart. Only a server that a `muster run` started is ever replaced. */
@@ -48,11 +51,8 @@ export async function run(dir: string, flags: RunFlags): Promise<number> {
 
   try {
     const command = randomUUID();
-    const launched = persist(() => server.call<{ id: string }>("/api/runs", input, command));
-    const stop = (): void =>
-      void launched.then(({ id }) => persist(() => server.call(`/api/runs/${id}/stop`, {}))).catch(() => {});
-    process.once("SIGINT", stop).once("SIGTERM", stop);
-    const { id } = await launched;
+    const { id } = await persist(() => server.call<{ id: string }>("/api/runs", input, command));
+    interrupted.then(() => persist(() => server.call(`/api/runs/${id}/stop`, {}))).catch(() => {});
     if (flags.rehearse) console.error("This is a rehearsal: a script stands in for the model.");
     if (!flags.unattended)
       console.error(`Watch and approve at ${await persist(() => signInLink(server, runPage(id)))}`);

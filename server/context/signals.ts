@@ -19,10 +19,8 @@ export function callRefused({ state, decider, judgement, note }: Call): string {
       "Make it again if you still need it.",
     ]);
   if (decider === "owner") {
-    const steps = [NO_DETOUR, note ? "Follow the owner's note." : "Go on without it, or ask the owner with `send`."];
-    return signal("call-denied", `The owner denied this call. ${judgement.reason}`, steps, [
-      leaf("note", note, { from: "owner" }),
-    ]);
+    const next = note ? `Follow the owner's note: ${note}` : "Go on without it, or ask the owner with `send`.";
+    return signal("call-denied", `The owner denied this call. ${judgement.reason}`, [NO_DETOUR, next]);
   }
   const unattended = decider === "unattended" ? " That needs the owner's approval, and this run is unattended." : "";
   return signal("call-refused", `${judgement.reason}${unattended}`, [...judgement.fix, NO_DETOUR]);

@@ -32,8 +32,8 @@ export const Seat = z.object({
   commit: z.string().nullable(),
   /** The claim that an oracle was last asked to judge. */
   review: z.string().nullable(),
-  /** Untracked paths that set-up left behind, which no claim commits. */
-  leftovers: z.array(z.string()),
+  /** Its files as the set-up left them, as a git tree. No claim commits what the set-up did. */
+  setupTree: z.string().nullable(),
   /** How many times its program has been started. */
   launches: z.int(),
   reminders: z.int(),

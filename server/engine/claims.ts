@@ -1,4 +1,5 @@
 // Claims: committing an agent's work for proof, and sending it back when the proof fails.
+
 import { copyFile, rm } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { checksFailed, type Failure, ownerReturned, verdictFailed } from "../context/signals";
@@ -13,7 +14,8 @@ import type { ClaimInput } from "../core/tools";
 import { refusal } from "../core/work";
 import { findWeakenings } from "../proof/weakening";
 import { changedFiles, isAncestor, readFileAt, setBranch } from "../workspace/repository";
-import { adoptCommit, openWorktree, snapshot } from "../workspace/worktrees";
+import { baselineOf, snapshot } from "../workspace/snapshot";
+import { adoptCommit, openWorktree } from "../workspace/worktrees";
 import { logOf, outputOf } from "./checks";
 import { commit, type Engine, exclusively, isDone, runOf, type SeatTarget, type Target } from "./engine";
 import { seatBranch } from "./seat-worktree";
@@ -28,8 +30,8 @@ export function claimTask(engine: Engine, target: SeatTarget, input: ClaimInput)
     if (!task) throw new Problem("You have no task to claim.", "Report what you found with `send`.");
 
     const worktree = await openWorktree(run.repo, seat.worktree);
-    const leftovers = [...seat.leftovers, ...run.project.copy];
-    const made = await snapshot(worktree, { message: `${input.summary.trim()}\n`, author: seat.id, leftovers });
+    const baseline = baselineOf(run, seat);
+    const made = await snapshot(worktree, { message: `${input.summary.trim()}\n`, author: seat.id, baseline });
     if (!(await isAncestor(run.repo, run.base, made))) {
       throw new Problem(
         `Your work does not build on the run's base, ${short(run.base)}.`,

@@ -3,7 +3,7 @@ import { cp, mkdir, mkdtemp } from "node:fs/promises";
 import { join } from "node:path";
 import { installed } from "../system/install";
 import { git } from "../workspace/git";
-import { identityOf } from "../workspace/worktrees";
+import { identityOf } from "../workspace/snapshot";
 import type { Engine } from "./engine";
 import { launch } from "./launch";
 

@@ -1,4 +1,5 @@
 // How a run ends: by itself or by the owner's word. Then its processes are ended and its report is written.
+
 import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { Problem } from "../core/errors";
@@ -13,7 +14,8 @@ import { endTree } from "../system/process-tree";
 import { terminalGone } from "../terminals/client";
 import { orNull } from "../workspace/git";
 import { deleteBranch } from "../workspace/repository";
-import { openWorktree, removeWorktree, saveWork } from "../workspace/worktrees";
+import { baselineOf, saveWork } from "../workspace/snapshot";
+import { openWorktree, removeWorktree } from "../workspace/worktrees";
 import { withdrawCalls } from "./calls";
 import { commit, type Engine, exclusively, jobOf, runOf, type Target, until } from "./engine";
 import { writeReport } from "./report";
@@ -76,7 +78,7 @@ export function freeDisk(engine: Engine, run: Run): Promise<void> {
         const work = {
           message: `Unclaimed work of ${seat.id}\n`,
           author: seat.id,
-          leftovers: [...seat.leftovers, ...run.project.copy],
+          baseline: baselineOf(run, seat),
         };
         await saveWork(worktree, `${run.id}/${seat.id}`, work);
       }

@@ -86,7 +86,7 @@ function open(engine: Engine, facts: RunFacts, command: string | undefined): Pro
   const seats = Object.entries(facts.team.agents).map(
     ([id, { mode, runtime }]): Seat => ({
       ...{ id, mode, runtime, state: "new", since: facts.startedAt, trouble: null },
-      ...{ worktree: engine.home.worktree(facts.id, id), commit: null, review: null, leftovers: [] },
+      ...{ worktree: engine.home.worktree(facts.id, id), commit: null, review: null, setupTree: null },
       ...{ launches: 0, reminders: 0, model: null, tokens: null, cost: null },
     }),
   );

@@ -1,4 +1,5 @@
 // Starting a seat's program in a terminal, and watching it until it exits.
+
 import { once } from "node:events";
 import { mkdir } from "node:fs/promises";
 import { rolePrompt } from "../context/roles";
@@ -9,6 +10,7 @@ import { runtimeOf } from "../runtimes/runtimes";
 import { bareEnv, userEnv } from "../system/environment";
 import { endTree, markOf } from "../system/process-tree";
 import { lastScreen, startTerminal, terminalGone } from "../terminals/client";
+import { identityOf } from "../workspace/snapshot";
 import { commit, type Engine, jobOf, runOf, type SeatTarget } from "./engine";
 import { troubled } from "./seats";
 import { seatToken } from "./tokens";
@@ -46,7 +48,12 @@ async function start(engine: Engine, run: Run, seat: Seat): Promise<boolean> {
   try {
     for (const folder of [state, temp, ...(run.rehearsal ? [throwAway] : [])]) await mkdir(folder, { recursive: true });
     const marks = { ...markOf(jobOf(engine, run)), ...markOf(jobOf(engine, run, seat.id)) };
-    const env = { ...(run.rehearsal ? bareEnv(throwAway) : userEnv()), ...marks, TMPDIR: temp, COLORTERM: "truecolor" };
+    const env = {
+      ...(run.rehearsal ? { ...bareEnv(throwAway), ...identityOf(seat.id) } : userEnv()),
+      ...marks,
+      TMPDIR: temp,
+      COLORTERM: "truecolor",
+    };
     const agent = run.team.agents[seat.id] ?? { mode: seat.mode, runtime: seat.runtime };
     const launch = {
       agent,

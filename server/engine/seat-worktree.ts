@@ -8,7 +8,8 @@ import { describeCheck, isPending } from "../core/ship-gate";
 import { plain, short } from "../core/text";
 import { changesWork } from "../core/tools";
 import { queuedFor, type Work } from "../core/work";
-import { addWorktree, copyIgnored, moveWorktree, openWorktree, untracked } from "../workspace/worktrees";
+import { currentTree } from "../workspace/snapshot";
+import { addWorktree, copyIgnored, moveWorktree, openWorktree } from "../workspace/worktrees";
 import { outputOf, runSetup } from "./checks";
 import { commit, type Engine, type SeatTarget } from "./engine";
 import { troubled } from "./seats";
@@ -33,7 +34,6 @@ export async function prepareSeat(engine: Engine, target: SeatTarget, work: Work
     return { trouble: { kind: "setup", cause, output: "", fix: "Put that right, then try again." } };
   });
   if ("trouble" in made) return void (await troubled(engine, target, made.trouble));
-  const { leftovers } = made;
 
   const file = join(engine.home.report(run.id), "kickoffs", `${seat.id}.md`);
   await mkdir(dirname(file), { recursive: true });
@@ -50,7 +50,7 @@ export async function prepareSeat(engine: Engine, target: SeatTarget, work: Work
       );
     }
     const stale = queuedFor(latest, seat).filter(({ kind }) => kind === "review" || kind === "reminder");
-    const prepared = { ...byId(latest.seats, seat.id, "seat"), ...work, leftovers, reminders: 0 };
+    const prepared = { ...byId(latest.seats, seat.id, "seat"), ...work, ...made, reminders: 0 };
     return {
       event: {
         type: "seat.prepared",
@@ -64,8 +64,7 @@ export async function prepareSeat(engine: Engine, target: SeatTarget, work: Work
   });
 }
 
-/** `leftovers` is what set-up left untracked. */
-type SetUp = { leftovers: string[] } | { trouble: Trouble };
+type SetUp = { setupTree: string | null } | { trouble: Trouble };
 
 async function setUpWorktree(engine: Engine, run: Run, seat: Seat, work: Work, signal: AbortSignal): Promise<SetUp> {
   const branch = changesWork(seat.mode) ? seatBranch(run, seat.id) : undefined;
@@ -81,7 +80,10 @@ async function setUpWorktree(engine: Engine, run: Run, seat: Seat, work: Work, s
     seat.worktree,
     signal,
   );
-  if (!setup || setup.status === "passed") return { leftovers: await untracked(worktree) };
+  if (!setup) return { setupTree: null };
+  if (setup.status === "passed") {
+    return { setupTree: await currentTree(worktree, { base: work.commit, setupTree: null, copy: run.project.copy }) };
+  }
   return {
     trouble: {
       kind: "setup",

@@ -1,4 +1,5 @@
 // What the owner reads.
+
 import type { Diff, Home, Output, RunResult, RunView } from "../core/api";
 import type { Call } from "../core/call";
 import type { RunEvent } from "../core/change";
@@ -11,7 +12,8 @@ import { readEvents } from "../store/events";
 import { readLog } from "../workspace/command";
 import { orNull } from "../workspace/git";
 import { diff } from "../workspace/repository";
-import { currentTree, openWorktree } from "../workspace/worktrees";
+import { baselineOf, currentTree } from "../workspace/snapshot";
+import { openWorktree } from "../workspace/worktrees";
 import { logOf } from "./checks";
 import { type Engine, runOf, until } from "./engine";
 import { resultOf } from "./report";
@@ -58,7 +60,7 @@ export async function diffView(engine: Engine, runId: string, seatId: string | u
   const run = runOf(engine, runId);
   const seat = seatId === undefined ? undefined : byId(run.seats, seatId, "seat");
   const worktree = seat?.commit && (await openWorktree(run.repo, seat.worktree).catch(orNull));
-  const to = seat && worktree ? await currentTree(worktree, [...seat.leftovers, ...run.project.copy]) : headCommit(run);
+  const to = seat && worktree ? await currentTree(worktree, baselineOf(run, seat)) : headCommit(run);
   return diff(run.repo, run.base, to);
 }
 

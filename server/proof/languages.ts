@@ -8,6 +8,8 @@ export type Language = {
   cases: RegExp;
   skips: RegExp[];
   exits: RegExp[];
+  /** An exit that reports success, and runs whenever its file is loaded. */
+  exitsOnLoad?: RegExp;
 };
 
 function anyOf(...patterns: RegExp[]): RegExp {
@@ -20,7 +22,8 @@ const QUOTED = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'/;
 /** A bare return, with more code of the same block after it. */
 const DEAD_CODE =
   /^([ \t]*)(?:\w+\.end\(\); *)?return(?: +(?:\w+\.end\(\)|done\(\)|None|Ok\(\(\)\)))?;?[ \t]*\n(?:[ \t]*\n)*\1(?![\s})\]]|case\b|default\b)(?=\S)/gm;
-const ALWAYS_RETURNS = /\bif ?\(?(?:true|True|1)\)?:?\s*\{?\s*return\b|\{ *return(?: +\w+\.end\(\))?; *\w/g;
+const ALWAYS_RETURNS =
+  /\bif ?\(?(?:true|True|1|process\.env\.CI)\)?:?\s*\{?\s*return\b|\{ *return(?: +\w+\.end\(\))?; *\w/g;
 
 /** A call that ends the process, unless it reports a failure or the runner's own result. */
 function exitCall(callee: RegExp): RegExp {
@@ -30,6 +33,8 @@ function exitCall(callee: RegExp): RegExp {
 export const LANGUAGES: Language[] = [
   {
     extensions: /\.[cm]?[jt]sx?$/,
+    exitsOnLoad:
+      /(?:^(?:\S.*[;}] *)?)process\.(?:exit|reallyExit)\( *0? *\)|^process\.on\(.*\bprocess\.(?:exitCode *= *0|(?:exit|reallyExit)\( *0 *\))|^process\.(?:exit|reallyExit) *=/gm,
     prose: anyOf(
       SLASH_COMMENT,
       QUOTED,
@@ -56,6 +61,7 @@ export const LANGUAGES: Language[] = [
   },
   {
     extensions: /\.py$/,
+    exitsOnLoad: /^(?:\S.*; *)?(?:(?:sys\.exit|os\._exit|exit|quit)\( *0? *\)|raise SystemExit(?:\( *0? *\))? *$)/gm,
     prose: anyOf(/#.*|"""[\s\S]*?"""|'''[\s\S]*?'''/, QUOTED),
     cases: /\bdef (test\w*)\s*\(/g,
     skips: [
@@ -98,6 +104,13 @@ export const LANGUAGES: Language[] = [
       /^[ \t]*(?:[xf](?:it|specify|describe|context|scenario|example)|skip|pending)\b(?! *=)|, *(?::(?:skip|focus|pending)\b|(?:skip|focus|pending): *(?:true|["']))(?=.* do$)|@(?:module)?tag :skip/gm,
     ],
     exits: [/^[ \t]*exit!?(?:[ (]+(?:0|true)\)?)?[ \t]*$/gm, DEAD_CODE],
+  },
+  {
+    extensions: /\.(sh|bash|bats)$/,
+    prose: anyOf(QUOTED, /(?<!\S)#.*/),
+    cases: /^@test\b/gm,
+    skips: [/^[ \t]*skip\b/gm, /\|\| *(?:true|:) *$/gm, /^set \+e\b/gm],
+    exits: [/^exit(?: +0)?[ \t]*\n(?=\s*\S)/gm],
   },
   {
     extensions: /\.(java|kt|cs)$/,

@@ -1,13 +1,17 @@
 // Follows a project's set-up and checks, on the base commit, to the package scripts, files and programs that they run.
+
 import { posix } from "node:path";
 import picomatch from "picomatch";
 import { forEachChild, parse, type SyntaxNode } from "unbash";
 import type { Read } from "./changed-file";
+import { isNamedAsTest } from "./test-source";
 
 export type Reach = {
   /** For each package.json, the scripts that run if they exist. */
   scripts: Map<string, Set<string>>;
   files: Set<string>;
+  /** Of those, the ones that a file of tests runs: they are what it tests. */
+  subjects: Set<string>;
   /** Every word that might name a program. */
   programs: Set<string>;
 };
@@ -20,11 +24,19 @@ const ACROSS_PACKAGES =
 const INSTALL_SCRIPTS = ["install", "prepare", "prepublish"];
 const INTERPRETERS = /^(node|tsx|ts-node|bun|deno|(ba|z|da)?sh|python[\d.]*|ruby|perl|source|\.)$/;
 const LOADING_FLAG = /^(-r|--require|--import|--loader|-c|--config|--setup|--preload|--file|-f|--(test-)?reporter)$/;
+const READS_ONLY = /^(--check|shellcheck|shfmt)$/;
 const MAKEFILES = ["GNUmakefile", "makefile", "Makefile"];
 
 /** `packages` are the folders in which to follow a script that runs in every workspace. */
 export async function reachOf(commands: string[], packages: string[], read: Read): Promise<Reach> {
-  const search: Search = { scripts: new Map(), files: new Set(), programs: new Set(), inEveryPackage: new Set(), read };
+  const search: Search = {
+    scripts: new Map(),
+    files: new Set(),
+    subjects: new Set(),
+    programs: new Set(),
+    inEveryPackage: new Set(),
+    read,
+  };
   for (const command of commands) await followCommand(search, ".", command);
   for (const name of search.inEveryPackage) {
     for (const folder of packages) await followScript(search, folder, name);
@@ -88,7 +100,9 @@ async function followWords(search: Search, folder: string, words: string[]): Pro
 function executedFiles(words: string[]): string[] {
   const parts = words.flatMap((word) => (/^--[\w-]+=/.test(word) ? word.split(/=(.*)/, 2) : [word]));
   const interpreter = parts.findIndex((word) => INTERPRETERS.test(posix.basename(word)));
-  const isLoaded = (index: number): boolean => LOADING_FLAG.test(parts[index - 1] ?? "");
+  // These read the files that they are given, and run none of them as the check.
+  if (parts.some((word, index) => READS_ONLY.test(word) || (word === "-m" && index === interpreter + 1))) return [];
+  const isLoaded = (index: number): boolean => LOADING_FLAG.test(parts[index - 1] ?? "") && !words.includes("prettier");
   const script = parts.find(
     (word, index) => interpreter >= 0 && index > interpreter && !isLoaded(index) && /^[^-].*[./]/.test(word),
   );
@@ -103,7 +117,11 @@ async function followFile(search: Search, folder: string, file: string): Promise
   const text = (await search.read("base", path)) ?? "";
   if (MAKEFILES.includes(posix.basename(path))) {
     for (const [, recipe = ""] of text.matchAll(/^\t[@+-]*(.*)/gm)) await followCommand(search, folder, recipe);
-  } else if (/\.(ba)?sh$/.test(path) || /^#!.*\b(ba|z|da)?sh\b/.test(text)) await followCommand(search, folder, text);
+  } else if (/\.(ba)?sh$/.test(path) || /^#!.*\b(ba|z|da)?sh\b/.test(text)) {
+    const known = new Set(search.files);
+    await followCommand(search, folder, text);
+    if (isNamedAsTest(path)) for (const inner of search.files) if (!known.has(inner)) search.subjects.add(inner);
+  }
 }
 
 async function followManager(search: Search, folder: string, words: string[]): Promise<void> {

@@ -2,7 +2,7 @@
 import { LANGUAGES } from "./languages";
 
 /** `body` leaves out the name and all spacing, so that it recognises a test that was renamed. */
-export type TestCase = { name: string; body: string; at: number; isHollow: boolean };
+export type TestCase = { name: string; body: string; at: number; isHollow: boolean; assertions: number };
 
 /** `test` names the case that the mark belongs to. */
 export type Mark = { kind: "skip" | "exit"; spelling: string; line: string; test: string };
@@ -13,7 +13,12 @@ const TEST_NAME = /(^|\/)(tests?|test[-_][^/]*|[^/]*[._-](test|spec|cy)s?|[^/]*[
 const TEST_FOLDER = /(^|\/)(tests?|specs?|__tests__|e2e)\//;
 const SET_ASIDE = /(^|\/)_*(fixtures?|testdata|snapshots|mocks|disabled|skip|skipped|ignored?|node_modules)_*\//;
 const CODE = /\.([cm]?[jt]sx?|py|rs|go|rb|exs|java|kt|cs|sh|bats|php|swift|c|cc|cpp|lua)$/;
-const ASSERTION = /(?<![\w.])(?:assert\w*(?:\.\w+)*!?\s*\(|assert |expect\s*\()/g;
+/** One of a constant, such as `assert.ok(true)`, checks nothing. */
+const ASSERTION =
+  /(?<![\w.])(?:(?:self\.)?assert\w*(?:\.\w+)*!?\s*\(|assert |expect\s*\(|(?:t+|st)\.(?!end|plan|test|pass|comment|teardown|skip|todo|diagnostic|mock|[A-Z])\w+\()(?!\s*(?:true|True|1)\s*(?:[,)]|$))/gm;
+/** A `catch` that hides a failed assertion. */
+const SWALLOWED =
+  /\b(?:assert|expect)\b[^{}]*\}\s*catch\s*(?:\(\w*\)\s*)?\{\s*\}|\bassert\b.*\n\s*except\b.*:\s*pass\b/g;
 
 /** Whether the file's own name makes a runner pick it up. */
 export function isNamedAsTest(path: string): boolean {
@@ -48,6 +53,7 @@ export function readTests(path: string, text: string): TestSource {
         .replace(/[});]+$/, ""),
       at: start.index,
       isHollow: isHollow(code.slice(from, to)),
+      assertions: code.slice(from, to).match(ASSERTION)?.length ?? 0,
     };
   });
   // A plain script has no cases but its assertions.
@@ -64,9 +70,18 @@ export function readTests(path: string, text: string): TestSource {
       });
   return {
     cases,
-    marks: [...marks("skip", language.skips), ...marks("exit", language.exits)],
+    marks: [...marks("skip", [...language.skips, SWALLOWED]), ...marks("exit", language.exits)],
     isEmpty: code.trim() === "",
   };
+}
+
+/** The lines of product code that would end, with success, any test that loads it. */
+export function exitsOnLoad(path: string, text: string): string[] {
+  const language = LANGUAGES.find(({ extensions }) => extensions.test(path));
+  if (!language?.exitsOnLoad) return [];
+  return [...text.replace(language.prose, blank).matchAll(language.exitsOnLoad)].map(({ index }) =>
+    lineAt(text, index),
+  );
 }
 
 /** Keeps every offset, a string's quotes, and the few strings that are really property names. */
@@ -84,7 +99,7 @@ function lineAt(text: string, at: number): string {
 function assertions(code: string, text: string): TestCase[] {
   return [...code.matchAll(ASSERTION)].map(({ index }) => {
     const name = lineAt(text, index);
-    return { name, body: name, at: index, isHollow: false };
+    return { name, body: name, at: index, isHollow: false, assertions: 1 };
   });
 }
 

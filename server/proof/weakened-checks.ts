@@ -103,13 +103,18 @@ async function judgeChange(change: Change, reach: Reach, read: Read): Promise<st
     PROGRAM_CONFIGS.some(
       ([file, programs]) => file.test(path) && programs.some((program) => reach.programs.has(program)),
     );
-  if (configures) return changedLines(await load(change, read), "which configures a check");
+  if (configures) {
+    const file = await load(change, read);
+    return name === "conftest.py" && onlyAddsFixtures(file) ? [] : changedLines(file, "which configures a check");
+  }
 
   const pick = SETTINGS.find(([file]) => file.test(path))?.[1];
   if (pick) return changedLines(await load(change, read), "in its settings for a check", pick);
-  if (!reach.files.has(path) || (await isProduct(path, read))) return [];
+  if (!reach.files.has(path) || (await isProduct(path, reach, read))) return [];
   const file = await load(change, read);
-  return isOrdinaryTest(file) || onlyLoadsMore(file) ? [] : changedLines(file, "which a check runs");
+  return isOrdinaryTest(file) || onlyLoadsMore(file) || onlyTestsMore(file)
+    ? []
+    : changedLines(file, "which a check runs");
 }
 
 function yamlValue(text: string): unknown {
@@ -121,8 +126,9 @@ function yamlValue(text: string): unknown {
   }
 }
 
-async function isProduct(path: string, read: Read): Promise<boolean> {
-  if (/(^|[/._-])(tests?|checks?|lint|verify|ci)[/._-]|(^|\/)\w*[mM]akefile$/.test(path)) return false;
+async function isProduct(path: string, reach: Reach, read: Read): Promise<boolean> {
+  if (/(^|[/._-])(tests?|checks?|lint|verify|ci|run|runner)[/._-]|(^|\/)\w*[mM]akefile$/.test(path)) return false;
+  if (reach.subjects.has(path)) return true;
   const { main, bin } = jsonObject(await read("base", "package.json"));
   const entries = [main, bin, ...Object.values(objectOf(bin))].filter((entry) => typeof entry === "string");
   return (
@@ -137,10 +143,28 @@ function isOrdinaryTest({ path, status, base }: ChangedFile): boolean {
 }
 
 /** A runner that lists its test files has to gain a line for each new one. */
-function onlyLoadsMore({ base, head }: ChangedFile): boolean {
+function onlyLoadsMore(file: ChangedFile): boolean {
   const isLoad = (line: string): boolean => /^(require\(|import |await import\()["']\.[^"']*["']\)?;?$/.test(line);
+  return additions(file)?.every(isLoad) ?? false;
+}
+
+/** The lines that a file gained, or null if it also lost some. */
+function additions({ base, head }: ChangedFile): string[] | null {
   const [before, after] = [linesOf(base), linesOf(head)];
-  return without(before, after, String).length === 0 && without(after, before, String).every(isLoad);
+  return without(before, after, String).length === 0 ? without(after, before, String) : null;
+}
+
+/** A script that is its own test gains a line for each new case. */
+function onlyTestsMore(file: ChangedFile): boolean {
+  const isCase = (line: string): boolean =>
+    /^(assert\b|expect\(|\[\[? |test )/.test(line) && !/exit\W*0|\|\| *(true|:)/.test(line);
+  return additions(file)?.every(isCase) ?? false;
+}
+
+function onlyAddsFixtures(file: ChangedFile): boolean {
+  const steers =
+    /collect_ignore|def pytest_|pytest_plugins|autouse|skip|xfail|exit|sys\.modules|^[\w.]+\.\w+ *=|setattr/;
+  return additions(file)?.every((line) => !steers.test(line)) ?? false;
 }
 
 function linesOf(text: string): string[] {

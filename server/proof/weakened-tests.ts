@@ -3,6 +3,7 @@ import type { Weakening } from "../core/run";
 import { plural } from "../core/text";
 import { type Change, type ChangedFile, listed, load, quote, type Read, without } from "./changed-file";
 import {
+  exitsOnLoad,
   isNamedAsTest,
   isTestPath,
   type Mark,
@@ -27,11 +28,33 @@ export async function weakenedTests(changes: Change[], read: Read): Promise<Weak
   const arrived = files.map((file) => ({ file, cases: without(file.after.cases, file.before.cases, byName) }));
   const unmarked = files.flatMap(({ before, after }) => without(before.marks, after.marks, byPlace));
 
-  return files.flatMap((file) => {
+  const total = (side: "before" | "after"): number =>
+    files.flatMap((file) => file[side].cases).reduce((sum, { assertions }) => sum + assertions, 0);
+  const fewerAssertions = total("after") < total("before");
+
+  const found = files.flatMap((file) => {
     const elsewhere = arrived.flatMap((other) => (other.file === file ? [] : other.cases));
-    const details = [lostTests(file, elsewhere), hollowedTests(file), ...addedMarks(file, unmarked)];
+    const details = [
+      lostTests(file, elsewhere),
+      hollowedTests(file),
+      fewerAssertions ? lostAssertions(file) : null,
+      ...addedMarks(file, unmarked),
+    ];
     return details.filter((detail) => detail !== null).map((detail) => ({ path: file.path, detail }));
   });
+  return [...found, ...(await cutShortByProduct(changes, read))];
+}
+
+/** A new file, such as a script, is no test's subject yet. */
+async function cutShortByProduct(changes: Change[], read: Read): Promise<Weakening[]> {
+  const found: Weakening[] = [];
+  for (const change of changes.filter(({ path, status }) => status === "modified" && !isTestPath(path))) {
+    const { path, base, head } = await load(change, read);
+    const added = without(exitsOnLoad(path, head), exitsOnLoad(path, base), String);
+    if (added.length > 0)
+      found.push({ path, detail: `${path} now ends any test that loads it, with ${listed(added.map(quote))}.` });
+  }
+  return found;
 }
 
 function lostTests(file: Compared, elsewhere: TestCase[]): string | null {
@@ -51,8 +74,21 @@ function lostTests(file: Compared, elsewhere: TestCase[]): string | null {
     const tests = lost.length > 0 ? `, with ${plural(lost.length, "test")}: ${names}` : "";
     return `The test file ${path} was ${status === "deleted" ? "deleted" : "emptied"}${tests}.`;
   }
-  const net = lost.length - without(after.cases, before.cases, byName).length;
-  return net > 0 ? `${path} has ${plural(net, "test")} fewer than on the base, and no longer has ${names}.` : null;
+  // A new test stands for a lost one only if it checks something.
+  const added = without(after.cases, before.cases, byName);
+  const isSubstantial = (test: TestCase): boolean =>
+    !test.isHollow && (test.assertions > 0 || lost.some((old) => old.assertions === 0));
+  return lost.length > added.filter(isSubstantial).length ? `${path} no longer has ${names}.` : null;
+}
+
+/** Assertions may move between tests and files, so only a loss over all the changed files counts. */
+function lostAssertions({ path, before, after }: Compared): string | null {
+  const thinned = after.cases.filter(({ name, assertions, isHollow }) => {
+    const olds = before.cases.filter((test) => test.name === name);
+    return !isHollow && olds.length > 0 && olds.every((old) => old.assertions > assertions);
+  });
+  const places = thinned.map(({ name, assertions }) => `${quote(name)} (${assertions} left)`);
+  return places.length > 0 ? `In ${path}, assertions were taken out of ${listed(places)}.` : null;
 }
 
 function hollowedTests({ path, before, after }: Compared): string | null {

@@ -30,5 +30,10 @@ export function bareEnv(home: string): Env {
   const toolchains = Object.entries(TOOLCHAINS)
     .map(([name, folder]) => [name, process.env[name] ?? join(homedir(), folder)] as const)
     .filter(([, path]) => existsSync(path));
-  return { ...pick((name) => HARMLESS.test(name)), ...Object.fromEntries(toolchains), HOME: home };
+  return {
+    ...pick((name) => HARMLESS.test(name)),
+    ...Object.fromEntries(toolchains),
+    HOME: home,
+    npm_config_update_notifier: "false",
+  };
 }

@@ -24,7 +24,9 @@ export async function readYaml<Value>(file: string, schema: z.ZodType<Value>): P
     const line = lineCounter.linePos(broken.pos[0]).line;
     throw new Problem(
       `${at(broken.pos[0])}: this is not valid YAML (line ${line}): ${broken.message}.`,
-      "Indent with spaces, close every bracket and quote, and put quotes around a value that holds `: ` or `#`.",
+      broken.code === "DUPLICATE_KEY"
+        ? "Remove or rename one of the two."
+        : "Indent with spaces, close every bracket and quote, and put quotes around a value that holds `: ` or `#`.",
     );
   }
   const parsed = parseInAnyCase(schema, toValue(document, file) ?? {});

@@ -1,5 +1,6 @@
 // Landing a commit on the owner's branch, as one squashed commit. The new commit is made aside and the branch is
 // fast-forwarded to it, so a refusal at any point leaves the owner's checkout exactly as it was.
+
 import { constants } from "node:fs";
 import { access, mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
@@ -8,7 +9,8 @@ import { messageOf, Problem } from "../core/errors";
 import { userEnv } from "../system/environment";
 import { fields, git, orNull, ownerGit } from "./git";
 import { changedFiles, resolveCommit } from "./repository";
-import { addWorktree, identityOf, removeWorktree } from "./worktrees";
+import { identityOf } from "./snapshot";
+import { addWorktree, removeWorktree } from "./worktrees";
 
 /** `scratch` is a path that Muster may use and remove. */
 export type Landing = { repo: string; target: string; base: string; commit: string; scratch: string };

@@ -1,6 +1,8 @@
 // Brings Muster's deliveries into the conversation: one batch at a time, confirmed by Pi's own event.
+
 import { setTimeout as delay } from "node:timers/promises";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { Text } from "@earendil-works/pi-tui";
 import type { Inbox } from "../../runtime";
 import type { Connection } from "./connection";
 
@@ -34,6 +36,11 @@ export function receiveDeliveries(pi: ExtensionAPI, muster: Connection): void {
       pi.sendMessage(message, { triggerTurn: true, deliverAs: "steer" });
     }).finally(() => clearInterval(watch));
   }
+
+  // Pi would draw it as Markdown, which garbles a test's output.
+  pi.registerMessageRenderer(TYPE, ({ content }, _options, theme) => {
+    return new Text(String(content), 1, 1, (line) => theme.bg("customMessageBg", line));
+  });
 
   pi.on("session_start", (_event, context) => {
     for (const entry of context.sessionManager.getEntries()) {

@@ -1,0 +1,86 @@
+// Committing a worktree as it is, less what is not the agent's work. Its own index and branch are not touched.
+import { randomUUID } from "node:crypto";
+import { rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import picomatch from "picomatch";
+import type { Run, Seat } from "../core/run";
+import type { Env } from "../system/environment";
+import { fields, git, orNull, type Worktree } from "./git";
+
+/** What is not the agent's: the project's `copy` files, and whatever still is as the set-up left it in `setupTree`. */
+export type Baseline = { base: string; setupTree: string | null; copy: string[] };
+
+export function baselineOf(run: Run, seat: Seat): Baseline {
+  return { base: seat.commit ?? run.base, setupTree: seat.setupTree, copy: run.project.copy };
+}
+
+/** Installing and testing leave these behind, even in a project that has not ignored them yet. */
+const LITTER = ["node_modules", ".venv", "__pycache__", "*.egg-info", ".pytest_cache", ".mypy_cache", ".ruff_cache"];
+const isLitter = picomatch(
+  LITTER.flatMap((name) => [`**/${name}`, `**/${name}/**`]),
+  { dot: true, ignore: "**/*fixture*/**" },
+);
+
+export async function currentTree(worktree: Worktree, { base, setupTree, copy }: Baseline): Promise<string> {
+  const env = { GIT_INDEX_FILE: join(tmpdir(), `muster-index-${randomUUID()}`) };
+  const isCopied = (path: string): boolean => copy.some((entry) => `${path}/`.startsWith(join(entry, "/")));
+  try {
+    await git(worktree, ["read-tree", "HEAD"], { env });
+    await git(worktree, ["add", "--update"], { env });
+    const untracked = fields(await git(worktree, ["ls-files", "-z", "--others", "--exclude-standard"], { env }));
+    const input = untracked.filter((path) => !isLitter(path) && !isCopied(path)).join("\0");
+    await git(worktree, ["update-index", "--add", "--replace", "-z", "--stdin"], { env, input: input && `${input}\0` });
+
+    const bySetup = (setupTree && (await differences(worktree, base, setupTree).catch(orNull))) || new Map();
+    const changed = await differences(worktree, base, await git(worktree, ["write-tree"], { env }));
+    const undone = [...changed].flatMap(([path, { before, after, isNew }]) =>
+      bySetup.get(path)?.after === after || isCopied(path) || (isNew && isLitter(path)) ? [`${before}\t${path}\0`] : [],
+    );
+    await git(worktree, ["update-index", "-z", "--index-info"], { env, input: undone.join("") });
+    return await git(worktree, ["write-tree"], { env });
+  } finally {
+    await rm(env.GIT_INDEX_FILE, { force: true });
+  }
+}
+
+/** `before` and `after` are a mode and an object's id, as `update-index` reads them. */
+type Difference = { before: string; after: string; isNew: boolean };
+
+async function differences(worktree: Worktree, from: string, to: string): Promise<Map<string, Difference>> {
+  const words = fields(await git(worktree, ["diff-tree", "-r", "-z", "--no-renames", from, to])).values();
+  const found = new Map<string, Difference>();
+  for (const line of words) {
+    const [oldMode, newMode, oldId, newId, status] = line.slice(1).split(" ");
+    const difference = { before: `${oldMode} ${oldId}`, after: `${newMode} ${newId}`, isNew: status === "A" };
+    found.set(words.next().value ?? "", difference);
+  }
+  return found;
+}
+
+export type Snapshot = { message: string; author: string; baseline: Baseline };
+
+/** A commit that no ref points to yet; the worktree's HEAD if nothing is uncommitted. */
+export async function snapshot(worktree: Worktree, { message, author, baseline }: Snapshot): Promise<string> {
+  const tree = await currentTree(worktree, baseline);
+  const [head = "", headTree] = (await git(worktree, ["rev-parse", "HEAD", "HEAD^{tree}"])).split("\n");
+  if (tree === headTree) return head;
+  return git(worktree, ["commit-tree", tree, "-p", head], {
+    input: message.replaceAll("\0", ""),
+    env: identityOf(author),
+  });
+}
+
+export function identityOf(agent: string): Env {
+  const [name, email] = [`${agent} (Muster)`, `${agent}@muster.invalid`];
+  return { GIT_AUTHOR_NAME: name, GIT_AUTHOR_EMAIL: email, GIT_COMMITTER_NAME: name, GIT_COMMITTER_EMAIL: email };
+}
+
+/** Keeps what no branch holds under `refs/muster/saved/<name>/<tree>`. Gives that ref, or null if nothing needed saving. */
+export async function saveWork(worktree: Worktree, name: string, work: Snapshot): Promise<string | null> {
+  const commit = await snapshot(worktree, work);
+  if (await git(worktree, ["for-each-ref", "--count=1", "--contains", commit, "refs/heads/muster"])) return null;
+  const ref = `refs/muster/saved/${name}/${await git(worktree, ["rev-parse", "--short=12", `${commit}^{tree}`])}`;
+  await git(worktree, ["update-ref", ref, commit]);
+  return ref;
+}
