@@ -24,8 +24,14 @@ export type Access = "list" | "read" | "search" | "write" | "delete" | "run" | "
 export type Zone =
   "worktree" | "temp" | "device" | "env" | "git" | "secret" | "muster" | "above" | "outside" | "unknown";
 
-/** What starting a program amounts to, beyond the paths that it touches. */
+/**
+ * What starting a program amounts to, beyond the paths that it touches. Three stop nothing by default: every program
+ * that is started is a `command`, `discard` throws uncommitted work away, and `branch` makes a git branch.
+ */
 export type Deed =
+  | "command"
+  | "discard"
+  | "branch"
   | "publish"
   | "upload"
   | "download"
@@ -39,8 +45,15 @@ export type Deed =
   | "unknown"
   | "unresolved";
 
-/** `subject` names the path or the program for a person. */
-export type Effect = { subject: string; span: Span | null } & (
-  | { kind: Access; zone: Zone }
-  | { kind: "start"; deed: Deed }
+export type Effect = {
+  /** Names the path or the program for a person. */
+  subject: string;
+  span: Span | null;
+  /** The words of the commands that lead to it, the outermost first. A redirection is no part of its command. */
+  commands: string[][];
+} & /** `path` is absolute, with its symlinks followed. It may hold a glob, `SOME` or `UNKNOWN`. */
+(
+  | { kind: Access; zone: Zone; path: string }
+  /** `packages` is set when an install does no more than add these, by name, to the project in the worktree. */
+  | { kind: "start"; deed: Deed; packages?: string[] }
 );

@@ -53,7 +53,7 @@ export function effectsOf(action: Action, place: Place): Effect[] {
     case "team":
       return [];
     case "other":
-      return [{ kind: "start", deed: "unknown", subject: `the tool ${action.tool}`, span: null }];
+      return [{ kind: "start", deed: "unknown", subject: `the tool ${action.tool}`, span: null, commands: [] }];
   }
 }
 

@@ -91,7 +91,7 @@ export function touch(kind: Access, path: string, place: Place, span: Span | nul
     // What is known of the path can only make it worse.
     const known = zoneOf(join("/", path), place);
     const zone = known === "secret" || known === "env" || known === "muster" ? known : "unknown";
-    return { kind, zone, subject: readable(path, place), span };
+    return { kind, zone, path, subject: readable(path, place), span, commands: [] };
   }
   // Deleting a link leaves its target alone.
   const isLinkItself = kind === "delete" && !/\/\.{0,2}$/.test(path);
@@ -99,7 +99,14 @@ export function touch(kind: Access, path: string, place: Place, span: Span | nul
   const zone = kind === "delete" && target === place.worktree ? "git" : zoneOf(target, place);
   // Credentials that are kept elsewhere and linked into place are still credentials.
   const isLinkedSecret = (zone === "outside" || zone === "above") && zoneOf(join(path), place) === "secret";
-  return { kind, zone: isLinkedSecret ? "secret" : zone, subject: readable(target, place), span };
+  return {
+    kind,
+    zone: isLinkedSecret ? "secret" : zone,
+    path: target,
+    subject: readable(target, place),
+    span,
+    commands: [],
+  };
 }
 
 function readable(path: string, { worktree, home }: Place): string {

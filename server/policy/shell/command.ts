@@ -72,9 +72,11 @@ export function redirect(redirections: readonly Redirection[], shell: Shell, wal
   return { ...walk, stdin };
 }
 
-function invoke(argv: string[], shell: Shell, walk: Walk): Outcome {
-  spend(walk, 1 + (argv.length >> 4));
+function invoke(argv: string[], shell: Shell, outer: Walk): Outcome {
+  spend(outer, 1 + (argv.length >> 4));
   const [name = "", ...args] = argv;
+  const walk = { ...outer, commands: [...outer.commands, argv] };
+  start(walk, "command", name);
   const body = shell.functions.get(name);
   if (!body) return builtin(name, args, shell, walk) ?? program(argv, shell, walk);
   const end = after(walk.visit(body, withArguments(shell, args), { ...walk, isPinned: true }), shell);

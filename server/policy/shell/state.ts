@@ -22,6 +22,7 @@ export type Walk = {
   /** The part being walked. It is pinned inside text that has offsets of its own, such as that of `sh -c`. */
   span: Span;
   isPinned: boolean;
+  commands: string[][];
   /** Null when nothing is piped or redirected in. */
   stdin: string | null;
   visit(node: SyntaxNode, shell: Shell, walk: Walk): Outcome;
@@ -65,7 +66,7 @@ export function after({ ok, failed }: Outcome, before: Shell): Shell {
 export function access(walk: Walk, shell: Shell, kind: Access, path: string): void {
   for (const absolute of new Set(shell.cwds.map((cwd) => from(cwd, path)))) {
     spend(walk, 1 + (absolute.length >> 6));
-    walk.effects.push(touch(kind, absolute, walk.place, walk.span));
+    walk.effects.push({ ...touch(kind, absolute, walk.place, walk.span), commands: walk.commands });
   }
 }
 
@@ -75,5 +76,6 @@ export function start(walk: Walk, deed: Deed, subject: string): void {
     deed,
     subject: subject.replaceAll(UNKNOWN, "…").replaceAll(SOME, "*"),
     span: walk.span,
+    commands: walk.commands,
   });
 }

@@ -23,6 +23,7 @@ export function shellEffects(command: string, place: Place): Effect[] {
     depth: 0,
     span,
     isPinned: false,
+    commands: [],
     stdin: null,
     visit,
   };
