@@ -1,8 +1,11 @@
 // The `muster` command: its arguments and its exit codes.
-import { Command, CommanderError, InvalidArgumentError } from "commander";
+
+import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { messageOf, Problem } from "../core/errors";
+import { Mode } from "../core/team";
 import { plain } from "../core/text";
 import { VERSION } from "../system/install";
+import type { CheckFlags, ExplainFlags } from "./policy";
 import type { RunFlags } from "./run";
 import type { ServeFlags } from "./serve";
 
@@ -47,6 +50,24 @@ program
   .action(async (dir: string, flags: RunFlags) => {
     process.exitCode = await (await import("./run")).run(dir, flags);
   });
+
+const policy = program.command("policy").description("see what the gate would decide, and accept a project's rules");
+
+policy
+  .command("check")
+  .description('read {"command": ...} lines, run nothing, and write a decision for each')
+  .option("--workspace <dir>", "the agent's folder", ".")
+  .requiredOption("--jsonl", "read and write JSON lines")
+  .option("--remember", "let each ask's offered grant hold for the lines after it")
+  .action(async (flags: CheckFlags) => (await import("./policy")).check(flags));
+
+policy
+  .command("explain <command>")
+  .description("show a command's effects, the rules that they meet, and the decision")
+  .option("--workspace <dir>", "the agent's folder", ".")
+  .addOption(new Option("--mode <mode>", "the agent's mode").choices(Mode.options).default("implement"))
+  .option("--json", "print it as one JSON value")
+  .action(async (command: string, flags: ExplainFlags) => (await import("./policy")).explain(command, flags));
 
 program
   .command("serve-transient <dir>", { hidden: true })

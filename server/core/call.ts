@@ -1,5 +1,6 @@
-// A tool call in Muster's neutral form, what the gate says of it, and a remembered approval.
+// A tool call in Muster's neutral form, and what the gate says of it.
 import { z } from "zod";
+import { Cover } from "./grant";
 
 /** What a call would do, whichever runtime made it. A path is absolute or relative to the worktree. */
 export const Action = z.discriminatedUnion("kind", [
@@ -16,6 +17,16 @@ export type Action = z.infer<typeof Action>;
 export const Risk = z.enum(["read", "write", "execute", "critical"]);
 export type Risk = z.infer<typeof Risk>;
 
+/** What a command gets beyond the sandbox's usual bounds. */
+export const CallAccess = z.object({
+  unconfined: z.boolean(),
+  network: z.boolean(),
+  write: z.array(z.string()),
+  /** How much of the repository it may write to: its own branch, new ones too, or all that the owner shares. */
+  git: z.enum(["own", "branches", "shared"]),
+});
+export type CallAccess = z.infer<typeof CallAccess>;
+
 export const Judgement = z.object({
   decision: z.enum(["allow", "ask", "deny"]),
   risk: Risk,
@@ -27,6 +38,15 @@ export const Judgement = z.object({
   fingerprint: z.string(),
   /** The parts of a shell command that asked or were denied, as offsets into it. */
   spans: z.array(z.object({ start: z.int(), end: z.int() })),
+  /** Every rule that it met, the strictest first. */
+  findings: z.array(z.object({ rule: z.string(), decision: z.enum(["ask", "deny"]), reason: z.string() })),
+  /** The pattern that may be remembered for it. */
+  offer: z.array(Cover).nullable(),
+  /** The grants that allowed it. */
+  grants: z.array(z.string()),
+  access: CallAccess,
+  /** Whether uncommitted work is saved before it runs. */
+  sweeping: z.boolean(),
 });
 export type Judgement = z.infer<typeof Judgement>;
 
@@ -42,21 +62,12 @@ export const Call = z.object({
   /** The owner's words to the agent, with a denial. */
   note: z.string().nullable(),
   result: z.enum(["ok", "error"]).nullable(),
+  /** The ref under which uncommitted work was saved before it ran. */
+  saved: z.string().nullable(),
   at: z.iso.datetime(),
   decidedAt: z.iso.datetime().nullable(),
 });
 export type Call = z.infer<typeof Call>;
-
-export const Grant = z.object({
-  id: z.string(),
-  /** The repository in which it holds. */
-  repo: z.string(),
-  fingerprint: z.string(),
-  /** The call that was approved, as the card showed it. */
-  label: z.string(),
-  at: z.iso.datetime(),
-});
-export type Grant = z.infer<typeof Grant>;
 
 export function describeAction(action: Action): string {
   switch (action.kind) {
@@ -70,4 +81,14 @@ export function describeAction(action: Action): string {
     case "other":
       return `${action.tool} ${JSON.stringify(action.input)}`;
   }
+}
+
+export function describeAccess({ unconfined, network, write, git }: CallAccess): string {
+  if (unconfined) return "The whole command runs outside the sandbox, with your rights and credentials.";
+  const more = [
+    ...write.map((path) => `write to \`${path}\``),
+    ...(git === "shared" ? ["change the repository's shared git state"] : []),
+    ...(network ? ["use the network"] : []),
+  ];
+  return `It stays in the sandbox${more.length > 0 ? `, and may also ${more.join(", and ")}` : ""}.`;
 }

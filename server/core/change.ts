@@ -1,5 +1,5 @@
 // A change to a run: what one command writes, together with the event that tells of it.
-import type { Grant } from "./call";
+import type { Grant } from "./grant";
 import type { Run, RunFacts, RunLists } from "./run";
 
 export type Change = {

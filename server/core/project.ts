@@ -1,10 +1,9 @@
 // How a project is set up and checked. A run freezes this at launch.
 import { z } from "zod";
-
-export const DEFAULT_TIMEOUT_SECONDS = 1800;
+import { Rules } from "./rules";
+import { DEFAULT_TIMEOUT_SECONDS, TimeoutSeconds } from "./timeout";
 
 export const CheckName = z.string().trim().min(1, "a check needs a name").max(80);
-export const TimeoutSeconds = z.number().positive().max(86_400);
 
 export const CheckSpec = z.object({
   name: CheckName,
@@ -18,5 +17,6 @@ export const Project = z.object({
   checks: z.array(CheckSpec),
   /** Ignored files that worktrees and checks need, relative to the repository. */
   copy: z.array(z.string()),
+  policy: Rules,
 });
 export type Project = z.infer<typeof Project>;

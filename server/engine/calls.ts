@@ -1,13 +1,15 @@
 // The gate at work: a call is judged and recorded, and one that asks is held until the owner decides.
+
 import { homedir } from "node:os";
 import { callRefused } from "../context/signals";
 import type { DecisionInput } from "../core/api";
 import { type Action, type Call, describeAction } from "../core/call";
 import { Problem } from "../core/errors";
-import { assertRunning, byId, newId, now } from "../core/items";
+import { assertRunning, byId, now } from "../core/items";
 import type { Run } from "../core/run";
 import { headline } from "../core/text";
 import { judge } from "../policy/gate";
+import { grantFor } from "../policy/remember";
 import type { GateAnswer, GateRequest } from "../runtimes/runtime";
 import { runtimeOf } from "../runtimes/runtimes";
 import { findCall, findGrant } from "../store/calls";
@@ -45,7 +47,14 @@ async function newCall(engine: Engine, target: SeatTarget, id: string, { tool, i
   const action = runtimeOf(seat.runtime).action(tool, input);
   const place = { worktree: seat.worktree, temp: home.temp(run.id, seat.id), home: homedir(), musterHome: home.root };
   const judgement = judge(action, { ...place, repo: run.repo, mode: seat.mode });
-  const undecided = { state: "waiting", decider: null, note: null, result: null, decidedAt: null } as const;
+  const undecided = {
+    state: "waiting",
+    decider: null,
+    note: null,
+    result: null,
+    saved: null,
+    decidedAt: null,
+  } as const;
   const call: Call = { id, seat: seat.id, tool, action, judgement, at: now(), ...undecided };
   if (judgement.decision !== "ask")
     return decided(call, judgement.decision === "allow" ? "allowed" : "denied", "policy");
@@ -74,7 +83,11 @@ export function decideCall(
     return {
       event: eventOf(call),
       put: { calls: [call, ...twins.map((twin) => decided(twin, "allowed", "grant"))] },
-      grant: { id: newId(), repo: run.repo, fingerprint, label: describeAction(call.action), at: now() },
+      grant: grantFor(call.judgement, describeAction(call.action), false, {
+        repo: run.repo,
+        runId: null,
+        minutes: null,
+      }),
     };
   });
 }

@@ -51,8 +51,7 @@ export type Effect = {
   span: Span | null;
   /** The words of the commands that lead to it, the outermost first. A redirection is no part of its command. */
   commands: string[][];
-} & /** `path` is absolute, with its symlinks followed. It may hold a glob, `SOME` or `UNKNOWN`. */
-(
+} /** `path` is absolute, with its symlinks followed. It may hold a glob, `SOME` or `UNKNOWN`. */ & (
   | { kind: Access; zone: Zone; path: string }
   /** `packages` is set when an install does no more than add these, by name, to the project in the worktree. */
   | { kind: "start"; deed: Deed; packages?: string[] }

@@ -4,7 +4,8 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { afterAll, describe, expect, test } from "vitest";
 import { type Action, Judgement } from "../core/call";
-import { effectsOf, findings, judge, type Place, RULES } from "./gate";
+import { RULES } from "./finding";
+import { judge, type Place } from "./gate";
 
 const root = mkdtempSync(join(tmpdir(), "gate-"));
 afterAll(() => rmSync(root, { recursive: true }));
@@ -32,9 +33,7 @@ symlinkSync(join(place.repo, "not-yet"), join(place.worktree, "dangling"));
 describe.each(RULES)("the rule $id", (rule) => {
   const where = rule.readOnlyModes ? oracle : place;
   test.each(rule.matches)("stops %j", (command) => {
-    expect(findings(effectsOf({ kind: "shell", command }, where), where).map((found) => found.rule.id)).toContain(
-      rule.id,
-    );
+    expect(shell(command, where).findings.map((found) => found.rule)).toContain(rule.id);
     expect(shell(command, where).decision).toBe(rule.decision);
   });
   test.each(rule.spares)("lets %j pass", (command) => {

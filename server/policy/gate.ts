@@ -1,19 +1,22 @@
 // The gate: judges a call by what it would do. The strictest rule that any of its effects meets decides.
 import { createHash } from "node:crypto";
 import { type Action, type Judgement, Risk } from "../core/call";
+import type { Grant } from "../core/grant";
+import { DEFAULT_RULES, type Rules } from "../core/rules";
+import { changesWork } from "../core/tools";
+import { accessFor, isSweeping } from "./access";
 import type { Effect, Span } from "./effect";
+import { defaultFindings, type Finding } from "./finding";
 import { fingerprint } from "./fingerprint";
+import { answering, offerFor } from "./grants";
 import { from, type Place, realPlace, touch } from "./place";
-import { DEED_RULES } from "./rules/deeds";
-import { PATH_RULES } from "./rules/paths";
-import { applies, explain, type Rule } from "./rules/rule";
+import { callFindings, isWaived, projectFindings, toolRule } from "./project-rules";
 import { shellEffects } from "./shell/walk";
 
 export type { Place };
 
-export const RULES: Rule[] = [...PATH_RULES, ...DEED_RULES];
-
-export type Finding = { rule: Rule; effect: Effect };
+/** `tool` is the runtime's name for it, and `grants` are those in force. */
+export type Terms = { tool?: string; rules?: Rules; grants?: Grant[] };
 
 const PASSES = {
   read: "Only reads.",
@@ -21,19 +24,22 @@ const PASSES = {
   execute: "Runs the project's own code or tools in the agent's workspace.",
 };
 
-/** Runs nothing and never throws: a call that cannot be judged asks. */
-export function judge(action: Action, place: Place): Judgement {
+const NOTHING_MORE = { fix: [], spans: [], findings: [], offer: null, grants: [] };
+
+/** Runs nothing and never throws: a call that cannot be judged is denied. */
+export function judge(action: Action, place: Place, terms: Terms = {}): Judgement {
   try {
-    return { ...decide(effectsOf(action, place), place), fingerprint: fingerprint(action, place) };
+    return decide(action, place, terms);
   } catch {
     return {
-      decision: "ask",
+      ...NOTHING_MORE,
+      decision: "deny",
       risk: "critical",
       reason: "Muster could not judge this call.",
       fix: ["Try a simpler form of it."],
-      // No grant can ever match it.
-      fingerprint: createHash("sha256").update(crypto.randomUUID()).digest("hex"),
-      spans: [],
+      fingerprint: createHash("sha256").update(JSON.stringify(action)).digest("hex"),
+      access: accessFor([], []),
+      sweeping: false,
     };
   }
 }
@@ -57,33 +63,75 @@ export function effectsOf(action: Action, place: Place): Effect[] {
   }
 }
 
-/** Every rule that the effects meet, the strictest first. */
-export function findings(effects: Effect[], { mode }: Place): Finding[] {
-  const strictness = ({ rule }: Finding): number =>
-    (rule.decision === "deny" ? 10 : 0) + Risk.options.indexOf(rule.risk);
-  return effects
-    .flatMap((effect) => RULES.filter((rule) => applies(rule, effect, mode)).map((rule) => ({ rule, effect })))
-    .sort((a, b) => strictness(b) - strictness(a));
+function decide(
+  action: Action,
+  given: Place,
+  { tool = action.kind, rules = DEFAULT_RULES, grants = [] }: Terms,
+): Judgement {
+  const place = realPlace(given);
+  const effects = effectsOf(action, given);
+  const level = toolRule(rules, tool, action);
+  const defaults = defaultFindings(effects, place.mode);
+  const plainRisk =
+    action.kind === "other" && level.risk ? level.risk : highest([riskOf(effects), level.risk ?? "read"]);
+  const found = [
+    ...defaults.filter((finding) => !isWaived(finding, rules, action, level)),
+    ...projectFindings(effects, rules, place),
+    ...callFindings(action, tool, plainRisk, rules, place),
+  ].sort((a, b) => strictness(b) - strictness(a));
+
+  const access = accessFor(
+    defaults.flatMap(({ effect }) => effect ?? []),
+    effects,
+  );
+  const common = {
+    ...NOTHING_MORE,
+    fingerprint: fingerprint(action, given),
+    findings: [...new Map(found.map(({ rule, decision, reason }) => [reason, { rule, decision, reason }])).values()],
+    access,
+    sweeping: changesWork(place.mode) && isSweeping(effects),
+  };
+  const risk = highest(
+    [...found, ...(action.kind === "other" ? [] : defaults)].map((finding) => finding.risk).concat(plainRisk),
+  );
+
+  const denials = found.filter(({ decision }) => decision === "deny");
+  const answers = found.map((finding) =>
+    denials.length > 0 ? [] : answering(finding, common.fingerprint, grants, place),
+  );
+  const open = denials.length > 0 ? denials : found.filter((_, index) => answers[index]?.length === 0);
+  const [worst] = open;
+  if (!worst) {
+    const reason =
+      found[0]?.reason ?? (defaults.length > 0 || risk === "critical" ? "The project's rules allow it." : PASSES[risk]);
+    return { ...common, decision: "allow", risk, reason, grants: [...new Set(answers.flat().map(({ id }) => id))] };
+  }
+  const stopped = { ...common, risk, fix: worst.fix, spans: joined(open.flatMap(({ effect }) => effect?.span ?? [])) };
+  if (worst.decision === "deny") return { ...stopped, decision: "deny", reason: worst.reason };
+  if (rules.ask === "never")
+    return { ...stopped, decision: "deny", reason: `${worst.reason} The project's rules refuse whatever would ask.` };
+  return {
+    ...stopped,
+    decision: "ask",
+    reason: worst.reason,
+    offer: risk === "critical" ? null : offerFor(open, place),
+  };
 }
 
-function decide(effects: Effect[], place: Place): Omit<Judgement, "fingerprint"> {
-  const found = findings(effects, place);
-  const [worst] = found;
-  if (!worst) {
-    const kinds = new Set(
-      effects.flatMap((effect) => ("zone" in effect && effect.zone !== "device" ? [effect.kind] : [])),
-    );
-    const risk = kinds.has("run")
-      ? "execute"
-      : kinds.has("write") || kinds.has("delete") || kinds.has("git-state")
-        ? "write"
-        : "read";
-    return { decision: "allow", risk, reason: PASSES[risk], fix: [], spans: [] };
-  }
-  const { decision, fix } = worst.rule;
-  const risk = found.some(({ rule }) => rule.risk === "critical") ? "critical" : worst.rule.risk;
-  const spans = found.flatMap(({ rule, effect }) => (rule.decision === decision && effect.span ? [effect.span] : []));
-  return { decision, risk, reason: explain(worst.rule, worst.effect), fix, spans: joined(spans) };
+function strictness({ decision, risk }: Finding): number {
+  return (decision === "deny" ? 10 : 0) + Risk.options.indexOf(risk);
+}
+
+function highest(risks: Risk[]): Risk {
+  return Risk.options.findLast((risk) => risks.includes(risk)) ?? "read";
+}
+
+function riskOf(effects: Effect[]): Risk {
+  const kinds = new Set(
+    effects.flatMap((effect) => ("zone" in effect && effect.zone !== "device" ? [effect.kind] : [])),
+  );
+  if (kinds.has("run")) return "execute";
+  return kinds.has("write") || kinds.has("delete") || kinds.has("git-state") ? "write" : "read";
 }
 
 /** In order, and none overlapping. */

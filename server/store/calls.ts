@@ -1,5 +1,6 @@
 // Reading calls and grants.
-import { Call, Grant } from "../core/call";
+import { Call } from "../core/call";
+import { Grant } from "../core/grant";
 import type { Store } from "./database";
 
 export async function findCall(store: Store, runId: string, id: string): Promise<Call | undefined> {

@@ -2,7 +2,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
-import { CheckName, CheckSpec, type Project, TimeoutSeconds } from "../core/project";
+import { CheckName, CheckSpec, type Project } from "../core/project";
+import { DEFAULT_RULES, Rules } from "../core/rules";
+import { TimeoutSeconds } from "../core/timeout";
 import { detectProject } from "./detect";
 import { readYaml } from "./yaml-file";
 
@@ -23,14 +25,14 @@ const ProjectFile = z.strictObject({
   setup: z.preprocess((value) => (value === "" ? null : value), Command.nullish()),
   checks: z.record(CheckName, CheckEntry).nullish(),
   copy: z.preprocess((value) => (typeof value === "string" ? [value] : value), z.array(z.string().min(1)).nullish()),
+  policy: Rules,
 });
 
 type Files = Parameters<typeof detectProject>[0];
 
 /** `files` are those of the base commit. The project file is read from the checkout, so that it works before it is committed. */
 export async function loadProject(repo: string, files: Files): Promise<{ project: Project; sources: string[] }> {
-  const path = join(repo, PROJECT_FILE);
-  const file = existsSync(path) ? (await readYaml(path, ProjectFile)).value : null;
+  const file = await readProjectFile(repo);
   const complete = file?.setup !== undefined && file.checks !== undefined;
   const detected = complete ? { setup: null, checks: [], sources: [] } : await detectProject(files);
   const checks =
@@ -46,7 +48,17 @@ export async function loadProject(repo: string, files: Files): Promise<{ project
       setup: file?.setup === undefined ? detected.setup : file.setup,
       checks: checks.map((check) => CheckSpec.parse(check)),
       copy: file?.copy ?? [],
+      policy: file?.policy ?? DEFAULT_RULES,
     },
     sources: [...(file ? [PROJECT_FILE] : []), ...detected.sources],
   };
+}
+
+export async function readRules(repo: string): Promise<Rules> {
+  return (await readProjectFile(repo))?.policy ?? DEFAULT_RULES;
+}
+
+async function readProjectFile(repo: string): Promise<z.infer<typeof ProjectFile> | null> {
+  const path = join(repo, PROJECT_FILE);
+  return existsSync(path) ? (await readYaml(path, ProjectFile)).value : null;
 }

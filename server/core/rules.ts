@@ -1,0 +1,104 @@
+// A project's own rules for the gate and the sandbox: `policy` in .muster/muster.yaml.
+import { z } from "zod";
+import { Risk } from "./call";
+import { TimeoutSeconds } from "./timeout";
+
+const lowerCase = (value: unknown): unknown => (typeof value === "string" ? value.trim().toLowerCase() : value);
+
+function listOf(entry: z.ZodType<string, string>) {
+  return z.preprocess((value) => (typeof value === "string" ? [value] : (value ?? [])), z.array(entry).max(1000));
+}
+
+/** A section that is missing, or was left empty, has its defaults. */
+function section<Shape extends z.ZodRawShape>(shape: Shape) {
+  return z.preprocess((value) => value ?? {}, z.strictObject(shape));
+}
+
+export const CommandPattern = z
+  .string()
+  .trim()
+  .min(1, "a command cannot be empty")
+  .max(500)
+  .refine(
+    (text) => !/[|&;<>`\n]|\$\(/.test(text),
+    "give one program and its first words, with no pipe, chain or redirection",
+  )
+  .refine((text) => !/["']/.test(text.replace(/"[^"]*"|'[^']*'/g, "")), "a quote is not closed");
+
+const PathPattern = z
+  .string()
+  .trim()
+  .min(1, "a path cannot be empty")
+  .refine(
+    (text) => !text.split("/").includes(".."),
+    "a path cannot hold `..`; start it with / or ~ to leave the project",
+  )
+  .refine((text) => !text.startsWith("!"), "a path cannot be negated");
+
+export const OutsidePath = z
+  .string()
+  .trim()
+  .regex(/^(~|~?\/.*)$/, "give a path that starts with / or ~");
+
+export const Rules = section({
+  ask: z.preprocess(lowerCase, z.enum(["always", "risky", "never"])).default("risky"),
+  commands: section({ allow: listOf(CommandPattern), ask: listOf(CommandPattern), deny: listOf(CommandPattern) }),
+  paths: section({
+    "no-access": listOf(PathPattern),
+    "read-only": listOf(PathPattern),
+    "no-delete": listOf(PathPattern),
+  }),
+  /** By a tool's name, which may hold `*`. `shell`, `read` and `write` name those tools in every runtime. */
+  tools: z.preprocess(
+    (value) => value ?? {},
+    z.record(
+      z.string(),
+      section({ risk: z.preprocess(lowerCase, Risk).optional(), timeout: TimeoutSeconds.optional() }),
+    ),
+  ),
+  sandbox: section({
+    network: z.boolean().default(true),
+    /** Megabytes. */
+    memory: z.int().min(64).default(8192),
+    processes: z.int().min(8).default(1024),
+    /** Megabytes. */
+    output: z.number().positive().default(200),
+    writable: listOf(OutsidePath),
+    readable: listOf(OutsidePath),
+    env: listOf(z.string().regex(/^\w+$/, "give a variable's name")),
+  }),
+});
+export type Rules = z.infer<typeof Rules>;
+
+export const DEFAULT_RULES: Rules = Rules.parse({});
+
+/** Each way in which the rules allow more than the defaults do, in the words that the owner accepts. */
+export function loosenings({ commands, tools, sandbox }: Rules): string[] {
+  return [
+    ...commands.allow.map((command) => `Run \`${command}\` without asking`),
+    ...Object.entries(tools).flatMap(([name, { risk }]) =>
+      lowers(name, risk) ? [`Use the tool \`${name}\` without asking, as a ${risk} call`] : [],
+    ),
+    ...sandbox.writable.map((path) => `Let commands write to \`${path}\``),
+    ...sandbox.readable.map((path) => `Let commands read \`${path}\``),
+    ...sandbox.env.map((name) => `Let commands see \`$${name}\``),
+  ];
+}
+
+export function withoutLoosenings(rules: Rules): Rules {
+  const tools = Object.entries(rules.tools).map(([name, tool]) => [
+    name,
+    lowers(name, tool.risk) ? { timeout: tool.timeout } : tool,
+  ]);
+  return {
+    ...rules,
+    commands: { ...rules.commands, allow: [] },
+    tools: Object.fromEntries(tools),
+    sandbox: { ...rules.sandbox, writable: [], readable: [], env: [] },
+  };
+}
+
+/** The risk of a tool that the gate can see into is only ever raised. */
+function lowers(name: string, risk: Risk | undefined): boolean {
+  return risk !== undefined && risk !== "critical" && !["shell", "read", "write"].includes(name);
+}

@@ -1,0 +1,45 @@
+// The access that a call needs beyond the sandbox, which it gets if it is approved.
+import { statSync } from "node:fs";
+import { basename } from "node:path";
+import type { CallAccess } from "../core/call";
+import type { Effect } from "./effect";
+import { knownPart } from "./project-rules";
+
+/** `asking` are the effects that the defaults ask about, among all of the call's. */
+export function accessFor(asking: Effect[], all: Effect[]): CallAccess {
+  const needs = asking.map(needOf);
+  const write = needs.flatMap((need) => (typeof need === "object" && need ? [need.path] : []));
+  return {
+    unconfined: needs.includes("everything"),
+    network: needs.includes("network"),
+    write: [...new Set(write)],
+    git: needs.includes("git")
+      ? "shared"
+      : all.some((effect) => effect.kind === "start" && effect.deed === "branch")
+        ? "branches"
+        : "own",
+  };
+}
+
+function needOf(effect: Effect): "everything" | "network" | "git" | { path: string } | null {
+  if (effect.kind === "start") {
+    if (effect.deed === "expose" || effect.deed === "environment") return null;
+    const onlyFetches = effect.deed === "download" && /^(curl|wget)$/.test(basename(effect.commands.at(-1)?.[0] ?? ""));
+    return onlyFetches || effect.packages ? "network" : "everything";
+  }
+  if (effect.kind === "git-state") return effect.zone === "worktree" ? "git" : "everything";
+  if (effect.kind !== "write" && effect.kind !== "delete") return null;
+  if (effect.zone === "unknown" || effect.zone === "git") return "everything";
+  return effect.zone === "outside" || effect.zone === "above" ? { path: knownPart(effect.path) } : null;
+}
+
+/** Whether the call could destroy uncommitted work on a scale that its author may not have in mind. */
+export function isSweeping(effects: Effect[]): boolean {
+  const deleted = effects.flatMap((effect) =>
+    effect.kind === "delete" && effect.zone !== "temp" ? [effect.path] : [],
+  );
+  const isOneFile = deleted.length === 1 && (statSync(deleted[0] ?? "", { throwIfNoEntry: false })?.isFile() ?? false);
+  return (
+    (deleted.length > 0 && !isOneFile) || effects.some((effect) => effect.kind === "start" && effect.deed === "discard")
+  );
+}

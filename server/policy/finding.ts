@@ -1,0 +1,28 @@
+// A finding is one reason to stop a call: a rule, and the effect that met it.
+import type { Risk } from "../core/call";
+import type { Mode } from "../core/team";
+import type { Effect } from "./effect";
+import { DEED_RULES } from "./rules/deeds";
+import { PATH_RULES } from "./rules/paths";
+import { applies, explain, type Rule } from "./rules/rule";
+
+export const RULES: Rule[] = [...PATH_RULES, ...DEED_RULES];
+
+export type Finding = {
+  rule: string;
+  decision: "ask" | "deny";
+  risk: Risk;
+  reason: string;
+  fix: string[];
+  /** Null when the rule is about the whole call. */
+  effect: Effect | null;
+};
+
+export function defaultFindings(effects: Effect[], mode: Mode): Finding[] {
+  return effects.flatMap((effect) =>
+    RULES.filter((rule) => applies(rule, effect, mode)).map((rule) => {
+      const { id, decision, risk, fix } = rule;
+      return { rule: id, decision, risk, reason: explain(rule, effect), fix, effect };
+    }),
+  );
+}

@@ -1,0 +1,96 @@
+// Which of a call's questions a grant answers, and which pattern is offered for them.
+import { basename, dirname } from "node:path";
+import type { Cover, Grant } from "../core/grant";
+import { type Effect, isKnown } from "./effect";
+import type { Finding } from "./finding";
+import { isUnder, matchesWord, startsAs } from "./patterns";
+import type { Place } from "./place";
+import { knownPart } from "./project-rules";
+
+/** Whatever its first words are, such a command can do anything. */
+const INTERPRETER =
+  /^((ba|z|da|k|c|tc|fi)?sh|node(js)?|deno|tsx|ts-node|(python|pypy|perl|ruby|php|lua|luajit|tclsh)[\d.]*|Rscript|R|julia|elixir|iex|erl|pwsh|osascript|expect|g?awk|eval|source|\.|watch|parallel|tmux|screen|script|psql|mysql|sqlite3|redis-cli|mongosh)$/;
+const RUNS_ANYTHING = /^(run|exec|eval|shell|x|dlx|api|-e|-c|--eval|--command)$/;
+
+/** The pattern that would answer all of these; null if one of them can only be approved exactly. */
+export function offerFor(asks: Finding[], place: Place): Cover[] | null {
+  const covers = asks.map((ask) => patternOf(ask, place));
+  if (covers.includes(null)) return null;
+  return [...new Map(covers.flatMap((list) => list ?? []).map((cover) => [JSON.stringify(cover), cover])).values()];
+}
+
+function patternOf({ rule, risk, effect }: Finding, place: Place): Cover[] | null {
+  if (!effect || risk === "critical" || rule.startsWith("policy.")) return null;
+  if (effect.commands.some(([program = ""]) => INTERPRETER.test(basename(program)))) return null;
+  if (effect.kind !== "start") return folderPattern(effect, place);
+  if (effect.deed === "install")
+    return effect.packages?.length ? effect.packages.map((name) => ({ kind: "package", name })) : null;
+  const argv = effect.commands.at(-1);
+  if (!argv || (effect.deed !== "download" && effect.deed !== "unknown")) return null;
+  return /^(curl|wget)$/.test(basename(argv[0] ?? "")) ? hostPattern(argv) : commandPattern(argv);
+}
+
+function folderPattern({ kind, zone, path }: Extract<Effect, { path: string }>, { home, repo }: Place): Cover[] | null {
+  if (zone !== "outside" || (kind !== "write" && kind !== "run")) return null;
+  const folder = kind === "run" && knownPart(path) === path ? path : knownPart(dirname(path));
+  const isWide = folder === "/" || (folder !== "/tmp" && (isUnder(home, folder) || isUnder(repo, folder)));
+  return isWide ? null : [{ kind: "path", access: kind, folder }];
+}
+
+function hostPattern(argv: string[]): Cover[] | null {
+  const urls = argv.filter((word) => word.includes("://"));
+  // A word such as `example.org/x` is an address too, and one that is not known may be.
+  const isPlain = argv.every(
+    (word, at) =>
+      isKnown(word) && (urls.includes(word) || !word.includes(".") || /^-\w*[oOH]$/.test(argv[at - 1] ?? "")),
+  );
+  if (!isPlain || urls.length === 0 || !urls.every((url) => URL.canParse(url))) return null;
+  return urls.map((url) => ({ kind: "host", name: new URL(url).host }));
+}
+
+/** The program, with up to two words that read as subcommands. */
+function commandPattern([program = "", ...args]: string[]): Cover[] | null {
+  const isSubcommand = (word: string): boolean => /^[a-z][a-z-]*$/.test(word);
+  const end = args.findIndex((word) => !isSubcommand(word));
+  const words = args.slice(0, Math.min(2, end < 0 ? args.length : end));
+  const isBehindFlags = words.length === 0 && args.some((word) => isSubcommand(word) || !isKnown(word));
+  if (isBehindFlags || args.some((word) => RUNS_ANYTHING.test(word))) return null;
+  return [{ kind: "command", text: [program, ...words].join(" ") }];
+}
+
+/** The grants that together answer this question; none if it stays open. */
+export function answering(ask: Finding, fingerprint: string, grants: Grant[], place: Place): Grant[] {
+  const whole = grants.find((grant) =>
+    grant.kind === "exact"
+      ? grant.fingerprint === fingerprint && grant.reasons.includes(ask.reason)
+      : grant.kind === "window" && isInWindow(ask, grant.covers),
+  );
+  if (whole) return [whole];
+  const patterns = grants.filter(({ kind }) => kind === "pattern");
+  const found = (patternOf(ask, place) ?? []).map((wanted) =>
+    patterns.find(({ covers }) => covers.some((cover) => includes(cover, wanted))),
+  );
+  return found.every((grant) => grant !== undefined) ? found : [];
+}
+
+function includes(cover: Cover, wanted: Cover): boolean {
+  if (cover.kind !== "path" || wanted.kind !== "path") return JSON.stringify(cover) === JSON.stringify(wanted);
+  return cover.access === wanted.access && isUnder(wanted.folder, cover.folder);
+}
+
+/** The owner typed these, so they hold for critical calls too. */
+function isInWindow({ effect }: Finding, covers: Cover[]): boolean {
+  if (!effect) return false;
+  const isNamed = (name: string): boolean =>
+    covers.some((cover) => cover.kind === "package" && matchesWord(cover.name, name));
+  if (effect.kind === "start" && effect.packages?.length && effect.packages.every(isNamed)) return true;
+  return covers.some((cover) => {
+    if (cover.kind === "command") return effect.commands.some((argv) => startsAs(cover.text, argv));
+    return (
+      cover.kind === "path" &&
+      effect.kind !== "start" &&
+      effect.zone !== "unknown" &&
+      isUnder(effect.path, cover.folder)
+    );
+  });
+}

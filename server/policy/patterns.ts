@@ -1,0 +1,117 @@
+// Matching the commands and paths that people name in rules and pre-approvals.
+import { type Dirent, readdirSync } from "node:fs";
+import { basename, join, relative } from "node:path";
+import picomatch from "picomatch";
+import { isKnown } from "./effect";
+
+/** `*` stands for any text. */
+export function matchesWord(pattern: string, word: string): boolean {
+  const [first = "", ...rest] = pattern.split("*");
+  const last = rest.pop();
+  if (last === undefined) return word === first;
+  let at = first.length;
+  for (const part of rest) {
+    at = word.indexOf(part, at);
+    if (at < 0) return false;
+    at += part.length;
+  }
+  return word.startsWith(first) && word.endsWith(last) && at <= word.length - last.length;
+}
+
+function wordsOf(pattern: string): string[] {
+  const words = (pattern.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map((word) =>
+    word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"),
+  );
+  return words.length > 1 && words.at(-1) === "*" ? words.slice(0, -1) : words;
+}
+
+/** For allowing: the command starts with exactly these words. */
+export function startsAs(pattern: string, argv: string[]): boolean {
+  return wordsOf(pattern).every((word, index) => {
+    const given = argv[index];
+    return given !== undefined && isKnown(given) && matchesWord(word.replace(/^\.\//, ""), given.replace(/^\.\//, ""));
+  });
+}
+
+/** For asking and denying: flags may stand anywhere and in any grouping, and an unknown word may be the one named. */
+export function resembles(pattern: string, [program = "", ...args]: string[]): boolean {
+  const [wanted = "", ...words] = wordsOf(pattern);
+  if (!matchesWord(basename(wanted), basename(program))) return false;
+  const isFlag = (word: string | undefined): boolean => word?.startsWith("-") ?? false;
+  const spread = (flag: string): string[] =>
+    /^-[a-zA-Z]{2,}$/.test(flag) ? [...flag.slice(1)].map((letter) => `-${letter}`) : [flag];
+  const flags = args.filter(isFlag).flatMap((flag) => [flag, ...spread(flag), flag.split("=")[0] ?? flag]);
+  const hasFlags = words
+    .filter(isFlag)
+    .every((word) => spread(word).every((one) => flags.some((flag) => matchesWord(one, flag))));
+  const operands = words.filter((word) => !isFlag(word));
+  for (const [index, arg] of args.entries()) {
+    if (operands.length === 0 || isFlag(arg)) continue;
+    if (!isKnown(arg) || matchesWord(operands[0] ?? "", arg)) operands.shift();
+    // What follows a flag may be its value.
+    else if (!isFlag(args[index - 1])) return false;
+  }
+  return hasFlags && operands.length === 0;
+}
+
+/** Patterns read as in .gitignore, and one that starts with ~ or names a folder at the root of the disk is absolute. */
+export function pathMatcher(
+  patterns: string[],
+  { worktree, home }: { worktree: string; home: string },
+): (path: string) => boolean {
+  const inFolder = (folder: string, globs: string[]) => {
+    const matches = picomatch(
+      globs.flatMap((glob) => [glob, `${glob}/**`]),
+      { dot: true, nocase: true },
+    );
+    return (path: string): boolean =>
+      globs.length > 0 && isUnder(path, folder) && path !== folder && matches(relative(folder, path));
+  };
+  const trimmed = patterns.map((pattern) => pattern.replace(/\/+$/, "") || "/**");
+  const own = trimmed.filter((pattern) => !pattern.startsWith("~"));
+  const matchers = [
+    inFolder(
+      worktree,
+      own.map((pattern) => (pattern.includes("/") ? pattern.replace(/^\.?\//, "") : `**/${pattern}`)),
+    ),
+    inFolder(
+      home,
+      trimmed.filter((pattern) => pattern.startsWith("~")).map((pattern) => pattern.slice(2) || "**"),
+    ),
+    inFolder(
+      "/",
+      own.filter((pattern) => pattern.startsWith("/")).map((pattern) => pattern.slice(1)),
+    ),
+  ];
+  return (path) => matchers.slice(0, isUnder(path, worktree) ? 1 : 3).some((matches) => matches(path));
+}
+
+export function isUnder(path: string, folder: string): boolean {
+  return `${path}/`.startsWith(join(folder, "/"));
+}
+
+const MAX_ENTRIES = 50_000;
+
+/** The topmost files and folders inside `folder` that match. */
+export function matchesInside(folder: string, matches: (path: string) => boolean): string[] {
+  const found: string[] = [];
+  const folders = [folder];
+  let seen = 0;
+  for (const current of folders) {
+    for (const entry of seen > MAX_ENTRIES ? [] : entriesOf(current)) {
+      const path = join(current, entry.name);
+      seen++;
+      if (matches(path)) found.push(path);
+      else if (entry.isDirectory() && entry.name !== "node_modules" && entry.name !== ".git") folders.push(path);
+    }
+  }
+  return found;
+}
+
+function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
+  }
+}

@@ -1,0 +1,102 @@
+// What a project's own rules add to the defaults, and which of the defaults' questions they waive.
+import { dirname } from "node:path";
+import type { Action, Risk } from "../core/call";
+import type { Rules } from "../core/rules";
+import { changesWork } from "../core/tools";
+import { type Access, type Effect, isKnown } from "./effect";
+import type { Finding } from "./finding";
+import { matchesInside, matchesWord, pathMatcher, resembles, startsAs } from "./patterns";
+import type { Place } from "./place";
+
+const FIX = ["Do the task another way.", "If it cannot be done otherwise, tell the owner why."];
+
+const PATH_BANS: Record<keyof Rules["paths"], Access[]> = {
+  "no-access": ["list", "read", "search", "write", "delete", "run"],
+  "read-only": ["write", "delete"],
+  "no-delete": ["delete"],
+};
+
+export type ToolRule = Rules["tools"][string];
+
+/** The first entry that names the tool, or its kind, gives each setting. */
+export function toolRule({ tools }: Rules, tool: string, action: Action): ToolRule {
+  const entries = Object.entries(tools).filter(
+    ([name]) => name === action.kind || matchesWord(name.toLowerCase(), tool.toLowerCase()),
+  );
+  const named = action.kind === "team" ? [] : entries.map(([, rule]) => rule);
+  return { risk: named.find(({ risk }) => risk)?.risk, timeout: named.find(({ timeout }) => timeout)?.timeout };
+}
+
+/** A denial is never waived. */
+export function isWaived({ decision, effect }: Finding, rules: Rules, action: Action, tool: ToolRule): boolean {
+  if (decision === "deny" || !effect) return false;
+  if (action.kind === "other") return tool.risk !== undefined;
+  return rules.commands.allow.some((pattern) => effect.commands.some((argv) => startsAs(pattern, argv)));
+}
+
+export function projectFindings(effects: Effect[], rules: Rules, place: Place): Finding[] {
+  return [...commandFindings(effects, rules), ...pathFindings(effects, rules, place)];
+}
+
+function commandFindings(effects: Effect[], { commands }: Rules): Finding[] {
+  const started = effects.filter((effect) => effect.kind === "start" && effect.deed === "command");
+  return (["deny", "ask"] as const).flatMap((decision) =>
+    commands[decision].flatMap((pattern) =>
+      started
+        .filter((effect) => resembles(pattern, effect.commands.at(-1) ?? []))
+        .map((effect): Finding => {
+          const reason = `The project's rules ${decision === "deny" ? "forbid" : "ask before"} \`${pattern}\`.`;
+          return { rule: `policy.commands.${decision}`, decision, risk: "execute", reason, fix: FIX, effect };
+        }),
+    ),
+  );
+}
+
+function pathFindings(effects: Effect[], { paths }: Rules, place: Place): Finding[] {
+  return (Object.keys(PATH_BANS) as (keyof typeof PATH_BANS)[]).flatMap((ban) => {
+    if (paths[ban].length === 0) return [];
+    const matches = pathMatcher(paths[ban], place);
+    const holding = new Map<string, boolean>();
+    const holdsOne = (folder: string): boolean =>
+      holding.get(folder) ?? holding.set(folder, matchesInside(folder, matches).length > 0).get(folder) ?? false;
+
+    return effects.flatMap((effect): Finding[] => {
+      if (effect.kind === "start" || !PATH_BANS[ban].includes(effect.kind)) return [];
+      const found = { rule: `policy.paths.${ban}`, risk: "write", effect } as const;
+      if (matches(effect.path)) {
+        return [{ ...found, decision: "deny", reason: `The project's rules make ${effect.subject} ${ban}.`, fix: FIX }];
+      }
+      const folder = knownPart(effect.path);
+      const isWide =
+        effect.kind === "delete" || effect.kind === "search" || (effect.kind === "read" && folder !== effect.path);
+      if (!isWide || !holdsOne(folder)) return [];
+      const decision = effect.kind === "delete" && folder === effect.path ? "deny" : "ask";
+      const reason = `${effect.subject} takes in paths that the project's rules make ${ban}.`;
+      return [{ ...found, decision, reason, fix: ["Name narrower paths."] }];
+    });
+  });
+}
+
+/** The path itself or, if a name in it is not known, the folder above that name. */
+export function knownPart(path: string): string {
+  return (isKnown(path) && !/[*?]/.test(path)) || dirname(path) === path ? path : knownPart(dirname(path));
+}
+
+/** What the tool's risk level, and `ask: always`, say of the call as a whole. */
+export function callFindings(action: Action, name: string, risk: Risk, rules: Rules, { mode }: Place): Finding[] {
+  const finding = (rule: string, decision: Finding["decision"], reason: string): Finding[] => [
+    { rule, decision, risk, reason, fix: FIX, effect: null },
+  ];
+  if (action.kind === "team") return [];
+  const level = toolRule(rules, name, action).risk;
+  if (action.kind === "other" && level && level !== "read" && !changesWork(mode)) {
+    return finding(
+      "read-only-mode",
+      "deny",
+      `The tool ${name} does more than read, and this agent's mode may not change the work.`,
+    );
+  }
+  if (level === "critical")
+    return finding("policy.tools", "ask", `The project's rules rate the tool ${name} as critical.`);
+  return rules.ask === "always" ? finding("policy.ask", "ask", "The project's rules ask before every call.") : [];
+}

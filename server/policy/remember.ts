@@ -1,0 +1,47 @@
+// Making the grant that the owner chose for a call, and the ones that are given at launch.
+import { createHash } from "node:crypto";
+import type { Judgement } from "../core/call";
+import { describeCovers, type Grant } from "../core/grant";
+import { newId, now } from "../core/items";
+import { loosenings, type Rules } from "../core/rules";
+
+/** `minutes` is how long it holds; null is until it is revoked. */
+export type Reach = { repo: string; runId: string | null; minutes: number | null };
+
+export function newGrant(
+  { repo, runId, minutes }: Reach,
+  fields: Pick<Grant, "kind" | "label"> & Partial<Grant>,
+): Grant {
+  const at = now();
+  const expiresAt = minutes === null ? null : new Date(Date.parse(at) + minutes * 60_000).toISOString();
+  return {
+    id: newId(),
+    repo,
+    runId,
+    fingerprint: "",
+    reasons: [],
+    covers: [],
+    at,
+    expiresAt,
+    revokedAt: null,
+    ...fields,
+  };
+}
+
+/** By the offered pattern if that is wanted and there is one, and otherwise exact. `label` names the call. */
+export function grantFor(
+  { offer, fingerprint, findings }: Judgement,
+  label: string,
+  byPattern: boolean,
+  reach: Reach,
+): Grant {
+  if (byPattern && offer) return newGrant(reach, { kind: "pattern", covers: offer, label: describeCovers(offer) });
+  return newGrant(reach, { kind: "exact", fingerprint, reasons: findings.map(({ reason }) => reason), label });
+}
+
+/** Any change to what the rules loosen has to be accepted anew. */
+export function rulesFingerprint(rules: Rules): string {
+  return createHash("sha256")
+    .update(JSON.stringify(loosenings(rules).sort()))
+    .digest("hex");
+}
