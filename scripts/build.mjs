@@ -68,7 +68,11 @@ async function server() {
     chunkNames: "chunks/[name]-[hash]",
     banner,
   });
-  const apart = { keeper: "server/terminals/keeper.ts", "pi/muster": "server/runtimes/pi/extension/muster.ts" };
+  const apart = {
+    keeper: "server/terminals/keeper.ts",
+    launcher: "server/workspace/sandbox/launcher.ts",
+    "pi/muster": "server/runtimes/pi/extension/muster.ts",
+  };
   await build({ ...common, entryPoints: apart, outdir: "dist" });
   chmodSync(at("dist/cli.js"), 0o755);
 }

@@ -38,6 +38,8 @@ function NeedCard({ need }: { need: Need }) {
       return <MessageCard need={need} />;
     case "trouble":
       return <TroubleCard need={need} />;
+    case "looping":
+      return null;
     case "stalled":
       return <StalledCard need={need} />;
     case "weakened":

@@ -5,6 +5,7 @@ import { messageOf, Problem } from "../core/errors";
 import { Mode } from "../core/team";
 import { plain } from "../core/text";
 import { VERSION } from "../system/install";
+import type { AuditFlags } from "./owner";
 import type { CheckFlags, ExplainFlags } from "./policy";
 import type { RunFlags } from "./run";
 import type { ServeFlags } from "./serve";
@@ -14,6 +15,15 @@ const USAGE = "Run `muster --help` for usage.";
 function portNumber(text: string): number {
   if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
   throw new InvalidArgumentError("A port is a number from 0 to 65535.");
+}
+
+function minutes(text: string): number {
+  if (Number(text) > 0) return Number(text);
+  throw new InvalidArgumentError("Give a number of minutes.");
+}
+
+function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
 }
 
 function withServeFlags(command: Command): Command {
@@ -46,6 +56,10 @@ program
   .option("--team <name|file>", "a team's name, or a team file", "pair")
   .option("--rehearse <file>", "replace the model with this script")
   .option("--unattended", "refuse whatever would ask, and end rather than wait for the owner")
+  .option("--allow-package <name>", "pre-approve adding this package; may be repeated", collect)
+  .option("--allow-path <path>", "pre-approve writing under this path; may be repeated", collect)
+  .option("--allow-command <words>", "pre-approve commands that start with these words; may be repeated", collect)
+  .option("--allow-for <minutes>", "how long the pre-approvals hold", minutes, 120)
   .option("--json", "print the result as one JSON value")
   .action(async (dir: string, flags: RunFlags) => {
     process.exitCode = await (await import("./run")).run(dir, flags);
@@ -68,6 +82,26 @@ policy
   .addOption(new Option("--mode <mode>", "the agent's mode").choices(Mode.options).default("implement"))
   .option("--json", "print it as one JSON value")
   .action(async (command: string, flags: ExplainFlags) => (await import("./policy")).explain(command, flags));
+
+policy
+  .command("accept")
+  .description("accept the rules in .muster/muster.yaml that allow more than the defaults")
+  .argument("[dir]", "the git repository", ".")
+  .action(async (dir: string) => (await import("./owner")).acceptRules(dir));
+
+program
+  .command("grants")
+  .description("list the remembered approvals that are in force")
+  .option("--revoke <id>", "revoke this one first")
+  .option("--json", "print them as one JSON value")
+  .action(async (flags: { json?: boolean; revoke?: string }) => (await import("./owner")).grants(flags));
+
+program
+  .command("audit")
+  .description("print every call with its decision and result as JSON lines, newest first")
+  .option("--run <id>", "only this run's")
+  .option("--search <words>", "only those with all of these words")
+  .action(async (flags: AuditFlags) => (await import("./owner")).audit(flags));
 
 program
   .command("serve-transient <dir>", { hidden: true })

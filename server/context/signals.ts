@@ -26,6 +26,50 @@ export function callRefused({ state, decider, judgement, note }: Call): string {
   return signal("call-refused", `${judgement.reason}${unattended}`, [...judgement.fix, NO_DETOUR]);
 }
 
+type Limit = "seconds" | "memory" | "processes" | "output";
+
+/** What the launcher prints under a command that broke a limit, or that the sandbox refused a write. */
+export function launcherNotices(
+  limits: Record<Limit, number>,
+  { forAgent, sandboxed }: { forAgent: boolean; sandboxed: boolean },
+): Record<Limit | "blocked", string> {
+  const ended = (what: string, step: string, key: string): string =>
+    forAgent
+      ? signal("limit-reached", `The command was ended because it ${what}.`, [step])
+      : `[Muster: ended because it ${what}; see policy.sandbox.${key}]`;
+  const refused = "The sandbox lets a command write only to its worktree and $TMPDIR, and it tried to write elsewhere.";
+  const steps = [
+    "If you can, make it write inside the worktree or $TMPDIR.",
+    "If it must write there, run it again as `MUSTER_WRITE=/that/folder COMMAND`, which asks the owner.",
+  ];
+  return {
+    seconds: timedOut(limits.seconds),
+    memory: ended(`used more than ${limits.memory} MB of memory`, "Run less at once, or look for a leak.", "memory"),
+    processes: ended(`had more than ${limits.processes} processes`, "Start fewer at once.", "processes"),
+    output: ended(
+      `printed more than ${limits.output} MB`,
+      "Make it print less, and look for an endless loop.",
+      "output",
+    ),
+    blocked: !sandboxed
+      ? ""
+      : forAgent
+        ? signal("sandbox-refused", refused, steps)
+        : `[Muster: ${refused} The owner can allow that with policy.sandbox.writable]`,
+  };
+}
+
+export function timedOut(seconds: number): string {
+  return signal(
+    "call-timed-out",
+    `The call was ended after ${seconds} s, which is the project's limit for this tool.`,
+    [
+      "Make sure that it ends by itself: no watch mode, prompt or server in the foreground.",
+      "Do a smaller part of the work in one call.",
+    ],
+  );
+}
+
 /** `file` is a copy of the whole output that the agent may read. */
 export type Failure = { check: Check; output: string; file: string };
 

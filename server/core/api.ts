@@ -1,10 +1,14 @@
 // What the HTTP API and the socket take and give. docs/api.md lists the routes.
+
 import { z } from "zod";
+import { Call } from "./call";
 import type { RunEvent } from "./change";
+import type { Grant } from "./grant";
 import { LIMITS } from "./limits";
 import type { Need } from "./needs";
 import { CheckSpec, type Project } from "./project";
-import type { Run } from "./run";
+import { CommandPattern, OutsidePath } from "./rules";
+import type { Run, Sandbox } from "./run";
 import type { Outcome, Reason } from "./ship-gate";
 import type { RuntimeName, Team } from "./team";
 
@@ -12,6 +16,28 @@ const Text = z.string().trim().max(LIMITS.text);
 
 /** The body of every answer that is not 2xx. */
 export type ApiError = { error: string; fix: string };
+
+const DAY = 24 * 60;
+
+/** The window of pre-approval: what the run may do without asking, for `minutes` from its launch. */
+export const AuthorizeInput = z.object({
+  minutes: z
+    .number()
+    .positive()
+    .max(7 * DAY),
+  packages: z
+    .array(
+      z
+        .string()
+        .trim()
+        .regex(/^@?[\w*][\w./*-]*$/, "give a package's name, with no version"),
+    )
+    .max(LIMITS.list)
+    .default([]),
+  paths: z.array(OutsidePath).max(LIMITS.list).default([]),
+  commands: z.array(CommandPattern).max(LIMITS.list).default([]),
+});
+export type AuthorizeInput = z.infer<typeof AuthorizeInput>;
 
 export const LaunchInput = z.object({
   repo: z.string().min(1),
@@ -24,11 +50,44 @@ export const LaunchInput = z.object({
   /** The path of a rehearsal script: absolute, or relative to the repository. */
   rehearsal: z.string().min(1).optional(),
   unattended: z.boolean().default(false),
+  authorize: AuthorizeInput.optional(),
 });
 export type LaunchInput = z.input<typeof LaunchInput>;
 
-export const DecisionInput = z.object({ decision: z.enum(["once", "remember", "deny"]), note: Text.optional() });
-export type DecisionInput = z.infer<typeof DecisionInput>;
+export const DecisionInput = z.object({
+  decision: z.enum(["once", "remember", "deny"]),
+  note: Text.optional(),
+  /** The rest is for `remember`. With `pattern`, the grant is the one that the call's judgement offers. */
+  pattern: z.boolean().default(false),
+  scope: z.enum(["run", "project"]).default("project"),
+  /** Null is until it is revoked. */
+  minutes: z
+    .number()
+    .positive()
+    .max(3650 * DAY)
+    .nullable()
+    .default(30 * DAY),
+});
+export type DecisionInput = z.input<typeof DecisionInput>;
+
+/** `lines` are the loosenings that the owner was shown. */
+export const AcceptRulesInput = z.object({ repo: z.string().min(1), lines: z.array(z.string()) });
+
+export type GrantView = Grant & { uses: number; usedAt: string | null };
+
+/** Each word of `q` must occur in a call. A grant's id finds its uses. */
+export const AuditQuery = z.object({
+  q: z.string().max(1000).default(""),
+  run: z.string().optional(),
+  state: Call.shape.state.optional(),
+  before: z.coerce.number().int().optional(),
+});
+export type AuditQuery = z.infer<typeof AuditQuery>;
+
+export type AuditEntry = Call & { seq: number; runId: string };
+
+/** Newest first. If there are more, ask again with `before`. */
+export type AuditPage = { entries: AuditEntry[]; before: number | null };
 
 /** A decision names the commit that the owner saw, and is refused if the run has moved on. */
 export const CommitInput = z.object({ commit: z.string() });
@@ -42,6 +101,9 @@ export type LaunchPreview = {
   /** Where the set-up and checks came from: `.muster/muster.yaml`, `package.json`, `Cargo.toml` and so on. */
   sources: string[];
   teams: Team[];
+  /** What the project's rules allow beyond the defaults. Until it is accepted, a run goes without it. */
+  loosenings: { lines: string[]; accepted: boolean };
+  sandbox: Sandbox;
 };
 
 export type Readiness = { runtime: RuntimeName; version: string | null } & (

@@ -86,7 +86,7 @@ export function describeAction(action: Action): string {
 export function describeAccess({ unconfined, network, write, git }: CallAccess): string {
   if (unconfined) return "The whole command runs outside the sandbox, with your rights and credentials.";
   const more = [
-    ...write.map((path) => `write to \`${path}\``),
+    ...write.map((path) => `write under \`${path}\``),
     ...(git === "shared" ? ["change the repository's shared git state"] : []),
     ...(network ? ["use the network"] : []),
   ];

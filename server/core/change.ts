@@ -9,6 +9,8 @@ export type Change = {
   /** Items to add, or to replace by id. */
   put?: Partial<RunLists>;
   grant?: Grant;
+  /** The ids of grants that have just allowed a call. */
+  used?: string[];
 };
 
 export type RunEvent = Change["event"] & { seq: number; runId: string; at: string };

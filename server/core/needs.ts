@@ -14,7 +14,7 @@ import {
   weakenings,
 } from "./ship-gate";
 import { OWNER } from "./team";
-import { isBusy, isDawdling, MAX_REMINDERS, owes, refusal, roundsUsed } from "./work";
+import { isBusy, isDawdling, MAX_FAILURES, MAX_REMINDERS, owes, refusal, roundsUsed } from "./work";
 
 export type Need = { id: string; runId: string; at: string } & (
   | { kind: "approval"; call: Call }
@@ -23,6 +23,8 @@ export type Need = { id: string; runId: string; at: string } & (
   | { kind: "trouble"; seat: string; trouble: Trouble }
   /** An agent stopped short of its claim or verdict, despite reminders or because a person interrupted it. */
   | { kind: "stalled"; seat: string; owes: "claim" | "verdict"; interrupted: boolean }
+  /** An agent's last call has failed `count` times in a row. */
+  | { kind: "looping"; seat: string; label: string; count: number }
   | { kind: "weakened"; commit: string; findings: Weakening[] }
   /** The rounds of rework are used up. */
   | { kind: "rounds"; commit: string; rounds: number; reasons: Reason[] }
@@ -34,7 +36,7 @@ export type Need = { id: string; runId: string; at: string } & (
 
 export function needs(run: Run): Need[] {
   if (run.endedAt) return finished(run, run.endedAt);
-  const found = [approvals, openMessages, stuckSeats, weakened, roundsSpent].flatMap((rule) => rule(run));
+  const found = [approvals, openMessages, stuckSeats, loopingSeats, weakened, roundsSpent].flatMap((rule) => rule(run));
   if (found.length > 0 || isBusy(run) || refusal(run) || ships(run)) return found;
   const at = headClaim(run)?.at ?? run.startedAt;
   return [{ ...about(run, "unproven", at), kind: "unproven", commit: headCommit(run), reasons: shipGate(run) }];
@@ -69,6 +71,25 @@ function stuckSeats(run: Run): Need[] {
     const interrupted = seat.state === "interrupted";
     const stalled = interrupted || (isDawdling(run, seat) && seat.reminders >= MAX_REMINDERS);
     return debt && stalled ? [{ ...common, kind: "stalled", owes: debt, interrupted }] : [];
+  });
+}
+
+function loopingSeats(run: Run): Need[] {
+  return run.seats.flatMap(({ id, failing }): Need[] => {
+    // Once it makes the call again, that waits as an approval.
+    if (!failing || failing.count < MAX_FAILURES || run.calls.some(({ seat }) => seat === id)) return [];
+    const answered = run.messages.some(({ from, to, at }) => from === OWNER && to === id && at > failing.at);
+    return answered
+      ? []
+      : [
+          {
+            ...about(run, `looping/${id}`, failing.at),
+            kind: "looping",
+            seat: id,
+            label: failing.label,
+            count: failing.count,
+          },
+        ];
   });
 }
 

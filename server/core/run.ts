@@ -1,6 +1,8 @@
 // A run and all that it holds. These schemas are the stored format: a new field needs a default.
+
 import { z } from "zod";
 import { Call } from "./call";
+import { Grant } from "./grant";
 import { Project } from "./project";
 import { Rehearsal } from "./rehearsal";
 import { Mode, RuntimeName, Team } from "./team";
@@ -37,6 +39,8 @@ export const Seat = z.object({
   /** How many times its program has been started. */
   launches: z.int(),
   reminders: z.int(),
+  /** Its last call if that failed or was denied, and how many times in a row. */
+  failing: z.object({ fingerprint: z.string(), label: z.string(), count: z.int(), at: Time }).nullable(),
   model: z.string().nullable(),
   /** Null is unknown, never zero. */
   tokens: z.number().nullable(),
@@ -138,6 +142,12 @@ export const Verdict = z.object({
 });
 export type Verdict = z.infer<typeof Verdict>;
 
+export const Sandbox = z.union([
+  z.object({ kind: z.enum(["bubblewrap", "seatbelt"]) }),
+  z.object({ kind: z.null(), cause: z.string(), fix: z.string() }),
+]);
+export type Sandbox = z.infer<typeof Sandbox>;
+
 export const RunFacts = z.object({
   id: z.string(),
   goal: z.string(),
@@ -151,6 +161,11 @@ export const RunFacts = z.object({
   project: Project,
   rehearsal: Rehearsal.nullable(),
   unattended: z.boolean(),
+  sandbox: Sandbox,
+  /** The project's loosenings that this run goes without, because the owner had not accepted them. */
+  unaccepted: z.array(z.string()),
+  /** The window of pre-approval, as it was given. */
+  authorization: Grant.nullable(),
   startedAt: Time,
   endedAt: Time.nullable(),
   stopped: z.boolean(),

@@ -4,6 +4,8 @@ import { checksPass, headChecks, headClaim, headVerdicts, isComplete, isOpen, is
 import { OWNER } from "./team";
 
 export const MAX_REMINDERS = 2;
+/** The same call failing this many times in a row goes to the owner. */
+export const MAX_FAILURES = 3;
 
 /** Where a seat's worktree should be and, for an oracle, the claim to judge there. */
 export type Work = { commit: string; review: string | null };
@@ -83,7 +85,8 @@ export function isBusy(run: Run): boolean {
 
 function isSeatBusy(run: Run, seat: Seat): boolean {
   const work = workFor(run, seat);
-  if (!work || seat.trouble || seat.state === "exited" || seat.state === "interrupted") return false;
+  if (!work || seat.trouble || seat.state === "exited") return false;
+  if (seat.state === "interrupted") return queuedFor(run, seat).some(({ interrupts }) => interrupts);
   if (seat.state !== "idle" || !isPrepared(seat, work) || queuedFor(run, seat).length > 0) return true;
   return isDawdling(run, seat) && seat.reminders < MAX_REMINDERS;
 }

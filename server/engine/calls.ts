@@ -1,72 +1,54 @@
-// The gate at work: a call is judged and recorded, and one that asks is held until the owner decides.
+// The record of a call: the owner's decision, its result, and how often it has failed.
 
-import { homedir } from "node:os";
-import { callRefused } from "../context/signals";
+import type { z } from "zod";
 import type { DecisionInput } from "../core/api";
 import { type Action, type Call, describeAction } from "../core/call";
+import type { Change } from "../core/change";
 import { Problem } from "../core/errors";
-import { assertRunning, byId, now } from "../core/items";
+import { byId, now } from "../core/items";
 import type { Run } from "../core/run";
 import { headline } from "../core/text";
-import { judge } from "../policy/gate";
-import { grantFor } from "../policy/remember";
-import type { GateAnswer, GateRequest } from "../runtimes/runtime";
-import { runtimeOf } from "../runtimes/runtimes";
-import { findCall, findGrant } from "../store/calls";
-import { commit, type Engine, runOf, type SeatTarget, type Target, until } from "./engine";
+import { MAX_FAILURES } from "../core/work";
+import { grantFor, isCoveredBy } from "../policy/remember";
+import { findCall } from "../store/calls";
+import { commit, type Engine, type SeatTarget, type Target } from "./engine";
 
 /** Characters of a write's content that stay on record once it is decided; git has the rest. */
 const KEPT_CONTENT = 2000;
 
-const callId = (seat: string, id: string): string => `${seat}-${id}`;
-
-export async function gateCall(
-  engine: Engine,
-  target: SeatTarget,
-  request: GateRequest,
-  signal: AbortSignal,
-): Promise<GateAnswer> {
-  const { runId } = target;
-  const id = callId(target.seat, request.id);
-  const made = await newCall(engine, target, id, request);
-  await commit(engine, { runId, command: `${runId}/call/${id}` }, (run) => {
-    assertRunning(run);
-    return { event: eventOf(made), put: { calls: [made] } };
-  });
-  await until(engine, runId, (run) => !run.calls.some((call) => call.id === id), signal);
-  const call = await findCall(engine.store, runId, id);
-  if (call?.judgement.fingerprint !== made.judgement.fingerprint)
-    throw new Problem("That id belongs to another call.", "Use a new id.", "conflict");
-  return call.state === "allowed" ? { allow: true } : { allow: false, signal: callRefused(call) };
+export function callId(seat: string, id: string): string {
+  return `${seat}-${id}`;
 }
 
-async function newCall(engine: Engine, target: SeatTarget, id: string, { tool, input }: GateRequest): Promise<Call> {
-  const { home } = engine;
-  const run = runOf(engine, target.runId);
-  const seat = byId(run.seats, target.seat, "seat");
-  const action = runtimeOf(seat.runtime).action(tool, input);
-  const place = { worktree: seat.worktree, temp: home.temp(run.id, seat.id), home: homedir(), musterHome: home.root };
-  const judgement = judge(action, { ...place, repo: run.repo, mode: seat.mode });
-  const undecided = {
-    state: "waiting",
-    decider: null,
-    note: null,
-    result: null,
-    saved: null,
-    decidedAt: null,
-  } as const;
-  const call: Call = { id, seat: seat.id, tool, action, judgement, at: now(), ...undecided };
-  if (judgement.decision !== "ask")
-    return decided(call, judgement.decision === "allow" ? "allowed" : "denied", "policy");
-  if (await findGrant(engine.store, run.repo, judgement.fingerprint)) return decided(call, "allowed", "grant");
-  return run.unattended ? decided(call, "denied", "unattended") : call;
+/** The change that records a call as it now stands. */
+export function settle(run: Run, call: Call): Change {
+  const seat = byId(run.seats, call.seat, "seat");
+  const { fingerprint, grants } = call.judgement;
+  const streak = seat.failing?.fingerprint === fingerprint && call.decider !== "owner" ? seat.failing : null;
+  const hasFailed = call.state === "denied" || call.result === "error";
+  const failed = {
+    fingerprint,
+    label: headline(describeAction(call.action)),
+    count: (streak?.count ?? 0) + 1,
+    at: now(),
+  };
+  const failing = hasFailed ? failed : call.result === "ok" ? null : streak;
+  const looping = {
+    type: "call.looping",
+    text: `${seat.id}: ${label(call.action)} has failed ${MAX_FAILURES} times in a row`,
+  };
+  return {
+    event: hasFailed && failed.count === MAX_FAILURES ? looping : eventOf(call),
+    put: { calls: [call], seats: failing === seat.failing ? [] : [{ ...seat, failing }] },
+    used: call.state === "allowed" && call.result === null ? grants : [],
+  };
 }
 
 export function decideCall(
   engine: Engine,
   target: Target,
   id: string,
-  { decision, note }: DecisionInput,
+  input: z.output<typeof DecisionInput>,
 ): Promise<Run> {
   return commit(engine, target, (run) => {
     const waiting = run.calls.find((call) => call.id === id);
@@ -76,29 +58,28 @@ export function decideCall(
         "It was decided or withdrawn; see the run's calls.",
         "conflict",
       );
-    const call = { ...decided(waiting, decision === "deny" ? "denied" : "allowed", "owner"), note: note || null };
-    if (decision !== "remember") return { event: eventOf(call), put: { calls: [call] } };
-    const { fingerprint } = call.judgement;
-    const twins = run.calls.filter((other) => other.id !== id && other.judgement.fingerprint === fingerprint);
-    return {
-      event: eventOf(call),
-      put: { calls: [call, ...twins.map((twin) => decided(twin, "allowed", "grant"))] },
-      grant: grantFor(call.judgement, describeAction(call.action), false, {
-        repo: run.repo,
-        runId: null,
-        minutes: null,
-      }),
+    const call = {
+      ...decided(waiting, input.decision === "deny" ? "denied" : "allowed", "owner"),
+      note: input.note || null,
     };
+    const change = settle(run, call);
+    if (input.decision !== "remember") return change;
+    if (input.pattern && !call.judgement.offer) {
+      throw new Problem("No pattern is offered for this call.", "Remember the exact call instead.");
+    }
+    const reach = { repo: run.repo, runId: input.scope === "run" ? run.id : null, minutes: input.minutes };
+    const grant = grantFor(call.judgement, describeAction(call.action), input.pattern, reach);
+    const twins = run.calls
+      .filter((other) => other.id !== id && isCoveredBy(grant, other.judgement))
+      .map((twin) => decided({ ...twin, judgement: { ...twin.judgement, grants: [grant.id] } }, "allowed", "grant"));
+    return { ...change, put: { ...change.put, calls: [call, ...twins] }, grant, used: twins.map(() => grant.id) };
   });
 }
 
 export async function recordResult(engine: Engine, target: SeatTarget, id: string, ok: boolean): Promise<void> {
   const call = await findCall(engine.store, target.runId, callId(target.seat, id));
-  if (call?.state !== "allowed") return;
-  const event = { type: "call.finished", text: `${call.seat}: ${label(call.action)} ${ok ? "succeeded" : "failed"}` };
-  await commit(engine, target, (run) =>
-    run.endedAt ? null : { event, put: { calls: [{ ...call, result: ok ? "ok" : "error" }] } },
-  );
+  if (call?.state !== "allowed" || call.result) return;
+  await commit(engine, target, (run) => (run.endedAt ? null : settle(run, { ...call, result: ok ? "ok" : "error" })));
 }
 
 /** The waiting calls of one seat, or of all, as withdrawn. */
@@ -106,7 +87,7 @@ export function withdrawCalls(run: Run, seat?: string): Call[] {
   return run.calls.filter((call) => !seat || call.seat === seat).map((call) => decided(call, "withdrawn", null));
 }
 
-function decided(call: Call, state: Call["state"], decider: Call["decider"]): Call {
+export function decided(call: Call, state: Call["state"], decider: Call["decider"]): Call {
   const action =
     call.action.kind === "write"
       ? { ...call.action, content: call.action.content.slice(0, KEPT_CONTENT) }
@@ -114,7 +95,9 @@ function decided(call: Call, state: Call["state"], decider: Call["decider"]): Ca
   return { ...call, action, state, decider, decidedAt: now() };
 }
 
-function eventOf({ seat, action, state, decider, judgement }: Call): { type: string; text: string } {
+function eventOf({ seat, action, state, decider, judgement, result }: Call): Change["event"] {
+  if (result)
+    return { type: "call.finished", text: `${seat}: ${label(action)} ${result === "ok" ? "succeeded" : "failed"}` };
   if (state === "waiting") return { type: "call.waiting", text: `${seat} needs approval: ${label(action)}` };
   const why = state === "denied" ? ` (${judgement.reason})` : "";
   return {

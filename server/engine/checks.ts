@@ -1,4 +1,5 @@
 // Running set-up and checks, one commit at a time, each on a checkout that no agent has touched.
+
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { messageOf, Problem } from "../core/errors";
@@ -12,8 +13,12 @@ import { countTests } from "../proof/test-counts";
 import { endTree, markOf } from "../system/process-tree";
 import { readLog, runCommand } from "../workspace/command";
 import { addWorktree, copyIgnored, removeWorktree } from "../workspace/worktrees";
+import { confine, removeTemp } from "./confine";
 import { commit, type Engine, jobOf, runOf, type Target, until } from "./engine";
 import { logName, writeReport } from "./report";
+
+/** Stands for a seat in the checks' own folders; no agent can have this name. */
+const CHECKS = ".checks";
 
 export function logOf(engine: Engine, run: Run, check: Check): string {
   return join(engine.home.report(run.id), logName(check));
@@ -44,6 +49,7 @@ export async function runChecks(engine: Engine, runId: string, signal: AbortSign
     }
   } finally {
     await removeWorktree(run.repo, checkout);
+    await removeTemp(engine, run, CHECKS);
   }
   if (run.closed) await writeReport(engine, runId);
 }
@@ -100,13 +106,17 @@ async function execute(engine: Engine, run: Run, queued: Check, cwd: string, sig
   );
   try {
     const spec = check.kind === "check" ? run.project.checks.find(({ name }) => name === check.name) : undefined;
+    const seconds = spec?.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS;
+    const seat = { id: check.seat ?? CHECKS, worktree: cwd, mode: "implement" } as const;
+    // `runCommand` keeps the time, and names it as the cause.
+    const argv = await confine(engine, run, { command: check.command, seat, access: null, seconds: 2 * seconds + 60 });
     const ending = await runCommand(
       {
-        command: check.command,
+        argv,
         cwd,
         env: markOf(jobOf(engine, run)),
         log: logOf(engine, run, check),
-        timeoutSeconds: spec?.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS,
+        timeoutSeconds: seconds,
         job: jobOf(engine, run, check.seat ? `/setup/${check.seat}` : "/checks"),
       },
       AbortSignal.any([signal, over.signal]),

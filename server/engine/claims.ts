@@ -7,16 +7,18 @@ import type { Change } from "../core/change";
 import { Problem } from "../core/errors";
 import { assertHeadIs, assertRunning, byId, cancelled, newDelivery, newId, now, queueChecks } from "../core/items";
 import { LIMITS } from "../core/limits";
-import type { Check, Claim, Delivery, Run, Weakening } from "../core/run";
+import type { Check, Claim, Delivery, Run, Seat, Weakening } from "../core/run";
 import { headChecks, headClaim, headVerdicts, isPending, rejects, shipGate } from "../core/ship-gate";
 import { headline, short } from "../core/text";
 import type { ClaimInput } from "../core/tools";
 import { refusal } from "../core/work";
+import { pathMatcher } from "../policy/patterns";
 import { findWeakenings } from "../proof/weakening";
 import { changedFiles, isAncestor, readFileAt, setBranch } from "../workspace/repository";
 import { baselineOf, snapshot } from "../workspace/snapshot";
 import { adoptCommit, openWorktree } from "../workspace/worktrees";
 import { logOf, outputOf } from "./checks";
+import { placeOf } from "./confine";
 import { commit, type Engine, exclusively, isDone, runOf, type SeatTarget, type Target } from "./engine";
 import { seatBranch } from "./seat-worktree";
 
@@ -38,6 +40,7 @@ export function claimTask(engine: Engine, target: SeatTarget, input: ClaimInput)
         `Run \`git reset --soft ${run.base}\`, look at the diff, and claim again.`,
       );
     }
+    await assertPathRulesHold(engine, run, seat, made);
     await adoptCommit(worktree, seatBranch(run, seat.id), made);
     await setBranch(run.repo, run.branch, made);
     const found = { commit: made, weakenings: await weakeningsOf(run, made), returnedBy: null, at: now() };
@@ -51,6 +54,25 @@ export function claimTask(engine: Engine, target: SeatTarget, input: ClaimInput)
     };
     return receipt(await commit(engine, target, (latest) => claimed(latest, claim)));
   });
+}
+
+/** A script can do what the gate would have denied, so the commit itself is held to the project's rules. */
+async function assertPathRulesHold(engine: Engine, run: Run, seat: Seat, head: string): Promise<void> {
+  const { paths } = run.project.policy;
+  const place = placeOf(engine, run, seat);
+  const isFixed = pathMatcher([...paths["no-access"], ...paths["read-only"]], place);
+  const isKept = pathMatcher(paths["no-delete"], place);
+  const broken = (await changedFiles(run.repo, run.base, head)).flatMap(({ status, path, oldPath }) => {
+    const isGone = status === "deleted" || status === "renamed";
+    return [...new Set([path, oldPath])].filter(
+      (name) => isFixed(join(seat.worktree, name)) || (isGone && name === oldPath && isKept(join(seat.worktree, name))),
+    );
+  });
+  if (broken.length === 0) return;
+  throw new Problem(
+    `The project's rules protect ${broken.slice(0, 20).join(", ")}, which your work changes or deletes.`,
+    "Undo that and claim again. If you cannot, send the owner a blocker.",
+  );
 }
 
 async function weakeningsOf({ repo, base, project }: Run, head: string): Promise<Weakening[]> {

@@ -17,6 +17,7 @@ import { deleteBranch } from "../workspace/repository";
 import { baselineOf, saveWork } from "../workspace/snapshot";
 import { openWorktree, removeWorktree } from "../workspace/worktrees";
 import { withdrawCalls } from "./calls";
+import { removeTemp } from "./confine";
 import { commit, type Engine, exclusively, jobOf, runOf, type Target, until } from "./engine";
 import { writeReport } from "./report";
 import { seatBranch } from "./seat-worktree";
@@ -83,6 +84,7 @@ export function freeDisk(engine: Engine, run: Run): Promise<void> {
         await saveWork(worktree, `${run.id}/${seat.id}`, work);
       }
       await removeWorktree(run.repo, seat.worktree);
+      await removeTemp(engine, run, seat.id);
       if (worktree) await deleteBranch(run.repo, seatBranch(run, seat.id));
     }
     await rm(engine.home.work(run.id), { recursive: true, force: true });

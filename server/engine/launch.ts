@@ -1,4 +1,5 @@
 // Launching a run. Everything that can be refused is refused before anything is made.
+
 import { randomBytes } from "node:crypto";
 import { resolve } from "node:path";
 import type { z } from "zod";
@@ -6,6 +7,7 @@ import type { LaunchInput, LaunchPreview, Readiness } from "../core/api";
 import { Problem } from "../core/errors";
 import { now, queueChecks } from "../core/items";
 import type { Project } from "../core/project";
+import { withoutLoosenings } from "../core/rules";
 import type { Run, RunFacts, Seat } from "../core/run";
 import type { Team } from "../core/team";
 import { headline } from "../core/text";
@@ -23,12 +25,16 @@ import {
   readFileAt,
   setBranch,
 } from "../workspace/repository";
+import { probeSandbox } from "../workspace/sandbox/probe";
 import { assertCopyable } from "../workspace/worktrees";
 import { type Engine, record } from "./engine";
+import { looseningsOf, windowFor } from "./grants";
 
-export async function previewLaunch(path: string): Promise<LaunchPreview> {
+export async function previewLaunch(engine: Engine, path: string): Promise<LaunchPreview> {
   const repo = await openRepository(path);
-  return { repo, ...(await projectOf(repo)), teams: await listTeams(repo.root) };
+  const { project, sources } = await projectOf(repo);
+  const loosenings = await looseningsOf(engine, repo.root, project.policy);
+  return { repo, project, sources, teams: await listTeams(repo.root), loosenings, sandbox: await probeSandbox() };
 }
 
 export function readRuntimes(): Promise<Readiness[]> {
@@ -44,6 +50,8 @@ export async function launch(engine: Engine, input: z.output<typeof LaunchInput>
   await assertCopyable(repo.root, project.copy);
   await assertRuntimesReady(team, rehearsal !== null);
 
+  const { lines, accepted } = await looseningsOf(engine, repo.root, project.policy);
+
   const id = nameOf(input.goal);
   const facts: RunFacts = {
     id,
@@ -53,9 +61,12 @@ export async function launch(engine: Engine, input: z.output<typeof LaunchInput>
     branch: `muster/${id}`,
     target: repo.branch,
     team,
-    project,
+    project: accepted ? project : { ...project, policy: withoutLoosenings(project.policy) },
     rehearsal,
     unattended: input.unattended,
+    sandbox: await probeSandbox(),
+    unaccepted: accepted ? [] : lines,
+    authorization: windowFor(engine, { id, repo: repo.root }, input.authorize),
     startedAt: now(),
     endedAt: null,
     stopped: false,
@@ -87,7 +98,7 @@ function open(engine: Engine, facts: RunFacts, command: string | undefined): Pro
     ([id, { mode, runtime }]): Seat => ({
       ...{ id, mode, runtime, state: "new", since: facts.startedAt, trouble: null },
       ...{ worktree: engine.home.worktree(facts.id, id), commit: null, review: null, setupTree: null },
-      ...{ launches: 0, reminders: 0, model: null, tokens: null, cost: null },
+      ...{ launches: 0, reminders: 0, failing: null, model: null, tokens: null, cost: null },
     }),
   );
   const authors = seats.filter((seat) => changesWork(seat.mode)).slice(0, 1);
@@ -97,7 +108,12 @@ function open(engine: Engine, facts: RunFacts, command: string | undefined): Pro
   return record(
     engine,
     { ...facts, ...empty },
-    { event, facts, put: { seats, tasks, checks: queueChecks(facts, facts.base, null) } },
+    {
+      event,
+      facts,
+      grant: facts.authorization ?? undefined,
+      put: { seats, tasks, checks: queueChecks(facts, facts.base, null) },
+    },
     command,
   );
 }

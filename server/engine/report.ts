@@ -1,15 +1,18 @@
 // The report folder. Kickoffs and checks' output are written there as they happen; the rest, when the run has ended.
+
 import { createHash } from "node:crypto";
 import { mkdir, readdir, readFile, writeFile } from "node:fs/promises";
 import { join, relative } from "node:path";
 import { rolePrompt } from "../context/roles";
 import type { RunResult } from "../core/api";
+import { type Call, describeAction } from "../core/call";
 import { goalPage, oraclePage, reportPage } from "../core/report-text";
 import type { Check, Run } from "../core/run";
 import { headCommit, outcome, shipGate } from "../core/ship-gate";
 import { short } from "../core/text";
 import { readCalls } from "../store/calls";
 import { readEvents } from "../store/events";
+import { readGrants } from "../store/grants";
 import { VERSION } from "../system/install";
 import { type Engine, exclusively, runOf } from "./engine";
 
@@ -58,6 +61,7 @@ export function writeReport(engine: Engine, runId: string): Promise<void> {
         format: FORMAT,
         ...resultOf(engine, run),
         rehearsal,
+        sandbox: run.sandbox,
         override,
         accepted,
         landed,
@@ -66,6 +70,7 @@ export function writeReport(engine: Engine, runId: string): Promise<void> {
         checks,
         verdicts,
       }),
+      ...(await authorizationOf(engine, run, calls)),
       "trace.jsonl": trace.map((line) => `${JSON.stringify(line)}\n`).join(""),
       "oracle-report.md": oraclePage(run),
       "report.md": reportPage(run, calls, logName),
@@ -89,6 +94,19 @@ export function writeReport(engine: Engine, runId: string): Promise<void> {
       json({ format: FORMAT, muster: VERSION, ...about, files: await hashFiles(folder) }),
     );
   });
+}
+
+/** The window of pre-approval as it stands, with the calls that it let through. */
+async function authorizationOf(engine: Engine, run: Run, calls: Call[]): Promise<Record<string, string>> {
+  const [grant] = run.authorization ? await readGrants(engine.store, { id: run.authorization.id }) : [];
+  if (!grant) return {};
+  const { covers, at, expiresAt, revokedAt } = grant;
+  const uses = calls
+    .filter(({ state, judgement }) => state === "allowed" && judgement.grants.includes(grant.id))
+    .map((call) => ({ at: call.at, seat: call.seat, call: describeAction(call.action) }));
+  return {
+    "authorization.json": json({ format: FORMAT, run: run.id, grantedAt: at, expiresAt, revokedAt, covers, uses }),
+  };
 }
 
 function json(value: object): string {

@@ -1,6 +1,7 @@
 // What agents report of themselves, and what they are handed in return.
+import { timedOut } from "../context/signals";
 import type { Change } from "../core/change";
-import { byId, inState } from "../core/items";
+import { byId, inState, newDelivery } from "../core/items";
 import type { Delivery, Run, Seat } from "../core/run";
 import { plain } from "../core/text";
 import { deliverable } from "../core/work";
@@ -16,6 +17,17 @@ export async function takeReport(engine: Engine, target: SeatTarget, report: Sea
     if (run.endedAt || seat.state === "exited") return null;
     if (report.type === "delivered") return delivered(run, seat, report.deliveries);
     if (report.type === "usage") return used(seat, report);
+    if (report.type === "timed-out") {
+      const title = `A call was ended after ${report.seconds} s`;
+      const delivery = newDelivery({
+        seat: seat.id,
+        kind: "signal",
+        title,
+        text: timedOut(report.seconds),
+        interrupts: true,
+      });
+      return { event: { type: "call.timed-out", text: `${seat.id}: ${title}` }, put: { deliveries: [delivery] } };
+    }
     const changed = stateAfter(seat, report);
     const calls = changed.state === "working" ? [] : withdrawCalls(run, seat.id);
     const text = report.type === "refused" ? (changed.trouble?.cause ?? "") : `${seat.id} is ${report.type}`;
@@ -23,7 +35,10 @@ export async function takeReport(engine: Engine, target: SeatTarget, report: Sea
   });
 }
 
-function stateAfter(seat: Seat, report: Exclude<SeatReport, { type: "result" | "delivered" | "usage" }>): Seat {
+function stateAfter(
+  seat: Seat,
+  report: Exclude<SeatReport, { type: "result" | "delivered" | "usage" | "timed-out" }>,
+): Seat {
   switch (report.type) {
     case "ready":
       return { ...inState(seat, "idle"), model: report.model, trouble: null };

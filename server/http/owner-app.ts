@@ -1,4 +1,5 @@
 // The dashboard's port: the pages, signing in, and the owner's API.
+
 import { serveStatic } from "@hono/node-server/serve-static";
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
@@ -13,6 +14,7 @@ import { sameToken } from "../engine/tokens";
 import { homeView } from "../engine/views";
 import { installed, VERSION } from "../system/install";
 import { answerError, bearerOf, bodyOf, refuse } from "./errors";
+import { policyRoutes } from "./policy-routes";
 import { commandOf, runRoutes } from "./run-routes";
 import { isOwnAddress, newSecret } from "./sign-in";
 
@@ -66,11 +68,12 @@ export function ownerApp(engine: Engine, site: Site): Hono {
   app.post("/api/release", (c) => c.json({ exiting: site.release() }));
 
   app.get("/api/home", (c) => c.json(homeView(engine, site.dir)));
-  app.get("/api/launch", async (c) => c.json(await previewLaunch(c.req.query("repo") || site.dir)));
+  app.get("/api/launch", async (c) => c.json(await previewLaunch(engine, c.req.query("repo") || site.dir)));
   app.get("/api/runtimes", async (c) => c.json(await readRuntimes()));
   app.post("/api/runs", async (c) => c.json({ id: await launch(engine, await bodyOf(c, LaunchInput), commandOf(c)) }));
   app.post("/api/demo", async (c) => c.json({ id: await launchDemo(engine, commandOf(c)) }));
   app.route("/api/runs", runRoutes(engine));
+  app.route("/api", policyRoutes(engine));
   app.all("/api/*", () => refuse(404, "There is no such route.", "See docs/api.md."));
 
   const root = installed("dist/ui");

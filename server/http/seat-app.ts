@@ -1,8 +1,8 @@
 // What agents can reach, through the keeper. A token acts only as its own seat, and nothing here approves.
 import { Hono } from "hono";
 import { z } from "zod";
-import { gateCall } from "../engine/calls";
 import type { Engine, SeatTarget } from "../engine/engine";
+import { gateCall } from "../engine/gate";
 import { awaitInbox, rehearse, takeReport } from "../engine/seat-reports";
 import { callTeamTool } from "../engine/team-tools";
 import { seatOfToken } from "../engine/tokens";

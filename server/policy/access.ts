@@ -1,6 +1,6 @@
 // The access that a call needs beyond the sandbox, which it gets if it is approved.
-import { statSync } from "node:fs";
-import { basename } from "node:path";
+import { existsSync, statSync } from "node:fs";
+import { basename, dirname } from "node:path";
 import type { CallAccess } from "../core/call";
 import type { Effect } from "./effect";
 import { knownPart } from "./project-rules";
@@ -30,7 +30,14 @@ function needOf(effect: Effect): "everything" | "network" | "git" | { path: stri
   if (effect.kind === "git-state") return effect.zone === "worktree" ? "git" : "everything";
   if (effect.kind !== "write" && effect.kind !== "delete") return null;
   if (effect.zone === "unknown" || effect.zone === "git") return "everything";
-  return effect.zone === "outside" || effect.zone === "above" ? { path: knownPart(effect.path) } : null;
+  return effect.zone === "outside" || effect.zone === "above" ? { path: folderOf(effect) } : null;
+}
+
+/** Creating, replacing or deleting a thing takes write access to the folder that holds it. */
+function folderOf({ kind, path }: Extract<Effect, { path: string }>): string {
+  let folder = knownPart(kind === "delete" ? dirname(path) : path);
+  while (!existsSync(folder) || !statSync(folder).isDirectory()) folder = dirname(folder);
+  return folder;
 }
 
 /** Whether the call could destroy uncommitted work on a scale that its author may not have in mind. */
@@ -38,7 +45,7 @@ export function isSweeping(effects: Effect[]): boolean {
   const deleted = effects.flatMap((effect) =>
     effect.kind === "delete" && effect.zone !== "temp" ? [effect.path] : [],
   );
-  const isOneFile = deleted.length === 1 && (statSync(deleted[0] ?? "", { throwIfNoEntry: false })?.isFile() ?? false);
+  const isOneFile = deleted.length === 1 && deleted.every((path) => existsSync(path) && statSync(path).isFile());
   return (
     (deleted.length > 0 && !isOneFile) || effects.some((effect) => effect.kind === "start" && effect.deed === "discard")
   );

@@ -1,4 +1,5 @@
 // Which of a call's questions a grant answers, and which pattern is offered for them.
+
 import { basename, dirname } from "node:path";
 import type { Cover, Grant } from "../core/grant";
 import { type Effect, isKnown } from "./effect";
@@ -6,6 +7,7 @@ import type { Finding } from "./finding";
 import { isUnder, matchesWord, startsAs } from "./patterns";
 import type { Place } from "./place";
 import { knownPart } from "./project-rules";
+import { mask } from "./secrets";
 
 /** Whatever its first words are, such a command can do anything. */
 const INTERPRETER =
@@ -62,7 +64,7 @@ function commandPattern([program = "", ...args]: string[]): Cover[] | null {
 export function answering(ask: Finding, fingerprint: string, grants: Grant[], place: Place): Grant[] {
   const whole = grants.find((grant) =>
     grant.kind === "exact"
-      ? grant.fingerprint === fingerprint && grant.reasons.includes(ask.reason)
+      ? grant.fingerprint === fingerprint && grant.reasons.includes(mask(ask.reason))
       : grant.kind === "window" && isInWindow(ask, grant.covers),
   );
   if (whole) return [whole];
@@ -73,7 +75,7 @@ export function answering(ask: Finding, fingerprint: string, grants: Grant[], pl
   return found.every((grant) => grant !== undefined) ? found : [];
 }
 
-function includes(cover: Cover, wanted: Cover): boolean {
+export function includes(cover: Cover, wanted: Cover): boolean {
   if (cover.kind !== "path" || wanted.kind !== "path") return JSON.stringify(cover) === JSON.stringify(wanted);
   return cover.access === wanted.access && isUnder(wanted.folder, cover.folder);
 }

@@ -1,9 +1,12 @@
 // Making the grant that the owner chose for a call, and the ones that are given at launch.
+
 import { createHash } from "node:crypto";
 import type { Judgement } from "../core/call";
 import { describeCovers, type Grant } from "../core/grant";
 import { newId, now } from "../core/items";
 import { loosenings, type Rules } from "../core/rules";
+import { includes } from "./grants";
+import { mask } from "./secrets";
 
 /** `minutes` is how long it holds; null is until it is revoked. */
 export type Reach = { repo: string; runId: string | null; minutes: number | null };
@@ -36,7 +39,14 @@ export function grantFor(
   reach: Reach,
 ): Grant {
   if (byPattern && offer) return newGrant(reach, { kind: "pattern", covers: offer, label: describeCovers(offer) });
-  return newGrant(reach, { kind: "exact", fingerprint, reasons: findings.map(({ reason }) => reason), label });
+  return newGrant(reach, { kind: "exact", fingerprint, reasons: findings.map(({ reason }) => mask(reason)), label });
+}
+
+/** Whether a new grant also answers another call that is waiting. */
+export function isCoveredBy(grant: Grant, { fingerprint, findings, offer }: Judgement): boolean {
+  if (grant.kind === "exact")
+    return fingerprint === grant.fingerprint && findings.every(({ reason }) => grant.reasons.includes(reason));
+  return offer?.every((wanted) => grant.covers.some((cover) => includes(cover, wanted))) ?? false;
 }
 
 /** Any change to what the rules loosen has to be accepted anew. */

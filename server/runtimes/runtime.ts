@@ -36,7 +36,8 @@ const Id = z.string().min(1).max(200);
 export const GateRequest = z.object({ id: Id, tool: z.string().max(200), input: z.record(z.string(), z.unknown()) });
 export type GateRequest = z.infer<typeof GateRequest>;
 
-export type GateAnswer = { allow: true } | { allow: false; signal: string };
+/** An allowed shell call runs as `command`, which goes through the launcher. Any other is ended after `timeoutSeconds`. */
+export type GateAnswer = { allow: true; command?: string; timeoutSeconds?: number } | { allow: false; signal: string };
 
 export const ToolRequest = z.object({ id: Id, input: z.unknown() });
 
@@ -53,6 +54,7 @@ export const SeatReport = z.discriminatedUnion("type", [
   z.object({ type: z.literal("refused"), error: z.string() }),
   z.object({ type: z.literal("delivered"), deliveries: z.array(Id) }),
   z.object({ type: z.literal("usage"), model: z.string(), tokens: z.number(), cost: z.number().nullable() }),
+  z.object({ type: z.literal("timed-out"), seconds: z.number() }),
   z.object({ type: z.literal("result"), call: Id, ok: z.boolean() }),
 ]);
 export type SeatReport = z.infer<typeof SeatReport>;

@@ -1,7 +1,25 @@
-// Reading calls and grants.
-import { Call } from "../core/call";
-import { Grant } from "../core/grant";
+// Calls in the database, which are the audit.
+import type { AuditEntry, AuditQuery } from "../core/api";
+import { Call, describeAction } from "../core/call";
 import type { Store } from "./database";
+
+export function callRow(call: Call): { state: string; fingerprint: string; text: string; data: string } {
+  const { seat, tool, action, judgement, state, decider, note, result } = call;
+  const words = [
+    seat,
+    tool,
+    describeAction(action),
+    judgement.reason,
+    judgement.risk,
+    judgement.fingerprint,
+    state,
+    decider,
+    note,
+    result,
+  ];
+  const text = [...words, ...judgement.grants].join(" ").toLowerCase();
+  return { state, fingerprint: judgement.fingerprint, text, data: JSON.stringify(call) };
+}
 
 export async function findCall(store: Store, runId: string, id: string): Promise<Call | undefined> {
   const row = await store((db) => db.call.findUnique({ where: { runId_id: { runId, id } } }));
@@ -14,7 +32,19 @@ export async function readCalls(store: Store, runId: string, limit?: number): Pr
   return rows.map((row) => Call.parse(JSON.parse(row.data)));
 }
 
-export async function findGrant(store: Store, repo: string, fingerprint: string): Promise<Grant | undefined> {
-  const row = await store((db) => db.grant.findFirst({ where: { repo, fingerprint } }));
-  return row ? Grant.parse(JSON.parse(row.data)) : undefined;
+/** Newest first. Each word of `q` must occur, as plain text: `contains` would read % and _ as wildcards. */
+export async function searchCalls(
+  store: Store,
+  { q, run, state, before }: AuditQuery,
+  limit: number,
+): Promise<AuditEntry[]> {
+  const words = JSON.stringify(q.toLowerCase().split(/\s+/).filter(Boolean));
+  const rows = await store(
+    (db) => db.$queryRaw<{ seq: number | bigint; runId: string; data: string }[]>`
+      SELECT seq, runId, data FROM "Call"
+      WHERE seq < ${before ?? Number.MAX_SAFE_INTEGER} AND ${run ?? ""} IN ('', runId) AND ${state ?? ""} IN ('', state)
+        AND NOT EXISTS (SELECT 1 FROM json_each(${words}) WHERE instr("Call".text, value) = 0)
+      ORDER BY seq DESC LIMIT ${limit}`,
+  );
+  return rows.map(({ seq, runId, data }) => ({ seq: Number(seq), runId, ...Call.parse(JSON.parse(data)) }));
 }

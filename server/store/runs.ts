@@ -1,7 +1,10 @@
 // Runs in the database: writing a change with its event, and reading every run back.
+
 import type { Change, RunEvent } from "../core/change";
 import { type Run, RunFacts, RunLists } from "../core/run";
+import { callRow } from "./calls";
 import type { Store } from "./database";
+import { grantRow } from "./grants";
 
 /** Writes `change` and its event in one transaction. `run` is the run with the change applied. */
 export function saveChange(store: Store, run: Run, change: Change, command: string | null): Promise<RunEvent> {
@@ -22,14 +25,14 @@ export function saveChange(store: Store, run: Run, change: Change, command: stri
       }
       for (const call of calls) {
         const key = { runId, id: call.id };
-        const row = { state: call.state, fingerprint: call.judgement.fingerprint, data: JSON.stringify(call) };
+        const row = callRow(call);
         await tx.call.upsert({ where: { runId_id: key }, create: { ...key, ...row }, update: row });
       }
-      if (change.grant) {
-        const { id, repo, fingerprint } = change.grant;
-        await tx.grant.create({ data: { id, repo, fingerprint, data: JSON.stringify(change.grant) } });
-      }
       const event = { ...change.event, runId, at: new Date().toISOString() };
+      if (change.grant) await tx.grant.create({ data: grantRow(change.grant) });
+      for (const id of change.used ?? []) {
+        await tx.grant.update({ where: { id }, data: { uses: { increment: 1 }, usedAt: event.at } });
+      }
       const { seq } = await tx.event.create({ data: { ...event, command } });
       return { ...event, seq };
     }),

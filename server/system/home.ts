@@ -37,7 +37,12 @@ export function openHome(path: string = homePath()) {
     seatState: (run: string, seat: string): string => secret("seats", run, seat),
     work: (run: string): string => join(root, "work", run),
     worktree: (run: string, seat: string): string => join(root, "work", run, "seats", seat),
-    temp: (run: string, seat: string): string => join(root, "work", run, "temp", seat),
+    /** Short, because programs put Unix sockets in their temp folder. */
+    temp: (run: string, seat: string): string => join(root, "tmp", digest(`${run}/${seat}`)),
+    /** The package caches of a repository's sandboxed commands. */
+    cache: (repo: string): string => join(root, "caches", digest(repo)),
+    npmrc: join(root, "caches", "npmrc"),
+    tickets: secret("tickets"),
     /** The throw-away home of a rehearsal's agent. */
     rehearsalHome: (run: string, seat: string): string => join(root, "work", run, "homes", seat),
     checkout: (run: string, name: string): string => join(root, "work", run, "checkouts", name),
@@ -51,11 +56,15 @@ const MAX_SOCKET_FOLDER = 88;
 
 function socketFolder(preferred: string): string {
   if (Buffer.byteLength(preferred) <= MAX_SOCKET_FOLDER) return preferred;
-  const folder = `/tmp/muster-${createHash("sha256").update(preferred).digest("hex").slice(0, 16)}`;
+  const folder = `/tmp/muster-${digest(preferred)}`;
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const stat = lstatSync(folder);
   if (!stat.isDirectory() || stat.uid !== process.getuid?.() || stat.mode & 0o077) {
     throw new Problem(`${folder} is not private to you.`, "Remove it, or set MUSTER_HOME to a shorter path.");
   }
   return folder;
+}
+
+function digest(text: string): string {
+  return createHash("sha256").update(text).digest("hex").slice(0, 12);
 }

@@ -1,15 +1,17 @@
 // Ending all that a job started. A process group is not enough: agents start their commands detached, and a
 // background server outlives its parent. So a job's processes carry a mark in their environment.
+
+import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
 import { readdir, readFile } from "node:fs/promises";
 import { setTimeout as delay } from "node:timers/promises";
-import { execa } from "execa";
+import { promisify } from "node:util";
 import type { Env } from "./environment";
 
 /** `id` is unique on this machine; nothing that started before `since` is looked at. */
 export type Job = { id: string; since: string };
 
-type Process = { pid: number; parent: number; marked: boolean };
+type Process = { pid: number; parent: number; marked: boolean; bytes: number };
 
 export function markOf(job: Job): Env {
   return { [markName(job)]: "1" };
@@ -19,18 +21,25 @@ export function markOf(job: Job): Env {
 const GRACE_POLLS = 60;
 
 /** Resolves once the marked processes and their descendants are gone. */
-export async function endTree(job: Job): Promise<void> {
+export async function endTree(job: Job, { atOnce = false } = {}): Promise<void> {
   const known = new Set<number>();
   for (let poll = 0; poll < GRACE_POLLS * 3; poll++) {
     const pids = members(await processes(job), known);
     if (pids.length === 0) return;
     for (const pid of pids) {
-      if (poll >= GRACE_POLLS) signal(pid, "SIGKILL");
+      if (atOnce || poll >= GRACE_POLLS) signal(pid, "SIGKILL");
       else if (!known.has(pid)) signal(pid, "SIGTERM");
       known.add(pid);
     }
     await delay(25);
   }
+}
+
+/** `bytes` is resident memory. */
+export async function usageOf(job: Job): Promise<{ processes: number; bytes: number }> {
+  const all = await processes(job);
+  const own = new Set(members(all, new Set()));
+  return { processes: own.size, bytes: all.reduce((sum, { pid, bytes }) => sum + (own.has(pid) ? bytes : 0), 0) };
 }
 
 function markName(job: Job): string {
@@ -58,6 +67,7 @@ function processes(job: Job): Promise<Process[]> {
 }
 
 const TICKS_PER_SECOND = 100;
+const PAGE_BYTES = 4096;
 /** Allows for the clock being set while a job runs. */
 const CLOCK_SLACK_SECONDS = 60;
 
@@ -71,15 +81,25 @@ async function fromProc(job: Job): Promise<Process[]> {
     const [state, parent, ...rest] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
     if (!stat || state === "Z" || Number(rest[17]) < earliest) continue;
     const marked = (await read(`${pid}/environ`)).includes(`${markName(job)}=`);
-    found.push({ pid: Number(pid), parent: Number(parent), marked });
+    found.push({ pid: Number(pid), parent: Number(parent), marked, bytes: Number(rest[19]) * PAGE_BYTES });
   }
   return found;
 }
 
 async function fromPs(job: Job): Promise<Process[]> {
-  const { stdout } = await execa("ps", ["-xEww", "-o", "pid=,ppid=,command="], { lines: true });
-  return stdout.map((line) => {
-    const [pid, parent] = line.trim().split(/\s+/, 2);
-    return { pid: Number(pid), parent: Number(parent), marked: line.includes(`${markName(job)}=`) };
+  const { stdout } = await promisify(execFile)("ps", ["-xEww", "-o", "pid=,ppid=,rss=,command="], {
+    maxBuffer: 2 ** 28,
   });
+  return stdout
+    .trim()
+    .split("\n")
+    .map((line) => {
+      const [pid, parent, kilobytes] = line.trim().split(/\s+/, 3);
+      return {
+        pid: Number(pid),
+        parent: Number(parent),
+        marked: line.includes(`${markName(job)}=`),
+        bytes: Number(kilobytes) * 1024,
+      };
+    });
 }

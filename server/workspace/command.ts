@@ -1,4 +1,4 @@
-// Running a set-up or check command: in a shell, with a free port, a time limit and its output in a file.
+// Running a set-up or check command: with a free port, a time limit and its output in a file.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createWriteStream } from "node:fs";
@@ -12,7 +12,14 @@ import type { Check } from "../core/run";
 import { type Env, userEnv } from "../system/environment";
 import { endTree, type Job, markOf } from "../system/process-tree";
 
-export type Command = { command: string; cwd: string; env: Env; log: string; timeoutSeconds: number; job: Job };
+export type Command = {
+  argv: [string, ...string[]];
+  cwd: string;
+  env: Env;
+  log: string;
+  timeoutSeconds: number;
+  job: Job;
+};
 
 export type Ending = Pick<Check, "status" | "note">;
 
@@ -20,21 +27,20 @@ export type Ending = Pick<Check, "status" | "note">;
 const KEPT_TAIL = 256 * 1024;
 
 export async function runCommand(
-  { command, cwd, env, log, timeoutSeconds, job }: Command,
+  { argv, cwd, env, log, timeoutSeconds, job }: Command,
   signal: AbortSignal,
 ): Promise<Ending> {
   await mkdir(dirname(log), { recursive: true });
   const port = await freePort();
   const output = boundedLog(log);
-  // One pipe for both streams keeps their order.
-  const child = spawn("sh", ["-c", 'exec 2>&1; exec "$(command -v bash || echo sh)" -c "$0"', command], {
+  const child = spawn(argv[0], argv.slice(1), {
     cwd,
     env: { ...userEnv(), CI: "true", PORT: String(port), ...env, ...markOf(job) },
     detached: true,
-    stdio: ["ignore", "pipe", "ignore"],
+    stdio: ["ignore", "pipe", "pipe"],
   });
-  child.stdout.on("data", output.write);
-  const drained = finished(child.stdout).catch(() => {});
+  for (const stream of [child.stdout, child.stderr]) stream.on("data", output.write);
+  const drained = Promise.allSettled([finished(child.stdout), finished(child.stderr)]);
   const timeout = AbortSignal.timeout(Math.ceil(timeoutSeconds * 1000));
   const stop = AbortSignal.any([signal, timeout]);
   const [code, killedBy] = await once(child, "exit", { signal: stop }).catch((error: unknown) => {
@@ -45,7 +51,7 @@ export async function runCommand(
 
   await endTree(job);
   // Something that escaped may hold the pipe open for ever.
-  const abandon = setTimeout(() => child.stdout.destroy(), 2000);
+  const abandon = setTimeout(() => child.stdout.destroy() && child.stderr.destroy(), 2000);
   await drained;
   clearTimeout(abandon);
   await output.close(ending.status === "timed-out" ? `\n[Muster: ${ending.note}]\n` : "");

@@ -18,6 +18,7 @@ CREATE TABLE "Call" (
     "id" TEXT NOT NULL,
     "state" TEXT NOT NULL,
     "fingerprint" TEXT NOT NULL,
+    "text" TEXT NOT NULL,
     "data" TEXT NOT NULL,
     CONSTRAINT "Call_runId_fkey" FOREIGN KEY ("runId") REFERENCES "Run" ("id") ON DELETE RESTRICT ON UPDATE CASCADE
 );
@@ -26,6 +27,8 @@ CREATE TABLE "Grant" (
     "id" TEXT NOT NULL PRIMARY KEY,
     "repo" TEXT NOT NULL,
     "fingerprint" TEXT NOT NULL,
+    "uses" INTEGER NOT NULL DEFAULT 0,
+    "usedAt" TEXT,
     "data" TEXT NOT NULL
 );
 

@@ -6,20 +6,27 @@ import type { Connection } from "./connection";
 
 export function gateCalls(pi: ExtensionAPI, muster: Connection): void {
   // Some providers use the same call id again and again, so Muster gets ids of its own.
-  const allowed = new Map<string, string>();
+  const allowed = new Map<string, { id: string; timer: NodeJS.Timeout | undefined }>();
 
   pi.on("tool_call", async ({ toolName, toolCallId, input }, context) => {
     const id = randomUUID();
     await muster.reported();
     const answer = await muster.ask<GateAnswer>("gate", { id, tool: toolName, input }, context.signal);
     if (answer.allow !== true) return { block: true, reason: answer.signal };
-    allowed.set(toolCallId, id);
+    const { command, timeoutSeconds: seconds } = answer;
+    if (command) Object.assign(input, { command });
+    const expire = (): void => {
+      context.abort();
+      void muster.report({ type: "timed-out", seconds: seconds ?? 0 });
+    };
+    allowed.set(toolCallId, { id, timer: seconds ? setTimeout(expire, seconds * 1000) : undefined });
     return undefined;
   });
 
   pi.on("tool_execution_end", ({ toolCallId, isError }) => {
     const call = allowed.get(toolCallId);
     allowed.delete(toolCallId);
-    if (call) void muster.report({ type: "result", call, ok: !isError });
+    clearTimeout(call?.timer);
+    if (call) void muster.report({ type: "result", call: call.id, ok: !isError });
   });
 }

@@ -1,0 +1,43 @@
+// The owner's small commands: the audit, grants, and accepting a project's rules.
+import { resolve } from "node:path";
+import type { AuditPage, GrantView, LaunchPreview } from "../core/api";
+import { isInForce } from "../core/grant";
+import { now } from "../core/items";
+import { headline, plain, plural } from "../core/text";
+import { withServer } from "./own-server";
+
+export type AuditFlags = { run?: string; search?: string };
+
+export function audit({ run = "", search = "" }: AuditFlags): Promise<void> {
+  return withServer(async (server) => {
+    const query = new URLSearchParams({ run, q: search });
+    for (;;) {
+      const { entries, before } = await server.call<AuditPage>(`/api/audit?${query}`);
+      for (const entry of entries) console.log(JSON.stringify(entry));
+      if (before === null) return;
+      query.set("before", String(before));
+    }
+  });
+}
+
+export function grants({ json, revoke }: { json?: boolean; revoke?: string }): Promise<void> {
+  return withServer(async (server) => {
+    if (revoke) await server.call(`/api/grants/${encodeURIComponent(revoke)}/revoke`, {});
+    const inForce = (await server.call<GrantView[]>("/api/grants")).filter((grant) => isInForce(grant, now()));
+    const lines = inForce.map(({ id, kind, label, repo, runId, uses, expiresAt }) => {
+      const until = expiresAt ? `until ${expiresAt}` : "until revoked";
+      return `${id}  ${kind}: ${headline(label)}\n              ${runId ?? repo}, ${until}, ${plural(uses, "use")}`;
+    });
+    console.log(json ? JSON.stringify(inForce) : plain(lines.join("\n") || "No grant is in force."));
+  });
+}
+
+export function acceptRules(dir: string): Promise<void> {
+  return withServer(async (server) => {
+    const repo = resolve(dir);
+    const { lines } = (await server.call<LaunchPreview>(`/api/launch?${new URLSearchParams({ repo })}`)).loosenings;
+    await server.call("/api/rules/accept", { repo, lines });
+    const accepted = ["Accepted for runs launched from now on:", ...lines].join("\n  ");
+    console.log(plain(lines.length > 0 ? accepted : "The project's rules allow nothing beyond the defaults."));
+  });
+}

@@ -1,0 +1,93 @@
+// Turning a command into a run of the launcher, with the sandbox, access and limits that it is due.
+import { randomUUID } from "node:crypto";
+import { mkdir, rm, writeFile } from "node:fs/promises";
+import { homedir } from "node:os";
+import { delimiter, dirname, join } from "node:path";
+import { launcherNotices } from "../context/signals";
+import type { CallAccess } from "../core/call";
+import type { Run, Seat } from "../core/run";
+import { changesWork } from "../core/tools";
+import { type Place, realPlace } from "../policy/place";
+import { installed } from "../system/install";
+import { boundsOf } from "../workspace/sandbox/bounds";
+import { bubblewrap } from "../workspace/sandbox/bubblewrap";
+import { cacheEnv } from "../workspace/sandbox/caches";
+import { seatbelt } from "../workspace/sandbox/seatbelt";
+import type { Ticket } from "../workspace/sandbox/ticket";
+import { openWorktree } from "../workspace/worktrees";
+import type { Engine } from "./engine";
+
+export function placeOf(
+  { home }: Engine,
+  run: Run,
+  { id, worktree, mode }: Pick<Seat, "id" | "worktree" | "mode">,
+): Place {
+  return { worktree, temp: home.temp(run.id, id), home: homedir(), musterHome: home.root, repo: run.repo, mode };
+}
+
+/** `access` is that of an agent's call, and null for a set-up or a check. */
+export type Confined = {
+  command: string;
+  seat: Pick<Seat, "id" | "worktree" | "mode">;
+  access: CallAccess | null;
+  seconds: number;
+};
+
+const NO_MORE: CallAccess = { unconfined: false, network: false, write: [], git: "own" };
+
+/** Gives the program and arguments that run it, once. */
+export async function confine(engine: Engine, run: Run, confined: Confined): Promise<[string, ...string[]]> {
+  const { command, access, seconds } = confined;
+  const { memory, processes, output, env } = run.project.policy.sandbox;
+  const limits = { seconds, memory, processes, output };
+  const sandbox = run.sandbox.kind && !access?.unconfined ? await sandboxFor(engine, run, confined) : null;
+  const shell: Ticket["argv"] = [
+    "sh",
+    "-c",
+    `${access ? "" : "exec 2>&1; "}exec "$(command -v bash || echo sh)" -c "$0"`,
+    command,
+  ];
+  const ticket: Ticket = {
+    argv: sandbox ? [...sandbox.argv, ...shell] : shell,
+    env: { MUSTER_SEAT: null, ...sandbox?.env },
+    keptSecrets: sandbox ? env : "all",
+    limits,
+    notices: launcherNotices(limits, { forAgent: access !== null, sandboxed: sandbox !== null }),
+  };
+  const file = join(engine.home.tickets, randomUUID());
+  await mkdir(dirname(file), { recursive: true });
+  await writeFile(file, JSON.stringify(ticket), { mode: 0o600 });
+  return [process.execPath, installed("dist/launcher.js"), file];
+}
+
+async function sandboxFor(
+  engine: Engine,
+  run: Run,
+  { command, seat, access }: Confined,
+): Promise<Pick<Ticket, "argv" | "env">> {
+  const { home } = engine;
+  const { policy } = run.project;
+  const place = realPlace(placeOf(engine, run, seat));
+  const [cache, tmp] = [home.cache(run.repo), `${place.temp}.tmp`];
+  for (const folder of [place.temp, tmp]) await mkdir(folder, { recursive: true });
+  const env = { ...cacheEnv(cache, home.npmrc), TMPDIR: place.temp, SSH_AUTH_SOCK: null, HUSKY: "0" };
+  const workplace = {
+    place,
+    gitDir: (await openWorktree(run.repo, seat.worktree)).gitDir,
+    branches: access && changesWork(seat.mode) ? `muster-work/${run.id}/${seat.id}` : null,
+    own: [cache, ...(access ? [home.rehearsalHome(run.id, seat.id)] : [])],
+    readable: [home.npmrc],
+    hidden: [dirname(home.agentSocket)].filter((folder) => !folder.startsWith(home.root)),
+  };
+  const bounds = boundsOf(workplace, policy, access ?? NO_MORE, access !== null);
+  const network = policy.sandbox.network || (access?.network ?? false);
+  if (run.sandbox.kind === "seatbelt") return { argv: seatbelt(bounds, network), env };
+  const named = command.match(/\/tmp\/[^/'"\n]+/g)?.flatMap((text) => [text, text.split(/\s/)[0] ?? text]) ?? [];
+  const needed = [place.home, installed(), process.execPath, ...(process.env.PATH ?? "").split(delimiter), ...named];
+  return { argv: bubblewrap(bounds, network, tmp, needed), env };
+}
+
+export async function removeTemp({ home }: Engine, run: Run, seat: string): Promise<void> {
+  for (const folder of [home.temp(run.id, seat), `${home.temp(run.id, seat)}.tmp`])
+    await rm(folder, { recursive: true, force: true });
+}

@@ -1,0 +1,97 @@
+// The gate at work: a call is judged and recorded, held if it asks, and let through with the access that it was given.
+import { callRefused } from "../context/signals";
+import type { Action, Call, Judgement } from "../core/call";
+import { Problem } from "../core/errors";
+import { assertRunning, byId, now } from "../core/items";
+import type { Run, Seat } from "../core/run";
+import { shellQuote } from "../core/text";
+import { DEFAULT_TIMEOUT_SECONDS } from "../core/timeout";
+import { MAX_FAILURES } from "../core/work";
+import { judge } from "../policy/gate";
+import { toolRule } from "../policy/project-rules";
+import { maskAll, secretValues } from "../policy/secrets";
+import type { GateAnswer, GateRequest } from "../runtimes/runtime";
+import { runtimeOf } from "../runtimes/runtimes";
+import { findCall } from "../store/calls";
+import { baselineOf, saveWork } from "../workspace/snapshot";
+import { openWorktree } from "../workspace/worktrees";
+import { callId, decided, settle } from "./calls";
+import { confine, placeOf } from "./confine";
+import { commit, type Engine, runOf, type SeatTarget, until } from "./engine";
+import { grantsInForce } from "./grants";
+
+export async function gateCall(
+  engine: Engine,
+  target: SeatTarget,
+  request: GateRequest,
+  signal: AbortSignal,
+): Promise<GateAnswer> {
+  const { runId } = target;
+  const run = runOf(engine, runId);
+  const seat = byId(run.seats, target.seat, "seat");
+  const id = callId(seat.id, request.id);
+  const action = runtimeOf(seat.runtime).action(request.tool, request.input);
+  const terms = { tool: request.tool, rules: run.project.policy, grants: await grantsInForce(engine, run.repo, runId) };
+  const judgement = heldIfLooping(judge(action, placeOf(engine, run, seat), terms), seat);
+  await commit(engine, { runId, command: `${runId}/call/${id}` }, (latest) => {
+    assertRunning(latest);
+    return settle(latest, newCall(latest, { id, seat: seat.id, tool: request.tool, action, judgement }));
+  });
+
+  await until(engine, runId, (latest) => !latest.calls.some((call) => call.id === id), signal);
+  const call = await findCall(engine.store, runId, id);
+  if (call?.judgement.fingerprint !== judgement.fingerprint) {
+    throw new Problem("That id belongs to another call.", "Use a new id.", "conflict");
+  }
+  return call.state === "allowed"
+    ? letThrough(engine, run, seat, call, action)
+    : { allow: false, signal: callRefused(call) };
+}
+
+function heldIfLooping(judgement: Judgement, { failing }: Seat): Judgement {
+  const isLooping = failing?.fingerprint === judgement.fingerprint && failing.count >= MAX_FAILURES;
+  if (!isLooping || judgement.decision !== "allow") return judgement;
+  const reason = `This call has just failed ${failing.count} times in a row.`;
+  const fix = ["Read its error, and change something before you try it again."];
+  const findings = [{ rule: "repeated-failure", decision: "ask", reason } as const, ...judgement.findings];
+  return { ...judgement, decision: "ask", reason, fix, findings, grants: [] };
+}
+
+/** What is stored has its secrets masked; what runs is the agent's own text. */
+function newCall(run: Run, made: Pick<Call, "id" | "seat" | "tool" | "action" | "judgement">): Call {
+  const { reason, findings, decision, grants } = made.judgement;
+  const { action, ...words } = maskAll({ action: made.action, reason, findings }, secretValues(process.env));
+  const undecided = {
+    state: "waiting",
+    decider: null,
+    note: null,
+    result: null,
+    saved: null,
+    decidedAt: null,
+  } as const;
+  const call: Call = { ...made, action, judgement: { ...made.judgement, ...words }, at: now(), ...undecided };
+  if (decision === "deny") return decided(call, "denied", "policy");
+  if (decision === "allow") return decided(call, "allowed", grants.length > 0 ? "grant" : "policy");
+  return run.unattended ? decided(call, "denied", "unattended") : call;
+}
+
+async function letThrough(engine: Engine, run: Run, seat: Seat, call: Call, action: Action): Promise<GateAnswer> {
+  const { timeout } = toolRule(run.project.policy, call.tool, action);
+  if (action.kind !== "shell") return { allow: true, timeoutSeconds: timeout };
+  if (call.judgement.sweeping) await saveFirst(engine, run, seat, call);
+  const seconds = timeout ?? DEFAULT_TIMEOUT_SECONDS;
+  const argv = await confine(engine, run, { command: action.command, seat, access: call.judgement.access, seconds });
+  return { allow: true, command: argv.map(shellQuote).join(" ") };
+}
+
+async function saveFirst(engine: Engine, run: Run, seat: Seat, call: Call): Promise<void> {
+  const work = {
+    message: `Work of ${seat.id} before a sweeping command\n`,
+    author: seat.id,
+    baseline: baselineOf(run, seat),
+  };
+  const saved = await saveWork(await openWorktree(run.repo, seat.worktree), `${run.id}/${seat.id}`, work);
+  if (!saved) return;
+  const event = { type: "work.saved", text: `The uncommitted work of ${seat.id} was saved as ${saved}` };
+  await commit(engine, { runId: run.id }, () => ({ event, put: { calls: [{ ...call, saved }] } }));
+}

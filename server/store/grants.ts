@@ -1,0 +1,20 @@
+// Grants in the database.
+import type { GrantView } from "../core/api";
+import { Grant } from "../core/grant";
+import type { Store } from "./database";
+
+/** Newest first, whether in force or not. */
+export async function readGrants(store: Store, where: { repo?: string; id?: string } = {}): Promise<GrantView[]> {
+  const rows = await store((db) => db.grant.findMany({ where }));
+  const grants = rows.map(({ data, uses, usedAt }) => ({ ...Grant.parse(JSON.parse(data)), uses, usedAt }));
+  return grants.sort((a, b) => b.at.localeCompare(a.at));
+}
+
+export function grantRow(grant: Grant): { id: string; repo: string; fingerprint: string; data: string } {
+  return { id: grant.id, repo: grant.repo, fingerprint: grant.fingerprint, data: JSON.stringify(Grant.parse(grant)) };
+}
+
+export async function saveGrant(store: Store, grant: Grant): Promise<void> {
+  const row = grantRow(grant);
+  await store((db) => db.grant.upsert({ where: { id: grant.id }, create: row, update: row }));
+}

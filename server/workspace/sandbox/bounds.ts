@@ -1,0 +1,152 @@
+// What a sandboxed command may do with each part of the disk. Whatever is not named here, it may only read.
+import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, realpathSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import type { CallAccess } from "../../core/call";
+import type { Rules } from "../../core/rules";
+import { isUnder, matchesInside, pathMatcher } from "../../policy/patterns";
+import { type Place, touch } from "../../policy/place";
+
+/** A deeper path overrides the one above it. */
+export type Bound = { path: string; may: "write" | "read" | "nothing" };
+
+export type Workplace = {
+  place: Place;
+  /** The worktree's own folder in the repository. */
+  gitDir: string;
+  /** The folder of the branches that it may commit to, below refs/heads; null if it may not commit. */
+  branches: string | null;
+  /** Further folders of its own, and files that it may read. */
+  own: string[];
+  readable: string[];
+  /** Muster's folders outside its state folder. */
+  hidden: string[];
+};
+
+/** Where credentials are looked for, below the home folder. The gate says which of the entries are such. */
+const CREDENTIAL_FOLDERS = [
+  "",
+  ".config",
+  ".local/share",
+  "Library",
+  ".claude",
+  ".codex",
+  ".pi/agent",
+  ".gemini",
+  ".cargo",
+  ".gem",
+  ".m2",
+  ".gradle",
+  ".config/git",
+  ".cache/huggingface",
+];
+/** Each of these sockets would run a command outside the sandbox. */
+const SYSTEM_SECRETS = [
+  "/etc/shadow",
+  "/etc/gshadow",
+  "/etc/ssl/private",
+  "/run/secrets",
+  "/run/user",
+  "/run/dbus",
+  "/run/systemd/private",
+  "/run/docker.sock",
+  "/run/podman",
+  "/run/containerd",
+  "/run/WSL",
+];
+
+export function boundsOf(workplace: Workplace, rules: Rules, access: CallAccess, guardsPaths: boolean): Bound[] {
+  const { place, own, readable, hidden } = workplace;
+  const expand = (path: string): string => real(path.replace(/^~/, () => place.home));
+  const opened = rules.sandbox.readable.map(expand);
+  const guarded = (patterns: string[]): string[] =>
+    guardsPaths && patterns.length > 0 ? matchesInside(place.worktree, pathMatcher(patterns, place)) : [];
+  const all = (may: Bound["may"], paths: string[]): Bound[] => paths.map((path) => ({ path, may }));
+  const outside = (paths: string[]): string[] => paths.filter((path) => !isUnder(path, place.musterHome));
+  const bounds = [
+    ...all("read", [place.repo, ...readable, ...outside(opened)]),
+    ...all("write", [
+      place.worktree,
+      place.temp,
+      ...own,
+      ...outside(rules.sandbox.writable.map(expand)),
+      ...access.write,
+    ]),
+    ...gitBounds(workplace, access),
+    ...all("read", guarded(rules.paths["read-only"])),
+    ...all("nothing", [place.musterHome, ...hidden, ...guarded(rules.paths["no-access"])]),
+    ...all(
+      "nothing",
+      secretsOf(place).filter((path) => !opened.includes(path)),
+    ),
+  ];
+  // A path that an agent has turned into a link would carry its bound somewhere else.
+  return bounds
+    .filter(({ path }) => existsSync(path) && real(path) === path)
+    .sort((a, b) => a.path.split("/").length - b.path.split("/").length);
+}
+
+function secretsOf(place: Place): string[] {
+  const entries = [...CREDENTIAL_FOLDERS.map((folder) => join(place.home, folder)), place.repo, "/etc/ssh"].flatMap(
+    entriesOf,
+  );
+  const effects = entries.map((path) => touch("read", path, place, null));
+  const found = effects.flatMap((effect) => ("zone" in effect && effect.zone === "secret" ? [effect.path] : []));
+  const named = [...SYSTEM_SECRETS, process.env.SSH_AUTH_SOCK ?? []].flat().map(real);
+  return [...found, ...named].filter(
+    (path, _, paths) => !paths.some((above) => above !== path && isUnder(path, above)),
+  );
+}
+
+function gitBounds({ place, gitDir, branches }: Workplace, access: CallAccess): Bound[] {
+  const common = resolve(gitDir, "../..");
+  // These say where the repository is, and Muster's own git commands rely on them.
+  const pointers = [join(place.worktree, ".git"), join(gitDir, "commondir"), join(gitDir, "gitdir")];
+  const bounds: Bound[] = [
+    { path: common, may: access.git === "shared" ? "write" : "read" },
+    { path: gitDir, may: "write" },
+    ...pointers.map((path): Bound => ({ path, may: "read" })),
+  ];
+  if (branches === null) return bounds;
+  const own = ["refs/heads", "logs/refs/heads"].map((folder) => join(common, folder, branches));
+  for (const folder of own) mkdirSync(folder, { recursive: true });
+  const writable = [join(common, "objects"), join(common, "lfs"), ...own];
+  const head = /^ref: (refs\/heads\/.*)/.exec(readFileSync(join(gitDir, "HEAD"), "utf8"))?.[1];
+  const hasStrayed = head !== undefined && !isUnder(head, `refs/heads/${branches}`);
+  if (access.git === "own" && !hasStrayed)
+    return [...bounds, ...writable.map((path): Bound => ({ path, may: "write" }))];
+
+  // A branch of any name needs the whole folder, so the other branches that are there are pinned one by one.
+  const heads = join(common, "refs/heads");
+  const isOthers = (path: string): boolean =>
+    lstatSync(path).isFile() &&
+    !isUnder(path, join(heads, branches)) &&
+    (path !== join(common, head ?? "") || isOwners(common, head));
+  const others = access.git === "shared" ? [] : matchesInside(heads, isOthers).slice(0, MAX_PINNED);
+  return [
+    ...bounds,
+    ...[...writable, heads, join(common, "logs/refs/heads")].map((path): Bound => ({ path, may: "write" })),
+    ...others.map((path): Bound => ({ path, may: "read" })),
+  ];
+}
+
+const MAX_PINNED = 200;
+
+function isOwners(common: string, ref: string | undefined): boolean {
+  return readFileSync(join(common, "HEAD"), "utf8").trim() === `ref: ${ref}`;
+}
+
+export function entriesOf(folder: string): string[] {
+  try {
+    return readdirSync(folder).map((name) => join(folder, name));
+  } catch {
+    return [];
+  }
+}
+
+function real(path: string): string {
+  try {
+    return realpathSync(path);
+  } catch {
+    return path === dirname(path) ? path : resolve(path);
+  }
+}

@@ -1,0 +1,52 @@
+// Package managers keep caches in the home folder, which the sandbox makes read-only. Each repository gets its own instead.
+import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join } from "node:path";
+import { mask } from "../../policy/secrets";
+import type { Env } from "../../system/environment";
+
+const FOLDERS = {
+  XDG_CACHE_HOME: "cache",
+  XDG_STATE_HOME: "state",
+  npm_config_cache: "npm",
+  PNPM_HOME: "pnpm",
+  YARN_GLOBAL_FOLDER: "yarn",
+  YARN_CACHE_FOLDER: "yarn-cache",
+  BUN_INSTALL_CACHE_DIR: "bun",
+  PIP_CACHE_DIR: "pip",
+  UV_CACHE_DIR: "uv",
+  GOCACHE: "go-build",
+  GOPATH: "go",
+  GOMODCACHE: "go/pkg/mod",
+  CARGO_HOME: "cargo",
+  GRADLE_USER_HOME: "gradle",
+};
+
+/** Settings, and downloads too large to repeat, are linked in from the user's own; the links are read-only. */
+const LINKED = {
+  "cache/ms-playwright": ".cache/ms-playwright",
+  "cache/Cypress": ".cache/Cypress",
+  "cargo/config.toml": ".cargo/config.toml",
+  "cargo/config": ".cargo/config",
+};
+
+/** `npmrc` is where to keep a copy of the user's npm settings without their credentials. */
+export function cacheEnv(folder: string, npmrc: string): Env {
+  // Once a command has written here, Muster never does again: any name may be a link by then.
+  if (mkdirSync(folder, { recursive: true })) {
+    for (const [name, source] of Object.entries(LINKED).filter(([, path]) => existsSync(join(homedir(), path)))) {
+      mkdirSync(dirname(join(folder, name)), { recursive: true });
+      symlinkSync(join(homedir(), source), join(folder, name));
+    }
+  }
+  const env: Env = Object.fromEntries(Object.entries(FOLDERS).map(([name, path]) => [name, join(folder, path)]));
+  if (!/\s/.test(folder))
+    env.MAVEN_OPTS = `${process.env.MAVEN_OPTS ?? ""} -Dmaven.repo.local=${join(folder, "maven")}`.trim();
+
+  const settings = join(homedir(), ".npmrc");
+  if (!existsSync(settings)) return env;
+  const lines = readFileSync(settings, "utf8").split("\n");
+  const harmless = lines.filter((line) => !/_auth|_password|^\s*key\b/i.test(line) && mask(line) === line).join("\n");
+  if (!existsSync(npmrc) || readFileSync(npmrc, "utf8") !== harmless) writeFileSync(npmrc, harmless);
+  return { ...env, npm_config_userconfig: npmrc };
+}

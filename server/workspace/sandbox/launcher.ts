@@ -1,0 +1,75 @@
+// The launcher, through which every agent's command, set-up and check runs. It holds the command to its limits.
+// Usage: launcher TICKET_FILE. A ticket works once.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync, rmSync } from "node:fs";
+import { constants } from "node:os";
+import { setTimeout as delay } from "node:timers/promises";
+import { isSecretVariable } from "../../policy/secrets";
+import { endTree, markOf, usageOf } from "../../system/process-tree";
+import type { Breach, Ticket } from "./ticket";
+
+const WATCH_MS = 400;
+/** A job that the command left in the background may hold its output open for ever. */
+const DRAIN_MS = 200;
+const MEGABYTE = 1_000_000;
+const REFUSED_WRITE = process.platform === "darwin" ? /operation not permitted/i : /read-only file system/i;
+
+const file = process.argv[2] ?? "";
+const { argv, env: changes, keptSecrets, limits, notices }: Ticket = JSON.parse(readFileSync(file, "utf8"));
+rmSync(file);
+
+const job = { id: file, since: new Date().toISOString() };
+const changed = new Set(Object.keys(changes).map((name) => name.toLowerCase()));
+const isKept = (name: string): boolean =>
+  !changed.has(name.toLowerCase()) && (keptSecrets === "all" || keptSecrets.includes(name) || !isSecretVariable(name));
+const inherited = Object.entries(process.env).filter(([name]) => isKept(name));
+const env = Object.fromEntries([
+  ...inherited,
+  ...Object.entries(changes).flatMap(([name, value]) => (value === null ? [] : [[name, value]])),
+]);
+const child = spawn(argv[0], argv.slice(1), { env: { ...env, ...markOf(job) }, stdio: ["inherit", "pipe", "pipe"] });
+const [exited, closed] = [once(child, "exit"), once(child, "close")];
+
+let breach: { limit: Breach; ended: Promise<void> } | undefined;
+let printed = 0;
+let wasBlocked = false;
+
+function exceed(limit: Breach): void {
+  breach ??= { limit, ended: endTree(job, { atOnce: limit !== "seconds" }) };
+}
+
+for (const [from, to] of [
+  [child.stdout, process.stdout],
+  [child.stderr, process.stderr],
+] as const) {
+  from.pipe(to, { end: false });
+  from.on("data", (chunk: Buffer) => {
+    printed += chunk.length;
+    wasBlocked ||= REFUSED_WRITE.test(chunk.toString("latin1"));
+    if (printed <= limits.output * MEGABYTE) return;
+    from.unpipe(to);
+    exceed("output");
+  });
+}
+
+setTimeout(() => exceed("seconds"), limits.seconds * 1000);
+void (async () => {
+  while (!breach) {
+    await delay(WATCH_MS);
+    const { processes, bytes } = await usageOf(job);
+    if (processes > limits.processes) exceed("processes");
+    else if (bytes > limits.memory * MEGABYTE) exceed("memory");
+  }
+})();
+
+const [code, signal] = (await exited) as [number | null, NodeJS.Signals];
+await breach?.ended;
+do await Promise.race([closed, delay(DRAIN_MS)]);
+while (!breach && (process.stdout.writableNeedDrain || process.stderr.writableNeedDrain) && (await delay(10, true)));
+const notice = breach ? notices[breach.limit] : wasBlocked ? notices.blocked : "";
+process.stderr.write("", () =>
+  process.stdout.write(notice && `\n${notice}\n`, () =>
+    process.exit(breach ? 124 : (code ?? 128 + constants.signals[signal])),
+  ),
+);

@@ -1,0 +1,27 @@
+// The sandbox on macOS. In a profile, the last rule that matches decides.
+import type { Bound } from "./bounds";
+
+const RULES: Record<Bound["may"], (filter: string) => string> = {
+  write: (filter) => `(allow file-read* file-write* ${filter})`,
+  read: (filter) => `(allow file-read* ${filter}) (deny file-write* ${filter})`,
+  // The way to a worktree leads through a hidden folder, so what a path is stays visible.
+  nothing: (filter) => `(deny file-read* file-write* network-outbound ${filter}) (allow file-read-metadata ${filter})`,
+};
+
+/** Paths go in as parameters, so none is read as part of the profile. */
+export function seatbelt(bounds: Bound[], network: boolean): [string, ...string[]] {
+  const profile = [
+    "(version 1) (allow default) (deny file-write*)",
+    '(allow file-write* (subpath "/dev") (regex #"^/private/var/folders/[^/]+/[^/]+/[CT]/"))',
+    "(deny signal) (allow signal (target same-sandbox))",
+    '(deny appleevent-send) (deny lsopen) (deny mach-lookup (global-name "com.apple.SecurityServer"))',
+    network ? "" : '(deny network-outbound (remote ip)) (allow network-outbound (remote ip "localhost:*"))',
+    ...bounds.map(({ may }, index) => RULES[may](`(subpath (param "P${index}"))`)),
+  ];
+  return [
+    "sandbox-exec",
+    ...bounds.flatMap(({ path }, index) => ["-D", `P${index}=${path}`]),
+    "-p",
+    profile.join("\n"),
+  ];
+}

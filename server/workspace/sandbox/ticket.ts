@@ -1,0 +1,15 @@
+// What the server hands the launcher: one command, with the bounds in which it runs.
+
+export type Breach = "seconds" | "memory" | "processes" | "output";
+
+export type Ticket = {
+  argv: [string, ...string[]];
+  /** Variables to set, or with null to remove. */
+  env: Record<string, string | null>;
+  /** In a sandbox, variables that are named like secrets are removed, except these. */
+  keptSecrets: string[] | "all";
+  /** Memory and output are in megabytes. */
+  limits: Record<Breach, number>;
+  /** What is printed when a limit ends the command, or the sandbox has refused it a write. */
+  notices: Record<Breach | "blocked", string>;
+};
