@@ -1,5 +1,5 @@
 import { defineConfig } from "@playwright/test";
-import { systemChromium } from "./scripts/browser.mjs";
+import { systemChromium } from "./scripts/test-tools.mjs";
 
 export default defineConfig({
   testDir: "e2e/browser",

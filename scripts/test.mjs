@@ -2,12 +2,13 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { installBrowser } from "./browser.mjs";
 import { install, main, root } from "./steps.mjs";
+import { installBrowser, installSandbox } from "./test-tools.mjs";
 
 await main(install);
 await import("./build.mjs");
 await main(installBrowser);
+await main(installSandbox);
 
 const total = { passed: 0, failed: 0 };
 

@@ -22,4 +22,6 @@ jobs:
         with:
           node-version: ${{ matrix.node }}
           cache: npm
+      # Ubuntu keeps user namespaces from bubblewrap by default.
+      - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run

@@ -18,3 +18,13 @@ export function traced(report, type) {
   const lines = readFileSync(join(report, "trace.jsonl"), "utf8").trim().split("\n");
   return lines.map((line) => JSON.parse(line)).flatMap((entry) => (entry.type === type ? [entry[type] ?? entry] : []));
 }
+
+/** What each of a Pi seat's tool calls gave its model, from Pi's own record of the conversation. */
+export function toolResults(world, run, seat) {
+  const lines = readFileSync(join(world.state, "private/seats", run, seat, "session.jsonl"), "utf8")
+    .trim()
+    .split("\n");
+  return lines
+    .map((line) => JSON.parse(line).message)
+    .flatMap((message) => (message?.role === "toolResult" ? [message.content[0].text] : []));
+}

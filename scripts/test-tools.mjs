@@ -1,16 +1,24 @@
-// Finds a Chromium for the tests, and installs one if there is none.
+// The programs that the tests need beyond npm's packages: a Chromium and, on Linux, bubblewrap.
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { root, step } from "./steps.mjs";
 
-export function systemChromium() {
+function onPath(...names) {
   const folders = (process.env.PATH ?? "").split(delimiter);
-  return ["chromium", "chromium-browser", "google-chrome"]
-    .flatMap((name) => folders.map((folder) => join(folder, name)))
-    .find(existsSync);
+  return names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
 }
 
-export function aptInstall(label, name) {
+export function systemChromium() {
+  return onPath("chromium", "chromium-browser", "google-chrome");
+}
+
+export async function installSandbox() {
+  if (process.platform !== "linux" || onPath("bwrap")) return;
+  if (!onPath("apt-get")) throw new Error("The tests need bubblewrap. Install it with your package manager.");
+  await aptInstall("Installing bubblewrap", "bubblewrap");
+}
+
+function aptInstall(label, name) {
   const script = `apt-get update -q && DEBIAN_FRONTEND=noninteractive apt-get install -qy --no-install-recommends ${name}`;
   return process.getuid() === 0 ? step(label, "sh", ["-c", script]) : step(label, "sudo", ["sh", "-c", script]);
 }

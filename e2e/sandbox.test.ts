@@ -1,0 +1,126 @@
+import { once } from "node:events";
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { join } from "node:path";
+import { expect } from "vitest";
+import { claim, fix, pass, SHIPS, SUM } from "./support/projects";
+import { test, toolResults, traced } from "./support/test";
+
+/** Tries each expression, and prints whether it worked. */
+const tries = (attempts) =>
+  `const fs = require("node:fs");\n${Object.entries(attempts)
+    .map(
+      ([name, code]) =>
+        `try { if (!(${code})) throw 0; console.log("${name}: yes"); } catch { console.log("${name}: no"); }`,
+    )
+    .join("\n")}`;
+
+test("a test script's write outside the worktree is stopped, and goes through once approved", async ({ world }) => {
+  const outside = join(world.dir, "outside");
+  mkdirSync(outside);
+  const script = `require("node:fs").writeFileSync(${JSON.stringify(join(outside, "mark"))}, "x");`;
+  const repo = world.repo({
+    "leak.cjs": script,
+    "package.json": JSON.stringify({ scripts: { test: "node leak.cjs" } }),
+  });
+  const server = await world.serve();
+  const id = await server.launch(repo, {
+    builder: [{ shell: "npm test" }, { shell: `MUSTER_WRITE='${outside}' npm test` }],
+  });
+
+  const { call } = await server.need(id, "approval");
+  const base = await server.until(id, (run) => run.checks.find(({ endedAt }) => endedAt));
+  expect([base.status, existsSync(join(outside, "mark"))]).toEqual(["failed", false]);
+  expect(toolResults(world, id, "builder")[0]).toContain('<signal event="sandbox-refused">');
+  expect(call.judgement.access).toMatchObject({ unconfined: false, write: [outside] });
+
+  await server.api(`/runs/${id}/calls/${call.id}/decision`, { decision: "once" });
+  await expect.poll(() => existsSync(join(outside, "mark"))).toBe(true);
+});
+
+test("an agent's code and the checks see no credential or token, and cannot touch the owner's repository", async ({
+  world,
+}) => {
+  world.write(world.home, { ".ssh/id_test": "not a key", ".netrc": "not a key", "notes.txt": "plain" });
+  world.env.SERVICE_TOKEN = "not-a-token";
+  const repo = join(world.dir, "project");
+  const read = (...path) => `fs.readFileSync(${JSON.stringify(join(...path))}).length`;
+  const write = (...path) => `fs.appendFileSync(${JSON.stringify(join(...path))}, "\\n") ?? true`;
+  const probe = tries({
+    key: read(world.home, ".ssh/id_test"),
+    netrc: read(world.home, ".netrc"),
+    owner: read(world.state, "private/token"),
+    variable: "process.env.SERVICE_TOKEN || process.env.MUSTER_SEAT",
+    checkout: write(repo, "sum.js"),
+    config: write(repo, ".git/config"),
+    hook: write(repo, ".git/hooks/post-merge"),
+    branch: write(repo, ".git/refs/heads/main"),
+    notes: read(world.home, "notes.txt"),
+    worktree: write("scratch"),
+    temp: `fs.mkdtempSync(process.env.TMPDIR + "/a") && fs.mkdtempSync("/tmp/a")`,
+  });
+  world.repo({ ...SUM, "probe.cjs": probe, ".muster/muster.yaml": "checks: { probe: node probe.cjs }" }, "project");
+  const run = await world.rehearse(repo, { builder: [{ shell: "node probe.cjs" }, claim], oracle: [pass] });
+  const { checks } = JSON.parse(readFileSync(join(run.report, "status.json"), "utf8"));
+  for (const output of [
+    toolResults(world, run.run, "builder")[0],
+    readFileSync(join(run.report, checks[0].output), "utf8"),
+  ]) {
+    expect(output.match(/\w+(?=: yes)/g)).toEqual(["notes", "worktree", "temp"]);
+    expect(output.match(/: no/g)).toHaveLength(8);
+  }
+});
+
+test("local git works in the sandbox, and a hard reset first saves the work", async ({ world }) => {
+  const repo = world.repo(SUM);
+  const steps = [
+    "git commit -qam one",
+    "git switch -c topic",
+    "echo a > a && git add a && git commit -qm two",
+    "echo draft > a",
+    "git reset --hard",
+  ];
+  const run = await world.rehearse(repo, {
+    builder: [fix, ...steps.map((shell) => ({ shell })), claim],
+    oracle: [pass],
+  });
+  const calls = traced(run.report, "call");
+  expect(calls.filter(({ result }) => result !== "ok")).toEqual([]);
+  expect(world.git(repo, "log", "--format=%s", `main..${run.branch}`)).toBe("two\none");
+  expect(world.git(repo, "show", `${calls.find(({ saved }) => saved).saved}:a`)).toBe("draft");
+});
+
+test("a command is ended at each limit, and the agent is told which", async ({ world }) => {
+  const policy = "policy:\n  tools: { shell: { timeout: 8 } }\n  sandbox: { memory: 300, processes: 20, output: 1 }\n";
+  const hog = "const kept = Buffer.alloc(400e6, 1); setInterval(() => kept, 1000);";
+  const repo = world.repo({
+    ...SUM,
+    "hog.js": hog,
+    "many.sh": "for i in $(seq 40); do sleep 60 & done; wait",
+    ".muster/muster.yaml": policy,
+  });
+  const builder = ["sleep 60", "node hog.js", "sh many.sh", "yes"].map((shell) => ({ shell }));
+  const { run } = await world.rehearse(repo, { builder });
+  const causes = ["after 8 s", "300 MB of memory", "20 processes", "printed more than 1 MB"];
+  expect(toolResults(world, run, "builder")).toEqual(causes.map((cause) => expect.stringContaining(cause)));
+});
+
+test("checks keep the network unless the project turns it off", async ({ world }) => {
+  const mock = createServer((_, response) => response.end())
+    .listen(0, "127.0.0.1")
+    .unref();
+  await once(mock, "listening");
+  const checks = `checks:\n  net: node -e 'fetch("http://127.0.0.1:${mock.address().port}").then(() => process.exit())'\n`;
+  const outcome = async (more) =>
+    (await world.rehearse(world.repo({ ...SUM, ".muster/muster.yaml": checks + more }), SHIPS)).outcome;
+  expect([await outcome(""), await outcome("policy: { sandbox: { network: false } }")]).toEqual(["ship", "no-ship"]);
+});
+
+test("where the sandbox does not work, the run ships and says so", async ({ world }) => {
+  world.write(world.dir, { "bin/bwrap": "#!/bin/sh\necho no namespaces >&2; exit 1\n" });
+  world.env.PATH = `${join(world.dir, "bin")}:${world.env.PATH}`;
+  expect(await world.rehearse(world.repo(SUM), SHIPS)).toMatchObject({
+    outcome: "ship",
+    stderr: expect.stringMatching(/no sandbox.*no namespaces/),
+  });
+});
