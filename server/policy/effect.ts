@@ -25,6 +25,12 @@ export type Zone =
   "worktree" | "temp" | "device" | "env" | "git" | "secret" | "muster" | "above" | "outside" | "unknown";
 
 /**
+ * What sets a path apart within its zone: `scratch` is in a temp folder that all programs share, `installed` is in
+ * node_modules, and `settings` is where the user's other programs keep theirs, often with a token among them.
+ */
+export type Trait = "scratch" | "installed" | "settings";
+
+/**
  * What starting a program amounts to, beyond the paths that it touches. Three stop nothing by default: every program
  * that is started is a `command`, `discard` throws uncommitted work away, and `branch` makes a git branch.
  */
@@ -36,6 +42,7 @@ export type Deed =
   | "upload"
   | "download"
   | "install"
+  | "administer"
   | "elevate"
   | "signal"
   | "expose"
@@ -52,7 +59,7 @@ export type Effect = {
   /** The words of the commands that lead to it, the outermost first. A redirection is no part of its command. */
   commands: string[][];
 } /** `path` is absolute, with its symlinks followed. It may hold a glob, `SOME` or `UNKNOWN`. */ & (
-  | { kind: Access; zone: Zone; path: string }
+  | { kind: Access; zone: Zone; path: string; trait?: Trait }
   /** `packages` is set when an install does no more than add these, by name, to the project in the worktree. */
   | { kind: "start"; deed: Deed; packages?: string[] }
 );

@@ -4,7 +4,9 @@ import { resolve } from "node:path";
 import { type Assignment, parse, type SyntaxNode } from "unbash";
 import type { Action } from "../core/call";
 import type { Place } from "./place";
+import { inTime } from "./shell/deadline";
 import { hereDocSegments, merged, type Segment, segmentsOf } from "./shell/segments";
+import { MAX_LENGTH } from "./shell/walk";
 
 /** Keys of the syntax tree that record where and how something was written, not what it means. */
 const SPELLING = /^(pos|end|\w+(Pos|End)|text|source|shebang|errors)$/;
@@ -18,11 +20,14 @@ function canonical(action: Action, place: Place): string {
   switch (action.kind) {
     case "shell":
       try {
-        const tree = JSON.stringify(parse(action.command), (key, value: unknown) => {
-          if (key === "errors" && Array.isArray(value) && value.length > 0) throw new Error("does not parse");
-          if (SPELLING.test(key)) return undefined;
-          return typeof value === "string" ? portable(value) : isNode(value) ? meaningOf(value) : value;
-        });
+        if (action.command.length > MAX_LENGTH) throw new Error("too long");
+        const tree = inTime(() =>
+          JSON.stringify(parse(action.command), (key, value: unknown) => {
+            if (key === "errors" && Array.isArray(value) && value.length > 0) throw new Error("does not parse");
+            if (SPELLING.test(key)) return undefined;
+            return typeof value === "string" ? portable(value) : isNode(value) ? meaningOf(value) : value;
+          }),
+        );
         return `shell ${tree}`;
       } catch {
         return `unparsed ${JSON.stringify(portable(action.command))}`;

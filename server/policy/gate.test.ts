@@ -6,6 +6,7 @@ import { afterAll, describe, expect, test } from "vitest";
 import { type Action, Judgement } from "../core/call";
 import { RULES } from "./finding";
 import { judge, type Place } from "./gate";
+import { shellEffects } from "./shell/walk";
 
 const root = mkdtempSync(join(tmpdir(), "gate-"));
 afterAll(() => rmSync(root, { recursive: true }));
@@ -162,6 +163,8 @@ test("adding a part to a command never makes it safer", () => {
   fc.assert(
     fc.property(examples, fc.constantFrom(";", "&&", "||", "|", "\n"), examples, (a, operator, b) => {
       expect(rank(`${a} ${operator} ${b}`)).toBeGreaterThanOrEqual(rank(a));
+      // In a subshell, the first part cannot tell the second where it is or what a variable holds.
+      expect(rank(`(${a}) ; ${b}`)).toBeGreaterThanOrEqual(Math.max(rank(a), rank(b)));
     }),
     SEED,
   );
@@ -174,9 +177,18 @@ test("any text gets a judgement", () => {
   );
   const text = fc.oneof(fc.string({ unit: "binary" }), fc.string({ unit: pieces, maxLength: 30 }));
   fc.assert(
-    fc.property(text, (command) => void Judgement.parse(shell(command))),
+    fc.property(text, (command) => {
+      Judgement.parse(shell(command));
+      // The walk itself copes, without the gate's last resort.
+      shellEffects(command, place);
+    }),
     SEED,
   );
+});
+
+test("text that is slow to match asks when the time is up", { timeout: 15_000 }, () => {
+  const command = `node -e "'${"\\'".repeat(200_000)}"`;
+  expect(shell(command).decision).toBe("ask");
 });
 
 test.each(

@@ -2,7 +2,7 @@
 import { readlinkSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import type { Mode } from "../core/team";
-import { type Access, type Effect, SOME, type Span, UNKNOWN, type Zone } from "./effect";
+import { type Access, type Effect, SOME, type Span, type Trait, UNKNOWN, type Zone } from "./effect";
 
 /** `temp` is the seat's own scratch folder and its $TMPDIR; `repo` is the owner's checkout. */
 export type Place = { worktree: string; temp: string; home: string; musterHome: string; repo: string; mode: Mode };
@@ -16,9 +16,14 @@ const CREDENTIALS = [
   /\/\.config\/(gh|hub|glab-cli|gcloud|op|doctl|rclone|sops|github-copilot|google-chrome|chromium)(\/|$)/i,
   /\/(\.?credentials(\.(json|toml|ya?ml))?|auth\.json|\.m2\/settings\.xml|\.gradle\/gradle\.properties)$/i,
   /\/(id_(rsa|dsa|ecdsa|ed25519)|[^/]*\.(key|p12|pfx|kdbx|keystore))$|^\/(?!etc\/ssl\/cert|usr\/).*\.pem$/i,
+  /\/\.[\w.-]+\/([^/]+\/){0,2}[\w.-]*(tokens?|secrets?|credentials?|passwords?)(\.(json|toml|ya?ml|txt|db|xml))?$/i,
+  /\/\.[\w.-]*(token|secret|credential|password|api[_-]?key)s?$|\/\.(authinfo|htpasswd|msmtprc|terraformrc|databrickscfg)$/i,
   /\/(Library\/(Keychains|Cookies)|\.local\/share\/keyrings)(\/|$)/i,
   /^(\/private)?\/etc\/(g?shadow|sudoers|ssh\/ssh_host|ssl\/private)|^\/proc\/.*\/(environ|mem)$|^(\/var)?\/run\/secrets/,
 ];
+const SCRATCH = /^(\/private)?(\/var)?\/tmp\/[^.]/;
+const INSTALLED = /\/node_modules\/(?!\.(cache|vite|tmp))./;
+const SETTINGS = /^(\.config|Library\/Application Support)(\/|$)|^\.(\w*(rc|profile)|zshenv)$/;
 /** As many as the kernel follows. */
 const MAX_LINKS = 40;
 
@@ -36,7 +41,7 @@ export function realPlace(place: Place): Place {
 }
 
 /** Unlike realpath, this follows a link whose target is not there yet: writing through one creates it. */
-function real(path: string): string {
+export function real(path: string): string {
   const rest = path.split("/").reverse();
   let current = "/";
   let links = 0;
@@ -61,7 +66,7 @@ function linkTarget(path: string): string | null {
   }
 }
 
-function isWithin(path: string, folder: string): boolean {
+export function isWithin(path: string, folder: string): boolean {
   return path === folder || path.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
 }
 
@@ -85,6 +90,13 @@ function zoneOf(path: string, place: Place): Zone {
   return guarded.some((inner) => isWithin(inner, path)) ? "above" : "outside";
 }
 
+function traitOf(path: string, zone: Zone, { worktree, home, repo }: Place): Trait | undefined {
+  if (zone === "worktree") return INSTALLED.test(path.slice(worktree.length)) ? "installed" : undefined;
+  if (zone !== "outside" || isWithin(path, repo) || isWithin(repo, path)) return undefined;
+  if (isWithin(path, home)) return SETTINGS.test(relative(home, path)) ? "settings" : undefined;
+  return SCRATCH.test(path) ? "scratch" : undefined;
+}
+
 /** The effect of one access to an absolute path. */
 export function touch(kind: Access, path: string, place: Place, span: Span | null): Effect {
   if (path.includes(UNKNOWN)) {
@@ -103,6 +115,7 @@ export function touch(kind: Access, path: string, place: Place, span: Span | nul
     kind,
     zone: isLinkedSecret ? "secret" : zone,
     path: target,
+    trait: traitOf(target, zone, place),
     subject: readable(target, place),
     span,
     commands: [],

@@ -2,14 +2,25 @@
 import { SOME, UNKNOWN } from "../effect";
 import { isSecretName } from "../place";
 import { namesUnder } from "./readers";
-import { does, type Invocation, isOneOf, options, type Programs, paths, prints, runs, type Use, within } from "./use";
+import {
+  does,
+  type Invocation,
+  isOneOf,
+  options,
+  type Programs,
+  paths,
+  prints,
+  runs,
+  script,
+  type Use,
+  within,
+} from "./use";
 
 const SHOWS_CONTENT = "diff show log blame annotate grep cat-file diff-tree diff-index range-diff whatchanged";
-const LOOKS = `${SHOWS_CONTENT} status shortlog describe rev-parse rev-list ls-files ls-tree merge-base name-rev show-ref for-each-ref check-ignore check-attr count-objects cherry show-branch hash-object fsck verify-commit var version help`;
+const LOOKS = `${SHOWS_CONTENT} status shortlog describe rev-parse rev-list ls-files ls-tree merge-base name-rev show-ref for-each-ref check-ignore check-attr count-objects cherry show-branch hash-object fsck verify-commit verify-tag merge-tree diff-files patch-id check-ref-format var version help`;
 const CHANGES =
-  "add rm mv commit restore reset revert merge rebase cherry-pick apply am clean update-index format-patch bisect";
-const SHARES =
-  "update-ref gc prune repack replace notes filter-branch filter-repo maintenance pack-refs sparse-checkout";
+  "add stage rm mv commit restore reset revert merge rebase cherry-pick apply am clean update-index format-patch bisect";
+const SHARES = "update-ref gc prune repack replace filter-branch filter-repo maintenance pack-refs sparse-checkout";
 const SAFE_SETTING =
   /^(user\.|color\.|advice\.|init\.|core\.(quotepath|autocrlf)|commit\.gpgsign|diff\.(noprefix|renames))|^core\.(pager|editor)=(cat|true|)$/i;
 
@@ -21,6 +32,8 @@ const SHARED = paths("git-state", ["."]);
 const LISTINGS: Record<string, (string | undefined)[]> = {
   stash: ["list", "show"],
   worktree: ["list"],
+  notes: [undefined, "list", "show"],
+  lfs: ["ls-files", "status", "version"],
   remote: [undefined, "show", "get-url"],
   submodule: [undefined, "status", "summary"],
 };
@@ -37,20 +50,32 @@ function git(call: Invocation): Use[] {
 }
 
 function subcommandUses(subcommand: string, call: Invocation): Use[] {
-  const { operands, has, values } = options(call.args, "-m -F --message --file --grep --author --format --output");
+  const { operands, has, values } = options(
+    call.args,
+    "-m -F --message --file --grep --author --format --output --sort --onto -X --strategy",
+  );
   if (isOneOf(subcommand, LOOKS)) return look(subcommand, call);
   if (isOneOf(subcommand, CHANGES)) {
     const executed = options(call.args, "-x --exec").values(subcommand === "rebase" ? "-x --exec" : "");
     return [
       ...(subcommand === "apply" && has("--check --stat") ? LOOKED : CHANGED),
-      ...(has("--update-refs --unsafe-paths") ? SHARED : []),
+      ...(discards(subcommand, call) ? does("discard", "git", subcommand) : []),
+      // A second operand names the branch to rebase, in place of the seat's own.
+      ...(has("--update-refs --unsafe-paths") || (subcommand === "rebase" && operands.length - executed.length > 1)
+        ? SHARED
+        : []),
+      ...paths("write", isOneOf(subcommand, "clean rm mv") ? operands : []),
       ...paths("read", values("-F --file")),
       ...paths("write", subcommand === "format-patch" ? options(call.args, "-o").values("-o --output-directory") : []),
-      ...executed.map((source): Use => ({ kind: "script", source, args: [] })),
+      ...executed.flatMap((source) => script(source)),
       ...(subcommand === "bisect" && operands[0] === "run" ? runs(call.args.slice(1)) : []),
     ];
   }
   if (isOneOf(subcommand, SHARES)) return SHARED;
+  if (isOneOf(subcommand, "subtree lfs svn") && isOneOf(operands[0], "push dcommit"))
+    return does("publish", "git", subcommand);
+  if (subcommand === "submodule" && operands[0] === "foreach")
+    return [...SHARED, ...script(options(call.args.slice(1), "", true).operands.join(" "))];
   if (Object.hasOwn(LISTINGS, subcommand))
     return LISTINGS[subcommand]?.includes(operands[0]) ? LOOKED : [...CHANGED, ...SHARED];
 
@@ -58,25 +83,41 @@ function subcommandUses(subcommand: string, call: Invocation): Use[] {
   switch (subcommand) {
     case "push":
     case "send-email":
+    case "send-pack":
+    case "http-push":
       return does("publish", "git", subcommand);
     case "fetch":
     case "pull":
     case "clone":
     case "ls-remote":
-      return [...does("download", "git", subcommand), ...(subcommand === "pull" ? CHANGED : [])];
+      return [
+        ...does("download", "git", subcommand),
+        ...(subcommand === "pull" ? CHANGED : []),
+        ...paths(
+          "write",
+          subcommand === "clone" ? [options(call.args, "-b --branch --depth -o -c").operands[1] ?? "."] : [],
+        ),
+        // A refspec with a colon moves a local branch.
+        ...(subcommand !== "clone" && operands.slice(1).some((refspec) => refspec.includes(":")) ? SHARED : []),
+        ...(has("-u -c --upload-pack --exec --config") || operands.some((url) => url.startsWith("ext::"))
+          ? does("unresolved", "the program that git would run")
+          : []),
+      ];
     case "init":
       return paths("write", [operands[0] ?? "."]);
     case "checkout":
     case "switch":
-      return [...CHANGED, ...(takesBranch(subcommand, call) ? SHARED : [])];
+      return [
+        ...CHANGED,
+        ...(takesBranch(subcommand, call) ? SHARED : []),
+        ...(discards(subcommand, call) ? does("discard", "git", subcommand) : []),
+        ...(has("-b -B -c -C -t --create --force-create --orphan --track") ? does("branch", "git", subcommand) : []),
+      ];
     case "branch":
-      if (
-        options(call.args).has(
-          "-d -D -m -M -c -C -f -u --delete --move --copy --force --set-upstream-to --unset-upstream",
-        )
-      )
+      // Git takes any unambiguous start of a long flag.
+      if (has("-d -D -m -M -c -C -f -u") || call.args.some((arg) => /^--(d|mo|cop|forc|set|uns|e)/.test(arg)))
         return SHARED;
-      return operands.length === 0 || lists ? LOOKED : CHANGED;
+      return operands.length === 0 || lists ? LOOKED : [...CHANGED, ...does("branch", "git branch")];
     case "tag":
       return operands.length === 0 || lists ? LOOKED : SHARED;
     case "reflog":
@@ -98,7 +139,10 @@ function subcommandUses(subcommand: string, call: Invocation): Use[] {
 }
 
 function look(subcommand: string, { args, place }: Invocation): Use[] {
-  const { operands, has, values } = options(args, "-e -S -G --grep --output");
+  const { operands, has, values } = options(
+    args,
+    `-e --grep --output ${subcommand === "grep" ? "-A -B -C -m" : "-S -G"}`,
+  );
   const named = operands
     .slice(subcommand === "grep" && !has("-e") ? 1 : 0)
     .map((operand) => operand.replace(/^[^:]*:/, ""));
@@ -121,6 +165,29 @@ function look(subcommand: string, { args, place }: Invocation): Use[] {
       : []),
     ...(listsFiles ? namesUnder([]) : isOneOf(subcommand, "rev-parse merge-base") ? prints(revision) : []),
   ];
+}
+
+/** Whether it may throw away work that is in no commit. */
+function discards(subcommand: string, call: Invocation): boolean {
+  const { operands, has } = options(call.args, "-b -B -c -C");
+  switch (subcommand) {
+    case "reset":
+      return call.args.some((arg) => /^--(ha|me)/.test(arg));
+    case "restore":
+      return has("-W --worktree") || !has("-S --staged");
+    case "clean":
+      return !has("-n --dry-run");
+    case "checkout":
+      return (
+        has("-f --force -p --patch --pathspec-from-file") ||
+        (operands.length > 0 && !has("-b -B --detach") && !takesBranch(subcommand, call))
+      );
+    case "switch":
+    case "rm":
+      return has("-f --force --discard-changes");
+    default:
+      return has("--abort --skip");
+  }
 }
 
 /** Whether it moves onto a branch that is already there, where later commits would then go. */

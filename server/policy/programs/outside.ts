@@ -21,21 +21,19 @@ function curl({ name, args }: Invocation): Use[] {
       ...urls.flatMap((url) => /^file:\/\/(.*)/.exec(url)?.[1] ?? []),
     ]),
     ...paths("write", [...values("-o -D -c --output --output-dir"), ...(has("-O") ? ["."] : [])]),
+    // A server on this machine need not be the agent's own.
+    ...(isLocal && values("-X --request").includes("DELETE") ? does("unknown", name, "-X DELETE") : []),
     ...(isLocal ? [] : does(sends ? "upload" : "download", name)),
   ];
 }
 
 /** Whatever it is given might be a file that it sends. */
-function mentioned({ args }: Invocation): Use[] {
+export function mentioned({ args }: Invocation): Use[] {
   const words = args.map((arg) => arg.replace(/^(-[\w-]+=)?@?/, "")).filter((word) => /^[^-\s]\S*$/.test(word));
   return paths(
     "read",
     words.filter((word) => !word.includes(UNKNOWN)),
   );
-}
-
-export function unknownProgram(call: Invocation): Use[] {
-  return [...does("unknown", call.name), ...mentioned(call)];
 }
 
 export const OUTSIDE: Programs = {
@@ -44,25 +42,32 @@ export const OUTSIDE: Programs = {
     ...does(call.args.some((arg) => /^--(post|body|method)/.test(arg)) ? "upload" : "download", call.name),
     ...mentioned(call),
   ],
-  "ssh scp sftp ftp nc ncat socat telnet": (call) => [...does("upload", call.name), ...mentioned(call)],
+  "ssh scp sftp ftp lftp tftp nc ncat netcat socat telnet sshpass ssh-copy-id mail mailx sendmail mutt http https httpie xh croc wormhole ngrok cloudflared":
+    (call) => [...does("upload", call.name), ...mentioned(call)],
   gh: (call) => {
     const [group, verb] = call.args;
     if (group === "auth" && (verb === "token" || options(call.args).has("-t --show-token")))
       return does("credentials", "GitHub's token");
+    if (options(call.args).has("--help")) return [];
     return [
       ...does(isOneOf(verb, "view list status diff checks") ? "download" : "upload", "gh", group, verb),
       ...mentioned(call),
     ];
   },
-  "sudo doas su pkexec": ({ name, args }) => [
+  "sudo sudoedit doas su pkexec run0 runuser gosu chroot nsenter": ({ name, args }) => [
     ...does("elevate", name),
-    ...(name === "su" ? [] : runs(options(args, "-u -g", true).operands)),
+    ...(isOneOf(name, "sudo doas pkexec run0") ? runs(options(args, "-u -g", true).operands) : []),
   ],
   kill: ({ args }) =>
     args.every((arg, index) => arg.startsWith("%") || (index === 0 && arg.startsWith("-")))
       ? []
       : does("signal", "kill"),
-  "pkill killall": ({ name }) => does("signal", name),
+  "pkill killall killall5 skill xkill taskkill kill-port fkill": ({ name }) => does("signal", name),
+  fuser: ({ name, args }) => (options(args).has("-k --kill") ? does("signal", name) : []),
+  "gpg gpg2": (call) =>
+    call.args.some((arg) => arg.startsWith("--export-secret"))
+      ? does("credentials", "a private key")
+      : [...does("unknown", call.name), ...mentioned(call)],
   "security secret-tool pass": ({ name }) => does("credentials", `the secrets that ${name} keeps`),
   "muster muster-control": () => does("muster", "muster"),
 };

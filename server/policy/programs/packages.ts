@@ -1,6 +1,8 @@
 // Package managers. Installing what the project already declares is ordinary; a new package is the owner's choice.
-import { task, tool } from "./tools";
+import { jobsOf, packageScripts, task } from "./tasks";
 import {
+  adds,
+  type Catalog,
   does,
   type Invocation,
   isOneOf,
@@ -18,54 +20,87 @@ const LOOKS = "ls list ll why explain outdated view info show search root bin pr
 const ACCOUNT = "publish unpublish deprecate dist-tag owner access login logout adduser token npm";
 const UNFAMILIAR = "link unlink cache store config set init create version edit explore self-update env patch global";
 
+const INSTALLS = "add install i in ins inst insta instal isntall";
+const ON_INSTALL = ["preinstall", "install", "postinstall", "prepare"];
+/** Well-known tools whose package has another name than their program. */
+const PROGRAM_OF = new Map([
+  ["@biomejs/biome", "biome"],
+  ["@playwright/test", "playwright"],
+  ["@tailwindcss/cli", "tailwindcss"],
+  ["markdownlint-cli", "markdownlint"],
+  ["dependency-cruiser", "depcruise"],
+  ["typescript", "tsc"],
+]);
+
 /** Runs a package's program, which is fetched first if the project does not have it. */
-function execute(call: Invocation, isKnown: (name: string) => boolean): Use[] {
-  const { operands, has, values } = options(call.args, "-p -c --package --call", true);
-  const [name, ...args] = operands;
-  if (has("-c --call")) return does("unresolved", `what ${call.name} would run`);
-  if (name === undefined) return [];
-  const fetches = has("-p --package") || /.@/.test(name);
-  if (!fetches && isKnown(name)) return runs(operands);
-  if (!fetches && call.exists(`node_modules/.bin/${name}`)) return runs([`node_modules/.bin/${name}`, ...args]);
-  return [
-    ...does("install", call.name, values("-p --package")[0] ?? name),
-    ...(name.startsWith("muster") ? runs(["muster"]) : []),
-  ];
+function execute(call: Invocation, catalog: Catalog): Use[] {
+  const { operands, has, values } = options(call.args, "-p -c --package --call --from --with --registry", true);
+  const [spec, ...args] = operands;
+  if (has("-c --call --shell-mode")) return does("unresolved", `what ${call.name} would run`);
+  if (spec === undefined) return [];
+  const programOf = (text: string): string => {
+    const name = text.replace(/(?<=.)@[\w.^~-]+$/, "");
+    return PROGRAM_OF.get(name) ?? name;
+  };
+  const name = programOf(spec);
+  const foreign = [...values("-p --package --from --with"), spec].find((each) => !catalog.isTool(programOf(each)));
+  if (foreign === undefined && !has("--registry")) return runs([name, ...args]);
+  if (operands.length === call.args.length && call.exists(`node_modules/.bin/${spec}`)) return runs(operands);
+  return [...does("install", call.name, foreign ?? spec), ...(catalog.has(name) ? runs([name, ...args]) : [])];
 }
 
-function javascript(call: Invocation, isKnown: (name: string) => boolean): Use[] {
+/** A script is judged by its name, and by what it and its `pre` and `post` scripts run where they exist. */
+function runScript(name: string, call: Invocation): Use[] {
+  const args = call.args.filter((arg) => arg !== "--");
+  return [...task([name], call), ...packageScripts([`pre${name}`, name, `post${name}`], name, args)];
+}
+
+function javascript(call: Invocation, catalog: Catalog): Use[] {
   const valued = `${FOLDER_FLAGS} --workspace --filter -F --loglevel${call.name === "npm" ? " -w" : ""}`;
   const leading = options(call.args, valued, true);
   const own = call.args.includes("--") ? call.args.slice(0, call.args.indexOf("--")) : call.args;
   const { operands, has, values } = options(own, `${valued} --omit --include --registry`);
-  const [subcommand = call.name === "yarn" && own.length === 0 ? "install" : "help", first] = operands;
+  const [subcommand = call.name === "yarn" && !options(own).has("-v -h --help") ? "install" : "help", first] = operands;
   const rest = { ...call, args: leading.operands.slice(1) };
 
   const uses = (): Use[] => {
     if (isOneOf(subcommand, ACCOUNT)) return does("publish", call.name, subcommand);
-    if (isOneOf(subcommand, "exec x dlx")) return execute(rest, isKnown);
+    if (isOneOf(subcommand, "exec x dlx")) return execute(rest, catalog);
     if (subcommand === "workspace") return runs([call.name, ...rest.args.slice(1)]);
+    if (subcommand === "workspaces")
+      return runs([call.name, ...options(rest.args.slice(first === "foreach" ? 1 : 0), "", true).operands]);
     if (isOneOf(subcommand, LOOKS) || (subcommand === "audit" && !first)) return [];
     if (isOneOf(subcommand, "config pkg") && isOneOf(first, "get list ls"))
       return /auth|token/i.test(operands[2] ?? "") ? does("credentials", "npm's token") : [];
     const isGlobal = has("-g --global --location --registry") || subcommand === "global";
-    if (
-      isGlobal ||
-      isOneOf(subcommand, "add update up upgrade audit") ||
-      (isOneOf(subcommand, "install i in") && first)
-    ) {
+    if (isGlobal || isOneOf(subcommand, "update up upgrade audit"))
       return does("install", call.name, ...operands.slice(0, 4));
-    }
-    if (isOneOf(subcommand, "install i ci rebuild prune")) return paths("run", ["."]);
+    if (isOneOf(subcommand, INSTALLS) && first) return adds(call, subcommand, operands.slice(1));
+    if (isOneOf(subcommand, `${INSTALLS} ci rebuild prune`))
+      return [...paths("run", ["."]), ...packageScripts(ON_INSTALL)];
     if (isOneOf(subcommand, "uninstall remove rm dedupe pkg") || (subcommand === "init" && !first))
       return paths("write", ["."]);
-    if (isOneOf(subcommand, "run run-script"))
-      return task(first ? [first] : [], { ...rest, args: rest.args.filter((arg) => arg !== first) });
-    if (isOneOf(subcommand, "test t start build")) return tool(rest);
+    const isRun = isOneOf(subcommand, "run run-script");
+    if (isRun && first === undefined) return [];
+    if (isRun && first) {
+      const args = rest.args.slice(rest.args.indexOf(first) + 1);
+      const isFile = call.name === "bun" && /\.[cm]?[jt]sx?$/.test(first);
+      // npm keeps the flags before `--` for itself.
+      const passed = call.name === "npm" ? [...operands.slice(2), ...call.args.slice(own.length)] : args;
+      return isFile ? runs(["node", first, ...args]) : runScript(first, { ...call, args: passed });
+    }
+    if (isOneOf(subcommand, "test t start build"))
+      return runScript(
+        subcommand === "t" ? "test" : subcommand,
+        call.name === "npm" ? { ...call, args: [...operands.slice(1), ...call.args.slice(own.length)] } : rest,
+      );
     if (call.name === "npm" || isOneOf(subcommand, UNFAMILIAR)) return does("unknown", call.name, subcommand);
     // The others run a script, a package's program or a file by its bare name.
     if (call.name === "bun" && (has("-e -p --eval") || /\.\w+$/.test(subcommand))) return runs(["node", ...call.args]);
-    return isKnown(subcommand) ? runs(leading.operands) : task([subcommand], rest);
+    return [
+      ...runScript(subcommand, rest),
+      ...(catalog.has(subcommand) ? runs(leading.operands) : task(jobsOf(rest.args), rest)),
+    ];
   };
   return within(values(FOLDER_FLAGS), uses());
 }
@@ -80,9 +115,8 @@ export function pip(call: Invocation): Use[] {
   const isDeclared =
     packages.every((name) => /^\.(\[.*\])?$/.test(name)) && !sources.some((source) => /^\/|:|\.\./.test(source));
   const isPlain = !has("-i -t --user --system --target --prefix --index-url --extra-index-url");
-  return subcommand === "install" && isContained && isDeclared && isPlain
-    ? paths("run", ["."])
-    : does("install", "pip", ...operands.slice(0, 4));
+  if (subcommand !== "install" || !isContained || !isPlain) return does("install", "pip", ...operands.slice(0, 4));
+  return isDeclared ? paths("run", ["."]) : adds(call, subcommand, sources);
 }
 
 /** uv, Poetry, Bundler and the like. */
@@ -93,6 +127,9 @@ function environment(call: Invocation): Use[] {
   if (subcommand === "pip") return pip({ ...call, args });
   if (isOneOf(subcommand, "run exec")) {
     const { operands, has } = options(args, "--with --python -p --extra --group --package", true);
+    const [first = ""] = operands;
+    // These tools also run scripts of the project by name.
+    if (/^(test|lint|check|fmt|format|cov|docs|build|dev|start)(:|$)/.test(first)) return task([first], call);
     const argv = has("-m")
       ? ["python", "-m", ...operands]
       : operands[0]?.endsWith(".py")
@@ -101,26 +138,33 @@ function environment(call: Invocation): Use[] {
     return [...(has("--with") ? does("install", call.name, "run --with") : []), ...runs(argv)];
   }
   if (isOneOf(subcommand, "publish")) return does("publish", call.name, subcommand);
+  if (subcommand === "add") return adds(call, subcommand, options(args, "--group").operands);
   if (
-    isOneOf(subcommand, "add update require tool self global") ||
+    isOneOf(subcommand, "update require tool self global") ||
     (subcommand === "install" && options(args, "-E --extras --with --only --without").operands.length > 0)
   ) {
     return does("install", call.name, subcommand, args[0]);
   }
   if (subcommand === "venv") return paths("write", options(args, "-p --python").operands);
-  const works = subcommand === undefined || isOneOf(subcommand, "install sync lock check show tree list build test");
+  const works =
+    subcommand === undefined ||
+    isOneOf(subcommand, "install sync lock check show tree list build test lint validate dump-autoload outdated");
   return works ? paths("run", ["."]) : does("unknown", call.name, subcommand);
 }
 
 const systemPackages: Program = ({ name, args }) =>
-  isOneOf(args[0], "list search info show") ? [] : does("install", name, ...args.slice(0, 3));
+  isOneOf(args[0], "list ls search info show current")
+    ? []
+    : does(args[0] === "push" ? "publish" : "install", name, ...args.slice(0, 3));
 
-export function packageManagers(isKnown: (name: string) => boolean): Programs {
+export function packageManagers(catalog: Catalog): Programs {
   return {
-    "npm pnpm yarn bun": (call) => javascript(call, isKnown),
-    "npx pnpx bunx uvx": (call) => execute(call, isKnown),
+    "npm pnpm yarn bun": (call) => javascript(call, catalog),
+    "npx pnpx bunx uvx": (call) => execute(call, catalog),
+    corepack: (call) => (isOneOf(call.args[0], "npm pnpm yarn") ? runs(call.args) : systemPackages(call)),
     pip,
     "uv poetry pipenv pdm hatch bundle composer": environment,
-    "apt apt-get brew dnf yum apk pacman snap gem pipx conda": systemPackages,
+    "apt apt-get dpkg rpm brew port dnf yum zypper apk pacman snap flatpak nix-env gem pipx conda mamba micromamba rustup cpan cpanm luarocks opam asdf mise nvm volta pyenv easy_install":
+      systemPackages,
   };
 }

@@ -13,6 +13,7 @@ import {
   prints,
   runs,
   type Use,
+  within,
 } from "./use";
 
 /** What a listing of these folders prints. */
@@ -38,9 +39,10 @@ function filter(valued = "", output = ""): Program {
 
 function grep({ name, args, stdin }: Invocation): Use[] {
   const isGrep = name.endsWith("grep");
-  const valued = "-e -f -m -A -B -C --regexp --file --include --exclude --exclude-dir --max-count --context";
+  const valued =
+    "-e -f -m -A -B -C --regexp --file --include --exclude --exclude-dir --max-count --context --after-context --before-context";
   const { operands, has, values } = options(
-    args,
+    args.filter((arg, index) => !(args[index - 1] === "--color" && isOneOf(arg, "always never auto"))),
     isGrep
       ? `${valued} -d`
       : `${valued} -g -t -T -r -M -j --glob --iglob --type --type-not --replace --max-depth --pre --sort`,
@@ -79,48 +81,31 @@ function find({ args }: Invocation): Use[] {
     const argv = rest.slice(index + 1, stop < 0 ? undefined : stop);
     return [
       ...paths("search", roots),
-      ...found.flatMap((path) => runs(argv.map((word) => word.replaceAll("{}", () => path)))),
+      ...roots.flatMap((root) => {
+        const inFolder = arg.endsWith("dir");
+        const command = runs(argv.map((word) => word.replaceAll("{}", () => `${inFolder ? "." : root}/${name}`)));
+        return within(inFolder ? [root] : [], command);
+      }),
     ];
   });
   const printsNames = !rest.some((arg) => /^-(printf|ls|exec|ok)/.test(arg));
   return [...paths("list", roots), ...actions, ...(printsNames ? namesUnder(roots, name) : prints(UNKNOWN))];
 }
 
-function sed({ args }: Invocation): Use[] {
-  // BSD sed takes the backup's suffix as an argument of its own.
-  const plain = args
-    .filter((arg, index) => !(arg === "" && args[index - 1] === "-i"))
-    .map((arg) => arg.replace(/^(-[nErs]*i).+/, "$1"));
-  const { operands, has, values } = options(plain, "-e -f --expression --file");
-  const isNamed = has("-e -f --expression --file");
-  const code = (isNamed ? values("-e --expression") : operands.slice(0, 1)).join("\n");
-  const commands = code
-    .replace(/s([^\w\s\\])(?:\\.|(?!\1)[^\\\n])*\1(?:\\.|(?!\1)[^\\])*\1[gipIM\d]*/gs, ";")
-    .replace(/\/(?:\\.|[^/\\\n])*\//g, "")
-    .replace(/(^|[;{\n])[\d,$ ]*[aic](\\\n|[^\n])*/g, "$1");
-  const files = [...commands.matchAll(/(?:^|[;{\n])[\d,$! ]*([rRwW]) +(.+)/g)];
-  const inputs = isNamed ? operands : operands.slice(1);
-  return [
-    ...paths("read", [...inputs, ...values("-f --file")]),
-    ...paths("write", has("-i --in-place") ? inputs : []),
-    ...files.flatMap(([, command = "", path = ""]) => paths(/r/i.test(command) ? "read" : "write", [path])),
-    ...(/(^|[;{\n])[\d,$! ]*e( |;|$)/m.test(commands) ? does("unresolved", "the command that sed would run") : []),
-  ];
-}
-
-function awk({ name, args }: Invocation): Use[] {
-  const { operands, has, values } = options(args, "-F -v -f -i");
-  const code = (has("-f") ? "" : (operands[0] ?? "")).replace(/"(?:\\.|[^"\\])*"/g, '""');
-  const files = operands.slice(has("-f") ? 0 : 1).filter((operand) => !/^\w+=/.test(operand));
-  const reaches =
-    /\bsystem\s*\(|\bgetline\b[^;}]*<|\|&?\s*getline|\bprintf?\b(?:[^;{}()>|\n]|\([^()]*\))*(>|\|(?!\|))|\bENVIRON\b/.test(
-      code,
-    );
-  return [
-    ...paths("read", [...files, ...values("-f")]),
-    ...paths("write", has("-i") ? files : []),
-    ...(reaches ? does("unresolved", `what this ${name} program would run or write`) : []),
-  ];
+function fd({ args }: Invocation): Use[] {
+  const at = args.findIndex((arg) => isOneOf(arg, "-x -X --exec --exec-batch"));
+  const valued = "-e -t -E -d --extension --type --exclude --max-depth --search-path --base-directory";
+  const { operands, has, values } = options(at < 0 ? args : args.slice(0, at), valued);
+  if (has("-x -X --exec --exec-batch")) return does("unresolved", "the commands that fd would run");
+  const given = [...operands.slice(1), ...values("--search-path --base-directory")];
+  const roots = given.length > 0 ? given : ["."];
+  const name = has("-H -u --hidden") ? UNKNOWN : SOME;
+  const argv = at < 0 ? [] : args.slice(at + 1).map((word) => word.replace(/\{[./]*\}/g, "{}"));
+  const template = argv.length === 0 || argv.some((word) => word.includes("{}")) ? argv : [...argv, "{}"];
+  const commands = roots.flatMap((root) =>
+    runs(template.map((word) => word.replaceAll("{}", () => `${root}/${name}`))),
+  );
+  return [...paths("list", roots), ...commands, ...(at < 0 ? namesUnder(roots, name) : [])];
 }
 
 function query({ name, args }: Invocation): Use[] {
@@ -147,16 +132,23 @@ function secondIsOutput(valued: string): Program {
 
 export const READERS: Programs = {
   "true false : sleep wait jobs return break continue shopt ulimit umask hash let clear sync": () => prints(""),
-  "which type whereis uname whoami id groups uptime free df ps pgrep lsof ss netstat tr expr bc tput locale getconf yes man":
+  "which type whereis uname whoami id groups uptime free df ps pgrep lsof ss netstat tr expr bc tput locale getconf yes man cal envsubst w who top lscpu lsblk vmstat sw_vers lsb_release getent":
     () => [],
   "seq nproc arch": () => prints(SOME),
-  date: ({ args }) => (options(args, "-d -r").has("-s --set") ? does("unknown", "date --set") : prints(SOME)),
+  date: ({ args }) =>
+    options(args, "-d -r").has("-s --set")
+      ? does("administer", "date --set")
+      : prints(/\+(\/|.*\.\.)/.test(args.join(" ")) ? UNKNOWN : SOME),
   hostname: ({ args }) => (options(args).operands.length > 0 ? does("unknown", "hostname", ...args) : prints(SOME)),
   echo: ({ args }) =>
     prints(
       args.some((arg) => arg.includes("\\")) ? UNKNOWN : `${args.filter((arg) => !/^-[neE]+$/.test(arg)).join(" ")}\n`,
     ),
-  printf: () => [],
+  printf: ({ args: [format = "", ...values] }) => {
+    // Only the plain forms are followed: lines of text, or one value to a line.
+    if (/^%s(\\[n0])?$/.test(format)) return prints(values.join(format === "%s" ? "" : "\n"));
+    return /%|\\[^n]/.test(format) ? [] : prints(format.replaceAll("\\n", "\n"));
+  },
   basename: ({ args: [path = "", suffix] }) => prints(path.includes(UNKNOWN) ? SOME : basename(path, suffix)),
   dirname: ({ args: [path = ""] }) => prints(path.includes(UNKNOWN) ? UNKNOWN : dirname(path)),
   "test [": ({ args }) =>
@@ -168,31 +160,25 @@ export const READERS: Programs = {
     const { operands, has } = options(args, "-I --ignore");
     return [...paths("list", operands.length > 0 ? operands : ["."]), ...(has("-l -a -A") ? [] : namesUnder(operands))];
   },
-  "tree du stat realpath readlink eza": ({ name, args }) => {
+  "tree du stat realpath readlink eza exa lsd dust": ({ name, args }) => {
     const { operands, values } = options(args, name === "tree" ? "-I -P -L -o" : "--format --exclude");
     return [...paths("list", operands), ...paths("write", values("-o"))];
   },
   "cat tac": filter(),
   "head tail": filter("-n -c"),
   "sort shuf": filter("-k -t -S", "-o --output"),
-  "wc nl less more bat file strings od hexdump rev fold fmt column paste comm join cmp expand zcat cksum md5 md5sum shasum sha1sum sha256sum sha512sum nm objdump readelf":
+  "wc nl less more bat file strings od hexdump rev fold fmt column paste comm join cmp expand zcat cksum md5 md5sum shasum sha1sum sha256sum sha512sum nm objdump readelf batcat colordiff sdiff diff3 unexpand pr numfmt tsort bzcat xzcat zstdcat zipinfo b2sum ldd size identify pdfinfo":
     reader(),
-  base64: ({ args }) => [
-    ...paths("read", options(args, "-o").operands),
-    ...paths("write", options(args, "-o").values("-o")),
-  ],
+  "base64 base32 iconv xmllint": ({ args }) => {
+    const { operands, values } = options(args, "-o --output --xpath");
+    return [...paths("read", operands), ...paths("write", values("-o --output"))];
+  },
   cut: reader("-d -f -c -b"),
   "diff cloc tokei": ({ args }) => paths("search", options(args, "-x -I --exclude").operands),
   uniq: secondIsOutput("-f -s -w"),
   xxd: secondIsOutput("-l -s -c -g"),
   "grep egrep fgrep zgrep rg ag ack": grep,
   find,
-  "fd fdfind": ({ name, args }) => {
-    const { operands, has } = options(args, "-e -t -E -d --extension --type --exclude --max-depth");
-    if (has("-x -X --exec --exec-batch")) return does("unresolved", `the commands that ${name} would run`);
-    return [...paths("list", operands.slice(1)), ...(has("-H -u --hidden") ? [] : namesUnder(operands.slice(1)))];
-  },
-  "sed gsed": sed,
-  "awk gawk mawk": awk,
+  "fd fdfind": fd,
   "jq yq": query,
 };

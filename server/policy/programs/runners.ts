@@ -1,8 +1,12 @@
-// Programs that run something else: wrappers, shells and interpreters.
-import { SOME, UNKNOWN } from "../effect";
+// Shells and interpreters.
+import { UNKNOWN } from "../effect";
+import { inline } from "./inline";
 import { pip } from "./packages";
-import { task, tool } from "./tools";
+import { jobsOf, packageScripts, task, tool } from "./tasks";
+import { withSubcommands } from "./tools";
+import { showsReach } from "./unknown";
 import {
+  type Catalog,
   does,
   type Invocation,
   isOneOf,
@@ -11,107 +15,79 @@ import {
   type Programs,
   paths,
   runs,
+  script,
   type Use,
-  within,
 } from "./use";
-
-/** What lets inline code reach further than the paths that it spells out. */
-const REACHES =
-  /\b(child_process|subprocess|pty|ctypes|socket|urllib|requests|httpx|smtplib|ftplib|http\.client|Net::|LWP|Bun\.(spawn|\$))|(?<![\w.])(fetch|system|exec|eval|qx|__import__)\b\s*[("'{]|\bos\.(system|popen|exec|spawn|kill)|\bprocess\.kill|["'](node:)?(https?|net|dgram|tls)["']|\b(homedir|expanduser|Path\.home|Dir\.home)\b|\b(process\.env|os\.environ|ENV)\b(?!(\.get\(|[.[{])["']?(?!HOME|\w*(KEY|TOKEN|SECRET|PASS))[A-Z])/;
-const WRITES =
-  /\b(write_(text|bytes)|(write|append|copy)File\w*|createWriteStream|(rm|rmdir|unlink|rename|mkdir|cp|chmod|symlink|truncate)(Sync)?|rmtree|rm_rf?|makedirs|os\.(remove|replace)|shutil\.\w+|File\.(write|delete))\b|\bopen\w*\([^()]*,\s*(mode=)?["'][wax>]/;
-
-function wrapper(valued = "", ownOperands = 0): Program {
-  return ({ args }) => runs(options(args, valued, true).operands.slice(ownOperands));
-}
-
-function env({ name, args }: Invocation): Use[] {
-  const { operands, has, values } = options(args, "-u -C -S --unset --chdir", true);
-  if (has("-S --split-string")) return does("unresolved", "what env -S would run");
-  const at = operands.findIndex((operand) => !/^\w+=/.test(operand));
-  return at < 0
-    ? does("environment", name)
-    : within(values("-C --chdir"), runs(operands.slice(at), operands.slice(0, at)));
-}
-
-function xargs({ args, stdin }: Invocation): Use[] {
-  const { operands, has, values } = options(args, "-I -n -P -L -d -a -s -E --max-args --max-procs", true);
-  const items = has("-a --arg-file") ? [UNKNOWN] : (stdin ?? UNKNOWN).split(/\s+/).filter(Boolean);
-  const mark = values("-I")[0] ?? (has("-i --replace") ? "{}" : undefined);
-  const argv = operands.length > 0 ? operands : ["echo"];
-  const commands = mark
-    ? [...items, ...(items.length > 0 ? [] : [SOME])].map((item) =>
-        argv.map((word) => word.replaceAll(mark, () => item)),
-      )
-    : [[...argv, ...items]];
-  return [...paths("read", values("-a --arg-file")), ...commands.flatMap((command) => runs(command))];
-}
 
 /** Runs a file of the project, or says that it is not one. */
 export function runFile(file: string, call: Invocation): Use[] {
-  return [...paths("read", [file]), ...paths("run", [file]), ...task([file], call)];
+  if (/^\w+:\/\/|^(npm|jsr):/.test(file)) return does("unresolved", `the code at ${file}`);
+  const jobs = jobsOf(call.args);
+  const installs = file.endsWith("setup.py") && jobs.some((job) => isOneOf(job, "install develop"));
+  return [
+    ...paths("read", [file]),
+    ...paths("run", [file]),
+    ...task([file, ...jobs], call),
+    ...(installs ? does("install", file, ...jobs) : []),
+  ];
+}
+
+/** A shell script that this very command writes is followed, since it is the command in another spelling. */
+export function runShellFile(file: string, call: Invocation): Use[] {
+  const source = call.written(file);
+  const isShell = source !== undefined && !/^#!(?!.*sh\b)/.test(source);
+  return [...runFile(file, call), ...(isShell ? script(source, call.args) : [])];
 }
 
 function shell(call: Invocation): Use[] {
-  const { operands, has } = options(call.args, "-o -O", true);
+  const { operands, has } = options(call.args, "-o -O --rcfile --init-file", true);
   const [first, ...rest] = operands;
   if (has("-n --version")) return paths("read", operands);
-  if (has("-c")) return [{ kind: "script", source: first ?? UNKNOWN, args: rest.slice(1) }];
-  if (first === undefined || first === "-" || has("-s"))
-    return [{ kind: "script", source: call.stdin ?? "", args: [] }];
-  return runFile(first, { ...call, args: rest });
-}
-
-function inline(code: string, { name }: Invocation): Use[] {
-  if (code.includes(UNKNOWN)) return does("unresolved", "code that is only known once the command runs");
-  const strings = [...code.matchAll(/(["'`])((?:(?!\1)[^\\\n]|\\.)*)\1/g)].map(([, , text = ""]) => text);
-  const named = strings.filter((text) => /^([\w.~-]*\/)*[\w.-]*$/.test(text) && /[./]/.test(text));
-  const writes = WRITES.test(code);
-  const reaches = REACHES.test(code) || (isOneOf(name, "perl ruby php") && code.includes("`"));
-  return [
-    ...paths("run", ["."]),
-    ...paths(
-      "read",
-      named.filter((text) => !/^\w+\.env$/.test(text)),
-    ),
-    ...paths("write", writes ? (named.length > 0 ? named : ["."]) : []),
-    ...(reaches ? does("unresolved", `what this ${name} code would reach`) : []),
-  ];
+  if (has("-c")) return script(first ?? UNKNOWN, rest.slice(1));
+  if (first === undefined || first === "-" || has("-s")) return script(call.stdin ?? "");
+  return runShellFile(first, { ...call, args: rest });
 }
 
 function interpreter(codeFlags: string, valued: string): Program {
   return (call) => {
     const { operands, has, values } = options(call.args, `${codeFlags} ${valued}`, true);
     const [file, ...args] = operands;
-    const loaded = paths("read", values("--env-file -r --require --import"));
+    const modules = values("-r -M --require --import");
+    const loaded = paths("read", [...values("--env-file"), ...modules]);
     if (has(codeFlags)) {
-      const edits = isOneOf(call.name, "perl ruby") && has("-i");
+      const edits = isOneOf(call.name, "perl ruby") && call.args.some((arg) => /^-[\dlnpaw]*i/.test(arg));
+      const piped = call.stdin?.split("\n") ?? [];
+      const code = [...modules.map((name) => `require '${name}'`), ...values(codeFlags)].join("\n");
       return [
         ...loaded,
-        ...inline(values(codeFlags).join("\n"), call),
+        ...inline(code, call, [...operands, ...piped]),
         ...paths("read", operands),
         ...paths("write", edits ? operands : []),
       ];
     }
     if (has("--test")) return tool(call);
-    if (has("--run")) return task(operands.slice(0, 1), call);
-    if (file === undefined || file === "-") return inline(call.stdin ?? "", call);
+    if (has("--run") && file) return [...task([file], call), ...packageScripts([file])];
+    if (has("-c --check -l") && call.name !== "python") return paths("read", operands);
+    if (file === undefined || file === "-") return inline(call.stdin ?? "", call, args);
     return [...loaded, ...runFile(file, { ...call, args })];
   };
 }
 
 const pythonScript = interpreter("-c", "-W -X");
 
-function python(call: Invocation): Use[] {
-  const at = call.args.indexOf("-m");
-  const isModule = at >= 0 && options(call.args.slice(0, at), "-W -X").operands.length === 0;
-  if (!isModule) return pythonScript(call);
-  const [module = UNKNOWN, ...args] = call.args.slice(at + 1);
+function python(call: Invocation, catalog: Catalog): Use[] {
+  const at = call.args.findIndex((arg) => /^-[uBIsSEO]*m/.test(arg));
+  const before = options(call.args.slice(0, at), "-W -X");
+  if (at < 0 || before.operands.length > 0 || before.has("-c")) return pythonScript(call);
+  const attached = call.args[at]?.replace(/^-[uBIsSEO]*m/, "");
+  const [module = UNKNOWN, ...args] = [...(attached ? [attached] : []), ...call.args.slice(at + 1)];
   if (module === "pip") return pip({ ...call, args });
-  if (module === "venv") return paths("write", options(args).operands);
+  if (isOneOf(module, "venv virtualenv")) return paths("write", options(args).operands);
+  if (module === "timeit") return inline(args.join("\n"), call);
   const top = module.split(".")[0];
-  const isOwn = module === "build" || [`${top}`, `${top}.py`, `src/${top}`].some(call.exists);
-  return isOwn ? task([module], { ...call, args }) : runs([module, ...args]);
+  const isOwn = [`${top}`, `${top}.py`, `src/${top}`].some(call.exists);
+  const isForeign = catalog.has(module) || module === "ensurepip" || showsReach({ ...call, name: module, args });
+  return isOwn || !isForeign ? task([module, ...jobsOf(args)], { ...call, args }) : runs([module, ...args]);
 }
 
 const nodeScript = interpreter(
@@ -119,17 +95,30 @@ const nodeScript = interpreter(
   "-r --require --import --loader --env-file --input-type --conditions",
 );
 
-export const RUNNERS: Programs = {
-  "nohup setsid exec time stdbuf caffeinate xvfb-run": wrapper(),
-  "nice ionice": wrapper("-n -c"),
-  "timeout gtimeout": wrapper("-s -k --signal --kill-after", 1),
-  "env cross-env": env,
-  xargs,
-  "sh bash zsh dash ksh": shell,
-  "source .": (call) => runFile(call.args[0] ?? UNKNOWN, { ...call, args: call.args.slice(1) }),
-  "node nodejs tsx ts-node": (call) =>
-    nodeScript({ ...call, args: call.args.map((arg) => (arg === "-pe" ? "-p" : arg)) }),
-  python,
-  "ruby perl": interpreter("-e -E", "-I -M -r"),
-  php: interpreter("-r", "-d"),
-};
+const denoTool = withSubcommands({
+  works: "test check lint bench doc info compile",
+  formats: "fmt",
+  installs: "add install",
+  publishes: "publish",
+});
+
+function deno(call: Invocation): Use[] {
+  const [subcommand, first = UNKNOWN, ...args] = options(call.args).operands;
+  if (subcommand === "eval") return inline(first, call, args);
+  if (subcommand === "run") return first === "-" ? inline(call.stdin ?? "", call) : runFile(first, { ...call, args });
+  return subcommand === "task" ? task([first], call) : denoTool(call);
+}
+
+export function runners(catalog: Catalog): Programs {
+  return {
+    "sh bash zsh dash ksh ash fish": shell,
+    "source .": (call) => runShellFile(call.args[0] ?? UNKNOWN, { ...call, args: call.args.slice(1) }),
+    "node nodejs tsx ts-node vite-node": (call) =>
+      nodeScript({ ...call, args: call.args.map((arg) => (arg === "-pe" ? "-p" : arg)) }),
+    "python pypy": (call) => python(call, catalog),
+    "ruby perl": interpreter("-e -E", "-I -M -r"),
+    "lua luajit Rscript julia elixir": interpreter("-e", ""),
+    php: interpreter("-r", "-d"),
+    deno,
+  };
+}

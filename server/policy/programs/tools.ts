@@ -1,43 +1,22 @@
 // Well-known build, test and lint tools. They run the project's own code, so what matters is where they run.
-import { basename } from "node:path";
-import { UNKNOWN } from "../effect";
-import { does, type Invocation, isOneOf, options, type Program, type Programs, paths, type Use, within } from "./use";
-
-const OUTPUT_FLAG =
-  /^(-o|-B|--?(out|output|out-?dir|out-?file|output-?(dir|file|path)|target-dir|build-dir|junit-?xml|basetemp|coverprofile))$/i;
-const FOLDER_FLAG = /^(--cwd|--root|--rootdir|--project|--manifest-path|--directory)$/;
-const REWRITE_FLAG = /^(--(fix|write|apply|in-place|update-?snapshots?)|--autocorrect(-all)?)$/i;
-const PUBLISHING = /(^|[:_./-])(deploy|publish|release|upload|push)($|[:_.-](?!(notes|check|test|dry)\b))/i;
-
-/** A tool that works on the project in the current folder. */
-export function tool({ args }: Invocation): Use[] {
-  const words = args.flatMap((arg) => (/^-[\w-]+=/.test(arg) ? arg.split(/=(.*)/s, 2) : [arg]));
-  const rewrites = words.some((word) => REWRITE_FLAG.test(word));
-  const named = words.flatMap((word, index): Use[] => {
-    const flag = words[index - 1] ?? "";
-    if (word.startsWith("-")) return [];
-    if (OUTPUT_FLAG.test(flag)) return paths("write", [word]);
-    if (FOLDER_FLAG.test(flag)) return paths("run", [word]);
-    return word.includes(UNKNOWN) || /[\n]/.test(word) ? [] : paths(rewrites ? "write" : "read", [word]);
-  });
-  return [...paths("run", ["."]), ...paths("write", rewrites ? ["."] : []), ...named];
-}
-
-/** A script or a target, which is judged by its name. */
-export function task(names: string[], call: Invocation): Use[] {
-  const words = names.map((name) => basename(name));
-  const publishing = words.find(
-    (word) => PUBLISHING.test(word) && !/(^|[:_.-])(test|spec|build|check)s?([:_.-]|$)/.test(word),
-  );
-  if (publishing) return does("publish", call.name, call.name.endsWith(publishing) ? "" : publishing);
-  if (words.some((word) => word.includes(UNKNOWN))) return does("unresolved", `what ${call.name} would run`);
-  const rewrites = words.some((word) => /(^|[:_-])(fix|format|fmt)$/.test(word));
-  return [...tool(call), ...paths("write", rewrites ? ["."] : [])];
-}
+import { jobsOf, packageScripts, task, tool } from "./tasks";
+import {
+  adds,
+  does,
+  type Invocation,
+  isOneOf,
+  options,
+  type Program,
+  type Programs,
+  paths,
+  runs,
+  type Use,
+  within,
+} from "./use";
 
 function formatter(call: Invocation): Use[] {
   const { operands, has } = options(call.args);
-  const onlyLooks = has("--check --check-only --diff --dry-run --version --check-formatted");
+  const onlyLooks = has("--check --check-only --diff --dry-run --version --check-formatted --verify-no-changes");
   return [...tool(call), ...paths("write", onlyLooks ? [] : [".", ...operands])];
 }
 
@@ -47,9 +26,11 @@ function withWriteFlag(flags: string): Program {
 
 function taskRunner(valued: string, folderFlags: string): Program {
   return (call) => {
-    const { operands, values } = options(call.args, `${valued} ${folderFlags}`);
+    const { operands, has, values } = options(call.args, `${valued} ${folderFlags}`);
+    if (has("--eval") || values("-f --file").includes("-"))
+      return does("unresolved", `the rules given to ${call.name}`);
     const targets = operands.filter((operand) => !operand.includes("="));
-    const installs = targets.find((target) => /^(un)?install$/.test(target) && !/mvn/.test(call.name));
+    const installs = targets.find((target) => /^(un)?install$/.test(target) && !/mvn|lein/.test(call.name));
     return within(values(folderFlags), [
       ...task(targets, call),
       ...paths("run", values("-f --file")),
@@ -67,9 +48,13 @@ export function withSubcommands({ works, formats = "", installs = "", publishes 
     const isIn = (list: string): boolean =>
       list !== "" && (isOneOf(first, list) || isOneOf(`${first}:${second}`, list));
     if (isIn(publishes)) return does("publish", call.name, first);
-    if (isIn(installs)) return does("install", call.name, first);
+    if (isIn(installs))
+      return first === "add" && call.name === "cargo"
+        ? adds(call, first, options(call.args, "--features").operands.slice(1))
+        : does("install", call.name, first);
     if (isIn(formats)) return formatter(call);
-    return first === undefined || isIn(works) ? tool(call) : does("unknown", call.name, first);
+    if (first === undefined || isIn(works)) return tool(call);
+    return [...does("unknown", call.name, first), ...task([`${first}:${second ?? ""}`, first], call)];
   };
 }
 
@@ -79,18 +64,65 @@ const go = withSubcommands({
   installs: "get install",
 });
 
+/** Measures or repeats the command that follows its own flags. */
+function around(call: Invocation): Use[] {
+  const { operands, values } = options(
+    call.args,
+    "-r -x -o -e -w --reporter --exclude --include --exec --watch --ext",
+    true,
+  );
+  const isCommand = operands[0] !== undefined && !/\.\w+$|^(report|check-coverage|merge|instrument)$/.test(operands[0]);
+  const commands = call.name === "nodemon" ? values("-x --exec").map((line) => ["sh", "-c", line]) : [];
+  return [...tool(call), ...[...commands, isCommand ? operands : []].flatMap((argv) => runs(argv))];
+}
+
+/** Installing hooks changes what git runs in the owner's checkout too. */
+function hooks(call: Invocation): Use[] {
+  return call.args[0] === "run" || call.name === "lint-staged" ? formatter(call) : paths("git-state", ["."]);
+}
+
 export const TOOLS: Programs = {
-  "jest vitest mocha ava tape tap jasmine karma nyc c8 tsc tsgo vue-tsc svelte-check eslint oxlint stylelint xo standard knip depcruise markdownlint esbuild rollup webpack tsup swc babel":
+  "jest vitest mocha ava tape tap jasmine karma tsc tsgo vue-tsc svelte-check eslint oxlint stylelint xo standard knip depcruise markdownlint esbuild rollup webpack tsup swc babel":
     tool,
   "pytest py.test unittest doctest compileall py_compile json.tool tox nox coverage mypy pyright flake8 pylint pycodestyle pyflakes bandit sphinx-build":
     tool,
   "rspec rubocop phpunit phpstan rustc golangci-lint staticcheck shellcheck bats ctest gcc g++ cc c++ clang clang++ clang-tidy javac java yamllint":
     tool,
-  "black isort rustfmt": formatter,
+  "parcel tailwindcss postcss sass lessc terser tsdown unbuild rspack rolldown typedoc jsdoc cucumber-js uvu tsd publint attw madge depcheck ts-prune jscpd cspell commitlint markdownlint-cli2 htmlhint size-limit":
+    tool,
+  "hadolint actionlint codespell typos vale tflint cppcheck luacheck phpcs psalm pest prove busted gotestsum pydocstyle vulture radon ty pyre behave nose2 cProfile pdoc doxygen protoc as ld kotlinc scalac ghc swiftc nasm gfortran uvicorn gunicorn ast-grep dot pandoc":
+    tool,
+  "nyc c8 nodemon": around,
+  "pre-commit prek husky lefthook lint-staged": hooks,
+  "run-s run-p npm-run-all": (call) => {
+    const { operands } = options(call.args);
+    return [...task(operands, call), ...packageScripts(operands)];
+  },
+  "rails flask django-admin django artisan grunt gulp": (call) => task(jobsOf(call.args), call),
+  "black isort rustfmt ktlint swiftformat stylua scalafmt gofumpt php-cs-fixer phpcbf pint pyupgrade": formatter,
+  "autopep8 yapf autoflake": withWriteFlag("-i --in-place"),
+  "dprint taplo sqlfluff buf": withSubcommands({
+    works: "check lint build generate",
+    formats: "fmt format fix",
+    publishes: "push",
+  }),
+  "stack cabal meson dune wasm-pack maturin elm gleam rebar3": withSubcommands({
+    works: "build test run bench check clean compile setup configure make runtest eunit ct haddock",
+    formats: "fmt format",
+    installs: "install add",
+    publishes: "publish upload",
+  }),
+  "hugo jekyll mdbook eleventy gatsby docusaurus vitepress storybook svelte-kit nest remix": withSubcommands({
+    works: "build dev develop serve server start preview test sync",
+    publishes: "deploy",
+  }),
   "prettier gofmt goimports shfmt": withWriteFlag("-w --write"),
   "clang-format": withWriteFlag("-i"),
   "make gmake ninja": taskRunner("-f --file", "-C --directory"),
-  "just rake gradle gradlew mvn mvnw turbo nx": taskRunner("", ""),
+  "just rake gradle gradlew mvn mvnw turbo nx lerna bazel bazelisk sbt lein ant scons xcodebuild task mage": taskRunner(
+    "",
+    "",
+  ),
   cmake: (call) =>
     call.args.some((arg) => isOneOf(arg, "--install install -E -P"))
       ? does("unknown", "cmake", call.args[0])
@@ -102,19 +134,23 @@ export const TOOLS: Programs = {
   "playwright cypress": withSubcommands({ works: "test run", installs: "install install-deps" }),
   prisma: withSubcommands({ works: "generate validate", formats: "format" }),
   cargo: withSubcommands({
-    works: "build b check c test t run r bench clippy doc tree metadata clean nextest fetch version",
+    works:
+      "build b check c test t run r bench clippy doc tree metadata clean nextest fetch version llvm-cov tarpaulin audit deny expand machete miri",
     formats: "fmt fix new init remove generate-lockfile",
     installs: "add install update uninstall",
     publishes: "publish yank",
   }),
   go: (call) => {
     if (call.args[0] === "env" && call.args.some((arg) => isOneOf(arg, "-w -u"))) return does("unknown", "go env -w");
+    if (call.args[0] === "clean")
+      return call.args.some((arg) => /^-(mod)?cache$|^-i$/.test(arg)) ? does("unknown", "go clean") : tool(call);
     return call.args[0] === "run" && call.args.some((arg) => /^[\w.-]+\/.*@/.test(arg))
       ? does("install", "go run")
       : go(call);
   },
   mix: withSubcommands({
-    works: "test compile credo dialyzer deps deps.get deps.compile help xref",
+    works:
+      "test compile credo dialyzer deps deps.get deps.compile help xref run docs clean coveralls phx.routes phx.server ash.codegen ecto.gen.migration",
     formats: "format",
     publishes: "hex.publish",
   }),
@@ -122,11 +158,5 @@ export const TOOLS: Programs = {
     works: "build test run restore clean analyze",
     formats: "format fmt",
     installs: "add",
-  }),
-  deno: withSubcommands({
-    works: "test check lint bench",
-    formats: "fmt",
-    installs: "add install",
-    publishes: "publish",
   }),
 };

@@ -8,21 +8,34 @@ export type Invocation = {
   /** Null when nothing is piped or redirected in. */
   stdin: string | null;
   exists(path: string): boolean;
+  /** What an earlier part of the same command wrote to this file. */
+  written(path: string): string | undefined;
   place: Place;
 };
 
 export type Use =
   | { kind: Access; path: string }
-  | { kind: "start"; deed: Deed; subject: string }
+  | { kind: "start"; deed: Deed; subject: string; packages?: string[] }
   | { kind: "command"; argv: string[]; variables: string[] }
   | { kind: "script"; source: string; args: string[] }
   | { kind: "within"; folder: string; uses: Use[] }
+  /** Uses that depend on what is in the folder where they would happen. */
+  | { kind: "there"; uses(cwd: string): Use[] }
   | { kind: "prints"; text: string };
 
 export type Program = (call: Invocation) => Use[];
 
 /** Keyed by program names, with spaces between them. */
 export type Programs = Record<string, Program>;
+
+/** What a program that starts others may ask about them. */
+export type Catalog = {
+  has(name: string): boolean;
+  /** `npx` and the like may start it without asking, even where it would be fetched. */
+  isTool(name: string): boolean;
+  /** Among another program's arguments, its name most likely starts a command. */
+  isWrappable(name: string): boolean;
+};
 
 export function paths(kind: Access, list: string[]): Use[] {
   return list.filter((path) => path !== "-" && path !== "").map((path) => ({ kind, path }));
@@ -34,6 +47,27 @@ export function does(deed: Deed, ...subject: (string | undefined)[]): Use[] {
 
 export function runs(argv: string[], variables: string[] = []): Use[] {
   return argv.length > 0 ? [{ kind: "command", argv, variables }] : [];
+}
+
+export function script(source: string, args: string[] = []): Use[] {
+  return [{ kind: "script", source, args }];
+}
+
+const PACKAGE = /^((?:@\w[\w.-]*\/)?\w[\w.-]*)(?:\[[\w,-]+\])?(?:[@=<>~!][\w.*^~<>=!,| +-]*)?$/;
+const PLAIN_FLAG =
+  /^(-[DEPOdq]|--(save(-\w+)?|dev|exact|peer|optional|quiet|silent|ignore-scripts|legacy-peer-deps|no-(audit|fund|save|default-features)|(features|group|filter|workspace)(=.*)?))$/;
+
+/** Adding to the project. The packages are named only when each is a plain name and no flag picks another source. */
+export function adds({ name, args }: Invocation, subcommand: string, specs: string[]): Use[] {
+  const packages = specs
+    .flatMap((spec) => PACKAGE.exec(spec)?.[1] ?? [])
+    .filter((each) => !/\.(tgz|gz|tar|whl|zip)$/.test(each));
+  const isPlain = packages.length === specs.length && args.every((arg) => !arg.startsWith("-") || PLAIN_FLAG.test(arg));
+  const subject = [name, subcommand, ...specs.slice(0, 3)].join(" ");
+  return [
+    { kind: "start", deed: "install", subject, ...(isPlain && packages.length > 0 ? { packages } : {}) },
+    ...paths("write", ["."]),
+  ];
 }
 
 export function prints(text: string): Use[] {

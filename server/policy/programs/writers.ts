@@ -1,6 +1,6 @@
 // Programs that create, move and delete files.
 import { basename, dirname } from "node:path";
-import { SOME } from "../effect";
+import { SOME, UNKNOWN } from "../effect";
 import { from } from "../place";
 import { does, type Invocation, options, type Program, type Programs, paths, prints, type Use } from "./use";
 
@@ -24,10 +24,16 @@ function transfer({ name, args }: Invocation): Use[] {
     );
     return [...paths("write", [link]), ...paths("search", reached), ...paths("write", reached)];
   }
+  const isFolder =
+    target.endsWith("/") && name !== "rsync" && rest.length > 0 && !rest.some((path) => path.includes(UNKNOWN));
   return [
+    ...paths("delete", name === "rsync" && args.some((arg) => arg.startsWith("--del")) ? [`${target}/${SOME}`] : []),
     ...paths("search", rest),
     ...paths("delete", name === "mv" || has("--remove-source-files") ? rest : []),
-    ...paths("write", [target, ...(name === "install" && has("-d") ? rest : [])]),
+    ...paths("write", [
+      ...(isFolder ? rest.map((path) => `${target}/${basename(path)}`) : [target]),
+      ...(name === "install" && has("-d") ? rest : []),
+    ]),
   ];
 }
 
@@ -42,7 +48,7 @@ function tar({ args }: Invocation): Use[] {
   const { operands, has, values } = options(dashed, "-f -C -T -I --file --directory --exclude");
   if (has("-I -P -T --to-command --use-compress-program --checkpoint-action --absolute-names"))
     return does("unresolved", "what tar would touch with these options");
-  const [archives, folder = "."] = [values("-f --file"), values("-C --directory")[0]];
+  const [archives, folder] = [values("-f --file"), values("-C --directory").reduce(from, ".")];
   if (!has("-c -r -u --create --append"))
     return [...paths("read", archives), ...paths("write", has("-x --extract") ? [folder] : [])];
   const members = operands.map((path) => from(folder, path));
@@ -54,8 +60,21 @@ function tar({ args }: Invocation): Use[] {
 }
 
 export const WRITERS: Programs = {
-  "rm rmdir unlink rimraf": ({ args }) => paths("delete", options(args).operands),
-  "tee dos2unix mkfifo sponge": writer(),
+  "rm rmdir unlink rimraf trash trash-put": ({ args }) => paths("delete", options(args).operands),
+  shred: ({ args }) => {
+    const { operands } = options(args, "-n -s");
+    return [...paths("write", operands), ...paths("delete", operands)];
+  },
+  "split csplit": ({ args }) => {
+    const { operands, has, values } = options(args, "-l -b -n -a -C -f");
+    if (has("--filter")) return does("unresolved", "the filter that split would run");
+    return [...paths("read", operands.slice(0, 1)), ...paths("write", [values("-f")[0] ?? operands[1] ?? "."])];
+  },
+  "chown chgrp chattr setfacl": ({ name, args }) => [
+    ...does("expose", name),
+    ...paths("write", options(args).operands.slice(1)),
+  ],
+  "tee dos2unix unix2dos mkfifo sponge mkdirp": writer(),
   mkdir: writer("-m"),
   touch: writer("-d -t -r"),
   truncate: writer("-s -r"),
@@ -82,7 +101,7 @@ export const WRITERS: Programs = {
     const { operands, has, values } = options(args, "-d");
     return [...paths("read", operands.slice(0, 1)), ...paths("write", has("-l -p -t") ? [] : [values("-d")[0] ?? "."])];
   },
-  "gzip gunzip bzip2 xz": ({ args }) => {
+  "gzip gunzip bzip2 bunzip2 xz unxz zstd": ({ args }) => {
     const { operands, has } = options(args);
     return [...paths("search", operands), ...paths("write", has("-c -l -t --stdout") ? [] : operands)];
   },

@@ -2,11 +2,11 @@
 import type { Risk } from "../../core/call";
 import type { Mode } from "../../core/team";
 import { changesWork } from "../../core/tools";
-import type { Access, Deed, Effect, Zone } from "../effect";
+import type { Access, Deed, Effect, Trait, Zone } from "../effect";
 
 export type Rule = {
   id: string;
-  on: { kinds: Access[]; zones: Zone[] } | { deed: Deed };
+  on: { kinds: Access[]; zones: Zone[]; only?: Trait; except?: Trait } | { deed: Deed };
   /** Holds only for modes that may not change the work. */
   readOnlyModes?: true;
   decision: "ask" | "deny";
@@ -33,7 +33,9 @@ const VERBS: Record<Effect["kind"], string> = {
 export function applies({ on, readOnlyModes }: Rule, effect: Effect, mode: Mode): boolean {
   if (readOnlyModes && changesWork(mode)) return false;
   if (effect.kind === "start") return "deed" in on && on.deed === effect.deed;
-  return "kinds" in on && on.kinds.includes(effect.kind) && on.zones.includes(effect.zone);
+  if (!("kinds" in on) || (on.only && on.only !== effect.trait) || (on.except && on.except === effect.trait))
+    return false;
+  return on.kinds.includes(effect.kind) && on.zones.includes(effect.zone);
 }
 
 export function explain({ why }: Rule, { kind, subject }: Effect): string {

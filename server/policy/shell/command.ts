@@ -3,16 +3,16 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type Assignment, type Command, parse, type Redirection } from "unbash";
 import { isKnown, UNKNOWN } from "../effect";
-import { from } from "../place";
+import { from, isWithin, real } from "../place";
 import { usesOf } from "../programs/table";
 import type { Use } from "../programs/use";
 import { hereDocSegments, segmentsOf } from "./segments";
 import { access, after, assign, type Outcome, type Shell, spend, start, unchanged, type Walk } from "./state";
-import { argumentsOf, isSecretVariable, textOf, walkInside } from "./words";
+import { argumentsOf, arrayOf, isSecretVariable, textOf, walkInside } from "./words";
 
 /** Variables that make a later, ordinary command run other code or work somewhere else. */
 const REDIRECTING =
-  /^(LD_(PRELOAD|AUDIT)|DYLD_\w+|BASH_ENV|IFS|CDPATH|GIT_(?!AUTHOR_|COMMITTER_|TRACE|TERMINAL_PROMPT|OPTIONAL_LOCKS)\w+|(EDITOR|PAGER|VISUAL)|npm_config_(global|prefix|registry|script_shell))$/;
+  /^(LD_(PRELOAD|AUDIT)|DYLD_\w+|BASH_ENV|IFS|CDPATH|GIT_(?!AUTHOR_|COMMITTER_|TRACE|TERMINAL_PROMPT|OPTIONAL_LOCKS)\w+|(EDITOR|PAGER|VISUAL)|npm_config_(global|prefix|registry|script_shell)|NPM_CONFIG_(GLOBAL|PREFIX|REGISTRY|SCRIPT_SHELL)|(PIP|UV)_\w*(INDEX|TARGET|PREFIX|USER|SYSTEM)\w*|YARN_\w*REGISTRY\w*)$/;
 const DECLARATION = /^(export|declare|typeset|local|readonly)$/;
 
 export function simpleCommand(node: Command, shell: Shell, outer: Walk): Outcome {
@@ -33,6 +33,7 @@ export function simpleCommand(node: Command, shell: Shell, outer: Walk): Outcome
     };
 
   const outcome = invoke(argv, inner, walk);
+  remember(node.redirects, outcome.prints, shell, walk);
   if (inner === shell) return outcome;
   // Assignments before a command last only for that command.
   const restore = (end: Shell | null): Shell | null =>
@@ -40,8 +41,21 @@ export function simpleCommand(node: Command, shell: Shell, outer: Walk): Outcome
   return { ...outcome, ok: restore(outcome.ok), failed: restore(outcome.failed) };
 }
 
+/** Notes what is written to a file that a later part may run. */
+function remember(redirections: readonly Redirection[], text: string, shell: Shell, walk: Walk): void {
+  for (const node of redirections) {
+    if (node.type !== "Redirect" || !node.target || node.descriptor || !/^>[>|]?$/.test(node.operator)) continue;
+    for (const path of argumentsOf(node.target, shell, { ...walk, effects: [] })) {
+      for (const file of shell.cwds.map((cwd) => join(from(cwd, path))))
+        walk.written.set(file, (node.operator === ">>" ? `${walk.written.get(file) ?? ""}\n` : "") + text);
+    }
+  }
+}
+
 function assignedValue(node: Assignment, shell: Shell, walk: Walk): string {
   if (node.value.type === "Word" && !node.index && !node.append) return textOf(segmentsOf(node.value), shell, walk);
+  if (node.value.type === "ArrayValue" && !node.append)
+    return arrayOf(node.value.elements.flatMap((word) => argumentsOf(word, shell, walk)));
   walkInside(node, shell, walk);
   return UNKNOWN;
 }
@@ -49,6 +63,14 @@ function assignedValue(node: Assignment, shell: Shell, walk: Walk): string {
 function setVariable(shell: Shell, name: string, value: string, walk: Walk): Shell {
   const isInert = /^(|cat|true|:|\s+)$/.test(value) || (name === "IFS" && !/[\w/.]/.test(value));
   if (REDIRECTING.test(name) && !isInert) start(walk, "unresolved", `what setting ${name} would do`);
+  // This is how an agent asks the sandbox to let a script write somewhere.
+  for (const path of name === "MUSTER_WRITE" ? value.split(":").filter(Boolean) : [])
+    access(
+      walk,
+      shell,
+      "write",
+      path.replace(/^~(?=\/|$)/, () => walk.place.home),
+    );
   return assign(shell, name, value);
 }
 
@@ -146,6 +168,8 @@ function builtin(name: string, args: string[], shell: Shell, walk: Walk): Outcom
       if (operands.length === 0) start(walk, "environment", name);
       for (const secret of operands.filter(isSecretVariable)) start(walk, "credentials", `$${secret}`);
       return unchanged(shell);
+    case "alias":
+      return args.some((arg) => arg.includes("=")) ? script(UNKNOWN, shell, walk) : unchanged(shell);
     case "eval":
       return script(args.join(" "), shell, walk);
     case "trap":
@@ -196,7 +220,11 @@ function script(source: string, shell: Shell, walk: Walk): Outcome {
 
 function program([name = "", ...args]: string[], shell: Shell, walk: Walk): Outcome {
   const exists = (path: string): boolean => shell.cwds.every((cwd) => existsSync(from(cwd, path)));
-  return unchanged(shell, apply(usesOf({ name, args, stdin: walk.stdin, exists, place: walk.place }), shell, walk));
+  const written = (path: string) => shell.cwds.map((cwd) => walk.written.get(join(from(cwd, path)))).find(Boolean);
+  return unchanged(
+    shell,
+    apply(usesOf({ name, args, stdin: walk.stdin, exists, written, place: walk.place }), shell, walk),
+  );
 }
 
 /** Returns what is printed. */
@@ -204,7 +232,10 @@ function apply(uses: Use[], shell: Shell, walk: Walk): string {
   let prints = UNKNOWN;
   for (const use of uses) {
     if (use.kind === "prints") prints = use.text;
-    else if (use.kind === "start") start(walk, use.deed, use.subject);
+    else if (use.kind === "start") {
+      const isInProject = shell.cwds.every((cwd) => isWithin(real(cwd), walk.place.worktree));
+      start(walk, use.deed, use.subject, isInProject ? use.packages : undefined);
+    } else if (use.kind === "there") apply(shell.cwds.filter(isKnown).flatMap(use.uses), shell, walk);
     else if (use.kind === "within") prints = apply(use.uses, moved(shell, use.folder), walk);
     else if (use.kind === "script") prints = script(use.source, withArguments(shell, use.args), walk).prints;
     else if (use.kind === "command") {

@@ -1,5 +1,6 @@
 // Expands a glob against the real files, keeping one match for each zone that it reaches.
 import { readdirSync } from "node:fs";
+import { resolve } from "node:path";
 import picomatch from "picomatch";
 import { from, touch } from "../place";
 import { type Shell, spend, type Walk } from "./state";
@@ -7,13 +8,17 @@ import { type Shell, spend, type Walk } from "./state";
 /** Names that are matched for the price of one step of the walk. */
 const NAMES_PER_STEP = 50;
 
+/** A pattern that would match these is aimed at credentials, whether or not this user has them. */
+const KEPT_AT_HOME = [".ssh", ".aws", ".gnupg", ".kube", ".docker", ".netrc", ".npmrc", ".pgpass", ".git-credentials"];
+
 /** The pattern itself comes first, and stands for all its matches in the same zone. */
 export function expandGlob(pattern: string, shell: Shell, walk: Walk): string[] {
   const kept = new Map<string, string>();
   for (const cwd of shell.cwds) {
     for (const path of [pattern, ...matches(pattern, cwd, walk)]) {
       const effect = touch("read", from(cwd, path), walk.place, null);
-      if ("zone" in effect && !kept.has(effect.zone)) kept.set(effect.zone, path);
+      const kind = "zone" in effect ? `${effect.zone} ${effect.trait}` : "";
+      if (!kept.has(kind)) kept.set(kind, path);
     }
   }
   return [...new Set(kept.values())];
@@ -27,9 +32,11 @@ function matches(pattern: string, cwd: string, walk: Walk): string[] {
     else {
       const isMatch = matcher(name);
       found = folders.flatMap((folder) => {
-        const names = namesIn(from(cwd, folder));
+        const path = from(cwd, folder);
+        const names = [...namesIn(path), ...(resolve(path) === walk.place.home ? KEPT_AT_HOME : [])];
         spend(walk, 1 + names.length / NAMES_PER_STEP);
-        return names.filter(isMatch).map((match) => folder + match);
+        const matched = names.filter(isMatch);
+        return (matched.length > 0 ? matched : [name]).map((match) => folder + match);
       });
     }
   }

@@ -18,6 +18,8 @@ export type Walk = {
   effects: Effect[];
   /** Shared by the whole walk, which ends when it is spent. */
   budget: { steps: number };
+  /** What the command's own redirections have put into files so far, by absolute path. */
+  written: Map<string, string>;
   depth: number;
   /** The part being walked. It is pinned inside text that has offsets of its own, such as that of `sh -c`. */
   span: Span;
@@ -70,10 +72,11 @@ export function access(walk: Walk, shell: Shell, kind: Access, path: string): vo
   }
 }
 
-export function start(walk: Walk, deed: Deed, subject: string): void {
+export function start(walk: Walk, deed: Deed, subject: string, packages?: string[]): void {
   walk.effects.push({
     kind: "start",
     deed,
+    ...(packages && { packages }),
     subject: subject.replaceAll(UNKNOWN, "…").replaceAll(SOME, "*"),
     span: walk.span,
     commands: walk.commands,

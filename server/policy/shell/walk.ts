@@ -3,11 +3,12 @@ import { type AndOr, type For, type If, type Pipeline, parse, type Select, type 
 import { type Effect, UNKNOWN } from "../effect";
 import { type Place, realPlace } from "../place";
 import { redirect, simpleCommand } from "./command";
+import { inTime } from "./deadline";
 import { after, assign, either, type Outcome, type Shell, spend, start, unchanged, type Walk } from "./state";
 import { argumentsOf, walkInside } from "./words";
 
 /** Each is far above real use, and together they keep any one judgement short. */
-const MAX_LENGTH = 500_000;
+export const MAX_LENGTH = 500_000;
 const MAX_STEPS = 20_000;
 const MAX_DEPTH = 200;
 
@@ -20,6 +21,7 @@ export function shellEffects(command: string, place: Place): Effect[] {
     place: realPlace(place),
     effects: [],
     budget,
+    written: new Map(),
     depth: 0,
     span,
     isPinned: false,
@@ -29,7 +31,7 @@ export function shellEffects(command: string, place: Place): Effect[] {
   };
   try {
     if (command.length > MAX_LENGTH) throw new Error("too long");
-    visit(parse(command), { cwds: [worktree], variables, functions: new Map() }, walk);
+    inTime(() => visit(parse(command), { cwds: [worktree], variables, functions: new Map() }, walk));
   } catch {
     start(walk, "unresolved", "a command this large or this deeply nested");
   }
@@ -37,7 +39,12 @@ export function shellEffects(command: string, place: Place): Effect[] {
 }
 
 function visit(node: SyntaxNode, shell: Shell, outer: Walk): Outcome {
-  spend(outer, outer.depth > MAX_DEPTH ? Infinity : 1 + (shell.variables.size >> 5));
+  spend(outer, 1 + (shell.variables.size >> 5));
+  if (outer.depth > MAX_DEPTH) {
+    // What comes after it is still walked, so that it cannot hide a part that would be denied.
+    start(outer, "unresolved", "a command this deeply nested");
+    return unchanged(shell);
+  }
   const isPinned = outer.isPinned || (node.type === "Script" && node.source !== undefined);
   const span = isPinned ? outer.span : { start: node.pos, end: node.end };
   const walk = { ...outer, depth: outer.depth + 1, isPinned, span };

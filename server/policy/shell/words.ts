@@ -9,6 +9,17 @@ const SECRET_VARIABLE =
   /^(?!.*_(FILE|PATH|URL|DIR)$)([A-Z\d_]*_)?(API_?KEY|(ACCESS|PRIVATE|SECRET)_KEY|TOKEN|SECRET|PASSWORD)(_[A-Z\d_]*)?$/;
 const HARMLESS_VARIABLE = /^([?$#]|RANDOM|SECONDS|LINENO|PORT|USER|UID)$/;
 
+/** Starts the value of an array, so that any use of it but `${name[@]}` is unknown. */
+const ARRAY = `${UNKNOWN}\0`;
+
+export function arrayOf(items: string[]): string {
+  return items.some((item) => /\s/.test(item)) ? UNKNOWN : ARRAY + items.join("\0");
+}
+
+function isWholeArray(part: WordPart): boolean {
+  return part.type === "ParameterExpansion" && part.index?.text === "@" && !part.prefix && !part.operation;
+}
+
 export function isSecretVariable(name: string): boolean {
   return SECRET_VARIABLE.test(name);
 }
@@ -28,7 +39,9 @@ export function argumentsOf(word: Word, shell: Shell, walk: Walk): string[] {
     for (const [index, segment] of segments.entries()) {
       const value = valueAt(segments, index, shell, walk);
       spend(walk, value.length >> 10);
-      const splits = "quoted" in segment && (!segment.quoted || (segment.type === "variable" && segment.name === "@"));
+      const isList =
+        segment.type === "variable" ? segment.name === "@" : segment.type === "expansion" && isWholeArray(segment.part);
+      const splits = "quoted" in segment && (!segment.quoted || isList);
       for (const [at, piece] of (splits ? value.split(/\s+/) : [value]).entries()) {
         if (at > 0) {
           field = { text: "", isGlob: false, isKept: false };
@@ -99,6 +112,9 @@ function expansion(part: WordPart, shell: Shell, walk: Walk): string {
     return walk.visit(part.script, shell, walk).prints.replace(/\n+$/, "");
   }
   if (part.type === "ParameterExpansion" && !part.prefix && !part.index) return parameter(part, shell, walk);
+  const array =
+    part.type === "ParameterExpansion" && isWholeArray(part) ? shell.variables.get(part.parameter) : undefined;
+  if (array?.startsWith(ARRAY)) return array.slice(ARRAY.length).replaceAll("\0", " ");
   walkInside(part, shell, walk);
   if (part.type === "ProcessSubstitution") return "/dev/fd/63";
   return part.type === "ArithmeticExpansion" || (part.type === "ParameterExpansion" && part.prefix === "#")
@@ -116,6 +132,7 @@ function parameter(part: ParameterExpansionPart, shell: Shell, walk: Walk): stri
   const operand = textOf(segmentsOf(operation.operand), shell, walk);
   if (operation.operator.endsWith("+")) return UNKNOWN;
   const value = variable(part.parameter, shell, walk);
+  if (value === "" && operation.operator.endsWith("=")) start(walk, "unresolved", "an assignment inside an expansion");
   if (operation.type === "Default") return value || operand;
   if (value.includes(UNKNOWN) || !isKnown(operand)) return UNKNOWN;
   // The usual ways to take a file name apart; any other is not followed.
