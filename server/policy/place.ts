@@ -1,5 +1,5 @@
 // Where a seat works, and which zone a path really lies in once its symlinks are followed.
-import { readlinkSync } from "node:fs";
+import { lstatSync, readlinkSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import type { Mode } from "../core/team";
 import { type Access, type Effect, SOME, type Span, type Trait, UNKNOWN, type Zone } from "./effect";
@@ -11,7 +11,7 @@ const DEVICE = /^\/dev\/(null|zero|u?random|tty|std(in|out|err)|fd\/\d+)$/;
 const ENV_FILE = /^(\.env([.*_-].*|rc)?|.*\w\.env)$/i;
 const ENV_TEMPLATE = /(^|[._-])(example|sample|template|dist|defaults|schema)\b|\.([cm]?[jt]s|md)$/i;
 const CREDENTIALS = [
-  /\/\.(ssh|gnupg|aws|azure|kube|docker|password-store|oci|terraform\.d|mozilla|pki)(\/|$)/i,
+  /\/\.(ssh|gnupg|aws|azure|kube|docker|password-store|oci|terraform\.d|mozilla|pki|subversion)(\/|$)/i,
   /\/\.(netrc|npmrc|pypirc|pgpass|my\.cnf|git-credentials|vault-token|s3cfg|boto|yarnrc\.yml|claude\.json|\w+_history)$/i,
   /\/\.config\/(gh|hub|glab-cli|gcloud|op|doctl|rclone|sops|github-copilot|google-chrome|chromium)(\/|$)/i,
   /\/(\.?credentials(\.(json|toml|ya?ml))?|auth\.json|\.m2\/settings\.xml|\.gradle\/gradle\.properties)$/i,
@@ -23,7 +23,8 @@ const CREDENTIALS = [
 ];
 const SCRATCH = /^(\/private)?(\/var)?\/tmp\/[^.]/;
 const INSTALLED = /\/node_modules\/(?!\.(cache|vite|tmp))./;
-const SETTINGS = /^(\.config|Library\/Application Support)(\/|$)|^\.(\w*(rc|profile)|zshenv)$/;
+const SETTINGS =
+  /^(\.config|Library\/Application Support)(\/|$)|^\.(\w*(rc|profile)|zshenv|[\w.-]+\.(cfg|conf|ini|json|toml|ya?ml))$/;
 /** As many as the kernel follows. */
 const MAX_LINKS = 40;
 
@@ -60,7 +61,8 @@ export function real(path: string): string {
 
 function linkTarget(path: string): string | null {
   try {
-    return readlinkSync(path);
+    // Asking first is much faster than the error that readlink throws for any other file.
+    return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(path) : null;
   } catch {
     return null;
   }

@@ -54,6 +54,7 @@ function subcommandUses(subcommand: string, call: Invocation): Use[] {
     call.args,
     "-m -F --message --file --grep --author --format --output --sort --onto -X --strategy",
   );
+  if (call.args.length === 1 && has("--help -h")) return [];
   if (isOneOf(subcommand, LOOKS)) return look(subcommand, call);
   if (isOneOf(subcommand, CHANGES)) {
     const executed = options(call.args, "-x --exec").values(subcommand === "rebase" ? "-x --exec" : "");
@@ -64,7 +65,7 @@ function subcommandUses(subcommand: string, call: Invocation): Use[] {
       ...(has("--update-refs --unsafe-paths") || (subcommand === "rebase" && operands.length - executed.length > 1)
         ? SHARED
         : []),
-      ...paths("write", isOneOf(subcommand, "clean rm mv") ? operands : []),
+      ...paths("write", isOneOf(subcommand, "clean rm mv") && !has("--cached") ? operands : []),
       ...paths("read", values("-F --file")),
       ...paths("write", subcommand === "format-patch" ? options(call.args, "-o").values("-o --output-directory") : []),
       ...executed.flatMap((source) => script(source)),

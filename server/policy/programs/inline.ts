@@ -11,13 +11,13 @@ const STARTS_PROGRAMS =
 const USES_NETWORK =
   /\b(socket|urllib\d?|requests|httpx|aiohttp|smtplib|ftplib|paramiko|boto3|psycopg\d?|pymongo|pymysql|redis|docker|kubernetes|http\.client|LWP|WebSocket|curl_exec)\b|\b(Net|HTTP)::|(?<!\w)fetch\s*\(/;
 const HIDES_ITS_AIM =
-  /(?<![\w.])(eval|Function|getattr|__import__)\s*[(§]|\b(import_module|kill|killpg|psutil|keyring|homedir|expanduser|expandvars|Path\.home|Dir\.home)\b|\b(process\.env|os\.environ|getenv|ENV)\b(?!(\.get\(|[.[{(])(?!HOME|\w*(KEY|TOKEN|SECRET|PASS))[A-Z])/;
+  /(?<![\w.])(eval|Function|getattr|__import__)\s*[(§]|\b(import_module|install\.packages|Pkg\.add|Gem\.install|kill|killpg|psutil|keyring|homedir|expanduser|expandvars|Path\.home|Dir\.home)\b|\b(process\.env|os\.environ|getenv|ENV)\b(?!(\.get\(|[.[{(])(?!HOME|\w*(KEY|TOKEN|SECRET|PASS))[A-Z])/;
 const REACHING_MODULE =
   /^(node:)?(child_process|https?|http2|net|dgram|tls|net\/\w+|open-uri|open3|execa|shelljs|zx|axios|undici|pg|mysql2?|mongodb|mongoose|(io)?redis|@?aws-sdk.*)$/;
 const DELETES =
   /\b((rm|rmdir|unlink|remove)(Sync)?|rmtree|remove_?(dirs|tree|dir|entry)|rm_[rf]+|(File|Dir)\.delete|rimraf)\b/;
 const WRITES =
-  /\b(write_(text|bytes)|(write|append|copy|output)(Text)?File\w*|createWriteStream|(rename|mkdir|cp|mv|chmod|chown|symlink|link|truncate)(Sync|_p|_r|_to)?|touch|makedirs|os\.replace|(shutil|FileUtils)\.\w+|(File|IO|Bun)\.write|file_put_contents|to_(csv|json)|save(fig)?|extractall|sqlite3|inplace)\b/;
+  /\b(write_(text|bytes)|(write|append|copy|output)(Text)?File\w*|createWriteStream|(rename|mkdir|cp|mv|chmod|chown|symlink|link|truncate)(Sync|_p|_r|_to)?|shutil|(?<![.\w])(copy|move)(?=\()|touch|makedirs|os\.replace|FileUtils|(File|IO|Bun)\.write|file_put_contents|to_(csv|json)|save(fig)?|extractall|sqlite3|inplace)\b/;
 const CLIMBS = /\b(dirname|parents?|pardir|sep|chr|fromCharCode|b64decode|atob|tmpdir|gettempdir)\b/;
 /** What comes before a string that is only printed, compared or cut up. */
 const AS_TEXT =
@@ -77,8 +77,10 @@ function isPath(text: string): boolean {
 function withoutStrings(source: string, language: string): { code: string; strings: string[] } {
   const strings: string[] = [];
   // Perl's substitutions hold text too, unless the `e` flag makes it code.
+  const quoted =
+    language === "perl" ? source.replace(/\bq[qw]?[({]([^(){}\n]*)[)}]|<([/~.][^<>\n]*)>/g, "'$1$2'") : source;
   const plain =
-    language === "perl" ? source.replace(/\bs([/|#])(?:(?:\\.|(?!\1)[^\\\n])*\1){2}[gimsx]*(?!\w)/g, "") : source;
+    language === "perl" ? quoted.replace(/\bs([/|#])(?:(?:\\.|(?!\1)[^\\\n])*\1){2}[gimsx]*(?!\w)/g, "") : source;
   const code = plain.replace(STRING, (_, _long, long: string | undefined, _short, short: string | undefined) => {
     const text = long ?? short ?? "";
     const interpolated = text.match(/\{[^{}\n]*[(.[][^{}\n]*\}/g) ?? [];

@@ -59,7 +59,9 @@ export const OUTSIDE: Programs = {
     ...(isOneOf(name, "sudo doas pkexec run0") ? runs(options(args, "-u -g", true).operands) : []),
   ],
   kill: ({ args }) =>
-    args.every((arg, index) => arg.startsWith("%") || (index === 0 && arg.startsWith("-")))
+    args.every(
+      (arg, index) => arg.startsWith("%") || (index === 0 && arg.startsWith("-") && (args.length > 1 || arg === "-l")),
+    )
       ? []
       : does("signal", "kill"),
   "pkill killall killall5 skill xkill taskkill kill-port fkill": ({ name }) => does("signal", name),

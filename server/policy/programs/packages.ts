@@ -1,5 +1,5 @@
 // Package managers. Installing what the project already declares is ordinary; a new package is the owner's choice.
-import { jobsOf, packageScripts, task } from "./tasks";
+import { jobsOf, packageScripts, task, tool } from "./tasks";
 import {
   adds,
   type Catalog,
@@ -16,7 +16,7 @@ import {
 } from "./use";
 
 const FOLDER_FLAGS = "--prefix --cwd --dir -C";
-const LOOKS = "ls list ll why explain outdated view info show search root bin prefix help query fund pack pm";
+const LOOKS = "ls list ll why explain outdated view info show search root bin prefix help query fund pm";
 const ACCOUNT = "publish unpublish deprecate dist-tag owner access login logout adduser token npm";
 const UNFAMILIAR = "link unlink cache store config set init create version edit explore self-update env patch global";
 
@@ -69,6 +69,7 @@ function javascript(call: Invocation, catalog: Catalog): Use[] {
     if (subcommand === "workspace") return runs([call.name, ...rest.args.slice(1)]);
     if (subcommand === "workspaces")
       return runs([call.name, ...options(rest.args.slice(first === "foreach" ? 1 : 0), "", true).operands]);
+    if (subcommand === "pack") return tool(rest);
     if (isOneOf(subcommand, LOOKS) || (subcommand === "audit" && !first)) return [];
     if (isOneOf(subcommand, "config pkg") && isOneOf(first, "get list ls"))
       return /auth|token/i.test(operands[2] ?? "") ? does("credentials", "npm's token") : [];
@@ -163,8 +164,13 @@ export function packageManagers(catalog: Catalog): Programs {
     "npx pnpx bunx uvx": (call) => execute(call, catalog),
     corepack: (call) => (isOneOf(call.args[0], "npm pnpm yarn") ? runs(call.args) : systemPackages(call)),
     pip,
+    "conda mamba micromamba mise": (call) => {
+      if (!isOneOf(call.args[0], "run exec")) return systemPackages(call);
+      const { operands, values } = options(call.args.slice(1), "-n -p --name --prefix --cwd", true);
+      return within(values("--cwd"), runs(operands));
+    },
     "uv poetry pipenv pdm hatch bundle composer": environment,
-    "apt apt-get dpkg rpm brew port dnf yum zypper apk pacman snap flatpak nix-env gem pipx conda mamba micromamba rustup cpan cpanm luarocks opam asdf mise nvm volta pyenv easy_install":
+    "apt apt-get dpkg rpm brew port dnf yum zypper apk pacman snap flatpak nix-env gem pipx rustup cpan cpanm luarocks opam asdf nvm volta pyenv easy_install":
       systemPackages,
   };
 }

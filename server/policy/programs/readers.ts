@@ -132,7 +132,7 @@ function secondIsOutput(valued: string): Program {
 
 export const READERS: Programs = {
   "true false : sleep wait jobs return break continue shopt ulimit umask hash let clear sync": () => prints(""),
-  "which type whereis uname whoami id groups uptime free df ps pgrep lsof ss netstat tr expr bc tput locale getconf yes man cal envsubst w who top lscpu lsblk vmstat sw_vers lsb_release getent":
+  "which type whereis uname whoami id groups uptime free df ps pgrep lsof ss netstat tr expr bc tput locale getconf yes man history help cal envsubst w who top lscpu lsblk vmstat sw_vers lsb_release getent":
     () => [],
   "seq nproc arch": () => prints(SOME),
   date: ({ args }) =>
@@ -177,7 +177,7 @@ export const READERS: Programs = {
   "diff cloc tokei": ({ args }) => paths("search", options(args, "-x -I --exclude").operands),
   uniq: secondIsOutput("-f -s -w"),
   xxd: secondIsOutput("-l -s -c -g"),
-  "grep egrep fgrep zgrep rg ag ack": grep,
+  "grep egrep fgrep zgrep ugrep rg ag ack": grep,
   find,
   "fd fdfind": fd,
   "jq yq": query,

@@ -69,7 +69,9 @@ function interpreter(codeFlags: string, valued: string): Program {
     if (has("--run") && file) return [...task([file], call), ...packageScripts([file])];
     if (has("-c --check -l") && call.name !== "python") return paths("read", operands);
     if (file === undefined || file === "-") return inline(call.stdin ?? "", call, args);
-    return [...loaded, ...runFile(file, { ...call, args })];
+    // A file that this very command writes is read for what it deletes; the rest is left to the sandbox.
+    const changes = inline(call.written(file) ?? "", call).filter(({ kind }) => kind === "delete");
+    return [...loaded, ...runFile(file, { ...call, args }), ...changes];
   };
 }
 
@@ -84,10 +86,12 @@ function python(call: Invocation, catalog: Catalog): Use[] {
   if (module === "pip") return pip({ ...call, args });
   if (isOneOf(module, "venv virtualenv")) return paths("write", options(args).operands);
   if (module === "timeit") return inline(args.join("\n"), call);
-  const top = module.split(".")[0];
-  const isOwn = [`${top}`, `${top}.py`, `src/${top}`].some(call.exists);
-  const isForeign = catalog.has(module) || module === "ensurepip" || showsReach({ ...call, name: module, args });
-  return isOwn || !isForeign ? task([module, ...jobsOf(args)], { ...call, args }) : runs([module, ...args]);
+  const [top = module] = module.split(".");
+  const isOwn = [top, `${top}.py`, `src/${top}`].some(call.exists);
+  const known = [module, top].find((name) => name !== "http" && catalog.has(name));
+  const isForeign =
+    known !== undefined || top === "ensurepip" || (top === module && showsReach({ ...call, name: module, args }));
+  return isOwn || !isForeign ? task([module, ...jobsOf(args)], { ...call, args }) : runs([known ?? module, ...args]);
 }
 
 const nodeScript = interpreter(

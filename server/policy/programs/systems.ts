@@ -15,7 +15,9 @@ function client(call: Invocation): Use[] {
     )
   )
     return does("credentials", `a token from ${call.name}`);
-  const isMild = isOneOf(words[0], `${LOOKS} build`) || (words.length === 2 && isOneOf(words[1], LOOKS));
+  const isMild =
+    isOneOf(words[0], `${LOOKS} build`) ||
+    (words.length === 2 && isOneOf(words[1], LOOKS) && !isOneOf(words[0], "rm delete kill stop destroy"));
   const publishes = words.some((word) => isOneOf(word, "push deploy publish upload")) || call.args.includes("--prod");
   return [
     ...does(publishes ? "publish" : isMild ? "unknown" : "administer", call.name, ...words.slice(0, 2)),

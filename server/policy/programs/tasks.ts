@@ -6,14 +6,14 @@ import { UNKNOWN } from "../effect";
 import { does, type Invocation, paths, script, type Use, within } from "./use";
 
 const OUTPUT_FLAG =
-  /^(-o|-B|--?(\w+_out|out|output|out-?dir|out-?file|output-?(dir|file|path)|dest(ination)?|(target|build|dist|cache|site)-dir|junit-?xml|basetemp|coverprofile)|DESTDIR|PREFIX)$/i;
+  /^(-o|-B|--?(\w+_out|out|output|out-?dir|out-?file|output-?(dir|file|path)|(pack-)?dest(ination)?|(target|build|dist|cache|site)-dir|junit-?xml|basetemp|coverprofile)|DESTDIR|PREFIX)$/i;
 const FOLDER_FLAG = /^(--cwd|--root|--rootdir|--project|--manifest-path|--directory)$/;
 const REWRITE_FLAG = /^(--(fix|write|apply|in-place|update-?snapshots?)|--autocorrect(-all)?)$/i;
 const PUBLISHING = /(^|[:_./-])(deploy|publish|release|upload|push|jib)($|[:_.-](?!(notes|check|test|dry)\b))/i;
 const ONLY_CHECKS =
   /(^|[:_.-])(test|spec|(?<!jib:)build|check|lint|assemble|bundle|compile|verify|validate)s?([:_.-]|$)/i;
 const DESTROYING =
-  /^(db|database|ecto|schema|migrate|doctrine|flyway)\b.*\b(drop|reset|wipe|purge|fresh|refresh|truncate|clean|nuke)|\b(drop|reset|wipe)[:_-]?(db|database|all)\b|^(flush|destroy|downgrade)$/i;
+  /^(db|database|ecto|schema|migrate|doctrine|flyway)\b.*\b(drop|reset|wipe|purge|fresh|refresh|truncate|clean|nuke|load|rollback)|\b(drop|reset|wipe)[:_-]?(db|database|all)\b|^(flush|destroy|downgrade)$/i;
 /** Far above any real package.json. */
 const MAX_MANIFEST = 1_000_000;
 const Manifest = z.object({ scripts: z.record(z.string(), z.unknown()) });
@@ -38,7 +38,10 @@ export function tool({ args }: Invocation): Use[] {
 /** Scripts or targets, by their names. */
 export function task(names: string[], call: Invocation): Use[] {
   const words = names.map((name) => basename(name).replace(/([a-z])([A-Z])/g, "$1-$2"));
-  const named = (pattern: RegExp) => names[words.findIndex((word) => pattern.test(word) && !ONLY_CHECKS.test(word))];
+  const named = (pattern: RegExp) =>
+    names[
+      words.findIndex((word) => pattern.test(word) && (!ONLY_CHECKS.test(word) || /[:_-](and|then)[:_-]/.test(word)))
+    ];
   const subject = (name: string) => (call.name.endsWith(basename(name)) ? call.name : `${call.name} ${name}`);
   const [publishing, destroying] = [named(PUBLISHING), named(DESTROYING)];
   const rewrites = words.some((word) => /(^|[:_-])(fix|format|fmt)$/.test(word));

@@ -29,6 +29,7 @@ function taskRunner(valued: string, folderFlags: string): Program {
     const { operands, has, values } = options(call.args, `${valued} ${folderFlags}`);
     if (has("--eval") || values("-f --file").includes("-"))
       return does("unresolved", `the rules given to ${call.name}`);
+    if (has("--stop")) return does("signal", call.name, "--stop");
     const targets = operands.filter((operand) => !operand.includes("="));
     const installs = targets.find((target) => /^(un)?install$/.test(target) && !/mvn|lein/.test(call.name));
     return within(values(folderFlags), [
@@ -64,6 +65,14 @@ const go = withSubcommands({
   installs: "get install",
 });
 
+/** Build output inside the project is no change to the work, so only output elsewhere counts. */
+function outputOutside(folders: string[]): Use[] {
+  return paths(
+    "write",
+    folders.filter((folder) => !/^\w/.test(folder) || folder.includes("..")),
+  );
+}
+
 /** Measures or repeats the command that follows its own flags. */
 function around(call: Invocation): Use[] {
   const { operands, values } = options(
@@ -84,14 +93,19 @@ function hooks(call: Invocation): Use[] {
 export const TOOLS: Programs = {
   "jest vitest mocha ava tape tap jasmine karma tsc tsgo vue-tsc svelte-check eslint oxlint stylelint xo standard knip depcruise markdownlint esbuild rollup webpack tsup swc babel":
     tool,
-  "pytest py.test unittest doctest compileall py_compile json.tool tox nox coverage mypy pyright flake8 pylint pycodestyle pyflakes bandit sphinx-build":
+  "pytest py.test unittest doctest compileall py_compile json.tool tox nox coverage mypy pyright flake8 pylint pycodestyle pyflakes bandit":
     tool,
-  "rspec rubocop phpunit phpstan rustc golangci-lint staticcheck shellcheck bats ctest gcc g++ cc c++ clang clang++ clang-tidy javac java yamllint":
+  "rspec rubocop phpunit phpstan rustc golangci-lint staticcheck ginkgo standardrb basedpyright ctags vue-cli-service wdio nightwatch testcafe stryker shellcheck bats ctest gcc g++ cc c++ clang clang++ clang-tidy java yamllint":
     tool,
   "parcel tailwindcss postcss sass lessc terser tsdown unbuild rspack rolldown typedoc jsdoc cucumber-js uvu tsd publint attw madge depcheck ts-prune jscpd cspell commitlint markdownlint-cli2 htmlhint size-limit":
     tool,
   "hadolint actionlint codespell typos vale tflint cppcheck luacheck phpcs psalm pest prove busted gotestsum pydocstyle vulture radon ty pyre behave nose2 cProfile pdoc doxygen protoc as ld kotlinc scalac ghc swiftc nasm gfortran uvicorn gunicorn ast-grep dot pandoc":
     tool,
+  "sphinx-build": (call) => [
+    ...tool(call),
+    ...outputOutside(options(call.args, "-b -D -j -c -M").operands.slice(1, 2)),
+  ],
+  javac: (call) => [...tool(call), ...outputOutside(options(call.args, "-d").values("-d"))],
   "nyc c8 nodemon": around,
   "pre-commit prek husky lefthook lint-staged": hooks,
   "run-s run-p npm-run-all": (call) => {
@@ -99,7 +113,8 @@ export const TOOLS: Programs = {
     return [...task(operands, call), ...packageScripts(operands)];
   },
   "rails flask django-admin django artisan grunt gulp": (call) => task(jobsOf(call.args), call),
-  "black isort rustfmt ktlint swiftformat stylua scalafmt gofumpt php-cs-fixer phpcbf pint pyupgrade": formatter,
+  "sort-package-json black isort rustfmt ktlint swiftformat stylua scalafmt gofumpt php-cs-fixer phpcbf pint pyupgrade":
+    formatter,
   "autopep8 yapf autoflake": withWriteFlag("-i --in-place"),
   "dprint taplo sqlfluff buf": withSubcommands({
     works: "check lint build generate",

@@ -9,10 +9,13 @@ const DESTROYS =
 const REACHES =
   /\b(install|upgrade|login|logout|auth|sync|send|put|post|share|remove|stop|restart|apply|migrate|enable|disable|exec|ssh|clone|pull|fetch|download|global|system|remote|prod|production|host|server|url|force|secrets?|token|password|keys?|decrypt|export)\b/i;
 const REACHING_NAME =
-  /kill|ctl$|adm(in)?$|^mk|^ssh|sql|db$|deploy|publish|upload|cloud|mail|ftp|pass|key|vault|secret|crypt/;
+  /kill|nuke|sudo|do$|run$|^please$|^git-|paste|send|gist|ctl$|adm(in)?$|^mk|^ssh|sql|db$|deploy|publish|upload|cloud|mail|ftp|pass|key|vault|secret|crypt/;
 const ADDRESS = /:\/\/|^[\w.-]+@[\w.-]+|^\d+\.\d+\.\d+\.\d+|\.(com|org|net|io|dev|internal)([:/]|$)/;
-const LOOKS = "help version status list ls show info doctor check lint test validate verify analyze analyse typecheck";
+const LOOKS =
+  "help version status list ls show info doctor check lint test validate verify scan analyze analyse typecheck";
 const MAKES = "build compile bundle generate gen codegen fmt format fix";
+const SOURCE =
+  /\.([cm]?[jt]sx?|py|rb|go|rs|java|kt|swift|c|cc|cpp|h|cs|php|exs?|hs|lua|proto|s?css|vue|tex)$|^(\.\/)?(\.\.\.|src|lib|tests?)\/?$/;
 const FILE = /^[^-\s]\S*\.[a-z*]\w{0,9}$/i;
 
 /** Whether the words point beyond the workspace: an address, a path outside, or a verb such as `sync`. */
@@ -39,7 +42,9 @@ export function unknownProgram(call: Invocation, catalog: Catalog): Use[] {
   if (!showsReach(own) && !isOneOf(call.args[at], "rm")) {
     if (has("--help --version") || isOneOf(verb, LOOKS) || at === 0) return [...tool(own), ...wrapped];
     const makes =
-      isOneOf(verb, MAKES) || /lint|fmt$|format$/.test(call.name) || (verb !== undefined && FILE.test(verb));
+      isOneOf(verb, MAKES) ||
+      /lint|fmt$|format$/.test(call.name) ||
+      (operands.length > 0 && operands.every((word) => SOURCE.test(word)));
     if (makes)
       return [...tool(own), ...paths("write", [".", ...operands.filter((word) => FILE.test(word))]), ...wrapped];
   }

@@ -21,6 +21,7 @@ export type Use =
   | { kind: "within"; folder: string; uses: Use[] }
   /** Uses that depend on what is in the folder where they would happen. */
   | { kind: "there"; uses(cwd: string): Use[] }
+  | { kind: "fills"; path: string; text: string }
   | { kind: "prints"; text: string };
 
 export type Program = (call: Invocation) => Use[];

@@ -74,7 +74,15 @@ export const WRITERS: Programs = {
     ...does("expose", name),
     ...paths("write", options(args).operands.slice(1)),
   ],
-  "tee dos2unix unix2dos mkfifo sponge mkdirp": writer(),
+  tee: ({ args, stdin }) => {
+    const { operands } = options(args);
+    return [
+      ...paths("write", operands),
+      ...operands.map((path): Use => ({ kind: "fills", path, text: stdin ?? "" })),
+      ...prints(stdin ?? ""),
+    ];
+  },
+  "dos2unix unix2dos mkfifo sponge mkdirp": writer(),
   mkdir: writer("-m"),
   touch: writer("-d -t -r"),
   truncate: writer("-s -r"),
@@ -94,8 +102,12 @@ export const WRITERS: Programs = {
   },
   tar,
   zip: ({ args }) => {
-    const { operands } = options(args, "-x");
-    return [...paths("write", operands.slice(0, 1)), ...paths("search", operands.slice(1))];
+    const { operands, has } = options(args, "-x");
+    return [
+      ...paths("delete", has("-m --move") ? operands.slice(1) : []),
+      ...paths("write", operands.slice(0, 1)),
+      ...paths("search", operands.slice(1)),
+    ];
   },
   unzip: ({ args }) => {
     const { operands, has, values } = options(args, "-d");

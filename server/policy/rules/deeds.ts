@@ -151,7 +151,7 @@ export const DEED_RULES: Rule[] = [
       "command -v terraform",
       "frobnicate --help",
       "frobnicate lint src",
-      "frobnicate a.txt",
+      "frobnicate a.ts",
       "frobnicate git status",
     ],
   },

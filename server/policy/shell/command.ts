@@ -7,7 +7,7 @@ import { from, isWithin, real } from "../place";
 import { usesOf } from "../programs/table";
 import type { Use } from "../programs/use";
 import { hereDocSegments, segmentsOf } from "./segments";
-import { access, after, assign, type Outcome, type Shell, spend, start, unchanged, type Walk } from "./state";
+import { access, after, assign, fill, type Outcome, type Shell, spend, start, unchanged, type Walk } from "./state";
 import { argumentsOf, arrayOf, isSecretVariable, textOf, walkInside } from "./words";
 
 /** Variables that make a later, ordinary command run other code or work somewhere else. */
@@ -45,10 +45,7 @@ export function simpleCommand(node: Command, shell: Shell, outer: Walk): Outcome
 function remember(redirections: readonly Redirection[], text: string, shell: Shell, walk: Walk): void {
   for (const node of redirections) {
     if (node.type !== "Redirect" || !node.target || node.descriptor || !/^>[>|]?$/.test(node.operator)) continue;
-    for (const path of argumentsOf(node.target, shell, { ...walk, effects: [] })) {
-      for (const file of shell.cwds.map((cwd) => join(from(cwd, path))))
-        walk.written.set(file, (node.operator === ">>" ? `${walk.written.get(file) ?? ""}\n` : "") + text);
-    }
+    for (const path of argumentsOf(node.target, shell, { ...walk, effects: [] })) fill(walk, shell, path, text);
   }
 }
 
@@ -232,6 +229,7 @@ function apply(uses: Use[], shell: Shell, walk: Walk): string {
   let prints = UNKNOWN;
   for (const use of uses) {
     if (use.kind === "prints") prints = use.text;
+    else if (use.kind === "fills") fill(walk, shell, use.path, use.text);
     else if (use.kind === "start") {
       const isInProject = shell.cwds.every((cwd) => isWithin(real(cwd), walk.place.worktree));
       start(walk, use.deed, use.subject, isInProject ? use.packages : undefined);

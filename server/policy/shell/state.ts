@@ -1,4 +1,5 @@
 // What the walker knows of the shell at one point in a command, and of the walk as a whole.
+import { join } from "node:path";
 import type { SyntaxNode } from "unbash";
 import { type Access, type Deed, type Effect, SOME, type Span, UNKNOWN } from "../effect";
 import { from, type Place, touch } from "../place";
@@ -70,6 +71,12 @@ export function access(walk: Walk, shell: Shell, kind: Access, path: string): vo
     spend(walk, 1 + (absolute.length >> 6));
     walk.effects.push({ ...touch(kind, absolute, walk.place, walk.span), commands: walk.commands });
   }
+}
+
+/** All that a file is given counts, since any of the writes may be the one that holds. */
+export function fill({ written }: Walk, shell: Shell, path: string, text: string): void {
+  for (const file of shell.cwds.map((cwd) => join(from(cwd, path))))
+    written.set(file, written.has(file) ? `${written.get(file)}\n${text}` : text);
 }
 
 export function start(walk: Walk, deed: Deed, subject: string, packages?: string[]): void {
