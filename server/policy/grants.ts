@@ -12,7 +12,7 @@ import { mask } from "./secrets";
 /** Whatever its first words are, such a command can do anything. */
 const INTERPRETER =
   /^((ba|z|da|k|c|tc|fi)?sh|node(js)?|deno|tsx|ts-node|(python|pypy|perl|ruby|php|lua|luajit|tclsh)[\d.]*|Rscript|R|julia|elixir|iex|erl|pwsh|osascript|expect|g?awk|eval|source|\.|watch|parallel|tmux|screen|script|psql|mysql|sqlite3|redis-cli|mongosh)$/;
-const RUNS_ANYTHING = /^(run|exec|eval|shell|x|dlx|api|-e|-c|--eval|--command)$/;
+const RUNS_ANYTHING = /^(run|exec|eval|shell|api|-e|-c|--eval|--command)$/;
 
 /** The pattern that would answer all of these; null if one of them can only be approved exactly. */
 export function offerFor(asks: Finding[], place: Place): Cover[] | null {

@@ -56,9 +56,7 @@ function pathFindings(effects: Effect[], { paths }: Rules, place: Place): Findin
   return (Object.keys(PATH_BANS) as (keyof typeof PATH_BANS)[]).flatMap((ban) => {
     if (paths[ban].length === 0) return [];
     const matches = pathMatcher(paths[ban], place);
-    const holding = new Map<string, boolean>();
-    const holdsOne = (folder: string): boolean =>
-      holding.get(folder) ?? holding.set(folder, matchesInside(folder, matches).length > 0).get(folder) ?? false;
+    const inside = new Map<string, string[]>();
 
     return effects.flatMap((effect): Finding[] => {
       if (effect.kind === "start" || !PATH_BANS[ban].includes(effect.kind)) return [];
@@ -67,14 +65,23 @@ function pathFindings(effects: Effect[], { paths }: Rules, place: Place): Findin
         return [{ ...found, decision: "deny", reason: `The project's rules make ${effect.subject} ${ban}.`, fix: FIX }];
       }
       const folder = knownPart(effect.path);
-      const isWide =
-        effect.kind === "delete" || effect.kind === "search" || (effect.kind === "read" && folder !== effect.path);
-      if (!isWide || !holdsOne(folder)) return [];
-      const decision = effect.kind === "delete" && folder === effect.path ? "deny" : "ask";
+      const isDeep = effect.kind === "delete" || effect.kind === "search";
+      if (effect.kind === "list" || (!isDeep && folder === effect.path)) return [];
+      if (!inside.has(folder)) inside.set(folder, matchesInside(folder, matches));
+      if (!inside.get(folder)?.some((guarded) => mayReach(effect.path, guarded, isDeep))) return [];
+      const decision = isKnown(effect.path) && effect.kind !== "search" ? "deny" : "ask";
       const reason = `${effect.subject} takes in paths that the project's rules make ${ban}.`;
       return [{ ...found, decision, reason, fix: ["Name narrower paths."] }];
     });
   });
+}
+
+/** `path` may hold globs and unknown names. With `isDeep`, it takes in all that is below it. */
+function mayReach(path: string, guarded: string, isDeep: boolean): boolean {
+  if (!isKnown(path)) return true;
+  const [names, wanted] = [path.split("/"), guarded.split("/")];
+  const fits = (name: string, at: number): boolean => matchesWord(name.replace(/\?|\[.*?\]/g, "*"), wanted[at] ?? name);
+  return names.every(fits) && (isDeep || names.length >= wanted.length);
 }
 
 /** The path itself or, if a name in it is not known, the folder above that name. */

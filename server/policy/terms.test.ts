@@ -51,6 +51,7 @@ describe("a project's rules", () => {
     ["git log --grep rebase", "allow"],
     ["cd vault && head a.txt", "deny"],
     ["head v*/*.txt", "deny"],
+    ["head *.md */*.js", "allow"],
     ["grep -r x .", "ask"],
     ["grep -r x src", "allow"],
     ["head db/migrations/1.sql", "allow"],
