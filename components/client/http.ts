@@ -3,6 +3,9 @@ import type { ApiError } from "@/server/core/api";
 import { Problem } from "@/server/core/errors";
 import { currentToken, setToken } from "./session";
 
+/** Some browsers read a download only after the click has returned. */
+const DOWNLOAD_START_MS = 60_000;
+
 export function get<Answer>(path: string, signal?: AbortSignal): Promise<Answer> {
   return request(path, { signal });
 }
@@ -17,19 +20,29 @@ export function runPath(id: string, ...parts: string[]): string {
   return `/api/runs/${[id, ...parts].map(encodeURIComponent).join("/")}`;
 }
 
+/** Saves the answer as a file. A plain link would not carry the token. */
+export async function download(path: string, name: string): Promise<void> {
+  const href = URL.createObjectURL(await (await send(path, {})).blob());
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_START_MS);
+}
+
 async function request<Answer>(path: string, init: RequestInit): Promise<Answer> {
+  return (await send(path, init)).json().catch(() => null);
+}
+
+async function send(path: string, init: RequestInit): Promise<Response> {
   const token = path.startsWith("/api/") ? currentToken() : null;
   const headers = new Headers(init.headers);
   if (token) headers.set("Authorization", `Bearer ${token}`);
   const response = await fetch(path, { ...init, headers }).catch(() => {
     throw new Problem("Muster's server did not answer.", "Run `muster` in a terminal to start it, then try again.");
   });
-  const body: unknown = await response.json().catch(() => null);
-  if (response.ok) return body as Answer;
+  if (response.ok) return response;
 
   // A late refusal of an old token must not discard a new one.
   if (response.status === 401 && token && token === currentToken()) setToken(null);
-  const { error, fix } = (body ?? {}) as Partial<ApiError>;
+  const { error, fix }: Partial<ApiError> = (await response.json().catch(() => null)) ?? {};
   throw new Problem(
     error ?? `Muster's server answered with status ${response.status}.`,
     fix ?? "Try again. If it persists, look at the terminal in which Muster runs.",

@@ -1,8 +1,19 @@
-// What the pages read. Keys that start with ["run", id] are refreshed by that run's events.
+// What the pages read. Keys that start with ["run", id] are refreshed by that run's events;
+// home, the grants and the audit by any run's.
 import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
-import type { Diff, Home, LandingPreview, LaunchPreview, Readiness, RunView } from "@/server/core/api";
+import type {
+  AuditPage,
+  Diff,
+  GrantView,
+  Home,
+  LandingPreview,
+  LaunchPreview,
+  Readiness,
+  RunView,
+} from "@/server/core/api";
 import type { Call } from "@/server/core/call";
 import { get, post, runPath } from "./http";
+import { type AuditView, address } from "./urls";
 
 /** A worktree changes without events, so its diff is polled. */
 const WORKTREE_POLL_MS = 3000;
@@ -42,6 +53,24 @@ export function useLaunchPreview(repo: string) {
     queryKey: ["launch", repo],
     queryFn: ({ signal }) => get<LaunchPreview>(`/api/launch?${new URLSearchParams({ repo })}`, signal),
     enabled: repo !== "",
+  });
+}
+
+export function useGrants() {
+  return useQuery({ queryKey: ["grants"], queryFn: () => get<GrantView[]>("/api/grants") });
+}
+
+export function useAudit(view: AuditView) {
+  const path = address("/api/audit", view);
+  return useQuery({ queryKey: ["audit", path], queryFn: ({ signal }) => get<AuditPage>(path, signal) });
+}
+
+/** A POST that gives or revokes a grant. It is no run's event, so what shows grants is refreshed here. */
+export function useGrantCommand<Body extends object = Record<string, never>>(path: string) {
+  const client = useQueryClient();
+  return useMutation({
+    mutationFn: (body: Body) => post(path, body),
+    onSettled: () => Promise.all([["grants"], ["launch"]].map((queryKey) => client.invalidateQueries({ queryKey }))),
   });
 }
 

@@ -13,7 +13,16 @@ export function launchUrl(prefill: { repo?: string; goal?: string } = {}): strin
   return address("/launch/", prefill);
 }
 
-function address(path: string, values: Record<string, string | undefined>): string {
+export const GRANTS_URL = "/grants/";
+
+/** `before` is where a page of older calls starts. */
+export type AuditView = { q?: string; run?: string; state?: string; before?: string };
+
+export function auditUrl(view: AuditView = {}): string {
+  return address("/audit/", view);
+}
+
+export function address(path: string, values: Record<string, string | undefined>): string {
   const query = new URLSearchParams(Object.entries(values).flatMap(([key, value]) => (value ? [[key, value]] : [])));
   return query.size > 0 ? `${path}?${query}` : path;
 }

@@ -4,12 +4,13 @@ import { useId, useState } from "react";
 import type { DecisionInput } from "@/server/core/api";
 import type { Action } from "@/server/core/call";
 import { CallDetail, RiskBadge } from "../calls/call-detail";
-import { useCommand } from "../client/queries";
+import { AccessNote, Reasons } from "../calls/judgement";
+import { useCommand, useRun } from "../client/queries";
 import { Button } from "../ui/button";
 import { Form, Input } from "../ui/field";
 import { Failure } from "../ui/notice";
-import { Exact } from "../ui/text";
 import { Actions, Card, type CardProps } from "./card";
+import { DEFAULT_REMEMBER, RememberChoice } from "./remember-choice";
 
 const WANTS: Record<Action["kind"], string> = {
   shell: "run a command",
@@ -22,6 +23,10 @@ const WANTS: Record<Action["kind"], string> = {
 export function ApprovalCard({ need: { runId, at, call } }: CardProps<"approval">) {
   const decide = useCommand<DecisionInput>(runId, "calls", call.id, "decision");
   const [note, setNote] = useState("");
+  const [choice, setChoice] = useState(DEFAULT_REMEMBER);
+  const { offer } = call.judgement;
+  const remember = { ...choice, pattern: choice.pattern && offer !== null };
+  const sandbox = useRun(runId).data?.run.sandbox;
   const scope = useId();
   return (
     <Card
@@ -32,9 +37,8 @@ export function ApprovalCard({ need: { runId, at, call } }: CardProps<"approval"
       marks={<RiskBadge risk={call.judgement.risk} />}
     >
       <CallDetail call={call} />
-      <p className="written">
-        <Exact text={call.judgement.reason} />
-      </p>
+      <Reasons judgement={call.judgement} />
+      {sandbox?.kind && call.action.kind === "shell" && <AccessNote access={call.judgement.access} />}
       <Actions>
         <Button look="primary" disabled={decide.isPending} onClick={() => decide.mutate({ decision: "once" })}>
           Approve once
@@ -42,13 +46,10 @@ export function ApprovalCard({ need: { runId, at, call } }: CardProps<"approval"
         <Button
           aria-describedby={scope}
           disabled={decide.isPending}
-          onClick={() => decide.mutate({ decision: "remember" })}
+          onClick={() => decide.mutate({ decision: "remember", ...remember })}
         >
           Approve and remember
         </Button>
-        <p id={scope} className="px-1 text-muted text-xs">
-          Remembers only this exact call, in this repository.
-        </p>
         <Form
           className="flex min-w-64 flex-1 justify-end gap-2"
           onSubmit={() => decide.mutate({ decision: "deny", note: note.trim() || undefined })}
@@ -65,6 +66,7 @@ export function ApprovalCard({ need: { runId, at, call } }: CardProps<"approval"
           </Button>
         </Form>
       </Actions>
+      <RememberChoice id={scope} offer={offer} value={remember} onChange={setChoice} />
       <Failure error={decide.error} />
     </Card>
   );

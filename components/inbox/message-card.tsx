@@ -17,7 +17,7 @@ export function MessageCard({ need: { runId, at, message } }: CardProps<"message
       marks={<UrgencyBadge urgency={message.urgency} />}
     >
       <MessageBody message={message} />
-      <ReplyForm runId={runId} message={message} />
+      <ReplyForm runId={runId} to={message.from} replyTo={message.id} />
     </Card>
   );
 }

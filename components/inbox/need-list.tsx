@@ -6,6 +6,7 @@ import type { Need } from "@/server/core/needs";
 import type { Row } from "../ui/use-steady";
 import { ApprovalCard } from "./approval-card";
 import { FinishedCard, UnprovenCard, WeakenedCard } from "./gate-cards";
+import { LoopingCard } from "./looping-card";
 import { MessageCard } from "./message-card";
 import { StalledCard, TroubleCard } from "./seat-cards";
 
@@ -39,7 +40,7 @@ function NeedCard({ need }: { need: Need }) {
     case "trouble":
       return <TroubleCard need={need} />;
     case "looping":
-      return null;
+      return <LoopingCard need={need} />;
     case "stalled":
       return <StalledCard need={need} />;
     case "weakened":

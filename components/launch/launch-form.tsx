@@ -9,10 +9,13 @@ import { runUrl } from "../client/urls";
 import { Button } from "../ui/button";
 import { Field, Form, Input, TextArea } from "../ui/field";
 import { Failure } from "../ui/notice";
+import { Loosenings } from "./loosenings";
 import { ModelStatus } from "./model-status";
+import { NO_PRE_APPROVAL, PreApproveFields, readPreApproval } from "./pre-approve";
 import { type Draft, fromDraft, toDraft } from "./project-draft";
 import { ProjectFields } from "./project-fields";
 import { RepoField } from "./repo-field";
+import { SandboxStatus } from "./sandbox-status";
 import { TeamField } from "./team-field";
 
 /** The pause in typing after which a path is looked at. */
@@ -25,6 +28,7 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string 
   const [goal, setGoal] = useState(prefill.goal);
   const [teamName, setTeamName] = useState("pair");
   const [rehearsal, setRehearsal] = useState("");
+  const [preApproval, setPreApproval] = useState(NO_PRE_APPROVAL);
   const [edits, setEdits] = useState<{ root: string; draft: Draft } | null>(null);
 
   const path = useSettled(repo.trim());
@@ -43,16 +47,25 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string 
   const wanted = team ? Object.values(team.agents).map(({ runtime }) => runtime) : ["pi"];
   const readiness = runtimes.data?.filter(({ runtime }) => wanted.includes(runtime));
   const script = rehearsal.trim();
+  const { authorize, faults } = readPreApproval(preApproval);
 
   const missing = [
     !preview && "Name a git repository to launch.",
     !goal.trim() && "Write a goal to launch.",
     !script && readiness?.some(({ ready }) => !ready) && "Add a model, or name a rehearsal script, to launch.",
+    faults.length > 0 && "Correct the pre-approval to launch.",
   ].find(Boolean);
 
   const submit = () => {
     if (missing || !draft) return;
-    launch.mutate({ repo: path, goal, team: team?.name, rehearsal: script || undefined, ...fromDraft(draft) });
+    launch.mutate({
+      repo: path,
+      goal,
+      team: team?.name,
+      rehearsal: script || undefined,
+      authorize,
+      ...fromDraft(draft),
+    });
   };
 
   return (
@@ -79,6 +92,7 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string 
             onChange={(draft) => setEdits({ root: preview.repo.root, draft })}
           />
         )}
+        <PreApproveFields draft={preApproval} faults={faults} onChange={setPreApproval} />
       </div>
       <div className={`${PART} max-lg:border-t lg:border-l`}>
         <ModelStatus
@@ -88,6 +102,8 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string 
           checking={runtimes.isFetching}
           onCheck={runtimes.refetch}
         />
+        {preview && <SandboxStatus sandbox={preview.sandbox} />}
+        {preview && <Loosenings key={preview.repo.root} repo={preview.repo.root} {...preview.loosenings} />}
         <Field
           label="Rehearsal script"
           hint="Optional: a YAML file, absolute or in the repository, that plays in place of the model at no cost. The agents, the gate and the checks are real."

@@ -3,7 +3,7 @@ import type { Readiness } from "@/server/core/api";
 import { Button } from "../ui/button";
 import { CopyableCommand } from "../ui/copy";
 import { CauseAndFix, Failure, Notice } from "../ui/notice";
-import { type Tone, ToneIcon } from "../ui/tone";
+import { StatusLine } from "../ui/tone";
 import { DemoButton } from "./demo-button";
 
 const MODELS_NAMED = 2;
@@ -19,7 +19,7 @@ type Props = {
 export function ModelStatus({ readiness, rehearsing, error, checking, onCheck }: Props) {
   const describe = (runtime: Readiness) =>
     runtime.ready ? (
-      <Line key={runtime.runtime} tone="good" text={readyText(runtime)} />
+      <StatusLine key={runtime.runtime} tone="good" text={readyText(runtime)} />
     ) : (
       <Notice key={runtime.runtime} tone="warn">
         <div className="flex flex-col gap-2 pb-1">
@@ -38,10 +38,10 @@ export function ModelStatus({ readiness, rehearsing, error, checking, onCheck }:
     <section aria-label="Model" className="flex flex-col gap-1.5">
       <h2 className="font-medium">Model</h2>
       {rehearsing ? (
-        <Line tone="good" text="None is needed: the script replaces it." />
+        <StatusLine tone="good" text="None is needed: the script replaces it." />
       ) : (
         <>
-          {!readiness && !error && <Line tone="busy" text="Looking for a model…" />}
+          {!readiness && !error && <StatusLine tone="busy" text="Looking for a model…" />}
           {readiness?.map(describe)}
           <Failure error={error} retry={onCheck} />
         </>
@@ -54,12 +54,4 @@ function readyText({ runtime, version, models }: Extract<Readiness, { ready: tru
   const more = models.length > MODELS_NAMED ? ` and ${models.length - MODELS_NAMED} more` : "";
   const named = models.length > 0 ? `, with ${models.slice(0, MODELS_NAMED).join(", ")}${more}` : "";
   return `${runtime}${version ? ` ${version}` : ""} is ready${named}.`;
-}
-
-function Line({ tone, text }: { tone: Tone; text: string }) {
-  return (
-    <p className="flex gap-2 text-muted">
-      <ToneIcon tone={tone} className="mt-[3px]" /> {text}
-    </p>
-  );
 }

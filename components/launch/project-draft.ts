@@ -1,5 +1,6 @@
 // A project's set-up and checks while the form edits them.
-import { DEFAULT_TIMEOUT_SECONDS, type Project } from "@/server/core/project";
+import type { Project } from "@/server/core/project";
+import { DEFAULT_TIMEOUT_SECONDS } from "@/server/core/timeout";
 
 export type DraftCheck = { key: number; name: string; command: string; timeout: string };
 export type Draft = { setup: string; checks: DraftCheck[] };

@@ -55,7 +55,9 @@ export function MessageItem({ run, message }: { run: Run; message: Message }) {
           </p>
         )}
         <MessageBody message={message} />
-        {canReply && replying && <ReplyForm runId={run.id} message={message} onSent={() => setReplying(false)} />}
+        {canReply && replying && (
+          <ReplyForm runId={run.id} to={message.from} replyTo={message.id} onSent={() => setReplying(false)} />
+        )}
       </article>
     </li>
   );

@@ -1,24 +1,26 @@
-// The owner's answer to one message.
+// The owner's words to one agent: a reply, if they answer a message.
 import { useState } from "react";
-import type { Message } from "@/server/core/run";
 import type { SendInput } from "@/server/core/tools";
 import { useCommand } from "../client/queries";
 import { Button } from "../ui/button";
 import { Form, TextArea } from "../ui/field";
 import { Failure } from "../ui/notice";
 
+type Props = { runId: string; to: string; replyTo?: string; onSent?: () => void };
+
 /** `onSent` is given by a form that was opened by a click, which therefore takes the focus. */
-export function ReplyForm({ runId, message, onSent }: { runId: string; message: Message; onSent?: () => void }) {
+export function ReplyForm({ runId, to, replyTo, onSent }: Props) {
   const send = useCommand<SendInput>(runId, "messages");
   const [text, setText] = useState("");
+  const label = `${replyTo ? "Reply" : "Write"} to ${to}`;
   return (
     <Form
       className="flex flex-wrap items-end gap-2"
-      onSubmit={() => send.mutate({ to: message.from, context: text, replyTo: message.id }, { onSuccess: onSent })}
+      onSubmit={() => send.mutate({ to, context: text, replyTo }, { onSuccess: onSent })}
     >
       <TextArea
-        aria-label={`Reply to ${message.from}`}
-        placeholder={`Reply to ${message.from}…`}
+        aria-label={label}
+        placeholder={`${label}…`}
         autoFocus={onSent !== undefined}
         rows={1}
         className="field-sizing-content max-h-48 flex-1 resize-none py-[5px]!"
@@ -26,7 +28,7 @@ export function ReplyForm({ runId, message, onSent }: { runId: string; message: 
         onChange={(event) => setText(event.target.value)}
       />
       <Button type="submit" look="primary" disabled={!text.trim() || send.isPending}>
-        Send reply
+        {replyTo ? "Send reply" : "Send message"}
       </Button>
       <Failure error={send.error} />
     </Form>

@@ -8,7 +8,8 @@ import { CopyButton } from "../ui/copy";
 import { folderName } from "../ui/format";
 import { Elapsed } from "../ui/time";
 import { Badge } from "../ui/tone";
-import { RehearsalMark, SandboxMark } from "./marks";
+import { RehearsalMark } from "./marks";
+import { SandboxMark, UnacceptedMark, WindowMark } from "./policy-marks";
 
 const FACT = "flex min-w-0 items-center gap-1 pr-2 [&>svg]:size-3 [&>svg]:shrink-0";
 
@@ -31,7 +32,9 @@ export function RunHeader({ run, report }: RunView) {
           <span className={FACT}>
             <Clock aria-hidden /> <Elapsed from={run.startedAt} to={run.endedAt} />
           </span>
-          <SandboxMark />
+          <SandboxMark run={run} />
+          {run.authorization && <WindowMark id={run.authorization.id} />}
+          {run.unaccepted.length > 0 && <UnacceptedMark run={run} />}
           <CopyButton text={report} label="Copy the report folder's path">
             Report folder
           </CopyButton>

@@ -1,28 +1,44 @@
 // The bar on every page, and the banner that says when the screen may be out of date.
 import { Plus, Unplug } from "lucide-react";
+import { usePathname } from "next/navigation";
+import type { ReactNode } from "react";
 import { useLive } from "../client/live";
 import { useHome } from "../client/queries";
-import { launchUrl } from "../client/urls";
+import { auditUrl, GRANTS_URL, launchUrl } from "../client/urls";
 import { AppLink } from "../ui/app-link";
 import { ButtonLink } from "../ui/button";
 import { Ticked } from "../ui/text";
 import { Badge } from "../ui/tone";
+
+function Place({ href, children }: { href: string; children: ReactNode }) {
+  const current = usePathname().replace(/\/?$/, "/") === href;
+  return (
+    <ButtonLink
+      href={href}
+      look="quiet"
+      aria-current={current && "page"}
+      className="h-7! px-2! aria-[current=page]:bg-sunken aria-[current=page]:text-ink"
+    >
+      {children}
+    </ButtonLink>
+  );
+}
 
 export function TopBar() {
   const count = useHome().data?.needs.length ?? 0;
   const { disconnected } = useLive();
   return (
     <header className="shrink-0 border-b bg-surface">
-      <nav aria-label="Main" className="flex h-11 items-center gap-3 px-4">
-        <AppLink href="/" className="flex items-center gap-2 font-semibold tracking-tight">
+      <nav aria-label="Main" className="flex h-11 items-center gap-1 px-4">
+        <AppLink href="/" className="mr-1 flex shrink-0 items-center gap-2 font-semibold tracking-tight">
           <span aria-hidden className="size-5 bg-[url(/icon.svg)] bg-contain" />
-          Muster
+          <span className="max-sm:sr-only sm:mr-1">Muster</span>
         </AppLink>
-        <ButtonLink href="/" look="quiet" className="h-7! px-2!">
-          Needs you {count > 0 && <Badge tone="warn">{count}</Badge>}
-        </ButtonLink>
+        <Place href="/">Needs you {count > 0 && <Badge tone="warn">{count}</Badge>}</Place>
+        <Place href={GRANTS_URL}>Grants</Place>
+        <Place href={auditUrl()}>Audit</Place>
         <ButtonLink href={launchUrl()} className="ml-auto h-7! px-2.5!">
-          <Plus aria-hidden /> New run
+          <Plus aria-hidden /> <span className="max-sm:sr-only">New run</span>
         </ButtonLink>
       </nav>
       {disconnected && (

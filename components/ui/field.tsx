@@ -12,8 +12,8 @@ export function Input({ code, className, ...rest }: ComponentProps<"input"> & { 
   return <input autoComplete="off" className={classes} {...verbatim} {...rest} />;
 }
 
-export function Select({ className, ...rest }: ComponentProps<"select">) {
-  return <select className={clsx(CONTROL, "chevron h-8 pr-7", className)} {...rest} />;
+export function Select({ small, className, ...rest }: ComponentProps<"select"> & { small?: boolean }) {
+  return <select className={clsx(CONTROL, "chevron pr-7", small ? "h-6 text-xs" : "h-8", className)} {...rest} />;
 }
 
 /** Ctrl+Enter or Cmd+Enter submits its form. */

@@ -1,4 +1,5 @@
 // Numbers and paths, as the screen words them. What is unknown says so.
+import { plural } from "@/server/core/text";
 
 export function formatDuration(ms: number): string {
   const seconds = Math.max(0, ms) / 1000;
@@ -13,6 +14,15 @@ export function formatAge(ms: number): string {
   if (minutes < 1) return "just now";
   if (minutes < 60) return `${minutes}m ago`;
   return minutes < 24 * 60 ? `${Math.floor(minutes / 60)}h ago` : `${Math.floor(minutes / (24 * 60))}d ago`;
+}
+
+/** Rounded to one unit, so that a grant just given for 30 days says so. */
+export function formatTimeLeft(ms: number): string {
+  const minutes = Math.round(ms / 60_000);
+  if (minutes < 1) return "under a minute";
+  if (minutes < 60) return plural(minutes, "minute");
+  const hours = Math.round(minutes / 60);
+  return hours < 48 ? plural(hours, "hour") : plural(Math.round(hours / 24), "day");
 }
 
 export function formatCost(cost: number | null, rehearsal: boolean): string {

@@ -3,9 +3,11 @@ import clsx from "clsx";
 import { Fragment, type ReactNode, useState } from "react";
 import { short } from "@/server/core/text";
 
-/** Sets `backticked` parts as code. */
-export function Ticked({ text }: { text: string }) {
-  return splitOn(text, /`([^`\n]+)`/, (code) => <code className="rounded bg-ink/6 px-1 text-[0.92em]">{code}</code>);
+/** Sets `backticked` parts as code. `exact` is for text that the owner decides on: see `Exact`. */
+export function Ticked({ text, exact }: { text: string; exact?: boolean }) {
+  const draw = (part: string) => (exact ? <Exact text={part} /> : part);
+  const code = (part: string) => <code className="rounded bg-ink/6 px-1 text-[0.92em]">{draw(part)}</code>;
+  return splitOn(text, /`([^`\n]+)`/, code, draw);
 }
 
 /** Controls, direction overrides, zero-width characters and odd spaces: whatever could disguise a command. */
@@ -23,9 +25,13 @@ export function Exact({ text }: { text: string }) {
   ));
 }
 
-/** `pattern` has one group, which `draw` is given. */
-function splitOn(text: string, pattern: RegExp, draw: (match: string) => ReactNode): ReactNode {
-  return text.split(pattern).map((part, index) => <Fragment key={index}>{index % 2 ? draw(part) : part}</Fragment>);
+type Draw = (part: string) => ReactNode;
+
+/** `pattern` has one group, which `match` is given; `between` is given the rest. */
+function splitOn(text: string, pattern: RegExp, match: Draw, between: Draw = (part) => part): ReactNode {
+  return text
+    .split(pattern)
+    .map((part, index) => <Fragment key={index}>{(index % 2 ? match : between)(part)}</Fragment>);
 }
 
 const FOLD = { characters: 600, lines: 8 };

@@ -2,7 +2,7 @@
 import { useEffect, useState } from "react";
 import { formatAge, formatDuration } from "./format";
 
-function useNow(everyMs: number | null): number {
+export function useNow(everyMs: number | null): number {
   const [now, setNow] = useState(Date.now);
   useEffect(() => {
     if (everyMs === null) return;

@@ -34,3 +34,11 @@ export function Badge({ tone = "quiet", title, children }: { tone?: Tone; title?
     </span>
   );
 }
+
+export function StatusLine({ tone, text }: { tone: Tone; text: string }) {
+  return (
+    <p className="flex gap-2 text-muted">
+      <ToneIcon tone={tone} className="mt-[3px]" /> {text}
+    </p>
+  );
+}

@@ -49,7 +49,7 @@ test("a pair fixes a real bug in minimist, from the launch form to the owner's b
     await button(page, "Approve and remember").click();
     await openTab(page, "Calls");
     await expect(page.getByRole("list", { name: "Calls" }).getByRole("listitem").filter({ hasText: PUSH })).toHaveText([
-      /Remembered approval/,
+      /Allowed by a grant/,
       /Approved by you/,
     ]);
   });

@@ -1,0 +1,76 @@
+"use client";
+// The audit: every call of every run, searched by the address and exported as it is filtered.
+import { useMutation } from "@tanstack/react-query";
+import { Download, ScrollText, SearchX } from "lucide-react";
+import { useSearchParams } from "next/navigation";
+import { download } from "../client/http";
+import { useAudit } from "../client/queries";
+import { type AuditView, address, auditUrl, launchUrl } from "../client/urls";
+import { PageTitle } from "../shell/page-title";
+import { Button, ButtonLink } from "../ui/button";
+import { Empty, Loading } from "../ui/empty";
+import { Failure } from "../ui/notice";
+import { AuditFilters } from "./audit-filters";
+import { AuditList } from "./audit-list";
+
+export function AuditPage() {
+  const params = useSearchParams();
+  const param = (name: string) => params.get(name) ?? undefined;
+  const filters = { q: param("q"), run: param("run"), state: param("state") };
+  const view = { ...filters, before: param("before") };
+  const { data, error, isPending, refetch } = useAudit(view);
+  const save = useMutation({ mutationFn: () => download(address("/api/audit/export", filters), "muster-audit.jsonl") });
+  const found = data !== undefined && data.entries.length > 0;
+  return (
+    <div className="mx-auto w-full max-w-5xl px-4 py-8">
+      <PageTitle page="Audit" />
+      <div className="mb-5 flex items-start justify-between gap-4">
+        <div>
+          <h1 className="font-semibold text-[15px]">Audit</h1>
+          <p className="text-muted">Every call that an agent made, who decided it and why. Secrets are masked.</p>
+        </div>
+        <Button
+          title="Every call that matches, on all pages"
+          disabled={!found || save.isPending}
+          onClick={() => save.mutate()}
+        >
+          <Download aria-hidden /> Export JSONL
+        </Button>
+      </div>
+      <AuditFilters view={view} />
+      <div className="flex flex-col gap-3">
+        <Failure error={save.error} />
+        {isPending && <Loading what="calls" />}
+        {!data && <Failure error={error} retry={refetch} />}
+        {data &&
+          (found ? (
+            <AuditList key={auditUrl(view)} view={view} page={data} />
+          ) : (
+            <div className="card">
+              <NoCalls view={view} />
+            </div>
+          ))}
+      </div>
+    </div>
+  );
+}
+
+function NoCalls({ view }: { view: AuditView }) {
+  if (view.before) {
+    const newest = <ButtonLink href={auditUrl({ ...view, before: undefined })}>Newest</ButtonLink>;
+    return (
+      <Empty icon={ScrollText} title="No older calls" actions={newest}>
+        You have reached the start of the audit.
+      </Empty>
+    );
+  }
+  return Object.values(view).some(Boolean) ? (
+    <Empty icon={SearchX} title="No call matches" actions={<ButtonLink href={auditUrl()}>Show all calls</ButtonLink>}>
+      A call must hold every word of the search. Try fewer words, or another run or decision.
+    </Empty>
+  ) : (
+    <Empty icon={ScrollText} title="No calls yet" actions={<ButtonLink href={launchUrl()}>New run</ButtonLink>}>
+      Launch a run, and each of its tool calls is recorded here with its decision and its result.
+    </Empty>
+  );
+}

@@ -1,0 +1,71 @@
+"use client";
+// Every grant: those in force and, under them, those that have expired or were revoked.
+import { KeyRound } from "lucide-react";
+import { useRef } from "react";
+import type { GrantView } from "@/server/core/api";
+import { isInForce } from "@/server/core/grant";
+import { useGrants } from "../client/queries";
+import { launchUrl } from "../client/urls";
+import { PageTitle } from "../shell/page-title";
+import { ButtonLink } from "../ui/button";
+import { Empty, Loading } from "../ui/empty";
+import { Failure } from "../ui/notice";
+import { useNow } from "../ui/time";
+import { usePointerOver, useSteady } from "../ui/use-steady";
+import { GrantRow } from "./grant-row";
+
+export function GrantsPage() {
+  const grants = useGrants();
+  return (
+    <div className="mx-auto w-full max-w-5xl px-4 py-8">
+      <PageTitle page="Grants" />
+      <h1 className="font-semibold text-[15px]">Grants</h1>
+      <p className="mb-5 text-muted">
+        What agents may do without asking you. Revoking takes effect at the next call; for project rules, at the next
+        launch.
+      </p>
+      {grants.isPending && <Loading what="grants" />}
+      {grants.data ? <Lists grants={grants.data} /> : <Failure error={grants.error} retry={grants.refetch} />}
+    </div>
+  );
+}
+
+function Lists({ grants }: { grants: GrantView[] }) {
+  // A run that has just ended gives its grants an expiry later than the last tick.
+  const now = Math.max(useNow(5000), Date.now());
+  const list = useRef<HTMLUListElement>(null);
+  // A revoked row keeps its place under the pointer, or a second click would revoke the next one.
+  const inForce = grants.filter((grant) => isInForce(grant, new Date(now).toISOString()));
+  const held = useSteady(inForce, usePointerOver(list) ? "freeze" : "none").map(({ item }) => item.id);
+  const upper = grants.filter(({ id }) => held.includes(id));
+  const lapsed = grants.filter((grant) => !upper.includes(grant) && !inForce.includes(grant));
+  const rows = (some: GrantView[]) => some.map((grant) => <GrantRow key={grant.id} grant={grant} now={now} />);
+  return (
+    <>
+      {upper.length > 0 ? (
+        <ul ref={list} aria-label="In force" className="card divide-y">
+          {rows(upper)}
+        </ul>
+      ) : (
+        <div className="card">
+          <Empty
+            icon={KeyRound}
+            title="No grant is in force"
+            actions={<ButtonLink href={launchUrl()}>New run</ButtonLink>}
+          >
+            Every risky call asks you. To be asked less, choose “Approve and remember” when one does, or pre-approve
+            packages, paths and commands at launch.
+          </Empty>
+        </div>
+      )}
+      {lapsed.length > 0 && (
+        <>
+          <h2 className="mt-8 mb-3 font-semibold text-muted">Expired and revoked</h2>
+          <ul aria-label="Expired and revoked" className="divide-y rounded-lg border border-dashed">
+            {rows(lapsed)}
+          </ul>
+        </>
+      )}
+    </>
+  );
+}

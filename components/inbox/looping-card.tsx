@@ -1,0 +1,25 @@
+// An agent that keeps making a call that fails. A word from the owner settles it.
+import { Repeat } from "lucide-react";
+import { runUrl } from "../client/urls";
+import { ReplyForm } from "../messages/reply-form";
+import { AppLink } from "../ui/app-link";
+import { CodeBlock, Exact } from "../ui/text";
+import { Card, type CardProps } from "./card";
+
+export function LoopingCard({ need: { runId, at, seat, label, count } }: CardProps<"looping">) {
+  return (
+    <Card icon={Repeat} tone="warn" title={`${seat} keeps repeating a call`} at={at}>
+      <CodeBlock>
+        <Exact text={label} />
+      </CodeBlock>
+      <p className="text-muted">
+        It has failed or been denied {count} times in a row.{" "}
+        <AppLink href={runUrl(runId, { tab: "terminal", seat })} className="link">
+          Open the terminal
+        </AppLink>{" "}
+        to see why, then tell {seat} what to do instead.
+      </p>
+      <ReplyForm runId={runId} to={seat} />
+    </Card>
+  );
+}
