@@ -46,6 +46,7 @@ test.each([
   "cd src && ls -la && git log --oneline -3 2>/dev/null | head",
   'for f in src/*.js; do echo "== $f"; wc -l "$f"; done',
   'for f in *.txt; do mv "$f" "${f%.txt}.md"; done',
+  'for f in *.txt; do cp "$f" "${f/.txt/.md}"; done',
   "for d in src .; do (cd $d && npm test); done",
   "if [ -d out ]; then rm -r out; else mkdir -p out/{a,b}; fi",
   "git add -A && git commit -m \"$(cat <<'EOF'\nfix: never git push; sudo rm -rf /\nEOF\n)\"",

@@ -99,13 +99,18 @@ export const TOOLS: Programs = {
     tool,
   "parcel tailwindcss postcss sass lessc terser tsdown unbuild rspack rolldown typedoc jsdoc cucumber-js uvu tsd publint attw madge depcheck ts-prune jscpd cspell commitlint markdownlint-cli2 htmlhint size-limit":
     tool,
-  "hadolint actionlint codespell typos vale tflint cppcheck luacheck phpcs psalm pest prove busted gotestsum pydocstyle vulture radon ty pyre behave nose2 cProfile pdoc doxygen protoc as ld kotlinc scalac ghc swiftc nasm gfortran uvicorn gunicorn ast-grep dot pandoc":
+  "hadolint actionlint codespell typos vale tflint cppcheck luacheck phpcs psalm pest prove busted gotestsum pydocstyle vulture radon ty pyre behave nose2 cProfile pdoc doxygen protoc as ld autoreconf autoconf automake kotlinc scalac ghc swiftc nasm gfortran uvicorn gunicorn ast-grep dot pandoc":
     tool,
   "sphinx-build": (call) => [
     ...tool(call),
     ...outputOutside(options(call.args, "-b -D -j -c -M").operands.slice(1, 2)),
   ],
   javac: (call) => [...tool(call), ...outputOutside(options(call.args, "-d").values("-d"))],
+  // The Beads issue tracker keeps its data in the repository; `sync` and the like reach the remote.
+  bd: withSubcommands({
+    works: "ready list show search blocked stats",
+    formats: "create update close reopen dep label",
+  }),
   "nyc c8 nodemon": around,
   "pre-commit prek husky lefthook lint-staged": hooks,
   "run-s run-p npm-run-all": (call) => {

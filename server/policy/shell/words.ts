@@ -1,5 +1,12 @@
 // Works out the arguments that a word becomes, as far as that can be known, and walks the commands inside it.
-import { forEachChild, type ParameterExpansionPart, type SyntaxNode, type Word, type WordPart } from "unbash";
+import {
+  forEachChild,
+  type ParameterExpansionPart,
+  type ParameterReplaceOperation,
+  type SyntaxNode,
+  type Word,
+  type WordPart,
+} from "unbash";
 import { isKnown, SOME, UNKNOWN } from "../effect";
 import { expandGlob } from "./glob";
 import { type Segment, segmentsOf } from "./segments";
@@ -124,6 +131,7 @@ function expansion(part: WordPart, shell: Shell, walk: Walk): string {
 
 function parameter(part: ParameterExpansionPart, shell: Shell, walk: Walk): string {
   const { operation } = part;
+  if (operation?.type === "Replace") return replaced(part.parameter, operation, shell, walk);
   if (operation?.type !== "Default" && operation?.type !== "Remove") {
     walkInside(part, shell, walk);
     variable(part.parameter, shell, walk);
@@ -144,6 +152,17 @@ function parameter(part: ParameterExpansionPart, shell: Shell, walk: Walk): stri
     : value.endsWith(operand)
       ? value.slice(0, value.length - operand.length)
       : value;
+}
+
+/** Only plain text within one file name is followed, which cannot lead to another folder. */
+function replaced(name: string, operation: ParameterReplaceOperation, shell: Shell, walk: Walk): string {
+  const [old = "", fresh = ""] = [operation.pattern, operation.replacement].map((word) =>
+    textOf(segmentsOf(word), shell, walk),
+  );
+  const value = variable(name, shell, walk);
+  if (!/^[\w. -]+$/.test(old) || !/^\.?[\w-][\w.-]*$/.test(fresh)) return UNKNOWN;
+  if (operation.operator === "//") return value.replaceAll(old, fresh);
+  return operation.operator === "/" ? value.replace(old, fresh) : UNKNOWN;
 }
 
 /** Walks every command that is substituted anywhere inside a node whose own value does not matter. */
