@@ -1,15 +1,12 @@
-// Expands a glob against the real files, keeping one match for each zone and folder that it reaches.
+// Expands a glob against the real files, keeping one match for each zone that it reaches.
 import { readdirSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { resolve } from "node:path";
 import picomatch from "picomatch";
 import { from, touch } from "../place";
 import { type Shell, spend, type Walk } from "./state";
 
 /** Names that are matched for the price of one step of the walk. */
 const NAMES_PER_STEP = 50;
-
-/** Past this many, only a match in a new zone is kept: each is walked again by a loop over them. */
-const MAX_KEPT = 12;
 
 /** A pattern that would match these is aimed at credentials, whether or not this user has them. */
 const KEPT_AT_HOME = [".ssh", ".aws", ".gnupg", ".kube", ".docker", ".netrc", ".npmrc", ".pgpass", ".git-credentials"];
@@ -21,8 +18,7 @@ export function expandGlob(pattern: string, shell: Shell, walk: Walk): string[] 
     for (const path of [pattern, ...matches(pattern, cwd, walk)]) {
       const effect = touch("read", from(cwd, path), walk.place, null);
       const kind = "zone" in effect ? `${effect.zone} ${effect.trait}` : "";
-      const key = kept.has(kind) && kept.size < MAX_KEPT ? `${kind} ${dirname(path)}` : kind;
-      if (!kept.has(key)) kept.set(key, path);
+      if (!kept.has(kind)) kept.set(kind, path);
     }
   }
   return [...new Set(kept.values())];
