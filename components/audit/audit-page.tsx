@@ -3,6 +3,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { Download, ScrollText, SearchX } from "lucide-react";
 import { useSearchParams } from "next/navigation";
+import { Call } from "@/server/core/call";
 import { download } from "../client/http";
 import { useAudit } from "../client/queries";
 import { type AuditView, address, auditUrl, launchUrl } from "../client/urls";
@@ -16,7 +17,8 @@ import { AuditList } from "./audit-list";
 export function AuditPage() {
   const params = useSearchParams();
   const param = (name: string) => params.get(name) ?? undefined;
-  const filters = { q: param("q"), run: param("run"), state: param("state") };
+  const state = Call.shape.state.safeParse(param("state")).data;
+  const filters = { q: param("q"), run: param("run"), state };
   const view = { ...filters, before: param("before") };
   const { data, error, isPending, refetch } = useAudit(view);
   const save = useMutation({ mutationFn: () => download(address("/api/audit/export", filters), "muster-audit.jsonl") });

@@ -1,6 +1,6 @@
 // Why a call was decided as it was, and what came of it.
 import type { ReactNode } from "react";
-import type { Call } from "@/server/core/call";
+import { type Call, describeAccess } from "@/server/core/call";
 import { useGrants } from "../client/queries";
 import { auditUrl, runUrl } from "../client/urls";
 import { GrantLabel } from "../grants/grant-label";
@@ -17,7 +17,7 @@ const DECIDERS: Record<NonNullable<Call["decider"]>, string> = {
 };
 
 export function Explanation({ runId, call, source }: { runId: string; call: Call; source?: string }) {
-  const { reason, risk, findings, grants, fingerprint } = call.judgement;
+  const { reason, risk, findings, grants, access, fingerprint } = call.judgement;
   return (
     <div className="flex flex-col gap-3 px-4 pt-1 pb-4">
       <CallDetail call={call} />
@@ -56,6 +56,9 @@ export function Explanation({ runId, call, source }: { runId: string; call: Call
           <Fact name="Your note">
             <Prose text={call.note} />
           </Fact>
+        )}
+        {call.state === "allowed" && call.action.kind === "shell" && access.unconfined && (
+          <Fact name="Access">{describeAccess(access)}</Fact>
         )}
         <Fact name="Result">{describeResult(call)}</Fact>
         {call.saved && (

@@ -10,7 +10,7 @@ export function GrantLabel({ grant: { kind, label, covers } }: { grant: Grant })
       </pre>
     );
   }
-  const lines = covers.length > 0 ? covers.map((cover) => describeCovers([cover])) : [label];
+  const lines = covers.length > 0 ? covers.map((cover) => describeCovers([cover])) : label.split(/; (?=[A-Z])/);
   return [...new Set(lines)].map((line) => (
     <p key={line} className="written first-letter:uppercase">
       <Ticked exact text={line} />

@@ -27,6 +27,8 @@ export function ApprovalCard({ need: { runId, at, call } }: CardProps<"approval"
   const { offer } = call.judgement;
   const remember = { ...choice, pattern: choice.pattern && offer !== null };
   const sandbox = useRun(runId).data?.run.sandbox;
+  // The warning does not wait for the run to load: the buttons do not either.
+  const showsAccess = sandbox ? sandbox.kind !== null : call.judgement.access.unconfined;
   const scope = useId();
   return (
     <Card
@@ -38,7 +40,7 @@ export function ApprovalCard({ need: { runId, at, call } }: CardProps<"approval"
     >
       <CallDetail call={call} />
       <Reasons judgement={call.judgement} />
-      {sandbox?.kind && call.action.kind === "shell" && <AccessNote access={call.judgement.access} />}
+      {showsAccess && call.action.kind === "shell" && <AccessNote access={call.judgement.access} />}
       <Actions>
         <Button look="primary" disabled={decide.isPending} onClick={() => decide.mutate({ decision: "once" })}>
           Approve once
@@ -50,6 +52,7 @@ export function ApprovalCard({ need: { runId, at, call } }: CardProps<"approval"
         >
           Approve and remember
         </Button>
+        <RememberChoice id={scope} offer={offer} value={remember} onChange={setChoice} />
         <Form
           className="flex min-w-64 flex-1 justify-end gap-2"
           onSubmit={() => decide.mutate({ decision: "deny", note: note.trim() || undefined })}
@@ -66,7 +69,6 @@ export function ApprovalCard({ need: { runId, at, call } }: CardProps<"approval"
           </Button>
         </Form>
       </Actions>
-      <RememberChoice id={scope} offer={offer} value={remember} onChange={setChoice} />
       <Failure error={decide.error} />
     </Card>
   );

@@ -23,7 +23,7 @@ export function RememberChoice({ id, offer, value, onChange }: Props) {
   return (
     <fieldset
       aria-label="What is remembered"
-      className="flex min-w-0 flex-wrap items-center gap-1.5 text-muted text-xs"
+      className="flex min-w-0 basis-full flex-wrap items-center gap-1.5 text-muted text-xs sm:order-last"
     >
       Remember
       {offer ? (

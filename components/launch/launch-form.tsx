@@ -102,8 +102,6 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string 
           checking={runtimes.isFetching}
           onCheck={runtimes.refetch}
         />
-        {preview && <SandboxStatus sandbox={preview.sandbox} />}
-        {preview && <Loosenings key={preview.repo.root} repo={preview.repo.root} {...preview.loosenings} />}
         <Field
           label="Rehearsal script"
           hint="Optional: a YAML file, absolute or in the repository, that plays in place of the model at no cost. The agents, the gate and the checks are real."
@@ -118,6 +116,8 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string 
             />
           )}
         </Field>
+        {preview && <SandboxStatus sandbox={preview.sandbox} />}
+        {preview && <Loosenings key={preview.repo.root} repo={preview.repo.root} {...preview.loosenings} />}
       </div>
       <div className="sticky bottom-0 col-span-full flex flex-col gap-3 rounded-b-lg border-t bg-page px-5 py-3">
         <Failure error={launch.error} />

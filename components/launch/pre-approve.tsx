@@ -7,7 +7,7 @@ import { Notice } from "../ui/notice";
 import { Ticked } from "../ui/text";
 
 const LISTS = [
-  { name: "packages", label: "Packages", example: "zod\n@types/*", hint: "May be added. Names, with no version." },
+  { name: "packages", label: "Packages", example: "zod\n@types/*", hint: "Names, with no version." },
   { name: "paths", label: "Paths", example: "~/datasets", hint: "Folders that may be written to." },
   { name: "commands", label: "Commands", example: "docker compose up", hint: "A program and its first words." },
 ] as const;

@@ -8,7 +8,7 @@ export function SandboxStatus({ sandbox }: { sandbox: Sandbox }) {
     <section aria-label="Sandbox" className="flex flex-col gap-1.5">
       <h2 className="font-medium">Sandbox</h2>
       {sandbox.kind ? (
-        <StatusLine tone="good" text={`Commands, set-up and checks run under ${sandbox.kind}.`} />
+        <StatusLine tone="good" text={`Commands and checks run under ${sandbox.kind}.`} />
       ) : (
         <Notice tone="warn">
           <CauseAndFix cause={sandbox.cause} fix={sandbox.fix} />

@@ -17,7 +17,7 @@ export function PopoverMark({ icon: Icon, label, warn, children }: Props) {
         id={id}
         popover="auto"
         aria-label={label}
-        className="card wrap-anywhere mx-auto mt-32 max-h-[70vh] w-[min(28rem,calc(100vw-2rem))] space-y-2 p-4 text-ink text-sm shadow-xl"
+        className="card wrap-anywhere mx-auto mt-32 max-h-[70vh] w-[min(28rem,calc(100vw-2rem))] space-y-2 border-edge! p-4 text-ink text-sm shadow-xl"
       >
         {children}
       </section>

@@ -1,4 +1,6 @@
+import { join } from "node:path";
 import { expect } from "@playwright/test";
+import { processesIn } from "../support/processes";
 import { claim, fix, SUM, SUM_FIXED, wait, write } from "../support/projects";
 import { addRemote, article, button, openTab, PUSH, shipLine, terminal, test } from "./test";
 
@@ -111,18 +113,21 @@ test("HTML that an agent wrote stays text", async ({ page, watch }) => {
   }
 });
 
-test("Stop ends the run with what its agents started, and keeps the last screen", async ({ page, watch }) => {
-  await watch({ builder: [{ shell: `node -e 'console.log("pid", process.pid, "up"); setTimeout(() => {}, 2e5)'` }] });
+test("Stop ends the run with what its agents started, and keeps the last screen", async ({ page, server, watch }) => {
+  const id = await watch({
+    builder: [{ shell: `cd test && node -e 'console.log("up", 6 * 7); setTimeout(() => {}, 2e5)'` }],
+  });
   const screen = terminal(page, "builder");
-  await expect(screen).toContainText(/pid \d+ up/);
-  const pid = Number(/pid (\d+) up/.exec(await screen.innerText())?.[1]);
-  expect(process.kill(pid, 0)).toBe(true);
+  await expect(screen).toContainText("up 42");
+  // The sandbox numbers its processes anew, so the program is found by its folder.
+  const folder = join((await server.api(`/runs/${id}`)).run.seats[0].worktree, "test");
+  expect(processesIn(folder)).not.toEqual([]);
 
   await button(page, "Stop").click();
   await button(page, "Stop run").click();
   await expect(shipLine(page)).toContainText("Stopped");
-  await expect(() => expect(() => process.kill(pid, 0)).toThrow()).toPass();
+  await expect.poll(() => processesIn(folder)).toEqual([]);
   await page.reload();
   await expect(page.getByText("Last screen, read-only")).toBeVisible();
-  await expect(screen).toContainText(`pid ${pid} up`);
+  await expect(screen).toContainText("up 42");
 });
