@@ -20,9 +20,17 @@ export type Finding = {
 
 export function defaultFindings(effects: Effect[], mode: Mode): Finding[] {
   return effects.flatMap((effect) =>
-    RULES.filter((rule) => applies(rule, effect, mode)).map((rule) => {
-      const { id, decision, risk, fix } = rule;
-      return { rule: id, decision, risk, reason: explain(rule, effect), fix, effect };
-    }),
+    RULES.filter((rule) => applies(rule, effect, mode) && !(rule.readOnlyModes && isPartOfCheck(effect))).map(
+      (rule) => {
+        const { id, decision, risk, fix } = rule;
+        return { rule: id, decision, risk, reason: explain(rule, effect), fix, effect };
+      },
+    ),
   );
+}
+
+/** A reviewer must be able to run the project's tests and build, though their scripts clean and write their own output. */
+function isPartOfCheck({ commands }: Effect): boolean {
+  const check = /^(npm|pnpm|yarn|bun) (run )?(test|t|build|check|lint|typecheck)(:(?!fix)\S+)?( |$)(?!.*--(fix|write))/;
+  return commands.slice(0, -1).some((argv) => check.test(argv.join(" ")));
 }

@@ -81,7 +81,10 @@ function mayReach(path: string, guarded: string, isDeep: boolean): boolean {
   if (!isKnown(path)) return true;
   const [names, wanted] = [path.split("/"), guarded.split("/")];
   const fits = (name: string, at: number): boolean => matchesWord(name.replace(/\?|\[.*?\]/g, "*"), wanted[at] ?? name);
-  return names.every(fits) && (isDeep || names.length >= wanted.length);
+  if (!names.every(fits)) return false;
+  if (names.length <= wanted.length) return isDeep || names.length === wanted.length;
+  const isNamed = (inner: string): boolean => inner.split("/").length === names.length && mayReach(path, inner, false);
+  return matchesInside(guarded, isNamed).length > 0;
 }
 
 /** The path itself or, if a name in it is not known, the folder above that name. */

@@ -84,6 +84,12 @@ describe("a project's rules", () => {
   });
 });
 
+test("an oracle may run a test script that cleans up, but may not clean up itself", () => {
+  put("web/package.json", JSON.stringify({ scripts: { test: "rm -rf coverage && jest" } }));
+  const asOracle = (command) => judge({ kind: "shell", command }, { ...place, mode: "oracle" }).decision;
+  expect(["cd web && npm test", "rm -rf web/coverage"].map(asOracle)).toEqual(["allow", "deny"]);
+});
+
 describe("a grant covers what its card showed, and no more", () => {
   test.each([
     ["git status && rm -rf /srv/tmp", "git  status&&rm -rf '/srv/tmp'", "rm -rf /srv/other"],
