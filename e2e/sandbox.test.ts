@@ -90,6 +90,26 @@ test("local git works in the sandbox, and a hard reset first saves the work", as
   expect(world.git(repo, "show", `${calls.find(({ saved }) => saved).saved}:a`)).toBe("draft");
 });
 
+test("everyday commands work in the sandbox as they do outside", async ({ world }) => {
+  const repo = world.repo({
+    ...SUM,
+    "vault/a": "kept",
+    ".muster/muster.yaml": "policy: { paths: { no-access: [vault] } }",
+  });
+  const steps = {
+    "echo a > a && git add -A && git commit -qm a && git revert --no-edit HEAD > /dev/null": /^\(no output\)/,
+    "git cherry-pick HEAD~1 > /dev/null && git rebase -qf main && git status": /working tree clean/,
+    "echo warned > /dev/stderr": /^warned/,
+    "(until [ -e go ]; do sleep 0.1; done; echo late && touch printed) & echo started": /^started/,
+    "touch go; until [ -e printed ]; do sleep 0.1; done; echo alive": /^alive/,
+    "seq 300000 | tail -n 1; exit 3": /^300000.*code 3/s,
+  };
+  const { run } = await world.rehearse(repo, { builder: Object.keys(steps).map((shell) => ({ shell })) });
+  expect(toolResults(world, run, "builder")).toEqual(
+    Object.values(steps).map((output) => expect.stringMatching(output)),
+  );
+});
+
 test("a command is ended at each limit, and the agent is told which", async ({ world }) => {
   const policy = "policy:\n  tools: { shell: { timeout: 8 } }\n  sandbox: { memory: 300, processes: 20, output: 1 }\n";
   const hog = "const kept = Buffer.alloc(400e6, 1); setInterval(() => kept, 1000);";

@@ -33,6 +33,13 @@ export type Confined = {
   seconds: number;
 };
 
+/**
+ * Runs `$0` with both streams in one real pipe, which keeps their order and lets /dev/stderr be opened. The second `cat`
+ * goes on reading once the launcher has left, so that a job in the background can still print.
+ */
+const SHELL = `command -v bash >/dev/null || exec sh -c "$0" 2>&1
+exec bash -c 'exec > >(cat 2>/dev/null; exec cat >/dev/null 2>&1) 2>&1; exec bash -c "$0"' "$0"`;
+
 const NO_MORE: CallAccess = { unconfined: false, network: false, write: [], git: "own" };
 
 /** Gives the program and arguments that run it, once. */
@@ -41,12 +48,7 @@ export async function confine(engine: Engine, run: Run, confined: Confined): Pro
   const { memory, processes, output, env } = run.project.policy.sandbox;
   const limits = { seconds, memory, processes, output };
   const sandbox = run.sandbox.kind && !access?.unconfined ? await sandboxFor(engine, run, confined) : null;
-  const shell: Ticket["argv"] = [
-    "sh",
-    "-c",
-    `${access ? "" : "exec 2>&1; "}exec "$(command -v bash || echo sh)" -c "$0"`,
-    command,
-  ];
+  const shell: Ticket["argv"] = ["sh", "-c", SHELL, command];
   const ticket: Ticket = {
     argv: sandbox ? [...sandbox.argv, ...shell] : shell,
     env: { MUSTER_SEAT: null, ...sandbox?.env },

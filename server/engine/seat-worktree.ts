@@ -8,9 +8,11 @@ import { describeCheck, isPending } from "../core/ship-gate";
 import { plain, short } from "../core/text";
 import { changesWork } from "../core/tools";
 import { queuedFor, type Work } from "../core/work";
+import { pathMatcher } from "../policy/patterns";
 import { currentTree } from "../workspace/snapshot";
-import { addWorktree, copyIgnored, moveWorktree, openWorktree } from "../workspace/worktrees";
+import { addWorktree, copyIgnored, moveWorktree, openWorktree, overlook } from "../workspace/worktrees";
 import { outputOf, runSetup } from "./checks";
+import { placeOf } from "./confine";
 import { commit, type Engine, type SeatTarget } from "./engine";
 import { troubled } from "./seats";
 
@@ -72,6 +74,7 @@ async function setUpWorktree(engine: Engine, run: Run, seat: Seat, work: Work, s
     ? await openWorktree(run.repo, seat.worktree)
     : await addWorktree(run.repo, seat.worktree, work.commit, branch);
   if (seat.commit) await moveWorktree(worktree, work.commit);
+  await overlook(worktree, pathMatcher(run.project.policy.paths["no-access"], placeOf(engine, run, seat)));
   await copyIgnored(run.repo, seat.worktree, run.project.copy);
   const setup = await runSetup(
     engine,

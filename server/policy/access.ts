@@ -24,7 +24,10 @@ export function accessFor(asking: Effect[], all: Effect[]): CallAccess {
 function needOf(effect: Effect): "everything" | "network" | "git" | { path: string } | null {
   if (effect.kind === "start") {
     if (effect.deed === "expose" || effect.deed === "environment") return null;
-    const onlyFetches = effect.deed === "download" && /^(curl|wget)$/.test(basename(effect.commands.at(-1)?.[0] ?? ""));
+    // So low a number is from the sandbox's own table of processes; outside, it would name a stranger.
+    const [program, ...args] = effect.commands.at(-1) ?? [];
+    if (program === "kill" && !args.some((arg) => /^\d{3,}$/.test(arg))) return null;
+    const onlyFetches = effect.deed === "download" && /^(curl|wget)$/.test(basename(program ?? ""));
     return onlyFetches || effect.packages ? "network" : "everything";
   }
   if (effect.kind === "git-state") return effect.zone === "worktree" ? "git" : "everything";

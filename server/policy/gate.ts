@@ -95,9 +95,12 @@ function decide(
     [...found, ...(action.kind === "other" ? [] : defaults)].map((finding) => finding.risk).concat(plainRisk),
   );
 
+  // A pattern for one part must not take the project's own code out of the sandbox with it.
+  const isExactOnly = access.unconfined && effects.some(({ kind }) => kind === "run");
+  const usable = grants.filter(({ kind }) => kind !== "pattern" || !isExactOnly);
   const denials = found.filter(({ decision }) => decision === "deny");
   const answers = found.map((finding) =>
-    denials.length > 0 ? [] : answering(finding, common.fingerprint, grants, place),
+    denials.length > 0 ? [] : answering(finding, common.fingerprint, usable, place),
   );
   const open = denials.length > 0 ? denials : found.filter((_, index) => answers[index]?.length === 0);
   const [worst] = open;
@@ -114,7 +117,7 @@ function decide(
     ...stopped,
     decision: "ask",
     reason: worst.reason,
-    offer: risk === "critical" ? null : offerFor(open, place),
+    offer: risk === "critical" || isExactOnly ? null : offerFor(open, place),
   };
 }
 

@@ -3,7 +3,7 @@ import { cp, lstat, mkdir, readdir, readFile, realpath, rm } from "node:fs/promi
 import { dirname, join, relative, resolve } from "node:path";
 import { Mutex } from "async-mutex";
 import { Problem } from "../core/errors";
-import { GitError, git, orNull, type Worktree } from "./git";
+import { fields, GitError, git, orNull, type Worktree } from "./git";
 
 /** git fails when one `worktree` command meets another's half-made entry. */
 const oneAtATime = new Mutex();
@@ -42,6 +42,13 @@ async function findGitDir(repo: string, path: string): Promise<string | null> {
 export async function moveWorktree(worktree: Worktree, commit: string): Promise<void> {
   await git(worktree, ["checkout", "--quiet", "--force", "--detach", commit]);
   await git(worktree, ["clean", "--quiet", "-fd"]);
+}
+
+/** Tells git not to look at these files, which the sandbox hides and git would take for deleted. */
+export async function overlook(worktree: Worktree, isHidden: (path: string) => boolean): Promise<void> {
+  const hidden = fields(await git(worktree, ["ls-files", "-z"])).filter((path) => isHidden(join(worktree.path, path)));
+  if (hidden.length === 0) return;
+  await git(worktree, ["update-index", "--skip-worktree", "-z", "--stdin"], { input: `${hidden.join("\0")}\0` });
 }
 
 /** Puts the worktree on `branch` at `commit`, whichever branch the agent had switched to. Its files stay as they are. */

@@ -6,8 +6,8 @@ import type { Rules } from "../../core/rules";
 import { isUnder, matchesInside, pathMatcher } from "../../policy/patterns";
 import { type Place, touch } from "../../policy/place";
 
-/** A deeper path overrides the one above it. */
-export type Bound = { path: string; may: "write" | "read" | "nothing" };
+/** A deeper path overrides the one above it. In a folder that it may `lock`, new files are thrown away. */
+export type Bound = { path: string; may: "write" | "read" | "lock" | "nothing" };
 
 export type Workplace = {
   place: Place;
@@ -102,7 +102,9 @@ function gitBounds({ place, gitDir, branches }: Workplace, access: CallAccess): 
   // These say where the repository is, and Muster's own git commands rely on them.
   const pointers = [join(place.worktree, ".git"), join(gitDir, "commondir"), join(gitDir, "gitdir")];
   const bounds: Bound[] = [
-    { path: common, may: access.git === "shared" ? "write" : "read" },
+    // git takes a lock beside packed-refs whenever it deletes a ref, even one of the worktree's own.
+    { path: common, may: access.git === "shared" ? "write" : "lock" },
+    ...(access.git === "shared" ? [] : entriesOf(common).map((path): Bound => ({ path, may: "read" }))),
     { path: gitDir, may: "write" },
     ...pointers.map((path): Bound => ({ path, may: "read" })),
   ];

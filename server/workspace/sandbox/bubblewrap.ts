@@ -26,6 +26,7 @@ export const ISOLATED = [
 /** `tmp` is the folder that stands in for /tmp, and `needed` are paths that must show through it. */
 export function bubblewrap(bounds: Bound[], network: boolean, tmp: string, needed: string[]): [string, ...string[]] {
   const mounts = bounds.flatMap(({ path, may }) => {
+    if (may === "lock") return ["--tmpfs", path];
     if (may !== "nothing") return [may === "write" ? "--bind-try" : "--ro-bind-try", path, path];
     return isFolder(path) ? ["--tmpfs", path] : ["--ro-bind", "/dev/null", path];
   });

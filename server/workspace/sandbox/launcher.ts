@@ -11,7 +11,7 @@ import type { Breach, Ticket } from "./ticket";
 
 const WATCH_MS = 400;
 /** A job that the command left in the background may hold its output open for ever. */
-const DRAIN_MS = 200;
+const DRAIN_MS = 1500;
 const MEGABYTE = 1_000_000;
 const REFUSED_WRITE = process.platform === "darwin" ? /operation not permitted/i : /read-only file system/i;
 
@@ -28,7 +28,7 @@ const env = Object.fromEntries([
   ...inherited,
   ...Object.entries(changes).flatMap(([name, value]) => (value === null ? [] : [[name, value]])),
 ]);
-const child = spawn(argv[0], argv.slice(1), { env: { ...env, ...markOf(job) }, stdio: ["inherit", "pipe", "pipe"] });
+const child = spawn(argv[0], argv.slice(1), { env: { ...env, ...markOf(job) }, stdio: ["ignore", "pipe", "pipe"] });
 const [exited, closed] = [once(child, "exit"), once(child, "close")];
 
 let breach: { limit: Breach; ended: Promise<void> } | undefined;
@@ -67,7 +67,7 @@ const [code, signal] = (await exited) as [number | null, NodeJS.Signals];
 await breach?.ended;
 do await Promise.race([closed, delay(DRAIN_MS)]);
 while (!breach && (process.stdout.writableNeedDrain || process.stderr.writableNeedDrain) && (await delay(10, true)));
-const notice = breach ? notices[breach.limit] : wasBlocked ? notices.blocked : "";
+const notice = breach ? notices[breach.limit] : wasBlocked && code !== 0 ? notices.blocked : "";
 process.stderr.write("", () =>
   process.stdout.write(notice && `\n${notice}\n`, () =>
     process.exit(breach ? 124 : (code ?? 128 + constants.signals[signal])),

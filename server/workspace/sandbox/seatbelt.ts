@@ -4,6 +4,8 @@ import type { Bound } from "./bounds";
 const RULES: Record<Bound["may"], (filter: string) => string> = {
   write: (filter) => `(allow file-read* file-write* ${filter})`,
   read: (filter) => `(allow file-read* ${filter}) (deny file-write* ${filter})`,
+  lock: (filter) =>
+    `(allow file-read* ${filter}) (deny file-write* ${filter}) (allow file-write* (require-all ${filter} (regex #"/packed-refs\\.lock$")))`,
   // The way to a worktree leads through a hidden folder, so what a path is stays visible.
   nothing: (filter) => `(deny file-read* file-write* network-outbound ${filter}) (allow file-read-metadata ${filter})`,
 };
