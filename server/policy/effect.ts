@@ -26,9 +26,10 @@ export type Zone =
 
 /**
  * What sets a path apart within its zone: `scratch` is in a temp folder that all programs share, `installed` is in
- * node_modules, and `settings` is where the user's other programs keep theirs, often with a token among them.
+ * node_modules, `settings` is where the user's other programs keep theirs, often with a token among them, and
+ * `agent-settings` is where an agent program finds the project's hooks, servers and extensions.
  */
-export type Trait = "scratch" | "installed" | "settings";
+export type Trait = "scratch" | "installed" | "settings" | "agent-settings";
 
 /**
  * What starting a program amounts to, beyond the paths that it touches. Three stop nothing by default: every program

@@ -26,6 +26,9 @@ const SCRATCH = /^(\/private)?(\/var)?\/tmp\/[^.]/;
 const INSTALLED = /\/node_modules\/(?!\.(cache|vite|tmp))./;
 const SETTINGS =
   /^(\.config|Library\/Application Support)(\/|$)|^\.(\w*(rc|profile)|zshenv|[\w.-]+\.(cfg|conf|ini|json|toml|ya?ml))$/;
+/** The folders themselves count, since a copy or a move can put a whole one in place. */
+const AGENT_SETTINGS =
+  /^(\.mcp\.json|\.claude(\/settings[^/]*\.json|\/hooks(\/.*)?)?|\.codex(\/config\.toml|\/hooks\.json)?|\.pi(\/settings\.json|\/extensions(\/.*)?)?)$/is;
 /** As many as the kernel follows. */
 const MAX_LINKS = 40;
 
@@ -114,11 +117,13 @@ export function touch(kind: Access, path: string, place: Place, span: Span | nul
   const zone = kind === "delete" && target === place.worktree ? "git" : zoneOf(target, place);
   // Credentials that are kept elsewhere and linked into place are still credentials.
   const isLinkedSecret = (zone === "outside" || zone === "above") && zoneOf(join(path), place) === "secret";
+  const isAgentSettings =
+    zone === "worktree" && [target, path].some((each) => AGENT_SETTINGS.test(relative(place.worktree, each)));
   return {
     kind,
     zone: isLinkedSecret ? "secret" : zone,
     path: target,
-    trait: traitOf(target, zone, place),
+    trait: isAgentSettings ? "agent-settings" : traitOf(target, zone, place),
     subject: readable(target, place),
     span,
     commands: [],

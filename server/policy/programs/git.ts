@@ -1,4 +1,5 @@
 // Git. A worktree's files, index and branch are the seat's; config, stash, tags and other branches are the owner's too.
+import { basename } from "node:path";
 import { SOME, UNKNOWN } from "../effect";
 import { isSecretName } from "../place";
 import { namesUnder } from "./readers";
@@ -23,6 +24,10 @@ const CHANGES =
 const SHARES = "update-ref gc prune repack replace filter-branch filter-repo maintenance pack-refs sparse-checkout";
 const SAFE_SETTING =
   /^(user\.|color\.|advice\.|init\.|core\.(quotepath|autocrlf)|commit\.gpgsign|diff\.(noprefix|renames))|^core\.(pager|editor)=(cat|true|)$/i;
+
+const FILE_NAME = /\.[a-z]\w*$|\*/;
+/** The branch that this worktree was on before, which is the seat's own unless the owner allowed another. */
+const PREVIOUS = "- @{-1}";
 
 const LOOKED = paths("list", ["."]);
 const CHANGED = paths("write", ["."]);
@@ -65,7 +70,7 @@ function subcommandUses(subcommand: string, call: Invocation): Use[] {
       ...(has("--update-refs --unsafe-paths") || (subcommand === "rebase" && operands.length - executed.length > 1)
         ? SHARED
         : []),
-      ...paths("write", isOneOf(subcommand, "clean rm mv") && !has("--cached") ? operands : []),
+      ...changedFiles(subcommand, call),
       ...paths("read", values("-F --file")),
       ...paths("write", subcommand === "format-patch" ? options(call.args, "-o").values("-o --output-directory") : []),
       ...executed.flatMap((source) => script(source)),
@@ -110,6 +115,7 @@ function subcommandUses(subcommand: string, call: Invocation): Use[] {
     case "switch":
       return [
         ...CHANGED,
+        ...changedFiles(subcommand, call),
         ...(takesBranch(subcommand, call) ? SHARED : []),
         ...(discards(subcommand, call) ? does("discard", "git", subcommand) : []),
         ...(has("-b -B -c -C -t --create --force-create --orphan --track") ? does("branch", "git", subcommand) : []),
@@ -139,15 +145,76 @@ function subcommandUses(subcommand: string, call: Invocation): Use[] {
   }
 }
 
-function look(subcommand: string, { args, place }: Invocation): Use[] {
+/** The paths that pathspecs stand for. Git's wildcards cross folders, so they may reach anything below theirs. */
+function pathsOf(pathspecs: string[], { place }: Invocation): string[] {
+  return pathspecs.flatMap((pathspec) => {
+    const [, magic = "", rest = ""] = /^(:\([^)]*\)|:[/!^]*:?)?(.*)$/s.exec(pathspec) ?? [];
+    if (/[!^]|exclude/.test(magic)) return [];
+    const path = /\/|top/.test(magic) ? `${place.worktree}/${rest}` : rest;
+    return /[*?]/.test(rest) ? [path, path.replace(/[^/]*[*?].*/s, SOME)] : [path];
+  });
+}
+
+function afterDashes(args: string[]): string[] | null {
+  return args.includes("--") ? args.slice(args.indexOf("--") + 1) : null;
+}
+
+/** What a subcommand does to the files that it names. */
+function changedFiles(subcommand: string, call: Invocation): Use[] {
+  const { operands, has } = options(call.args, "-b -B -s -e --source --exclude");
+  const named = pathsOf(operands, call);
+  // Another revision's version of a folder may differ anywhere inside it.
+  const restores = (files: string[], isFromRevision: boolean): Use[] =>
+    paths("write", isFromRevision ? files.flatMap((path) => [path, `${path}/${SOME}`]) : files);
+  if (has("-n --dry-run --cached")) return [];
+  switch (subcommand) {
+    case "clean":
+      return paths("write", operands);
+    case "rm":
+      // Git empties the current folder, and leaves the folder itself.
+      return paths(
+        "delete",
+        named.map((path) => path.replace(/^\.\/?$/, "*")),
+      );
+    case "mv": {
+      const [sources, target = "."] = [operands.slice(0, -1), operands.at(-1)];
+      const isFolder = target.endsWith("/") || call.exists(`${target}/`);
+      return [
+        ...paths("delete", sources),
+        ...paths("write", isFolder ? sources.map((path) => `${target}/${basename(path)}`) : [target]),
+      ];
+    }
+    case "restore":
+      return discards(subcommand, call) || has("-s --source") ? restores(named, has("-s --source")) : [];
+    case "checkout": {
+      const [first = ""] = operands;
+      const files = afterDashes(call.args) ?? operands.slice(call.exists(first) || FILE_NAME.test(first) ? 0 : 1);
+      return has("-b -B") ? [] : restores(pathsOf(files, call), files.length < operands.length && first !== "HEAD");
+    }
+    default:
+      return [];
+  }
+}
+
+/** The files whose content is asked for by name: `REV:path`, which starts at the root, and pathspecs. */
+function shownFiles(operands: string[], call: Invocation): string[] {
+  const pathspecs = afterDashes(call.args);
+  const revisions = operands.slice(0, Math.max(0, operands.length - (pathspecs?.length ?? 0)));
+  const inRevisions = revisions
+    .flatMap((operand) => /^(?::\d|[^:]*):(.+)$/s.exec(operand)?.[1] ?? [])
+    .map((path) => (/^\.\.?\//.test(path) ? path : `${call.place.worktree}/${path}`));
+  return [...inRevisions, ...pathsOf(pathspecs ?? operands.filter(call.exists), call)];
+}
+
+function look(subcommand: string, call: Invocation): Use[] {
+  const { args, place } = call;
   const { operands, has, values } = options(
     args,
     `-e --grep --output ${subcommand === "grep" ? "-A -B -C -m" : "-S -G"}`,
   );
-  const named = operands
-    .slice(subcommand === "grep" && !has("-e") ? 1 : 0)
-    .map((operand) => operand.replace(/^[^:]*:/, ""));
-  const shown = isOneOf(subcommand, SHOWS_CONTENT) && (subcommand !== "log" || has("-p --patch"));
+  const targets = operands.slice(subcommand === "grep" && !has("-e") ? 1 : 0);
+  const named = targets.map((operand) => operand.replace(/^[^:]*:/, ""));
+  const shown = isOneOf(subcommand, SHOWS_CONTENT) && (subcommand !== "log" || has("-p -u --patch"));
   const files = named.filter(
     (path) => has("--no-index") || /^\.*\//.test(path) || isSecretName(path.split("/").at(-1) ?? ""),
   );
@@ -160,6 +227,7 @@ function look(subcommand: string, { args, place }: Invocation): Use[] {
   return [
     ...LOOKED,
     ...paths("search", shown ? files.filter((path) => !path.includes(UNKNOWN)) : []),
+    ...paths("read", shown ? shownFiles(targets, call).filter((path) => !path.includes(UNKNOWN)) : []),
     ...paths("write", values("--output")),
     ...(subcommand === "grep" && has("-O --open-files-in-pager")
       ? does("unresolved", "the pager that git would run")
@@ -181,7 +249,9 @@ function discards(subcommand: string, call: Invocation): boolean {
     case "checkout":
       return (
         has("-f --force -p --patch --pathspec-from-file") ||
-        (operands.length > 0 && !has("-b -B --detach") && !takesBranch(subcommand, call))
+        (operands.some((operand) => !isOneOf(operand, PREVIOUS)) &&
+          !has("-b -B --detach") &&
+          !takesBranch(subcommand, call))
       );
     case "switch":
     case "rm":
@@ -197,7 +267,8 @@ function takesBranch(subcommand: string, { args, exists }: Invocation): boolean 
   if (has("-B -C --force-create --ignore-other-worktrees")) return true;
   if (has("-b -c --create --orphan -d --detach") || args.includes("--") || operands.length !== 1) return false;
   const [target = ""] = operands;
-  const isFileOrCommit = exists(target) || /\.[a-z]\w*$|^HEAD\b|[~^*]|^[\da-f]{7,40}$/.test(target);
+  if (isOneOf(target, PREVIOUS)) return false;
+  const isFileOrCommit = exists(target) || FILE_NAME.test(target) || /^HEAD\b|[~^]|^[\da-f]{7,40}$/.test(target);
   return subcommand === "switch" || !isFileOrCommit;
 }
 

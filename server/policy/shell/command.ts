@@ -8,6 +8,7 @@ import { usesOf } from "../programs/table";
 import type { Use } from "../programs/use";
 import { hereDocSegments, segmentsOf } from "./segments";
 import { access, after, assign, fill, type Outcome, type Shell, spend, start, unchanged, type Walk } from "./state";
+import { inVenv, withVenv } from "./venv";
 import { argumentsOf, arrayOf, isSecretVariable, textOf, walkInside } from "./words";
 
 /** Variables that make a later, ordinary command run other code or work somewhere else. */
@@ -97,7 +98,8 @@ function invoke(argv: string[], shell: Shell, outer: Walk): Outcome {
   const walk = { ...outer, commands: [...outer.commands, argv] };
   start(walk, "command", name);
   const body = shell.functions.get(name);
-  if (!body) return builtin(name, args, shell, walk) ?? program(argv, shell, walk);
+  if (!body)
+    return builtin(name, args, shell, walk) ?? withVenv(argv, program(inVenv(argv, shell), shell, walk), shell, walk);
   const end = after(walk.visit(body, withArguments(shell, args), { ...walk, isPinned: true }), shell);
   const own = [...shell.variables].filter(([key]) => isPositional(key));
   return unchanged({ ...end, variables: new Map([...withArguments(end, []).variables, ...own]) });
