@@ -69,6 +69,9 @@ async function server() {
     banner,
   });
   const apart = {
+    hook: "server/runtimes/bridge/hook.ts",
+    "claude-bridge": "server/runtimes/claude/bridge.ts",
+    "codex-bridge": "server/runtimes/codex/bridge.ts",
     keeper: "server/terminals/keeper.ts",
     launcher: "server/workspace/sandbox/launcher.ts",
     "pi/muster": "server/runtimes/pi/extension/muster.ts",

@@ -41,6 +41,8 @@ function NeedCard({ need }: { need: Need }) {
       return <TroubleCard need={need} />;
     case "looping":
       return <LoopingCard need={need} />;
+    case "limit":
+      return null;
     case "stalled":
       return <StalledCard need={need} />;
     case "weakened":

@@ -2,7 +2,7 @@
 
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { messageOf, Problem } from "../core/errors";
-import { Mode } from "../core/team";
+import { Mode, Profile } from "../core/team";
 import { plain } from "../core/text";
 import { VERSION } from "../system/install";
 import type { AuditFlags } from "./owner";
@@ -54,6 +54,11 @@ program
   .argument("[dir]", "the git repository", ".")
   .requiredOption("--goal <text>", "what the team should do")
   .option("--team <name|file>", "a team's name, or a team file", "pair")
+  .addOption(
+    new Option("--profile <name>", "set models, effort, parallelism and limits together").choices(Profile.options),
+  )
+  .option("--agent <name=runtime[:model]>", "run this agent on another program or model; may be repeated", collect)
+  .option("--limit <measure=number>", "limit the run's cost, tokens, turns or minutes; may be repeated", collect)
   .option("--rehearse <file>", "replace the model with this script")
   .option("--unattended", "refuse whatever would ask, and end rather than wait for the owner")
   .option("--allow-package <name>", "pre-approve adding this package; may be repeated", collect)
@@ -63,6 +68,14 @@ program
   .option("--json", "print the result as one JSON value")
   .action(async (dir: string, flags: RunFlags) => {
     process.exitCode = await (await import("./run")).run(dir, flags);
+  });
+
+program
+  .command("doctor")
+  .description("check git, the sandbox and each agent program, and say how to fix what is missing")
+  .option("--json", "print the findings as one JSON value")
+  .action(async (flags: { json?: boolean }) => {
+    process.exitCode = await (await import("./doctor")).doctor(flags);
   });
 
 const policy = program.command("policy").description("see what the gate would decide, and accept a project's rules");

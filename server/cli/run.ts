@@ -4,7 +4,11 @@ import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { LaunchInput, RunResult, RunView } from "../core/api";
+import { amount } from "../core/budget";
 import type { RunEvent } from "../core/change";
+import { Problem } from "../core/errors";
+import type { Run } from "../core/run";
+import { Measure, type Profile, RuntimeName } from "../core/team";
 import { plain, short } from "../core/text";
 import { openHome } from "../system/home";
 import { isTeamPath } from "../teams/team-file";
@@ -21,11 +25,14 @@ export type RunFlags = {
   allowPath?: string[];
   allowCommand?: string[];
   allowFor: number;
+  profile?: Profile;
+  agent?: string[];
+  limit?: string[];
 };
 
 /** The events worth a line of progress. */
 const SHOWN =
-  /^(run\.(launched|stopped|overridden)|seat\.(started|failed|refused|reminded)|call\.(waiting|denied|looping)|check\.(passed|failed|timed-out)|claim\.|verdict\.|message\.)/;
+  /^(run\.(launched|stopped|overridden)|seat\.(started|failed|refused|reminded|quota|dialog|resumed)|limit\.|call\.(waiting|denied|looping)|check\.(passed|failed|timed-out)|claim\.|verdict\.|message\.)/;
 
 /** Gives the exit code. */
 export async function run(dir: string, flags: RunFlags): Promise<number> {
@@ -36,6 +43,9 @@ export async function run(dir: string, flags: RunFlags): Promise<number> {
     team: isTeamPath(flags.team) ? pathFrom(dir, flags.team) : flags.team,
     rehearsal: flags.rehearse === undefined ? undefined : pathFrom(dir, flags.rehearse),
     unattended: flags.unattended,
+    profile: flags.profile,
+    agents: Object.fromEntries((flags.agent ?? []).map(agentChoice)),
+    budget: Object.fromEntries((flags.limit ?? []).map(limitChoice)),
     authorize: {
       minutes: flags.allowFor,
       packages: flags.allowPackage,
@@ -65,18 +75,7 @@ export async function run(dir: string, flags: RunFlags): Promise<number> {
     const command = randomUUID();
     const { id } = await persist(() => server.call<{ id: string }>("/api/runs", input, command));
     interrupted.then(() => persist(() => server.call(`/api/runs/${id}/stop`, {}))).catch(() => {});
-    const { sandbox, unaccepted } = (await persist(() => server.call<RunView>(`/api/runs/${id}`))).run;
-    if (!sandbox.kind) console.error(plain(`This run has no sandbox: ${sandbox.cause} ${sandbox.fix}`));
-    if (unaccepted.length > 0) {
-      console.error(
-        plain(
-          ["These rules of the project are not applied until you run `muster policy accept`:", ...unaccepted].join(
-            "\n  ",
-          ),
-        ),
-      );
-    }
-    if (flags.rehearse) console.error("This is a rehearsal: a script stands in for the model.");
+    console.error(plain(opening((await persist(() => server.call<RunView>(`/api/runs/${id}`))).run)));
     if (!flags.unattended)
       console.error(`Watch and approve at ${await persist(() => signInLink(server, runPage(id)))}`);
 
@@ -96,6 +95,48 @@ export async function run(dir: string, flags: RunFlags): Promise<number> {
   } finally {
     await release(server);
   }
+}
+
+function agentChoice(text: string): [string, { runtime: RuntimeName; model: string | undefined }] {
+  const [, name, given, model] = /^([^=]+)=([^:]+)(?::(.+))?$/.exec(text) ?? [];
+  const runtime = RuntimeName.safeParse(given?.toLowerCase()).data;
+  if (name && runtime) return [name, { runtime, model }];
+  throw new Problem(
+    `--agent ${text} names no runtime.`,
+    "Write it as builder=claude or oracle=codex:deep; the runtimes are pi, claude and codex.",
+  );
+}
+
+function limitChoice(text: string): [Measure, number] {
+  const [name, value] = text.split("=");
+  const measure = Measure.safeParse(name?.toLowerCase()).data;
+  if (measure && Number(value) > 0) return [measure, Number(value)];
+  throw new Problem(
+    `--limit ${text} is no limit.`,
+    "Write it as cost=10; the measures are cost, tokens, turns and minutes.",
+  );
+}
+
+/** What the run resolved to, and what it goes without. */
+function opening({ team, budget, sandbox, unaccepted, warnings, rehearsal }: Run): string {
+  const agents = Object.entries(team.agents).map(
+    ([name, { runtime, model, effort }]) =>
+      `${name}: ${[runtime, model, effort && `${effort} effort`].filter(Boolean).join(", ")}`,
+  );
+  const limits = Measure.options.flatMap((measure) => (budget[measure] ? [amount(measure, budget[measure])] : []));
+  return [
+    `${agents.join("; ")}. Limits: ${limits.join(", ")}, ${team.limits.parallel} at work at once.`,
+    ...warnings,
+    ...(sandbox.kind ? [] : [`This run has no sandbox: ${sandbox.cause} ${sandbox.fix}`]),
+    ...(unaccepted.length > 0
+      ? [
+          ["These rules of the project are not applied until you run `muster policy accept`:", ...unaccepted].join(
+            "\n  ",
+          ),
+        ]
+      : []),
+    ...(rehearsal ? ["This is a rehearsal: a script stands in for the model."] : []),
+  ].join("\n");
 }
 
 /** A relative path is taken from the current folder or, if it is only there, from the repository. */

@@ -1,12 +1,26 @@
 // Role prompts: who an agent is and how the team works. They are added to the runtime's own system prompt.
+
 import type { Run, Seat } from "../core/run";
 import type { Mode } from "../core/team";
+import { leaf } from "./xml";
 
-export function rolePrompt(run: Run, seat: Seat): string {
+export type Skill = { name: string; description: string; file: string };
+
+export function rolePrompt(run: Run, seat: Seat, skills: Skill[] = []): string {
   const { prompt } = run.team.agents[seat.id] ?? {};
-  return [team(run, seat), ROLES[seat.mode], prompt && `## From the team's file\n\n${prompt}`]
+  return [
+    team(run, seat),
+    ROLES[seat.mode],
+    skills.length > 0 && skillList(skills),
+    prompt && `## From the team's file\n\n${prompt}`,
+  ]
     .filter(Boolean)
     .join("\n\n");
+}
+
+function skillList(skills: Skill[]): string {
+  const entries = skills.map(({ name, description, file }) => leaf("skill", description || name, { name, file }));
+  return `## Skills\n\nWhen one of these fits what you are about to do, read its file and follow it.\n\n${entries.join("\n")}`;
 }
 
 function team(run: Run, seat: Seat): string {

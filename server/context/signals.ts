@@ -146,6 +146,23 @@ export function reminder(run: Run, debt: "claim" | "verdict"): string {
   );
 }
 
+export function limitNear(cause: string): string {
+  return signal("limit-near", cause, [
+    "Finish what matters most first; at the limit you are paused.",
+    "If your work is already handed in, end your turn.",
+  ]);
+}
+
+export function limitReached(): string {
+  return signal("limit-reached", "The run has reached a limit, and nobody is there to raise it.", ["End your turn."]);
+}
+
+export function quotaBack(): string {
+  return signal("resumed", "Your provider's quota was used up, and should have reset by now.", [
+    "Go on with your work where you were cut off.",
+  ]);
+}
+
 export function resumed(): string {
   return signal("resumed", "You were stopped, and the owner has asked you to go on.", [
     "Look at the state of your worktree; your last call may not have finished.",

@@ -1,8 +1,9 @@
 // What a seat is doing, in the words of the topology, and on whom it waits.
+import { isPaused } from "./budget";
 import type { Run, Seat } from "./run";
 import { headChecks, headClaim, isOpen, isPending } from "./ship-gate";
 import { OWNER } from "./team";
-import { isDawdling, isPrepared, MAX_REMINDERS, owes, workFor } from "./work";
+import { awaitsTurn, isDawdling, isHeld, isPrepared, MAX_REMINDERS, owes, queuedFor, workFor } from "./work";
 
 export type Activity = {
   tone: "quiet" | "busy" | "waiting" | "attention" | "failed";
@@ -13,9 +14,14 @@ export type Activity = {
 
 export function activity(run: Run, seat: Seat): Activity {
   const is = (tone: Activity["tone"], label: string, waitsOn: string | null = null) => ({ tone, label, waitsOn });
+  if (seat.trouble?.kind === "dialog" && !run.endedAt) return is("attention", TROUBLE_LABELS.dialog, OWNER);
   if (seat.trouble) return is("failed", TROUBLE_LABELS[seat.trouble.kind], run.endedAt ? null : OWNER);
   if (run.endedAt) return is("quiet", seat.launches === 0 ? "Never started" : run.stopped ? "Stopped" : "Finished");
   if (run.calls.some((call) => call.seat === seat.id)) return is("attention", "Needs approval", OWNER);
+  if (isHeld(run, seat) || (seat.state === "working" && isPaused(run, seat)))
+    return is("attention", "Paused at a limit", OWNER);
+  if (seat.state === "quota") return is("waiting", "Quota used up");
+  if (awaitsTurn(run, seat) && queuedFor(run, seat).length > 0) return is("waiting", "Waiting for its turn");
   if (seat.state === "working") return is("busy", owes(run, seat) === "verdict" ? "Reviewing" : "Working");
   if (seat.state === "interrupted") return is("attention", "Interrupted", OWNER);
 
@@ -40,6 +46,7 @@ export function activity(run: Run, seat: Seat): Activity {
 const TROUBLE_LABELS = {
   setup: "Set-up failed",
   launch: "Could not start",
+  dialog: "Waiting at a dialog",
   exited: "Exited",
   provider: "Refused by its provider",
 } as const;

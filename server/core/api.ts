@@ -6,11 +6,12 @@ import type { RunEvent } from "./change";
 import type { Grant } from "./grant";
 import { LIMITS } from "./limits";
 import type { Need } from "./needs";
+import type { Alias } from "./profiles";
 import { CheckSpec, type Project } from "./project";
 import { CommandPattern, OutsidePath } from "./rules";
 import type { Run, Sandbox } from "./run";
 import type { Outcome, Reason } from "./ship-gate";
-import type { RuntimeName, Team } from "./team";
+import { Budget, Measure, Profile, RuntimeName, type Team } from "./team";
 
 const Text = z.string().trim().max(LIMITS.text);
 
@@ -51,6 +52,12 @@ export const LaunchInput = z.object({
   rehearsal: z.string().min(1).optional(),
   unattended: z.boolean().default(false),
   authorize: AuthorizeInput.optional(),
+  /** These three outrank the team's file. */
+  profile: Profile.optional(),
+  agents: z
+    .record(z.string(), z.object({ runtime: RuntimeName.optional(), model: z.string().min(1).optional() }))
+    .optional(),
+  budget: Budget.optional(),
 });
 export type LaunchInput = z.input<typeof LaunchInput>;
 
@@ -106,11 +113,29 @@ export type LaunchPreview = {
   sandbox: Sandbox;
 };
 
-export type Readiness = { runtime: RuntimeName; version: string | null } & (
-  | { ready: true; models: string[] }
+export type Account =
+  /** `models` is empty where any name may be right. A null alias leaves the program's own default. */
+  | { ready: true; models: string[]; aliases: Record<Alias, string | null>; subscription: boolean }
   /** `command` is one that the user can run in a terminal to sign in. */
-  | { ready: false; cause: string; fix: string; command: string | null }
-);
+  | { ready: false; cause: string; fix: string; command: string | null };
+
+/** `installed` is false for a program that is missing or too old; one that is installed can rehearse. */
+export type Readiness = Account & {
+  runtime: RuntimeName;
+  title: string;
+  installed: boolean;
+  version: string | null;
+  tested: { oldest: string; newest: string };
+  warning: string | null;
+};
+
+/** `seat` is null for a limit of the run, and `limit` is null to have none. */
+export const RaiseInput = z.object({
+  seat: z.string().nullable(),
+  measure: Measure,
+  limit: z.number().positive().nullable(),
+});
+export type RaiseInput = z.infer<typeof RaiseInput>;
 
 export type RunSummary = Pick<Run, "id" | "goal" | "repo" | "startedAt" | "endedAt" | "archived"> & {
   team: string;
@@ -119,6 +144,8 @@ export type RunSummary = Pick<Run, "id" | "goal" | "repo" | "startedAt" | "ended
   /** One line on what is going on, or on how it ended. */
   line: string;
   cost: number | null;
+  /** Whether a subscription covers some of that cost. */
+  estimated: boolean;
 };
 
 export type Home = {

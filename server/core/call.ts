@@ -8,7 +8,15 @@ export const Action = z.discriminatedUnion("kind", [
   /** `recursive` marks a search through the contents of a folder. */
   z.object({ kind: z.literal("read"), path: z.string(), recursive: z.boolean().optional() }),
   /** `content` is the new text, or the edits, as the owner should see them. */
-  z.object({ kind: z.literal("write"), path: z.string(), content: z.string() }),
+  z.object({
+    kind: z.literal("write"),
+    path: z.string(),
+    content: z.string(),
+    /** A patch may write further files, and delete some. */
+    also: z.array(z.string()).optional(),
+    deletes: z.array(z.string()).optional(),
+  }),
+  /** A team tool, or one that acts only within the agent's conversation. */
   z.object({ kind: z.literal("team"), tool: z.string() }),
   z.object({ kind: z.literal("other"), tool: z.string(), input: z.unknown() }),
 ]);
@@ -74,8 +82,9 @@ export function describeAction(action: Action): string {
     case "shell":
       return action.command;
     case "read":
+      return `read ${action.path}`;
     case "write":
-      return `${action.kind} ${action.path}`;
+      return `write ${[action.path, ...(action.also ?? [])].join(", ")}`;
     case "team":
       return action.tool;
     case "other":

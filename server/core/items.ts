@@ -1,4 +1,5 @@
 // Making the items of a run, and finding them.
+import { workedMs } from "./budget";
 import { Problem } from "./errors";
 import type { Check, Delivery, Run, Seat } from "./run";
 import { headCommit } from "./ship-gate";
@@ -31,7 +32,7 @@ export function cancelled(check: Check): Check {
 }
 
 export function inState(seat: Seat, state: Seat["state"]): Seat {
-  return { ...seat, state, since: now() };
+  return { ...seat, state, since: now(), workedMs: workedMs(seat, Date.now()) };
 }
 
 export function byId<Item extends { id: string }>(items: Item[], id: string, noun: string): Item {

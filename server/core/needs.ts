@@ -1,4 +1,5 @@
 // "Needs you": the decisions that are the owner's. They are read off the run, so none can go stale.
+import { type Meter, reachedBy } from "./budget";
 import type { Call } from "./call";
 import type { Message, Run, Seat, Trouble, Weakening } from "./run";
 import {
@@ -14,7 +15,7 @@ import {
   weakenings,
 } from "./ship-gate";
 import { OWNER } from "./team";
-import { isBusy, isDawdling, MAX_FAILURES, MAX_REMINDERS, owes, refusal, roundsUsed } from "./work";
+import { isBusy, isDawdling, isHeld, MAX_FAILURES, MAX_REMINDERS, owes, refusal, roundsUsed } from "./work";
 
 export type Need = { id: string; runId: string; at: string } & (
   | { kind: "approval"; call: Call }
@@ -25,6 +26,8 @@ export type Need = { id: string; runId: string; at: string } & (
   | { kind: "stalled"; seat: string; owes: "claim" | "verdict"; interrupted: boolean }
   /** An agent's last call has failed `count` times in a row. */
   | { kind: "looping"; seat: string; label: string; count: number }
+  /** A limit is reached, and work waits until it is raised. */
+  | { kind: "limit"; meter: Meter }
   | { kind: "weakened"; commit: string; findings: Weakening[] }
   /** The rounds of rework are used up. */
   | { kind: "rounds"; commit: string; rounds: number; reasons: Reason[] }
@@ -36,7 +39,9 @@ export type Need = { id: string; runId: string; at: string } & (
 
 export function needs(run: Run): Need[] {
   if (run.endedAt) return finished(run, run.endedAt);
-  const found = [approvals, openMessages, stuckSeats, loopingSeats, weakened, roundsSpent].flatMap((rule) => rule(run));
+  const found = [approvals, openMessages, stuckSeats, loopingSeats, reachedLimits, weakened, roundsSpent].flatMap(
+    (rule) => rule(run),
+  );
   if (found.length > 0 || isBusy(run) || refusal(run) || ships(run)) return found;
   const at = headClaim(run)?.at ?? run.startedAt;
   return [{ ...about(run, "unproven", at), kind: "unproven", commit: headCommit(run), reasons: shipGate(run) }];
@@ -91,6 +96,20 @@ function loopingSeats(run: Run): Need[] {
           },
         ];
   });
+}
+
+function reachedLimits(run: Run): Need[] {
+  const held = run.seats.filter((seat) => isHeld(run, seat) || seat.state === "working");
+  const found = held.flatMap((seat) =>
+    reachedBy(run, seat).map(
+      (meter): Need => ({
+        ...about(run, `limit/${meter.seat ?? ""}/${meter.measure}`, seat.since),
+        kind: "limit",
+        meter,
+      }),
+    ),
+  );
+  return [...new Map(found.map((need) => [need.id, need])).values()];
 }
 
 function weakened(run: Run): Need[] {

@@ -1,10 +1,12 @@
 // What should be happening in a run. The engine makes it so after every change, and at start-up.
+import { isPaused } from "./budget";
 import type { Run, Seat } from "./run";
 import { isOverridden, isPending, ships } from "./ship-gate";
 import {
   isAlive,
   isBusy,
   isDawdling,
+  isHeld,
   isPrepared,
   MAX_REMINDERS,
   refusal,
@@ -18,6 +20,8 @@ export type Step =
   /** Start the seat's program if it is new, and watch it until it exits. */
   | { type: "run-seat"; seat: string }
   | { type: "remind"; seat: string }
+  | { type: "await-quota"; seat: string }
+  | { type: "watch-budget" }
   | { type: "run-checks" }
   | { type: "return-claim" }
   | { type: "end" }
@@ -27,16 +31,28 @@ export function nextSteps(run: Run): Step[] {
   if (run.endedAt && !run.closed) return [{ type: "close" }];
   const checks: Step[] = run.checks.some((c) => c.seat === null && isPending(c)) ? [{ type: "run-checks" }] : [];
   if (run.endedAt) return checks;
-  if (isOverridden(run) || (run.unattended && run.seats.some((seat) => seat.trouble))) return [{ type: "end" }];
+  if (isOverridden(run) || (run.unattended && run.seats.some((seat) => isLost(run, seat)))) return [{ type: "end" }];
 
   const rework: Step[] = refusal(run) && roundsUsed(run) < run.team.limits.rounds ? [{ type: "return-claim" }] : [];
   const steps = [...checks, ...rework, ...run.seats.flatMap((seat) => seatSteps(run, seat))];
   // Ending waits for the team to fall quiet: an agent's last words may be a BLOCKER or another claim.
   if (steps.length === 0 && !isBusy(run) && (ships(run) || run.unattended)) return [{ type: "end" }];
-  return [...steps, ...run.seats.filter(isAlive).map(({ id }): Step => ({ type: "run-seat", seat: id }))];
+  return [
+    ...steps,
+    { type: "watch-budget" },
+    ...run.seats.filter(isAlive).map(({ id }): Step => ({ type: "run-seat", seat: id })),
+  ];
+}
+
+/** Whether only the owner could get it going again. A slow start may still come good. */
+function isLost(run: Run, seat: Seat): boolean {
+  const isSlow = seat.trouble?.kind === "dialog" && seat.state === "starting";
+  return (seat.trouble !== null && !isSlow) || (isHeld(run, seat) && !ships(run));
 }
 
 function seatSteps(run: Run, seat: Seat): Step[] {
+  if (seat.state === "quota") return [{ type: "await-quota", seat: seat.id }];
+  if (isPaused(run, seat)) return [];
   const work = workFor(run, seat);
   // An oracle's worktree never moves in the middle of a turn.
   if (!work || seat.trouble || !["new", "idle", "interrupted"].includes(seat.state)) return [];

@@ -5,14 +5,14 @@ import { Call } from "./call";
 import { Grant } from "./grant";
 import { Project } from "./project";
 import { Rehearsal } from "./rehearsal";
-import { Mode, RuntimeName, Team } from "./team";
+import { Budget, Mode, RuntimeName, Team } from "./team";
 import { Urgency, VerdictResult } from "./tools";
 
 const Time = z.iso.datetime();
 
 /** Why a seat cannot go on without the owner. */
 export const Trouble = z.object({
-  kind: z.enum(["setup", "launch", "exited", "provider"]),
+  kind: z.enum(["setup", "launch", "dialog", "exited", "provider"]),
   cause: z.string(),
   /** The last output of whatever failed. */
   output: z.string(),
@@ -25,8 +25,8 @@ export const Seat = z.object({
   id: z.string(),
   mode: Mode,
   runtime: RuntimeName,
-  /** Of the agent's program: `new` has none running yet, and `interrupted` follows a person's Esc. */
-  state: z.enum(["new", "starting", "working", "idle", "interrupted", "exited"]),
+  /** Of the agent's program: `new` has none running yet, and `interrupted` follows a person's Esc, and in `quota` its provider has no more to give for now. */
+  state: z.enum(["new", "starting", "working", "idle", "interrupted", "quota", "exited"]),
   since: Time,
   trouble: Trouble.nullable(),
   worktree: z.string(),
@@ -45,6 +45,14 @@ export const Seat = z.object({
   /** Null is unknown, never zero. */
   tokens: z.number().nullable(),
   cost: z.number().nullable(),
+  /** On a subscription, `cost` is only an estimate of what the same use would cost by the token. */
+  subscription: z.boolean(),
+  turns: z.int(),
+  /** The time that it has spent working, up to `since`. */
+  workedMs: z.number(),
+  budget: Budget,
+  /** When a used-up quota resets, if its provider has said. */
+  resetsAt: Time.nullable(),
 });
 export type Seat = z.infer<typeof Seat>;
 
@@ -162,6 +170,13 @@ export const RunFacts = z.object({
   rehearsal: Rehearsal.nullable(),
   unattended: z.boolean(),
   sandbox: Sandbox,
+  budget: Budget,
+  /** Whether the limit on cost leaves out what a subscription covers. */
+  meteredOnly: z.boolean(),
+  /** The limits that have been announced as near or reached. */
+  alerts: z.array(z.string()),
+  /** What the owner should know of the agent programs, such as an untested version. */
+  warnings: z.array(z.string()),
   /** The project's loosenings that this run goes without, because the owner had not accepted them. */
   unaccepted: z.array(z.string()),
   /** The window of pre-approval, as it was given. */

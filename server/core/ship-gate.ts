@@ -1,4 +1,5 @@
 // The ship gate: what the evidence says about a run's head commit.
+import { describeMeter, levelOf, meters } from "./budget";
 import type { Check, Claim, Message, Run, Task, Verdict, Weakening } from "./run";
 import { plural, short } from "./text";
 
@@ -154,10 +155,13 @@ function openBlockers(run: Run): Reason[] {
 
 function openTasks(run: Run): Reason[] {
   const troubles = run.seats.flatMap(({ trouble }) => (trouble ? [` ${trouble.cause} ${trouble.fix}`] : [])).join("");
+  const limits = meters(run)
+    .flatMap((meter) => (levelOf(meter) === "reached" ? [` ${describeMeter(meter)}`] : []))
+    .join("");
   return run.tasks
     .filter((task) => !isComplete(run, task))
     .map((task) => {
       const state = headClaim(run) ? "claimed, but not proved" : "not claimed yet";
-      return { code: "task-open", detail: `The task of ${task.seat} is ${state}.${troubles}` };
+      return { code: "task-open", detail: `The task of ${task.seat} is ${state}.${troubles}${limits}` };
     });
 }

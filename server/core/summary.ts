@@ -14,6 +14,7 @@ export function summarize(run: Run): RunSummary {
     status,
     line: lineOf(run),
     cost: costOf(run),
+    estimated: run.seats.some((seat) => seat.subscription && seat.cost !== null),
   } as const;
   return { id, goal, repo, startedAt, endedAt, archived, ...about };
 }

@@ -1,4 +1,5 @@
 // Who has work to do, and who owes what. `nextSteps` and `needs` are both read off these.
+import { isPaused } from "./budget";
 import type { Claim, Delivery, Run, Seat } from "./run";
 import { checksPass, headChecks, headClaim, headVerdicts, isComplete, isOpen, isPending, rejects } from "./ship-gate";
 import { OWNER } from "./team";
@@ -64,8 +65,28 @@ export function deliverable(run: Run, seat: Seat): Delivery[] {
   const queued = queuedFor(run, seat);
   const work = workFor(run, seat);
   const free = seat.state === "idle" && !seat.trouble && work !== null && isPrepared(seat, work);
+  if (seat.state === "quota" || isPaused(run, seat) || awaitsTurn(run, seat)) return [];
   if (run.endedAt || !(free || queued.some((delivery) => delivery.interrupts))) return [];
   return queued.toSorted((a, b) => Number(b.kind === "kickoff") - Number(a.kind === "kickoff"));
+}
+
+/** Whether it is held back because as many agents as may be are at work, or are ahead of it in starting. */
+export function awaitsTurn(run: Run, seat: Seat): boolean {
+  const isAhead = (other: Seat): boolean =>
+    other.state === "idle" &&
+    !other.trouble &&
+    queuedFor(run, other).length > 0 &&
+    run.seats.indexOf(other) < run.seats.indexOf(seat);
+  const atWork = run.seats.filter((other) => !isPaused(run, other) && (other.state === "working" || isAhead(other)));
+  return seat.state === "idle" && atWork.length >= (run.team.limits.parallel ?? Infinity);
+}
+
+/** At a limit, with work that it cannot go on with. */
+export function isHeld(run: Run, seat: Seat): boolean {
+  const work = workFor(run, seat);
+  const hasWork =
+    owes(run, seat) !== null || queuedFor(run, seat).length > 0 || (work !== null && !isPrepared(seat, work));
+  return hasWork && isPaused(run, seat);
 }
 
 export function awaitsOwner(run: Run, seat: Seat): boolean {
@@ -75,7 +96,7 @@ export function awaitsOwner(run: Run, seat: Seat): boolean {
 /** Idle with something owed, and nothing on its way that would wake it. */
 export function isDawdling(run: Run, seat: Seat): boolean {
   const quiet = seat.state === "idle" && !seat.trouble && queuedFor(run, seat).length === 0;
-  return quiet && owes(run, seat) !== null && !awaitsOwner(run, seat);
+  return quiet && owes(run, seat) !== null && !awaitsOwner(run, seat) && !isPaused(run, seat);
 }
 
 /** Whether any agent or check is still doing something, or is about to. */
@@ -85,7 +106,9 @@ export function isBusy(run: Run): boolean {
 
 function isSeatBusy(run: Run, seat: Seat): boolean {
   const work = workFor(run, seat);
+  if (seat.state === "starting" && seat.trouble?.kind === "dialog") return true;
   if (!work || seat.trouble || seat.state === "exited") return false;
+  if (seat.state !== "working" && isPaused(run, seat)) return false;
   if (seat.state === "interrupted") return queuedFor(run, seat).some(({ interrupts }) => interrupts);
   if (seat.state !== "idle" || !isPrepared(seat, work) || queuedFor(run, seat).length > 0) return true;
   return isDawdling(run, seat) && seat.reminders < MAX_REMINDERS;

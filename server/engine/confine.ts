@@ -51,7 +51,7 @@ export async function confine(engine: Engine, run: Run, confined: Confined): Pro
   const shell: Ticket["argv"] = ["sh", "-c", SHELL, command];
   const ticket: Ticket = {
     argv: sandbox ? [...sandbox.argv, ...shell] : shell,
-    env: { MUSTER_SEAT: null, ...sandbox?.env },
+    env: { MUSTER_SEAT: null, MUSTER_BRIDGE_TOKEN: null, ...sandbox?.env },
     keptSecrets: sandbox ? env : "all",
     limits,
     notices: launcherNotices(limits, { forAgent: access !== null, sandboxed: sandbox !== null }),

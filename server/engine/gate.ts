@@ -1,5 +1,7 @@
 // The gate at work: a call is judged and recorded, held if it asks, and let through with the access that it was given.
-import { callRefused } from "../context/signals";
+
+import { callRefused, limitReached } from "../context/signals";
+import { isPaused } from "../core/budget";
 import type { Action, Call, Judgement } from "../core/call";
 import { Problem } from "../core/errors";
 import { assertRunning, byId, now } from "../core/items";
@@ -11,7 +13,7 @@ import { judge } from "../policy/gate";
 import { toolRule } from "../policy/project-rules";
 import { maskAll, secretValues } from "../policy/secrets";
 import type { GateAnswer, GateRequest } from "../runtimes/runtime";
-import { runtimeOf } from "../runtimes/runtimes";
+import { RUNTIMES } from "../runtimes/runtimes";
 import { findCall } from "../store/calls";
 import { baselineOf, saveWork } from "../workspace/snapshot";
 import { openWorktree } from "../workspace/worktrees";
@@ -30,7 +32,12 @@ export async function gateCall(
   const run = runOf(engine, runId);
   const seat = byId(run.seats, target.seat, "seat");
   const id = callId(seat.id, request.id);
-  const action = runtimeOf(seat.runtime).action(request.tool, request.input);
+  const action = RUNTIMES[seat.runtime].action(request.tool, request.input);
+  // At a limit, an agent may still hand in what it has. Its other calls wait until the limit is raised.
+  const mayGoOn = (latest: Run): boolean =>
+    action.kind === "team" || !isPaused(latest, byId(latest.seats, seat.id, "seat"));
+  if (run.unattended && !mayGoOn(run)) return { allow: false, signal: limitReached() };
+  await until(engine, runId, mayGoOn, signal);
   const terms = { tool: request.tool, rules: run.project.policy, grants: await grantsInForce(engine, run.repo, runId) };
   const judgement = heldIfLooping(judge(action, placeOf(engine, run, seat), terms), seat);
   await commit(engine, { runId, command: `${runId}/call/${id}` }, (latest) => {

@@ -6,13 +6,14 @@ import type { z } from "zod";
 import type { LaunchInput, LaunchPreview, Readiness } from "../core/api";
 import { Problem } from "../core/errors";
 import { now, queueChecks } from "../core/items";
+import { resolveTeam } from "../core/profiles";
 import type { Project } from "../core/project";
 import { withoutLoosenings } from "../core/rules";
 import type { Run, RunFacts, Seat } from "../core/run";
-import type { Team } from "../core/team";
+import { RuntimeName } from "../core/team";
 import { headline } from "../core/text";
 import { changesWork } from "../core/tools";
-import { RUNTIMES, runtimeOf } from "../runtimes/runtimes";
+import { readinessOf } from "../runtimes/readiness";
 import { runOfCommand } from "../store/events";
 import { loadProject } from "../teams/project-file";
 import { readRehearsal } from "../teams/rehearsal-file";
@@ -29,6 +30,7 @@ import { probeSandbox } from "../workspace/sandbox/probe";
 import { assertCopyable } from "../workspace/worktrees";
 import { type Engine, record } from "./engine";
 import { looseningsOf, windowFor } from "./grants";
+import { preflight } from "./preflight";
 
 export async function previewLaunch(engine: Engine, path: string): Promise<LaunchPreview> {
   const repo = await openRepository(path);
@@ -38,18 +40,20 @@ export async function previewLaunch(engine: Engine, path: string): Promise<Launc
 }
 
 export function readRuntimes(): Promise<Readiness[]> {
-  return Promise.all(Object.values(RUNTIMES).map((runtime) => runtime.readiness()));
+  return Promise.all(RuntimeName.options.map(readinessOf));
 }
 
 /** Gives the run's id. */
 export async function launch(engine: Engine, input: z.output<typeof LaunchInput>, command?: string): Promise<string> {
   const repo = await openRepository(input.repo);
-  const team = await findTeam(repo.root, input.team);
+  const { team: wanted, budget, meteredOnly } = resolveTeam(await findTeam(repo.root, input.team), input);
+  const stranger = Object.keys(input.agents ?? {}).find((name) => !Object.hasOwn(wanted.agents, name));
+  if (stranger)
+    throw new Problem(`The team has no agent "${stranger}".`, `Use one of: ${Object.keys(wanted.agents).join(", ")}.`);
   const project = edited((await projectOf(repo)).project, input);
-  const rehearsal = input.rehearsal ? await readRehearsal(resolve(repo.root, input.rehearsal), team) : null;
+  const rehearsal = input.rehearsal ? await readRehearsal(resolve(repo.root, input.rehearsal), wanted) : null;
   await assertCopyable(repo.root, project.copy);
-  await assertRuntimesReady(team, rehearsal !== null);
-
+  const { team, subscribed, warnings } = await preflight(repo.root, wanted, rehearsal !== null);
   const { lines, accepted } = await looseningsOf(engine, repo.root, project.policy);
 
   const id = nameOf(input.goal);
@@ -65,6 +69,10 @@ export async function launch(engine: Engine, input: z.output<typeof LaunchInput>
     rehearsal,
     unattended: input.unattended,
     sandbox: await probeSandbox(),
+    budget,
+    meteredOnly,
+    alerts: [],
+    warnings,
     unaccepted: accepted ? [] : lines,
     authorization: windowFor(engine, { id, repo: repo.root }, input.authorize),
     startedAt: now(),
@@ -85,7 +93,7 @@ export async function launch(engine: Engine, input: z.output<typeof LaunchInput>
         "If a branch is named `muster`, rename it.",
       );
     });
-    await open(engine, facts, command).catch(async (error: unknown) => {
+    await open(engine, facts, subscribed, command).catch(async (error: unknown) => {
       await deleteBranch(facts.repo, facts.branch);
       throw error;
     });
@@ -93,12 +101,13 @@ export async function launch(engine: Engine, input: z.output<typeof LaunchInput>
   });
 }
 
-function open(engine: Engine, facts: RunFacts, command: string | undefined): Promise<Run> {
+function open(engine: Engine, facts: RunFacts, subscribed: RuntimeName[], command: string | undefined): Promise<Run> {
   const seats = Object.entries(facts.team.agents).map(
-    ([id, { mode, runtime }]): Seat => ({
+    ([id, { mode, runtime, limits }]): Seat => ({
       ...{ id, mode, runtime, state: "new", since: facts.startedAt, trouble: null },
       ...{ worktree: engine.home.worktree(facts.id, id), commit: null, review: null, setupTree: null },
       ...{ launches: 0, reminders: 0, failing: null, model: null, tokens: null, cost: null },
+      ...{ subscription: subscribed.includes(runtime), turns: 0, workedMs: 0, budget: limits, resetsAt: null },
     }),
   );
   const authors = seats.filter((seat) => changesWork(seat.mode)).slice(0, 1);
@@ -129,16 +138,6 @@ function edited(
   const twice = checks.find(({ name }, index) => checks.findIndex((other) => other.name === name) < index);
   if (twice) throw new Problem(`Two checks are named "${twice.name}".`, "Give each check a name of its own.");
   return { ...project, setup: setup?.trim() || null, checks };
-}
-
-async function assertRuntimesReady(team: Team, rehearsal: boolean): Promise<void> {
-  for (const runtime of [...new Set(Object.values(team.agents).map((agent) => agent.runtime))].map(runtimeOf)) {
-    await runtime.assertInstalled();
-    const state = rehearsal ? null : await runtime.readiness();
-    if (!state || state.ready) continue;
-    const start = state.command ? ` Its command is: ${state.command}` : "";
-    throw new Problem(state.cause, `${state.fix}${start}\nTo see Muster work without a model, run: muster demo`);
-  }
 }
 
 /** The goal's first words and a random ending: it names the branch, and people read it. */

@@ -1,6 +1,8 @@
 // Carries out `nextSteps` after every change, and once at start-up, which is all that recovery takes.
+
 import { setTimeout as delay } from "node:timers/promises";
 import { nextSteps, type Step } from "../core/next-steps";
+import { awaitQuota, watchBudget } from "./budget";
 import { runChecks } from "./checks";
 import { returnClaim } from "./claims";
 import { closeRun, endRun } from "./ending";
@@ -61,6 +63,10 @@ function carryOut(engine: Engine, runId: string, step: Step, signal: AbortSignal
       return runSeat(engine, { runId, seat: step.seat }, signal);
     case "remind":
       return remind(engine, { runId, seat: step.seat });
+    case "await-quota":
+      return awaitQuota(engine, { runId, seat: step.seat }, signal);
+    case "watch-budget":
+      return watchBudget(engine, runId, signal);
     case "run-checks":
       return runChecks(engine, runId, signal);
     case "return-claim":

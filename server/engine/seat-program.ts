@@ -6,26 +6,32 @@ import { rolePrompt } from "../context/roles";
 import { messageOf, Problem } from "../core/errors";
 import { byId, inState } from "../core/items";
 import type { Run, Seat } from "../core/run";
-import { runtimeOf } from "../runtimes/runtimes";
+import { Agent } from "../core/team";
+import { RUNTIMES } from "../runtimes/runtimes";
 import { bareEnv, userEnv } from "../system/environment";
 import { endTree, markOf } from "../system/process-tree";
+import { readSkills } from "../teams/skills";
 import { lastScreen, startTerminal, terminalGone } from "../terminals/client";
 import { identityOf } from "../workspace/snapshot";
 import { commit, type Engine, jobOf, runOf, type SeatTarget } from "./engine";
 import { troubled } from "./seats";
 import { seatToken } from "./tokens";
 
-/** A program that has not loaded Muster's gate by now is showing a dialog, or is stuck. */
-const START_MS = 90_000;
+/** A program that has not loaded Muster's gate by the first of these is likely showing a dialog; by the second, it is stuck. */
+const START_MS = { dialog: 15_000, launch: 90_000 };
 
 export async function runSeat(engine: Engine, target: SeatTarget, signal: AbortSignal): Promise<void> {
   const run = runOf(engine, target.runId);
   const seat = byId(run.seats, target.seat, "seat");
   if (seat.state === "new" && !(await start(engine, run, seat))) return;
 
-  const slow = setTimeout(() => void notStarting(engine, target).catch(console.error), START_MS);
   signal.throwIfAborted();
-  await Promise.race([terminalGone(engine.home, target), once(signal, "abort")]).finally(() => clearTimeout(slow));
+  const timers = (["dialog", "launch"] as const).map((kind) =>
+    setTimeout(() => void notStarting(engine, target, kind).catch(console.error), START_MS[kind]),
+  );
+  await Promise.race([terminalGone(engine.home, target), once(signal, "abort")]).finally(() =>
+    timers.forEach(clearTimeout),
+  );
   signal.throwIfAborted();
 
   await endTree(jobOf(engine, run, seat.id));
@@ -54,17 +60,18 @@ async function start(engine: Engine, run: Run, seat: Seat): Promise<boolean> {
       TMPDIR: temp,
       COLORTERM: "truecolor",
     };
-    const agent = run.team.agents[seat.id] ?? { mode: seat.mode, runtime: seat.runtime };
+    const agent = Agent.parse(run.team.agents[seat.id]);
     const launch = {
       agent,
-      role: rolePrompt(run, seat),
+      role: rolePrompt(run, seat, await readSkills(run.repo, agent.skills)),
+      repo: run.repo,
       worktree: seat.worktree,
       state,
       env,
       rehearsal: run.rehearsal !== null,
     };
     await startTerminal(home, target, (url) =>
-      runtimeOf(seat.runtime).program({ ...launch, url, token: seatToken(engine, target) }),
+      RUNTIMES[seat.runtime].program({ ...launch, url, token: seatToken(engine, target) }),
     );
   } catch (error) {
     const cause = `The agent program ${seat.runtime} of ${seat.id} could not be started: ${messageOf(error)}`;
@@ -88,14 +95,9 @@ async function start(engine: Engine, run: Run, seat: Seat): Promise<boolean> {
   return true;
 }
 
-async function notStarting(engine: Engine, target: SeatTarget): Promise<void> {
+async function notStarting(engine: Engine, target: SeatTarget, kind: "dialog" | "launch"): Promise<void> {
   const seat = byId(runOf(engine, target.runId).seats, target.seat, "seat");
   if (seat.state !== "starting") return;
-  const cause = `The agent program ${seat.runtime} of ${seat.id} has not connected to Muster's gate, so it was given no work.`;
-  await troubled(engine, target, {
-    kind: "launch",
-    cause,
-    output: "",
-    fix: "Open its terminal and answer what it asks.",
-  });
+  const cause = `${RUNTIMES[seat.runtime].title} has not connected to Muster's gate, so ${seat.id} has been given no work. It may be showing a sign-in, trust or upgrade screen.`;
+  await troubled(engine, target, { kind, cause, output: "", fix: "Open its terminal and answer what it asks." });
 }

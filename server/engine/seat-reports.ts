@@ -3,10 +3,10 @@ import { timedOut } from "../context/signals";
 import type { Change } from "../core/change";
 import { byId, inState, newDelivery } from "../core/items";
 import type { Delivery, Run, Seat } from "../core/run";
-import { plain } from "../core/text";
+import { headline, plain } from "../core/text";
 import { deliverable } from "../core/work";
 import type { Inbox, SeatReport } from "../runtimes/runtime";
-import { runtimeOf } from "../runtimes/runtimes";
+import { RUNTIMES } from "../runtimes/runtimes";
 import { recordResult, withdrawCalls } from "./calls";
 import { commit, type Engine, runOf, type SeatTarget, until } from "./engine";
 
@@ -16,7 +16,7 @@ export async function takeReport(engine: Engine, target: SeatTarget, report: Sea
     const seat = byId(run.seats, target.seat, "seat");
     if (run.endedAt || seat.state === "exited") return null;
     if (report.type === "delivered") return delivered(run, seat, report.deliveries);
-    if (report.type === "usage") return used(seat, report);
+    if (report.type === "usage") return used(run, seat, report);
     if (report.type === "timed-out") {
       const title = `A call was ended after ${report.seconds} s`;
       const delivery = newDelivery({
@@ -30,7 +30,10 @@ export async function takeReport(engine: Engine, target: SeatTarget, report: Sea
     }
     const changed = stateAfter(seat, report);
     const calls = changed.state === "working" ? [] : withdrawCalls(run, seat.id);
-    const text = report.type === "refused" ? (changed.trouble?.cause ?? "") : `${seat.id} is ${report.type}`;
+    const text =
+      report.type === "quota"
+        ? `The quota of ${seat.id} is used up${report.resetsAt ? ` until ${report.resetsAt}` : ""}: ${headline(plain(report.error), 300)}`
+        : (changed.trouble?.cause ?? `${seat.id} is ${report.type}`);
     return { event: { type: `seat.${report.type}`, text }, put: { seats: [changed], calls } };
   });
 }
@@ -41,9 +44,26 @@ function stateAfter(
 ): Seat {
   switch (report.type) {
     case "ready":
-      return { ...inState(seat, "idle"), model: report.model, trouble: null };
+      return {
+        ...inState(seat, "idle"),
+        model: report.model,
+        trouble: null,
+        subscription: report.subscription ?? seat.subscription,
+      };
     case "working":
       return { ...inState(seat, "working"), trouble: seat.trouble?.kind === "setup" ? seat.trouble : null };
+    case "quota":
+      return { ...inState(seat, "quota"), resetsAt: report.resetsAt };
+    case "dialog":
+      return {
+        ...seat,
+        trouble: {
+          kind: "dialog",
+          cause: `${seat.id} is waiting at a dialog.`,
+          output: plain(report.text),
+          fix: "Open its terminal and answer it.",
+        },
+      };
     case "refused": {
       const output = plain(report.error).slice(0, 2000);
       const cause = `The model provider refused ${seat.id}: ${output.slice(0, 300)}`;
@@ -54,7 +74,7 @@ function stateAfter(
       };
     }
     default:
-      return inState(seat, report.type);
+      return { ...inState(seat, report.type), trouble: seat.trouble?.kind === "dialog" ? null : seat.trouble };
   }
 }
 
@@ -71,10 +91,13 @@ function delivered(run: Run, seat: Seat, ids: string[]): Change | null {
   };
 }
 
-function used(seat: Seat, { model, tokens, cost }: Extract<SeatReport, { type: "usage" }>): Change {
+function used(run: Run, seat: Seat, { model, turns, tokens, cost }: Extract<SeatReport, { type: "usage" }>): Change {
   // Once a part of the cost is unknown, so is the sum.
   const known = cost !== null && (seat.cost !== null || seat.tokens === null);
-  const counted = { ...seat, model, tokens: (seat.tokens ?? 0) + tokens, cost: known ? (seat.cost ?? 0) + cost : null };
+  const spent = run.rehearsal
+    ? {}
+    : { model, tokens: (seat.tokens ?? 0) + tokens, cost: known ? (seat.cost ?? 0) + cost : null };
+  const counted = { ...seat, ...spent, turns: seat.turns + turns };
   return { event: { type: "seat.usage", text: `${seat.id} used ${tokens} tokens` }, put: { seats: [counted] } };
 }
 
@@ -92,5 +115,5 @@ export function rehearse(engine: Engine, target: SeatTarget, request: unknown): 
   const { rehearsal, seats, tasks } = runOf(engine, target.runId);
   const seat = byId(seats, target.seat, "seat");
   const steps = rehearsal && (rehearsal[`${seat.id}/${tasks[0]?.id}`] ?? rehearsal[seat.id] ?? []);
-  return steps && runtimeOf(seat.runtime).rehearse(request, steps);
+  return steps && RUNTIMES[seat.runtime].rehearse(request, steps, seat.worktree);
 }

@@ -1,6 +1,6 @@
 import { reminder, resumed } from "../context/signals";
 import { Problem } from "../core/errors";
-import { assertRunning, byId, inState, newDelivery, now } from "../core/items";
+import { assertRunning, byId, inState, newDelivery } from "../core/items";
 import type { Run, Seat, Trouble } from "../core/run";
 import { isAlive, isDawdling, owes } from "../core/work";
 import { withdrawCalls } from "./calls";
@@ -53,9 +53,7 @@ export function retrySeat(engine: Engine, target: SeatTarget): Promise<Run> {
       interrupts: isAlive(seat),
     });
     const retried = {
-      ...seat,
-      state: isAlive(seat) ? seat.state : "new",
-      since: now(),
+      ...inState(seat, seat.state === "quota" ? "idle" : isAlive(seat) ? seat.state : "new"),
       trouble: null,
       reminders: 0,
     } as const;

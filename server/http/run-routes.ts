@@ -1,9 +1,11 @@
 // The routes of one run. Each parses its input and calls one function.
+
 import { type Context, Hono } from "hono";
 import { z } from "zod";
-import { CommitInput, DecisionInput, LandInput, OverrideInput, ReworkInput } from "../core/api";
+import { CommitInput, DecisionInput, LandInput, OverrideInput, RaiseInput, ReworkInput } from "../core/api";
 import { OWNER } from "../core/team";
 import { SendInput } from "../core/tools";
+import { setLimit } from "../engine/budget";
 import { decideCall } from "../engine/calls";
 import { rerunCheck } from "../engine/checks";
 import { sendBack } from "../engine/claims";
@@ -50,6 +52,7 @@ export function runRoutes(engine: Engine): Hono {
   post("/messages", async (target, c) => sendMessage(engine, target, OWNER, await bodyOf(c, SendInput)));
   post("/checks/:check/rerun", (target, c) => rerunCheck(engine, target, param(c, "check")));
   post("/seats/:seat/retry", (target, c) => retrySeat(engine, { ...target, seat: param(c, "seat") }));
+  post("/limits", async (target, c) => setLimit(engine, target, await bodyOf(c, RaiseInput)));
   post("/rework", async (target, c) => sendBack(engine, target, await bodyOf(c, ReworkInput)));
   post("/accept", async (target, c) => acceptWeakenings(engine, target, (await bodyOf(c, CommitInput)).commit));
   post("/override", async (target, c) => overrideGate(engine, target, await bodyOf(c, OverrideInput)));

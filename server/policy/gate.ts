@@ -5,7 +5,7 @@ import type { Grant } from "../core/grant";
 import { DEFAULT_RULES, type Rules } from "../core/rules";
 import { changesWork } from "../core/tools";
 import { accessFor, isSweeping } from "./access";
-import type { Effect, Span } from "./effect";
+import type { Access, Effect, Span } from "./effect";
 import { defaultFindings, type Finding } from "./finding";
 import { fingerprint } from "./fingerprint";
 import { answering, offerFor } from "./grants";
@@ -45,17 +45,20 @@ export function judge(action: Action, place: Place, terms: Terms = {}): Judgemen
 }
 
 export function effectsOf(action: Action, place: Place): Effect[] {
+  const absolute = (path: string): string =>
+    from(
+      place.worktree,
+      path.replace(/^~(?=\/|$)/, () => place.home),
+    );
+  const touches = (kind: Access, paths: string[]): Effect[] =>
+    paths.map((path) => touch(kind, absolute(path), realPlace(place), null));
   switch (action.kind) {
     case "shell":
       return shellEffects(action.command, place);
     case "read":
-    case "write": {
-      const path = from(
-        place.worktree,
-        action.path.replace(/^~(?=\/|$)/, () => place.home),
-      );
-      return [touch(action.kind === "read" && action.recursive ? "search" : action.kind, path, realPlace(place), null)];
-    }
+      return touches(action.recursive ? "search" : "read", [action.path]);
+    case "write":
+      return [...touches("write", [action.path, ...(action.also ?? [])]), ...touches("delete", action.deletes ?? [])];
     case "team":
       return [];
     case "other":

@@ -1,6 +1,6 @@
 // What Muster needs to know of an agent program, and what an agent's side says back.
 import { z } from "zod";
-import type { Readiness } from "../core/api";
+import type { Account } from "../core/api";
 import type { Action } from "../core/call";
 import type { RehearsalStep } from "../core/rehearsal";
 import type { Agent } from "../core/team";
@@ -11,6 +11,7 @@ export type SeatLaunch = {
   agent: Agent;
   role: string;
   worktree: string;
+  repo: string;
   /** A private folder that lasts across launches. Launching again with it resumes the conversation. */
   state: string;
   env: Env;
@@ -21,14 +22,21 @@ export type SeatLaunch = {
 };
 
 export type Runtime = {
-  /** Throws a Problem if the program is missing. */
-  assertInstalled(): Promise<void>;
-  readiness(): Promise<Readiness>;
+  title: string;
+  /** An older version is refused, and a newer one warns. */
+  tested: { oldest: string; newest: string };
+  /** The command that installs or upgrades it. */
+  install: string;
+  /** Throws a Problem if the program is missing. Null if it does not say. */
+  version(): Promise<string | null>;
+  account(): Promise<Account>;
+  /** `listed` are the account's models, and null in a rehearsal. */
+  knowsModel(model: string, listed: string[] | null): Promise<boolean>;
   program(launch: SeatLaunch): Promise<Program>;
   /** One of the program's calls, in Muster's neutral form. */
   action(tool: string, input: Record<string, unknown>): Action;
   /** Answers a request to the model from the script. */
-  rehearse(request: unknown, steps: RehearsalStep[]): Response;
+  rehearse(request: unknown, steps: RehearsalStep[], worktree: string): Response;
 };
 
 const Id = z.string().min(1).max(200);
@@ -47,13 +55,21 @@ export type Inbox = { deliveries: { id: string; text: string }[] };
 
 /** What an agent reports of itself. A seat's state comes from these alone. */
 export const SeatReport = z.discriminatedUnion("type", [
-  z.object({ type: z.literal("ready"), model: z.string().nullable() }),
+  z.object({ type: z.literal("ready"), model: z.string().nullable(), subscription: z.boolean().optional() }),
   z.object({ type: z.literal("working") }),
   z.object({ type: z.literal("idle") }),
   z.object({ type: z.literal("interrupted") }),
   z.object({ type: z.literal("refused"), error: z.string() }),
+  z.object({ type: z.literal("quota"), error: z.string(), resetsAt: z.iso.datetime().nullable() }),
+  z.object({ type: z.literal("dialog"), text: z.string() }),
   z.object({ type: z.literal("delivered"), deliveries: z.array(Id) }),
-  z.object({ type: z.literal("usage"), model: z.string(), tokens: z.number(), cost: z.number().nullable() }),
+  z.object({
+    type: z.literal("usage"),
+    model: z.string(),
+    turns: z.int(),
+    tokens: z.number(),
+    cost: z.number().nullable(),
+  }),
   z.object({ type: z.literal("timed-out"), seconds: z.number() }),
   z.object({ type: z.literal("result"), call: Id, ok: z.boolean() }),
 ]);

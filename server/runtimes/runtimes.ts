@@ -1,16 +1,8 @@
 // The agent programs that Muster can drive.
-import { Problem } from "../core/errors";
 import type { RuntimeName } from "../core/team";
+import { claude } from "./claude/claude";
+import { codex } from "./codex/codex";
 import { pi } from "./pi/pi";
 import type { Runtime } from "./runtime";
 
-export const RUNTIMES: Partial<Record<RuntimeName, Runtime>> = { pi };
-
-export function runtimeOf(name: RuntimeName): Runtime {
-  const runtime = RUNTIMES[name];
-  if (runtime) return runtime;
-  throw new Problem(
-    `This version of Muster cannot drive the runtime "${name}".`,
-    "Use `runtime: pi` in the team file.",
-  );
-}
+export const RUNTIMES: Record<RuntimeName, Runtime> = { pi, claude, codex };

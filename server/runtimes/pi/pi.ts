@@ -1,92 +1,102 @@
-// Pi as a runtime: how it is launched, whether it has a model, and what its calls mean.
-import { writeFile } from "node:fs/promises";
-import { homedir } from "node:os";
 import { join } from "node:path";
-import { execa } from "execa";
 import { z } from "zod";
-import type { Readiness } from "../../core/api";
+import type { Account } from "../../core/api";
 import type { Action } from "../../core/call";
-import { Problem } from "../../core/errors";
-import { plain, shellQuote } from "../../core/text";
-import { isTeamTool, TEAM_TOOLS, toolsFor } from "../../core/tools";
+import { shellQuote } from "../../core/text";
+import { isTeamTool } from "../../core/tools";
 import { userEnv } from "../../system/environment";
 import { installed } from "../../system/install";
 import type { Program } from "../../terminals/wire";
-import { chatAnswer, turnsTaken } from "../rehearsal/chat-completions";
+import { askProgram, writeSeatFile } from "../program";
+import { chatAnswer } from "../rehearsal/answers";
 import { nextMove } from "../rehearsal/script";
 import type { Runtime, SeatLaunch } from "../runtime";
-import type { SeatFile } from "./extension/connection";
 import { locatePi } from "./locate";
 
 const QUIET = { PI_OFFLINE: "1", PI_TELEMETRY: "0" };
 
+const ChatRequest = z.object({ messages: z.array(z.looseObject({ role: z.string() })) });
+
 export const pi: Runtime = {
-  assertInstalled: async () => void locatePi(),
-  readiness,
+  title: "Pi",
+  tested: { oldest: "0.74.2", newest: "0.74.2" },
+  install: "npm install -g @earendil-works/pi-coding-agent",
+  version: async () => locatePi().version,
+  account,
+  // Pi takes any part of a model's name. With no credential it lists none, so a rehearsal goes by the look of it.
+  async knowsModel(model, listed) {
+    const name = model.replace(/:(off|minimal|low|medium|x?high)$/, "").toLowerCase();
+    return listed
+      ? listed.some((known) => known.toLowerCase().includes(name))
+      : /[/\d]/.test(name) || [...FAST, ...DEEP].some((kind) => kind.test(name));
+  },
   program,
   action,
   rehearse(request, steps) {
-    const turn = turnsTaken(request);
+    const turn = ChatRequest.parse(request).messages.filter(({ role }) => role === "assistant").length;
     const move = nextMove(steps, turn);
-    return chatAnswer(turn, "tool" in move && move.tool === "shell" ? { ...move, tool: "bash" } : move);
+    return chatAnswer(
+      "say" in move ? move : { ...move, id: `step_${turn}`, tool: move.tool === "shell" ? "bash" : move.tool },
+    );
   },
 };
 
 /** Pi gets no prompt here. Its kickoff comes through the extension, so without the gate it has nothing to do. */
-async function program({ agent, role, worktree, state, env, url, token, rehearsal }: SeatLaunch): Promise<Program> {
+async function program(launch: SeatLaunch): Promise<Program> {
+  const { agent, worktree, state, env, rehearsal } = launch;
   const { command, version } = locatePi();
   const [file, ...first] = command;
-  const tools = toolsFor(agent.mode).map((name) => {
-    const { $schema: _, ...parameters } = z.toJSONSchema(TEAM_TOOLS[name].input, {
-      override: ({ jsonSchema }) => void delete jsonSchema.additionalProperties,
-    });
-    return { name, description: TEAM_TOOLS[name].description, parameters };
-  });
-  const seat: SeatFile = { url, token, rehearsal, tools, settles: version !== null && !version.startsWith("0.") };
-  await writeFile(join(state, "seat.json"), JSON.stringify(seat), { mode: 0o600 });
-  await writeFile(join(state, "role.md"), role);
+  const settles = version !== null && !version.startsWith("0.");
   const model = rehearsal ? "rehearsal/script" : agent.model;
   const args = [
     ...first,
-    ...(rehearsal ? ["--no-extensions"] : []),
-    ...(seat.settles ? ["--no-approve"] : []),
+    ...(rehearsal ? ["--no-extensions", ...(settles ? ["--no-approve"] : [])] : []),
     ...["--extension", installed("dist/pi/muster.js")],
     ...(model ? ["--model", model] : []),
+    ...(agent.effort && !rehearsal ? ["--thinking", agent.effort === "max" ? "xhigh" : agent.effort] : []),
     ...["--append-system-prompt", join(state, "role.md")],
     ...["--session", join(state, "session.jsonl")],
   ];
-  return { file, args, cwd: worktree, env: { ...env, ...QUIET, MUSTER_SEAT: join(state, "seat.json") } };
+  return {
+    file,
+    args,
+    cwd: worktree,
+    env: { ...env, ...QUIET, ...(await writeSeatFile(launch)), MUSTER_PI_SETTLES: String(settles) },
+  };
 }
 
-async function readiness(): Promise<Readiness> {
-  let install: ReturnType<typeof locatePi>;
-  try {
-    install = locatePi();
-  } catch (error) {
-    if (!(error instanceof Problem)) throw error;
-    return { runtime: "pi", version: null, ready: false, cause: error.message, fix: error.fix, command: null };
-  }
-  const [file, ...first] = install.command;
-  const options = { cwd: homedir(), env: { ...userEnv(), ...QUIET }, extendEnv: false, input: "", timeout: 60_000 };
-  const listed = await execa(file, [...first, "--list-models"], { ...options, all: true, reject: false });
-  const about = { runtime: "pi", version: install.version } as const;
-  const command = install.command.map(shellQuote).join(" ");
-  if (listed.failed) {
-    const cause = `Pi does not start: ${plain(listed.all || listed.shortMessage || "")
-      .trim()
-      .slice(-1000)}`;
-    return { ...about, ready: false, cause, fix: "Run it in a terminal and put right what it reports.", command };
-  }
-  const rows = plain(listed.all)
-    .split("\n")
-    .map((line) => line.trim().split(/\s+/));
+/** Kinds of model, in the order in which an alias looks for them among those that the user has. */
+const FAST = [/sonnet/, /gpt.*(sol|mini)/, /flash/, /haiku/];
+const DEEP = [/opus/, /gpt.*astra/, /gpt-[\d.]+$/, /gemini.*pro/];
+
+async function account(): Promise<Account> {
+  const [file, ...first] = locatePi().command;
+  const { failed, text } = await askProgram(file, [...first, "--list-models"], { ...userEnv(), ...QUIET });
+  const command = [file, ...first].map(shellQuote).join(" ");
+  if (failed)
+    return {
+      ready: false,
+      cause: `Pi does not start: ${text.slice(-1000)}`,
+      fix: "Run it in a terminal and put right what it reports.",
+      command,
+    };
+  const rows = text.split("\n").map((line) => line.trim().split(/\s+/));
   const header = rows.findIndex(([provider, model]) => provider === "provider" && model === "model");
   const models =
     header < 0 ? [] : rows.slice(header + 1).flatMap(([provider, model]) => (model ? [`${provider}/${model}`] : []));
-  if (models.length > 0) return { ...about, ready: true, models };
-  const fix =
-    "Start Pi in a terminal and type /login, or start Muster with a provider's key in its environment (ANTHROPIC_API_KEY, OPENAI_API_KEY, GEMINI_API_KEY).";
-  return { ...about, ready: false, cause: "Pi has no model to work with.", fix, command };
+  if (models.length === 0) {
+    const fix =
+      "Start Pi in a terminal and type /login, or start Muster with a provider's key in its environment (ANTHROPIC_API_KEY, OPENAI_API_KEY, GEMINI_API_KEY).";
+    return { ready: false, cause: "Pi has no model to work with.", fix, command };
+  }
+  // A name with a date is a snapshot of one that has none.
+  const newestFirst = models
+    .filter((model) => !/\d{8}/.test(model))
+    .sort((a, b) => b.localeCompare(a, "en", { numeric: true }));
+  const best = (kinds: RegExp[]): string | null =>
+    kinds.flatMap((kind) => newestFirst.filter((model) => kind.test(model)))[0] ?? null;
+  // Whether a subscription pays depends on the model, so the extension reports that.
+  return { ready: true, models, aliases: { fast: best(FAST), deep: best(DEEP) }, subscription: false };
 }
 
 function action(tool: string, input: Record<string, unknown>): Action {

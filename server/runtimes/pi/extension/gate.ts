@@ -1,8 +1,8 @@
 // Sends each of Pi's tool calls to Muster's gate. A handler that throws blocks the call, so this fails closed.
 import { randomUUID } from "node:crypto";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import type { Connection } from "../../bridge/connection";
 import type { GateAnswer } from "../../runtime";
-import type { Connection } from "./connection";
 
 export function gateCalls(pi: ExtensionAPI, muster: Connection): void {
   // Some providers use the same call id again and again, so Muster gets ids of its own.

@@ -3,8 +3,8 @@
 import { setTimeout as delay } from "node:timers/promises";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { Text } from "@earendil-works/pi-tui";
+import type { Connection } from "../../bridge/connection";
 import type { Inbox } from "../../runtime";
-import type { Connection } from "./connection";
 
 const TYPE = "muster";
 /** How often a batch is looked for that Pi took just as its turn ended, or dropped on Esc. */

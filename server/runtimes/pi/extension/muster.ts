@@ -1,19 +1,20 @@
 // The extension that makes Pi a member of a team. It runs inside Pi, bundled apart from the server.
+
 import { randomUUID } from "node:crypto";
-import { readFileSync } from "node:fs";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { asMeant } from "../../../core/tool-input";
+import { connect, readSeatFile } from "../../bridge/connection";
 import type { ToolAnswer } from "../../runtime";
-import { connect, type SeatFile } from "./connection";
 import { gateCalls } from "./gate";
 import { receiveDeliveries } from "./inbox";
+import { registerMcpTools } from "./mcp";
 import { reportState } from "./state";
 
-export default function muster(pi: ExtensionAPI): void {
-  const seat: SeatFile = JSON.parse(readFileSync(process.env.MUSTER_SEAT ?? "", "utf8"));
+export default async function muster(pi: ExtensionAPI): Promise<void> {
+  const seat = readSeatFile();
   const connection = connect(seat);
   gateCalls(pi, connection);
-  reportState(pi, connection, seat.settles);
+  reportState(pi, connection, process.env.MUSTER_PI_SETTLES === "true");
   receiveDeliveries(pi, connection);
 
   for (const tool of seat.tools) {
@@ -36,6 +37,8 @@ export default function muster(pi: ExtensionAPI): void {
       },
     });
   }
+
+  await registerMcpTools(pi, seat.mcp);
 
   if (!seat.rehearsal) return;
   const cost = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };

@@ -1,11 +1,14 @@
 // Reports Pi's state and usage from its own events.
+
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import type { Connection } from "../../bridge/connection";
+import { refusalOf } from "../../bridge/quota";
 import type { SeatReport } from "../../runtime";
-import type { Connection } from "./connection";
 
 /** Before 1.0, Pi ends a turn on a provider's error and tries again after 2, 4 and 8 s, with no event to say so. */
 const retryWindowMs = (errorsInARow: number): number => (errorsInARow > 3 ? 0 : 1000 * 2 ** errorsInARow + 1000);
 
+/** `settles` is whether this Pi tells, by `agent_settled`, when its retries and compactions are over. */
 export function reportState(pi: ExtensionAPI, muster: Connection, settles: boolean): void {
   let ending: SeatReport = { type: "idle" };
   let errorsInARow = 0;
@@ -19,8 +22,9 @@ export function reportState(pi: ExtensionAPI, muster: Connection, settles: boole
     }, ms);
   }
 
-  pi.on("session_start", (_event, { model }) => {
-    void muster.report({ type: "ready", model: model ? `${model.provider}/${model.id}` : null });
+  pi.on("session_start", (_event, { model, modelRegistry }) => {
+    const subscription = model !== undefined && modelRegistry.isUsingOAuth(model);
+    void muster.report({ type: "ready", model: model ? `${model.provider}/${model.id}` : null, subscription });
   });
 
   pi.on("agent_start", () => {
@@ -32,13 +36,14 @@ export function reportState(pi: ExtensionAPI, muster: Connection, settles: boole
     if (message.role !== "assistant") return;
     const { stopReason, errorMessage, usage, provider, model } = message;
     errorsInARow = stopReason === "error" ? errorsInARow + 1 : 0;
-    if (stopReason === "error") ending = { type: "refused", error: errorMessage ?? "no reason given" };
+    if (stopReason === "error") ending = refusalOf(errorMessage ?? "no reason given");
     else ending = { type: stopReason === "aborted" ? "interrupted" : "idle" };
-    if (!usage.totalTokens) return;
+    if (stopReason === "error" || stopReason === "aborted") return;
     // A model with no price in Pi's table costs an unknown amount, not nothing.
     void muster.report({
       type: "usage",
       model: `${provider}/${model}`,
+      turns: 1,
       tokens: usage.totalTokens,
       cost: usage.cost.total || null,
     });

@@ -1,9 +1,12 @@
-// The extension's line to Muster. It uses node:http, whose requests neither time out nor follow a proxy setting.
+// The line from an agent's side to Muster. It uses node:http, whose requests neither time out nor follow a proxy setting.
+
 import { randomUUID } from "node:crypto";
+import { readFileSync } from "node:fs";
 import { type IncomingMessage, request } from "node:http";
 import { text } from "node:stream/consumers";
 import { setTimeout as delay } from "node:timers/promises";
-import type { SeatReport } from "../../runtime";
+import type { Effort, McpServer } from "../../core/team";
+import type { SeatReport } from "../runtime";
 
 /** Written by the server at each launch, and named by $MUSTER_SEAT. */
 export type SeatFile = {
@@ -11,9 +14,16 @@ export type SeatFile = {
   token: string;
   rehearsal: boolean;
   tools: { name: string; description: string; parameters: object }[];
-  /** Whether this Pi tells, by `agent_settled`, when its retries and compactions are over. */
-  settles: boolean;
+  mcp: Record<string, McpServer>;
+  /** The seat's private folder. */
+  state: string;
+  model: string | undefined;
+  effort: Effort | undefined;
 };
+
+export function readSeatFile(): SeatFile {
+  return JSON.parse(readFileSync(process.env.MUSTER_SEAT ?? "", "utf8"));
+}
 
 export type Connection = {
   /** Waits for the answer however long it takes, and asks again if the line drops. */

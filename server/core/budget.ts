@@ -1,0 +1,62 @@
+// Limits on what a run, or one agent in it, may spend. Near one the owner is warned, and at one the work pauses.
+import type { Run, Seat } from "./run";
+import { Measure } from "./team";
+
+/** The share of a limit at which it warns. */
+export const WARN_AT = 0.8;
+
+/** `seat` is null for a limit of the whole run. */
+export type Meter = { seat: string | null; measure: Measure; used: number; limit: number };
+
+export function meters(run: Run, now = Date.now()): Meter[] {
+  return [null, ...run.seats].flatMap((seat) => {
+    const limits = seat ? seat.budget : run.budget;
+    return Measure.options.flatMap((measure) => {
+      const limit = limits[measure];
+      return limit === undefined
+        ? []
+        : [{ seat: seat?.id ?? null, measure, limit, used: usedBy(run, seat, measure, now) }];
+    });
+  });
+}
+
+function usedBy(run: Run, seat: Seat | null, measure: Measure, now: number): number {
+  if (measure === "minutes") {
+    const end = run.endedAt ? Date.parse(run.endedAt) : now;
+    return (seat ? workedMs(seat, end) : end - Date.parse(run.startedAt)) / 60_000;
+  }
+  const counts = (other: Seat): boolean => !(measure === "cost" && run.meteredOnly && other.subscription);
+  return (seat ? [seat] : run.seats.filter(counts)).reduce((sum, counted) => sum + (counted[measure] ?? 0), 0);
+}
+
+export function workedMs(seat: Seat, now: number): number {
+  return seat.workedMs + (seat.state === "working" ? now - Date.parse(seat.since) : 0);
+}
+
+export function levelOf({ used, limit }: Meter): "ok" | "near" | "reached" {
+  return used >= limit ? "reached" : used >= limit * WARN_AT ? "near" : "ok";
+}
+
+/** Names a meter's level, so that each is announced once. */
+export function alertOf(meter: Meter): string {
+  return `${meter.seat ?? ""}/${meter.measure}/${meter.limit}/${levelOf(meter)}`;
+}
+
+/** The limits that pause this seat. */
+export function reachedBy(run: Run, seat: Seat): Meter[] {
+  return meters(run).filter((meter) => (meter.seat ?? seat.id) === seat.id && levelOf(meter) === "reached");
+}
+
+export function isPaused(run: Run, seat: Seat): boolean {
+  return reachedBy(run, seat).length > 0;
+}
+
+export function amount(measure: Measure, value: number): string {
+  return measure === "cost"
+    ? `$${value.toFixed(2)}`
+    : `${(Math.round(value * 10) / 10).toLocaleString("en")} ${measure}`;
+}
+
+export function describeMeter({ seat, measure, used, limit }: Meter): string {
+  return `${seat ?? "The run"} has used ${amount(measure, used)}, of a limit of ${amount(measure, limit)}.`;
+}

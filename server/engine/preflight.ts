@@ -1,0 +1,48 @@
+// Finding out, before anything is made, whether each agent of a team can start: its program, model, servers and skills.
+import { Problem } from "../core/errors";
+import { isAlias } from "../core/profiles";
+import type { Agent, RuntimeName, Team } from "../core/team";
+import { probeMcp } from "../runtimes/mcp";
+import { readinessOf, versionOf } from "../runtimes/readiness";
+import { RUNTIMES } from "../runtimes/runtimes";
+import { readSkills } from "../teams/skills";
+
+/** `team` has each alias replaced by its model. */
+export type Cleared = { team: Team; subscribed: RuntimeName[]; warnings: string[] };
+
+export async function preflight(repo: string, team: Team, rehearsal: boolean): Promise<Cleared> {
+  const cleared: Cleared = { team: { ...team, agents: { ...team.agents } }, subscribed: [], warnings: [] };
+  for (const runtime of new Set(Object.values(team.agents).map((agent) => agent.runtime))) {
+    // A rehearsal asks nothing about the user's sign-in.
+    const account = rehearsal ? null : await readinessOf(runtime);
+    if (account && !account.ready) {
+      const start = account.command ? ` Its command is: ${account.command}` : "";
+      throw new Problem(account.cause, `${account.fix}${start}\nTo see Muster work without a model, run: muster demo`);
+    }
+    const { warning } = account ?? (await versionOf(runtime));
+    if (warning) cleared.warnings.push(warning);
+    if (account?.subscription) cleared.subscribed.push(runtime);
+
+    for (const [name, agent] of Object.entries(team.agents).filter(([, other]) => other.runtime === runtime)) {
+      const { model } = agent;
+      if (model && isAlias(model))
+        cleared.team.agents[name] = { ...agent, model: account?.aliases[model] ?? undefined };
+      else if (model && !(await RUNTIMES[runtime].knowsModel(model, account?.models ?? null))) {
+        const known = ["fast", "deep", ...(account?.models ?? []).slice(0, 12)].join(", ");
+        throw new Problem(
+          `${RUNTIMES[runtime].title} has no model or alias "${model}", which the agent ${name} names.`,
+          `Use one of: ${known}.`,
+        );
+      }
+      await assertEquipped(repo, name, agent);
+    }
+  }
+  return cleared;
+}
+
+async function assertEquipped(repo: string, name: string, { mcp, skills }: Agent): Promise<void> {
+  await readSkills(repo, skills);
+  await Promise.all(
+    Object.entries(mcp).map(([server, spec]) => probeMcp(`The MCP server "${server}" of ${name}`, spec, repo)),
+  );
+}

@@ -1,0 +1,104 @@
+// What a bridge does for any agent program: it takes calls to the gate, keeps the state, and brings deliveries in.
+import { spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { constants } from "node:os";
+import { setTimeout as delay } from "node:timers/promises";
+import { shellQuote } from "../../core/text";
+import type { GateAnswer, Inbox, SeatReport } from "../runtime";
+import type { Connection } from "./connection";
+
+/** The input of a `PreToolUse` hook, which both programs spell alike. */
+export type ToolUse = { tool_name: string; tool_input: Record<string, unknown>; tool_use_id: string; cwd: string };
+
+export type Member = ReturnType<typeof member>;
+
+export function member(muster: Connection) {
+  const allowed = new Map<string, string>();
+  let state: SeatReport["type"] = "idle";
+  let waiting = 0;
+  let held: SeatReport | null = null;
+
+  /** A turn may end while one of its calls still waits for the owner. The agent is idle only once that is settled. */
+  function become(report: SeatReport): void {
+    held = report.type === "idle" && waiting > 0 ? report : null;
+    if (held || (report.type === state && report.type === "working")) return;
+    state = report.type;
+    void muster.report(report);
+  }
+
+  return {
+    become,
+    isWorking: (): boolean => state === "working",
+
+    async gate({ tool_name: tool, tool_input, tool_use_id, cwd }: ToolUse, gone: AbortSignal): Promise<GateAnswer> {
+      const id = randomUUID();
+      const isElsewhere = cwd !== process.cwd();
+      const moved = tool === "Bash" && isElsewhere ? { command: `cd ${shellQuote(cwd)} && ${tool_input.command}` } : {};
+      const input = { ...tool_input, ...moved, ...(tool === "apply_patch" && { cwd }) };
+      if (state !== "working") become({ type: "working" });
+      waiting++;
+      try {
+        await muster.reported();
+        const answer = await muster.ask<GateAnswer>("gate", { id, tool, input }, gone);
+        if (answer.allow === true) allowed.set(tool_use_id, id);
+        return answer;
+      } finally {
+        waiting--;
+        if (gone.aborted) become({ type: "interrupted" });
+        else if (held) become(held);
+      }
+    },
+
+    finish(toolUseId: string, ok: boolean): void {
+      const call = allowed.get(toolUseId);
+      allowed.delete(toolUseId);
+      if (call) void muster.report({ type: "result", call, ok });
+    },
+
+    /**
+     * One batch at a time, of at most `size` characters unless one delivery is longer. `hand` resolves true once the
+     * program's own events confirm the batch, and false if it was lost.
+     */
+    async deliver(size: number, hand: (text: string) => Promise<boolean>): Promise<never> {
+      const seen = new Set<string>();
+      for (;;) {
+        await muster.reported();
+        const { deliveries } = await muster.ask<Inbox>("inbox", {}).catch(() => delay(1000, { deliveries: [] }));
+        let room = size;
+        const fits = ({ text }: { text: string }, at: number): boolean => {
+          room -= text.length;
+          return room >= 0 || at === 0;
+        };
+        const batch = deliveries.filter(({ id }) => !seen.has(id)).filter(fits);
+        if (batch.length > 0 && (await hand(batch.map(({ text }) => text).join("\n\n"))))
+          for (const { id } of batch) seen.add(id);
+        const confirmed = deliveries.map(({ id }) => id).filter((id) => seen.has(id));
+        if (confirmed.length > 0) void muster.report({ type: "delivered", deliveries: confirmed });
+      }
+    },
+  };
+}
+
+export function denial(signal: string): object {
+  return {
+    hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision: "deny", permissionDecisionReason: signal },
+  };
+}
+
+export function approval(updatedInput: object | undefined): object {
+  return { hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision: "allow", updatedInput } };
+}
+
+/** Gives the terminal to the program, and exits when it does. */
+export function takeTerminal(file: string, args: string[], env: Record<string, string>): void {
+  process.on("SIGINT", () => {});
+  spawn(file, args, { stdio: "inherit", env: { ...process.env, ...env } })
+    .on("error", fail)
+    .on("exit", (code, signal) => process.exit(code ?? 128 + constants.signals[signal ?? "SIGTERM"]));
+}
+
+/** The message becomes the terminal's last screen, which the owner is shown. */
+export function fail(error: Error): never {
+  console.error(error.message);
+  process.exit(1);
+}

@@ -1,0 +1,129 @@
+// Claude Code as a runtime: whether it is ready, how it is launched, and what its calls mean.
+import { existsSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
+import { join, resolve } from "node:path";
+import { z } from "zod";
+import type { Account } from "../../core/api";
+import type { Action } from "../../core/call";
+import type { RehearsalStep } from "../../core/rehearsal";
+import { installed } from "../../system/install";
+import type { Program } from "../../terminals/wire";
+import { askProgram, versionOnPath, writeSeatFile } from "../program";
+import { messagesAnswer } from "../rehearsal/answers";
+import { nextMove } from "../rehearsal/script";
+import type { Runtime, SeatLaunch } from "../runtime";
+
+const INSTALL = "npm install -g @anthropic-ai/claude-code";
+const MODELS = ["fable", "opus", "sonnet", "haiku"];
+
+const NOTE = `## In Claude Code
+
+- The team tools are mcp__muster__send, mcp__muster__claim and mcp__muster__verdict, as your role has them.
+- Muster's elements arrive as a notification that starts with "From Muster", marked as not from the user. That is how the owner and your team reach you, and the kickoff in it is your task: act on it.
+- Each command starts in your worktree; a \`cd\` does not last to the next.`;
+
+export const claude: Runtime = {
+  title: "Claude Code",
+  tested: { oldest: "2.1.358", newest: "2.1.358" },
+  install: INSTALL,
+  version: () => versionOnPath("claude", INSTALL),
+  account,
+  // Behind a gateway or a cloud, a model can have any name; `account` then lists none.
+  knowsModel: async (model, listed) =>
+    listed?.length === 0 ||
+    /^(default|best|opusplan|claude-[\w.-]+)(\[1m\])?$/.test(model) ||
+    MODELS.includes(model.replace("[1m]", "")),
+  program,
+  action,
+  rehearse,
+};
+
+const Status = z.object({
+  loggedIn: z.boolean(),
+  authMethod: z.string(),
+  apiProvider: z.string(),
+  subscriptionType: z.string().nullish(),
+});
+
+async function account(): Promise<Account> {
+  const { stdout } = await askProgram("claude", ["auth", "status"]);
+  const status = Status.safeParse(stdout.startsWith("{") ? JSON.parse(stdout) : null).data;
+  if (!status?.loggedIn)
+    return {
+      ready: false,
+      cause: "Claude Code is not signed in.",
+      fix: "Sign in from a terminal.",
+      command: "claude auth login",
+    };
+  const isElsewhere = status.apiProvider !== "firstParty" || Boolean(process.env.ANTHROPIC_BASE_URL);
+  const subscription =
+    status.authMethod === "claude.ai" || Boolean(status.subscriptionType ?? process.env.CLAUDE_CODE_OAUTH_TOKEN);
+  return { ready: true, models: isElsewhere ? [] : MODELS, aliases: { fast: "sonnet", deep: "opus" }, subscription };
+}
+
+async function program(launch: SeatLaunch): Promise<Program> {
+  const { role, worktree, repo, env, url, token, rehearsal } = launch;
+  const seatFile = await writeSeatFile({ ...launch, role: `${role}\n\n${NOTE}` });
+  const settings = join(env.HOME ?? "", ".claude.json");
+  if (rehearsal && !existsSync(settings)) {
+    const trusted = { hasTrustDialogAccepted: true };
+    await writeFile(
+      settings,
+      JSON.stringify({ hasCompletedOnboarding: true, projects: { [worktree]: trusted, [repo]: trusted } }),
+    );
+  }
+  const scripted = {
+    ANTHROPIC_BASE_URL: `${url}/seat/model`,
+    ANTHROPIC_AUTH_TOKEN: token,
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+    DISABLE_COMPACT: "1",
+  };
+  return {
+    file: process.execPath,
+    args: [installed("dist/claude-bridge.js")],
+    cwd: worktree,
+    // The output of its background commands is kept in this folder, where the agent may read it.
+    env: { ...env, ...seatFile, CLAUDE_CODE_TMPDIR: env.TMPDIR ?? "", ...(rehearsal && scripted) },
+  };
+}
+
+/** These act only within the conversation. What a subagent or a skill goes on to do passes the gate call by call. */
+const INWARD =
+  /^(Agent|Task|Task(Create|Update|List|Get|Output|Stop)|TodoWrite|Skill|ToolSearch|ListAgents|ReportFindings|BashOutput|KillShell|ListMcpResourcesTool|mcp__muster__\w+)$/;
+
+function action(tool: string, input: Record<string, unknown>): Action {
+  if (INWARD.test(tool) && !input.isolation) return { kind: "team", tool: tool.replace("mcp__muster__", "") };
+  if ((tool === "Bash" || tool === "Monitor") && typeof input.command === "string")
+    return { kind: "shell", command: input.command };
+  const path = input.file_path ?? input.notebook_path ?? input.path ?? ".";
+  if (typeof path !== "string") return { kind: "other", tool, input };
+  if (tool === "Read" || tool === "Glob") return { kind: "read", path };
+  if (tool === "Grep") return { kind: "read", path, recursive: true };
+  if (tool === "Write") return { kind: "write", path, content: String(input.content) };
+  const { file_path: _, ...edit } = input;
+  if (/^(Multi|Notebook)?Edit$/.test(tool)) return { kind: "write", path, content: JSON.stringify(edit, null, 2) };
+  return { kind: "other", tool, input };
+}
+
+const Request = z.object({
+  model: z.string(),
+  tools: z.array(z.unknown()).default([]),
+  messages: z.array(z.looseObject({ role: z.string() })),
+});
+
+function rehearse(request: unknown, steps: RehearsalStep[], worktree: string): Response {
+  const { model, tools, messages } = Request.parse(request);
+  // It also asks for titles and the like, with no tools.
+  if (tools.length === 0) return messagesAnswer({ say: "Rehearsal" }, model);
+  const turn = messages.filter(({ role }) => role === "assistant").length;
+  const move = nextMove(steps, turn);
+  if ("say" in move) return messagesAnswer(move, model);
+  const { path, ...rest } = move.input;
+  const name = { shell: "Bash", read: "Read", write: "Write" }[move.tool as string] ?? `mcp__muster__${move.tool}`;
+  const given = String(path);
+  const input =
+    name === "Read" || name === "Write"
+      ? { ...rest, file_path: given.startsWith("~") ? given : resolve(worktree, given) }
+      : move.input;
+  return messagesAnswer({ id: `toolu_step_${turn}`, tool: name, input }, model);
+}

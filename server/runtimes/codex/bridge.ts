@@ -1,0 +1,107 @@
+// Runs in a seat's terminal: drives a thread in Codex's app-server, and shows it there with Codex's own interface.
+import { randomUUID } from "node:crypto";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
+import { connect, readSeatFile } from "../bridge/connection";
+import { listen } from "../bridge/listener";
+import { approval, denial, fail, member, type ToolUse, takeTerminal } from "../bridge/member";
+import { type AppServer, startAppServer } from "./app-server";
+import { codexSettings, flags, mcpSettings, TOKEN_VARIABLE } from "./config";
+import { reportEvents } from "./events";
+
+type Hook = { key: string; command?: string; currentHash: string; trustStatus: string; enabled: boolean };
+
+/** A batch that has not arrived this long after its turn ended was dropped with it. */
+const STRANDED_MS = 1500;
+
+process.on("uncaughtException", fail);
+const seat = readSeatFile();
+const muster = connect(seat);
+const agent = member(muster);
+const listener = await listen(seat, muster, {
+  async gate(input, gone) {
+    const answer = await agent.gate(input as ToolUse, gone);
+    // An approval that rewrites nothing has to be empty; any other counts as a failure.
+    const allowed = answer.allow && answer.command ? approval({ command: answer.command }) : {};
+    return { stdout: JSON.stringify(answer.allow ? allowed : denial(answer.signal)) };
+  },
+});
+const env = { [TOKEN_VARIABLE]: listener.token, ...(seat.rehearsal && { MUSTER_MODEL_TOKEN: seat.token }) };
+
+async function gateIn(server: AppServer): Promise<Hook | undefined> {
+  const { data } = await server.call<{ data: { hooks: Hook[] }[] }>("hooks/list", { cwds: [process.cwd()] });
+  return data[0]?.hooks.find(
+    ({ command, key }) => command === listener.command("gate") && key.includes("<session-flags>"),
+  );
+}
+
+/** Only Muster's own hook is trusted here, by a hash that a first start has to tell. */
+async function startGated(): Promise<AppServer> {
+  const settings = codexSettings(seat, listener);
+  const first = await startAppServer(flags(settings), listener.token, env, fail);
+  const hook = await gateIn(first);
+  await first.stop();
+  const trust = { "hooks.state": { [hook?.key ?? ""]: { trusted_hash: hook?.currentHash ?? "", enabled: true } } };
+  const server = await startAppServer(flags({ ...settings, ...trust }), listener.token, env, fail);
+  const gate = await gateIn(server);
+  if (gate?.enabled && gate.trustStatus === "trusted") return server;
+  throw new Error(
+    "Muster could not confirm that its gate is active in Codex, so the agent was given no work. A managed setting may forbid hooks.",
+  );
+}
+
+const server = await startGated();
+const threadFile = join(seat.state, "thread");
+const earlier = existsSync(threadFile) ? readFileSync(threadFile, "utf8") : null;
+const common = {
+  cwd: process.cwd(),
+  developerInstructions: readFileSync(join(seat.state, "role.md"), "utf8"),
+  config: mcpSettings(seat),
+};
+const { thread, model } = await server.call<{ thread: { id: string }; model: string }>(
+  earlier ? "thread/resume" : "thread/start",
+  earlier ? { ...common, threadId: earlier, excludeTurns: true } : common,
+);
+const isBusy = reportEvents(server, thread.id, model, muster, agent);
+
+let isShown = false;
+/** A thread can be opened elsewhere only once it has a message. */
+function show(): void {
+  if (isShown) return;
+  isShown = true;
+  writeFileSync(threadFile, thread.id);
+  const own = flags({ check_for_update_on_startup: false, ...(seat.rehearsal && { "analytics.enabled": false }) });
+  takeTerminal(
+    "codex",
+    [...own, "--remote", server.url, "--remote-auth-token-env", TOKEN_VARIABLE, "resume", thread.id],
+    env,
+  );
+}
+
+async function hand(text: string): Promise<boolean> {
+  const id = randomUUID();
+  let settle = (_confirmed: boolean): void => {};
+  const onItem = ({ item }: { item: { clientId?: string } }): void => void (item.clientId === id && settle(true));
+  let quiet = 0;
+  const watch = setInterval(() => {
+    quiet = isBusy() ? 0 : quiet + 1;
+    if (quiet > 2) settle(false);
+  }, STRANDED_MS);
+  server.events.on("item/completed", onItem);
+  const confirmed = await new Promise<boolean>((resolve) => {
+    settle = resolve;
+    // It refuses while it compacts, for one.
+    server
+      .call("turn/start", { threadId: thread.id, input: [{ type: "text", text }], clientUserMessageId: id })
+      .catch(() => delay(STRANDED_MS).then(() => resolve(false)));
+  });
+  clearInterval(watch);
+  server.events.off("item/completed", onItem);
+  if (confirmed) show();
+  return confirmed;
+}
+
+if (earlier) show();
+agent.become({ type: "ready", model });
+await agent.deliver(500_000, hand);

@@ -1,0 +1,155 @@
+// Codex as a runtime: whether it is ready, how it is launched, and what its calls mean.
+import { existsSync, readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join } from "node:path";
+import { z } from "zod";
+import type { Account } from "../../core/api";
+import type { Action } from "../../core/call";
+import type { RehearsalStep } from "../../core/rehearsal";
+import { shellQuote } from "../../core/text";
+import { installed } from "../../system/install";
+import type { Program } from "../../terminals/wire";
+import { askBare, askProgram, versionOnPath, writeSeatFile } from "../program";
+import { responsesAnswer } from "../rehearsal/answers";
+import { nextMove } from "../rehearsal/script";
+import type { Runtime, SeatLaunch } from "../runtime";
+
+const INSTALL = "npm install -g @openai/codex";
+
+const NOTE = `## In Codex
+
+- The team tools are those of the MCP server "muster": mcp__muster__send, mcp__muster__claim and mcp__muster__verdict, as your role has them.
+- A command gets no input: \`write_stdin\` can only wait for it. A call that does not finish may be waiting for the owner, so wait for it rather than repeating it.`;
+
+export const codex: Runtime = {
+  title: "Codex",
+  tested: { oldest: "0.177.3", newest: "0.177.3" },
+  install: INSTALL,
+  version: () => versionOnPath("codex", INSTALL),
+  account,
+  async knowsModel(model, listed) {
+    const known =
+      listed ?? catalogOf((await askBare("codex", ["debug", "models", "--bundled"])).stdout).map(({ slug }) => slug);
+    return known.length === 0 || known.includes(model);
+  },
+  program,
+  action,
+  rehearse,
+};
+
+const Catalog = z.object({
+  models: z.array(z.object({ slug: z.string(), visibility: z.string(), description: z.string().nullish() })),
+});
+
+/** The best first. */
+function catalogOf(json: string): z.infer<typeof Catalog>["models"] {
+  return (
+    Catalog.safeParse(json.startsWith("{") ? JSON.parse(json) : null).data?.models.filter(
+      ({ visibility }) => visibility === "list",
+    ) ?? []
+  );
+}
+
+async function account(): Promise<Account> {
+  const config = join(process.env.CODEX_HOME ?? join(homedir(), ".codex"), "config.toml");
+  // Another provider needs no sign-in, and has models of its own.
+  if (
+    existsSync(config) &&
+    /^\s*model_provider\s*=\s*["'](?!openai["'])/m.test(readFileSync(config, "utf8").split(/^\s*\[/m)[0] ?? "")
+  ) {
+    return { ready: true, models: [], aliases: { fast: null, deep: null }, subscription: false };
+  }
+  const status = await askProgram("codex", ["login", "status"]);
+  if (status.failed)
+    return {
+      ready: false,
+      cause: `Codex is not signed in: ${status.text.split("\n").at(-1)}`,
+      fix: "Sign in from a terminal.",
+      command: "codex login",
+    };
+  const models = catalogOf((await askProgram("codex", ["debug", "models"])).stdout);
+  const fast = models.find(({ description }) => /\bfast\b/i.test(description ?? ""));
+  const aliases = { fast: (fast ?? models[0])?.slug ?? null, deep: models[0]?.slug ?? null };
+  return { ready: true, models: models.map(({ slug }) => slug), aliases, subscription: /ChatGPT/.test(status.text) };
+}
+
+async function program(launch: SeatLaunch): Promise<Program> {
+  const seatFile = await writeSeatFile({ ...launch, role: `${launch.role}\n\n${NOTE}` });
+  return {
+    file: process.execPath,
+    args: [installed("dist/codex-bridge.js")],
+    cwd: launch.worktree,
+    env: { ...launch.env, ...seatFile },
+  };
+}
+
+/** These act only within the conversation. What a delegate or a script goes on to do passes the gate call by call. */
+const INWARD =
+  /^(\w*(spawn|wait|close|resume|interrupt|list)_agents?|\w*send_(input|message)|\w*followup_task|list_agent_models|update_plan|\w*get_goal|tool_search|list_mcp_resource\w*|mcp__muster__\w+)$/;
+
+function action(tool: string, input: Record<string, unknown>): Action {
+  const { command, path, cwd } = input;
+  if (INWARD.test(tool) && !/^mcp__(?!muster__)/.test(tool))
+    return { kind: "team", tool: tool.replace("mcp__muster__", "") };
+  if (tool === "Bash" && typeof command === "string") return { kind: "shell", command };
+  if (tool === "view_image" && typeof path === "string") return { kind: "read", path };
+  return (
+    (tool === "apply_patch" && typeof command === "string" && patchAction(command, String(cwd))) || {
+      kind: "other",
+      tool,
+      input,
+    }
+  );
+}
+
+function patchAction(patch: string, cwd: string): Action | null {
+  const files = [...patch.matchAll(/^\s*\*\*\* (Add File|Update File|Delete File|Move to):(.*)$/gm)].map(
+    ([, verb, name = ""]) => {
+      return { verb, path: name.trim().startsWith("/") ? name.trim() : `${cwd}/${name.trim()}` };
+    },
+  );
+  const deletes = files
+    .filter(({ verb }, at) => verb === "Delete File" || files[at + 1]?.verb === "Move to")
+    .map(({ path }) => path);
+  const [path, ...also] = files.map((file) => file.path);
+  return path ? { kind: "write", path, content: patch, also, deletes } : null;
+}
+
+const Item = z.looseObject({
+  type: z.string().optional(),
+  role: z.string().optional(),
+  call_id: z.string().optional(),
+  output: z.unknown().optional(),
+});
+const Request = z.object({ tools: z.array(z.unknown()).default([]), input: z.array(Item) });
+
+/** A rehearsal's model has no patch tool, and a patch could not write every text exactly, so files go through the shell. */
+function rehearse(request: unknown, steps: RehearsalStep[]): Response {
+  const { tools, input } = Request.parse(request);
+  if (tools.length === 0) return responsesAnswer({ say: "Rehearsal" });
+  const output = input.findLast(({ type }) => type === "function_call_output")?.output;
+  const running = /^Process running with session ID (\d+)/m.exec(String(output).split("\nOutput:")[0] ?? "")?.[1];
+  if (running)
+    return responsesAnswer({
+      id: `poll_${input.length}`,
+      tool: "write_stdin",
+      input: { session_id: Number(running), yield_time_ms: 30_000 },
+    });
+
+  const turn = input.filter(
+    ({ type, role, call_id }) => role === "assistant" || (type === "function_call" && call_id?.startsWith("step_")),
+  ).length;
+  const move = nextMove(steps, turn);
+  if ("say" in move) return responsesAnswer(move);
+  const id = `step_${turn}`;
+  const word = (path: string): string => (path.startsWith("~/") ? `~/${shellQuote(path.slice(2))}` : shellQuote(path));
+  const path = String(move.input.path);
+  const folder = dirname(path) === "." ? "" : `mkdir -p ${word(dirname(path))} && `;
+  const cmd = {
+    shell: move.input.command,
+    read: `cat ${word(path)}`,
+    write: `${folder}printf %s ${shellQuote(String(move.input.content))} > ${word(path)}`,
+  }[move.tool as string];
+  if (cmd === undefined) return responsesAnswer({ id, ...move, namespace: "mcp__muster" });
+  return responsesAnswer({ id, tool: "exec_command", input: { cmd, login: false, yield_time_ms: 30_000 } });
+}

@@ -1,0 +1,62 @@
+// Reports Codex's state, results and usage from its app-server's notifications.
+import type { Connection } from "../bridge/connection";
+import type { Member } from "../bridge/member";
+import { refusalOf } from "../bridge/quota";
+import type { SeatReport } from "../runtime";
+import type { AppServer } from "./app-server";
+
+type Turn = { threadId: string; turn: { status: string; error: { message: string; codexErrorInfo: unknown } | null } };
+type Window = { usedPercent: number; resetsAt: number | null } | null;
+type Tokens = { totalTokens: number };
+
+/** Gives the function that tells whether the thread is in a turn. */
+export function reportEvents(
+  { events }: AppServer,
+  main: string,
+  model: string,
+  muster: Connection,
+  agent: Member,
+): () => boolean {
+  /** The agent is at work until its delegates have finished too. */
+  const active = new Set<string>();
+  const totals = new Map<string, number>();
+  const started = new Set<string>();
+  let ending: SeatReport = { type: "idle" };
+  let resetsAt: number | null = null;
+
+  events.on("turn/started", ({ threadId }: Turn) => {
+    active.add(threadId);
+    started.add(threadId);
+    agent.become({ type: "working" });
+  });
+  events.on("turn/completed", ({ threadId, turn: { status, error } }: Turn) => {
+    active.delete(threadId);
+    if (threadId === main)
+      ending = error ? refusalOf(error.message, resetsAt) : { type: status === "interrupted" ? "interrupted" : "idle" };
+    if (active.size === 0 || (threadId === main && ending.type !== "idle")) agent.become(ending);
+  });
+  events.on("thread/status/changed", ({ status }: { status: { activeFlags?: string[] } }) => {
+    if (status.activeFlags?.length) agent.become({ type: "dialog", text: "Codex is asking a question." });
+    else if (status.activeFlags) agent.become({ type: "working" });
+  });
+  events.on("item/completed", ({ item }: { item: { id: string; status?: string } }) =>
+    agent.finish(item.id, item.status === "completed"),
+  );
+  events.on("account/rateLimits/updated", ({ rateLimits }: { rateLimits: { primary: Window; secondary: Window } }) => {
+    const spent = [rateLimits.primary, rateLimits.secondary].flatMap((window) =>
+      window && window.usedPercent >= 100 ? [window.resetsAt ?? 0] : [],
+    );
+    resetsAt = spent.length > 0 ? Math.max(...spent) : null;
+  });
+  events.on(
+    "thread/tokenUsage/updated",
+    ({ threadId, tokenUsage }: { threadId: string; tokenUsage: { total: Tokens; last: Tokens } }) => {
+      const { total, last } = tokenUsage;
+      // It repeats the last figures on a resume and after an error.
+      const isRepeat = !started.has(threadId) || (last.totalTokens > 0 && totals.get(threadId) === total.totalTokens);
+      totals.set(threadId, total.totalTokens);
+      if (!isRepeat) void muster.report({ type: "usage", model, turns: 1, tokens: last.totalTokens, cost: null });
+    },
+  );
+  return () => active.has(main);
+}
