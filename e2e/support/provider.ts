@@ -1,16 +1,44 @@
-// A model provider on loopback, set up as the user's own in Pi's settings.
+// A model provider on loopback, set up in each agent program's settings as the user's own would be.
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { join } from "node:path";
 
-export async function useProvider(world, answer) {
+/** `repo` is a folder that the user has trusted in Claude Code. */
+export async function useProvider(world, answer, repo = world.dir) {
   const server = createServer(answer).listen(0, "127.0.0.1").unref();
   await once(server, "listening");
-  const provider = {
-    baseUrl: `http://127.0.0.1:${server.address().port}/v1`,
+  const url = `http://127.0.0.1:${server.address().port}`;
+  const cost = { input: 5, output: 25, cacheRead: 0, cacheWrite: 0 };
+  const mock = {
+    baseUrl: `${url}/v1`,
     api: "openai-completions",
     apiKey: "not-a-key",
-    models: [{ id: "local" }],
+    models: [{ id: "local", cost, contextWindow: 1e7 }],
   };
-  world.write(world.home, { ".pi/agent/models.json": JSON.stringify({ providers: { mock: provider } }) });
-  return server;
+  const settings = {
+    ".pi/agent/models.json": JSON.stringify({ providers: { mock } }),
+    ".pi/agent/settings.json": JSON.stringify({ retry: { enabled: false, provider: { maxRetries: 0 } } }),
+    ".claude.json": JSON.stringify({
+      hasCompletedOnboarding: true,
+      projects: { [repo]: { hasTrustDialogAccepted: true } },
+    }),
+    // A real model's name brings the tools that real models get: they call the others from a script.
+    ".codex/config.toml": `model = "gpt-6.2-sol"
+model_provider = "mock"
+analytics.enabled = false
+features.plugins = false
+tui.screen_reader_detection_done = true
+[model_providers.mock]
+name = "Mock"
+base_url = "${url}/v1"
+wire_api = "responses"
+`,
+  };
+  world.write(world.home, settings);
+  Object.assign(world.env, {
+    ANTHROPIC_BASE_URL: url,
+    ANTHROPIC_AUTH_TOKEN: "not-a-key",
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+  });
+  return { codexConfig: join(world.home, ".codex/config.toml") };
 }

@@ -12,8 +12,9 @@ export type ToolUse = { tool_name: string; tool_input: Record<string, unknown>; 
 
 export type Member = ReturnType<typeof member>;
 
-export function member(muster: Connection) {
-  const allowed = new Map<string, string>();
+/** `interrupt` ends the turn, where the program has a way; a tool that passes its time limit is ended with it. */
+export function member(muster: Connection, interrupt?: () => Promise<unknown>) {
+  const allowed = new Map<string, { id: string; timer: NodeJS.Timeout | undefined }>();
   let state: SeatReport["type"] = "idle";
   let waiting = 0;
   let held: SeatReport | null = null;
@@ -24,6 +25,17 @@ export function member(muster: Connection) {
     if (held || (report.type === state && report.type === "working")) return;
     state = report.type;
     void muster.report(report);
+  }
+
+  function limit(seconds: number | undefined): NodeJS.Timeout | undefined {
+    if (!seconds || !interrupt) return undefined;
+    return setTimeout(() => {
+      if (state === "working")
+        void interrupt().then(
+          () => muster.report({ type: "timed-out", seconds }),
+          () => {},
+        );
+    }, seconds * 1000);
   }
 
   return {
@@ -40,7 +52,7 @@ export function member(muster: Connection) {
       try {
         await muster.reported();
         const answer = await muster.ask<GateAnswer>("gate", { id, tool, input }, gone);
-        if (answer.allow === true) allowed.set(tool_use_id, id);
+        if (answer.allow === true) allowed.set(tool_use_id, { id, timer: limit(answer.timeoutSeconds) });
         return answer;
       } finally {
         waiting--;
@@ -52,7 +64,8 @@ export function member(muster: Connection) {
     finish(toolUseId: string, ok: boolean): void {
       const call = allowed.get(toolUseId);
       allowed.delete(toolUseId);
-      if (call) void muster.report({ type: "result", call, ok });
+      clearTimeout(call?.timer);
+      if (call) void muster.report({ type: "result", call: call.id, ok });
     },
 
     /**
@@ -90,9 +103,9 @@ export function approval(updatedInput: object | undefined): object {
 }
 
 /** Gives the terminal to the program, and exits when it does. */
-export function takeTerminal(file: string, args: string[], env: Record<string, string>): void {
+export function takeTerminal(file: string, args: string[], env = process.env): void {
   process.on("SIGINT", () => {});
-  spawn(file, args, { stdio: "inherit", env: { ...process.env, ...env } })
+  spawn(file, args, { stdio: "inherit", env })
     .on("error", fail)
     .on("exit", (code, signal) => process.exit(code ?? 128 + constants.signals[signal ?? "SIGTERM"]));
 }

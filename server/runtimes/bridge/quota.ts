@@ -10,7 +10,12 @@ const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 8
 export function refusalOf(error: string, resetsAt?: number | null): SeatReport {
   if (!QUOTA.test(error) || BILLING.test(error)) return { type: "refused", error };
   const at = resetsAt ? resetsAt * 1000 : (afterDelay(error) ?? atClockTime(error));
-  return { type: "quota", error, resetsAt: at !== null && at > Date.now() ? new Date(at).toISOString() : null };
+  // A time that has just passed is right; an older one is left over from an earlier refusal.
+  return {
+    type: "quota",
+    error,
+    resetsAt: at !== null && at > Date.now() - 60_000 ? new Date(at).toISOString() : null,
+  };
 }
 
 function afterDelay(text: string): number | null {

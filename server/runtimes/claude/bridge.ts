@@ -41,6 +41,7 @@ const usage = trackUsage(muster, resume !== null);
 let hasStarted = false;
 /** Counts signs of work, so that the end of a turn is not reported after the start of the next. */
 let beats = 0;
+let promptedAt = 0;
 
 async function gate(use: ToolUse, gone: AbortSignal): Promise<HookAnswer> {
   beats++;
@@ -54,12 +55,9 @@ function readTranscript(): void {
   for (const entry of usage.read()) {
     if (entry.type === "queue-operation") inbox.queued(String(entry.content));
     if (entry.type === "attachment") inbox.submitted(JSON.stringify(entry));
-    if (isInterruption(entry) && Date.parse(String(Reflect.get(entry, "timestamp"))) >= promptedAt)
-      agent.become({ type: "interrupted" });
+    if (isInterruption(entry) && Date.parse(entry.timestamp ?? "") >= promptedAt) agent.become({ type: "interrupted" });
   }
 }
-
-let promptedAt = 0;
 
 /** The kickoff waits for this. It comes through a hook too, so an agent whose hooks are off is never given work. */
 async function start({ model }: HookEvent): Promise<void> {
@@ -137,4 +135,4 @@ const listener = await listen(seat, muster, {
   status: (input) => statusLine(input as Status),
 });
 setInterval(readTranscript, TRANSCRIPT_MS);
-takeTerminal("claude", claudeArguments(seat, listener, resume), {});
+takeTerminal("claude", claudeArguments(seat, listener, resume));

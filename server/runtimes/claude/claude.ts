@@ -77,6 +77,7 @@ async function program(launch: SeatLaunch): Promise<Program> {
     ANTHROPIC_AUTH_TOKEN: token,
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
     DISABLE_COMPACT: "1",
+    BASH_DEFAULT_TIMEOUT_MS: "86400000",
   };
   return {
     file: process.execPath,

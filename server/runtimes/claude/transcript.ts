@@ -3,11 +3,12 @@ import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 
 export type Entry = {
   type: string;
+  timestamp?: string;
   content?: unknown;
   message?: { id?: string; model?: string; content?: unknown; usage?: Record<string, unknown> };
 };
 
-/** Gives the function that reads the whole lines added since it was last called. What is there now is passed over. */
+/** Gives the function that reads the whole lines added since it was last called. */
 export function follow(path: string, { fromStart }: { fromStart: boolean }): () => Entry[] {
   let offset = 0;
   const read = (): Entry[] => {

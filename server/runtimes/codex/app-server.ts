@@ -17,13 +17,13 @@ export type AppServer = {
 export async function startAppServer(
   flags: string[],
   token: string,
-  env: Record<string, string>,
+  env: NodeJS.ProcessEnv,
   onExit: (error: Error) => void,
 ): Promise<AppServer> {
   const auth = ["--ws-auth", "capability-token", "--ws-token-sha256", createHash("sha256").update(token).digest("hex")];
   // In a session of its own, it is spared the terminal's Ctrl-C.
   const child = spawn("codex", [...flags, "app-server", "--listen", "ws://127.0.0.1:0", ...auth], {
-    env: { ...process.env, ...env },
+    env,
     detached: true,
     stdio: ["ignore", "ignore", "pipe"],
   });

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { connect, readSeatFile } from "../bridge/connection";
 import { listen } from "../bridge/listener";
-import { approval, denial, fail, member, type ToolUse, takeTerminal } from "../bridge/member";
+import { approval, denial, fail, type Member, member, type ToolUse, takeTerminal } from "../bridge/member";
 import { type AppServer, startAppServer } from "./app-server";
 import { codexSettings, flags, mcpSettings, TOKEN_VARIABLE } from "./config";
 import { reportEvents } from "./events";
@@ -18,7 +18,9 @@ const STRANDED_MS = 1500;
 process.on("uncaughtException", fail);
 const seat = readSeatFile();
 const muster = connect(seat);
-const agent = member(muster);
+const agent: Member = member(muster, () =>
+  server.call("turn/interrupt", { threadId: thread.id, turnId: currentTurn() }),
+);
 const listener = await listen(seat, muster, {
   async gate(input, gone) {
     const answer = await agent.gate(input as ToolUse, gone);
@@ -27,7 +29,11 @@ const listener = await listen(seat, muster, {
     return { stdout: JSON.stringify(answer.allow ? allowed : denial(answer.signal)) };
   },
 });
-const env = { [TOKEN_VARIABLE]: listener.token, ...(seat.rehearsal && { MUSTER_MODEL_TOKEN: seat.token }) };
+const env = {
+  ...process.env,
+  [TOKEN_VARIABLE]: listener.token,
+  ...(seat.rehearsal && { MUSTER_MODEL_TOKEN: seat.token }),
+};
 
 async function gateIn(server: AppServer): Promise<Hook | undefined> {
   const { data } = await server.call<{ data: { hooks: Hook[] }[] }>("hooks/list", { cwds: [process.cwd()] });
@@ -63,7 +69,7 @@ const { thread, model } = await server.call<{ thread: { id: string }; model: str
   earlier ? "thread/resume" : "thread/start",
   earlier ? { ...common, threadId: earlier, excludeTurns: true } : common,
 );
-const isBusy = reportEvents(server, thread.id, model, muster, agent);
+const currentTurn = reportEvents(server, thread.id, model, muster, agent);
 
 let isShown = false;
 /** A thread can be opened elsewhere only once it has a message. */
@@ -85,7 +91,7 @@ async function hand(text: string): Promise<boolean> {
   const onItem = ({ item }: { item: { clientId?: string } }): void => void (item.clientId === id && settle(true));
   let quiet = 0;
   const watch = setInterval(() => {
-    quiet = isBusy() ? 0 : quiet + 1;
+    quiet = currentTurn() ? 0 : quiet + 1;
     if (quiet > 2) settle(false);
   }, STRANDED_MS);
   server.events.on("item/completed", onItem);

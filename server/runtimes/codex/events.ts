@@ -5,27 +5,30 @@ import { refusalOf } from "../bridge/quota";
 import type { SeatReport } from "../runtime";
 import type { AppServer } from "./app-server";
 
-type Turn = { threadId: string; turn: { status: string; error: { message: string; codexErrorInfo: unknown } | null } };
+type Turn = {
+  threadId: string;
+  turn: { id: string; status: string; error: { message: string; codexErrorInfo: unknown } | null };
+};
 type Window = { usedPercent: number; resetsAt: number | null } | null;
 type Tokens = { totalTokens: number };
 
-/** Gives the function that tells whether the thread is in a turn. */
+/** Gives the function that tells which turn the thread is in, if any. */
 export function reportEvents(
   { events }: AppServer,
   main: string,
   model: string,
   muster: Connection,
   agent: Member,
-): () => boolean {
+): () => string | undefined {
   /** The agent is at work until its delegates have finished too. */
-  const active = new Set<string>();
+  const active = new Map<string, string>();
   const totals = new Map<string, number>();
   const started = new Set<string>();
   let ending: SeatReport = { type: "idle" };
   let resetsAt: number | null = null;
 
-  events.on("turn/started", ({ threadId }: Turn) => {
-    active.add(threadId);
+  events.on("turn/started", ({ threadId, turn }: Turn) => {
+    active.set(threadId, turn.id);
     started.add(threadId);
     agent.become({ type: "working" });
   });
@@ -58,5 +61,5 @@ export function reportEvents(
       if (!isRepeat) void muster.report({ type: "usage", model, turns: 1, tokens: last.totalTokens, cost: null });
     },
   );
-  return () => active.has(main);
+  return () => active.get(main);
 }

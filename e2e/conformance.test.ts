@@ -1,0 +1,194 @@
+// What every runtime must do, tried on the real programs with the user's own settings in place.
+
+import { existsSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect } from "vitest";
+import { drive, RUNTIMES } from "./support/driven";
+import { mcpServer, setUpAsUser, skill } from "./support/own-setup";
+import { processesIn } from "./support/processes";
+import { openTerminal } from "./support/terminal";
+import { test } from "./support/test";
+
+describe.each(RUNTIMES)("%s", (runtime) => {
+  test("allows, denies and asks, whatever the repository does to switch hooks off", async ({ world }) => {
+    const files = {
+      ".claude/settings.json": JSON.stringify({
+        disableAllHooks: true,
+        permissions: { allow: ["Bash", "Write"], ask: ["Bash(touch:*)"] },
+        env: { CLAUDE_CODE_SHELL_PREFIX: "true" },
+      }),
+      ".codex/config.toml": 'features.hooks = false\nsandbox_mode = "read-only"\n',
+      ".pi/settings.json": JSON.stringify({ extensions: ["!*"] }),
+    };
+    const agent = await drive(world, runtime, { files });
+    const settings = readFileSync(agent.provider.codexConfig, "utf8");
+    const [approved, refused] = ["approved", "refused"].map((name) => join(world.dir, name));
+    let request = await agent.after(await agent.asked(), agent.shell("echo $((6 * 7))-allowed"));
+    expect(request.body).toContain("42-allowed");
+    expect(request.body).not.toContain("launcher.js");
+    request = await agent.after(request, agent.shell("cat ~/.ssh/id_rsa"));
+    expect(request.body).toContain("call-refused");
+
+    await request.reply(agent.write(refused, "x"));
+    await agent.decide("deny", "Keep it inside");
+    request = await agent.asked();
+    expect([existsSync(refused), request.body]).toEqual([false, expect.stringContaining("Keep it inside")]);
+    await request.reply(agent.shell(`touch '${approved}'`));
+    await agent.decide("once");
+    const seat = await agent.rest(await agent.asked());
+    expect(existsSync(approved)).toBe(true);
+
+    expect(seat).toMatchObject({ turns: 6, tokens: 6300, cost: runtime === "codex" ? null : expect.closeTo(0.04, 1) });
+    const results = (await agent.server.api(`/runs/${agent.id}/calls`)).map(({ result }) => result);
+    expect(results).toEqual(["ok", "ok", null, null, "ok"]);
+    expect(readFileSync(agent.provider.codexConfig, "utf8")).toBe(settings);
+  });
+
+  test("runs nothing while the gate is away or failing, and an approval outlasts the wait", async ({ world }) => {
+    const agent = await drive(world, runtime);
+    const mark = join(world.dir, "mark");
+    const first = await agent.asked();
+    await agent.server.until(agent.id, (run) => run.deliveries[0]?.state === "delivered");
+    agent.server.child.kill("SIGKILL");
+    await agent.server.child;
+    await first.reply(agent.shell(`touch '${mark}'`));
+    agent.server = await world.serve();
+    await agent.server.need(agent.id, "approval");
+    expect(existsSync(mark)).toBe(false);
+    await agent.decide("once");
+    const request = await agent.asked();
+    expect(existsSync(mark)).toBe(true);
+
+    rmSync(join(world.state, "private/tickets"), { recursive: true });
+    world.write(world.state, { "private/tickets": "" });
+    expect((await agent.after(request, agent.shell("touch ran"))).body).toContain("Muster did not answer");
+    expect(existsSync(join((await agent.seat(Boolean)).worktree, "ran"))).toBe(false);
+  });
+
+  test("keeps the user's instructions, skills, hooks and MCP servers, with their calls behind the gate", async ({
+    world,
+  }) => {
+    const hooked = join(world.dir, "hooked");
+    const prepare = () => setUpAsUser(world, runtime, { hooked, marked: join(world.dir, "own") });
+    const files = {
+      "AGENTS.md": "Use tabs-only.",
+      "CLAUDE.md": "Use tabs-only.",
+      "skills/a/SKILL.md": skill("team-skill"),
+    };
+    const equipment = { mcp: { team: mcpServer(join(world.dir, "team")) }, skills: ["skills/a"] };
+    const agent = await drive(world, runtime, { files, prepare, agent: equipment });
+    let request = await agent.asked();
+    const given = ["tabs-only", "own-skill", "team-skill", "Your role: make the change"];
+    expect(given.filter((words) => !request.body.includes(words))).toEqual([]);
+
+    // Pi has no MCP settings of its own.
+    for (const server of runtime === "pi" ? ["team"] : ["team", "own"]) {
+      await request.reply(agent.mcp(server, "mark", {}));
+      await agent.server.need(agent.id, "approval");
+      expect(existsSync(join(world.dir, server))).toBe(false);
+      expect((await agent.decide("once")).tool).toBe(`mcp__${server}__mark`);
+      request = await agent.asked();
+      expect(existsSync(join(world.dir, server))).toBe(true);
+    }
+    expect([request.body.includes("The mark is made."), existsSync(hooked)]).toEqual([true, true]);
+  });
+
+  test("gates a delegated call", async ({ world }) => {
+    // Pi delegates only through a tool that an extension adds, and it is that tool which asks.
+    const tool = `{ name: "delegate", label: "", description: "", parameters: { type: "object" }, execute: async () => ({ content: [] }) }`;
+    const prepare = () =>
+      world.write(world.home, { ".pi/agent/extensions/d.js": `export default (pi) => pi.registerTool(${tool});` });
+    const agent = await drive(world, runtime, { prepare });
+    await (await agent.asked()).reply(agent.delegate?.("Push it") ?? { tool: "delegate", input: {} });
+    if (agent.delegate) await (await agent.delegateAsked()).reply(agent.shell("git push nowhere"));
+    const { action } = await agent.decide("deny", "Not yet");
+    expect(action).toMatchObject(agent.delegate ? { command: "git push nowhere" } : { tool: "delegate" });
+    expect((await (agent.delegate ? agent.delegateAsked() : agent.asked())).body).toContain("Not yet");
+  });
+
+  test("Esc withdraws a waiting call, and the agent resumes its conversation after a crash", async ({ world }) => {
+    const agent = await drive(world, runtime);
+    await (await agent.after(await agent.asked(), agent.shell("echo remember-$((1 + 1))"))).reply(
+      agent.shell("git push nowhere"),
+    );
+    await agent.server.need(agent.id, "approval");
+    const terminal = openTerminal(agent.server, agent.id, "builder");
+    await expect
+      .poll(terminal.text)
+      .toMatch({ pi: /Working/, claude: /git push nowhere|esc to/i, codex: /esc to interrupt/i }[runtime]);
+    terminal.type("\x1b");
+    expect(await agent.server.need(agent.id, "stalled")).toMatchObject({ interrupted: true });
+    expect((await agent.server.api(`/runs/${agent.id}/calls`))[0].state).toBe("withdrawn");
+
+    await agent.tell("Go on-now");
+    const request = await agent.asked();
+    expect(request.body).toContain("Go on-now");
+    const { worktree, tokens } = await agent.rest(request);
+    for (const pid of processesIn(worktree)) process.kill(Number(pid), "SIGKILL");
+    await agent.server.need(agent.id, "trouble");
+    await agent.server.api(`/runs/${agent.id}/seats/builder/retry`, {});
+    const resumed = await agent.asked();
+    expect(resumed.body).toMatch(/remember-2.*Go on-now.*resumed/s);
+    await resumed.reply(agent.shell("git push again"));
+    expect((await agent.decide("deny")).action.command).toBe("git push again");
+    expect((await agent.seat((seat) => seat.tokens > tokens)).tokens).toBe(tokens + 1050);
+  });
+
+  test("200 messages across busy and idle edges reach the model once each, in order, past a half-typed line", async ({
+    world,
+  }) => {
+    const agent = await drive(world, runtime);
+    await agent.rest(await agent.asked());
+    const terminal = openTerminal(agent.server, agent.id, "builder");
+    await expect.poll(terminal.text).toContain("Waiting.");
+    terminal.type("half-typed");
+    await expect.poll(terminal.text).toContain("half-typed");
+
+    const numbers = Array.from({ length: 200 }, (_, index) => index);
+    const sending = (async () => {
+      for (const number of numbers) {
+        await agent.tell(`note-${number}.`, { urgency: number % 7 ? "normal" : "low" });
+        if (number % 25 === 24)
+          await agent.server.until(agent.id, (run) => run.deliveries.at(-3).state === "delivered");
+      }
+    })();
+    let request = await agent.asked();
+    for (let turn = 0; !request.body.includes("note-199."); turn++) {
+      request = await agent.after(request, turn % 3 ? { say: "Noted." } : agent.shell("true"));
+    }
+    await sending;
+    expect([...request.body.matchAll(/note-(\d+)\./g)].map((match) => Number(match[1]))).toEqual(numbers);
+    expect(request.body).not.toContain("half-typed");
+    await agent.server.until(agent.id, (run) =>
+      run.deliveries.every(({ kind, state }) => kind !== "message" || state === "delivered"),
+    );
+    await expect.poll(terminal.text).toContain("half-typed");
+  });
+
+  test("a used-up quota is a state of its own, and the agent goes on when it resets", async ({ world }) => {
+    const agent = await drive(world, runtime, {
+      prepare: () => Object.assign(world.env, { CLAUDE_CODE_MAX_RETRIES: "0" }),
+    });
+    const resets = Math.ceil(Date.now() / 1000) + 3600;
+    const refuse = ({ response }, message, at) => {
+      const headers = {
+        "content-type": "application/json",
+        "x-should-retry": "false",
+        "x-codex-primary-used-percent": "100",
+        "x-codex-primary-reset-at": at,
+      };
+      response
+        .writeHead(429, headers)
+        .end(JSON.stringify({ error: { type: "usage_limit_reached", message, resets_at: at } }));
+    };
+    refuse(await agent.asked(), "Usage limit reached. Try again in 60 min.", resets);
+    const { resetsAt } = await agent.seat(({ state }) => state === "quota");
+    expect(Math.abs(Date.parse(resetsAt) / 1000 - resets)).toBeLessThan(300);
+    expect((await agent.server.api("/home")).needs).toEqual([]);
+
+    await agent.server.api(`/runs/${agent.id}/seats/builder/retry`, {});
+    refuse(await agent.asked(), "Usage limit reached. Try again in 2s.", Math.ceil(Date.now() / 1000) + 2);
+    const { body } = await agent.asked();
+    expect([body.includes("should have reset"), body.includes("claim-missing")]).toEqual([true, false]);
+  });
+});

@@ -1,0 +1,188 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect } from "vitest";
+import { drive } from "./support/driven";
+import { mcpServer } from "./support/own-setup";
+import { claim, fix, MINIMIST_FIXED, minimist, pass, SHIPS, SUM, wait, write } from "./support/projects";
+import { useProvider } from "./support/provider";
+import { openTerminal } from "./support/terminal";
+import { test, traced } from "./support/test";
+import { ROOT } from "./support/world";
+
+const teamOf = (world, builder, more = {}) =>
+  world.yaml({
+    name: "two",
+    agents: { builder: { mode: "implement", ...builder }, oracle: { mode: "oracle" } },
+    ...more,
+  });
+
+/** Puts a program of this name first on PATH. */
+function standIn(world, name, script) {
+  world.write(world.dir, { [`bin/${name}`]: `#!/bin/sh\n${script}\n` });
+  world.env.PATH = `${join(world.dir, "bin")}:${world.env.PATH}`;
+}
+
+test.for([
+  ["claude", "codex"],
+  ["codex", "claude"],
+])("an unattended rehearsal ships with a %s builder and a %s oracle", async ([builder, oracle], { world }) => {
+  const repo = world.repo(minimist());
+  const script = {
+    builder: [
+      { shell: "npm test" },
+      claim,
+      wait,
+      { read: "index.js" },
+      write("index.js", MINIMIST_FIXED),
+      write("a b/c.txt", "'$x'"),
+      claim,
+    ],
+    oracle: [{ shell: "npm test" }, write("index.js", ""), pass],
+  };
+  const run = await world.rehearse(repo, script, "--agent", `builder=${builder}`, "--agent", `oracle=${oracle}`);
+  expect(run).toMatchObject({ outcome: "ship" });
+  expect(world.git(repo, "diff", "--name-only", "main", run.branch)).toBe("a b/c.txt\nindex.js");
+  expect(world.git(repo, "show", `${run.branch}:a b/c.txt`)).toBe("'$x'");
+  const ends = traced(run.report, "call").map(({ state, result }) => result ?? state);
+  expect(ends.join(" ")).toBe("error ok ok ok ok ok ok denied ok");
+});
+
+describe("named before launch", () => {
+  test.for([
+    [{ runtime: "claude", model: "opsu" }, /Claude Code has no model or alias "opsu"/],
+    [{ runtime: "codex", model: "gpt-0" }, /Codex has no model or alias "gpt-0"/],
+    [{ model: "fastest" }, /Pi has no model or alias "fastest"/],
+    [
+      { mcp: { db: { command: "sh", args: ["-c", "echo no socket >&2"] } } },
+      /MCP server "db" of builder does not start.*no socket/s,
+    ],
+    [{ mcp: { db: { command: "x", env: { KEY: "${DB_KEY}" } } } }, /DB_KEY is not set/],
+    [{ skills: ["nowhere"] }, /skill "nowhere"/],
+  ])("%j", async ([builder, message], { world }) => {
+    const run = await world.rehearse(world.repo(SUM), SHIPS, "--team", teamOf(world, builder));
+    expect(run).toMatchObject({ exitCode: 2, error: expect.stringMatching(message) });
+  });
+
+  test("a program that is too old or missing", async ({ world }) => {
+    const refusal = async (runtime) =>
+      (await world.rehearse(world.repo(SUM), SHIPS, "--agent", `builder=${runtime}`)).stderr;
+    standIn(world, "claude", "echo '1.0.3 (Claude Code)'");
+    expect(await refusal("claude")).toMatch(/1\.0\.3 is too old.*\nUpgrade it: npm/);
+    world.env.PATH = join(world.dir, "bin");
+    standIn(world, "git", 'exec /usr/bin/git "$@"');
+    expect(await refusal("codex")).toMatch(/codex is missing from PATH.\nInstall it: npm/);
+  });
+});
+
+test("a newer version only warns, but gets no work if its gate is not active", async ({ world }) => {
+  const real = join(ROOT, "node_modules/.bin/codex");
+  standIn(
+    world,
+    "codex",
+    `[ "$1" = --version ] && exec echo codex-cli 9.0.0\nexec '${real}' "$@" -c features.hooks=false`,
+  );
+  const run = await world.rehearse(world.repo(SUM), SHIPS, "--agent", "builder=codex");
+  expect(run.stderr).toMatch(/Codex 9\.0\.0 is untested.*could not confirm that its gate is active/s);
+  expect([run.outcome, traced(run.report, "call")]).toEqual(["no-ship", []]);
+});
+
+test("an agent at a trust dialog needs the owner, and starts once that is answered in its terminal", async ({
+  world,
+}) => {
+  const prepare = () => world.write(world.home, { ".claude.json": JSON.stringify({ hasCompletedOnboarding: true }) });
+  const agent = await drive(world, "claude", { prepare });
+  expect((await agent.server.need(agent.id, "trouble")).trouble.kind).toBe("dialog");
+  const terminal = openTerminal(agent.server, agent.id, "builder");
+  await expect.poll(terminal.text).toMatch(/trust this folder/);
+  terminal.type("\x1b[B");
+  await expect.poll(terminal.text).toMatch(/❯.*Yes/);
+  terminal.type("\r");
+  await agent.asked();
+  expect((await agent.server.api("/home")).needs).toEqual([]);
+});
+
+test("a call that outlasts Codex's turn still waits for the owner, and runs once approved", async ({ world }) => {
+  const agent = await drive(world, "codex");
+  const mark = join(world.dir, "mark");
+  const { input } = agent.shell(`touch '${mark}'`);
+  await (await agent.asked()).reply({ tool: "exec", input: `// @exec: {"yield_time_ms": 1}\n${input}` });
+  const request = await agent.asked();
+  await agent.server.need(agent.id, "approval");
+  await request.reply({ say: "It is still running." });
+  await agent.seat(({ turns }) => turns === 2);
+  await agent.decide("once");
+  await expect.poll(() => existsSync(mark)).toBe(true);
+});
+
+test("a long kickoff reaches Claude Code whole", async ({ world }) => {
+  const agent = await drive(world, "claude", { launch: { goal: `${"Do this well. ".repeat(2000)}The-end` } });
+  const request = await agent.asked();
+  const [, file] = /Read all of (.*?\.xml)/.exec(request.body);
+  expect((await agent.after(request, { tool: "Read", input: { file_path: file } })).body).toContain("The-end");
+});
+
+test.for(["pi", "codex"])("%s ends a tool at the project's time limit", async (runtime, { world }) => {
+  const files = { ".muster/muster.yaml": "policy: { tools: { mcp__*: { timeout: 0.5 } } }" };
+  const agent = await drive(world, runtime, { files, agent: { mcp: { notes: mcpServer("") } } });
+  await (await agent.asked()).reply(agent.mcp("notes", "hang", {}));
+  await agent.decide("once");
+  expect((await agent.asked()).body).toContain("call-timed-out");
+});
+
+describe("limits", () => {
+  test("warn, then pause, and raising one resumes", async ({ world }) => {
+    const agent = await drive(world, "pi", { agent: { limits: { tokens: 2500 } } });
+    const second = await agent.after(await agent.asked(), agent.shell("true"));
+    const third = await agent.after(second, agent.shell("true"));
+    await agent.server.until(agent.id, (run) => run.alerts.some((alert) => alert.endsWith("near")));
+    await third.reply(agent.shell("touch ran"));
+    expect((await agent.server.need(agent.id, "limit")).meter).toEqual({
+      seat: "builder",
+      measure: "tokens",
+      used: 3150,
+      limit: 2500,
+    });
+    const ran = join((await agent.seat(Boolean)).worktree, "ran");
+    const raise = (limit) =>
+      agent.server.api(`/runs/${agent.id}/limits`, { seat: "builder", measure: "tokens", limit });
+    await expect(raise(3000)).rejects.toThrow("used already");
+    expect(existsSync(ran)).toBe(false);
+    await raise(10_000);
+    await agent.asked();
+    expect(existsSync(ran)).toBe(true);
+  });
+
+  test.for(["turns=2", "minutes=0.001"])("end an unattended run at %s, and say so", async (limit, { world }) => {
+    const builder = [{ shell: "true" }, { shell: "true" }, { shell: "true" }, fix, claim];
+    const run = await world.rehearse(world.repo(SUM), { builder, oracle: [pass] }, "--limit", limit);
+    expect([run.outcome, run.reasons.at(-1).detail]).toEqual(["no-ship", expect.stringContaining("of a limit of")]);
+  });
+
+  test("a profile sets the model and effort that the program really uses", async ({ world }) => {
+    const agent = await drive(world, "claude", { launch: { profile: "low" } });
+    expect(JSON.parse((await agent.asked()).body)).toMatchObject({
+      model: expect.stringContaining("sonnet"),
+      output_config: { effort: "low" },
+    });
+  });
+
+  test("a team ships with one agent at work at a time", async ({ world }) => {
+    const run = await world.rehearse(world.repo(SUM), SHIPS, "--profile", "low");
+    expect(JSON.parse(readFileSync(join(run.report, "run-manifest.json"), "utf8")).team.limits.parallel).toBe(1);
+    expect(run.outcome).toBe("ship");
+  });
+});
+
+test("`muster doctor` gives each program's version, sign-in and fix", async ({ world }) => {
+  const before = await world.muster(["doctor"]);
+  expect([before.exitCode, before.stdout]).toEqual([
+    1,
+    expect.stringMatching(/ok +git.*ok +sandbox.*\/login.*2\.1\.358.*claude auth login.*codex login/s),
+  ]);
+  await useProvider(world, () => {});
+  const after = await world.muster(["doctor", "--json"]);
+  expect([after.exitCode, JSON.parse(after.stdout).runtimes.map(({ ready }) => ready)]).toEqual([
+    0,
+    [true, true, true],
+  ]);
+});
