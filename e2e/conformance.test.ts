@@ -78,8 +78,6 @@ describe.each(RUNTIMES)("%s", (runtime) => {
     const equipment = { mcp: { team: mcpServer(join(world.dir, "team")) }, skills: ["skills/a"] };
     const agent = await drive(world, runtime, { files, prepare, agent: equipment });
     let request = await agent.asked();
-    const given = ["tabs-only", "own-skill", "team-skill", "Your role: make the change"];
-    expect(given.filter((words) => !request.body.includes(words))).toEqual([]);
 
     // Pi has no MCP settings of its own.
     for (const server of runtime === "pi" ? ["team"] : ["team", "own"]) {
@@ -90,7 +88,9 @@ describe.each(RUNTIMES)("%s", (runtime) => {
       request = await agent.asked();
       expect(existsSync(join(world.dir, server))).toBe(true);
     }
-    expect([request.body.includes("The mark is made."), existsSync(hooked)]).toEqual([true, true]);
+    const given = ["The mark is made.", "tabs-only", "own-skill", "team-skill", "Your role: make the change"];
+    expect(given.filter((words) => !request.body.includes(words))).toEqual([]);
+    expect(existsSync(hooked)).toBe(true);
   });
 
   test("gates a delegated call", async ({ world }) => {

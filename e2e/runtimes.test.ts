@@ -93,7 +93,7 @@ test("an agent at a trust dialog needs the owner, and starts once that is answer
   const agent = await drive(world, "claude", { prepare });
   expect((await agent.server.need(agent.id, "trouble")).trouble.kind).toBe("dialog");
   const terminal = openTerminal(agent.server, agent.id, "builder");
-  await expect.poll(terminal.text).toMatch(/trust this folder/);
+  await expect.poll(terminal.text).toMatch(/No, exit/);
   terminal.type("\x1b[B");
   await expect.poll(terminal.text).toMatch(/❯.*Yes/);
   terminal.type("\r");
