@@ -64,8 +64,11 @@ function RunRow({ run, waiting }: { run: RunSummary; waiting: boolean }) {
         {folderName(run.repo)}
       </td>
       <td className="truncate text-muted max-lg:hidden">{run.team}</td>
-      <td className="whitespace-nowrap text-right text-muted text-xs tabular-nums max-md:hidden">
-        {formatCost(run.cost, run.rehearsal)}
+      <td
+        title={run.estimated ? "An estimate: a subscription covers some or all of it." : undefined}
+        className="whitespace-nowrap text-right text-muted text-xs tabular-nums max-md:hidden"
+      >
+        {formatCost(run.cost, run)}
       </td>
       <td className="text-right max-sm:hidden">
         <Ago at={run.startedAt} />

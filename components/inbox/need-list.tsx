@@ -6,9 +6,10 @@ import type { Need } from "@/server/core/needs";
 import type { Row } from "../ui/use-steady";
 import { ApprovalCard } from "./approval-card";
 import { FinishedCard, UnprovenCard, WeakenedCard } from "./gate-cards";
+import { LimitCard } from "./limit-card";
 import { LoopingCard } from "./looping-card";
 import { MessageCard } from "./message-card";
-import { StalledCard, TroubleCard } from "./seat-cards";
+import { DialogCard, StalledCard, TroubleCard } from "./seat-cards";
 
 /** `source` names a need's run, where the list spans several. */
 export function NeedList({ rows, source }: { rows: Row<Need>[]; source?: (need: Need) => ReactNode }) {
@@ -38,11 +39,11 @@ function NeedCard({ need }: { need: Need }) {
     case "message":
       return <MessageCard need={need} />;
     case "trouble":
-      return <TroubleCard need={need} />;
+      return need.trouble.kind === "dialog" ? <DialogCard need={need} /> : <TroubleCard need={need} />;
     case "looping":
       return <LoopingCard need={need} />;
     case "limit":
-      return null;
+      return <LimitCard need={need} />;
     case "stalled":
       return <StalledCard need={need} />;
     case "weakened":

@@ -1,5 +1,5 @@
 // An agent that cannot go on, or has stopped short.
-import { CirclePause, TriangleAlert } from "lucide-react";
+import { CirclePause, SquareTerminal, TriangleAlert } from "lucide-react";
 import type { Trouble } from "@/server/core/run";
 import { plain } from "@/server/core/text";
 import { useCommand, useRun } from "../client/queries";
@@ -12,6 +12,7 @@ import { Actions, Card, type CardProps } from "./card";
 const TROUBLES: Record<Trouble["kind"], string> = {
   setup: "could not be set up",
   launch: "could not start",
+  dialog: "is waiting at a dialog",
   exited: "has exited",
   provider: "was refused by its provider",
 };
@@ -34,6 +35,25 @@ export function TroubleCard({ need: { runId, at, seat, trouble } }: CardProps<"t
         )}
       </Actions>
       <Failure error={retry.error} />
+    </Card>
+  );
+}
+
+/** Only an answer in the terminal settles it, so there is nothing to try again. */
+export function DialogCard({ need: { runId, at, seat, trouble } }: CardProps<"trouble">) {
+  const title = `${seat} ${TROUBLES.dialog}`;
+  const output = plain(trouble.output).trim();
+  return (
+    <Card icon={SquareTerminal} tone="warn" title={title} at={at}>
+      <p className="written text-muted">
+        {trouble.cause.startsWith(title) ? trouble.fix : `${trouble.cause} ${trouble.fix}`}
+      </p>
+      {output && <CodeBlock>{output}</CodeBlock>}
+      <Actions>
+        <ButtonLink look="primary" href={runUrl(runId, { tab: "terminal", seat })}>
+          Open terminal
+        </ButtonLink>
+      </Actions>
     </Card>
   );
 }

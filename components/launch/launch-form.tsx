@@ -9,14 +9,18 @@ import { runUrl } from "../client/urls";
 import { Button } from "../ui/button";
 import { Field, Form, Input, TextArea } from "../ui/field";
 import { Failure } from "../ui/notice";
+import { AgentFields } from "./agent-fields";
+import { ComputeFields } from "./compute-fields";
+import { isUsable } from "./lineup";
 import { Loosenings } from "./loosenings";
-import { ModelStatus } from "./model-status";
 import { NO_PRE_APPROVAL, PreApproveFields, readPreApproval } from "./pre-approve";
 import { type Draft, fromDraft, toDraft } from "./project-draft";
 import { ProjectFields } from "./project-fields";
 import { RepoField } from "./repo-field";
+import { RuntimeStatus } from "./runtime-status";
 import { SandboxStatus } from "./sandbox-status";
 import { TeamField } from "./team-field";
+import { useTeamChoices } from "./use-team-choices";
 
 /** The pause in typing after which a path is looked at. */
 const PREVIEW_DELAY_MS = 300;
@@ -44,15 +48,24 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string 
   const preview = typing || lookup.error ? undefined : lookup.data;
   const draft = preview && (edits?.root === preview.repo.root ? edits.draft : toDraft(preview.project));
   const team = preview?.teams.find(({ name }) => name === teamName) ?? preview?.teams[0];
-  const wanted = team ? Object.values(team.agents).map(({ runtime }) => runtime) : ["pi"];
-  const readiness = runtimes.data?.filter(({ runtime }) => wanted.includes(runtime));
   const script = rehearsal.trim();
+  const programs = { all: runtimes.data ?? [], rehearsing: script !== "" };
+  const choices = useTeamChoices(team, programs);
+  const wanted = Object.values(choices?.team.agents ?? {}).map(({ runtime }) => runtime);
+  const unusable = programs.all.find(
+    (program) => wanted.includes(program.runtime) && !isUsable(program, programs.rehearsing),
+  );
   const { authorize, faults } = readPreApproval(preApproval);
 
   const missing = [
     !preview && "Name a git repository to launch.",
     !goal.trim() && "Write a goal to launch.",
-    !script && readiness?.some(({ ready }) => !ready) && "Add a model, or name a rehearsal script, to launch.",
+    !script && runtimes.isPending && "Looking for agent programs…",
+    unusable &&
+      !script &&
+      !programs.all.some(({ ready }) => ready) &&
+      "Add a model, or name a rehearsal script, to launch.",
+    unusable && `Set up ${unusable.title}, or choose another runtime, to launch.`,
     faults.length > 0 && "Correct the pre-approval to launch.",
   ].find(Boolean);
 
@@ -64,6 +77,7 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string 
       team: team?.name,
       rehearsal: script || undefined,
       authorize,
+      ...choices?.input,
       ...fromDraft(draft),
     });
   };
@@ -85,6 +99,8 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string 
           )}
         </Field>
         <TeamField teams={preview?.teams ?? []} team={team} onChange={setTeamName} />
+        {choices && <AgentFields {...choices.agentFields} />}
+        {choices && <ComputeFields {...choices.computeFields} />}
         {preview && draft && (
           <ProjectFields
             preview={preview}
@@ -95,9 +111,8 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string 
         <PreApproveFields draft={preApproval} faults={faults} onChange={setPreApproval} />
       </div>
       <div className={`${PART} max-lg:border-t lg:border-l`}>
-        <ModelStatus
-          readiness={readiness}
-          rehearsing={script !== ""}
+        <RuntimeStatus
+          programs={programs}
           error={runtimes.error}
           checking={runtimes.isFetching}
           onCheck={runtimes.refetch}

@@ -1,4 +1,4 @@
-// The choice of team, with its agents.
+// The choice of team.
 import type { Team } from "@/server/core/team";
 import { Field, Select } from "../ui/field";
 
@@ -8,25 +8,17 @@ export function TeamField({ teams, team, onChange }: Props) {
   return (
     <Field label="Team" hint={team?.description}>
       {(control) => (
-        <div className="flex flex-wrap gap-2">
-          <Select
-            {...control}
-            className="w-40"
-            disabled={!team}
-            value={team?.name ?? ""}
-            onChange={(event) => onChange(event.target.value)}
-          >
-            {teams.map(({ name }) => (
-              <option key={name}>{name}</option>
-            ))}
-          </Select>
-          {Object.entries(team?.agents ?? {}).map(([name, { mode, runtime, model }]) => (
-            <span key={name} className="flex min-h-8 items-center gap-2 rounded-md bg-sunken px-2.5">
-              <span className="font-medium">{name}</span>
-              <span className="text-muted text-xs">{[mode, runtime, model].filter(Boolean).join(" · ")}</span>
-            </span>
+        <Select
+          {...control}
+          className="w-40"
+          disabled={!team}
+          value={team?.name ?? ""}
+          onChange={(event) => onChange(event.target.value)}
+        >
+          {teams.map(({ name }) => (
+            <option key={name}>{name}</option>
           ))}
-        </div>
+        </Select>
       )}
     </Field>
   );

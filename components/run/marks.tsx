@@ -1,6 +1,18 @@
 // Marks that qualify everything else that a run shows.
-import { Drama } from "lucide-react";
+import { Drama, TriangleAlert } from "lucide-react";
+import { plural } from "@/server/core/text";
+import { PopoverMark } from "../ui/popover-mark";
+import { Bullets } from "../ui/text";
 import { Badge } from "../ui/tone";
+
+export function WarningsMark({ warnings }: { warnings: string[] }) {
+  return (
+    <PopoverMark warn icon={TriangleAlert} label={plural(warnings.length, "warning")}>
+      <p className="font-medium">About this run's agent programs:</p>
+      <Bullets items={warnings} />
+    </PopoverMark>
+  );
+}
 
 export function RehearsalMark() {
   return (

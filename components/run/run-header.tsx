@@ -8,7 +8,7 @@ import { CopyButton } from "../ui/copy";
 import { folderName } from "../ui/format";
 import { Elapsed } from "../ui/time";
 import { Badge } from "../ui/tone";
-import { RehearsalMark } from "./marks";
+import { RehearsalMark, WarningsMark } from "./marks";
 import { SandboxMark, UnacceptedMark, WindowMark } from "./policy-marks";
 
 const FACT = "flex min-w-0 items-center gap-1 pr-2 [&>svg]:size-3 [&>svg]:shrink-0";
@@ -35,6 +35,7 @@ export function RunHeader({ run, report }: RunView) {
           <SandboxMark run={run} />
           {run.authorization && <WindowMark id={run.authorization.id} />}
           {run.unaccepted.length > 0 && <UnacceptedMark run={run} />}
+          {run.warnings.length > 0 && <WarningsMark warnings={run.warnings} />}
           <CopyButton text={report} label="Copy the report folder's path">
             Report folder
           </CopyButton>

@@ -16,6 +16,7 @@ import { Empty, Loading } from "../ui/empty";
 import { Failure } from "../ui/notice";
 import { usePointerOver, useSteady } from "../ui/use-steady";
 import { RunHeader } from "./run-header";
+import { RunNotices } from "./run-notices";
 import { ShipLine } from "./ship-line";
 import { TeamPane } from "./team-pane";
 import { WorkPane } from "./work-pane";
@@ -55,6 +56,7 @@ function Run({ run, report, view }: RunView & { view: View }) {
     <div className="flex flex-1 flex-col gap-3 p-4">
       <RunHeader run={run} report={report} />
       <ShipLine run={run} needs={waiting} />
+      <RunNotices run={run} needs={waiting} />
       <section ref={inbox} aria-label="Needs you" hidden={rows.length === 0}>
         <NeedList rows={rows} />
       </section>

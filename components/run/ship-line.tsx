@@ -59,6 +59,8 @@ function standing(run: Run, waiting: boolean): { tone: Tone; title: string; deta
   if (outcome(run) === "stopped") return { tone: "quiet", title: "Stopped", detail: "before the work was proved." };
   if (run.endedAt) return { tone: "bad", title: "Does not ship", detail: "" };
   if (waiting) return { tone: "warn", title: "Not proved yet", detail: "The team needs you." };
+  if (run.seats.some(({ state }) => state === "quota") && !run.seats.some(({ state }) => state === "working"))
+    return { tone: "quiet", title: "Not proved yet", detail: "The team waits for a quota to reset." };
   return { tone: "busy", title: "Not proved yet", detail: "The team is at work." };
 }
 

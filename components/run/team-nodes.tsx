@@ -8,7 +8,7 @@ import { checksPass, headChecks, headClaim, isPending } from "@/server/core/ship
 import { plural } from "@/server/core/text";
 import { runUrl } from "../client/urls";
 import { AppLink } from "../ui/app-link";
-import { formatCost, formatTokens } from "../ui/format";
+import { formatCost, formatTokens, RUNTIME_TITLES } from "../ui/format";
 import { TONE_TEXT, type Tone, ToneIcon } from "../ui/tone";
 
 const BOX = "flex h-full flex-col justify-center gap-0.5 rounded-md border px-3 text-xs";
@@ -57,7 +57,7 @@ function checksState(run: Run): [Tone, string] {
 export function SeatNode({ run, seat, shown }: { run: Run; seat: Seat; shown: boolean }) {
   const { tone, label } = activity(run, seat);
   const model = run.rehearsal ? "scripted model" : (seat.model ?? "model unknown");
-  const program = `${seat.runtime} · ${model}`;
+  const program = `${RUNTIME_TITLES[seat.runtime]} · ${model}`;
   return (
     <AppLink
       href={runUrl(run.id, { tab: "terminal", seat: seat.id })}
@@ -70,13 +70,19 @@ export function SeatNode({ run, seat, shown }: { run: Run; seat: Seat; shown: bo
         {program}
       </span>
       <span className="truncate text-muted">{usage(run, seat)}</span>
+      {!run.rehearsal && seat.launches > 0 && (
+        <span className="truncate text-muted">
+          {formatCost(seat.cost, { estimated: seat.subscription })}
+          {seat.subscription && " · subscription"}
+        </span>
+      )}
     </AppLink>
   );
 }
 
-function usage(run: Run, { launches, tokens, cost }: Seat): string {
-  if (run.rehearsal) return "no tokens · no cost";
-  return launches === 0 ? "nothing used" : `${formatTokens(tokens)} · ${formatCost(cost, false)}`;
+function usage(run: Run, { launches, tokens, turns }: Seat): string {
+  if (launches === 0) return "nothing used";
+  return `${plural(turns, "turn")} · ${run.rehearsal ? "no cost" : formatTokens(tokens)}`;
 }
 
 function Name({ icon: Icon, name, part }: { icon: LucideIcon; name: string; part: string }) {

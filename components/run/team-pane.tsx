@@ -1,6 +1,7 @@
 // The topology: every member's live state, and who waits on whom.
 import clsx from "clsx";
 import type { Run } from "@/server/core/run";
+import { Usage } from "../limits/usage";
 import { Pane } from "./pane";
 import { ChecksNode, OwnerNode, SeatNode } from "./team-nodes";
 import { type Flow, layOut, type Wait } from "./topology";
@@ -29,6 +30,7 @@ export function TeamPane({ run, shown }: { run: Run; shown: string | undefined }
           <WaitArrow key={wait.seat} {...wait} reach={14 + (index % 2) * 7} />
         ))}
       </div>
+      <Usage run={run} />
     </Pane>
   );
 }

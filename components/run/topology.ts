@@ -12,7 +12,7 @@ export type Flow = { label: string; from: number; to: number };
 /** An arrow from a seat to whatever it waits on. */
 export type Wait = { seat: string; on: string; from: number; to: number; onOwner: boolean };
 
-const PX = { seat: 98, small: 56, withinTier: 8, betweenTiers: 28, arrowSpread: 6 };
+const PX = { seat: 98, costLine: 18, small: 56, withinTier: 8, betweenTiers: 28, arrowSpread: 6 };
 
 export function layOut(run: Run): { nodes: TeamNode[]; flows: Flow[]; waits: Wait[]; height: number } {
   const tiers: [flow: string, members: (Seat | "owner" | "checks")[]][] = [
@@ -23,6 +23,7 @@ export function layOut(run: Run): { nodes: TeamNode[]; flows: Flow[]; waits: Wai
   ];
   const nodes: TeamNode[] = [];
   const flows: Flow[] = [];
+  const seatHeight = PX.seat + (run.rehearsal ? 0 : PX.costLine);
   let bottom = 0;
   for (const [label, members] of tiers) {
     for (const [index, member] of members.entries()) {
@@ -31,7 +32,7 @@ export function layOut(run: Run): { nodes: TeamNode[]; flows: Flow[]; waits: Wai
       const node: TeamNode =
         typeof member === "string"
           ? { kind: member, id: member, top, height: PX.small }
-          : { kind: "seat", id: member.id, top, height: PX.seat, seat: member, activity: activity(run, member) };
+          : { kind: "seat", id: member.id, top, height: seatHeight, seat: member, activity: activity(run, member) };
       nodes.push(node);
       bottom = top + node.height;
     }

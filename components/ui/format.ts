@@ -1,5 +1,8 @@
 // Numbers and paths, as the screen words them. What is unknown says so.
+import type { RuntimeName } from "@/server/core/team";
 import { plural } from "@/server/core/text";
+
+export const RUNTIME_TITLES: Record<RuntimeName, string> = { pi: "Pi", claude: "Claude Code", codex: "Codex" };
 
 export function formatDuration(ms: number): string {
   const seconds = Math.max(0, ms) / 1000;
@@ -25,16 +28,32 @@ export function formatTimeLeft(ms: number): string {
   return hours < 48 ? plural(hours, "hour") : plural(Math.round(hours / 24), "day");
 }
 
-export function formatCost(cost: number | null, rehearsal: boolean): string {
+/** "at 3:00 PM", with the day unless that is today. */
+export function formatClock(at: number, now: number): string {
+  const date = new Date(at);
+  const time = `at ${date.toLocaleTimeString([], { timeStyle: "short" })}`;
+  if (date.toDateString() === new Date(now).toDateString()) return time;
+  return `on ${date.toLocaleDateString([], { month: "short", day: "numeric" })} ${time}`;
+}
+
+export function formatCost(
+  cost: number | null,
+  { rehearsal, estimated }: { rehearsal?: boolean; estimated: boolean },
+): string {
   if (rehearsal) return "no cost";
   if (cost === null) return "cost unknown";
-  return cost > 0 && cost < 0.01 ? "<$0.01" : `$${cost.toFixed(2)}`;
+  const dollars = cost > 0 && cost < 0.01 ? "<$0.01" : `$${cost.toFixed(2)}`;
+  return estimated ? `est. ${dollars}` : dollars;
 }
 
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
 
+export function formatCount(count: number): string {
+  return COMPACT.format(count);
+}
+
 export function formatTokens(tokens: number | null): string {
-  return tokens === null ? "tokens unknown" : `${COMPACT.format(tokens)} tokens`;
+  return tokens === null ? "tokens unknown" : `${formatCount(tokens)} tokens`;
 }
 
 export function folderName(path: string): string {

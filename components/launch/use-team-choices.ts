@@ -1,0 +1,29 @@
+// What the launch form changes in a team's file, and what the team then comes to.
+import { useState } from "react";
+import { resolveTeam } from "@/server/core/profiles";
+import type { Profile, Team } from "@/server/core/team";
+import { type BudgetDraft, readBudget } from "../limits/budget-fields";
+import { type Lineup, type Programs, withStandIns } from "./lineup";
+
+/** Null until there is a team. */
+export function useTeamChoices(written: Team | undefined, programs: Programs) {
+  const [lineups, setLineups] = useState<Record<string, Lineup>>({});
+  const [profile, setProfile] = useState<Profile>();
+  const [limits, setLimits] = useState<BudgetDraft>({});
+  if (!written) return null;
+
+  const chosen = lineups[written.name] ?? {};
+  const agents = withStandIns(written, chosen, programs);
+  const input = { profile, agents, budget: readBudget(limits) };
+  const resolved = resolveTeam(written, input);
+  const runtimes = Object.fromEntries(Object.entries(agents).map(([name, { runtime }]) => [name, { runtime }]));
+  const unchosen = resolveTeam(written, { profile, agents: runtimes }).team;
+  const onChange = (agent: string, choice: Lineup[string]) =>
+    setLineups({ ...lineups, [written.name]: { ...chosen, [agent]: choice } });
+  return {
+    input,
+    team: resolved.team,
+    agentFields: { teams: { written, resolved: resolved.team, unchosen }, lineup: agents, programs, onChange },
+    computeFields: { written, resolved, programs, limits, onProfile: setProfile, onLimits: setLimits },
+  };
+}

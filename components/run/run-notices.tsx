@@ -1,0 +1,57 @@
+// What the owner should know of a live run, but need not decide: a limit that is near, and a used-up quota.
+import { describeMeter, levelOf, meters } from "@/server/core/budget";
+import type { Need } from "@/server/core/needs";
+import type { Run, Seat } from "@/server/core/run";
+import { ChangeLimitsButton } from "../limits/change-limits";
+import { formatClock, formatTimeLeft, RUNTIME_TITLES } from "../ui/format";
+import { Notice } from "../ui/notice";
+import { useNow } from "../ui/time";
+
+/** How long the server waits when a provider has not said when its quota resets. */
+const UNKNOWN_RESET_MS = 5 * 60_000;
+
+export function RunNotices({ run, needs }: { run: Run; needs: Need[] }) {
+  const now = Math.max(useNow(run.endedAt ? null : 5000), Date.now());
+  if (run.endedAt) return null;
+  const carded = needs.flatMap((need) => (need.kind === "limit" ? [need.meter] : []));
+  const pressing = meters(run, now).filter(
+    (meter) =>
+      levelOf(meter) !== "ok" && !carded.some(({ seat, measure }) => seat === meter.seat && measure === meter.measure),
+  );
+  return (
+    <>
+      {pressing[0] && (
+        <Notice tone="warn">
+          <div className="-my-0.5 flex flex-wrap items-center justify-between gap-x-4 gap-y-1">
+            <p>
+              <span className="font-medium">
+                {pressing.some((meter) => levelOf(meter) === "reached") ? "At" : "Near"} a limit.
+              </span>{" "}
+              {pressing.map(describeMeter).join(" ")} Work pauses at the limit.
+            </p>
+            <ChangeLimitsButton run={run} seat={pressing[0].seat} />
+          </div>
+        </Notice>
+      )}
+      {run.seats
+        .filter(({ state }) => state === "quota")
+        .map((seat) => (
+          <QuotaNotice key={seat.id} seat={seat} now={now} />
+        ))}
+    </>
+  );
+}
+
+function QuotaNotice({ seat: { id, runtime, since, resetsAt }, now }: { seat: Seat; now: number }) {
+  const at = resetsAt ? Date.parse(resetsAt) : Date.parse(since) + UNKNOWN_RESET_MS;
+  const when = `${formatClock(at, now)}, in ${formatTimeLeft(at - now)}`;
+  return (
+    <Notice tone="warn">
+      <span className="font-medium">
+        {id} has used up its quota in {RUNTIME_TITLES[runtime]}.
+      </span>{" "}
+      {resetsAt ? `It resets ${when}` : `The provider gave no reset time, so Muster tries again ${when}`}. The work
+      resumes by itself.
+    </Notice>
+  );
+}
