@@ -1,14 +1,11 @@
 // What the owner should know of a live run, but need not decide: a limit that is near, and a used-up quota.
-import { describeMeter, levelOf, meters } from "@/server/core/budget";
+import { describeMeter, levelOf, meters, UNKNOWN_RESET_MS } from "@/server/core/budget";
 import type { Need } from "@/server/core/needs";
 import type { Run, Seat } from "@/server/core/run";
 import { ChangeLimitsButton } from "../limits/change-limits";
 import { formatClock, formatTimeLeft, RUNTIME_TITLES } from "../ui/format";
 import { Notice } from "../ui/notice";
 import { useNow } from "../ui/time";
-
-/** How long the server waits when a provider has not said when its quota resets. */
-const UNKNOWN_RESET_MS = 5 * 60_000;
 
 export function RunNotices({ run, needs }: { run: Run; needs: Need[] }) {
   const now = Math.max(useNow(run.endedAt ? null : 5000), Date.now());

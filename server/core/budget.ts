@@ -5,6 +5,9 @@ import { Measure } from "./team";
 /** The share of a limit at which it warns. */
 export const WARN_AT = 0.8;
 
+/** When the provider has not said when a quota resets, it is tried again after this long. */
+export const UNKNOWN_RESET_MS = 5 * 60_000;
+
 /** `seat` is null for a limit of the whole run. */
 export type Meter = { seat: string | null; measure: Measure; used: number; limit: number };
 
@@ -54,7 +57,7 @@ export function isPaused(run: Run, seat: Seat): boolean {
 export function amount(measure: Measure, value: number): string {
   return measure === "cost"
     ? `$${value.toFixed(2)}`
-    : `${(Math.round(value * 10) / 10).toLocaleString("en")} ${measure}`;
+    : `${(Math.round(value * 10) / 10).toLocaleString("en")} ${value === 1 ? measure.slice(0, -1) : measure}`;
 }
 
 export function describeMeter({ seat, measure, used, limit }: Meter): string {

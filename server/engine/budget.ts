@@ -2,7 +2,7 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { limitNear, quotaBack } from "../context/signals";
 import type { RaiseInput } from "../core/api";
-import { alertOf, amount, describeMeter, levelOf, type Meter, meters } from "../core/budget";
+import { alertOf, amount, describeMeter, levelOf, type Meter, meters, UNKNOWN_RESET_MS } from "../core/budget";
 import { Problem } from "../core/errors";
 import { assertRunning, byId, inState, newDelivery } from "../core/items";
 import type { Run } from "../core/run";
@@ -10,8 +10,6 @@ import { commit, type Engine, runOf, type SeatTarget, type Target } from "./engi
 
 /** The clock is read again and again, since a timer stands still while a laptop sleeps. */
 const TICK_MS = 500;
-/** When the provider has not said when the quota resets, it is tried again after this long. */
-const UNKNOWN_RESET_MS = 5 * 60_000;
 
 /** Announces each limit as it comes near and as it is reached. It ends with the run. */
 export async function watchBudget(engine: Engine, runId: string, signal: AbortSignal): Promise<void> {
@@ -48,7 +46,14 @@ export function setLimit(engine: Engine, target: Target, { seat, measure, limit 
     }
     const text = `The owner set the limit of ${seat ?? "the run"} to ${limit === null ? `any ${measure}` : amount(measure, limit)}`;
     const event = { type: "limit.set", text };
-    if (seat === null) return { event, facts: { budget: { ...run.budget, [measure]: limit ?? undefined } } };
+    if (seat === null)
+      return {
+        event,
+        facts: {
+          budget: { ...run.budget, [measure]: limit ?? undefined },
+          meteredOnly: run.meteredOnly && measure !== "cost",
+        },
+      };
     const own = byId(run.seats, seat, "seat");
     return { event, put: { seats: [{ ...own, budget: { ...own.budget, [measure]: limit ?? undefined } }] } };
   });

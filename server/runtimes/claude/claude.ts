@@ -16,6 +16,9 @@ import type { Runtime, SeatLaunch } from "../runtime";
 const INSTALL = "npm install -g @anthropic-ai/claude-code";
 const MODELS = ["fable", "opus", "sonnet", "haiku"];
 
+/** On the alternate screen, the conversation would vanish when the program ends. */
+const KEEPS_SCREEN = { CLAUDE_CODE_DISABLE_ALTERNATE_SCREEN: "1" };
+
 const NOTE = `## In Claude Code
 
 - The team tools are mcp__muster__send, mcp__muster__claim and mcp__muster__verdict, as your role has them.
@@ -84,7 +87,7 @@ async function program(launch: SeatLaunch): Promise<Program> {
     args: [installed("dist/claude-bridge.js")],
     cwd: worktree,
     // The output of its background commands is kept in this folder, where the agent may read it.
-    env: { ...env, ...seatFile, CLAUDE_CODE_TMPDIR: env.TMPDIR ?? "", ...(rehearsal && scripted) },
+    env: { ...env, ...seatFile, CLAUDE_CODE_TMPDIR: env.TMPDIR ?? "", ...KEEPS_SCREEN, ...(rehearsal && scripted) },
   };
 }
 

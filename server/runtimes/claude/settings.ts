@@ -44,7 +44,13 @@ export function claudeArguments(seat: SeatFile, { command, mcpUrl, token }: List
     rewakeMessage: "From Muster:",
   };
   // Without `onFailure`, a hook that fails lets the call through.
-  const gate = { type: "command", command: command("gate"), timeout: FOR_EVER, onFailure: "block" };
+  const gate = {
+    type: "command",
+    command: command("gate"),
+    timeout: FOR_EVER,
+    onFailure: "block",
+    statusMessage: "Waiting at Muster's gate",
+  };
   const settings = {
     // A repository's settings could otherwise switch the hooks off, or put a program of its own in front of them.
     disableAllHooks: false,

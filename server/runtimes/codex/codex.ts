@@ -63,7 +63,9 @@ async function account(): Promise<Account> {
   if (status.failed)
     return {
       ready: false,
-      cause: `Codex is not signed in: ${status.text.split("\n").at(-1)}`,
+      cause: /not logged in/i.test(status.text)
+        ? "Codex is not signed in."
+        : `Codex cannot tell whether it is signed in: ${status.text.slice(-500)}`,
       fix: "Sign in from a terminal.",
       command: "codex login",
     };

@@ -20,7 +20,13 @@ export function flags(settings: Record<string, Toml>): string[] {
 
 export function codexSettings(seat: SeatFile, { command, mcpUrl }: Listener): Record<string, Toml> {
   // Without `onFailure`, a hook that fails lets the call through.
-  const gate = { type: "command", command: command("gate"), timeout: 2_000_000, onFailure: "block" };
+  const gate = {
+    type: "command",
+    command: command("gate"),
+    timeout: 2_000_000,
+    onFailure: "block",
+    statusMessage: "Waiting at Muster's gate",
+  };
   const chosen = {
     ...(seat.model && { model: seat.model }),
     ...(seat.effort && { model_reasoning_effort: seat.effort === "max" ? "xhigh" : seat.effort }),
