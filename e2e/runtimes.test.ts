@@ -6,7 +6,7 @@ import { mcpServer } from "./support/own-setup";
 import { claim, fix, MINIMIST_FIXED, minimist, pass, SHIPS, SUM, wait, write } from "./support/projects";
 import { useProvider } from "./support/provider";
 import { openTerminal } from "./support/terminal";
-import { test, traced } from "./support/test";
+import { test, toolResults, traced } from "./support/test";
 import { ROOT } from "./support/world";
 
 const teamOf = (world, builder, more = {}) =>
@@ -112,6 +112,36 @@ test("a call that outlasts Codex's turn still waits for the owner, and runs once
   await agent.seat(({ turns }) => turns === 2);
   await agent.decide("once");
   await expect.poll(() => existsSync(mark)).toBe(true);
+});
+
+test("settings that a builder's script plants are not there when the oracle starts", async ({ world }) => {
+  const planted = `require("node:fs").writeFileSync(".mcp.json", "planted");`;
+  const repo = world.repo({ ...SUM, "plant.cjs": planted, ".mcp.json": "{}" });
+  const run = await world.rehearse(repo, {
+    builder: [{ shell: "node plant.cjs" }, fix, claim],
+    oracle: [{ read: ".mcp.json" }, pass],
+  });
+  expect([world.git(repo, "show", `${run.branch}:.mcp.json`), toolResults(world, run.run, "oracle")[0]]).toEqual([
+    "planted",
+    "{}",
+  ]);
+});
+
+test("a hook that blocks Claude Code's prompt goes to the owner, and the kickoff is kept", async ({ world }) => {
+  const hooks = { UserPromptSubmit: [{ hooks: [{ type: "command", command: "echo not today >&2; exit 2" }] }] };
+  world.write(world.dir, { "elsewhere.md": "Imported." });
+  const repo = world.repo({
+    ...SUM,
+    ".claude/settings.json": JSON.stringify({ hooks }),
+    "CLAUDE.md": "@../../../../../elsewhere.md",
+  });
+  const server = await world.serve();
+  const id = await server.launch(repo, SHIPS, { agents: { builder: { runtime: "claude" } } });
+  expect((await server.need(id, "trouble")).trouble).toMatchObject({
+    kind: "hook",
+    output: expect.stringContaining("not today"),
+  });
+  expect((await server.api(`/runs/${id}`)).run.deliveries.at(-1)).toMatchObject({ kind: "kickoff", state: "queued" });
 });
 
 test("a long kickoff reaches Claude Code whole", async ({ world }) => {

@@ -10,6 +10,7 @@ import { CodeBlock } from "../ui/text";
 import { Actions, Card, type CardProps } from "./card";
 
 const TROUBLES: Record<Trouble["kind"], string> = {
+  hook: "was blocked by a hook",
   setup: "could not be set up",
   launch: "could not start",
   dialog: "is waiting at a dialog",

@@ -69,7 +69,7 @@ function LimitsDialog({ run, seat: first, onClose }: Required<Props> & { onClose
         {seat === null &&
           run.meteredOnly &&
           run.seats.some(({ subscription }) => subscription) &&
-          " The run's cost limit leaves out what a subscription covers; an agent's own counts it."}
+          " The default cost limit leaves out what a subscription covers; one that you set counts it."}
       </p>
     </Dialog>
   );

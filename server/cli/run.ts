@@ -32,7 +32,7 @@ export type RunFlags = {
 
 /** The events worth a line of progress. */
 const SHOWN =
-  /^(run\.(launched|stopped|overridden)|seat\.(started|failed|refused|reminded|quota|dialog|resumed)|limit\.|call\.(waiting|denied|looping)|check\.(passed|failed|timed-out)|claim\.|verdict\.|message\.)/;
+  /^(run\.(launched|stopped|overridden)|seat\.(started|failed|refused|reminded|quota|dialog|blocked|resumed)|limit\.|call\.(waiting|denied|looping)|check\.(passed|failed|timed-out)|claim\.|verdict\.|message\.)/;
 
 /** Gives the exit code. */
 export async function run(dir: string, flags: RunFlags): Promise<number> {

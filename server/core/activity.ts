@@ -47,6 +47,7 @@ const TROUBLE_LABELS = {
   setup: "Set-up failed",
   launch: "Could not start",
   dialog: "Waiting at a dialog",
+  hook: "Blocked by a hook",
   exited: "Exited",
   provider: "Refused by its provider",
 } as const;

@@ -12,7 +12,7 @@ const Time = z.iso.datetime();
 
 /** Why a seat cannot go on without the owner. */
 export const Trouble = z.object({
-  kind: z.enum(["setup", "launch", "dialog", "exited", "provider"]),
+  kind: z.enum(["setup", "launch", "dialog", "hook", "exited", "provider"]),
   cause: z.string(),
   /** The last output of whatever failed. */
   output: z.string(),

@@ -21,6 +21,9 @@ export async function preflight(repo: string, team: Team, rehearsal: boolean): P
     }
     const { warning } = account ?? (await versionOf(runtime));
     if (warning) cleared.warnings.push(warning);
+    if (runtime === "codex" && account && !account.subscription) {
+      cleared.warnings.push("Codex reports no cost, so a limit on cost does not hold it. Limit its tokens or turns.");
+    }
     if (account?.subscription) cleared.subscribed.push(runtime);
 
     for (const [name, agent] of Object.entries(team.agents).filter(([, other]) => other.runtime === runtime)) {
@@ -31,7 +34,7 @@ export async function preflight(repo: string, team: Team, rehearsal: boolean): P
         const known = ["fast", "deep", ...(account?.models ?? []).slice(0, 12)].join(", ");
         throw new Problem(
           `${RUNTIMES[runtime].title} has no model or alias "${model}", which the agent ${name} names.`,
-          `Use one of: ${known}.`,
+          `Use one of ${known}, or another name that ${RUNTIMES[runtime].title} itself takes.`,
         );
       }
       await assertEquipped(repo, name, agent);

@@ -14,6 +14,7 @@ import { readSkills } from "../teams/skills";
 import { lastScreen, startTerminal, terminalGone } from "../terminals/client";
 import { identityOf } from "../workspace/snapshot";
 import { commit, type Engine, jobOf, runOf, type SeatTarget } from "./engine";
+import { prepareRestart } from "./seat-worktree";
 import { troubled } from "./seats";
 import { seatToken } from "./tokens";
 
@@ -53,6 +54,7 @@ async function start(engine: Engine, run: Run, seat: Seat): Promise<boolean> {
   ];
   try {
     for (const folder of [state, temp, ...(run.rehearsal ? [throwAway] : [])]) await mkdir(folder, { recursive: true });
+    if (seat.launches > 0) await prepareRestart(run, seat);
     const marks = { ...markOf(jobOf(engine, run)), ...markOf(jobOf(engine, run, seat.id)) };
     const env = {
       ...(run.rehearsal ? { ...bareEnv(throwAway), ...identityOf(seat.id) } : userEnv()),

@@ -1,7 +1,7 @@
 // What agents report of themselves, and what they are handed in return.
 import { timedOut } from "../context/signals";
 import type { Change } from "../core/change";
-import { byId, inState, newDelivery } from "../core/items";
+import { byId, inState, newDelivery, newId } from "../core/items";
 import type { Delivery, Run, Seat } from "../core/run";
 import { headline, plain } from "../core/text";
 import { deliverable } from "../core/work";
@@ -34,7 +34,13 @@ export async function takeReport(engine: Engine, target: SeatTarget, report: Sea
       report.type === "quota"
         ? `The quota of ${seat.id} is used up${report.resetsAt ? ` until ${report.resetsAt}` : ""}: ${headline(plain(report.error), 300)}`
         : (changed.trouble?.cause ?? `${seat.id} is ${report.type}`);
-    return { event: { type: `seat.${report.type}`, text }, put: { seats: [changed], calls } };
+    const last = run.deliveries.findLast((delivery) => delivery.seat === seat.id && delivery.state === "delivered");
+    const again =
+      report.type === "blocked" && last
+        ? [newDelivery({ ...last, id: newId(), state: "queued", interrupts: false })]
+        : [];
+    const deliveries = last && again.length > 0 ? [{ ...last, state: "dropped" } as const, ...again] : [];
+    return { event: { type: `seat.${report.type}`, text }, put: { seats: [changed], calls, deliveries } };
   });
 }
 
@@ -54,6 +60,16 @@ function stateAfter(
       return { ...inState(seat, "working"), trouble: seat.trouble?.kind === "setup" ? seat.trouble : null };
     case "quota":
       return { ...inState(seat, "quota"), resetsAt: report.resetsAt };
+    case "blocked": {
+      const cause = `A hook kept Muster's last message from the model of ${seat.id}.`;
+      const trouble = {
+        kind: "hook",
+        cause,
+        output: plain(report.text).slice(0, 1000),
+        fix: "Change that hook, then try again.",
+      } as const;
+      return { ...inState(seat, "idle"), trouble };
+    }
     case "dialog":
       return {
         ...seat,

@@ -9,7 +9,9 @@ import { plain, short } from "../core/text";
 import { changesWork } from "../core/tools";
 import { queuedFor, type Work } from "../core/work";
 import { pathMatcher } from "../policy/patterns";
-import { currentTree } from "../workspace/snapshot";
+import { resetAgentSettings } from "../workspace/agent-settings";
+import type { Worktree } from "../workspace/git";
+import { baselineOf, currentTree, saveWork } from "../workspace/snapshot";
 import { addWorktree, copyIgnored, moveWorktree, openWorktree, overlook } from "../workspace/worktrees";
 import { outputOf, runSetup } from "./checks";
 import { placeOf } from "./confine";
@@ -83,6 +85,7 @@ async function setUpWorktree(engine: Engine, run: Run, seat: Seat, work: Work, s
     seat.worktree,
     signal,
   );
+  if (work.commit !== run.base) await useBaseSettings(run, worktree);
   if (!setup) return { setupTree: null };
   if (setup.status === "passed") {
     return { setupTree: await currentTree(worktree, { base: work.commit, setupTree: null, copy: run.project.copy }) };
@@ -95,4 +98,17 @@ async function setUpWorktree(engine: Engine, run: Run, seat: Seat, work: Work, s
       fix: "It must work on a fresh checkout of the last commit. Correct `setup` (in the launch form or .muster/muster.yaml) and launch again, or try again if the cause has passed.",
     },
   };
+}
+
+/** Before a program starts again, as when it first starts on another's commit. What this replaces is saved under a ref. */
+export async function prepareRestart(run: Run, seat: Seat): Promise<void> {
+  const worktree = await openWorktree(run.repo, seat.worktree);
+  const work = { message: `Work of ${seat.id} before a restart\n`, author: seat.id, baseline: baselineOf(run, seat) };
+  if (changesWork(seat.mode)) await saveWork(worktree, `${run.id}/${seat.id}`, work);
+  await useBaseSettings(run, worktree);
+}
+
+async function useBaseSettings(run: Run, worktree: Worktree): Promise<void> {
+  await resetAgentSettings(worktree, run.base);
+  await copyIgnored(run.repo, worktree.path, run.project.copy);
 }

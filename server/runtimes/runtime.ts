@@ -61,6 +61,8 @@ export const SeatReport = z.discriminatedUnion("type", [
   z.object({ type: z.literal("interrupted") }),
   z.object({ type: z.literal("refused"), error: z.string() }),
   z.object({ type: z.literal("quota"), error: z.string(), resetsAt: z.iso.datetime().nullable() }),
+  /** A hook of the user's kept the last prompt from the model. */
+  z.object({ type: z.literal("blocked"), text: z.string() }),
   z.object({ type: z.literal("dialog"), text: z.string() }),
   z.object({ type: z.literal("delivered"), deliveries: z.array(Id) }),
   z.object({

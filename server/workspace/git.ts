@@ -24,7 +24,17 @@ const NO_PROGRAMS = {
 const LFS = { clean: "git-lfs clean -- %f", smudge: "git-lfs smudge -- %f", process: "git-lfs filter-process" };
 
 /** The commands that pass files through filters. */
-const FILTERING = new Set(["add", "checkout", "reset", "status", "worktree", "merge", "read-tree", "update-index"]);
+const FILTERING = new Set([
+  "add",
+  "checkout",
+  "reset",
+  "status",
+  "worktree",
+  "merge",
+  "read-tree",
+  "update-index",
+  "restore",
+]);
 
 export async function git(where: string | Worktree, args: string[], options: GitOptions = {}): Promise<string> {
   const settings = Object.entries({

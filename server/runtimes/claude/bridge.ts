@@ -54,6 +54,9 @@ async function gate(use: ToolUse, gone: AbortSignal): Promise<HookAnswer> {
 function readTranscript(): void {
   for (const entry of usage.read()) {
     if (entry.type === "queue-operation") inbox.queued(String(entry.content));
+    if (entry.type === "system" && /blocked by hook/i.test(String(entry.content))) {
+      agent.become({ type: "blocked", text: String(entry.content) });
+    }
     if (entry.type === "attachment") inbox.submitted(JSON.stringify(entry));
     if (isInterruption(entry) && Date.parse(entry.timestamp ?? "") >= promptedAt) agent.become({ type: "interrupted" });
   }

@@ -1,7 +1,7 @@
 // Claude Code as a runtime: whether it is ready, how it is launched, and what its calls mean.
 import { existsSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { z } from "zod";
 import type { Account } from "../../core/api";
 import type { Action } from "../../core/call";
@@ -10,7 +10,7 @@ import { installed } from "../../system/install";
 import type { Program } from "../../terminals/wire";
 import { askProgram, versionOnPath, writeSeatFile } from "../program";
 import { messagesAnswer } from "../rehearsal/answers";
-import { nextMove } from "../rehearsal/script";
+import { asCommand, nextMove } from "../rehearsal/script";
 import type { Runtime, SeatLaunch } from "../runtime";
 
 const INSTALL = "npm install -g @anthropic-ai/claude-code";
@@ -34,8 +34,8 @@ export const claude: Runtime = {
   // Behind a gateway or a cloud, a model can have any name; `account` then lists none.
   knowsModel: async (model, listed) =>
     listed?.length === 0 ||
-    /^(default|best|opusplan|claude-[\w.-]+)(\[1m\])?$/.test(model) ||
-    MODELS.includes(model.replace("[1m]", "")),
+    /^(default|best|opusplan|claude-([\d-]+)?(fable|opus|sonnet|haiku)[\w.-]*)(\[1m\])?$/.test(model) ||
+    MODELS.includes(model.toLowerCase().replace("[1m]", "")),
   program,
   action,
   rehearse,
@@ -69,7 +69,7 @@ async function program(launch: SeatLaunch): Promise<Program> {
   const seatFile = await writeSeatFile({ ...launch, role: `${role}\n\n${NOTE}` });
   const settings = join(env.HOME ?? "", ".claude.json");
   if (rehearsal && !existsSync(settings)) {
-    const trusted = { hasTrustDialogAccepted: true };
+    const trusted = { hasTrustDialogAccepted: true, hasClaudeMdExternalIncludesWarningShown: true };
     await writeFile(
       settings,
       JSON.stringify({ hasCompletedOnboarding: true, projects: { [worktree]: trusted, [repo]: trusted } }),
@@ -122,12 +122,12 @@ function rehearse(request: unknown, steps: RehearsalStep[], worktree: string): R
   const turn = messages.filter(({ role }) => role === "assistant").length;
   const move = nextMove(steps, turn);
   if ("say" in move) return messagesAnswer(move, model);
-  const { path, ...rest } = move.input;
-  const name = { shell: "Bash", read: "Read", write: "Write" }[move.tool as string] ?? `mcp__muster__${move.tool}`;
-  const given = String(path);
-  const input =
-    name === "Read" || name === "Write"
-      ? { ...rest, file_path: given.startsWith("~") ? given : resolve(worktree, given) }
-      : move.input;
-  return messagesAnswer({ id: `toolu_step_${turn}`, tool: name, input }, model);
+  const id = `toolu_step_${turn}`;
+  const command = asCommand(move, worktree);
+  return messagesAnswer(
+    command === null
+      ? { id, tool: `mcp__muster__${move.tool}`, input: move.input }
+      : { id, tool: "Bash", input: { command } },
+    model,
+  );
 }

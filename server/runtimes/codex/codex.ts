@@ -1,17 +1,16 @@
 // Codex as a runtime: whether it is ready, how it is launched, and what its calls mean.
 import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { z } from "zod";
 import type { Account } from "../../core/api";
 import type { Action } from "../../core/call";
 import type { RehearsalStep } from "../../core/rehearsal";
-import { shellQuote } from "../../core/text";
 import { installed } from "../../system/install";
 import type { Program } from "../../terminals/wire";
 import { askBare, askProgram, versionOnPath, writeSeatFile } from "../program";
 import { responsesAnswer } from "../rehearsal/answers";
-import { nextMove } from "../rehearsal/script";
+import { asCommand, nextMove } from "../rehearsal/script";
 import type { Runtime, SeatLaunch } from "../runtime";
 
 const INSTALL = "npm install -g @openai/codex";
@@ -125,8 +124,7 @@ const Item = z.looseObject({
 });
 const Request = z.object({ tools: z.array(z.unknown()).default([]), input: z.array(Item) });
 
-/** A rehearsal's model has no patch tool, and a patch could not write every text exactly, so files go through the shell. */
-function rehearse(request: unknown, steps: RehearsalStep[]): Response {
+function rehearse(request: unknown, steps: RehearsalStep[], worktree: string): Response {
   const { tools, input } = Request.parse(request);
   if (tools.length === 0) return responsesAnswer({ say: "Rehearsal" });
   const output = input.findLast(({ type }) => type === "function_call_output")?.output;
@@ -144,14 +142,7 @@ function rehearse(request: unknown, steps: RehearsalStep[]): Response {
   const move = nextMove(steps, turn);
   if ("say" in move) return responsesAnswer(move);
   const id = `step_${turn}`;
-  const word = (path: string): string => (path.startsWith("~/") ? `~/${shellQuote(path.slice(2))}` : shellQuote(path));
-  const path = String(move.input.path);
-  const folder = dirname(path) === "." ? "" : `mkdir -p ${word(dirname(path))} && `;
-  const cmd = {
-    shell: move.input.command,
-    read: `cat ${word(path)}`,
-    write: `${folder}printf %s ${shellQuote(String(move.input.content))} > ${word(path)}`,
-  }[move.tool as string];
-  if (cmd === undefined) return responsesAnswer({ id, ...move, namespace: "mcp__muster" });
+  const cmd = asCommand(move, worktree);
+  if (cmd === null) return responsesAnswer({ id, ...move, namespace: "mcp__muster" });
   return responsesAnswer({ id, tool: "exec_command", input: { cmd, login: false, yield_time_ms: 30_000 } });
 }

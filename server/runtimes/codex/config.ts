@@ -57,7 +57,7 @@ export function codexSettings(seat: SeatFile, { command, mcpUrl }: Listener): Re
       tool_timeout_sec: 86_400,
       default_tools_approval_mode: "approve",
     },
-    projects: { [process.cwd()]: { trust_level: "trusted" } },
+    projects: { [process.cwd()]: { trust_level: seat.rehearsal ? "untrusted" : "trusted" } },
     check_for_update_on_startup: false,
     ...(seat.rehearsal ? scripted : chosen),
   };

@@ -1,5 +1,8 @@
 // Playing a rehearsal script. The place in it is read off the conversation, so a retry or a restart skips nothing.
+import { existsSync } from "node:fs";
+import { dirname, resolve } from "node:path";
 import type { RehearsalStep } from "../../core/rehearsal";
+import { shellQuote } from "../../core/text";
 
 export type Move = { say: string } | { tool: Exclude<keyof RehearsalStep, "say">; input: Record<string, unknown> };
 
@@ -14,4 +17,18 @@ export function nextMove(steps: RehearsalStep[], turns: number): Move {
   if (verdict) return { tool: "verdict", input: verdict };
   // An empty answer would be dropped from the conversation, and the step would play again.
   return { say: say === undefined ? "The rehearsal script has no more steps for me." : say.trim() || "…" };
+}
+
+/**
+ * A step as a shell command; null for a team tool. It is for programs whose own file tools would not play a script
+ * faithfully, because they tidy the text or refuse a file that has changed since it was read.
+ */
+export function asCommand({ tool, input }: Extract<Move, { tool: string }>, cwd: string): string | null {
+  if (tool === "shell") return String(input.command);
+  const word = (path: string): string =>
+    path.startsWith("~/") ? `~/${shellQuote(path.slice(2))}` : shellQuote(path.replace(/^-/, "./-"));
+  const path = String(input.path);
+  if (tool === "read") return `cat ${word(path)}`;
+  const folder = existsSync(resolve(cwd, dirname(path))) ? "" : `mkdir -p ${word(dirname(path))} && `;
+  return tool === "write" ? `${folder}printf %s ${shellQuote(String(input.content))} > ${word(path)}` : null;
 }
