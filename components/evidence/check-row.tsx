@@ -2,7 +2,8 @@
 import clsx from "clsx";
 import { RotateCw } from "lucide-react";
 import type { Check, Run } from "@/server/core/run";
-import { describeCheck, headClaim, isPending, latestCheck } from "@/server/core/ship-gate";
+import { describeCheck, headClaim, isPending } from "@/server/core/ship-gate";
+import { latestCheck } from "@/server/core/standing";
 import { useCommand } from "../client/queries";
 import { runUrl } from "../client/urls";
 import { AppLink } from "../ui/app-link";
@@ -13,6 +14,7 @@ import { type Tone, ToneIcon } from "../ui/tone";
 import { OutputGlimpse } from "./check-output";
 
 export const CHECK_TONES: Record<Check["status"], Tone> = {
+  "not-needed": "quiet",
   queued: "quiet",
   running: "busy",
   passed: "good",

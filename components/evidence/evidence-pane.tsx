@@ -1,7 +1,8 @@
 // The evidence: each claim, newest first, beside what Muster and the oracle found; then the base.
 import type { ReactNode } from "react";
 import type { Check, Claim, Run } from "@/server/core/run";
-import { headClaim, latestCheck, weakenings } from "@/server/core/ship-gate";
+import { headClaim, weakenings } from "@/server/core/ship-gate";
+import { latestCheck } from "@/server/core/standing";
 import { Pane } from "../run/pane";
 import { Notice } from "../ui/notice";
 import { Bullets, Commit, Prose } from "../ui/text";

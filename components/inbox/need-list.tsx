@@ -44,6 +44,9 @@ function NeedCard({ need }: { need: Need }) {
       return <LoopingCard need={need} />;
     case "limit":
       return <LimitCard need={need} />;
+    case "setup":
+    case "proposal":
+      return null;
     case "stalled":
       return <StalledCard need={need} />;
     case "weakened":

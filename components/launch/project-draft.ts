@@ -1,26 +1,33 @@
 // A project's set-up and checks while the form edits them.
-import type { Project } from "@/server/core/project";
+import type { LaunchInput } from "@/server/core/api";
+import type { CheckSpec, Project } from "@/server/core/project";
 import { DEFAULT_TIMEOUT_SECONDS } from "@/server/core/timeout";
 
-export type DraftCheck = { key: number; name: string; command: string; timeout: string };
+export type DraftCheck = { key: number; name: string; command: string; timeout: string; spec?: CheckSpec };
 export type Draft = { setup: string; checks: DraftCheck[] };
 
 export function toDraft({ setup, checks }: Project): Draft {
   return {
     setup: setup ?? "",
-    checks: checks.map(({ name, command, timeoutSeconds }, key) => ({
+    checks: checks.map((spec, key) => ({
       key,
-      name,
-      command,
-      timeout: `${timeoutSeconds}`,
+      name: spec.name,
+      command: spec.command,
+      timeout: `${spec.timeoutSeconds}`,
+      spec,
     })),
   };
 }
 
-export function fromDraft({ setup, checks }: Draft): Pick<Project, "setup" | "checks"> {
+export function fromDraft({ setup, checks }: Draft): Pick<LaunchInput, "setup" | "checks"> {
   return {
     setup: setup.trim() || null,
-    checks: checks.map(({ name, command, timeout }) => ({ name, command, timeoutSeconds: Number(timeout) })),
+    checks: checks.map(({ name, command, timeout, spec }) => ({
+      ...spec,
+      name,
+      command,
+      timeoutSeconds: Number(timeout),
+    })),
   };
 }
 

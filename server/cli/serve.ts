@@ -1,4 +1,5 @@
 // `muster` and `muster demo`: serve the dashboard, or use the server that is already running.
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import open from "open";
@@ -6,13 +7,14 @@ import { Problem } from "../core/errors";
 import { plural } from "../core/text";
 import { type RunningServer, type ServerOptions, startServer } from "../http/server";
 import { type Home, openHome } from "../system/home";
+import { isBlank } from "../workspace/habits";
 import { openRepository } from "../workspace/repository";
 import { type Client, findServer, runPage, signInLink } from "./client";
 
 export type ServeFlags = { port?: number; open: boolean };
 
 export async function serve(given: string | undefined, flags: ServeFlags): Promise<void> {
-  if (given !== undefined) await openRepository(given);
+  if (given !== undefined && !(existsSync(given) && (await isBlank(given)))) await openRepository(given);
   const dir = resolve(given ?? ".");
   const { client, own } = await startOrFind(openHome(), { dir, port: flags.port, transient: false });
   await show(await signInLink(client, "/", dir), own, flags);

@@ -1,7 +1,11 @@
 // What an agent is given to work from: its kickoff, a claim to review, a message.
 import type { Claim, Message, Run, Seat } from "../core/run";
-import { describeCheck, latestCheck, weakenings } from "../core/ship-gate";
+import { describeCheck, weakenings } from "../core/ship-gate";
+import { latestCheck } from "../core/standing";
 import { branch, leaf } from "./xml";
+
+const NO_CHECKS =
+  "The project has no checks yet. The work should bring its own: a test script that the usual tools find, or `checks: {test: COMMAND}` in .muster/muster.yaml. They count once the owner accepts them.";
 
 export function kickoff(run: Run, seat: Seat): string {
   const { setup, checks } = run.project;
@@ -11,8 +15,12 @@ export function kickoff(run: Run, seat: Seat): string {
     leaf("goal", run.goal, { from: "owner" }),
     leaf("base", run.base),
     leaf("setup", setup, { state: "already run in your worktree" }),
-    ...checks.map(({ name, command }) => leaf("check", command, { name })),
-    leaf("note", checks.length === 0 ? "The project has no checks, so the work must be tried by hand." : null),
+    leaf("your-folder", run.folder),
+    ...checks.map(({ name, command, folder }) =>
+      leaf("check", command, { name, folder: folder ?? run.project.folder }),
+    ),
+    ...run.project.excused.map(({ check, test }) => leaf("excused-test", test, { check })),
+    leaf("note", checks.length === 0 ? NO_CHECKS : null),
     leaf("next", builds ? "Meet the goal, then call `claim`." : waits),
   ]);
 }
@@ -23,7 +31,7 @@ export function reviewBrief(run: Run, seat: Seat, claim: Claim): string {
     const [now, before] = [latestCheck(run, claim.id, name), latestCheck(run, null, name)];
     return leaf(
       "check",
-      `${now && describeCheck(now)}; on the base it ${before ? describeCheck(before) : "has not run"}`,
+      `${now && describeCheck(now, run)}; on the base it ${before ? describeCheck(before) : "has not run"}`,
       { name },
     );
   });

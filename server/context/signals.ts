@@ -1,7 +1,8 @@
 // Signals: what an agent is told when something is refused or fails. Each gives the event, its cause and the steps to take.
 import type { Call } from "../core/call";
 import type { Check, Claim, Run, Verdict } from "../core/run";
-import { describeCheck, latestCheck } from "../core/ship-gate";
+import { describeCheck } from "../core/ship-gate";
+import { latestCheck } from "../core/standing";
 import { short } from "../core/text";
 import { roundsUsed } from "../core/work";
 import { branch, leaf } from "./xml";
@@ -76,10 +77,13 @@ export type Failure = { check: Check; output: string; file: string };
 export function checksFailed(run: Run, claim: Claim, failures: Failure[]): string {
   const details = failures.map(({ check, output, file }) => {
     const before = latestCheck(run, null, check.name);
+    const isExcusedTest = (test: string): boolean =>
+      run.project.excused.some((excuse) => excuse.check === check.name && excuse.test === test);
     return branch("check", { name: check.name }, [
       leaf("command", check.command),
       leaf("result", describeCheck(check)),
       leaf("before-your-work", before && describeCheck(before)),
+      ...check.failures.filter((test) => isExcusedTest(test)).map((test) => leaf("excused-test", test)),
       leaf("output", excerpt(output), { whole: file }),
     ]);
   });
@@ -93,6 +97,14 @@ export function checksFailed(run: Run, claim: Claim, failures: Failure[]): strin
     `Muster ran the checks on a clean checkout of ${short(claim.commit)}, and they did not pass.`,
     steps,
     details,
+  );
+}
+
+export function claimStands(claim: Claim): string {
+  return signal(
+    "claim-stands",
+    `The checks on ${short(claim.commit)} are met after all: a failure was flaky, or the owner has excused it.`,
+    ["Stop reworking it for that failure, and end your turn. Claim again only if you have found a real fault."],
   );
 }
 

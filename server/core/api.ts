@@ -45,9 +45,10 @@ export const LaunchInput = z.object({
   goal: Text.min(1, "say what the team should do"),
   /** A team's name, or the path of a team file. */
   team: z.string().min(1).default("pair"),
-  /** These two replace what the project's file says, or what was detected. */
+  /** These three replace what the project's file says, or what was detected. */
   setup: z.string().nullable().optional(),
   checks: z.array(CheckSpec).max(LIMITS.list).optional(),
+  copy: z.array(z.string().min(1)).max(LIMITS.list).optional(),
   /** The path of a rehearsal script: absolute, or relative to the repository. */
   rehearsal: z.string().min(1).optional(),
   unattended: z.boolean().default(false),
@@ -103,11 +104,24 @@ export const OverrideInput = CommitInput.extend({ reason: Text.min(1, "an overri
 export const LandInput = CommitInput.extend({ message: Text.min(1, "a commit needs a message") });
 
 export type LaunchPreview = {
-  repo: { root: string; name: string; branch: string | null; commit: string; subject: string; dirty: boolean };
+  /** `folder` is where in the repository the run would start; empty for the root. */
+  repo: {
+    root: string;
+    folder: string;
+    name: string;
+    branch: string | null;
+    commit: string;
+    subject: string;
+    dirty: boolean;
+  };
   project: Project;
   /** Where the set-up and checks came from: `.muster/muster.yaml`, `package.json`, `Cargo.toml` and so on. */
   sources: string[];
   teams: Team[];
+  /** Ignored files that look like settings. `project.copy` starts as what the last run here chose, unless the file says. */
+  likelyCopies: string[];
+  /** Checks that could be added: the pre-commit hook. */
+  offeredChecks: CheckSpec[];
   /** What the project's rules allow beyond the defaults. Until it is accepted, a run goes without it. */
   loosenings: { lines: string[]; accepted: boolean };
   sandbox: Sandbox;
@@ -158,7 +172,14 @@ export type Home = {
 };
 
 /** `report` is the report folder. */
-export type RunView = { run: Run; report: string };
+export type RunView = { run: Run; report: string; preview: Preview | null };
+
+/** `output` is the last of it, once it has failed. */
+export type Preview = { commit: string; url: string; state: "starting" | "ready" | "failed"; output: string };
+
+/** The tests of this check that may go on failing. They replace those excused before. */
+export const ExcuseInput = z.object({ check: z.string(), tests: z.array(z.string()) });
+export type ExcuseInput = z.infer<typeof ExcuseInput>;
 
 /** A unified diff against the base. */
 export type Diff = { patch: string; truncated: boolean };

@@ -22,7 +22,7 @@ export function commitMessage(run: Run): string {
   const whole = CONVENTIONAL.test(first) ? first : `${type}: ${described}`;
   const subject = headline(whole, 72);
   const proof = [
-    ...headChecks(run).flatMap((check) => (check ? [`${check.name} ${describeCheck(check)}`] : [])),
+    ...headChecks(run).flatMap((check) => (check ? [`${check.name} ${describeCheck(check, run)}`] : [])),
     ...headVerdicts(run).map(({ seat, result }) => `${seat} gave ${result}`),
   ];
   const trailers = [

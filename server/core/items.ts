@@ -1,6 +1,8 @@
 // Making the items of a run, and finding them.
+
 import { workedMs } from "./budget";
 import { Problem } from "./errors";
+import type { CheckSpec } from "./project";
 import type { Check, Delivery, Run, Seat } from "./run";
 import { headCommit } from "./ship-gate";
 import { short } from "./text";
@@ -18,13 +20,12 @@ export function newDelivery(fields: Pick<Delivery, "seat" | "kind" | "title" | "
 }
 
 export function newCheck(fields: Pick<Check, "name" | "command" | "commit"> & Partial<Check>): Check {
-  const unrun = { status: "queued", note: null, tests: null, startedAt: null, endedAt: null } as const;
-  return { id: newId(), kind: "check", claim: null, seat: null, ...unrun, ...fields };
+  const unrun = { status: "queued", note: null, tests: null, blocked: false, startedAt: null, endedAt: null } as const;
+  return { id: newId(), kind: "check", claim: null, seat: null, failures: [], ...unrun, ...fields };
 }
 
-/** One queued check for each of the project's. */
-export function queueChecks(run: Pick<Run, "project">, commit: string, claim: string | null): Check[] {
-  return run.project.checks.map(({ name, command }) => newCheck({ name, command, commit, claim }));
+export function queueChecks(specs: CheckSpec[], commit: string, claim: string | null): Check[] {
+  return specs.map(({ name, command }) => newCheck({ name, command, commit, claim }));
 }
 
 export function cancelled(check: Check): Check {

@@ -1,21 +1,23 @@
 // "Needs you": the decisions that are the owner's. They are read off the run, so none can go stale.
 import { type Meter, reachedBy } from "./budget";
 import type { Call } from "./call";
-import type { Message, Run, Seat, Trouble, Weakening } from "./run";
+import type { Check, Claim, Message, Run, Seat, Trouble, Weakening } from "./run";
 import {
   checksPass,
+  headChecks,
   headClaim,
   headCommit,
   isOpen,
   type Outcome,
   outcome,
+  proposal,
   type Reason,
   shipGate,
   ships,
   weakenings,
 } from "./ship-gate";
 import { OWNER } from "./team";
-import { isBusy, isDawdling, isHeld, MAX_FAILURES, MAX_REMINDERS, owes, refusal, roundsUsed } from "./work";
+import { isBusy, isCleared, isDawdling, isHeld, MAX_FAILURES, MAX_REMINDERS, owes, refusal, roundsUsed } from "./work";
 
 export type Need = { id: string; runId: string; at: string } & (
   | { kind: "approval"; call: Call }
@@ -28,6 +30,10 @@ export type Need = { id: string; runId: string; at: string } & (
   | { kind: "looping"; seat: string; label: string; count: number }
   /** A limit is reached, and work waits until it is raised. */
   | { kind: "limit"; meter: Meter }
+  /** The checks could not run, and not because of the claim. */
+  | { kind: "setup"; commit: string; check: Check }
+  /** The project had no check, and the claim brings some. */
+  | { kind: "proposal"; commit: string; proposes: NonNullable<Claim["proposes"]> }
   | { kind: "weakened"; commit: string; findings: Weakening[] }
   /** The rounds of rework are used up. */
   | { kind: "rounds"; commit: string; rounds: number; reasons: Reason[] }
@@ -39,10 +45,18 @@ export type Need = { id: string; runId: string; at: string } & (
 
 export function needs(run: Run): Need[] {
   if (run.endedAt) return finished(run, run.endedAt);
-  const found = [approvals, openMessages, stuckSeats, loopingSeats, reachedLimits, weakened, roundsSpent].flatMap(
-    (rule) => rule(run),
-  );
-  if (found.length > 0 || isBusy(run) || refusal(run) || ships(run)) return found;
+  const found = [
+    approvals,
+    openMessages,
+    stuckSeats,
+    loopingSeats,
+    reachedLimits,
+    brokenSetup,
+    proposedChecks,
+    weakened,
+    roundsSpent,
+  ].flatMap((rule) => rule(run));
+  if (found.length > 0 || isBusy(run) || refusal(run) || isCleared(run) || ships(run)) return found;
   const at = headClaim(run)?.at ?? run.startedAt;
   return [{ ...about(run, "unproven", at), kind: "unproven", commit: headCommit(run), reasons: shipGate(run) }];
 }
@@ -110,6 +124,26 @@ function reachedLimits(run: Run): Need[] {
     ),
   );
   return [...new Map(found.map((need) => [need.id, need])).values()];
+}
+
+function brokenSetup(run: Run): Need[] {
+  const check = headClaim(run) && headChecks(run).find((each) => each?.blocked);
+  return check
+    ? [
+        {
+          ...about(run, `setup/${check.id}`, check.endedAt ?? run.startedAt),
+          kind: "setup",
+          commit: check.commit,
+          check,
+        },
+      ]
+    : [];
+}
+
+function proposedChecks(run: Run): Need[] {
+  const [claim, proposes] = [headClaim(run), proposal(run)];
+  if (!claim || claim.returnedBy || !proposes) return [];
+  return [{ ...about(run, `proposal/${claim.id}`, claim.at), kind: "proposal", commit: claim.commit, proposes }];
 }
 
 function weakened(run: Run): Need[] {

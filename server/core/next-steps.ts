@@ -5,6 +5,7 @@ import { isOverridden, isPending, ships } from "./ship-gate";
 import {
   isAlive,
   isBusy,
+  isCleared,
   isDawdling,
   isHeld,
   isPrepared,
@@ -24,6 +25,7 @@ export type Step =
   | { type: "watch-budget" }
   | { type: "run-checks" }
   | { type: "return-claim" }
+  | { type: "reinstate-claim" }
   | { type: "end" }
   | { type: "close" };
 
@@ -34,7 +36,8 @@ export function nextSteps(run: Run): Step[] {
   if (isOverridden(run) || (run.unattended && run.seats.some((seat) => isLost(run, seat)))) return [{ type: "end" }];
 
   const rework: Step[] = refusal(run) && roundsUsed(run) < run.team.limits.rounds ? [{ type: "return-claim" }] : [];
-  const steps = [...checks, ...rework, ...run.seats.flatMap((seat) => seatSteps(run, seat))];
+  const cleared: Step[] = isCleared(run) ? [{ type: "reinstate-claim" }] : [];
+  const steps = [...checks, ...rework, ...cleared, ...run.seats.flatMap((seat) => seatSteps(run, seat))];
   // Ending waits for the team to fall quiet: an agent's last words may be a BLOCKER or another claim.
   if (steps.length === 0 && !isBusy(run) && (ships(run) || run.unattended)) return [{ type: "end" }];
   return [

@@ -1,22 +1,63 @@
-// How a project is set up and checked. A run freezes this at launch.
+// How a project is set up and checked. A run freezes this at launch. Every path is from the repository's root.
 import { z } from "zod";
 import { Rules } from "./rules";
 import { DEFAULT_TIMEOUT_SECONDS, TimeoutSeconds } from "./timeout";
 
 export const CheckName = z.string().trim().min(1, "a check needs a name").max(80);
 
+export const InsidePath = z
+  .string()
+  .trim()
+  .refine(
+    (path) => !/^[/~]/.test(path) && !path.split("/").includes(".."),
+    "give a path inside the repository, with no `..`",
+  );
+
 export const CheckSpec = z.object({
   name: CheckName,
   command: z.string().trim().min(1, "a check needs a command"),
   timeoutSeconds: TimeoutSeconds.default(DEFAULT_TIMEOUT_SECONDS),
+  /** Where it runs; null is the project's folder. */
+  folder: InsidePath.nullable().default(null),
+  /** It is needed only for a commit that changes one of these; with none, for every commit. */
+  paths: z.array(z.string().min(1)).default([]),
+  /** It never runs beside another check, of any run. */
+  exclusive: z.boolean().default(false),
+  /** The JUnit file that it writes, from its folder. */
+  junit: InsidePath.nullable().default(null),
+  /** How often it is run again, on a fresh checkout, before a failure goes back to the author. */
+  retries: z.int().min(0).max(5).default(1),
 });
 export type CheckSpec = z.infer<typeof CheckSpec>;
 
+/** A test that may go on failing, if it already fails on the base. */
+export const Excuse = z.object({ check: z.string(), test: z.string() });
+export type Excuse = z.infer<typeof Excuse>;
+
 export const Project = z.object({
+  /** Where the set-up and `dev` run; empty for the root. */
+  folder: z.string(),
   setup: z.string().nullable(),
   checks: z.array(CheckSpec),
-  /** Ignored files that worktrees and checks need, relative to the repository. */
+  /** Ignored files that worktrees and checks need. */
   copy: z.array(z.string()),
+  /** Serves the project on $PORT, for a preview. */
+  dev: z.string().nullable(),
+  excused: z.array(Excuse),
   policy: Rules,
 });
 export type Project = z.infer<typeof Project>;
+
+/** Each of its commands, with the folder in which it runs. */
+export function commandsOf({
+  folder,
+  setup,
+  checks,
+}: Pick<Project, "folder" | "setup" | "checks">): { name: string; command: string; folder: string }[] {
+  const own = checks.map((check) => ({
+    name: `The check "${check.name}"`,
+    command: check.command,
+    folder: check.folder ?? folder,
+  }));
+  return [...(setup ? [{ name: "The set-up", command: setup, folder }] : []), ...own];
+}

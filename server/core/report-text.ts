@@ -56,7 +56,7 @@ export function reportPage(run: Run, calls: Call[], logName: (check: Check) => s
     const rows = checks.map((c) => [
       inline(c.name),
       inline(c.command),
-      inline(describeCheck(c)),
+      inline(describeCheck(c, run)),
       c.startedAt ? `[output](${logName(c)})` : "",
     ]);
     return rows.length > 0 ? table(["Check", "Command", "Result", ""], rows) : "No check ran.";

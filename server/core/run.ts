@@ -106,6 +106,8 @@ export const Claim = z.object({
   evidence: z.array(z.string()),
   /** Found in the diff against the base. */
   weakenings: z.array(Weakening),
+  /** The set-up and checks that it brings to a project that has none. */
+  proposes: Project.pick({ folder: true, setup: true, checks: true }).nullable(),
   /** What sent it back to its author, if anything did. */
   returnedBy: z.enum(["checks", "oracle", "owner"]).nullable(),
   at: Time,
@@ -126,11 +128,15 @@ export const Check = z.object({
   claim: z.string().nullable(),
   /** Set for the set-up of a seat's worktree; null on a clean checkout. */
   seat: z.string().nullable(),
-  status: z.enum(["queued", "running", "passed", "failed", "timed-out", "cancelled"]),
+  status: z.enum(["queued", "running", "passed", "failed", "timed-out", "cancelled", "not-needed"]),
   /** How it ended, when not well: "exited with 1". */
   note: z.string().nullable(),
   /** Null when the output does not count tests. */
   tests: TestCounts.nullable(),
+  /** The tests that its output names as failed. */
+  failures: z.array(z.string()),
+  /** It could not run, for a cause that is not in the commit. */
+  blocked: z.boolean(),
   startedAt: Time.nullable(),
   endedAt: Time.nullable(),
 });
@@ -161,7 +167,11 @@ export const RunFacts = z.object({
   goal: z.string(),
   /** The root of the owner's checkout. */
   repo: z.string(),
+  /** Where in it the agents start; empty for the root. */
+  folder: z.string(),
   base: z.string(),
+  /** The commit whose checks the owner accepted, if the base had none. Later ones are compared with it. */
+  checksFrom: z.string().nullable(),
   branch: z.string(),
   /** The owner's branch at launch, into which the run lands; null on a detached head. */
   target: z.string().nullable(),

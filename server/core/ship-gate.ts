@@ -1,6 +1,8 @@
 // The ship gate: what the evidence says about a run's head commit.
+
 import { describeMeter, levelOf, meters } from "./budget";
 import type { Check, Claim, Message, Run, Task, Verdict, Weakening } from "./run";
+import { isExcused, isFlaky, isMet, latestCheck } from "./standing";
 import { plural, short } from "./text";
 
 export type ReasonCode =
@@ -40,11 +42,6 @@ export function headCommit(run: Run): string {
   return headClaim(run)?.commit ?? run.base;
 }
 
-/** The latest run of a check for a claim, or for the base when `claim` is null. */
-export function latestCheck(run: Run, claim: string | null, name: string): Check | undefined {
-  return run.checks.findLast((check) => check.kind === "check" && check.claim === claim && check.name === name);
-}
-
 export function headChecks(run: Run): (Check | undefined)[] {
   return run.project.checks.map(({ name }) => latestCheck(run, headClaim(run)?.id ?? null, name));
 }
@@ -54,7 +51,7 @@ export function isPending(check: Check): boolean {
 }
 
 export function checksPass(run: Run): boolean {
-  return headChecks(run).every((check) => check?.status === "passed");
+  return headChecks(run).every((check) => isMet(run, check));
 }
 
 /** Each reviewer's last word on the head commit. An author's word does not count. */
@@ -73,6 +70,11 @@ export function isComplete(run: Run, task: Task): boolean {
   const verdicts = headVerdicts(run);
   const proved = checksPass(run) && verdicts.length > 0 && !verdicts.some(rejects);
   return claim?.task === task.id && claim.returnedBy !== "owner" && proved;
+}
+
+/** The checks that wait for the owner's acceptance. */
+export function proposal(run: Run): Claim["proposes"] {
+  return run.project.checks.length === 0 ? (headClaim(run)?.proposes ?? null) : null;
 }
 
 export function isOpen(message: Message): boolean {
@@ -98,8 +100,10 @@ function fewerTests(run: Run, claim: Claim, name: string): Weakening[] {
   return [{ path: null, detail: `The check "${name}" ${counted}; on the base it ran ${ranBefore}.` }];
 }
 
-/** How a check ended, to follow its name: "failed 5 of 153 tests". */
-export function describeCheck(check: Check): string {
+/** How a check ended, to follow its name: "failed 5 of 153 tests". With its run, it also says if that is excused or flaky. */
+export function describeCheck(check: Check, run?: Run): string {
+  if (run && isExcused(run, check)) return `failed only ${plural(check.failures.length, "excused test")}`;
+  if (run && isFlaky(run, check)) return `${describeCheck(check)}, but is flaky: it failed before on the same commit`;
   const { status, tests, note } = check;
   if (status === "queued") return "is waiting to run";
   if (status === "running") return "is running";
@@ -113,7 +117,7 @@ export function describeCheck(check: Check): string {
 function failedChecks(run: Run): Reason[] {
   return run.project.checks.flatMap(({ name }): Reason[] => {
     const check = latestCheck(run, headClaim(run)?.id ?? null, name);
-    if (check?.status === "passed") return [];
+    if (isMet(run, check)) return [];
     const state = check ? describeCheck(check) : "has not run";
     return [{ code: "check-failed", detail: `On ${short(headCommit(run))}, the check "${name}" ${state}.` }];
   });
@@ -121,7 +125,8 @@ function failedChecks(run: Run): Reason[] {
 
 function noChecks(run: Run): Reason[] {
   if (run.project.checks.length > 0) return [];
-  return [{ code: "no-checks", detail: "The project has no check, so Muster can prove nothing." }];
+  const aside = proposal(run) ? " The team proposes some, which count once the owner accepts them." : "";
+  return [{ code: "no-checks", detail: `The project has no check, so Muster can prove nothing.${aside}` }];
 }
 
 function weakenedChecks(run: Run): Reason[] {

@@ -36,7 +36,7 @@ function lineOf(run: Run): string {
   if (run.stopped) return "Stopped by the owner";
   const trouble = run.seats.find((seat) => seat.trouble)?.trouble?.cause;
   const proof = [
-    ...headChecks(run).map((check) => check && `${check.name} ${describeCheck(check)}`),
+    ...headChecks(run).map((check) => check && `${check.name} ${describeCheck(check, run)}`),
     ...headVerdicts(run).map(({ seat, result }) => `${seat} gave ${result}`),
   ];
   return trouble ?? shipGate(run)[0]?.detail ?? proof.join(" · ");

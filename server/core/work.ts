@@ -44,10 +44,15 @@ export function owes(run: Run, seat: Seat): "claim" | "verdict" | null {
 export function refusal(run: Run): { claim: Claim; by: "checks" | "oracle" } | null {
   const claim = headClaim(run);
   if (!claim || claim.returnedBy) return null;
-  if (headChecks(run).some((check) => !check || isPending(check))) return null;
+  if (headChecks(run).some((check) => !check || isPending(check) || check.blocked)) return null;
   if (!checksPass(run)) return { claim, by: "checks" };
   const rejected = headVerdicts(run).some((verdict) => verdict.claim === claim.id && rejects(verdict));
   return rejected ? { claim, by: "oracle" } : null;
+}
+
+/** A claim that the checks sent back stands again once they are met, by an excuse or another run. */
+export function isCleared(run: Run): boolean {
+  return headClaim(run)?.returnedBy === "checks" && checksPass(run);
 }
 
 /** Rounds of rework since the launch, or since the owner last sent the work back. */

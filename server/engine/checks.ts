@@ -1,50 +1,53 @@
-// Running set-up and checks, one commit at a time, each on a checkout that no agent has touched.
-
+// Running checks, one commit at a time, each on a checkout that no agent has touched.
 import { mkdir, writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 import { messageOf, Problem } from "../core/errors";
 import { byId, cancelled, newCheck, now } from "../core/items";
-import { LIMITS } from "../core/limits";
 import type { Check, Run } from "../core/run";
-import { describeCheck, isPending, latestCheck } from "../core/ship-gate";
+import { describeCheck, isPending } from "../core/ship-gate";
+import { latestCheck } from "../core/standing";
 import { short } from "../core/text";
-import { DEFAULT_TIMEOUT_SECONDS } from "../core/timeout";
-import { countTests } from "../proof/test-counts";
-import { endTree, markOf } from "../system/process-tree";
-import { readLog, runCommand } from "../workspace/command";
-import { addWorktree, copyIgnored, removeWorktree } from "../workspace/worktrees";
-import { confine, removeTemp } from "./confine";
-import { commit, type Engine, jobOf, runOf, type Target, until } from "./engine";
-import { logName, writeReport } from "./report";
+import { pathMatcher } from "../policy/patterns";
+import { endTree } from "../system/process-tree";
+import { changedFiles } from "../workspace/repository";
+import { addWorktree, removeWorktree } from "../workspace/worktrees";
+import { removeTemp } from "./confine";
+import { commit, type Engine, jobOf, runOf, type Target } from "./engine";
+import { CHECKS, execute, logOf, outputOf, saveCheck } from "./execute";
+import { writeReport } from "./report";
+import { furnish, runSetup } from "./setup";
 
-/** Stands for a seat in the checks' own folders; no agent can have this name. */
-const CHECKS = ".checks";
-
-export function logOf(engine: Engine, run: Run, check: Check): string {
-  return join(engine.home.report(run.id), logName(check));
-}
-
-/** The last `limit` bytes of a check's output. */
-export async function outputOf(engine: Engine, run: Run, check: Check, limit: number): Promise<string> {
-  return (await readLog(logOf(engine, run, check), 0, limit)).text;
+/** The names of the checks whose paths a commit touches. */
+export async function neededChecks(
+  { repo, base, project }: Pick<Run, "repo" | "base" | "project">,
+  head: string,
+): Promise<string[]> {
+  const changed = (await changedFiles(repo, base, head)).flatMap(({ path, oldPath }) => [`/${path}`, `/${oldPath}`]);
+  const isTouched = (paths: string[]): boolean =>
+    paths.length === 0 || changed.some(pathMatcher(paths, { worktree: "/", home: "/" }));
+  return project.checks.filter(({ paths }) => isTouched(paths)).map(({ name }) => name);
 }
 
 /** Runs the checks that wait on the oldest commit. The base comes first, so a claim always has it to compare with. */
 export async function runChecks(engine: Engine, runId: string, signal: AbortSignal): Promise<void> {
   const cutShort = (check: Check): boolean => check.seat === null && check.kind === "setup" && isPending(check);
-  for (const check of runOf(engine, runId).checks.filter(cutShort)) await save(engine, runId, cancelled(check));
+  for (const check of runOf(engine, runId).checks.filter(cutShort)) await saveCheck(engine, runId, cancelled(check));
   const run = runOf(engine, runId);
   const waiting = run.checks.filter((check) => check.seat === null && isPending(check));
   const [first] = waiting;
   if (!first) return;
-  const batch = waiting.filter((check) => check.claim === first.claim);
   const checkout = engine.home.checkout(runId, "checks");
   try {
     await endTree(jobOf(engine, run, "/checks"));
-    const obstacle = await prepareCheckout(engine, run, first, checkout, signal);
-    for (const check of batch) {
+    const obstacle = await prepareCheckout(engine, run, first, checkout, true, signal);
+    // A set-up is the author's to mend only if it still works, from scratch, on the base.
+    const blocked =
+      obstacle !== null &&
+      (first.commit === run.base ||
+        (await prepareCheckout(engine, run, { commit: run.base, claim: null }, checkout, false, signal)) !== null);
+    for (const check of waiting.filter(({ claim }) => claim === first.claim)) {
       if (!isPending(byId(runOf(engine, runId).checks, check.id, "check"))) continue;
-      if (obstacle) await failUnrun(engine, run, check, obstacle);
+      if (obstacle) await failUnrun(engine, run, { ...check, blocked }, obstacle);
       else await execute(engine, run, check, checkout, signal);
     }
   } finally {
@@ -59,102 +62,45 @@ type Obstacle = { note: string; output: string };
 async function prepareCheckout(
   engine: Engine,
   run: Run,
-  at: Check,
+  { commit: at, claim }: Pick<Check, "commit" | "claim">,
   checkout: string,
+  reuse: boolean,
   signal: AbortSignal,
 ): Promise<Obstacle | null> {
   try {
-    await addWorktree(run.repo, checkout, at.commit);
-    await copyIgnored(run.repo, checkout, run.project.copy);
+    const worktree = await addWorktree(run.repo, checkout, at);
+    await furnish(engine, run, worktree, at);
+    const failure = await runSetup(engine, run, { commit: at, claim, seat: null }, worktree, reuse, signal);
+    if (!failure) return null;
+    const note = `could not run, because the set-up \`${failure.command}\` ${describeCheck(failure)}`;
+    return { note, output: await outputOf(engine, run, failure, 100_000) };
   } catch (error) {
+    signal.throwIfAborted();
     return { note: "could not run, because the commit could not be checked out", output: messageOf(error) };
   }
-  const setup = await runSetup(engine, run, { commit: at.commit, claim: at.claim, seat: null }, checkout, signal);
-  if (!setup || setup.status === "passed") return null;
-  const note = `could not run, because the set-up \`${setup.command}\` ${describeCheck(setup)}`;
-  return { note, output: await outputOf(engine, run, setup, 100_000) };
 }
 
 async function failUnrun(engine: Engine, run: Run, check: Check, { note, output }: Obstacle): Promise<void> {
   const log = logOf(engine, run, check);
   await mkdir(dirname(log), { recursive: true });
   await writeFile(log, `[Muster: this check ${note}]\n${output}`);
-  await save(engine, run.id, { ...check, status: "failed", note, endedAt: now() });
+  await saveCheck(engine, run.id, { ...check, status: "failed", note, endedAt: now() });
 }
 
-/** Null if the project has no set-up. */
-export async function runSetup(
-  engine: Engine,
-  run: Run,
-  at: Pick<Check, "commit" | "claim" | "seat">,
-  cwd: string,
-  signal: AbortSignal,
-): Promise<Check | null> {
-  const command = run.project.setup;
-  return command ? execute(engine, run, newCheck({ kind: "setup", name: "setup", command, ...at }), cwd, signal) : null;
-}
-
-async function execute(engine: Engine, run: Run, queued: Check, cwd: string, signal: AbortSignal): Promise<Check> {
-  signal.throwIfAborted();
-  const check: Check = { ...queued, status: "running", startedAt: now() };
-  await save(engine, run.id, check);
-  const over = new AbortController();
-  const superseded = (latest: Run): boolean => !isPending(byId(latest.checks, check.id, "check"));
-  until(engine, run.id, superseded, over.signal).then(
-    () => over.abort(),
-    () => {},
-  );
-  try {
-    const spec = check.kind === "check" ? run.project.checks.find(({ name }) => name === check.name) : undefined;
-    const seconds = spec?.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS;
-    const seat = { id: check.seat ?? CHECKS, worktree: cwd, mode: "implement" } as const;
-    // `runCommand` keeps the time, and names it as the cause.
-    const argv = await confine(engine, run, { command: check.command, seat, access: null, seconds: 2 * seconds + 60 });
-    const ending = await runCommand(
-      {
-        argv,
-        cwd,
-        env: markOf(jobOf(engine, run)),
-        log: logOf(engine, run, check),
-        timeoutSeconds: seconds,
-        job: jobOf(engine, run, check.seat ? `/setup/${check.seat}` : "/checks"),
-      },
-      AbortSignal.any([signal, over.signal]),
-    );
-    // If the server is stopping, the check stays pending and runs again at the next start.
-    signal.throwIfAborted();
-    const tests = spec ? countTests(await outputOf(engine, run, check, 2 * LIMITS.output)) : null;
-    const ended = { ...check, ...ending, tests, endedAt: now() };
-    await save(engine, run.id, ended);
-    return ended;
-  } finally {
-    over.abort();
-  }
-}
-
-/** A check that has ended, by being cancelled for one, stays as it ended. */
-function save(engine: Engine, runId: string, check: Check): Promise<Run> {
-  return commit(engine, { runId }, (run) => {
-    if (run.checks.some((stored) => stored.id === check.id && !isPending(stored))) return null;
-    const what = check.kind === "setup" ? "The set-up" : `The check "${check.name}"`;
-    const where = check.seat ? `for ${check.seat}` : `on ${check.claim ? short(check.commit) : "the base"}`;
-    return {
-      event: { type: `check.${check.status}`, text: `${what} ${where} ${describeCheck(check)}` },
-      put: { checks: [check] },
-    };
-  });
-}
-
+/** Checks that the same broken set-up kept from running are run again together. */
 export function rerunCheck(engine: Engine, target: Target, id: string): Promise<Run> {
   return commit(engine, target, (run) => {
-    const { kind, name, command, commit: at, claim } = byId(run.checks, id, "check");
+    const { kind, name, commit: at, claim, blocked } = byId(run.checks, id, "check");
     if (kind === "setup") throw new Problem("A set-up runs with the checks.", "Run a check again instead.", "conflict");
     if (run.endedAt && !run.closed) throw new Problem("The run is just ending.", "Try again in a moment.", "conflict");
-    const latest = latestCheck(run, claim, name);
-    if (latest && isPending(latest)) return null;
+    const again = run.project.checks.filter((spec) => {
+      const latest = latestCheck(run, claim, spec.name);
+      return latest && !isPending(latest) && (spec.name === name || (blocked && latest.blocked));
+    });
+    if (again.length === 0) return null;
     return {
       event: { type: "check.queued", text: `The owner runs the check "${name}" again on ${short(at)}` },
-      put: { checks: [newCheck({ name, command, commit: at, claim })] },
+      put: { checks: again.map((spec) => newCheck({ name: spec.name, command: spec.command, commit: at, claim })) },
     };
   });
 }

@@ -2,24 +2,24 @@
 
 import { copyFile, rm } from "node:fs/promises";
 import { basename, join } from "node:path";
-import { checksFailed, type Failure, ownerReturned, verdictFailed } from "../context/signals";
+import { checksFailed, claimStands, type Failure, ownerReturned, verdictFailed } from "../context/signals";
 import type { Change } from "../core/change";
 import { Problem } from "../core/errors";
 import { assertHeadIs, assertRunning, byId, cancelled, newDelivery, newId, now, queueChecks } from "../core/items";
 import { LIMITS } from "../core/limits";
-import type { Check, Claim, Delivery, Run, Seat, Weakening } from "../core/run";
+import type { Check, Claim, Delivery, Run } from "../core/run";
 import { headChecks, headClaim, headVerdicts, isPending, rejects, shipGate } from "../core/ship-gate";
+import { isMet, latestCheck } from "../core/standing";
 import { headline, short } from "../core/text";
 import type { ClaimInput } from "../core/tools";
-import { refusal } from "../core/work";
-import { pathMatcher } from "../policy/patterns";
-import { findWeakenings } from "../proof/weakening";
-import { changedFiles, isAncestor, readFileAt, setBranch } from "../workspace/repository";
+import { isCleared, refusal } from "../core/work";
+import { isAncestor, setBranch } from "../workspace/repository";
 import { baselineOf, snapshot } from "../workspace/snapshot";
 import { adoptCommit, openWorktree } from "../workspace/worktrees";
-import { logOf, outputOf } from "./checks";
-import { placeOf } from "./confine";
+import { neededChecks } from "./checks";
+import { assertNoSecret, assertPathRulesHold, proposalIn, weakeningsOf } from "./claim-review";
 import { commit, type Engine, exclusively, isDone, runOf, type SeatTarget, type Target } from "./engine";
+import { logOf, outputOf } from "./execute";
 import { seatBranch } from "./seat-worktree";
 
 export function claimTask(engine: Engine, target: SeatTarget, input: ClaimInput): Promise<string> {
@@ -41,9 +41,18 @@ export function claimTask(engine: Engine, target: SeatTarget, input: ClaimInput)
       );
     }
     await assertPathRulesHold(engine, run, seat, made);
+    await assertNoSecret(run, made);
+    const proposes = run.project.checks.length === 0 ? await proposalIn(run, made) : null;
     await adoptCommit(worktree, seatBranch(run, seat.id), made);
     await setBranch(run.repo, run.branch, made);
-    const found = { commit: made, weakenings: await weakeningsOf(run, made), returnedBy: null, at: now() };
+    const needed = await neededChecks(run, made);
+    const found = {
+      commit: made,
+      proposes,
+      weakenings: proposes ? [] : await weakeningsOf(run, made),
+      returnedBy: null,
+      at: now(),
+    };
     const claim = {
       id: newId(),
       seat: seat.id,
@@ -52,48 +61,30 @@ export function claimTask(engine: Engine, target: SeatTarget, input: ClaimInput)
       evidence: input.evidence ?? [],
       ...found,
     };
-    return receipt(await commit(engine, target, (latest) => claimed(latest, claim)));
-  });
-}
-
-/** A script can do what the gate would have denied, so the commit itself is held to the project's rules. */
-async function assertPathRulesHold(engine: Engine, run: Run, seat: Seat, head: string): Promise<void> {
-  const { paths } = run.project.policy;
-  const place = placeOf(engine, run, seat);
-  const isFixed = pathMatcher([...paths["no-access"], ...paths["read-only"]], place);
-  const isKept = pathMatcher(paths["no-delete"], place);
-  const broken = (await changedFiles(run.repo, run.base, head)).flatMap(({ status, path, oldPath }) => {
-    const isGone = status === "deleted" || status === "renamed";
-    return [...new Set([path, oldPath])].filter(
-      (name) => isFixed(join(seat.worktree, name)) || (isGone && name === oldPath && isKept(join(seat.worktree, name))),
-    );
-  });
-  if (broken.length === 0) return;
-  throw new Problem(
-    `The project's rules protect ${broken.slice(0, 20).join(", ")}, which your work changes or deletes.`,
-    "Undo that and claim again. If you cannot, send the owner a blocker.",
-  );
-}
-
-async function weakeningsOf({ repo, base, project }: Run, head: string): Promise<Weakening[]> {
-  const changes = await changedFiles(repo, base, head);
-  return findWeakenings({
-    changes,
-    project,
-    read: (side, path) => readFileAt(repo, side === "base" ? base : head, path),
+    return receipt(await commit(engine, target, (latest) => claimed(latest, claim, needed)));
   });
 }
 
 /** A new claim supersedes what is still under way for the older ones. */
-function claimed(run: Run, claim: Claim): Change {
+function claimed(run: Run, claim: Claim, needed: string[]): Change {
   assertRunning(run);
+  // A check that covers only some paths is run on the base when it is first needed.
+  const unknown = run.project.checks.filter(
+    ({ name }) => needed.includes(name) && !latestCheck(run, null, name) && !run.checksFrom,
+  );
+  const own = queueChecks(run.project.checks, claim.commit, claim.id).map(
+    (check): Check =>
+      needed.includes(check.name)
+        ? check
+        : { ...check, status: "not-needed", note: "was not needed: its paths are untouched", endedAt: now() },
+  );
   const checks = run.checks.filter((check) => check.claim !== null && check.seat === null && isPending(check));
   const stale = run.deliveries.filter((d) => d.seat === claim.seat && d.state === "queued" && d.kind !== "message");
   return {
     event: { type: "claim.made", text: `${claim.seat} claims ${short(claim.commit)}: ${headline(claim.summary)}` },
     put: {
       claims: [claim],
-      checks: [...checks.map(cancelled), ...queueChecks(run, claim.commit, claim.id)],
+      checks: [...checks.map(cancelled), ...queueChecks(unknown, run.base, null), ...own],
       deliveries: stale.map((delivery): Delivery => ({ ...delivery, state: "dropped" })),
     },
   };
@@ -119,7 +110,7 @@ export async function returnClaim(engine: Engine, runId: string): Promise<void> 
   const refused = refusal(run);
   if (!refused) return;
   const { claim, by } = refused;
-  const failed = headChecks(run).flatMap((check) => (check && check.status !== "passed" ? [check] : []));
+  const failed = headChecks(run).flatMap((check) => (check && !isMet(run, check) ? [check] : []));
   const failures = await Promise.all(failed.map((check) => failureOf(engine, run, claim, check)));
   const text =
     by === "checks" ? checksFailed(run, claim, failures) : verdictFailed(run, claim, headVerdicts(run).filter(rejects));
@@ -137,6 +128,26 @@ async function failureOf(engine: Engine, run: Run, claim: Claim, check: Check): 
     () => "",
   );
   return { check, output: await outputOf(engine, run, check, LIMITS.output), file: copied };
+}
+
+export function reinstateClaim(engine: Engine, runId: string): Promise<Run> {
+  return commit(engine, { runId }, (run) => {
+    const claim = headClaim(run);
+    if (!claim || !isCleared(run)) return null;
+    const title = `Claim ${short(claim.commit)} stands again: its checks are met`;
+    const delivery = newDelivery({
+      seat: claim.seat,
+      kind: "signal",
+      about: claim.id,
+      title,
+      text: claimStands(claim),
+      interrupts: true,
+    });
+    return {
+      event: { type: "claim.reinstated", text: title },
+      put: { claims: [{ ...claim, returnedBy: null }], deliveries: [delivery] },
+    };
+  });
 }
 
 /** The owner sends the head claim back, which also gives the team a fresh set of rounds. */

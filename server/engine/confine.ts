@@ -1,4 +1,5 @@
 // Turning a command into a run of the launcher, with the sandbox, access and limits that it is due.
+
 import { randomUUID } from "node:crypto";
 import { mkdir, rm, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
@@ -6,9 +7,12 @@ import { delimiter, dirname, join } from "node:path";
 import { launcherNotices } from "../context/signals";
 import type { CallAccess } from "../core/call";
 import type { Run, Seat } from "../core/run";
+import { shellQuote } from "../core/text";
 import { changesWork } from "../core/tools";
 import { type Place, realPlace } from "../policy/place";
+import { secretValues } from "../policy/secrets";
 import { installed } from "../system/install";
+import { copiedSecrets } from "../workspace/copied-secrets";
 import { boundsOf } from "../workspace/sandbox/bounds";
 import { bubblewrap } from "../workspace/sandbox/bubblewrap";
 import { cacheEnv } from "../workspace/sandbox/caches";
@@ -22,14 +26,26 @@ export function placeOf(
   run: Run,
   { id, worktree, mode }: Pick<Seat, "id" | "worktree" | "mode">,
 ): Place {
-  return { worktree, temp: home.temp(run.id, id), home: homedir(), musterHome: home.root, repo: run.repo, mode };
+  return {
+    worktree,
+    folder: run.folder,
+    temp: home.temp(run.id, id),
+    home: homedir(),
+    musterHome: home.root,
+    repo: run.repo,
+    mode,
+  };
 }
 
 /** `access` is that of an agent's call, and null for a set-up or a check. */
 export type Confined = {
   command: string;
   seat: Pick<Seat, "id" | "worktree" | "mode">;
+  /** Where in the worktree it runs, if not where the launcher is started. */
+  folder?: string;
   access: CallAccess | null;
+  /** Whether it has the network, whatever the project says. */
+  network?: boolean;
   seconds: number;
 };
 
@@ -44,7 +60,8 @@ const NO_MORE: CallAccess = { unconfined: false, network: false, write: [], git:
 
 /** Gives the program and arguments that run it, once. */
 export async function confine(engine: Engine, run: Run, confined: Confined): Promise<[string, ...string[]]> {
-  const { command, access, seconds } = confined;
+  const { folder, access, seconds } = confined;
+  const command = folder ? `cd ${shellQuote(`./${folder}`)} || exit\n${confined.command}` : confined.command;
   const { memory, processes, output, env } = run.project.policy.sandbox;
   const limits = { seconds, memory, processes, output };
   const sandbox = run.sandbox.kind && !access?.unconfined ? await sandboxFor(engine, run, confined) : null;
@@ -53,6 +70,7 @@ export async function confine(engine: Engine, run: Run, confined: Confined): Pro
     argv: sandbox ? [...sandbox.argv, ...shell] : shell,
     env: { MUSTER_SEAT: null, MUSTER_BRIDGE_TOKEN: null, ...sandbox?.env },
     keptSecrets: sandbox ? env : "all",
+    masked: copiedSecrets(run.repo, run.project.copy),
     limits,
     notices: launcherNotices(limits, { forAgent: access !== null, sandboxed: sandbox !== null }),
   };
@@ -65,7 +83,7 @@ export async function confine(engine: Engine, run: Run, confined: Confined): Pro
 async function sandboxFor(
   engine: Engine,
   run: Run,
-  { command, seat, access }: Confined,
+  { command, seat, access, network: needsNetwork }: Confined,
 ): Promise<Pick<Ticket, "argv" | "env">> {
   const { home } = engine;
   const { policy } = run.project;
@@ -82,7 +100,7 @@ async function sandboxFor(
     hidden: [dirname(home.agentSocket)].filter((folder) => !folder.startsWith(home.root)),
   };
   const bounds = boundsOf(workplace, policy, access ?? NO_MORE, access !== null);
-  const network = policy.sandbox.network || (access?.network ?? false);
+  const network = policy.sandbox.network || (needsNetwork ?? access?.network ?? false);
   if (run.sandbox.kind === "seatbelt") return { argv: seatbelt(bounds, network), env };
   const named = command.match(/\/tmp\/[^/'"\n]+/g)?.flatMap((text) => [text, text.split(/\s/)[0] ?? text]) ?? [];
   const needed = [place.home, installed(), process.execPath, ...(process.env.PATH ?? "").split(delimiter), ...named];
@@ -92,4 +110,9 @@ async function sandboxFor(
 export async function removeTemp({ home }: Engine, run: Run, seat: string): Promise<void> {
   for (const folder of [home.temp(run.id, seat), `${home.temp(run.id, seat)}.tmp`])
     await rm(folder, { recursive: true, force: true });
+}
+
+/** The values that are masked in all that is stored or shown of this run. */
+export function secretsOf(run: Run): string[] {
+  return [...copiedSecrets(run.repo, run.project.copy), ...secretValues(process.env)];
 }

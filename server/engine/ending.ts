@@ -19,6 +19,7 @@ import { openWorktree, removeWorktree } from "../workspace/worktrees";
 import { withdrawCalls } from "./calls";
 import { removeTemp } from "./confine";
 import { commit, type Engine, exclusively, jobOf, runOf, type Target, until } from "./engine";
+import { stopPreview } from "./preview";
 import { writeReport } from "./report";
 import { seatBranch } from "./seat-worktree";
 
@@ -36,6 +37,7 @@ export function endRun(engine: Engine, runId: string): Promise<Run> {
 export async function stopRun(engine: Engine, target: Target): Promise<void> {
   const event = { type: "run.stopped", text: "The owner stopped the run" };
   await commit(engine, target, (run) => (run.endedAt ? null : { event, facts: { endedAt: now(), stopped: true } }));
+  await stopPreview(engine, target.runId);
   await closed(engine, target.runId);
 }
 
@@ -73,6 +75,7 @@ export function freeDisk(engine: Engine, run: Run): Promise<void> {
   return exclusively(engine, run.id, async () => {
     // Without the repository nothing can be saved, so nothing is removed.
     if (!existsSync(run.repo)) return;
+    await stopPreview(engine, run.id);
     for (const seat of run.seats) {
       const worktree = await openWorktree(run.repo, seat.worktree).catch(orNull);
       if (worktree && seat.commit && changesWork(seat.mode)) {

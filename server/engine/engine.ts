@@ -1,6 +1,8 @@
 // The engine's state, and the one way in which a run changes: decide, write with an event, then publish.
+
 import { EventEmitter, on } from "node:events";
-import { Mutex } from "async-mutex";
+import { Mutex, Semaphore } from "async-mutex";
+import type { Preview } from "../core/api";
 import { applyChange, type Change, type RunEvent } from "../core/change";
 import { Problem } from "../core/errors";
 import type { Run } from "../core/run";
@@ -9,6 +11,8 @@ import { runOfCommand } from "../store/events";
 import { loadRuns, saveChange } from "../store/runs";
 import type { Home } from "../system/home";
 import type { Job } from "../system/process-tree";
+
+export const ALL_SLOTS = 1000;
 
 export type Engine = {
   home: Home;
@@ -19,6 +23,9 @@ export type Engine = {
   events: EventEmitter<{ event: [RunEvent] }>;
   writing: Mutex;
   locks: Map<string, Mutex>;
+  /** Each running check, of any run, holds some of `ALL_SLOTS`. */
+  slots: Semaphore;
+  previews: Map<string, { view: Preview; stop(): Promise<unknown> }>;
 };
 
 /** A run, and the id of the command that is changing it, if that may be sent twice. */
@@ -29,7 +36,17 @@ export type SeatTarget = Target & { seat: string };
 export async function createEngine(home: Home, store: Store, secret: string): Promise<Engine> {
   const runs = new Map((await loadRuns(store)).map((run) => [run.id, run]));
   const events: Engine["events"] = new EventEmitter();
-  return { home, store, secret, runs, events: events.setMaxListeners(0), writing: new Mutex(), locks: new Map() };
+  return {
+    home,
+    store,
+    secret,
+    runs,
+    events: events.setMaxListeners(0),
+    writing: new Mutex(),
+    locks: new Map(),
+    slots: new Semaphore(ALL_SLOTS),
+    previews: new Map(),
+  };
 }
 
 export function runOf(engine: Engine, runId: string): Run {

@@ -11,14 +11,14 @@ import { DEFAULT_TIMEOUT_SECONDS } from "../core/timeout";
 import { MAX_FAILURES } from "../core/work";
 import { judge } from "../policy/gate";
 import { toolRule } from "../policy/project-rules";
-import { maskAll, secretValues } from "../policy/secrets";
+import { maskAll } from "../policy/secrets";
 import type { GateAnswer, GateRequest } from "../runtimes/runtime";
 import { RUNTIMES } from "../runtimes/runtimes";
 import { findCall } from "../store/calls";
 import { baselineOf, saveWork } from "../workspace/snapshot";
 import { openWorktree } from "../workspace/worktrees";
 import { callId, decided, settle } from "./calls";
-import { confine, placeOf } from "./confine";
+import { confine, placeOf, secretsOf } from "./confine";
 import { commit, type Engine, runOf, type SeatTarget, until } from "./engine";
 import { grantsInForce } from "./grants";
 
@@ -67,7 +67,7 @@ function heldIfLooping(judgement: Judgement, { failing }: Seat): Judgement {
 /** What is stored has its secrets masked; what runs is the agent's own text. */
 function newCall(run: Run, made: Pick<Call, "id" | "seat" | "tool" | "action" | "judgement">): Call {
   const { reason, findings, decision, grants } = made.judgement;
-  const { action, ...words } = maskAll({ action: made.action, reason, findings }, secretValues(process.env));
+  const { action, ...words } = maskAll({ action: made.action, reason, findings }, secretsOf(run));
   const undecided = {
     state: "waiting",
     decider: null,

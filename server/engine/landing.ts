@@ -72,9 +72,7 @@ async function landingOf(engine: Engine, run: Run): Promise<Landing> {
     );
   if (!isOverridden(run) && run.checks.some(isPending))
     throw refuse("A check is still running.", "Land when it has finished.");
-  const target = run.target ?? (await currentBranch(run.repo));
-  if (!target)
-    throw refuse("Your checkout is on no branch.", "Switch to the branch that should get the work, then land again.");
+  const target = run.target ?? (await currentBranch(run.repo)) ?? "HEAD";
   return {
     repo: run.repo,
     target,

@@ -1,7 +1,8 @@
 // Launching a run. Everything that can be refused is refused before anything is made.
 
 import { randomBytes } from "node:crypto";
-import { resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
 import type { z } from "zod";
 import type { LaunchInput, LaunchPreview, Readiness } from "../core/api";
 import { Problem } from "../core/errors";
@@ -15,28 +16,35 @@ import { headline } from "../core/text";
 import { changesWork } from "../core/tools";
 import { readinessOf } from "../runtimes/readiness";
 import { runOfCommand } from "../store/events";
-import { loadProject } from "../teams/project-file";
+import { type Loaded, loadProject } from "../teams/project-file";
 import { readRehearsal } from "../teams/rehearsal-file";
 import { findTeam, listTeams } from "../teams/team-file";
-import {
-  deleteBranch,
-  listFiles,
-  openRepository,
-  type Repository,
-  readFileAt,
-  setBranch,
-} from "../workspace/repository";
+import { likelyCopies, preCommitCheck } from "../workspace/habits";
+import { deleteBranch, filesAt, openRepository, type Repository, setBranch } from "../workspace/repository";
 import { probeSandbox } from "../workspace/sandbox/probe";
+import { fetchSubmodules } from "../workspace/submodules";
+import { assertToolchains } from "../workspace/toolchains";
 import { assertCopyable } from "../workspace/worktrees";
 import { type Engine, record } from "./engine";
 import { looseningsOf, windowFor } from "./grants";
 import { preflight } from "./preflight";
+import { parentOf } from "./setup";
 
 export async function previewLaunch(engine: Engine, path: string): Promise<LaunchPreview> {
   const repo = await openRepository(path);
-  const { project, sources } = await projectOf(repo);
+  const { project, sources } = await projectOf(engine, repo);
   const loosenings = await looseningsOf(engine, repo.root, project.policy);
-  return { repo, project, sources, teams: await listTeams(repo.root), loosenings, sandbox: await probeSandbox() };
+  const hook = project.checks.some(({ name }) => name === "pre-commit") ? null : await preCommitCheck(repo.root);
+  const offers = { likelyCopies: await likelyCopies(repo.root), offeredChecks: hook ? [hook] : [] };
+  return {
+    repo,
+    project,
+    sources,
+    ...offers,
+    teams: await listTeams(repo.root),
+    loosenings,
+    sandbox: await probeSandbox(),
+  };
 }
 
 export function readRuntimes(): Promise<Readiness[]> {
@@ -50,9 +58,11 @@ export async function launch(engine: Engine, input: z.output<typeof LaunchInput>
   const stranger = Object.keys(input.agents ?? {}).find((name) => !Object.hasOwn(wanted.agents, name));
   if (stranger)
     throw new Problem(`The team has no agent "${stranger}".`, `Use one of: ${Object.keys(wanted.agents).join(", ")}.`);
-  const project = edited((await projectOf(repo)).project, input);
+  const project = edited((await projectOf(engine, repo)).project, input);
   const rehearsal = input.rehearsal ? await readRehearsal(resolve(repo.root, input.rehearsal), wanted) : null;
   await assertCopyable(repo.root, project.copy);
+  await assertToolchains(repo.root, repo.commit, project);
+  await fetchSubmodules(parentOf(engine, repo.root, repo.commit), repo.commit);
   const { team, subscribed, warnings } = await preflight(repo.root, wanted, rehearsal !== null);
   const { lines, accepted } = await looseningsOf(engine, repo.root, project.policy);
 
@@ -61,7 +71,9 @@ export async function launch(engine: Engine, input: z.output<typeof LaunchInput>
     id,
     goal: input.goal,
     repo: repo.root,
+    folder: repo.folder,
     base: repo.commit,
+    checksFrom: null,
     branch: `muster/${id}`,
     target: repo.branch,
     team,
@@ -121,23 +133,39 @@ function open(engine: Engine, facts: RunFacts, subscribed: RuntimeName[], comman
       event,
       facts,
       grant: facts.authorization ?? undefined,
-      put: { seats, tasks, checks: queueChecks(facts, facts.base, null) },
+      put: {
+        seats,
+        tasks,
+        checks: queueChecks(
+          facts.project.checks.filter(({ paths }) => paths.length === 0),
+          facts.base,
+          null,
+        ),
+      },
     },
     command,
   );
 }
 
-async function projectOf({ root, commit }: Repository): ReturnType<typeof loadProject> {
-  return loadProject(root, { paths: await listFiles(root, commit), read: (path) => readFileAt(root, commit, path) });
+/** Unless the project's file says what to copy, the last run here does. */
+async function projectOf(engine: Engine, { root, folder, commit }: Repository): Promise<Loaded> {
+  const loaded = await loadProject(root, folder, await filesAt(root, commit));
+  if (loaded.namesCopy) return loaded;
+  const runs = [...engine.runs.values()].filter((run) => run.repo === root && run.folder === folder);
+  const last = runs.sort((a, b) => a.startedAt.localeCompare(b.startedAt)).at(-1);
+  return {
+    ...loaded,
+    project: { ...loaded.project, copy: last?.project.copy.filter((path) => existsSync(join(root, path))) ?? [] },
+  };
 }
 
 function edited(
   project: Project,
-  { setup = project.setup, checks = project.checks }: z.output<typeof LaunchInput>,
+  { setup = project.setup, checks = project.checks, copy = project.copy }: z.output<typeof LaunchInput>,
 ): Project {
   const twice = checks.find(({ name }, index) => checks.findIndex((other) => other.name === name) < index);
   if (twice) throw new Problem(`Two checks are named "${twice.name}".`, "Give each check a name of its own.");
-  return { ...project, setup: setup?.trim() || null, checks };
+  return { ...project, setup: setup?.trim() || null, checks, copy };
 }
 
 /** The goal's first words and a random ending: it names the branch, and people read it. */

@@ -4,7 +4,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import { nextSteps, type Step } from "../core/next-steps";
 import { awaitQuota, watchBudget } from "./budget";
 import { runChecks } from "./checks";
-import { returnClaim } from "./claims";
+import { reinstateClaim, returnClaim } from "./claims";
 import { closeRun, endRun } from "./ending";
 import { type Engine, runOf } from "./engine";
 import { runSeat } from "./seat-program";
@@ -44,9 +44,10 @@ export function reconcileRuns(engine: Engine): () => Promise<void> {
 
   engine.events.on("event", ({ runId }) => reconcile(runId));
   for (const runId of engine.runs.keys()) reconcile(runId);
-  return () => {
+  return async () => {
     stopped = true;
-    return cancel([...jobs.values()]);
+    await Promise.all([...engine.previews.values()].map(({ stop }) => stop()));
+    await cancel([...jobs.values()]);
   };
 }
 
@@ -71,6 +72,8 @@ function carryOut(engine: Engine, runId: string, step: Step, signal: AbortSignal
       return runChecks(engine, runId, signal);
     case "return-claim":
       return returnClaim(engine, runId);
+    case "reinstate-claim":
+      return reinstateClaim(engine, runId);
     case "end":
       return endRun(engine, runId);
     case "close":

@@ -2,6 +2,7 @@
 
 import { once } from "node:events";
 import { mkdir } from "node:fs/promises";
+import { join } from "node:path";
 import { rolePrompt } from "../context/roles";
 import { messageOf, Problem } from "../core/errors";
 import { byId, inState } from "../core/items";
@@ -9,6 +10,7 @@ import type { Run, Seat } from "../core/run";
 import { Agent } from "../core/team";
 import { RUNTIMES } from "../runtimes/runtimes";
 import { bareEnv, userEnv } from "../system/environment";
+import { freePort } from "../system/ports";
 import { endTree, markOf } from "../system/process-tree";
 import { readSkills } from "../teams/skills";
 import { lastScreen, startTerminal, terminalGone } from "../terminals/client";
@@ -60,6 +62,7 @@ async function start(engine: Engine, run: Run, seat: Seat): Promise<boolean> {
       ...(run.rehearsal ? { ...bareEnv(throwAway), ...identityOf(seat.id) } : userEnv()),
       ...marks,
       TMPDIR: temp,
+      PORT: String(await freePort()),
       COLORTERM: "truecolor",
     };
     const agent = Agent.parse(run.team.agents[seat.id]);
@@ -67,7 +70,7 @@ async function start(engine: Engine, run: Run, seat: Seat): Promise<boolean> {
       agent,
       role: rolePrompt(run, seat, await readSkills(run.repo, agent.skills)),
       repo: run.repo,
-      worktree: seat.worktree,
+      worktree: join(seat.worktree, run.folder),
       state,
       env,
       rehearsal: run.rehearsal !== null,

@@ -1,4 +1,5 @@
 // What agents report of themselves, and what they are handed in return.
+import { join } from "node:path";
 import { timedOut } from "../context/signals";
 import type { Change } from "../core/change";
 import { byId, inState, newDelivery, newId } from "../core/items";
@@ -128,8 +129,8 @@ export function awaitInbox(engine: Engine, { runId, seat }: SeatTarget, signal: 
 
 /** Null if the run is no rehearsal. */
 export function rehearse(engine: Engine, target: SeatTarget, request: unknown): Response | null {
-  const { rehearsal, seats, tasks } = runOf(engine, target.runId);
+  const { rehearsal, seats, tasks, folder } = runOf(engine, target.runId);
   const seat = byId(seats, target.seat, "seat");
   const steps = rehearsal && (rehearsal[`${seat.id}/${tasks[0]?.id}`] ?? rehearsal[seat.id] ?? []);
-  return steps && RUNTIMES[seat.runtime].rehearse(request, steps, seat.worktree);
+  return steps && RUNTIMES[seat.runtime].rehearse(request, steps, join(seat.worktree, folder));
 }

@@ -13,10 +13,11 @@ import { resetAgentSettings } from "../workspace/agent-settings";
 import type { Worktree } from "../workspace/git";
 import { baselineOf, currentTree, saveWork } from "../workspace/snapshot";
 import { addWorktree, copyIgnored, moveWorktree, openWorktree, overlook } from "../workspace/worktrees";
-import { outputOf, runSetup } from "./checks";
 import { placeOf } from "./confine";
 import { commit, type Engine, type SeatTarget } from "./engine";
+import { outputOf } from "./execute";
 import { troubled } from "./seats";
+import { furnish, runSetup } from "./setup";
 
 export function seatBranch(run: Run, seat: string): string {
   return `muster-work/${run.id}/${seat}/work`;
@@ -77,18 +78,14 @@ async function setUpWorktree(engine: Engine, run: Run, seat: Seat, work: Work, s
     : await addWorktree(run.repo, seat.worktree, work.commit, branch);
   if (seat.commit) await moveWorktree(worktree, work.commit);
   await overlook(worktree, pathMatcher(run.project.policy.paths["no-access"], placeOf(engine, run, seat)));
-  await copyIgnored(run.repo, seat.worktree, run.project.copy);
-  const setup = await runSetup(
-    engine,
-    run,
-    { commit: work.commit, claim: work.review, seat: seat.id },
-    seat.worktree,
-    signal,
-  );
+  await furnish(engine, run, worktree, work.commit);
+  const at = { commit: work.commit, claim: work.review, seat: seat.id };
+  // Only an oracle's worktree is set up more than once.
+  const setup = await runSetup(engine, run, at, worktree, seat.mode === "oracle", signal);
   if (work.commit !== run.base) await useBaseSettings(run, worktree);
-  if (!setup) return { setupTree: null };
-  if (setup.status === "passed") {
-    return { setupTree: await currentTree(worktree, { base: work.commit, setupTree: null, copy: run.project.copy }) };
+  if (!setup) {
+    const baseline = { base: work.commit, setupTree: null, copy: run.project.copy };
+    return { setupTree: run.project.setup ? await currentTree(worktree, baseline) : null };
   }
   return {
     trouble: {

@@ -1,4 +1,5 @@
 // The team tools as an agent calls them. A refusal comes back as a signal.
+
 import { z } from "zod";
 import { signal } from "../context/signals";
 import { messageOf, Problem } from "../core/errors";
@@ -7,9 +8,11 @@ import { headClaim } from "../core/ship-gate";
 import { headline, short } from "../core/text";
 import { asMeant } from "../core/tool-input";
 import { ClaimInput, SendInput, type TeamTool, toolsFor, VerdictInput } from "../core/tools";
+import { maskKnown } from "../policy/secrets";
 import type { ToolAnswer } from "../runtimes/runtime";
 import { GitError } from "../workspace/git";
 import { claimTask } from "./claims";
+import { secretsOf } from "./confine";
 import { commit, type Engine, runOf, type SeatTarget } from "./engine";
 import { sendMessage } from "./messages";
 
@@ -33,7 +36,10 @@ export async function callTeamTool(
   });
   if (!tool) return refused(`Your mode has no tool "${name}".`, `Use one of: ${tools.join(", ")}.`);
   try {
-    return { ok: true, text: await TOOLS[tool](engine, target, asMeant(input)) };
+    return {
+      ok: true,
+      text: await TOOLS[tool](engine, target, maskKnown(asMeant(input), secretsOf(runOf(engine, target.runId)))),
+    };
   } catch (error) {
     if (error instanceof Problem) return refused(error.message, error.fix);
     if (error instanceof z.ZodError)

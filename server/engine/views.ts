@@ -7,6 +7,7 @@ import { byId } from "../core/items";
 import { needs } from "../core/needs";
 import { headCommit } from "../core/ship-gate";
 import { summarize } from "../core/summary";
+import { maskKnown } from "../policy/secrets";
 import { readCalls } from "../store/calls";
 import { readEvents } from "../store/events";
 import { readLog } from "../workspace/command";
@@ -14,8 +15,9 @@ import { orNull } from "../workspace/git";
 import { diff } from "../workspace/repository";
 import { baselineOf, currentTree } from "../workspace/snapshot";
 import { openWorktree } from "../workspace/worktrees";
-import { logOf } from "./checks";
+import { secretsOf } from "./confine";
 import { type Engine, runOf, until } from "./engine";
+import { logOf } from "./execute";
 import { resultOf } from "./report";
 
 const RECENT_CALLS = 200;
@@ -28,7 +30,11 @@ export function homeView(engine: Engine, dir: string): Home {
 }
 
 export function runView(engine: Engine, runId: string): RunView {
-  return { run: runOf(engine, runId), report: engine.home.report(runId) };
+  return {
+    run: runOf(engine, runId),
+    report: engine.home.report(runId),
+    preview: engine.previews.get(runId)?.view ?? null,
+  };
 }
 
 export function recentCalls(engine: Engine, runId: string): Promise<Call[]> {
@@ -61,7 +67,7 @@ export async function diffView(engine: Engine, runId: string, seatId: string | u
   const seat = seatId === undefined ? undefined : byId(run.seats, seatId, "seat");
   const worktree = seat?.commit && (await openWorktree(run.repo, seat.worktree).catch(orNull));
   const to = seat && worktree ? await currentTree(worktree, baselineOf(run, seat)) : headCommit(run);
-  return diff(run.repo, run.base, to);
+  return maskKnown(await diff(run.repo, run.base, to), secretsOf(run));
 }
 
 export function outputView(engine: Engine, runId: string, checkId: string, from: number): Promise<Output> {

@@ -13,6 +13,8 @@ import { launch, previewLaunch, readRuntimes } from "../engine/launch";
 import { sameToken } from "../engine/tokens";
 import { homeView } from "../engine/views";
 import { installed, VERSION } from "../system/install";
+import { isBlank, startRepository } from "../workspace/habits";
+import { folderAt } from "../workspace/repository";
 import { answerError, bearerOf, bodyOf, refuse } from "./errors";
 import { policyRoutes } from "./policy-routes";
 import { commandOf, runRoutes } from "./run-routes";
@@ -69,6 +71,11 @@ export function ownerApp(engine: Engine, site: Site): Hono {
 
   app.get("/api/home", (c) => c.json(homeView(engine, site.dir)));
   app.get("/api/launch", async (c) => c.json(await previewLaunch(engine, c.req.query("repo") || site.dir)));
+  app.get("/api/folder", async (c) => c.json({ blank: await isBlank(folderAt(c.req.query("path") || site.dir)) }));
+  app.post("/api/repositories", async (c) => {
+    await startRepository((await bodyOf(c, z.object({ path: z.string().min(1) }))).path);
+    return c.json({});
+  });
   app.get("/api/runtimes", async (c) => c.json(await readRuntimes()));
   app.post("/api/runs", async (c) => c.json({ id: await launch(engine, await bodyOf(c, LaunchInput), commandOf(c)) }));
   app.post("/api/demo", async (c) => c.json({ id: await launchDemo(engine, commandOf(c)) }));

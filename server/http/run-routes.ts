@@ -2,9 +2,18 @@
 
 import { type Context, Hono } from "hono";
 import { z } from "zod";
-import { CommitInput, DecisionInput, LandInput, OverrideInput, RaiseInput, ReworkInput } from "../core/api";
+import {
+  CommitInput,
+  DecisionInput,
+  ExcuseInput,
+  LandInput,
+  OverrideInput,
+  RaiseInput,
+  ReworkInput,
+} from "../core/api";
 import { OWNER } from "../core/team";
 import { SendInput } from "../core/tools";
+import { acceptProposal, excuseTests } from "../engine/amendments";
 import { setLimit } from "../engine/budget";
 import { decideCall } from "../engine/calls";
 import { rerunCheck } from "../engine/checks";
@@ -13,6 +22,7 @@ import { acceptWeakenings, archiveRun, overrideGate, stopRun } from "../engine/e
 import type { Engine, Target } from "../engine/engine";
 import { landRun, previewLanding } from "../engine/landing";
 import { sendMessage } from "../engine/messages";
+import { startPreview, stopPreview } from "../engine/preview";
 import { retrySeat } from "../engine/seats";
 import { diffView, followRun, outputView, recentCalls, runView } from "../engine/views";
 import { bodyOf } from "./errors";
@@ -53,6 +63,10 @@ export function runRoutes(engine: Engine): Hono {
   post("/checks/:check/rerun", (target, c) => rerunCheck(engine, target, param(c, "check")));
   post("/seats/:seat/retry", (target, c) => retrySeat(engine, { ...target, seat: param(c, "seat") }));
   post("/limits", async (target, c) => setLimit(engine, target, await bodyOf(c, RaiseInput)));
+  post("/excuse", async (target, c) => excuseTests(engine, target, await bodyOf(c, ExcuseInput)));
+  post("/proposal/accept", async (target, c) => acceptProposal(engine, target, (await bodyOf(c, CommitInput)).commit));
+  post("/preview", ({ runId }) => startPreview(engine, runId));
+  post("/preview/stop", ({ runId }) => stopPreview(engine, runId));
   post("/rework", async (target, c) => sendBack(engine, target, await bodyOf(c, ReworkInput)));
   post("/accept", async (target, c) => acceptWeakenings(engine, target, (await bodyOf(c, CommitInput)).commit));
   post("/override", async (target, c) => overrideGate(engine, target, await bodyOf(c, OverrideInput)));

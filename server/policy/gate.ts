@@ -9,7 +9,7 @@ import type { Access, Effect, Span } from "./effect";
 import { defaultFindings, type Finding } from "./finding";
 import { fingerprint } from "./fingerprint";
 import { answering, offerFor } from "./grants";
-import { from, type Place, realPlace, touch } from "./place";
+import { from, type Place, realPlace, startOf, touch } from "./place";
 import { callFindings, isWaived, projectFindings, toolRule } from "./project-rules";
 import { shellEffects } from "./shell/walk";
 
@@ -47,7 +47,7 @@ export function judge(action: Action, place: Place, terms: Terms = {}): Judgemen
 export function effectsOf(action: Action, place: Place): Effect[] {
   const absolute = (path: string): string =>
     from(
-      place.worktree,
+      startOf(place),
       path.replace(/^~(?=\/|$)/, () => place.home),
     );
   const touches = (kind: Access, paths: string[]): Effect[] =>

@@ -5,7 +5,15 @@ import type { Mode } from "../core/team";
 import { type Access, type Effect, SOME, type Span, type Trait, UNKNOWN, type Zone } from "./effect";
 
 /** `temp` is the seat's own scratch folder and its $TMPDIR; `repo` is the owner's checkout. */
-export type Place = { worktree: string; temp: string; home: string; musterHome: string; repo: string; mode: Mode };
+export type Place = {
+  worktree: string /** Where in the worktree its commands start. */;
+  folder?: string;
+  temp: string;
+  home: string;
+  musterHome: string;
+  repo: string;
+  mode: Mode;
+};
 
 const DEVICE = /^\/dev\/(null|zero|u?random|tty|std(in|out|err)|fd\/\d+)$/;
 const ENV_FILE = /^(\.env([.*_-].*|rc)?|.*\w\.env)$/i;
@@ -34,15 +42,19 @@ const MAX_LINKS = 40;
 
 /** The place with its own symlinks followed, which the functions below expect. */
 export function realPlace(place: Place): Place {
-  const { worktree, temp, home, musterHome, repo, mode } = place;
+  const { worktree, temp, home, musterHome, repo } = place;
   return {
+    ...place,
     worktree: real(worktree),
     temp: real(temp),
     home: real(home),
     musterHome: real(musterHome),
     repo: real(repo),
-    mode,
   };
+}
+
+export function startOf({ worktree, folder = "" }: Place): string {
+  return join(worktree, folder);
 }
 
 /** Unlike realpath, this follows a link whose target is not there yet: writing through one creates it. */

@@ -55,3 +55,11 @@ export function maskAll<Value>(value: Value, known: string[]): Value {
     return isSecretVariable(key) && key !== "key" ? "•".repeat(8) : mask(inner, known);
   });
 }
+
+/** Masks only these values, in every text within a JSON value. Prose and code are left as they read. */
+export function maskKnown<Value>(value: Value, known: string[]): Value {
+  const hidden = (text: string): string => known.reduce((now, secret) => now.replaceAll(secret, "•".repeat(8)), text);
+  return JSON.parse(JSON.stringify(value), (_key, inner: unknown) =>
+    typeof inner === "string" ? hidden(inner) : inner,
+  );
+}

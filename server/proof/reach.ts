@@ -56,7 +56,7 @@ export function objectOf(value: unknown): Record<string, unknown> {
   return typeof value === "object" && value !== null ? { ...value } : {};
 }
 
-function simpleCommands(source: string): string[][] {
+export function simpleCommands(source: string): string[][] {
   const commands: string[][] = [];
   const visit = (node: SyntaxNode): void => {
     if (node.type === "Command" && node.name) {

@@ -31,11 +31,15 @@ const SUMMARIES: { runner: string; line: RegExp; needs?: RegExp }[] = [
   { runner: "nextest", line: /^ *Summary \[.*\] [\d/]+ tests? run: (.*)$/ },
 ];
 
-/** Null when the output counts no tests. */
-export function countTests(output: string): TestCounts | null {
-  const lines = plain(output.replace(/^\uFEFF/, "").replace(/\r+\n?/g, "\n"))
+export function linesOf(output: string): string[] {
+  return plain(output.replace(/^\uFEFF/, "").replace(/\r+\n?/g, "\n"))
     .split("\n")
     .map((line) => line.slice(0, MAX_LINE).trimEnd().replace(PACKAGE_PREFIX, ""));
+}
+
+/** Null when the output counts no tests. */
+export function countTests(output: string): TestCounts | null {
+  const lines = linesOf(output);
   const found = [countTap, summaries, pytest, unittest, go, rspec].flatMap((reader) => reader(lines));
   return found.length > 0 ? sum(found) : null;
 }

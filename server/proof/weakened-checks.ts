@@ -2,9 +2,9 @@
 import { posix } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { parseDocument } from "yaml";
-import type { Project } from "../core/project";
+import { commandsOf, type Project } from "../core/project";
 import type { Weakening } from "../core/run";
-import { plural } from "../core/text";
+import { plural, shellQuote } from "../core/text";
 import { type Change, type ChangedFile, digest, listed, load, quote, type Read, without } from "./changed-file";
 import { jsonObject, objectOf, type Reach, reachOf } from "./reach";
 import { isNamedAsTest, readTests } from "./test-source";
@@ -62,7 +62,9 @@ const INSTALLED = /(^|\/)node_modules(\/|$)/;
 
 export async function weakenedChecks(changes: Change[], project: Project, read: Read): Promise<Weakening[]> {
   const own = changes.filter(({ path }) => !INSTALLED.test(path));
-  const commands = [project.setup ?? "", ...project.checks.map(({ command }) => command)];
+  const commands = commandsOf(project).map(({ command, folder }) =>
+    folder ? `cd ${shellQuote(folder)}; ${command}` : command,
+  );
   const reach = await reachOf(commands, [...new Set(own.flatMap(({ oldPath }) => foldersAbove(oldPath)))], read);
 
   const found = await committedPackages(changes, read);
@@ -92,7 +94,7 @@ async function judgeChange(change: Change, reach: Reach, read: Read): Promise<st
   const name = posix.basename(path);
   if (/(^|\/)(__)?(fixtures?|testdata)(__)?\//.test(path)) return [];
   if (name === "package.json") return changedManifest(await load(change, read), reach);
-  if (path === ".muster/muster.yaml") {
+  if (`/${path}`.endsWith("/.muster/muster.yaml")) {
     const file = await load(change, read);
     return isDeepStrictEqual(yamlValue(file.base), yamlValue(file.head))
       ? []

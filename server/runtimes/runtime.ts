@@ -10,6 +10,7 @@ import type { Program } from "../terminals/wire";
 export type SeatLaunch = {
   agent: Agent;
   role: string;
+  /** The folder of its worktree in which it starts. */
   worktree: string;
   repo: string;
   /** A private folder that lasts across launches. Launching again with it resumes the conversation. */

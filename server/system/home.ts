@@ -42,6 +42,8 @@ export function openHome(path: string = homePath()) {
     /** The package caches of a repository's sandboxed commands. */
     cache: (repo: string): string => join(root, "caches", digest(repo)),
     npmrc: join(root, "caches", "npmrc"),
+    /** Copies of the submodules that the owner's checkout lacks. */
+    mirrors: join(root, "submodules"),
     tickets: secret("tickets"),
     /** The throw-away home of a rehearsal's agent. */
     rehearsalHome: (run: string, seat: string): string => join(root, "work", run, "homes", seat),

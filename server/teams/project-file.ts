@@ -1,12 +1,14 @@
 // A project's set-up and checks: what .muster/muster.yaml says, and what is detected for the keys that it leaves out.
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { join, posix } from "node:path";
 import { z } from "zod";
-import { CheckName, CheckSpec, type Project } from "../core/project";
+import { CheckName, CheckSpec, InsidePath, type Project } from "../core/project";
 import { DEFAULT_RULES, Rules } from "../core/rules";
 import { TimeoutSeconds } from "../core/timeout";
-import { detectProject } from "./detect";
-import { readYaml } from "./yaml-file";
+import { type Detected, detectProject } from "./detect";
+import type { ProjectFiles } from "./detect-folder";
+import { detectWithin } from "./detect-within";
+import { parseYaml, readYaml } from "./yaml-file";
 
 const PROJECT_FILE = ".muster/muster.yaml";
 
@@ -15,50 +17,103 @@ const Command = z.preprocess(
   (value) => (typeof value === "boolean" ? String(value) : value),
   z.string().trim().min(1, "a command cannot be empty"),
 );
+const OptionalCommand = z.preprocess((value) => (value === "" ? null : value), Command.nullish());
+
+function listOf(entry: z.ZodString) {
+  return z.preprocess((value) => (typeof value === "string" ? [value] : value), z.array(entry.min(1)).nullish());
+}
 
 const CheckEntry = z.preprocess(
   (value) => (typeof value === "object" && value !== null ? value : { run: value }),
-  z.strictObject({ run: Command, timeout: TimeoutSeconds.optional() }),
+  z.strictObject({
+    run: Command,
+    timeout: TimeoutSeconds.optional(),
+    folder: InsidePath.optional(),
+    paths: listOf(InsidePath),
+    exclusive: z.boolean().optional(),
+    junit: InsidePath.optional(),
+    retries: CheckSpec.shape.retries,
+    excuse: listOf(z.string()),
+  }),
 );
 
 const ProjectFile = z.strictObject({
-  setup: z.preprocess((value) => (value === "" ? null : value), Command.nullish()),
+  setup: OptionalCommand,
+  dev: OptionalCommand,
   checks: z.record(CheckName, CheckEntry).nullish(),
-  copy: z.preprocess((value) => (typeof value === "string" ? [value] : value), z.array(z.string().min(1)).nullish()),
+  copy: listOf(z.string()),
   policy: Rules,
 });
+type ProjectFile = z.infer<typeof ProjectFile>;
 
-type Files = Parameters<typeof detectProject>[0];
+/** `namesCopy` is whether the file has a `copy` key. */
+export type Loaded = { project: Project; sources: string[]; namesCopy: boolean };
 
-/** `files` are those of the base commit. The project file is read from the checkout, so that it works before it is committed. */
-export async function loadProject(repo: string, files: Files): Promise<{ project: Project; sources: string[] }> {
-  const file = await readProjectFile(repo);
-  const complete = file?.setup !== undefined && file.checks !== undefined;
-  const detected = complete ? { setup: null, checks: [], sources: [] } : await detectProject(files);
-  const checks =
-    file?.checks === undefined
-      ? detected.checks
-      : Object.entries(file.checks ?? {}).map(([name, { run, timeout }]) => ({
-          name,
-          command: run,
-          timeoutSeconds: timeout,
-        }));
-  return {
-    project: {
-      setup: file?.setup === undefined ? detected.setup : file.setup,
-      checks: checks.map((check) => CheckSpec.parse(check)),
-      copy: file?.copy ?? [],
-      policy: file?.policy ?? DEFAULT_RULES,
-    },
-    sources: [...(file ? [PROJECT_FILE] : []), ...detected.sources],
-  };
+/**
+ * For a run that starts in `start`: the nearest project file at or above it, or else what is detected there. `files` are
+ * those of the base commit. The project file is read from the checkout, so that it works before it is committed.
+ */
+export async function loadProject(repo: string, start: string, files: ProjectFiles): Promise<Loaded> {
+  const home = foldersFrom(start).find((folder) => existsSync(join(repo, folder, PROJECT_FILE)));
+  const read = home === undefined ? null : await readYaml(join(repo, home, PROJECT_FILE), ProjectFile);
+  if (home && read && JSON.stringify(read.value.policy) !== JSON.stringify(DEFAULT_RULES)) {
+    throw read.problem(
+      ["policy"],
+      "a policy holds for the whole repository.",
+      `Move it to ${PROJECT_FILE} at the root.`,
+    );
+  }
+  // A file that only has rules, say, leaves the commands to be detected where the run starts.
+  const hasCommands = read?.value.setup !== undefined || read?.value.checks !== undefined;
+  const loaded = await combine(read?.value ?? null, home ?? "", hasCommands ? (home ?? "") : start, files);
+  return { ...loaded, project: { ...loaded.project, policy: await readRules(repo) } };
+}
+
+/** The set-up and checks that a commit brings to a project that had none. */
+export async function proposedIn(files: ProjectFiles, start: string): Promise<Project> {
+  const path = posix.join(start, PROJECT_FILE);
+  const text = await files.read(path);
+  return (await combine(text === null ? null : parseYaml(path, text, ProjectFile).value, start, start, files)).project;
 }
 
 export async function readRules(repo: string): Promise<Rules> {
-  return (await readProjectFile(repo))?.policy ?? DEFAULT_RULES;
+  const path = join(repo, PROJECT_FILE);
+  return existsSync(path) ? (await readYaml(path, ProjectFile)).value.policy : DEFAULT_RULES;
 }
 
-async function readProjectFile(repo: string): Promise<z.infer<typeof ProjectFile> | null> {
-  const path = join(repo, PROJECT_FILE);
-  return existsSync(path) ? (await readYaml(path, ProjectFile)).value : null;
+function foldersFrom(folder: string): string[] {
+  return folder === "" || folder === "." ? [""] : [folder, ...foldersFrom(posix.dirname(folder))];
+}
+
+async function combine(file: ProjectFile | null, home: string, start: string, files: ProjectFiles): Promise<Loaded> {
+  const isComplete = file?.setup !== undefined && file.checks !== undefined;
+  const none: Detected = { setup: null, checks: [], sources: [] };
+  const within = isComplete ? none : start === "" ? await detectProject(files) : await detectWithin(files, start);
+  const isBare = within.checks.length === 0 && start !== home;
+  const [folder, detected] = isBare ? ["", await detectProject(files)] : [start, within];
+
+  const entries = Object.entries(file?.checks ?? {});
+  const own = entries.map(([name, { run, timeout, folder: inner, paths, ...rest }]) => ({
+    ...rest,
+    name,
+    command: run,
+    timeoutSeconds: timeout,
+    folder: inner === undefined ? null : posix.join(home, inner),
+    paths: (paths ?? []).map((path) =>
+      home ? posix.join(home, path.replace(/\/$/, "").includes("/") ? path : `**/${path}`) : path,
+    ),
+  }));
+  return {
+    project: {
+      folder,
+      setup: file?.setup === undefined ? detected.setup : file.setup,
+      checks: (file?.checks === undefined ? detected.checks : own).map((check) => CheckSpec.parse(check)),
+      copy: (file?.copy ?? []).map((path) => (home && !path.startsWith("/") ? posix.join(home, path) : path)),
+      dev: file?.dev ?? null,
+      excused: entries.flatMap(([check, { excuse }]) => (excuse ?? []).map((test) => ({ check, test }))),
+      policy: DEFAULT_RULES,
+    },
+    sources: [...(file ? [posix.join(home, PROJECT_FILE)] : []), ...detected.sources],
+    namesCopy: file?.copy !== undefined,
+  };
 }

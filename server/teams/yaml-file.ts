@@ -12,7 +12,10 @@ export type YamlFile<Value> = {
 };
 
 export async function readYaml<Value>(file: string, schema: z.ZodType<Value>): Promise<YamlFile<Value>> {
-  const source = await readText(file);
+  return parseYaml(file, await readText(file), schema);
+}
+
+export function parseYaml<Value>(file: string, source: string, schema: z.ZodType<Value>): YamlFile<Value> {
   const lineCounter = new LineCounter();
   const document = parseDocument(source, { lineCounter, prettyErrors: false, merge: true });
   const at = (offset: number): string => `${file}:${lineCounter.linePos(offset).line}`;

@@ -1,15 +1,16 @@
 // Running a set-up or check command: with a free port, a time limit and its output in a file.
+
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createWriteStream } from "node:fs";
 import { mkdir, open } from "node:fs/promises";
-import { type AddressInfo, createServer } from "node:net";
 import { dirname } from "node:path";
 import { finished } from "node:stream/promises";
 import type { Output } from "../core/api";
 import { LIMITS } from "../core/limits";
 import type { Check } from "../core/run";
 import { type Env, userEnv } from "../system/environment";
+import { freePort } from "../system/ports";
 import { endTree, type Job, markOf } from "../system/process-tree";
 
 export type Command = {
@@ -86,14 +87,6 @@ function boundedLog(path: string): { write(chunk: Buffer): void; close(lastWords
       return written;
     },
   };
-}
-
-async function freePort(): Promise<number> {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), "close");
-  return port;
 }
 
 /** What a log holds from `from` on or, if that is more than `limit` bytes, its end. */

@@ -34,6 +34,7 @@ const FILTERING = new Set([
   "read-tree",
   "update-index",
   "restore",
+  "ls-files",
 ]);
 
 export async function git(where: string | Worktree, args: string[], options: GitOptions = {}): Promise<string> {
@@ -62,9 +63,13 @@ export async function ownerGit(where: string | Worktree, args: string[], options
     extendEnv: false,
     input: options.input ?? "",
     reject: false,
+    all: true,
   });
   if (result.code === "ENOENT") throw new Problem("git is not installed.", "Install git 2.31 or later.");
-  if (result.failed) throw new GitError(result.stderr.trim() || result.stdout.trim() || result.shortMessage);
+  if (result.failed)
+    throw new GitError(
+      (args.includes("commit") ? result.all : result.stderr).trim() || result.stdout.trim() || result.shortMessage,
+    );
   return result.stdout;
 }
 
@@ -84,9 +89,9 @@ async function tamedFilters(where: string | Worktree): Promise<Record<string, st
   const keys = await ownerGit(where, ["config", "-z", "--name-only", "--get-regexp", "^filter\\."]).catch(orNull);
   const names = new Set(fields(keys ?? "").map((key) => key.slice("filter.".length, key.lastIndexOf("."))));
   return Object.fromEntries(
-    [...names].flatMap((name) => [
+    [...new Set(["lfs", ...names])].flatMap((name) => [
       ...Object.entries(LFS).map(([key, command]) => [`filter.${name}.${key}`, name === "lfs" ? command : ""]),
-      [`filter.${name}.required`, "false"],
+      [`filter.${name}.required`, String(name === "lfs")],
     ]),
   );
 }

@@ -9,8 +9,12 @@ import { fields, GitError, git, orNull } from "./git";
 
 export type Repository = LaunchPreview["repo"];
 
+export function folderAt(path: string): string {
+  return resolve(path.replace(/^~(?=\/|$)/, homedir()));
+}
+
 export async function openRepository(path: string): Promise<Repository> {
-  const dir = resolve(path.replace(/^~(?=\/|$)/, homedir()));
+  const dir = folderAt(path);
   if (!(await stat(dir).catch(() => null))?.isDirectory()) {
     throw new Problem(`There is no folder at ${dir}.`, "Give the path of a git repository.");
   }
@@ -39,7 +43,11 @@ export async function openRepository(path: string): Promise<Repository> {
     git(root, ["log", "-1", "--format=%s", commit, "--"]),
     git(root, ["status", "--porcelain"]),
   ]);
-  return { root, name: basename(root), branch, commit, subject, dirty: status !== "" };
+  // A folder that the last commit does not have, such as an ignored one, is no place to start.
+  const prefix = (await git(dir, ["rev-parse", "--show-prefix"])).replace(/\/$/, "");
+  const isTracked =
+    prefix !== "" && (await git(root, ["cat-file", "-t", `${commit}:${prefix}`]).catch(orNull)) === "tree";
+  return { root, folder: isTracked ? prefix : "", name: basename(root), branch, commit, subject, dirty: status !== "" };
 }
 
 export async function currentBranch(repo: string): Promise<string | null> {
@@ -62,8 +70,14 @@ export async function deleteBranch(repo: string, branch: string): Promise<void> 
   await git(repo, ["update-ref", "-d", `refs/heads/${branch}`]);
 }
 
-export async function listFiles(repo: string, commit: string): Promise<string[]> {
-  return fields(await git(repo, ["ls-tree", "-r", "-z", "--name-only", commit]));
+export async function filesAt(
+  repo: string,
+  commit: string,
+): Promise<{ paths: string[]; read(path: string): Promise<string | null> }> {
+  return {
+    paths: fields(await git(repo, ["ls-tree", "-r", "-z", "--name-only", commit])),
+    read: (path) => readFileAt(repo, commit, path),
+  };
 }
 
 export function readFileAt(repo: string, commit: string, path: string): Promise<string | null> {

@@ -1,8 +1,10 @@
 // Committing a worktree as it is, less what is not the agent's work. Its own index and branch are not touched.
+
 import { randomUUID } from "node:crypto";
+import { lstatSync, realpathSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import picomatch from "picomatch";
 import type { Run, Seat } from "../core/run";
 import type { Env } from "../system/environment";
@@ -27,7 +29,19 @@ export async function currentTree(worktree: Worktree, { base, setupTree, copy }:
   const isCopied = (path: string): boolean => copy.some((entry) => `${path}/`.startsWith(join(entry, "/")));
   try {
     await git(worktree, ["read-tree", "HEAD"], { env });
-    await git(worktree, ["add", "--update"], { env });
+    // `git add` would run git inside a submodule, whose configuration the agent can write.
+    const tracked = fields(await git(worktree, ["ls-files", "-z"], { env }));
+    const links = fields(await git(worktree, ["ls-files", "-z", "--stage"], { env })).filter((entry) =>
+      entry.startsWith("160000"),
+    );
+    const submodules = new Set(links.map((entry) => entry.split("\t")[1]));
+    const gone = new Set(tracked.filter((path) => !isThere(join(worktree.path, path), submodules.has(path))));
+    const lines = (paths: Iterable<string>): string => [...paths].map((path) => `${path}\0`).join("");
+    await git(worktree, ["update-index", "--force-remove", "-z", "--stdin"], { env, input: lines(gone) });
+    await git(worktree, ["update-index", "-z", "--stdin"], {
+      env,
+      input: lines(tracked.filter((path) => !gone.has(path))),
+    });
     const untracked = fields(await git(worktree, ["ls-files", "-z", "--others", "--exclude-standard"], { env }));
     const input = untracked.filter((path) => !isLitter(path) && !isCopied(path)).join("\0");
     await git(worktree, ["update-index", "--add", "--replace", "-z", "--stdin"], { env, input: input && `${input}\0` });
@@ -41,6 +55,17 @@ export async function currentTree(worktree: Worktree, { base, setupTree, copy }:
     return await git(worktree, ["write-tree"], { env });
   } finally {
     await rm(env.GIT_INDEX_FILE, { force: true });
+  }
+}
+
+function isThere(path: string, isSubmodule: boolean): boolean {
+  try {
+    return (
+      realpathSync.native(dirname(path)).toLowerCase() === dirname(path).toLowerCase() &&
+      lstatSync(path).isDirectory() === isSubmodule
+    );
+  } catch {
+    return false;
   }
 }
 

@@ -66,6 +66,9 @@ export async function assertCopyable(repo: string, paths: string[]): Promise<voi
       throw new Problem(`The copy entry "${path}" is not a relative path inside the repository.`, fix);
     }
     if (!existsSync(join(repo, path))) throw new Problem(`The copy entry "${path}" does not exist in ${repo}.`, fix);
+    if (await git(repo, ["ls-files", "--", `:(literal)${path}`])) {
+      throw new Problem(`The copy entry "${path}" is tracked by git, so every checkout has it already.`, fix);
+    }
   }
 }
 

@@ -1,7 +1,7 @@
 // Walks a shell command without running it, through every branch, and collects what it would do.
 import { type AndOr, type For, type If, type Pipeline, parse, type Select, type SyntaxNode } from "unbash";
 import { type Effect, UNKNOWN } from "../effect";
-import { type Place, realPlace } from "../place";
+import { type Place, realPlace, startOf } from "../place";
 import { redirect, simpleCommand } from "./command";
 import { inTime } from "./deadline";
 import { after, assign, either, type Outcome, type Shell, spend, start, unchanged, type Walk } from "./state";
@@ -13,7 +13,7 @@ const MAX_STEPS = 20_000;
 const MAX_DEPTH = 200;
 
 export function shellEffects(command: string, place: Place): Effect[] {
-  const { home, temp, musterHome, worktree } = place;
+  const { home, temp, musterHome } = place;
   const variables = new Map(Object.entries({ HOME: home, TMPDIR: temp, MUSTER_HOME: musterHome }));
   const span = { start: 0, end: command.length };
   const budget = { steps: MAX_STEPS };
@@ -31,7 +31,7 @@ export function shellEffects(command: string, place: Place): Effect[] {
   };
   try {
     if (command.length > MAX_LENGTH) throw new Error("too long");
-    inTime(() => visit(parse(command), { cwds: [worktree], variables, functions: new Map() }, walk));
+    inTime(() => visit(parse(command), { cwds: [startOf(place)], variables, functions: new Map() }, walk));
   } catch {
     start(walk, "unresolved", "a command this large or this deeply nested");
   }

@@ -1,5 +1,6 @@
 // The launcher, through which every agent's command, set-up and check runs. It holds the command to its limits.
 // Usage: launcher TICKET_FILE. A ticket works once.
+
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync, rmSync } from "node:fs";
@@ -7,6 +8,7 @@ import { constants } from "node:os";
 import { setTimeout as delay } from "node:timers/promises";
 import { isSecretVariable } from "../../policy/secrets";
 import { endTree, markOf, usageOf } from "../../system/process-tree";
+import { masking } from "./masking";
 import type { Breach, Ticket } from "./ticket";
 
 const WATCH_MS = 400;
@@ -16,7 +18,7 @@ const MEGABYTE = 1_000_000;
 const REFUSED_WRITE = process.platform === "darwin" ? /operation not permitted/i : /read-only file system/i;
 
 const file = process.argv[2] ?? "";
-const { argv, env: changes, keptSecrets, limits, notices }: Ticket = JSON.parse(readFileSync(file, "utf8"));
+const { argv, env: changes, keptSecrets, masked, limits, notices }: Ticket = JSON.parse(readFileSync(file, "utf8"));
 rmSync(file);
 
 const job = { id: file, since: new Date().toISOString() };
@@ -43,12 +45,13 @@ for (const [from, to] of [
   [child.stdout, process.stdout],
   [child.stderr, process.stderr],
 ] as const) {
-  from.pipe(to, { end: false });
+  const shown = masked.length > 0 ? from.pipe(masking(masked)) : from;
+  shown.pipe(to, { end: false });
   from.on("data", (chunk: Buffer) => {
     printed += chunk.length;
     wasBlocked ||= REFUSED_WRITE.test(chunk.toString("latin1"));
     if (printed <= limits.output * MEGABYTE) return;
-    from.unpipe(to);
+    shown.unpipe(to);
     exceed("output");
   });
 }
@@ -67,6 +70,7 @@ const [code, signal] = (await exited) as [number | null, NodeJS.Signals];
 await breach?.ended;
 do await Promise.race([closed, delay(DRAIN_MS)]);
 while (!breach && (process.stdout.writableNeedDrain || process.stderr.writableNeedDrain) && (await delay(10, true)));
+await delay(0);
 const notice = breach ? notices[breach.limit] : wasBlocked && code !== 0 ? notices.blocked : "";
 process.stderr.write("", () =>
   process.stdout.write(notice && `\n${notice}\n`, () =>

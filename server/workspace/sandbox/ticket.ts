@@ -8,6 +8,8 @@ export type Ticket = {
   env: Record<string, string | null>;
   /** In a sandbox, variables that are named like secrets are removed, except these. */
   keptSecrets: string[] | "all";
+  /** Values to mask in its output. */
+  masked: string[];
   /** Memory and output are in megabytes. */
   limits: Record<Breach, number>;
   /** What is printed when a limit ends the command, or the sandbox has refused it a write. */

@@ -1,0 +1,40 @@
+// Where one run of a check stands: whether it counts as met, and whether it was flaky.
+import type { Check, Run } from "./run";
+
+/** The latest run of a check for a claim, or for the base when `claim` is null. */
+export function latestCheck(run: Run, claim: string | null, name: string): Check | undefined {
+  return run.checks.findLast((check) => check.kind === "check" && check.claim === claim && check.name === name);
+}
+
+export function isMet(run: Run, check: Check | undefined): boolean {
+  return check !== undefined && (check.status === "passed" || check.status === "not-needed" || isExcused(run, check));
+}
+
+/** It failed only by tests that failed on the base too, each of which the owner has excused. */
+export function isExcused(run: Run, check: Check): boolean {
+  const base = latestCheck(run, null, check.name);
+  if (check.status !== "failed" || base?.status !== "failed" || check.failures.length === 0) return false;
+  const times = (names: string[], name: string): number => names.filter((other) => other === name).length;
+  const isOld = (test: string): boolean =>
+    times(check.failures, test) <= times(base.failures, test) &&
+    run.project.excused.some((excuse) => excuse.check === check.name && excuse.test === test);
+  // A failure that the output counts but does not name cannot be told from a new one.
+  return (
+    check.failures.every(isOld) &&
+    (check.tests?.failed ?? 0) <= check.failures.length &&
+    (check.tests?.failed ?? 0) <= (base.tests?.failed ?? 0)
+  );
+}
+
+/** It is met now, and an earlier run on the same commit was not. */
+export function isFlaky(run: Run, check: Check): boolean {
+  const earlier = run.checks.slice(
+    0,
+    run.checks.findIndex(({ id }) => id === check.id),
+  );
+  const isSame = (other: Check): boolean =>
+    other.kind === "check" && other.name === check.name && other.commit === check.commit;
+  const hasFailed = (other: Check): boolean =>
+    ["failed", "timed-out"].includes(other.status) && other.startedAt !== null && !isExcused(run, other);
+  return isMet(run, check) && earlier.some((other) => isSame(other) && hasFailed(other));
+}

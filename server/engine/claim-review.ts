@@ -1,0 +1,64 @@
+// What Muster reads off a claim's commit before any check runs.
+
+import { join } from "node:path";
+import { Problem } from "../core/errors";
+import type { Claim, Run, Seat, Weakening } from "../core/run";
+import { pathMatcher } from "../policy/patterns";
+import { findWeakenings } from "../proof/weakening";
+import { proposedIn } from "../teams/project-file";
+import { copiedSecrets } from "../workspace/copied-secrets";
+import { fields, git, orNull } from "../workspace/git";
+import { changedFiles, filesAt, readFileAt } from "../workspace/repository";
+import { placeOf } from "./confine";
+import type { Engine } from "./engine";
+
+/** A script can do what the gate would have denied, so the commit itself is held to the project's rules. */
+export async function assertPathRulesHold(engine: Engine, run: Run, seat: Seat, head: string): Promise<void> {
+  const { paths } = run.project.policy;
+  const place = placeOf(engine, run, seat);
+  const isFixed = pathMatcher([...paths["no-access"], ...paths["read-only"]], place);
+  const isKept = pathMatcher(paths["no-delete"], place);
+  const broken = (await changedFiles(run.repo, run.base, head)).flatMap(({ status, path, oldPath }) => {
+    const isGone = status === "deleted" || status === "renamed";
+    return [...new Set([path, oldPath])].filter(
+      (name) => isFixed(join(seat.worktree, name)) || (isGone && name === oldPath && isKept(join(seat.worktree, name))),
+    );
+  });
+  if (broken.length === 0) return;
+  throw new Problem(
+    `The project's rules protect ${broken.slice(0, 20).join(", ")}, which your work changes or deletes.`,
+    "Undo that and claim again. If you cannot, send the owner a blocker.",
+  );
+}
+
+export async function assertNoSecret({ repo, base, project }: Run, head: string): Promise<void> {
+  const secrets = copiedSecrets(repo, project.copy, { onlyNamed: true }).filter(
+    (secret) => secret.length >= 8 && !secret.includes("\n"),
+  );
+  const holding = async (at: string): Promise<string[]> =>
+    fields((await git(repo, ["grep", "-lzF", "-f", "-", at], { input: secrets.join("\n") }).catch(orNull)) ?? "").map(
+      (name) => name.slice(at.length + 1),
+    );
+  const leaked = secrets.length > 0 ? await holding(head) : [];
+  // A value that the base holds already, in an example say, is no secret.
+  if (leaked.length === 0 || (await holding(base)).length > 0) return;
+  throw new Problem(
+    `${leaked.join(", ")} would commit a value from a copied .env file.`,
+    "Take it out, of your own commits too, and claim again.",
+  );
+}
+
+export async function proposalIn({ repo, folder: start }: Run, head: string): Promise<Claim["proposes"]> {
+  const { folder, setup, checks } = await proposedIn(await filesAt(repo, head), start);
+  return checks.length > 0 ? { folder, setup, checks } : null;
+}
+
+export async function weakeningsOf({ repo, project, ...run }: Run, head: string): Promise<Weakening[]> {
+  const base = run.checksFrom ?? run.base;
+  const changes = await changedFiles(repo, base, head);
+  return findWeakenings({
+    changes,
+    project,
+    read: (side, path) => readFileAt(repo, side === "base" ? base : head, path),
+  });
+}

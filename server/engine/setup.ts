@@ -1,0 +1,58 @@
+// Making a checkout complete and usable: its submodules, its copied files, and its set-up.
+import { join } from "node:path";
+import { newCheck, now } from "../core/items";
+import type { Check, Run } from "../core/run";
+import type { Worktree } from "../workspace/git";
+import { installKey, keepInstall, restoreInstall, splitSetup } from "../workspace/installs";
+import { checkOutSubmodules, type Parent } from "../workspace/submodules";
+import { copyIgnored } from "../workspace/worktrees";
+import type { Engine } from "./engine";
+import { CHECKS, execute, saveCheck } from "./execute";
+
+export function parentOf(engine: Engine, repo: string, base: string): Parent {
+  return { repo, store: repo, base, mirrors: engine.home.mirrors };
+}
+
+export async function furnish(engine: Engine, run: Run, worktree: Worktree, commit: string): Promise<void> {
+  await checkOutSubmodules(parentOf(engine, run.repo, run.base), commit, worktree.path);
+  await copyIgnored(run.repo, worktree.path, run.project.copy);
+}
+
+/** Gives the part of the set-up that failed, or null. With `reuse`, an earlier install in this place serves again. */
+export async function runSetup(
+  engine: Engine,
+  run: Run,
+  at: Pick<Check, "commit" | "claim" | "seat">,
+  worktree: Worktree,
+  reuse: boolean,
+  signal: AbortSignal,
+): Promise<Check | null> {
+  const { setup, folder, copy } = run.project;
+  if (!setup) return null;
+  const part = (command: string): Check => newCheck({ kind: "setup", name: "setup", command, ...at });
+  const failureOf = async (command: string): Promise<Check | null> => {
+    const ended = await execute(engine, run, part(command), worktree.path, signal);
+    return ended.status === "passed" ? null : ended;
+  };
+  if (!reuse) return failureOf(setup);
+
+  const { install, rest } = splitSetup(setup);
+  const key = await installKey(run.repo, at.commit, folder, install);
+  // Packages record where they were installed, so each place has a shelf of its own.
+  const shelf = join(engine.home.work(run.id), "installs", at.seat ?? CHECKS);
+  const startedAt = now();
+  if (key && (await restoreInstall(worktree, shelf, key))) {
+    await saveCheck(engine, run.id, {
+      ...part(install),
+      status: "not-needed",
+      note: "was reused: the lock files have not changed",
+      startedAt,
+      endedAt: now(),
+    });
+  } else {
+    const failure = await failureOf(install);
+    if (failure) return failure;
+    if (key) await keepInstall(worktree, shelf, key, copy);
+  }
+  return rest ? failureOf(rest) : null;
+}

@@ -1,0 +1,101 @@
+// Names the tests that failed, from a JUnit file or from a runner's output.
+import { XMLParser } from "fast-xml-parser";
+import type { TestCounts } from "../core/run";
+import { linesOf } from "./test-counts";
+
+/** Past this many, the rest go unnamed, and so cannot be excused. */
+const MAX_NAMED = 500;
+
+/** In each, group 1 is the name. A runner's failure is read from only one of its mentions. */
+const RUNNERS: { runner: string; line: RegExp; needs?: RegExp }[] = [
+  { runner: "pytest", line: /^(?:FAILED|ERROR) (\S+\.py(?:::.*?)?)(?: - .*)?$/ },
+  { runner: "unittest", line: /^(?:FAIL|ERROR): (\S+ \(.*)$/ },
+  { runner: "vitest", line: /^ +FAIL {2}(.+?)(?: \[ .* \])?$/, needs: /^ *Tests {2,}/ },
+  { runner: "cargo", line: /^test (.+) \.\.\. FAILED$/ },
+  { runner: "go", line: /^\s*--- FAIL: (\S+) \(/ },
+  { runner: "go", line: /^FAIL\s+(\S+ \[\w+ failed\])/ },
+  { runner: "bun", line: /^\(fail\) (.+?)(?: \[[\d.]+m?s\])?$/ },
+  { runner: "rspec", line: /^rspec \S+ # (.+)$/ },
+  { runner: "playwright", line: /^ {2}\d+\) (.+ › .+?)(?: ─+)?$/, needs: /^Running \d+ tests? using / },
+];
+
+/** A name stands once for each time that it failed. */
+export function failedTests(output: string): string[] {
+  const lines = linesOf(output);
+  const listed = RUNNERS.filter(({ needs }) => !needs || lines.some((line) => needs.test(line))).flatMap(({ line }) =>
+    lines.flatMap((text) => line.exec(text)?.[1]?.replace(/:\d+:\d+ › /, " › ") ?? []),
+  );
+  return [...listed, ...[tap, nodeSpec, jest, mocha].flatMap((reader) => reader(lines))].slice(0, MAX_NAMED);
+}
+
+function tap(lines: string[]): string[] {
+  const names: string[] = [];
+  /** The open subtests, or tape's one current test. */
+  let titles: { indent: number; title: string }[] = [];
+  /** The indent of the last failure, until the test around it has closed. */
+  let failedAt = -1;
+  const hasSubtests = lines.some((line) => line.startsWith("# Subtest: "));
+  for (const line of lines) {
+    const indent = line.search(/\S|$/);
+    const title = (hasSubtests ? /^ *# Subtest: (.+)$/ : /^# (.+)$/).exec(line)?.[1];
+    if (title) titles = [...titles.filter((open) => open.indent < indent), { indent, title }];
+    const point = /^ *(not )?ok \d+(?: -)?(?: (.*?))?(?: # time=.*)?$/.exec(line);
+    if (!point) continue;
+    const [, not, name = ""] = point;
+    const onlyCloses = failedAt > indent;
+    const hasFailed = not !== undefined && !/(?<!\\)# *(skip|todo)\b/i.test(name);
+    if (hasFailed || onlyCloses) failedAt = hasFailed ? indent : -1;
+    const above = titles.filter((open) => (hasSubtests ? open.indent < indent : true)).map((open) => open.title);
+    if (hasFailed && !onlyCloses) names.push([...above, name].join(" > "));
+  }
+  return names;
+}
+
+function nodeSpec(lines: string[]): string[] {
+  const start = lines.indexOf("✖ failing tests:");
+  return start < 0 ? [] : lines.slice(start + 1).flatMap((line) => /^✖ (.+?)(?: \([\d.]+ms\))?$/.exec(line)?.[1] ?? []);
+}
+
+function jest(lines: string[]): string[] {
+  if (!lines.some((line) => line.startsWith("Test Suites: "))) return [];
+  const end = lines.indexOf("Summary of all failing tests");
+  let file = "";
+  const names = lines.slice(0, end < 0 ? undefined : end).flatMap((line) => {
+    file = /^ ?(?:FAIL|PASS) +(\S+)/.exec(line)?.[1] ?? file;
+    const name = /^ {2}● (?!Console$)(.+)$/.exec(line)?.[1];
+    return name ? [`${file} › ${name}`] : [];
+  });
+  return [...new Set(names)];
+}
+
+function mocha(lines: string[]): string[] {
+  const start = lines.findIndex((line) => /^ {2}\d+ failing$/.test(line));
+  const list = start < 0 ? "" : lines.slice(start).join("\n");
+  return [...list.matchAll(/^ {2}\d+\) ((?:.*\n){0,10}?.*):$/gm)].map(([, name = ""]) => name.replace(/\n\s+/g, " > "));
+}
+
+type Node = Record<string, unknown>;
+
+/** Null if it holds no test. */
+export function readJunit(xml: string): { tests: TestCounts; failures: string[] } | null {
+  const cases: Node[] = [];
+  const collect = (node: unknown): void => {
+    for (const [key, value] of Object.entries(typeof node === "object" && node ? node : {})) {
+      if (key === "testcase") cases.push(...[value].flat().map((one) => ({ ...one })));
+      else collect(value);
+    }
+  };
+  try {
+    collect(new XMLParser({ ignoreAttributes: false }).parse(xml));
+  } catch {
+    return null;
+  }
+  const failed = cases.filter((one) => "failure" in one || "error" in one);
+  const skipped = cases.filter((one) => "skipped" in one && !failed.includes(one)).length;
+  const failures = failed
+    .slice(0, MAX_NAMED)
+    .map((one) => [one["@_classname"], one["@_name"]].filter(Boolean).join(" > "));
+  return cases.length > 0
+    ? { tests: { passed: cases.length - failed.length - skipped, failed: failed.length, skipped }, failures }
+    : null;
+}

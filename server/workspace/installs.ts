@@ -1,0 +1,88 @@
+// Keeping what an install made, so that a later commit with the same lock files need not install again. It is copied
+// aside before any check runs and copied back each time, so nothing that ran since can be in it.
+import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { execa } from "execa";
+import { shellQuote } from "../core/text";
+import { reachOf } from "../proof/reach";
+import { fields, git, type Worktree } from "./git";
+import { readFileAt } from "./repository";
+
+const INSTALL =
+  /^\(?(cd \S+|(\w+=\S+ )*((npm|pnpm|yarn|bun) (ci|i|install)|yarn$|uv (sync|venv|pip)|(poetry|pipenv|bundle|composer) (install|sync)|\S*python[\d.]* -m (venv|pip)|\S*pip[\d.]* install)\b[^;|&]*)\)?$/;
+/** These copy the project's own code among its packages, where it would go stale. */
+const COPIES_SOURCE = /pip[\d.]* install\b.*(?<!-e|--editable) ['"]?\.(\/\S*|\[\S*)?( |$)|--no-editable/;
+const INPUTS =
+  /(^|\/)(package\.json|.*[.-]lock(\.\w+)?|.*\.lockb|npm-shrinkwrap\.json|pnpm-workspace\.yaml|\.(npmrc|yarnrc.*|pnpmfile\.cjs|gitmodules)|.*requirements.*\.(txt|in)|pyproject\.toml|setup\.(py|cfg)|Pipfile|Gemfile|composer\.json|go\.(mod|sum)|.*\.(prisma|patch|tgz|whl|c|cc|cpp|h|rs|pyx|gyp))$/;
+const PACKAGES =
+  /(^|\/)(node_modules|\.?venv|vendor|\.bundle|\.husky\/_|\.yarn(\/.*)?|\.pnp\..*|.*\.egg-info|__pycache__)\/?$/;
+
+/** A set-up's leading install, and what follows it. What follows may be a build, so it runs on every commit. */
+export function splitSetup(setup: string): { install: string; rest: string | null } {
+  const parts = setup.split(" && ");
+  const end = parts.findIndex((part) => !INSTALL.test(part.trim()));
+  const isPlain = end > 0 && !/(^|[( ])cd |[()"'\n]/.test(parts.slice(0, end).join(" "));
+  return isPlain
+    ? { install: parts.slice(0, end).join(" && "), rest: parts.slice(end).join(" && ") }
+    : { install: setup, rest: null };
+}
+
+/** Changes whenever something that the install reads does; null if that cannot be told. */
+export async function installKey(
+  repo: string,
+  commit: string,
+  folder: string,
+  install: string,
+): Promise<string | null> {
+  const read = (_side: string, path: string): Promise<string | null> => readFileAt(repo, commit, path);
+  const entries = fields(await git(repo, ["ls-tree", "-r", "-z", commit])).map((entry) => ({
+    entry,
+    path: entry.split("\t")[1] ?? "",
+  }));
+  const manifests = entries.flatMap(({ path }) => (/(^|\/)package\.json$/.test(path) ? [dirname(path)] : []));
+  const hasLocalCopies =
+    !/^npm /.test(install) &&
+    (await git(repo, ["grep", "-q", '"file:', commit, "--", ":(glob)**/package.json"]).then(
+      () => true,
+      () => false,
+    ));
+  if (COPIES_SOURCE.test(install) || hasLocalCopies) return null;
+  const { files } = await reachOf([`cd ${shellQuote(folder || ".")}; ${install}`], manifests, read);
+  const inputs = entries.filter(
+    ({ entry, path }) => INPUTS.test(path) || files.has(path) || entry.startsWith("160000") || install.includes(path),
+  );
+  return createHash("sha256")
+    .update(JSON.stringify([install, inputs]))
+    .digest("hex");
+}
+
+async function copyTree(from: string, to: string): Promise<void> {
+  await rm(to, { recursive: true, force: true });
+  await mkdir(dirname(to), { recursive: true });
+  await execa("cp", [...(process.platform === "linux" ? ["-a", "--reflink=auto"] : ["-RPp"]), from, to]);
+}
+
+/** Keeps nothing unless the install made only folders of packages: anything else may depend on the code. */
+export async function keepInstall(worktree: Worktree, shelf: string, key: string, copied: string[]): Promise<void> {
+  const listed = fields(await git(worktree, ["ls-files", "-z", "--others", "--modified", "--directory"])).map((path) =>
+    path.replace(/\/$/, ""),
+  );
+  const made = listed.filter((path) => !copied.some((entry) => `${entry}/`.startsWith(`${path}/`)));
+  if (made.length === 0 || !made.every((path) => PACKAGES.test(path))) return;
+  await rm(shelf, { recursive: true, force: true });
+  for (const path of made) await copyTree(join(worktree.path, path), join(shelf, "files", path));
+  await writeFile(join(shelf, key), JSON.stringify(made));
+}
+
+/** False if nothing is kept under this key, or the commit has put something of its own in the way. */
+export async function restoreInstall(worktree: Worktree, shelf: string, key: string): Promise<boolean> {
+  if (!existsSync(join(shelf, key))) return false;
+  const made: string[] = JSON.parse(await readFile(join(shelf, key), "utf8"));
+  const tracked = fields(await git(worktree, ["ls-files", "-z"]));
+  if (tracked.some((file) => made.some((path) => `${file}/`.startsWith(`${path}/`) || path.startsWith(`${file}/`))))
+    return false;
+  for (const path of made) await copyTree(join(shelf, "files", path), join(worktree.path, path));
+  return true;
+}

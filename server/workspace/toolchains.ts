@@ -1,0 +1,36 @@
+// Naming, before launch, a program that the project needs and this machine lacks.
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { Problem } from "../core/errors";
+import { commandsOf, type Project } from "../core/project";
+import { simpleCommands } from "../proof/reach";
+import { git, orNull } from "./git";
+
+const TOOLCHAINS =
+  /^(node|npm|npx|pnpm|yarn|bun|deno|python3?|uv|poetry|pipenv|cargo|go|make|cmake|mvn|gradle|java|ruby|bundle|php|composer|dotnet|mix|swift|zig|just|docker)$/;
+const BUILTINS =
+  /^(cd|echo|printf|exit|true|false|test|\[|:|set|unset|export|exec|eval|read|wait|trap|kill|umask|ulimit|pushd|popd|pwd|local|declare|return|break|continue|shift|shopt|type)$/;
+/** After any of these, a command may find a program that is not on PATH now, or may not need it. */
+const CHANGES_PATH = /PATH=|(^|[\s;&(])(source|\.|nvm|corepack|mise|asdf) |command -v|which |\|\||\(\) *\{/;
+
+function isOnPath(program: string): boolean {
+  return (process.env.PATH ?? "").split(delimiter).some((folder) => existsSync(join(folder, program)));
+}
+
+export async function assertToolchains(repo: string, commit: string, project: Project): Promise<void> {
+  for (const { name, command } of commandsOf(project).filter((each) => !CHANGES_PATH.test(each.command))) {
+    const programs = simpleCommands(command).map(([program = ""]) => program);
+    const missing = programs.find(
+      (program) => /^[\w.+-]+$/.test(program) && !BUILTINS.test(program) && !isOnPath(program),
+    );
+    if (!missing) continue;
+    const fix = TOOLCHAINS.test(missing)
+      ? `Install ${missing}, and start Muster where it is on PATH.`
+      : `Install it or, if the set-up does, run it from there: \`npx ${missing}\`, \`.venv/bin/${missing}\`.`;
+    throw new Problem(`${name} needs \`${missing}\`, which is not on PATH.`, fix);
+  }
+  const usesLfs = await git(repo, ["grep", "-q", "filter=lfs", commit, "--", ":(glob)**/.gitattributes"]).catch(orNull);
+  if (usesLfs !== null && (await git(repo, ["lfs", "version"]).catch(orNull)) === null) {
+    throw new Problem("The repository keeps files in Git LFS, which is not installed.", "Install git-lfs.");
+  }
+}
