@@ -56,6 +56,24 @@ export function useLaunchPreview(repo: string) {
   });
 }
 
+/** Whether a new project could start at `path`. An empty path asks nothing. */
+export function useIsBlank(path: string) {
+  return useQuery({
+    queryKey: ["launch", path, "blank"],
+    queryFn: ({ signal }) => get<{ blank: boolean }>(address("/api/folder", { path }), signal),
+    select: ({ blank }) => blank,
+    enabled: path !== "",
+  });
+}
+
+export function useStartRepository() {
+  const client = useQueryClient();
+  return useMutation({
+    mutationFn: (path: string) => post("/api/repositories", { path }),
+    onSettled: () => client.invalidateQueries({ queryKey: ["launch"] }),
+  });
+}
+
 export function useGrants() {
   return useQuery({ queryKey: ["grants"], queryFn: () => get<GrantView[]>("/api/grants") });
 }

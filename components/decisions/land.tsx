@@ -7,6 +7,7 @@ import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
 import { Loading } from "../ui/empty";
 import { Field, TextArea } from "../ui/field";
+import { targetName } from "../ui/format";
 import { CauseAndFix, Failure, Notice } from "../ui/notice";
 import { Commit } from "../ui/text";
 
@@ -28,12 +29,13 @@ function LandDialog({ runId, onClose }: { runId: string; onClose: () => void }) 
   const [edited, setEdited] = useState<string | null>(null);
   const preview = landing.data;
   const message = edited ?? preview?.message ?? "";
+  const target = preview?.target ? targetName(preview.target) : null;
   const disabled = !preview || preview.obstacle !== null || !message.trim() || land.isPending;
 
   return (
     <Dialog
       title="Land this run"
-      confirm={{ label: preview?.target ? `Land on ${preview.target}` : "Land", disabled }}
+      confirm={{ label: target ? `Land on ${target}` : "Land", disabled }}
       error={land.error?.message === preview?.obstacle?.error ? null : land.error}
       onConfirm={() => preview && land.mutate({ commit: preview.commit, message }, { onSuccess: onClose })}
       onClose={onClose}
@@ -44,8 +46,9 @@ function LandDialog({ runId, onClose }: { runId: string; onClose: () => void }) 
         <>
           <p className="text-muted">
             The work at <Commit id={preview.commit} /> lands on{" "}
-            <span className="font-medium text-ink">{preview.target ?? "your branch"}</span> as one squashed commit.
-            Muster never pushes, and never overwrites uncommitted work.
+            <span className="font-medium text-ink">{target ?? "your checkout"}</span> as one squashed commit.
+            {preview.target === "HEAD" && " No branch moves, so make one afterwards to keep it."} Muster never pushes,
+            and never overwrites uncommitted work.
           </p>
           <Field label="Commit message">
             {(control) => (
@@ -60,8 +63,8 @@ function LandDialog({ runId, onClose }: { runId: string; onClose: () => void }) 
           </Field>
           {preview.behind > 0 && (
             <Notice tone="warn">
-              {preview.target} has {plural(preview.behind, "commit")} that this run's checks never saw. Run your checks
-              again after landing.
+              This run's checks never saw {plural(preview.behind, "commit")} on {target}. Run your checks again after
+              landing.
             </Notice>
           )}
           {preview.obstacle && (

@@ -1,19 +1,20 @@
 // One run of one check: how it went, how that compares with the base, and a way to run it again.
 import clsx from "clsx";
-import { RotateCw } from "lucide-react";
+import { CircleMinus, RotateCw } from "lucide-react";
 import type { Check, Run } from "@/server/core/run";
 import { describeCheck, headClaim, isPending } from "@/server/core/ship-gate";
-import { latestCheck } from "@/server/core/standing";
+import { isExcused, isFlaky, latestCheck } from "@/server/core/standing";
 import { useCommand } from "../client/queries";
 import { runUrl } from "../client/urls";
 import { AppLink } from "../ui/app-link";
 import { Button } from "../ui/button";
 import { Failure } from "../ui/notice";
 import { Elapsed } from "../ui/time";
-import { type Tone, ToneIcon } from "../ui/tone";
+import { Badge, type Tone, ToneIcon } from "../ui/tone";
 import { OutputGlimpse } from "./check-output";
+import { Failures } from "./failures";
 
-export const CHECK_TONES: Record<Check["status"], Tone> = {
+const CHECK_TONES: Record<Check["status"], Tone> = {
   "not-needed": "quiet",
   queued: "quiet",
   running: "busy",
@@ -22,6 +23,13 @@ export const CHECK_TONES: Record<Check["status"], Tone> = {
   "timed-out": "bad",
   cancelled: "quiet",
 };
+
+export function CheckIcon({ run, check, className }: { run: Run; check: Check; className?: string }) {
+  if (check.status === "not-needed")
+    return <CircleMinus aria-hidden className={clsx("size-3.5 shrink-0 text-muted", className)} />;
+  const tone = isFlaky(run, check) ? "warn" : isExcused(run, check) ? "good" : CHECK_TONES[check.status];
+  return <ToneIcon tone={tone} className={className} />;
+}
 
 export function checkTitle({ kind, name, seat }: Check): string {
   if (kind === "check") return name;
@@ -37,14 +45,16 @@ export function CheckRow({ run, check, shown }: { run: Run; check: Check; shown:
   return (
     <li className={clsx("px-2.5 py-1.5", check.id === shown && "bg-sunken/70")}>
       <div className="flex gap-2">
-        <ToneIcon tone={CHECK_TONES[check.status]} className="mt-[3px]" />
+        <CheckIcon run={run} check={check} className="mt-[3px]" />
         <AppLink
           href={runUrl(run.id, { tab: "output", check: check.id })}
           title="Open the output"
           className="wrap-anywhere min-w-0 flex-1 hover:underline"
         >
-          <span className="font-medium">{checkTitle(check)}</span> {describeCheck(check)}
+          <span className="font-medium">{checkTitle(check)}</span> {describeCheck(check, run)}
         </AppLink>
+        {isFlaky(run, check) && <Badge tone="warn">Flaky</Badge>}
+        {check.claim !== null && isExcused(run, check) && <Badge tone="good">Met</Badge>}
         {check.startedAt && (check.endedAt || isPending(check)) && (
           <span className="mt-px text-muted text-xs">
             <Elapsed from={check.startedAt} to={check.endedAt} />
@@ -65,6 +75,7 @@ export function CheckRow({ run, check, shown }: { run: Run; check: Check; shown:
         )}
       </div>
       {notes && <p className="pl-5.5 text-muted text-xs">{notes}</p>}
+      <Failures run={run} check={check} />
       {check.status === "running" && <OutputGlimpse runId={run.id} check={check} />}
       <Failure error={rerun.error} />
     </li>
@@ -75,18 +86,9 @@ function remarks(run: Run, check: Check): string {
   if (check.kind === "setup") return "";
   const base = check.claim === null ? undefined : latestCheck(run, null, check.name);
   const already = base?.status === "failed" && check.status === "failed";
-  const failures = run.checks.filter(
-    (other) =>
-      other !== check &&
-      other.kind === "check" &&
-      other.claim === check.claim &&
-      other.name === check.name &&
-      CHECK_TONES[other.status] === "bad",
-  );
   return [
     check.tests?.skipped && `${check.tests.skipped} skipped.`,
     base && `On the base it ${already ? "already " : ""}${describeCheck(base)}.`,
-    check.status === "passed" && failures.length > 0 && "It failed earlier on this same commit.",
   ]
     .filter(Boolean)
     .join(" ");

@@ -7,9 +7,8 @@ import { runUrl } from "../client/urls";
 import { Empty } from "../ui/empty";
 import { Segments } from "../ui/segments";
 import { Commit, Exact } from "../ui/text";
-import { ToneIcon } from "../ui/tone";
 import { CheckOutput } from "./check-output";
-import { CHECK_TONES, checkTitle } from "./check-row";
+import { CheckIcon, checkTitle } from "./check-row";
 
 export function OutputTab({ run, checkId }: { run: Run; checkId: string | undefined }) {
   const check = run.checks.find(({ id }) => id === checkId);
@@ -36,8 +35,8 @@ export function OutputTab({ run, checkId }: { run: Run; checkId: string | undefi
       )}
       <div className="shrink-0 border-b px-4 py-2">
         <p className="flex flex-wrap items-center gap-x-1.5">
-          <ToneIcon tone={CHECK_TONES[check.status]} />
-          <span className="font-medium">{checkTitle(check)}</span> {describeCheck(check)}
+          <CheckIcon run={run} check={check} />
+          <span className="font-medium">{checkTitle(check)}</span> {describeCheck(check, run)}
           <span className="ml-auto text-muted text-xs">
             on <Commit id={check.commit} />
           </span>

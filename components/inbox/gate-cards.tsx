@@ -59,7 +59,7 @@ export function FinishedCard({ need: { runId, at, commit, outcome, reasons } }: 
       {ships && (
         <p className="text-muted">
           <Commit id={commit} />{" "}
-          {reasons.length > 0 ? "ships by your override, although:" : "passed its checks and its review."}
+          {reasons.length > 0 ? "ships by your override, although:" : "met its checks and passed its review."}
         </p>
       )}
       {outcome !== "answered" && reasons.length > 0 && <Reasons reasons={reasons} />}

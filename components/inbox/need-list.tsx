@@ -9,6 +9,7 @@ import { FinishedCard, UnprovenCard, WeakenedCard } from "./gate-cards";
 import { LimitCard } from "./limit-card";
 import { LoopingCard } from "./looping-card";
 import { MessageCard } from "./message-card";
+import { ProposalCard, SetupCard } from "./project-cards";
 import { DialogCard, StalledCard, TroubleCard } from "./seat-cards";
 
 /** `source` names a need's run, where the list spans several. */
@@ -45,8 +46,9 @@ function NeedCard({ need }: { need: Need }) {
     case "limit":
       return <LimitCard need={need} />;
     case "setup":
+      return <SetupCard need={need} />;
     case "proposal":
-      return null;
+      return <ProposalCard need={need} />;
     case "stalled":
       return <StalledCard need={need} />;
     case "weakened":

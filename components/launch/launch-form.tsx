@@ -33,7 +33,7 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string 
   const [teamName, setTeamName] = useState("pair");
   const [rehearsal, setRehearsal] = useState("");
   const [preApproval, setPreApproval] = useState(NO_PRE_APPROVAL);
-  const [edits, setEdits] = useState<{ root: string; draft: Draft } | null>(null);
+  const [edits, setEdits] = useState<{ place: string; draft: Draft } | null>(null);
 
   const path = useSettled(repo.trim());
   const lookup = useLaunchPreview(path);
@@ -46,7 +46,8 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string 
   // What was found in one repository is never shown, or launched, under another's path.
   const typing = path !== repo.trim();
   const preview = typing || lookup.error ? undefined : lookup.data;
-  const draft = preview && (edits?.root === preview.repo.root ? edits.draft : toDraft(preview.project));
+  const place = `${preview?.repo.root}/${preview?.repo.folder}`;
+  const draft = preview && (edits?.place === place ? edits.draft : toDraft(preview.project));
   const team = preview?.teams.find(({ name }) => name === teamName) ?? preview?.teams[0];
   const script = rehearsal.trim();
   const programs = { all: runtimes.data ?? [], rehearsing: script !== "" };
@@ -102,11 +103,7 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string 
         {choices && <AgentFields {...choices.agentFields} />}
         {choices && <ComputeFields {...choices.computeFields} />}
         {preview && draft && (
-          <ProjectFields
-            preview={preview}
-            draft={draft}
-            onChange={(draft) => setEdits({ root: preview.repo.root, draft })}
-          />
+          <ProjectFields preview={preview} draft={draft} onChange={(draft) => setEdits({ place, draft })} />
         )}
         <PreApproveFields draft={preApproval} faults={faults} onChange={setPreApproval} />
       </div>

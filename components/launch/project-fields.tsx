@@ -5,6 +5,8 @@ import { Button } from "../ui/button";
 import { Field, Input, TextArea } from "../ui/field";
 import { Notice } from "../ui/notice";
 import { Ticked } from "../ui/text";
+import { CheckScope } from "./check-scope";
+import { CopyFields } from "./copy-fields";
 import { type Draft, type DraftCheck, withNewCheck } from "./project-draft";
 
 const COLUMNS = "grid grid-cols-[1fr_6rem_2rem] gap-2 sm:grid-cols-[7rem_1fr_6rem_2rem]";
@@ -13,7 +15,11 @@ const COMMAND = "field-sizing-content min-h-8 resize-none font-mono text-xs";
 
 type Props = { preview: LaunchPreview; draft: Draft; onChange: (draft: Draft) => void };
 
-export function ProjectFields({ preview: { sources, project }, draft, onChange }: Props) {
+export function ProjectFields({ preview, draft, onChange }: Props) {
+  const { sources, offeredChecks } = preview;
+  const offered = offeredChecks.filter(
+    (spec) => !draft.checks.some(({ name, command }) => name === spec.name || command === spec.command),
+  );
   const replace = (key: number, ...by: DraftCheck[]) =>
     onChange({ ...draft, checks: draft.checks.flatMap((check) => (check.key === key ? by : [check])) });
   return (
@@ -56,15 +62,18 @@ export function ProjectFields({ preview: { sources, project }, draft, onChange }
             onReplace={(...by) => replace(check.key, ...by)}
           />
         ))}
-        <Button small look="quiet" className="self-start" onClick={() => onChange(withNewCheck(draft))}>
-          <Plus aria-hidden /> Add check
-        </Button>
+        <div className="flex flex-wrap gap-2">
+          <Button small look="quiet" onClick={() => onChange(withNewCheck(draft))}>
+            <Plus aria-hidden /> Add check
+          </Button>
+          {offered.map((spec) => (
+            <Button key={spec.name} small title={spec.command} onClick={() => onChange(withNewCheck(draft, spec))}>
+              <Plus aria-hidden /> Add your {spec.name} hook as a check
+            </Button>
+          ))}
+        </div>
       </fieldset>
-      {project.copy.length > 0 && (
-        <p className="wrap-anywhere text-muted">
-          <Ticked text={`Copied from your checkout into each worktree: ${ticked(project.copy)}.`} />
-        </p>
-      )}
+      <CopyFields preview={preview} copy={draft.copy} onChange={(copy) => onChange({ ...draft, copy })} />
     </div>
   );
 }
@@ -96,6 +105,9 @@ function CheckFields({ check, number, onReplace }: CheckProps) {
       <Button look="quiet" className="px-0!" aria-label={`Remove check ${number}`} onClick={() => onReplace()}>
         <X aria-hidden />
       </Button>
+      <div className="col-span-full -mt-1 empty:hidden max-sm:order-last sm:col-start-2">
+        {check.spec && <CheckScope spec={check.spec} />}
+      </div>
     </div>
   );
 }

@@ -1,9 +1,11 @@
 // The repository's path, and the commit from which a run would start.
 import type { LaunchPreview } from "@/server/core/api";
 import { headline } from "@/server/core/text";
+import { useIsBlank } from "../client/queries";
 import { Field, Input } from "../ui/field";
 import { Failure, Notice } from "../ui/notice";
-import { Commit } from "../ui/text";
+import { Commit, Ticked } from "../ui/text";
+import { NewProject } from "./new-project";
 
 type Props = {
   value: string;
@@ -13,11 +15,19 @@ type Props = {
 };
 
 export function RepoField({ value, onChange, found, error }: Props) {
+  const path = value.trim();
+  const blank = useIsBlank(error ? path : "");
+  const fault = blank.isLoading || blank.data ? null : error;
   const hint = found ? (
     <>
       Starts from {found.branch ?? "a detached head"} at <Commit id={found.commit} /> · {headline(found.subject, 70)}
+      {found.folder && (
+        <span className="mt-0.5 block">
+          <Ticked text={`The agents start in the folder \`${found.folder}\` of ${found.name}.`} />
+        </span>
+      )}
     </>
-  ) : value.trim() ? (
+  ) : path ? (
     "Looking at this folder…"
   ) : (
     "The path of a git repository on this machine."
@@ -29,14 +39,15 @@ export function RepoField({ value, onChange, found, error }: Props) {
           <Input
             {...control}
             code
-            aria-invalid={Boolean(error)}
+            aria-invalid={Boolean(fault)}
             placeholder="/path/to/repository"
             value={value}
             onChange={(event) => onChange(event.target.value)}
           />
         )}
       </Field>
-      <Failure error={error} />
+      <Failure error={fault} />
+      {blank.data && <NewProject key={path} path={path} />}
       {found?.dirty && (
         <Notice tone="warn">
           This checkout has uncommitted changes. The run starts from the last commit, and they are left alone.

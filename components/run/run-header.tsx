@@ -13,7 +13,7 @@ import { SandboxMark, UnacceptedMark, WindowMark } from "./policy-marks";
 
 const FACT = "flex min-w-0 items-center gap-1 pr-2 [&>svg]:size-3 [&>svg]:shrink-0";
 
-export function RunHeader({ run, report }: RunView) {
+export function RunHeader({ run, report }: Pick<RunView, "run" | "report">) {
   const title = headline(run.goal, 140);
   return (
     <div className="flex flex-wrap items-start gap-x-4 gap-y-2">
@@ -24,7 +24,7 @@ export function RunHeader({ run, report }: RunView) {
           {run.rehearsal && <RehearsalMark />}
           {run.unattended && <Badge title="Whatever would ask you is refused.">Unattended</Badge>}
           <span title={run.repo} className={FACT}>
-            <FolderGit2 aria-hidden /> {folderName(run.repo)}
+            <FolderGit2 aria-hidden /> {[folderName(run.repo), run.folder].filter(Boolean).join("/")}
           </span>
           <span className={FACT}>
             <GitBranch aria-hidden /> <span className="truncate">{run.branch}</span>

@@ -15,6 +15,8 @@ import { ButtonLink } from "../ui/button";
 import { Empty, Loading } from "../ui/empty";
 import { Failure } from "../ui/notice";
 import { usePointerOver, useSteady } from "../ui/use-steady";
+import { LateProposal } from "./late-proposal";
+import { PreviewBar } from "./preview-bar";
 import { RunHeader } from "./run-header";
 import { RunNotices } from "./run-notices";
 import { ShipLine } from "./ship-line";
@@ -46,7 +48,7 @@ export function RunPage() {
   );
 }
 
-function Run({ run, report, view }: RunView & { view: View }) {
+function Run({ run, report, preview, view }: RunView & { view: View }) {
   // The ship line already says how a run finished, and offers to land it.
   const waiting = useMemo(() => needs(run).filter(({ kind }) => kind !== "finished"), [run]);
   const inbox = useRef<HTMLElement>(null);
@@ -56,6 +58,8 @@ function Run({ run, report, view }: RunView & { view: View }) {
     <div className="flex flex-1 flex-col gap-3 p-4">
       <RunHeader run={run} report={report} />
       <ShipLine run={run} needs={waiting} />
+      <LateProposal run={run} />
+      <PreviewBar run={run} preview={preview} />
       <RunNotices run={run} needs={waiting} />
       <section ref={inbox} aria-label="Needs you" hidden={rows.length === 0}>
         <NeedList rows={rows} />

@@ -17,6 +17,7 @@ import { short } from "@/server/core/text";
 import { LandButton } from "../decisions/land";
 import { OverrideButton } from "../decisions/override";
 import { Reasons } from "../decisions/reasons";
+import { targetName } from "../ui/format";
 import { Prose } from "../ui/text";
 import { type Tone, ToneIcon } from "../ui/tone";
 
@@ -51,7 +52,7 @@ export function ShipLine({ run, needs }: { run: Run; needs: Need[] }) {
 
 function standing(run: Run, waiting: boolean): { tone: Tone; title: string; detail: string } {
   if (run.landed) {
-    const detail = `on ${run.landed.branch} as ${short(run.landed.commit)}. Nothing was pushed.`;
+    const detail = `on ${targetName(run.landed.branch)} as ${short(run.landed.commit)}. Nothing was pushed.`;
     return { tone: "good", title: "Landed", detail };
   }
   if (isOverridden(run)) return { tone: "warn", title: "Ships", detail: "by override, without full proof." };
@@ -65,7 +66,7 @@ function standing(run: Run, waiting: boolean): { tone: Tone; title: string; deta
 }
 
 function proof(run: Run): string {
-  const checks = headChecks(run).flatMap((check) => (check ? [`${check.name} ${describeCheck(check)}`] : []));
+  const checks = headChecks(run).flatMap((check) => (check ? [`${check.name} ${describeCheck(check, run)}`] : []));
   const verdicts = headVerdicts(run).map(({ seat, result }) => `${seat} gave ${result}`);
   return [short(headCommit(run)), ...checks, ...verdicts].join(" · ");
 }

@@ -5,6 +5,7 @@ import { type Activity, activity } from "@/server/core/activity";
 import { needs } from "@/server/core/needs";
 import type { Run, Seat } from "@/server/core/run";
 import { checksPass, headChecks, headClaim, isPending } from "@/server/core/ship-gate";
+import { isExcused, isFlaky, isMet } from "@/server/core/standing";
 import { plural } from "@/server/core/text";
 import { runUrl } from "../client/urls";
 import { AppLink } from "../ui/app-link";
@@ -49,8 +50,14 @@ function checksState(run: Run): [Tone, string] {
   const where = headClaim(run) ? "on the claim" : "on the base";
   if (checks.length === 0) return ["warn", "The project has none"];
   if (checks.some((check) => check && isPending(check))) return ["busy", `Running ${where}`];
-  if (checksPass(run)) return ["good", `Passed ${where}`];
-  const failed = checks.some((check) => check?.status === "failed" || check?.status === "timed-out");
+  const ran = checks.flatMap((check) => (check && check.status !== "not-needed" ? [check] : []));
+  if (checksPass(run)) {
+    if (ran.length === 0) return ["quiet", `Not needed ${where}`];
+    if (ran.some((check) => isFlaky(run, check))) return ["warn", `Flaky ${where}`];
+    return ["good", ran.some((check) => isExcused(run, check)) ? "Met, with excused tests" : `Passed ${where}`];
+  }
+  if (ran.some(({ blocked }) => blocked)) return ["bad", "The set-up is broken"];
+  const failed = ran.some((check) => !isMet(run, check) && check.status !== "cancelled");
   return failed ? ["bad", `Failed ${where}`] : ["quiet", `Not run ${where}`];
 }
 

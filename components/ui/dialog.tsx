@@ -1,5 +1,5 @@
 // A modal form, open for as long as it is drawn. The browser's own dialog traps and restores the focus.
-import { type ReactNode, useId, useLayoutEffect, useRef } from "react";
+import { type ReactNode, useEffect, useId, useLayoutEffect, useRef } from "react";
 import { Button, type Look } from "./button";
 import { Form } from "./field";
 import { Failure } from "./notice";
@@ -15,8 +15,12 @@ type Props = {
 
 export function Dialog({ title, confirm, error, onConfirm, onClose, children }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
+  const failure = useRef<HTMLDivElement>(null);
   const titleId = useId();
   useLayoutEffect(() => dialog.current?.showModal(), []);
+  useEffect(() => {
+    if (error) failure.current?.scrollIntoView({ block: "nearest" });
+  }, [error]);
 
   return (
     <dialog
@@ -31,9 +35,11 @@ export function Dialog({ title, confirm, error, onConfirm, onClose, children }: 
             {title}
           </h2>
           {children}
-          <Failure error={error} />
+          <div ref={failure} className="scroll-mt-5 scroll-mb-20 empty:hidden">
+            <Failure error={error} />
+          </div>
         </div>
-        <div className="flex justify-end gap-2 border-t bg-page px-5 py-3">
+        <div className="sticky bottom-0 flex justify-end gap-2 border-t bg-page px-5 py-3">
           <Button onClick={() => dialog.current?.close()}>Cancel</Button>
           <Button type="submit" look={confirm.look ?? "primary"} disabled={confirm.disabled}>
             {confirm.label}

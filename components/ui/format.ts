@@ -59,3 +59,8 @@ export function formatTokens(tokens: number | null): string {
 export function folderName(path: string): string {
   return path.split("/").findLast(Boolean) ?? path;
 }
+
+/** Where a run lands: a branch, or `HEAD` for a checkout that is on none. */
+export function targetName(target: string): string {
+  return target === "HEAD" ? "your detached checkout" : target;
+}

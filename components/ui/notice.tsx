@@ -2,6 +2,7 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
 import { messageOf, Problem } from "@/server/core/errors";
+import { plain } from "@/server/core/text";
 import { Button } from "./button";
 import { Ticked } from "./text";
 import { ToneIcon } from "./tone";
@@ -20,12 +21,17 @@ export function Notice({ tone, children }: { tone: keyof typeof LOOKS; children:
   );
 }
 
+/** What follows the first line of `cause` is a program's own words, such as a hook's refusal, and is shown whole. */
 export function CauseAndFix({ cause, fix }: { cause: string; fix: string }) {
+  const [first = "", ...rest] = cause.trimEnd().split("\n");
   return (
-    <div className="written">
+    <div className="written min-w-0 flex-1">
       <p className="font-medium">
-        <Ticked text={cause} />
+        <Ticked text={first} />
       </p>
+      {rest.length > 0 && (
+        <pre className="written my-1.5 rounded-md bg-ink/6 px-3 py-2 text-xs">{plain(rest.join("\n"))}</pre>
+      )}
       <p className="text-muted">
         <Ticked text={fix} />
       </p>

@@ -1,0 +1,47 @@
+import { expect } from "@playwright/test";
+import { SHIPS, SUM, SUM_TESTS } from "../support/projects";
+import { article, button, shipLine, test } from "./test";
+
+const PROJECT = {
+  ...SUM,
+  ".gitignore": ".env\n",
+  ".muster/muster.yaml": "dev: node serve.js\nchecks:\n  test: test -f .env && node --test\n",
+  "test/sum.test.js": `${SUM_TESTS}test("rounds to cents", () => assert.fail());\n`,
+  "serve.js": `import { createServer } from "node:http";
+import { sum } from "./sum.js";
+createServer((_, response) => response.end("1 + 2 = " + sum(1, 2))).listen(process.env.PORT, "127.0.0.1");
+`,
+};
+
+test("a project with an ignored .env and an old failure ships, and can be previewed", async ({
+  page,
+  world,
+  server,
+}) => {
+  const repo = world.repo(PROJECT);
+  world.write(repo, { ".env": "GREETING=made-up-value\n" });
+  // The builder claims only once it is answered, which leaves time to excuse the test.
+  const builder = [{ send: { to: "owner", ask: "May I start?" } }, { say: "Waiting." }, ...SHIPS.builder];
+  await page.goto(await server.link("/launch/"));
+  await page.getByLabel("Repository").fill(repo);
+  await page.getByLabel("Goal").fill("Fix the bug");
+  await page.getByLabel("Rehearsal script").fill(world.yaml({ ...SHIPS, builder }));
+  await page.getByRole("checkbox", { name: ".env" }).check();
+  await button(page, "Launch").click();
+
+  const base = article(page, "Base");
+  await base.getByRole("checkbox", { name: "rounds to cents" }).check();
+  await button(page, "Save excuses").click();
+  await expect(base).toContainText("rounds to cents · excused");
+  const inbox = page.getByRole("region", { name: "Needs you" });
+  await inbox.getByRole("textbox").fill("Yes");
+  await inbox.getByRole("textbox").press("Control+Enter");
+  await expect(shipLine(page)).toContainText(/Ships.*test failed only 1 excused test/);
+
+  await button(page, "Start preview").click();
+  const opened = page.context().waitForEvent("page");
+  await page.getByRole("region", { name: "Preview" }).getByRole("link").click();
+  await expect((await opened).getByText("1 + 2 = 3")).toBeVisible();
+  await button(page, "Stop preview").click();
+  await expect(button(page, "Start preview")).toBeVisible();
+});
