@@ -11,7 +11,7 @@ const TOOLCHAINS =
 const BUILTINS =
   /^(cd|echo|printf|exit|true|false|test|\[|:|set|unset|export|exec|eval|read|wait|trap|kill|umask|ulimit|pushd|popd|pwd|local|declare|return|break|continue|shift|shopt|type)$/;
 /** After any of these, a command may find a program that is not on PATH now, or may not need it. */
-const CHANGES_PATH = /PATH=|(^|[\s;&(])(source|\.|nvm|corepack|mise|asdf) |command -v|which |\|\||\(\) *\{/;
+const CHANGES_PATH = /PATH=|(^|[\n;&(])\s*(source|\.|nvm|corepack|mise|asdf) |command -v|which |\|\||\(\) *\{/;
 
 function isOnPath(program: string): boolean {
   return (process.env.PATH ?? "").split(delimiter).some((folder) => existsSync(join(folder, program)));
