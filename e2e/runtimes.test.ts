@@ -48,19 +48,22 @@ test.for([
 });
 
 describe("named before launch", () => {
-  test.for([
-    [{ runtime: "claude", model: "opsu" }, /Claude Code has no model or alias "opsu"/],
-    [{ runtime: "codex", model: "gpt-0" }, /Codex has no model or alias "gpt-0"/],
-    [{ model: "fastest" }, /Pi has no model or alias "fastest"/],
-    [
-      { mcp: { db: { command: "sh", args: ["-c", "echo no socket >&2"] } } },
-      /MCP server "db" of builder does not start.*no socket/s,
-    ],
-    [{ mcp: { db: { command: "x", env: { KEY: "${DB_KEY}" } } } }, /DB_KEY is not set/],
-    [{ skills: ["nowhere"] }, /skill "nowhere"/],
-  ])("%j", async ([builder, message], { world }) => {
-    const run = await world.rehearse(world.repo(SUM), SHIPS, "--team", teamOf(world, builder));
-    expect(run).toMatchObject({ exitCode: 2, error: expect.stringMatching(message) });
+  test("an unknown model or alias, a server that will not start, and a missing skill", async ({ world }) => {
+    const [repo, server] = [world.repo(SUM), await world.serve()];
+    const refusals = [
+      [{ runtime: "claude", model: "opsu" }, /Claude Code has no model or alias "opsu"/],
+      [{ runtime: "codex", model: "gpt-0" }, /Codex has no model or alias "gpt-0"/],
+      [{ model: "fastest" }, /Pi has no model or alias "fastest"/],
+      [
+        { mcp: { db: { command: "sh", args: ["-c", "echo no socket >&2"] } } },
+        /"db" of builder does not start.*no socket/s,
+      ],
+      [{ mcp: { db: { command: "x", env: { KEY: "${DB_KEY}" } } } }, /DB_KEY is not set/],
+      [{ skills: ["nowhere"] }, /skill "nowhere"/],
+    ];
+    for (const [builder, message] of refusals) {
+      await expect(server.launch(repo, SHIPS, { team: teamOf(world, builder) })).rejects.toThrow(message);
+    }
   });
 
   test("a program that is too old or missing", async ({ world }) => {

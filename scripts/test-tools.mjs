@@ -1,4 +1,5 @@
-// The programs that the tests need beyond npm's packages: a Chromium and, on Linux, bubblewrap.
+// The programs that the tests need beyond npm's packages: Chromium, bubblewrap, Git LFS and pytest.
+import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { root, step } from "./steps.mjs";
@@ -12,10 +13,25 @@ export function systemChromium() {
   return onPath("chromium", "chromium-browser", "google-chrome");
 }
 
-export async function installSandbox() {
-  if (process.platform !== "linux" || onPath("bwrap")) return;
-  if (!onPath("apt-get")) throw new Error("The tests need bubblewrap. Install it with your package manager.");
-  await aptInstall("Installing bubblewrap", "bubblewrap");
+/** Debian's packages for whatever is missing, in one go. It needs nothing from npm, so it can run beside that install. */
+export async function installPrograms() {
+  const hasPytest = spawnSync("/usr/bin/python3", ["-c", "import pytest"]).status === 0;
+  const isRoot = process.getuid() === 0;
+  const missing = [
+    process.platform === "linux" && !onPath("bwrap") && "bubblewrap",
+    !onPath("git-lfs") && "git-lfs",
+    !onPath("ssh-keygen") && "openssh-client",
+    !hasPytest && "python3-pytest",
+  ].filter(Boolean);
+  if (missing.length === 0) return;
+  if (!onPath("apt-get"))
+    throw new Error(`The tests need ${missing.join(", ")}. Install that with your package manager.`);
+  const names = missing.join(" ");
+  const alone = () => aptInstall(`Installing ${missing.join(", ")}`, names);
+  // Ubuntu has no such package; `installBrowser` finds another way there.
+  await (isRoot && !systemChromium()
+    ? aptInstall(`Installing ${missing.join(", ")} and Chromium`, `${names} chromium`).catch(alone)
+    : alone());
 }
 
 function aptInstall(label, name) {

@@ -3,12 +3,11 @@ import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { install, main, root } from "./steps.mjs";
-import { installBrowser, installSandbox } from "./test-tools.mjs";
+import { installBrowser, installPrograms } from "./test-tools.mjs";
 
-await main(install);
+await main(() => Promise.all([install(), installPrograms()]));
 await import("./build.mjs");
 await main(installBrowser);
-await main(installSandbox);
 
 const total = { passed: 0, failed: 0 };
 

@@ -22,7 +22,11 @@ export async function neededChecks(
   { repo, base, project }: Pick<Run, "repo" | "base" | "project">,
   head: string,
 ): Promise<string[]> {
-  const changed = (await changedFiles(repo, base, head)).flatMap(({ path, oldPath }) => [`/${path}`, `/${oldPath}`]);
+  const isAlways = project.checks.every(({ paths }) => paths.length === 0);
+  const changed = (isAlways ? [] : await changedFiles(repo, base, head)).flatMap(({ path, oldPath }) => [
+    `/${path}`,
+    `/${oldPath}`,
+  ]);
   const isTouched = (paths: string[]): boolean =>
     paths.length === 0 || changed.some(pathMatcher(paths, { worktree: "/", home: "/" }));
   return project.checks.filter(({ paths }) => isTouched(paths)).map(({ name }) => name);

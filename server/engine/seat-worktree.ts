@@ -77,7 +77,8 @@ async function setUpWorktree(engine: Engine, run: Run, seat: Seat, work: Work, s
     ? await openWorktree(run.repo, seat.worktree)
     : await addWorktree(run.repo, seat.worktree, work.commit, branch);
   if (seat.commit) await moveWorktree(worktree, work.commit);
-  await overlook(worktree, pathMatcher(run.project.policy.paths["no-access"], placeOf(engine, run, seat)));
+  const hidden = run.project.policy.paths["no-access"];
+  if (hidden.length > 0) await overlook(worktree, pathMatcher(hidden, placeOf(engine, run, seat)));
   await furnish(engine, run, worktree, work.commit);
   const at = { commit: work.commit, claim: work.review, seat: seat.id };
   // Only an oracle's worktree is set up more than once.

@@ -1,4 +1,5 @@
 // The connection. With this adapter a query joins whatever transaction is open, so all take turns.
+import { setFlagsFromString } from "node:v8";
 import { PrismaBetterSqlite3 } from "@prisma/adapter-better-sqlite3";
 import { Mutex } from "async-mutex";
 import { PrismaClient } from "./generated/client";
@@ -8,6 +9,8 @@ export type Store = <Result>(query: (db: PrismaClient) => Promise<Result>) => Pr
 
 export async function openStore(file: string): Promise<Store> {
   migrate(file);
+  // Optimising Prisma's WebAssembly takes a second of processor time, and these queries never earn it back.
+  setFlagsFromString("--no-wasm-tier-up --no-wasm-dynamic-tiering");
   const db = new PrismaClient({
     adapter: new PrismaBetterSqlite3({ url: `file:${file}` }),
     // A laptop may go to sleep in the middle of a transaction.

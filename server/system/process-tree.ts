@@ -3,7 +3,7 @@
 
 import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
-import { readdir, readFile } from "node:fs/promises";
+import { readdirSync, readFileSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
 import { promisify } from "node:util";
 import type { Env } from "./environment";
@@ -71,16 +71,24 @@ const PAGE_BYTES = 4096;
 /** Allows for the clock being set while a job runs. */
 const CLOCK_SLACK_SECONDS = 60;
 
+/** /proc is in memory, so reading it at once is far cheaper than through the thread pool. */
+function read(path: string): string {
+  try {
+    return readFileSync(`/proc/${path}`, "latin1");
+  } catch {
+    return "";
+  }
+}
+
 async function fromProc(job: Job): Promise<Process[]> {
-  const read = (path: string): Promise<string> => readFile(`/proc/${path}`, "latin1").catch(() => "");
   const age = (Date.now() - Date.parse(job.since)) / 1000 + CLOCK_SLACK_SECONDS;
-  const earliest = (Number.parseFloat(await read("uptime")) - age) * TICKS_PER_SECOND;
+  const earliest = (Number.parseFloat(read("uptime")) - age) * TICKS_PER_SECOND;
   const found: Process[] = [];
-  for (const pid of (await readdir("/proc")).filter((name) => /^\d+$/.test(name))) {
-    const stat = await read(`${pid}/stat`);
+  for (const pid of readdirSync("/proc").filter((name) => /^\d+$/.test(name))) {
+    const stat = read(`${pid}/stat`);
     const [state, parent, ...rest] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
     if (!stat || state === "Z" || Number(rest[17]) < earliest) continue;
-    const marked = (await read(`${pid}/environ`)).includes(`${markName(job)}=`);
+    const marked = read(`${pid}/environ`).includes(`${markName(job)}=`);
     found.push({ pid: Number(pid), parent: Number(parent), marked, bytes: Number(rest[19]) * PAGE_BYTES });
   }
   return found;

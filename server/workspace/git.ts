@@ -34,13 +34,12 @@ const FILTERING = new Set([
   "read-tree",
   "update-index",
   "restore",
-  "ls-files",
 ]);
 
 export async function git(where: string | Worktree, args: string[], options: GitOptions = {}): Promise<string> {
   const settings = Object.entries({
     ...NO_PROGRAMS,
-    ...(FILTERING.has(args[0] ?? "") ? await tamedFilters(where) : {}),
+    ...(FILTERING.has(args[0] ?? "") || args.includes("--modified") ? await tamedFilters(where) : {}),
   });
 
   const inherited = Number(process.env.GIT_CONFIG_COUNT ?? 0);

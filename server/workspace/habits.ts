@@ -1,7 +1,7 @@
 // What the owner's checkout has beyond its commits, and a run might want: ignored settings, and a pre-commit hook.
 import { constants, existsSync } from "node:fs";
 import { access, mkdir, readdir } from "node:fs/promises";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { Problem } from "../core/errors";
 import { CheckSpec } from "../core/project";
 import { shellQuote } from "../core/text";
@@ -41,9 +41,9 @@ export async function preCommitCheck(repo: string): Promise<CheckSpec | null> {
   return CheckSpec.parse({ name: "pre-commit", command, folder: "" });
 }
 
-/** Whether it is missing, empty, or holds only a repository with no commit. */
+/** Whether it is yet to be made, empty, or holds only a repository with no commit. */
 export async function isBlank(dir: string): Promise<boolean> {
-  if (!existsSync(dir)) return true;
+  if (!existsSync(dir)) return existsSync(dirname(dir));
   const names = (await readdir(dir).catch(() => ["?"])).filter((name) => name !== ".DS_Store");
   return names.length === 0 || (names.join() === ".git" && !(await resolveCommit(dir, "HEAD")));
 }

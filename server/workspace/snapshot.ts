@@ -30,27 +30,30 @@ export async function currentTree(worktree: Worktree, { base, setupTree, copy }:
   try {
     await git(worktree, ["read-tree", "HEAD"], { env });
     // `git add` would run git inside a submodule, whose configuration the agent can write.
-    const tracked = fields(await git(worktree, ["ls-files", "-z"], { env }));
-    const links = fields(await git(worktree, ["ls-files", "-z", "--stage"], { env })).filter((entry) =>
-      entry.startsWith("160000"),
-    );
-    const submodules = new Set(links.map((entry) => entry.split("\t")[1]));
+    const entries = fields(await git(worktree, ["ls-files", "-z", "--stage"], { env }));
+    const pathOf = (entry: string): string => entry.slice(entry.indexOf("\t") + 1);
+    const tracked = entries.map(pathOf);
+    const submodules = new Set(entries.filter((entry) => entry.startsWith("160000")).map(pathOf));
     const gone = new Set(tracked.filter((path) => !isThere(join(worktree.path, path), submodules.has(path))));
     const lines = (paths: Iterable<string>): string => [...paths].map((path) => `${path}\0`).join("");
-    await git(worktree, ["update-index", "--force-remove", "-z", "--stdin"], { env, input: lines(gone) });
+    if (gone.size > 0)
+      await git(worktree, ["update-index", "--force-remove", "-z", "--stdin"], { env, input: lines(gone) });
     await git(worktree, ["update-index", "-z", "--stdin"], {
       env,
       input: lines(tracked.filter((path) => !gone.has(path))),
     });
     const untracked = fields(await git(worktree, ["ls-files", "-z", "--others", "--exclude-standard"], { env }));
     const input = untracked.filter((path) => !isLitter(path) && !isCopied(path)).join("\0");
-    await git(worktree, ["update-index", "--add", "--replace", "-z", "--stdin"], { env, input: input && `${input}\0` });
+    if (input)
+      await git(worktree, ["update-index", "--add", "--replace", "-z", "--stdin"], { env, input: `${input}\0` });
 
     const bySetup = (setupTree && (await differences(worktree, base, setupTree).catch(orNull))) || new Map();
-    const changed = await differences(worktree, base, await git(worktree, ["write-tree"], { env }));
+    const whole = await git(worktree, ["write-tree"], { env });
+    const changed = await differences(worktree, base, whole);
     const undone = [...changed].flatMap(([path, { before, after, isNew }]) =>
       bySetup.get(path)?.after === after || isCopied(path) || (isNew && isLitter(path)) ? [`${before}\t${path}\0`] : [],
     );
+    if (undone.length === 0) return whole;
     await git(worktree, ["update-index", "-z", "--index-info"], { env, input: undone.join("") });
     return await git(worktree, ["write-tree"], { env });
   } finally {

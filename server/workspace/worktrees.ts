@@ -31,7 +31,13 @@ export async function openWorktree(repo: string, path: string): Promise<Worktree
 
 /** Found from the repository's side, which an agent cannot edit from within its worktree. */
 async function findGitDir(repo: string, path: string): Promise<string | null> {
-  const entries = join(await git(repo, ["rev-parse", "--path-format=absolute", "--git-common-dir"]), "worktrees");
+  const plain = join(repo, ".git");
+  // Asking git costs a process, and this is asked before every command.
+  const isPlain = (await lstat(plain).catch(() => null))?.isDirectory();
+  const entries = join(
+    isPlain ? plain : await git(repo, ["rev-parse", "--path-format=absolute", "--git-common-dir"]),
+    "worktrees",
+  );
   for (const name of await readdir(entries).catch(() => [])) {
     const pointer = await readFile(join(entries, name, "gitdir"), "utf8").catch(() => "");
     if (resolve(entries, name, pointer.trimEnd()) === join(path, ".git")) return join(entries, name);

@@ -1,0 +1,36 @@
+import { expect, test } from "vitest";
+import { failedTests, readJunit } from "./failures";
+
+test.each([
+  [
+    "tape",
+    "TAP version 13\n# parses\nok 1 a\nnot ok 2 should be equal\n# todo list\nnot ok 3 later # TODO\n",
+    ["parses > should be equal"],
+  ],
+  [
+    "node:test as TAP",
+    "# Subtest: sum\n    # Subtest: a\n    not ok 1 - a\n    # Subtest: b\n    ok 2 - b\nnot ok 1 - sum\n# Subtest: c\nnot ok 2 - c\n",
+    ["sum > a", "c"],
+  ],
+  ["node:test", "✖ adds (1.2ms)\n✖ failing tests:\n\ntest at a.js:1:1\n✖ adds (1.2ms)\n", ["adds"]],
+  [
+    "pytest",
+    "FAILED tests/test_a.py::test_x[1 2] - assert 1\nERROR tests/test_b.py\n",
+    ["tests/test_a.py::test_x[1 2]", "tests/test_b.py"],
+  ],
+  ["unittest", "FAIL: test_x (a.T.test_x)\r\n", ["test_x (a.T.test_x)"]],
+  ["jest", "FAIL a.test.js\n  ● sum › adds\n  ● Console\nTest Suites: 1 failed\n", ["a.test.js › sum › adds"]],
+  ["vitest", " FAIL  a.test.ts > sum > adds\n      Tests  1 failed (1)\n", ["a.test.ts > sum > adds"]],
+  ["mocha", "  1 failing\n\n  1) sum\n       adds:\n     AssertionError: no\n", ["sum > adds"]],
+  ["cargo", "test tests::adds ... FAILED\n", ["tests::adds"]],
+  ["go", "--- FAIL: TestAdd (0.00s)\nFAIL\tm/b [build failed]\n", ["TestAdd", "m/b [build failed]"]],
+])("the failed tests of %s are named", (_, output, names) => expect(failedTests(output)).toEqual(names));
+
+test("a JUnit file gives counts and names", () => {
+  const cases =
+    '<testcase classname="a" name="x &amp; y"><failure/></testcase><testcase name="b"><skipped/></testcase><testcase name="c"/>';
+  expect(readJunit(`<testsuites><testsuite>${cases}</testsuite></testsuites>`)).toEqual({
+    tests: { passed: 1, failed: 1, skipped: 1 },
+    failures: ["a > x & y"],
+  });
+});
