@@ -137,7 +137,7 @@ function isDueRetry(run: Run, check: Check): boolean {
   )
     return false;
   const attempts = run.checks.filter(
-    ({ kind, claim, name }) => kind === "check" && claim === check.claim && name === check.name,
+    ({ kind, claim, name, blocked }) => kind === "check" && claim === check.claim && name === check.name && !blocked,
   ).length;
   return (
     attempts <= (run.project.checks.find(({ name }) => name === check.name)?.retries ?? 0) && !isExcused(run, check)
