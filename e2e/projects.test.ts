@@ -66,6 +66,7 @@ test("a Python project ships with pytest, and a check whose paths are untouched 
     ".muster/muster.yaml":
       "setup: null\nchecks:\n  api: { run: python3 -m pytest --junitxml=out.xml, folder: api, paths: [api], junit: out.xml }\n  web: { run: exit 1, paths: [web] }\n",
   });
+  world.git(repo, "sparse-checkout", "set", "api", ".muster");
   const run = await world.rehearse(repo, {
     builder: [write("api/calc.py", "def add(a, b):\n    return a + b\n"), claim],
     oracle: [pass],
@@ -248,6 +249,7 @@ test("a bad copy entry and a missing toolchain are named before any agent starts
   const server = await world.serve();
   const refusals = [
     [{ copy: [".env.local"] }, "does not exist"],
+    [{ checks: [{ name: "a", command: "true", paths: ["."] }] }, "match no file"],
     [{ copy: ["../secrets"] }, "inside the repository"],
     [{ setup: "cd . && mix deps.get" }, "needs `mix`, which is not on PATH"],
   ];

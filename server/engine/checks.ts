@@ -1,4 +1,5 @@
 // Running checks, one commit at a time, each on a checkout that no agent has touched.
+
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { messageOf, Problem } from "../core/errors";
@@ -9,13 +10,16 @@ import { latestCheck } from "../core/standing";
 import { short } from "../core/text";
 import { pathMatcher } from "../policy/patterns";
 import { endTree } from "../system/process-tree";
-import { changedFiles } from "../workspace/repository";
-import { addWorktree, removeWorktree } from "../workspace/worktrees";
+import { git } from "../workspace/git";
+import { changedFiles, filesAt } from "../workspace/repository";
+import { addWorktree, openWorktree, removeWorktree } from "../workspace/worktrees";
 import { removeTemp } from "./confine";
 import { commit, type Engine, jobOf, runOf, type Target } from "./engine";
 import { CHECKS, execute, logOf, outputOf, saveCheck } from "./execute";
 import { writeReport } from "./report";
 import { furnish, runSetup } from "./setup";
+
+const ROOT = { worktree: "/", home: "/" };
 
 /** The names of the checks whose paths a commit touches. */
 export async function neededChecks(
@@ -27,9 +31,20 @@ export async function neededChecks(
     `/${path}`,
     `/${oldPath}`,
   ]);
-  const isTouched = (paths: string[]): boolean =>
-    paths.length === 0 || changed.some(pathMatcher(paths, { worktree: "/", home: "/" }));
+  const isTouched = (paths: string[]): boolean => paths.length === 0 || changed.some(pathMatcher(paths, ROOT));
   return project.checks.filter(({ paths }) => isTouched(paths)).map(({ name }) => name);
+}
+
+/** A pattern that matches nothing would switch its check off without a word. */
+export async function assertPathsMatch(repo: string, base: string, { checks }: Run["project"]): Promise<void> {
+  const limited = checks.filter(({ paths }) => paths.length > 0);
+  const files = limited.length > 0 ? (await filesAt(repo, base)).paths.map((path) => `/${path}`) : [];
+  const idle = limited.find(({ paths }) => !files.some(pathMatcher(paths, ROOT)));
+  if (!idle) return;
+  throw new Problem(
+    `The paths of the check "${idle.name}" (${idle.paths.join(", ")}) match no file, so it would never run.`,
+    "Give them from the folder that holds .muster, or leave `paths` out.",
+  );
 }
 
 /** Runs the checks that wait on the oldest commit. The base comes first, so a claim always has it to compare with. */
@@ -43,14 +58,21 @@ export async function runChecks(engine: Engine, runId: string, signal: AbortSign
   const checkout = engine.home.checkout(runId, "checks");
   try {
     await endTree(jobOf(engine, run, "/checks"));
-    const obstacle = await prepareCheckout(engine, run, first, checkout, true, signal);
+    let obstacle = await prepareCheckout(engine, run, first, checkout, true, signal);
     // A set-up is the author's to mend only if it still works, from scratch, on the base.
     const blocked =
       obstacle !== null &&
       (first.commit === run.base ||
         (await prepareCheckout(engine, run, { commit: run.base, claim: null }, checkout, false, signal)) !== null);
-    for (const check of waiting.filter(({ claim }) => claim === first.claim)) {
+    const batch = waiting.filter(({ claim }) => claim === first.claim);
+    const edits = async (): Promise<string> => git(await openWorktree(run.repo, checkout), ["ls-files", "--modified"]);
+    const afterSetup = !obstacle && batch.length > 1 ? await edits() : null;
+    for (const check of batch) {
       if (!isPending(byId(runOf(engine, runId).checks, check.id, "check"))) continue;
+      // A formatter or a generator among the checks must not change what the next one tests.
+      if (!obstacle && afterSetup !== null && check !== first && (await edits()) !== afterSetup) {
+        obstacle = await prepareCheckout(engine, run, first, checkout, true, signal);
+      }
       if (obstacle) await failUnrun(engine, run, { ...check, blocked }, obstacle);
       else await execute(engine, run, check, checkout, signal);
     }

@@ -35,13 +35,17 @@ export async function assertNoSecret({ repo, base, project }: Run, head: string)
   const secrets = copiedSecrets(repo, project.copy, { onlyNamed: true }).filter(
     (secret) => secret.length >= 8 && !secret.includes("\n"),
   );
-  const holding = async (at: string): Promise<string[]> =>
-    fields((await git(repo, ["grep", "-lzF", "-f", "-", at], { input: secrets.join("\n") }).catch(orNull)) ?? "").map(
-      (name) => name.slice(at.length + 1),
+  const holding = async (at: string, secret: string): Promise<string[]> =>
+    fields((await git(repo, ["grep", "-lzF", "-f", "-", at], { input: secret }).catch(orNull)) ?? "").map((name) =>
+      name.slice(at.length + 1),
     );
-  const leaked = secrets.length > 0 ? await holding(head) : [];
-  // A value that the base holds already, in an example say, is no secret.
-  if (leaked.length === 0 || (await holding(base)).length > 0) return;
+  const leaked: string[] = [];
+  for (const secret of secrets) {
+    const files = await holding(head, secret);
+    // A value that the base holds already, in an example say, is no secret.
+    if (files.length > 0 && (await holding(base, secret)).length === 0) leaked.push(...files);
+  }
+  if (leaked.length === 0) return;
   throw new Problem(
     `${leaked.join(", ")} would commit a value from a copied .env file.`,
     "Take it out, of your own commits too, and claim again.",

@@ -25,6 +25,7 @@ import { probeSandbox } from "../workspace/sandbox/probe";
 import { fetchSubmodules } from "../workspace/submodules";
 import { assertToolchains } from "../workspace/toolchains";
 import { assertCopyable } from "../workspace/worktrees";
+import { assertPathsMatch } from "./checks";
 import { type Engine, record } from "./engine";
 import { looseningsOf, windowFor } from "./grants";
 import { preflight } from "./preflight";
@@ -62,6 +63,7 @@ export async function launch(engine: Engine, input: z.output<typeof LaunchInput>
   const rehearsal = input.rehearsal ? await readRehearsal(resolve(repo.root, input.rehearsal), wanted) : null;
   await assertCopyable(repo.root, project.copy);
   await assertToolchains(repo.root, repo.commit, project);
+  await assertPathsMatch(repo.root, repo.commit, project);
   await fetchSubmodules(parentOf(engine, repo.root, repo.commit), repo.commit);
   const { team, subscribed, warnings } = await preflight(repo.root, wanted, rehearsal !== null);
   const { lines, accepted } = await looseningsOf(engine, repo.root, project.policy);

@@ -23,7 +23,11 @@ test.each([
   ["vitest", " FAIL  a.test.ts > sum > adds\n      Tests  1 failed (1)\n", ["a.test.ts > sum > adds"]],
   ["mocha", "  1 failing\n\n  1) sum\n       adds:\n     AssertionError: no\n", ["sum > adds"]],
   ["cargo", "test tests::adds ... FAILED\n", ["tests::adds"]],
-  ["go", "--- FAIL: TestAdd (0.00s)\nFAIL\tm/b [build failed]\n", ["TestAdd", "m/b [build failed]"]],
+  [
+    "go",
+    "--- FAIL: TestAdd (0.00s)\nFAIL\tm/a\t1s\nFAIL\tm/b [build failed]\nFAIL\tm/c\t1s\n",
+    ["TestAdd", "m/b", "m/c"],
+  ],
 ])("the failed tests of %s are named", (_, output, names) => expect(failedTests(output)).toEqual(names));
 
 test("a JUnit file gives counts and names", () => {

@@ -13,7 +13,7 @@ const RUNNERS: { runner: string; line: RegExp; needs?: RegExp }[] = [
   { runner: "vitest", line: /^ +FAIL {2}(.+?)(?: \[ .* \])?$/, needs: /^ *Tests {2,}/ },
   { runner: "cargo", line: /^test (.+) \.\.\. FAILED$/ },
   { runner: "go", line: /^\s*--- FAIL: (\S+) \(/ },
-  { runner: "go", line: /^FAIL\s+(\S+ \[\w+ failed\])/ },
+  { runner: "vitest", line: /^ +(Errors {2}\d+ errors?)$/, needs: /^ *Tests {2,}/ },
   { runner: "bun", line: /^\(fail\) (.+?)(?: \[[\d.]+m?s\])?$/ },
   { runner: "rspec", line: /^rspec \S+ # (.+)$/ },
   { runner: "playwright", line: /^ {2}\d+\) (.+ › .+?)(?: ─+)?$/, needs: /^Running \d+ tests? using / },
@@ -25,7 +25,10 @@ export function failedTests(output: string): string[] {
   const listed = RUNNERS.filter(({ needs }) => !needs || lines.some((line) => needs.test(line))).flatMap(({ line }) =>
     lines.flatMap((text) => line.exec(text)?.[1]?.replace(/:\d+:\d+ › /, " › ") ?? []),
   );
-  return [...listed, ...[tap, nodeSpec, jest, mocha].flatMap((reader) => reader(lines))].slice(0, MAX_NAMED);
+  return [...listed, ...[tap, goPackages, nodeSpec, jest, mocha].flatMap((reader) => reader(lines))].slice(
+    0,
+    MAX_NAMED,
+  );
 }
 
 function tap(lines: string[]): string[] {
@@ -49,6 +52,17 @@ function tap(lines: string[]): string[] {
     if (hasFailed && !onlyCloses) names.push([...above, name].join(" > "));
   }
   return names;
+}
+
+/** A package that fails with no test to its name did not build, or crashed. */
+function goPackages(lines: string[]): string[] {
+  let hasNamed = false;
+  return lines.flatMap((line) => {
+    const [, outcome, name = ""] = /^(ok|FAIL) *\t(\S+)/.exec(line) ?? [];
+    const isUnnamed = outcome === "FAIL" && !hasNamed;
+    hasNamed = !outcome && (hasNamed || line.startsWith("--- FAIL"));
+    return isUnnamed ? [name] : [];
+  });
 }
 
 function nodeSpec(lines: string[]): string[] {

@@ -19,6 +19,9 @@ const NO_PROGRAMS = {
   "maintenance.auto": "false",
   "gc.auto": "0",
   "core.quotePath": "false",
+  // A worktree would inherit the owner's sparse checkout, and the files outside it would look deleted.
+  "core.sparseCheckout": "false",
+  "index.sparse": "false",
 };
 
 const LFS = { clean: "git-lfs clean -- %f", smudge: "git-lfs smudge -- %f", process: "git-lfs filter-process" };

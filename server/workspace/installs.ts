@@ -7,13 +7,16 @@ import { dirname, join } from "node:path";
 import { execa } from "execa";
 import { shellQuote } from "../core/text";
 import { reachOf } from "../proof/reach";
-import { fields, git, type Worktree } from "./git";
+import { fields, git, orNull, type Worktree } from "./git";
 import { readFileAt } from "./repository";
 
 const INSTALL =
   /^\(?(cd \S+|(\w+=\S+ )*((npm|pnpm|yarn|bun) (ci|i|install)|yarn$|uv (sync|venv|pip)|(poetry|pipenv|bundle|composer) (install|sync)|\S*python[\d.]* -m (venv|pip)|\S*pip[\d.]* install)\b[^;|&]*)\)?$/;
 /** These copy the project's own code among its packages, where it would go stale. */
-const COPIES_SOURCE = /pip[\d.]* install\b.*(?<!-e|--editable) ['"]?\.(\/\S*|\[\S*)?( |$)|--no-editable/;
+const COPIES_SOURCE =
+  /pip[\d.]* install\b.*(?<!-[erc]|--editable|--python) ['"]?(\.(\[\S*)?|[\w.-]*\/\S*)['"]?( |$)|--no-editable/;
+/** A project's own script counts as an install if it is the whole set-up, and is named as one. */
+const INSTALL_SCRIPT = /^(\w+ (run )?)?[\w./-]*(install|setup|bootstrap|deps)[\w.-]*$/;
 const INPUTS =
   /(^|\/)(package\.json|.*[.-]lock(\.\w+)?|.*\.lockb|npm-shrinkwrap\.json|pnpm-workspace\.yaml|\.(npmrc|yarnrc.*|pnpmfile\.cjs|gitmodules)|.*requirements.*\.(txt|in)|pyproject\.toml|setup\.(py|cfg)|Pipfile|Gemfile|composer\.json|go\.(mod|sum)|.*\.(prisma|patch|tgz|whl|c|cc|cpp|h|rs|pyx|gyp))$/;
 const PACKAGES =
@@ -48,7 +51,12 @@ export async function installKey(
       () => true,
       () => false,
     ));
-  if (COPIES_SOURCE.test(install) || hasLocalCopies) return null;
+  const requirements = [":(glob)**/*requirements*.txt", ":(glob)**/requirements/*.txt"];
+  const hasLocalWheels =
+    /\bpip/.test(install) &&
+    (await git(repo, ["grep", "-qE", "^[.]|file:", commit, "--", ...requirements]).catch(orNull)) !== null;
+  const onlyInstalls = INSTALL_SCRIPT.test(install) || install.split(" && ").every((part) => INSTALL.test(part.trim()));
+  if (!onlyInstalls || COPIES_SOURCE.test(install) || hasLocalCopies || hasLocalWheels) return null;
   const { files } = await reachOf([`cd ${shellQuote(folder || ".")}; ${install}`], manifests, read);
   const inputs = entries.filter(
     ({ entry, path }) => INPUTS.test(path) || files.has(path) || entry.startsWith("160000") || install.includes(path),
