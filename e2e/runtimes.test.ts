@@ -68,7 +68,7 @@ describe("named before launch", () => {
 
   test("a program that is too old or missing", async ({ world }) => {
     const refusal = async (runtime) =>
-      (await world.rehearse(world.repo(SUM), SHIPS, "--agent", `builder=${runtime}`)).stderr;
+      (await world.rehearse(world.repo({}), SHIPS, "--agent", `builder=${runtime}`)).stderr;
     standIn(world, "claude", "echo '1.0.3 (Claude Code)'");
     expect(await refusal("claude")).toMatch(/1\.0\.3 is too old.*\nUpgrade it: npm/);
     world.env.PATH = join(world.dir, "bin");
