@@ -258,3 +258,22 @@ test("a bad copy entry and a missing toolchain are named before any agent starts
   await server.launch(repo, SHIPS, { copy: [".env"] });
   expect((await server.api(`/launch?repo=${repo}`)).project.copy).toEqual([".env"]);
 });
+
+test("a claim that holds a copied secret is refused, and a check that edits files does not help the next", async ({
+  world,
+}) => {
+  const checks = `copy: [.env]\nchecks:\n  format: cp fixed.js sum.js\n  test: { run: node --test, retries: 0 }\n`;
+  const leak = '. ./.env && echo "$API_KEY" > leak';
+  const repo = world.repo({
+    ...SUM,
+    "fixed.js": SUM_FIXED,
+    "leak.sh": leak,
+    "db.txt": "postgres",
+    ".gitignore": ".env\n",
+    ".muster/muster.yaml": checks,
+  });
+  world.write(repo, { ".env": "DB_PASSWORD=postgres\nAPI_KEY=made-up-12345\n" });
+  const run = await world.rehearse(repo, { builder: [{ shell: "sh leak.sh" }, claim, { shell: "rm leak" }, claim] });
+  expect(toolResults(world, run.run, "builder")[1]).toContain("leak would commit a value");
+  expect(rows(statusOf(run).checks).slice(-2)).toEqual(["format claim passed", "test claim failed"]);
+});
