@@ -1,16 +1,6 @@
 // Builds dist/: the server's bundles and the dashboard's static pages. A part whose sources are unchanged is skipped.
 import { createHash } from "node:crypto";
-import {
-  chmodSync,
-  cpSync,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { install, main, markInstalled, root, step } from "./steps.mjs";
 
@@ -49,35 +39,8 @@ function databaseClient() {
 }
 
 async function server() {
-  const { build } = await import("esbuild");
-  const common = {
-    absWorkingDir: root,
-    bundle: true,
-    platform: "node",
-    format: "esm",
-    target: "node20",
-    packages: "external",
-  };
-  rmSync(at("dist/chunks"), { recursive: true, force: true });
-  const banner = { js: "#!/usr/bin/env node" };
-  await build({
-    ...common,
-    entryPoints: { cli: "server/cli/main.ts" },
-    outdir: "dist",
-    splitting: true,
-    chunkNames: "chunks/[name]-[hash]",
-    banner,
-  });
-  const apart = {
-    hook: "server/runtimes/bridge/hook.ts",
-    "claude-bridge": "server/runtimes/claude/bridge.ts",
-    "codex-bridge": "server/runtimes/codex/bridge.ts",
-    keeper: "server/terminals/keeper.ts",
-    launcher: "server/workspace/sandbox/launcher.ts",
-    "pi/muster": "server/runtimes/pi/extension/muster.ts",
-  };
-  await build({ ...common, entryPoints: apart, outdir: "dist" });
-  chmodSync(at("dist/cli.js"), 0o755);
+  const { bundleMuster, bundlePi } = await import("./bundles.mjs");
+  await Promise.all([bundleMuster(), bundlePi()]);
 }
 
 async function dashboard() {
@@ -94,7 +57,7 @@ if (!process.env.MUSTER_INSTALLING) {
     if (!existsSync(at("node_modules/next"))) await install();
     else if (["ci", "install"].includes(process.env.npm_command)) markInstalled();
     await part("server/store/generated", ["prisma/schema.prisma"], databaseClient);
-    await part("dist", ["server"], server);
+    await part("dist", ["server", "scripts/bundles.mjs"], server);
     if (process.argv.includes("--server")) return;
     await part("dist/ui", ["app", "components", "public", "server/core", "next.config.ts"], dashboard);
   });

@@ -3,6 +3,7 @@ import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { createRequire } from "node:module";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { Problem } from "../../core/errors";
+import { installed } from "../../system/install";
 
 const PACKAGE = "@earendil-works/pi-coding-agent";
 
@@ -32,6 +33,18 @@ export function locatePi(): PiInstall {
     "The agent program pi is missing from this install of Muster.",
     `Install Muster again, or run: npm install -g ${PACKAGE}`,
   );
+}
+
+/**
+ * This install's own Pi as the build bundled it, which starts in a third of the time; any other Pi as it is.
+ * It is for rehearsals only: a user's extension would import a second copy of Pi's modules, with state of its own.
+ */
+export function bundled(pi: PiInstall): PiInstall {
+  const bundle = installed(`dist/pi/bundle/pi-${pi.version}.js`);
+  const own = installed("node_modules", PACKAGE, "dist/cli.js");
+  const program = realpathSync(pi.command[1] ?? pi.command[0]);
+  const isOwn = existsSync(bundle) && existsSync(own) && program === realpathSync(own);
+  return isOwn ? { ...pi, command: [process.execPath, bundle] } : pi;
 }
 
 function manifestIn(folder: string): { name: string; version: string; bin: { pi?: string } } | null {

@@ -11,7 +11,7 @@ import { askProgram, writeSeatFile } from "../program";
 import { chatAnswer } from "../rehearsal/answers";
 import { nextMove } from "../rehearsal/script";
 import type { Runtime, SeatLaunch } from "../runtime";
-import { locatePi } from "./locate";
+import { bundled, locatePi } from "./locate";
 
 const QUIET = { PI_OFFLINE: "1", PI_TELEMETRY: "0" };
 
@@ -44,7 +44,7 @@ export const pi: Runtime = {
 /** Pi gets no prompt here. Its kickoff comes through the extension, so without the gate it has nothing to do. */
 async function program(launch: SeatLaunch): Promise<Program> {
   const { agent, worktree, state, env, rehearsal } = launch;
-  const { command, version } = locatePi();
+  const { command, version } = rehearsal ? bundled(locatePi()) : locatePi();
   const [file, ...first] = command;
   const settles = version !== null && !version.startsWith("0.");
   const model = rehearsal ? "rehearsal/script" : agent.model;

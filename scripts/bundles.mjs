@@ -1,0 +1,106 @@
+// The bundles of Node programs. Finding, reading and linking hundreds of modules was most of each program's start.
+import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
+import { build } from "esbuild";
+import { root } from "./steps.mjs";
+
+const at = (...path) => join(root, ...path);
+
+const COMMON = {
+  absWorkingDir: root,
+  bundle: true,
+  splitting: true,
+  platform: "node",
+  format: "esm",
+  target: "node20",
+  chunkNames: "chunks/[name]-[hash]",
+  metafile: true,
+  // CommonJS packages expect it.
+  banner: {
+    js: 'import { createRequire as requireFrom } from "node:module";\nconst require = requireFrom(import.meta.url);',
+  },
+};
+
+/** Packages with native code or files of their own, and the optional ones that `ws` looks for. */
+const UNBUNDLED = ["better-sqlite3", "node-pty", "open", "bufferutil", "utf-8-validate"];
+
+export async function bundleMuster() {
+  rmSync(at("dist/chunks"), { recursive: true, force: true });
+  const { metafile } = await build({
+    ...COMMON,
+    entryPoints: {
+      cli: "server/cli/main.ts",
+      hook: "server/runtimes/bridge/hook.ts",
+      "claude-bridge": "server/runtimes/claude/bridge.ts",
+      "codex-bridge": "server/runtimes/codex/bridge.ts",
+      keeper: "server/terminals/keeper.ts",
+      launcher: "server/workspace/sandbox/launcher.ts",
+    },
+    outdir: "dist",
+    external: UNBUNDLED,
+  });
+  writeFileSync(at("dist/cli.js"), `#!/usr/bin/env node\n${readFileSync(at("dist/cli.js"), "utf8")}`);
+  chmodSync(at("dist/cli.js"), 0o755);
+  writeFileSync(at("dist/THIRD-PARTY-LICENSES.txt"), licences(metafile));
+  // Pi's loader may transform the extension and its imports, so it stays one small file.
+  await build({
+    ...COMMON,
+    entryPoints: { "pi/muster": "server/runtimes/pi/extension/muster.ts" },
+    outdir: "dist",
+    packages: "external",
+    splitting: false,
+    banner: {},
+  });
+}
+
+/** The licence of each package that has code in the bundle. */
+function licences({ inputs }) {
+  const folders = new Set(
+    Object.keys(inputs).flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []),
+  );
+  const notices = [...folders].sort().map((folder) => {
+    const { name, version, license } = JSON.parse(readFileSync(at(folder, "package.json"), "utf8"));
+    const files = readdirSync(at(folder)).filter((file) => /^(licen[cs]e|notice|copying)/i.test(file));
+    return [`${name} ${version} (${license})`, ...files.map((file) => readFileSync(at(folder, file), "utf8"))].join(
+      "\n\n",
+    );
+  });
+  return notices.join(`\n${"-".repeat(80)}\n`);
+}
+
+const PI = "node_modules/@earendil-works/pi-coding-agent";
+const PI_BUNDLE = "dist/pi/bundle";
+/** Pi loads these on demand, which a rehearsal never makes it do. */
+const OTHER_PROVIDERS = ["@anthropic-ai/sdk", "@google/genai", "@mistralai/mistralai"];
+
+/** Pi finds its themes, version and packages from where its modules are, so each keeps its own address. */
+const keepAddresses = {
+  name: "keep-addresses",
+  setup(bundler) {
+    bundler.onLoad({ filter: /@earendil-works\/.*\.js$/ }, ({ path }) => {
+      const source = readFileSync(path, "utf8");
+      const fromChunk = JSON.stringify(relative(at(PI_BUNDLE), path));
+      const contents = source.replaceAll("import.meta.url", `new URL(${fromChunk}, import.meta.url).href`);
+      return { contents, resolveDir: dirname(path) };
+    });
+  },
+};
+
+/** This install's own Pi, for rehearsals. It is left out of the package, which may be installed beside another Pi. */
+export async function bundlePi() {
+  rmSync(at(PI_BUNDLE), { recursive: true, force: true });
+  const { version, bin } = JSON.parse(readFileSync(at(PI, "package.json"), "utf8"));
+  // Rewriting addresses is known to be enough for this version only.
+  if (version !== "0.74.2") return;
+  await build({
+    ...COMMON,
+    entryPoints: { [`pi-${version}`]: at(PI, bin.pi) },
+    outdir: PI_BUNDLE,
+    chunkNames: "[name]-[hash]",
+    // The same loader, which reads Babel only when an extension needs it.
+    alias: { "jiti/static": "jiti" },
+    external: [...UNBUNDLED, "jiti", "@silvia-odwyer/photon-node", ...OTHER_PROVIDERS],
+    minifyWhitespace: true,
+    plugins: [keepAddresses],
+  });
+}
