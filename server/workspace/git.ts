@@ -1,5 +1,6 @@
 // Running git. `git` runs no program that an agent could have configured; `ownerGit` is for landing only.
-import { execa } from "execa";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { Problem } from "../core/errors";
 import { type Env, userEnv } from "../system/environment";
 
@@ -23,6 +24,9 @@ const NO_PROGRAMS = {
   "core.sparseCheckout": "false",
   "index.sparse": "false",
 };
+
+/** In characters, well below the longest string that Node can hold. */
+const MAX_OUTPUT = 100_000_000;
 
 const LFS = { clean: "git-lfs clean -- %f", smudge: "git-lfs smudge -- %f", process: "git-lfs filter-process" };
 
@@ -60,19 +64,31 @@ export async function ownerGit(where: string | Worktree, args: string[], options
     typeof where === "string"
       ? ["-C", where]
       : ["-C", where.path, `--git-dir=${where.gitDir}`, `--work-tree=${where.path}`];
-  const result = await execa("git", [...place, ...args], {
+  // Not with execa, whose streams cost more than most git commands do.
+  const child = spawn("git", [...place, ...args], {
     env: { ...userEnv(), GIT_TERMINAL_PROMPT: "0", ...options.env },
-    extendEnv: false,
-    input: options.input ?? "",
-    reject: false,
-    all: true,
   });
-  if (result.code === "ENOENT") throw new Problem("git is not installed.", "Install git 2.31 or later.");
-  if (result.failed)
-    throw new GitError(
-      (args.includes("commit") ? result.all : result.stderr).trim() || result.stdout.trim() || result.shortMessage,
-    );
-  return result.stdout;
+  const printed = { stdout: "", stderr: "", all: "" };
+  for (const name of ["stdout", "stderr"] as const) {
+    child[name]?.setEncoding("utf8").on("data", (chunk: string) => {
+      if (printed.all.length > MAX_OUTPUT) return void child[name].destroy();
+      printed[name] += chunk;
+      printed.all += chunk;
+    });
+  }
+  // git may exit without reading its input; its exit code tells the rest.
+  child.stdin?.on("error", () => {}).end(options.input);
+  const [code, signal] = await once(child, "close").catch((error: NodeJS.ErrnoException) => {
+    if (error.code === "ENOENT") throw new Problem("git is not installed.", "Install git 2.31 or later.");
+    throw new GitError(`git did not start: ${error.message}`);
+  });
+  if (printed.all.length > MAX_OUTPUT) throw new GitError(`git ${args[0]} printed more than Muster can read.`);
+  if (code === 0) return printed.stdout.replace(/\r?\n$/, "");
+  throw new GitError(
+    (args.includes("commit") ? printed.all : printed.stderr).trim() ||
+      printed.stdout.trim() ||
+      `git ${args.join(" ")} ended with ${signal ?? `exit code ${code}`}.`,
+  );
 }
 
 /** For `.catch`: git's "no" becomes null. */
