@@ -7,6 +7,9 @@ import { installed } from "../../system/install";
 
 const PACKAGE = "@earendil-works/pi-coding-agent";
 
+/** A rehearsal is over before optimised code or a slowly grown heap would pay for themselves. */
+const SHORT_LIVED = ["--no-opt", "--liftoff-only", "--min-semi-space-size=16"];
+
 /** `version` is null for a program that is not from Pi's package. */
 export type PiInstall = { command: [string, ...string[]]; version: string | null };
 
@@ -44,7 +47,7 @@ export function bundled(pi: PiInstall): PiInstall {
   const own = installed("node_modules", PACKAGE, "dist/cli.js");
   const program = realpathSync(pi.command[1] ?? pi.command[0]);
   const isOwn = existsSync(bundle) && existsSync(own) && program === realpathSync(own);
-  return isOwn ? { ...pi, command: [process.execPath, bundle] } : pi;
+  return isOwn ? { ...pi, command: [process.execPath, ...SHORT_LIVED, bundle] } : pi;
 }
 
 function manifestIn(folder: string): { name: string; version: string; bin: { pi?: string } } | null {
