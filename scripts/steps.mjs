@@ -36,16 +36,19 @@ export function markInstalled() {
   writeFileSync(STAMP, wanted());
 }
 
-export async function install() {
+/** `meanwhile` starts once the packages are unpacked, so it may use any that need no compiling. */
+export async function install(meanwhile = async () => {}) {
   const [major, minor] = process.versions.node.split(".").map(Number);
   if (major < 20 || (major === 20 && minor < 19))
     throw new Error(`Muster needs Node 20.19 or later, not ${process.version}.`);
-  if (existsSync(STAMP) && readFileSync(STAMP, "utf8") === wanted()) return;
+  if (existsSync(STAMP) && readFileSync(STAMP, "utf8") === wanted()) return meanwhile();
   console.error("Where SQLite's prebuilt binary cannot be downloaded it is compiled, which takes about two minutes.");
   // The last two undo what a surrounding `npm install --global` passes down.
   const flags = ["--include=dev", "--no-audit", "--no-fund", "--global=false", "--location=project"];
-  await step("Installing packages", "npm", ["ci", ...flags], { MUSTER_INSTALLING: "1" });
-  markInstalled();
+  const npm = (label, ...args) => step(label, "npm", [...args, ...flags], { MUSTER_INSTALLING: "1" });
+  await npm("Installing packages", "ci", "--ignore-scripts");
+  // SQLite is one C file, which keeps only one core busy.
+  await Promise.all([npm("Building native modules", "rebuild", "--no-bin-links").then(markInstalled), meanwhile()]);
 }
 
 /** Runs a script's work, and ends with its message rather than a stack. */
