@@ -7,6 +7,9 @@ export default defineConfig({
     testTimeout: 180_000,
     hookTimeout: 180_000,
     expect: { poll: { timeout: 90_000 } },
-    maxWorkers: 2,
+    // One more than CI has cores, since a test spends part of its time waiting.
+    maxWorkers: 3,
+    // No test mocks a module, so files can share what a worker has loaded.
+    isolate: false,
   },
 });
