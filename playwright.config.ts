@@ -10,5 +10,10 @@ export default defineConfig({
   expect: { timeout: 90_000 },
   forbidOnly: true,
   workers: 2,
-  use: { viewport: { width: 1440, height: 900 }, launchOptions: { executablePath: systemChromium() } },
+  use: {
+    viewport: { width: 1440, height: 900 },
+    // With no graphics card, emulating one and redrawing a spinner take more of the processor than the page does.
+    contextOptions: { reducedMotion: "reduce" },
+    launchOptions: { executablePath: systemChromium(), args: ["--disable-gpu", "--disable-software-rasterizer"] },
+  },
 });

@@ -9,8 +9,9 @@ function onPath(...names) {
   return names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
 }
 
+/** The headless shell is the build that Playwright itself would use, and the lightest. */
 export function systemChromium() {
-  return onPath("chromium", "chromium-browser", "google-chrome");
+  return onPath("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome");
 }
 
 /** Debian's packages for whatever is missing, in one go. It needs nothing from npm, so it can run beside that install. */
@@ -30,7 +31,7 @@ export async function installPrograms() {
   const alone = () => aptInstall(`Installing ${missing.join(", ")}`, names);
   // Ubuntu has no such package; `installBrowser` finds another way there.
   await (isRoot && !systemChromium()
-    ? aptInstall(`Installing ${missing.join(", ")} and Chromium`, `${names} chromium`).catch(alone)
+    ? aptInstall(`Installing ${missing.join(", ")} and Chromium`, `${names} chromium-headless-shell`).catch(alone)
     : alone());
 }
 
