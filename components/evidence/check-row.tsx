@@ -2,8 +2,8 @@
 import clsx from "clsx";
 import { CircleMinus, RotateCw } from "lucide-react";
 import type { Check, Run } from "@/server/core/run";
-import { describeCheck, headClaim, isPending } from "@/server/core/ship-gate";
-import { isExcused, isFlaky, latestCheck } from "@/server/core/standing";
+import { describeCheck, headClaim } from "@/server/core/ship-gate";
+import { isExcused, isFlaky, isPending, latestCheck } from "@/server/core/standing";
 import { useCommand } from "../client/queries";
 import { runUrl } from "../client/urls";
 import { AppLink } from "../ui/app-link";

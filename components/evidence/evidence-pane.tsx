@@ -11,7 +11,7 @@ import { Badge } from "../ui/tone";
 import { CheckRow } from "./check-row";
 import { VerdictReport } from "./verdict-report";
 
-const RETURNERS = { checks: "the checks", oracle: "the oracle", owner: "you" };
+const RETURNERS = { checks: "the checks", oracle: "the oracle", conflict: "Sent back with a conflict", owner: "you" };
 
 /** `shown` is the check whose output is open. */
 type Props = { run: Run; shown: string | undefined };

@@ -2,7 +2,7 @@
 import { useQuery } from "@tanstack/react-query";
 import type { Output } from "@/server/core/api";
 import type { Check } from "@/server/core/run";
-import { isPending } from "@/server/core/ship-gate";
+import { isPending } from "@/server/core/standing";
 import { get, runPath } from "../client/http";
 
 const POLL_MS = 250;

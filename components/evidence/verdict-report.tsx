@@ -1,6 +1,6 @@
 // An oracle's report on one commit.
 import type { Verdict } from "@/server/core/run";
-import { rejects } from "@/server/core/ship-gate";
+import { rejects } from "@/server/core/standing";
 import { Bullets, Prose } from "../ui/text";
 import { Badge } from "../ui/tone";
 

@@ -7,7 +7,7 @@ import { plain } from "../core/text";
 import { VERSION } from "../system/install";
 import type { AuditFlags } from "./owner";
 import type { CheckFlags, ExplainFlags } from "./policy";
-import type { RunFlags } from "./run";
+import type { FollowFlags, RunFlags } from "./run";
 import type { ServeFlags } from "./serve";
 
 const USAGE = "Run `muster --help` for usage.";
@@ -59,6 +59,10 @@ program
   )
   .option("--agent <name=runtime[:model]>", "run this agent on another program or model; may be repeated", collect)
   .option("--limit <measure=number>", "limit the run's cost, tokens, turns or minutes; may be repeated", collect)
+  .option("--plan <file>", "carry out the tasks of this Markdown plan")
+  .option("--input <file>", "a JSON or YAML value for a team that has an input schema")
+  .option("--question", "only answer the goal, with one read-only agent (default: if it is worded as a question)")
+  .option("--no-question", "treat the goal as work, however it is worded")
   .option("--rehearse <file>", "replace the model with this script")
   .option("--unattended", "refuse whatever would ask, and end rather than wait for the owner")
   .option("--allow-package <name>", "pre-approve adding this package; may be repeated", collect)
@@ -68,6 +72,15 @@ program
   .option("--json", "print the result as one JSON value")
   .action(async (dir: string, flags: RunFlags) => {
     process.exitCode = await (await import("./run")).run(dir, flags);
+  });
+
+program
+  .command("follow-up <run> <text>")
+  .description("give an ended run more to do, with its agents' conversations intact, and follow it to the end")
+  .option("--unattended", "refuse whatever would ask, and end rather than wait for the owner")
+  .option("--json", "print the result as one JSON value")
+  .action(async (id: string, text: string, flags: FollowFlags) => {
+    process.exitCode = await (await import("./run")).followUp(id, text, flags);
   });
 
 program

@@ -3,6 +3,7 @@
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { z } from "zod";
 import type { LaunchInput, RunResult, RunView } from "../core/api";
 import { amount } from "../core/budget";
 import type { RunEvent } from "../core/change";
@@ -12,15 +13,20 @@ import { Measure, type Profile, RuntimeName } from "../core/team";
 import { plain, short } from "../core/text";
 import { openHome } from "../system/home";
 import { isTeamPath } from "../teams/team-file";
+import { readYaml } from "../teams/yaml-file";
+import type { Client } from "./client";
 import { findServer, runPage, ServerGone, signInLink } from "./client";
 import { release, serverBack, startOwnServer } from "./own-server";
 
-export type RunFlags = {
+export type FollowFlags = { unattended?: boolean; json?: boolean };
+
+export type RunFlags = FollowFlags & {
   goal: string;
   team: string;
   rehearse?: string;
-  unattended?: boolean;
-  json?: boolean;
+  plan?: string;
+  input?: string;
+  question?: boolean;
   allowPackage?: string[];
   allowPath?: string[];
   allowCommand?: string[];
@@ -32,16 +38,18 @@ export type RunFlags = {
 
 /** The events worth a line of progress. */
 const SHOWN =
-  /^(run\.(launched|stopped|overridden)|seat\.(started|failed|refused|reminded|quota|dialog|blocked|resumed)|limit\.|call\.(waiting|denied|looping)|check\.(passed|failed|timed-out)|claim\.|verdict\.|message\.)/;
+  /^(run\.(launched|stopped|overridden)|seat\.(started|failed|refused|reminded|quota|dialog|blocked|resumed)|limit\.|call\.(waiting|denied|looping)|check\.(passed|failed|timed-out)|claim\.|verdict\.|task\.|job\.|plan\.|goal\.|interview\.|output\.|message\.)/;
 
 /** Gives the exit code. */
 export async function run(dir: string, flags: RunFlags): Promise<number> {
-  const home = openHome();
   const input: LaunchInput = {
     repo: resolve(dir),
     goal: flags.goal,
     team: isTeamPath(flags.team) ? pathFrom(dir, flags.team) : flags.team,
     rehearsal: flags.rehearse === undefined ? undefined : pathFrom(dir, flags.rehearse),
+    plan: flags.plan === undefined ? undefined : pathFrom(dir, flags.plan),
+    input: flags.input === undefined ? undefined : (await readYaml(pathFrom(dir, flags.input), z.unknown())).value,
+    question: flags.question,
     unattended: flags.unattended,
     profile: flags.profile,
     agents: Object.fromEntries((flags.agent ?? []).map(agentChoice)),
@@ -53,10 +61,31 @@ export async function run(dir: string, flags: RunFlags): Promise<number> {
       commands: flags.allowCommand,
     },
   };
+  return follow(
+    input.repo,
+    flags,
+    async (server, command) => (await server.call<{ id: string }>("/api/runs", input, command)).id,
+  );
+}
+
+export function followUp(id: string, text: string, flags: FollowFlags): Promise<number> {
+  return follow(resolve("."), flags, async (server, command) => {
+    await server.call(`/api/runs/${encodeURIComponent(id)}/follow-up`, { text, unattended: flags.unattended }, command);
+    return id;
+  });
+}
+
+/** `begin` sets the run going, and gives its id. It may be called again with the same `command`. */
+async function follow(
+  dir: string,
+  flags: FollowFlags,
+  begin: (server: Client, command: string) => Promise<string>,
+): Promise<number> {
+  const home = openHome();
   const interrupted = new Promise((resolve) => {
     for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, resolve);
   });
-  let server = (await findServer(home)) ?? (await startOwnServer(home, input.repo));
+  let server = (await findServer(home)) ?? (await startOwnServer(home, dir));
 
   /** Waits out a restart. Only a server that a `muster run` started is ever replaced. */
   async function persist<Answer>(ask: () => Promise<Answer>): Promise<Answer> {
@@ -66,16 +95,18 @@ export async function run(dir: string, flags: RunFlags): Promise<number> {
       } catch (error) {
         if (!(error instanceof ServerGone)) throw error;
         if (!server.transient) console.error("The server has gone away. Waiting for it to come back…");
-        server = server.transient ? await startOwnServer(home, input.repo) : await serverBack(home);
+        server = server.transient ? await startOwnServer(home, dir) : await serverBack(home);
       }
     }
   }
 
   try {
     const command = randomUUID();
-    const { id } = await persist(() => server.call<{ id: string }>("/api/runs", input, command));
+    const id = await persist(() => begin(server, command));
     interrupted.then(() => persist(() => server.call(`/api/runs/${id}/stop`, {}))).catch(() => {});
-    console.error(plain(opening((await persist(() => server.call<RunView>(`/api/runs/${id}`))).run)));
+    const { run: begun } = await persist(() => server.call<RunView>(`/api/runs/${id}`));
+    const since = begun.followUps.at(-1)?.at ?? "";
+    console.error(plain(opening(begun)));
     if (!flags.unattended)
       console.error(`Watch and approve at ${await persist(() => signInLink(server, runPage(id)))}`);
 
@@ -83,7 +114,7 @@ export async function run(dir: string, flags: RunFlags): Promise<number> {
       const page = await persist(() =>
         server.call<{ events: RunEvent[]; result: RunResult | null }>(`/api/runs/${id}/events?after=${after}`),
       );
-      for (const { type, text } of page.events) if (SHOWN.test(type)) console.error(plain(text));
+      for (const { type, text, at } of page.events) if (at >= since && SHOWN.test(type)) console.error(plain(text));
       after = page.events.at(-1)?.seq ?? after;
       if (!page.result) continue;
       const { run: ended } = await persist(() => server.call<RunView>(`/api/runs/${id}`));
@@ -144,7 +175,14 @@ function pathFrom(dir: string, path: string): string {
   return !existsSync(path) && existsSync(resolve(dir, path)) ? resolve(dir, path) : resolve(path);
 }
 
-function describe({ outcome, reasons, branch, commit, report }: RunResult): string {
+function describe({ outcome, reasons, branch, commit, report, answer, output }: RunResult): string {
+  if (answer) return ["", answer, "", `Report: ${report}`].join("\n");
   const why = reasons.map(({ code, detail }) => `  ${code}: ${detail}`);
-  return ["", `${outcome}: ${short(commit)} on ${branch}`, ...why, `Report: ${report}`].join("\n");
+  return [
+    "",
+    `${outcome}: ${short(commit)} on ${branch}`,
+    ...why,
+    ...(output === undefined ? [] : [`Output: ${JSON.stringify(output)}`]),
+    `Report: ${report}`,
+  ].join("\n");
 }

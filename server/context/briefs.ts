@@ -1,7 +1,11 @@
 // What an agent is given to work from: its kickoff, a claim to review, a message.
+import { trialsOf } from "../core/new-tests";
+import { isPlanned } from "../core/planning";
 import type { Claim, Message, Run, Seat } from "../core/run";
 import { describeCheck, weakenings } from "../core/ship-gate";
 import { latestCheck } from "../core/standing";
+import { checksOf, startOf, taskOf } from "../core/task-state";
+import { discoveryLines, firstStep, jobBrief, roomLines, schemaLine, taskBoard, taskBrief } from "./task-briefs";
 import { branch, leaf } from "./xml";
 
 const NO_CHECKS =
@@ -9,45 +13,66 @@ const NO_CHECKS =
 
 export function kickoff(run: Run, seat: Seat): string {
   const { setup, checks } = run.project;
-  const builds = run.tasks.some((task) => task.seat === seat.id);
-  const waits = seat.mode === "oracle" ? "Review the claim that follows against this goal." : "Answer what follows.";
+  const task = taskOf(run, seat.task);
+  const job = run.jobs.find(({ id }) => id === seat.job);
   return branch("kickoff", { run: run.id, agent: seat.id }, [
     leaf("goal", run.goal, { from: "owner" }),
-    leaf("base", run.base),
+    leaf("confirmed-goal", run.brief?.confirmedAt && run.brief.text, { from: "owner" }),
+    ...followUpLines(run),
+    leaf("input", run.input === undefined ? null : JSON.stringify(run.input), { from: "owner" }),
+    leaf("base", seat.from ?? run.base),
     leaf("setup", setup, { state: "already run in your worktree" }),
     leaf("your-folder", run.folder),
     ...checks.map(({ name, command, folder }) =>
       leaf("check", command, { name, folder: folder ?? run.project.folder }),
     ),
     ...run.project.excused.map(({ check, test }) => leaf("excused-test", test, { check })),
-    leaf("note", checks.length === 0 ? NO_CHECKS : null),
-    leaf("next", builds ? "Meet the goal, then call `claim`." : waits),
+    leaf("note", checks.length === 0 && !run.question ? NO_CHECKS : null),
+    ...(isPlanned(run) && !job ? [taskBoard(run)] : []),
+    ...discoveryLines(run),
+    ...roomLines(run, seat),
+    task
+      ? taskBrief(run, task)
+      : job
+        ? jobBrief(job)
+        : schemaLine(run.tasks.find((each) => each.seat === seat.id)?.schema ?? null),
+    leaf("next", firstStep(run, seat)),
   ]);
+}
+
+function followUpLines(run: Run): string[] {
+  return run.followUps.map(({ text }) => leaf("follow-up", text, { from: "owner" }));
 }
 
 export function reviewBrief(run: Run, seat: Seat, claim: Claim): string {
   const earlier = run.verdicts.findLast((verdict) => verdict.seat === seat.id);
-  const checks = run.project.checks.map(({ name }) => {
-    const [now, before] = [latestCheck(run, claim.id, name), latestCheck(run, null, name)];
+  const checks = checksOf(run, claim).map((check) => {
+    const before = latestCheck(run, claim.after, check.name);
     return leaf(
       "check",
-      `${now && describeCheck(now, run)}; on the base it ${before ? describeCheck(before) : "has not run"}`,
-      { name },
+      `${describeCheck(check, run)}${before ? `; before this work it ${describeCheck(before)}` : ""}`,
+      { name: check.name },
     );
   });
+  const isWhole = claim.scope === "run";
+  const from = startOf(run, claim);
   return branch("review", { commit: claim.commit, author: claim.seat }, [
+    ...(isWhole ? followUpLines(run) : []),
     leaf("claim", claim.summary),
+    leaf("claimed-output", claim.output === undefined ? null : JSON.stringify(claim.output)),
     ...claim.evidence.map((entry) => leaf("claimed-evidence", entry)),
     ...checks,
-    ...weakenings(run).map(({ detail }) => leaf("weakened-check", detail)),
-    leaf("diff", `git diff ${run.base.slice(0, 12)} HEAD`),
+    ...trialsOf(run, claim).map(({ text }) => leaf("new-tests", text)),
+    ...(isWhole ? weakenings(run) : claim.weakenings).map(({ detail }) => leaf("weakened-check", detail)),
+    ...claim.strays.map((path) => leaf("changed-but-not-in-the-task", path)),
+    leaf("diff", `git diff ${(from === claim.commit ? run.base : from).slice(0, 12)} HEAD`),
     leaf("since-your-last-verdict", earlier && `git diff ${earlier.commit.slice(0, 12)} HEAD`),
     leaf("next", "Your worktree is at this commit. Review it, then call `verdict`."),
   ]);
 }
 
-export function messageText({ id, from, urgency, replyTo, context, ask, evidence, blocker }: Message): string {
-  return branch("message", { id, from, urgency, "reply-to": replyTo }, [
+export function messageText({ id, from, to, urgency, replyTo, context, ask, evidence, blocker }: Message): string {
+  return branch("message", { id, from, room: to.startsWith("#") ? to : null, urgency, "reply-to": replyTo }, [
     leaf("context", context),
     leaf("ask", ask),
     ...evidence.map((entry) => leaf("evidence", entry)),

@@ -3,8 +3,9 @@ import type { Call } from "../core/call";
 import type { Check, Claim, Run, Verdict } from "../core/run";
 import { describeCheck } from "../core/ship-gate";
 import { latestCheck } from "../core/standing";
+import { roundsOf } from "../core/task-state";
 import { short } from "../core/text";
-import { roundsUsed } from "../core/work";
+import type { Debt } from "../core/work";
 import { branch, leaf } from "./xml";
 
 export function signal(event: string, cause: string, steps: string[], details: string[] = []): string {
@@ -76,7 +77,7 @@ export type Failure = { check: Check; output: string; file: string };
 
 export function checksFailed(run: Run, claim: Claim, failures: Failure[]): string {
   const details = failures.map(({ check, output, file }) => {
-    const before = latestCheck(run, null, check.name);
+    const before = latestCheck(run, claim.after, check.name);
     const isExcusedTest = (test: string): boolean =>
       run.project.excused.some((excuse) => excuse.check === check.name && excuse.test === test);
     return branch("check", { name: check.name }, [
@@ -90,11 +91,13 @@ export function checksFailed(run: Run, claim: Claim, failures: Failure[]): strin
   const steps = [
     "Reproduce the failure in your worktree. If it passes there, look for what a clean checkout lacks: ignored files, or packages that are not declared.",
     "Fix the cause. Do not delete, skip or loosen a test, and do not change how the checks run.",
-    claimAgain(run),
+    claimAgain(run, claim),
   ];
   return signal(
     "claim-returned",
-    `Muster ran the checks on a clean checkout of ${short(claim.commit)}, and they did not pass.`,
+    claim.scope === "merge"
+      ? "Your task passes alone, but not on top of the tasks that were completed meanwhile. Muster has merged them into your worktree."
+      : `Muster ran the checks on a clean checkout of ${short(claim.commit)}, and they did not pass.`,
     steps,
     details,
   );
@@ -119,7 +122,7 @@ export function verdictFailed(run: Run, claim: Claim, verdicts: Verdict[]): stri
   const steps = [
     "Confirm each blocking issue yourself, then fix it, with a test where one fits.",
     "If you are sure that one is mistaken, say why in your next claim, with evidence.",
-    claimAgain(run),
+    claimAgain(run, claim),
   ];
   return signal(
     "claim-returned",
@@ -138,7 +141,13 @@ export function ownerReturned(claim: Claim, note: string | undefined, reasons: s
   return signal("claim-returned", `The owner sent ${short(claim.commit)} back to you.`, steps, details);
 }
 
-export function reminder(run: Run, debt: "claim" | "verdict"): string {
+export function reminder(run: Run, debt: Debt): string {
+  if (debt === "goal" || debt === "plan" || debt === "handover") {
+    const tool = debt === "goal" ? "`interview` or `goal`" : `\`${debt}\``;
+    return signal(`${debt}-missing`, `Your turn ended, and the run waits for your ${debt}.`, [
+      `Call ${tool}. Text in your reply reaches nobody.`,
+    ]);
+  }
   if (debt === "verdict") {
     return signal("verdict-missing", "Your turn ended without a verdict, and the run waits for one.", [
       "Finish the review, then call the `verdict` tool. Text in your reply is not a verdict.",
@@ -182,8 +191,8 @@ export function resumed(): string {
   ]);
 }
 
-function claimAgain(run: Run): string {
-  return `Run the checks, then call \`claim\` again. This is round ${roundsUsed(run) + 1} of ${run.team.limits.rounds}.`;
+function claimAgain(run: Run, claim: Claim): string {
+  return `Run the checks, then call \`claim\` again. This is round ${roundsOf(run, claim.task) + 1} of ${run.team.limits.rounds}.`;
 }
 
 const FAILURE_LINE =
@@ -191,7 +200,7 @@ const FAILURE_LINE =
 const EXCERPT = { whole: 4000, failures: 4500, end: 1500, linesAfter: 10 };
 
 /** The first failures and the summary at the end: in a long output, the failures are seldom near the end. */
-function excerpt(output: string): string {
+export function excerpt(output: string): string {
   if (output.length <= EXCERPT.whole) return output.trim();
   const kept: string[] = [];
   let until = -1;

@@ -1,9 +1,13 @@
 // What a seat is doing, in the words of the topology, and on whom it waits.
+import { MAX_REMINDERS } from "./asks";
 import { isPaused } from "./budget";
+import { plannerOf, planningSeat, stageOf } from "./planning";
 import type { Run, Seat } from "./run";
-import { headChecks, headClaim, isOpen, isPending } from "./ship-gate";
+import { isOpen } from "./ship-gate";
+import { isPending } from "./standing";
+import { checksOf, phaseOf, standingClaim } from "./task-state";
 import { OWNER } from "./team";
-import { awaitsTurn, isDawdling, isHeld, isPrepared, MAX_REMINDERS, owes, queuedFor, workFor } from "./work";
+import { awaitsTurn, isDawdling, isHeld, isPrepared, owes, queuedFor, workFor } from "./work";
 
 export type Activity = {
   tone: "quiet" | "busy" | "waiting" | "attention" | "failed";
@@ -14,6 +18,7 @@ export type Activity = {
 
 export function activity(run: Run, seat: Seat): Activity {
   const is = (tone: Activity["tone"], label: string, waitsOn: string | null = null) => ({ tone, label, waitsOn });
+  if (seat.retired) return is("quiet", "Finished");
   if (seat.trouble?.kind === "dialog" && !run.endedAt) return is("attention", TROUBLE_LABELS.dialog, OWNER);
   if (seat.trouble) return is("failed", TROUBLE_LABELS[seat.trouble.kind], run.endedAt ? null : OWNER);
   if (run.endedAt) return is("quiet", seat.launches === 0 ? "Never started" : run.stopped ? "Stopped" : "Finished");
@@ -26,18 +31,30 @@ export function activity(run: Run, seat: Seat): Activity {
   if (seat.state === "interrupted") return is("attention", "Interrupted", OWNER);
 
   const work = workFor(run, seat);
-  if (!work) return is("quiet", seat.mode === "oracle" ? "Starts when checks pass" : "Starts when asked");
+  if (!work) return is("quiet", seat.mode === "oracle" ? "Starts when checks pass" : "Starts when it has work");
   if (!isPrepared(seat, work)) return is("busy", "Setting up");
   if (seat.state === "new" || seat.state === "starting") return is("busy", "Starting");
   if (isDawdling(run, seat) && seat.reminders >= MAX_REMINDERS) return is("attention", "Stalled", OWNER);
 
   const asked = run.messages.findLast((message) => message.from === seat.id && isOpen(message));
   if (asked?.to === OWNER) return is("attention", "Waiting for your answer", OWNER);
-  const claim = headClaim(run);
-  if (claim?.seat === seat.id && !claim.returnedBy) {
-    if (headChecks(run).some((check) => check && isPending(check)))
-      return is("waiting", "Waiting for checks", "checks");
-    const judge = run.seats.find((other) => workFor(run, other)?.review === claim.id && !hasJudged(run, other));
+  const job = run.jobs.find(({ by, result }) => by === seat.id && !result);
+  if (job) return is("waiting", "Waiting for a specialist", job.seat);
+  const stage = stageOf(run);
+  if (seat.id === plannerOf(run) && stage !== "work") {
+    if (stage === "challenge") return is("waiting", "Waiting for the challenge", planningSeat(run));
+    if (!planningSeat(run)) return is("attention", "Waiting for you", OWNER);
+  }
+  const task = run.tasks.find((each) => each.seat === seat.id);
+  if (task?.blocked) return is("attention", "Blocked", OWNER);
+  const claim = task && standingClaim(run, task);
+  if (claim) {
+    if (claim.scope !== "run" && ["proved", "merging"].includes(phaseOf(run, task)))
+      return is("waiting", "In the merge queue", "checks");
+    if (checksOf(run, claim).some(isPending)) return is("waiting", "Waiting for checks", "checks");
+    const judge = run.seats.find(
+      (other) => workFor(run, other)?.review === claim.id && !hasJudged(run, other, claim.id),
+    );
     if (judge) return is("waiting", "Waiting for review", judge.id);
   }
   return asked ? is("waiting", "Waiting for an answer", asked.to) : is("quiet", "Idle");
@@ -52,6 +69,6 @@ const TROUBLE_LABELS = {
   provider: "Refused by its provider",
 } as const;
 
-function hasJudged(run: Run, seat: Seat): boolean {
-  return run.verdicts.some((verdict) => verdict.seat === seat.id && verdict.claim === headClaim(run)?.id);
+function hasJudged(run: Run, seat: Seat, claim: string): boolean {
+  return run.verdicts.some((verdict) => verdict.seat === seat.id && verdict.claim === claim);
 }

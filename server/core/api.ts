@@ -11,7 +11,7 @@ import { CheckSpec, type Project } from "./project";
 import { CommandPattern, OutsidePath } from "./rules";
 import type { Run, Sandbox } from "./run";
 import type { Outcome, Reason } from "./ship-gate";
-import { Budget, Measure, Profile, RuntimeName, type Team } from "./team";
+import { Budget, Measure, Mode, Profile, RuntimeName, type Team } from "./team";
 
 const Text = z.string().trim().max(LIMITS.text);
 
@@ -51,6 +51,12 @@ export const LaunchInput = z.object({
   copy: z.array(z.string().min(1)).max(LIMITS.list).optional(),
   /** The path of a rehearsal script: absolute, or relative to the repository. */
   rehearsal: z.string().min(1).optional(),
+  /** The path of a Markdown plan: absolute, or relative to the repository. */
+  plan: z.string().min(1).optional(),
+  /** Whether the goal is a question. Without this, its wording decides. */
+  question: z.boolean().optional(),
+  /** What the team's input schema describes. */
+  input: z.unknown().optional(),
   unattended: z.boolean().default(false),
   authorize: AuthorizeInput.optional(),
   /** These three outrank the team's file. */
@@ -102,6 +108,37 @@ export const CommitInput = z.object({ commit: z.string() });
 export const ReworkInput = CommitInput.extend({ note: Text.optional() });
 export const OverrideInput = CommitInput.extend({ reason: Text.min(1, "an override needs a reason") });
 export const LandInput = CommitInput.extend({ message: Text.min(1, "a commit needs a message") });
+
+/** Each open question's answer, by its id. */
+export const AnswersInput = z.object({ answers: z.record(z.string(), Text.min(1, "an answer cannot be empty")) });
+
+/** `text` is the goal as the owner has edited it. */
+export const ConfirmGoalInput = z.object({ text: Text.min(1, "the goal cannot be empty") });
+
+/** `plan` is the version that the owner saw, and `markdown` their edit of it. `authorize` replaces the run's window. */
+export const ApprovePlanInput = z.object({
+  plan: z.string(),
+  markdown: z.string().max(LIMITS.file).optional(),
+  authorize: AuthorizeInput.optional(),
+});
+export type ApprovePlanInput = z.infer<typeof ApprovePlanInput>;
+
+/** Sends the proposed goal or plan back to the planner. */
+export const ReviseInput = z.object({ note: Text.min(1, "say what should change") });
+
+export const DecideTaskInput = z.object({ answer: Text.min(1, "give your decision") });
+
+/** Gives a task a fresh start, with its own agent or with `agent`. */
+export const RetryTaskInput = z.object({ note: Text.optional(), agent: z.string().optional() });
+export type RetryTaskInput = z.infer<typeof RetryTaskInput>;
+
+export const ModeInput = z.object({ mode: Mode });
+
+export const FollowUpInput = z.object({
+  text: Text.min(1, "say what the team should do next"),
+  unattended: z.boolean().default(false),
+});
+export type FollowUpInput = z.infer<typeof FollowUpInput>;
 
 export type LaunchPreview = {
   /** `folder` is where in the repository the run would start; empty for the root. */
@@ -204,6 +241,10 @@ export type RunResult = {
   branch: string;
   commit: string;
   report: string;
+  /** Of a question. */
+  answer?: string;
+  /** If the team has an output schema. */
+  output?: unknown;
 };
 
 /** `view` is the viewer's own id for this attachment. With `from`, it goes on where it left off. */

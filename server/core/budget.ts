@@ -26,7 +26,7 @@ export function meters(run: Run, now = Date.now()): Meter[] {
 function usedBy(run: Run, seat: Seat | null, measure: Measure, now: number): number {
   if (measure === "minutes") {
     const end = run.endedAt ? Date.parse(run.endedAt) : now;
-    return (seat ? workedMs(seat, end) : end - Date.parse(run.startedAt)) / 60_000;
+    return (seat ? workedMs(seat, end) : end - Date.parse(run.startedAt) - run.restedMs) / 60_000;
   }
   const counts = (other: Seat): boolean => !(measure === "cost" && run.meteredOnly && other.subscription);
   return (seat ? [seat] : run.seats.filter(counts)).reduce((sum, counted) => sum + (counted[measure] ?? 0), 0);

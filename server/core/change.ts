@@ -15,7 +15,7 @@ export type Change = {
 
 export type RunEvent = Change["event"] & { seq: number; runId: string; at: string };
 
-export function applyChange(run: Run, { facts, put = {} }: Change): Run {
+export function applyChange(run: Run, { facts, put = {} }: Pick<Change, "facts" | "put">): Run {
   return {
     ...run,
     ...facts,
@@ -26,10 +26,21 @@ export function applyChange(run: Run, { facts, put = {} }: Change): Run {
     claims: merge(run.claims, put.claims),
     checks: merge(run.checks, put.checks),
     verdicts: merge(run.verdicts, put.verdicts),
+    questions: merge(run.questions, put.questions),
+    plans: merge(run.plans, put.plans),
+    discoveries: merge(run.discoveries, put.discoveries),
+    jobs: merge(run.jobs, put.jobs),
     calls: merge(run.calls, put.calls).filter((call) => call.state === "waiting"),
   };
 }
 
 function merge<Item extends { id: string }>(items: Item[], changed: Item[] | undefined): Item[] {
   return changed ? [...new Map([...items, ...changed].map((item) => [item.id, item])).values()] : items;
+}
+
+/** Several sets of items to put, as one. Of two with the same id, the later holds. */
+export function together(...puts: Partial<RunLists>[]): Partial<RunLists> {
+  const all: Record<string, unknown[]> = {};
+  for (const [list, items] of puts.flatMap((put) => Object.entries(put))) all[list] = [...(all[list] ?? []), ...items];
+  return all;
 }

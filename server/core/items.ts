@@ -3,8 +3,9 @@
 import { workedMs } from "./budget";
 import { Problem } from "./errors";
 import type { CheckSpec } from "./project";
-import type { Check, Delivery, Run, Seat } from "./run";
+import type { Check, Claim, Delivery, Run, Seat } from "./run";
 import { headCommit } from "./ship-gate";
+import { Task } from "./task";
 import { short } from "./text";
 
 export function now(): string {
@@ -19,9 +20,40 @@ export function newDelivery(fields: Pick<Delivery, "seat" | "kind" | "title" | "
   return { id: newId(), about: null, interrupts: false, state: "queued", at: now(), ...fields };
 }
 
+/** A signal that wakes its seat, or reaches it after its current tool. */
+export function newSignal(seat: string, title: string, text: string): Delivery {
+  return newDelivery({ seat, kind: "signal", title, text, interrupts: true });
+}
+
+export function newClaim(
+  fields: Pick<Claim, "seat" | "task" | "scope" | "commit" | "summary"> & Partial<Claim>,
+): Claim {
+  const unproved = { after: null, merged: false, past: false, newTests: null, proposes: null, returnedBy: null };
+  return { id: newId(), evidence: [], strays: [], weakenings: [], ...unproved, at: now(), ...fields };
+}
+
+export function newTask(fields: Pick<Task, "id" | "title" | "origin"> & Partial<Task>): Task {
+  return Task.parse({ at: now(), ...fields });
+}
+
+/** The first id with this letter that no item has. */
+export function freeId(letter: string, items: { id: string }[]): string {
+  let number = 1;
+  while (items.some(({ id }) => id === `${letter}${number}`)) number++;
+  return `${letter}${number}`;
+}
+
+export function dropped(delivery: Delivery): Delivery {
+  return { ...delivery, state: "dropped" };
+}
+
 export function newCheck(fields: Pick<Check, "name" | "command" | "commit"> & Partial<Check>): Check {
   const unrun = { status: "queued", note: null, tests: null, blocked: false, startedAt: null, endedAt: null } as const;
   return { id: newId(), kind: "check", claim: null, seat: null, failures: [], ...unrun, ...fields };
+}
+
+export function repeated({ kind, name, command, commit, claim }: Check): Check {
+  return newCheck({ kind, name, command, commit, claim });
 }
 
 export function queueChecks(specs: CheckSpec[], commit: string, claim: string | null): Check[] {
@@ -43,7 +75,7 @@ export function byId<Item extends { id: string }>(items: Item[], id: string, nou
 }
 
 export function assertRunning(run: Run): void {
-  if (run.endedAt) throw new Problem("This run has ended.", "Launch a new run to go on.", "conflict");
+  if (run.endedAt) throw new Problem("This run has ended.", "Give it a follow-up, or launch a new run.", "conflict");
 }
 
 /** A decision holds only for the commit that the owner was looking at. */

@@ -5,6 +5,8 @@ export const LIMITS = {
   text: 50_000,
   /** Entries in a list of evidence or issues. */
   list: 100,
+  /** Tasks in a run, and jobs in a run. */
+  tasks: 200,
   /** Bytes in a team, project or rehearsal file. */
   file: 2_000_000,
   /** Bytes in a request from the browser or the command line. */

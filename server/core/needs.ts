@@ -1,10 +1,15 @@
 // "Needs you": the decisions that are the owner's. They are read off the run, so none can go stale.
+import { isAbandoned, MAX_REMINDERS, pressingAsks, ringOf } from "./asks";
 import { type Meter, reachedBy } from "./budget";
 import type { Call } from "./call";
+import { LOOP } from "./loops";
+import { nextSteps } from "./next-steps";
+import { proposedPlan, stageOf } from "./planning";
 import type { Check, Claim, Message, Run, Seat, Trouble, Weakening } from "./run";
 import {
+  answerOf,
   checksPass,
-  headChecks,
+  finalClaim,
   headClaim,
   headCommit,
   isOpen,
@@ -16,8 +21,10 @@ import {
   ships,
   weakenings,
 } from "./ship-gate";
+import type { Brief, Plan, Question, Task } from "./task";
+import { checksOf, describeTask, isSpent, phaseOf, standingClaim } from "./task-state";
 import { OWNER } from "./team";
-import { isBusy, isCleared, isDawdling, isHeld, MAX_FAILURES, MAX_REMINDERS, owes, refusal, roundsUsed } from "./work";
+import { type Debt, isBusy, isDawdling, isHeld, MAX_FAILURES, owes, refusal, roundsUsed } from "./work";
 
 export type Need = { id: string; runId: string; at: string } & (
   | { kind: "approval"; call: Call }
@@ -25,9 +32,16 @@ export type Need = { id: string; runId: string; at: string } & (
   | { kind: "message"; message: Message }
   | { kind: "trouble"; seat: string; trouble: Trouble }
   /** An agent stopped short of its claim or verdict, despite reminders or because a person interrupted it. */
-  | { kind: "stalled"; seat: string; owes: "claim" | "verdict"; interrupted: boolean }
-  /** An agent's last call has failed `count` times in a row. */
-  | { kind: "looping"; seat: string; label: string; count: number }
+  | { kind: "stalled"; seat: string; owes: Debt; interrupted: boolean }
+  /** An agent's last call has failed `count` times in a row or, if not `failing`, has come round that often. */
+  | { kind: "looping"; seat: string; label: string; count: number; failing: boolean }
+  /** An ASK that its readers have not answered despite reminders. `ring` names those who wait on each other, if any do. */
+  | { kind: "unanswered"; message: Message; ring: string[] }
+  | { kind: "interview"; questions: Question[] }
+  | { kind: "goal"; brief: Brief }
+  | { kind: "plan"; plan: Plan }
+  /** A task is the owner's to decide, was returned as blocked, or has used up its rounds of rework. */
+  | { kind: "task"; task: Task; why: "decision" | "blocked" | "rounds"; detail: string }
   /** A limit is reached, and work waits until it is raised. */
   | { kind: "limit"; meter: Meter }
   /** The checks could not run, and not because of the claim. */
@@ -40,7 +54,7 @@ export type Need = { id: string; runId: string; at: string } & (
   /** The team has nothing left to do, yet the run does not ship: it has no check, say, or no oracle. */
   | { kind: "unproven"; commit: string; reasons: Reason[] }
   /** An ended run that is neither landed nor archived. */
-  | { kind: "finished"; commit: string; outcome: Outcome; reasons: Reason[] }
+  | { kind: "finished"; commit: string; outcome: Outcome; reasons: Reason[]; answer: string | null }
 );
 
 export function needs(run: Run): Need[] {
@@ -48,6 +62,9 @@ export function needs(run: Run): Need[] {
   const found = [
     approvals,
     openMessages,
+    unansweredAsks,
+    planning,
+    stuckTasks,
     stuckSeats,
     loopingSeats,
     reachedLimits,
@@ -56,7 +73,8 @@ export function needs(run: Run): Need[] {
     weakened,
     roundsSpent,
   ].flatMap((rule) => rule(run));
-  if (found.length > 0 || isBusy(run) || refusal(run) || isCleared(run) || ships(run)) return found;
+  const isMoving = (): boolean => nextSteps(run).some(({ type }) => type !== "watch-budget" && type !== "run-seat");
+  if (found.length > 0 || isBusy(run) || isMoving() || ships(run)) return found;
   const at = headClaim(run)?.at ?? run.startedAt;
   return [{ ...about(run, "unproven", at), kind: "unproven", commit: headCommit(run), reasons: shipGate(run) }];
 }
@@ -69,7 +87,16 @@ function finished(run: Run, at: string): Need[] {
   const result = outcome(run);
   if (run.landed || run.archived || !result || result === "stopped") return [];
   const reasons = shipGate(run);
-  return [{ ...about(run, "finished", at), kind: "finished", commit: headCommit(run), outcome: result, reasons }];
+  return [
+    {
+      ...about(run, "finished", at),
+      kind: "finished",
+      commit: headCommit(run),
+      outcome: result,
+      reasons,
+      answer: answerOf(run),
+    },
+  ];
 }
 
 function approvals(run: Run): Need[] {
@@ -82,9 +109,42 @@ function openMessages(run: Run): Need[] {
     .map((message) => ({ ...about(run, message.id, message.at), kind: "message", message }));
 }
 
+function unansweredAsks(run: Run): Need[] {
+  return pressingAsks(run)
+    .filter((message) => message.blocker === null && isAbandoned(run, message))
+    .map((message) => ({
+      ...about(run, message.id, message.at),
+      kind: "unanswered",
+      message,
+      ring: ringOf(run, message),
+    }));
+}
+
+function planning(run: Run): Need[] {
+  const [stage, plan, { brief }] = [stageOf(run), proposedPlan(run), run];
+  const questions = run.questions.filter(({ answer }) => answer === null);
+  const [first] = questions;
+  if (stage === "questions" && first) return [{ ...about(run, first.id, first.at), kind: "interview", questions }];
+  if (stage === "goal" && brief) return [{ ...about(run, `goal/${brief.at}`, brief.at), kind: "goal", brief }];
+  return stage === "approval" && plan ? [{ ...about(run, plan.id, plan.at), kind: "plan", plan }] : [];
+}
+
+function stuckTasks(run: Run): Need[] {
+  return run.tasks.flatMap((task): Need[] => {
+    const phase = phaseOf(run, task);
+    const why =
+      phase === "decision" || phase === "blocked" ? phase : task.origin !== "goal" && isSpent(run, task) && "rounds";
+    if (!why) return [];
+    const at = standingClaim(run, task)?.at ?? task.at ?? run.startedAt;
+    const detail = task.blocked ?? `${task.id} ${describeTask(run, task)}.`;
+    return [{ ...about(run, `task/${task.id}/${why}`, at), kind: "task", task, why, detail }];
+  });
+}
+
 function stuckSeats(run: Run): Need[] {
   return run.seats.flatMap((seat: Seat): Need[] => {
     const common = { ...about(run, `seat/${seat.id}`, seat.since), seat: seat.id };
+    if (seat.retired) return [];
     if (seat.trouble) return [{ ...common, kind: "trouble", trouble: seat.trouble }];
     const debt = owes(run, seat);
     const interrupted = seat.state === "interrupted";
@@ -94,21 +154,18 @@ function stuckSeats(run: Run): Need[] {
 }
 
 function loopingSeats(run: Run): Need[] {
-  return run.seats.flatMap(({ id, failing }): Need[] => {
-    // Once it makes the call again, that waits as an approval.
-    if (!failing || failing.count < MAX_FAILURES || run.calls.some(({ seat }) => seat === id)) return [];
-    const answered = run.messages.some(({ from, to, at }) => from === OWNER && to === id && at > failing.at);
-    return answered
-      ? []
-      : [
-          {
-            ...about(run, `looping/${id}`, failing.at),
-            kind: "looping",
-            seat: id,
-            label: failing.label,
-            count: failing.count,
-          },
-        ];
+  return run.seats.flatMap(({ id, failing, circling, retired, state }): Need[] => {
+    const isFailing = failing !== null && failing.count >= MAX_FAILURES;
+    const loop = isFailing
+      ? failing
+      : circling && circling.count >= LOOP.owner && state === "working"
+        ? circling
+        : null;
+    // Once it makes a failing call again, that waits as an approval.
+    if (!loop || retired || run.calls.some(({ seat }) => seat === id)) return [];
+    if (run.messages.some(({ from, to, at }) => from === OWNER && to === id && at > loop.at)) return [];
+    const { label, count, at } = loop;
+    return [{ ...about(run, `looping/${id}`, at), kind: "looping", seat: id, label, count, failing: isFailing }];
   });
 }
 
@@ -127,7 +184,8 @@ function reachedLimits(run: Run): Need[] {
 }
 
 function brokenSetup(run: Run): Need[] {
-  const check = headClaim(run) && headChecks(run).find((each) => each?.blocked);
+  const claims = [headClaim(run), ...run.tasks.map((task) => (task.dropped ? undefined : standingClaim(run, task)))];
+  const check = claims.flatMap((claim) => (claim ? checksOf(run, claim) : [])).find(({ blocked }) => blocked);
   return check
     ? [
         {
@@ -141,15 +199,15 @@ function brokenSetup(run: Run): Need[] {
 }
 
 function proposedChecks(run: Run): Need[] {
-  const [claim, proposes] = [headClaim(run), proposal(run)];
-  if (!claim || claim.returnedBy || !proposes) return [];
+  const [claim, proposes] = [finalClaim(run), proposal(run)];
+  if (!claim || !proposes) return [];
   return [{ ...about(run, `proposal/${claim.id}`, claim.at), kind: "proposal", commit: claim.commit, proposes }];
 }
 
 function weakened(run: Run): Need[] {
-  const claim = headClaim(run);
+  const claim = finalClaim(run);
   const findings = weakenings(run);
-  if (!claim || claim.returnedBy || !checksPass(run) || findings.length === 0) return [];
+  if (!claim || !checksPass(run) || findings.length === 0) return [];
   return [{ ...about(run, `weakened/${claim.id}`, claim.at), kind: "weakened", commit: claim.commit, findings }];
 }
 

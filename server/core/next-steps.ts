@@ -1,7 +1,10 @@
 // What should be happening in a run. The engine makes it so after every change, and at start-up.
+import { isIgnored, MAX_REMINDERS, pressingAsks } from "./asks";
 import { isPaused } from "./budget";
+import { jobSteps, type PlanStep, planSteps } from "./plan-steps";
 import type { Run, Seat } from "./run";
-import { isOverridden, isPending, ships } from "./ship-gate";
+import { isOverridden, ships } from "./ship-gate";
+import { isPending } from "./standing";
 import {
   isAlive,
   isBusy,
@@ -9,7 +12,7 @@ import {
   isDawdling,
   isHeld,
   isPrepared,
-  MAX_REMINDERS,
+  isStale,
   refusal,
   roundsUsed,
   type Work,
@@ -17,6 +20,12 @@ import {
 } from "./work";
 
 export type Step =
+  | PlanStep
+  /** End the seat's program, for good or to start it again. */
+  | { type: "stop-seat"; seat: string }
+  | { type: "clear-seat"; seat: string }
+  | { type: "renew-seat"; seat: string }
+  | { type: "chase"; id: string }
   | { type: "prepare-seat"; seat: string; work: Work }
   /** Start the seat's program if it is new, and watch it until it exits. */
   | { type: "run-seat"; seat: string }
@@ -37,7 +46,11 @@ export function nextSteps(run: Run): Step[] {
 
   const rework: Step[] = refusal(run) && roundsUsed(run) < run.team.limits.rounds ? [{ type: "return-claim" }] : [];
   const cleared: Step[] = isCleared(run) ? [{ type: "reinstate-claim" }] : [];
-  const steps = [...checks, ...rework, ...cleared, ...run.seats.flatMap((seat) => seatSteps(run, seat))];
+  const chased = pressingAsks(run)
+    .filter((ask) => ask.reminders < MAX_REMINDERS && isIgnored(run, ask))
+    .map(({ id }): Step => ({ type: "chase", id }));
+  const seats = run.seats.flatMap((seat) => seatSteps(run, seat));
+  const steps = [...checks, ...rework, ...cleared, ...planSteps(run), ...jobSteps(run), ...chased, ...seats];
   // Ending waits for the team to fall quiet: an agent's last words may be a BLOCKER or another claim.
   if (steps.length === 0 && !isBusy(run) && (ships(run) || run.unattended)) return [{ type: "end" }];
   return [
@@ -49,11 +62,16 @@ export function nextSteps(run: Run): Step[] {
 
 /** Whether only the owner could get it going again. A slow start may still come good. */
 function isLost(run: Run, seat: Seat): boolean {
+  if (seat.retired || (seat.job && seat.trouble?.kind !== "dialog")) return false;
   const isSlow = seat.trouble?.kind === "dialog" && seat.state === "starting";
   return (seat.trouble !== null && !isSlow) || (isHeld(run, seat) && !ships(run));
 }
 
 function seatSteps(run: Run, seat: Seat): Step[] {
+  if ((seat.retired || seat.restarts) && isAlive(seat))
+    return seat.state === "working" && !seat.trouble ? [] : [{ type: "stop-seat", seat: seat.id }];
+  if (seat.retired) return seat.cleared ? [] : [{ type: "clear-seat", seat: seat.id }];
+  if (isStale(run, seat)) return [{ type: "renew-seat", seat: seat.id }];
   if (seat.state === "quota") return [{ type: "await-quota", seat: seat.id }];
   if (isPaused(run, seat)) return [];
   const work = workFor(run, seat);

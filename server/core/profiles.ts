@@ -53,12 +53,13 @@ export function resolveTeam(team: Team, choices: Choices): Resolved {
     const model = chosen ?? own ?? settings?.[agent.mode === "oracle" ? "oracleModel" : "model"];
     return [name, { ...agent, runtime, model, effort: agent.effort ?? settings?.effort }];
   });
-  const { rounds, parallel = (settings ?? NO_PROFILE).parallel, ...own } = team.limits;
+  const { parallel = (settings ?? NO_PROFILE).parallel, cost, tokens, turns, minutes } = team.limits;
+  const own = { cost, tokens, turns, minutes };
   const given = Object.fromEntries(
     [...Object.entries(own), ...Object.entries(choices.budget ?? {})].filter(([, value]) => value !== undefined),
   );
   return {
-    team: { ...team, profile, agents: Object.fromEntries(agents), limits: { ...own, rounds, parallel } },
+    team: { ...team, profile, agents: Object.fromEntries(agents), limits: { ...team.limits, parallel } },
     budget: { ...(settings ?? NO_PROFILE).budget, ...given },
     meteredOnly: given.cost === undefined,
   };

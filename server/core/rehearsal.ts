@@ -14,6 +14,14 @@ const STEPS = {
   send: ToolInput,
   claim: ToolInput,
   verdict: ToolInput,
+  discover: ToolInput,
+  interview: ToolInput,
+  goal: ToolInput,
+  plan: ToolInput,
+  handover: ToolInput,
+  split: ToolInput,
+  blocked: ToolInput,
+  delegate: ToolInput,
   say: Scalar,
 };
 

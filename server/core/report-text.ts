@@ -1,36 +1,26 @@
-// The Markdown files of a report. What users and agents wrote is fenced or escaped, so it stays text.
+// The Markdown files of a report.
+
 import type { Call } from "./call";
 import { describeAction } from "./call";
+import { fenced, inline, list, page, table } from "./markdown";
+import { trialsOf } from "./new-tests";
+import { taskTable } from "./plan-report";
+import { isPlanned } from "./planning";
 import type { Check, Claim, Run, Verdict } from "./run";
 import { describeCheck, headCommit, isOverridden, outcome, shipGate } from "./ship-gate";
 import { costOf } from "./summary";
-import { headline, plain, plural, short } from "./text";
-
-function inline(text: string): string {
-  return plain(text)
-    .replace(/\s+/g, " ")
-    .replace(/[\\`*_[\]<>|&~!#]/g, "\\$&");
-}
-
-function fenced(text: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, ticks) => Math.max(most, ticks.length), 2);
-  const fence = "`".repeat(longest + 1);
-  return `${fence}text\n${plain(text).trim()}\n${fence}`;
-}
-
-function page(run: Run, title: string, blocks: (string | false | null | undefined)[]): string {
-  const mark = run.rehearsal && "**This run was a rehearsal: a script stood in for the model.**";
-  return `${[`# ${title}`, mark, ...blocks].filter(Boolean).join("\n\n")}\n`;
-}
-
-const list = (entries: string[]): string => entries.map((entry) => `- ${entry}`).join("\n");
-
-function table(head: string[], rows: string[][]): string {
-  return [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
-}
+import { RETURNED } from "./task-state";
+import { headline, plural, short } from "./text";
 
 export function goalPage(run: Run): string {
-  return `# Goal\n\n${fenced(run.goal)}\n`;
+  const blocks = [
+    "# Goal",
+    fenced(run.goal),
+    ...(run.brief?.confirmedAt ? ["## As confirmed", fenced(run.brief.text)] : []),
+    ...(run.input === undefined ? [] : ["## Input", fenced(JSON.stringify(run.input, null, 2))]),
+    ...run.followUps.flatMap(({ text, at }) => [`## Follow-up, ${at}`, fenced(text)]),
+  ];
+  return `${blocks.join("\n\n")}\n`;
 }
 
 export function oraclePage(run: Run): string {
@@ -38,9 +28,9 @@ export function oraclePage(run: Run): string {
   return page(run, "Oracle's report", verdicts.length > 0 ? verdicts : ["No verdict was given."]);
 }
 
-function verdictBlocks(run: Run, { seat, result, commit, summary, blocking, notes }: Verdict): string[] {
+function verdictBlocks(run: Run, { seat, task, result, commit, summary, blocking, notes }: Verdict): string[] {
   return [
-    `## ${result} on ${short(commit)}, by ${inline(seat)}${commit === headCommit(run) ? "" : " (an older commit)"}`,
+    `## ${result} on ${short(commit)}, by ${inline(seat)}${isPlanned(run) && task ? ` (${inline(task)})` : commit === headCommit(run) ? "" : " (an older commit)"}`,
     fenced(summary),
     ...(blocking.length > 0 ? ["Blocking issues:", list(blocking.map(inline))] : []),
     ...(notes.length > 0 ? ["Notes:", list(notes.map(inline))] : []),
@@ -54,7 +44,7 @@ export function reportPage(run: Run, calls: Call[], logName: (check: Check) => s
   const checksOn = (claim: string | null): string => {
     const checks = run.checks.filter((check) => check.claim === claim && check.seat === null);
     const rows = checks.map((c) => [
-      inline(c.name),
+      inline(c.kind === "new-tests" ? `${c.name}, on the base with the new tests` : c.name),
       inline(c.command),
       inline(describeCheck(c, run)),
       c.startedAt ? `[output](${logName(c)})` : "",
@@ -79,6 +69,8 @@ export function reportPage(run: Run, calls: Call[], logName: (check: Check) => s
       `Cost: ${run.rehearsal ? "none" : cost === null ? "unknown" : `$${cost.toFixed(2)}`}`,
     ]),
     run.accepted.length > 0 && `The owner accepted these changes to the checks:\n\n${list(run.accepted.map(inline))}`,
+    run.question && "The answer is in [answer.md](answer.md). Muster has not checked it.",
+    isPlanned(run) && run.tasks.length > 0 && taskTable(run),
     ...run.claims.toReversed().flatMap((claim) => claimBlocks(run, claim, checksOn(claim.id))),
     "## The base, before any work",
     checksOn(null),
@@ -100,12 +92,13 @@ export function reportPage(run: Run, calls: Call[], logName: (check: Check) => s
 function claimBlocks(run: Run, claim: Claim, checks: string): string[] {
   const verdicts = run.verdicts.filter((verdict) => verdict.claim === claim.id);
   return [
-    `## Claim on ${short(claim.commit)}${claim.returnedBy ? `, sent back by the ${claim.returnedBy}` : ""}`,
+    `## Claim on ${short(claim.commit)}${claim.scope === "run" ? "" : ` for ${inline(claim.task)}${claim.scope === "merge" ? ", once merged" : ""}`}${claim.returnedBy ? `, sent back: ${RETURNED[claim.returnedBy]}` : ""}`,
     `What ${inline(claim.seat)} said:`,
     fenced([claim.summary, ...claim.evidence.map((entry) => `- ${entry}`)].join("\n")),
     "What Muster found:",
     checks,
     list([
+      ...trialsOf(run, claim).map(({ text }) => inline(text)),
       ...claim.weakenings.map(({ detail }) => inline(detail)),
       ...verdicts.map(
         ({ seat, result }) => `${inline(seat)} gave **${result}**; see [oracle-report.md](oracle-report.md).`,

@@ -1,9 +1,9 @@
 // A project's own rules for the gate and the sandbox: `policy` in .muster/muster.yaml.
+
 import { z } from "zod";
 import { Risk } from "./call";
+import { lowerCase } from "./team";
 import { TimeoutSeconds } from "./timeout";
-
-const lowerCase = (value: unknown): unknown => (typeof value === "string" ? value.trim().toLowerCase() : value);
 
 function listOf(entry: z.ZodType<string, string>) {
   return z.preprocess((value) => (typeof value === "string" ? [value] : (value ?? [])), z.array(entry).max(1000));

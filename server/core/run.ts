@@ -5,7 +5,8 @@ import { Call } from "./call";
 import { Grant } from "./grant";
 import { Project } from "./project";
 import { Rehearsal } from "./rehearsal";
-import { Budget, Mode, RuntimeName, Team } from "./team";
+import { Brief, Discovery, Job, Plan, Question, Task } from "./task";
+import { Budget, Mode, RuntimeName, Specialist, Team } from "./team";
 import { Urgency, VerdictResult } from "./tools";
 
 const Time = z.iso.datetime();
@@ -20,49 +21,64 @@ export const Trouble = z.object({
 });
 export type Trouble = z.infer<typeof Trouble>;
 
-export const Seat = z.object({
-  /** The agent's name. */
-  id: z.string(),
-  mode: Mode,
-  runtime: RuntimeName,
-  /** Of the agent's program: `new` has none running yet, and `interrupted` follows a person's Esc, and in `quota` its provider has no more to give for now. */
-  state: z.enum(["new", "starting", "working", "idle", "interrupted", "quota", "exited"]),
-  since: Time,
-  trouble: Trouble.nullable(),
-  worktree: z.string(),
-  /** The commit at which its worktree was set up; null before that. */
-  commit: z.string().nullable(),
-  /** The claim that an oracle was last asked to judge. */
-  review: z.string().nullable(),
-  /** Its files as the set-up left them, as a git tree. No claim commits what the set-up did. */
-  setupTree: z.string().nullable(),
-  /** How many times its program has been started. */
-  launches: z.int(),
-  reminders: z.int(),
-  /** Its last call if that failed or was denied, and how many times in a row. */
-  failing: z.object({ fingerprint: z.string(), label: z.string(), count: z.int(), at: Time }).nullable(),
-  model: z.string().nullable(),
-  /** Null is unknown, never zero. */
-  tokens: z.number().nullable(),
-  cost: z.number().nullable(),
-  /** On a subscription, `cost` is only an estimate of what the same use would cost by the token. */
-  subscription: z.boolean(),
-  turns: z.int(),
-  /** The time that it has spent working, up to `since`. */
-  workedMs: z.number(),
-  budget: Budget,
-  /** When a used-up quota resets, if its provider has said. */
-  resetsAt: Time.nullable(),
-});
+export const Seat = z
+  .object({
+    id: z.string(),
+    /** The agent or specialist of which it is a copy. */
+    agent: z.string().optional(),
+    /** The task that it works on or reviews, or the job that it does; both are null for an agent's own seat. */
+    task: z.string().nullable().default(null),
+    job: z.string().nullable().default(null),
+    /** The commit from which that work starts. */
+    from: z.string().nullable().default(null),
+    /** Its work is over. Its program is ended when its turn ends, and then its worktree is `cleared` away. */
+    retired: z.boolean().default(false),
+    cleared: z.boolean().default(false),
+    /** The owner has changed its mode, for which its program `restarts` when its turn ends. */
+    switched: z.boolean().default(false),
+    restarts: z.boolean().default(false),
+    /** Digests of its latest calls, and the loop that they make, if they do. */
+    recent: z.array(z.string()).default([]),
+    circling: z.object({ label: z.string(), count: z.int(), at: Time }).nullable().default(null),
+    mode: Mode,
+    runtime: RuntimeName,
+    /** Of the agent's program: `new` has none running yet, and `interrupted` follows a person's Esc, and in `quota` its provider has no more to give for now. */
+    state: z.enum(["new", "starting", "working", "idle", "interrupted", "quota", "exited"]),
+    since: Time,
+    trouble: Trouble.nullable(),
+    worktree: z.string(),
+    /** The commit at which its worktree was set up; null before that. */
+    commit: z.string().nullable(),
+    /** The claim that an oracle was last asked to judge. */
+    review: z.string().nullable(),
+    /** Its files as the set-up left them, as a git tree. No claim commits what the set-up did. */
+    setupTree: z.string().nullable(),
+    /** How many times its program has been started. */
+    launches: z.int(),
+    reminders: z.int(),
+    /** Its last call if that failed or was denied, and how many times in a row. */
+    failing: z.object({ fingerprint: z.string(), label: z.string(), count: z.int(), at: Time }).nullable(),
+    model: z.string().nullable(),
+    /** Null is unknown, never zero. */
+    tokens: z.number().nullable(),
+    cost: z.number().nullable(),
+    /** On a subscription, `cost` is only an estimate of what the same use would cost by the token. */
+    subscription: z.boolean(),
+    turns: z.int(),
+    /** The time that it has spent working, up to `since`. */
+    workedMs: z.number(),
+    budget: Budget,
+    /** When a used-up quota resets, if its provider has said. */
+    resetsAt: Time.nullable(),
+  })
+  .transform((seat) => ({ ...seat, agent: seat.agent ?? seat.id }));
 export type Seat = z.infer<typeof Seat>;
-
-export const Task = z.object({ id: z.string(), title: z.string(), seat: z.string() });
-export type Task = z.infer<typeof Task>;
 
 export const Message = z.object({
   id: z.string(),
   /** A seat, or `owner`. */
   from: z.string(),
+  /** A seat, `owner`, or a room as `#name`. */
   to: z.string(),
   context: z.string(),
   ask: z.string().nullable(),
@@ -72,6 +88,8 @@ export const Message = z.object({
   replyTo: z.string().nullable(),
   /** The message that answered this one's ASK or BLOCKER. */
   answer: z.string().nullable(),
+  /** How often its readers have been reminded to answer. */
+  reminders: z.int().default(0),
   at: Time,
 });
 export type Message = z.infer<typeof Message>;
@@ -100,8 +118,25 @@ export type Weakening = z.infer<typeof Weakening>;
 export const Claim = z.object({
   id: z.string(),
   seat: z.string(),
+  /** Empty for the whole of a plan. */
   task: z.string(),
+  /** It is of the whole run, of one task of a plan, or of that task merged with those before it. */
+  scope: z.enum(["run", "task", "merge"]).default("run"),
+  /** The merged claim that its commit builds on; null for the base. */
+  after: z.string().nullable().default(null),
+  /** It completed its task, and the run's branch moved to it. */
+  merged: z.boolean().default(false),
+  /** It was landed before a follow-up, which starts from a new base. */
+  past: z.boolean().default(false),
   commit: z.string(),
+  output: z.unknown().optional(),
+  /** The files that it changes and its task does not list. */
+  strays: z.array(z.string()).default([]),
+  /** Its new and changed tests, and a commit of the base with only those. */
+  newTests: z
+    .object({ files: z.array(z.string()), commit: z.string() })
+    .nullable()
+    .default(null),
   summary: z.string(),
   evidence: z.array(z.string()),
   /** Found in the diff against the base. */
@@ -109,7 +144,7 @@ export const Claim = z.object({
   /** The set-up and checks that it brings to a project that has none. */
   proposes: Project.pick({ folder: true, setup: true, checks: true }).nullable(),
   /** What sent it back to its author, if anything did. */
-  returnedBy: z.enum(["checks", "oracle", "owner"]).nullable(),
+  returnedBy: z.enum(["checks", "oracle", "owner", "conflict"]).nullable(),
   at: Time,
 });
 export type Claim = z.infer<typeof Claim>;
@@ -120,7 +155,8 @@ export type TestCounts = z.infer<typeof TestCounts>;
 /** One run of one command on one commit. */
 export const Check = z.object({
   id: z.string(),
-  kind: z.enum(["setup", "check"]),
+  /** `verify` runs a task's Verify commands, and `new-tests` runs a check on the base with a claim's tests. */
+  kind: z.enum(["setup", "check", "verify", "new-tests"]),
   name: z.string(),
   command: z.string(),
   commit: z.string(),
@@ -165,6 +201,15 @@ export type Sandbox = z.infer<typeof Sandbox>;
 export const RunFacts = z.object({
   id: z.string(),
   goal: z.string(),
+  /** The goal is a question, for one read-only agent. */
+  question: z.boolean().default(false),
+  brief: Brief.nullable().default(null),
+  /** What the team's input schema describes. */
+  input: z.unknown().optional(),
+  /** What the owner asked for after the run had ended, and what it had landed as by then. */
+  followUps: z.array(z.object({ text: z.string(), landed: z.string().nullable(), at: Time })).default([]),
+  /** Time in which it did not run, which no limit counts. */
+  restedMs: z.number().default(0),
   /** The root of the owner's checkout. */
   repo: z.string(),
   /** Where in it the agents start; empty for the root. */
@@ -176,6 +221,8 @@ export const RunFacts = z.object({
   /** The owner's branch at launch, into which the run lands; null on a detached head. */
   target: z.string().nullable(),
   team: Team,
+  /** Those that its agents can reach. */
+  specialists: z.array(Specialist).default([]),
   project: Project,
   rehearsal: Rehearsal.nullable(),
   unattended: z.boolean(),
@@ -213,9 +260,18 @@ export const RunLists = z.object({
   claims: z.array(Claim),
   checks: z.array(Check),
   verdicts: z.array(Verdict),
+  questions: z.array(Question),
+  plans: z.array(Plan),
+  discoveries: z.array(Discovery),
+  jobs: z.array(Job),
   /** Only those that wait for the owner; the rest are read from the store. */
   calls: z.array(Call),
 });
 export type RunLists = z.infer<typeof RunLists>;
 
 export type Run = RunFacts & RunLists;
+
+export const NO_ITEMS: RunLists = {
+  ...{ seats: [], tasks: [], messages: [], deliveries: [], claims: [], checks: [], verdicts: [], calls: [] },
+  ...{ questions: [], plans: [], discoveries: [], jobs: [] },
+};

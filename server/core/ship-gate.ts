@@ -1,8 +1,11 @@
 // The ship gate: what the evidence says about a run's head commit.
 
 import { describeMeter, levelOf, meters } from "./budget";
-import type { Check, Claim, Message, Run, Task, Verdict, Weakening } from "./run";
-import { isExcused, isFlaky, isMet, latestCheck } from "./standing";
+import { isPlanned, stageOf } from "./planning";
+import type { Check, Claim, Message, Run, Verdict, Weakening } from "./run";
+import { isExcused, isFlaky, isMet, latestCheck, rejects } from "./standing";
+import type { Task } from "./task";
+import { describeTask, isSettled } from "./task-state";
 import { plural, short } from "./text";
 
 export type ReasonCode =
@@ -14,6 +17,7 @@ export type Outcome = "ship" | "no-ship" | "answered" | "stopped";
 
 /** Why a run may not ship; empty when it may. */
 export function shipGate(run: Run): Reason[] {
+  if (run.question) return [...openBlockers(run), ...openTasks(run)];
   return [failedChecks, noChecks, weakenedChecks, missingVerdict, failedVerdicts, openBlockers, openTasks].flatMap(
     (rule) => rule(run),
   );
@@ -31,11 +35,27 @@ export function isOverridden(run: Run): boolean {
 export function outcome(run: Run): Outcome | null {
   if (!run.endedAt) return null;
   if (run.stopped && !run.landed && !isOverridden(run)) return "stopped";
-  return ships(run) ? "ship" : "no-ship";
+  return ships(run) ? (run.question ? "answered" : "ship") : "no-ship";
 }
 
 export function headClaim(run: Run): Claim | undefined {
-  return run.claims.at(-1);
+  return run.claims.findLast(({ scope, merged, past }) => (scope === "run" || merged) && !past);
+}
+
+/** The head claim, if it is of the whole run and has not been sent back. */
+export function finalClaim(run: Run): Claim | undefined {
+  const claim = headClaim(run);
+  return claim?.scope === "run" && !claim.returnedBy ? claim : undefined;
+}
+
+/** The JSON value that the team's output schema asks for, once it has been given. */
+export function outputOf(run: Run): unknown {
+  const task = run.tasks.findLast(({ schema }) => schema);
+  return task && (task.done ?? headClaim(run))?.output;
+}
+
+export function answerOf(run: Run): string | null {
+  return run.question ? (run.tasks.at(-1)?.done?.text ?? null) : null;
 }
 
 export function headCommit(run: Run): string {
@@ -46,10 +66,6 @@ export function headChecks(run: Run): (Check | undefined)[] {
   return run.project.checks.map(({ name }) => latestCheck(run, headClaim(run)?.id ?? null, name));
 }
 
-export function isPending(check: Check): boolean {
-  return check.status === "queued" || check.status === "running";
-}
-
 export function checksPass(run: Run): boolean {
   return headChecks(run).every((check) => isMet(run, check));
 }
@@ -57,15 +73,18 @@ export function checksPass(run: Run): boolean {
 /** Each reviewer's last word on the head commit. An author's word does not count. */
 export function headVerdicts(run: Run): Verdict[] {
   const authors = new Set(run.claims.map((claim) => claim.seat));
-  const given = run.verdicts.filter((verdict) => verdict.commit === headCommit(run) && !authors.has(verdict.seat));
-  return [...new Map(given.map((verdict) => [verdict.seat, verdict])).values()];
-}
-
-export function rejects(verdict: Verdict): boolean {
-  return verdict.result === "FAIL" || verdict.blocking.length > 0;
+  const whole = new Set(run.claims.flatMap(({ id, scope }) => (scope === "run" ? [id] : [])));
+  const since = run.followUps.at(-1)?.at ?? "";
+  const given = run.verdicts.filter(
+    ({ seat, claim, commit, at }) =>
+      commit === headCommit(run) && whole.has(claim) && !authors.has(seat) && at >= since,
+  );
+  const agentOf = (verdict: Verdict): string | undefined => run.seats.find(({ id }) => id === verdict.seat)?.agent;
+  return [...new Map(given.map((verdict) => [agentOf(verdict), verdict])).values()];
 }
 
 export function isComplete(run: Run, task: Task): boolean {
+  if (task.origin !== "goal" || run.question) return isSettled(task);
   const claim = headClaim(run);
   const verdicts = headVerdicts(run);
   const proved = checksPass(run) && verdicts.length > 0 && !verdicts.some(rejects);
@@ -136,7 +155,7 @@ function weakenedChecks(run: Run): Reason[] {
 
 function missingVerdict(run: Run): Reason[] {
   if (headVerdicts(run).length > 0) return [];
-  const older = run.verdicts.at(-1);
+  const older = run.verdicts.findLast(({ task }) => !isPlanned(run) || !task);
   const aside = older && older.commit !== headCommit(run) ? ` The last one was on ${short(older.commit)}.` : "";
   return [{ code: "no-verdict", detail: `No oracle has given a verdict on ${short(headCommit(run))}.${aside}` }];
 }
@@ -159,14 +178,30 @@ function openBlockers(run: Run): Reason[] {
 }
 
 function openTasks(run: Run): Reason[] {
-  const troubles = run.seats.flatMap(({ trouble }) => (trouble ? [` ${trouble.cause} ${trouble.fix}`] : [])).join("");
+  const troubles = run.seats
+    .flatMap(({ trouble, retired }) => (trouble && !retired ? [` ${trouble.cause} ${trouble.fix}`] : []))
+    .join("");
   const limits = meters(run)
     .flatMap((meter) => (levelOf(meter) === "reached" ? [` ${describeMeter(meter)}`] : []))
     .join("");
-  return run.tasks
-    .filter((task) => !isComplete(run, task))
-    .map((task) => {
-      const state = headClaim(run) ? "claimed, but not proved" : "not claimed yet";
-      return { code: "task-open", detail: `The task of ${task.seat} is ${state}.${troubles}${limits}` };
-    });
+  const stage = stageOf(run);
+  const open = run.tasks.filter((task) => !isComplete(run, task));
+  const details = stage === "work" ? open.map((task) => describeOpen(run, task)) : [UNPLANNED[stage]];
+  return details.map((detail, index) => ({ code: "task-open", detail: index ? detail : detail + troubles + limits }));
+}
+
+const UNPLANNED = {
+  interview: "The interview is not over.",
+  questions: "The team's questions wait for the owner.",
+  goal: "The goal waits for the owner to confirm it.",
+  plan: "There is no plan yet.",
+  challenge: "The plan is being challenged.",
+  approval: "The plan waits for the owner's approval.",
+} as const;
+
+function describeOpen(run: Run, task: Task): string {
+  if (task.origin !== "goal") return `${task.id} ${describeTask(run, task).replace(/\.$/, "")}.`;
+  if (task.blocked !== null) return `The task of ${task.seat} has failed: ${task.blocked}`;
+  if (run.question) return "The question is not answered yet.";
+  return `The task of ${task.seat} is ${headClaim(run) ? "claimed, but not proved" : "not claimed yet"}.`;
 }

@@ -1,9 +1,19 @@
-// Where one run of a check stands: whether it counts as met, and whether it was flaky.
-import type { Check, Run } from "./run";
+// Where one piece of evidence stands: whether a check counts as met or was flaky, and whether a verdict refuses.
+import type { Check, Run, Verdict } from "./run";
 
 /** The latest run of a check for a claim, or for the base when `claim` is null. */
 export function latestCheck(run: Run, claim: string | null, name: string): Check | undefined {
-  return run.checks.findLast((check) => check.kind === "check" && check.claim === claim && check.name === name);
+  return run.checks.findLast(
+    (check) => (check.kind === "check" || check.kind === "verify") && check.claim === claim && check.name === name,
+  );
+}
+
+export function isPending(check: Check): boolean {
+  return check.status === "queued" || check.status === "running";
+}
+
+export function rejects({ result, blocking }: Pick<Verdict, "blocking"> & { result: string }): boolean {
+  return result === "FAIL" || blocking.length > 0;
 }
 
 export function isMet(run: Run, check: Check | undefined): boolean {
@@ -13,7 +23,8 @@ export function isMet(run: Run, check: Check | undefined): boolean {
 /** It failed only by tests that failed on the base too, each of which the owner has excused. */
 export function isExcused(run: Run, check: Check): boolean {
   const base = latestCheck(run, null, check.name);
-  if (check.status !== "failed" || base?.status !== "failed" || check.failures.length === 0) return false;
+  if (check.kind !== "check" || check.status !== "failed" || base?.status !== "failed" || check.failures.length === 0)
+    return false;
   const times = (names: string[], name: string): number => names.filter((other) => other === name).length;
   const isOld = (test: string): boolean =>
     times(check.failures, test) <= times(base.failures, test) &&

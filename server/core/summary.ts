@@ -1,9 +1,10 @@
 // A run in one row of the table.
+
 import { activity } from "./activity";
 import type { RunSummary } from "./api";
 import type { Run } from "./run";
-import { describeCheck, headChecks, headVerdicts, isOverridden, outcome, shipGate } from "./ship-gate";
-import { short } from "./text";
+import { answerOf, describeCheck, headChecks, headVerdicts, isOverridden, outcome, shipGate } from "./ship-gate";
+import { headline, short } from "./text";
 
 export function summarize(run: Run): RunSummary {
   const { id, goal, repo, startedAt, endedAt, archived } = run;
@@ -34,7 +35,9 @@ function lineOf(run: Run): string {
   }
   if (isOverridden(run)) return `Overridden: ${run.override?.reason}`;
   if (run.stopped) return "Stopped by the owner";
-  const trouble = run.seats.find((seat) => seat.trouble)?.trouble?.cause;
+  const answer = answerOf(run);
+  if (answer) return headline(answer);
+  const trouble = run.seats.find((seat) => seat.trouble && !seat.retired)?.trouble?.cause;
   const proof = [
     ...headChecks(run).map((check) => check && `${check.name} ${describeCheck(check, run)}`),
     ...headVerdicts(run).map(({ seat, result }) => `${seat} gave ${result}`),

@@ -3,10 +3,17 @@ import { z } from "zod";
 
 export const OWNER = "owner";
 
-const lowerCase = (value: unknown): unknown => (typeof value === "string" ? value.trim().toLowerCase() : value);
+/** Stands for a seat in a claim that Muster makes itself. */
+export const MUSTER = "muster";
+
+export const lowerCase = (value: unknown): unknown => (typeof value === "string" ? value.trim().toLowerCase() : value);
 
 export const Mode = z.enum(["explore", "plan", "implement", "oracle", "factory", "orchestrator"]);
 export type Mode = z.infer<typeof Mode>;
+
+export function changesWork(mode: Mode): boolean {
+  return mode === "implement" || mode === "factory";
+}
 
 export const RuntimeName = z.enum(["pi", "claude", "codex"]);
 export type RuntimeName = z.infer<typeof RuntimeName>;
@@ -15,7 +22,7 @@ export type RuntimeName = z.infer<typeof RuntimeName>;
 const AgentName = z
   .string()
   .regex(/^[A-Za-z0-9][\w-]{0,63}$/, "a name holds only letters, digits, - and _")
-  .refine((name) => ![OWNER, "muster"].includes(name.toLowerCase()), "this name is reserved");
+  .refine((name) => ![OWNER, MUSTER].includes(name.toLowerCase()), "this name is reserved");
 
 export const Effort = z.enum(["low", "medium", "high", "max"]);
 export type Effort = z.infer<typeof Effort>;
@@ -47,6 +54,15 @@ export const McpServer = z.union(
 );
 export type McpServer = z.infer<typeof McpServer>;
 
+export const JsonSchema = z.record(z.string(), z.unknown());
+export type JsonSchema = z.infer<typeof JsonSchema>;
+
+/** A list, or names with commas between them. */
+const Names = z.preprocess(
+  (value) => (typeof value === "string" ? value.split(",").map((name) => name.trim()) : (value ?? [])),
+  z.array(z.string().min(1)),
+);
+
 export const Agent = z.strictObject({
   mode: z.preprocess(lowerCase, Mode),
   runtime: z.preprocess(lowerCase, RuntimeName).default("pi"),
@@ -63,17 +79,58 @@ export const Agent = z.strictObject({
   /** Folders with a SKILL.md. */
   skills: z.array(z.string().min(1)).default([]),
   limits: Budget.default({}),
+  /** The agents and rooms that it may address; without this, all. It may always answer, and write to the owner. */
+  talks: Names.optional(),
+  /** The specialists to which it may hand a job. */
+  delegates: Names.default([]),
+  /** An oracle that starts a new conversation for each review. */
+  fresh: z.boolean().default(false),
 });
 export type Agent = z.infer<typeof Agent>;
+
+export const Specialist = z.strictObject({
+  name: AgentName,
+  description: z.string(),
+  mode: z.preprocess(lowerCase, z.enum(["explore", "plan", "implement"])).default("explore"),
+  prompt: z.string(),
+  delegates: Names.default([]),
+  limits: Budget.default({ turns: 60 }),
+  input: JsonSchema.optional(),
+  output: JsonSchema.optional(),
+});
+export type Specialist = z.infer<typeof Specialist>;
 
 export const Team = z.strictObject({
   name: z.string().min(1),
   description: z.string().optional(),
   profile: z.preprocess(lowerCase, Profile).optional(),
   agents: z.record(AgentName, Agent),
-  /** `parallel` is how many agents may be at work at once. */
-  limits: Budget.extend({ rounds: z.int().min(0).max(50).default(3), parallel: z.int().min(1).optional() }).prefault(
-    {},
-  ),
+  /** The agent that hands out the tasks, and writes them if nobody else does. */
+  chief: z.string().optional(),
+  /** With this, no work starts before the owner has approved a plan. */
+  planning: z
+    .strictObject({ planner: z.string(), challenger: z.string().optional(), interview: z.boolean().default(true) })
+    .optional(),
+  rooms: z.record(AgentName, Names).default({}),
+  /** What a run of this team must be given, and must give. */
+  input: JsonSchema.optional(),
+  output: JsonSchema.optional(),
+  limits: Budget.extend({
+    rounds: z.int().min(0).max(50).default(3),
+    /** How many tasks may be under way, and how many agents at work, at once. */
+    parallel: z.int().min(1).optional(),
+    /** How deep delegation may go, and how many jobs one agent may have running. */
+    depth: z.int().min(0).max(5).default(2),
+    jobs: z.int().min(1).max(10).default(3),
+  }).prefault({}),
 });
 export type Team = z.infer<typeof Team>;
+
+/** The first agent that can change the work. */
+export function writerOf(team: Team): string | undefined {
+  return Object.entries(team.agents).find(([, { mode }]) => changesWork(mode))?.[0];
+}
+
+export function oraclesOf(team: Team): string[] {
+  return Object.entries(team.agents).flatMap(([name, { mode }]) => (mode === "oracle" ? [name] : []));
+}

@@ -1,10 +1,10 @@
 // Models and scripts bend a team tool's arguments in a few usual ways. This reads them as they were meant.
 
-const LISTS = ["evidence", "blocking", "notes"];
+const LISTS = ["evidence", "blocking", "notes", "tasks", "expected", "tools", "must", "avoid"];
 
 export function asMeant(input: unknown): Record<string, unknown> {
   const given = Object.entries(input ?? {})
-    .filter(([, value]) => value !== null && value !== false)
+    .filter(([key, value]) => key === "output" || (value !== null && value !== false))
     .map(([key, value]): [string, unknown] => [/^reply_?to$/i.test(key) ? "replyTo" : key.toLowerCase(), value]);
   const { context, ask } = Object.fromEntries(given);
   return Object.fromEntries(

@@ -1,10 +1,13 @@
 // Who has work to do, and who owes what. `nextSteps` and `needs` are both read off these.
+import { awaitedBy, awaitsHelp, MAX_REMINDERS } from "./asks";
 import { isPaused } from "./budget";
+import { isPlanned, planningSeat, stageOf } from "./planning";
 import type { Claim, Delivery, Run, Seat } from "./run";
-import { checksPass, headChecks, headClaim, headVerdicts, isComplete, isOpen, isPending, rejects } from "./ship-gate";
-import { OWNER } from "./team";
+import { checksPass, finalClaim, headChecks, headClaim, headCommit, headVerdicts, isComplete } from "./ship-gate";
+import { isPending, rejects } from "./standing";
+import { freePlaces, phaseOf, roundsAmong, standingClaim, taskOf } from "./task-state";
+import { changesWork } from "./team";
 
-export const MAX_REMINDERS = 2;
 /** The same call failing this many times in a row goes to the owner. */
 export const MAX_FAILURES = 3;
 
@@ -13,13 +16,34 @@ export type Work = { commit: string; review: string | null };
 
 /** Null when the seat has nothing to start on. */
 export function workFor(run: Run, seat: Seat): Work | null {
-  if (seat.mode === "oracle") {
-    const claim = headClaim(run);
-    if (claim && !claim.returnedBy && checksPass(run)) return { commit: claim.commit, review: claim.id };
-    return seat.commit ? { commit: seat.commit, review: seat.review } : null;
-  }
-  const wanted = run.tasks.some((task) => task.seat === seat.id) || run.deliveries.some((d) => d.seat === seat.id);
-  return wanted ? { commit: run.base, review: null } : null;
+  if (seat.retired || isStale(run, seat)) return null;
+  const claim = reviewFor(run, seat);
+  if (claim) return { commit: claim.commit, review: claim.id };
+  const hasNews = queuedFor(run, seat).length > 0;
+  if (seat.state === "new" && !hasNews && !owes(run, seat)) return null;
+  if (seat.mode === "oracle") return seat.commit ? { commit: seat.commit, review: seat.review } : null;
+  // One that only reads and advises is shown the work as it now stands.
+  const follows = hasNews && isPlanned(run) && seat.from === null && !seat.switched && !changesWork(seat.mode);
+  return { commit: (follows ? null : (seat.commit ?? seat.from)) ?? headCommit(run), review: null };
+}
+
+/** The claim that has passed its checks, and is this seat's to judge. */
+function reviewFor(run: Run, seat: Seat): Claim | undefined {
+  if (seat.mode !== "oracle") return undefined;
+  const task = taskOf(run, seat.task);
+  if (task) return phaseOf(run, task) === "review" ? standingClaim(run, task) : undefined;
+  const claim = finalClaim(run);
+  const isTried = !run.checks.some(
+    (check) => check.kind === "new-tests" && check.claim === claim?.id && isPending(check),
+  );
+  return claim && checksPass(run) && isTried ? claim : undefined;
+}
+
+/** A `fresh` oracle that has judged one claim, and must make way for a new seat now that there is another. */
+export function isStale(run: Run, seat: Seat): boolean {
+  if (seat.retired || !run.team.agents[seat.agent]?.fresh) return false;
+  const claim = reviewFor(run, seat);
+  return claim !== undefined && run.verdicts.some((verdict) => verdict.seat === seat.id && verdict.claim !== claim.id);
 }
 
 export function isAlive(seat: Seat): boolean {
@@ -30,20 +54,33 @@ export function isPrepared(seat: Seat, work: Work): boolean {
   return seat.commit === work.commit && seat.review === work.review;
 }
 
-export function owes(run: Run, seat: Seat): "claim" | "verdict" | null {
-  const claim = headClaim(run);
+export type Debt = "claim" | "verdict" | "goal" | "plan" | "handover";
+
+export function owes(run: Run, seat: Seat): Debt | null {
+  if (seat.retired) return null;
+  if (seat.job) return "claim";
+  if (seat.id === planningSeat(run)) {
+    const stage = stageOf(run);
+    return stage === "interview" ? "goal" : stage === "challenge" ? "verdict" : "plan";
+  }
   if (seat.mode === "oracle") {
-    if (!claim || claim.returnedBy || seat.review !== claim.id) return null;
+    const task = taskOf(run, seat.task);
+    const claim = task ? standingClaim(run, task) : finalClaim(run);
+    if (!claim || seat.review !== claim.id) return null;
     return run.verdicts.some((verdict) => verdict.seat === seat.id && verdict.claim === claim.id) ? null : "verdict";
   }
-  const open = run.tasks.some((task) => task.seat === seat.id && !isComplete(run, task));
-  return open && (!claim || claim.returnedBy) ? "claim" : null;
+  if (seat.id === run.team.chief)
+    return run.tasks.some((task) => phaseOf(run, task) === "unassigned") && freePlaces(run) > 0 ? "handover" : null;
+  const task = run.tasks.find((each) => each.seat === seat.id && each.blocked === null && !isComplete(run, each));
+  // While the owner keeps it read-only, it cannot finish a task that writes.
+  if (!task || (task.type === "write" && !changesWork(seat.mode))) return null;
+  return standingClaim(run, task) ? null : "claim";
 }
 
 /** What has refused the head claim, if it has not gone back to its author yet. */
 export function refusal(run: Run): { claim: Claim; by: "checks" | "oracle" } | null {
-  const claim = headClaim(run);
-  if (!claim || claim.returnedBy) return null;
+  const claim = finalClaim(run);
+  if (!claim) return null;
   if (headChecks(run).some((check) => !check || isPending(check) || check.blocked)) return null;
   if (!checksPass(run)) return { claim, by: "checks" };
   const rejected = headVerdicts(run).some((verdict) => verdict.claim === claim.id && rejects(verdict));
@@ -52,13 +89,12 @@ export function refusal(run: Run): { claim: Claim; by: "checks" | "oracle" } | n
 
 /** A claim that the checks sent back stands again once they are met, by an excuse or another run. */
 export function isCleared(run: Run): boolean {
-  return headClaim(run)?.returnedBy === "checks" && checksPass(run);
+  return !isPlanned(run) && headClaim(run)?.returnedBy === "checks" && checksPass(run);
 }
 
 /** Rounds of rework since the launch, or since the owner last sent the work back. */
 export function roundsUsed(run: Run): number {
-  const since = run.claims.findLastIndex((claim) => claim.returnedBy === "owner") + 1;
-  return run.claims.slice(since).filter((claim) => claim.returnedBy).length;
+  return roundsAmong(run.claims.filter(({ scope }) => scope === "run"));
 }
 
 export function queuedFor(run: Run, seat: Seat): Delivery[] {
@@ -69,9 +105,10 @@ export function queuedFor(run: Run, seat: Seat): Delivery[] {
 export function deliverable(run: Run, seat: Seat): Delivery[] {
   const queued = queuedFor(run, seat);
   const work = workFor(run, seat);
-  const free = seat.state === "idle" && !seat.trouble && work !== null && isPrepared(seat, work);
-  if (seat.state === "quota" || isPaused(run, seat) || awaitsTurn(run, seat)) return [];
-  if (run.endedAt || !(free || queued.some((delivery) => delivery.interrupts))) return [];
+  const isIdle = seat.state === "idle";
+  if (run.endedAt || !work || seat.state === "quota" || isPaused(run, seat) || awaitsTurn(run, seat)) return [];
+  if (isIdle && (seat.restarts || !isPrepared(seat, work))) return [];
+  if (!(isIdle && !seat.trouble) && !queued.some((delivery) => delivery.interrupts)) return [];
   return queued.toSorted((a, b) => Number(b.kind === "kickoff") - Number(a.kind === "kickoff"));
 }
 
@@ -80,6 +117,7 @@ export function awaitsTurn(run: Run, seat: Seat): boolean {
   const isAhead = (other: Seat): boolean =>
     other.state === "idle" &&
     !other.trouble &&
+    !other.retired &&
     queuedFor(run, other).length > 0 &&
     run.seats.indexOf(other) < run.seats.indexOf(seat);
   const atWork = run.seats.filter((other) => !isPaused(run, other) && (other.state === "working" || isAhead(other)));
@@ -94,14 +132,10 @@ export function isHeld(run: Run, seat: Seat): boolean {
   return hasWork && isPaused(run, seat);
 }
 
-export function awaitsOwner(run: Run, seat: Seat): boolean {
-  return !run.unattended && run.messages.some((m) => m.from === seat.id && m.to === OWNER && isOpen(m));
-}
-
 /** Idle with something owed, and nothing on its way that would wake it. */
 export function isDawdling(run: Run, seat: Seat): boolean {
   const quiet = seat.state === "idle" && !seat.trouble && queuedFor(run, seat).length === 0;
-  return quiet && owes(run, seat) !== null && !awaitsOwner(run, seat) && !isPaused(run, seat);
+  return quiet && owes(run, seat) !== null && !awaitsHelp(run, seat) && !awaitedBy(run, seat) && !isPaused(run, seat);
 }
 
 /** Whether any agent or check is still doing something, or is about to. */
@@ -111,6 +145,7 @@ export function isBusy(run: Run): boolean {
 
 function isSeatBusy(run: Run, seat: Seat): boolean {
   const work = workFor(run, seat);
+  if (seat.retired) return !seat.cleared;
   if (seat.state === "starting" && seat.trouble?.kind === "dialog") return true;
   if (!work || seat.trouble || seat.state === "exited") return false;
   if (seat.state !== "working" && isPaused(run, seat)) return false;

@@ -3,10 +3,10 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { messageOf, Problem } from "../core/errors";
-import { byId, cancelled, newCheck, now } from "../core/items";
+import { byId, cancelled, now, repeated } from "../core/items";
 import type { Check, Run } from "../core/run";
-import { describeCheck, isPending } from "../core/ship-gate";
-import { latestCheck } from "../core/standing";
+import { describeCheck } from "../core/ship-gate";
+import { isPending } from "../core/standing";
 import { short } from "../core/text";
 import { pathMatcher } from "../policy/patterns";
 import { endTree } from "../system/process-tree";
@@ -62,9 +62,10 @@ export async function runChecks(engine: Engine, runId: string, signal: AbortSign
     // A set-up is the author's to mend only if it still works, from scratch, on the base.
     const blocked =
       obstacle !== null &&
+      first.kind !== "new-tests" &&
       (first.commit === run.base ||
         (await prepareCheckout(engine, run, { commit: run.base, claim: null }, checkout, false, signal)) !== null);
-    const batch = waiting.filter(({ claim }) => claim === first.claim);
+    const batch = waiting.filter((check) => check.claim === first.claim && check.commit === first.commit);
     const edits = async (): Promise<string> => git(await openWorktree(run.repo, checkout), ["ls-files", "--modified"]);
     const afterSetup = !obstacle && batch.length > 1 ? await edits() : null;
     for (const check of batch) {
@@ -119,14 +120,14 @@ export function rerunCheck(engine: Engine, target: Target, id: string): Promise<
     const { kind, name, commit: at, claim, blocked } = byId(run.checks, id, "check");
     if (kind === "setup") throw new Problem("A set-up runs with the checks.", "Run a check again instead.", "conflict");
     if (run.endedAt && !run.closed) throw new Problem("The run is just ending.", "Try again in a moment.", "conflict");
-    const again = run.project.checks.filter((spec) => {
-      const latest = latestCheck(run, claim, spec.name);
-      return latest && !isPending(latest) && (spec.name === name || (blocked && latest.blocked));
-    });
+    const own = run.checks.filter((check) => check.claim === claim && check.commit === at && check.kind !== "setup");
+    const again = [...new Map(own.map((check) => [check.name, check])).values()].filter(
+      (latest) => !isPending(latest) && (latest.name === name || (blocked && latest.blocked)),
+    );
     if (again.length === 0) return null;
     return {
       event: { type: "check.queued", text: `The owner runs the check "${name}" again on ${short(at)}` },
-      put: { checks: again.map((spec) => newCheck({ name: spec.name, command: spec.command, commit: at, claim })) },
+      put: { checks: again.map(repeated) },
     };
   });
 }

@@ -2,13 +2,17 @@
 
 import { join } from "node:path";
 import { Problem } from "../core/errors";
+import { LIMITS } from "../core/limits";
 import type { Claim, Run, Seat, Weakening } from "../core/run";
+import type { Task } from "../core/task";
 import { pathMatcher } from "../policy/patterns";
+import { isTestPath, servesTests } from "../proof/test-source";
 import { findWeakenings } from "../proof/weakening";
 import { proposedIn } from "../teams/project-file";
 import { copiedSecrets } from "../workspace/copied-secrets";
 import { fields, git, orNull } from "../workspace/git";
-import { changedFiles, filesAt, readFileAt } from "../workspace/repository";
+import { graft } from "../workspace/merging";
+import { changedFiles, type FileChange, filesAt, isAncestor, readFileAt } from "../workspace/repository";
 import { placeOf } from "./confine";
 import type { Engine } from "./engine";
 
@@ -52,14 +56,55 @@ export async function assertNoSecret({ repo, base, project }: Run, head: string)
   );
 }
 
-export async function proposalIn({ repo, folder: start }: Run, head: string): Promise<Claim["proposes"]> {
+/** For a claim of the whole run. */
+export async function findingsOn(run: Run, head: string): Promise<Pick<Claim, "proposes" | "weakenings" | "newTests">> {
+  const proposes = run.project.checks.length === 0 ? await proposalIn(run, head) : null;
+  if (proposes) return { proposes, weakenings: [], newTests: null };
+  const base = run.checksFrom ?? run.base;
+  const changes = await changedFiles(run.repo, base, head);
+  const paths = changes.flatMap(({ status, path }) => (status === "deleted" ? [] : [path]));
+  const files = run.checksFrom ? [] : paths.filter(isTestPath);
+  return {
+    proposes,
+    weakenings: await weakeningsOf(run, base, head, changes),
+    newTests: files.length > 0 ? { files, commit: await graft(run.repo, base, head, paths.filter(servesTests)) } : null,
+  };
+}
+
+/** For a task's claim, against the merged claim that it builds on. */
+export async function findingsOnTask(
+  run: Run,
+  task: Task,
+  head: string,
+  after: Claim | undefined,
+): Promise<Pick<Claim, "after" | "weakenings" | "strays">> {
+  const base = after?.commit ?? run.base;
+  const changes = await changedFiles(run.repo, base, head);
+  const patterns = task.files
+    .flatMap((file) => [file, join(run.folder, file)])
+    .map((file) => file.split(/\s+[(–—-]/)[0]?.replaceAll("`", "") ?? file);
+  const isListed = pathMatcher(patterns, { worktree: "/", home: "/" });
+  const strays = task.files.length > 0 ? changes.map(({ path }) => path).filter((path) => !isListed(`/${path}`)) : [];
+  return {
+    after: after?.id ?? null,
+    weakenings: await weakeningsOf(run, base, head, changes),
+    strays: strays.slice(0, LIMITS.list),
+  };
+}
+
+/** The latest merged claim that a commit holds. */
+export async function mergedInto(run: Run, head: string): Promise<Claim | undefined> {
+  for (const claim of run.claims.filter(({ merged, past }) => merged && !past).reverse())
+    if (await isAncestor(run.repo, claim.commit, head)) return claim;
+  return undefined;
+}
+
+async function proposalIn({ repo, folder: start }: Run, head: string): Promise<Claim["proposes"]> {
   const { folder, setup, checks } = await proposedIn(await filesAt(repo, head), start);
   return checks.length > 0 ? { folder, setup, checks } : null;
 }
 
-export async function weakeningsOf({ repo, project, ...run }: Run, head: string): Promise<Weakening[]> {
-  const base = run.checksFrom ?? run.base;
-  const changes = await changedFiles(repo, base, head);
+function weakeningsOf({ repo, project }: Run, base: string, head: string, changes: FileChange[]): Promise<Weakening[]> {
   return findWeakenings({
     changes,
     project,

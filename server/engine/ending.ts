@@ -3,31 +3,32 @@
 import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { Problem } from "../core/errors";
-import { assertHeadIs, cancelled, inState, now } from "../core/items";
+import { assertHeadIs, cancelled, dropped, inState, now } from "../core/items";
 import { nextSteps } from "../core/next-steps";
-import type { Delivery, Run } from "../core/run";
-import { isPending, outcome, ships, weakenings } from "../core/ship-gate";
+import { isPlanned } from "../core/planning";
+import type { Run } from "../core/run";
+import { headCommit, outcome, ships, weakenings } from "../core/ship-gate";
+import { isPending } from "../core/standing";
 import { short } from "../core/text";
-import { changesWork } from "../core/tools";
 import { isAlive } from "../core/work";
 import { endTree } from "../system/process-tree";
 import { terminalGone } from "../terminals/client";
 import { orNull } from "../workspace/git";
-import { deleteBranch } from "../workspace/repository";
-import { baselineOf, saveWork } from "../workspace/snapshot";
-import { openWorktree, removeWorktree } from "../workspace/worktrees";
+import { deleteBranch, setBranch } from "../workspace/repository";
 import { withdrawCalls } from "./calls";
-import { removeTemp } from "./confine";
 import { commit, type Engine, exclusively, jobOf, runOf, type Target, until } from "./engine";
 import { stopPreview } from "./preview";
 import { writeReport } from "./report";
-import { seatBranch } from "./seat-worktree";
+import { removeSeatFiles } from "./seat-ending";
 
 export function endRun(engine: Engine, runId: string): Promise<Run> {
   return commit(engine, { runId }, (run) => {
     if (nextSteps(run)[0]?.type !== "end") return null;
     return {
-      event: { type: "run.ended", text: ships(run) ? "The run ships" : "The run does not ship" },
+      event: {
+        type: "run.ended",
+        text: !ships(run) ? "The run does not ship" : run.question ? "The question is answered" : "The run ships",
+      },
       facts: { endedAt: now() },
     };
   });
@@ -55,16 +56,14 @@ export async function closeRun(engine: Engine, runId: string): Promise<void> {
       seats: run.seats.filter(isAlive).map((seat) => inState(seat, "exited")),
       checks: run.checks.filter(isPending).map(cancelled),
       calls: withdrawCalls(run),
-      deliveries: run.deliveries
-        .filter(({ state }) => state === "queued")
-        .map((d): Delivery => ({ ...d, state: "dropped" })),
+      deliveries: run.deliveries.filter(({ state }) => state === "queued").map(dropped),
     },
   }));
   // No agent got as far as its kickoff, so there is no work to keep.
   if (!ended.deliveries.some(({ state }) => state === "delivered")) {
     await freeDisk(engine, ended);
     await deleteBranch(ended.repo, ended.branch).catch(orNull);
-  }
+  } else if (isPlanned(ended)) await setBranch(ended.repo, ended.branch, headCommit(ended)).catch(orNull);
   await writeReport(engine, runId);
   const event = { type: "run.closed", text: `The run ended as ${outcome(ended)}, and its report is written` };
   await commit(engine, { runId }, () => ({ event, facts: { closed: true } }));
@@ -76,20 +75,7 @@ export function freeDisk(engine: Engine, run: Run): Promise<void> {
     // Without the repository nothing can be saved, so nothing is removed.
     if (!existsSync(run.repo)) return;
     await stopPreview(engine, run.id);
-    for (const seat of run.seats) {
-      const worktree = await openWorktree(run.repo, seat.worktree).catch(orNull);
-      if (worktree && seat.commit && changesWork(seat.mode)) {
-        const work = {
-          message: `Unclaimed work of ${seat.id}\n`,
-          author: seat.id,
-          baseline: baselineOf(run, seat),
-        };
-        await saveWork(worktree, `${run.id}/${seat.id}`, work);
-      }
-      await removeWorktree(run.repo, seat.worktree);
-      await removeTemp(engine, run, seat.id);
-      if (worktree) await deleteBranch(run.repo, seatBranch(run, seat.id));
-    }
+    for (const seat of run.seats.filter(({ cleared }) => !cleared)) await removeSeatFiles(engine, run, seat);
     await rm(engine.home.work(run.id), { recursive: true, force: true });
   });
 }

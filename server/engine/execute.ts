@@ -1,18 +1,20 @@
 // Running one set-up or check command, and recording how it went.
+
 import { readFile, realpath, rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { Change } from "../core/change";
-import { byId, newCheck, now } from "../core/items";
+import { byId, now, repeated } from "../core/items";
 import { LIMITS } from "../core/limits";
-import type { CheckSpec } from "../core/project";
-import type { Check, Run } from "../core/run";
-import { describeCheck, headClaim, isPending } from "../core/ship-gate";
-import { isExcused } from "../core/standing";
+import type { Check, Claim, Run } from "../core/run";
+import { describeCheck } from "../core/ship-gate";
+import { isExcused, isMet, isPending } from "../core/standing";
+import { isRequired } from "../core/task-state";
 import { short } from "../core/text";
 import { DEFAULT_TIMEOUT_SECONDS } from "../core/timeout";
 import { maskKnown } from "../policy/secrets";
 import { failedTests, readJunit } from "../proof/failures";
 import { countTests } from "../proof/test-counts";
+import { verifyScript } from "../proof/verify-script";
 import { markOf } from "../system/process-tree";
 import { readLog, runCommand } from "../workspace/command";
 import { confine, secretsOf } from "./confine";
@@ -38,8 +40,12 @@ export async function execute(
   checkout: string,
   signal: AbortSignal,
 ): Promise<Check> {
-  const spec = queued.kind === "check" ? run.project.checks.find(({ name }) => name === queued.name) : undefined;
-  const release = spec ? await takeSlots(engine, spec, signal) : () => {};
+  const spec = ["check", "new-tests"].includes(queued.kind)
+    ? run.project.checks.find(({ name }) => name === queued.name)
+    : undefined;
+  // A task's Verify commands may run any of the checks.
+  const exclusive = spec?.exclusive ?? run.project.checks.some((each) => each.exclusive);
+  const release = queued.kind === "setup" ? () => {} : await takeSlots(engine, exclusive, signal);
   const check: Check = { ...queued, status: "running", startedAt: now() };
   const over = new AbortController();
   try {
@@ -58,7 +64,7 @@ export async function execute(
     const seat = { id: check.seat ?? CHECKS, worktree: checkout, mode: "implement" } as const;
     // `runCommand` keeps the time, and names it as the cause.
     const argv = await confine(engine, run, {
-      command: check.command,
+      command: check.kind === "verify" ? verifyScript(check.command) : check.command,
       folder,
       seat,
       access: null,
@@ -72,7 +78,12 @@ export async function execute(
     );
     // If the server is stopping, the check stays pending and runs again at the next start.
     signal.throwIfAborted();
-    const ended = { ...check, ...ending, ...(spec && (await testsOf(engine, run, check, junit))), endedAt: now() };
+    const ended = {
+      ...check,
+      ...ending,
+      ...(check.kind !== "setup" && (await testsOf(engine, run, check, junit))),
+      endedAt: now(),
+    };
     await saveCheck(engine, run.id, ended);
     return ended;
   } finally {
@@ -82,7 +93,7 @@ export async function execute(
 }
 
 /** An exclusive check takes every slot, so it waits for all others, and they for it. */
-function takeSlots({ slots }: Engine, { exclusive }: CheckSpec, signal: AbortSignal): Promise<() => void> {
+function takeSlots({ slots }: Engine, exclusive: boolean, signal: AbortSignal): Promise<() => void> {
   signal.throwIfAborted();
   return new Promise((resolve, reject) => {
     const giveUp = (): void => reject(signal.reason);
@@ -113,33 +124,42 @@ async function testsOf(
   return reported ? maskKnown(reported, secretsOf(run)) : { tests: countTests(output), failures: failedTests(output) };
 }
 
-/** A check that has ended, by being cancelled for one, stays as it ended. */
 export function saveCheck(engine: Engine, runId: string, check: Check): Promise<Run> {
-  return commit(engine, { runId }, (run): Change | null => {
-    if (run.checks.some((stored) => stored.id === check.id && !isPending(stored))) return null;
-    const what = check.kind === "setup" ? "The set-up" : `The check "${check.name}"`;
-    const where = check.seat ? `for ${check.seat}` : `on ${check.claim ? short(check.commit) : "the base"}`;
-    const again = isDueRetry(run, check)
-      ? [newCheck({ name: check.name, command: check.command, commit: check.commit, claim: check.claim })]
-      : [];
-    const text = `${what} ${where} ${describeCheck(check, run)}${again.length > 0 ? ", and is run again in case it is flaky" : ""}`;
-    return { event: { type: `check.${check.status}`, text }, put: { checks: [check, ...again] } };
-  });
+  return commit(engine, { runId }, (run) => checkSaved(run, check));
 }
 
-function isDueRetry(run: Run, check: Check): boolean {
-  if (
-    check.kind !== "check" ||
-    check.status !== "failed" ||
-    check.blocked ||
-    run.endedAt ||
-    check.claim !== headClaim(run)?.id
-  )
-    return false;
+/** A check that has ended, by being cancelled for one, stays as it ended. */
+export function checkSaved(run: Run, check: Check): Change | null {
+  if (run.checks.some((stored) => stored.id === check.id && !isPending(stored))) return null;
+  const what = check.kind === "setup" ? "The set-up" : `The check "${check.name}"`;
+  const commit =
+    check.kind === "new-tests" ? "the base with the new tests" : check.claim ? short(check.commit) : "the base";
+  const claim = run.endedAt ? undefined : run.claims.find(({ id, returnedBy }) => id === check.claim && !returnedBy);
+  const again = claim && isDueRetry(run, claim, check) ? [repeated(check)] : [];
+  const text = `${what} ${check.seat ? `for ${check.seat}` : `on ${commit}`} ${describeCheck(check, run)}${again.length > 0 ? ", and is run again in case it is flaky" : ""}`;
+  const trial =
+    claim?.newTests && isDueTrial(run, check)
+      ? [repeated({ ...check, kind: "new-tests", commit: claim.newTests.commit })]
+      : [];
+  return { event: { type: `check.${check.status}`, text }, put: { checks: [check, ...again, ...trial] } };
+}
+
+function isDueRetry(run: Run, claim: Claim, check: Check): boolean {
+  const isLatest = run.claims.findLast(({ task }) => task === claim.task) === claim;
+  if (check.kind !== "check" || check.status !== "failed" || check.blocked || !isLatest) return false;
   const attempts = run.checks.filter(
-    ({ kind, claim, name, blocked }) => kind === "check" && claim === check.claim && name === check.name && !blocked,
-  ).length;
-  return (
-    attempts <= (run.project.checks.find(({ name }) => name === check.name)?.retries ?? 0) && !isExcused(run, check)
+    (c) => c.kind === "check" && c.claim === claim.id && c.name === check.name && !c.blocked,
   );
+  const retries = run.project.checks.find(({ name }) => name === check.name)?.retries ?? 0;
+  return attempts.length <= retries && !isExcused(run, check) && isRequired(run, claim, check);
+}
+
+/** A check that runs tests, once it is met, is also run on the base with the claim's new tests. */
+function isDueTrial(run: Run, check: Check): boolean {
+  const runsTests =
+    check.tests !== null || /test|spec/i.test(`${check.name} ${check.command}`) || run.project.checks.length === 1;
+  const isTried = run.checks.some(
+    ({ kind, claim, name }) => kind === "new-tests" && claim === check.claim && name === check.name,
+  );
+  return check.kind === "check" && isMet(run, check) && runsTests && !isTried;
 }

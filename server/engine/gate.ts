@@ -1,13 +1,20 @@
 // The gate at work: a call is judged and recorded, held if it asks, and let through with the access that it was given.
 
+import { createHash } from "node:crypto";
+import { looping, workOver } from "../context/plan-signals";
 import { callRefused, limitReached } from "../context/signals";
 import { isPaused } from "../core/budget";
 import type { Action, Call, Judgement } from "../core/call";
+import { describeAction } from "../core/call";
+import { applyChange, together } from "../core/change";
 import { Problem } from "../core/errors";
-import { assertRunning, byId, now } from "../core/items";
-import type { Run, Seat } from "../core/run";
-import { shellQuote } from "../core/text";
+import { assertRunning, byId, newSignal, now } from "../core/items";
+import { LOOP, loopsIn, RECENT_CALLS } from "../core/loops";
+import type { Run, RunLists, Seat } from "../core/run";
+import { toolsOf } from "../core/seats";
+import { headline, shellQuote } from "../core/text";
 import { DEFAULT_TIMEOUT_SECONDS } from "../core/timeout";
+import { isTeamTool } from "../core/tools";
 import { MAX_FAILURES } from "../core/work";
 import { judge } from "../policy/gate";
 import { toolRule } from "../policy/project-rules";
@@ -32,7 +39,8 @@ export async function gateCall(
   const run = runOf(engine, runId);
   const seat = byId(run.seats, target.seat, "seat");
   const id = callId(seat.id, request.id);
-  const action = RUNTIMES[seat.runtime].action(request.tool, request.input);
+  const action = actionOf(run, seat, request);
+  if (seat.retired && action.kind !== "team") return { allow: false, signal: workOver() };
   // At a limit, an agent may still hand in what it has. Its other calls wait until the limit is raised.
   const mayGoOn = (latest: Run): boolean =>
     action.kind === "team" || !isPaused(latest, byId(latest.seats, seat.id, "seat"));
@@ -42,7 +50,10 @@ export async function gateCall(
   const judgement = heldIfLooping(judge(action, placeOf(engine, run, seat), terms), seat);
   await commit(engine, { runId, command: `${runId}/call/${id}` }, (latest) => {
     assertRunning(latest);
-    return settle(latest, newCall(latest, { id, seat: seat.id, tool: request.tool, action, judgement }));
+    const call = newCall(latest, { id, seat: seat.id, tool: request.tool, action, judgement });
+    const watched = watchLoop(latest, call, request);
+    const change = settle(applyChange(latest, { put: watched }), call);
+    return { ...change, put: together(watched, change.put ?? {}) };
   });
 
   await until(engine, runId, (latest) => !latest.calls.some((call) => call.id === id), signal);
@@ -53,6 +64,29 @@ export async function gateCall(
   return call.state === "allowed"
     ? letThrough(engine, run, seat, call, action)
     : { allow: false, signal: callRefused(call) };
+}
+
+/** Another's tool may have the name of a team tool that this seat was not given. */
+function actionOf(run: Run, seat: Seat, { tool, input }: GateRequest): Action {
+  const isForeign = isTeamTool(tool) && !seat.restarts && !toolsOf(run, seat).includes(tool);
+  return isForeign ? { kind: "other", tool, input } : RUNTIMES[seat.runtime].action(tool, input);
+}
+
+function watchLoop(run: Run, call: Call, request: GateRequest): Partial<RunLists> {
+  // A program's own waiting, as for a long command, is no loop.
+  if (call.action.kind === "team" && !isTeamTool(call.action.tool)) return {};
+  const seat = byId(run.seats, call.seat, "seat");
+  const digest = createHash("sha256")
+    .update(JSON.stringify([request.tool, request.input]))
+    .digest("hex")
+    .slice(0, 8);
+  const recent = [...seat.recent, digest].slice(-RECENT_CALLS);
+  const count = loopsIn(recent);
+  const at = seat.circling && seat.circling.count >= LOOP.owner ? seat.circling.at : now();
+  const circling = count >= LOOP.reminded ? { label: headline(describeAction(call.action)), count, at } : null;
+  const deliveries =
+    circling && !seat.circling ? [newSignal(seat.id, "Reminder: the same calls again and again", looping(count))] : [];
+  return { seats: [{ ...seat, recent, circling }], deliveries };
 }
 
 function heldIfLooping(judgement: Judgement, { failing }: Seat): Judgement {

@@ -5,19 +5,25 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { z } from "zod";
 import type { LaunchInput, LaunchPreview, Readiness } from "../core/api";
+import type { Change } from "../core/change";
 import { Problem } from "../core/errors";
-import { now, queueChecks } from "../core/items";
+import { newTask, now, queueChecks } from "../core/items";
+import { isPlanned, isQuestion, plannerOf } from "../core/planning";
 import { resolveTeam } from "../core/profiles";
 import type { Project } from "../core/project";
 import { withoutLoosenings } from "../core/rules";
-import type { Run, RunFacts, Seat } from "../core/run";
-import { RuntimeName } from "../core/team";
+import type { RunFacts } from "../core/run";
+import { NO_ITEMS } from "../core/run";
+import { newSeat, type WorktreeOf } from "../core/seats";
+import { OWNER, RuntimeName, type Team, writerOf } from "../core/team";
 import { headline } from "../core/text";
-import { changesWork } from "../core/tools";
+import { conform } from "../proof/json-schema";
 import { readinessOf } from "../runtimes/readiness";
 import { runOfCommand } from "../store/events";
+import { readPlan } from "../teams/plan-file";
 import { type Loaded, loadProject } from "../teams/project-file";
 import { readRehearsal } from "../teams/rehearsal-file";
+import { specialistsOf } from "../teams/specialists";
 import { findTeam, listTeams } from "../teams/team-file";
 import { likelyCopies, preCommitCheck } from "../workspace/habits";
 import { deleteBranch, filesAt, openRepository, type Repository, setBranch } from "../workspace/repository";
@@ -28,6 +34,7 @@ import { assertCopyable } from "../workspace/worktrees";
 import { assertPathsMatch } from "./checks";
 import { type Engine, record } from "./engine";
 import { looseningsOf, windowFor } from "./grants";
+import { approved, newPlan } from "./planning";
 import { preflight } from "./preflight";
 import { parentOf } from "./setup";
 
@@ -59,19 +66,43 @@ export async function launch(engine: Engine, input: z.output<typeof LaunchInput>
   const stranger = Object.keys(input.agents ?? {}).find((name) => !Object.hasOwn(wanted.agents, name));
   if (stranger)
     throw new Problem(`The team has no agent "${stranger}".`, `Use one of: ${Object.keys(wanted.agents).join(", ")}.`);
-  const project = edited((await projectOf(engine, repo)).project, input);
-  const rehearsal = input.rehearsal ? await readRehearsal(resolve(repo.root, input.rehearsal), wanted) : null;
+  const question =
+    input.question ?? (!input.plan && (!writerOf(wanted) || (!plannerOf({ team: wanted }) && isQuestion(input.goal))));
+  if (question && input.plan) throw new Problem("A question takes no plan.", "Leave one of them out.");
+  if (!question && !writerOf(wanted))
+    throw new Problem(
+      `No agent of the team "${wanted.name}" can change the work.`,
+      "Give one agent `mode: implement`.",
+    );
+  const plan = input.plan ? await readPlan(resolve(repo.root, input.plan), wanted) : null;
+  const specialists = await specialistsOf(repo.root, wanted);
+  const found = edited((await projectOf(engine, repo)).project, input);
+  const project = question ? { ...found, setup: null, checks: [] } : found;
+  const rehearsal = input.rehearsal
+    ? await readRehearsal(resolve(repo.root, input.rehearsal), wanted, specialists)
+    : null;
+  const given = await inputFor(wanted, input.input);
   await assertCopyable(repo.root, project.copy);
   await assertToolchains(repo.root, repo.commit, project);
   await assertPathsMatch(repo.root, repo.commit, project);
   await fetchSubmodules(parentOf(engine, repo.root, repo.commit), repo.commit);
-  const { team, subscribed, warnings } = await preflight(repo.root, wanted, rehearsal !== null);
+  const { team, subscribed, warnings } = await preflight(
+    repo.root,
+    question ? readerOf(wanted) : wanted,
+    rehearsal !== null,
+  );
   const { lines, accepted } = await looseningsOf(engine, repo.root, project.policy);
 
   const id = nameOf(input.goal);
   const facts: RunFacts = {
     id,
     goal: input.goal,
+    question,
+    brief: null,
+    input: given,
+    followUps: [],
+    restedMs: 0,
+    specialists,
     repo: repo.root,
     folder: repo.folder,
     base: repo.commit,
@@ -107,7 +138,12 @@ export async function launch(engine: Engine, input: z.output<typeof LaunchInput>
         "If a branch is named `muster`, rename it.",
       );
     });
-    await open(engine, facts, subscribed, command).catch(async (error: unknown) => {
+    await record(
+      engine,
+      { ...facts, ...NO_ITEMS },
+      opened(facts, plan, subscribed, engine.home.worktree),
+      command,
+    ).catch(async (error: unknown) => {
       await deleteBranch(facts.repo, facts.branch);
       throw error;
     });
@@ -115,37 +151,68 @@ export async function launch(engine: Engine, input: z.output<typeof LaunchInput>
   });
 }
 
-function open(engine: Engine, facts: RunFacts, subscribed: RuntimeName[], command: string | undefined): Promise<Run> {
-  const seats = Object.entries(facts.team.agents).map(
-    ([id, { mode, runtime, limits }]): Seat => ({
-      ...{ id, mode, runtime, state: "new", since: facts.startedAt, trouble: null },
-      ...{ worktree: engine.home.worktree(facts.id, id), commit: null, review: null, setupTree: null },
-      ...{ launches: 0, reminders: 0, failing: null, model: null, tokens: null, cost: null },
-      ...{ subscription: subscribed.includes(runtime), turns: 0, workedMs: 0, budget: limits, resetsAt: null },
-    }),
+/** `plan` is one that the owner gave, which an unattended run takes as approved. */
+export function opened(
+  facts: RunFacts,
+  plan: string | null,
+  subscribed: RuntimeName[],
+  worktreeOf: WorktreeOf,
+): Change {
+  const run = { ...facts, ...NO_ITEMS, plans: plan ? [newPlan(OWNER, plan)] : [] };
+  const seats = Object.entries(facts.team.agents).map(([agent, { runtime }]) =>
+    newSeat(run, { agent, subscription: subscribed.includes(runtime) }, worktreeOf),
   );
-  const authors = seats.filter((seat) => changesWork(seat.mode)).slice(0, 1);
-  const tasks = authors.map((seat) => ({ id: "T001", title: headline(facts.goal), seat: seat.id }));
-  const empty = { seats: [], tasks: [], messages: [], deliveries: [], claims: [], checks: [], verdicts: [], calls: [] };
-  const event = { type: "run.launched", text: `The team ${facts.team.name} was launched on ${facts.branch}` };
-  return record(
-    engine,
-    { ...facts, ...empty },
+  const agent = writerOf(facts.team) ?? seats[0]?.id;
+  const type = facts.question ? "readonly" : "write";
+  const only = newTask({
+    id: "T001",
+    origin: "goal",
+    type,
+    title: headline(facts.goal),
+    agent,
+    seat: agent,
+    schema: facts.team.output,
+  });
+  const [given] = run.plans;
+  const work =
+    given && facts.unattended ? approved(run, given).put : { plans: run.plans, tasks: isPlanned(run) ? [] : [only] };
+  const always = facts.project.checks.filter(({ paths }) => paths.length === 0);
+  return {
+    event: { type: "run.launched", text: `The team ${facts.team.name} was launched on ${facts.branch}` },
+    facts,
+    grant: facts.authorization ?? undefined,
+    put: { seats, ...work, checks: queueChecks(always, facts.base, null) },
+  };
+}
+
+/** A question goes to one agent, which only reads: the team's own explorer, if it has one. */
+function readerOf({ name, description, profile, agents, limits, input, output }: Team): Team {
+  const all = Object.entries(agents);
+  const chosen = [
+    ...all.filter(([, { mode }]) => mode === "explore"),
+    ...all.filter(([, { mode }]) => mode !== "oracle"),
+    ...all,
+  ].slice(0, 1);
+  const reader = chosen.map(([id, agent]) => [
+    id,
     {
-      event,
-      facts,
-      grant: facts.authorization ?? undefined,
-      put: {
-        seats,
-        tasks,
-        checks: queueChecks(
-          facts.project.checks.filter(({ paths }) => paths.length === 0),
-          facts.base,
-          null,
-        ),
-      },
+      ...agent,
+      mode: "explore",
+      prompt: agent.mode === "explore" ? agent.prompt : undefined,
+      delegates: [],
+      talks: [],
     },
-    command,
+  ]);
+  return { name, description, profile, agents: Object.fromEntries(reader), rooms: {}, limits, input, output };
+}
+
+async function inputFor(team: Team, given: unknown): Promise<unknown> {
+  if (!team.input) return given;
+  const { value, faults } = await conform(team.input, given, "input");
+  if (!faults) return value;
+  throw new Problem(
+    `The input does not meet the schema of the team "${team.name}": ${faults}.`,
+    "Give one that does, with --input or in the launch form.",
   );
 }
 

@@ -1,5 +1,9 @@
-// Messages between seats and the owner.
+// Messages between seats, rooms and the owner.
 import { messageText } from "../context/briefs";
+import { answerMissing } from "../context/plan-signals";
+import { addressOf, readersFor } from "../core/addresses";
+import { readersOf, ringOf } from "../core/asks";
+import type { Change } from "../core/change";
 import { Problem } from "../core/errors";
 import { assertRunning, byId, newDelivery, newId, now } from "../core/items";
 import type { Message, Run } from "../core/run";
@@ -15,22 +19,20 @@ export async function sendMessage(engine: Engine, target: Target, from: string, 
   const after = await commit(engine, target, (run) => {
     assertRunning(run);
     const message = newMessage(run, from, input);
-    const title = `Message from ${from}`;
-    const interrupts = message.urgency !== "low";
-    const delivery = newDelivery({
-      seat: message.to,
+    const carried = {
       kind: "message",
       about: message.id,
-      title,
+      title: `Message from ${from}`,
       text: messageText(message),
-      interrupts,
-    });
+    } as const;
     const gist = headline(message.blocker ?? message.ask ?? message.context);
     return {
       event: { type: "message.sent", text: `${from} to ${message.to}: ${gist}` },
       put: {
         messages: [...answeredBy(run, message).map((asked) => ({ ...asked, answer: message.id })), message],
-        deliveries: message.to === OWNER ? [] : [delivery],
+        deliveries: readersFor(run, message).map(({ id }) =>
+          newDelivery({ ...carried, seat: id, interrupts: message.urgency !== "low" }),
+        ),
       },
     };
   });
@@ -41,38 +43,68 @@ export async function sendMessage(engine: Engine, target: Target, from: string, 
 }
 
 function newMessage(run: Run, from: string, input: SendInput): Message {
-  const names = [OWNER, ...run.seats.map(({ id }) => id)].filter((name) => name !== from);
-  const to = names.find((name) => name.toLowerCase() === input.to.trim().toLowerCase());
-  if (!to)
-    throw new Problem(`There is nobody named "${input.to}" to write to.`, `Send it to one of: ${names.join(", ")}.`);
+  const replyTo = input.replyTo ? byId(run.messages, input.replyTo, "message") : undefined;
+  const to = addressOf(run, from, input.to, replyTo);
   const [context, ask, blocker] = [
     input.context?.trim() ?? "",
     input.ask?.trim() || null,
     input.blocker?.trim() || null,
   ];
   if (!context && !ask && !blocker) throw new Problem("The message is empty.", "Give a context, an ask or a blocker.");
-  const replyTo = input.replyTo ? byId(run.messages, input.replyTo, "message").id : null;
   const { evidence = [], urgency = "normal" } = input;
-  return { id: newId(), from, to, context, ask, evidence, urgency, blocker, replyTo, answer: null, at: now() };
+  const unanswered = { answer: null, reminders: 0, at: now() };
+  return {
+    id: newId(),
+    from,
+    to,
+    context,
+    ask,
+    evidence,
+    urgency,
+    blocker,
+    replyTo: replyTo?.id ?? null,
+    ...unanswered,
+  };
 }
 
-/** A reply answers the message that it names. Agents often name none; theirs answers what they had been asked by its reader. */
+/** A reply answers the message that it names. Agents often name none; theirs answers what its reader had asked them, unless it only asks back. */
 function answeredBy(run: Run, reply: Message): Message[] {
-  const open = run.messages.filter((asked) => isOpen(asked) && asked.from === reply.to);
-  if (reply.replyTo)
-    return open.filter(({ id, to }) => id === reply.replyTo && (to === reply.from || reply.from === OWNER));
-  return open.filter(
-    ({ id, to }) => to === reply.from && run.deliveries.some((d) => d.about === id && d.state === "delivered"),
+  const open = run.messages.filter(
+    (asked) => isOpen(asked) && (asked.from === reply.to || (asked.to === reply.to && asked.to.startsWith("#"))),
   );
+  const sent = (id: string): Run["deliveries"] =>
+    run.deliveries.filter(({ about, seat }) => about === id && seat === reply.from);
+  if (reply.replyTo)
+    return open.filter(({ id }) => id === reply.replyTo && (reply.from === OWNER || sent(id).length > 0));
+  return reply.context ? open.filter(({ id }) => sent(id).some(({ state }) => state === "delivered")) : [];
 }
 
 function receipt(run: Run, message: Message | undefined): string {
   if (!message) return "Sent.";
   const sent = `Sent to ${message.to} as ${message.id}.`;
-  const reader = run.seats.find(({ id }) => id === message.to);
-  if (reader && !workFor(run, reader))
-    return `${sent} It is read only once a claim has passed the checks, so do not wait for an answer.`;
+  const readers = readersOf(run, message);
+  if (message.to !== OWNER && !readers.some((reader) => workFor(run, reader))) {
+    const when = readers.length > 0 ? "once a claim has passed the checks" : "by those who start later";
+    return `${sent} It is read only ${when}, so do not wait for an answer.`;
+  }
   if (!isOpen(message)) return sent;
-  if (!reader && run.unattended) return `${sent} This run is unattended, so no answer will come: decide for yourself.`;
+  if (message.to === OWNER && run.unattended)
+    return `${sent} This run is unattended, so no answer will come: decide for yourself.`;
   return `${sent} The answer will come as a message. Go on with what does not depend on it, or end your turn.`;
+}
+
+export function chased(run: Run, ask: Message): Change {
+  const readers = readersOf(run, ask).map(({ id }) => id);
+  const reminder = {
+    kind: "reminder",
+    title: `Reminder: ${ask.from} has no answer yet`,
+    text: answerMissing(ask, ringOf(run, ask)),
+  } as const;
+  return {
+    event: { type: "seat.reminded", text: `${readers.join(", ")} was reminded to answer ${ask.from}` },
+    put: {
+      messages: [{ ...ask, reminders: ask.reminders + 1 }],
+      deliveries: readers.map((seat) => newDelivery({ seat, ...reminder })),
+    },
+  };
 }

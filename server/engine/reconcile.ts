@@ -1,15 +1,24 @@
 // Carries out `nextSteps` after every change, and once at start-up, which is all that recovery takes.
 
 import { setTimeout as delay } from "node:timers/promises";
+import type { Change } from "../core/change";
+import { byId } from "../core/items";
 import { nextSteps, type Step } from "../core/next-steps";
+import type { Run } from "../core/run";
+import type { WorktreeOf } from "../core/seats";
 import { awaitQuota, watchBudget } from "./budget";
 import { runChecks } from "./checks";
-import { reinstateClaim, returnClaim } from "./claims";
+import { reinstateClaim, returnClaim } from "./claim-returns";
 import { closeRun, endRun } from "./ending";
-import { type Engine, runOf } from "./engine";
+import { commit, type Engine, runOf } from "./engine";
+import { jobFailed, jobStarted } from "./jobs";
+import { claimWhole, mergeNext, returnTask } from "./merge-queue";
+import { chased } from "./messages";
+import { clearSeat, renewed, stopSeat, withSeat } from "./seat-ending";
 import { runSeat } from "./seat-program";
 import { prepareSeat } from "./seat-worktree";
-import { remind } from "./seats";
+import { reminded } from "./seats";
+import { completed, reviewerSeated, started } from "./tasks";
 
 /** A step that throws (on a full disk, say) is tried again after this long. */
 const RETRY_MS = 2000;
@@ -23,7 +32,7 @@ export function reconcileRuns(engine: Engine): () => Promise<void> {
 
   function reconcile(runId: string): void {
     for (const step of stopped ? [] : nextSteps(runOf(engine, runId))) {
-      const key = `${runId}/${step.type}/${"seat" in step ? step.seat : ""}`;
+      const key = `${runId}/${step.type}/${subjectOf(step)}`;
       if (jobs.has(key)) continue;
       const abort = new AbortController();
       const others = [...jobs].filter(([other]) => other.startsWith(`${runId}/`)).map(([, job]) => job);
@@ -59,11 +68,21 @@ async function cancel(jobs: Running[]): Promise<void> {
 function carryOut(engine: Engine, runId: string, step: Step, signal: AbortSignal): Promise<unknown> {
   switch (step.type) {
     case "prepare-seat":
-      return prepareSeat(engine, { runId, seat: step.seat }, step.work, signal);
+      return withSeat(engine, { runId, seat: step.seat }, () =>
+        prepareSeat(engine, { runId, seat: step.seat }, step.work, signal),
+      );
     case "run-seat":
       return runSeat(engine, { runId, seat: step.seat }, signal);
-    case "remind":
-      return remind(engine, { runId, seat: step.seat });
+    case "stop-seat":
+      return stopSeat(engine, { runId, seat: step.seat }, signal);
+    case "clear-seat":
+      return clearSeat(engine, { runId, seat: step.seat });
+    case "merge":
+      return mergeNext(engine, runId);
+    case "return-task":
+      return returnTask(engine, { runId }, step.id);
+    case "claim-whole":
+      return claimWhole(engine, runId);
     case "await-quota":
       return awaitQuota(engine, { runId, seat: step.seat }, signal);
     case "watch-budget":
@@ -78,5 +97,38 @@ function carryOut(engine: Engine, runId: string, step: Step, signal: AbortSignal
       return endRun(engine, runId);
     case "close":
       return closeRun(engine, runId);
+    default:
+      return commit(engine, { runId }, (run) => {
+        const isDue = nextSteps(run).some((due) => due.type === step.type && subjectOf(due) === subjectOf(step));
+        return isDue ? decide(run, step, engine.home.worktree) : null;
+      });
+  }
+}
+
+function subjectOf(step: Step): string {
+  return "seat" in step ? step.seat : "id" in step ? step.id : "";
+}
+
+/** The change that a step comes to; null for one that has work to do outside the run's record. */
+export function decide(run: Run, step: Step, worktreeOf: WorktreeOf): Change | null {
+  switch (step.type) {
+    case "remind":
+      return reminded(run, byId(run.seats, step.seat, "seat"));
+    case "renew-seat":
+      return renewed(run, byId(run.seats, step.seat, "seat"), worktreeOf);
+    case "chase":
+      return chased(run, byId(run.messages, step.id, "message"));
+    case "start-task":
+      return started(run, byId(run.tasks, step.id, "task"), worktreeOf);
+    case "review-task":
+      return reviewerSeated(run, byId(run.tasks, step.id, "task"), worktreeOf);
+    case "complete-task":
+      return completed(run, byId(run.tasks, step.id, "task"));
+    case "start-job":
+      return jobStarted(run, byId(run.jobs, step.id, "job"), worktreeOf);
+    case "fail-job":
+      return jobFailed(run, byId(run.jobs, step.id, "job"));
+    default:
+      return null;
   }
 }

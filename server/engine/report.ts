@@ -6,9 +6,10 @@ import { join, relative } from "node:path";
 import { rolePrompt } from "../context/roles";
 import type { RunResult } from "../core/api";
 import { type Call, describeAction } from "../core/call";
+import { planFiles } from "../core/plan-report";
 import { goalPage, oraclePage, reportPage } from "../core/report-text";
 import type { Check, Run } from "../core/run";
-import { headCommit, outcome, shipGate } from "../core/ship-gate";
+import { answerOf, headCommit, outcome, outputOf, shipGate } from "../core/ship-gate";
 import { short } from "../core/text";
 import { readCalls } from "../store/calls";
 import { readEvents } from "../store/events";
@@ -37,6 +38,8 @@ export function resultOf(engine: Engine, run: Run): RunResult | null {
       branch: run.branch,
       commit: headCommit(run),
       report,
+      answer: answerOf(run) ?? undefined,
+      output: outputOf(run),
     }
   );
 }
@@ -72,6 +75,7 @@ export function writeReport(engine: Engine, runId: string): Promise<void> {
       }),
       ...(await authorizationOf(engine, run, calls)),
       "trace.jsonl": trace.map((line) => `${JSON.stringify(line)}\n`).join(""),
+      ...planFiles(run),
       "oracle-report.md": oraclePage(run),
       "report.md": reportPage(run, calls, logName),
       ...Object.fromEntries(seats.map((seat) => [`kickoffs/${seat.id}.role.md`, `${rolePrompt(run, seat)}\n`])),

@@ -6,8 +6,8 @@ import { join } from "node:path";
 import { rolePrompt } from "../context/roles";
 import { messageOf, Problem } from "../core/errors";
 import { byId, inState } from "../core/items";
-import type { Run, Seat } from "../core/run";
-import { Agent } from "../core/team";
+import { agentOf, toolsOf } from "../core/seats";
+import { isAlive } from "../core/work";
 import { RUNTIMES } from "../runtimes/runtimes";
 import { bareEnv, userEnv } from "../system/environment";
 import { freePort } from "../system/ports";
@@ -16,6 +16,7 @@ import { readSkills } from "../teams/skills";
 import { lastScreen, startTerminal, terminalGone } from "../terminals/client";
 import { identityOf } from "../workspace/snapshot";
 import { commit, type Engine, jobOf, runOf, type SeatTarget } from "./engine";
+import { stopped, withSeat } from "./seat-ending";
 import { prepareRestart } from "./seat-worktree";
 import { troubled } from "./seats";
 import { seatToken } from "./tokens";
@@ -26,7 +27,7 @@ const START_MS = { dialog: 15_000, launch: 90_000 };
 export async function runSeat(engine: Engine, target: SeatTarget, signal: AbortSignal): Promise<void> {
   const run = runOf(engine, target.runId);
   const seat = byId(run.seats, target.seat, "seat");
-  if (seat.state === "new" && !(await start(engine, run, seat))) return;
+  if (seat.state === "new" && !(await withSeat(engine, target, () => start(engine, target)))) return;
 
   signal.throwIfAborted();
   const timers = (["dialog", "launch"] as const).map((kind) =>
@@ -38,6 +39,11 @@ export async function runSeat(engine: Engine, target: SeatTarget, signal: AbortS
   signal.throwIfAborted();
 
   await endTree(jobOf(engine, run, seat.id));
+  const after = await commit(engine, target, (latest) => {
+    const gone = byId(latest.seats, seat.id, "seat");
+    return gone.retired || gone.restarts ? stopped(latest, gone) : null;
+  });
+  if (!isAlive(byId(after.seats, seat.id, "seat"))) return;
   const last = await lastScreen(engine.home, target);
   const how = last ? `exited with ${last.exit}` : "is gone, along with its terminal";
   const cause = `The agent program ${seat.runtime} of ${seat.id} ${how}.`;
@@ -46,9 +52,11 @@ export async function runSeat(engine: Engine, target: SeatTarget, signal: AbortS
   await troubled(engine, target, { kind: "exited", cause, output: last?.text ?? "", fix }, "exited");
 }
 
-async function start(engine: Engine, run: Run, seat: Seat): Promise<boolean> {
+async function start(engine: Engine, target: SeatTarget): Promise<boolean> {
   const { home } = engine;
-  const target = { runId: run.id, seat: seat.id };
+  const run = runOf(engine, target.runId);
+  const seat = byId(run.seats, target.seat, "seat");
+  if (seat.retired) return false;
   const [state, temp, throwAway] = [
     home.seatState(run.id, seat.id),
     home.temp(run.id, seat.id),
@@ -65,9 +73,10 @@ async function start(engine: Engine, run: Run, seat: Seat): Promise<boolean> {
       PORT: String(await freePort()),
       COLORTERM: "truecolor",
     };
-    const agent = Agent.parse(run.team.agents[seat.id]);
+    const agent = agentOf(run, seat);
     const launch = {
       agent,
+      tools: toolsOf(run, seat),
       role: rolePrompt(run, seat, await readSkills(run.repo, agent.skills)),
       repo: run.repo,
       worktree: join(seat.worktree, run.folder),

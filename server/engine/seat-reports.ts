@@ -1,18 +1,30 @@
 // What agents report of themselves, and what they are handed in return.
+
 import { join } from "node:path";
 import { timedOut } from "../context/signals";
 import type { Change } from "../core/change";
 import { byId, inState, newDelivery, newId } from "../core/items";
+import { LIMITS } from "../core/limits";
 import type { Delivery, Run, Seat } from "../core/run";
 import { headline, plain } from "../core/text";
 import { deliverable } from "../core/work";
+import { maskKnown } from "../policy/secrets";
+import { OUT_OF_STEPS } from "../runtimes/rehearsal/script";
 import type { Inbox, SeatReport } from "../runtimes/runtime";
 import { RUNTIMES } from "../runtimes/runtimes";
+import { answeredInPassing } from "./answers";
 import { recordResult, withdrawCalls } from "./calls";
+import { secretsOf } from "./confine";
 import { commit, type Engine, runOf, type SeatTarget, until } from "./engine";
 
 export async function takeReport(engine: Engine, target: SeatTarget, report: SeatReport): Promise<void> {
   if (report.type === "result") return recordResult(engine, target, report.call, report.ok);
+  if (report.type === "idle") {
+    const said = report.said === OUT_OF_STEPS ? undefined : report.said?.slice(0, LIMITS.text);
+    await commit(engine, { runId: target.runId }, (run) =>
+      run.question ? answeredInPassing(run, maskKnown(said, secretsOf(run))) : null,
+    );
+  }
   await commit(engine, target, (run) => {
     const seat = byId(run.seats, target.seat, "seat");
     if (run.endedAt || seat.state === "exited") return null;
@@ -131,6 +143,13 @@ export function awaitInbox(engine: Engine, { runId, seat }: SeatTarget, signal: 
 export function rehearse(engine: Engine, target: SeatTarget, request: unknown): Response | null {
   const { rehearsal, seats, tasks, folder } = runOf(engine, target.runId);
   const seat = byId(seats, target.seat, "seat");
-  const steps = rehearsal && (rehearsal[`${seat.id}/${tasks[0]?.id}`] ?? rehearsal[seat.id] ?? []);
-  return steps && RUNTIMES[seat.runtime].rehearse(request, steps, join(seat.worktree, folder));
+  if (!rehearsal) return null;
+  const work = seat.task ?? seat.job ?? tasks.find(({ origin }) => origin === "goal")?.id;
+  const steps = rehearsal[`${seat.agent}/${work}`] ?? rehearsal[seat.agent] ?? [];
+  // A seat that takes over from another goes on with the same script.
+  const earlier = seats
+    .slice(0, seats.indexOf(seat))
+    .filter((s) => s.agent === seat.agent && s.task === seat.task && s.job === seat.job);
+  const played = earlier.reduce((sum, { turns }) => sum + turns, 0);
+  return RUNTIMES[seat.runtime].rehearse(request, steps.slice(played), join(seat.worktree, folder));
 }

@@ -1,26 +1,40 @@
-import { mkdir, readFile, writeFile } from "node:fs/promises";
+import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { kickoff, reviewBrief } from "../context/briefs";
 import { messageOf } from "../core/errors";
-import { byId, cancelled, newDelivery } from "../core/items";
+import { byId, cancelled, dropped, newDelivery } from "../core/items";
 import type { Delivery, Run, Seat, Trouble } from "../core/run";
-import { describeCheck, isPending } from "../core/ship-gate";
+import { describeCheck } from "../core/ship-gate";
+import { isPending } from "../core/standing";
+import { changesWork } from "../core/team";
 import { plain, short } from "../core/text";
-import { changesWork } from "../core/tools";
 import { queuedFor, type Work } from "../core/work";
 import { pathMatcher } from "../policy/patterns";
 import { resetAgentSettings } from "../workspace/agent-settings";
 import type { Worktree } from "../workspace/git";
-import { baselineOf, currentTree, saveWork } from "../workspace/snapshot";
-import { addWorktree, copyIgnored, moveWorktree, openWorktree, overlook } from "../workspace/worktrees";
+import { baselineOf, currentTree, saveWork, snapshot } from "../workspace/snapshot";
+import { addWorktree, adoptCommit, copyIgnored, moveWorktree, openWorktree, overlook } from "../workspace/worktrees";
 import { placeOf } from "./confine";
-import { commit, type Engine, type SeatTarget } from "./engine";
+import { commit, type Engine, runOf, type SeatTarget } from "./engine";
 import { outputOf } from "./execute";
 import { troubled } from "./seats";
 import { furnish, runSetup } from "./setup";
 
 export function seatBranch(run: Run, seat: string): string {
   return `muster-work/${run.id}/${seat}/work`;
+}
+
+/** A commit of its worktree as it is now, which changes nothing there. */
+export async function snapshotOf(run: Run, seat: Seat, message: string): Promise<string> {
+  const work = { message: `${message}\n`, author: seat.id, baseline: baselineOf(run, seat) };
+  return snapshot(await openWorktree(run.repo, seat.worktree), work);
+}
+
+/** Commits its worktree as it is now, and gives that worktree. */
+export async function commitWork(run: Run, seat: Seat, message: string): Promise<Worktree> {
+  const worktree = await openWorktree(run.repo, seat.worktree);
+  await adoptCommit(worktree, seatBranch(run, seat.id), await snapshotOf(run, seat, message));
+  return worktree;
 }
 
 export async function prepareSeat(engine: Engine, target: SeatTarget, work: Work, signal: AbortSignal): Promise<void> {
@@ -33,6 +47,7 @@ export async function prepareSeat(engine: Engine, target: SeatTarget, work: Work
     return { event, put: { checks: cutShort.map(cancelled) } };
   });
   const seat = byId(run.seats, target.seat, "seat");
+  if (seat.retired) return;
   const made = await setUpWorktree(engine, run, seat, work, signal).catch((error: unknown): { trouble: Trouble } => {
     signal.throwIfAborted();
     const cause = `The worktree of ${seat.id} could not be made: ${messageOf(error)}`;
@@ -40,21 +55,23 @@ export async function prepareSeat(engine: Engine, target: SeatTarget, work: Work
   });
   if ("trouble" in made) return void (await troubled(engine, target, made.trouble));
 
+  const isFirst = !run.deliveries.some((d) => d.seat === seat.id && d.kind === "kickoff" && d.state !== "dropped");
+  const first = kickoff(runOf(engine, run.id), seat);
   const file = join(engine.home.report(run.id), "kickoffs", `${seat.id}.md`);
   await mkdir(dirname(file), { recursive: true });
-  await writeFile(file, `${kickoff(run, seat)}\n`);
-  const first = (await readFile(file, "utf8")).trim();
+  if (isFirst) await writeFile(file, `${first}\n`);
   await commit(engine, target, (latest) => {
+    if (byId(latest.seats, seat.id, "seat").retired) return null;
     const claim = latest.claims.find(({ id }) => id === work.review);
     const deliveries: Delivery[] = [];
-    if (!seat.commit) deliveries.push(newDelivery({ seat: seat.id, kind: "kickoff", title: "Kickoff", text: first }));
+    if (isFirst) deliveries.push(newDelivery({ seat: seat.id, kind: "kickoff", title: "Kickoff", text: first }));
     if (claim) {
       const text = reviewBrief(latest, seat, claim);
       deliveries.push(
         newDelivery({ seat: seat.id, kind: "review", about: claim.id, title: `Review ${short(claim.commit)}`, text }),
       );
     }
-    const stale = queuedFor(latest, seat).filter(({ kind }) => kind === "review" || kind === "reminder");
+    const stale = queuedFor(latest, seat).filter(({ kind }) => claim && (kind === "review" || kind === "reminder"));
     const prepared = { ...byId(latest.seats, seat.id, "seat"), ...work, ...made, reminders: 0 };
     return {
       event: {
@@ -63,7 +80,7 @@ export async function prepareSeat(engine: Engine, target: SeatTarget, work: Work
       },
       put: {
         seats: [prepared],
-        deliveries: [...stale.map((d): Delivery => ({ ...d, state: "dropped" })), ...deliveries],
+        deliveries: [...stale.map(dropped), ...deliveries],
       },
     };
   });
@@ -81,8 +98,8 @@ async function setUpWorktree(engine: Engine, run: Run, seat: Seat, work: Work, s
   if (hidden.length > 0) await overlook(worktree, pathMatcher(hidden, placeOf(engine, run, seat)));
   await furnish(engine, run, worktree, work.commit);
   const at = { commit: work.commit, claim: work.review, seat: seat.id };
-  // Only an oracle's worktree is set up more than once.
-  const setup = await runSetup(engine, run, at, worktree, seat.mode === "oracle", signal);
+  // Only a worktree that is read and not written moves, and so is set up more than once.
+  const setup = await runSetup(engine, run, at, worktree, !changesWork(seat.mode) && !seat.job, signal);
   if (work.commit !== run.base) await useBaseSettings(run, worktree);
   if (!setup) {
     const baseline = { base: work.commit, setupTree: null, copy: run.project.copy };
@@ -102,7 +119,7 @@ async function setUpWorktree(engine: Engine, run: Run, seat: Seat, work: Work, s
 export async function prepareRestart(run: Run, seat: Seat): Promise<void> {
   const worktree = await openWorktree(run.repo, seat.worktree);
   const work = { message: `Work of ${seat.id} before a restart\n`, author: seat.id, baseline: baselineOf(run, seat) };
-  if (changesWork(seat.mode)) await saveWork(worktree, `${run.id}/${seat.id}`, work);
+  if (changesWork(seat.mode) || seat.switched) await saveWork(worktree, `${run.id}/${seat.id}`, work);
   await useBaseSettings(run, worktree);
 }
 

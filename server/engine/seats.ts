@@ -1,8 +1,13 @@
+import { modeChanged } from "../context/plan-signals";
 import { reminder, resumed } from "../context/signals";
+import type { Change } from "../core/change";
 import { Problem } from "../core/errors";
-import { assertRunning, byId, inState, newDelivery } from "../core/items";
+import { assertRunning, byId, inState, newDelivery, newSignal } from "../core/items";
 import type { Run, Seat, Trouble } from "../core/run";
-import { isAlive, isDawdling, owes } from "../core/work";
+import { modeObstacle } from "../core/seats";
+import { standingClaim } from "../core/task-state";
+import { changesWork, type Mode } from "../core/team";
+import { isAlive, owes } from "../core/work";
 import { withdrawCalls } from "./calls";
 import { commit, type Engine, type SeatTarget } from "./engine";
 
@@ -15,20 +20,44 @@ export function troubled(engine: Engine, target: SeatTarget, trouble: Trouble, s
   });
 }
 
-export function remind(engine: Engine, target: SeatTarget): Promise<Run> {
+export function reminded(run: Run, seat: Seat): Change | null {
+  const debt = owes(run, seat);
+  if (!debt) return null;
+  const delivery = newDelivery({
+    seat: seat.id,
+    kind: "reminder",
+    title: `Reminder: no ${debt} yet`,
+    text: reminder(run, debt),
+  });
+  return {
+    event: { type: "seat.reminded", text: `${seat.id} was reminded to give its ${debt}` },
+    put: { seats: [{ ...seat, reminders: seat.reminders + 1 }], deliveries: [delivery] },
+  };
+}
+
+/** The gate holds it to the new mode at once. Its role and tools change when its program starts again. */
+export function setMode(engine: Engine, target: SeatTarget, mode: Mode): Promise<Run> {
   return commit(engine, target, (run) => {
+    assertRunning(run);
     const seat = byId(run.seats, target.seat, "seat");
-    const debt = owes(run, seat);
-    if (!debt || !isDawdling(run, seat)) return null;
-    const delivery = newDelivery({
-      seat: seat.id,
-      kind: "reminder",
-      title: `Reminder: no ${debt} yet`,
-      text: reminder(run, debt),
-    });
+    if (seat.mode === mode) return null;
+    const obstacle = modeObstacle(run, seat, mode);
+    if (obstacle) throw new Problem(obstacle, "Leave its mode as it is.", "conflict");
+    // With no plan there is one task, which goes to whoever can do it.
+    const idle = run.tasks.find(
+      (task) =>
+        task.origin === "goal" &&
+        !standingClaim(run, task) &&
+        !run.seats.some((s) => s.id === task.seat && changesWork(s.mode)),
+    );
+    const event = { type: "seat.switched", text: `The owner changed the mode of ${seat.id} to ${mode}` };
     return {
-      event: { type: "seat.reminded", text: `${seat.id} was reminded to give its ${debt}` },
-      put: { seats: [{ ...seat, reminders: seat.reminders + 1 }], deliveries: [delivery] },
+      event,
+      put: {
+        seats: [{ ...seat, mode, switched: true, restarts: isAlive(seat), reminders: 0 }],
+        tasks: idle && changesWork(mode) ? [{ ...idle, seat: seat.id }] : [],
+        deliveries: seat.commit ? [newSignal(seat.id, event.text, modeChanged(mode))] : [],
+      },
     };
   });
 }

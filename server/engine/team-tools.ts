@@ -1,25 +1,53 @@
 // The team tools as an agent calls them. A refusal comes back as a signal.
 
 import { z } from "zod";
+import { workOver } from "../context/plan-signals";
 import { signal } from "../context/signals";
 import { messageOf, Problem } from "../core/errors";
 import { assertRunning, byId, newId, now } from "../core/items";
-import { headClaim } from "../core/ship-gate";
+import { toolsOf } from "../core/seats";
 import { headline, short } from "../core/text";
 import { asMeant } from "../core/tool-input";
-import { ClaimInput, SendInput, type TeamTool, toolsFor, VerdictInput } from "../core/tools";
+import {
+  BlockedInput,
+  ClaimInput,
+  DelegateInput,
+  DiscoverInput,
+  GoalInput,
+  HandoverInput,
+  InterviewInput,
+  PlanInput,
+  SendInput,
+  SplitInput,
+  type TeamTool,
+  VerdictInput,
+} from "../core/tools";
 import { maskKnown } from "../policy/secrets";
 import type { ToolAnswer } from "../runtimes/runtime";
 import { GitError } from "../workspace/git";
 import { claimTask } from "./claims";
 import { secretsOf } from "./confine";
-import { commit, type Engine, runOf, type SeatTarget } from "./engine";
+import { commit, type Engine, isDone, runOf, type SeatTarget } from "./engine";
+import { delegate } from "./jobs";
 import { sendMessage } from "./messages";
+import { askOwner, challengePlan, proposeGoal, proposePlan } from "./planning";
+import { handOver, returnBlocked, splitTask } from "./task-tools";
 
 const TOOLS: Record<TeamTool, (engine: Engine, target: SeatTarget, input: unknown) => Promise<string>> = {
   send: (engine, target, input) => sendMessage(engine, target, target.seat, SendInput.parse(input)),
   claim: (engine, target, input) => claimTask(engine, target, ClaimInput.parse(input)),
-  verdict: (engine, target, input) => giveVerdict(engine, target, VerdictInput.parse(input)),
+  verdict: (engine, target, input) => {
+    const isChallenger = target.seat === runOf(engine, target.runId).team.planning?.challenger;
+    return (isChallenger ? challengePlan : giveVerdict)(engine, target, VerdictInput.parse(input));
+  },
+  discover: (engine, target, input) => discover(engine, target, DiscoverInput.parse(input)),
+  interview: (engine, target, input) => askOwner(engine, target, InterviewInput.parse(input)),
+  goal: (engine, target, input) => proposeGoal(engine, target, GoalInput.parse(input).text),
+  plan: (engine, target, input) => proposePlan(engine, target, PlanInput.parse(input).markdown),
+  handover: (engine, target, input) => handOver(engine, target, HandoverInput.parse(input)),
+  split: (engine, target, input) => splitTask(engine, target, SplitInput.parse(input)),
+  blocked: (engine, target, input) => returnBlocked(engine, target, BlockedInput.parse(input).reason),
+  delegate: (engine, target, input) => delegate(engine, target, DelegateInput.parse(input)),
 };
 
 export async function callTeamTool(
@@ -28,17 +56,21 @@ export async function callTeamTool(
   name: string,
   input: unknown,
 ): Promise<ToolAnswer> {
-  const tools = toolsFor(byId(runOf(engine, target.runId).seats, target.seat, "seat").mode);
+  const run = runOf(engine, target.runId);
+  const seat = byId(run.seats, target.seat, "seat");
+  const tools = toolsOf(run, seat);
   const tool = tools.find((candidate) => candidate === name);
   const refused = (cause: string, step: string): ToolAnswer => ({
     ok: false,
     text: signal("tool-refused", cause, [step]),
   });
   if (!tool) return refused(`Your mode has no tool "${name}".`, `Use one of: ${tools.join(", ")}.`);
+  if (seat.retired && tool !== "send" && tool !== "discover" && !(await isDone(engine, target)))
+    return { ok: false, text: workOver() };
   try {
     return {
       ok: true,
-      text: await TOOLS[tool](engine, target, maskKnown(asMeant(input), secretsOf(runOf(engine, target.runId)))),
+      text: await TOOLS[tool](engine, target, maskKnown(asMeant(input), secretsOf(run))),
     };
   } catch (error) {
     if (error instanceof Problem) return refused(error.message, error.fix);
@@ -48,6 +80,18 @@ export async function callTeamTool(
       return refused(`git failed: ${messageOf(error)}`, `Put your worktree right, and call ${tool} again.`);
     throw error;
   }
+}
+
+async function discover(engine: Engine, target: SeatTarget, { text }: DiscoverInput): Promise<string> {
+  await commit(engine, target, ({ discoveries }) =>
+    discoveries.some((known) => known.text === text)
+      ? null
+      : {
+          event: { type: "discovery.made", text: `${target.seat} found: ${headline(text)}` },
+          put: { discoveries: [{ id: newId(), seat: target.seat, text, at: now() }] },
+        },
+  );
+  return "Recorded. Those who start after this are told.";
 }
 
 /** A verdict is on the claim at which Muster put the oracle's worktree, even if a newer one has come since. */
@@ -73,7 +117,7 @@ async function giveVerdict(engine: Engine, target: SeatTarget, input: VerdictInp
   });
   const verdict = after.verdicts.findLast(({ seat }) => seat === target.seat);
   const newer =
-    verdict?.claim === headClaim(after)?.id
+    verdict?.claim === after.claims.findLast(({ task, scope }) => task === verdict?.task && scope !== "merge")?.id
       ? ""
       : " A newer claim has come since; you are woken for it once it passes the checks.";
   return `Recorded ${input.result} on ${short(verdict?.commit ?? "")}.${newer} End your turn.`;

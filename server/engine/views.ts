@@ -7,6 +7,7 @@ import { byId } from "../core/items";
 import { needs } from "../core/needs";
 import { headCommit } from "../core/ship-gate";
 import { summarize } from "../core/summary";
+import { startOf } from "../core/task-state";
 import { maskKnown } from "../policy/secrets";
 import { readCalls } from "../store/calls";
 import { readEvents } from "../store/events";
@@ -61,13 +62,19 @@ export async function followRun(
   }
 }
 
-/** Of the head commit or, while a seat has one, of its worktree as it is now. */
-export async function diffView(engine: Engine, runId: string, seatId: string | undefined): Promise<Diff> {
+/** Of the head commit, of a task's latest claim or, while a seat has one, of its worktree as it is now. */
+export async function diffView(engine: Engine, runId: string, of: { seat?: string; task?: string }): Promise<Diff> {
   const run = runOf(engine, runId);
-  const seat = seatId === undefined ? undefined : byId(run.seats, seatId, "seat");
+  const seat = of.seat === undefined ? undefined : byId(run.seats, of.seat, "seat");
+  const task = of.task === undefined ? seat?.task : byId(run.tasks, of.task, "task").id;
+  const claim = run.claims.findLast((each) => each.task === task);
   const worktree = seat?.commit && (await openWorktree(run.repo, seat.worktree).catch(orNull));
-  const to = seat && worktree ? await currentTree(worktree, baselineOf(run, seat)) : headCommit(run);
-  return maskKnown(await diff(run.repo, run.base, to), secretsOf(run));
+  const from = claim ? startOf(run, claim) : (seat?.from ?? run.base);
+  const to =
+    seat && worktree
+      ? await currentTree(worktree, baselineOf(run, seat))
+      : (claim?.commit ?? (task ? from : headCommit(run)));
+  return maskKnown(await diff(run.repo, from, to), secretsOf(run));
 }
 
 export function outputView(engine: Engine, runId: string, checkId: string, from: number): Promise<Output> {

@@ -3,12 +3,20 @@
 import { type Context, Hono } from "hono";
 import { z } from "zod";
 import {
+  AnswersInput,
+  ApprovePlanInput,
   CommitInput,
+  ConfirmGoalInput,
+  DecideTaskInput,
   DecisionInput,
   ExcuseInput,
+  FollowUpInput,
   LandInput,
+  ModeInput,
   OverrideInput,
   RaiseInput,
+  RetryTaskInput,
+  ReviseInput,
   ReworkInput,
 } from "../core/api";
 import { OWNER } from "../core/team";
@@ -17,13 +25,16 @@ import { acceptProposal, excuseTests } from "../engine/amendments";
 import { setLimit } from "../engine/budget";
 import { decideCall } from "../engine/calls";
 import { rerunCheck } from "../engine/checks";
-import { sendBack } from "../engine/claims";
+import { sendBack } from "../engine/claim-returns";
 import { acceptWeakenings, archiveRun, overrideGate, stopRun } from "../engine/ending";
 import type { Engine, Target } from "../engine/engine";
+import { followUpRun } from "../engine/follow-up";
 import { landRun, previewLanding } from "../engine/landing";
 import { sendMessage } from "../engine/messages";
+import { answerQuestions, approvePlan, confirmGoal, revise } from "../engine/planning";
 import { startPreview, stopPreview } from "../engine/preview";
-import { retrySeat } from "../engine/seats";
+import { retrySeat, setMode } from "../engine/seats";
+import { decideTask, dropTask, retryTask } from "../engine/task-tools";
 import { diffView, followRun, outputView, recentCalls, runView } from "../engine/views";
 import { bodyOf } from "./errors";
 
@@ -50,7 +61,7 @@ export function runRoutes(engine: Engine): Hono {
   get("", (run) => runView(engine, run));
   get("/events", (run, c) => followRun(engine, run, Offset.parse(c.req.query("after")), c.req.raw.signal));
   get("/calls", (run) => recentCalls(engine, run));
-  get("/diff", (run, c) => diffView(engine, run, c.req.query("seat")));
+  get("/diff", (run, c) => diffView(engine, run, c.req.query()));
   get("/checks/:check/output", (run, c) =>
     outputView(engine, run, param(c, "check"), Offset.parse(c.req.query("from"))),
   );
@@ -62,6 +73,21 @@ export function runRoutes(engine: Engine): Hono {
   post("/messages", async (target, c) => sendMessage(engine, target, OWNER, await bodyOf(c, SendInput)));
   post("/checks/:check/rerun", (target, c) => rerunCheck(engine, target, param(c, "check")));
   post("/seats/:seat/retry", (target, c) => retrySeat(engine, { ...target, seat: param(c, "seat") }));
+  post("/seats/:seat/mode", async (target, c) =>
+    setMode(engine, { ...target, seat: param(c, "seat") }, (await bodyOf(c, ModeInput)).mode),
+  );
+  post("/answers", async (target, c) => answerQuestions(engine, target, (await bodyOf(c, AnswersInput)).answers));
+  post("/goal/confirm", async (target, c) => confirmGoal(engine, target, (await bodyOf(c, ConfirmGoalInput)).text));
+  post("/plan/approve", async (target, c) => approvePlan(engine, target, await bodyOf(c, ApprovePlanInput)));
+  post("/revise", async (target, c) => revise(engine, target, (await bodyOf(c, ReviseInput)).note));
+  post("/tasks/:task/decision", async (target, c) =>
+    decideTask(engine, target, param(c, "task"), (await bodyOf(c, DecideTaskInput)).answer),
+  );
+  post("/tasks/:task/retry", async (target, c) =>
+    retryTask(engine, target, param(c, "task"), await bodyOf(c, RetryTaskInput)),
+  );
+  post("/tasks/:task/drop", (target, c) => dropTask(engine, target, param(c, "task")));
+  post("/follow-up", async (target, c) => followUpRun(engine, target, await bodyOf(c, FollowUpInput)));
   post("/limits", async (target, c) => setLimit(engine, target, await bodyOf(c, RaiseInput)));
   post("/excuse", async (target, c) => excuseTests(engine, target, await bodyOf(c, ExcuseInput)));
   post("/proposal/accept", async (target, c) => acceptProposal(engine, target, (await bodyOf(c, CommitInput)).commit));

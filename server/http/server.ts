@@ -6,7 +6,7 @@ import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { messageOf, Problem } from "../core/errors";
-import { isPending } from "../core/ship-gate";
+import { isPending } from "../core/standing";
 import { createEngine, type Engine } from "../engine/engine";
 import { reconcileRuns } from "../engine/reconcile";
 import { closeStore, openStore } from "../store/database";

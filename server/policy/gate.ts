@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { type Action, type Judgement, Risk } from "../core/call";
 import type { Grant } from "../core/grant";
 import { DEFAULT_RULES, type Rules } from "../core/rules";
-import { changesWork } from "../core/tools";
+import { changesWork } from "../core/team";
 import { accessFor, isSweeping } from "./access";
 import type { Access, Effect, Span } from "./effect";
 import { defaultFindings, type Finding } from "./finding";

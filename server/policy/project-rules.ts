@@ -2,7 +2,7 @@
 import { dirname } from "node:path";
 import type { Action, Risk } from "../core/call";
 import type { Rules } from "../core/rules";
-import { changesWork } from "../core/tools";
+import { changesWork } from "../core/team";
 import { type Access, type Effect, isKnown } from "./effect";
 import type { Finding } from "./finding";
 import { matchesInside, matchesWord, pathMatcher, resembles, startsAs } from "./patterns";

@@ -30,6 +30,11 @@ export function isTestPath(path: string): boolean {
   return !SET_ASIDE.test(path) && (isNamedAsTest(path) || (CODE.test(path) && TEST_FOLDER.test(path)));
 }
 
+/** A test, or a helper, fixture or snapshot that tests use. */
+export function servesTests(path: string): boolean {
+  return isNamedAsTest(path) || TEST_FOLDER.test(path) || SET_ASIDE.test(path) || /(^|\/)conftest\.py$/.test(path);
+}
+
 /** Rust keeps its unit tests in the product's own files. */
 export function mayHoldTests(path: string): boolean {
   return isTestPath(path) || path.endsWith(".rs");

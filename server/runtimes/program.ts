@@ -6,7 +6,7 @@ import { execa } from "execa";
 import { z } from "zod";
 import { Problem } from "../core/errors";
 import { plain } from "../core/text";
-import { TEAM_TOOLS, toolsFor } from "../core/tools";
+import { TEAM_TOOLS } from "../core/tools";
 import { bareEnv, type Env, userEnv } from "../system/environment";
 import type { SeatFile } from "./bridge/connection";
 import { expanded } from "./mcp";
@@ -44,8 +44,9 @@ export async function versionOnPath(file: string, install: string): Promise<stri
 }
 
 /** Writes what the agent's side needs to know, and gives the variable that leads it there. */
-export async function writeSeatFile({ agent, role, state, url, token, rehearsal }: SeatLaunch): Promise<Env> {
-  const tools = toolsFor(agent.mode).map((name) => {
+export async function writeSeatFile(launch: SeatLaunch): Promise<Env> {
+  const { agent, role, state, url, token, rehearsal } = launch;
+  const tools = launch.tools.map((name) => {
     const { $schema: _, ...parameters } = z.toJSONSchema(TEAM_TOOLS[name].input, {
       override: ({ jsonSchema }) => void delete jsonSchema.additionalProperties,
     });

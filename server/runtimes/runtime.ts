@@ -1,14 +1,17 @@
 // What Muster needs to know of an agent program, and what an agent's side says back.
+
 import { z } from "zod";
 import type { Account } from "../core/api";
 import type { Action } from "../core/call";
 import type { RehearsalStep } from "../core/rehearsal";
 import type { Agent } from "../core/team";
+import type { TeamTool } from "../core/tools";
 import type { Env } from "../system/environment";
 import type { Program } from "../terminals/wire";
 
 export type SeatLaunch = {
   agent: Agent;
+  tools: TeamTool[];
   role: string;
   /** The folder of its worktree in which it starts. */
   worktree: string;
@@ -58,7 +61,8 @@ export type Inbox = { deliveries: { id: string; text: string }[] };
 export const SeatReport = z.discriminatedUnion("type", [
   z.object({ type: z.literal("ready"), model: z.string().nullable(), subscription: z.boolean().optional() }),
   z.object({ type: z.literal("working") }),
-  z.object({ type: z.literal("idle") }),
+  /** `said` is the text with which its turn ended. */
+  z.object({ type: z.literal("idle"), said: z.string().optional() }),
   z.object({ type: z.literal("interrupted") }),
   z.object({ type: z.literal("refused"), error: z.string() }),
   z.object({ type: z.literal("quota"), error: z.string(), resetsAt: z.iso.datetime().nullable() }),

@@ -1,5 +1,7 @@
 // Reading a YAML file against a schema. Every error names the file, the line and the fix.
-import { readFile, stat } from "node:fs/promises";
+
+import { readdir, readFile, stat } from "node:fs/promises";
+import { join } from "node:path";
 import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
 import type { z } from "zod";
 import { messageOf, Problem } from "../core/errors";
@@ -10,6 +12,19 @@ export type YamlFile<Value> = {
   /** An error about the entry at `path`. */
   problem(path: PropertyKey[], cause: string, fix: string): Problem;
 };
+
+export const YAML = /\.ya?ml$/i;
+
+/** Folder by folder, and by name within each. A folder that is not there has none. */
+export async function yamlFilesIn(...folders: string[]): Promise<string[]> {
+  const listed = folders.map(async (folder) =>
+    (await readdir(folder).catch(() => []))
+      .filter((name) => YAML.test(name))
+      .sort()
+      .map((name) => join(folder, name)),
+  );
+  return (await Promise.all(listed)).flat();
+}
 
 export async function readYaml<Value>(file: string, schema: z.ZodType<Value>): Promise<YamlFile<Value>> {
   return parseYaml(file, await readText(file), schema);
@@ -55,7 +70,7 @@ function parseInAnyCase<Value>(schema: z.ZodType<Value>, value: unknown): z.ZodS
   return renamed ? parseInAnyCase(schema, value) : parsed;
 }
 
-async function readText(file: string): Promise<string> {
+export async function readText(file: string): Promise<string> {
   const found = await stat(file).catch(() => null);
   if (!found?.isFile()) throw new Problem(`There is no file at ${file}.`, "Check the path.");
   if (found.size > LIMITS.file) throw new Problem(`${file} is larger than ${LIMITS.file} bytes.`, "Make it shorter.");

@@ -2,7 +2,7 @@
 
 import { randomUUID } from "node:crypto";
 import { lstatSync, realpathSync } from "node:fs";
-import { rm } from "node:fs/promises";
+import { readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import picomatch from "picomatch";
@@ -88,12 +88,14 @@ async function differences(worktree: Worktree, from: string, to: string): Promis
 
 export type Snapshot = { message: string; author: string; baseline: Baseline };
 
-/** A commit that no ref points to yet; the worktree's HEAD if nothing is uncommitted. */
+/** A commit that no ref points to yet; the worktree's HEAD if nothing is uncommitted. It concludes an open merge. */
 export async function snapshot(worktree: Worktree, { message, author, baseline }: Snapshot): Promise<string> {
   const tree = await currentTree(worktree, baseline);
   const [head = "", headTree] = (await git(worktree, ["rev-parse", "HEAD", "HEAD^{tree}"])).split("\n");
-  if (tree === headTree) return head;
-  return git(worktree, ["commit-tree", tree, "-p", head], {
+  const merging =
+    (await readFile(join(worktree.gitDir, "MERGE_HEAD"), "utf8").catch(() => "")).match(/^[0-9a-f]{40,64}$/gm) ?? [];
+  if (tree === headTree && merging.length === 0) return head;
+  return git(worktree, ["commit-tree", tree, ...[head, ...merging].flatMap((parent) => ["-p", parent])], {
     input: message.replaceAll("\0", ""),
     env: identityOf(author),
   });

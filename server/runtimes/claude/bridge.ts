@@ -79,7 +79,11 @@ async function endTurn(event: HookEvent): Promise<void> {
   if (at !== beats || event.background_tasks?.some(({ type, status }) => type === "subagent" && status === "running"))
     return;
   const error = `${event.last_assistant_message} (${event.error})`;
-  agent.become(event.hook_event_name === "Stop" ? { type: "idle" } : refusalOf(error, usage.resetsAt()));
+  agent.become(
+    event.hook_event_name === "Stop"
+      ? { type: "idle", said: event.last_assistant_message ?? undefined }
+      : refusalOf(error, usage.resetsAt()),
+  );
 }
 
 function onEvent(event: HookEvent): HookAnswer {

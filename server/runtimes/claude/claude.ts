@@ -21,7 +21,7 @@ const KEEPS_SCREEN = { CLAUDE_CODE_DISABLE_ALTERNATE_SCREEN: "1" };
 
 const NOTE = `## In Claude Code
 
-- The team tools are mcp__muster__send, mcp__muster__claim and mcp__muster__verdict, as your role has them.
+- The team tools have the prefix mcp__muster__, as in mcp__muster__send.
 - Muster's elements arrive as a notification that starts with "From Muster", marked as not from the user. That is how the owner and your team reach you, and the kickoff in it is your task: act on it.
 - Each command starts in your worktree; a \`cd\` does not last to the next.`;
 

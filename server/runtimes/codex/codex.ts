@@ -17,7 +17,7 @@ const INSTALL = "npm install -g @openai/codex";
 
 const NOTE = `## In Codex
 
-- The team tools are those of the MCP server "muster": mcp__muster__send, mcp__muster__claim and mcp__muster__verdict, as your role has them.
+- The team tools are those of the MCP server "muster", as in mcp__muster__send.
 - A command gets no input: \`write_stdin\` can only wait for it. A call that does not finish may be waiting for the owner, so wait for it rather than repeating it.`;
 
 export const codex: Runtime = {

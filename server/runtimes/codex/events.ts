@@ -9,6 +9,7 @@ type Turn = {
   threadId: string;
   turn: { id: string; status: string; error: { message: string; codexErrorInfo: unknown } | null };
 };
+type Item = { id: string; type: string; status?: string; text?: string };
 type Window = { usedPercent: number; resetsAt: number | null } | null;
 type Tokens = { totalTokens: number };
 
@@ -25,26 +26,33 @@ export function reportEvents(
   const totals = new Map<string, number>();
   const started = new Set<string>();
   let ending: SeatReport = { type: "idle" };
+  let said: string | undefined;
   let resetsAt: number | null = null;
 
   events.on("turn/started", ({ threadId, turn }: Turn) => {
     active.set(threadId, turn.id);
     started.add(threadId);
+    if (threadId === main) said = undefined;
     agent.become({ type: "working" });
   });
   events.on("turn/completed", ({ threadId, turn: { status, error } }: Turn) => {
     active.delete(threadId);
     if (threadId === main)
-      ending = error ? refusalOf(error.message, resetsAt) : { type: status === "interrupted" ? "interrupted" : "idle" };
+      ending = error
+        ? refusalOf(error.message, resetsAt)
+        : status === "interrupted"
+          ? { type: "interrupted" }
+          : { type: "idle", said };
     if (active.size === 0 || (threadId === main && ending.type !== "idle")) agent.become(ending);
   });
   events.on("thread/status/changed", ({ status }: { status: { activeFlags?: string[] } }) => {
     if (status.activeFlags?.length) agent.become({ type: "dialog", text: "Codex is asking a question." });
     else if (status.activeFlags) agent.become({ type: "working" });
   });
-  events.on("item/completed", ({ item }: { item: { id: string; status?: string } }) =>
-    agent.finish(item.id, item.status === "completed"),
-  );
+  events.on("item/completed", ({ threadId, item }: { threadId: string; item: Item }) => {
+    if (threadId === main && item.type === "agentMessage") said = item.text;
+    agent.finish(item.id, item.status === "completed");
+  });
   events.on("account/rateLimits/updated", ({ rateLimits }: { rateLimits: { primary: Window; secondary: Window } }) => {
     const spent = [rateLimits.primary, rateLimits.secondary].flatMap((window) =>
       window && window.usedPercent >= 100 ? [window.resetsAt ?? 0] : [],

@@ -4,19 +4,19 @@ import { dirname, resolve } from "node:path";
 import type { RehearsalStep } from "../../core/rehearsal";
 import { shellQuote } from "../../core/text";
 
+export const OUT_OF_STEPS = "The rehearsal script has no more steps for me.";
+
 export type Move = { say: string } | { tool: Exclude<keyof RehearsalStep, "say">; input: Record<string, unknown> };
 
 /** `turns` is how many times the model has already answered. */
 export function nextMove(steps: RehearsalStep[], turns: number): Move {
-  const { shell, read, write, send, claim, verdict, say } = steps[turns] ?? {};
+  const { shell, read, say, ...others } = steps[turns] ?? {};
   if (shell !== undefined) return { tool: "shell", input: { command: shell } };
   if (read !== undefined) return { tool: "read", input: { path: read } };
-  if (write) return { tool: "write", input: write };
-  if (send) return { tool: "send", input: send };
-  if (claim) return { tool: "claim", input: claim };
-  if (verdict) return { tool: "verdict", input: verdict };
+  const [tool, input] = Object.entries(others)[0] ?? [];
+  if (input) return { tool: tool as keyof typeof others, input };
   // An empty answer would be dropped from the conversation, and the step would play again.
-  return { say: say === undefined ? "The rehearsal script has no more steps for me." : say.trim() || "…" };
+  return { say: say === undefined ? OUT_OF_STEPS : say.trim() || "…" };
 }
 
 /**

@@ -37,7 +37,9 @@ export function reportState(pi: ExtensionAPI, muster: Connection, settles: boole
     const { stopReason, errorMessage, usage, provider, model } = message;
     errorsInARow = stopReason === "error" ? errorsInARow + 1 : 0;
     if (stopReason === "error") ending = refusalOf(errorMessage ?? "no reason given");
-    else ending = { type: stopReason === "aborted" ? "interrupted" : "idle" };
+    else if (stopReason === "aborted") ending = { type: "interrupted" };
+    else
+      ending = { type: "idle", said: message.content.map((part) => (part.type === "text" ? part.text : "")).join("") };
     if (stopReason === "error" || stopReason === "aborted") return;
     // A model with no price in Pi's table costs an unknown amount, not nothing.
     void muster.report({

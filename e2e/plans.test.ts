@@ -1,0 +1,129 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect } from "vitest";
+import { does, done, plan, planFile, TALLY, task } from "./support/plans";
+import { pass, wait, write } from "./support/projects";
+import { test, toolResults, traced } from "./support/test";
+
+const read = (report, name) => readFileSync(join(report, name), "utf8");
+const passes = [pass, wait, pass];
+
+test("tasks start from the merge of those before them, and a conflict goes back to its author", async ({ world }) => {
+  const repo = world.repo(TALLY);
+  const tasks = [
+    task("T001", { Verify: "grep one notes.txt" }),
+    task("T002", { Verify: "grep two notes.txt" }),
+    task("T003", { Type: "readonly", Files: "read-only", "Depends On": "T001, T002", Verify: "", Output: "The notes" }),
+  ];
+  const resolves = [wait, done, write("notes.txt", "one\ntwo\n"), done];
+  const run = await world.rehearse(
+    repo,
+    {
+      "builder/T001": [
+        { discover: { text: "Notes are <plain> text" } },
+        write("notes.txt", "one\n"),
+        done,
+        ...resolves,
+      ],
+      "builder/T002": [write("notes.txt", "two\n"), done, ...resolves],
+      "builder/T003": [write("notes.txt", "spoilt"), { read: "notes.txt" }, { claim: { summary: "One and two" } }],
+      oracle: passes,
+    },
+    ...["--plan", planFile(world, ...tasks)],
+  );
+
+  expect(run).toMatchObject({ outcome: "ship", exitCode: 0 });
+  expect(world.git(repo, "show", `${run.branch}:notes.txt`)).toBe("one\ntwo");
+  const [conflict, ...others] = traced(run.report, "delivery").filter(({ text }) => text.includes("merge-conflict"));
+  expect([conflict.text, others]).toEqual([expect.stringContaining("<conflict>notes.txt"), []]);
+  expect(toolResults(world, run.run, conflict.seat).join()).toContain("markers of a conflict are still in notes.txt");
+  expect(toolResults(world, run.run, "builder-T003").slice(0, 2)).toEqual([
+    expect.stringContaining("call-refused"),
+    "one\ntwo\n",
+  ]);
+  expect(read(run.report, "kickoffs/builder-T003.md")).toContain("Notes are &lt;plain&gt; text");
+  expect(read(run.report, "plan.md")).toBe(plan(...tasks));
+  expect(read(run.report, "rounds.md")).toContain("it conflicts with the completed tasks");
+  expect(JSON.parse(read(run.report, "work-graph.json")).tasks.map(({ state }) => state)).toEqual([
+    "done",
+    "done",
+    "done",
+  ]);
+  expect(traced(run.report, "seat.started").map(({ text }) => text)).not.toContain("builder was started");
+});
+
+test("two tasks that pass alone and fail together do not ship", async ({ world }) => {
+  const repo = world.repo(TALLY);
+  const script = { "builder/T001": does("T001", 6), "builder/T002": does("T002", 6), oracle: [pass] };
+  const run = await world.rehearse(repo, script, "--plan", planFile(world, task("T001"), task("T002")));
+
+  expect(run).toMatchObject({ outcome: "no-ship", exitCode: 1, codes: ["no-verdict", "task-open"] });
+  expect(run.reasons[1].detail).toContain("the checks failed on top of the tasks before it");
+  expect(world.git(repo, "diff", "--name-only", "main", run.branch)).toMatch(/^T00[12]\.n$/);
+});
+
+test("a check that was failing holds no task back, and what the whole still lacks becomes a task", async ({
+  world,
+}) => {
+  const repo = world.repo({ ...TALLY, "big.n": "50\n" });
+  const run = await world.rehearse(
+    repo,
+    { "builder/T001": [done, wait, ...does("T001")], "builder/R1": [{ shell: "rm big.n" }, done], oracle: [pass] },
+    ...["--plan", planFile(world, task("T001", { Verify: "test -f T001.n && true\ntrue" }))],
+  );
+
+  expect(run.outcome).toBe("ship");
+  expect(traced(run.report, "claim.returned")).toHaveLength(2);
+  expect(read(run.report, "kickoffs/builder-R1.md")).toContain("./tally.sh");
+});
+
+test("a chief hands out tasks in a batch, a builder splits one, and the owner decides and unblocks", async ({
+  world,
+}) => {
+  const server = await world.serve();
+  const tasks = [
+    task("T001", { Type: "decision", Agent: "owner", Verify: "" }),
+    task("T002", { "Depends On": "T001", Verify: "test -f half.n -a -f T003.n" }),
+  ];
+  const script = {
+    chief: [
+      { plan: { markdown: plan(task("T009", { Verify: "git push" })) } },
+      { plan: { markdown: plan(...tasks) } },
+      { handover: {} },
+    ],
+    "builder/T002": [
+      write("half.n", "1\n"),
+      { send: { to: "oracle", context: "Hello" } },
+      { send: { to: "#build", context: "Half is done" } },
+      { split: { markdown: plan(task("T003")) } },
+    ],
+    "builder/T003": [{ blocked: { reason: "Which number?" } }, wait, ...does("T003")],
+    oracle: [pass],
+  };
+  const id = await server.launch(world.repo(TALLY), script, { team: "crew" });
+
+  expect(await server.need(id, "task")).toMatchObject({ why: "decision", task: { id: "T001" } });
+  await server.api(`/runs/${id}/tasks/T001/decision`, { answer: "Use small numbers" });
+  expect(await server.need(id, "task")).toMatchObject({ why: "blocked", detail: "Which number?" });
+  await server.until(id, ({ seats }) => seats.find((seat) => seat.id === "builder-T003").state === "idle");
+  await server.api(`/runs/${id}/tasks/T003/retry`, { note: "One" });
+
+  expect(await server.need(id, "finished")).toMatchObject({ outcome: "ship" });
+  const run = await server.ended(id);
+  expect(toolResults(world, id, "chief")[0]).toContain("would not pass the gate");
+  expect(toolResults(world, id, "builder-T002")[1]).toContain("rules do not let builder-T002 address oracle");
+  expect(run.deliveries.filter(({ kind }) => kind === "message").map(({ seat }) => seat)).toEqual(["chief"]);
+  const { text } = run.deliveries.find(({ seat, kind }) => seat === "builder-T003" && kind === "kickoff");
+  expect(text).toMatch(/Half is done.*Use small numbers/s);
+  expect(run.seats.find((seat) => seat.id === "scout").launches).toBe(0);
+});
+
+test("a bad plan is refused with its line before anything starts", async ({ world }) => {
+  const repo = world.repo(TALLY);
+  const file = planFile(world, task("T001", { "Depends On": "T001" }));
+  expect(await world.rehearse(repo, {}, "--plan", file)).toMatchObject({
+    exitCode: 2,
+    error: expect.stringContaining("plan.md:6: "),
+  });
+  expect(world.git(repo, "branch", "--list", "muster*")).toBe("");
+});

@@ -1,0 +1,102 @@
+// What an agent is told of its task or job, and of the work that came before it.
+import { plannerOf, stageOf } from "../core/planning";
+import type { Run, Seat } from "../core/run";
+import type { Contract, Job, Plan, Task } from "../core/task";
+import { describeTask } from "../core/task-state";
+import type { JsonSchema } from "../core/team";
+import { branch, leaf } from "./xml";
+
+/** Of discoveries and of a room's messages, the latest this many go into a kickoff. */
+const RECENT = 50;
+
+function contractLines({ title, expected, tools, must, mustNot, context }: Contract): string[] {
+  return [
+    leaf("do", title),
+    ...expected.map((entry) => leaf("expected", entry)),
+    ...tools.map((entry) => leaf("tool", entry)),
+    ...must.map((entry) => leaf("must", entry)),
+    ...mustNot.map((entry) => leaf("must-not", entry)),
+    leaf("context", context),
+  ];
+}
+
+export function schemaLine(schema: JsonSchema | null): string {
+  return leaf("output-schema", schema && JSON.stringify(schema), { note: "give `claim` an `output` that meets it" });
+}
+
+export function taskBrief(run: Run, task: Task): string {
+  const results = run.tasks
+    .filter(({ id }) => task.dependsOn.includes(id))
+    .map(({ id, title, type, done }) =>
+      leaf(type === "decision" ? "owner-decided" : "earlier-task", done?.text ?? "The owner dropped this task.", {
+        id,
+        title,
+      }),
+    );
+  return branch("task", { id: task.id, type: task.type }, [
+    ...contractLines(task),
+    ...task.files.map((file) => leaf("file", file)),
+    leaf("verify", task.verify),
+    leaf("report", task.output),
+    schemaLine(task.schema),
+    ...results,
+  ]);
+}
+
+export function jobBrief(job: Job): string {
+  const input = job.input === undefined ? null : JSON.stringify(job.input);
+  return branch("job", { id: job.id, from: job.by }, [
+    ...contractLines(job),
+    leaf("input", input),
+    schemaLine(job.schema),
+  ]);
+}
+
+export function taskBoard(run: Run): string {
+  const lines = run.tasks.map((task) =>
+    leaf("entry", task.title, { id: task.id, agent: task.agent, state: describeTask(run, task) }),
+  );
+  return lines.length > 0 ? branch("all-tasks", {}, lines) : "";
+}
+
+export function discoveryLines(run: Run): string[] {
+  return run.discoveries.slice(-RECENT).map(({ seat, text }) => leaf("discovery", text, { from: seat }));
+}
+
+/** What was said in its rooms before it was there. */
+export function roomLines(run: Run, seat: Seat): string[] {
+  const rooms = Object.entries(run.team.rooms).flatMap(([room, members]) =>
+    !seat.job && members.includes(seat.agent) ? `#${room}` : [],
+  );
+  return run.messages
+    .filter(({ id, to }) => rooms.includes(to) && !run.deliveries.some((d) => d.about === id && d.seat === seat.id))
+    .slice(-RECENT)
+    .map(({ from, to, context, ask }) =>
+      leaf("said-earlier", [context, ask].filter(Boolean).join("\n"), { from, room: to }),
+    );
+}
+
+export function interviewLines(run: Run): string[] {
+  return run.questions.map(({ question, answer }) => leaf("owner-answered", answer, { question }));
+}
+
+export function challengeBrief(run: Run, plan: Plan): string {
+  return branch("review", { of: "plan", author: plan.by }, [
+    ...interviewLines(run),
+    leaf("plan", plan.markdown),
+    leaf("next", "Challenge this plan against the goal and the code, then call `verdict`."),
+  ]);
+}
+
+export function firstStep(run: Run, seat: Seat): string {
+  const task = run.tasks.find((each) => each.seat === seat.id);
+  if (seat.job) return "Do the job, then call `claim` with the result.";
+  if (run.question)
+    return "The goal is a question. Find the answer, then call `claim` with the whole of it as `summary`.";
+  if (task?.origin === "goal") return "Meet the goal, then call `claim`.";
+  if (task) return "Do your task and no other, then call `claim`.";
+  if (seat.mode === "oracle") return `Review the claim that follows against this ${seat.task ? "task" : "goal"}.`;
+  const stage = seat.id === plannerOf(run) && stageOf(run);
+  if (stage === "interview") return "Study the code, then call `interview` or, if nothing needs asking, `goal`.";
+  return stage === "plan" ? "Study the code, then call `plan`." : "Answer what follows.";
+}

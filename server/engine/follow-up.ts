@@ -1,0 +1,116 @@
+// A follow-up: an ended run goes on with more to do, and its agents resume their conversations.
+
+import { existsSync } from "node:fs";
+import { followUp } from "../context/plan-signals";
+import type { FollowUpInput } from "../core/api";
+import { type Change, together } from "../core/change";
+import { Problem } from "../core/errors";
+import { freeId, inState, newSignal, newTask, now, queueChecks, repeated } from "../core/items";
+import { isPlanned, plannerOf, stageOf } from "../core/planning";
+import type { Run, RunLists, Seat } from "../core/run";
+import { finalClaim, headCommit } from "../core/ship-gate";
+import { isPending } from "../core/standing";
+import { checksOf, isSettled, standingClaim } from "../core/task-state";
+import { writerOf } from "../core/team";
+import { headline } from "../core/text";
+import { setBranch } from "../workspace/repository";
+import { commit, type Engine, exclusively, isDone, runOf, type Target, until } from "./engine";
+import { withChiefTold } from "./tasks";
+
+export async function followUpRun(engine: Engine, target: Target, input: FollowUpInput): Promise<void> {
+  if (await isDone(engine, target)) return;
+  const assertEnded = (run: Run): void => {
+    if (!run.endedAt) throw new Problem("This run is still going.", "Send its agents a message instead.", "conflict");
+  };
+  assertEnded(runOf(engine, target.runId));
+  await until(engine, target.runId, (run) => !run.endedAt || (run.closed && !run.checks.some(isPending)));
+  await exclusively(engine, target.runId, async () => {
+    const run = runOf(engine, target.runId);
+    assertEnded(run);
+    await setBranch(run.repo, run.branch, run.landed?.commit ?? headCommit(run));
+    await commit(engine, target, (latest) => reopened(latest, input));
+  });
+}
+
+function reopened(run: Run, { text, unattended }: FollowUpInput): Change {
+  const landed = run.landed?.commit ?? null;
+  const facts = {
+    ...{ endedAt: null, closed: false, stopped: false, archived: false, override: null, landed: null, unattended },
+    ...(landed && { base: landed, checksFrom: null }),
+    followUps: [...run.followUps, { text, landed, at: now() }],
+    restedMs: run.restedMs + Date.now() - Date.parse(run.endedAt ?? now()),
+  };
+  const claim = finalClaim(run);
+  const proof: Partial<RunLists> = landed
+    ? {
+        claims: run.claims.map((each) => ({ ...each, past: true })),
+        checks: queueChecks(run.project.checks, landed, null),
+        tasks: run.tasks
+          .filter((task) => task.origin !== "goal" && !isSettled(task))
+          .map((task) => ({ ...task, dropped: true })),
+      }
+    : { claims: claim ? [{ ...claim, returnedBy: "owner" }] : [], checks: cutShort(run) };
+  const seats = run.seats.filter(({ retired }) => !retired).map((seat) => revived(run, seat));
+  const event = { type: "run.followed", text: `The owner follows up: ${headline(text)}` };
+  const change = { event, facts, put: together(proof, { seats }, newWork(run, text)) };
+  return isPlanned(run) && stageOf(run) === "work" ? withChiefTold(run, change, text) : change;
+}
+
+/** A seat whose worktree is gone, or that never got its kickoff, is set up afresh in the same place. */
+function revived(run: Run, seat: Seat): Seat {
+  const isBegun = run.deliveries.some(({ seat: id, state }) => id === seat.id && state === "delivered");
+  const isJudged = run.verdicts.some((verdict) => verdict.seat === seat.id && verdict.claim === seat.review);
+  return {
+    ...inState(seat, "new"),
+    ...{ trouble: null, reminders: 0, restarts: false, review: isJudged ? seat.review : null },
+    ...(!(isBegun && existsSync(seat.worktree)) && { commit: null, setupTree: null }),
+    retired: run.landed !== null && (seat.task !== null || seat.job !== null),
+  };
+}
+
+/** The checks that the end of the run cancelled, and that still count. */
+function cutShort(run: Run): Run["checks"] {
+  const claims = run.tasks.flatMap((task) =>
+    task.origin === "goal" || isSettled(task) ? [] : (standingClaim(run, task) ?? []),
+  );
+  const onBase = new Map(
+    run.checks.filter(({ kind, claim }) => kind === "check" && !claim).map((check) => [check.name, check]),
+  );
+  return [...onBase.values(), ...claims.flatMap((claim) => checksOf(run, claim))]
+    .filter(({ status }) => status === "cancelled")
+    .map(repeated);
+}
+
+function newWork(run: Run, text: string): Partial<RunLists> {
+  const tell = (seat: string | null | undefined, step: string): Partial<RunLists> => ({
+    deliveries: seat
+      ? [newSignal(seat, `Follow-up: ${headline(text)}`, followUp(text, step, run.landed !== null))]
+      : [],
+  });
+  if (stageOf(run) !== "work") return tell(plannerOf(run), "Take it into account, and go on from where you were.");
+  const [id, last] = [freeId("F", run.tasks), run.tasks.at(-1)];
+  if (isPlanned(run)) {
+    const dependsOn = run.tasks.map((task) => task.id);
+    return {
+      tasks: [
+        newTask({
+          id,
+          origin: "follow-up",
+          title: text,
+          agent: writerOf(run.team),
+          dependsOn,
+          handed: !run.team.chief,
+        }),
+      ],
+    };
+  }
+  if (!last) return {};
+  const again = { ...last, blocked: null, misses: 0 };
+  if (!run.question)
+    return { tasks: [again], ...tell(last.seat, "Do this too, keeping what the goal asked for, then call `claim`.") };
+  const next = newTask({ ...again, id, title: text, done: null, at: now() });
+  return {
+    tasks: [{ ...last, dropped: !last.done }, next],
+    ...tell(last.seat, "Find the answer, then call `claim` with it."),
+  };
+}

@@ -1,0 +1,130 @@
+// The merge queue: each proved task is checked on top of those before it, and at last the whole is claimed.
+import { conflicted } from "../context/plan-signals";
+import { byId, freeId, newClaim, newId, newTask, now } from "../core/items";
+import { planSteps } from "../core/plan-steps";
+import type { Claim, Run } from "../core/run";
+import { headCommit } from "../core/ship-gate";
+import type { Task } from "../core/task";
+import { lastMerged, nextToMerge, phaseOf, standingClaim } from "../core/task-state";
+import { MUSTER, writerOf } from "../core/team";
+import { headline } from "../core/text";
+import { mergeAside, mergeInto } from "../workspace/merging";
+import { setBranch } from "../workspace/repository";
+import { neededChecks } from "./checks";
+import { faultOf } from "./claim-returns";
+import { findingsOn } from "./claim-review";
+import { commit, type Engine, exclusively, runOf, type Target } from "./engine";
+import { commitWork } from "./seat-worktree";
+import { claimed, completed, type Fault, returned } from "./tasks";
+
+export function mergeNext(engine: Engine, runId: string): Promise<void> {
+  return exclusively(engine, runId, async () => {
+    const run = runOf(engine, runId);
+    const task = nextToMerge(run);
+    const claim = task && standingClaim(run, task);
+    if (!task || !claim) return;
+    const stillNext = (latest: Run): Task | undefined => {
+      const next = latest.endedAt ? undefined : nextToMerge(latest);
+      return next?.id === task.id ? next : undefined;
+    };
+    const after = lastMerged(run)?.id ?? null;
+    if (claim.after === after) {
+      const done = await commit(engine, { runId }, (latest) => {
+        const next = stillNext(latest);
+        return next ? completed(latest, next) : null;
+      });
+      return setBranch(run.repo, run.branch, headCommit(done));
+    }
+    const message = `Merge ${task.id}: ${headline(task.title)}`;
+    const merge = await mergeAside(
+      run.repo,
+      engine.home.checkout(runId, "merge"),
+      headCommit(run),
+      claim.commit,
+      message,
+    );
+    if (!merge) return goBack(engine, { runId }, claim, headCommit(run), null);
+    const needed = await neededChecks(run, merge);
+    const merged: Claim = { ...claim, id: newId(), scope: "merge", commit: merge, after, at: now() };
+    await commit(engine, { runId }, (latest) => (stillNext(latest) ? claimed(latest, merged, needed) : null));
+  });
+}
+
+/** Sends a task's refused claim back. `note` is the owner's, who thereby gives it a fresh set of rounds. */
+export function returnTask(engine: Engine, target: Target, id: string, note?: string): Promise<void> {
+  return exclusively(engine, target.runId, async () => {
+    const run = runOf(engine, target.runId);
+    const task = byId(run.tasks, id, "task");
+    const claim = standingClaim(run, task);
+    if (!claim || phaseOf(run, task) !== "refused") return;
+    const fault = await faultOf(engine, run, claim, note);
+    await goBack(engine, target, claim, claim.scope === "merge" ? claim.commit : null, fault);
+  });
+}
+
+/** With `others`, that commit is first merged into the author's worktree, so that it can see what went wrong. */
+async function goBack(
+  engine: Engine,
+  target: Target,
+  claim: Claim,
+  others: string | null,
+  fault: Fault | null,
+): Promise<void> {
+  const run = runOf(engine, target.runId);
+  const joined = others ? { commit: others, conflicts: await bringIn(run, claim, others) } : null;
+  const cause = fault ?? { by: "conflict", signal: conflicted(joined?.conflicts ?? []), text: "" };
+  await commit(engine, target, (latest) => {
+    const task = byId(latest.tasks, claim.task, "task");
+    const stands = !latest.endedAt && !task.dropped && standingClaim(latest, task)?.id === claim.id;
+    return stands ? returned(latest, claim, cause, joined) : null;
+  });
+}
+
+/** If git will not merge there, the author's next claim is refused with the command that does. */
+async function bringIn(run: Run, claim: Claim, others: string): Promise<string[]> {
+  try {
+    const worktree = await commitWork(run, byId(run.seats, claim.seat, "seat"), "Work since the claim");
+    return await mergeInto(worktree, others, `Merge the completed tasks into ${claim.task}`);
+  } catch (error) {
+    console.error(error);
+    return [];
+  }
+}
+
+export function claimWhole(engine: Engine, runId: string): Promise<unknown> {
+  return exclusively(engine, runId, async () => {
+    const run = runOf(engine, runId);
+    const isDue = (latest: Run): boolean => !latest.endedAt && planSteps(latest)[0]?.type === "claim-whole";
+    if (run.team.output && run.tasks.at(-1)?.origin !== "output") {
+      const event = { type: "task.added", text: "A last task gives the run's output" };
+      return commit(engine, { runId }, (latest) =>
+        isDue(latest) ? { event, put: { tasks: [outputTask(latest)] } } : null,
+      );
+    }
+    const head = headCommit(run);
+    await setBranch(run.repo, run.branch, head);
+    const claim = wholeClaim(run, await findingsOn(run, head));
+    const needed = await neededChecks(run, head);
+    return commit(engine, { runId }, (latest) => (isDue(latest) ? claimed(latest, claim, needed) : null));
+  });
+}
+
+export function wholeClaim(run: Run, findings: Partial<Claim>): Claim {
+  const lines = run.tasks.map(
+    ({ id, title, dropped }) => `- ${id} ${headline(title)}${dropped ? " (dropped by the owner)" : ""}`,
+  );
+  const summary = [headline(run.goal), "", ...lines].join("\n");
+  return newClaim({ seat: MUSTER, task: "", scope: "run", commit: headCommit(run), summary, ...findings });
+}
+
+function outputTask(run: Run): Task {
+  return newTask({
+    id: freeId("O", run.tasks),
+    origin: "output",
+    type: "readonly",
+    title: "Give the run's output",
+    agent: writerOf(run.team),
+    dependsOn: run.tasks.map(({ id }) => id),
+    schema: run.team.output,
+  });
+}

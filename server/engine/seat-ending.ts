@@ -1,0 +1,80 @@
+// Ending a seat's program while its run goes on, and clearing away what a finished seat leaves.
+import { type Change, together } from "../core/change";
+import { byId, cancelled, inState } from "../core/items";
+import type { Run, Seat } from "../core/run";
+import { newSeat, type WorktreeOf } from "../core/seats";
+import { isPending } from "../core/standing";
+import { changesWork } from "../core/team";
+import { isAlive } from "../core/work";
+import { endTree } from "../system/process-tree";
+import { orNull } from "../workspace/git";
+import { deleteBranch } from "../workspace/repository";
+import { baselineOf, saveWork } from "../workspace/snapshot";
+import { openWorktree, removeWorktree } from "../workspace/worktrees";
+import { withdrawCalls } from "./calls";
+import { removeTemp } from "./confine";
+import { commit, type Engine, exclusively, jobOf, runOf, type SeatTarget, until } from "./engine";
+import { seatBranch } from "./seat-worktree";
+import { retired } from "./tasks";
+
+/** Setting a seat up, starting it and clearing it away never overlap. */
+export function withSeat<Result>(
+  engine: Engine,
+  { runId, seat }: SeatTarget,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  return exclusively(engine, `${runId}/seat/${seat}`, work);
+}
+
+/** Whoever watches its terminal records that it is gone. */
+export async function stopSeat(engine: Engine, target: SeatTarget, signal: AbortSignal): Promise<void> {
+  const run = runOf(engine, target.runId);
+  const { launches } = byId(run.seats, target.seat, "seat");
+  await endTree(jobOf(engine, run, target.seat));
+  const isGone = (seat: Seat): boolean => !isAlive(seat) || seat.launches > launches;
+  await until(engine, run.id, ({ seats }) => isGone(byId(seats, target.seat, "seat")), signal);
+}
+
+export function stopped(run: Run, seat: Seat): Change {
+  const after = { ...inState(seat, seat.retired ? "exited" : "new"), restarts: false };
+  const text = `The program of ${seat.id} was ended${seat.retired ? "" : ", and will start again"}`;
+  return { event: { type: "seat.stopped", text }, put: { seats: [after], calls: withdrawCalls(run, seat.id) } };
+}
+
+export function clearSeat(engine: Engine, target: SeatTarget): Promise<void> {
+  return withSeat(engine, target, async () => {
+    const run = runOf(engine, target.runId);
+    const seat = byId(run.seats, target.seat, "seat");
+    if (isAlive(seat)) return;
+    await removeSeatFiles(engine, run, seat);
+    await commit(engine, target, (latest) => cleared(latest, byId(latest.seats, seat.id, "seat")));
+  });
+}
+
+export function cleared(run: Run, seat: Seat): Change {
+  const checks = run.checks.filter((check) => check.seat === seat.id && isPending(check)).map(cancelled);
+  return {
+    event: { type: "seat.cleared", text: `The worktree of ${seat.id} was removed` },
+    put: { seats: [{ ...seat, cleared: true }], checks },
+  };
+}
+
+/** What the run's branch does not hold is first saved under a ref. */
+export async function removeSeatFiles(engine: Engine, run: Run, seat: Seat): Promise<void> {
+  const worktree = await openWorktree(run.repo, seat.worktree).catch(orNull);
+  if (worktree && seat.commit && (changesWork(seat.mode) || seat.switched)) {
+    const work = { message: `Unclaimed work of ${seat.id}\n`, author: seat.id, baseline: baselineOf(run, seat) };
+    await saveWork(worktree, `${run.id}/${seat.id}`, work);
+  }
+  await removeWorktree(run.repo, seat.worktree);
+  await removeTemp(engine, run, seat.id);
+  if (worktree) await deleteBranch(run.repo, seatBranch(run, seat.id));
+}
+
+export function renewed(run: Run, seat: Seat, worktreeOf: WorktreeOf): Change {
+  const fresh = newSeat(run, { agent: seat.agent, task: seat.task }, worktreeOf);
+  return {
+    event: { type: "seat.added", text: `${fresh.id} takes over from ${seat.id}` },
+    put: together(retired(run, [seat]), { seats: [fresh] }),
+  };
+}

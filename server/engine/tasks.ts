@@ -1,0 +1,179 @@
+// The changes that move a plan's tasks along. Each is a pure function of the run.
+import { boardChanged } from "../context/plan-signals";
+import { applyChange, type Change, together } from "../core/change";
+import { cancelled, dropped, freeId, newCheck, newClaim, newSignal, newTask, now, queueChecks } from "../core/items";
+import type { Check, Claim, Run, RunLists, Seat } from "../core/run";
+import { newSeat, type WorktreeOf } from "../core/seats";
+import { headCommit } from "../core/ship-gate";
+import { isPending, latestCheck } from "../core/standing";
+import type { Task } from "../core/task";
+import { hasWorker, lastMerged, RETURNED, standingClaim, taskOf, verdictOn, verifyName } from "../core/task-state";
+import { changesWork, MUSTER, oraclesOf, writerOf } from "../core/team";
+import { headline, short } from "../core/text";
+import { withdrawCalls } from "./calls";
+
+type Put = Partial<RunLists>;
+
+export function started(run: Run, task: Task, worktreeOf: WorktreeOf): Change {
+  const commit = headCommit(run);
+  if (!hasWorker(run, task)) {
+    const after = lastMerged(run)?.id ?? null;
+    const summary = `Muster puts ${short(commit)} up for ${task.id}: ${task.title}`;
+    return claimed(run, newClaim({ seat: MUSTER, task: task.id, scope: "task", commit, after, summary }), []);
+  }
+  const seat = newSeat(run, { agent: task.agent, task: task.id, from: task.carry ?? commit }, worktreeOf);
+  const mode = task.type !== "write" && changesWork(seat.mode) ? "explore" : seat.mode;
+  return {
+    event: { type: "task.started", text: `${task.id} starts, with ${seat.id}: ${headline(task.title)}` },
+    put: { seats: [{ ...seat, mode }], tasks: [{ ...task, seat: seat.id }] },
+  };
+}
+
+export function reviewerSeated(run: Run, task: Task, worktreeOf: WorktreeOf): Change {
+  const oracles = oraclesOf(run.team);
+  const seat = newSeat(
+    run,
+    { agent: oracles.includes(task.agent) ? task.agent : `${oracles[0]}`, task: task.id },
+    worktreeOf,
+  );
+  return { event: { type: "seat.added", text: `${seat.id} will review ${task.id}` }, put: { seats: [seat] } };
+}
+
+/** `needed` names the project's checks whose paths it touches. It supersedes what is under way for its task's older claims. */
+export function claimed(run: Run, claim: Claim, needed: string[]): Change {
+  const task = taskOf(run, claim.task);
+  const older = new Set(run.claims.flatMap((each) => (each.task === claim.task ? [each.id] : [])));
+  const superseded = run.checks.filter((check) => older.has(check.claim ?? "") && !check.seat && isPending(check));
+  const stale = run.deliveries.filter((d) => d.seat === claim.seat && d.state === "queued" && older.has(d.about ?? ""));
+  const reminders = run.deliveries.filter(
+    (d) => d.seat === claim.seat && d.state === "queued" && d.kind === "reminder",
+  );
+  const what = claim.scope === "run" ? "" : ` for ${claim.task}`;
+  const event =
+    claim.scope === "merge"
+      ? {
+          type: "task.merging",
+          text: `${claim.task} is checked on top of the tasks before it, as ${short(claim.commit)}`,
+        }
+      : { type: "claim.made", text: `${claim.seat} claims ${short(claim.commit)}${what}: ${headline(claim.summary)}` };
+  return {
+    event,
+    put: {
+      claims: [claim],
+      tasks: task ? [{ ...task, blocked: null, joined: null }] : [],
+      checks: [...superseded.map(cancelled), ...checksFor(run, claim, needed)],
+      deliveries: [...stale, ...reminders].map(dropped),
+    },
+  };
+}
+
+function checksFor(run: Run, claim: Claim, needed: string[]): Check[] {
+  const task = claim.scope === "run" ? undefined : taskOf(run, claim.task);
+  const verify = ({ id, verify: command }: Task): Check =>
+    newCheck({ kind: "verify", name: verifyName(id), command, commit: claim.commit, claim: claim.id });
+  const own = task?.verify ? [verify(task)] : [];
+  if (task && task.type !== "write") return own;
+  // A check that covers only some paths is run on the base when it is first needed.
+  const unknown = run.project.checks.filter(
+    ({ name }) => needed.includes(name) && !latestCheck(run, null, name) && !run.checksFrom,
+  );
+  const project = queueChecks(run.project.checks, claim.commit, claim.id).map(
+    (check): Check =>
+      needed.includes(check.name)
+        ? check
+        : { ...check, status: "not-needed", note: "was not needed: its paths are untouched", endedAt: now() },
+  );
+  const held = task ? run.claims.slice(0, run.claims.findIndex(({ id }) => id === claim.after) + 1) : [];
+  const earlier = run.tasks
+    .filter(
+      ({ id, verify }) => verify && verify !== task?.verify && held.some((each) => each.merged && each.task === id),
+    )
+    .filter((each, index, all) => all.findIndex(({ verify }) => verify === each.verify) === index);
+  return [...queueChecks(unknown, run.base, null), ...own, ...project, ...earlier.map(verify)];
+}
+
+/** For a task that is proved and, if it writes, whose claim holds all that is merged. */
+export function completed(run: Run, task: Task): Change {
+  const claim = standingClaim(run, task);
+  const text = (claim && (hasWorker(run, task) ? claim.summary : verdictOn(run, claim)?.summary)) ?? "";
+  const claims = claim && task.type === "write" ? [{ ...claim, merged: true }] : [];
+  const line = `${task.id} is complete${claims[0] ? `, and merged as ${short(claims[0].commit)}` : ""}`;
+  return settled(
+    run,
+    { ...task, done: { text, output: claim?.output, at: now() } },
+    { type: "task.completed", text: line },
+    { claims },
+  );
+}
+
+export function settled(run: Run, task: Task, event: Change["event"], more: Put = {}): Change {
+  return withChiefTold(run, { event, put: together(released(run, task), more, { tasks: [task] }) }, task.done?.text);
+}
+
+/** Ends all that is under way for a task. */
+export function released(run: Run, task: Task): Put {
+  const claims = new Set(run.claims.flatMap((claim) => (claim.task === task.id ? [claim.id] : [])));
+  const checks = run.checks.filter((check) => claims.has(check.claim ?? "") && !check.seat && isPending(check));
+  return together(
+    retired(
+      run,
+      run.seats.filter((seat) => seat.task === task.id),
+    ),
+    { checks: checks.map(cancelled) },
+  );
+}
+
+/** Their open jobs end with them. */
+export function retired(run: Run, seats: Seat[]): Put {
+  const leaving = seats.filter((seat) => !seat.retired);
+  const isLeaving = (id: string): boolean => leaving.some((seat) => seat.id === id);
+  const jobs = run.jobs.filter(({ by, result }) => isLeaving(by) && !result);
+  const own = {
+    seats: leaving.map((seat) => ({ ...seat, retired: true })),
+    calls: leaving.flatMap(({ id }) => withdrawCalls(run, id)),
+    deliveries: run.deliveries.filter(({ seat, state }) => isLeaving(seat) && state === "queued").map(dropped),
+    jobs: jobs.map((job) => ({ ...job, result: { ok: false, text: `${job.by} no longer needs it.`, at: now() } })),
+  };
+  const helpers = run.seats.filter((seat) => jobs.some(({ id }) => id === seat.job));
+  return helpers.length > 0 ? together(own, retired(run, helpers)) : own;
+}
+
+export function withChiefTold(run: Run, change: Change, result?: string): Change {
+  const { chief } = run.team;
+  if (!chief) return change;
+  const text = boardChanged(applyChange(run, change), `${change.event.text}.`, result);
+  const deliveries = [{ ...newSignal(chief, change.event.text, text), interrupts: false }];
+  return { ...change, put: together(change.put ?? {}, { deliveries }) };
+}
+
+/** What is wrong with a claim: as a signal for its author, and in plain words for a task that repairs it. */
+export type Fault = { by: keyof typeof RETURNED; signal: string; text: string };
+
+/** A claim goes back to its author. Where it has none who could put it right, a new task is made to do so. */
+export function returned(run: Run, claim: Claim, fault: Fault, joined: Task["joined"] = null): Change {
+  const task = taskOf(run, claim.task);
+  const title = `Claim ${short(claim.commit)}${claim.scope === "run" ? "" : ` of ${claim.task}`} sent back: ${RETURNED[fault.by]}`;
+  const event = { type: "claim.returned", text: title };
+  const claims = [{ ...claim, returnedBy: fault.by }];
+  const onlyLooks = task?.type === "verify" || task?.type === "review";
+  if (task?.seat && !(onlyLooks && fault.by === "checks")) {
+    const delivery = {
+      ...newSignal(task.seat, title, fault.signal),
+      about: claim.id,
+      interrupts: fault.by === "owner",
+    };
+    return { event, put: { claims, tasks: [{ ...task, joined }], deliveries: [delivery] } };
+  }
+  const repair = newTask({
+    id: freeId("R", run.tasks),
+    origin: "repair",
+    title: task
+      ? `Put right what ${task.id} found: ${task.title}`
+      : "Put right what keeps the whole from being accepted",
+    agent: writerOf(run.team),
+    verify: task?.verify,
+    context: fault.text,
+  });
+  const again = task ? [{ ...task, seat: null, dependsOn: [...task.dependsOn, repair.id] }] : [];
+  return { event, put: together(task ? released(run, task) : {}, { claims, tasks: [...again, repair] }) };
+}

@@ -1,0 +1,73 @@
+// Merging one task's work with that of others.
+import { rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { MUSTER } from "../core/team";
+import { fields, git, orNull, type Worktree } from "./git";
+import { identityOf } from "./snapshot";
+import { addWorktree, removeWorktree } from "./worktrees";
+
+const MERGE = [
+  "merge",
+  "--quiet",
+  "--ff",
+  "--no-edit",
+  "--no-verify-signatures",
+  "--no-autostash",
+  "--no-rerere-autoupdate",
+];
+
+/** Gives the files that conflict. They are left with git's markers, and the merge is left open. */
+export async function mergeInto(worktree: Worktree, commit: string, message: string): Promise<string[]> {
+  try {
+    await git(worktree, [...MERGE, "-m", message, commit], { env: identityOf(MUSTER) });
+    return [];
+  } catch (error) {
+    const entries = fields(await git(worktree, ["ls-files", "-z", "--unmerged"]));
+    if (entries.length === 0) throw error;
+    return [...new Set(entries.map((entry) => entry.slice(entry.indexOf("\t") + 1)))];
+  }
+}
+
+/** The merge of `theirs` into `ours`, made at `scratch`; null if they conflict. */
+export async function mergeAside(
+  repo: string,
+  scratch: string,
+  ours: string,
+  theirs: string,
+  message: string,
+): Promise<string | null> {
+  const worktree = await addWorktree(repo, scratch, ours);
+  try {
+    return (await mergeInto(worktree, theirs, message)).length > 0 ? null : await git(worktree, ["rev-parse", "HEAD"]);
+  } finally {
+    await removeWorktree(repo, scratch);
+  }
+}
+
+/** Those of `files` that still hold the markers of a conflict in this commit. */
+export async function unresolved(repo: string, commit: string, files: string[]): Promise<string[]> {
+  if (files.length === 0) return [];
+  const args = ["grep", "-lzE", "^(<{7}|>{7}) ", commit, "--", ...files.map((file) => `:(literal)${file}`)];
+  return fields((await git(repo, args).catch(orNull)) ?? "").map((name) => name.slice(commit.length + 1));
+}
+
+/** A commit of `base` in which these files are as `head` has them. */
+export async function graft(repo: string, base: string, head: string, files: string[]): Promise<string> {
+  const env = { GIT_INDEX_FILE: join(tmpdir(), `muster-index-${crypto.randomUUID()}`), ...identityOf(MUSTER) };
+  const wanted = new Set(files);
+  try {
+    const entries = fields(await git(repo, ["ls-tree", "-r", "-z", head]));
+    const input = entries
+      .flatMap((entry) => (wanted.has(entry.slice(entry.indexOf("\t") + 1)) ? `${entry}\0` : []))
+      .join("");
+    await git(repo, ["read-tree", base], { env });
+    await git(repo, ["update-index", "-z", "--index-info"], { env, input });
+    return await git(repo, ["commit-tree", await git(repo, ["write-tree"], { env }), "-p", base], {
+      env,
+      input: "The base, with new tests\n",
+    });
+  } finally {
+    await rm(env.GIT_INDEX_FILE, { force: true });
+  }
+}
