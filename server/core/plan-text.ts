@@ -51,7 +51,7 @@ type Line = { number: number; text: string; code: string | null };
 export function readTaskList(markdown: string, source: string): WrittenTask[] {
   const tasks: WrittenTask[] = [];
   let [task, field]: [WrittenTask | undefined, Field | undefined] = [undefined, undefined];
-  let indent = Infinity;
+  let [indent, hasBoxes] = [Infinity, false];
   for (const { number: line, text, code } of taskSection(linesOf(markdown, source))) {
     if (code !== null) {
       (field?.code ?? task?.prose)?.push(code);
@@ -63,7 +63,7 @@ export function readTaskList(markdown: string, source: string): WrittenTask[] {
     const [, spaces = "", box, item] = ITEM.exec(text) ?? [];
     const [, id, title = ""] = ID.exec(item?.trim() ?? "") ?? [];
     const isOuter = spaces.length <= indent;
-    if (id && /^t\d/i.test(id) ? box || (isOuter && title) : id && box && isOuter) {
+    if (id && /^t\d/i.test(id) ? box || (isOuter && title && !hasBoxes) : id && box && isOuter) {
       task = {
         id: `${id}`.toUpperCase(),
         title: title.replace(/\*\*$/, "").trim(),
@@ -71,7 +71,7 @@ export function readTaskList(markdown: string, source: string): WrittenTask[] {
         fields: new Map(),
         prose: [],
       };
-      [field, indent] = [undefined, spaces.length];
+      [field, indent, hasBoxes] = [undefined, spaces.length, Boolean(box)];
       if (tasks.push(task) > LIMITS.tasks)
         throw planProblem(source, line, `a plan has at most ${LIMITS.tasks} tasks.`, "Divide it among several runs.");
       continue;

@@ -14,12 +14,12 @@ export function answered(run: Run, text: string, output?: unknown): Change | nul
 }
 
 /** An agent that ends its turn without a claim has answered by its last message to the owner or, failing that, by what it `said`. */
-export function answeredInPassing(run: Run, said: string | undefined): Change | null {
+export function answeredInPassing(run: Run, said: string): Change | null {
   const [task, [seat]] = [run.tasks.at(-1), run.seats];
   if (!run.question || run.endedAt || !task || !seat || task.done || task.schema || awaitsHelp(run, seat)) return null;
   const last = run.messages.findLast(({ to, at }) => to === OWNER && at >= (task.at ?? ""));
   const sent =
     last && !last.ask && !last.blocker && [last.context, ...last.evidence.map((entry) => `- ${entry}`)].join("\n");
-  const text = (sent || said)?.trim();
+  const text = (sent || said).trim();
   return text ? answered(run, text) : null;
 }

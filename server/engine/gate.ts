@@ -47,11 +47,16 @@ export async function gateCall(
   if (run.unattended && !mayGoOn(run)) return { allow: false, signal: limitReached() };
   await until(engine, runId, mayGoOn, signal);
   const terms = { tool: request.tool, rules: run.project.policy, grants: await grantsInForce(engine, run.repo, runId) };
-  const judgement = heldIfLooping(judge(action, placeOf(engine, run, seat), terms), seat);
+  const judged = judge(action, placeOf(engine, run, seat), terms);
+  const digest = createHash("sha256")
+    .update(JSON.stringify([request.tool, request.input]))
+    .digest("hex");
+  // A team tool's arguments are no part of its action, yet a corrected call is not the one that failed.
+  const judgement = heldIfLooping(action.kind === "team" ? { ...judged, fingerprint: digest } : judged, seat);
   await commit(engine, { runId, command: `${runId}/call/${id}` }, (latest) => {
     assertRunning(latest);
     const call = newCall(latest, { id, seat: seat.id, tool: request.tool, action, judgement });
-    const watched = watchLoop(latest, call, request);
+    const watched = watchLoop(latest, call, digest.slice(0, 8));
     const change = settle(applyChange(latest, { put: watched }), call);
     return { ...change, put: together(watched, change.put ?? {}) };
   });
@@ -72,14 +77,10 @@ function actionOf(run: Run, seat: Seat, { tool, input }: GateRequest): Action {
   return isForeign ? { kind: "other", tool, input } : RUNTIMES[seat.runtime].action(tool, input);
 }
 
-function watchLoop(run: Run, call: Call, request: GateRequest): Partial<RunLists> {
+function watchLoop(run: Run, call: Call, digest: string): Partial<RunLists> {
   // A program's own waiting, as for a long command, is no loop.
   if (call.action.kind === "team" && !isTeamTool(call.action.tool)) return {};
   const seat = byId(run.seats, call.seat, "seat");
-  const digest = createHash("sha256")
-    .update(JSON.stringify([request.tool, request.input]))
-    .digest("hex")
-    .slice(0, 8);
   const recent = [...seat.recent, digest].slice(-RECENT_CALLS);
   const count = loopsIn(recent);
   const at = seat.circling && seat.circling.count >= LOOP.owner ? seat.circling.at : now();

@@ -20,7 +20,7 @@ import { commit, type Engine, runOf, type SeatTarget, until } from "./engine";
 export async function takeReport(engine: Engine, target: SeatTarget, report: SeatReport): Promise<void> {
   if (report.type === "result") return recordResult(engine, target, report.call, report.ok);
   if (report.type === "idle") {
-    const said = report.said === OUT_OF_STEPS ? undefined : report.said?.slice(0, LIMITS.text);
+    const said = report.said === OUT_OF_STEPS ? "" : (report.said ?? "").slice(0, LIMITS.text);
     await commit(engine, { runId: target.runId }, (run) =>
       run.question ? answeredInPassing(run, maskKnown(said, secretsOf(run))) : null,
     );
