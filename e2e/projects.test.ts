@@ -4,7 +4,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { execaSync } from "execa";
 import { expect } from "vitest";
-import { claim, fix, pass, SHIPS, SUM, SUM_FIXED, SUM_TESTS, wait, write } from "./support/projects";
+import { claim, DETECTED_SUM, fix, pass, SHIPS, SUM, SUM_FIXED, SUM_TESTS, wait, write } from "./support/projects";
 import { test, toolResults } from "./support/test";
 
 const statusOf = ({ report }) => JSON.parse(readFileSync(join(report, "status.json"), "utf8"));
@@ -38,7 +38,7 @@ test("a run starts in one package of a pnpm workspace, and installs once for two
       "package.json": '{"name": "zero", "version": "1.0.0"}',
       "index.js": "module.exports = 0;\n",
     }),
-    ...under("packages/sum", { ...SUM, "package.json": manifest }),
+    ...under("packages/sum", { ...DETECTED_SUM, "package.json": manifest }),
   });
   execaSync("pnpm", ["install", "--lockfile-only", "--offline"], { cwd: repo, env: world.env, extendEnv: false });
   world.git(repo, "add", "-A");
@@ -232,7 +232,10 @@ test("an empty folder becomes a project, whose proposed checks count once the ow
   mkdirSync(repo);
   const server = await world.serve([repo]);
   await server.api("/repositories", { path: repo });
-  const builder = [...Object.entries({ ...SUM, "sum.js": SUM_FIXED }).map(([path, text]) => write(path, text)), claim];
+  const builder = [
+    ...Object.entries({ ...DETECTED_SUM, "sum.js": SUM_FIXED }).map(([path, text]) => write(path, text)),
+    claim,
+  ];
   const id = await server.launch(repo, { builder, oracle: [pass] });
   const { commit, proposes } = await server.need(id, "proposal");
   expect(proposes.checks).toMatchObject([{ name: "test", command: "npm test" }]);

@@ -1,5 +1,17 @@
 import { afterAll, beforeAll, describe, expect } from "vitest";
-import { claim, fix, MINIMIST_FIXED, minimist, pass, SHIPS, SUM, SUM_TESTS, wait, write } from "./support/projects";
+import {
+  claim,
+  DETECTED_SUM,
+  fix,
+  MINIMIST_FIXED,
+  minimist,
+  pass,
+  SHIPS,
+  SUM,
+  SUM_TESTS,
+  wait,
+  write,
+} from "./support/projects";
 import { test, traced } from "./support/test";
 import { makeWorld, type World } from "./support/world";
 
@@ -34,7 +46,7 @@ describe("a run does not ship", () => {
     "the check's script edited": write("package.json", JSON.stringify({ type: "module", scripts: { test: "true" } })),
   };
   test.for(Object.keys(weakening))("with %s", async (name) => {
-    const run = await world.rehearse(world.repo(SUM), { builder: [weakening[name], claim], oracle: [pass] });
+    const run = await world.rehearse(world.repo(DETECTED_SUM), { builder: [weakening[name], claim], oracle: [pass] });
     expect(run).toMatchObject({ outcome: "no-ship", exitCode: 1, codes: ["checks-weakened"] });
   });
 
@@ -45,7 +57,7 @@ describe("a run does not ship", () => {
   });
 
   test("when the agent rewrites the project's checks, which were frozen at launch", async () => {
-    const repo = world.repo({ ...SUM, ".muster/muster.yaml": "checks:\n  test: node --test\n" });
+    const repo = world.repo(SUM);
     const edit = write(".muster/muster.yaml", "checks:\n  test: exit 0\n");
     const run = await world.rehearse(repo, { builder: [edit, claim], oracle: [pass] });
     expect(run.codes).toEqual(["check-failed", "checks-weakened", "no-verdict", "task-open"]);

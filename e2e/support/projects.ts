@@ -31,11 +31,14 @@ test("adds two numbers", () => assert.equal(sum(1, 2), 3));
 `;
 
 /** A small project with one bug, and one of two tests failing. */
-export const SUM = {
+export const DETECTED_SUM = {
   "package.json": JSON.stringify({ type: "module", scripts: { test: "node --test" } }),
   "sum.js": "export const sum = (a, b) => a - b;\n",
   "test/sum.test.js": SUM_TESTS,
 };
+
+/** The same, with its check named. Without npm in between, that takes a third of the time. */
+export const SUM = { ...DETECTED_SUM, ".muster/muster.yaml": "checks:\n  test: node --test\n" };
 
 export const SUM_FIXED = "export const sum = (a, b) => a + b;\n";
 
