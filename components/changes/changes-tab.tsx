@@ -17,7 +17,7 @@ import { FileDiff, LineCounts } from "./file-diff";
 export function ChangesTab({ run, worktree }: { run: Run; worktree: string | undefined }) {
   const authors = run.archived
     ? []
-    : run.seats.filter(({ mode, commit }) => changesWork(mode) && commit).map(({ id }) => id);
+    : run.seats.filter(({ mode, commit, retired }) => changesWork(mode) && commit && !retired).map(({ id }) => id);
   // Before the first claim the head commit is the base, so only a worktree has anything to show.
   const claimed = headClaim(run) !== undefined;
   const seat = authors.find((id) => id === worktree) ?? (claimed ? null : (authors[0] ?? null));

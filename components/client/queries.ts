@@ -48,6 +48,14 @@ export function useDiff(id: string, commit: string, seat: string | null) {
   });
 }
 
+/** `claim` is the task's latest, with which its diff changes. */
+export function useTaskDiff(id: string, task: string, claim: string | undefined) {
+  return useQuery({
+    queryKey: ["diff", id, { task, claim }],
+    queryFn: ({ signal }) => get<Diff>(address(runPath(id, "diff"), { task }), signal),
+  });
+}
+
 export function useLaunchPreview(repo: string) {
   return useQuery({
     queryKey: ["launch", repo],

@@ -1,9 +1,9 @@
 // The address of every view.
-export const TABS = ["terminal", "messages", "changes", "calls", "output"] as const;
+export const TABS = ["tasks", "terminal", "messages", "changes", "calls", "output"] as const;
 export type Tab = (typeof TABS)[number];
 
-/** `seat` picks the terminal, `check` the output, and `worktree` the seat whose uncommitted changes are shown. */
-export type View = { tab?: Tab; seat?: string; check?: string; worktree?: string };
+/** `task` picks a task, `seat` the terminal, `check` the output, and `worktree` the seat whose uncommitted changes are shown. */
+export type View = { tab?: Tab; seat?: string; check?: string; worktree?: string; task?: string };
 
 export function runUrl(id: string, view: View = {}): string {
   return address("/run/", { id, ...view });

@@ -12,6 +12,7 @@ import { Failure } from "../ui/notice";
 import { Elapsed } from "../ui/time";
 import { Badge, type Tone, ToneIcon } from "../ui/tone";
 import { OutputGlimpse } from "./check-output";
+import { readingOf } from "./check-reading";
 import { Failures } from "./failures";
 
 const CHECK_TONES: Record<Check["status"], Tone> = {
@@ -27,12 +28,14 @@ const CHECK_TONES: Record<Check["status"], Tone> = {
 export function CheckIcon({ run, check, className }: { run: Run; check: Check; className?: string }) {
   if (check.status === "not-needed")
     return <CircleMinus aria-hidden className={clsx("size-3.5 shrink-0 text-muted", className)} />;
-  const tone = isFlaky(run, check) ? "warn" : isExcused(run, check) ? "good" : CHECK_TONES[check.status];
+  const usual = isFlaky(run, check) ? "warn" : isExcused(run, check) ? "good" : CHECK_TONES[check.status];
+  const { tone = usual } = readingOf(run, check);
   return <ToneIcon tone={tone} className={className} />;
 }
 
 export function checkTitle({ kind, name, seat }: Check): string {
-  if (kind === "check") return name;
+  if (kind === "check" || kind === "verify") return name;
+  if (kind === "new-tests") return "New tests";
   return seat ? `Set-up for ${seat}` : "Set-up";
 }
 
@@ -41,7 +44,7 @@ export function CheckRow({ run, check, shown }: { run: Run; check: Check; shown:
   const rerun = useCommand(run.id, "checks", check.id, "rerun");
   const stillCounts = check.kind === "check" && (check.claim === null || check.claim === headClaim(run)?.id);
   const canRerun = stillCounts && !isPending(check) && !run.archived && !run.landed;
-  const notes = remarks(run, check);
+  const { words, remark: notes = remarks(run, check) } = readingOf(run, check);
   return (
     <li className={clsx("px-2.5 py-1.5", check.id === shown && "bg-sunken/70")}>
       <div className="flex gap-2">
@@ -51,7 +54,7 @@ export function CheckRow({ run, check, shown }: { run: Run; check: Check; shown:
           title="Open the output"
           className="wrap-anywhere min-w-0 flex-1 hover:underline"
         >
-          <span className="font-medium">{checkTitle(check)}</span> {describeCheck(check, run)}
+          <span className="font-medium">{checkTitle(check)}</span> {words}
         </AppLink>
         {isFlaky(run, check) && <Badge tone="warn">Flaky</Badge>}
         {check.claim !== null && isExcused(run, check) && <Badge tone="good">Met</Badge>}
@@ -75,7 +78,7 @@ export function CheckRow({ run, check, shown }: { run: Run; check: Check; shown:
         )}
       </div>
       {notes && <p className="pl-5.5 text-muted text-xs">{notes}</p>}
-      <Failures run={run} check={check} />
+      {check.kind !== "new-tests" && <Failures run={run} check={check} />}
       {check.status === "running" && <OutputGlimpse runId={run.id} check={check} />}
       <Failure error={rerun.error} />
     </li>

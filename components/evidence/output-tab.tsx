@@ -2,12 +2,12 @@
 import { ScrollText } from "lucide-react";
 import { useEffect, useRef } from "react";
 import type { Check, Run } from "@/server/core/run";
-import { describeCheck } from "@/server/core/ship-gate";
 import { runUrl } from "../client/urls";
 import { Empty } from "../ui/empty";
 import { Segments } from "../ui/segments";
 import { Commit, Exact } from "../ui/text";
 import { CheckOutput } from "./check-output";
+import { readingOf } from "./check-reading";
 import { CheckIcon, checkTitle } from "./check-row";
 
 export function OutputTab({ run, checkId }: { run: Run; checkId: string | undefined }) {
@@ -36,7 +36,7 @@ export function OutputTab({ run, checkId }: { run: Run; checkId: string | undefi
       <div className="shrink-0 border-b px-4 py-2">
         <p className="flex flex-wrap items-center gap-x-1.5">
           <CheckIcon run={run} check={check} />
-          <span className="font-medium">{checkTitle(check)}</span> {describeCheck(check, run)}
+          <span className="font-medium">{checkTitle(check)}</span> {readingOf(run, check).words}
           <span className="ml-auto text-muted text-xs">
             on <Commit id={check.commit} />
           </span>

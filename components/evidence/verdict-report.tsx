@@ -4,11 +4,14 @@ import { rejects } from "@/server/core/standing";
 import { Bullets, Prose } from "../ui/text";
 import { Badge } from "../ui/tone";
 
-export function VerdictBadge({ verdict }: { verdict: Verdict }) {
+/** A challenge of a plan has these parts too. */
+type Judgement = Pick<Verdict, "seat" | "summary" | "blocking" | "notes"> & { result: string };
+
+export function VerdictBadge({ verdict }: { verdict: Judgement }) {
   return <Badge tone={rejects(verdict) ? "bad" : verdict.result === "WARN" ? "warn" : "good"}>{verdict.result}</Badge>;
 }
 
-export function VerdictReport({ verdict }: { verdict: Verdict }) {
+export function VerdictReport({ verdict }: { verdict: Judgement }) {
   return (
     <section aria-label={`Verdict of ${verdict.seat}`} className="flex flex-col gap-1.5 rounded-md border p-2.5">
       <div>

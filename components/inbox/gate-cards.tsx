@@ -9,6 +9,7 @@ import { OverrideButton } from "../decisions/override";
 import { Reasons } from "../decisions/reasons";
 import { SendBack } from "../decisions/send-back";
 import { StopButton } from "../decisions/stop";
+import { Answer, UNCHECKED } from "../run/answer";
 import { Button, ButtonLink } from "../ui/button";
 import { Failure } from "../ui/notice";
 import { Bullets, Commit } from "../ui/text";
@@ -50,19 +51,30 @@ export function UnprovenCard({ need }: CardProps<"rounds" | "unproven">) {
   );
 }
 
-export function FinishedCard({ need: { runId, at, commit, outcome, reasons } }: CardProps<"finished">) {
+export function FinishedCard({ need: { runId, at, commit, outcome, reasons, answer } }: CardProps<"finished">) {
+  if (outcome === "answered") {
+    return (
+      <Card icon={CircleCheck} tone="good" title="Answered" at={at}>
+        <Answer text={answer ?? ""} />
+        <p className="text-muted text-xs">{UNCHECKED}</p>
+        <Actions>
+          <ButtonLink href={runUrl(runId)}>Follow up</ButtonLink>
+          <ArchiveButton runId={runId} />
+        </Actions>
+      </Card>
+    );
+  }
   const ships = outcome === "ship";
-  const good = ships || outcome === "answered";
-  const title = ships ? "Ready to land" : good ? "Answered" : "Ended without shipping";
+  const title = ships ? "Ready to land" : "Ended without shipping";
   return (
-    <Card icon={good ? CircleCheck : CircleX} tone={good ? "good" : "bad"} title={title} at={at}>
+    <Card icon={ships ? CircleCheck : CircleX} tone={ships ? "good" : "bad"} title={title} at={at}>
       {ships && (
         <p className="text-muted">
           <Commit id={commit} />{" "}
           {reasons.length > 0 ? "ships by your override, although:" : "met its checks and passed its review."}
         </p>
       )}
-      {outcome !== "answered" && reasons.length > 0 && <Reasons reasons={reasons} />}
+      {reasons.length > 0 && <Reasons reasons={reasons} />}
       <Actions>
         {ships && <LandButton runId={runId} />}
         <ChangesLink runId={runId} />

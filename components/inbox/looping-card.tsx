@@ -1,4 +1,4 @@
-// An agent that keeps making a call that fails. A word from the owner settles it.
+// An agent that keeps making the same call. A word from the owner settles it.
 import { Repeat } from "lucide-react";
 import { runUrl } from "../client/urls";
 import { ReplyForm } from "../messages/reply-form";
@@ -6,14 +6,16 @@ import { AppLink } from "../ui/app-link";
 import { CodeBlock, Exact } from "../ui/text";
 import { Card, type CardProps } from "./card";
 
-export function LoopingCard({ need: { runId, at, seat, label, count } }: CardProps<"looping">) {
+export function LoopingCard({ need: { runId, at, seat, label, count, failing } }: CardProps<"looping">) {
   return (
     <Card icon={Repeat} tone="warn" title={`${seat} keeps repeating a call`} at={at}>
       <CodeBlock>
         <Exact text={label} />
       </CodeBlock>
       <p className="text-muted">
-        It has failed or been denied {count} times in a row.{" "}
+        {failing
+          ? `It has failed or been denied ${count} times in a row.`
+          : `It has come round ${count} times, with nothing new in between.`}{" "}
         <AppLink href={runUrl(runId, { tab: "terminal", seat })} className="link">
           Open the terminal
         </AppLink>{" "}

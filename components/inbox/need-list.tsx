@@ -6,11 +6,16 @@ import type { Need } from "@/server/core/needs";
 import type { Row } from "../ui/use-steady";
 import { ApprovalCard } from "./approval-card";
 import { FinishedCard, UnprovenCard, WeakenedCard } from "./gate-cards";
+import { GoalCard } from "./goal-card";
+import { InterviewCard } from "./interview-card";
 import { LimitCard } from "./limit-card";
 import { LoopingCard } from "./looping-card";
 import { MessageCard } from "./message-card";
+import { PlanCard } from "./plan-card";
 import { ProposalCard, SetupCard } from "./project-cards";
 import { DialogCard, StalledCard, TroubleCard } from "./seat-cards";
+import { TaskCard } from "./task-card";
+import { UnansweredCard } from "./unanswered-card";
 
 /** `source` names a need's run, where the list spans several. */
 export function NeedList({ rows, source }: { rows: Row<Need>[]; source?: (need: Need) => ReactNode }) {
@@ -43,6 +48,16 @@ function NeedCard({ need }: { need: Need }) {
       return need.trouble.kind === "dialog" ? <DialogCard need={need} /> : <TroubleCard need={need} />;
     case "looping":
       return <LoopingCard need={need} />;
+    case "unanswered":
+      return <UnansweredCard need={need} />;
+    case "interview":
+      return <InterviewCard need={need} />;
+    case "goal":
+      return <GoalCard need={need} />;
+    case "plan":
+      return <PlanCard need={need} />;
+    case "task":
+      return <TaskCard need={need} />;
     case "limit":
       return <LimitCard need={need} />;
     case "setup":

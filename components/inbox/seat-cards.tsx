@@ -2,6 +2,7 @@
 import { CirclePause, SquareTerminal, TriangleAlert } from "lucide-react";
 import type { Trouble } from "@/server/core/run";
 import { plain } from "@/server/core/text";
+import type { Debt } from "@/server/core/work";
 import { useCommand, useRun } from "../client/queries";
 import { launchUrl, runUrl } from "../client/urls";
 import { Button, ButtonLink } from "../ui/button";
@@ -72,14 +73,22 @@ function SetupLinks({ runId, seat }: { runId: string; seat: string }) {
   );
 }
 
+const DEBTS: Record<Debt, string> = {
+  claim: "making its claim",
+  verdict: "giving its verdict",
+  goal: "asking its questions or proposing the goal",
+  plan: "handing in the plan",
+  handover: "handing out the tasks",
+};
+
 export function StalledCard({ need: { runId, at, seat, owes, interrupted } }: CardProps<"stalled">) {
   const retry = useCommand(runId, "seats", seat, "retry");
   return (
     <Card icon={CirclePause} tone="warn" title={`${seat} ${interrupted ? "was interrupted" : "has stalled"}`} at={at}>
       <p className="text-muted">
         {interrupted
-          ? `It was interrupted in its terminal before making its ${owes}. Type there, or have Muster prompt it.`
-          : `It went idle without making its ${owes}, despite reminders. Its terminal may show why.`}
+          ? `It was interrupted in its terminal before ${DEBTS[owes]}. Type there, or have Muster prompt it.`
+          : `It went idle without ${DEBTS[owes]}, despite reminders. Its terminal may show why.`}
       </p>
       <Actions>
         <Button look="primary" disabled={retry.isPending} onClick={() => retry.mutate({})}>

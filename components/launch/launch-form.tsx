@@ -21,6 +21,7 @@ import { RuntimeStatus } from "./runtime-status";
 import { SandboxStatus } from "./sandbox-status";
 import { TeamField } from "./team-field";
 import { useTeamChoices } from "./use-team-choices";
+import { NO_WORK, QuestionBox, readWork, WorkFields } from "./work-fields";
 
 /** The pause in typing after which a path is looked at. */
 const PREVIEW_DELAY_MS = 300;
@@ -33,6 +34,7 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string 
   const [teamName, setTeamName] = useState("pair");
   const [rehearsal, setRehearsal] = useState("");
   const [preApproval, setPreApproval] = useState(NO_PRE_APPROVAL);
+  const [workDraft, setWorkDraft] = useState(NO_WORK);
   const [edits, setEdits] = useState<{ place: string; draft: Draft } | null>(null);
 
   const path = useSettled(repo.trim());
@@ -57,6 +59,8 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string 
     (program) => wanted.includes(program.runtime) && !isUsable(program, programs.rehearsing),
   );
   const { authorize, faults } = readPreApproval(preApproval);
+  const work = readWork(workDraft, goal, team);
+  const workProps = { work, draft: workDraft, onChange: setWorkDraft };
 
   const missing = [
     !preview && "Name a git repository to launch.",
@@ -67,6 +71,7 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string 
       !programs.all.some(({ ready }) => ready) &&
       "Add a model, or name a rehearsal script, to launch.",
     unusable && `Set up ${unusable.title}, or choose another runtime, to launch.`,
+    work.fault && "Correct the input to launch.",
     faults.length > 0 && "Correct the pre-approval to launch.",
   ].find(Boolean);
 
@@ -78,6 +83,7 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string 
       team: team?.name,
       rehearsal: script || undefined,
       authorize,
+      ...work.given,
       ...choices?.input,
       ...fromDraft(draft),
     });
@@ -99,13 +105,20 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string 
             />
           )}
         </Field>
+        {team && <QuestionBox {...workProps} />}
         <TeamField teams={preview?.teams ?? []} team={team} onChange={setTeamName} />
+        {team && <WorkFields team={team} {...workProps} />}
         {choices && <AgentFields {...choices.agentFields} />}
         {choices && <ComputeFields {...choices.computeFields} />}
-        {preview && draft && (
+        {preview && draft && !work.given.question && (
           <ProjectFields preview={preview} draft={draft} onChange={(draft) => setEdits({ place, draft })} />
         )}
-        <PreApproveFields draft={preApproval} faults={faults} onChange={setPreApproval} />
+        <PreApproveFields
+          className="-mx-5 border-t px-5 pt-4"
+          draft={preApproval}
+          faults={faults}
+          onChange={setPreApproval}
+        />
       </div>
       <div className={`${PART} max-lg:border-t lg:border-l`}>
         <RuntimeStatus

@@ -1,6 +1,7 @@
 // The window of pre-approval: what a run may do without asking, for a time from its launch.
 import { ChevronRight } from "lucide-react";
 import { AuthorizeInput } from "@/server/core/api";
+import type { Cover, Grant } from "@/server/core/grant";
 import { Field, Select, TextArea } from "../ui/field";
 import { formatTimeLeft } from "../ui/format";
 import { Notice } from "../ui/notice";
@@ -18,6 +19,19 @@ export type PreApproval = Record<List, string> & { minutes: number };
 
 export const NO_PRE_APPROVAL: PreApproval = { packages: "", paths: "", commands: "", minutes: 60 };
 
+/** A window that was given, as a draft to give again. */
+export function preApprovalOf(grant: Grant | null): PreApproval {
+  if (!grant?.expiresAt) return NO_PRE_APPROVAL;
+  const lines = (pick: (cover: Cover) => string | false) =>
+    [...new Set(grant.covers.map(pick))].filter(Boolean).join("\n");
+  return {
+    packages: lines((cover) => cover.kind === "package" && cover.name),
+    paths: lines((cover) => cover.kind === "path" && cover.folder),
+    commands: lines((cover) => cover.kind === "command" && cover.text),
+    minutes: Math.max(1, Math.round((Date.parse(grant.expiresAt) - Date.parse(grant.at)) / 60_000)),
+  };
+}
+
 /** `authorize` is missing when nothing is named, or when there are faults. */
 export function readPreApproval(draft: PreApproval): { authorize?: AuthorizeInput; faults: string[] } {
   const lines = (list: List) =>
@@ -34,12 +48,12 @@ export function readPreApproval(draft: PreApproval): { authorize?: AuthorizeInpu
   return { authorize: data, faults: [...new Set(faults)] };
 }
 
-type Props = { draft: PreApproval; faults: string[]; onChange: (draft: PreApproval) => void };
+type Props = { draft: PreApproval; faults: string[]; className: string; onChange: (draft: PreApproval) => void };
 
-export function PreApproveFields({ draft, faults, onChange }: Props) {
+export function PreApproveFields({ draft, faults, className, onChange }: Props) {
   const named = LISTS.filter(({ name }) => draft[name].trim()).map(({ name }) => name);
   return (
-    <details className="group -mx-5 border-t px-5 pt-4">
+    <details className={`group ${className}`}>
       <summary className="flex items-baseline gap-2">
         <ChevronRight aria-hidden className="size-3.5 shrink-0 translate-y-0.5 text-muted group-open:rotate-90" />
         <span className="shrink-0 font-medium">Pre-approve</span>
@@ -75,7 +89,7 @@ export function PreApproveFields({ draft, faults, onChange }: Props) {
             value={draft.minutes}
             onChange={({ target }) => onChange({ ...draft, minutes: Number(target.value) })}
           >
-            {MINUTES.map((minutes) => (
+            {[...new Set([...MINUTES, draft.minutes])].map((minutes) => (
               <option key={minutes} value={minutes}>
                 {formatTimeLeft(minutes * 60_000)}
               </option>

@@ -1,25 +1,43 @@
-// The choice of team.
+// The choice of team, each with what it is for.
+import clsx from "clsx";
+import { useId } from "react";
 import type { Team } from "@/server/core/team";
-import { Field, Select } from "../ui/field";
 
 type Props = { teams: Team[]; team: Team | undefined; onChange: (name: string) => void };
 
 export function TeamField({ teams, team, onChange }: Props) {
+  const group = useId();
   return (
-    <Field label="Team" hint={team?.description}>
-      {(control) => (
-        <Select
-          {...control}
-          className="w-40"
-          disabled={!team}
-          value={team?.name ?? ""}
-          onChange={(event) => onChange(event.target.value)}
-        >
-          {teams.map(({ name }) => (
-            <option key={name}>{name}</option>
-          ))}
-        </Select>
-      )}
-    </Field>
+    <fieldset className="min-w-0">
+      <legend className="mb-1.5 font-medium">Team</legend>
+      {teams.length === 0 && <p className="text-muted text-xs">Name a repository to see its teams.</p>}
+      <div className="grid gap-2 sm:grid-cols-2">
+        {teams.map(({ name, description }, index) => (
+          <label
+            key={name}
+            className={clsx(
+              "flex cursor-pointer items-start gap-2 rounded-md border px-2.5 py-2",
+              name === team?.name ? "border-accent/70 bg-accent/5" : "hover:bg-sunken/60",
+            )}
+          >
+            <input
+              type="radio"
+              name={group}
+              aria-label={name}
+              aria-describedby={`${group}-${index}`}
+              className="mt-[3px] size-3.5 shrink-0 accent-accent-fill"
+              checked={name === team?.name}
+              onChange={() => onChange(name)}
+            />
+            <span className="wrap-anywhere min-w-0">
+              <span className="block font-medium">{name}</span>
+              <span id={`${group}-${index}`} className="block text-muted text-xs">
+                {description}
+              </span>
+            </span>
+          </label>
+        ))}
+      </div>
+    </fieldset>
   );
 }

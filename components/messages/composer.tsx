@@ -1,6 +1,9 @@
-// The owner's message to an agent.
+// The owner's message to an agent or a room.
 import { useState } from "react";
+import { addressesOf } from "@/server/core/addresses";
 import type { Run } from "@/server/core/run";
+import { shownSeats } from "@/server/core/seats";
+import { OWNER } from "@/server/core/team";
 import { type SendInput, Urgency } from "@/server/core/tools";
 import { useCommand } from "../client/queries";
 import { Button } from "../ui/button";
@@ -9,7 +12,10 @@ import { Failure } from "../ui/notice";
 
 export function Composer({ run }: { run: Run }) {
   const send = useCommand<SendInput>(run.id, "messages");
-  const [to, setTo] = useState(run.seats[0]?.id ?? "");
+  const shown = shownSeats(run).map(({ id }) => id);
+  const addresses = addressesOf(run, OWNER).filter((name) => name.startsWith("#") || shown.includes(name));
+  // A recipient that finishes stays chosen, so that a draft never goes to someone else.
+  const [to, setTo] = useState(addresses[0] ?? "");
   const [context, setContext] = useState("");
   const [ask, setAsk] = useState("");
   const [urgency, setUrgency] = useState<Urgency>("normal");
@@ -41,7 +47,7 @@ export function Composer({ run }: { run: Run }) {
         onChange={(event) => setAsk(event.target.value)}
       />
       <Select aria-label="Recipient" value={to} onChange={(event) => setTo(event.target.value)}>
-        {run.seats.map(({ id }) => (
+        {[...new Set([...addresses, to])].map((id) => (
           <option key={id} value={id}>
             To {id}
           </option>

@@ -3,7 +3,7 @@ import { ArrowRight, ChevronRight, Reply } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Claim, Delivery, Message, Run, Verdict } from "@/server/core/run";
 import { isOpen } from "@/server/core/ship-gate";
-import { OWNER } from "@/server/core/team";
+import { MUSTER, OWNER } from "@/server/core/team";
 import { headline } from "@/server/core/text";
 import { VerdictBadge, VerdictReport } from "../evidence/verdict-report";
 import { Button } from "../ui/button";
@@ -23,7 +23,7 @@ const who = (name: string) => (name === OWNER ? "you" : name);
 
 export function MessageItem({ run, message }: { run: Run; message: Message }) {
   const [replying, setReplying] = useState(false);
-  const delivery = run.deliveries.findLast(({ about }) => about === message.id);
+  const deliveries = run.deliveries.filter(({ about }) => about === message.id);
   const original = run.messages.find(({ id }) => id === message.replyTo);
   const canReply = !run.endedAt && message.from !== OWNER;
   return (
@@ -45,7 +45,7 @@ export function MessageItem({ run, message }: { run: Run; message: Message }) {
                 <Reply aria-hidden /> Reply
               </Button>
             )}
-            {delivery && <span>{DELIVERY_STATES[delivery.state]}</span>}
+            <span title={deliveries.map(({ seat }) => seat).join(", ")}>{receipt(message, deliveries)}</span>
             <Ago at={message.at} />
           </span>
         </div>
@@ -63,6 +63,13 @@ export function MessageItem({ run, message }: { run: Run; message: Message }) {
   );
 }
 
+function receipt({ to }: Message, deliveries: Delivery[]): string | undefined {
+  const last = deliveries.at(-1);
+  if (!to.startsWith("#")) return last && DELIVERY_STATES[last.state];
+  const read = deliveries.filter(({ state }) => state === "delivered");
+  return last ? `Delivered to ${read.length} of ${deliveries.length}` : "Nobody else was in the room";
+}
+
 export function DeliveryItem({ delivery: { seat, kind, title, text, state, at } }: { delivery: Delivery }) {
   const aside = (
     <>
@@ -77,9 +84,15 @@ export function DeliveryItem({ delivery: { seat, kind, title, text, state, at } 
   );
 }
 
-export function ClaimItem({ claim: { seat, commit, summary, at } }: { claim: Claim }) {
+export function ClaimItem({ claim: { seat, task, scope, commit, summary, at } }: { claim: Claim }) {
+  const own = seat === MUSTER ? `Muster checks ${task || "the whole"}` : `${seat} claimed`;
   return (
-    <Line actor={`${seat} claimed`} text={headline(summary)} aside={<Commit id={commit} />} at={at}>
+    <Line
+      actor={scope === "merge" ? `Muster tries to merge ${task}` : own}
+      text={headline(summary)}
+      aside={<Commit id={commit} />}
+      at={at}
+    >
       <Prose text={summary} />
     </Line>
   );

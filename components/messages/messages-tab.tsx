@@ -28,7 +28,7 @@ export function MessagesTab({ run }: { run: Run }) {
       )}
       {run.endedAt ? (
         <p className="border-t bg-page px-4 py-2 text-muted text-xs">
-          The run has ended, so its agents take no messages.
+          The run has ended, so its agents take no messages. A follow-up wakes them.
         </p>
       ) : (
         <Composer run={run} />

@@ -1,10 +1,13 @@
 "use client";
+import clsx from "clsx";
 // One run: the ship line, what needs the owner, and three panes: the team, the work, the evidence.
 import { SearchX } from "lucide-react";
 import { useSearchParams } from "next/navigation";
 import { useMemo, useRef } from "react";
 import type { RunView } from "@/server/core/api";
 import { needs } from "@/server/core/needs";
+import { isPlanned } from "@/server/core/planning";
+import { shownSeats } from "@/server/core/seats";
 import { headline } from "@/server/core/text";
 import { useRun } from "../client/queries";
 import { TABS, type View } from "../client/urls";
@@ -15,6 +18,7 @@ import { ButtonLink } from "../ui/button";
 import { Empty, Loading } from "../ui/empty";
 import { Failure } from "../ui/notice";
 import { usePointerOver, useSteady } from "../ui/use-steady";
+import { FollowUp } from "./follow-up";
 import { LateProposal } from "./late-proposal";
 import { PreviewBar } from "./preview-bar";
 import { RunHeader } from "./run-header";
@@ -28,8 +32,10 @@ export function RunPage() {
   const id = params.get("id") ?? "";
   const { data, error, isLoading } = useRun(id);
   const param = (name: string) => params.get(name) ?? undefined;
+  const opensOnTasks = data && isPlanned(data.run) && !param("seat");
   const view: View = {
-    tab: TABS.find((tab) => tab === param("tab")) ?? (param("check") ? "output" : "terminal"),
+    tab: TABS.find((tab) => tab === param("tab")) ?? (param("check") ? "output" : opensOnTasks ? "tasks" : "terminal"),
+    task: param("task"),
     seat: param("seat"),
     check: param("check"),
     worktree: param("worktree"),
@@ -53,21 +59,27 @@ function Run({ run, report, preview, view }: RunView & { view: View }) {
   const waiting = useMemo(() => needs(run).filter(({ kind }) => kind !== "finished"), [run]);
   const inbox = useRef<HTMLElement>(null);
   const rows = useSteady(waiting, usePointerOver(inbox) ? "append" : "none");
-  const seat = run.seats.find(({ id }) => id === view.seat) ?? run.seats[0];
+  const seat = run.seats.find(({ id }) => id === view.seat) ?? shownSeats(run)[0];
   return (
     <div className="flex flex-1 flex-col gap-3 p-4">
       <RunHeader run={run} report={report} />
       <ShipLine run={run} needs={waiting} />
+      <FollowUp run={run} />
       <LateProposal run={run} />
       <PreviewBar run={run} preview={preview} />
       <RunNotices run={run} needs={waiting} />
       <section ref={inbox} aria-label="Needs you" hidden={rows.length === 0}>
         <NeedList rows={rows} />
       </section>
-      <div className="grid flex-1 grid-cols-1 gap-3 md:grid-cols-[16rem_minmax(0,1fr)] xl:min-h-[30rem] xl:grid-cols-[16rem_minmax(0,1fr)_clamp(20rem,24vw,28rem)]">
+      <div
+        className={clsx(
+          "grid flex-1 grid-cols-1 gap-3 md:grid-cols-[16rem_minmax(0,1fr)] xl:min-h-[30rem]",
+          !run.question && "xl:grid-cols-[16rem_minmax(0,1fr)_clamp(20rem,24vw,28rem)]",
+        )}
+      >
         <TeamPane run={run} shown={view.tab === "terminal" ? seat?.id : undefined} />
         <WorkPane run={run} view={view} seat={seat} />
-        <EvidencePane run={run} shown={view.tab === "output" ? view.check : undefined} />
+        {!run.question && <EvidencePane run={run} shown={view.tab === "output" ? view.check : undefined} />}
       </div>
     </div>
   );

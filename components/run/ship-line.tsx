@@ -1,8 +1,10 @@
 // The line on top of a run: it ships, or exactly why not.
 import clsx from "clsx";
 import type { Need } from "@/server/core/needs";
+import { isPlanned, stageOf } from "@/server/core/planning";
 import type { Run } from "@/server/core/run";
 import {
+  answerOf,
   describeCheck,
   headChecks,
   headClaim,
@@ -10,24 +12,30 @@ import {
   headVerdicts,
   isOverridden,
   outcome,
+  type Reason,
   shipGate,
   ships,
 } from "@/server/core/ship-gate";
+import { isSettled } from "@/server/core/task-state";
 import { short } from "@/server/core/text";
 import { LandButton } from "../decisions/land";
 import { OverrideButton } from "../decisions/override";
 import { Reasons } from "../decisions/reasons";
+import { progressOf } from "../tasks/progress";
 import { targetName } from "../ui/format";
 import { Prose } from "../ui/text";
 import { type Tone, ToneIcon } from "../ui/tone";
+import { Answer, UNCHECKED } from "./answer";
 
 const TINTS: Partial<Record<Tone, string>> = { good: "border-good/30 bg-good/6", bad: "border-bad/25 bg-bad/5" };
 
 export function ShipLine({ run, needs }: { run: Run; needs: Need[] }) {
   const { tone, title, detail } = standing(run, needs.length > 0);
   const reasons = shipGate(run);
+  const listed = listedReasons(run, reasons);
+  const answer = outcome(run) === "answered" && answerOf(run);
   const cardOverrides = needs.some(({ kind }) => kind === "rounds" || kind === "unproven");
-  const canOverride = !ships(run) && headClaim(run) && !run.archived && !cardOverrides;
+  const canOverride = !run.question && !ships(run) && headClaim(run) && !run.archived && !cardOverrides;
   return (
     <div
       role="status"
@@ -41,13 +49,27 @@ export function ShipLine({ run, needs }: { run: Run; needs: Need[] }) {
             <strong className="mr-1.5 font-semibold">{title}</strong> <span className="text-muted">{detail}</span>
           </p>
           {isOverridden(run) && <Prose text={`Overridden by you: ${run.override?.reason}`} />}
-          {reasons.length > 0 && <Reasons reasons={reasons} compact={!run.endedAt} />}
+          {answer && <Answer text={answer} />}
+          {listed.length > 0 && <Reasons reasons={listed} compact={!run.endedAt} />}
         </div>
       </div>
-      {ships(run) && !run.landed && <LandButton runId={run.id} />}
+      {ships(run) && !run.question && !run.landed && <LandButton runId={run.id} />}
       {canOverride && <OverrideButton look="quiet" runId={run.id} commit={headCommit(run)} reasons={reasons} />}
     </div>
   );
+}
+
+/** More open tasks than this are named in one line; the graph says where each stands. */
+const MAX_OPEN_TASKS = 2;
+
+function listedReasons(run: Run, reasons: Reason[]): Reason[] {
+  // Before there is any work to prove, the stage says it all.
+  if (!run.endedAt && (run.question || stageOf(run) !== "work"))
+    return reasons.filter(({ code }) => code === "blocker-open");
+  const open = run.tasks.filter((task) => !isSettled(task)).map(({ id }) => id);
+  if (!isPlanned(run) || open.length <= MAX_OPEN_TASKS) return reasons;
+  const named = open.length > 6 ? `${open.slice(0, 5).join(", ")} and ${open.length - 5} more` : open.join(", ");
+  return [...reasons.filter(({ code }) => code !== "task-open"), { code: "task-open", detail: `${named} are open.` }];
 }
 
 function standing(run: Run, waiting: boolean): { tone: Tone; title: string; detail: string } {
@@ -55,14 +77,23 @@ function standing(run: Run, waiting: boolean): { tone: Tone; title: string; deta
     const detail = `on ${targetName(run.landed.branch)} as ${short(run.landed.commit)}. Nothing was pushed.`;
     return { tone: "good", title: "Landed", detail };
   }
+  if (outcome(run) === "answered") return { tone: "good", title: "Answered", detail: UNCHECKED };
   if (isOverridden(run)) return { tone: "warn", title: "Ships", detail: "by override, without full proof." };
-  if (ships(run)) return { tone: "good", title: "Ships", detail: proof(run) };
-  if (outcome(run) === "stopped") return { tone: "quiet", title: "Stopped", detail: "before the work was proved." };
-  if (run.endedAt) return { tone: "bad", title: "Does not ship", detail: "" };
-  if (waiting) return { tone: "warn", title: "Not proved yet", detail: "The team needs you." };
+  if (ships(run) && !run.question) return { tone: "good", title: "Ships", detail: proof(run) };
+  if (outcome(run) === "stopped")
+    return {
+      tone: "quiet",
+      title: "Stopped",
+      detail: `before the ${run.question ? "question was answered" : "work was proved"}.`,
+    };
+  if (run.endedAt) return { tone: "bad", title: run.question ? "Not answered" : "Does not ship", detail: "" };
+  if (stageOf(run) !== "work") return { tone: waiting ? "warn" : "busy", title: "Planning", detail: progressOf(run) };
+  const title = run.question ? "Not answered yet" : "Not proved yet";
+  const progress = isPlanned(run) ? `${progressOf(run)} ` : "";
+  if (waiting) return { tone: "warn", title, detail: `${progress}The team needs you.` };
   if (run.seats.some(({ state }) => state === "quota") && !run.seats.some(({ state }) => state === "working"))
-    return { tone: "quiet", title: "Not proved yet", detail: "The team waits for a quota to reset." };
-  return { tone: "busy", title: "Not proved yet", detail: "The team is at work." };
+    return { tone: "quiet", title, detail: "The team waits for a quota to reset." };
+  return { tone: "busy", title, detail: `${progress}The team is at work.` };
 }
 
 function proof(run: Run): string {

@@ -6,6 +6,7 @@ import { needs } from "@/server/core/needs";
 import type { Run, Seat } from "@/server/core/run";
 import { checksPass, headChecks, headClaim } from "@/server/core/ship-gate";
 import { isExcused, isFlaky, isMet, isPending } from "@/server/core/standing";
+import { checksOf } from "@/server/core/task-state";
 import { plural } from "@/server/core/text";
 import { runUrl } from "../client/urls";
 import { AppLink } from "../ui/app-link";
@@ -47,7 +48,10 @@ export function ChecksNode({ run }: { run: Run }) {
 
 function checksState(run: Run): [Tone, string] {
   const checks = headChecks(run);
-  const where = headClaim(run) ? "on the claim" : "on the base";
+  const head = headClaim(run);
+  const where = head ? (head.scope === "merge" ? "on the last merge" : "on the claim") : "on the base";
+  const busy = run.claims.filter((claim) => claim.scope !== "run" && checksOf(run, claim).some(isPending));
+  if (busy.length > 0) return ["busy", `Running on ${[...new Set(busy.map(({ task }) => task))].join(", ")}`];
   if (checks.length === 0) return ["warn", "The project has none"];
   if (checks.some((check) => check && isPending(check))) return ["busy", `Running ${where}`];
   const ran = checks.flatMap((check) => (check && check.status !== "not-needed" ? [check] : []));
@@ -61,7 +65,9 @@ function checksState(run: Run): [Tone, string] {
   return failed ? ["bad", `Failed ${where}`] : ["quiet", `Not run ${where}`];
 }
 
-export function SeatNode({ run, seat, shown }: { run: Run; seat: Seat; shown: boolean }) {
+type SeatProps = { run: Run; seat: Seat; shown: boolean; compact: boolean };
+
+export function SeatNode({ run, seat, shown, compact }: SeatProps) {
   const { tone, label } = activity(run, seat);
   const model = run.rehearsal ? "scripted model" : (seat.model ?? "model unknown");
   const program = `${RUNTIME_TITLES[seat.runtime]} · ${model}`;
@@ -69,19 +75,24 @@ export function SeatNode({ run, seat, shown }: { run: Run; seat: Seat; shown: bo
     <AppLink
       href={runUrl(run.id, { tab: "terminal", seat: seat.id })}
       aria-current={shown}
+      title={compact ? `${program} · ${usage(run, seat)}` : undefined}
       className={clsx(BOX, "hover:bg-sunken/60", shown ? "border-accent/70" : "border-edge")}
     >
       <Name icon={seat.mode === "oracle" ? Eye : Bot} name={seat.id} part={seat.mode} />
       <State tone={ACTIVITY_TONES[tone]} label={label} />
-      <span title={program} className="truncate text-muted">
-        {program}
-      </span>
-      <span className="truncate text-muted">{usage(run, seat)}</span>
-      {!run.rehearsal && seat.launches > 0 && (
-        <span className="truncate text-muted">
-          {formatCost(seat.cost, { estimated: seat.subscription })}
-          {seat.subscription && " · subscription"}
-        </span>
+      {!compact && (
+        <>
+          <span title={program} className="truncate text-muted">
+            {program}
+          </span>
+          <span className="truncate text-muted">{usage(run, seat)}</span>
+          {!run.rehearsal && seat.launches > 0 && (
+            <span className="truncate text-muted">
+              {formatCost(seat.cost, { estimated: seat.subscription })}
+              {seat.subscription && " · subscription"}
+            </span>
+          )}
+        </>
       )}
     </AppLink>
   );

@@ -1,7 +1,10 @@
 // The topology: every member's live state, and who waits on whom.
 import clsx from "clsx";
 import type { Run } from "@/server/core/run";
+import { runUrl } from "../client/urls";
 import { Usage } from "../limits/usage";
+import { AppLink } from "../ui/app-link";
+import { Fold } from "../ui/fold";
 import { Pane } from "./pane";
 import { ChecksNode, OwnerNode, SeatNode } from "./team-nodes";
 import { type Flow, layOut, type Wait } from "./topology";
@@ -9,6 +12,7 @@ import { type Flow, layOut, type Wait } from "./topology";
 /** `shown` is the seat whose terminal is open. */
 export function TeamPane({ run, shown }: { run: Run; shown: string | undefined }) {
   const { nodes, flows, waits, height } = layOut(run);
+  const retired = run.seats.filter((seat) => seat.retired);
   return (
     <Pane title="Team" className="max-md:order-last">
       <div className="relative my-3 mr-7 ml-3 shrink-0" style={{ height }}>
@@ -22,7 +26,9 @@ export function TeamPane({ run, shown }: { run: Run; shown: string | undefined }
             <li key={node.kind + node.id} className="absolute inset-x-0" style={{ top: node.top, height: node.height }}>
               {node.kind === "owner" && <OwnerNode run={run} />}
               {node.kind === "checks" && <ChecksNode run={run} />}
-              {node.kind === "seat" && <SeatNode run={run} seat={node.seat} shown={node.id === shown} />}
+              {node.kind === "seat" && (
+                <SeatNode run={run} seat={node.seat} compact={node.compact} shown={node.id === shown} />
+              )}
             </li>
           ))}
         </ul>
@@ -30,6 +36,20 @@ export function TeamPane({ run, shown }: { run: Run; shown: string | undefined }
           <WaitArrow key={wait.seat} {...wait} reach={14 + (index % 2) * 7} />
         ))}
       </div>
+      {retired.length > 0 && (
+        <Fold title="Finished" aside={retired.length} className="px-4 pb-3 text-muted text-xs">
+          {retired.map(({ id }) => (
+            <AppLink
+              key={id}
+              href={runUrl(run.id, { tab: "terminal", seat: id })}
+              aria-current={id === shown}
+              className={clsx("truncate pl-5 hover:underline", id === shown && "font-medium text-ink")}
+            >
+              {id}
+            </AppLink>
+          ))}
+        </Fold>
+      )}
       <Usage run={run} />
     </Pane>
   );

@@ -1,11 +1,12 @@
 // Lays out the team from top to bottom, the way work flows: owner, workers, checks, oracles.
 import { type Activity, activity } from "@/server/core/activity";
 import type { Run, Seat } from "@/server/core/run";
+import { shownSeats } from "@/server/core/seats";
 import { OWNER } from "@/server/core/team";
 
 export type TeamNode = { id: string; top: number; height: number } & (
   | { kind: "owner" | "checks" }
-  | { kind: "seat"; seat: Seat; activity: Activity }
+  | { kind: "seat"; seat: Seat; compact: boolean; activity: Activity }
 );
 /** The line between two tiers, named for what passes along it. */
 export type Flow = { label: string; from: number; to: number };
@@ -14,16 +15,21 @@ export type Wait = { seat: string; on: string; from: number; to: number; onOwner
 
 const PX = { seat: 98, costLine: 18, small: 56, withinTier: 8, betweenTiers: 28, arrowSpread: 6 };
 
+/** With more seats than this, each shows only its name and state, so that the team stays in view. */
+const MAX_FULL_SEATS = 3;
+
 export function layOut(run: Run): { nodes: TeamNode[]; flows: Flow[]; waits: Wait[]; height: number } {
+  const seats = shownSeats(run).filter(({ retired }) => !retired);
   const tiers: [flow: string, members: (Seat | "owner" | "checks")[]][] = [
     ["", ["owner"]],
-    ["goal", run.seats.filter(({ mode }) => mode !== "oracle")],
-    ["claim", ["checks"]],
-    ["review", run.seats.filter(({ mode }) => mode === "oracle")],
+    [run.question ? "question" : "goal", seats.filter(({ mode }) => mode !== "oracle")],
+    ["claim", run.question ? [] : ["checks"]],
+    ["review", seats.filter(({ mode }) => mode === "oracle")],
   ];
   const nodes: TeamNode[] = [];
   const flows: Flow[] = [];
-  const seatHeight = PX.seat + (run.rehearsal ? 0 : PX.costLine);
+  const compact = seats.length > MAX_FULL_SEATS;
+  const seatHeight = compact ? PX.small : PX.seat + (run.rehearsal ? 0 : PX.costLine);
   let bottom = 0;
   for (const [label, members] of tiers) {
     for (const [index, member] of members.entries()) {
@@ -32,7 +38,15 @@ export function layOut(run: Run): { nodes: TeamNode[]; flows: Flow[]; waits: Wai
       const node: TeamNode =
         typeof member === "string"
           ? { kind: member, id: member, top, height: PX.small }
-          : { kind: "seat", id: member.id, top, height: seatHeight, seat: member, activity: activity(run, member) };
+          : {
+              kind: "seat",
+              id: member.id,
+              top,
+              height: seatHeight,
+              seat: member,
+              compact,
+              activity: activity(run, member),
+            };
       nodes.push(node);
       bottom = top + node.height;
     }

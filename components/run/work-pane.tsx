@@ -1,4 +1,4 @@
-// The middle pane: terminals, messages, changes and calls, and a check's output once one is opened.
+// The middle pane: tasks, terminals, messages, changes and calls, and a check's output once one is opened.
 import clsx from "clsx";
 import type { KeyboardEvent } from "react";
 import type { Run, Seat } from "@/server/core/run";
@@ -8,11 +8,13 @@ import { ChangesTab } from "../changes/changes-tab";
 import { runUrl, TABS, type Tab, type View } from "../client/urls";
 import { OutputTab } from "../evidence/output-tab";
 import { MessagesTab } from "../messages/messages-tab";
+import { hasTasksTab, TasksTab } from "../tasks/tasks-tab";
 import { TerminalTab } from "../terminal/terminal-tab";
 import { AppLink } from "../ui/app-link";
 import { Badge } from "../ui/tone";
 
 const NAMES: Record<Tab, string> = {
+  tasks: "Tasks",
   terminal: "Terminal",
   messages: "Messages",
   changes: "Changes",
@@ -23,6 +25,11 @@ const NAMES: Record<Tab, string> = {
 export function WorkPane({ run, view, seat }: { run: Run; view: View; seat: Seat | undefined }) {
   const { tab = "terminal" } = view;
   const open = run.endedAt ? 0 : run.messages.filter(isOpen).length;
+  const offered: Partial<Record<Tab, boolean>> = {
+    tasks: hasTasksTab(run),
+    changes: !run.question,
+    output: Boolean(view.check),
+  };
   return (
     <section aria-label="Work" className="card flex flex-col overflow-hidden contain-size max-xl:min-h-[34rem]">
       <div
@@ -31,7 +38,7 @@ export function WorkPane({ run, view, seat }: { run: Run; view: View; seat: Seat
         onKeyDown={moveFocus}
         className="flex h-10 shrink-0 overflow-x-auto border-b px-2"
       >
-        {TABS.filter((name) => name !== "output" || view.check || tab === name).map((name) => (
+        {TABS.filter((name) => tab === name || (offered[name] ?? true)).map((name) => (
           <AppLink
             key={name}
             role="tab"
@@ -47,6 +54,7 @@ export function WorkPane({ run, view, seat }: { run: Run; view: View; seat: Seat
         ))}
       </div>
       <div role="tabpanel" aria-label={NAMES[tab]} className="flex min-h-0 flex-1 flex-col">
+        {tab === "tasks" && <TasksTab run={run} selected={view.task} />}
         {tab === "terminal" && seat && <TerminalTab run={run} seat={seat} />}
         {tab === "messages" && <MessagesTab run={run} />}
         {tab === "changes" && <ChangesTab run={run} worktree={view.worktree} />}

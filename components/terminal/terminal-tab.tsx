@@ -1,26 +1,20 @@
 // A seat's terminal, and the switch between seats.
+
+import clsx from "clsx";
 import { SquareTerminal } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
 import { activity } from "@/server/core/activity";
 import type { Run, Seat } from "@/server/core/run";
 import { useLive } from "../client/live";
-import { runUrl } from "../client/urls";
 import { Empty, Loading } from "../ui/empty";
 import { Failure } from "../ui/notice";
-import { Segments } from "../ui/segments";
+import { SeatBar } from "./seat-bar";
 import type { Status, Viewer } from "./viewer";
 
 export function TerminalTab({ run, seat }: { run: Run; seat: Seat }) {
-  const segments = run.seats.map(({ id }) => ({
-    href: runUrl(run.id, { tab: "terminal", seat: id }),
-    current: id === seat.id,
-    label: id,
-  }));
   return (
     <div className="relative flex min-h-0 flex-1 flex-col">
-      <div className="flex min-h-9 shrink-0 items-center border-b px-2.5 py-1">
-        <Segments label="Seats" segments={segments} />
-      </div>
+      <SeatBar key={`bar/${seat.id}`} run={run} seat={seat} />
       <SeatTerminal key={seat.id} run={run} seat={seat} />
     </div>
   );
@@ -33,11 +27,6 @@ function SeatTerminal({ run, seat }: { run: Run; seat: Seat }) {
   const hint = status === "ended" ? "Last screen, read-only" : "Click to type · F6 leaves";
   return (
     <>
-      {!blank && (
-        <p className="absolute top-2 right-4 text-muted text-xs max-sm:hidden">
-          {disconnected ? "Disconnected: typing is off" : hint}
-        </p>
-      )}
       <section aria-label={`Terminal of ${seat.id}`} className="relative min-h-0 flex-1 bg-terminal">
         <div
           ref={host}
@@ -57,6 +46,9 @@ function SeatTerminal({ run, seat }: { run: Run; seat: Seat }) {
           </div>
         )}
       </section>
+      <p className={clsx("shrink-0 border-t px-4 py-0.5 text-right text-muted text-xs", blank && "invisible")}>
+        {disconnected ? "Disconnected: typing is off" : hint}
+      </p>
     </>
   );
 }

@@ -65,8 +65,13 @@ export function Bullets({ items, className }: { items: string[]; className?: str
   );
 }
 
-export function CodeBlock({ children }: { children: ReactNode }) {
-  return <pre className="written max-h-56 overflow-auto rounded-md bg-sunken px-3 py-2 text-xs">{children}</pre>;
+/** A long one scrolls, unless it must be seen `whole`. */
+export function CodeBlock({ whole, children }: { whole?: boolean; children: ReactNode }) {
+  return (
+    <pre className={clsx("written rounded-md bg-sunken px-3 py-2 text-xs", !whole && "max-h-56 overflow-auto")}>
+      {children}
+    </pre>
+  );
 }
 
 export function Commit({ id }: { id: string }) {

@@ -32,7 +32,7 @@ test("a pair fixes a real bug in minimist, from the launch form to the owner's b
     await page.getByLabel("Repository").fill(repo);
     await page.getByLabel("Goal").fill("Make the failing tests pass");
     await page.getByLabel("Rehearsal script").fill(script);
-    await expect(page.getByLabel("Team")).toHaveValue("pair");
+    await expect(page.getByRole("radio", { name: "pair" })).toBeChecked();
     await expect(page.getByLabel("Check 1 command")).toHaveValue(/^npm (run )?test$/);
     await button(page, "Launch").click();
     await expect(page.getByRole("heading", { name: "Make the failing tests pass" })).toBeVisible();

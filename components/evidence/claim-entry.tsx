@@ -1,0 +1,91 @@
+// Claims, newest first, each beside what Muster and the oracle found.
+import type { ReactNode } from "react";
+import type { Claim } from "@/server/core/run";
+import { headClaim, weakenings } from "@/server/core/ship-gate";
+import { MUSTER } from "@/server/core/team";
+import { Notice } from "../ui/notice";
+import { Bullets, Commit, Prose } from "../ui/text";
+import { Ago } from "../ui/time";
+import { Badge } from "../ui/tone";
+import { Checks, checksOn, Entry, type EvidenceProps } from "./entry";
+import { VerdictReport } from "./verdict-report";
+
+const RETURNS = { checks: "by the checks", oracle: "by the oracle", conflict: "with a conflict", owner: "by you" };
+
+export function ClaimEntries({ claims, ...rest }: EvidenceProps & { claims: Claim[] }) {
+  const titleOf = (claim: Claim) => {
+    const number = claims.filter(({ scope }) => scope === claim.scope).indexOf(claim) + 1;
+    return `${claim.scope === "merge" ? "Merge" : claim.task ? "Claim" : "Acceptance"} ${number}`;
+  };
+  return claims.map((claim) => <ClaimEntry key={claim.id} {...rest} claim={claim} title={titleOf(claim)} />).reverse();
+}
+
+function ClaimEntry({ run, shown, claim, title }: EvidenceProps & { claim: Claim; title: string }) {
+  const unaccepted = claim === headClaim(run) ? weakenings(run) : claim.weakenings;
+  const findings = [...claim.weakenings, ...unaccepted].map(({ detail }) =>
+    run.accepted.includes(detail) ? `${detail} (Accepted by you.)` : detail,
+  );
+  const [subject = ""] = claim.summary.split("\n", 1);
+  const body = claim.summary.slice(subject.length).trim();
+  const checks = checksOn(run, claim.id);
+  const aside = (
+    <>
+      <Commit id={claim.commit} />
+      <span className="ml-auto flex">
+        {claim.returnedBy ? (
+          <Badge tone={claim.returnedBy === "conflict" ? "warn" : "bad"}>Sent back {RETURNS[claim.returnedBy]}</Badge>
+        ) : claim.merged ? (
+          <Badge tone="good">Merged</Badge>
+        ) : (
+          <Ago at={claim.at} />
+        )}
+      </span>
+    </>
+  );
+  return (
+    <Entry title={title} aside={aside}>
+      {claim.scope === "merge" && <p className="text-muted text-xs">On top of the tasks before it.</p>}
+      {claim.scope !== "merge" && claim.seat !== MUSTER && (
+        <Voice name={`${claim.seat} says`}>
+          <div className="flex flex-col gap-0.5 border-edge border-l-2 pl-2.5">
+            <Prose text={subject} className="font-medium" />
+            {body && <Prose text={body} />}
+            <Bullets items={claim.evidence} className="text-muted text-xs" />
+          </div>
+        </Voice>
+      )}
+      {(checks.length > 0 || claim.scope === "run") && (
+        <Voice name="Muster found">
+          <Checks run={run} shown={shown} checks={checks} />
+        </Voice>
+      )}
+      {claim.strays.length > 0 && claim.scope !== "merge" && (
+        <Voice name="Changed, though the task does not list it">
+          <Bullets items={claim.strays} className="font-mono text-xs" />
+        </Voice>
+      )}
+      {findings.length > 0 && (
+        <Notice tone="warn">
+          <p className="font-medium">This commit weakens the checks</p>
+          <Bullets items={findings} />
+        </Notice>
+      )}
+      {run.verdicts
+        .filter((verdict) => verdict.claim === claim.id)
+        .map((verdict) => (
+          <Voice key={verdict.id} name={`${verdict.seat} judged`}>
+            <VerdictReport verdict={verdict} />
+          </Voice>
+        ))}
+    </Entry>
+  );
+}
+
+function Voice({ name, children }: { name: string; children: ReactNode }) {
+  return (
+    <div>
+      <h4 className="mb-1 text-muted text-xs">{name}</h4>
+      {children}
+    </div>
+  );
+}

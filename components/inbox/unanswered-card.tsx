@@ -1,0 +1,34 @@
+// An ASK between agents that nobody answers. The owner answers in the reader's place, or nudges the reader.
+import { Hourglass } from "lucide-react";
+import type { SendInput } from "@/server/core/tools";
+import { useCommand } from "../client/queries";
+import { MessageBody } from "../messages/message-body";
+import { ReplyForm } from "../messages/reply-form";
+import { Button } from "../ui/button";
+import { Failure } from "../ui/notice";
+import { Card, type CardProps } from "./card";
+
+export function UnansweredCard({ need: { runId, at, message, ring } }: CardProps<"unanswered">) {
+  const nudge = useCommand<SendInput>(runId, "messages");
+  const { id, from, to, ask } = message;
+  const title =
+    ring.length > 1 ? `${new Intl.ListFormat("en").format(ring)} wait on each other` : `${from} waits on ${to}`;
+  const context = `${from} still waits for your answer to message ${id}. Answer it now: ${ask}`;
+  return (
+    <Card icon={Hourglass} tone="warn" title={title} at={at}>
+      <p className="text-muted">
+        {to} has not answered {from}, despite reminders. Answer in its place, or nudge it.
+      </p>
+      <MessageBody message={message} />
+      <div className="flex items-start gap-2">
+        <div className="min-w-0 flex-1">
+          <ReplyForm runId={runId} to={from} replyTo={id} />
+        </div>
+        <Button disabled={nudge.isPending} onClick={() => nudge.mutate({ to, context })}>
+          Nudge {to}
+        </Button>
+      </div>
+      <Failure error={nudge.error} />
+    </Card>
+  );
+}

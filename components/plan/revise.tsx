@@ -1,0 +1,15 @@
+// Returning a proposed goal or plan to the planner.
+import { NoteForm } from "../decisions/note-form";
+
+export function Revise({ runId }: { runId: string }) {
+  return (
+    <NoteForm
+      runId={runId}
+      path={["revise"]}
+      field="note"
+      label="Note to the planner"
+      placeholder="Or tell the planner what should change…"
+      action="Send back"
+    />
+  );
+}

@@ -1,0 +1,20 @@
+// More for an ended run to do. Its agents go on with their conversations.
+import type { Run } from "@/server/core/run";
+import { NoteForm } from "../decisions/note-form";
+
+export function FollowUp({ run }: { run: Run }) {
+  if (!run.endedAt) return null;
+  const what = run.question ? "Ask another question" : `Ask for more${run.landed ? ", on top of what landed" : ""}`;
+  return (
+    <div>
+      <NoteForm
+        runId={run.id}
+        path={["follow-up"]}
+        field="text"
+        label="Follow-up"
+        placeholder={`${what}. The agents keep their conversations.`}
+        action="Follow up"
+      />
+    </div>
+  );
+}

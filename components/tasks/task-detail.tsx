@@ -1,0 +1,99 @@
+// One task: where it stands, its contract, its claims, its result and its diff.
+import { X } from "lucide-react";
+import { type ReactNode, useEffect, useRef } from "react";
+import type { Run } from "@/server/core/run";
+import type { Task } from "@/server/core/task";
+import { describeTask } from "@/server/core/task-state";
+import { plural } from "@/server/core/text";
+import { runUrl } from "../client/urls";
+import { ClaimEntries } from "../evidence/claim-entry";
+import { AppLink } from "../ui/app-link";
+import { ButtonLink } from "../ui/button";
+import { Fold } from "../ui/fold";
+import { Bullets, CodeBlock, Exact, Prose } from "../ui/text";
+import { Badge } from "../ui/tone";
+import { standingOf } from "./phases";
+import { TaskDiff } from "./task-diff";
+
+export function TaskDetail({ run, task }: { run: Run; task: Task }) {
+  const top = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    top.current?.scrollIntoView({ block: "nearest" });
+  }, []);
+  const { tone, label } = standingOf(run, task);
+  const claims = run.claims.filter((claim) => claim.task === task.id);
+  const seats = run.seats.filter((seat) => seat.task === task.id || seat.id === task.seat);
+  const dependents = run.tasks.filter(({ dependsOn }) => dependsOn.includes(task.id)).map(({ id }) => id);
+  const list = (items: string[]) => items.length > 0 && <Bullets items={items} />;
+  const taskLinks = (ids: string[]) => links(ids, (id) => runUrl(run.id, { tab: "tasks", task: id }));
+  const seatLinks = links(
+    seats.map(({ id }) => id),
+    (seat) => runUrl(run.id, { tab: "terminal", seat }),
+  );
+  return (
+    <section aria-label={`Task ${task.id}`} className="flex flex-col gap-3 border-t px-4 py-3">
+      <div ref={top} className="flex scroll-mb-48 items-center gap-2">
+        <h3 className="font-semibold">{task.id}</h3>
+        <Badge tone={tone}>{label}</Badge>
+        <span className="wrap-anywhere min-w-0 flex-1 text-muted text-xs">It {describeTask(run, task)}</span>
+        <ButtonLink small look="quiet" aria-label="Close the task" href={runUrl(run.id, { tab: "tasks" })}>
+          <X aria-hidden />
+        </ButtonLink>
+      </div>
+      <dl className="grid items-baseline gap-x-3 gap-y-1.5 sm:grid-cols-[5rem_minmax(0,1fr)]">
+        <Part label="Task">
+          <Prose text={task.title} className="font-medium" />
+        </Part>
+        <Part label="Expected">{list([...task.expected, task.output].filter(Boolean))}</Part>
+        <Part label="Tools">{list(task.tools)}</Part>
+        <Part label="Must">{list(task.must)}</Part>
+        <Part label="Must not">{list(task.mustNot)}</Part>
+        <Part label="Context">{task.context && <Prose text={task.context} />}</Part>
+        {task.files.length > 0 && <Part label="Files">{list(task.files)}</Part>}
+        {task.verify && (
+          <Part label="Verify">
+            <CodeBlock>
+              <Exact text={task.verify} />
+            </CodeBlock>
+          </Part>
+        )}
+        {task.dependsOn.length > 0 && <Part label="Depends on">{taskLinks(task.dependsOn)}</Part>}
+        {dependents.length > 0 && <Part label="Needed by">{taskLinks(dependents)}</Part>}
+        {seats.length > 0 ? <Part label="Terminals">{seatLinks}</Part> : <Part label="Agent">{task.agent}</Part>}
+        {task.done && (
+          <Part label="Result">
+            <Prose text={task.done.text} />
+            {task.done.output !== undefined && <CodeBlock>{JSON.stringify(task.done.output, null, 2)}</CodeBlock>}
+          </Part>
+        )}
+      </dl>
+      {claims.length > 0 && (
+        <Fold title="Claims" aside={plural(claims.filter(({ scope }) => scope !== "merge").length, "claim")}>
+          <div className="rounded-md border">
+            <ClaimEntries run={run} claims={claims} shown={undefined} />
+          </div>
+        </Fold>
+      )}
+      {task.type === "write" && claims.length > 0 && (
+        <TaskDiff runId={run.id} task={task.id} claim={claims.at(-1)?.id} />
+      )}
+    </section>
+  );
+}
+
+function links(names: string[], urlOf: (name: string) => string): ReactNode {
+  return names.map((name) => (
+    <AppLink key={name} href={urlOf(name)} className="link mr-3 inline-block">
+      {name}
+    </AppLink>
+  ));
+}
+
+function Part({ label, children }: { label: string; children: ReactNode }) {
+  return (
+    <>
+      <dt className="text-muted text-xs">{label}</dt>
+      <dd>{children || <span className="text-muted">—</span>}</dd>
+    </>
+  );
+}

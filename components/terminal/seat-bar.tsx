@@ -1,0 +1,59 @@
+// Above a terminal: the switch between seats, and the shown seat's mode.
+import type { Run, Seat } from "@/server/core/run";
+import { modeObstacle, shownSeats } from "@/server/core/seats";
+import { Mode } from "@/server/core/team";
+import { useCommand } from "../client/queries";
+import { runUrl } from "../client/urls";
+import { Select } from "../ui/field";
+import { Failure } from "../ui/notice";
+import { Segments } from "../ui/segments";
+
+export function SeatBar({ run, seat }: { run: Run; seat: Seat }) {
+  const setMode = useCommand<{ mode: Mode }>(run.id, "seats", seat.id, "mode");
+  const urlOf = (id: string) => runUrl(run.id, { tab: "terminal", seat: id });
+  const shown = shownSeats(run);
+  const segments = run.seats
+    .filter((each) => each === seat || (shown.includes(each) && !each.retired))
+    .map(({ id }) => ({ href: urlOf(id), current: id === seat.id, label: id }));
+  const retired = shown.filter((each) => each.retired && each !== seat);
+  const modes = Mode.options.filter((mode) => modeObstacle(run, seat, mode) === null || mode === seat.mode);
+  return (
+    <div className="flex min-h-9 shrink-0 flex-wrap items-center gap-x-2 gap-y-1 border-b px-2.5 py-1">
+      <Segments label="Seats" segments={segments} />
+      {retired.length > 0 && (
+        <Select
+          small
+          aria-label="Finished seats"
+          className="text-muted"
+          value=""
+          onChange={({ target }) => history.pushState(null, "", urlOf(target.value))}
+        >
+          <option value="" disabled>
+            {retired.length} finished
+          </option>
+          {retired.map(({ id }) => (
+            <option key={id}>{id}</option>
+          ))}
+        </Select>
+      )}
+      {!run.endedAt && modes.length > 1 && (
+        <Select
+          small
+          aria-label={`Mode of ${seat.id}`}
+          title="The gate enforces a new mode at once. The agent restarts when its turn ends, and keeps its conversation."
+          className="ml-auto"
+          disabled={setMode.isPending}
+          value={seat.mode}
+          onChange={({ target }) => setMode.mutate({ mode: Mode.parse(target.value) })}
+        >
+          {modes.map((mode) => (
+            <option key={mode} value={mode}>
+              Mode: {mode}
+            </option>
+          ))}
+        </Select>
+      )}
+      <Failure error={setMode.error} />
+    </div>
+  );
+}

@@ -1,0 +1,87 @@
+import { expect } from "@playwright/test";
+import { does, done, plan, TALLY, task } from "../support/plans";
+import { pass, wait, write } from "../support/projects";
+import { article, button, shipLine, test } from "./test";
+
+const FIRST_TWO = [task("T001", { Verify: "grep one notes.txt" }), task("T002", { Verify: "grep two notes.txt" })];
+const questions = [
+  { question: "Where do notes go?", why: "It decides which files change.", suggested: ["In notes.txt", "In a wiki"] },
+  { question: "How many notes?", why: "Each one is a task.", suggested: ["One"] },
+];
+// Whichever of the two merges second meets the conflict, so both know how to resolve it.
+const notes = (word: string) => [write("notes.txt", `${word}\n`), done, wait, write("notes.txt", "one\ntwo\n"), done];
+
+const SCRIPT = {
+  planner: [
+    { interview: { questions } },
+    wait,
+    { goal: { text: "notes.txt holds two notes." } },
+    wait,
+    { plan: { markdown: plan(...FIRST_TWO) } },
+  ],
+  challenger: [{ verdict: { result: "WARN", summary: "Nothing adds to the tally" } }],
+  "builder/T001": notes("one"),
+  "builder/T002": notes("two"),
+  "builder/T003": [done, wait, ...does("T003")],
+  oracle: [pass, wait, pass],
+};
+
+test("a vague goal ships by way of an interview, an edited plan and parallel tasks", async ({
+  page,
+  world,
+  server,
+}) => {
+  const repo = world.repo(TALLY);
+  const graph = page.getByRole("list", { name: "Task graph" });
+
+  await test.step("launch the planned team", async () => {
+    await page.goto(await server.link("/launch/"));
+    await page.getByLabel("Repository").fill(repo);
+    await page.getByLabel("Goal").fill("Make the notes better");
+    await page.getByLabel("Rehearsal script").fill(world.yaml(SCRIPT));
+    await page.getByRole("radio", { name: "planned" }).check();
+    await button(page, "Launch").click();
+  });
+
+  await test.step("answer by a suggestion and in one's own words, then confirm the goal", async () => {
+    await expect(page.getByRole("radio", { name: "In notes.txt Recommended" })).toBeChecked();
+    await page.getByRole("group", { name: "How many notes?" }).getByLabel("Your own answer").fill("Two");
+    await button(page, "Send answers").click();
+    await page.getByLabel("Proposed goal").fill("notes.txt holds two notes, and the tally grows.");
+    await button(page, "Confirm goal").click();
+  });
+
+  await test.step("a faulty edit names its line, and a good one is approved", async () => {
+    const card = article(page, "Approve the plan");
+    await expect(card).toContainText("grep one notes.txt");
+    await expect(card).toContainText("Nothing adds to the tally");
+    await button(page, "Edit the Markdown").click();
+    await page.getByLabel("Plan as Markdown").fill(plan(...FIRST_TWO, task("T003", { "Depends On": "T009" })));
+    await expect(card.getByRole("alert")).toContainText("Line 24: T003 depends on T009");
+    await expect(button(page, "Approve edited plan")).toBeDisabled();
+    await page.getByLabel("Plan as Markdown").fill(plan(...FIRST_TWO, task("T003")));
+    await expect(card.getByRole("list", { name: "Planned tasks" })).toContainText("test -f T003.n");
+    await button(page, "Approve edited plan").click();
+    await page.mouse.move(0, 0);
+  });
+
+  await test.step("three tasks ship, after one conflict and one rejected claim", async () => {
+    await expect(graph.getByRole("link")).toHaveCount(3);
+    await expect(shipLine(page)).toContainText("Ships");
+    await expect(graph.getByRole("link")).toHaveText([/T001.*Done/, /T002.*Done/, /T003.*Done/]);
+    const evidence = page.getByRole("region", { name: "Evidence", exact: true });
+    await expect(evidence.getByText("Sent back with a conflict")).toHaveCount(1);
+    await expect(evidence.getByText("Sent back by the checks")).toHaveCount(1);
+    await expect(page.getByRole("tabpanel")).toContainText("and the tally grows");
+    const branch = world.git(repo, "branch", "--list", "muster/*", "--format=%(refname:short)");
+    expect(world.git(repo, "show", `${branch}:notes.txt`)).toBe("one\ntwo");
+  });
+
+  await test.step("a task has an address, which shows its own changes", async () => {
+    await graph.getByRole("link", { name: "T003" }).click();
+    await page.reload();
+    const detail = page.getByRole("region", { name: "Task T003" });
+    await expect(detail).toContainText("1 file");
+    await expect(detail.getByRole("link", { name: "builder-T003" })).toBeVisible();
+  });
+});
