@@ -45,7 +45,15 @@ function TaskEvidence({ run, shown, task }: EvidenceProps & { task: Task }) {
   const { tone, label } = standingOf(run, task);
   return (
     <section aria-label={`Evidence of ${task.id}`} className="border-b px-4 py-2.5">
-      <Fold open={!isSettled(task)} title={`${task.id} ${task.title}`} aside={<Badge tone={tone}>{label}</Badge>}>
+      <Fold
+        open={!isSettled(task)}
+        title={
+          <>
+            <code className="mr-1 font-normal text-muted text-xs">{task.id}</code> {task.title}
+          </>
+        }
+        aside={<Badge tone={tone}>{label}</Badge>}
+      >
         <div className="-mx-4 -mb-2.5 border-t bg-page">
           <ClaimEntries run={run} shown={shown} claims={claims} />
         </div>

@@ -107,9 +107,9 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string 
         </Field>
         {team && <QuestionBox {...workProps} />}
         <TeamField teams={preview?.teams ?? []} team={team} onChange={setTeamName} />
-        {team && <WorkFields team={team} {...workProps} />}
         {choices && <AgentFields {...choices.agentFields} />}
         {choices && <ComputeFields {...choices.computeFields} />}
+        {team && <WorkFields team={team} {...workProps} />}
         {preview && draft && !work.given.question && (
           <ProjectFields preview={preview} draft={draft} onChange={(draft) => setEdits({ place, draft })} />
         )}

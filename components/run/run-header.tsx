@@ -15,11 +15,17 @@ const FACT = "flex min-w-0 items-center gap-1 pr-2 [&>svg]:size-3 [&>svg]:shrink
 
 export function RunHeader({ run, report }: Pick<RunView, "run" | "report">) {
   const title = headline(run.goal, 140);
+  const followUp = run.followUps.at(-1)?.text;
   return (
     <div className="flex flex-wrap items-start gap-x-4 gap-y-2">
       <div className="min-w-0 flex-1">
         <h1 className="wrap-anywhere font-semibold text-base tracking-tight">{title}</h1>
         <RestOfGoal goal={run.goal.trim()} title={title} />
+        {followUp && (
+          <p title={followUp} className="max-w-3xl truncate">
+            <span className="mr-1 text-muted">Follow-up:</span> {headline(followUp, 200)}
+          </p>
+        )}
         <div className="mt-1 flex flex-wrap items-center gap-x-2 text-muted text-xs">
           {run.rehearsal && <RehearsalMark />}
           {run.unattended && <Badge title="Whatever would ask you is refused.">Unattended</Badge>}

@@ -69,7 +69,12 @@ function listedReasons(run: Run, reasons: Reason[]): Reason[] {
   const open = run.tasks.filter((task) => !isSettled(task)).map(({ id }) => id);
   if (!isPlanned(run) || open.length <= MAX_OPEN_TASKS) return reasons;
   const named = open.length > 6 ? `${open.slice(0, 5).join(", ")} and ${open.length - 5} more` : open.join(", ");
-  return [...reasons.filter(({ code }) => code !== "task-open"), { code: "task-open", detail: `${named} are open.` }];
+  // The first also tells of a trouble or a limit, for which an ended run has no card.
+  const first = run.endedAt && reasons.find(({ code }) => code === "task-open");
+  return [
+    ...reasons.filter((reason) => reason.code !== "task-open" || reason === first),
+    { code: "task-open", detail: `${named} are open.` },
+  ];
 }
 
 function standing(run: Run, waiting: boolean): { tone: Tone; title: string; detail: string } {

@@ -24,7 +24,7 @@ const ACTIVITY_TONES: Record<Activity["tone"], Tone> = {
 };
 
 export function OwnerNode({ run }: { run: Run }) {
-  const count = needs(run).length;
+  const count = needs(run).filter((need) => need.kind !== "finished" || need.outcome !== "answered").length;
   return (
     <div className={clsx(BOX, "bg-page")}>
       <Name icon={User} name="You" part="owner" />

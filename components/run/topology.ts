@@ -28,7 +28,7 @@ export function layOut(run: Run): { nodes: TeamNode[]; flows: Flow[]; waits: Wai
   ];
   const nodes: TeamNode[] = [];
   const flows: Flow[] = [];
-  const compact = seats.length > MAX_FULL_SEATS;
+  const compact = run.seats.length > MAX_FULL_SEATS;
   const seatHeight = compact ? PX.small : PX.seat + (run.rehearsal ? 0 : PX.costLine);
   let bottom = 0;
   for (const [label, members] of tiers) {

@@ -35,7 +35,9 @@ export function TaskDetail({ run, task }: { run: Run; task: Task }) {
       <div ref={top} className="flex scroll-mb-48 items-center gap-2">
         <h3 className="font-semibold">{task.id}</h3>
         <Badge tone={tone}>{label}</Badge>
-        <span className="wrap-anywhere min-w-0 flex-1 text-muted text-xs">It {describeTask(run, task)}</span>
+        <span className="wrap-anywhere min-w-0 flex-1 text-muted text-xs">
+          {!task.done && `It ${describeTask(run, task)}`}
+        </span>
         <ButtonLink small look="quiet" aria-label="Close the task" href={runUrl(run.id, { tab: "tasks" })}>
           <X aria-hidden />
         </ButtonLink>

@@ -67,6 +67,7 @@ test("a vague goal ships by way of an interview, an edited plan and parallel tas
 
   await test.step("three tasks ship, after one conflict and one rejected claim", async () => {
     await expect(graph.getByRole("link")).toHaveCount(3);
+    await expect(graph).toContainText("Done");
     await expect(shipLine(page)).toContainText("Ships");
     await expect(graph.getByRole("link")).toHaveText([/T001.*Done/, /T002.*Done/, /T003.*Done/]);
     const evidence = page.getByRole("region", { name: "Evidence", exact: true });
