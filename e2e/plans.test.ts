@@ -62,6 +62,17 @@ test("two tasks that pass alone and fail together do not ship", async ({ world }
   expect(world.git(repo, "diff", "--name-only", "main", run.branch)).toMatch(/^T00[12]\.n$/);
 });
 
+test("a run in which a later task undoes an earlier one's proof waits for the owner", async ({ world }) => {
+  const tasks = [
+    task("T001", { Type: "verify", Verify: "test -f notes.txt" }),
+    task("T002", { "Depends On": "T001", Verify: "" }),
+  ];
+  const script = { builder: [{ shell: "rm notes.txt" }, done], oracle: [pass] };
+  expect((await world.rehearse(world.repo(TALLY), script, "--plan", planFile(world, ...tasks))).reasons).toEqual([
+    { code: "checks-weakened", detail: expect.stringContaining('"verify T001" passed when its task was completed') },
+  ]);
+});
+
 test("a check that was failing holds no task back, and what the whole still lacks becomes a task", async ({
   world,
 }) => {

@@ -36,6 +36,7 @@ export function taskBrief(run: Run, task: Task): string {
   return branch("task", { id: task.id, type: task.type }, [
     ...contractLines(task),
     ...task.files.map((file) => leaf("file", file)),
+    ...(task.joined?.conflicts ?? []).map((file) => leaf("conflict-to-resolve", file)),
     leaf("verify", task.verify),
     leaf("report", task.output),
     schemaLine(task.schema),

@@ -69,7 +69,7 @@ function isLost(run: Run, seat: Seat): boolean {
 
 function seatSteps(run: Run, seat: Seat): Step[] {
   if ((seat.retired || seat.restarts) && isAlive(seat))
-    return seat.state === "working" && !seat.trouble ? [] : [{ type: "stop-seat", seat: seat.id }];
+    return seat.state === "working" && !seat.trouble && !seat.retired ? [] : [{ type: "stop-seat", seat: seat.id }];
   if (seat.retired) return seat.cleared ? [] : [{ type: "clear-seat", seat: seat.id }];
   if (isStale(run, seat)) return [{ type: "renew-seat", seat: seat.id }];
   if (seat.state === "quota") return [{ type: "await-quota", seat: seat.id }];

@@ -2,7 +2,15 @@
 import { Problem } from "./errors";
 import { LIMITS } from "./limits";
 
-export type Field = { line: number; inline: string; items: string[]; code: string[]; text: string[] };
+/** `bullet` is its indentation, if it is written as one. */
+export type Field = {
+  line: number;
+  bullet: number | null;
+  inline: string;
+  items: string[];
+  code: string[];
+  text: string[];
+};
 export type FieldName = (typeof NAMES)[keyof typeof NAMES];
 export type WrittenTask = { id: string; title: string; line: number; fields: Map<FieldName, Field>; prose: string[] };
 
@@ -13,9 +21,13 @@ const NAMES = {
   dependson: "Depends On",
   depends: "Depends On",
   dependencies: "Depends On",
+  blockedby: "Depends On",
+  requires: "Depends On",
+  after: "Depends On",
   files: "Files",
   file: "Files",
   verify: "Verify",
+  verification: "Verify",
   expected: "Expected",
   expectedoutcome: "Expected",
   output: "Output",
@@ -28,15 +40,18 @@ const NAMES = {
 } as const;
 
 /** A misspelling of one of these would drop an order or a proof without a word. */
-const NEAR_MISS = /^(depe?n|deps|veri|vref|typ|age?nt)/;
+const NEAR_MISS = /^(depe?n|deps|veri?f|vref|typ.?$|age?nt.?$)/;
 
 const BULLET = String.raw`(?:[-*+•–]|\d+[.)])`;
 const ITEM = new RegExp(String.raw`^(\s*)${BULLET}\s+(\[[ xX]?\]\s*)?(.*)$`);
 const ID = /^[*_`[]*([a-z]+[-_]?\d+(?:[.-]?[a-z\d]+){0,3})[*_`\]]*[:.]?[*_]*(?:\s+[-–—:]?\s*(.*))?$/i;
-const FIELD = new RegExp(
-  String.raw`^\s*(?:${BULLET}\s+)?(\*\*|__)?([a-z][a-z _-]{0,30}?)\s*(?::\s*\1|\1\s*:)(.*)$`,
+/** A label in bold needs no colon. Either kind may have an aside in brackets. */
+const ASIDE = String.raw`(?:\s*\([^)]*\))?`;
+const BOLD_FIELD = new RegExp(
+  String.raw`^(?:\*\*|__)([a-z][a-z _-]{0,30}?)${ASIDE}\s*:?\s*(?:\*\*|__)(?:${ASIDE}\s*:)?(.*)$`,
   "i",
 );
+const PLAIN_FIELD = new RegExp(String.raw`^([a-z][a-z _-]{0,30}?)${ASIDE}\s*:(.*)$`, "i");
 const FENCE = /^(\s*)(`{3,}|~{3,})[^`]*$/;
 const HEADING = /^ {0,3}(#{1,6})\s+(.*)$/;
 
@@ -78,10 +93,15 @@ export function readTaskList(markdown: string, source: string): WrittenTask[] {
     }
     if (box && isOuter) throw planProblem(source, line, "this task has no id.", "Start it as: - [ ] T001 What to do");
     if (!task) continue;
-    const [, bold, label = "", inline = ""] = FIELD.exec(text) ?? [];
+    const content = (item ?? text).trim();
+    const bold = BOLD_FIELD.exec(content);
+    const [, label = "", inline = ""] = bold ?? PLAIN_FIELD.exec(content) ?? [];
+    // A bullet is an entry of the open field, unless the fields are bullets themselves and it is level with them.
+    const isEntry =
+      item !== undefined && field !== undefined && (field.bullet === null || spaces.length > field.bullet);
     const key = label.toLowerCase().replace(/[^a-z]/g, "");
     const name = Object.hasOwn(NAMES, key) ? NAMES[key as keyof typeof NAMES] : undefined;
-    if (name && (bold || item === undefined || !field || (field.inline && !task.fields.has(name)))) {
+    if (name && (!isEntry || (bold && field?.bullet === null))) {
       if (task.fields.has(name))
         throw planProblem(
           source,
@@ -89,9 +109,16 @@ export function readTaskList(markdown: string, source: string): WrittenTask[] {
           `${task.id} has "${name}" twice.`,
           "Remove one, or start a new task before it.",
         );
-      field = { line, inline: inline.trim(), items: [], code: [], text: [] };
+      field = {
+        line,
+        bullet: item === undefined ? null : spaces.length,
+        inline: inline.trim(),
+        items: [],
+        code: [],
+        text: [],
+      };
       task.fields.set(name, field);
-    } else if (bold && (item === undefined || field?.inline !== "")) {
+    } else if (!isEntry && (bold || NEAR_MISS.test(key))) {
       if (NEAR_MISS.test(key))
         throw planProblem(
           source,

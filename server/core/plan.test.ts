@@ -70,6 +70,9 @@ test.for([
   ["stars", (text) => text.replace(/^( *)- /gm, "$1* ")],
   ["numbers", (text) => text.replace(/^( *)- /gm, "$11. ")],
   ["fields as bullets", (text) => text.replace(/^ {2}- /gm, "    + ").replace(/^ {2}\*\*/gm, "  - **")],
+  ["plain fields as bullets", (text) => text.replace(/^ {2}- /gm, "    - ").replace(/^ {2}\*\*(.*)\*\*/gm, "  - $1")],
+  ["no colons, and asides", (text) => text.replace("Verify**:", "Verify** (from the root):").replaceAll("**:", "**")],
+  ["other words", (text) => text.replace("Verify", "Verification").replaceAll("Depends On", "Blocked by")],
   ["the colon inside the bold", (text) => text.replaceAll("**:", ":**")],
   ["no bold", (text) => text.replaceAll("**", "")],
   ["no indentation", (text) => text.replace(/^ {2}/gm, "")],
@@ -97,4 +100,13 @@ test("a goal is a question only if it asks for nothing to be done", () => {
   const questions = ["What does parse() do?", "Is index.js used? Where?", "Can you explain the cache?"];
   const work = ["Can you fix the parser?", "Why does it crash? Fix it.", "How about a dark theme?", "Add tests?", ""];
   expect([...questions, ...work].filter(isQuestion)).toEqual(questions);
+});
+
+test.for([
+  ["npm test", "npm test"],
+  ["`npm test`, `npm run lint`", "npm test\nnpm run lint"],
+  ["\n- `npm test` prints `ok`\n- make", "npm test\nmake"],
+  ["`make`\n```\nmake check\n```", "make\nmake check"],
+])("the Verify field %j gives its commands", ([field, verify]) => {
+  expect(parse(`- [ ] T1 Do it\n**Verify**: ${field}`)[0].verify).toBe(verify);
 });

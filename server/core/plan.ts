@@ -4,7 +4,7 @@ import { type TaskSpec, TaskType } from "./task";
 import { changesWork, OWNER, oraclesOf, type Team, writerOf } from "./team";
 
 const NOTHING = /^(none|n\/?a|nothing|[-–—]|\[\])?\.?$/i;
-const READ_ONLY = /^\(?read[ _-]?only\b/i;
+const READ_ONLY = /^(none\W*)?\(?read[ _-]?only\b(?![./_-]\w)/i;
 
 /** `earlier` are the tasks that the run has already, on which these may depend. */
 export function parsePlan(markdown: string, source: string, team: Team, earlier: TaskSpec[] = []): TaskSpec[] {
@@ -60,7 +60,7 @@ function specOf({ id, title, fields, prose }: WrittenTask, team: Team, refuse: R
     agent: agentFor(id, type, bare(list("Agent")[0] ?? ""), team, refuse),
     dependsOn: [...new Set(list("Depends On").flatMap(idsIn))],
     files: isReadOnly ? [] : files,
-    verify: fields.get("Verify")?.code.join("\n").trim() || list("Verify").map(unquoted).join("\n"),
+    verify: verifyOf(fields.get("Verify")),
     output: text("Output"),
     expected: list("Expected"),
     tools: list("Tools"),
@@ -79,8 +79,17 @@ function bare(text: string): string {
   return text.trim().replace(/^(`|\*\*|")(.*)\1$/, "$2");
 }
 
-function unquoted(command: string): string {
-  return command.replace(/^(`+)\s*(.*?)\s*\1$/, "$2");
+/** Each span of code is a command, and so is an entry that has none, unless a code block shows it to be a remark. */
+function verifyOf(field: Field | undefined): string {
+  const code = field?.code.join("\n").trim();
+  const commands = entriesOf(field).flatMap((entry) => {
+    const spans = [...entry.matchAll(/(`+)\s*(.+?)\s*\1(?!`)/g)].map((match) => match[2]);
+    if (code) return entry.startsWith("`") ? spans : [];
+    return spans.length > 0 && /^(run:?\s+)?`/i.test(entry)
+      ? spans.slice(0, /^[^`]*(`[^`]+`(,|;|\s|and|then)*)+\.?$/.test(entry) ? undefined : 1)
+      : [entry];
+  });
+  return [...commands, code].filter(Boolean).join("\n");
 }
 
 function idsIn(entry: string): string[] {

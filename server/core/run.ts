@@ -31,7 +31,7 @@ export const Seat = z
     job: z.string().nullable().default(null),
     /** The commit from which that work starts. */
     from: z.string().nullable().default(null),
-    /** Its work is over. Its program is ended when its turn ends, and then its worktree is `cleared` away. */
+    /** Its work is over. Its program is ended, and then its worktree is `cleared` away. */
     retired: z.boolean().default(false),
     cleared: z.boolean().default(false),
     /** The owner has changed its mode, for which its program `restarts` when its turn ends. */

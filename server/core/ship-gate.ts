@@ -3,9 +3,9 @@
 import { describeMeter, levelOf, meters } from "./budget";
 import { isPlanned, stageOf } from "./planning";
 import type { Check, Claim, Message, Run, Verdict, Weakening } from "./run";
-import { isExcused, isFlaky, isMet, latestCheck, rejects } from "./standing";
+import { isExcused, isFlaky, isMet, isPending, latestCheck, rejects } from "./standing";
 import type { Task } from "./task";
-import { describeTask, isSettled } from "./task-state";
+import { checksOf, describeTask, isSettled } from "./task-state";
 import { plural, short } from "./text";
 
 export type ReasonCode =
@@ -105,7 +105,13 @@ export function weakenings(run: Run): Weakening[] {
   const claim = headClaim(run);
   if (!claim) return [];
   const fewer = run.project.checks.flatMap(({ name }) => fewerTests(run, claim, name));
-  return [...claim.weakenings, ...fewer].filter(({ detail }) => !run.accepted.includes(detail));
+  const undone = (claim.scope === "run" ? checksOf(run, claim) : [])
+    .filter((check) => check.kind === "verify" && !isPending(check) && !isMet(run, check))
+    .map(({ name }) => ({
+      path: null,
+      detail: `The check "${name}" passed when its task was completed, and fails on the whole.`,
+    }));
+  return [...claim.weakenings, ...fewer, ...undone].filter(({ detail }) => !run.accepted.includes(detail));
 }
 
 function fewerTests(run: Run, claim: Claim, name: string): Weakening[] {

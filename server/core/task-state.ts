@@ -74,11 +74,12 @@ export function checksOf(run: Run, claim: Claim): Check[] {
 
 /**
  * A task must pass its own Verify commands, and break nothing that held before it. Only the Verify commands of a task
- * that it builds on may give way, since changing that work may be what it is for.
+ * that it builds on may give way, since changing that work may be what it is for. The owner must then accept that.
  */
 export function isRequired(run: Run, claim: Claim, check: Check): boolean {
   const task = taskOf(run, claim.task);
-  if (claim.scope === "run" || !task || check.name === verifyName(task.id)) return true;
+  if (claim.scope === "run") return check.kind === "check";
+  if (!task || check.name === verifyName(task.id)) return true;
   if (check.kind === "verify" && [...ancestorsOf(run, task)].some((id) => check.name === verifyName(id))) return false;
   const before = latestCheck(run, claim.after, check.name);
   return !before || (before.status !== "failed" && before.status !== "timed-out") || isMet(run, before);

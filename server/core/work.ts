@@ -33,9 +33,7 @@ function reviewFor(run: Run, seat: Seat): Claim | undefined {
   const task = taskOf(run, seat.task);
   if (task) return phaseOf(run, task) === "review" ? standingClaim(run, task) : undefined;
   const claim = finalClaim(run);
-  const isTried = !run.checks.some(
-    (check) => check.kind === "new-tests" && check.claim === claim?.id && isPending(check),
-  );
+  const isTried = !run.checks.some((check) => !check.seat && check.claim === claim?.id && isPending(check));
   return claim && checksPass(run) && isTried ? claim : undefined;
 }
 

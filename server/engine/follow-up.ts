@@ -59,11 +59,12 @@ function reopened(run: Run, { text, unattended }: FollowUpInput): Change {
 /** A seat whose worktree is gone, or that never got its kickoff, is set up afresh in the same place. */
 function revived(run: Run, seat: Seat): Seat {
   const isBegun = run.deliveries.some(({ seat: id, state }) => id === seat.id && state === "delivered");
+  const claimed = seat.task ? run.claims.findLast((claim) => claim.seat === seat.id)?.commit : undefined;
   const isJudged = run.verdicts.some((verdict) => verdict.seat === seat.id && verdict.claim === seat.review);
   return {
     ...inState(seat, "new"),
     ...{ trouble: null, reminders: 0, restarts: false, review: isJudged ? seat.review : null },
-    ...(!(isBegun && existsSync(seat.worktree)) && { commit: null, setupTree: null }),
+    ...(!(isBegun && existsSync(seat.worktree)) && { commit: null, setupTree: null, from: claimed ?? seat.from }),
     retired: run.landed !== null && (seat.task !== null || seat.job !== null),
   };
 }

@@ -1,4 +1,5 @@
 // Ending a seat's program while its run goes on, and clearing away what a finished seat leaves.
+import { setTimeout as delay } from "node:timers/promises";
 import { type Change, together } from "../core/change";
 import { byId, cancelled, inState } from "../core/items";
 import type { Run, Seat } from "../core/run";
@@ -26,10 +27,15 @@ export function withSeat<Result>(
   return exclusively(engine, `${runId}/seat/${seat}`, work);
 }
 
+/** How long a seat whose work is over gets to end its turn. */
+const GRACE_MS = 8000;
+
 /** Whoever watches its terminal records that it is gone. */
 export async function stopSeat(engine: Engine, target: SeatTarget, signal: AbortSignal): Promise<void> {
   const run = runOf(engine, target.runId);
   const { launches } = byId(run.seats, target.seat, "seat");
+  const isQuiet = ({ seats }: Run): boolean => byId(seats, target.seat, "seat").state !== "working";
+  await Promise.race([until(engine, run.id, isQuiet, signal), delay(GRACE_MS, undefined, { ref: false })]);
   await endTree(jobOf(engine, run, target.seat));
   const isGone = (seat: Seat): boolean => !isAlive(seat) || seat.launches > launches;
   await until(engine, run.id, ({ seats }) => isGone(byId(seats, target.seat, "seat")), signal);

@@ -1,4 +1,5 @@
 // What agents and the owner can do with a task short of proving it: hand it over, split it, return it, decide it or drop it.
+
 import { taskRetried } from "../context/plan-signals";
 import type { RetryTaskInput } from "../core/api";
 import { applyChange, type Change, together } from "../core/change";
@@ -8,7 +9,7 @@ import { LIMITS } from "../core/limits";
 import { cycleIn, parsePlan } from "../core/plan";
 import type { Run, RunLists } from "../core/run";
 import type { Task, TaskSpec } from "../core/task";
-import { describeTask, isSettled, phaseOf, standingClaim } from "../core/task-state";
+import { ancestorsOf, describeTask, isSettled, phaseOf, standingClaim } from "../core/task-state";
 import { changesWork, OWNER } from "../core/team";
 import { headline } from "../core/text";
 import type { HandoverInput, SplitInput } from "../core/tools";
@@ -115,7 +116,7 @@ async function handTo(
       const context = [task.context, note && `From ${from}: ${note}`].filter(Boolean).join("\n\n");
       const handovers = task.handovers + (task.seat ? 1 : 0);
       return together(released(run, task), {
-        tasks: [{ ...task, agent, context, handovers, seat: null, joined: null, carry: carries[index] ?? null }],
+        tasks: [{ ...task, agent, context, handovers, seat: null, carry: carries[index] ?? null }],
       });
     });
     const text = `${from} hands ${tasks.map((task) => `${task.id} to ${takerOf(run, task, to)}`).join(", ")}`;
@@ -143,17 +144,22 @@ export function splitTask(engine: Engine, target: SeatTarget, input: SplitInput)
 }
 
 export function split(run: Run, whole: Task, specs: TaskSpec[], carry: string | null): Change {
-  const first = specs.find(
-    ({ type, dependsOn }) => type === "write" && dependsOn.every((id) => whole.dependsOn.includes(id)),
-  );
+  const isWritten = (id: string): boolean => {
+    const part = specs.find((spec) => spec.id === id);
+    return part ? part.type === "write" || part.dependsOn.some(isWritten) : !ancestorsOf(run, whole).has(id);
+  };
+  const first = specs.find(({ type, dependsOn }) => type === "write" && !dependsOn.some(isWritten));
+  const unfinished = carry && !first && `The unfinished work on it is in the commit ${carry}.`;
   const parts = specs.map((spec) =>
     newTask({
       ...spec,
       origin: "split",
       dependsOn: [...new Set([...whole.dependsOn, ...spec.dependsOn])],
       mustNot: [...whole.mustNot, ...spec.mustNot],
-      context: [`A part of ${whole.id}: ${whole.title}`, whole.context, spec.context].filter(Boolean).join("\n\n"),
-      carry: spec === first ? carry : null,
+      context: [`A part of ${whole.id}: ${whole.title}`, whole.context, unfinished, spec.context]
+        .filter(Boolean)
+        .join("\n\n"),
+      ...(spec === first && { carry, joined: whole.joined }),
     }),
   );
   const dependsOn = [...whole.dependsOn, ...parts.map(({ id }) => id)];

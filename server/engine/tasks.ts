@@ -1,4 +1,5 @@
 // The changes that move a plan's tasks along. Each is a pure function of the run.
+
 import { boardChanged } from "../context/plan-signals";
 import { applyChange, type Change, together } from "../core/change";
 import { cancelled, dropped, freeId, newCheck, newClaim, newSignal, newTask, now, queueChecks } from "../core/items";
@@ -7,7 +8,16 @@ import { newSeat, type WorktreeOf } from "../core/seats";
 import { headCommit } from "../core/ship-gate";
 import { isPending, latestCheck } from "../core/standing";
 import type { Task } from "../core/task";
-import { hasWorker, lastMerged, RETURNED, standingClaim, taskOf, verdictOn, verifyName } from "../core/task-state";
+import {
+  ancestorsOf,
+  hasWorker,
+  lastMerged,
+  RETURNED,
+  standingClaim,
+  taskOf,
+  verdictOn,
+  verifyName,
+} from "../core/task-state";
 import { changesWork, MUSTER, oraclesOf, writerOf } from "../core/team";
 import { headline, short } from "../core/text";
 import { withdrawCalls } from "./calls";
@@ -83,13 +93,21 @@ function checksFor(run: Run, claim: Claim, needed: string[]): Check[] {
         ? check
         : { ...check, status: "not-needed", note: "was not needed: its paths are untouched", endedAt: now() },
   );
-  const held = task ? run.claims.slice(0, run.claims.findIndex(({ id }) => id === claim.after) + 1) : [];
-  const earlier = run.tasks
-    .filter(
-      ({ id, verify }) => verify && verify !== task?.verify && held.some((each) => each.merged && each.task === id),
-    )
+  return [...queueChecks(unknown, run.base, null), ...own, ...project, ...provedBefore(run, claim, task).map(verify)];
+}
+
+/** The completed tasks whose Verify commands held on what a claim builds on. Of those with the same commands, one that binds it. */
+function provedBefore(run: Run, claim: Claim, task: Task | undefined): Task[] {
+  const placeOf = (id: string | null): number => run.claims.findIndex((each) => each.id === id);
+  const ancestors = task ? ancestorsOf(run, task) : new Set();
+  return run.tasks
+    .filter((each) => {
+      const proof = each.done && each.verify && each.verify !== task?.verify && standingClaim(run, each);
+      if (!proof || (each.type !== "write" && each.type !== "verify")) return false;
+      return !task || placeOf(proof.merged ? proof.id : proof.after) <= placeOf(claim.after);
+    })
+    .sort((a, b) => Number(ancestors.has(a.id)) - Number(ancestors.has(b.id)))
     .filter((each, index, all) => all.findIndex(({ verify }) => verify === each.verify) === index);
-  return [...queueChecks(unknown, run.base, null), ...own, ...project, ...earlier.map(verify)];
 }
 
 /** For a task that is proved and, if it writes, whose claim holds all that is merged. */
