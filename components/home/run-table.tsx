@@ -10,6 +10,7 @@ import { Ago } from "../ui/time";
 import { Badge, type Tone, ToneIcon } from "../ui/tone";
 
 const STATUSES: Record<RunSummary["status"], [Tone, string]> = {
+  paused: ["waiting", "Paused"],
   running: ["busy", "Running"],
   ship: ["good", "Ships"],
   landed: ["good", "Landed"],

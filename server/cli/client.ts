@@ -69,5 +69,5 @@ async function send<Answer>(
     });
   if (status === 200) return answer as Answer;
   const { error, fix } = answer as ApiError;
-  throw status < 500 ? new Problem(error, fix) : new Error(error);
+  throw status !== 500 ? new Problem(error, fix) : new Error(error);
 }

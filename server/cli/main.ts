@@ -63,6 +63,7 @@ program
   .option("--input <file>", "a JSON or YAML value for a team that has an input schema")
   .option("--question", "only answer the goal, with one read-only agent (default: if it is worded as a question)")
   .option("--no-question", "treat the goal as work, however it is worded")
+  .option("--private", "keep only hashes of delivered messages, as `storeBodies: false` does")
   .option("--rehearse <file>", "replace the model with this script")
   .option("--unattended", "refuse whatever would ask, and end rather than wait for the owner")
   .option("--allow-package <name>", "pre-approve adding this package; may be repeated", collect)

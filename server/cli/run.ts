@@ -24,6 +24,7 @@ export type RunFlags = FollowFlags & {
   goal: string;
   team: string;
   rehearse?: string;
+  private?: boolean;
   plan?: string;
   input?: string;
   question?: boolean;
@@ -38,7 +39,7 @@ export type RunFlags = FollowFlags & {
 
 /** The events worth a line of progress. */
 const SHOWN =
-  /^(run\.(launched|stopped|overridden)|seat\.(started|failed|refused|reminded|quota|dialog|blocked|resumed)|limit\.|call\.(waiting|denied|looping)|check\.(passed|failed|timed-out)|claim\.|verdict\.|task\.|job\.|plan\.|goal\.|interview\.|output\.|message\.)/;
+  /^(run\.(launched|stopped|overridden|paused|resumed|failed)|seat\.(started|failed|crashed|worktree-lost|paused|refused|reminded|quota|dialog|blocked|resumed)|limit\.|call\.(waiting|denied|looping)|check\.(passed|failed|timed-out)|claim\.|verdict\.|task\.|job\.|plan\.|goal\.|interview\.|output\.|message\.)/;
 
 /** Gives the exit code. */
 export async function run(dir: string, flags: RunFlags): Promise<number> {
@@ -50,6 +51,7 @@ export async function run(dir: string, flags: RunFlags): Promise<number> {
     plan: flags.plan === undefined ? undefined : pathFrom(dir, flags.plan),
     input: flags.input === undefined ? undefined : (await readYaml(pathFrom(dir, flags.input), z.unknown())).value,
     question: flags.question,
+    storeBodies: flags.private ? false : undefined,
     unattended: flags.unattended,
     profile: flags.profile,
     agents: Object.fromEntries((flags.agent ?? []).map(agentChoice)),

@@ -191,6 +191,24 @@ export function resumed(): string {
   ]);
 }
 
+export function restarted(): string {
+  return signal("resumed", "Your program died, and Muster has started it again.", [
+    "Look at the state of your worktree; your last call may not have finished.",
+    "Go on with your work from there.",
+  ]);
+}
+
+export function worktreeLost(): string {
+  return signal(
+    "worktree-replaced",
+    "Your worktree was deleted from outside. Muster has made it again, from your last commit or claim.",
+    [
+      "See with `git log` what is there, and make again the edits that you had not committed.",
+      "Go on with your work. If it is already handed in, end your turn.",
+    ],
+  );
+}
+
 function claimAgain(run: Run, claim: Claim): string {
   return `Run the checks, then call \`claim\` again. This is round ${roundsOf(run, claim.task) + 1} of ${run.team.limits.rounds}.`;
 }

@@ -69,7 +69,7 @@ export function roomLines(run: Run, seat: Seat): string[] {
   const rooms = Object.entries(run.team.rooms).flatMap(([room, members]) =>
     !seat.job && members.includes(seat.agent) ? `#${room}` : [],
   );
-  return run.messages
+  return (run.private ? [] : run.messages)
     .filter(({ id, to }) => rooms.includes(to) && !run.deliveries.some((d) => d.about === id && d.seat === seat.id))
     .slice(-RECENT)
     .map(({ from, to, context, ask }) =>

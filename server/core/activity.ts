@@ -1,6 +1,7 @@
 // What a seat is doing, in the words of the topology, and on whom it waits.
+
 import { MAX_REMINDERS } from "./asks";
-import { isPaused } from "./budget";
+import { isPaused, isPausedByOwner } from "./budget";
 import { plannerOf, planningSeat, stageOf } from "./planning";
 import type { Run, Seat } from "./run";
 import { isOpen } from "./ship-gate";
@@ -23,6 +24,7 @@ export function activity(run: Run, seat: Seat): Activity {
   if (seat.trouble) return is("failed", TROUBLE_LABELS[seat.trouble.kind], run.endedAt ? null : OWNER);
   if (run.endedAt) return is("quiet", seat.launches === 0 ? "Never started" : run.stopped ? "Stopped" : "Finished");
   if (run.calls.some((call) => call.seat === seat.id)) return is("attention", "Needs approval", OWNER);
+  if (isPausedByOwner(run, seat)) return is("waiting", "Paused");
   if (isHeld(run, seat) || (seat.state === "working" && isPaused(run, seat)))
     return is("attention", "Paused at a limit", OWNER);
   if (seat.state === "quota") return is("waiting", "Quota used up");

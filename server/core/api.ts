@@ -7,11 +7,12 @@ import type { Grant } from "./grant";
 import { LIMITS } from "./limits";
 import type { Need } from "./needs";
 import type { Alias } from "./profiles";
-import { CheckSpec, type Project } from "./project";
+import type { CheckSpec, Project } from "./project";
 import { CommandPattern, OutsidePath } from "./rules";
 import type { Run, Sandbox } from "./run";
+import { LaunchChoices } from "./run";
 import type { Outcome, Reason } from "./ship-gate";
-import { Budget, Measure, Mode, Profile, RuntimeName, type Team } from "./team";
+import { Measure, Mode, type RuntimeName, type Team } from "./team";
 
 const Text = z.string().trim().max(LIMITS.text);
 
@@ -40,17 +41,9 @@ export const AuthorizeInput = z.object({
 });
 export type AuthorizeInput = z.infer<typeof AuthorizeInput>;
 
-export const LaunchInput = z.object({
+export const LaunchInput = LaunchChoices.extend({
   repo: z.string().min(1),
   goal: Text.min(1, "say what the team should do"),
-  /** A team's name, or the path of a team file. */
-  team: z.string().min(1).default("pair"),
-  /** These three replace what the project's file says, or what was detected. */
-  setup: z.string().nullable().optional(),
-  checks: z.array(CheckSpec).max(LIMITS.list).optional(),
-  copy: z.array(z.string().min(1)).max(LIMITS.list).optional(),
-  /** The path of a rehearsal script: absolute, or relative to the repository. */
-  rehearsal: z.string().min(1).optional(),
   /** The path of a Markdown plan: absolute, or relative to the repository. */
   plan: z.string().min(1).optional(),
   /** Whether the goal is a question. Without this, its wording decides. */
@@ -59,12 +52,6 @@ export const LaunchInput = z.object({
   input: z.unknown().optional(),
   unattended: z.boolean().default(false),
   authorize: AuthorizeInput.optional(),
-  /** These three outrank the team's file. */
-  profile: Profile.optional(),
-  agents: z
-    .record(z.string(), z.object({ runtime: RuntimeName.optional(), model: z.string().min(1).optional() }))
-    .optional(),
-  budget: Budget.optional(),
 });
 export type LaunchInput = z.input<typeof LaunchInput>;
 
@@ -140,6 +127,23 @@ export const FollowUpInput = z.object({
 });
 export type FollowUpInput = z.infer<typeof FollowUpInput>;
 
+/** How a run's files differ now from what it was launched with. With an `obstacle`, it can go on only as launched. */
+export type Drift = {
+  hash: string;
+  changes: { field: string; was: string | null; now: string | null }[];
+  obstacle: string | null;
+};
+
+/** `use` is needed if there is a drift. `hash` is that of the drift that the owner saw. */
+export const ResumeInput = z.object({ use: z.enum(["frozen", "current"]).optional(), hash: z.string().optional() });
+export type ResumeInput = z.infer<typeof ResumeInput>;
+
+/** What keeps Muster itself from going on, such as a full disk. It clears by itself once the cause is gone. */
+export type Fault = ApiError & { runId: string | null };
+
+/** Bytes by run. Landing or archiving frees `work`; `kept` is the report and the agents' conversations. */
+export type DiskUse = Record<string, { work: number; kept: number }>;
+
 export type LaunchPreview = {
   /** `folder` is where in the repository the run would start; empty for the root. */
   repo: {
@@ -162,6 +166,8 @@ export type LaunchPreview = {
   /** What the project's rules allow beyond the defaults. Until it is accepted, a run goes without it. */
   loosenings: { lines: string[]; accepted: boolean };
   sandbox: Sandbox;
+  /** False if the project's file makes every run private. */
+  storeBodies: boolean;
 };
 
 export type Account =
@@ -191,7 +197,7 @@ export type RaiseInput = z.infer<typeof RaiseInput>;
 export type RunSummary = Pick<Run, "id" | "goal" | "repo" | "startedAt" | "endedAt" | "archived"> & {
   team: string;
   rehearsal: boolean;
-  status: "running" | "landed" | Outcome;
+  status: "running" | "paused" | "landed" | Outcome;
   /** One line on what is going on, or on how it ended. */
   line: string;
   cost: number | null;
@@ -262,6 +268,8 @@ export type TerminalFrame =
 
 export type ServerEvents = {
   event: (event: RunEvent) => void;
+  /** The server is now on this port, where this code signs the page in. */
+  moved: (to: { port: number; code: string }) => void;
   terminal: (view: string, frame: TerminalFrame) => void;
 };
 

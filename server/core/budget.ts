@@ -25,7 +25,8 @@ export function meters(run: Run, now = Date.now()): Meter[] {
 
 function usedBy(run: Run, seat: Seat | null, measure: Measure, now: number): number {
   if (measure === "minutes") {
-    const end = run.endedAt ? Date.parse(run.endedAt) : now;
+    const stoppedAt = run.pausedAt ?? run.endedAt;
+    const end = stoppedAt ? Date.parse(stoppedAt) : now;
     return (seat ? workedMs(seat, end) : end - Date.parse(run.startedAt) - run.restedMs) / 60_000;
   }
   const counts = (other: Seat): boolean => !(measure === "cost" && run.meteredOnly && other.subscription);
@@ -33,7 +34,7 @@ function usedBy(run: Run, seat: Seat | null, measure: Measure, now: number): num
 }
 
 export function workedMs(seat: Seat, now: number): number {
-  return seat.workedMs + (seat.state === "working" ? now - Date.parse(seat.since) : 0);
+  return seat.workedMs + (seat.state === "working" ? Math.max(0, now - Date.parse(seat.since)) : 0);
 }
 
 export function levelOf({ used, limit }: Meter): "ok" | "near" | "reached" {
@@ -50,8 +51,13 @@ export function reachedBy(run: Run, seat: Seat): Meter[] {
   return meters(run).filter((meter) => (meter.seat ?? seat.id) === seat.id && levelOf(meter) === "reached");
 }
 
+export function isPausedByOwner(run: Run, seat: Seat): boolean {
+  return Boolean(run.pausedAt || seat.paused);
+}
+
+/** By the owner, or at a limit. */
 export function isPaused(run: Run, seat: Seat): boolean {
-  return reachedBy(run, seat).length > 0;
+  return isPausedByOwner(run, seat) || reachedBy(run, seat).length > 0;
 }
 
 export function amount(measure: Measure, value: number): string {

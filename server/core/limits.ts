@@ -7,6 +7,8 @@ export const LIMITS = {
   list: 100,
   /** Tasks in a run, and jobs in a run. */
   tasks: 200,
+  /** For one seat. */
+  perMinute: { calls: 6000, messages: 600 },
   /** Bytes in a team, project or rehearsal file. */
   file: 2_000_000,
   /** Bytes in a request from the browser or the command line. */

@@ -73,8 +73,8 @@ export function needs(run: Run): Need[] {
     weakened,
     roundsSpent,
   ].flatMap((rule) => rule(run));
-  const isMoving = (): boolean => nextSteps(run).some(({ type }) => type !== "watch-budget" && type !== "run-seat");
-  if (found.length > 0 || isBusy(run) || isMoving() || ships(run)) return found;
+  const isMoving = (): boolean => nextSteps(run).some(({ type }) => type !== "watch-run" && type !== "run-seat");
+  if (found.length > 0 || run.pausedAt || isBusy(run) || isMoving() || ships(run)) return found;
   const at = headClaim(run)?.at ?? run.startedAt;
   return [{ ...about(run, "unproven", at), kind: "unproven", commit: headCommit(run), reasons: shipGate(run) }];
 }

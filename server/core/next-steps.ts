@@ -31,17 +31,24 @@ export type Step =
   | { type: "run-seat"; seat: string }
   | { type: "remind"; seat: string }
   | { type: "await-quota"; seat: string }
-  | { type: "watch-budget" }
+  | { type: "watch-run" }
   | { type: "run-checks" }
   | { type: "return-claim" }
   | { type: "reinstate-claim" }
+  | { type: "settle-landing" }
   | { type: "end" }
   | { type: "close" };
 
 export function nextSteps(run: Run): Step[] {
+  if (run.landing) return [{ type: "settle-landing" }];
   if (run.endedAt && !run.closed) return [{ type: "close" }];
   const checks: Step[] = run.checks.some((c) => c.seat === null && isPending(c)) ? [{ type: "run-checks" }] : [];
   if (run.endedAt) return checks;
+  const watching: Step[] = [
+    { type: "watch-run" },
+    ...run.seats.filter(isAlive).map(({ id }): Step => ({ type: "run-seat", seat: id })),
+  ];
+  if (run.pausedAt && !isOverridden(run)) return watching;
   if (isOverridden(run) || (run.unattended && run.seats.some((seat) => isLost(run, seat)))) return [{ type: "end" }];
 
   const rework: Step[] = refusal(run) && roundsUsed(run) < run.team.limits.rounds ? [{ type: "return-claim" }] : [];
@@ -53,23 +60,21 @@ export function nextSteps(run: Run): Step[] {
   const steps = [...checks, ...rework, ...cleared, ...planSteps(run), ...jobSteps(run), ...chased, ...seats];
   // Ending waits for the team to fall quiet: an agent's last words may be a BLOCKER or another claim.
   if (steps.length === 0 && !isBusy(run) && (ships(run) || run.unattended)) return [{ type: "end" }];
-  return [
-    ...steps,
-    { type: "watch-budget" },
-    ...run.seats.filter(isAlive).map(({ id }): Step => ({ type: "run-seat", seat: id })),
-  ];
+  return [...steps, ...watching];
 }
 
 /** Whether only the owner could get it going again. A slow start may still come good. */
 function isLost(run: Run, seat: Seat): boolean {
   if (seat.retired || (seat.job && seat.trouble?.kind !== "dialog")) return false;
   const isSlow = seat.trouble?.kind === "dialog" && seat.state === "starting";
-  return (seat.trouble !== null && !isSlow) || (isHeld(run, seat) && !ships(run));
+  return (seat.trouble !== null && !isSlow) || (isHeld(run, seat) && !seat.paused && !ships(run));
 }
 
 function seatSteps(run: Run, seat: Seat): Step[] {
   if ((seat.retired || seat.restarts) && isAlive(seat))
-    return seat.state === "working" && !seat.trouble && !seat.retired ? [] : [{ type: "stop-seat", seat: seat.id }];
+    return seat.state === "working" && !seat.trouble && !seat.retired && seat.commit
+      ? []
+      : [{ type: "stop-seat", seat: seat.id }];
   if (seat.retired) return seat.cleared ? [] : [{ type: "clear-seat", seat: seat.id }];
   if (isStale(run, seat)) return [{ type: "renew-seat", seat: seat.id }];
   if (seat.state === "quota") return [{ type: "await-quota", seat: seat.id }];

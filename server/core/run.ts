@@ -3,10 +3,11 @@
 import { z } from "zod";
 import { Call } from "./call";
 import { Grant } from "./grant";
-import { Project } from "./project";
+import { LIMITS } from "./limits";
+import { CheckSpec, Project } from "./project";
 import { Rehearsal } from "./rehearsal";
 import { Brief, Discovery, Job, Plan, Question, Task } from "./task";
-import { Budget, Mode, RuntimeName, Specialist, Team } from "./team";
+import { Budget, Mode, Profile, RuntimeName, Specialist, Team } from "./team";
 import { Urgency, VerdictResult } from "./tools";
 
 const Time = z.iso.datetime();
@@ -37,6 +38,9 @@ export const Seat = z
     /** The owner has changed its mode, for which its program `restarts` when its turn ends. */
     switched: z.boolean().default(false),
     restarts: z.boolean().default(false),
+    paused: z.boolean().default(false),
+    /** When its program has died of late. */
+    crashes: z.array(Time).default([]),
     /** Digests of its latest calls, and the loop that they make, if they do. */
     recent: z.array(z.string()).default([]),
     circling: z.object({ label: z.string(), count: z.int(), at: Time }).nullable().default(null),
@@ -88,6 +92,8 @@ export const Message = z.object({
   replyTo: z.string().nullable(),
   /** The message that answered this one's ASK or BLOCKER. */
   answer: z.string().nullable(),
+  /** Set once a private run has forgotten its words: the SHA-256 of `[context, ask, blocker]` as JSON. */
+  hash: z.string().nullable().default(null),
   /** How often its readers have been reminded to answer. */
   reminders: z.int().default(0),
   at: Time,
@@ -198,6 +204,36 @@ export const Sandbox = z.union([
 ]);
 export type Sandbox = z.infer<typeof Sandbox>;
 
+/** What a launch chooses, beside the files. */
+export const LaunchChoices = z.object({
+  /** A team's name, or the path of a team file. */
+  team: z.string().min(1).default("pair"),
+  /** These three replace what the project's file says, or what was detected. */
+  setup: z.string().nullable().optional(),
+  checks: z.array(CheckSpec).max(LIMITS.list).optional(),
+  copy: z.array(z.string().min(1)).max(LIMITS.list).optional(),
+  /** The path of a rehearsal script: absolute, or relative to the repository. */
+  rehearsal: z.string().min(1).optional(),
+  /** These three outrank the team's file. */
+  profile: Profile.optional(),
+  agents: z
+    .record(z.string(), z.object({ runtime: RuntimeName.optional(), model: z.string().min(1).optional() }))
+    .optional(),
+  budget: Budget.optional(),
+  /** With false, the run is private whatever its files say. */
+  storeBodies: z.boolean().optional(),
+});
+
+export const Definition = z.object({
+  choices: LaunchChoices,
+  /** A digest of what cannot change: the goal, base, input, plan and rehearsal. */
+  start: z.string(),
+  /** All else that affects the run, each value by its dotted path. */
+  fields: z.record(z.string(), z.string()),
+  hash: z.string(),
+});
+export type Definition = z.infer<typeof Definition>;
+
 export const RunFacts = z.object({
   id: z.string(),
   goal: z.string(),
@@ -224,6 +260,10 @@ export const RunFacts = z.object({
   /** Those that its agents can reach. */
   specialists: z.array(Specialist).default([]),
   project: Project,
+  definition: Definition.nullable().default(null),
+  /** It keeps only hashes of delivered messages. */
+  private: z.boolean().default(false),
+  /** Empty in a private run, whose script is read from its file. */
   rehearsal: Rehearsal.nullable(),
   unattended: z.boolean(),
   sandbox: Sandbox,
@@ -241,6 +281,11 @@ export const RunFacts = z.object({
   startedAt: Time,
   endedAt: Time.nullable(),
   stopped: z.boolean(),
+  pausedAt: Time.nullable().default(null),
+  /** What kept Muster itself from going on, and so ended an unattended run. */
+  failure: z.string().nullable().default(null),
+  /** A landing that is under way, so that a crash in the middle of it can be told from one before it. */
+  landing: z.object({ branch: z.string(), commit: z.string() }).nullable().default(null),
   /** Set once an ended run's processes are gone. */
   closed: z.boolean(),
   /** Weakenings that the owner has accepted, by their detail. */

@@ -21,7 +21,16 @@ export function newSeat(run: Run, purpose: Purpose, worktreeOf: WorktreeOf): Sea
   return {
     ...{ id, mode, runtime, task, job, from: null, state: "new", since: now(), trouble: null },
     ...{ worktree: worktreeOf(run.id, id), commit: null, review: null, setupTree: null },
-    ...{ retired: false, cleared: false, restarts: false, switched: false, recent: [], circling: null },
+    ...{
+      retired: false,
+      cleared: false,
+      restarts: false,
+      switched: false,
+      paused: false,
+      crashes: [],
+      recent: [],
+      circling: null,
+    },
     ...{ launches: 0, reminders: 0, failing: null, model: null, tokens: null, cost: null },
     subscription: run.seats.some((seat) => seat.runtime === runtime && seat.subscription),
     ...{ turns: 0, workedMs: 0, budget: limits, resetsAt: null },

@@ -193,7 +193,10 @@ function openTasks(run: Run): Reason[] {
   const stage = stageOf(run);
   const open = run.tasks.filter((task) => !isComplete(run, task));
   const details = stage === "work" ? open.map((task) => describeOpen(run, task)) : [UNPLANNED[stage]];
-  return details.map((detail, index) => ({ code: "task-open", detail: index ? detail : detail + troubles + limits }));
+  return details.map((detail, index) => ({
+    code: "task-open",
+    detail: index ? detail : detail + troubles + limits + (run.failure ? ` ${run.failure}` : ""),
+  }));
 }
 
 const UNPLANNED = {

@@ -8,7 +8,7 @@ import { headline, short } from "./text";
 
 export function summarize(run: Run): RunSummary {
   const { id, goal, repo, startedAt, endedAt, archived } = run;
-  const status = run.landed ? "landed" : (outcome(run) ?? "running");
+  const status = run.landed ? "landed" : (outcome(run) ?? (run.pausedAt ? "paused" : "running"));
   const about = {
     team: run.team.name,
     rehearsal: run.rehearsal !== null,
@@ -29,6 +29,7 @@ export function costOf(run: Run): number | null {
 
 function lineOf(run: Run): string {
   if (run.landed) return `Landed on ${run.landed.branch} as ${short(run.landed.commit)}`;
+  if (!run.endedAt && run.pausedAt) return "Paused by the owner";
   if (!run.endedAt) {
     const seats = run.seats.map((seat) => ({ seat, ...activity(run, seat) })).filter(({ tone }) => tone !== "quiet");
     return seats.map(({ seat, label }) => `${seat.id}: ${label.toLowerCase()}`).join(" · ") || "Waiting for you";
@@ -37,6 +38,7 @@ function lineOf(run: Run): string {
   if (run.stopped) return "Stopped by the owner";
   const answer = answerOf(run);
   if (answer) return headline(answer);
+  if (run.failure) return run.failure;
   const trouble = run.seats.find((seat) => seat.trouble && !seat.retired)?.trouble?.cause;
   const proof = [
     ...headChecks(run).map((check) => check && `${check.name} ${describeCheck(check, run)}`),

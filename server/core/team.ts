@@ -111,6 +111,8 @@ export const Team = z.strictObject({
   planning: z
     .strictObject({ planner: z.string(), challenger: z.string().optional(), interview: z.boolean().default(true) })
     .optional(),
+  /** With false, its runs keep only hashes of delivered messages. */
+  storeBodies: z.boolean().default(true),
   rooms: z.record(AgentName, Names).default({}),
   /** What a run of this team must be given, and must give. */
   input: JsonSchema.optional(),

@@ -1,6 +1,7 @@
 // Who has work to do, and who owes what. `nextSteps` and `needs` are both read off these.
+
 import { awaitedBy, awaitsHelp, MAX_REMINDERS } from "./asks";
-import { isPaused } from "./budget";
+import { isPaused, isPausedByOwner } from "./budget";
 import { isPlanned, planningSeat, stageOf } from "./planning";
 import type { Claim, Delivery, Run, Seat } from "./run";
 import { checksPass, finalClaim, headChecks, headClaim, headCommit, headVerdicts, isComplete } from "./ship-gate";
@@ -21,10 +22,11 @@ export function workFor(run: Run, seat: Seat): Work | null {
   if (claim) return { commit: claim.commit, review: claim.id };
   const hasNews = queuedFor(run, seat).length > 0;
   if (seat.state === "new" && !hasNews && !owes(run, seat)) return null;
-  if (seat.mode === "oracle") return seat.commit ? { commit: seat.commit, review: seat.review } : null;
+  const last = seat.commit ?? seat.from;
+  if (seat.mode === "oracle") return last ? { commit: last, review: seat.review } : null;
   // One that only reads and advises is shown the work as it now stands.
   const follows = hasNews && isPlanned(run) && seat.from === null && !seat.switched && !changesWork(seat.mode);
-  return { commit: (follows ? null : (seat.commit ?? seat.from)) ?? headCommit(run), review: null };
+  return { commit: (follows ? null : last) ?? headCommit(run), review: null };
 }
 
 /** The claim that has passed its checks, and is this seat's to judge. */
@@ -105,7 +107,7 @@ export function deliverable(run: Run, seat: Seat): Delivery[] {
   const work = workFor(run, seat);
   const isIdle = seat.state === "idle";
   if (run.endedAt || !work || seat.state === "quota" || isPaused(run, seat) || awaitsTurn(run, seat)) return [];
-  if (isIdle && (seat.restarts || !isPrepared(seat, work))) return [];
+  if (!seat.commit || (isIdle && (seat.restarts || !isPrepared(seat, work)))) return [];
   if (!(isIdle && !seat.trouble) && !queued.some((delivery) => delivery.interrupts)) return [];
   return queued.toSorted((a, b) => Number(b.kind === "kickoff") - Number(a.kind === "kickoff"));
 }
@@ -122,7 +124,7 @@ export function awaitsTurn(run: Run, seat: Seat): boolean {
   return seat.state === "idle" && atWork.length >= (run.team.limits.parallel ?? Infinity);
 }
 
-/** At a limit, with work that it cannot go on with. */
+/** Paused, with work that it cannot go on with. */
 export function isHeld(run: Run, seat: Seat): boolean {
   const work = workFor(run, seat);
   const hasWork =
@@ -146,7 +148,7 @@ function isSeatBusy(run: Run, seat: Seat): boolean {
   if (seat.retired) return !seat.cleared;
   if (seat.state === "starting" && seat.trouble?.kind === "dialog") return true;
   if (!work || seat.trouble || seat.state === "exited") return false;
-  if (seat.state !== "working" && isPaused(run, seat)) return false;
+  if (seat.state !== "working" && isPaused(run, seat)) return isPausedByOwner(run, seat) && isHeld(run, seat);
   if (seat.state === "interrupted") return queuedFor(run, seat).some(({ interrupts }) => interrupts);
   if (seat.state !== "idle" || !isPrepared(seat, work) || queuedFor(run, seat).length > 0) return true;
   return isDawdling(run, seat) && seat.reminders < MAX_REMINDERS;

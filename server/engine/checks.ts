@@ -9,12 +9,13 @@ import { describeCheck } from "../core/ship-gate";
 import { isPending } from "../core/standing";
 import { short } from "../core/text";
 import { pathMatcher } from "../policy/patterns";
+import { assertRoom } from "../system/disk";
 import { endTree } from "../system/process-tree";
 import { git } from "../workspace/git";
 import { changedFiles, filesAt } from "../workspace/repository";
 import { addWorktree, openWorktree, removeWorktree } from "../workspace/worktrees";
 import { removeTemp } from "./confine";
-import { commit, type Engine, jobOf, runOf, type Target } from "./engine";
+import { commit, type Engine, jobOf, runOf, type Target, until } from "./engine";
 import { CHECKS, execute, logOf, outputOf, saveCheck } from "./execute";
 import { writeReport } from "./report";
 import { furnish, runSetup } from "./setup";
@@ -69,13 +70,14 @@ export async function runChecks(engine: Engine, runId: string, signal: AbortSign
     const edits = async (): Promise<string> => git(await openWorktree(run.repo, checkout), ["ls-files", "--modified"]);
     const afterSetup = !obstacle && batch.length > 1 ? await edits() : null;
     for (const check of batch) {
+      await until(engine, runId, ({ pausedAt, endedAt }) => !pausedAt || endedAt !== null, signal);
       if (!isPending(byId(runOf(engine, runId).checks, check.id, "check"))) continue;
       // A formatter or a generator among the checks must not change what the next one tests.
       if (!obstacle && afterSetup !== null && check !== first && (await edits()) !== afterSetup) {
         obstacle = await prepareCheckout(engine, run, first, checkout, true, signal);
       }
       if (obstacle) await failUnrun(engine, run, { ...check, blocked }, obstacle);
-      else await execute(engine, run, check, checkout, signal);
+      else await execute(engine, runOf(engine, runId), check, checkout, signal);
     }
   } finally {
     await removeWorktree(run.repo, checkout);
@@ -103,6 +105,7 @@ async function prepareCheckout(
     return { note, output: await outputOf(engine, run, failure, 100_000) };
   } catch (error) {
     signal.throwIfAborted();
+    assertRoom(engine.home.root, run.repo);
     return { note: "could not run, because the commit could not be checked out", output: messageOf(error) };
   }
 }

@@ -1,7 +1,5 @@
 // How a run ends: by itself or by the owner's word. Then its processes are ended and its report is written.
 
-import { existsSync } from "node:fs";
-import { rm } from "node:fs/promises";
 import { Problem } from "../core/errors";
 import { assertHeadIs, cancelled, dropped, inState, now } from "../core/items";
 import { nextSteps } from "../core/next-steps";
@@ -16,10 +14,11 @@ import { terminalGone } from "../terminals/client";
 import { orNull } from "../workspace/git";
 import { deleteBranch, setBranch } from "../workspace/repository";
 import { withdrawCalls } from "./calls";
-import { commit, type Engine, exclusively, jobOf, runOf, type Target, until } from "./engine";
+import { freeDisk } from "./disk";
+import { commit, type Engine, jobOf, runOf, type Target, until } from "./engine";
 import { stopPreview } from "./preview";
+import { forgetScreens, forgetWords } from "./privacy";
 import { writeReport } from "./report";
-import { removeSeatFiles } from "./seat-ending";
 
 export function endRun(engine: Engine, runId: string): Promise<Run> {
   return commit(engine, { runId }, (run) => {
@@ -60,30 +59,21 @@ export async function closeRun(engine: Engine, runId: string): Promise<void> {
     },
   }));
   // No agent got as far as its kickoff, so there is no work to keep.
-  if (!ended.deliveries.some(({ state }) => state === "delivered")) {
-    await freeDisk(engine, ended);
+  if (!ended.deliveries.some(({ state }) => state === "delivered") && ended.claims.length === 0) {
+    await freeDisk(engine, runId).catch(console.error);
     await deleteBranch(ended.repo, ended.branch).catch(orNull);
   } else if (isPlanned(ended)) await setBranch(ended.repo, ended.branch, headCommit(ended)).catch(orNull);
+  await forgetWords(engine, runId);
+  if (ended.private) await forgetScreens(engine, runId);
   await writeReport(engine, runId);
   const event = { type: "run.closed", text: `The run ended as ${outcome(ended)}, and its report is written` };
   await commit(engine, { runId }, () => ({ event, facts: { closed: true } }));
 }
 
-/** Removes the run's worktrees, after saving under a ref whatever its branch does not hold. */
-export function freeDisk(engine: Engine, run: Run): Promise<void> {
-  return exclusively(engine, run.id, async () => {
-    // Without the repository nothing can be saved, so nothing is removed.
-    if (!existsSync(run.repo)) return;
-    await stopPreview(engine, run.id);
-    for (const seat of run.seats.filter(({ cleared }) => !cleared)) await removeSeatFiles(engine, run, seat);
-    await rm(engine.home.work(run.id), { recursive: true, force: true });
-  });
-}
-
 export async function archiveRun(engine: Engine, target: Target): Promise<void> {
   if (!runOf(engine, target.runId).endedAt) throw new Problem("This run is still going.", "Stop it first.", "conflict");
   await until(engine, target.runId, (run) => run.closed && !run.checks.some(isPending));
-  await freeDisk(engine, runOf(engine, target.runId));
+  await freeDisk(engine, target.runId);
   await commit(engine, target, () => ({
     event: { type: "run.archived", text: "The owner archived the run" },
     facts: { archived: true },

@@ -2,7 +2,7 @@
 
 import { EventEmitter, on } from "node:events";
 import { Mutex, Semaphore } from "async-mutex";
-import type { Preview } from "../core/api";
+import type { DiskUse, Fault, Preview } from "../core/api";
 import { applyChange, type Change, type RunEvent } from "../core/change";
 import { Problem } from "../core/errors";
 import type { Run } from "../core/run";
@@ -26,6 +26,10 @@ export type Engine = {
   /** Each running check, of any run, holds some of `ALL_SLOTS`. */
   slots: Semaphore;
   previews: Map<string, { view: Preview; stop(): Promise<unknown> }>;
+  /** Steps that keep failing. */
+  faults: Map<string, Fault>;
+  rates: Map<string, { since: number; count: number }>;
+  sizes: Map<string, DiskUse[string] & { state: string; at: number }>;
 };
 
 /** A run, and the id of the command that is changing it, if that may be sent twice. */
@@ -46,6 +50,9 @@ export async function createEngine(home: Home, store: Store, secret: string): Pr
     locks: new Map(),
     slots: new Semaphore(ALL_SLOTS),
     previews: new Map(),
+    faults: new Map(),
+    rates: new Map(),
+    sizes: new Map(),
   };
 }
 

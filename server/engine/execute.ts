@@ -15,6 +15,7 @@ import { maskKnown } from "../policy/secrets";
 import { failedTests, readJunit } from "../proof/failures";
 import { countTests } from "../proof/test-counts";
 import { verifyScript } from "../proof/verify-script";
+import { assertRoom } from "../system/disk";
 import { markOf } from "../system/process-tree";
 import { readLog, runCommand } from "../workspace/command";
 import { confine, secretsOf } from "./confine";
@@ -78,6 +79,7 @@ export async function execute(
     );
     // If the server is stopping, the check stays pending and runs again at the next start.
     signal.throwIfAborted();
+    if (ending.status !== "passed") assertRoom(engine.home.root);
     const ended = {
       ...check,
       ...ending,

@@ -27,6 +27,12 @@ export async function followUpRun(engine: Engine, target: Target, input: FollowU
   await exclusively(engine, target.runId, async () => {
     const run = runOf(engine, target.runId);
     assertEnded(run);
+    if (run.private && !existsSync(engine.home.work(run.id)))
+      throw new Problem(
+        "The conversations of this private run were removed with its worktrees.",
+        "Launch a new run.",
+        "conflict",
+      );
     await setBranch(run.repo, run.branch, run.landed?.commit ?? headCommit(run));
     await commit(engine, target, (latest) => reopened(latest, input));
   });
@@ -35,10 +41,20 @@ export async function followUpRun(engine: Engine, target: Target, input: FollowU
 function reopened(run: Run, { text, unattended }: FollowUpInput): Change {
   const landed = run.landed?.commit ?? null;
   const facts = {
-    ...{ endedAt: null, closed: false, stopped: false, archived: false, override: null, landed: null, unattended },
+    ...{
+      endedAt: null,
+      closed: false,
+      pausedAt: null,
+      failure: null,
+      stopped: false,
+      archived: false,
+      override: null,
+      landed: null,
+      unattended,
+    },
     ...(landed && { base: landed, checksFrom: null }),
     followUps: [...run.followUps, { text, landed, at: now() }],
-    restedMs: run.restedMs + Date.now() - Date.parse(run.endedAt ?? now()),
+    restedMs: run.restedMs + Date.now() - Date.parse(run.pausedAt ?? run.endedAt ?? now()),
   };
   const claim = finalClaim(run);
   const proof: Partial<RunLists> = landed
@@ -63,8 +79,12 @@ function revived(run: Run, seat: Seat): Seat {
   const isJudged = run.verdicts.some((verdict) => verdict.seat === seat.id && verdict.claim === seat.review);
   return {
     ...inState(seat, "new"),
-    ...{ trouble: null, reminders: 0, restarts: false, review: isJudged ? seat.review : null },
-    ...(!(isBegun && existsSync(seat.worktree)) && { commit: null, setupTree: null, from: claimed ?? seat.from }),
+    ...{ trouble: null, reminders: 0, restarts: false, paused: false, review: isJudged ? seat.review : null },
+    ...(!(isBegun && existsSync(seat.worktree)) && {
+      commit: null,
+      setupTree: null,
+      from: claimed ?? (seat.task || seat.job ? seat.from : null),
+    }),
     retired: run.landed !== null && (seat.task !== null || seat.job !== null),
   };
 }

@@ -3,7 +3,7 @@
 import { createHash } from "node:crypto";
 import { looping, workOver } from "../context/plan-signals";
 import { callRefused, limitReached } from "../context/signals";
-import { isPaused } from "../core/budget";
+import { isPausedByOwner, reachedBy } from "../core/budget";
 import type { Action, Call, Judgement } from "../core/call";
 import { describeAction } from "../core/call";
 import { applyChange, together } from "../core/change";
@@ -28,6 +28,8 @@ import { callId, decided, settle } from "./calls";
 import { confine, placeOf, secretsOf } from "./confine";
 import { commit, type Engine, runOf, type SeatTarget, until } from "./engine";
 import { grantsInForce } from "./grants";
+import { overRate } from "./rates";
+import { hasLostWorktree } from "./recovery";
 
 export async function gateCall(
   engine: Engine,
@@ -36,16 +38,22 @@ export async function gateCall(
   signal: AbortSignal,
 ): Promise<GateAnswer> {
   const { runId } = target;
-  const run = runOf(engine, runId);
-  const seat = byId(run.seats, target.seat, "seat");
-  const id = callId(seat.id, request.id);
-  const action = actionOf(run, seat, request);
-  if (seat.retired && action.kind !== "team") return { allow: false, signal: workOver() };
+  const tooFast = overRate(engine, target, "calls");
+  if (tooFast) return { allow: false, signal: tooFast };
+  const first = runOf(engine, runId);
+  const action = actionOf(first, byId(first.seats, target.seat, "seat"), request);
   // At a limit, an agent may still hand in what it has. Its other calls wait until the limit is raised.
-  const mayGoOn = (latest: Run): boolean =>
-    action.kind === "team" || !isPaused(latest, byId(latest.seats, seat.id, "seat"));
-  if (run.unattended && !mayGoOn(run)) return { allow: false, signal: limitReached() };
-  await until(engine, runId, mayGoOn, signal);
+  const isAtLimit = (run: Run, seat: Seat): boolean => action.kind !== "team" && reachedBy(run, seat).length > 0;
+  const mayGoOn = (run: Run): [Run, Seat] | false => {
+    const seat = byId(run.seats, target.seat, "seat");
+    const isHeld =
+      isPausedByOwner(run, seat) || !seat.commit || hasLostWorktree(seat) || (isAtLimit(run, seat) && !run.unattended);
+    return !isHeld && [run, seat];
+  };
+  const [run, seat] = await until(engine, runId, mayGoOn, signal);
+  if (isAtLimit(run, seat)) return { allow: false, signal: limitReached() };
+  if (seat.retired && action.kind !== "team") return { allow: false, signal: workOver() };
+  const id = callId(seat.id, request.id);
   const terms = { tool: request.tool, rules: run.project.policy, grants: await grantsInForce(engine, run.repo, runId) };
   const judged = judge(action, placeOf(engine, run, seat), terms);
   const digest = createHash("sha256")
@@ -61,7 +69,13 @@ export async function gateCall(
     return { ...change, put: together(watched, change.put ?? {}) };
   });
 
-  await until(engine, runId, (latest) => !latest.calls.some((call) => call.id === id), signal);
+  await until(
+    engine,
+    runId,
+    (latest) =>
+      !latest.calls.some((call) => call.id === id) && !isPausedByOwner(latest, byId(latest.seats, seat.id, "seat")),
+    signal,
+  );
   const call = await findCall(engine.store, runId, id);
   if (call?.judgement.fingerprint !== judgement.fingerprint) {
     throw new Problem("That id belongs to another call.", "Use a new id.", "conflict");

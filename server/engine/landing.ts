@@ -1,4 +1,5 @@
 // Landing a run that ships.
+
 import type { LandingPreview } from "../core/api";
 import { commitMessage } from "../core/commit-message";
 import { Problem } from "../core/errors";
@@ -7,9 +8,10 @@ import type { Run } from "../core/run";
 import { headCommit, isOverridden, shipGate, ships } from "../core/ship-gate";
 import { isPending } from "../core/standing";
 import { short } from "../core/text";
-import { commitsBehind, type Landing, land, planLanding } from "../workspace/landing";
-import { currentBranch } from "../workspace/repository";
-import { closed, freeDisk } from "./ending";
+import { commitsBehind, type Landing, land, planLanding, refOf } from "../workspace/landing";
+import { currentBranch, isAncestor } from "../workspace/repository";
+import { freeDisk } from "./disk";
+import { closed } from "./ending";
 import { commit, type Engine, exclusively, isDone, runOf, type Target } from "./engine";
 import { writeReport } from "./report";
 
@@ -46,21 +48,47 @@ export async function landRun(
     const run = runOf(engine, runId);
     assertHeadIs(run, input.commit);
     const landing = await landingOf(engine, run);
-    const landed = {
-      branch: landing.target,
-      commit: await exclusively(engine, run.repo, () => land(landing, input.message)),
-      at: now(),
-    };
-    const event = {
-      type: "run.landed",
-      text: `The owner landed the run on ${landed.branch} as ${short(landed.commit)}`,
-    };
-    await commit(engine, target, ({ endedAt }) => ({ event, facts: { landed, endedAt: endedAt ?? landed.at } }));
+    const intend = (made: string): Promise<Run> =>
+      commit(engine, { runId }, () => ({
+        event: { type: "run.landing", text: `Landing ${short(made)} on ${landing.target}` },
+        facts: { landing: { branch: landing.target, commit: made } },
+      }));
+    await exclusively(engine, run.repo, () => land(landing, input.message, intend)).finally(() =>
+      recordLanding(engine, target),
+    );
   });
+  await afterLanding(engine, runId);
+}
+
+/** Finishes a landing that a crash cut short. */
+export async function settleLanding(engine: Engine, runId: string): Promise<void> {
+  if (await exclusively(engine, runId, () => recordLanding(engine, { runId })))
+    afterLanding(engine, runId).catch(console.error);
+}
+
+/** git says whether the branch has moved. */
+async function recordLanding(engine: Engine, target: Target): Promise<boolean> {
+  const { repo, landing } = runOf(engine, target.runId);
+  if (!landing) return false;
+  if (!(await isAncestor(repo, landing.commit, refOf(landing.branch)))) {
+    const event = { type: "run.not-landed", text: "The landing did not take place" };
+    await commit(engine, { runId: target.runId }, () => ({ event, facts: { landing: null } }));
+    return false;
+  }
+  const landed = { ...landing, at: now() };
+  const event = { type: "run.landed", text: `The owner landed the run on ${landed.branch} as ${short(landed.commit)}` };
+  await commit(engine, target, ({ endedAt }) => ({
+    event,
+    facts: { landed, landing: null, endedAt: endedAt ?? landed.at },
+  }));
+  return true;
+}
+
+async function afterLanding(engine: Engine, runId: string): Promise<void> {
   await closed(engine, runId);
   await writeReport(engine, runId);
   // The work has landed whatever happens here; archiving tries again.
-  await freeDisk(engine, runOf(engine, runId)).catch(console.error);
+  await freeDisk(engine, runId).catch(console.error);
 }
 
 async function landingOf(engine: Engine, run: Run): Promise<Landing> {

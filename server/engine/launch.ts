@@ -1,37 +1,34 @@
 // Launching a run. Everything that can be refused is refused before anything is made.
 
 import { randomBytes } from "node:crypto";
-import { existsSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import type { z } from "zod";
 import type { LaunchInput, LaunchPreview, Readiness } from "../core/api";
 import type { Change } from "../core/change";
 import { Problem } from "../core/errors";
 import { newTask, now, queueChecks } from "../core/items";
 import { isPlanned, isQuestion, plannerOf } from "../core/planning";
-import { resolveTeam } from "../core/profiles";
-import type { Project } from "../core/project";
 import { withoutLoosenings } from "../core/rules";
 import type { RunFacts } from "../core/run";
-import { NO_ITEMS } from "../core/run";
+import { LaunchChoices, NO_ITEMS } from "../core/run";
 import { newSeat, type WorktreeOf } from "../core/seats";
 import { OWNER, RuntimeName, type Team, writerOf } from "../core/team";
 import { headline } from "../core/text";
 import { conform } from "../proof/json-schema";
 import { readinessOf } from "../runtimes/readiness";
 import { runOfCommand } from "../store/events";
+import { assertRoom } from "../system/disk";
 import { readPlan } from "../teams/plan-file";
-import { type Loaded, loadProject } from "../teams/project-file";
 import { readRehearsal } from "../teams/rehearsal-file";
-import { specialistsOf } from "../teams/specialists";
-import { findTeam, listTeams } from "../teams/team-file";
+import { listTeams } from "../teams/team-file";
 import { likelyCopies, preCommitCheck } from "../workspace/habits";
-import { deleteBranch, filesAt, openRepository, type Repository, setBranch } from "../workspace/repository";
+import { deleteBranch, openRepository, type Repository, setBranch } from "../workspace/repository";
 import { probeSandbox } from "../workspace/sandbox/probe";
 import { fetchSubmodules } from "../workspace/submodules";
 import { assertToolchains } from "../workspace/toolchains";
 import { assertCopyable } from "../workspace/worktrees";
 import { assertPathsMatch } from "./checks";
+import { define, digest, hashOf, type Origin, projectOf } from "./definition";
 import { type Engine, record } from "./engine";
 import { looseningsOf, windowFor } from "./grants";
 import { approved, newPlan } from "./planning";
@@ -40,7 +37,7 @@ import { parentOf } from "./setup";
 
 export async function previewLaunch(engine: Engine, path: string): Promise<LaunchPreview> {
   const repo = await openRepository(path);
-  const { project, sources } = await projectOf(engine, repo);
+  const { project, sources, storeBodies } = await projectOf(engine, originOf(repo));
   const loosenings = await looseningsOf(engine, repo.root, project.policy);
   const hook = project.checks.some(({ name }) => name === "pre-commit") ? null : await preCommitCheck(repo.root);
   const offers = { likelyCopies: await likelyCopies(repo.root), offeredChecks: hook ? [hook] : [] };
@@ -48,6 +45,7 @@ export async function previewLaunch(engine: Engine, path: string): Promise<Launc
     repo,
     project,
     sources,
+    storeBodies,
     ...offers,
     teams: await listTeams(repo.root),
     loosenings,
@@ -62,10 +60,17 @@ export function readRuntimes(): Promise<Readiness[]> {
 /** Gives the run's id. */
 export async function launch(engine: Engine, input: z.output<typeof LaunchInput>, command?: string): Promise<string> {
   const repo = await openRepository(input.repo);
-  const { team: wanted, budget, meteredOnly } = resolveTeam(await findTeam(repo.root, input.team), input);
-  const stranger = Object.keys(input.agents ?? {}).find((name) => !Object.hasOwn(wanted.agents, name));
-  if (stranger)
-    throw new Problem(`The team has no agent "${stranger}".`, `Use one of: ${Object.keys(wanted.agents).join(", ")}.`);
+  assertRoom(engine.home.root, repo.root);
+  const choices = LaunchChoices.parse(input);
+  const {
+    team: wanted,
+    budget,
+    meteredOnly,
+    specialists,
+    project: found,
+    isPrivate,
+    fields,
+  } = await define(engine, originOf(repo), choices);
   const question =
     input.question ?? (!input.plan && (!writerOf(wanted) || (!plannerOf({ team: wanted }) && isQuestion(input.goal))));
   if (question && input.plan) throw new Problem("A question takes no plan.", "Leave one of them out.");
@@ -75,8 +80,6 @@ export async function launch(engine: Engine, input: z.output<typeof LaunchInput>
       "Give one agent `mode: implement`.",
     );
   const plan = input.plan ? await readPlan(resolve(repo.root, input.plan), wanted) : null;
-  const specialists = await specialistsOf(repo.root, wanted);
-  const found = edited((await projectOf(engine, repo)).project, input);
   const project = question ? { ...found, setup: null, checks: [] } : found;
   const rehearsal = input.rehearsal
     ? await readRehearsal(resolve(repo.root, input.rehearsal), wanted, specialists)
@@ -93,6 +96,7 @@ export async function launch(engine: Engine, input: z.output<typeof LaunchInput>
   );
   const { lines, accepted } = await looseningsOf(engine, repo.root, project.policy);
 
+  const start = digest([input.goal, repo.commit, given ?? null, plan, rehearsal]);
   const id = nameOf(input.goal);
   const facts: RunFacts = {
     id,
@@ -111,7 +115,9 @@ export async function launch(engine: Engine, input: z.output<typeof LaunchInput>
     target: repo.branch,
     team,
     project: accepted ? project : { ...project, policy: withoutLoosenings(project.policy) },
-    rehearsal,
+    definition: { choices, start, fields, hash: hashOf({ start, fields }) },
+    private: isPrivate,
+    rehearsal: isPrivate ? rehearsal && {} : rehearsal,
     unattended: input.unattended,
     sandbox: await probeSandbox(),
     budget,
@@ -123,6 +129,9 @@ export async function launch(engine: Engine, input: z.output<typeof LaunchInput>
     startedAt: now(),
     endedAt: null,
     stopped: false,
+    pausedAt: null,
+    failure: null,
+    landing: null,
     closed: false,
     accepted: [],
     override: null,
@@ -186,8 +195,8 @@ export function opened(
 }
 
 /** A question goes to one agent, which only reads: the team's own explorer, if it has one. */
-function readerOf({ name, description, profile, agents, limits, input, output }: Team): Team {
-  const all = Object.entries(agents);
+function readerOf(team: Team): Team {
+  const all = Object.entries(team.agents);
   const chosen = [
     ...all.filter(([, { mode }]) => mode === "explore"),
     ...all.filter(([, { mode }]) => mode !== "oracle"),
@@ -203,7 +212,7 @@ function readerOf({ name, description, profile, agents, limits, input, output }:
       talks: [],
     },
   ]);
-  return { name, description, profile, agents: Object.fromEntries(reader), rooms: {}, limits, input, output };
+  return { ...team, agents: Object.fromEntries(reader), rooms: {}, chief: undefined, planning: undefined };
 }
 
 async function inputFor(team: Team, given: unknown): Promise<unknown> {
@@ -216,25 +225,8 @@ async function inputFor(team: Team, given: unknown): Promise<unknown> {
   );
 }
 
-/** Unless the project's file says what to copy, the last run here does. */
-async function projectOf(engine: Engine, { root, folder, commit }: Repository): Promise<Loaded> {
-  const loaded = await loadProject(root, folder, await filesAt(root, commit));
-  if (loaded.namesCopy) return loaded;
-  const runs = [...engine.runs.values()].filter((run) => run.repo === root && run.folder === folder);
-  const last = runs.sort((a, b) => a.startedAt.localeCompare(b.startedAt)).at(-1);
-  return {
-    ...loaded,
-    project: { ...loaded.project, copy: last?.project.copy.filter((path) => existsSync(join(root, path))) ?? [] },
-  };
-}
-
-function edited(
-  project: Project,
-  { setup = project.setup, checks = project.checks, copy = project.copy }: z.output<typeof LaunchInput>,
-): Project {
-  const twice = checks.find(({ name }, index) => checks.findIndex((other) => other.name === name) < index);
-  if (twice) throw new Problem(`Two checks are named "${twice.name}".`, "Give each check a name of its own.");
-  return { ...project, setup: setup?.trim() || null, checks, copy };
+function originOf({ root, folder, commit }: Repository): Origin {
+  return { repo: root, folder, base: commit };
 }
 
 /** The goal's first words and a random ending: it names the branch, and people read it. */

@@ -1,4 +1,5 @@
 // Messages between seats, rooms and the owner.
+
 import { messageText } from "../context/briefs";
 import { answerMissing } from "../context/plan-signals";
 import { addressOf, readersFor } from "../core/addresses";
@@ -6,6 +7,7 @@ import { readersOf, ringOf } from "../core/asks";
 import type { Change } from "../core/change";
 import { Problem } from "../core/errors";
 import { assertRunning, byId, newDelivery, newId, now } from "../core/items";
+import { UNSTORED, withoutWords } from "../core/privacy";
 import type { Message, Run } from "../core/run";
 import { isOpen } from "../core/ship-gate";
 import { OWNER } from "../core/team";
@@ -25,7 +27,7 @@ export async function sendMessage(engine: Engine, target: Target, from: string, 
       title: `Message from ${from}`,
       text: messageText(message),
     } as const;
-    const gist = headline(message.blocker ?? message.ask ?? message.context);
+    const gist = run.private ? UNSTORED : headline(message.blocker ?? message.ask ?? message.context);
     return {
       event: { type: "message.sent", text: `${from} to ${message.to}: ${gist}` },
       put: {
@@ -52,7 +54,7 @@ function newMessage(run: Run, from: string, input: SendInput): Message {
   ];
   if (!context && !ask && !blocker) throw new Problem("The message is empty.", "Give a context, an ask or a blocker.");
   const { evidence = [], urgency = "normal" } = input;
-  const unanswered = { answer: null, reminders: 0, at: now() };
+  const unanswered = { answer: null, hash: null, reminders: 0, at: now() };
   return {
     id: newId(),
     from,
@@ -98,7 +100,7 @@ export function chased(run: Run, ask: Message): Change {
   const reminder = {
     kind: "reminder",
     title: `Reminder: ${ask.from} has no answer yet`,
-    text: answerMissing(ask, ringOf(run, ask)),
+    text: answerMissing(run.private ? withoutWords(ask) : ask, ringOf(run, ask)),
   } as const;
   return {
     event: { type: "seat.reminded", text: `${readers.join(", ")} was reminded to answer ${ask.from}` },

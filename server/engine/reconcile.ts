@@ -2,33 +2,59 @@
 
 import { setTimeout as delay } from "node:timers/promises";
 import type { Change } from "../core/change";
-import { byId } from "../core/items";
+import { messageOf } from "../core/errors";
+import { byId, now } from "../core/items";
 import { nextSteps, type Step } from "../core/next-steps";
 import type { Run } from "../core/run";
 import type { WorktreeOf } from "../core/seats";
+import { assertRoom, lackOfRoom } from "../system/disk";
 import { awaitQuota, watchBudget } from "./budget";
 import { runChecks } from "./checks";
 import { reinstateClaim, returnClaim } from "./claim-returns";
 import { closeRun, endRun } from "./ending";
 import { commit, type Engine, runOf } from "./engine";
 import { jobFailed, jobStarted } from "./jobs";
+import { settleLanding } from "./landing";
 import { claimWhole, mergeNext, returnTask } from "./merge-queue";
 import { chased } from "./messages";
+import { watchWorktrees } from "./recovery";
 import { clearSeat, renewed, stopSeat, withSeat } from "./seat-ending";
 import { runSeat } from "./seat-program";
 import { prepareSeat } from "./seat-worktree";
 import { reminded } from "./seats";
 import { completed, reviewerSeated, started } from "./tasks";
 
-/** A step that throws (on a full disk, say) is tried again after this long. */
+/** A step that throws is tried again after this long. */
 const RETRY_MS = 2000;
+/** After so many failures in a row the owner is shown the cause, and after so many an unattended run ends. */
+const FAILURES = { shown: 2, fatal: 8 };
 
 type Running = { abort: AbortController; done: Promise<unknown> };
 
 /** Gives the function that stops it. Agents go on; checks are ended, and run again at the next start. */
 export function reconcileRuns(engine: Engine): () => Promise<void> {
   const jobs = new Map<string, Running>();
+  const failures = new Map<string, number>();
   let stopped = false;
+
+  async function failed(key: string, runId: string, step: Step, error: unknown): Promise<void> {
+    if (lackOfRoom(engine.home.root, runOf(engine, runId).repo)) return;
+    const count = (failures.get(key) ?? 0) + 1;
+    const cause = `Muster's step "${step.type}" keeps failing: ${messageOf(error)}`;
+    failures.set(key, count);
+    if (count === 1) console.error(`Muster could not ${step.type} in the run ${runId}, and will try again:`, error);
+    if (count >= FAILURES.shown)
+      engine.faults.set(key, {
+        runId,
+        error: cause,
+        fix: "Put that right, and it goes on by itself; or stop the run.",
+      });
+    if (count < FAILURES.fatal) return;
+    const change = { event: { type: "run.failed", text: cause }, facts: { endedAt: now(), failure: cause } };
+    await commit(engine, { runId }, ({ unattended, endedAt }) => (unattended && !endedAt ? change : null)).catch(
+      console.error,
+    );
+  }
 
   function reconcile(runId: string): void {
     for (const step of stopped ? [] : nextSteps(runOf(engine, runId))) {
@@ -37,15 +63,21 @@ export function reconcileRuns(engine: Engine): () => Promise<void> {
       const abort = new AbortController();
       const others = [...jobs].filter(([other]) => other.startsWith(`${runId}/`)).map(([, job]) => job);
       const done = (step.type === "close" ? cancel(others) : Promise.resolve())
-        .then(() => carryOut(engine, runId, step, abort.signal))
+        .then(async () => {
+          assertRoom(engine.home.root, runOf(engine, runId).repo);
+          await carryOut(engine, runId, step, abort.signal);
+          failures.delete(key);
+        })
         .catch(async (error: unknown) => {
           if (abort.signal.aborted) return;
-          console.error(`Muster could not ${step.type} in the run ${runId}, and will try again:`, error);
+          await failed(key, runId, step, error);
           await delay(RETRY_MS);
         })
         .finally(() => {
+          abort.abort();
           jobs.delete(key);
           reconcile(runId);
+          if (!jobs.has(key) || !failures.has(key)) engine.faults.delete(key);
         });
       jobs.set(key, { abort, done });
     }
@@ -85,14 +117,16 @@ function carryOut(engine: Engine, runId: string, step: Step, signal: AbortSignal
       return claimWhole(engine, runId);
     case "await-quota":
       return awaitQuota(engine, { runId, seat: step.seat }, signal);
-    case "watch-budget":
-      return watchBudget(engine, runId, signal);
+    case "watch-run":
+      return Promise.race([watchBudget(engine, runId, signal), watchWorktrees(engine, runId, signal)]);
     case "run-checks":
       return runChecks(engine, runId, signal);
     case "return-claim":
       return returnClaim(engine, runId);
     case "reinstate-claim":
       return reinstateClaim(engine, runId);
+    case "settle-landing":
+      return settleLanding(engine, runId);
     case "end":
       return endRun(engine, runId);
     case "close":

@@ -84,6 +84,7 @@ export function writeReport(engine: Engine, runId: string): Promise<void> {
     for (const [name, text] of Object.entries(files)) await writeFile(join(folder, name), text);
     const about = {
       run: runId,
+      hash: run.definition?.hash,
       base,
       commit: headCommit(run),
       branch: run.branch,

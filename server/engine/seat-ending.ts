@@ -1,4 +1,5 @@
 // Ending a seat's program while its run goes on, and clearing away what a finished seat leaves.
+
 import { setTimeout as delay } from "node:timers/promises";
 import { type Change, together } from "../core/change";
 import { byId, cancelled, inState } from "../core/items";
@@ -7,10 +8,10 @@ import { newSeat, type WorktreeOf } from "../core/seats";
 import { isPending } from "../core/standing";
 import { changesWork } from "../core/team";
 import { isAlive } from "../core/work";
-import { endTree } from "../system/process-tree";
+import { endTree, processesIn } from "../system/process-tree";
 import { orNull } from "../workspace/git";
-import { deleteBranch } from "../workspace/repository";
-import { baselineOf, saveWork } from "../workspace/snapshot";
+import { deleteBranch, resolveCommit } from "../workspace/repository";
+import { baselineOf, saveCommit, saveWork } from "../workspace/snapshot";
 import { openWorktree, removeWorktree } from "../workspace/worktrees";
 import { withdrawCalls } from "./calls";
 import { removeTemp } from "./confine";
@@ -34,7 +35,8 @@ const GRACE_MS = 8000;
 export async function stopSeat(engine: Engine, target: SeatTarget, signal: AbortSignal): Promise<void> {
   const run = runOf(engine, target.runId);
   const { launches } = byId(run.seats, target.seat, "seat");
-  const isQuiet = ({ seats }: Run): boolean => byId(seats, target.seat, "seat").state !== "working";
+  const isQuiet = ({ seats }: Run): boolean =>
+    seats.some(({ id, state, commit }) => id === target.seat && (state !== "working" || !commit));
   await Promise.race([until(engine, run.id, isQuiet, signal), delay(GRACE_MS, undefined, { ref: false })]);
   await endTree(jobOf(engine, run, target.seat));
   const isGone = (seat: Seat): boolean => !isAlive(seat) || seat.launches > launches;
@@ -52,7 +54,8 @@ export function clearSeat(engine: Engine, target: SeatTarget): Promise<void> {
     const run = runOf(engine, target.runId);
     const seat = byId(run.seats, target.seat, "seat");
     if (isAlive(seat)) return;
-    await removeSeatFiles(engine, run, seat);
+    // With a person's shell in it, it stays until the run is landed or archived.
+    if ((await processesIn(seat.worktree)).length === 0) await removeSeatFiles(engine, run, seat);
     await commit(engine, target, (latest) => cleared(latest, byId(latest.seats, seat.id, "seat")));
   });
 }
@@ -67,14 +70,18 @@ export function cleared(run: Run, seat: Seat): Change {
 
 /** What the run's branch does not hold is first saved under a ref. */
 export async function removeSeatFiles(engine: Engine, run: Run, seat: Seat): Promise<void> {
+  // A copy of a state folder still names the worktrees of the original.
+  if (seat.worktree !== engine.home.worktree(run.id, seat.id)) return;
   const worktree = await openWorktree(run.repo, seat.worktree).catch(orNull);
   if (worktree && seat.commit && (changesWork(seat.mode) || seat.switched)) {
     const work = { message: `Unclaimed work of ${seat.id}\n`, author: seat.id, baseline: baselineOf(run, seat) };
     await saveWork(worktree, `${run.id}/${seat.id}`, work);
   }
+  const tip = await resolveCommit(run.repo, `refs/heads/${seatBranch(run, seat.id)}`);
+  if (tip) await saveCommit(run.repo, `${run.id}/${seat.id}`, tip);
   await removeWorktree(run.repo, seat.worktree);
   await removeTemp(engine, run, seat.id);
-  if (worktree) await deleteBranch(run.repo, seatBranch(run, seat.id));
+  if (tip) await deleteBranch(run.repo, seatBranch(run, seat.id));
 }
 
 export function renewed(run: Run, seat: Seat, worktreeOf: WorktreeOf): Change {

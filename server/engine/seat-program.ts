@@ -7,8 +7,8 @@ import { rolePrompt } from "../context/roles";
 import { messageOf, Problem } from "../core/errors";
 import { byId, inState } from "../core/items";
 import { agentOf, toolsOf } from "../core/seats";
-import { isAlive } from "../core/work";
 import { RUNTIMES } from "../runtimes/runtimes";
+import { assertRoom } from "../system/disk";
 import { bareEnv, userEnv } from "../system/environment";
 import { freePort } from "../system/ports";
 import { endTree, markOf } from "../system/process-tree";
@@ -16,6 +16,7 @@ import { readSkills } from "../teams/skills";
 import { lastScreen, startTerminal, terminalGone } from "../terminals/client";
 import { identityOf } from "../workspace/snapshot";
 import { commit, type Engine, jobOf, runOf, type SeatTarget } from "./engine";
+import { crashed } from "./recovery";
 import { stopped, withSeat } from "./seat-ending";
 import { prepareRestart } from "./seat-worktree";
 import { troubled } from "./seats";
@@ -39,24 +40,27 @@ export async function runSeat(engine: Engine, target: SeatTarget, signal: AbortS
   signal.throwIfAborted();
 
   await endTree(jobOf(engine, run, seat.id));
-  const after = await commit(engine, target, (latest) => {
-    const gone = byId(latest.seats, seat.id, "seat");
-    return gone.retired || gone.restarts ? stopped(latest, gone) : null;
-  });
-  if (!isAlive(byId(after.seats, seat.id, "seat"))) return;
   const last = await lastScreen(engine.home, target);
   const how = last ? `exited with ${last.exit}` : "is gone, along with its terminal";
   const cause = `The agent program ${seat.runtime} of ${seat.id} ${how}.`;
   const fix =
     "Put right what its last screen reports, then try again: it resumes its conversation, and its worktree is as it left it.";
-  await troubled(engine, target, { kind: "exited", cause, output: last?.text ?? "", fix }, "exited");
+  const output = run.private ? "" : (last?.text ?? "");
+  assertRoom(engine.home.root);
+  await commit(engine, target, (latest) => {
+    const gone = byId(latest.seats, seat.id, "seat");
+    if (latest.endedAt) return null;
+    return gone.retired || gone.restarts
+      ? stopped(latest, gone)
+      : crashed(latest, gone, { kind: "exited", cause, output, fix });
+  });
 }
 
 async function start(engine: Engine, target: SeatTarget): Promise<boolean> {
   const { home } = engine;
   const run = runOf(engine, target.runId);
   const seat = byId(run.seats, target.seat, "seat");
-  if (seat.retired) return false;
+  if (seat.retired || !seat.commit) return false;
   const [state, temp, throwAway] = [
     home.seatState(run.id, seat.id),
     home.temp(run.id, seat.id),
@@ -88,6 +92,7 @@ async function start(engine: Engine, target: SeatTarget): Promise<boolean> {
       RUNTIMES[seat.runtime].program({ ...launch, url, token: seatToken(engine, target) }),
     );
   } catch (error) {
+    assertRoom(home.root, run.repo);
     const cause = `The agent program ${seat.runtime} of ${seat.id} could not be started: ${messageOf(error)}`;
     await troubled(engine, target, {
       kind: "launch",

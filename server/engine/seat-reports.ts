@@ -1,6 +1,6 @@
 // What agents report of themselves, and what they are handed in return.
 
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { timedOut } from "../context/signals";
 import type { Change } from "../core/change";
 import { byId, inState, newDelivery, newId } from "../core/items";
@@ -12,13 +12,17 @@ import { maskKnown } from "../policy/secrets";
 import { OUT_OF_STEPS } from "../runtimes/rehearsal/script";
 import type { Inbox, SeatReport } from "../runtimes/runtime";
 import { RUNTIMES } from "../runtimes/runtimes";
+import { readRehearsal } from "../teams/rehearsal-file";
 import { answeredInPassing } from "./answers";
 import { recordResult, withdrawCalls } from "./calls";
 import { secretsOf } from "./confine";
 import { commit, type Engine, runOf, type SeatTarget, until } from "./engine";
+import { forgetWords } from "./privacy";
 
 export async function takeReport(engine: Engine, target: SeatTarget, report: SeatReport): Promise<void> {
   if (report.type === "result") return recordResult(engine, target, report.call, report.ok);
+  // Once its model has answered, what was delivered is safe in its own conversation.
+  if (report.type === "usage") await forgetWords(engine, target.runId);
   if (report.type === "idle") {
     const said = report.said === OUT_OF_STEPS ? "" : (report.said ?? "").slice(0, LIMITS.text);
     await commit(engine, { runId: target.runId }, (run) =>
@@ -140,8 +144,11 @@ export function awaitInbox(engine: Engine, { runId, seat }: SeatTarget, signal: 
 }
 
 /** Null if the run is no rehearsal. */
-export function rehearse(engine: Engine, target: SeatTarget, request: unknown): Response | null {
-  const { rehearsal, seats, tasks, folder } = runOf(engine, target.runId);
+export async function rehearse(engine: Engine, target: SeatTarget, request: unknown): Promise<Response | null> {
+  const run = runOf(engine, target.runId);
+  const { seats, tasks, folder } = run;
+  const file = run.private && run.definition?.choices.rehearsal;
+  const rehearsal = file ? await readRehearsal(resolve(run.repo, file), run.team, run.specialists) : run.rehearsal;
   const seat = byId(seats, target.seat, "seat");
   if (!rehearsal) return null;
   const work = seat.task ?? seat.job ?? tasks.find(({ origin }) => origin === "goal")?.id;

@@ -1,4 +1,4 @@
-import { mkdir, writeFile } from "node:fs/promises";
+import { mkdir, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { kickoff, reviewBrief } from "../context/briefs";
 import { messageOf } from "../core/errors";
@@ -10,12 +10,14 @@ import { changesWork } from "../core/team";
 import { plain, short } from "../core/text";
 import { queuedFor, type Work } from "../core/work";
 import { pathMatcher } from "../policy/patterns";
+import { assertRoom } from "../system/disk";
+import { endTree } from "../system/process-tree";
 import { resetAgentSettings } from "../workspace/agent-settings";
 import type { Worktree } from "../workspace/git";
 import { baselineOf, currentTree, saveWork, snapshot } from "../workspace/snapshot";
 import { addWorktree, adoptCommit, copyIgnored, moveWorktree, openWorktree, overlook } from "../workspace/worktrees";
 import { placeOf } from "./confine";
-import { commit, type Engine, runOf, type SeatTarget } from "./engine";
+import { commit, type Engine, jobOf, runOf, type SeatTarget } from "./engine";
 import { outputOf } from "./execute";
 import { troubled } from "./seats";
 import { furnish, runSetup } from "./setup";
@@ -48,11 +50,13 @@ export async function prepareSeat(engine: Engine, target: SeatTarget, work: Work
   });
   const seat = byId(run.seats, target.seat, "seat");
   if (seat.retired) return;
+  await endTree(jobOf(engine, run, `/setup/${seat.id}`));
   const made = await setUpWorktree(engine, run, seat, work, signal).catch((error: unknown): { trouble: Trouble } => {
     signal.throwIfAborted();
     const cause = `The worktree of ${seat.id} could not be made: ${messageOf(error)}`;
     return { trouble: { kind: "setup", cause, output: "", fix: "Put that right, then try again." } };
   });
+  assertRoom(engine.home.root, run.repo);
   if ("trouble" in made) return void (await troubled(engine, target, made.trouble));
 
   const isFirst = !run.deliveries.some((d) => d.seat === seat.id && d.kind === "kickoff" && d.state !== "dropped");
@@ -65,13 +69,15 @@ export async function prepareSeat(engine: Engine, target: SeatTarget, work: Work
     const claim = latest.claims.find(({ id }) => id === work.review);
     const deliveries: Delivery[] = [];
     if (isFirst) deliveries.push(newDelivery({ seat: seat.id, kind: "kickoff", title: "Kickoff", text: first }));
-    if (claim) {
+    if (claim && byId(latest.seats, seat.id, "seat").review !== claim.id) {
       const text = reviewBrief(latest, seat, claim);
       deliveries.push(
         newDelivery({ seat: seat.id, kind: "review", about: claim.id, title: `Review ${short(claim.commit)}`, text }),
       );
     }
-    const stale = queuedFor(latest, seat).filter(({ kind }) => claim && (kind === "review" || kind === "reminder"));
+    const stale = queuedFor(latest, seat).filter(
+      ({ kind }) => claim && claim.id !== seat.review && (kind === "review" || kind === "reminder"),
+    );
     const prepared = { ...byId(latest.seats, seat.id, "seat"), ...work, ...made, reminders: 0 };
     return {
       event: {
@@ -118,6 +124,8 @@ async function setUpWorktree(engine: Engine, run: Run, seat: Seat, work: Work, s
 /** Before a program starts again, as when it first starts on another's commit. What this replaces is saved under a ref. */
 export async function prepareRestart(run: Run, seat: Seat): Promise<void> {
   const worktree = await openWorktree(run.repo, seat.worktree);
+  // Nothing runs in it now, so a lock is what a dead git left.
+  for (const lock of ["index.lock", "HEAD.lock"]) await rm(join(worktree.gitDir, lock), { force: true });
   const work = { message: `Work of ${seat.id} before a restart\n`, author: seat.id, baseline: baselineOf(run, seat) };
   if (changesWork(seat.mode) || seat.switched) await saveWork(worktree, `${run.id}/${seat.id}`, work);
   await useBaseSettings(run, worktree);

@@ -11,11 +11,11 @@ import { isAlive, owes } from "../core/work";
 import { withdrawCalls } from "./calls";
 import { commit, type Engine, type SeatTarget } from "./engine";
 
-export function troubled(engine: Engine, target: SeatTarget, trouble: Trouble, state?: Seat["state"]): Promise<Run> {
+export function troubled(engine: Engine, target: SeatTarget, trouble: Trouble): Promise<Run> {
   return commit(engine, target, (run) => {
     if (run.endedAt) return null;
     const seat = byId(run.seats, target.seat, "seat");
-    const seats = [{ ...inState(seat, state ?? seat.state), trouble }];
+    const seats = [{ ...inState(seat, seat.state), trouble }];
     return { event: { type: "seat.failed", text: trouble.cause }, put: { seats, calls: withdrawCalls(run, seat.id) } };
   });
 }

@@ -122,9 +122,7 @@ const standingAfter = (run, task) =>
 
 function moves(run, odds) {
   const isNew = (id) => byId(run.seats, id).state === "new";
-  const steps = nextSteps(run).filter(
-    ({ type, seat }) => type !== "watch-budget" && (type !== "run-seat" || isNew(seat)),
-  );
+  const steps = nextSteps(run).filter(({ type, seat }) => type !== "watch-run" && (type !== "run-seat" || isNew(seat)));
   const agents = run.seats.flatMap((seat) => {
     const deliveries = deliverable(run, seat).map((delivery) => ({ ...delivery, state: "delivered" }));
     const reminders = deliveries.some(({ kind }) => kind === "signal") ? 0 : seat.reminders;

@@ -24,6 +24,7 @@ import {
 } from "../core/tools";
 import { maskKnown } from "../policy/secrets";
 import type { ToolAnswer } from "../runtimes/runtime";
+import { assertRoom } from "../system/disk";
 import { GitError } from "../workspace/git";
 import { claimTask } from "./claims";
 import { secretsOf } from "./confine";
@@ -31,6 +32,7 @@ import { commit, type Engine, isDone, runOf, type SeatTarget } from "./engine";
 import { delegate } from "./jobs";
 import { sendMessage } from "./messages";
 import { askOwner, challengePlan, proposeGoal, proposePlan } from "./planning";
+import { overRate } from "./rates";
 import { handOver, returnBlocked, splitTask } from "./task-tools";
 
 const TOOLS: Record<TeamTool, (engine: Engine, target: SeatTarget, input: unknown) => Promise<string>> = {
@@ -67,12 +69,15 @@ export async function callTeamTool(
   if (!tool) return refused(`Your mode has no tool "${name}".`, `Use one of: ${tools.join(", ")}.`);
   if (seat.retired && tool !== "send" && tool !== "discover" && !(await isDone(engine, target)))
     return { ok: false, text: workOver() };
+  const tooFast = tool === "send" && overRate(engine, target, "messages");
+  if (tooFast) return { ok: false, text: tooFast };
   try {
     return {
       ok: true,
       text: await TOOLS[tool](engine, target, maskKnown(asMeant(input), secretsOf(run))),
     };
   } catch (error) {
+    assertRoom(engine.home.root, run.repo);
     if (error instanceof Problem) return refused(error.message, error.fix);
     if (error instanceof z.ZodError)
       return refused(z.prettifyError(error), `Correct the arguments, and call ${tool} again.`);

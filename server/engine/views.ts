@@ -1,6 +1,6 @@
 // What the owner reads.
 
-import type { Diff, Home, Output, RunResult, RunView } from "../core/api";
+import type { Diff, Fault, Home, Output, RunResult, RunView } from "../core/api";
 import type { Call } from "../core/call";
 import type { RunEvent } from "../core/change";
 import { byId } from "../core/items";
@@ -11,6 +11,7 @@ import { startOf } from "../core/task-state";
 import { maskKnown } from "../policy/secrets";
 import { readCalls } from "../store/calls";
 import { readEvents } from "../store/events";
+import { lackOfRoom } from "../system/disk";
 import { readLog } from "../workspace/command";
 import { orNull } from "../workspace/git";
 import { diff } from "../workspace/repository";
@@ -28,6 +29,12 @@ const EVENT_PAGE = 1000;
 export function homeView(engine: Engine, dir: string): Home {
   const runs = [...engine.runs.values()].sort((a, b) => b.startedAt.localeCompare(a.startedAt));
   return { dir, needs: runs.flatMap(needs).sort((a, b) => a.at.localeCompare(b.at)), runs: runs.map(summarize) };
+}
+
+export function faultsOf({ home, runs, faults }: Engine): Fault[] {
+  const repos = new Set([...runs.values()].flatMap(({ repo, closed }) => (closed ? [] : repo)));
+  const full = lackOfRoom(home.root, ...repos);
+  return full ? [{ runId: null, error: full.message, fix: full.fix }] : [...faults.values()];
 }
 
 export function runView(engine: Engine, runId: string): RunView {

@@ -1,17 +1,23 @@
 // The one map from errors to answers.
+
 import type { Context } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { z } from "zod";
 import type { ApiError } from "../core/api";
 import { Problem } from "../core/errors";
+import { lackOfRoom } from "../system/disk";
+import type { Home } from "../system/home";
 
-const STATUS = { "bad-input": 400, "not-found": 404, conflict: 409 } as const;
+const STATUS = { "bad-input": 400, "not-found": 404, conflict: 409, "no-room": 507 } as const;
 
 export function refuse(status: 401 | 403 | 404 | 413, error: string, fix: string): Response {
   return Response.json({ error, fix } satisfies ApiError, { status });
 }
 
-export function answerError(error: Error, c: Context): Response {
+/** On a full disk, any failure is put down to that. */
+export function answerError(failure: Error, c: Context, home: Home): Response {
+  const isExpected = failure instanceof Problem || failure instanceof z.ZodError;
+  const error = (!isExpected && lackOfRoom(home.root)) || failure;
   if (error instanceof Problem) return c.json<ApiError>({ error: error.message, fix: error.fix }, STATUS[error.kind]);
   if (error instanceof z.ZodError) {
     const causes = error.issues.map(({ path, message }) => `${path.join(".") || "request"}: ${message}`);

@@ -8,10 +8,11 @@ import { z } from "zod";
 import { LaunchInput } from "../core/api";
 import { LIMITS } from "../core/limits";
 import { launchDemo } from "../engine/demo";
+import { diskUse } from "../engine/disk";
 import type { Engine } from "../engine/engine";
 import { launch, previewLaunch, readRuntimes } from "../engine/launch";
 import { sameToken } from "../engine/tokens";
-import { homeView } from "../engine/views";
+import { faultsOf, homeView } from "../engine/views";
 import { installed, VERSION } from "../system/install";
 import { isBlank, startRepository } from "../workspace/habits";
 import { folderAt } from "../workspace/repository";
@@ -41,7 +42,7 @@ export function newCode(site: Site): string {
 }
 
 export function ownerApp(engine: Engine, site: Site): Hono {
-  const app = new Hono().onError(answerError);
+  const app = new Hono().onError((error, c) => answerError(error, c, engine.home));
   app.use(async (c, next) => {
     if (isOwnAddress(site.port, c.req.header("host"), c.req.header("origin"))) return next();
     return refuse(403, "Muster answers only its own pages.", `Open http://127.0.0.1:${site.port}/.`);
@@ -70,6 +71,8 @@ export function ownerApp(engine: Engine, site: Site): Hono {
   app.post("/api/release", (c) => c.json({ exiting: site.release() }));
 
   app.get("/api/home", (c) => c.json(homeView(engine, site.dir)));
+  app.get("/api/faults", (c) => c.json(faultsOf(engine)));
+  app.get("/api/disk", async (c) => c.json(await diskUse(engine)));
   app.get("/api/launch", async (c) => c.json(await previewLaunch(engine, c.req.query("repo") || site.dir)));
   app.get("/api/folder", async (c) => c.json({ blank: await isBlank(folderAt(c.req.query("path") || site.dir)) }));
   app.post("/api/repositories", async (c) => {

@@ -15,6 +15,7 @@ import {
   ModeInput,
   OverrideInput,
   RaiseInput,
+  ResumeInput,
   RetryTaskInput,
   ReviseInput,
   ReworkInput,
@@ -31,6 +32,7 @@ import type { Engine, Target } from "../engine/engine";
 import { followUpRun } from "../engine/follow-up";
 import { landRun, previewLanding } from "../engine/landing";
 import { sendMessage } from "../engine/messages";
+import { driftOf, pauseRun, pauseSeat, resumeRun } from "../engine/pausing";
 import { answerQuestions, approvePlan, confirmGoal, revise } from "../engine/planning";
 import { startPreview, stopPreview } from "../engine/preview";
 import { retrySeat, setMode } from "../engine/seats";
@@ -97,6 +99,11 @@ export function runRoutes(engine: Engine): Hono {
   post("/accept", async (target, c) => acceptWeakenings(engine, target, (await bodyOf(c, CommitInput)).commit));
   post("/override", async (target, c) => overrideGate(engine, target, await bodyOf(c, OverrideInput)));
   post("/land", async (target, c) => landRun(engine, target, await bodyOf(c, LandInput)));
+  get("/drift", (run) => driftOf(engine, run));
+  post("/pause", (target) => pauseRun(engine, target));
+  post("/resume", async (target, c) => resumeRun(engine, target, await bodyOf(c, ResumeInput)));
+  post("/seats/:seat/pause", (target, c) => pauseSeat(engine, { ...target, seat: param(c, "seat") }, true));
+  post("/seats/:seat/resume", (target, c) => pauseSeat(engine, { ...target, seat: param(c, "seat") }, false));
   post("/stop", (target) => stopRun(engine, target));
   post("/archive", (target) => archiveRun(engine, target));
   return app;

@@ -1,12 +1,15 @@
 // What agents can reach, through the keeper. A token acts only as its own seat, and nothing here approves.
+
 import { Hono } from "hono";
 import { z } from "zod";
 import type { Engine, SeatTarget } from "../engine/engine";
+import { runOf } from "../engine/engine";
 import { gateCall } from "../engine/gate";
 import { awaitInbox, rehearse, takeReport } from "../engine/seat-reports";
 import { callTeamTool } from "../engine/team-tools";
 import { seatOfToken } from "../engine/tokens";
 import { GateRequest, SeatReport, ToolRequest } from "../runtimes/runtime";
+import { assertRoom } from "../system/disk";
 import { answerError, bearerOf, bodyOf, refuse } from "./errors";
 
 type SeatEnv = { Variables: { seat: SeatTarget } };
@@ -14,7 +17,7 @@ type SeatEnv = { Variables: { seat: SeatTarget } };
 const Report = ToolRequest.pick({ id: true }).extend({ report: SeatReport });
 
 export function seatApp(engine: Engine): Hono<SeatEnv> {
-  const app = new Hono<SeatEnv>().onError(answerError);
+  const app = new Hono<SeatEnv>().onError((error, c) => answerError(error, c, engine.home));
   const withId = (target: SeatTarget, id: string): SeatTarget => ({
     ...target,
     command: `${target.runId}/${target.seat}/${id}`,
@@ -28,6 +31,8 @@ export function seatApp(engine: Engine): Hono<SeatEnv> {
         "This is not the token of a seat in a running run.",
         "Only agents that Muster started may call here.",
       );
+    // The agent asks again until there is room.
+    if (!/^\/seat\/(inbox|model)/.test(c.req.path)) assertRoom(engine.home.root, runOf(engine, seat.runId).repo);
     c.set("seat", seat);
     return next();
   });
@@ -47,7 +52,7 @@ export function seatApp(engine: Engine): Hono<SeatEnv> {
   });
   app.post("/seat/model/*", async (c) => {
     return (
-      rehearse(engine, c.var.seat, await bodyOf(c, z.unknown())) ??
+      (await rehearse(engine, c.var.seat, await bodyOf(c, z.unknown()))) ??
       refuse(404, "This run is not a rehearsal.", "Use the agent's own model.")
     );
   });

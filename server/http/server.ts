@@ -1,4 +1,5 @@
 // Starting and stopping the server: the lock, the store, the engine, and its two listeners.
+
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { rmSync, writeFileSync } from "node:fs";
@@ -11,8 +12,10 @@ import { createEngine, type Engine } from "../engine/engine";
 import { reconcileRuns } from "../engine/reconcile";
 import { closeStore, openStore } from "../store/database";
 import { takeLock } from "../store/lock";
+import { assertReadable } from "../store/migrate";
 import type { Home } from "../system/home";
-import { ownerApp, type Site } from "./owner-app";
+import { bringBrowsers } from "./moved";
+import { newCode, ownerApp, type Site } from "./owner-app";
 import { seatApp } from "./seat-app";
 import { ownerToken } from "./sign-in";
 import { serveSocket } from "./socket";
@@ -34,6 +37,7 @@ export async function startServer(
   home: Home,
   { dir, port: wanted, transient }: ServerOptions,
 ): Promise<RunningServer | null> {
+  assertReadable(home.database);
   const unlock = takeLock(home.lock);
   if (!unlock) return null;
   const engine = await createEngine(home, await openStore(home.database), ownerToken(home));
@@ -73,6 +77,7 @@ export async function startServer(
   });
   const io = serveSocket(engine, dashboard, port);
 
+  const stopBringing = bringBrowsers(home, io, port, engine.secret, () => newCode(site));
   rmSync(home.agentSocket, { force: true });
   const seats = createServer(getRequestListener(seatApp(engine).fetch)).listen(home.agentSocket);
   await once(seats, "listening");
@@ -86,6 +91,7 @@ export async function startServer(
     clearInterval(idle);
     rmSync(home.address, { force: true });
     seats.close().closeAllConnections();
+    stopBringing();
     void io.close();
     await stopReconciling();
     await engine.writing.acquire();

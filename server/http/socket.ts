@@ -1,9 +1,11 @@
 // The browser's live line: numbered events, and terminals.
+
 import type { Server as HttpServer } from "node:http";
 import { Server, type Socket } from "socket.io";
 import { z } from "zod";
 import type { ClientEvents, ServerEvents } from "../core/api";
 import type { RunEvent } from "../core/change";
+import { LIMITS } from "../core/limits";
 import type { Engine } from "../engine/engine";
 import { sameToken } from "../engine/tokens";
 import { eventsAfter } from "../engine/views";
@@ -21,16 +23,23 @@ const Attach = z.object({
 });
 const Size = z.object({ cols: z.int().min(2).max(500), rows: z.int().min(2).max(200) });
 
-export function serveSocket(engine: Engine, http: HttpServer, port: number): Server<ClientEvents, ServerEvents> {
+/** A socket that lets in only the dashboard's own page, signed in as the owner. */
+export function signedSocket(http: HttpServer, port: number, secret: string): Server<ClientEvents, ServerEvents> {
   const io = new Server<ClientEvents, ServerEvents>(http, {
     transports: ["websocket"],
     serveClient: false,
+    maxHttpBufferSize: LIMITS.request,
     allowRequest: ({ headers }, answer) => answer(null, isOwnAddress(port, headers.host, headers.origin)),
   });
   io.use(({ handshake }, next) => {
-    const signedIn = sameToken(Auth.safeParse(handshake.auth).data?.token ?? "", engine.secret);
+    const signedIn = sameToken(Auth.safeParse(handshake.auth).data?.token ?? "", secret);
     next(signedIn ? undefined : new Error("unauthorized"));
   });
+  return io;
+}
+
+export function serveSocket(engine: Engine, http: HttpServer, port: number): Server<ClientEvents, ServerEvents> {
+  const io = signedSocket(http, port, engine.secret);
   io.on("connection", (browser) => {
     followEvents(engine, browser).catch(console.error);
     serveTerminals(engine, browser);

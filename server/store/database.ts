@@ -17,10 +17,16 @@ export async function openStore(file: string): Promise<Store> {
     transactionOptions: { timeout: 2 ** 30, maxWait: 2 ** 30 },
   });
   await db.$queryRaw`PRAGMA synchronous = FULL`;
+  await db.$queryRaw`PRAGMA secure_delete = ON`;
   const turn = new Mutex();
   return (query) => turn.runExclusive(() => query(db));
 }
 
 export function closeStore(store: Store): Promise<void> {
   return store((db) => db.$disconnect());
+}
+
+/** Empties the write-ahead log, which still holds what has been overwritten. */
+export async function scrub(store: Store): Promise<void> {
+  await store((db) => db.$queryRaw`PRAGMA wal_checkpoint(TRUNCATE)`);
 }

@@ -29,6 +29,8 @@ export function openHome(path: string = homePath()) {
     database: secret("muster.db"),
     lock: secret("server.lock"),
     address: secret("server.json"),
+    /** The port on which browsers are connected, while any are. */
+    browsers: secret("browsers"),
     token: secret("token"),
     log: secret("server.log"),
     keeperSocket: join(sockets, "keeper.sock"),

@@ -4,6 +4,7 @@
 import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
+import { readlink } from "node:fs/promises";
 import { setTimeout as delay } from "node:timers/promises";
 import { promisify } from "node:util";
 import type { Env } from "./environment";
@@ -40,6 +41,21 @@ export async function usageOf(job: Job): Promise<{ processes: number; bytes: num
   const all = await processes(job);
   const own = new Set(members(all, new Set()));
   return { processes: own.size, bytes: all.reduce((sum, { pid, bytes }) => sum + (own.has(pid) ? bytes : 0), 0) };
+}
+
+/** The ids of the processes, of this user at least, whose working folder is under `folder`. */
+export async function processesIn(folder: string): Promise<number[]> {
+  if (process.platform !== "linux") {
+    const { stdout } = await promisify(execFile)("lsof", ["-a", "-d", "cwd", "-Fpn"], { maxBuffer: 2 ** 28 }).catch(
+      () => ({ stdout: "" }),
+    );
+    return [...stdout.matchAll(/^p(\d+)\n(?:f.*\n)?n(.*)$/gm)].flatMap(([, pid, cwd]) =>
+      `${cwd}/`.startsWith(`${folder}/`) ? Number(pid) : [],
+    );
+  }
+  const pids = readdirSync("/proc").filter((name) => /^\d+$/.test(name));
+  const folders = await Promise.all(pids.map((pid) => readlink(`/proc/${pid}/cwd`).catch(() => "")));
+  return pids.filter((_, index) => `${folders[index]}/`.startsWith(`${folder}/`)).map(Number);
 }
 
 function markName(job: Job): string {

@@ -43,11 +43,12 @@ const ProjectFile = z.strictObject({
   checks: z.record(CheckName, CheckEntry).nullish(),
   copy: listOf(z.string()),
   policy: Rules,
+  storeBodies: z.boolean().default(true),
 });
 type ProjectFile = z.infer<typeof ProjectFile>;
 
 /** `namesCopy` is whether the file has a `copy` key. */
-export type Loaded = { project: Project; sources: string[]; namesCopy: boolean };
+export type Loaded = { project: Project; sources: string[]; namesCopy: boolean; storeBodies: boolean };
 
 /**
  * For a run that starts in `start`: the nearest project file at or above it, or else what is detected there. `files` are
@@ -114,6 +115,7 @@ async function combine(file: ProjectFile | null, home: string, start: string, fi
       policy: DEFAULT_RULES,
     },
     sources: [...(file ? [posix.join(home, PROJECT_FILE)] : []), ...detected.sources],
+    storeBodies: file?.storeBodies ?? true,
     namesCopy: file?.copy !== undefined,
   };
 }

@@ -55,15 +55,17 @@ export function parseYaml<Value>(file: string, source: string, schema: z.ZodType
   throw issue ? problem(...explain(issue)) : parsed.error;
 }
 
-/** A key that is unknown as written is tried in lower case. Names that the author chose keep theirs. */
+/** A key that is unknown as written is tried in its usual case. Names that the author chose keep theirs. */
 function parseInAnyCase<Value>(schema: z.ZodType<Value>, value: unknown): z.ZodSafeParseResult<Value> {
   const parsed = schema.safeParse(value, { reportInput: true });
   let renamed = false;
   for (const issue of parsed.error?.issues ?? []) {
     if (issue.code !== "unrecognized_keys") continue;
     const map = issue.path.reduce((parent, key) => Object(parent)[key], value) as Record<string, unknown>;
-    for (const key of issue.keys.filter((name) => !(name.toLowerCase() in map))) {
-      map[key.toLowerCase()] = map[key];
+    for (const key of issue.keys) {
+      const usual = key.toLowerCase().replace(/^store[-_]?bodies$/, "storeBodies");
+      if (usual in map) continue;
+      map[usual] = map[key];
       renamed = delete map[key];
     }
   }

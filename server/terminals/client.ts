@@ -67,7 +67,8 @@ async function open(keeper: Link, request: ToKeeper): Promise<boolean> {
 }
 
 const keyOf = ({ runId, seat }: TerminalId): string => `${runId}/${seat}`;
-const recordOf = (home: Home, { runId, seat }: TerminalId): string => join(home.seatState(runId, seat), "screen.json");
+export const screenFile = (home: Home, { runId, seat }: TerminalId): string =>
+  join(home.seatState(runId, seat), "screen.json");
 
 /** `program` is given the address at which the agent reaches Muster. */
 export async function startTerminal(
@@ -77,7 +78,7 @@ export async function startTerminal(
 ): Promise<void> {
   const keeper = await linkOrStart(home);
   try {
-    const record = recordOf(home, id);
+    const record = screenFile(home, id);
     await rm(record, { force: true });
     await open(keeper, {
       type: "spawn",
@@ -98,7 +99,7 @@ export async function terminalGone(home: Home, id: TerminalId): Promise<void> {
 }
 
 export function lastScreen(home: Home, id: TerminalId): Promise<LastScreen | null> {
-  return readFile(recordOf(home, id), "utf8")
+  return readFile(screenFile(home, id), "utf8")
     .then((text): LastScreen => JSON.parse(text))
     .catch(() => null);
 }

@@ -43,16 +43,20 @@ export async function planLanding(landing: Landing): Promise<Plan> {
   return { tip, tree, checkout };
 }
 
-/** Gives the new commit. */
-export async function land(landing: Landing, message: string): Promise<string> {
+/** `intend` is given the new commit before the branch moves to it. */
+export async function land(
+  landing: Landing,
+  message: string,
+  intend: (commit: string) => Promise<unknown>,
+): Promise<void> {
   const { repo, target } = landing;
   const { tip, tree, checkout } = await planLanding(landing);
   try {
     const landed = await commitAsOwner(landing, tip, tree, message);
+    await intend(landed);
     if (checkout)
       await ownerGit(checkout, ["merge", "--ff-only", "--no-autostash", "--no-overwrite-ignore", "--quiet", landed]);
     else await ownerGit(repo, ["update-ref", `refs/heads/${target}`, landed, tip]);
-    return landed;
   } catch (error) {
     throw refusal(
       `git refused to land the run:\n${messageOf(error)}`,
@@ -92,7 +96,7 @@ async function checkoutOf(repo: string, branch: string): Promise<string | undefi
   return entries.find((lines) => lines.includes(`branch refs/heads/${branch}`))?.[0]?.slice("worktree ".length);
 }
 
-function refOf(target: string): string {
+export function refOf(target: string): string {
   return target === "HEAD" ? target : `refs/heads/${target}`;
 }
 

@@ -106,11 +106,23 @@ export function identityOf(agent: string): Env {
   return { GIT_AUTHOR_NAME: name, GIT_AUTHOR_EMAIL: email, GIT_COMMITTER_NAME: name, GIT_COMMITTER_EMAIL: email };
 }
 
-/** Keeps what no branch holds under `refs/muster/saved/<name>/<tree>`. Gives that ref, or null if nothing needed saving. */
+/** Keeps what no branch holds under `refs/muster/saved/<name>/<commit>`. Gives that ref, or null if nothing needed saving. */
 export async function saveWork(worktree: Worktree, name: string, work: Snapshot): Promise<string | null> {
-  const commit = await snapshot(worktree, work);
-  if (await git(worktree, ["for-each-ref", "--count=1", "--contains", commit, "refs/heads/muster"])) return null;
-  const ref = `refs/muster/saved/${name}/${await git(worktree, ["rev-parse", "--short=12", `${commit}^{tree}`])}`;
-  await git(worktree, ["update-ref", ref, commit]);
+  return saveCommit(worktree, name, await snapshot(worktree, work));
+}
+
+export async function saveCommit(where: string | Worktree, name: string, commit: string): Promise<string | null> {
+  const holders = ["refs/heads/muster", `refs/muster/saved/${name}`];
+  const holder = await git(where, [
+    "for-each-ref",
+    "--count=1",
+    "--format=%(refname)",
+    "--contains",
+    commit,
+    ...holders,
+  ]);
+  if (holder) return holder.startsWith("refs/heads/") ? null : holder;
+  const ref = `refs/muster/saved/${name}/${commit.slice(0, 12)}`;
+  await git(where, ["update-ref", ref, commit]);
   return ref;
 }

@@ -34,6 +34,7 @@ export type Connection = {
 };
 
 const RETRY_MS = 250;
+const DISK_FULL = 507;
 /** The keeper holds requests while the server is away, so repeated failures mean that the keeper is gone. */
 const ATTEMPTS = 20;
 
@@ -55,6 +56,7 @@ export function connect({ url, token }: SeatFile): Connection {
         answer: String(error),
       }));
       if (status === 200) return JSON.parse(answer);
+      if (status === DISK_FULL) attempt = 0;
       if (attempt === ATTEMPTS || (status >= 400 && status < 500)) throw new Error(`Muster did not answer: ${answer}`);
       await delay(RETRY_MS, undefined, { signal });
     }

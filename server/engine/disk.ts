@@ -1,0 +1,66 @@
+// What each run takes on the disk, and freeing it. Muster removes only folders that it made in this state folder.
+import { existsSync } from "node:fs";
+import { rm } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import type { DiskUse } from "../core/api";
+import { Problem } from "../core/errors";
+import type { Run } from "../core/run";
+import { bytesIn } from "../system/disk";
+import { processesIn } from "../system/process-tree";
+import { type Engine, exclusively, runOf } from "./engine";
+import { stopPreview } from "./preview";
+import { removeSeatFiles } from "./seat-ending";
+
+/** Counting a few worktrees takes seconds, so a figure serves this long, or until its run has changed its state. */
+const FRESH_MS = 60_000;
+
+export function diskUse(engine: Engine): Promise<DiskUse> {
+  return exclusively(engine, "disk", async () => {
+    const use: DiskUse = {};
+    for (const run of engine.runs.values()) {
+      const state = JSON.stringify([
+        run.closed,
+        existsSync(engine.home.work(run.id)),
+        run.seats.filter(({ commit }) => commit).length,
+      ]);
+      const known = engine.sizes.get(run.id);
+      const isFresh = known?.state === state && (run.closed || Date.now() - known.at < FRESH_MS);
+      const size = known && isFresh ? known : { state, at: Date.now(), ...(await measure(engine, run)) };
+      engine.sizes.set(run.id, size);
+      use[run.id] = { work: size.work, kept: size.kept };
+    }
+    return use;
+  });
+}
+
+async function measure({ home }: Engine, run: Run): Promise<DiskUse[string]> {
+  const temps = run.seats.flatMap(({ id }) => [home.temp(run.id, id), `${home.temp(run.id, id)}.tmp`]);
+  return {
+    work: await bytesIn([home.work(run.id), ...temps]),
+    kept: await bytesIn([home.report(run.id), conversationsOf(home, run)]),
+  };
+}
+
+function conversationsOf(home: Engine["home"], run: Run): string {
+  return dirname(home.seatState(run.id, "any"));
+}
+
+/** Removes an ended run's worktrees, after saving under a ref whatever its branch does not hold. */
+export function freeDisk(engine: Engine, runId: string): Promise<void> {
+  return exclusively(engine, runId, async () => {
+    const run = runOf(engine, runId);
+    // Without the repository nothing can be saved, so nothing is removed.
+    if (!existsSync(join(run.repo, ".git")) || !run.endedAt) return;
+    await stopPreview(engine, run.id);
+    const [pid] = await processesIn(engine.home.work(run.id));
+    if (pid)
+      throw new Problem(
+        `The process ${pid} is still in a worktree of this run.`,
+        "End it, or leave that folder, and archive the run.",
+        "conflict",
+      );
+    for (const seat of run.seats) await removeSeatFiles(engine, run, seat);
+    await rm(engine.home.work(run.id), { recursive: true, force: true });
+    if (run.private) await rm(conversationsOf(engine.home, run), { recursive: true, force: true });
+  });
+}
