@@ -125,8 +125,8 @@ describe.each(RUNTIMES)("%s", (runtime) => {
     expect(request.body).toContain("Go on-now");
     const { worktree, tokens } = await agent.rest(request);
     for (const pid of processesIn(worktree)) process.kill(Number(pid), "SIGKILL");
-    await agent.server.need(agent.id, "trouble");
-    await agent.server.api(`/runs/${agent.id}/seats/builder/retry`, {});
+    await agent.seat(({ launches }) => launches === 2);
+    await agent.tell("It has resumed");
     const resumed = await agent.asked();
     expect(resumed.body).toMatch(/remember-2.*Go on-now.*resumed/s);
     await resumed.reply(agent.shell("git push again"));

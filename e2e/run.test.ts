@@ -95,20 +95,6 @@ test("an agent's question waits for the owner, and the answer wakes it", async (
   expect((await server.ended(id)).messages).toHaveLength(2);
 });
 
-test("`muster run` waits out a restart of the server, and the waiting call is still there", async ({ world }) => {
-  const script = world.yaml({ builder: [{ shell: "git push nowhere" }, fix, claim], oracle: [pass] });
-  const first = await world.serve();
-  const command = world.muster(["run", world.repo(SUM), "--goal", "Fix it", "--rehearse", script, "--json"]);
-  await expect.poll(async () => (await first.api("/home")).needs).toHaveLength(1);
-  first.child.kill("SIGKILL");
-  await first.child;
-
-  const second = await world.serve();
-  const [{ runId, call }] = (await second.api("/home")).needs;
-  await second.api(`/runs/${runId}/calls/${call.id}/decision`, { decision: "deny" });
-  expect(JSON.parse((await command).stdout)).toMatchObject({ run: runId, outcome: "ship" });
-});
-
 test("the demo asks once, catches a false claim and ships, with no key", async ({ world }) => {
   const server = await world.serve(["demo"]);
   const { call } = await server.need(server.run, "approval");

@@ -42,6 +42,8 @@ export function makeWorld({ cli = join(ROOT, "dist/cli.js") } = {}) {
     env,
     write,
     git,
+    /** The command through which Muster is started, if any. */
+    prefix: [],
     /** A repository on `main` with one commit of these files. */
     repo(files, name = `repo ${++count}`) {
       const repo = join(dir, name);
@@ -59,7 +61,8 @@ export function makeWorld({ cli = join(ROOT, "dist/cli.js") } = {}) {
       return file;
     },
     muster(args, options = {}) {
-      const child = execa(process.execPath, [cli, ...args], {
+      const [file, ...first] = [...world.prefix, process.execPath, cli];
+      const child = execa(file, [...first, ...args], {
         cwd: dir,
         env,
         extendEnv: false,

@@ -25,6 +25,8 @@ const INSTALL_SCRIPTS = ["install", "prepare", "prepublish"];
 const INTERPRETERS = /^(node|tsx|ts-node|bun|deno|(ba|z|da)?sh|python[\d.]*|ruby|perl|source|\.)$/;
 const LOADING_FLAG = /^(-r|--require|--import|--loader|-c|--config|--setup|--preload|--file|-f|--(test-)?reporter)$/;
 const READS_ONLY = /^(--check|shellcheck|shfmt)$/;
+/** Their `-f`, `-c` and `-r` load nothing, and their operands are what the check looks at. */
+const ONLY_LOOKS = /^(test|\[\[?|[ef]?grep|rg|ls|wc|head|tail|stat|rm|cp|mv|ln|chmod|echo)$/;
 const MAKEFILES = ["GNUmakefile", "makefile", "Makefile"];
 
 /** `packages` are the folders in which to follow a script that runs in every workspace. */
@@ -98,6 +100,7 @@ async function followWords(search: Search, folder: string, words: string[]): Pro
 }
 
 function executedFiles(words: string[]): string[] {
+  if (ONLY_LOOKS.test(words[0] ?? "")) return [];
   const parts = words.flatMap((word) => (/^--[\w-]+=/.test(word) ? word.split(/=(.*)/, 2) : [word]));
   const interpreter = parts.findIndex((word) => INTERPRETERS.test(posix.basename(word)));
   // These read the files that they are given, and run none of them as the check.
