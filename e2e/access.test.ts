@@ -4,7 +4,12 @@ import { request } from "node:http";
 import { join } from "node:path";
 import { io } from "socket.io-client";
 import { expect } from "vitest";
+import WebSocket from "ws";
+import { ownerApp } from "../server/http/owner-app";
+import { seatApp } from "../server/http/seat-app";
+import { clientHandlers } from "../server/http/socket";
 import { SUM } from "./support/projects";
+import { openTerminal } from "./support/terminal";
 import { test } from "./support/test";
 
 async function status(server, path, headers = {}) {
@@ -53,21 +58,123 @@ test("a sign-in code works once, and sets no cookie", async ({ world }) => {
   expect([first.status, first.headers.get("set-cookie"), (await trade()).status]).toEqual([200, null, 401]);
 });
 
-test("a seat's token acts only as that seat, and cannot approve", async ({ world }) => {
+/** Hono lists middleware as ALL; whatever else is added to an app shows up here. */
+function routesOf(app, values) {
+  const routes = app.routes.filter(({ method, path }) => method !== "ALL" || !path.endsWith("*"));
+  return routes.map(({ method, path }) => ({
+    method: method === "ALL" ? "POST" : method,
+    path: path.replace(/:(\w+)/g, (_, name) => values[name] ?? "x").replace("*", "x"),
+  }));
+}
+
+/** Sends the events whether or not it is let in, which a real client would not. True if it was. */
+async function letsIn(port, token, origin, events) {
+  const socket = new WebSocket(`ws://127.0.0.1:${port}/socket.io/?EIO=4&transport=websocket`, { origin });
+  const heard = [];
+  socket.on("message", (data) => {
+    const packet = String(data);
+    heard.push(packet);
+    if (packet.startsWith("0")) socket.send(`40${JSON.stringify({ token })}`);
+    if (!/^4[04]/.test(packet)) return;
+    for (const event of events) socket.send(`42${JSON.stringify(event)}`);
+    socket.close();
+  });
+  await new Promise((resolve) => socket.on("error", () => {}).on("close", resolve));
+  return heard.some((packet) => /^4[02]/.test(packet));
+}
+
+test("every route and socket event refuses no token, an agent's token and a foreign origin", async ({ world }) => {
   const server = await world.serve();
-  const id = await server.launch(world.repo(SUM), { builder: [{ shell: "git push" }] });
+  const repo = world.repo(SUM);
+  const id = await server.launch(repo, { builder: [{ shell: "git push" }] });
   const { call } = await server.need(id, "approval");
   const { url, token } = JSON.parse(readFileSync(join(world.state, "private/seats", id, "builder/seat.json"), "utf8"));
-  const post = (address, bearer, body) =>
-    fetch(address, { method: "POST", headers: { authorization: `Bearer ${bearer}` }, body: JSON.stringify(body) });
+  const foreign = "http://127.0.0.1:1";
+  const state = async () => {
+    const { run } = await server.api(`/runs/${id}`);
+    const { events } = await server.api(`/runs/${id}/events`);
+    return {
+      // The agent may still be reporting what it has used.
+      run: { ...run, deliveries: run.deliveries.length, seats: run.seats.map(({ mode, paused }) => [mode, paused]) },
+      events: events.filter(({ type }) => /^(run|call|message|limit|plan|task)\./.test(type)),
+      runs: (await server.api("/home")).runs.length,
+      grants: await server.api("/grants"),
+    };
+  };
+  const before = await state();
+  const body = JSON.stringify({ decision: "remember", to: "builder", context: "x", mode: "explore", repo, goal: "x" });
+  async function expectAll(routes, base, bearer, origin, expected) {
+    const headers = { ...(bearer && { authorization: `Bearer ${bearer}` }), ...(origin && { origin }) };
+    for (const { method, path } of routes) {
+      const response = await fetch(base + path, { method, headers, body: method === "GET" ? undefined : body });
+      await response.arrayBuffer();
+      expect(`${method} ${path} ${response.status}`).toBe(`${method} ${path} ${expected}`);
+    }
+  }
 
-  const decision = `/api/runs/${id}/calls/${call.id}/decision`;
-  expect((await post(server.origin + decision, token, { decision: "once" })).status).toBe(401);
-  expect((await post(url + decision, token, { decision: "once" })).status).toBe(404);
-  const verdict = { id: "v", input: { result: "PASS", summary: "Fine" } };
-  expect(await (await post(`${url}/seat/tools/verdict`, token, verdict)).json()).toMatchObject({ ok: false });
-  expect((await post(`${url}/seat/tools/verdict`, token.replace(".builder.", ".oracle."), verdict)).status).toBe(401);
-  expect((await server.api(`/runs/${id}`)).run).toMatchObject({ calls: [{ id: call.id }], verdicts: [] });
+  const values = { run: id, call: call.id, seat: "builder", tool: "send" };
+  const all = routesOf(ownerApp({} as never, { port: 0 } as never), values);
+  const isPublic = ({ method, path }) =>
+    ["GET /api/health", "POST /auth/session", "GET /x"].includes(`${method} ${path}`);
+  const owners = all.filter((route) => !isPublic(route));
+  expect(owners).toContainEqual({ method: "POST", path: `/api/runs/${id}/calls/${call.id}/decision` });
+  await expectAll(owners, server.origin, undefined, undefined, 401);
+  await expectAll(owners, server.origin, token, undefined, 401);
+  await expectAll(all, server.origin, server.token, foreign, 403);
+  await expectAll(owners, url, token, undefined, 404);
+  const session = await fetch(`${server.origin}/auth/session`, {
+    method: "POST",
+    body: JSON.stringify({ code: token }),
+  });
+  expect(session.status).toBe(401);
+
+  const seats = routesOf(seatApp({} as never), values);
+  expect(seats).toContainEqual({ method: "POST", path: "/seat/gate" });
+  await expectAll(seats, url, undefined, undefined, 401);
+  await expectAll(seats, url, server.token, undefined, 401);
+  await expectAll(seats, url, token, foreign, 401);
+  await expectAll(seats, url, token.replace(".builder.", ".oracle."), undefined, 401);
+  await expectAll(seats, server.origin, token, undefined, 404);
+
+  const view = "v";
+  const saying = (text) => ({
+    "terminal:attach": [{ view, runId: id, seat: "builder" }],
+    "terminal:input": [view, text],
+    "terminal:resize": [view, 50, 10],
+    "terminal:ack": [view, 0],
+    "terminal:detach": [view],
+  });
+  expect(Object.keys(saying("")).sort()).toEqual(
+    Object.keys(clientHandlers({} as never, {} as never, new Map())).sort(),
+  );
+  const events = Object.entries(saying("intruder")).map(([name, args]) => [name, ...args]);
+  const strangers = (port) =>
+    Promise.all([
+      letsIn(port, undefined, undefined, events),
+      letsIn(port, token, undefined, events),
+      letsIn(port, server.token, foreign, events),
+    ]);
+  expect(await strangers(server.port)).toEqual([false, false, false]);
+  const terminal = openTerminal(server, id, "builder");
+  const typed = Object.entries(saying("the-owner")).map(([name, args]) => [name, ...args]);
+  expect(await letsIn(server.port, server.token, server.origin, typed.slice(0, 2))).toBe(true);
+  await expect.poll(terminal.text, { timeout: 20_000 }).toContain("the-owner");
+  expect(terminal.text()).not.toContain("intruder");
+  expect(await state()).toEqual(before);
+
+  const verdict = JSON.stringify({ id: "v", input: { result: "PASS", summary: "Fine" } });
+  const headers = { authorization: `Bearer ${token}` };
+  const judged = await fetch(`${url}/seat/tools/verdict`, { method: "POST", headers, body: verdict });
+  expect(await judged.json()).toMatchObject({ ok: false });
+
+  // A browser is connected, so the next server holds the old port to tell it where to go.
+  server.child.kill("SIGKILL");
+  await server.child;
+  const next = await world.serve();
+  expect(await letsIn(server.port, server.token, server.origin, [])).toBe(true);
+  expect(await strangers(server.port)).toEqual([false, false, false]);
+  for (const bearer of [undefined, token, server.token]) await expectAll(all, server.origin, bearer, undefined, 503);
+  expect((await next.api(`/runs/${id}`)).run).toMatchObject({ calls: [{ id: call.id }], verdicts: [] });
 });
 
 test("a rehearsal's agent sees none of the user's variables", async ({ world }) => {

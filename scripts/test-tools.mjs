@@ -1,4 +1,4 @@
-// The programs that the tests need beyond npm's packages: Chromium, bubblewrap, Git LFS and pytest.
+// The programs that the tests need beyond npm's packages: Chromium, bubblewrap, Git LFS, tmux and pytest.
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
@@ -22,6 +22,7 @@ export async function installPrograms() {
     process.platform === "linux" && !onPath("bwrap") && "bubblewrap",
     !onPath("git-lfs") && "git-lfs",
     !onPath("ssh-keygen") && "openssh-client",
+    !onPath("tmux") && "tmux",
     !hasPytest && "python3-pytest",
   ].filter(Boolean);
   if (missing.length === 0) return;

@@ -45,6 +45,9 @@ export function LiveProvider({ token, children }: { token: string; children: Rea
     });
     socket.on("disconnect", lost);
     socket.on("connect_error", lost);
+    socket.on("moved", ({ port, code }) =>
+      location.replace(Object.assign(new URL(location.href), { port: String(port), hash: `code=${code}` })),
+    );
     socket.on("event", ({ seq, runId }) => {
       after = seq;
       refresh(runId);

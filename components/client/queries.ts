@@ -1,9 +1,12 @@
 // What the pages read. Keys that start with ["run", id] are refreshed by that run's events;
 // home, the grants and the audit by any run's.
+
 import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import type {
   AuditPage,
   Diff,
+  DiskUse,
+  Fault,
   GrantView,
   Home,
   LandingPreview,
@@ -20,6 +23,17 @@ const WORKTREE_POLL_MS = 3000;
 
 export function useHome() {
   return useQuery({ queryKey: ["home"], queryFn: () => get<Home>("/api/home") });
+}
+
+/** Neither has events: a full disk could not store one, and a worktree grows without any. */
+export function useFaults() {
+  return useQuery({ queryKey: ["faults"], queryFn: () => get<Fault[]>("/api/faults"), refetchInterval: 4000 });
+}
+
+/** `state` is whatever should bring a fresh count when it changes. */
+export function useDisk(state: string) {
+  const queryFn = () => get<DiskUse>("/api/disk");
+  return useQuery({ queryKey: ["disk", state], queryFn, refetchInterval: 30_000, placeholderData: (last) => last });
 }
 
 export function useRun(id: string) {

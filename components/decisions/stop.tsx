@@ -21,7 +21,7 @@ export function StopButton({ runId }: { runId: string }) {
         >
           <p className="text-muted">
             Its agents and checks end, with every process that they started. The branch, the worktrees and the report
-            stay. A stopped run cannot be resumed.
+            stay. To hold it for a while, pause it instead.
           </p>
         </Dialog>
       )}

@@ -1,8 +1,10 @@
 // All runs, newest first.
-import type { RunSummary } from "@/server/core/api";
+import type { DiskUse, RunSummary } from "@/server/core/api";
 import type { Need } from "@/server/core/needs";
 import { headline } from "@/server/core/text";
+import { useDisk } from "../client/queries";
 import { runUrl } from "../client/urls";
+import { DiskFigure } from "../run/disk-use";
 import { RehearsalMark } from "../run/marks";
 import { AppLink } from "../ui/app-link";
 import { folderName, formatCost } from "../ui/format";
@@ -10,7 +12,7 @@ import { Ago } from "../ui/time";
 import { Badge, type Tone, ToneIcon } from "../ui/tone";
 
 const STATUSES: Record<RunSummary["status"], [Tone, string]> = {
-  paused: ["waiting", "Paused"],
+  paused: ["quiet", "Paused"],
   running: ["busy", "Running"],
   ship: ["good", "Ships"],
   landed: ["good", "Landed"],
@@ -20,6 +22,7 @@ const STATUSES: Record<RunSummary["status"], [Tone, string]> = {
 };
 
 export function RunTable({ runs, needs }: { runs: RunSummary[]; needs: Need[] }) {
+  const disk = useDisk(runs.map(({ status, archived }) => `${status}${archived}`).join()).data;
   const waiting = new Set(needs.map(({ runId }) => runId));
   return (
     <table aria-label="Runs" className="w-full table-fixed text-left [&_:is(th,td)]:px-4">
@@ -30,19 +33,25 @@ export function RunTable({ runs, needs }: { runs: RunSummary[]; needs: Need[] })
           <th className="w-36 max-md:hidden">Repository</th>
           <th className="w-24 max-lg:hidden">Team</th>
           <th className="w-28 text-right max-md:hidden">Cost</th>
+          <th className="w-22 text-right max-md:hidden">Disk</th>
           <th className="w-24 text-right max-sm:hidden">Started</th>
         </tr>
       </thead>
       <tbody>
         {runs.map((run) => (
-          <RunRow key={run.id} run={run} waiting={run.status === "running" && waiting.has(run.id)} />
+          <RunRow
+            key={run.id}
+            run={run}
+            disk={disk?.[run.id]}
+            waiting={run.status === "running" && waiting.has(run.id)}
+          />
         ))}
       </tbody>
     </table>
   );
 }
 
-function RunRow({ run, waiting }: { run: RunSummary; waiting: boolean }) {
+function RunRow({ run, disk, waiting }: { run: RunSummary; disk: DiskUse[string] | undefined; waiting: boolean }) {
   const [tone, status]: [Tone, string] = waiting ? ["warn", "Needs you"] : STATUSES[run.status];
   return (
     <tr className="h-14 border-t hover:bg-sunken/60">
@@ -70,6 +79,9 @@ function RunRow({ run, waiting }: { run: RunSummary; waiting: boolean }) {
         className="whitespace-nowrap text-right text-muted text-xs tabular-nums max-md:hidden"
       >
         {formatCost(run.cost, run)}
+      </td>
+      <td className="whitespace-nowrap text-right text-muted text-xs tabular-nums max-md:hidden">
+        <DiskFigure use={disk} />
       </td>
       <td className="text-right max-sm:hidden">
         <Ago at={run.startedAt} />

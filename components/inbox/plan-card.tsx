@@ -1,8 +1,11 @@
 // A plan to read, edit and approve, together with the window of pre-approval.
+
 import clsx from "clsx";
 import { ListTodo } from "lucide-react";
 import { useMemo, useState } from "react";
 import type { ApprovePlanInput } from "@/server/core/api";
+import { isInForce } from "@/server/core/grant";
+import { now } from "@/server/core/items";
 import { plannerOf } from "@/server/core/planning";
 import type { Run } from "@/server/core/run";
 import type { Plan } from "@/server/core/task";
@@ -33,7 +36,9 @@ function PlanReview({ run, plan }: { run: Run; plan: Plan }) {
   const approve = useCommand<ApprovePlanInput>(run.id, "plan", "approve");
   const [markdown, setMarkdown] = useState(plan.markdown);
   const [editing, setEditing] = useState(false);
-  const [preApproval, setPreApproval] = useState(() => preApprovalOf(run.authorization));
+  const [preApproval, setPreApproval] = useState(() =>
+    preApprovalOf(run.authorization && isInForce(run.authorization, now()) ? run.authorization : null),
+  );
   const { tasks, fault } = useMemo(() => readPlan(markdown, run.team), [markdown, run.team]);
   const { authorize, faults } = readPreApproval(preApproval);
   const edited = markdown !== plan.markdown;

@@ -1,4 +1,5 @@
 // A task that waits for the owner: a decision, a blocked task, or one with no round of rework left.
+
 import { OctagonPause, Repeat, Signpost } from "lucide-react";
 import { useState } from "react";
 import type { RetryTaskInput } from "@/server/core/api";
@@ -10,6 +11,7 @@ import { NoteForm } from "../decisions/note-form";
 import { StopButton } from "../decisions/stop";
 import { AppLink } from "../ui/app-link";
 import { Button } from "../ui/button";
+import { Dialog } from "../ui/dialog";
 import { Form, Input, Select } from "../ui/field";
 import { Failure } from "../ui/notice";
 import { Bullets, Prose } from "../ui/text";
@@ -60,6 +62,7 @@ function Retry({ runId, task }: { runId: string; task: Task }) {
   const retry = useCommand<RetryTaskInput>(runId, "tasks", task.id, "retry");
   const drop = useCommand(runId, "tasks", task.id, "drop");
   const [note, setNote] = useState("");
+  const [dropping, setDropping] = useState(false);
   const [agent, setAgent] = useState("");
   const planned = task.origin !== "goal";
   const others = Object.entries(useRun(runId).data?.run.team.agents ?? {}).filter(
@@ -94,18 +97,26 @@ function Retry({ runId, task }: { runId: string; task: Task }) {
         </Button>
       </Form>
       {planned ? (
-        <Button
-          look="danger"
-          title="Tasks that depend on it go on without it"
-          disabled={busy}
-          onClick={() => drop.mutate({})}
-        >
+        <Button look="danger" disabled={busy} onClick={() => setDropping(true)}>
           Drop task
         </Button>
       ) : (
         <StopButton runId={runId} />
       )}
-      <Failure error={retry.error ?? drop.error} />
+      <Failure error={retry.error} />
+      {dropping && (
+        <Dialog
+          title={`Drop ${task.id}?`}
+          confirm={{ label: "Drop it", look: "danger", disabled: busy }}
+          error={drop.error}
+          onConfirm={() => drop.mutate({}, { onSuccess: () => setDropping(false) })}
+          onClose={() => setDropping(false)}
+        >
+          <p className="text-muted">
+            Tasks that depend on it go on without it. Its work so far is saved under a ref, and is not merged.
+          </p>
+        </Dialog>
+      )}
     </div>
   );
 }

@@ -1,4 +1,5 @@
 // The launch form: a repository, a goal and a team, with the set-up and checks that were detected.
+
 import { useMutation } from "@tanstack/react-query";
 import { useRouter } from "next/navigation";
 import { useEffect, useState } from "react";
@@ -9,6 +10,7 @@ import { runUrl } from "../client/urls";
 import { Button } from "../ui/button";
 import { Field, Form, Input, TextArea } from "../ui/field";
 import { Failure } from "../ui/notice";
+import { TickBox } from "../ui/tick-box";
 import { AgentFields } from "./agent-fields";
 import { ComputeFields } from "./compute-fields";
 import { isUsable } from "./lineup";
@@ -35,6 +37,7 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string 
   const [rehearsal, setRehearsal] = useState("");
   const [preApproval, setPreApproval] = useState(NO_PRE_APPROVAL);
   const [workDraft, setWorkDraft] = useState(NO_WORK);
+  const [ticked, setTicked] = useState<string[]>([]);
   const [edits, setEdits] = useState<{ place: string; draft: Draft } | null>(null);
 
   const path = useSettled(repo.trim());
@@ -83,6 +86,7 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string 
       team: team?.name,
       rehearsal: script || undefined,
       authorize,
+      storeBodies: ticked.includes("private") ? false : undefined,
       ...work.given,
       ...choices?.input,
       ...fromDraft(draft),
@@ -141,6 +145,16 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string 
             />
           )}
         </Field>
+        <TickBox
+          value="private"
+          picked={preview?.storeBodies === false || team?.storeBodies === false ? ["private"] : ticked}
+          onChange={setTicked}
+        >
+          <span className="font-medium">Private run</span>{" "}
+          <span className="block text-muted text-xs">
+            Muster keeps only hashes of delivered messages. A project or team file can require this.
+          </span>
+        </TickBox>
         {preview && <SandboxStatus sandbox={preview.sandbox} />}
         {preview && <Loosenings key={preview.repo.root} repo={preview.repo.root} {...preview.loosenings} />}
       </div>

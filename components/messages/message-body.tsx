@@ -6,20 +6,27 @@ import type { Urgency } from "@/server/core/tools";
 import { Bullets, Prose } from "../ui/text";
 import { Badge } from "../ui/tone";
 
-export function MessageBody({ message: { context, ask, blocker, evidence } }: { message: Message }) {
+export function MessageBody({ message: { context, ask, blocker, evidence, hash } }: { message: Message }) {
   return (
     <dl className="grid items-baseline gap-x-3 gap-y-1 sm:grid-cols-[4rem_minmax(0,1fr)]">
-      {context && (
+      {hash && (
+        <Part label={blocker ? "BLOCKER" : ask ? "ASK" : "CONTEXT"}>
+          <span title={hash} className="text-muted">
+            Not stored, since this run is private. Its hash is <code className="text-xs">{hash.slice(0, 12)}</code>.
+          </span>
+        </Part>
+      )}
+      {!hash && context && (
         <Part label="CONTEXT">
           <Prose text={context} />
         </Part>
       )}
-      {blocker && (
+      {!hash && blocker && (
         <Part label="BLOCKER" alarming>
           <Prose text={blocker} className="font-medium" />
         </Part>
       )}
-      {ask && (
+      {!hash && ask && (
         <Part label="ASK">
           <Prose text={ask} className="font-medium" />
         </Part>

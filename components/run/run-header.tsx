@@ -1,13 +1,16 @@
 // What a run is: its goal, repository and branch, and the ways to end it.
-import { Clock, FolderGit2, GitBranch } from "lucide-react";
+import { Clock, FolderGit2, GitBranch, HardDrive, Lock } from "lucide-react";
 import type { RunView } from "@/server/core/api";
 import { headline } from "@/server/core/text";
+import { useDisk } from "../client/queries";
 import { ArchiveButton } from "../decisions/archive";
+import { PauseButton } from "../decisions/pause";
 import { StopButton } from "../decisions/stop";
 import { CopyButton } from "../ui/copy";
 import { folderName } from "../ui/format";
 import { Elapsed } from "../ui/time";
 import { Badge } from "../ui/tone";
+import { DiskFigure } from "./disk-use";
 import { RehearsalMark, WarningsMark } from "./marks";
 import { SandboxMark, UnacceptedMark, WindowMark } from "./policy-marks";
 
@@ -15,9 +18,10 @@ const FACT = "flex min-w-0 items-center gap-1 pr-2 [&>svg]:size-3 [&>svg]:shrink
 
 export function RunHeader({ run, report }: Pick<RunView, "run" | "report">) {
   const title = headline(run.goal, 140);
+  const disk = useDisk(JSON.stringify([run.closed, run.archived, run.landed])).data?.[run.id];
   const followUp = run.followUps.at(-1)?.text;
   return (
-    <div className="flex flex-wrap items-start gap-x-4 gap-y-2">
+    <div className="flex flex-wrap items-start gap-2">
       <div className="min-w-0 flex-1">
         <h1 className="wrap-anywhere font-semibold text-base tracking-tight">{title}</h1>
         <RestOfGoal goal={run.goal.trim()} title={title} />
@@ -28,6 +32,11 @@ export function RunHeader({ run, report }: Pick<RunView, "run" | "report">) {
         )}
         <div className="mt-1 flex flex-wrap items-center gap-x-2 text-muted text-xs">
           {run.rehearsal && <RehearsalMark />}
+          {run.private && (
+            <Badge title="Only hashes of delivered messages are kept.">
+              <Lock aria-hidden /> Private
+            </Badge>
+          )}
           {run.unattended && <Badge title="Whatever would ask you is refused.">Unattended</Badge>}
           <span title={run.repo} className={FACT}>
             <FolderGit2 aria-hidden /> {[folderName(run.repo), run.folder].filter(Boolean).join("/")}
@@ -36,8 +45,14 @@ export function RunHeader({ run, report }: Pick<RunView, "run" | "report">) {
             <GitBranch aria-hidden /> <span className="truncate">{run.branch}</span>
           </span>
           <span className={FACT}>
-            <Clock aria-hidden /> <Elapsed from={run.startedAt} to={run.endedAt} />
+            <Clock aria-hidden />{" "}
+            <Elapsed from={run.startedAt} to={run.pausedAt ?? run.endedAt} rested={run.restedMs} />
           </span>
+          {disk && (
+            <span className={FACT}>
+              <HardDrive aria-hidden /> <DiskFigure use={disk} />
+            </span>
+          )}
           <SandboxMark run={run} />
           {run.authorization && <WindowMark id={run.authorization.id} />}
           {run.unaccepted.length > 0 && <UnacceptedMark run={run} />}
@@ -47,8 +62,9 @@ export function RunHeader({ run, report }: Pick<RunView, "run" | "report">) {
           </CopyButton>
         </div>
       </div>
+      {!run.endedAt && <PauseButton run={run} />}
       {!run.endedAt && <StopButton runId={run.id} />}
-      {run.endedAt && (run.archived ? <Badge>Archived</Badge> : <ArchiveButton runId={run.id} />)}
+      {run.endedAt && (run.archived && !disk?.work ? <Badge>Archived</Badge> : <ArchiveButton runId={run.id} />)}
     </div>
   );
 }

@@ -91,7 +91,10 @@ function standing(run: Run, waiting: boolean): { tone: Tone; title: string; deta
       title: "Stopped",
       detail: `before the ${run.question ? "question was answered" : "work was proved"}.`,
     };
-  if (run.endedAt) return { tone: "bad", title: run.question ? "Not answered" : "Does not ship", detail: "" };
+  if (run.endedAt)
+    return { tone: "bad", title: run.question ? "Not answered" : "Does not ship", detail: run.failure ?? "" };
+  if (run.pausedAt)
+    return { tone: "quiet", title: "Paused", detail: "Calls and messages wait until you resume the run." };
   if (stageOf(run) !== "work") return { tone: waiting ? "warn" : "busy", title: "Planning", detail: progressOf(run) };
   const title = run.question ? "Not answered yet" : "Not proved yet";
   const progress = isPlanned(run) ? `${progressOf(run)} ` : "";

@@ -1,14 +1,16 @@
 // The bar on every page, and the banner that says when the screen may be out of date.
+
 import { Plus, Unplug } from "lucide-react";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { useLive } from "../client/live";
-import { useHome } from "../client/queries";
-import { auditUrl, GRANTS_URL, launchUrl } from "../client/urls";
+import { useFaults, useHome } from "../client/queries";
+import { auditUrl, GRANTS_URL, launchUrl, runUrl } from "../client/urls";
 import { AppLink } from "../ui/app-link";
 import { ButtonLink } from "../ui/button";
+import { CauseAndFix } from "../ui/notice";
 import { Ticked } from "../ui/text";
-import { Badge } from "../ui/tone";
+import { Badge, ToneIcon } from "../ui/tone";
 
 function Place({ href, children }: { href: string; children: ReactNode }) {
   const current = usePathname().replace(/\/?$/, "/") === href;
@@ -26,6 +28,7 @@ function Place({ href, children }: { href: string; children: ReactNode }) {
 
 export function TopBar() {
   const count = useHome().data?.needs.length ?? 0;
+  const faults = useFaults().data ?? [];
   const { disconnected } = useLive();
   return (
     <header className="shrink-0 border-b bg-surface">
@@ -46,10 +49,21 @@ export function TopBar() {
           <Unplug aria-hidden className="mt-[3px] size-3.5 shrink-0 text-warn" />
           <p>
             <span className="font-medium">Disconnected from Muster.</span>{" "}
-            <Ticked text="This page may be out of date, and is trying to reconnect. If the server has stopped, run `muster` again." />
+            <Ticked text="This page may be out of date, and is trying to reconnect. If the server has stopped, run `muster` again; `muster open` gives a fresh link." />
           </p>
         </div>
       )}
+      {faults.map(({ runId, error, fix }) => (
+        <div key={runId + error} role="alert" className="flex gap-2 border-bad/25 border-t bg-bad/8 px-4 py-2">
+          <ToneIcon tone="bad" className="mt-[3px]" />
+          <CauseAndFix cause={error} fix={fix} />
+          {runId && (
+            <ButtonLink small href={runUrl(runId)}>
+              Open the run
+            </ButtonLink>
+          )}
+        </div>
+      ))}
     </header>
   );
 }

@@ -1,15 +1,18 @@
 // Above a terminal: the switch between seats, and the shown seat's mode.
+import { Pause, Play } from "lucide-react";
 import type { Run, Seat } from "@/server/core/run";
 import { modeObstacle, shownSeats } from "@/server/core/seats";
 import { Mode } from "@/server/core/team";
 import { useCommand } from "../client/queries";
 import { runUrl } from "../client/urls";
+import { Button } from "../ui/button";
 import { Select } from "../ui/field";
 import { Failure } from "../ui/notice";
 import { Segments } from "../ui/segments";
 
 export function SeatBar({ run, seat }: { run: Run; seat: Seat }) {
   const setMode = useCommand<{ mode: Mode }>(run.id, "seats", seat.id, "mode");
+  const hold = useCommand(run.id, "seats", seat.id, seat.paused ? "resume" : "pause");
   const urlOf = (id: string) => runUrl(run.id, { tab: "terminal", seat: id });
   const shown = shownSeats(run);
   const segments = run.seats
@@ -36,12 +39,16 @@ export function SeatBar({ run, seat }: { run: Run; seat: Seat }) {
           ))}
         </Select>
       )}
+      {!run.endedAt && !seat.retired && (
+        <Button small className="ml-auto" disabled={hold.isPending} onClick={() => hold.mutate({})}>
+          {seat.paused ? <Play aria-hidden /> : <Pause aria-hidden />} {seat.paused ? "Resume" : "Pause"} {seat.id}
+        </Button>
+      )}
       {!run.endedAt && modes.length > 1 && (
         <Select
           small
           aria-label={`Mode of ${seat.id}`}
           title="The gate enforces a new mode at once. The agent restarts when its turn ends, and keeps its conversation."
-          className="ml-auto"
           disabled={setMode.isPending}
           value={seat.mode}
           onChange={({ target }) => setMode.mutate({ mode: Mode.parse(target.value) })}
@@ -53,7 +60,7 @@ export function SeatBar({ run, seat }: { run: Run; seat: Seat }) {
           ))}
         </Select>
       )}
-      <Failure error={setMode.error} />
+      <Failure error={setMode.error ?? hold.error} />
     </div>
   );
 }

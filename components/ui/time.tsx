@@ -22,8 +22,8 @@ export function Ago({ at }: { at: string }) {
 }
 
 /** Counts up until `to` is known. */
-export function Elapsed({ from, to }: { from: string; to: string | null }) {
+export function Elapsed({ from, to, rested = 0 }: { from: string; to: string | null; rested?: number }) {
   const now = useNow(to ? null : 1000);
-  const ms = (to ? Date.parse(to) : now) - Date.parse(from);
+  const ms = (to ? Date.parse(to) : now) - Date.parse(from) - rested;
   return <span className="whitespace-nowrap tabular-nums">{formatDuration(to ? ms : ms - (ms % 1000))}</span>;
 }

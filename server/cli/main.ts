@@ -6,6 +6,7 @@ import { Mode, Profile } from "../core/team";
 import { plain } from "../core/text";
 import { VERSION } from "../system/install";
 import type { AuditFlags } from "./owner";
+import { addOwnerCommands } from "./owner-commands";
 import type { CheckFlags, ExplainFlags } from "./policy";
 import type { FollowFlags, RunFlags } from "./run";
 import type { ServeFlags } from "./serve";
@@ -83,6 +84,8 @@ program
   .action(async (id: string, text: string, flags: FollowFlags) => {
     process.exitCode = await (await import("./run")).followUp(id, text, flags);
   });
+
+addOwnerCommands(program);
 
 program
   .command("doctor")

@@ -4,7 +4,7 @@ import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { z } from "zod";
-import type { LaunchInput, RunResult, RunView } from "../core/api";
+import type { Fault, LaunchInput, RunResult, RunView } from "../core/api";
 import { amount } from "../core/budget";
 import type { RunEvent } from "../core/change";
 import { Problem } from "../core/errors";
@@ -40,6 +40,9 @@ export type RunFlags = FollowFlags & {
 /** The events worth a line of progress. */
 const SHOWN =
   /^(run\.(launched|stopped|overridden|paused|resumed|failed)|seat\.(started|failed|crashed|worktree-lost|paused|refused|reminded|quota|dialog|blocked|resumed)|limit\.|call\.(waiting|denied|looping)|check\.(passed|failed|timed-out)|claim\.|verdict\.|task\.|job\.|plan\.|goal\.|interview\.|output\.|message\.)/;
+
+/** A fault has no event, since a full disk could not store one, so it is asked for this often. */
+const FAULTS_MS = 2000;
 
 /** Gives the exit code. */
 export async function run(dir: string, flags: RunFlags): Promise<number> {
@@ -98,14 +101,17 @@ async function follow(
         if (!(error instanceof ServerGone)) throw error;
         if (!server.transient) console.error("The server has gone away. Waiting for it to come back…");
         server = server.transient ? await startOwnServer(home, dir) : await serverBack(home);
+        console.error(`The server is back, on port ${server.port}.`);
       }
     }
   }
 
+  let stopWatching = (): void => {};
   try {
     const command = randomUUID();
     const id = await persist(() => begin(server, command));
     interrupted.then(() => persist(() => server.call(`/api/runs/${id}/stop`, {}))).catch(() => {});
+    stopWatching = printFaults(id, () => server.call<Fault[]>("/api/faults"));
     const { run: begun } = await persist(() => server.call<RunView>(`/api/runs/${id}`));
     const since = begun.followUps.at(-1)?.at ?? "";
     console.error(plain(opening(begun)));
@@ -126,8 +132,24 @@ async function follow(
       return page.result.outcome === "ship" || page.result.outcome === "answered" ? 0 : 1;
     }
   } finally {
+    stopWatching();
     await release(server);
   }
+}
+
+/** Prints each fault of the run as it appears. Gives the function that ends this. */
+function printFaults(id: string, ask: () => Promise<Fault[]>): () => void {
+  let shown: string[] = [];
+  const timer = setInterval(async () => {
+    const faults = (await ask().catch(() => null))?.filter(({ runId }) => runId === null || runId === id);
+    if (!faults) return;
+    // The free space that a fault names keeps changing.
+    const gist = ({ error }: Fault): string => error.replace(/[\d.,]+/g, "");
+    for (const fault of faults) if (!shown.includes(gist(fault))) console.error(plain(`${fault.error} ${fault.fix}`));
+    if (faults.length === 0 && shown.length > 0) console.error("That is put right, and the run goes on.");
+    shown = faults.map(gist);
+  }, FAULTS_MS);
+  return () => clearInterval(timer);
 }
 
 function agentChoice(text: string): [string, { runtime: RuntimeName; model: string | undefined }] {

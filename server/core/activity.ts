@@ -35,7 +35,8 @@ export function activity(run: Run, seat: Seat): Activity {
   const work = workFor(run, seat);
   if (!work) return is("quiet", seat.mode === "oracle" ? "Starts when checks pass" : "Starts when it has work");
   if (!isPrepared(seat, work)) return is("busy", "Setting up");
-  if (seat.state === "new" || seat.state === "starting") return is("busy", "Starting");
+  if (seat.state === "new" || seat.state === "starting")
+    return is("busy", seat.crashes.length > 0 ? "Starting again after a crash" : "Starting");
   if (isDawdling(run, seat) && seat.reminders >= MAX_REMINDERS) return is("attention", "Stalled", OWNER);
 
   const asked = run.messages.findLast((message) => message.from === seat.id && isOpen(message));

@@ -69,29 +69,37 @@ async function followEvents(engine: Engine, browser: Browser): Promise<void> {
 
 function serveTerminals(engine: Engine, browser: Browser): void {
   const views = new Map<string, Attachment>();
+  const handlers = clientHandlers(engine, browser, views);
+  for (const event of Object.keys(handlers) as (keyof ClientEvents)[]) browser.on(event, handlers[event]);
+  browser.on("disconnect", () => [...views.keys()].forEach(handlers["terminal:detach"]));
+}
+
+/** Everything that a browser may send. The access tests take their list of events from here. */
+export function clientHandlers(engine: Engine, browser: Browser, views: Map<string, Attachment>): ClientEvents {
   const detach = (view: string): void => {
     views.get(view)?.detach();
     views.delete(view);
   };
-  browser.on("terminal:attach", (input) => {
-    const attach = Attach.safeParse(input).data;
-    if (!attach || !engine.runs.get(attach.runId)?.seats.some(({ id }) => id === attach.seat)) return;
-    detach(attach.view);
-    views.set(
-      attach.view,
-      attachTerminal(engine.home, attach, (frame) => browser.emit("terminal", attach.view, frame)),
-    );
-  });
-  browser.on("terminal:detach", detach);
-  browser.on("terminal:ack", (view, offset) => {
-    if (Number.isInteger(offset)) views.get(view)?.send({ type: "ack", offset });
-  });
-  browser.on("terminal:input", (view, text) => {
-    if (typeof text === "string") views.get(view)?.send({ type: "input", text });
-  });
-  browser.on("terminal:resize", (view, cols, rows) => {
-    const size = Size.safeParse({ cols, rows }).data;
-    if (size) views.get(view)?.send({ type: "resize", ...size });
-  });
-  browser.on("disconnect", () => [...views.keys()].forEach(detach));
+  return {
+    "terminal:attach"(input) {
+      const attach = Attach.safeParse(input).data;
+      if (!attach || !engine.runs.get(attach.runId)?.seats.some(({ id }) => id === attach.seat)) return;
+      detach(attach.view);
+      views.set(
+        attach.view,
+        attachTerminal(engine.home, attach, (frame) => browser.emit("terminal", attach.view, frame)),
+      );
+    },
+    "terminal:detach": detach,
+    "terminal:ack"(view, offset) {
+      if (Number.isInteger(offset)) views.get(view)?.send({ type: "ack", offset });
+    },
+    "terminal:input"(view, text) {
+      if (typeof text === "string") views.get(view)?.send({ type: "input", text });
+    },
+    "terminal:resize"(view, cols, rows) {
+      const size = Size.safeParse({ cols, rows }).data;
+      if (size) views.get(view)?.send({ type: "resize", ...size });
+    },
+  };
 }

@@ -2,7 +2,10 @@ import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import headless from "@xterm/headless";
 import { expect, onTestFinished, test } from "vitest";
+import { Backlog } from "./backlog";
+import { withoutQueries } from "./queries";
 import { Terminal } from "./terminal";
 import { view } from "./viewer";
 
@@ -69,4 +72,71 @@ test("a viewer that reads nothing holds nothing up, and the last output is never
   const stuck = watch(terminal, { acks: false });
   expect((await ended).text).toMatch(/400000\nthe end$/);
   expect(stuck.text.length).toBeLessThan(400_000);
+});
+
+test("watching never resizes, and a new viewer starts at the size that was last set", async () => {
+  const { terminal, ended } = start("read; stty size; read; stty size");
+  const first = watch(terminal);
+  terminal.input("\r");
+  await expect.poll(() => first.text).toContain("30 100");
+  terminal.resize(132, 40);
+  const second = watch(terminal);
+  await expect.poll(() => second.frames[0]).toMatchObject({ type: "screen", cols: 132, rows: 40 });
+  expect(first.frames.filter(({ type }) => type === "size")).toEqual([{ type: "size", cols: 132, rows: 40 }]);
+  terminal.input("\r");
+  expect(await ended).toMatchObject({ cols: 132, rows: 40, text: expect.stringContaining("40 132") });
+});
+
+test("a viewer that arrives in the middle of an escape sequence gets all of it", async () => {
+  const { terminal } = start("stty -echo; printf 'n1.\\e[3'; read; printf '1mn2.'; read");
+  await once(terminal, "output");
+  const late = watch(terminal);
+  await expect.poll(() => late.text).toContain("n1.");
+  terminal.input("\r");
+  await expect.poll(() => late.text).toContain("\x1b[31mn2.");
+});
+
+test.for([1, 2])("%i real terminals add no answers of their own to the keeper's", async (viewers) => {
+  const ask = "printf '\\e[c\\e[>c\\e[?2004$p\\e[6n'; read -d R a; echo asked";
+  const { terminal, ended } = start(`stty -echo; read; ${ask}; read b; echo "rest=[$b]"`);
+  const shown = Array.from({ length: viewers }, () => {
+    const [real, filter, seen] = [new headless.Terminal(), withoutQueries(), { ready: false, text: "" }];
+    real.onData((reply) => terminal.input(reply));
+    const viewer = view(terminal, undefined, (frame) => {
+      seen.ready = true;
+      if (frame.type !== "data") return;
+      const bytes = filter(frame.bytes);
+      real.write(bytes, () => (seen.text += bytes));
+    });
+    onTestFinished(viewer.dispose);
+    return seen;
+  });
+  await expect.poll(() => shown.every(({ ready }) => ready)).toBe(true);
+  terminal.input("\r");
+  await expect.poll(() => shown.every(({ text }) => text.includes("asked"))).toBe(true);
+  terminal.input("\r");
+  expect((await ended).text).toContain("rest=[]");
+});
+
+test("queries are taken out wherever the output is cut, and nothing else is", () => {
+  const kept = "é\x1b[31m\x1b[>1u\x1b[22;0t\x1b]0;why?\x07\x1b]11;#000\x07\x1b[2 q";
+  const queries = "\x1b[c\x1b[6n\x1b[?u\x1b[>q\x1b[16t\x1b]11;?\x1b\\\x1b]4;1;?\x07\x1bP$qm\x1b\\\x1b[?2026$p";
+  const bytes = Buffer.from(kept + queries + kept);
+  for (let cut = 0; cut <= bytes.length; cut++) {
+    const filter = withoutQueries();
+    expect(String(Buffer.concat([filter(bytes.subarray(0, cut)), filter(bytes.subarray(cut))]))).toBe(kept + kept);
+  }
+});
+
+test("only the latest output is kept, and a viewer from before that gets a screen of bounded size", async () => {
+  const backlog = new Backlog();
+  backlog.append(Buffer.alloc(5_000_000));
+  expect([backlog.holds(3_900_000), backlog.holds(4_000_000)]).toEqual([false, true]);
+
+  const { terminal } = start("seq 200000; echo the end; read");
+  const live = watch(terminal);
+  await expect.poll(() => live.text, { timeout: 30_000 }).toContain("the end");
+  const back = watch(terminal, { from: { epoch: terminal.epoch, offset: 0 } });
+  await expect.poll(() => back.text, { timeout: 30_000 }).toContain("the end");
+  expect([back.frames[0].type, back.text.length < 50_000]).toEqual(["screen", true]);
 });

@@ -5,16 +5,12 @@ import { closeSync, constants, openSync, writeFileSync } from "node:fs";
 import { type IPty, spawn } from "node-pty";
 import { Backlog } from "./backlog";
 import { Emulator, type Screen } from "./emulator";
+import { MAX_ESCAPE, UNFINISHED_ESCAPE } from "./escapes";
 import type { LastScreen, Program } from "./wire";
 
 const START = { cols: 100, rows: 30 };
 /** The emulator drops output when flooded, so the program is paused while this much is unparsed. */
 const MAX_UNPARSED = 256 * 1024;
-
-// biome-ignore lint/suspicious/noControlCharactersInRegex: it matches an escape sequence that has not ended yet
-const UNFINISHED_ESCAPE = /\x1b(?:\[[0-?]*[ -/]*|[\]P_^X][^\x07\x1b]*\x1b?|[ -/]*)$/;
-/** A sequence longer than this is passed on in pieces. */
-const MAX_ESCAPE = 4096;
 
 export class Terminal extends EventEmitter<{ output: []; size: [number, number]; exit: [] }> {
   /** Tells this program's offsets from those of an earlier one in the same seat. */

@@ -1,0 +1,97 @@
+// Pausing a run, and resuming it. If its files have changed meanwhile, the owner chooses which to use.
+import { useMutation } from "@tanstack/react-query";
+import { Pause, Play } from "lucide-react";
+import { useState } from "react";
+import type { Drift, ResumeInput } from "@/server/core/api";
+import type { Run } from "@/server/core/run";
+import { get, runPath } from "../client/http";
+import { useCommand } from "../client/queries";
+import { Button } from "../ui/button";
+import { Dialog } from "../ui/dialog";
+import { Failure, Notice } from "../ui/notice";
+import { Exact } from "../ui/text";
+
+export function PauseButton({ run }: { run: Run }) {
+  const pause = useCommand(run.id, "pause");
+  const resume = useCommand<ResumeInput>(run.id, "resume");
+  const [drift, setDrift] = useState<Drift | null>(null);
+  const look = useMutation({
+    mutationFn: () => get<Drift>(runPath(run.id, "drift")),
+    onSuccess: (found) => (found.obstacle || found.changes.length > 0 ? setDrift(found) : resume.mutate({})),
+  });
+  const busy = pause.isPending || look.isPending || resume.isPending;
+  return (
+    <>
+      <Button
+        look={run.pausedAt ? "primary" : "plain"}
+        disabled={busy}
+        onClick={() => (run.pausedAt ? look.mutate() : pause.mutate({}))}
+      >
+        {run.pausedAt ? <Play aria-hidden /> : <Pause aria-hidden />} {run.pausedAt ? "Resume" : "Pause"}
+      </Button>
+      <div className="order-last w-full empty:hidden">
+        <Failure error={pause.error ?? look.error ?? resume.error} />
+      </div>
+      {drift && <DriftDialog runId={run.id} drift={drift} onClose={() => setDrift(null)} />}
+    </>
+  );
+}
+
+const CHOICES = [
+  ["frozen", "As it was launched", "The changes apply to later runs only."],
+  [
+    "current",
+    "With the current files",
+    "Changed agents restart and keep their conversations. Changed checks run again.",
+  ],
+] as const;
+
+function DriftDialog({ runId, drift, onClose }: { runId: string; drift: Drift; onClose: () => void }) {
+  const resume = useCommand<ResumeInput>(runId, "resume");
+  const [use, setUse] = useState<ResumeInput["use"]>("frozen");
+  return (
+    <Dialog
+      title="The run's files have changed"
+      confirm={{ label: "Resume run", disabled: resume.isPending }}
+      error={resume.error}
+      onConfirm={() => resume.mutate({ use, hash: drift.hash }, { onSuccess: onClose })}
+      onClose={onClose}
+    >
+      <ul aria-label="Changed fields" className="divide-y rounded-md border font-mono text-xs empty:hidden">
+        {drift.changes.map(({ field, was, now }) => (
+          <li key={field} className="written px-3 py-2">
+            <p className="font-semibold">{field}</p>
+            {was !== null && (
+              <del className="block text-bad no-underline">
+                − <Exact text={was} />
+              </del>
+            )}
+            {now !== null && (
+              <ins className="block text-good no-underline">
+                + <Exact text={now} />
+              </ins>
+            )}
+          </li>
+        ))}
+      </ul>
+      {drift.obstacle && <Notice tone="warn">{drift.obstacle}</Notice>}
+      <fieldset aria-label="Which to use" className="flex flex-col gap-2">
+        {CHOICES.map(([value, label, hint]) => (
+          <label key={value} className="flex gap-2 has-disabled:opacity-50">
+            <input
+              type="radio"
+              name="use"
+              className="mt-[3px] size-3.5 shrink-0 accent-accent-fill"
+              checked={use === value}
+              disabled={value === "current" && drift.obstacle !== null}
+              onChange={() => setUse(value)}
+            />
+            <span>
+              <span className="font-medium">{label}</span> <span className="block text-muted text-xs">{hint}</span>
+            </span>
+          </label>
+        ))}
+      </fieldset>
+    </Dialog>
+  );
+}

@@ -1,0 +1,54 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { expect } from "@playwright/test";
+import { does, TALLY } from "../support/plans";
+import { pass } from "../support/projects";
+import { article, button, PUSH, shipLine, test } from "./test";
+
+const team = (prompt) =>
+  `name: pair\nagents:\n  builder: { mode: implement }\n  oracle: { mode: oracle, prompt: ${prompt} }\n`;
+
+test("a paused run outlasts its server, resumes with a changed team, and two tabs decide one call once", async ({
+  page,
+  context,
+  world,
+  server,
+  watch,
+}) => {
+  const repo = world.repo({ ...TALLY, ".muster/teams/pair.yaml": team("Be kind") });
+  const id = await watch({ builder: [{ shell: PUSH }, ...does("a")], oracle: [pass] }, repo);
+  await expect(article(page, "builder wants to run a command")).toBeVisible();
+  await button(page, "Pause").click();
+  await expect(shipLine(page)).toContainText("Paused");
+
+  world.write(repo, { ".muster/teams/pair.yaml": team("Be strict") });
+  server.child.kill("SIGKILL");
+  await expect(page.getByRole("alert", { name: "Disconnected" })).toBeVisible();
+  const second = await world.serve();
+  await page.waitForURL(`${second.origin}/run/?id=${id}`);
+  await button(page, "Resume").click();
+  await expect(page.getByRole("list", { name: "Changed fields" })).toHaveText(
+    /^team.agents.oracle.prompt− Be kind\+ Be strict$/,
+  );
+  await page.getByLabel("With the current files").check();
+  await button(page, "Resume run").click();
+  await expect(button(page, "Pause")).toBeVisible();
+
+  // Each tab's decision is held back until both are on their way.
+  const other = await context.newPage();
+  await other.goto(page.url());
+  const held = [];
+  await context.route("**/decision", (route) => held.push(route) === 2 && held.map((each) => each.continue()));
+  const statuses = [page, other].map(async (tab) => (await tab.waitForResponse("**/decision")).status());
+  await button(page, "Approve once").click();
+  await button(other, "Deny").click();
+  expect((await Promise.all(statuses)).sort()).toEqual([200, 409]);
+  await other.close();
+
+  await expect(shipLine(page)).toContainText("Ships");
+  expect((await second.ended(id)).team.agents.oracle.prompt).toBe("Be strict");
+  await expect(page.getByTitle(/frees/)).toContainText(/\d [kM]B/);
+  await button(page, "Archive").click();
+  await expect(page.getByText("Archived", { exact: true })).toBeVisible();
+  expect(existsSync(join(world.state, "work", id))).toBe(false);
+});

@@ -1,0 +1,62 @@
+// Finding the run, agent or need that a few typed characters mean.
+import { createHash } from "node:crypto";
+import type { Home, RunSummary, RunView } from "../core/api";
+import { Problem } from "../core/errors";
+import { needTitle } from "../core/need-text";
+import type { Need } from "../core/needs";
+import type { Run, Seat } from "../core/run";
+import { shownSeats } from "../core/seats";
+import { headline } from "../core/text";
+import type { Client } from "./client";
+
+/** The runs that a command takes when none is named, and what to call one. */
+export type Fit = { noun: string; fits(run: RunSummary): boolean };
+
+export const GOING: Fit = { noun: "run that is going", fits: ({ endedAt }) => !endedAt };
+export const ANY: Fit = { noun: "run", fits: () => true };
+
+export function theOnly<Item>(found: Item[], what: string, line: (item: Item) => string): Item {
+  const [first] = found;
+  if (first === undefined) throw new Problem(`There is no ${what}.`, "Run `muster status` to see what there is.");
+  if (found.length === 1) return first;
+  throw new Problem([`There is more than one ${what}:`, ...found.map(line)].join("\n  "), "Name one of them.");
+}
+
+export async function chooseRun(server: Client, given: string | undefined, { noun, fits }: Fit): Promise<Run> {
+  const { runs } = await server.call<Home>("/api/home");
+  const exact = runs.filter(({ id }) => id === given);
+  const found = exact.length > 0 ? exact : runs.filter((run) => (given ? run.id.startsWith(given) : fits(run)));
+  const what = given === undefined ? noun : `run whose id starts with "${given}"`;
+  const { id } = theOnly(given === "" ? [] : found, what, (run) => `${run.id}  ${headline(run.goal, 60)}`);
+  return (await server.call<RunView>(`/api/runs/${id}`)).run;
+}
+
+export function activeSeats(run: Run): Seat[] {
+  return shownSeats(run).filter(({ retired }) => !retired);
+}
+
+/** With no name: the only agent, or the only one that has started. */
+export function chooseSeat(run: Run, given: string | undefined): Seat {
+  if (given === undefined) {
+    const started = activeSeats(run).filter(({ launches }) => launches > 0);
+    return theOnly(started.length > 0 ? started : activeSeats(run), `agent in ${run.id}`, ({ id }) => id);
+  }
+  const seat = run.seats.find(({ id }) => id.toLowerCase() === given.toLowerCase());
+  if (seat) return seat;
+  const names = shownSeats(run).map(({ id }) => id);
+  throw new Problem(`${run.id} has no agent named "${given}".`, `Name one of these: ${names.join(", ")}.`);
+}
+
+/** It comes from the need alone, so it is the same in every listing and after a restart. */
+export function handleOf(need: Need): string {
+  return createHash("sha256").update(need.id).digest("hex").slice(0, 6);
+}
+
+export function isNamed(need: Need, given: string): boolean {
+  const names = [handleOf(need), need.runId, ...(need.kind === "approval" ? [need.call.id] : [])];
+  return given !== "" && (need.id === given || names.some((name) => name.startsWith(given)));
+}
+
+export function needLine(need: Need): string {
+  return `${handleOf(need)}  ${needTitle(need)}`;
+}

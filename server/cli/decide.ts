@@ -1,0 +1,64 @@
+// `muster approve`, `deny` and `answer`: settle one need.
+import { randomUUID } from "node:crypto";
+import type { Home } from "../core/api";
+import { Problem } from "../core/errors";
+import { needTitle } from "../core/need-text";
+import type { Need } from "../core/needs";
+import { plain } from "../core/text";
+import { handleOf, isNamed, needLine, theOnly } from "./choose";
+import { choicesFor, commandsFor, type Said, type Verb } from "./need-choices";
+import { withServer } from "./own-server";
+
+export type DecideFlags = Omit<Said, "words"> & { json?: boolean };
+
+/** A shorter first word of an answer, such as "a", would too often be the start of some id. */
+const SHORTEST_ID = 4;
+/** What `status` prints as an id. One that is settled already must not become the answer to something else. */
+const HANDLE = /^[0-9a-f]{6}$/;
+
+export async function decide(verb: "approve" | "deny", id: string | undefined, flags: DecideFlags): Promise<void> {
+  if ((flags.pattern || flags.thisRun) && !flags.remember)
+    throw new Problem("--pattern and --this-run say what to remember.", "Add --remember.");
+  await settle(verb, flags, () => ({ id }));
+}
+
+export function answer(words: string[], flags: DecideFlags): Promise<void> {
+  const [first = "", ...rest] = words;
+  return settle("answer", flags, (needs) => {
+    const isId = first.length >= SHORTEST_ID && needs.some((need) => isNamed(need, first));
+    if (isId && rest.length === 0) throw new Problem("The answer is missing.", `Run: muster answer ${first} TEXT`);
+    return isId || (HANDLE.test(first) && rest.length > 0) ? { id: first, words: rest } : { id: undefined, words };
+  });
+}
+
+function settle(
+  verb: Verb,
+  flags: DecideFlags,
+  read: (needs: Need[]) => { id: string | undefined; words?: string[] },
+): Promise<void> {
+  return withServer(async (server) => {
+    const { needs } = await server.call<Home>("/api/home");
+    const { id, words } = read(needs);
+    const need = chooseNeed(needs, verb, id);
+    const choice = choicesFor(need)[verb];
+    const unused = (["remember", "pattern", "note"] as const).find(
+      (flag) => flags[flag] && !choice?.args?.includes(`--${flag}`),
+    );
+    if (!choice || unused)
+      throw new Problem(
+        `${choice ? `--${unused}` : `\`muster ${verb}\``} does not apply to this: ${needTitle(need)}`,
+        ["Use one of these:", ...commandsFor(need).map(({ command }) => command)].join("\n  "),
+      );
+    const [path, body] = choice.request({ ...flags, words });
+    await server.call(`/api/runs/${need.runId}/${path}`, body, randomUUID());
+    const done = { id: handleOf(need), run: need.runId, kind: need.kind, title: needTitle(need), did: choice.does };
+    console.log(flags.json ? JSON.stringify(done) : plain(`${needLine(need)}\nDone: ${choice.does}.`));
+  });
+}
+
+function chooseNeed(needs: Need[], verb: Verb, id: string | undefined): Need {
+  const fits = (need: Need): boolean => verb in choicesFor(need);
+  if (id === undefined) return theOnly(needs.filter(fits), `need to ${verb}`, needLine);
+  const named = needs.filter((need) => isNamed(need, id));
+  return theOnly(named.some(fits) ? named.filter(fits) : named, `open need that matches "${id}"`, needLine);
+}

@@ -1,0 +1,135 @@
+// What `approve`, `deny` and `answer` do to each kind of need. `status` prints the same table that they act on.
+import type { DecisionInput } from "../core/api";
+import { Problem } from "../core/errors";
+import type { Need } from "../core/needs";
+import type { Question } from "../core/task";
+import { plural } from "../core/text";
+import { handleOf } from "./choose";
+
+export const VERBS = ["approve", "deny", "answer"] as const;
+export type Verb = (typeof VERBS)[number];
+
+export type Said = { note?: string; words?: string[]; remember?: boolean; pattern?: boolean; thisRun?: boolean };
+
+/** `request` gives a route under the need's run, and its body. */
+type Choice = { args?: string; does: string; request(said: Said): [path: string, body: object] };
+
+const NOTE = "[--note TEXT]";
+const part = encodeURIComponent;
+const textOf = ({ words = [] }: Said): string => words.join(" ");
+
+export function choicesFor(need: Need): Partial<Record<Verb, Choice>> {
+  switch (need.kind) {
+    case "approval": {
+      const path = `calls/${part(need.call.id)}/decision`;
+      const allow = ({ remember, pattern, thisRun }: Said): DecisionInput =>
+        remember ? { decision: "remember", pattern, scope: thisRun ? "run" : "project" } : { decision: "once" };
+      const args = `[--remember${need.call.judgement.offer ? " [--pattern]" : ""} [--this-run]]`;
+      return {
+        approve: { args, does: "allow the call", request: (said) => [path, allow(said)] },
+        deny: { args: NOTE, does: "refuse the call", request: ({ note }) => [path, { decision: "deny", note }] },
+      };
+    }
+    case "message":
+    case "unanswered":
+      return { answer: writeTo(need.message.from, need.message.id) };
+    case "looping":
+      return { answer: writeTo(need.seat) };
+    case "trouble":
+      return need.trouble.kind === "dialog" ? {} : { approve: retry(need.seat) };
+    case "stalled":
+      return { approve: retry(need.seat), answer: writeTo(need.seat) };
+    case "interview": {
+      const args = need.questions.map((_, index) => `"ANSWER ${index + 1}"`).join(" ");
+      const request: Choice["request"] = (said) => ["answers", { answers: answersTo(need.questions, said) }];
+      return { answer: { args, does: "answer the planner", request } };
+    }
+    case "goal":
+      return { approve: fixed("confirm the goal", "goal/confirm", { text: need.brief.text }), deny: REVISE };
+    case "plan":
+      return { approve: fixed("start the work", "plan/approve", { plan: need.plan.id }), deny: REVISE };
+    case "task": {
+      const path = `tasks/${part(need.task.id)}`;
+      const deny = fixed("drop the task", `${path}/drop`);
+      const decide: Choice["request"] = (said) => [`${path}/decision`, { answer: textOf(said) }];
+      if (need.why === "decision") return { answer: { args: "TEXT", does: "decide it", request: decide }, deny };
+      const again: Choice["request"] = ({ note }) => [`${path}/retry`, { note }];
+      return { approve: { args: NOTE, does: "try the task again", request: again }, deny };
+    }
+    case "setup":
+      return { approve: fixed("run it again", `checks/${part(need.check.id)}/rerun`) };
+    case "proposal":
+    case "weakened": {
+      const path = need.kind === "proposal" ? "proposal/accept" : "accept";
+      return {
+        approve: fixed("accept these checks", path, { commit: need.commit }),
+        deny: rework("send the work back", need.commit),
+      };
+    }
+    case "rounds":
+      return { approve: rework("allow another round", need.commit), deny: fixed("stop the run", "stop") };
+    case "limit":
+    case "unproven":
+    case "finished":
+      return {};
+  }
+}
+
+/** Every command that settles the need, ready to type. */
+export function commandsFor(need: Need): { command: string; does: string }[] {
+  const choices = choicesFor(need);
+  const direct = VERBS.flatMap((verb): [string, string][] => {
+    const choice = choices[verb];
+    return choice ? [[`${verb} ${handleOf(need)} ${choice.args ?? ""}`.trim(), choice.does]] : [];
+  });
+  return [...direct, ...otherCommands(need)].map(([command, does]) => ({ command: `muster ${command}`, does }));
+}
+
+function otherCommands(need: Need): [string, string][] {
+  const run = need.runId;
+  const stop: [string, string] = [`stop ${run}`, "stop the run"];
+  if ("seat" in need) return [[`attach ${run} ${need.seat}`, "go to its terminal"]];
+  if (need.kind === "limit") return [[`open ${run}`, "raise the limit"], stop];
+  if (need.kind === "unproven") return [[`open ${run}`, "override the gate, or send the work back"], stop];
+  if (need.kind !== "finished") return [];
+  const archive: [string, string] = [`archive ${run}`, "put the run away"];
+  return need.outcome === "ship" ? [[`land ${run}`, "land the work"], archive] : [archive];
+}
+
+const REVISE: Choice = {
+  args: "--note TEXT",
+  does: "send it back to the planner",
+  request({ note }) {
+    if (note?.trim()) return ["revise", { note }];
+    throw new Problem("The planner needs to know what should change.", "Say it with --note.");
+  },
+};
+
+function fixed(does: string, path: string, body: object = {}): Choice {
+  return { does, request: () => [path, body] };
+}
+
+function retry(seat: string): Choice {
+  return fixed(`have ${seat} go on`, `seats/${part(seat)}/retry`);
+}
+
+function rework(does: string, commit: string): Choice {
+  return { args: NOTE, does, request: ({ note }) => ["rework", { commit, note }] };
+}
+
+function writeTo(to: string, replyTo?: string): Choice {
+  return {
+    args: "TEXT",
+    does: `write to ${to}`,
+    request: (said) => ["messages", { to, replyTo, context: textOf(said) }],
+  };
+}
+
+function answersTo(questions: Question[], said: Said): Record<string, string | undefined> {
+  const answers = questions.length === 1 ? [textOf(said)] : (said.words ?? []);
+  if (answers.length === questions.length) return Object.fromEntries(questions.map(({ id }, at) => [id, answers[at]]));
+  throw new Problem(
+    `There are ${plural(questions.length, "question")}, and you gave ${plural(answers.length, "answer")}.`,
+    "Give one answer for each, in order, each in quotes.",
+  );
+}

@@ -1,0 +1,93 @@
+// All that the owner must read to decide a need. Nothing here is cut short.
+import { type Call, describeAccess, describeAction } from "../core/call";
+import { describeCovers } from "../core/grant";
+import type { Need } from "../core/needs";
+import type { Reason } from "../core/ship-gate";
+
+type Line = string | null | undefined | false;
+
+export function detailsOf(need: Need): string[] {
+  return linesOf(need).flatMap((line) => (line ? line.trimEnd().split("\n") : []));
+}
+
+export function reasonLine({ code, detail }: Reason): string {
+  return `${code}: ${detail}`;
+}
+
+function linesOf(need: Need): Line[] {
+  switch (need.kind) {
+    case "approval":
+      return callLines(need.call);
+    case "message":
+    case "unanswered": {
+      const { context, ask, blocker, evidence } = need.message;
+      return [quoted(context), ask && `Asks: ${ask}`, blocker && `Blocked: ${blocker}`, ...evidence.map(quoted)];
+    }
+    case "trouble":
+      return [need.trouble.cause, quoted(need.trouble.output), need.trouble.fix];
+    case "looping":
+      return [quoted(need.label)];
+    case "interview":
+      return need.questions.flatMap(({ question, why, suggested }, index) => [
+        `${index + 1}. ${question}`,
+        `   Why: ${why}`,
+        ...suggested.map((answer, rank) => `   - ${answer}${rank === 0 ? " (recommended)" : ""}`),
+      ]);
+    case "goal":
+      return [quoted(need.brief.text)];
+    case "plan": {
+      const { markdown, challenge } = need.plan;
+      const remarks = challenge ? [...challenge.blocking, ...challenge.notes] : [];
+      return [
+        quoted(markdown),
+        challenge && `${challenge.seat} gave ${challenge.result}: ${challenge.summary}`,
+        ...remarks.map((remark) => `- ${remark}`),
+      ];
+    }
+    case "task":
+      return [need.detail, quoted(need.task.context), ...need.task.expected.map((line) => `Expected: ${line}`)];
+    case "setup":
+      return [quoted(need.check.command), need.check.note];
+    case "proposal": {
+      const { folder, setup, checks } = need.proposes;
+      return [
+        folder && `In ${folder}`,
+        setup && `Set-up:\n${quoted(setup)}`,
+        ...checks.map(({ name, command }) => `${name}:\n${quoted(command)}`),
+      ];
+    }
+    case "weakened":
+      return need.findings.map(({ path, detail }) => (path ? `${path}: ${detail}` : detail));
+    case "rounds":
+    case "unproven":
+      return need.reasons.map(reasonLine);
+    case "finished":
+      return need.answer ? [quoted(need.answer)] : need.reasons.map(reasonLine);
+    case "stalled":
+    case "limit":
+      return [];
+  }
+}
+
+function callLines({ action, judgement }: Call): Line[] {
+  return [
+    quoted(describeAction(action)),
+    action.kind === "write" && quoted(action.content),
+    action.kind === "write" && action.deletes?.map((path) => `Deletes ${path}`).join("\n"),
+    ...[...new Set([judgement.reason, ...judgement.findings.map(({ reason }) => reason)])].map((why) => `Why: ${why}`),
+    `If approved: ${describeAccess(judgement.access)}`,
+    judgement.offer && `--pattern covers: ${describeCovers(judgement.offer)}`,
+  ];
+}
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these are what it spells out
+const UNSEEN = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
+
+/** Control characters are spelt out: removing an escape sequence would hide the part of a command inside it. */
+function quoted(text: string): string {
+  const seen = text.replace(UNSEEN, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`).trimEnd();
+  return seen
+    ?.split("\n")
+    .map((line) => `│ ${line}`)
+    .join("\n");
+}

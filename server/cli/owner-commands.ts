@@ -1,0 +1,56 @@
+// The arguments of the commands with which the owner watches and steers runs.
+import { type Command, Option } from "commander";
+import type { DecideFlags } from "./decide";
+import type { SteerFlags } from "./steer";
+
+type Given = string | undefined;
+
+export function addOwnerCommands(program: Command): void {
+  const command = (usage: string, description: string): Command =>
+    program.command(usage).description(description).option("--json", "print the result as one JSON value");
+  const steering = (verb: "pause" | "resume" | "stop" | "land" | "archive", description: string): Command =>
+    command(`${verb} [run]`, description).action(async (run: Given, flags: SteerFlags) =>
+      (await import("./steer"))[verb](run, flags),
+    );
+  const deciding = (verb: "approve" | "deny", description: string): Command =>
+    command(`${verb} [id]`, description)
+      .option("--note <text>", "words for the agent")
+      .action(async (id: Given, flags: DecideFlags) => (await import("./decide")).decide(verb, id, flags));
+
+  command("status [run]", "show what needs you and how the runs stand; with a run, its agents and tasks too").action(
+    async (run: Given, flags: { json?: boolean }) => (await import("./status")).status(run, flags),
+  );
+  deciding("approve", "allow a call, accept a goal, plan or checks, or have an agent or task try again")
+    .option("--remember", "allow this call from now on, for 30 days")
+    .option("--pattern", "remember the offered pattern, and not only this exact call")
+    .option("--this-run", "remember it only for this run");
+  deciding("deny", "refuse a call, send back a goal, plan or checks, or drop a task");
+  command("answer <text...>", "answer a message, the planner's questions or a decision")
+    .usage("[options] [id] <text...>")
+    .action(async (words: string[], flags: DecideFlags) => (await import("./decide")).answer(words, flags));
+
+  steering("pause", "pause a run, or one agent").option("--agent <seat>", "only this agent");
+  steering("resume", "resume a run, or one agent")
+    .option("--agent <seat>", "only this agent")
+    .addOption(
+      new Option("--use <files>", "if the run's files have changed: go on as launched, or take the changes")
+        .choices(["frozen", "current"])
+        .conflicts("agent"),
+    );
+  steering("stop", "end a run");
+  steering("land", "land a run's work on your branch").option("--message <text>", "the commit message");
+  steering("archive", "put an ended run away, and free its disk");
+
+  command("open [run]", "open the dashboard with a fresh sign-in link")
+    .option("--no-open", "print the link without opening a browser")
+    .action(async (run: Given, flags: { json?: boolean; open: boolean }) =>
+      (await import("./steer")).openPage(run, flags),
+    );
+  program
+    .command("attach [run] [seat]")
+    .description("show an agent's terminal in this one; Ctrl-] detaches")
+    .action(async (run: Given, seat: Given) => (await import("./attach")).attach(run, seat));
+  command("tmux [run]", "open a tmux session with a window for each agent").action(
+    async (run: Given, flags: { json?: boolean }) => (await import("./tmux")).tmux(run, flags),
+  );
+}

@@ -1,0 +1,90 @@
+// `muster status`: what is wrong, what needs the owner, and how the runs stand.
+import { activity } from "../core/activity";
+import type { DiskUse, Fault, Home, RunSummary } from "../core/api";
+import { needTitle } from "../core/need-text";
+import type { Need } from "../core/needs";
+import type { Run } from "../core/run";
+import { shownSeats } from "../core/seats";
+import { type Reason, shipGate } from "../core/ship-gate";
+import { phaseOf } from "../core/task-state";
+import { headline, plain } from "../core/text";
+import { ANY, chooseRun, handleOf, needLine } from "./choose";
+import { commandsFor } from "./need-choices";
+import { detailsOf, reasonLine } from "./need-details";
+import { withServer } from "./own-server";
+
+type Row = RunSummary & { disk: DiskUse[string] };
+
+type Inside = {
+  agents: { id: string; runtime: string; label: string; waitsOn: string | null }[];
+  tasks: { id: string; title: string; phase: string; seat: string | null }[];
+  reasons: Reason[];
+};
+
+export function status(given: string | undefined, { json }: { json?: boolean }): Promise<void> {
+  return withServer(async (server) => {
+    const run = given === undefined ? null : await chooseRun(server, given, ANY);
+    const [home, allFaults, disk] = await Promise.all([
+      server.call<Home>("/api/home"),
+      server.call<Fault[]>("/api/faults"),
+      server.call<DiskUse>("/api/disk"),
+    ]);
+    const concerns = ({ runId }: { runId: string | null }): boolean => !run || !runId || runId === run.id;
+    const [faults, needs] = [allFaults.filter(concerns), home.needs.filter(concerns)];
+    const runs = home.runs
+      .filter(({ id, archived }) => (run ? id === run.id : !archived))
+      .map((summary) => ({ ...summary, disk: disk[summary.id] ?? { work: 0, kept: 0 } }));
+    const inside = run && insideOf(run);
+    const told = needs.map((need) => ({
+      ...need,
+      id: handleOf(need),
+      title: needTitle(need),
+      commands: commandsFor(need),
+    }));
+    console.log(
+      json ? JSON.stringify({ faults, needs: told, runs, ...inside }) : describe(faults, needs, runs, inside),
+    );
+  });
+}
+
+function insideOf(run: Run): Inside {
+  return {
+    agents: shownSeats(run).map((seat) => ({ id: seat.id, runtime: seat.runtime, ...activity(run, seat) })),
+    tasks: run.tasks.map((task) => ({ id: task.id, title: task.title, phase: phaseOf(run, task), seat: task.seat })),
+    reasons: shipGate(run),
+  };
+}
+
+function describe(faults: Fault[], needs: Need[], runs: Row[], inside: Inside | null): string {
+  const { agents = [], tasks = [], reasons = [] } = inside ?? {};
+  const sections: [string, string[]][] = [
+    ["Faults", faults.flatMap(({ error, fix }) => [error, `  ${fix}`])],
+    ["Needs you", needs.flatMap((need, index) => [...(index > 0 ? [""] : []), ...needLines(need)])],
+    ["Runs", runs.flatMap(runLines)],
+    ["Agents", columns(agents.map(({ id, runtime, label }) => [id, runtime, label]))],
+    ["Tasks", columns(tasks.map(({ id, phase, seat, title }) => [id, phase, seat ?? "-", headline(title)]))],
+    ["Why it does not ship", reasons.map(reasonLine)],
+  ];
+  const shown = sections.flatMap(([title, lines]) => (lines.length > 0 ? [title, ...lines].join("\n  ") : []));
+  return plain(shown.join("\n\n") || "There are no runs. Start one with `muster run --goal TEXT`.");
+}
+
+function needLines(need: Need): string[] {
+  const commands = columns(commandsFor(need).map(({ command, does }) => [command, `# ${does}`]));
+  return [needLine(need), ...[`Run ${need.runId}`, ...detailsOf(need), ...commands].map((line) => `        ${line}`)];
+}
+
+function runLines({ id, status, goal, line, repo, disk }: Row): string[] {
+  const megabytes = ((disk.work + disk.kept) / 1e6).toFixed(1);
+  return [`${id}  ${status}  ${headline(goal, 60)}`, `  ${headline(line, 200)}`, `  ${repo}, ${megabytes} MB on disk`];
+}
+
+function columns(rows: string[][]): string[] {
+  const width = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
+  return rows.map((row) =>
+    row
+      .map((cell, column) => cell.padEnd(width(column)))
+      .join("  ")
+      .trimEnd(),
+  );
+}

@@ -1,0 +1,116 @@
+// The commands that act on a whole run or one agent: pause, resume, stop, land, archive and open.
+import { randomUUID } from "node:crypto";
+import { createInterface } from "node:readline/promises";
+import open from "open";
+import type { Drift, Home, LandingPreview, ResumeInput, RunView } from "../core/api";
+import { Problem } from "../core/errors";
+import type { Run } from "../core/run";
+import { summarize } from "../core/summary";
+import { plain, plural } from "../core/text";
+import { ANY, chooseRun, chooseSeat, type Fit, GOING } from "./choose";
+import { type Client, runPage, signInLink } from "./client";
+import { withServer } from "./own-server";
+
+export type SteerFlags = { json?: boolean; agent?: string; use?: ResumeInput["use"]; message?: string };
+
+const PAUSED: Fit = { noun: "paused run", fits: ({ status }) => status === "paused" };
+const SHIPS: Fit = { noun: "run to land", fits: ({ status, archived }) => status === "ship" && !archived };
+const ENDED: Fit = { noun: "run to archive", fits: ({ endedAt, archived }) => endedAt !== null && !archived };
+
+type Request = { path: string; body?: object; done: string };
+
+function steer(
+  given: string | undefined,
+  fit: Fit,
+  { json }: SteerFlags,
+  plan: (run: Run, server: Client) => Request | Promise<Request>,
+): Promise<void> {
+  return withServer(async (server) => {
+    const run = await chooseRun(server, given, fit);
+    const { path, body = {}, done } = await plan(run, server);
+    await server.call(`/api/runs/${run.id}/${path}`, body, randomUUID());
+    const after = await server.call<RunView>(`/api/runs/${run.id}`);
+    console.log(json ? JSON.stringify(summarize(after.run)) : plain(done));
+  });
+}
+
+function forSeat(run: Run, agent: string, verb: "pause" | "resume"): Request {
+  const { id } = chooseSeat(run, agent);
+  const still = verb === "resume" && run.pausedAt ? ` The run itself is paused: muster resume ${run.id}` : "";
+  return { path: `seats/${encodeURIComponent(id)}/${verb}`, done: `${id} of ${run.id} is ${verb}d.${still}` };
+}
+
+export function pause(given: string | undefined, flags: SteerFlags): Promise<void> {
+  return steer(given, GOING, flags, (run) =>
+    flags.agent === undefined ? { path: "pause", done: `${run.id} is paused.` } : forSeat(run, flags.agent, "pause"),
+  );
+}
+
+export function resume(given: string | undefined, flags: SteerFlags): Promise<void> {
+  return steer(given, flags.agent === undefined ? PAUSED : GOING, flags, async (run, server) => {
+    if (flags.agent !== undefined) return forSeat(run, flags.agent, "resume");
+    if (!run.pausedAt) return { path: "resume", done: `${run.id} was not paused.` };
+    const drift = await server.call<Drift>(`/api/runs/${run.id}/drift`);
+    const use = flags.use ?? (await whichFiles(drift, flags));
+    return { path: "resume", body: { use, hash: drift.hash }, done: `${run.id} is resumed.` };
+  });
+}
+
+async function whichFiles({ changes, obstacle }: Drift, { json }: SteerFlags): Promise<ResumeInput["use"]> {
+  if (changes.length === 0 && !obstacle) return undefined;
+  const cause = [
+    "The run's files have changed since it was launched.",
+    ...changes.map(({ field, was, now }) => `  ${field}: ${was ?? "(none)"} → ${now ?? "(none)"}`),
+    ...(obstacle ? [obstacle] : []),
+  ].join("\n");
+  const fix = `Add --use frozen to go on as launched, or ${obstacle ? "put the files right" : "--use current to take the changes"}.`;
+  if (json || !process.stdin.isTTY || !process.stderr.isTTY) throw new Problem(cause, fix);
+  console.error(plain(cause));
+  const options = obstacle ? (["frozen"] as const) : (["frozen", "current"] as const);
+  const lines = createInterface({ input: process.stdin, output: process.stderr });
+  const typed = await new Promise<string>((resolve) => {
+    lines.once("close", () => resolve(""));
+    const question = `Use the files as launched (frozen)${obstacle ? "" : " or as they are now (current)"}? `;
+    lines.question(question).then(resolve, () => resolve(""));
+  });
+  lines.close();
+  const use = options.find((option) => typed.trim() && option.startsWith(typed.trim().toLowerCase()));
+  if (!use) throw new Problem("Nothing was chosen, so the run stays paused.", fix);
+  return use;
+}
+
+export function stop(given: string | undefined, flags: SteerFlags): Promise<void> {
+  return steer(given, GOING, flags, ({ id, endedAt }) => ({
+    path: "stop",
+    done: endedAt ? `${id} had already ended.` : `${id} is stopped.`,
+  }));
+}
+
+export function archive(given: string | undefined, flags: SteerFlags): Promise<void> {
+  return steer(given, ENDED, flags, ({ id }) => ({ path: "archive", done: `${id} is archived.` }));
+}
+
+export function land(given: string | undefined, flags: SteerFlags): Promise<void> {
+  return steer(given, SHIPS, flags, async ({ id }, server) => {
+    const { commit, target, message, behind, obstacle } = await server.call<LandingPreview>(`/api/runs/${id}/landing`);
+    if (obstacle) throw new Problem(obstacle.error, obstacle.fix);
+    const unseen = behind > 0 ? ` That branch has ${plural(behind, "commit")} that the run's checks never saw.` : "";
+    const body = { commit, message: flags.message ?? message };
+    return { path: "land", body, done: `${id} has landed on ${target}.${unseen}` };
+  });
+}
+
+export function openPage(given: string | undefined, flags: { json?: boolean; open: boolean }): Promise<void> {
+  return withServer(async (server) => {
+    const page = given === undefined ? "/" : runPage((await chooseRun(server, given, ANY)).id);
+    // Naming a folder is what makes a transient server wait for the browser.
+    const folder = server.transient ? process.cwd() : (await server.call<Home>("/api/home")).dir;
+    const link = await signInLink(server, page, folder);
+    console.log(flags.json ? JSON.stringify({ link }) : `This link signs one browser in:\n\n  ${link}\n`);
+    if (flags.open)
+      await open(link).then(
+        (browser) => browser.on("error", () => {}),
+        () => {},
+      );
+  });
+}
