@@ -15,6 +15,11 @@ export function post<Answer = unknown>(path: string, body: object = {}): Promise
   return request(path, { method: "POST", headers, body: JSON.stringify(body) });
 }
 
+/** The server refused because things are no longer as the page showed them. */
+export function isConflict(error: unknown): boolean {
+  return error instanceof Problem && error.kind === "conflict";
+}
+
 /** The API path of a run, or of something in it. */
 export function runPath(id: string, ...parts: string[]): string {
   return `/api/runs/${[id, ...parts].map(encodeURIComponent).join("/")}`;
@@ -46,5 +51,6 @@ async function send(path: string, init: RequestInit): Promise<Response> {
   throw new Problem(
     error ?? `Muster's server answered with status ${response.status}.`,
     fix ?? "Try again. If it persists, look at the terminal in which Muster runs.",
+    response.status === 409 ? "conflict" : undefined,
   );
 }

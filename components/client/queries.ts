@@ -1,9 +1,10 @@
 // What the pages read. Keys that start with ["run", id] are refreshed by that run's events;
 // home, the grants and the audit by any run's.
 
-import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import { type QueryClient, useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import type {
   AuditPage,
+  DecisionInput,
   Diff,
   DiskUse,
   Fault,
@@ -120,9 +121,22 @@ export function useRuntimes() {
 
 /** A POST to a run. It stays pending until the screen shows its effect, so it cannot be clicked twice. */
 export function useCommand<Body extends object = Record<string, never>>(id: string, ...parts: string[]) {
-  const client = useQueryClient();
-  return useMutation({
+  return useMutation(command<Body>(useQueryClient(), id, parts));
+}
+
+/** Its key and `meta` let the shell tell of a decision that came too late. */
+export function useDecision(runId: string, callId: string) {
+  const decision = command<DecisionInput>(useQueryClient(), runId, ["calls", callId, "decision"]);
+  return useMutation({ ...decision, mutationKey: ["calls"], meta: { runId, callId } });
+}
+
+function command<Body extends object>(client: QueryClient, id: string, parts: string[]) {
+  return {
     mutationFn: (body: Body) => post(runPath(id, ...parts), body),
-    onSettled: () => Promise.all([["home"], ["run", id]].map((queryKey) => client.invalidateQueries({ queryKey }))),
-  });
+    onSettled: () => {
+      // Counting the disk can take seconds, so nothing waits for it.
+      if (parts[0] === "land" || parts[0] === "archive") void client.invalidateQueries({ queryKey: ["disk"] });
+      return Promise.all([["home"], ["run", id]].map((queryKey) => client.invalidateQueries({ queryKey })));
+    },
+  };
 }

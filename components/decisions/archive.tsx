@@ -8,13 +8,15 @@ export function ArchiveButton({ runId }: { runId: string }) {
   return (
     <>
       <Button
-        title="Removes the run's worktrees, and takes it out of Needs you"
+        title="Saves uncommitted work under a ref, removes the run's worktrees, and takes it out of Needs you"
         disabled={archive.isPending}
         onClick={() => archive.mutate({})}
       >
         Archive
       </Button>
-      <Failure error={archive.error} />
+      <div className="order-last w-full empty:hidden">
+        <Failure error={archive.error} />
+      </div>
     </>
   );
 }

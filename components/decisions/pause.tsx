@@ -4,12 +4,12 @@ import { Pause, Play } from "lucide-react";
 import { useState } from "react";
 import type { Drift, ResumeInput } from "@/server/core/api";
 import type { Run } from "@/server/core/run";
-import { get, runPath } from "../client/http";
+import { get, isConflict, runPath } from "../client/http";
 import { useCommand } from "../client/queries";
 import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
 import { Failure, Notice } from "../ui/notice";
-import { Exact } from "../ui/text";
+import { Exact, Ticked } from "../ui/text";
 
 export function PauseButton({ run }: { run: Run }) {
   const pause = useCommand(run.id, "pause");
@@ -20,19 +20,22 @@ export function PauseButton({ run }: { run: Run }) {
     onSuccess: (found) => (found.obstacle || found.changes.length > 0 ? setDrift(found) : resume.mutate({})),
   });
   const busy = pause.isPending || look.isPending || resume.isPending;
+  const toggle = () => {
+    for (const earlier of [pause, look, resume]) earlier.reset();
+    if (run.pausedAt) look.mutate();
+    else pause.mutate({});
+  };
+  // It may have been resumed from elsewhere.
+  if (drift && !run.pausedAt) setDrift(null);
   return (
     <>
-      <Button
-        look={run.pausedAt ? "primary" : "plain"}
-        disabled={busy}
-        onClick={() => (run.pausedAt ? look.mutate() : pause.mutate({}))}
-      >
+      <Button look={run.pausedAt ? "primary" : "plain"} disabled={busy} onClick={toggle}>
         {run.pausedAt ? <Play aria-hidden /> : <Pause aria-hidden />} {run.pausedAt ? "Resume" : "Pause"}
       </Button>
       <div className="order-last w-full empty:hidden">
         <Failure error={pause.error ?? look.error ?? resume.error} />
       </div>
-      {drift && <DriftDialog runId={run.id} drift={drift} onClose={() => setDrift(null)} />}
+      {drift && <DriftDialog runId={run.id} drift={drift} onDrift={setDrift} />}
     </>
   );
 }
@@ -46,17 +49,26 @@ const CHOICES = [
   ],
 ] as const;
 
-function DriftDialog({ runId, drift, onClose }: { runId: string; drift: Drift; onClose: () => void }) {
+type DriftProps = { runId: string; drift: Drift; onDrift: (drift: Drift | null) => void };
+
+function DriftDialog({ runId, drift, onDrift }: DriftProps) {
   const resume = useCommand<ResumeInput>(runId, "resume");
-  const [use, setUse] = useState<ResumeInput["use"]>("frozen");
+  const [chosen, setChosen] = useState<ResumeInput["use"]>("frozen");
+  const use = drift.obstacle ? "frozen" : chosen;
+  const onClose = () => onDrift(null);
+  // The files changed again while this was open: with the old hash, every further try would be refused too.
+  const again = useMutation({ mutationFn: () => get<Drift>(runPath(runId, "drift")) });
+  const onError = (error: Error) => isConflict(error) && again.mutate(undefined, { onSuccess: onDrift });
+  const outdated = isConflict(resume.error) && resume.variables?.hash !== drift.hash;
   return (
     <Dialog
       title="The run's files have changed"
-      confirm={{ label: "Resume run", disabled: resume.isPending }}
-      error={resume.error}
-      onConfirm={() => resume.mutate({ use, hash: drift.hash }, { onSuccess: onClose })}
+      confirm={{ label: "Resume run", disabled: resume.isPending || again.isPending }}
+      error={outdated || again.isPending ? null : resume.error}
+      onConfirm={() => resume.mutate({ use, hash: drift.hash }, { onSuccess: onClose, onError })}
       onClose={onClose}
     >
+      {outdated && <Notice tone="warn">The files changed again just now. This is how they stand.</Notice>}
       <ul aria-label="Changed fields" className="divide-y rounded-md border font-mono text-xs empty:hidden">
         {drift.changes.map(({ field, was, now }) => (
           <li key={field} className="written px-3 py-2">
@@ -74,7 +86,11 @@ function DriftDialog({ runId, drift, onClose }: { runId: string; drift: Drift; o
           </li>
         ))}
       </ul>
-      {drift.obstacle && <Notice tone="warn">{drift.obstacle}</Notice>}
+      {drift.obstacle && (
+        <Notice tone="warn">
+          <Ticked text={drift.obstacle} /> It can resume only as it was launched.
+        </Notice>
+      )}
       <fieldset aria-label="Which to use" className="flex flex-col gap-2">
         {CHOICES.map(([value, label, hint]) => (
           <label key={value} className="flex gap-2 has-disabled:opacity-50">
@@ -84,7 +100,7 @@ function DriftDialog({ runId, drift, onClose }: { runId: string; drift: Drift; o
               className="mt-[3px] size-3.5 shrink-0 accent-accent-fill"
               checked={use === value}
               disabled={value === "current" && drift.obstacle !== null}
-              onChange={() => setUse(value)}
+              onChange={() => setChosen(value)}
             />
             <span>
               <span className="font-medium">{label}</span> <span className="block text-muted text-xs">{hint}</span>

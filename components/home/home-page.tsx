@@ -22,7 +22,7 @@ import { RunTable } from "./run-table";
 export function HomePage() {
   const home = useHome();
   return (
-    <div className="mx-auto flex w-full max-w-5xl flex-col gap-8 px-4 py-8">
+    <div className="mx-auto flex w-full max-w-6xl flex-col gap-8 px-4 py-8">
       <PageTitle />
       {home.isPending && <Loading what="your runs" />}
       {home.data ? <Lists home={home.data} /> : <Failure error={home.error} retry={home.refetch} />}

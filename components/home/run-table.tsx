@@ -7,7 +7,7 @@ import { runUrl } from "../client/urls";
 import { DiskFigure } from "../run/disk-use";
 import { RehearsalMark } from "../run/marks";
 import { AppLink } from "../ui/app-link";
-import { folderName, formatCost } from "../ui/format";
+import { folderName, formatBytes, formatCost } from "../ui/format";
 import { Ago } from "../ui/time";
 import { Badge, type Tone, ToneIcon } from "../ui/tone";
 
@@ -33,7 +33,7 @@ export function RunTable({ runs, needs }: { runs: RunSummary[]; needs: Need[] })
           <th className="w-36 max-md:hidden">Repository</th>
           <th className="w-24 max-lg:hidden">Team</th>
           <th className="w-28 text-right max-md:hidden">Cost</th>
-          <th className="w-22 text-right max-md:hidden">Disk</th>
+          <th className="w-32 text-right max-md:hidden">Disk</th>
           <th className="w-24 text-right max-sm:hidden">Started</th>
         </tr>
       </thead>
@@ -67,7 +67,7 @@ function RunRow({ run, disk, waiting }: { run: RunSummary; disk: DiskUse[string]
       </td>
       <td>
         <span className="flex items-center gap-1.5 whitespace-nowrap">
-          <ToneIcon tone={tone} /> {status}
+          <ToneIcon tone={tone} paused={run.status === "paused"} /> {status}
         </span>
       </td>
       <td title={run.repo} className="truncate text-muted max-md:hidden">
@@ -82,6 +82,7 @@ function RunRow({ run, disk, waiting }: { run: RunSummary; disk: DiskUse[string]
       </td>
       <td className="whitespace-nowrap text-right text-muted text-xs tabular-nums max-md:hidden">
         <DiskFigure use={disk} />
+        {run.endedAt && disk && disk.work > 0 && <span className="block">{formatBytes(disk.work)} to free</span>}
       </td>
       <td className="text-right max-sm:hidden">
         <Ago at={run.startedAt} />

@@ -1,11 +1,11 @@
 // A call that waits for the owner: who, what and why.
 import { ShieldQuestionMark } from "lucide-react";
 import { useId, useState } from "react";
-import type { DecisionInput } from "@/server/core/api";
 import type { Action } from "@/server/core/call";
 import { CallDetail, RiskBadge } from "../calls/call-detail";
 import { AccessNote, Reasons } from "../calls/judgement";
-import { useCommand, useRun } from "../client/queries";
+import { isConflict } from "../client/http";
+import { useDecision, useRun } from "../client/queries";
 import { Button } from "../ui/button";
 import { Form, Input } from "../ui/field";
 import { Failure } from "../ui/notice";
@@ -21,7 +21,7 @@ const WANTS: Record<Action["kind"], string> = {
 };
 
 export function ApprovalCard({ need: { runId, at, call } }: CardProps<"approval">) {
-  const decide = useCommand<DecisionInput>(runId, "calls", call.id, "decision");
+  const decide = useDecision(runId, call.id);
   const [note, setNote] = useState("");
   const [choice, setChoice] = useState(DEFAULT_REMEMBER);
   const { offer } = call.judgement;
@@ -69,7 +69,7 @@ export function ApprovalCard({ need: { runId, at, call } }: CardProps<"approval"
           </Button>
         </Form>
       </Actions>
-      <Failure error={decide.error} />
+      {!isConflict(decide.error) && <Failure error={decide.error} />}
     </Card>
   );
 }

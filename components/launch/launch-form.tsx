@@ -54,6 +54,7 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string 
   const place = `${preview?.repo.root}/${preview?.repo.folder}`;
   const draft = preview && (edits?.place === place ? edits.draft : toDraft(preview.project));
   const team = preview?.teams.find(({ name }) => name === teamName) ?? preview?.teams[0];
+  const privateBy = preview?.storeBodies === false ? "project" : team?.storeBodies === false ? "team" : null;
   const script = rehearsal.trim();
   const programs = { all: runtimes.data ?? [], rehearsing: script !== "" };
   const choices = useTeamChoices(team, programs);
@@ -145,14 +146,10 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string 
             />
           )}
         </Field>
-        <TickBox
-          value="private"
-          picked={preview?.storeBodies === false || team?.storeBodies === false ? ["private"] : ticked}
-          onChange={setTicked}
-        >
+        <TickBox value="private" fixed={privateBy !== null} picked={ticked} onChange={setTicked}>
           <span className="font-medium">Private run</span>{" "}
           <span className="block text-muted text-xs">
-            Muster keeps only hashes of delivered messages. A project or team file can require this.
+            Muster keeps only hashes of delivered messages.{privateBy && ` The ${privateBy}'s file requires this.`}
           </span>
         </TickBox>
         {preview && <SandboxStatus sandbox={preview.sandbox} />}

@@ -1,6 +1,7 @@
 // The entries of the feed. A message is a card; everything else is one line that opens.
 import { ArrowRight, ChevronRight, Reply } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { UNSTORED } from "@/server/core/privacy";
 import type { Claim, Delivery, Message, Run, Verdict } from "@/server/core/run";
 import { isOpen } from "@/server/core/ship-gate";
 import { MUSTER, OWNER } from "@/server/core/team";
@@ -79,7 +80,11 @@ export function DeliveryItem({ delivery: { seat, kind, title, text, state, at } 
   );
   return (
     <Line actor={`Muster to ${seat}`} text={title} aside={aside} at={at}>
-      <CodeBlock>{text}</CodeBlock>
+      {text === UNSTORED ? (
+        <p className="text-muted text-xs">Not stored, since this run is private.</p>
+      ) : (
+        <CodeBlock>{text}</CodeBlock>
+      )}
     </Line>
   );
 }

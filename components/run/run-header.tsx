@@ -1,13 +1,14 @@
 // What a run is: its goal, repository and branch, and the ways to end it.
 import { Clock, FolderGit2, GitBranch, HardDrive, Lock } from "lucide-react";
 import type { RunView } from "@/server/core/api";
+import { ships } from "@/server/core/ship-gate";
 import { headline } from "@/server/core/text";
 import { useDisk } from "../client/queries";
 import { ArchiveButton } from "../decisions/archive";
 import { PauseButton } from "../decisions/pause";
 import { StopButton } from "../decisions/stop";
 import { CopyButton } from "../ui/copy";
-import { folderName } from "../ui/format";
+import { folderName, formatBytes } from "../ui/format";
 import { Elapsed } from "../ui/time";
 import { Badge } from "../ui/tone";
 import { DiskFigure } from "./disk-use";
@@ -47,10 +48,14 @@ export function RunHeader({ run, report }: Pick<RunView, "run" | "report">) {
           <span className={FACT}>
             <Clock aria-hidden />{" "}
             <Elapsed from={run.startedAt} to={run.pausedAt ?? run.endedAt} rested={run.restedMs} />
+            {run.pausedAt && !run.endedAt && " · paused"}
           </span>
           {disk && (
             <span className={FACT}>
               <HardDrive aria-hidden /> <DiskFigure use={disk} />
+              {run.endedAt &&
+                disk.work > 0 &&
+                ` · ${run.landed || !ships(run) ? "archiving" : "landing or archiving"} frees ${formatBytes(disk.work)}`}
             </span>
           )}
           <SandboxMark run={run} />

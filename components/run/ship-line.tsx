@@ -43,11 +43,12 @@ export function ShipLine({ run, needs }: { run: Run; needs: Need[] }) {
       className={clsx("flex flex-wrap items-start gap-x-4 rounded-lg border px-4 py-1.5", TINTS[tone] ?? "bg-surface")}
     >
       <div className="flex min-w-56 flex-1 gap-2.5 py-1.5">
-        <ToneIcon tone={tone} className="mt-0.5 size-4" />
+        <ToneIcon tone={tone} paused={title === "Paused"} className="mt-0.5 size-4" />
         <div className="flex min-w-0 flex-col gap-1">
           <p className="wrap-anywhere">
             <strong className="mr-1.5 font-semibold">{title}</strong> <span className="text-muted">{detail}</span>
           </p>
+          {run.endedAt && run.failure && <Prose text={run.failure} />}
           {isOverridden(run) && <Prose text={`Overridden by you: ${run.override?.reason}`} />}
           {answer && <Answer text={answer} />}
           {listed.length > 0 && <Reasons reasons={listed} compact={!run.endedAt} />}
@@ -91,8 +92,7 @@ function standing(run: Run, waiting: boolean): { tone: Tone; title: string; deta
       title: "Stopped",
       detail: `before the ${run.question ? "question was answered" : "work was proved"}.`,
     };
-  if (run.endedAt)
-    return { tone: "bad", title: run.question ? "Not answered" : "Does not ship", detail: run.failure ?? "" };
+  if (run.endedAt) return { tone: "bad", title: run.question ? "Not answered" : "Does not ship", detail: "" };
   if (run.pausedAt)
     return { tone: "quiet", title: "Paused", detail: "Calls and messages wait until you resume the run." };
   if (stageOf(run) !== "work") return { tone: waiting ? "warn" : "busy", title: "Planning", detail: progressOf(run) };

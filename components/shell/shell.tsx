@@ -4,6 +4,7 @@ import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
 import { type ReactNode, Suspense, useState } from "react";
 import { LiveProvider } from "../client/live";
 import { useSession } from "../client/use-session";
+import { LateDecision } from "./late-decision";
 import { SignedOut } from "./signed-out";
 import { TopBar } from "./top-bar";
 
@@ -23,6 +24,7 @@ export function Shell({ children }: { children: ReactNode }) {
           <main className="relative flex min-h-0 flex-1 flex-col overflow-y-auto">
             <Suspense>{children}</Suspense>
           </main>
+          <LateDecision />
         </div>
       </LiveProvider>
     </QueryClientProvider>

@@ -49,7 +49,7 @@ export function TopBar() {
           <Unplug aria-hidden className="mt-[3px] size-3.5 shrink-0 text-warn" />
           <p>
             <span className="font-medium">Disconnected from Muster.</span>{" "}
-            <Ticked text="This page may be out of date, and is trying to reconnect. If the server has stopped, run `muster` again; `muster open` gives a fresh link." />
+            <Ticked text="This page may be out of date, and reconnects by itself. If the server has stopped, run `muster` again; `muster open` gives a fresh link." />
           </p>
         </div>
       )}

@@ -1,6 +1,6 @@
 // The five states that colour may express, as a badge or an icon.
 import clsx from "clsx";
-import { CircleAlert, CircleCheck, CircleDashed, CircleX, LoaderCircle } from "lucide-react";
+import { CircleAlert, CircleCheck, CircleDashed, CirclePause, CircleX, LoaderCircle } from "lucide-react";
 import type { ReactNode } from "react";
 
 export type Tone = "quiet" | "busy" | "good" | "warn" | "bad";
@@ -15,8 +15,8 @@ export const TONE_TEXT: Record<Tone, string> = {
 
 const ICONS = { quiet: CircleDashed, busy: LoaderCircle, good: CircleCheck, warn: CircleAlert, bad: CircleX };
 
-export function ToneIcon({ tone, className }: { tone: Tone; className?: string }) {
-  const Icon = ICONS[tone];
+export function ToneIcon({ tone, paused, className }: { tone: Tone; paused?: boolean; className?: string }) {
+  const Icon = paused ? CirclePause : ICONS[tone];
   const spin = tone === "busy" && "motion-safe:animate-[spin_1.6s_linear_infinite]";
   return <Icon aria-hidden className={clsx("size-3.5 shrink-0", TONE_TEXT[tone], spin, className)} />;
 }

@@ -26,11 +26,17 @@ test("a paused run outlasts its server, resumes with a changed team, and two tab
   await expect(page.getByRole("alert", { name: "Disconnected" })).toBeVisible();
   const second = await world.serve();
   await page.waitForURL(`${second.origin}/run/?id=${id}`);
+  await expect(shipLine(page)).toContainText("Paused");
   await button(page, "Resume").click();
   await expect(page.getByRole("list", { name: "Changed fields" })).toHaveText(
     /^team.agents.oracle.prompt− Be kind\+ Be strict$/,
   );
   await page.getByLabel("With the current files").check();
+
+  // A change made while the dialog is open is shown before it is used.
+  world.write(repo, { ".muster/teams/pair.yaml": team("Be exact") });
+  await button(page, "Resume run").click();
+  await expect(page.getByRole("dialog")).toContainText(/changed again.*Be exact/);
   await button(page, "Resume run").click();
   await expect(button(page, "Pause")).toBeVisible();
 
@@ -42,13 +48,21 @@ test("a paused run outlasts its server, resumes with a changed team, and two tab
   const statuses = [page, other].map(async (tab) => (await tab.waitForResponse("**/decision")).status());
   await button(page, "Approve once").click();
   await button(other, "Deny").click();
-  expect((await Promise.all(statuses)).sort()).toEqual([200, 409]);
+  const answers = await Promise.all(statuses);
+  expect([...answers].sort()).toEqual([200, 409]);
+  const [first, late, holds] =
+    answers[0] === 200 ? ([page, other, "approved"] as const) : ([other, page, "denied"] as const);
+  await expect(late.getByText("already settled").locator("..")).toContainText(`It was ${holds}.`);
+  await expect(late.getByRole("main").getByRole("alert")).toHaveCount(0);
+  await expect(first.getByText("already settled")).toBeHidden();
   await other.close();
 
   await expect(shipLine(page)).toContainText("Ships");
-  expect((await second.ended(id)).team.agents.oracle.prompt).toBe("Be strict");
-  await expect(page.getByTitle(/frees/)).toContainText(/\d [kM]B/);
+  expect((await second.ended(id)).team.agents.oracle.prompt).toBe("Be exact");
+  const frees = page.getByText(/archiving frees \d+ [kM]B/);
+  await expect(frees).toBeVisible();
   await button(page, "Archive").click();
   await expect(page.getByText("Archived", { exact: true })).toBeVisible();
+  await expect(frees).toBeHidden();
   expect(existsSync(join(world.state, "work", id))).toBe(false);
 });

@@ -86,12 +86,5 @@ const UNSEEN = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
 /** Control characters are spelt out: removing an escape sequence would hide the part of a command inside it. */
 function quoted(text: string): string {
   const seen = text.replace(UNSEEN, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`).trimEnd();
-<<<<<<< ours
-  return seen
-    ?.split("\n")
-    .map((line) => `│ ${line}`)
-    .join("\n");
-=======
   return seen === "" ? "" : `│ ${seen.replaceAll("\n", "\n│ ")}`;
->>>>>>> theirs
 }

@@ -96,11 +96,7 @@ test("a viewer that arrives in the middle of an escape sequence gets all of it",
   await expect.poll(() => late.text).toContain("\x1b[31mn2.");
 });
 
-<<<<<<< ours
-test.for([1, 2])("%i real terminals add no answers of their own to the keeper's", async (viewers) => {
-=======
 test.for([1, 2])("only the keeper answers a query with %i real terminals attached", async (viewers) => {
->>>>>>> theirs
   const ask = "printf '\\e[c\\e[>c\\e[?2004$p\\e[6n'; read -d R a; echo asked";
   const { terminal, ended } = start(`stty -echo; read; ${ask}; read b; echo "rest=[$b]"`);
   const shown = Array.from({ length: viewers }, () => {
@@ -137,18 +133,10 @@ test("only the latest output is kept, and a viewer from before that gets a scree
   backlog.append(Buffer.alloc(5_000_000));
   expect([backlog.holds(3_900_000), backlog.holds(4_000_000)]).toEqual([false, true]);
 
-<<<<<<< ours
-  const { terminal } = start("seq 200000; echo the end; read");
-=======
   const { terminal } = start("yes $(printf %099d 0) | head -n 12000; echo the end; read");
->>>>>>> theirs
   const live = watch(terminal);
   await expect.poll(() => live.text, { timeout: 30_000 }).toContain("the end");
   const back = watch(terminal, { from: { epoch: terminal.epoch, offset: 0 } });
   await expect.poll(() => back.text, { timeout: 30_000 }).toContain("the end");
-<<<<<<< ours
-  expect([back.frames[0].type, back.text.length < 50_000]).toEqual(["screen", true]);
-=======
   expect([back.frames[0].type, back.text.length < 400_000]).toEqual(["screen", true]);
->>>>>>> theirs
 });
