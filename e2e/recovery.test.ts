@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { does, TALLY } from "./support/plans";
@@ -55,7 +55,15 @@ test("a paused agent does nothing, one that keeps crashing goes to the owner, an
   const repo = world.repo(TALLY);
   const server = await world.serve();
   const strands = "echo 1 > a.n && git add -A && git commit -qm 'feat: left behind' && git checkout -q --detach HEAD~";
-  const builder = [held("first"), { shell: strands }, write("b.n", "2\n"), held("one"), held("two"), held("three")];
+  const builder = [
+    held("first"),
+    held("second"),
+    { shell: strands },
+    write("b.n", "2\n"),
+    held("one"),
+    held("two"),
+    held("three"),
+  ];
   const id = await server.launch(repo, { builder });
   const worktree = join(world.state, "work", id, "seats/builder");
   const post = (path, body = {}) => server.api(`/runs/${id}${path}`, body);
@@ -69,6 +77,18 @@ test("a paused agent does nothing, one that keeps crashing goes to the owner, an
   expect(await server.api("/home")).toMatchObject({ needs: [], runs: [{ line: "builder: paused" }] });
   expect(await server.api(`/runs/${id}/calls`)).toMatchObject([{ result: null }]);
   await post("/seats/builder/resume");
+
+  // A call that was approved during a pause meets the rules with which the run resumes.
+  const second = await heldAt(server, id, "second");
+  await post("/pause");
+  await post(`/calls/${second.id}/decision`, { decision: "once" });
+  const rule = "policy:\n  commands: { deny: git push second }\n";
+  world.write(repo, { ".muster/muster.yaml": TALLY[".muster/muster.yaml"] + rule });
+  await post("/resume", { use: "current" });
+  await heldAt(server, id, "one");
+  expect(await server.api(`/runs/${id}/calls`)).toContainEqual(
+    expect.objectContaining({ id: second.id, state: "denied" }),
+  );
 
   for (const remote of ["one", "two", "three"]) {
     await heldAt(server, id, remote);
@@ -85,6 +105,11 @@ test("a paused agent does nothing, one that keeps crashing goes to the owner, an
   await once(shell, "spawn");
   await expect(post("/archive")).rejects.toThrow(`The process ${shell.pid} is still in a worktree`);
   await Promise.all([once(shell, "exit"), shell.kill()]);
+
+  const entry = join(repo, ".git/worktrees/builder");
+  renameSync(entry, join(repo, ".git/aside"));
+  await expect(post("/archive")).rejects.toThrow("Muster cannot save its work");
+  renameSync(join(repo, ".git/aside"), entry);
 
   // A second Muster, on a copy of the state folder, takes the run for its own.
   const copy = join(world.dir, "copy");

@@ -24,22 +24,26 @@ export async function decide(verb: "approve" | "deny", id: string | undefined, f
 
 export function answer(words: string[], flags: DecideFlags): Promise<void> {
   const [first = "", ...rest] = words;
-  return settle("answer", flags, (needs) => {
-    const isId = first.length >= SHORTEST_ID && needs.some((need) => isNamed(need, first));
-    if (isId && rest.length === 0) throw new Problem("The answer is missing.", `Run: muster answer ${first} TEXT`);
-    return isId || (HANDLE.test(first) && rest.length > 0) ? { id: first, words: rest } : { id: undefined, words };
+  return settle("answer", flags, ({ needs, runs }) => {
+    const isId =
+      HANDLE.test(first) ||
+      runs.some(({ id }) => id === first) ||
+      (first.length >= SHORTEST_ID && needs.some((need) => isNamed(need, first)));
+    if (isId && rest.length === 0)
+      throw new Problem("The answer is missing.", "Give an id, then the answer: muster answer ID TEXT");
+    return isId ? { id: first, words: rest } : { id: undefined, words };
   });
 }
 
 function settle(
   verb: Verb,
   flags: DecideFlags,
-  read: (needs: Need[]) => { id: string | undefined; words?: string[] },
+  read: (home: Home) => { id: string | undefined; words?: string[] },
 ): Promise<void> {
   return withServer(async (server) => {
-    const { needs } = await server.call<Home>("/api/home");
-    const { id, words } = read(needs);
-    const need = chooseNeed(needs, verb, id);
+    const home = await server.call<Home>("/api/home");
+    const { id, words } = read(home);
+    const need = chooseNeed(home.needs, verb, id);
     const choice = choicesFor(need)[verb];
     const unused = (["remember", "pattern", "note"] as const).find(
       (flag) => flags[flag] && !choice?.args?.includes(`--${flag}`),

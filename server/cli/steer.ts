@@ -49,10 +49,15 @@ export function pause(given: string | undefined, flags: SteerFlags): Promise<voi
 export function resume(given: string | undefined, flags: SteerFlags): Promise<void> {
   return steer(given, flags.agent === undefined ? PAUSED : GOING, flags, async (run, server) => {
     if (flags.agent !== undefined) return forSeat(run, flags.agent, "resume");
-    if (!run.pausedAt) return { path: "resume", done: `${run.id} was not paused.` };
+    const still = run.seats
+      .flatMap(({ id, paused, retired }) =>
+        paused && !retired ? `\n${id} is still paused: muster resume ${run.id} --agent ${id}` : [],
+      )
+      .join("");
+    if (!run.pausedAt) return { path: "resume", done: `${run.id} was not paused.${still}` };
     const drift = await server.call<Drift>(`/api/runs/${run.id}/drift`);
     const use = flags.use ?? (await whichFiles(drift, flags));
-    return { path: "resume", body: { use, hash: drift.hash }, done: `${run.id} is resumed.` };
+    return { path: "resume", body: { use, hash: drift.hash }, done: `${run.id} is resumed.${still}` };
   });
 }
 

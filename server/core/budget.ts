@@ -34,7 +34,7 @@ function usedBy(run: Run, seat: Seat | null, measure: Measure, now: number): num
 }
 
 export function workedMs(seat: Seat, now: number): number {
-  return seat.workedMs + (seat.state === "working" ? Math.max(0, now - Date.parse(seat.since)) : 0);
+  return seat.workedMs + (seat.state === "working" && !seat.paused ? Math.max(0, now - Date.parse(seat.since)) : 0);
 }
 
 export function levelOf({ used, limit }: Meter): "ok" | "near" | "reached" {

@@ -13,7 +13,12 @@ export function isSpentMessage(run: Run, message: Message): boolean {
   if (message.to === OWNER || message.blocker !== null) {
     if (isOpen(message) || (message.to === OWNER && message.answer === null)) return false;
   }
-  return run.deliveries.every(({ about, state }) => about !== message.id || state !== "queued");
+  // Before its model's first answer, a program that dies has to be given the message again.
+  const hasAnswered = (seat: string): boolean => run.seats.some(({ id, turns }) => id === seat && turns > 0);
+  return run.deliveries.every(
+    ({ about, seat, state }) =>
+      about !== message.id || state === "dropped" || (state === "delivered" && hasAnswered(seat)),
+  );
 }
 
 export function withoutWords(message: Message): Message {

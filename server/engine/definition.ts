@@ -44,7 +44,12 @@ export async function define(engine: Engine, origin: Origin, choices: Definition
     team: { ...team, description: undefined },
     specialists: byName(specialists),
     skills: Object.fromEntries(texts),
-    project: { ...project, checks: byName(project.checks), copy: loaded.namesCopy ? project.copy : undefined },
+    project: {
+      ...project,
+      checks: byName(project.checks),
+      copy: loaded.namesCopy ? project.copy : undefined,
+      storeBodies: loaded.storeBodies ? null : "false",
+    },
   });
   const isPrivate = !(choices.storeBodies !== false && team.storeBodies && loaded.storeBodies);
   return { ...resolved, specialists, project, isPrivate, fields: Object.fromEntries(fields) };

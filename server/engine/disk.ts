@@ -9,7 +9,7 @@ import { bytesIn } from "../system/disk";
 import { processesIn } from "../system/process-tree";
 import { type Engine, exclusively, runOf } from "./engine";
 import { stopPreview } from "./preview";
-import { removeSeatFiles } from "./seat-ending";
+import { isUnsavable, removeSeatFiles } from "./seat-ending";
 
 /** Counting a few worktrees takes seconds, so a figure serves this long, or until its run has changed its state. */
 const FRESH_MS = 60_000;
@@ -49,8 +49,10 @@ function conversationsOf(home: Engine["home"], run: Run): string {
 export function freeDisk(engine: Engine, runId: string): Promise<void> {
   return exclusively(engine, runId, async () => {
     const run = runOf(engine, runId);
-    // Without the repository nothing can be saved, so nothing is removed.
-    if (!existsSync(join(run.repo, ".git")) || !run.endedAt) return;
+    if (!run.endedAt) return;
+    if (run.private) await rm(conversationsOf(engine.home, run), { recursive: true, force: true });
+    // Without the repository nothing can be saved, so no worktree is removed.
+    if (!existsSync(join(run.repo, ".git"))) return;
     await stopPreview(engine, run.id);
     const [pid] = await processesIn(engine.home.work(run.id));
     if (pid)
@@ -59,8 +61,15 @@ export function freeDisk(engine: Engine, runId: string): Promise<void> {
         "End it, or leave that folder, and archive the run.",
         "conflict",
       );
+    for (const seat of run.seats) {
+      if (!(await isUnsavable(engine, run, seat))) continue;
+      throw new Problem(
+        `git no longer knows the worktree ${engine.home.worktree(run.id, seat.id)}, so Muster cannot save its work.`,
+        "Copy what you need from that folder, delete it, and archive the run.",
+        "conflict",
+      );
+    }
     for (const seat of run.seats) await removeSeatFiles(engine, run, seat);
     await rm(engine.home.work(run.id), { recursive: true, force: true });
-    if (run.private) await rm(conversationsOf(engine.home, run), { recursive: true, force: true });
   });
 }

@@ -17,7 +17,7 @@ import { withdrawCalls } from "./calls";
 import { freeDisk } from "./disk";
 import { commit, type Engine, jobOf, runOf, type Target, until } from "./engine";
 import { stopPreview } from "./preview";
-import { forgetScreens, forgetWords } from "./privacy";
+import { forgetTraces, forgetWords } from "./privacy";
 import { writeReport } from "./report";
 
 export function endRun(engine: Engine, runId: string): Promise<Run> {
@@ -64,7 +64,7 @@ export async function closeRun(engine: Engine, runId: string): Promise<void> {
     await deleteBranch(ended.repo, ended.branch).catch(orNull);
   } else if (isPlanned(ended)) await setBranch(ended.repo, ended.branch, headCommit(ended)).catch(orNull);
   await forgetWords(engine, runId);
-  if (ended.private) await forgetScreens(engine, runId);
+  if (ended.private) await forgetTraces(engine, runId);
   await writeReport(engine, runId);
   const event = { type: "run.closed", text: `The run ended as ${outcome(ended)}, and its report is written` };
   await commit(engine, { runId }, () => ({ event, facts: { closed: true } }));

@@ -80,9 +80,17 @@ export async function gateCall(
   if (call?.judgement.fingerprint !== judgement.fingerprint) {
     throw new Problem("That id belongs to another call.", "Use a new id.", "conflict");
   }
-  return call.state === "allowed"
-    ? letThrough(engine, run, seat, call, action)
-    : { allow: false, signal: callRefused(call) };
+  if (call.state !== "allowed") return { allow: false, signal: callRefused(call) };
+  // While the call was held, the owner may have changed its agent's mode, or resumed the run with other rules.
+  const current = runOf(engine, runId);
+  const holder = byId(current.seats, seat.id, "seat");
+  const hasChanged = current.definition?.hash !== run.definition?.hash || holder.mode !== seat.mode;
+  const latestTerms = { ...terms, rules: current.project.policy };
+  const again = hasChanged ? judge(action, placeOf(engine, current, holder), latestTerms) : null;
+  if (again?.decision !== "deny") return letThrough(engine, current, holder, call, action);
+  const denied = decided({ ...call, judgement: again }, "denied", "policy");
+  await commit(engine, { runId }, (latest) => settle(latest, denied));
+  return { allow: false, signal: callRefused(denied) };
 }
 
 /** Another's tool may have the name of a team tool that this seat was not given. */

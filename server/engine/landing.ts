@@ -1,8 +1,9 @@
 // Landing a run that ships.
 
+import { existsSync } from "node:fs";
 import type { LandingPreview } from "../core/api";
 import { commitMessage } from "../core/commit-message";
-import { Problem } from "../core/errors";
+import { messageOf, Problem } from "../core/errors";
 import { assertHeadIs, now } from "../core/items";
 import type { Run } from "../core/run";
 import { headCommit, isOverridden, shipGate, ships } from "../core/ship-gate";
@@ -66,6 +67,12 @@ export async function settleLanding(engine: Engine, runId: string): Promise<void
     afterLanding(engine, runId).catch(console.error);
 }
 
+/** For landings whose clean-up a crash cut short, or something refused. */
+export async function resumeCleanUps(engine: Engine): Promise<void> {
+  for (const { id, landed, archived } of engine.runs.values())
+    if (landed && !archived && existsSync(engine.home.work(id))) await afterLanding(engine, id);
+}
+
 /** git says whether the branch has moved. */
 async function recordLanding(engine: Engine, target: Target): Promise<boolean> {
   const { repo, landing } = runOf(engine, target.runId);
@@ -88,7 +95,10 @@ async function afterLanding(engine: Engine, runId: string): Promise<void> {
   await closed(engine, runId);
   await writeReport(engine, runId);
   // The work has landed whatever happens here; archiving tries again.
-  await freeDisk(engine, runId).catch(console.error);
+  await freeDisk(engine, runId).catch((error: unknown) => {
+    const event = { type: "run.kept", text: `The worktrees are kept until the run is archived. ${messageOf(error)}` };
+    return commit(engine, { runId }, () => ({ event }));
+  });
 }
 
 async function landingOf(engine: Engine, run: Run): Promise<Landing> {

@@ -1,13 +1,15 @@
 // Pausing and resuming a run or one agent, and what happens if the run's files have changed meanwhile.
+
 import type { Drift, ResumeInput } from "../core/api";
-import { type Change, together } from "../core/change";
+import { workedMs } from "../core/budget";
+import { applyChange, type Change, together } from "../core/change";
 import { Problem } from "../core/errors";
-import { assertRunning, byId, now, queueChecks } from "../core/items";
+import { assertRunning, byId, now, queueChecks, repeated } from "../core/items";
 import { withoutLoosenings } from "../core/rules";
 import type { Run, RunLists, Seat } from "../core/run";
 import { agentOf, modeObstacle, newSeat } from "../core/seats";
 import { headClaim } from "../core/ship-gate";
-import { isSettled, standingClaim } from "../core/task-state";
+import { checksOf, isSettled, standingClaim } from "../core/task-state";
 import { plural } from "../core/text";
 import { isAlive } from "../core/work";
 import { assertCopyable } from "../workspace/worktrees";
@@ -35,9 +37,15 @@ export function pauseSeat(engine: Engine, target: SeatTarget, paused: boolean): 
     const word = paused ? "paused" : "resumed";
     return {
       event: { type: `seat.${word}`, text: `The owner ${word} ${seat.id}` },
-      put: { seats: [{ ...seat, paused }] },
+      put: { seats: [{ ...restarted(run, seat), paused }] },
     };
   });
+}
+
+/** The seat with its clock read, and started from now, so that a pause is not counted. */
+function restarted(run: Run, seat: Seat): Seat {
+  if (seat.state !== "working") return seat;
+  return { ...seat, workedMs: workedMs(seat, Date.parse(run.pausedAt ?? now())), since: now() };
 }
 
 export async function driftOf(engine: Engine, runId: string): Promise<Drift> {
@@ -60,7 +68,7 @@ async function compare(engine: Engine, run: Run): Promise<{ drift: Drift; curren
   }
 }
 
-const FIXED = /^(team\.(chief|planning|input|output|storeBodies)|project\.folder)\b/;
+const FIXED = /^(team\.(chief|planning|input|output|storeBodies)|project\.(folder|storeBodies))\b/;
 
 function obstacleTo(run: Run, { team }: Defined, changes: Drift["changes"]): string | null {
   const fixed = changes.find(({ field }) => run.question || FIXED.test(field));
@@ -90,8 +98,9 @@ export async function resumeRun(engine: Engine, target: Target, { use, hash }: R
     if (!run.pausedAt) return null;
     const adopted = adopt?.(run);
     const text = `The owner resumed the run${adopted ? `, with ${plural(drift?.changes.length ?? 0, "changed field")}` : ""}`;
+    const seats = applyChange(run, { put: adopted?.put }).seats.map((seat) => restarted(run, seat));
     const facts = { ...adopted?.facts, pausedAt: null, restedMs: run.restedMs + Date.now() - Date.parse(run.pausedAt) };
-    return { event: { type: "run.resumed", text }, facts, put: adopted?.put };
+    return { event: { type: "run.resumed", text }, facts, put: { ...adopted?.put, seats } };
   });
 }
 
@@ -121,7 +130,8 @@ async function adoption(
   return (run) => {
     const project = {
       ...current.project,
-      ...(!touches(/^project\.(setup|checks)\b/) && { setup: run.project.setup, checks: run.project.checks }),
+      ...(!touches(/^project\.setup\b/) && { setup: run.project.setup }),
+      ...(!touches(/^project\.checks\b/) && { checks: run.project.checks }),
       ...(!touches(/^project\.copy\b/) && { copy: run.project.copy }),
       ...(!touches(/^project\.excused\b/) && { excused: run.project.excused }),
       policy: accepted ? current.project.policy : withoutLoosenings(current.project.policy),
@@ -168,8 +178,9 @@ function refitted(before: Run, after: Run, seat: Seat, isAffected: boolean): Sea
 
 /** What an older command proved does not count for a new one. */
 function rechecked(before: Run, after: Run): Partial<RunLists> {
-  const known =
-    before.project.setup === after.project.setup ? before.project.checks.map((spec) => JSON.stringify(spec)) : [];
+  const groundOf = ({ project }: Run): string => JSON.stringify([project.setup, project.copy]);
+  const isSameGround = groundOf(before) === groundOf(after);
+  const known = isSameGround ? before.project.checks.map((spec) => JSON.stringify(spec)) : [];
   const changed = after.project.checks.filter((spec) => !known.includes(JSON.stringify(spec)));
   const open = after.tasks
     .filter((task) => task.type === "write" && !isSettled(task))
@@ -179,6 +190,9 @@ function rechecked(before: Run, after: Run): Partial<RunLists> {
     checks: [
       ...queueChecks(changed, after.base, null),
       ...claims.flatMap(({ commit, id }) => queueChecks(changed, commit, id)),
+      ...claims
+        .flatMap((claim) => checksOf(after, claim).filter(({ kind }) => !isSameGround && kind === "verify"))
+        .map(repeated),
     ],
   };
 }

@@ -26,8 +26,9 @@ export async function forgetWords(engine: Engine, runId: string): Promise<void> 
   await scrub(engine.store);
 }
 
-/** A last screen shows the conversation. */
-export async function forgetScreens(engine: Engine, runId: string): Promise<void> {
+/** A last screen shows the conversation, and a crash may have come between forgetting and scrubbing. */
+export async function forgetTraces(engine: Engine, runId: string): Promise<void> {
+  await scrub(engine.store);
   for (const { id } of runOf(engine, runId).seats)
     await rm(screenFile(engine.home, { runId, seat: id }), { force: true });
 }

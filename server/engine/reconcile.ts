@@ -14,7 +14,7 @@ import { reinstateClaim, returnClaim } from "./claim-returns";
 import { closeRun, endRun } from "./ending";
 import { commit, type Engine, runOf } from "./engine";
 import { jobFailed, jobStarted } from "./jobs";
-import { settleLanding } from "./landing";
+import { resumeCleanUps, settleLanding } from "./landing";
 import { claimWhole, mergeNext, returnTask } from "./merge-queue";
 import { chased } from "./messages";
 import { watchWorktrees } from "./recovery";
@@ -28,6 +28,8 @@ import { completed, reviewerSeated, started } from "./tasks";
 const RETRY_MS = 2000;
 /** After so many failures in a row the owner is shown the cause, and after so many an unattended run ends. */
 const FAILURES = { shown: 2, fatal: 8 };
+/** A step that ran for this long before it failed starts a new count. */
+const HEALTHY_MS = 10 * 60_000;
 
 type Running = { abort: AbortController; done: Promise<unknown> };
 
@@ -60,16 +62,18 @@ export function reconcileRuns(engine: Engine): () => Promise<void> {
     for (const step of stopped ? [] : nextSteps(runOf(engine, runId))) {
       const key = `${runId}/${step.type}/${subjectOf(step)}`;
       if (jobs.has(key)) continue;
-      const abort = new AbortController();
+      const [abort, startedAt] = [new AbortController(), Date.now()];
       const others = [...jobs].filter(([other]) => other.startsWith(`${runId}/`)).map(([, job]) => job);
       const done = (step.type === "close" ? cancel(others) : Promise.resolve())
         .then(async () => {
-          assertRoom(engine.home.root, runOf(engine, runId).repo);
+          if (step.type !== "close" && step.type !== "stop-seat")
+            assertRoom(engine.home.root, runOf(engine, runId).repo);
           await carryOut(engine, runId, step, abort.signal);
           failures.delete(key);
         })
         .catch(async (error: unknown) => {
           if (abort.signal.aborted) return;
+          if (Date.now() - startedAt > HEALTHY_MS) failures.delete(key);
           await failed(key, runId, step, error);
           await delay(RETRY_MS);
         })
@@ -85,6 +89,7 @@ export function reconcileRuns(engine: Engine): () => Promise<void> {
 
   engine.events.on("event", ({ runId }) => reconcile(runId));
   for (const runId of engine.runs.keys()) reconcile(runId);
+  resumeCleanUps(engine).catch(console.error);
   return async () => {
     stopped = true;
     await Promise.all([...engine.previews.values()].map(({ stop }) => stop()));

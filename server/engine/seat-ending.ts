@@ -1,12 +1,12 @@
 // Ending a seat's program while its run goes on, and clearing away what a finished seat leaves.
 
+import { existsSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
 import { type Change, together } from "../core/change";
 import { byId, cancelled, inState } from "../core/items";
 import type { Run, Seat } from "../core/run";
 import { newSeat, type WorktreeOf } from "../core/seats";
 import { isPending } from "../core/standing";
-import { changesWork } from "../core/team";
 import { isAlive } from "../core/work";
 import { endTree, processesIn } from "../system/process-tree";
 import { orNull } from "../workspace/git";
@@ -54,16 +54,24 @@ export function clearSeat(engine: Engine, target: SeatTarget): Promise<void> {
     const run = runOf(engine, target.runId);
     const seat = byId(run.seats, target.seat, "seat");
     if (isAlive(seat)) return;
-    // With a person's shell in it, it stays until the run is landed or archived.
-    if ((await processesIn(seat.worktree)).length === 0) await removeSeatFiles(engine, run, seat);
+    // With a person's shell in it, or work that cannot be saved, it stays until the run is landed or archived.
+    const isFree = (await processesIn(seat.worktree)).length === 0 && !(await isUnsavable(engine, run, seat));
+    if (isFree) await removeSeatFiles(engine, run, seat);
     await commit(engine, target, (latest) => cleared(latest, byId(latest.seats, seat.id, "seat")));
   });
+}
+
+/** Its folder here has been worked in, and git no longer knows it. */
+export async function isUnsavable({ home }: Engine, run: Run, seat: Seat): Promise<boolean> {
+  const path = home.worktree(run.id, seat.id);
+  if (!seat.commit || !existsSync(path)) return false;
+  return path !== seat.worktree || !(await openWorktree(run.repo, path).catch(orNull));
 }
 
 export function cleared(run: Run, seat: Seat): Change {
   const checks = run.checks.filter((check) => check.seat === seat.id && isPending(check)).map(cancelled);
   return {
-    event: { type: "seat.cleared", text: `The worktree of ${seat.id} was removed` },
+    event: { type: "seat.cleared", text: `${seat.id} has finished` },
     put: { seats: [{ ...seat, cleared: true }], checks },
   };
 }
@@ -73,7 +81,7 @@ export async function removeSeatFiles(engine: Engine, run: Run, seat: Seat): Pro
   // A copy of a state folder still names the worktrees of the original.
   if (seat.worktree !== engine.home.worktree(run.id, seat.id)) return;
   const worktree = await openWorktree(run.repo, seat.worktree).catch(orNull);
-  if (worktree && seat.commit && (changesWork(seat.mode) || seat.switched)) {
+  if (worktree && seat.commit) {
     const work = { message: `Unclaimed work of ${seat.id}\n`, author: seat.id, baseline: baselineOf(run, seat) };
     await saveWork(worktree, `${run.id}/${seat.id}`, work);
   }

@@ -21,8 +21,6 @@ import { forgetWords } from "./privacy";
 
 export async function takeReport(engine: Engine, target: SeatTarget, report: SeatReport): Promise<void> {
   if (report.type === "result") return recordResult(engine, target, report.call, report.ok);
-  // Once its model has answered, what was delivered is safe in its own conversation.
-  if (report.type === "usage") await forgetWords(engine, target.runId);
   if (report.type === "idle") {
     const said = report.said === OUT_OF_STEPS ? "" : (report.said ?? "").slice(0, LIMITS.text);
     await commit(engine, { runId: target.runId }, (run) =>
@@ -59,6 +57,7 @@ export async function takeReport(engine: Engine, target: SeatTarget, report: Sea
     const deliveries = last && again.length > 0 ? [{ ...last, state: "dropped" } as const, ...again] : [];
     return { event: { type: `seat.${report.type}`, text }, put: { seats: [changed], calls, deliveries } };
   });
+  if (report.type === "usage") await forgetWords(engine, target.runId);
 }
 
 function stateAfter(

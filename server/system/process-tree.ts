@@ -47,7 +47,8 @@ export async function usageOf(job: Job): Promise<{ processes: number; bytes: num
 export async function processesIn(folder: string): Promise<number[]> {
   if (process.platform !== "linux") {
     const { stdout } = await promisify(execFile)("lsof", ["-a", "-d", "cwd", "-Fpn"], { maxBuffer: 2 ** 28 }).catch(
-      () => ({ stdout: "" }),
+      // It also fails when there is one process that it may not look at.
+      (error: { stdout?: string }) => (error.stdout ? { stdout: error.stdout } : Promise.reject(error)),
     );
     return [...stdout.matchAll(/^p(\d+)\n(?:f.*\n)?n(.*)$/gm)].flatMap(([, pid, cwd]) =>
       `${cwd}/`.startsWith(`${folder}/`) ? Number(pid) : [],
