@@ -41,6 +41,7 @@ function databaseClient() {
 async function server() {
   const { bundleMuster, bundlePi } = await import("./bundles.mjs");
   await Promise.all([bundleMuster(), bundlePi()]);
+  await step("Writing the schemas", process.execPath, [at("dist/cli.js"), "schemas", at("dist/schemas")]);
 }
 
 async function dashboard() {

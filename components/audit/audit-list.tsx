@@ -1,7 +1,7 @@
 // One page of the audit, with the links to the others.
 import { useMemo, useRef } from "react";
-import type { AuditPage } from "@/server/core/api";
 import { headline, plural } from "@/server/core/text";
+import type { AuditPage } from "@/server/core/views";
 import { CallRow } from "../calls/call-row";
 import { useHome } from "../client/queries";
 import { type AuditView, auditUrl } from "../client/urls";

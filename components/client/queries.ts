@@ -2,9 +2,10 @@
 // home, the grants and the audit by any run's.
 
 import { type QueryClient, useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import type { DecisionInput } from "@/server/core/api";
+import type { Call } from "@/server/core/call";
 import type {
   AuditPage,
-  DecisionInput,
   Diff,
   DiskUse,
   Fault,
@@ -14,8 +15,7 @@ import type {
   LaunchPreview,
   Readiness,
   RunView,
-} from "@/server/core/api";
-import type { Call } from "@/server/core/call";
+} from "@/server/core/views";
 import { get, post, runPath } from "./http";
 import { type AuditView, address } from "./urls";
 

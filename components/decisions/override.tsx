@@ -1,6 +1,6 @@
 // Letting a commit ship despite the gate, for a reason that the report keeps.
 import { useState } from "react";
-import type { Reason } from "@/server/core/ship-gate";
+import type { Reason } from "@/server/core/need";
 import { useCommand } from "../client/queries";
 import { Button, type Look } from "../ui/button";
 import { Dialog } from "../ui/dialog";

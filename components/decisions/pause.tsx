@@ -2,8 +2,9 @@
 import { useMutation } from "@tanstack/react-query";
 import { Pause, Play } from "lucide-react";
 import { useState } from "react";
-import type { Drift, ResumeInput } from "@/server/core/api";
+import type { ResumeInput } from "@/server/core/api";
 import type { Run } from "@/server/core/run";
+import type { Drift } from "@/server/core/views";
 import { get, isConflict, runPath } from "../client/http";
 import { useCommand } from "../client/queries";
 import { Button } from "../ui/button";

@@ -1,6 +1,6 @@
 // Why a run does not ship: each reason with its code.
 import clsx from "clsx";
-import type { Reason } from "@/server/core/ship-gate";
+import type { Reason } from "@/server/core/need";
 import { Prose } from "../ui/text";
 
 /** `compact` sets them small and side by side, for a run that is simply not done yet. */

@@ -1,8 +1,8 @@
 // A check's output, read piece by piece while it runs.
 import { useQuery } from "@tanstack/react-query";
-import type { Output } from "@/server/core/api";
 import type { Check } from "@/server/core/run";
 import { isPending } from "@/server/core/standing";
+import type { Output } from "@/server/core/views";
 import { get, runPath } from "../client/http";
 
 const POLL_MS = 250;

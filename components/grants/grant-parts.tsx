@@ -1,6 +1,7 @@
 // A grant's expiry, its uses, and the button that revokes it.
-import type { GrantView } from "@/server/core/api";
+
 import { plural } from "@/server/core/text";
+import type { GrantView } from "@/server/core/views";
 import { useGrantCommand } from "../client/queries";
 import { auditUrl } from "../client/urls";
 import { AppLink } from "../ui/app-link";

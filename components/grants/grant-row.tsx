@@ -1,7 +1,8 @@
 // One grant in a list: what it covers, where and until when it holds, and how often it was used.
-import type { GrantView } from "@/server/core/api";
+
 import { type Grant, isInForce } from "@/server/core/grant";
 import { headline } from "@/server/core/text";
+import type { GrantView } from "@/server/core/views";
 import { useHome } from "../client/queries";
 import { runUrl } from "../client/urls";
 import { AppLink } from "../ui/app-link";

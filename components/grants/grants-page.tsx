@@ -2,8 +2,8 @@
 // Every grant: those in force and, under them, those that have expired or were revoked.
 import { KeyRound } from "lucide-react";
 import { useRef } from "react";
-import type { GrantView } from "@/server/core/api";
 import { isInForce } from "@/server/core/grant";
+import type { GrantView } from "@/server/core/views";
 import { useGrants } from "../client/queries";
 import { launchUrl } from "../client/urls";
 import { PageTitle } from "../shell/page-title";

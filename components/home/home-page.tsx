@@ -2,8 +2,8 @@
 // Home: "Needs you" across all runs, and under it the table of runs.
 import { CircleCheck, Users } from "lucide-react";
 import { useRef } from "react";
-import type { Home, RunSummary } from "@/server/core/api";
 import { headline } from "@/server/core/text";
+import type { Home, RunSummary } from "@/server/core/views";
 import { useHome } from "../client/queries";
 import { launchUrl, runUrl } from "../client/urls";
 import { NeedList } from "../inbox/need-list";

@@ -1,7 +1,8 @@
 // All runs, newest first.
-import type { DiskUse, RunSummary } from "@/server/core/api";
-import type { Need } from "@/server/core/needs";
+
+import type { Need } from "@/server/core/need";
 import { headline } from "@/server/core/text";
+import type { DiskUse, RunSummary } from "@/server/core/views";
 import { useDisk } from "../client/queries";
 import { runUrl } from "../client/urls";
 import { DiskFigure } from "../run/disk-use";

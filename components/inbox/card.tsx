@@ -2,7 +2,7 @@
 import clsx from "clsx";
 import type { LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Need } from "@/server/core/needs";
+import type { Need } from "@/server/core/need";
 import { Ago } from "../ui/time";
 import { TONE_TEXT, type Tone } from "../ui/tone";
 

@@ -2,7 +2,7 @@
 import clsx from "clsx";
 import { Check } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Need } from "@/server/core/needs";
+import type { Need } from "@/server/core/need";
 import type { Row } from "../ui/use-steady";
 import { ApprovalCard } from "./approval-card";
 import { FinishedCard, UnprovenCard, WeakenedCard } from "./gate-cards";

@@ -1,8 +1,8 @@
 // An agent that cannot go on, or has stopped short.
 import { CirclePause, SquareTerminal, TriangleAlert } from "lucide-react";
+import type { Debt } from "@/server/core/need";
 import type { Trouble } from "@/server/core/run";
 import { plain } from "@/server/core/text";
-import type { Debt } from "@/server/core/work";
 import { useCommand, useRun } from "../client/queries";
 import { launchUrl, runUrl } from "../client/urls";
 import { Button, ButtonLink } from "../ui/button";

@@ -1,9 +1,9 @@
 // Each agent's program and model, and the offer of an oracle from another vendor.
 import { Bot, Eye, Lightbulb } from "lucide-react";
 import { useState } from "react";
-import type { Readiness } from "@/server/core/api";
 import { ALIASES, isAlias } from "@/server/core/profiles";
 import { type Agent, RuntimeName, type Team } from "@/server/core/team";
+import type { Readiness } from "@/server/core/views";
 import { Button } from "../ui/button";
 import { Input, Select } from "../ui/field";
 import { RUNTIME_TITLES } from "../ui/format";

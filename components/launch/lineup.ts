@@ -1,7 +1,8 @@
 // Which program and model each agent gets, from the team's file, the owner's choices and what this machine has.
-import type { Readiness } from "@/server/core/api";
+
 import { type Choices, isAlias } from "@/server/core/profiles";
 import type { Agent, Team } from "@/server/core/team";
+import type { Readiness } from "@/server/core/views";
 
 export type Lineup = NonNullable<Choices["agents"]>;
 export type Programs = { all: Readiness[]; rehearsing: boolean };

@@ -1,6 +1,6 @@
 // The set-up and the checks: as detected, and editable.
 import { Plus, X } from "lucide-react";
-import type { LaunchPreview } from "@/server/core/api";
+import type { LaunchPreview } from "@/server/core/views";
 import { Button } from "../ui/button";
 import { Field, Input, TextArea } from "../ui/field";
 import { Notice } from "../ui/notice";

@@ -1,6 +1,7 @@
 // The repository's path, and the commit from which a run would start.
-import type { LaunchPreview } from "@/server/core/api";
+
 import { headline } from "@/server/core/text";
+import type { LaunchPreview } from "@/server/core/views";
 import { useIsBlank } from "../client/queries";
 import { Field, Input } from "../ui/field";
 import { Failure, Notice } from "../ui/notice";

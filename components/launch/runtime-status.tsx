@@ -1,6 +1,6 @@
 // Which agent programs can be used and, for the others, why not and what to do.
 import { ChevronRight } from "lucide-react";
-import type { Readiness } from "@/server/core/api";
+import type { Readiness } from "@/server/core/views";
 import { Button } from "../ui/button";
 import { CopyableCommand } from "../ui/copy";
 import { Failure, Notice } from "../ui/notice";

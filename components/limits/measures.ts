@@ -1,5 +1,5 @@
 // How each measure is named and entered, and what to raise its limit to.
-import type { Meter } from "@/server/core/budget";
+import type { Meter } from "@/server/core/need";
 import type { Measure } from "@/server/core/team";
 
 /** `room` is the least that a raise should add, for work to get somewhere before it pauses again. */

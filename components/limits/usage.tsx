@@ -1,11 +1,12 @@
 // What a run has used, against its limits and those of its agents.
 import clsx from "clsx";
-import { amount, levelOf, type Meter, meters } from "@/server/core/budget";
+import { amount, levelOf, meters } from "@/server/core/budget";
+import type { Meter } from "@/server/core/need";
 import type { Run } from "@/server/core/run";
 import { costOf } from "@/server/core/summary";
 import type { Measure } from "@/server/core/team";
-import { plural } from "@/server/core/text";
-import { formatCost, formatCount, formatDuration, formatTokens } from "../ui/format";
+import { formatDuration, plural } from "@/server/core/text";
+import { formatCost, formatCount, formatTokens } from "../ui/format";
 import { useNow } from "../ui/time";
 import { ChangeLimitsButton } from "./change-limits";
 import { MEASURES } from "./measures";

@@ -1,5 +1,5 @@
 // What a run takes on the disk.
-import type { DiskUse } from "@/server/core/api";
+import type { DiskUse } from "@/server/core/views";
 import { formatBytes } from "../ui/format";
 
 export function DiskFigure({ use }: { use: DiskUse[string] | undefined }) {

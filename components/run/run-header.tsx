@@ -1,8 +1,8 @@
 // What a run is: its goal, repository and branch, and the ways to end it.
 import { Clock, FolderGit2, GitBranch, HardDrive, Lock } from "lucide-react";
-import type { RunView } from "@/server/core/api";
 import { ships } from "@/server/core/ship-gate";
 import { headline } from "@/server/core/text";
+import type { RunView } from "@/server/core/views";
 import { useDisk } from "../client/queries";
 import { ArchiveButton } from "../decisions/archive";
 import { PauseButton } from "../decisions/pause";

@@ -1,6 +1,6 @@
 // What the owner should know of a live run, but need not decide: a limit that is near, and a used-up quota.
 import { describeMeter, levelOf, meters, UNKNOWN_RESET_MS } from "@/server/core/budget";
-import type { Need } from "@/server/core/needs";
+import type { Need } from "@/server/core/need";
 import type { Run, Seat } from "@/server/core/run";
 import { ChangeLimitsButton } from "../limits/change-limits";
 import { formatClock, formatTimeLeft, RUNTIME_TITLES } from "../ui/format";

@@ -1,6 +1,6 @@
 // The line on top of a run: it ships, or exactly why not.
 import clsx from "clsx";
-import type { Need } from "@/server/core/needs";
+import type { Need, Reason } from "@/server/core/need";
 import { isPlanned, stageOf } from "@/server/core/planning";
 import type { Run } from "@/server/core/run";
 import {
@@ -12,7 +12,6 @@ import {
   headVerdicts,
   isOverridden,
   outcome,
-  type Reason,
   shipGate,
   ships,
 } from "@/server/core/ship-gate";

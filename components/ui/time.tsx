@@ -1,6 +1,7 @@
 // Times and durations that keep themselves current.
 import { useEffect, useState } from "react";
-import { formatAge, formatDuration } from "./format";
+import { formatDuration } from "@/server/core/text";
+import { formatAge } from "./format";
 
 export function useNow(everyMs: number | null): number {
   const [now, setNow] = useState(Date.now);

@@ -1,12 +1,12 @@
 // Finding the run, agent or need that a few typed characters mean.
 import { createHash } from "node:crypto";
-import type { Home, RunSummary, RunView } from "../core/api";
 import { Problem } from "../core/errors";
+import type { Need } from "../core/need";
 import { needTitle } from "../core/need-text";
-import type { Need } from "../core/needs";
 import type { Run, Seat } from "../core/run";
 import { shownSeats } from "../core/seats";
 import { headline } from "../core/text";
+import type { Home, RunSummary, RunView } from "../core/views";
 import type { Client } from "./client";
 
 /** The runs that a command takes when none is named, and what to call one. */

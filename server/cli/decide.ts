@@ -1,10 +1,10 @@
 // `muster approve`, `deny` and `answer`: settle one need.
 import { randomUUID } from "node:crypto";
-import type { Home } from "../core/api";
 import { Problem } from "../core/errors";
+import type { Need } from "../core/need";
 import { needTitle } from "../core/need-text";
-import type { Need } from "../core/needs";
 import { plain } from "../core/text";
+import type { Home } from "../core/views";
 import { handleOf, isNamed, needLine, theOnly } from "./choose";
 import { choicesFor, commandsFor, type Said, type Verb } from "./need-choices";
 import { withServer } from "./own-server";

@@ -1,7 +1,8 @@
 // `muster doctor`: what Muster needs from this machine, and how to put right what is missing.
-import type { Readiness } from "../core/api";
+
 import { RuntimeName } from "../core/team";
 import { plain } from "../core/text";
+import type { Readiness } from "../core/views";
 import { askProgram } from "../runtimes/program";
 import { readinessOf } from "../runtimes/readiness";
 import { probeSandbox } from "../workspace/sandbox/probe";

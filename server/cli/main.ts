@@ -88,6 +88,19 @@ program
 addOwnerCommands(program);
 
 program
+  .command("verify <report> [dir]")
+  .description("check a report's hashes, and run its checks again on its commit; exits 0 or 1")
+  .option("--json", "print the findings as one JSON value")
+  .action(async (report: string, dir: string | undefined, flags: { json?: boolean }) => {
+    process.exitCode = await (await import("./verify")).verify(report, dir, flags);
+  });
+
+program
+  .command("schemas <dir>")
+  .description("write the JSON Schemas of Muster's files, and the OpenAPI description of its API")
+  .action(async (dir: string) => (await import("./schemas")).writeSchemas(dir));
+
+program
   .command("doctor")
   .description("check git, the sandbox and each agent program, and say how to fix what is missing")
   .option("--json", "print the findings as one JSON value")

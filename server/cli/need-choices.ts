@@ -1,7 +1,7 @@
 // What `approve`, `deny` and `answer` do to each kind of need. `status` prints the same table that they act on.
 import type { DecisionInput } from "../core/api";
 import { Problem } from "../core/errors";
-import type { Need } from "../core/needs";
+import type { Need } from "../core/need";
 import type { Question } from "../core/task";
 import { plural } from "../core/text";
 import { handleOf } from "./choose";

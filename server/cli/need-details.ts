@@ -1,8 +1,7 @@
 // All that the owner must read to decide a need. Nothing here is cut short.
 import { type Call, describeAccess, describeAction } from "../core/call";
 import { describeCovers } from "../core/grant";
-import type { Need } from "../core/needs";
-import type { Reason } from "../core/ship-gate";
+import type { Need, Reason } from "../core/need";
 
 type Line = string | null | undefined | false;
 

@@ -8,7 +8,10 @@ type Given = string | undefined;
 export function addOwnerCommands(program: Command): void {
   const command = (usage: string, description: string): Command =>
     program.command(usage).description(description).option("--json", "print the result as one JSON value");
-  const steering = (verb: "pause" | "resume" | "stop" | "land" | "archive", description: string): Command =>
+  const steering = (
+    verb: "pause" | "resume" | "stop" | "land" | "update" | "pr" | "archive",
+    description: string,
+  ): Command =>
     command(`${verb} [run]`, description).action(async (run: Given, flags: SteerFlags) =>
       (await import("./steer"))[verb](run, flags),
     );
@@ -39,6 +42,8 @@ export function addOwnerCommands(program: Command): void {
     );
   steering("stop", "end a run");
   steering("land", "land a run's work on your branch").option("--message <text>", "the commit message");
+  steering("update", "merge the target branch into a run, and prove the result");
+  steering("pr", "push a run's branch, and open a pull request with gh").option("--title <text>", "its title");
   steering("archive", "put an ended run away, and free its disk");
 
   command("open [run]", "open the dashboard with a fresh sign-in link")

@@ -1,9 +1,9 @@
 // The owner's small commands: the audit, grants, and accepting a project's rules.
 import { resolve } from "node:path";
-import type { AuditPage, GrantView, LaunchPreview } from "../core/api";
 import { isInForce } from "../core/grant";
 import { now } from "../core/items";
 import { headline, plain, plural } from "../core/text";
+import type { AuditPage, GrantView, LaunchPreview } from "../core/views";
 import { withServer } from "./own-server";
 
 export type AuditFlags = { run?: string; search?: string };

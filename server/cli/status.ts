@@ -1,13 +1,13 @@
 // `muster status`: what is wrong, what needs the owner, and how the runs stand.
 import { activity } from "../core/activity";
-import type { DiskUse, Fault, Home, RunSummary } from "../core/api";
+import type { Need, Reason } from "../core/need";
 import { needTitle } from "../core/need-text";
-import type { Need } from "../core/needs";
 import type { Run } from "../core/run";
 import { shownSeats } from "../core/seats";
-import { type Reason, shipGate } from "../core/ship-gate";
+import { shipGate } from "../core/ship-gate";
 import { phaseOf } from "../core/task-state";
 import { headline, plain } from "../core/text";
+import type { DiskUse, Fault, Home, RunSummary } from "../core/views";
 import { ANY, chooseRun, handleOf, needLine } from "./choose";
 import { commandsFor } from "./need-choices";
 import { detailsOf, reasonLine } from "./need-details";

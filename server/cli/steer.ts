@@ -1,23 +1,26 @@
-// The commands that act on a whole run or one agent: pause, resume, stop, land, archive and open.
+// The commands that act on a whole run or one agent: pause, resume, stop, land, update, pr, archive and open.
+
 import { randomUUID } from "node:crypto";
 import { createInterface } from "node:readline/promises";
 import open from "open";
-import type { Drift, Home, LandingPreview, ResumeInput, RunView } from "../core/api";
+import type { ResumeInput } from "../core/api";
 import { Problem } from "../core/errors";
 import type { Run } from "../core/run";
+import { headCommit } from "../core/ship-gate";
 import { summarize } from "../core/summary";
 import { plain, plural } from "../core/text";
+import type { Drift, Home, LandingPreview, RunView } from "../core/views";
 import { ANY, chooseRun, chooseSeat, type Fit, GOING } from "./choose";
 import { type Client, runPage, signInLink } from "./client";
 import { withServer } from "./own-server";
 
-export type SteerFlags = { json?: boolean; agent?: string; use?: ResumeInput["use"]; message?: string };
+export type SteerFlags = { json?: boolean; agent?: string; use?: ResumeInput["use"]; message?: string; title?: string };
 
 const PAUSED: Fit = { noun: "paused run", fits: ({ status }) => status === "paused" };
 const SHIPS: Fit = { noun: "run to land", fits: ({ status, archived }) => status === "ship" && !archived };
 const ENDED: Fit = { noun: "run to archive", fits: ({ endedAt, archived }) => endedAt !== null && !archived };
 
-type Request = { path: string; body?: object; done: string };
+type Request = { path: string; body?: object; done: string | ((after: Run) => string) };
 
 function steer(
   given: string | undefined,
@@ -30,7 +33,7 @@ function steer(
     const { path, body = {}, done } = await plan(run, server);
     await server.call(`/api/runs/${run.id}/${path}`, body, randomUUID());
     const after = await server.call<RunView>(`/api/runs/${run.id}`);
-    console.log(json ? JSON.stringify(summarize(after.run)) : plain(done));
+    console.log(json ? JSON.stringify(summarize(after.run)) : plain(typeof done === "string" ? done : done(after.run)));
   });
 }
 
@@ -103,6 +106,23 @@ export function land(given: string | undefined, flags: SteerFlags): Promise<void
     const body = { commit, message: flags.message ?? message };
     return { path: "land", body, done: `${id} has landed on ${target}.${unseen}` };
   });
+}
+
+export function update(given: string | undefined, flags: SteerFlags): Promise<void> {
+  return steer(given, { ...SHIPS, noun: "run to update" }, flags, (run) => ({
+    path: "update",
+    body: { commit: headCommit(run) },
+    done: ({ id, target, nextBase }) =>
+      `${target} is merged into ${id}${nextBase ? ", and its author resolves the conflicts" : ", which is proved again"}. Follow it with: muster status ${id}`,
+  }));
+}
+
+export function pr(given: string | undefined, flags: SteerFlags): Promise<void> {
+  return steer(given, { ...SHIPS, noun: "run to publish" }, flags, (run) => ({
+    path: "pull-request",
+    body: { commit: headCommit(run), title: flags.title },
+    done: ({ pullRequest }) => `${pullRequest?.url}`,
+  }));
 }
 
 export function openPage(given: string | undefined, flags: { json?: boolean; open: boolean }): Promise<void> {

@@ -49,6 +49,20 @@ export function boardChanged(run: Run, cause: string, result?: string): string {
   return signal("tasks-changed", cause, steps, [leaf("result", result), taskBoard(run)]);
 }
 
+export function targetConflicts(target: string, files: string[]): string {
+  const cause = `The owner has merged ${target} into your worktree, and it conflicts with your work.`;
+  const steps = [
+    "Resolve the conflict in each file, keeping what both sides meant. Do not abort the merge.",
+    "Run the checks, then call `claim` again.",
+  ];
+  return signal(
+    "merge-conflict",
+    cause,
+    steps,
+    files.map((file) => leaf("conflict", file)),
+  );
+}
+
 export function conflicted(files: string[]): string {
   const cause =
     "Your task is proved, but it conflicts with tasks that were completed meanwhile. Muster has merged them into your worktree.";

@@ -1,11 +1,11 @@
 // Signals: what an agent is told when something is refused or fails. Each gives the event, its cause and the steps to take.
 import type { Call } from "../core/call";
+import type { Debt } from "../core/need";
 import type { Check, Claim, Run, Verdict } from "../core/run";
 import { describeCheck } from "../core/ship-gate";
 import { latestCheck } from "../core/standing";
 import { roundsOf } from "../core/task-state";
 import { short } from "../core/text";
-import type { Debt } from "../core/work";
 import { branch, leaf } from "./xml";
 
 export function signal(event: string, cause: string, steps: string[], details: string[] = []): string {

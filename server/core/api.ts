@@ -1,23 +1,14 @@
-// What the HTTP API and the socket take and give. docs/api.md lists the routes.
+// What the HTTP API takes, and what the socket takes and gives.
 
 import { z } from "zod";
 import { Call } from "./call";
 import type { RunEvent } from "./change";
-import type { Grant } from "./grant";
 import { LIMITS } from "./limits";
-import type { Need } from "./needs";
-import type { Alias } from "./profiles";
-import type { CheckSpec, Project } from "./project";
 import { CommandPattern, OutsidePath } from "./rules";
-import type { Run, Sandbox } from "./run";
 import { LaunchChoices } from "./run";
-import type { Outcome, Reason } from "./ship-gate";
-import { Measure, Mode, type RuntimeName, type Team } from "./team";
+import { Measure, Mode } from "./team";
 
 const Text = z.string().trim().max(LIMITS.text);
-
-/** The body of every answer that is not 2xx. */
-export type ApiError = { error: string; fix: string };
 
 const DAY = 24 * 60;
 
@@ -74,8 +65,6 @@ export type DecisionInput = z.input<typeof DecisionInput>;
 /** `lines` are the loosenings that the owner was shown. */
 export const AcceptRulesInput = z.object({ repo: z.string().min(1), lines: z.array(z.string()) });
 
-export type GrantView = Grant & { uses: number; usedAt: string | null };
-
 /** Each word of `q` must occur in a call. A grant's id finds its uses. */
 export const AuditQuery = z.object({
   q: z.string().max(1000).default(""),
@@ -84,11 +73,6 @@ export const AuditQuery = z.object({
   before: z.coerce.number().int().optional(),
 });
 export type AuditQuery = z.infer<typeof AuditQuery>;
-
-export type AuditEntry = Call & { seq: number; runId: string };
-
-/** Newest first. If there are more, ask again with `before`. */
-export type AuditPage = { entries: AuditEntry[]; before: number | null };
 
 /** A decision names the commit that the owner saw, and is refused if the run has moved on. */
 export const CommitInput = z.object({ commit: z.string() });
@@ -127,64 +111,9 @@ export const FollowUpInput = z.object({
 });
 export type FollowUpInput = z.infer<typeof FollowUpInput>;
 
-/** How a run's files differ now from what it was launched with. With an `obstacle`, it can go on only as launched. */
-export type Drift = {
-  hash: string;
-  changes: { field: string; was: string | null; now: string | null }[];
-  obstacle: string | null;
-};
-
 /** `use` is needed if there is a drift. `hash` is that of the drift that the owner saw. */
 export const ResumeInput = z.object({ use: z.enum(["frozen", "current"]).optional(), hash: z.string().optional() });
 export type ResumeInput = z.infer<typeof ResumeInput>;
-
-/** What keeps Muster itself from going on, such as a full disk. It clears by itself once the cause is gone. */
-export type Fault = ApiError & { runId: string | null };
-
-/** Bytes by run. Landing or archiving frees `work`; `kept` is the report and the agents' conversations. */
-export type DiskUse = Record<string, { work: number; kept: number }>;
-
-export type LaunchPreview = {
-  /** `folder` is where in the repository the run would start; empty for the root. */
-  repo: {
-    root: string;
-    folder: string;
-    name: string;
-    branch: string | null;
-    commit: string;
-    subject: string;
-    dirty: boolean;
-  };
-  project: Project;
-  /** Where the set-up and checks came from: `.muster/muster.yaml`, `package.json`, `Cargo.toml` and so on. */
-  sources: string[];
-  teams: Team[];
-  /** Ignored files that look like settings. `project.copy` starts as what the last run here chose, unless the file says. */
-  likelyCopies: string[];
-  /** Checks that could be added: the pre-commit hook. */
-  offeredChecks: CheckSpec[];
-  /** What the project's rules allow beyond the defaults. Until it is accepted, a run goes without it. */
-  loosenings: { lines: string[]; accepted: boolean };
-  sandbox: Sandbox;
-  /** False if the project's file makes every run private. */
-  storeBodies: boolean;
-};
-
-export type Account =
-  /** `models` is empty where any name may be right. A null alias leaves the program's own default. */
-  | { ready: true; models: string[]; aliases: Record<Alias, string | null>; subscription: boolean }
-  /** `command` is one that the user can run in a terminal to sign in. */
-  | { ready: false; cause: string; fix: string; command: string | null };
-
-/** `installed` is false for a program that is missing or too old; one that is installed can rehearse. */
-export type Readiness = Account & {
-  runtime: RuntimeName;
-  title: string;
-  installed: boolean;
-  version: string | null;
-  tested: { oldest: string; newest: string };
-  warning: string | null;
-};
 
 /** `seat` is null for a limit of the run, and `limit` is null to have none. */
 export const RaiseInput = z.object({
@@ -194,64 +123,53 @@ export const RaiseInput = z.object({
 });
 export type RaiseInput = z.infer<typeof RaiseInput>;
 
-export type RunSummary = Pick<Run, "id" | "goal" | "repo" | "startedAt" | "endedAt" | "archived"> & {
-  team: string;
-  rehearsal: boolean;
-  status: "running" | "paused" | "landed" | Outcome;
-  /** One line on what is going on, or on how it ended. */
-  line: string;
-  cost: number | null;
-  /** Whether a subscription covers some of that cost. */
-  estimated: boolean;
-};
-
-export type Home = {
-  /** The folder on which Muster was opened. */
-  dir: string;
-  /** Oldest first. */
-  needs: Need[];
-  /** Newest first. */
-  runs: RunSummary[];
-};
-
-/** `report` is the report folder. */
-export type RunView = { run: Run; report: string; preview: Preview | null };
-
-/** `output` is the last of it, once it has failed. */
-export type Preview = { commit: string; url: string; state: "starting" | "ready" | "failed"; output: string };
-
 /** The tests of this check that may go on failing. They replace those excused before. */
 export const ExcuseInput = z.object({ check: z.string(), tests: z.array(z.string()) });
 export type ExcuseInput = z.infer<typeof ExcuseInput>;
 
-/** A unified diff against the base. */
-export type Diff = { patch: string; truncated: boolean };
+/** `at` is what was reviewed. A comment's `code` is its line as the owner saw it. */
+export const ReviewInput = z.object({
+  at: z.string(),
+  task: z.string().optional(),
+  note: Text.optional(),
+  comments: z
+    .array(
+      z.object({
+        path: z.string(),
+        line: z.int().min(1),
+        side: z.enum(["old", "new"]),
+        code: z.string(),
+        text: Text.min(1, "a comment cannot be empty"),
+      }),
+    )
+    .max(LIMITS.list),
+});
+export type ReviewInput = z.infer<typeof ReviewInput>;
 
-/** A piece of a check's output. Ask again from `next`; `skipped` bytes before `text` were left out. */
-export type Output = { text: string; next: number; skipped: number };
+export const PullRequestInput = CommitInput.extend({ title: Text.min(1).optional() });
+export type PullRequestInput = z.infer<typeof PullRequestInput>;
 
-export type LandingPreview = {
-  commit: string;
-  /** The branch that would receive the work. */
-  target: string | null;
-  message: string;
-  /** Commits on the target that the run's checks never saw. */
-  behind: number;
-  obstacle: ApiError | null;
-};
+/** `file` and `was` are the file's name and text as they were opened; both are null for a new team. */
+export const SaveTeamInput = z.object({
+  repo: z.string().min(1),
+  source: z.string().max(LIMITS.file),
+  file: z.string().nullable().default(null),
+  was: z.string().nullable().default(null),
+});
 
-export type RunResult = {
-  run: string;
-  outcome: Outcome;
-  reasons: Reason[];
-  branch: string;
-  commit: string;
-  report: string;
-  /** Of a question. */
-  answer?: string;
-  /** If the team has an output schema. */
-  output?: unknown;
-};
+/** The webhook is called for what has waited `afterSeconds`. */
+export const SettingsInput = z.object({
+  webhook: z
+    .url({ protocol: /^https?$/, error: "give an address that starts with https:// or http://" })
+    .max(2000)
+    .nullable(),
+  afterSeconds: z
+    .number()
+    .min(0)
+    .max(DAY * 60)
+    .default(60),
+});
+export type SettingsInput = z.infer<typeof SettingsInput>;
 
 /** `view` is the viewer's own id for this attachment. With `from`, it goes on where it left off. */
 export type TerminalAttach = { view: string; runId: string; seat: string; from?: { epoch: string; offset: number } };

@@ -1,4 +1,5 @@
 // Limits on what a run, or one agent in it, may spend. Near one the owner is warned, and at one the work pauses.
+import type { Meter } from "./need";
 import type { Run, Seat } from "./run";
 import { Measure } from "./team";
 
@@ -7,9 +8,6 @@ export const WARN_AT = 0.8;
 
 /** When the provider has not said when a quota resets, it is tried again after this long. */
 export const UNKNOWN_RESET_MS = 5 * 60_000;
-
-/** `seat` is null for a limit of the whole run. */
-export type Meter = { seat: string | null; measure: Measure; used: number; limit: number };
 
 export function meters(run: Run, now = Date.now()): Meter[] {
   return [null, ...run.seats].flatMap((seat) => {

@@ -1,4 +1,5 @@
 // A change to a run: what one command writes, together with the event that tells of it.
+import { z } from "zod";
 import type { Grant } from "./grant";
 import type { Run, RunFacts, RunLists } from "./run";
 
@@ -13,7 +14,14 @@ export type Change = {
   used?: string[];
 };
 
-export type RunEvent = Change["event"] & { seq: number; runId: string; at: string };
+export const RunEvent = z.object({
+  seq: z.int(),
+  runId: z.string(),
+  at: z.string(),
+  type: z.string(),
+  text: z.string(),
+});
+export type RunEvent = z.infer<typeof RunEvent>;
 
 export function applyChange(run: Run, { facts, put = {} }: Pick<Change, "facts" | "put">): Run {
   return {

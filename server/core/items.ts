@@ -29,7 +29,16 @@ export function newClaim(
   fields: Pick<Claim, "seat" | "task" | "scope" | "commit" | "summary"> & Partial<Claim>,
 ): Claim {
   const unproved = { after: null, merged: false, past: false, newTests: null, proposes: null, returnedBy: null };
-  return { id: newId(), evidence: [], strays: [], weakenings: [], ...unproved, at: now(), ...fields };
+  return {
+    id: newId(),
+    evidence: [],
+    strays: [],
+    weakenings: [],
+    testChanges: { added: [], removed: [] },
+    ...unproved,
+    at: now(),
+    ...fields,
+  };
 }
 
 export function newTask(fields: Pick<Task, "id" | "title" | "origin"> & Partial<Task>): Task {
@@ -65,7 +74,8 @@ export function cancelled(check: Check): Check {
 }
 
 export function inState(seat: Seat, state: Seat["state"]): Seat {
-  return { ...seat, state, since: now(), workedMs: workedMs(seat, Date.now()) };
+  const turnsAt: Seat["turnsAt"] = seat.state === "working" ? [...seat.turnsAt, [seat.since, now()]] : seat.turnsAt;
+  return { ...seat, state, since: now(), turnsAt, workedMs: workedMs(seat, Date.now()) };
 }
 
 export function byId<Item extends { id: string }>(items: Item[], id: string, noun: string): Item {

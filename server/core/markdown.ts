@@ -2,10 +2,12 @@
 import type { Run } from "./run";
 import { plain } from "./text";
 
+/** A zero-width space keeps a code host from reading a mention, a link or an issue to close. */
 export function inline(text: string): string {
   return plain(text)
     .replace(/\s+/g, " ")
-    .replace(/[\\`*_[\]<>|&~!#]/g, "\\$&");
+    .replace(/[\\`*_[\]<>|&~!#$]/g, "\\$&")
+    .replace(/[@#](?=\w)|:(?=\/\/)|www(?=\.)/gi, "$&\u200b");
 }
 
 export function fenced(text: string): string {

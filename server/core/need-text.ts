@@ -1,7 +1,7 @@
 // What the owner is needed for, in one line.
 import { describeMeter } from "./budget";
 import { describeAction } from "./call";
-import type { Need } from "./needs";
+import type { Need } from "./need";
 import { headline, plain, plural, short } from "./text";
 
 /** Safe for a terminal or a notification. It is cut short, so it is never enough to decide on. */

@@ -1,11 +1,12 @@
 // "Needs you": the decisions that are the owner's. They are read off the run, so none can go stale.
+
 import { isAbandoned, MAX_REMINDERS, pressingAsks, ringOf } from "./asks";
-import { type Meter, reachedBy } from "./budget";
-import type { Call } from "./call";
+import { reachedBy } from "./budget";
 import { LOOP } from "./loops";
+import type { Need } from "./need";
 import { nextSteps } from "./next-steps";
 import { proposedPlan, stageOf } from "./planning";
-import type { Check, Claim, Message, Run, Seat, Trouble, Weakening } from "./run";
+import type { Run, Seat } from "./run";
 import {
   answerOf,
   checksPass,
@@ -13,49 +14,15 @@ import {
   headClaim,
   headCommit,
   isOpen,
-  type Outcome,
   outcome,
   proposal,
-  type Reason,
   shipGate,
   ships,
   weakenings,
 } from "./ship-gate";
-import type { Brief, Plan, Question, Task } from "./task";
 import { checksOf, describeTask, isSpent, phaseOf, standingClaim } from "./task-state";
 import { OWNER } from "./team";
-import { type Debt, isBusy, isDawdling, isHeld, MAX_FAILURES, owes, refusal, roundsUsed } from "./work";
-
-export type Need = { id: string; runId: string; at: string } & (
-  | { kind: "approval"; call: Call }
-  /** An ASK to the owner, or a BLOCKER to anyone. */
-  | { kind: "message"; message: Message }
-  | { kind: "trouble"; seat: string; trouble: Trouble }
-  /** An agent stopped short of its claim or verdict, despite reminders or because a person interrupted it. */
-  | { kind: "stalled"; seat: string; owes: Debt; interrupted: boolean }
-  /** An agent's last call has failed `count` times in a row or, if not `failing`, has come round that often. */
-  | { kind: "looping"; seat: string; label: string; count: number; failing: boolean }
-  /** An ASK that its readers have not answered despite reminders. `ring` names those who wait on each other, if any do. */
-  | { kind: "unanswered"; message: Message; ring: string[] }
-  | { kind: "interview"; questions: Question[] }
-  | { kind: "goal"; brief: Brief }
-  | { kind: "plan"; plan: Plan }
-  /** A task is the owner's to decide, was returned as blocked, or has used up its rounds of rework. */
-  | { kind: "task"; task: Task; why: "decision" | "blocked" | "rounds"; detail: string }
-  /** A limit is reached, and work waits until it is raised. */
-  | { kind: "limit"; meter: Meter }
-  /** The checks could not run, and not because of the claim. */
-  | { kind: "setup"; commit: string; check: Check }
-  /** The project had no check, and the claim brings some. */
-  | { kind: "proposal"; commit: string; proposes: NonNullable<Claim["proposes"]> }
-  | { kind: "weakened"; commit: string; findings: Weakening[] }
-  /** The rounds of rework are used up. */
-  | { kind: "rounds"; commit: string; rounds: number; reasons: Reason[] }
-  /** The team has nothing left to do, yet the run does not ship: it has no check, say, or no oracle. */
-  | { kind: "unproven"; commit: string; reasons: Reason[] }
-  /** An ended run that is neither landed nor archived. */
-  | { kind: "finished"; commit: string; outcome: Outcome; reasons: Reason[]; answer: string | null }
-);
+import { isBusy, isDawdling, isHeld, MAX_FAILURES, owes, refusal, roundsUsed } from "./work";
 
 export function needs(run: Run): Need[] {
   if (run.endedAt) return finished(run, run.endedAt);
@@ -85,7 +52,8 @@ function about(run: Run, id: string, at: string): Pick<Need, "id" | "runId" | "a
 
 function finished(run: Run, at: string): Need[] {
   const result = outcome(run);
-  if (run.landed || run.archived || !result || result === "stopped") return [];
+  if (run.landed || run.archived || run.pullRequest?.commit === headCommit(run) || !result || result === "stopped")
+    return [];
   const reasons = shipGate(run);
   return [
     {

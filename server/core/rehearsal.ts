@@ -33,6 +33,6 @@ export type RehearsalStep = z.infer<typeof RehearsalStep>;
 
 export const Rehearsal = z.record(
   z.string(),
-  z.preprocess((steps) => steps ?? [], z.array(RehearsalStep)),
+  z.preprocess((steps) => steps ?? [], z.array(RehearsalStep)).meta({ or: ["null"] }),
 );
 export type Rehearsal = z.infer<typeof Rehearsal>;

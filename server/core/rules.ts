@@ -6,12 +6,18 @@ import { lowerCase } from "./team";
 import { TimeoutSeconds } from "./timeout";
 
 function listOf(entry: z.ZodType<string, string>) {
-  return z.preprocess((value) => (typeof value === "string" ? [value] : (value ?? [])), z.array(entry).max(1000));
+  return z
+    .preprocess((value) => (typeof value === "string" ? [value] : (value ?? [])), z.array(entry).max(1000))
+    .meta({ or: ["string", "null"] })
+    .prefault([]);
 }
 
 /** A section that is missing, or was left empty, has its defaults. */
 function section<Shape extends z.ZodRawShape>(shape: Shape) {
-  return z.preprocess((value) => value ?? {}, z.strictObject(shape));
+  return z
+    .preprocess((value) => value ?? {}, z.strictObject(shape))
+    .meta({ or: ["null"] })
+    .prefault({});
 }
 
 export const CommandPattern = z
@@ -49,13 +55,15 @@ export const Rules = section({
     "no-delete": listOf(PathPattern),
   }),
   /** By a tool's name, which may hold `*`. `shell`, `read` and `write` name those tools in every runtime. */
-  tools: z.preprocess(
-    (value) => value ?? {},
-    z.record(
-      z.string(),
-      section({ risk: z.preprocess(lowerCase, Risk).optional(), timeout: TimeoutSeconds.optional() }),
-    ),
-  ),
+  tools: z
+    .preprocess(
+      (value) => value ?? {},
+      z.record(
+        z.string(),
+        section({ risk: z.preprocess(lowerCase, Risk).optional(), timeout: TimeoutSeconds.optional() }),
+      ),
+    )
+    .prefault({}),
   sandbox: section({
     network: z.boolean().default(true),
     /** Megabytes. */

@@ -71,6 +71,8 @@ export const Seat = z
     turns: z.int(),
     /** The time that it has spent working, up to `since`. */
     workedMs: z.number(),
+    /** When it was at work: from, to. */
+    turnsAt: z.array(z.tuple([Time, Time])).default([]),
     budget: Budget,
     /** When a used-up quota resets, if its provider has said. */
     resetsAt: Time.nullable(),
@@ -143,6 +145,10 @@ export const Claim = z.object({
     .object({ files: z.array(z.string()), commit: z.string() })
     .nullable()
     .default(null),
+  /** The names of the tests that it adds and removes. */
+  testChanges: z
+    .object({ added: z.array(z.string()), removed: z.array(z.string()) })
+    .default({ added: [], removed: [] }),
   summary: z.string(),
   evidence: z.array(z.string()),
   /** Found in the diff against the base. */
@@ -251,6 +257,8 @@ export const RunFacts = z.object({
   /** Where in it the agents start; empty for the root. */
   folder: z.string(),
   base: z.string(),
+  /** A commit of the target that is being merged in. It becomes the base with the first claim that holds it. */
+  nextBase: z.string().nullable().default(null),
   /** The commit whose checks the owner accepted, if the base had none. Later ones are compared with it. */
   checksFrom: z.string().nullable(),
   branch: z.string(),
@@ -292,6 +300,7 @@ export const RunFacts = z.object({
   accepted: z.array(z.string()),
   override: z.object({ commit: z.string(), reason: z.string(), at: Time }).nullable(),
   landed: z.object({ branch: z.string(), commit: z.string(), at: Time }).nullable(),
+  pullRequest: z.object({ url: z.string(), commit: z.string(), at: Time }).nullable().default(null),
   archived: z.boolean(),
 });
 export type RunFacts = z.infer<typeof RunFacts>;
@@ -314,6 +323,7 @@ export const RunLists = z.object({
 });
 export type RunLists = z.infer<typeof RunLists>;
 
+export const Run = RunFacts.extend(RunLists.shape);
 export type Run = RunFacts & RunLists;
 
 export const NO_ITEMS: RunLists = {

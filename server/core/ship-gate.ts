@@ -1,19 +1,13 @@
 // The ship gate: what the evidence says about a run's head commit.
 
 import { describeMeter, levelOf, meters } from "./budget";
+import type { Outcome, Reason } from "./need";
 import { isPlanned, stageOf } from "./planning";
 import type { Check, Claim, Message, Run, Verdict, Weakening } from "./run";
 import { isExcused, isFlaky, isMet, isPending, latestCheck, rejects } from "./standing";
 import type { Task } from "./task";
 import { checksOf, describeTask, isSettled } from "./task-state";
 import { plural, short } from "./text";
-
-export type ReasonCode =
-  "check-failed" | "no-checks" | "checks-weakened" | "no-verdict" | "verdict-fail" | "blocker-open" | "task-open";
-
-export type Reason = { code: ReasonCode; detail: string };
-
-export type Outcome = "ship" | "no-ship" | "answered" | "stopped";
 
 /** Why a run may not ship; empty when it may. */
 export function shipGate(run: Run): Reason[] {

@@ -1,10 +1,10 @@
 // A run in one row of the table.
 
 import { activity } from "./activity";
-import type { RunSummary } from "./api";
 import type { Run } from "./run";
 import { answerOf, describeCheck, headChecks, headVerdicts, isOverridden, outcome, shipGate } from "./ship-gate";
 import { headline, short } from "./text";
+import type { RunSummary } from "./views";
 
 export function summarize(run: Run): RunSummary {
   const { id, goal, repo, startedAt, endedAt, archived } = run;

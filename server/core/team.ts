@@ -58,10 +58,12 @@ export const JsonSchema = z.record(z.string(), z.unknown());
 export type JsonSchema = z.infer<typeof JsonSchema>;
 
 /** A list, or names with commas between them. */
-const Names = z.preprocess(
-  (value) => (typeof value === "string" ? value.split(",").map((name) => name.trim()) : (value ?? [])),
-  z.array(z.string().min(1)),
-);
+const Names = z
+  .preprocess(
+    (value) => (typeof value === "string" ? value.split(",").map((name) => name.trim()) : (value ?? [])),
+    z.array(z.string().min(1)),
+  )
+  .meta({ or: ["string", "null"] });
 
 export const Agent = z.strictObject({
   mode: z.preprocess(lowerCase, Mode),

@@ -2,6 +2,7 @@
 
 import { awaitedBy, awaitsHelp, MAX_REMINDERS } from "./asks";
 import { isPaused, isPausedByOwner } from "./budget";
+import type { Debt } from "./need";
 import { isPlanned, planningSeat, stageOf } from "./planning";
 import type { Claim, Delivery, Run, Seat } from "./run";
 import { checksPass, finalClaim, headChecks, headClaim, headCommit, headVerdicts, isComplete } from "./ship-gate";
@@ -53,8 +54,6 @@ export function isAlive(seat: Seat): boolean {
 export function isPrepared(seat: Seat, work: Work): boolean {
   return seat.commit === work.commit && seat.review === work.review;
 }
-
-export type Debt = "claim" | "verdict" | "goal" | "plan" | "handover";
 
 export function owes(run: Run, seat: Seat): Debt | null {
   if (seat.retired) return null;

@@ -1,5 +1,6 @@
 // The audit: every call of every run, with its decision, its decider and its result.
-import type { AuditPage, AuditQuery } from "../core/api";
+import type { AuditQuery } from "../core/api";
+import type { AuditPage } from "../core/views";
 import { searchCalls } from "../store/calls";
 import type { Engine } from "./engine";
 

@@ -2,9 +2,10 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { limitNear, quotaBack } from "../context/signals";
 import type { RaiseInput } from "../core/api";
-import { alertOf, amount, describeMeter, levelOf, type Meter, meters, UNKNOWN_RESET_MS } from "../core/budget";
+import { alertOf, amount, describeMeter, levelOf, meters, UNKNOWN_RESET_MS } from "../core/budget";
 import { Problem } from "../core/errors";
 import { assertRunning, byId, inState, newDelivery } from "../core/items";
+import type { Meter } from "../core/need";
 import type { Run } from "../core/run";
 import { commit, type Engine, runOf, type SeatTarget, type Target } from "./engine";
 

@@ -3,9 +3,11 @@
 import { join } from "node:path";
 import { Problem } from "../core/errors";
 import { LIMITS } from "../core/limits";
-import type { Claim, Run, Seat, Weakening } from "../core/run";
+import type { Claim, Run, Seat } from "../core/run";
 import type { Task } from "../core/task";
 import { pathMatcher } from "../policy/patterns";
+import { cleanReader } from "../proof/changed-file";
+import { testChanges } from "../proof/test-changes";
 import { isTestPath, servesTests } from "../proof/test-source";
 import { findWeakenings } from "../proof/weakening";
 import { proposedIn } from "../teams/project-file";
@@ -57,16 +59,20 @@ export async function assertNoSecret({ repo, base, project }: Run, head: string)
 }
 
 /** For a claim of the whole run. */
-export async function findingsOn(run: Run, head: string): Promise<Pick<Claim, "proposes" | "weakenings" | "newTests">> {
+export async function findingsOn(
+  run: Run,
+  head: string,
+): Promise<Pick<Claim, "proposes" | "weakenings" | "newTests" | "testChanges">> {
   const proposes = run.project.checks.length === 0 ? await proposalIn(run, head) : null;
-  if (proposes) return { proposes, weakenings: [], newTests: null };
   const base = run.checksFrom ?? run.base;
   const changes = await changedFiles(run.repo, base, head);
+  const found = await readOff(run, base, head, changes);
+  if (proposes) return { ...found, proposes, weakenings: [], newTests: null };
   const paths = changes.flatMap(({ status, path }) => (status === "deleted" ? [] : [path]));
   const files = run.checksFrom ? [] : paths.filter(isTestPath);
   return {
     proposes,
-    weakenings: await weakeningsOf(run, base, head, changes),
+    ...found,
     newTests: files.length > 0 ? { files, commit: await graft(run.repo, base, head, paths.filter(servesTests)) } : null,
   };
 }
@@ -77,8 +83,9 @@ export async function findingsOnTask(
   task: Task,
   head: string,
   after: Claim | undefined,
-): Promise<Pick<Claim, "after" | "weakenings" | "strays">> {
-  const base = after?.commit ?? run.base;
+): Promise<Pick<Claim, "after" | "weakenings" | "testChanges" | "strays">> {
+  const next = await baseFor(run, head);
+  const base = next === run.base ? (after?.commit ?? next) : next;
   const changes = await changedFiles(run.repo, base, head);
   const patterns = task.files
     .flatMap((file) => [file, join(run.folder, file)])
@@ -87,7 +94,7 @@ export async function findingsOnTask(
   const strays = task.files.length > 0 ? changes.map(({ path }) => path).filter((path) => !isListed(`/${path}`)) : [];
   return {
     after: after?.id ?? null,
-    weakenings: await weakeningsOf(run, base, head, changes),
+    ...(await readOff(run, base, head, changes)),
     strays: strays.slice(0, LIMITS.list),
   };
 }
@@ -104,10 +111,20 @@ async function proposalIn({ repo, folder: start }: Run, head: string): Promise<C
   return checks.length > 0 ? { folder, setup, checks } : null;
 }
 
-function weakeningsOf({ repo, project }: Run, base: string, head: string, changes: FileChange[]): Promise<Weakening[]> {
-  return findWeakenings({
-    changes,
-    project,
-    read: (side, path) => readFileAt(repo, side === "base" ? base : head, path),
-  });
+async function readOff(
+  { repo, project }: Run,
+  base: string,
+  head: string,
+  changes: FileChange[],
+): Promise<Pick<Claim, "weakenings" | "testChanges">> {
+  const read = cleanReader((side, path) => readFileAt(repo, side === "base" ? base : head, path));
+  return {
+    weakenings: await findWeakenings({ changes, project, read }),
+    testChanges: await testChanges(changes, read),
+  };
+}
+
+/** The base against which a commit is judged: the target's newer commit, once the work holds that. */
+export async function baseFor({ repo, base, nextBase }: Run, head: string): Promise<string> {
+  return nextBase && (await isAncestor(repo, nextBase, head)) ? nextBase : base;
 }

@@ -12,12 +12,12 @@ import { baselineOf, snapshot } from "../workspace/snapshot";
 import { adoptCommit, openWorktree } from "../workspace/worktrees";
 import { answered } from "./answers";
 import { neededChecks } from "./checks";
-import { assertNoSecret, assertPathRulesHold, findingsOn, findingsOnTask, mergedInto } from "./claim-review";
+import { assertNoSecret, assertPathRulesHold, baseFor, findingsOn, findingsOnTask, mergedInto } from "./claim-review";
 import { commit, type Engine, exclusively, isDone, runOf, type SeatTarget } from "./engine";
 import { finishJob } from "./jobs";
 import { checkedOutput, MAX_MISSES } from "./outputs";
 import { seatBranch } from "./seat-worktree";
-import { claimed, withChiefTold } from "./tasks";
+import { claimedOn, rebased, withChiefTold } from "./tasks";
 
 export function claimTask(engine: Engine, target: SeatTarget, input: ClaimInput): Promise<string> {
   return exclusively(engine, target.runId, async () => {
@@ -40,15 +40,18 @@ export function claimTask(engine: Engine, target: SeatTarget, input: ClaimInput)
       task.type === "write" ? await commitOf(engine, run, seat, task, input.summary) : (seat.commit ?? run.base);
     const isWhole = task.origin === "goal";
     if (isWhole) await setBranch(run.repo, run.branch, made);
+    const base = isWhole ? await baseFor(run, made) : run.base;
     const claim = newClaim({
       ...{ seat: seat.id, task: task.id, scope: isWhole ? "run" : "task", commit: made },
       ...{ summary: input.summary, evidence: input.evidence ?? [], output },
-      ...(isWhole ? await findingsOn(run, made) : await findingsOnTask(run, task, made, await mergedInto(run, made))),
+      ...(isWhole
+        ? await findingsOn(rebased(run, base), made)
+        : await findingsOnTask(run, task, made, await mergedInto(run, made))),
     });
-    const needed = await neededChecks(run, made);
+    const needed = await neededChecks(rebased(run, base), made);
     const after = await commit(engine, target, (latest) => {
       assertRunning(latest);
-      return byId(latest.seats, seat.id, "seat").retired ? null : claimed(latest, claim, needed);
+      return byId(latest.seats, seat.id, "seat").retired ? null : claimedOn(latest, base, claim, needed);
     });
     return receipt(after, seat);
   });
@@ -69,14 +72,15 @@ async function commitOf(engine: Engine, run: Run, seat: Seat, { joined }: Task, 
   }
   if (joined && !(await isAncestor(run.repo, joined.commit, made)))
     throw new Problem(
-      "Your work does not hold the completed tasks.",
+      `Your work does not hold ${short(joined.commit)}, which it must build on.`,
       `Run \`git merge ${joined.commit}\`, resolve what conflicts, and claim again.`,
     );
   const open = await unresolved(run.repo, made, joined?.conflicts ?? []);
   if (open.length > 0)
     throw new Problem(`The markers of a conflict are still in ${open.join(", ")}.`, "Resolve it, and claim again.");
-  await assertPathRulesHold(engine, run, seat, made);
-  await assertNoSecret(run, made);
+  const judged = rebased(run, await baseFor(run, made));
+  await assertPathRulesHold(engine, judged, seat, made);
+  await assertNoSecret(judged, made);
   await adoptCommit(worktree, seatBranch(run, seat.id), made);
   return made;
 }

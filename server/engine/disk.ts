@@ -2,9 +2,9 @@
 import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import type { DiskUse } from "../core/api";
 import { Problem } from "../core/errors";
 import type { Run } from "../core/run";
+import type { DiskUse } from "../core/views";
 import { bytesIn } from "../system/disk";
 import { processesIn } from "../system/process-tree";
 import { type Engine, exclusively, runOf } from "./engine";

@@ -2,10 +2,10 @@
 
 import { EventEmitter, on } from "node:events";
 import { Mutex, Semaphore } from "async-mutex";
-import type { DiskUse, Fault, Preview } from "../core/api";
 import { applyChange, type Change, type RunEvent } from "../core/change";
 import { Problem } from "../core/errors";
 import type { Run } from "../core/run";
+import type { DiskUse, Fault, Preview } from "../core/views";
 import type { Store } from "../store/database";
 import { runOfCommand } from "../store/events";
 import { loadRuns, saveChange } from "../store/runs";

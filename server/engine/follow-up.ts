@@ -38,23 +38,23 @@ export async function followUpRun(engine: Engine, target: Target, input: FollowU
   });
 }
 
+/** What gets an ended run and its agents going again. */
+export function reopening(run: Run, unattended: boolean): Required<Pick<Change, "facts" | "put">> {
+  const facts = {
+    ...{ endedAt: null, closed: false, pausedAt: null, failure: null, stopped: false, archived: false },
+    ...{ override: null, landed: null, unattended },
+    restedMs: run.restedMs + Date.now() - Date.parse(run.pausedAt ?? run.endedAt ?? now()),
+  };
+  return { facts, put: { seats: run.seats.filter(({ retired }) => !retired).map((seat) => revived(run, seat)) } };
+}
+
 function reopened(run: Run, { text, unattended }: FollowUpInput): Change {
   const landed = run.landed?.commit ?? null;
+  const opened = reopening(run, unattended);
   const facts = {
-    ...{
-      endedAt: null,
-      closed: false,
-      pausedAt: null,
-      failure: null,
-      stopped: false,
-      archived: false,
-      override: null,
-      landed: null,
-      unattended,
-    },
-    ...(landed && { base: landed, checksFrom: null }),
+    ...opened.facts,
+    ...(landed && { base: landed, checksFrom: null, nextBase: null }),
     followUps: [...run.followUps, { text, landed, at: now() }],
-    restedMs: run.restedMs + Date.now() - Date.parse(run.pausedAt ?? run.endedAt ?? now()),
   };
   const claim = finalClaim(run);
   const proof: Partial<RunLists> = landed
@@ -66,9 +66,8 @@ function reopened(run: Run, { text, unattended }: FollowUpInput): Change {
           .map((task) => ({ ...task, dropped: true })),
       }
     : { claims: claim ? [{ ...claim, returnedBy: "owner" }] : [], checks: cutShort(run) };
-  const seats = run.seats.filter(({ retired }) => !retired).map((seat) => revived(run, seat));
   const event = { type: "run.followed", text: `The owner follows up: ${headline(text)}` };
-  const change = { event, facts, put: together(proof, { seats }, newWork(run, text)) };
+  const change = { event, facts, put: together(proof, opened.put, newWork(run, text)) };
   return isPlanned(run) && stageOf(run) === "work" ? withChiefTold(run, change, text) : change;
 }
 

@@ -1,11 +1,12 @@
 // Grants that the owner gives apart from any one call: the window at launch, and accepting a project's rules.
 import { homedir } from "node:os";
-import type { AuthorizeInput, GrantView, LaunchPreview } from "../core/api";
+import type { AuthorizeInput } from "../core/api";
 import { Problem } from "../core/errors";
 import { type Cover, describeCovers, type Grant, isInForce } from "../core/grant";
 import { now } from "../core/items";
 import { loosenings, type Rules } from "../core/rules";
 import type { Run } from "../core/run";
+import type { GrantView, LaunchPreview } from "../core/views";
 import { touch } from "../policy/place";
 import { newGrant, rulesFingerprint } from "../policy/remember";
 import { readGrants, saveGrant } from "../store/grants";

@@ -1,7 +1,6 @@
 // Landing a run that ships.
 
 import { existsSync } from "node:fs";
-import type { LandingPreview } from "../core/api";
 import { commitMessage } from "../core/commit-message";
 import { messageOf, Problem } from "../core/errors";
 import { assertHeadIs, now } from "../core/items";
@@ -9,6 +8,7 @@ import type { Run } from "../core/run";
 import { headCommit, isOverridden, shipGate, ships } from "../core/ship-gate";
 import { isPending } from "../core/standing";
 import { short } from "../core/text";
+import type { LandingPreview } from "../core/views";
 import { commitsBehind, type Landing, land, planLanding, refOf } from "../workspace/landing";
 import { currentBranch, isAncestor } from "../workspace/repository";
 import { freeDisk } from "./disk";

@@ -3,7 +3,7 @@
 import { randomBytes } from "node:crypto";
 import { resolve } from "node:path";
 import type { z } from "zod";
-import type { LaunchInput, LaunchPreview, Readiness } from "../core/api";
+import type { LaunchInput } from "../core/api";
 import type { Change } from "../core/change";
 import { Problem } from "../core/errors";
 import { newTask, now, queueChecks } from "../core/items";
@@ -14,6 +14,7 @@ import { LaunchChoices, NO_ITEMS } from "../core/run";
 import { newSeat, type WorktreeOf } from "../core/seats";
 import { OWNER, RuntimeName, type Team, writerOf } from "../core/team";
 import { headline } from "../core/text";
+import type { LaunchPreview, Readiness } from "../core/views";
 import { conform } from "../proof/json-schema";
 import { readinessOf } from "../runtimes/readiness";
 import { runOfCommand } from "../store/events";
@@ -136,6 +137,8 @@ export async function launch(engine: Engine, input: z.output<typeof LaunchInput>
     accepted: [],
     override: null,
     landed: null,
+    nextBase: null,
+    pullRequest: null,
     archived: false,
   };
   return engine.writing.runExclusive(async () => {

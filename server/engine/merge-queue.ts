@@ -12,10 +12,10 @@ import { mergeAside, mergeInto } from "../workspace/merging";
 import { setBranch } from "../workspace/repository";
 import { neededChecks } from "./checks";
 import { faultOf } from "./claim-returns";
-import { findingsOn } from "./claim-review";
+import { baseFor, findingsOn } from "./claim-review";
 import { commit, type Engine, exclusively, runOf, type Target } from "./engine";
 import { commitWork } from "./seat-worktree";
-import { claimed, completed, type Fault, returned } from "./tasks";
+import { claimed, claimedOn, completed, type Fault, rebased, returned } from "./tasks";
 
 export function mergeNext(engine: Engine, runId: string): Promise<void> {
   return exclusively(engine, runId, async () => {
@@ -43,9 +43,9 @@ export function mergeNext(engine: Engine, runId: string): Promise<void> {
       claim.commit,
       message,
     );
-    if (!merge) return goBack(engine, { runId }, claim, headCommit(run), null);
-    const needed = await neededChecks(run, merge);
-    const merged: Claim = { ...claim, id: newId(), scope: "merge", commit: merge, after, at: now() };
+    if (merge.conflicts.length > 0) return goBack(engine, { runId }, claim, headCommit(run), null);
+    const needed = await neededChecks(run, merge.commit);
+    const merged: Claim = { ...claim, id: newId(), scope: "merge", commit: merge.commit, after, at: now() };
     await commit(engine, { runId }, (latest) => (stillNext(latest) ? claimed(latest, merged, needed) : null));
   });
 }
@@ -71,7 +71,12 @@ async function goBack(
   fault: Fault | null,
 ): Promise<void> {
   const run = runOf(engine, target.runId);
-  const joined = others ? { commit: others, conflicts: await bringIn(run, claim, others) } : null;
+  const joined = others
+    ? {
+        commit: others,
+        conflicts: await bringIn(run, claim.seat, others, `Merge the completed tasks into ${claim.task}`),
+      }
+    : null;
   const cause = fault ?? { by: "conflict", signal: conflicted(joined?.conflicts ?? []), text: "" };
   await commit(engine, target, (latest) => {
     const task = byId(latest.tasks, claim.task, "task");
@@ -81,10 +86,10 @@ async function goBack(
 }
 
 /** If git will not merge there, the author's next claim is refused with the command that does. */
-async function bringIn(run: Run, claim: Claim, others: string): Promise<string[]> {
+export async function bringIn(run: Run, seat: string, others: string, message: string): Promise<string[]> {
   try {
-    const worktree = await commitWork(run, byId(run.seats, claim.seat, "seat"), "Work since the claim");
-    return await mergeInto(worktree, others, `Merge the completed tasks into ${claim.task}`);
+    const worktree = await commitWork(run, byId(run.seats, seat, "seat"), "Work since the claim");
+    return await mergeInto(worktree, others, message);
   } catch (error) {
     console.error(error);
     return [];
@@ -103,9 +108,10 @@ export function claimWhole(engine: Engine, runId: string): Promise<unknown> {
     }
     const head = headCommit(run);
     await setBranch(run.repo, run.branch, head);
-    const claim = wholeClaim(run, await findingsOn(run, head));
-    const needed = await neededChecks(run, head);
-    return commit(engine, { runId }, (latest) => (isDue(latest) ? claimed(latest, claim, needed) : null));
+    const base = await baseFor(run, head);
+    const claim = wholeClaim(run, await findingsOn(rebased(run, base), head));
+    const needed = await neededChecks(rebased(run, base), head);
+    return commit(engine, { runId }, (latest) => (isDue(latest) ? claimedOn(latest, base, claim, needed) : null));
   });
 }
 

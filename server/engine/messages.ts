@@ -20,28 +20,32 @@ import { commit, type Engine, type Target } from "./engine";
 export async function sendMessage(engine: Engine, target: Target, from: string, input: SendInput): Promise<string> {
   const after = await commit(engine, target, (run) => {
     assertRunning(run);
-    const message = newMessage(run, from, input);
-    const carried = {
-      kind: "message",
-      about: message.id,
-      title: `Message from ${from}`,
-      text: messageText(message),
-    } as const;
-    const gist = run.private ? UNSTORED : headline(message.blocker ?? message.ask ?? message.context);
-    return {
-      event: { type: "message.sent", text: `${from} to ${message.to}: ${gist}` },
-      put: {
-        messages: [...answeredBy(run, message).map((asked) => ({ ...asked, answer: message.id })), message],
-        deliveries: readersFor(run, message).map(({ id }) =>
-          newDelivery({ ...carried, seat: id, interrupts: message.urgency !== "low" }),
-        ),
-      },
-    };
+    return sent(run, from, input);
   });
   return receipt(
     after,
     after.messages.findLast((message) => message.from === from),
   );
+}
+
+export function sent(run: Run, from: string, input: SendInput): Change {
+  const message = newMessage(run, from, input);
+  const carried = {
+    kind: "message",
+    about: message.id,
+    title: `Message from ${from}`,
+    text: messageText(message),
+  } as const;
+  const gist = run.private ? UNSTORED : headline(message.blocker ?? message.ask ?? message.context);
+  return {
+    event: { type: "message.sent", text: `${from} to ${message.to}: ${gist}` },
+    put: {
+      messages: [...answeredBy(run, message).map((asked) => ({ ...asked, answer: message.id })), message],
+      deliveries: readersFor(run, message).map(({ id }) =>
+        newDelivery({ ...carried, seat: id, interrupts: message.urgency !== "low" }),
+      ),
+    },
+  };
 }
 
 function newMessage(run: Run, from: string, input: SendInput): Message {

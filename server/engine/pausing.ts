@@ -1,6 +1,6 @@
 // Pausing and resuming a run or one agent, and what happens if the run's files have changed meanwhile.
 
-import type { Drift, ResumeInput } from "../core/api";
+import type { ResumeInput } from "../core/api";
 import { workedMs } from "../core/budget";
 import { applyChange, type Change, together } from "../core/change";
 import { Problem } from "../core/errors";
@@ -11,6 +11,7 @@ import { agentOf, modeObstacle, newSeat } from "../core/seats";
 import { headClaim } from "../core/ship-gate";
 import { checksOf, isSettled, standingClaim } from "../core/task-state";
 import { plural } from "../core/text";
+import type { Drift } from "../core/views";
 import { isAlive } from "../core/work";
 import { assertCopyable } from "../workspace/worktrees";
 import { type Defined, define, hashOf } from "./definition";
@@ -45,7 +46,10 @@ export function pauseSeat(engine: Engine, target: SeatTarget, paused: boolean): 
 /** The seat with its clock read, and started from now, so that a pause is not counted. */
 function restarted(run: Run, seat: Seat): Seat {
   if (seat.state !== "working") return seat;
-  return { ...seat, workedMs: workedMs(seat, Date.parse(run.pausedAt ?? now())), since: now() };
+  const until = run.pausedAt ?? now();
+  const turnsAt: Seat["turnsAt"] =
+    seat.paused || until < seat.since ? seat.turnsAt : [...seat.turnsAt, [seat.since, until]];
+  return { ...seat, workedMs: workedMs(seat, Date.parse(until)), turnsAt, since: now() };
 }
 
 export async function driftOf(engine: Engine, runId: string): Promise<Drift> {

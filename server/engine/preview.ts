@@ -2,11 +2,11 @@
 import { connect } from "node:net";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
-import type { Preview } from "../core/api";
 import { messageOf, Problem } from "../core/errors";
 import type { Run } from "../core/run";
 import { headCommit } from "../core/ship-gate";
 import { plain, short } from "../core/text";
+import type { Preview } from "../core/views";
 import { freePort } from "../system/ports";
 import { endTree } from "../system/process-tree";
 import { readLog, runCommand } from "../workspace/command";

@@ -2,24 +2,27 @@
 
 import { createHash } from "node:crypto";
 import { mkdir, readdir, readFile, writeFile } from "node:fs/promises";
-import { join, relative } from "node:path";
+import { basename, join, relative } from "node:path";
 import { rolePrompt } from "../context/roles";
-import type { RunResult } from "../core/api";
 import { type Call, describeAction } from "../core/call";
 import { planFiles } from "../core/plan-report";
+import { MANIFEST, REPORT_FORMAT } from "../core/report-files";
+import { type ReportParts, reportHtml } from "../core/report-html";
 import { goalPage, oraclePage, reportPage } from "../core/report-text";
 import type { Check, Run } from "../core/run";
 import { answerOf, headCommit, outcome, outputOf, shipGate } from "../core/ship-gate";
 import { short } from "../core/text";
+import type { RunResult } from "../core/views";
+import { maskKnown } from "../policy/secrets";
 import { readCalls } from "../store/calls";
 import { readEvents } from "../store/events";
 import { readGrants } from "../store/grants";
 import { VERSION } from "../system/install";
+import { readLog } from "../workspace/command";
+import { orNull } from "../workspace/git";
+import { diff } from "../workspace/repository";
+import { secretsOf } from "./confine";
 import { type Engine, exclusively, runOf } from "./engine";
-
-const MANIFEST = "run-manifest.json";
-/** Of `run-manifest.json` and `status.json`. */
-const FORMAT = 1;
 
 export function logName(check: Check): string {
   const where = check.seat ?? (check.claim ? short(check.commit) : "base");
@@ -61,7 +64,7 @@ export function writeReport(engine: Engine, runId: string): Promise<void> {
     const files = {
       "goal.md": goalPage(run),
       "status.json": json({
-        format: FORMAT,
+        format: REPORT_FORMAT,
         ...resultOf(engine, run),
         rehearsal,
         sandbox: run.sandbox,
@@ -77,6 +80,7 @@ export function writeReport(engine: Engine, runId: string): Promise<void> {
       "trace.jsonl": trace.map((line) => `${JSON.stringify(line)}\n`).join(""),
       ...planFiles(run),
       "oracle-report.md": oraclePage(run),
+      "report.html": reportHtml(run, await partsOf(engine, run, calls)),
       "report.md": reportPage(run, calls, logName),
       ...Object.fromEntries(seats.map((seat) => [`kickoffs/${seat.id}.role.md`, `${rolePrompt(run, seat)}\n`])),
     };
@@ -94,11 +98,27 @@ export function writeReport(engine: Engine, runId: string): Promise<void> {
       team,
       project,
     };
-    await writeFile(
-      join(folder, MANIFEST),
-      json({ format: FORMAT, muster: VERSION, ...about, files: await hashFiles(folder) }),
-    );
+    const manifest = { format: REPORT_FORMAT, muster: VERSION, ...about, files: await hashFiles(folder), seal: "" };
+    await writeFile(join(folder, MANIFEST), sealed(json(manifest)));
   });
+}
+
+/** Of each check's output, so many bytes from its end are in report.html. */
+const SHOWN_OUTPUT = 8000;
+
+async function partsOf(engine: Engine, run: Run, calls: Call[]): Promise<ReportParts> {
+  const outputs = new Map<string, string>();
+  for (const check of run.checks) {
+    const log = await readLog(join(engine.home.report(run.id), logName(check)), 0, SHOWN_OUTPUT);
+    outputs.set(check.id, `${log.skipped > 0 ? "…\n" : ""}${log.text}`);
+  }
+  const changes = await diff(run.repo, run.base, headCommit(run)).catch(orNull);
+  return { calls, outputs, diff: maskKnown(changes ?? { patch: "", truncated: true, at: "" }, secretsOf(run)) };
+}
+
+/** Puts the manifest's own hash into its empty `seal`. */
+export function sealed(manifest: string): string {
+  return manifest.replace(/""\n}\n$/, `"${sha256(manifest)}"\n}\n`);
 }
 
 /** The window of pre-approval as it stands, with the calls that it let through. */
@@ -110,7 +130,15 @@ async function authorizationOf(engine: Engine, run: Run, calls: Call[]): Promise
     .filter(({ state, judgement }) => state === "allowed" && judgement.grants.includes(grant.id))
     .map((call) => ({ at: call.at, seat: call.seat, call: describeAction(call.action) }));
   return {
-    "authorization.json": json({ format: FORMAT, run: run.id, grantedAt: at, expiresAt, revokedAt, covers, uses }),
+    "authorization.json": json({
+      format: REPORT_FORMAT,
+      run: run.id,
+      grantedAt: at,
+      expiresAt,
+      revokedAt,
+      covers,
+      uses,
+    }),
   };
 }
 
@@ -118,17 +146,22 @@ function json(value: object): string {
   return `${JSON.stringify(value, null, 2)}\n`;
 }
 
-/** Each file's SHA-256, by its path in the folder. */
-async function hashFiles(folder: string): Promise<Record<string, string>> {
-  const entries = await readdir(folder, { recursive: true, withFileTypes: true });
-  const names = entries
+const sha256 = (content: string | Buffer): string => createHash("sha256").update(content).digest("hex");
+
+/** By their paths in the folder. */
+export async function filesIn(folder: string): Promise<string[]> {
+  const entries = await readdir(folder, { recursive: true, withFileTypes: true }).catch(() => []);
+  return entries
     .filter((entry) => entry.isFile())
-    .map((entry) => relative(folder, join(entry.parentPath, entry.name)));
+    .map((entry) => relative(folder, join(entry.parentPath, entry.name)))
+    .sort();
+}
+
+/** Each file's SHA-256 but the manifest's. A file manager's own files are no part of a report. */
+export async function hashFiles(folder: string): Promise<Record<string, string>> {
   const hashes: Record<string, string> = {};
-  for (const name of names.filter((path) => path !== MANIFEST).sort()) {
-    hashes[name] = createHash("sha256")
-      .update(await readFile(join(folder, name)))
-      .digest("hex");
+  for (const name of await filesIn(folder)) {
+    if (name !== MANIFEST && basename(name) !== ".DS_Store") hashes[name] = sha256(await readFile(join(folder, name)));
   }
   return hashes;
 }

@@ -77,6 +77,19 @@ export function claimed(run: Run, claim: Claim, needed: string[]): Change {
   };
 }
 
+export function rebased(run: Run, base: string): Run {
+  return base === run.base ? run : { ...run, base, checksFrom: null, nextBase: null };
+}
+
+/** A claim of the whole run, which may move it to a later base. That base is then checked too. */
+export function claimedOn(run: Run, base: string, claim: Claim, needed: string[]): Change {
+  if (base === run.base) return claimed(run, claim, needed);
+  const put = { checks: queueChecks(run.project.checks, base, null) };
+  const facts = { base, checksFrom: null, nextBase: null };
+  const change = claimed(applyChange(run, { facts, put }), claim, needed);
+  return { ...change, facts, put: together(put, change.put ?? {}) };
+}
+
 function checksFor(run: Run, claim: Claim, needed: string[]): Check[] {
   const task = claim.scope === "run" ? undefined : taskOf(run, claim.task);
   const verify = ({ id, verify: command }: Task): Check =>

@@ -1,6 +1,5 @@
 // What the owner reads.
 
-import type { Diff, Fault, Home, Output, RunResult, RunView } from "../core/api";
 import type { Call } from "../core/call";
 import type { RunEvent } from "../core/change";
 import { byId } from "../core/items";
@@ -8,6 +7,8 @@ import { needs } from "../core/needs";
 import { headCommit } from "../core/ship-gate";
 import { summarize } from "../core/summary";
 import { startOf } from "../core/task-state";
+import { type Lane, timelineOf } from "../core/timeline";
+import type { Diff, Fault, Home, Output, RunResult, RunView } from "../core/views";
 import { maskKnown } from "../policy/secrets";
 import { readCalls } from "../store/calls";
 import { readEvents } from "../store/events";
@@ -47,6 +48,10 @@ export function runView(engine: Engine, runId: string): RunView {
 
 export function recentCalls(engine: Engine, runId: string): Promise<Call[]> {
   return readCalls(engine.store, runOf(engine, runId).id, RECENT_CALLS);
+}
+
+export async function timelineView(engine: Engine, runId: string): Promise<Lane[]> {
+  return timelineOf(runOf(engine, runId), await readCalls(engine.store, runId), Date.now());
 }
 
 export function eventsAfter(engine: Engine, after: number): Promise<RunEvent[]> {

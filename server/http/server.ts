@@ -1,4 +1,4 @@
-// Starting and stopping the server: the lock, the store, the engine, and its two listeners.
+// Starting and stopping the server: the lock, the store, the engine, and its listeners.
 
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
@@ -10,14 +10,17 @@ import { messageOf, Problem } from "../core/errors";
 import { isPending } from "../core/standing";
 import { createEngine, type Engine } from "../engine/engine";
 import { reconcileRuns } from "../engine/reconcile";
+import { callBack } from "../engine/webhook";
 import { closeStore, openStore } from "../store/database";
 import { takeLock } from "../store/lock";
 import { assertReadable } from "../store/migrate";
 import type { Home } from "../system/home";
+import { frameApp } from "./frames";
 import { bringBrowsers } from "./moved";
-import { newCode, ownerApp, type Site } from "./owner-app";
+import { ownerApp } from "./owner-app";
 import { seatApp } from "./seat-app";
 import { ownerToken } from "./sign-in";
+import { newCode, type Site } from "./site";
 import { serveSocket } from "./socket";
 
 const DEFAULT_PORT = 4747;
@@ -43,6 +46,9 @@ export async function startServer(
   const engine = await createEngine(home, await openStore(home.database), ownerToken(home));
   const dashboard = await listen(wanted ?? (transient ? 0 : undefined));
   const { port } = dashboard.address() as AddressInfo;
+  const frames = await listen(0);
+  const { port: framePort } = frames.address() as AddressInfo;
+  frames.on("request", getRequestListener(frameApp(engine, framePort, port).fetch));
 
   const stopping = new AbortController();
   let requests = 0;
@@ -53,6 +59,7 @@ export async function startServer(
     [...engine.runs.values()].some((run) => !run.closed || run.checks.some(isPending));
   const site: Site = {
     port,
+    framePort,
     instance: randomUUID(),
     dir,
     codes: new Set(),
@@ -82,6 +89,7 @@ export async function startServer(
   const seats = createServer(getRequestListener(seatApp(engine).fetch)).listen(home.agentSocket);
   await once(seats, "listening");
   const stopReconciling = reconcileRuns(engine);
+  const stopCalling = callBack(engine, `http://127.0.0.1:${port}`);
   writeFileSync(
     home.address,
     JSON.stringify({ port, pid: process.pid, instance: site.instance, transient } satisfies Address),
@@ -91,6 +99,8 @@ export async function startServer(
     clearInterval(idle);
     rmSync(home.address, { force: true });
     seats.close().closeAllConnections();
+    frames.close().closeAllConnections();
+    stopCalling();
     stopBringing();
     void io.close();
     await stopReconciling();

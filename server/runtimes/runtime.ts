@@ -1,11 +1,11 @@
 // What Muster needs to know of an agent program, and what an agent's side says back.
 
 import { z } from "zod";
-import type { Account } from "../core/api";
 import type { Action } from "../core/call";
 import type { RehearsalStep } from "../core/rehearsal";
 import type { Agent } from "../core/team";
 import type { TeamTool } from "../core/tools";
+import type { Account } from "../core/views";
 import type { Env } from "../system/environment";
 import type { Program } from "../terminals/wire";
 

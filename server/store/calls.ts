@@ -1,6 +1,7 @@
 // Calls in the database, which are the audit.
-import type { AuditEntry, AuditQuery } from "../core/api";
+import type { AuditQuery } from "../core/api";
 import { Call, describeAction } from "../core/call";
+import type { AuditEntry } from "../core/views";
 import type { Store } from "./database";
 
 export function callRow(call: Call): { state: string; fingerprint: string; text: string; data: string } {

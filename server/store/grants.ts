@@ -1,6 +1,7 @@
 // Grants in the database.
-import type { GrantView } from "../core/api";
+
 import { Grant } from "../core/grant";
+import type { GrantView } from "../core/views";
 import type { Store } from "./database";
 
 /** Newest first, whether in force or not. */

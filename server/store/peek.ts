@@ -1,22 +1,32 @@
 // Reading the database without a server, and without changing it.
+
 import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import Database from "better-sqlite3";
 import { Grant, isInForce } from "../core/grant";
 import { now } from "../core/items";
+import { RunFacts } from "../core/run";
 
-export function peekAccepted(musterHome: string, repo: string, fingerprint: string): boolean {
+function peek(musterHome: string, sql: string, ...values: string[]): unknown[] {
   const file = join(musterHome, "private/muster.db");
-  if (!existsSync(file)) return false;
+  if (!existsSync(file)) return [];
   const db = new Database(file, { readonly: true });
   try {
-    const query = db.prepare<[string, string], { data: string }>(
-      'SELECT data FROM "Grant" WHERE repo = ? AND fingerprint = ?',
-    );
-    return query
-      .all(realpathSync(repo), fingerprint)
-      .some(({ data }) => isInForce(Grant.parse(JSON.parse(data)), now()));
+    return db
+      .prepare<string[], { data: string }>(sql)
+      .all(...values)
+      .map(({ data }) => JSON.parse(data));
   } finally {
     db.close();
   }
+}
+
+export function peekAccepted(musterHome: string, repo: string, fingerprint: string): boolean {
+  const sql = 'SELECT data FROM "Grant" WHERE repo = ? AND fingerprint = ?';
+  return peek(musterHome, sql, realpathSync(repo), fingerprint).some((grant) => isInForce(Grant.parse(grant), now()));
+}
+
+export function peekRepo(musterHome: string, runId: string): string | undefined {
+  const [facts] = peek(musterHome, 'SELECT data FROM "Run" WHERE id = ?', runId);
+  return RunFacts.pick({ repo: true }).safeParse(facts).data?.repo;
 }

@@ -32,6 +32,7 @@ export function openHome(path: string = homePath()) {
     /** The port on which browsers are connected, while any are. */
     browsers: secret("browsers"),
     token: secret("token"),
+    settings: secret("settings.json"),
     log: secret("server.log"),
     keeperSocket: join(sockets, "keeper.sock"),
     agentSocket: join(sockets, "agents.sock"),

@@ -13,31 +13,38 @@ import { parseYaml, readYaml } from "./yaml-file";
 const PROJECT_FILE = ".muster/muster.yaml";
 
 /** YAML reads the commands `true` and `false` as booleans. */
-const Command = z.preprocess(
-  (value) => (typeof value === "boolean" ? String(value) : value),
-  z.string().trim().min(1, "a command cannot be empty"),
-);
-const OptionalCommand = z.preprocess((value) => (value === "" ? null : value), Command.nullish());
+const Command = z
+  .preprocess(
+    (value) => (typeof value === "boolean" ? String(value) : value),
+    z.string().trim().min(1, "a command cannot be empty"),
+  )
+  .meta({ or: ["boolean"] });
+const OptionalCommand = z.preprocess((value) => (value === "" ? null : value), Command.nullish()).optional();
 
 function listOf(entry: z.ZodString) {
-  return z.preprocess((value) => (typeof value === "string" ? [value] : value), z.array(entry.min(1)).nullish());
+  return z
+    .preprocess((value) => (typeof value === "string" ? [value] : value), z.array(entry.min(1)).nullish())
+    .meta({ or: ["string"] })
+    .optional();
 }
 
-const CheckEntry = z.preprocess(
-  (value) => (typeof value === "object" && value !== null ? value : { run: value }),
-  z.strictObject({
-    run: Command,
-    timeout: TimeoutSeconds.optional(),
-    folder: InsidePath.optional(),
-    paths: listOf(InsidePath),
-    exclusive: z.boolean().optional(),
-    junit: InsidePath.optional(),
-    retries: CheckSpec.shape.retries,
-    excuse: listOf(z.string()),
-  }),
-);
+const CheckEntry = z
+  .preprocess(
+    (value) => (typeof value === "object" && value !== null ? value : { run: value }),
+    z.strictObject({
+      run: Command,
+      timeout: TimeoutSeconds.optional(),
+      folder: InsidePath.optional(),
+      paths: listOf(InsidePath),
+      exclusive: z.boolean().optional(),
+      junit: InsidePath.optional(),
+      retries: CheckSpec.shape.retries,
+      excuse: listOf(z.string()),
+    }),
+  )
+  .meta({ or: ["string", "boolean"] });
 
-const ProjectFile = z.strictObject({
+export const ProjectFile = z.strictObject({
   setup: OptionalCommand,
   dev: OptionalCommand,
   checks: z.record(CheckName, CheckEntry).nullish(),

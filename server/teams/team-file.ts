@@ -33,12 +33,12 @@ export async function findTeam(repo: string, nameOrPath: string): Promise<Team> 
   throw new Problem(`There is no team named "${nameOrPath}".`, `Use one of ${names}, or give the path of a team file.`);
 }
 
-async function specialistNames(repo: string): Promise<string[]> {
+export async function specialistNames(repo: string): Promise<string[]> {
   return (await listSpecialists(repo)).map(({ name }) => name);
 }
 
 /** Gives the team with every name that it refers to spelt as it is declared. */
-async function checkTeam(file: YamlFile<Team>, specialists: string[]): Promise<Team> {
+export async function checkTeam(file: YamlFile<Team>, specialists: string[]): Promise<Team> {
   const { value: team, problem } = file;
   const agents = Object.keys(team.agents);
   const twice = agents.find(

@@ -1,6 +1,8 @@
 // Running git. `git` runs no program that an agent could have configured; `ownerGit` is for landing only.
-import { spawn } from "node:child_process";
+
+import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
+import { promisify } from "node:util";
 import { Problem } from "../core/errors";
 import { type Env, userEnv } from "../system/environment";
 
@@ -89,6 +91,11 @@ export async function ownerGit(where: string | Worktree, args: string[], options
       printed.stdout.trim() ||
       `git ${args.join(" ")} ended with ${signal ?? `exit code ${code}`}.`,
   );
+}
+
+export async function gitBytes(repo: string, blob: string): Promise<Buffer> {
+  const options = { encoding: "buffer", env: userEnv(), maxBuffer: MAX_OUTPUT } as const;
+  return (await promisify(execFile)("git", ["-C", repo, "cat-file", "blob", blob], options)).stdout;
 }
 
 /** For `.catch`: git's "no" becomes null. */

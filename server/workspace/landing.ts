@@ -16,7 +16,11 @@ export type Landing = { repo: string; target: string; base: string; commit: stri
 type Plan = { tip: string; tree: string; checkout: string | undefined };
 
 /** Commits on the target since the run's base. */
-export async function commitsBehind({ repo, target, base }: Landing): Promise<number> {
+export async function commitsBehind({
+  repo,
+  target,
+  base,
+}: Pick<Landing, "repo" | "target" | "base">): Promise<number> {
   return Number(await git(repo, ["rev-list", "--count", `${base}..${refOf(target)}`, "--"]).catch(orNull));
 }
 

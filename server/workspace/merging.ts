@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { MUSTER } from "../core/team";
 import { fields, git, orNull, type Worktree } from "./git";
-import { identityOf } from "./snapshot";
+import { identityOf, snapshot } from "./snapshot";
 import { addWorktree, removeWorktree } from "./worktrees";
 
 const MERGE = [
@@ -29,17 +29,23 @@ export async function mergeInto(worktree: Worktree, commit: string, message: str
   }
 }
 
-/** The merge of `theirs` into `ours`, made at `scratch`; null if they conflict. */
+/** The merge of `theirs` into `ours`, made at `scratch`. With `conflicts`, its commit has git's markers in those files. */
 export async function mergeAside(
   repo: string,
   scratch: string,
   ours: string,
   theirs: string,
   message: string,
-): Promise<string | null> {
+): Promise<{ commit: string; conflicts: string[] }> {
   const worktree = await addWorktree(repo, scratch, ours);
   try {
-    return (await mergeInto(worktree, theirs, message)).length > 0 ? null : await git(worktree, ["rev-parse", "HEAD"]);
+    const conflicts = await mergeInto(worktree, theirs, message);
+    const baseline = { base: ours, setupTree: null, copy: [] };
+    const made =
+      conflicts.length > 0
+        ? snapshot(worktree, { message, author: MUSTER, baseline })
+        : git(worktree, ["rev-parse", "HEAD"]);
+    return { commit: await made, conflicts };
   } finally {
     await removeWorktree(repo, scratch);
   }

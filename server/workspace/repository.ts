@@ -2,9 +2,9 @@
 import { stat } from "node:fs/promises";
 import { homedir } from "node:os";
 import { basename, resolve } from "node:path";
-import type { Diff, LaunchPreview } from "../core/api";
 import { messageOf, Problem } from "../core/errors";
 import { LIMITS } from "../core/limits";
+import type { Diff, LaunchPreview } from "../core/views";
 import { fields, GitError, git, orNull } from "./git";
 
 export type Repository = LaunchPreview["repo"];
@@ -48,6 +48,10 @@ export async function openRepository(path: string): Promise<Repository> {
   const isTracked =
     prefix !== "" && (await git(root, ["cat-file", "-t", `${commit}:${prefix}`]).catch(orNull)) === "tree";
   return { root, folder: isTracked ? prefix : "", name: basename(root), branch, commit, subject, dirty: status !== "" };
+}
+
+export async function rootOf(path: string): Promise<string> {
+  return (await openRepository(path)).root;
 }
 
 export async function currentBranch(repo: string): Promise<string | null> {
@@ -102,6 +106,6 @@ export async function changedFiles(repo: string, from: string, to: string): Prom
 /** `to` is a commit or a tree. */
 export async function diff(repo: string, from: string, to: string): Promise<Diff> {
   const patch = await git(repo, ["diff-tree", "-r", "-p", "-M", "--no-ext-diff", "--no-textconv", from, to]);
-  if (patch.length <= LIMITS.diff) return { patch, truncated: false };
-  return { patch: patch.slice(0, patch.lastIndexOf("\n", LIMITS.diff)), truncated: true };
+  if (patch.length <= LIMITS.diff) return { patch, truncated: false, at: to };
+  return { patch: patch.slice(0, patch.lastIndexOf("\n", LIMITS.diff)), truncated: true, at: to };
 }

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { z } from "zod";
-import type { Account } from "../../core/api";
 import type { Action } from "../../core/call";
 import { shellQuote } from "../../core/text";
 import { isTeamTool } from "../../core/tools";
+import type { Account } from "../../core/views";
 import { userEnv } from "../../system/environment";
 import { installed } from "../../system/install";
 import type { Program } from "../../terminals/wire";

@@ -1,0 +1,77 @@
+// What the owner can be needed for, and the ways in which a run can end.
+import { z } from "zod";
+import { Call } from "./call";
+import { Check, Claim, Message, Trouble, Weakening } from "./run";
+import { Brief, Plan, Question, Task } from "./task";
+import { Measure } from "./team";
+
+const text = z.string();
+
+export const Reason = z.object({
+  code: z.enum([
+    "check-failed",
+    "no-checks",
+    "checks-weakened",
+    "no-verdict",
+    "verdict-fail",
+    "blocker-open",
+    "task-open",
+  ]),
+  detail: text,
+});
+export type Reason = z.infer<typeof Reason>;
+
+export const Outcome = z.enum(["ship", "no-ship", "answered", "stopped"]);
+export type Outcome = z.infer<typeof Outcome>;
+
+export const Debt = z.enum(["claim", "verdict", "goal", "plan", "handover"]);
+export type Debt = z.infer<typeof Debt>;
+
+/** `seat` is null for a limit of the whole run. */
+export const Meter = z.object({ seat: text.nullable(), measure: Measure, used: z.number(), limit: z.number() });
+export type Meter = z.infer<typeof Meter>;
+
+function need<Kind extends string, Shape extends z.ZodRawShape>(kind: Kind, shape: Shape) {
+  return z.object({ id: text, runId: text, at: text, kind: z.literal(kind), ...shape });
+}
+
+const reasons = z.array(Reason);
+
+export const Need = z.discriminatedUnion("kind", [
+  need("approval", { call: Call }),
+  /** An ASK to the owner, or a BLOCKER to anyone. */
+  need("message", { message: Message }),
+  need("trouble", { seat: text, trouble: Trouble }),
+  /** An agent stopped short of what it owes, despite reminders or because a person interrupted it. */
+  need("stalled", { seat: text, owes: Debt, interrupted: z.boolean() }),
+  /** An agent's last call has failed `count` times in a row or, if not `failing`, has come round that often. */
+  need("looping", { seat: text, label: text, count: z.int(), failing: z.boolean() }),
+  /** An ASK that its readers have not answered despite reminders. `ring` names those who wait on each other, if any do. */
+  need("unanswered", { message: Message, ring: z.array(text) }),
+  need("interview", { questions: z.array(Question) }),
+  need("goal", { brief: Brief }),
+  need("plan", { plan: Plan }),
+  /** A task is the owner's to decide, was returned as blocked, or has used up its rounds of rework. */
+  need("task", { task: Task, why: z.enum(["decision", "blocked", "rounds"]), detail: text }),
+  /** A limit is reached, and work waits until it is raised. */
+  need("limit", { meter: Meter }),
+  /** The checks could not run, and not because of the claim. */
+  need("setup", { commit: text, check: Check }),
+  /** The project had no check, and the claim brings some. */
+  need("proposal", { commit: text, proposes: Claim.shape.proposes.unwrap() }),
+  need("weakened", { commit: text, findings: z.array(Weakening) }),
+  /** The rounds of rework are used up. */
+  need("rounds", { commit: text, rounds: z.int(), reasons }),
+  /** The team has nothing left to do, yet the run does not ship: it has no check, say, or no oracle. */
+  need("unproven", { commit: text, reasons }),
+  /** An ended run that is neither landed, archived nor in a pull request. */
+  need("finished", { commit: text, outcome: Outcome, reasons, answer: text.nullable() }),
+]);
+export type Need = z.infer<typeof Need>;
+
+/** Requests with the same key are alike: in one run, they are the same call, or the same pattern would cover them. */
+export function likenessOf(each: Need): string {
+  if (each.kind !== "approval") return each.id;
+  const { offer, fingerprint, risk } = each.call.judgement;
+  return JSON.stringify([each.runId, risk, offer ?? fingerprint]);
+}

@@ -1,0 +1,60 @@
+// A claim's proof in a few words, and the text of a pull request.
+import { fenced, inline, list, table } from "./markdown";
+import { trialsOf } from "./new-tests";
+import { taskTable } from "./plan-report";
+import { isPlanned } from "./planning";
+import type { Claim, Run } from "./run";
+import { describeCheck, headClaim, headCommit, headVerdicts, isOverridden, shipGate } from "./ship-gate";
+import { checksOf } from "./task-state";
+
+/** `passed` and `failed` are null where no check's output counts its tests. */
+export function testsOf(
+  run: Run,
+  claim: Claim,
+): { passed: number | null; failed: number | null; added: string[]; removed: string[] } {
+  const counted = checksOf(run, claim).filter(({ tests }) => tests);
+  // Verify commands mostly run some of the same tests again.
+  const own = counted.some(({ kind }) => kind === "check") ? counted.filter(({ kind }) => kind === "check") : counted;
+  const sum = (key: "passed" | "failed"): number | null =>
+    own.length > 0 ? own.reduce((total, { tests }) => total + (tests?.[key] ?? 0), 0) : null;
+  return { passed: sum("passed"), failed: sum("failed"), ...claim.testChanges };
+}
+
+export function describeTests(run: Run, claim: Claim): string {
+  const { passed, failed, added, removed } = testsOf(run, claim);
+  return `${passed === null ? "not counted" : `${passed} passed, ${failed} failed`}; ${added.length} new, ${removed.length} removed`;
+}
+
+/** GitHub takes 65,536 characters, so long texts are cut. */
+const MAX_TEXT = 6000;
+
+export function pullRequestBody(run: Run): string {
+  const claim = headClaim(run);
+  const quoted = (text: string): string => fenced(text.length > MAX_TEXT ? `${text.slice(0, MAX_TEXT)}…` : text);
+  const checks = (claim ? checksOf(run, claim) : []).map((check) =>
+    [check.name, check.command.slice(0, 200), describeCheck(check, run)].map(inline),
+  );
+  const doubts = [
+    ...shipGate(run).map(({ detail }) => detail),
+    ...run.accepted.map((detail) => `Accepted by the owner: ${detail}`),
+  ];
+  return [
+    run.rehearsal && "**This run was a rehearsal: a script stood in for the model.**",
+    "## Goal",
+    quoted([run.brief?.text ?? run.goal, ...run.followUps.map(({ text }) => text)].join("\n\n")),
+    isPlanned(run) ? taskTable(run) : claim && `## What the author says\n\n${quoted(claim.summary)}`,
+    "## Proof",
+    `Muster ran the checks on a clean checkout of \`${headCommit(run)}\`.`,
+    checks.length > 0 && table(["Check", "Command", "Result"], checks),
+    claim && list([`Tests: ${describeTests(run, claim)}.`, ...trialsOf(run, claim).map(({ text }) => inline(text))]),
+    ...headVerdicts(run).map(
+      ({ seat, result, summary, notes }) =>
+        `${inline(seat)} gave **${result}**:\n\n${quoted([summary, ...notes].join("\n"))}`,
+    ),
+    isOverridden(run) && `**The owner overrode the ship gate:** ${inline(run.override?.reason ?? "")}`,
+    list(doubts.map(inline)),
+    `Run: \`${run.id}\``,
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}

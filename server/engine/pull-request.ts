@@ -1,0 +1,58 @@
+// Pushing a run's branch and opening a pull request for it, with `gh`. Nothing lands locally.
+import type { PullRequestInput } from "../core/api";
+import { commitMessage } from "../core/commit-message";
+import { Problem } from "../core/errors";
+import { assertHeadIs, now } from "../core/items";
+import { pullRequestBody } from "../core/proof-text";
+import type { Run } from "../core/run";
+import { headCommit, isOverridden, shipGate, ships } from "../core/ship-gate";
+import { isPending } from "../core/standing";
+import { headline, plain } from "../core/text";
+import type { PullRequestPreview } from "../core/views";
+import { assertGh, publish, remoteOf } from "../workspace/github";
+import { commit, type Engine, exclusively, isDone, runOf, type Target } from "./engine";
+import { writeReport } from "./report";
+
+export async function previewPullRequest(engine: Engine, runId: string): Promise<PullRequestPreview> {
+  const run = runOf(engine, runId);
+  const preview = { commit: headCommit(run), title: headline(commitMessage(run)), body: pullRequestBody(run) };
+  try {
+    return { ...preview, remote: (await destinationOf(run)).remote, obstacle: null };
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error;
+    return { ...preview, remote: null, obstacle: { error: error.message, fix: error.fix } };
+  }
+}
+
+export function openPullRequest(engine: Engine, target: Target, input: PullRequestInput): Promise<void> {
+  return exclusively(engine, target.runId, async () => {
+    if (await isDone(engine, target)) return;
+    const run = runOf(engine, target.runId);
+    assertHeadIs(run, input.commit);
+    const title = headline(plain(input.title ?? commitMessage(run)), 200);
+    const request = { repo: run.repo, branch: run.branch, commit: input.commit, title, body: pullRequestBody(run) };
+    const url = await publish({ ...request, ...(await destinationOf(run)) });
+    const after = await commit(engine, target, () => ({
+      event: { type: "run.published", text: `The owner pushed ${run.branch}, which is in ${url}` },
+      facts: { pullRequest: { url, commit: input.commit, at: now() } },
+    }));
+    if (after.closed) await writeReport(engine, run.id);
+  });
+}
+
+async function destinationOf(run: Run): Promise<{ remote: string; base: string }> {
+  const refuse = (cause: string, fix: string): Problem => new Problem(cause, fix, "conflict");
+  if (run.landed) throw refuse(`This run has already landed on ${run.landed.branch}.`, "Push that branch yourself.");
+  if (!ships(run))
+    throw refuse(
+      `This run does not ship. ${shipGate(run)[0]?.detail}`,
+      "Wait for the proof, or override the gate with a reason.",
+    );
+  if (!isOverridden(run) && run.checks.some(isPending))
+    throw refuse("A check is still running.", "Wait until it has finished.");
+  if (headCommit(run) === run.base) throw refuse("The run changes nothing.", "Archive it.");
+  if (!run.target)
+    throw refuse("The run started on no branch, so a pull request has none to go into.", "Land it instead.");
+  await assertGh();
+  return remoteOf(run.repo, run.target);
+}

@@ -1,0 +1,54 @@
+// The owner's review: line comments, which go back to the author as one message.
+import type { ReviewInput } from "../core/api";
+import { together } from "../core/change";
+import { Problem } from "../core/errors";
+import { assertRunning, byId, freeId, newTask } from "../core/items";
+import { LIMITS } from "../core/limits";
+import { isPlanned } from "../core/planning";
+import { finalClaim } from "../core/ship-gate";
+import { isSettled, standingClaim } from "../core/task-state";
+import { OWNER, writerOf } from "../core/team";
+import { plural, short } from "../core/text";
+import { commit, type Engine, runOf, type Target } from "./engine";
+import { followUpRun } from "./follow-up";
+import { sent } from "./messages";
+
+export async function sendReview(engine: Engine, target: Target, input: ReviewInput): Promise<void> {
+  const { at, note, comments } = input;
+  if (!note && comments.length === 0) throw new Problem("The review is empty.", "Comment on a line, or write a note.");
+  const entries = comments.map(
+    ({ path, line, side, code, text }) =>
+      `${path}:${line}${side === "old" ? " (before the change)" : ""}\n> ${code.trim()}\n${text}`,
+  );
+  const text = [`Put right what the owner found in a review of ${short(at)}.`, note, ...entries]
+    .filter(Boolean)
+    .join("\n\n");
+  if (text.length > LIMITS.text)
+    throw new Problem(`A review has at most ${LIMITS.text} characters.`, "Send it in two parts.");
+  if (runOf(engine, target.runId).endedAt) return followUpRun(engine, target, { text, unattended: false });
+  await commit(engine, target, (run) => {
+    assertRunning(run);
+    const task = input.task ? byId(run.tasks, input.task, "task") : run.tasks.find(({ origin }) => origin === "goal");
+    const isOpen = task?.seat && !isSettled(task);
+    const claim = isOpen ? standingClaim(run, task) : finalClaim(run);
+    const returned = { claims: claim ? [{ ...claim, returnedBy: "owner" as const }] : [] };
+    if (isOpen) {
+      const evidence = comments.filter(({ side }) => side === "new").map(({ path, line }) => `${path}:${line}`);
+      const change = sent(run, OWNER, { to: `${task.seat}`, context: `${text}\n\nThen call \`claim\`.`, evidence });
+      return { ...change, put: together(change.put ?? {}, returned, { tasks: [{ ...task, blocked: null }] }) };
+    }
+    if (!isPlanned(run) || run.tasks.length === 0)
+      throw new Problem("There is no work to review yet.", "Write to an agent instead.", "conflict");
+    // Its author has finished, so the review becomes a task.
+    const title = `Meet the owner's review${task ? ` of ${task.id}` : ""}`;
+    const next = newTask({
+      id: freeId("F", run.tasks),
+      origin: "follow-up",
+      title,
+      context: text,
+      agent: task?.type === "write" ? task.agent : writerOf(run.team),
+    });
+    const event = { type: "task.added", text: `${next.id} takes the owner's ${plural(comments.length, "comment")}` };
+    return { event, put: { ...returned, tasks: [next] } };
+  });
+}

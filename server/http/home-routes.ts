@@ -1,0 +1,128 @@
+// The routes that are of no one run: launching, teams, grants, the audit and settings.
+import { Readable } from "node:stream";
+import { z } from "zod";
+import { AcceptRulesInput, AuditQuery, LaunchInput, SaveTeamInput, SettingsInput } from "../core/api";
+import {
+  AuditPage,
+  DiskUse,
+  Fault,
+  GrantView,
+  Home,
+  LaunchPreview,
+  Readiness,
+  SettingsView,
+  TeamCheck,
+  TeamFile,
+} from "../core/views";
+import { auditLines, auditPage } from "../engine/audit";
+import { launchDemo } from "../engine/demo";
+import { diskUse } from "../engine/disk";
+import { acceptRules, listGrants, revokeGrant } from "../engine/grants";
+import { launch, previewLaunch, readRuntimes } from "../engine/launch";
+import { faultsOf, homeView } from "../engine/views";
+import { saveSettings, settingsView, testWebhook } from "../engine/webhook";
+import { checkTeamText, saveTeam, teamFiles } from "../teams/team-editing";
+import { isBlank, startRepository } from "../workspace/habits";
+import { folderAt, rootOf } from "../workspace/repository";
+import { command, type Route, route } from "./route";
+import { newCode } from "./site";
+
+const InRepo = z.object({ repo: z.string().optional() });
+const Launched = z.object({ id: z.string() });
+
+export const HOME_ROUTES: Route[] = [
+  route(
+    "POST /links",
+    "Make a one-use sign-in code; `dir` becomes the launch form's folder",
+    { takes: z.object({ dir: z.string().optional() }), gives: z.object({ code: z.string() }) },
+    ({ site, input: { dir } }) => {
+      if (dir) site.expectBrowser();
+      site.dir = dir ?? site.dir;
+      return { code: newCode(site) };
+    },
+  ),
+  route(
+    "POST /release",
+    "End a server that `muster run` started, unless it is in use",
+    { gives: z.object({ exiting: z.boolean() }) },
+    ({ site }) => ({ exiting: site.release() }),
+  ),
+  route("GET /home", "What needs the owner, and all runs", { gives: Home }, ({ engine, site }) =>
+    homeView(engine, site.dir),
+  ),
+  route("GET /faults", "What keeps Muster itself from going on", { gives: z.array(Fault) }, ({ engine }) =>
+    faultsOf(engine),
+  ),
+  route("GET /disk", "What each run takes on the disk", { gives: DiskUse }, ({ engine }) => diskUse(engine)),
+  route(
+    "GET /launch",
+    "A repository's set-up, checks and teams",
+    { takes: InRepo, gives: LaunchPreview },
+    ({ engine, site, input }) => previewLaunch(engine, input.repo || site.dir),
+  ),
+  route(
+    "GET /folder",
+    "Whether a new project can start in a folder",
+    { takes: z.object({ path: z.string().optional() }), gives: z.object({ blank: z.boolean() }) },
+    async ({ site, input }) => ({ blank: await isBlank(folderAt(input.path || site.dir)) }),
+  ),
+  command("/repositories", "Make a blank folder a repository", z.object({ path: z.string().min(1) }), ({ input }) =>
+    startRepository(input.path),
+  ),
+  route(
+    "GET /runtimes",
+    "Each agent program's version, sign-in and models",
+    { gives: z.array(Readiness) },
+    readRuntimes,
+  ),
+  route("POST /runs", "Launch a run", { takes: LaunchInput, gives: Launched }, async ({ engine, input, target }) => ({
+    id: await launch(engine, input, target.command),
+  })),
+  route(
+    "POST /demo",
+    "Launch a rehearsal on a new sample repository",
+    { gives: Launched },
+    async ({ engine, target }) => ({ id: await launchDemo(engine, target.command) }),
+  ),
+  route(
+    "GET /teams",
+    "A repository's team files, and the built-in ones",
+    { takes: InRepo, gives: z.array(TeamFile) },
+    async ({ site, input }) => teamFiles(await rootOf(input.repo || site.dir)),
+  ),
+  route(
+    "POST /teams/check",
+    "Check a team's text without saving it",
+    { takes: SaveTeamInput.pick({ repo: true, source: true }), gives: TeamCheck },
+    async ({ input }) => checkTeamText(await rootOf(input.repo), input.source),
+  ),
+  route(
+    "POST /teams",
+    "Save a team's text in .muster/teams",
+    { takes: SaveTeamInput, gives: z.object({ file: z.string() }) },
+    async ({ input }) => ({ file: await saveTeam(await rootOf(input.repo), input) }),
+  ),
+  route("GET /grants", "Every grant, with its uses", { gives: z.array(GrantView) }, ({ engine }) => listGrants(engine)),
+  command("/grants/:id/revoke", "Revoke a grant", undefined, ({ engine, param }) => revokeGrant(engine, param("id"))),
+  command(
+    "/rules/accept",
+    "Accept a project's loosenings, if they still are these",
+    AcceptRulesInput,
+    ({ engine, input }) => acceptRules(engine, input.repo, input.lines),
+  ),
+  route("GET /audit", "A page of calls, newest first", { takes: AuditQuery, gives: AuditPage }, ({ engine, input }) =>
+    auditPage(engine, input),
+  ),
+  route(
+    "GET /audit/export",
+    "Every matching call, as JSON lines",
+    { takes: AuditQuery, gives: "jsonl" },
+    ({ engine, input, c }) => {
+      const lines = Readable.from(auditLines(engine, input), { objectMode: false });
+      return c.body(Readable.toWeb(lines) as ReadableStream, 200, { "content-type": "application/jsonl" });
+    },
+  ),
+  route("GET /settings", "The webhook's settings", { gives: SettingsView }, ({ engine }) => settingsView(engine)),
+  command("/settings", "Set or remove the webhook", SettingsInput, ({ engine, input }) => saveSettings(engine, input)),
+  command("/settings/test", "Call the webhook now", undefined, ({ engine }) => testWebhook(engine)),
+];

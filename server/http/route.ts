@@ -1,0 +1,62 @@
+// One route of the owner's API. Its schemas parse its input, type its answer, and make its OpenAPI description.
+import type { Context } from "hono";
+import { z } from "zod";
+import { OWNER } from "../core/team";
+import type { Engine, SeatTarget } from "../engine/engine";
+import { bodyOf } from "./errors";
+import type { Site } from "./site";
+
+/** `target` has the path's run and seat, and the request's idempotency key. */
+type Given<Input> = {
+  engine: Engine;
+  site: Site;
+  input: Input;
+  target: SeatTarget;
+  param(name: string): string;
+  c: Context;
+};
+
+export type Route = {
+  method: "get" | "post";
+  /** Under /api, with `:name` for a parameter. */
+  path: string;
+  summary: string;
+  /** The query of a GET, or the body of a POST. */
+  takes: z.ZodType | undefined;
+  gives: z.ZodType | "jsonl";
+  answer(engine: Engine, site: Site, c: Context): Promise<Response>;
+};
+
+type Line = `${"GET" | "POST"} /${string}`;
+
+export function route<Input, Output>(
+  line: Line,
+  summary: string,
+  { takes, gives }: { takes?: z.ZodType<Input>; gives: z.ZodType<Output> | "jsonl" },
+  handle: (given: Given<Input>) => NoInfer<Output> | Response | Promise<NoInfer<Output>>,
+): Route {
+  const [verb, path = ""] = line.split(" ");
+  const method = verb === "GET" ? "get" : "post";
+  async function answer(engine: Engine, site: Site, c: Context): Promise<Response> {
+    const input = (method === "get" ? takes?.parse(c.req.query()) : takes && (await bodyOf(c, takes))) as Input;
+    const param = (name: string): string => c.req.param(name) ?? "";
+    const key = c.req.header("idempotency-key");
+    const target = { runId: param("run"), seat: param("seat"), command: key && `${OWNER}${c.req.path}/${key}` };
+    const output = await handle({ engine, site, input, target, param, c });
+    return output instanceof Response ? output : c.json(output as object);
+  }
+  return { method, path, summary, takes, gives, answer };
+}
+
+/** A POST whose answer is empty. */
+export function command<Input>(
+  path: `/${string}`,
+  summary: string,
+  takes: z.ZodType<Input> | undefined,
+  act: (given: Given<Input>) => unknown,
+): Route {
+  return route(`POST ${path}`, summary, { takes, gives: z.object({}) }, async (given) => {
+    await act(given);
+    return {};
+  });
+}

@@ -1,0 +1,179 @@
+// The routes that change one run. Each calls one function.
+
+import {
+  AnswersInput,
+  ApprovePlanInput,
+  CommitInput,
+  ConfirmGoalInput,
+  DecideTaskInput,
+  DecisionInput,
+  ExcuseInput,
+  FollowUpInput,
+  LandInput,
+  ModeInput,
+  OverrideInput,
+  PullRequestInput,
+  RaiseInput,
+  ResumeInput,
+  RetryTaskInput,
+  ReviewInput,
+  ReviseInput,
+  ReworkInput,
+} from "../core/api";
+import { OWNER } from "../core/team";
+import { SendInput } from "../core/tools";
+import { acceptProposal, excuseTests } from "../engine/amendments";
+import { setLimit } from "../engine/budget";
+import { decideCall } from "../engine/calls";
+import { rerunCheck } from "../engine/checks";
+import { sendBack } from "../engine/claim-returns";
+import { acceptWeakenings, archiveRun, overrideGate, stopRun } from "../engine/ending";
+import { followUpRun } from "../engine/follow-up";
+import { landRun } from "../engine/landing";
+import { sendMessage } from "../engine/messages";
+import { pauseRun, pauseSeat, resumeRun } from "../engine/pausing";
+import { answerQuestions, approvePlan, confirmGoal, revise } from "../engine/planning";
+import { startPreview, stopPreview } from "../engine/preview";
+import { openPullRequest } from "../engine/pull-request";
+import { sendReview } from "../engine/review";
+import { retrySeat, setMode } from "../engine/seats";
+import { decideTask, dropTask, retryTask } from "../engine/task-tools";
+import { updateRun } from "../engine/updating";
+import { command, type Route } from "./route";
+
+export const RUN_COMMANDS: Route[] = [
+  command(
+    "/runs/:run/calls/:call/decision",
+    "Decide a call that waits",
+    DecisionInput,
+    ({ engine, target, input, param }) => decideCall(engine, target, param("call"), input),
+  ),
+  command("/runs/:run/messages", "Write to an agent or a room", SendInput, ({ engine, target, input }) =>
+    sendMessage(engine, target, OWNER, input),
+  ),
+  command(
+    "/runs/:run/review",
+    "Send line comments to the author, as one message",
+    ReviewInput,
+    ({ engine, target, input }) => sendReview(engine, target, input),
+  ),
+  command(
+    "/runs/:run/checks/:check/rerun",
+    "Run a check again on the same commit",
+    undefined,
+    ({ engine, target, param }) => rerunCheck(engine, target, param("check")),
+  ),
+  command(
+    "/runs/:run/seats/:seat/retry",
+    "Restart or prompt an agent that is in trouble or stalled",
+    undefined,
+    ({ engine, target }) => retrySeat(engine, target),
+  ),
+  command("/runs/:run/seats/:seat/mode", "Change an agent's mode", ModeInput, ({ engine, target, input }) =>
+    setMode(engine, target, input.mode),
+  ),
+  command("/runs/:run/seats/:seat/pause", "Pause an agent", undefined, ({ engine, target }) =>
+    pauseSeat(engine, target, true),
+  ),
+  command("/runs/:run/seats/:seat/resume", "Resume an agent", undefined, ({ engine, target }) =>
+    pauseSeat(engine, target, false),
+  ),
+  command("/runs/:run/answers", "Answer the interview", AnswersInput, ({ engine, target, input }) =>
+    answerQuestions(engine, target, input.answers),
+  ),
+  command("/runs/:run/goal/confirm", "Confirm the goal", ConfirmGoalInput, ({ engine, target, input }) =>
+    confirmGoal(engine, target, input.text),
+  ),
+  command(
+    "/runs/:run/plan/approve",
+    "Approve the plan; `plan` is the id of the version that you saw",
+    ApprovePlanInput,
+    ({ engine, target, input }) => approvePlan(engine, target, input),
+  ),
+  command("/runs/:run/revise", "Send the proposed goal or plan back", ReviseInput, ({ engine, target, input }) =>
+    revise(engine, target, input.note),
+  ),
+  command(
+    "/runs/:run/tasks/:task/decision",
+    "Decide a decision task",
+    DecideTaskInput,
+    ({ engine, target, input, param }) => decideTask(engine, target, param("task"), input.answer),
+  ),
+  command(
+    "/runs/:run/tasks/:task/retry",
+    "Unblock a task, give it more rounds, or hand it over",
+    RetryTaskInput,
+    ({ engine, target, input, param }) => retryTask(engine, target, param("task"), input),
+  ),
+  command("/runs/:run/tasks/:task/drop", "Take a task out of the plan", undefined, ({ engine, target, param }) =>
+    dropTask(engine, target, param("task")),
+  ),
+  command("/runs/:run/follow-up", "Give an ended run more to do", FollowUpInput, ({ engine, target, input }) =>
+    followUpRun(engine, target, input),
+  ),
+  command(
+    "/runs/:run/limits",
+    "Change a limit; `seat` is null for the run, and `limit` for none",
+    RaiseInput,
+    ({ engine, target, input }) => setLimit(engine, target, input),
+  ),
+  command(
+    "/runs/:run/excuse",
+    "Set which of the base's failing tests may go on failing",
+    ExcuseInput,
+    ({ engine, target, input }) => excuseTests(engine, target, input),
+  ),
+  command(
+    "/runs/:run/proposal/accept",
+    "Accept the checks that a claim brings to a project that had none",
+    CommitInput,
+    ({ engine, target, input }) => acceptProposal(engine, target, input.commit),
+  ),
+  command(
+    "/runs/:run/preview",
+    "Start the project's `dev` command on the head commit",
+    undefined,
+    ({ engine, target }) => startPreview(engine, target.runId),
+  ),
+  command("/runs/:run/preview/stop", "Stop the preview", undefined, ({ engine, target }) =>
+    stopPreview(engine, target.runId),
+  ),
+  command(
+    "/runs/:run/rework",
+    "Send the claim back, with a fresh set of rounds",
+    ReworkInput,
+    ({ engine, target, input }) => sendBack(engine, target, input),
+  ),
+  command("/runs/:run/accept", "Accept the changes to the checks", CommitInput, ({ engine, target, input }) =>
+    acceptWeakenings(engine, target, input.commit),
+  ),
+  command("/runs/:run/override", "Let the run ship despite the gate", OverrideInput, ({ engine, target, input }) =>
+    overrideGate(engine, target, input),
+  ),
+  command(
+    "/runs/:run/update",
+    "Merge the target branch in, and prove the result",
+    CommitInput,
+    ({ engine, target, input }) => updateRun(engine, target, input.commit),
+  ),
+  command("/runs/:run/land", "Land the work on the target branch", LandInput, ({ engine, target, input }) =>
+    landRun(engine, target, input),
+  ),
+  command(
+    "/runs/:run/pull-request",
+    "Push the run's branch, and open or update its pull request",
+    PullRequestInput,
+    ({ engine, target, input }) => openPullRequest(engine, target, input),
+  ),
+  command("/runs/:run/pause", "Pause the run", undefined, ({ engine, target }) => pauseRun(engine, target)),
+  command(
+    "/runs/:run/resume",
+    "Resume the run; `use` is needed if its files have changed",
+    ResumeInput,
+    ({ engine, target, input }) => resumeRun(engine, target, input),
+  ),
+  command("/runs/:run/stop", "Stop the run", undefined, ({ engine, target }) => stopRun(engine, target)),
+  command("/runs/:run/archive", "Remove an ended run's worktrees, and put it away", undefined, ({ engine, target }) =>
+    archiveRun(engine, target),
+  ),
+];

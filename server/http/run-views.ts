@@ -1,0 +1,99 @@
+// The routes that read one run.
+
+import { z } from "zod";
+import { Call } from "../core/call";
+import { RunEvent } from "../core/change";
+import { Lane } from "../core/timeline";
+import {
+  Artifact,
+  Diff,
+  Drift,
+  FileView,
+  LandingPreview,
+  Output,
+  PullRequestPreview,
+  Reference,
+  RunResult,
+  RunView,
+  TargetView,
+} from "../core/views";
+import { artifactsOf, fileView, referencesOf } from "../engine/files";
+import { previewLanding } from "../engine/landing";
+import { driftOf } from "../engine/pausing";
+import { previewPullRequest } from "../engine/pull-request";
+import { targetView } from "../engine/updating";
+import { diffView, followRun, outputView, recentCalls, runView, timelineView } from "../engine/views";
+import { type Route, route } from "./route";
+
+const Offset = z.coerce.number().int().min(0).default(0);
+const Events = z.object({ events: z.array(RunEvent), result: RunResult.nullable() });
+const DiffOf = z.object({ seat: z.string().optional(), task: z.string().optional() });
+
+export const RUN_VIEWS: Route[] = [
+  route("GET /runs/:run", "A run, and all that it holds", { gives: RunView }, ({ engine, target }) =>
+    runView(engine, target.runId),
+  ),
+  route(
+    "GET /runs/:run/events",
+    "Wait for events after a number; `result` is set once the run has ended",
+    { takes: z.object({ after: Offset }), gives: Events },
+    ({ engine, target, input, c }) => followRun(engine, target.runId, input.after, c.req.raw.signal),
+  ),
+  route("GET /runs/:run/calls", "The latest 200 calls, newest first", { gives: z.array(Call) }, ({ engine, target }) =>
+    recentCalls(engine, target.runId),
+  ),
+  route(
+    "GET /runs/:run/diff",
+    "The diff of the head commit, a task's latest claim, or a seat's worktree",
+    { takes: DiffOf, gives: Diff },
+    ({ engine, target, input }) => diffView(engine, target.runId, input),
+  ),
+  route(
+    "GET /runs/:run/checks/:check/output",
+    "A check's output, from a byte on",
+    { takes: z.object({ from: Offset }), gives: Output },
+    ({ engine, target, input, param }) => outputView(engine, target.runId, param("check"), input.from),
+  ),
+  route(
+    "GET /runs/:run/references",
+    "What the evidence of each message and claim points to",
+    { gives: z.record(z.string(), z.array(Reference)) },
+    ({ engine, target }) => referencesOf(engine, target.runId),
+  ),
+  route(
+    "GET /runs/:run/artifacts",
+    "The files that can be previewed",
+    { gives: z.array(Artifact) },
+    ({ engine, target }) => artifactsOf(engine, target.runId),
+  ),
+  route(
+    "GET /runs/:run/file",
+    "One file of a commit, a tree or the report",
+    { takes: Artifact, gives: FileView },
+    ({ engine, site, target, input }) => fileView(engine, target.runId, input, `http://127.0.0.1:${site.framePort}`),
+  ),
+  route("GET /runs/:run/timeline", "Where the time and money went", { gives: z.array(Lane) }, ({ engine, target }) =>
+    timelineView(engine, target.runId),
+  ),
+  route(
+    "GET /runs/:run/drift",
+    "The fields that have changed in the run's files since its launch",
+    { gives: Drift },
+    ({ engine, target }) => driftOf(engine, target.runId),
+  ),
+  route(
+    "GET /runs/:run/target",
+    "How far the run is behind its target branch",
+    { gives: TargetView },
+    ({ engine, target }) => targetView(engine, target.runId),
+  ),
+  route("GET /runs/:run/landing", "What landing would do", { gives: LandingPreview }, ({ engine, target }) =>
+    previewLanding(engine, target.runId),
+  ),
+  route(
+    "GET /runs/:run/pull-request",
+    "What a pull request would say",
+    { gives: PullRequestPreview },
+    ({ engine, target }) => previewPullRequest(engine, target.runId),
+  ),
+];

@@ -1,0 +1,68 @@
+// Teams as the editor sees them: each file's own text, checked as it is typed, and saved as it is.
+import { mkdir, writeFile } from "node:fs/promises";
+import { basename, join } from "node:path";
+import { Problem } from "../core/errors";
+import { Team } from "../core/team";
+import type { TeamCheck, TeamFile } from "../core/views";
+import { installed } from "../system/install";
+import { checkTeam, specialistNames } from "./team-file";
+import { parseYaml, readText, YAML, yamlFilesIn } from "./yaml-file";
+
+const FOLDER = ".muster/teams";
+
+export async function checkTeamText(repo: string, source: string): Promise<TeamCheck> {
+  try {
+    return { team: await checkTeam(parseYaml("team", source, Team), await specialistNames(repo)), fault: null };
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error;
+    const [, line, cause = error.message] = /^team(?::(\d+))?: (.*)$/s.exec(error.message) ?? [];
+    return { team: null, fault: { error: cause, fix: error.fix, line: line ? Number(line) : null } };
+  }
+}
+
+/** The project's own first, broken ones too, then the built-in ones. */
+export async function teamFiles(repo: string): Promise<TeamFile[]> {
+  const own = await yamlFilesIn(join(repo, FOLDER));
+  const files = [...own, ...(await yamlFilesIn(installed("teams")))].map(async (path) => {
+    const source = await readText(path);
+    const checked = await checkTeamText(repo, source);
+    return {
+      ...checked,
+      source,
+      name: checked.team?.name ?? basename(path).replace(YAML, ""),
+      file: own.includes(path) ? basename(path) : null,
+    };
+  });
+  return Promise.all(files);
+}
+
+/** `file` and `was` are those that the editor opened, so that a change made elsewhere is never overwritten. Gives the file's name. */
+export async function saveTeam(
+  repo: string,
+  { source, file, was }: { source: string; file: string | null; was: string | null },
+): Promise<string> {
+  const { team, fault } = await checkTeamText(repo, source);
+  if (!team) throw new Problem(`Line ${fault?.line ?? 1}: ${fault?.error}`, `${fault?.fix}`);
+  const own = (await teamFiles(repo)).filter((each) => each.file);
+  const name =
+    file ??
+    `${team.name
+      .toLowerCase()
+      .replace(/[^\p{L}\d]+/gu, "-")
+      .slice(0, 60)}.yaml`;
+  const twin = own.find(
+    (each) =>
+      each.file !== file && (each.name.toLowerCase() === team.name.toLowerCase() || each.file?.toLowerCase() === name),
+  );
+  if (twin)
+    throw new Problem(`${FOLDER}/${twin.file} has that name already.`, "Give this team another name.", "conflict");
+  if (file && own.find((each) => each.file === file)?.source !== was)
+    throw new Problem(
+      `${FOLDER}/${file} has changed since you opened it.`,
+      "Copy your text, reload the page, and make your change again.",
+      "conflict",
+    );
+  await mkdir(join(repo, FOLDER), { recursive: true });
+  await writeFile(join(repo, FOLDER, name), source.endsWith("\n") ? source : `${source}\n`);
+  return name;
+}
