@@ -1,4 +1,5 @@
 // Playwright's `test`, with a world and a server of its own for each, and the parts of a page that tests name.
+import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect, type Page } from "@playwright/test";
 import { SUM } from "../support/projects";
 import { makeWorld, type World } from "../support/world";
@@ -53,4 +54,22 @@ export async function openTab(page: Page, name: string): Promise<void> {
   await page.mouse.move(0, 0);
   await page.getByRole("tab", { name }).press("Enter");
   await expect(page.getByRole("tabpanel", { name })).toBeVisible();
+}
+
+/** axe finds nothing serious on the page as it is now, in light or in dark. */
+export async function expectAccessible(page: Page): Promise<void> {
+  for (const colorScheme of ["dark", "light"] as const) {
+    await page.emulateMedia({ colorScheme });
+    // A colour that is still fading would be measured half-way.
+    await page.evaluate(() => {
+      for (const animation of document.getAnimations()) if (animation instanceof CSSTransition) animation.finish();
+    });
+    const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
+    // Only colours differ between the two.
+    const { violations } = await (colorScheme === "dark" ? axe.withRules("color-contrast") : axe).analyze();
+    const serious = violations
+      .filter(({ impact }) => impact === "serious" || impact === "critical")
+      .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html}\n${failureSummary}`));
+    expect(serious, `${page.url()} in ${colorScheme}`).toEqual([]);
+  }
 }
