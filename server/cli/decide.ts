@@ -11,8 +11,6 @@ import { withServer } from "./own-server";
 
 export type DecideFlags = Omit<Said, "words"> & { json?: boolean };
 
-/** A shorter first word of an answer, such as "a", would too often be the start of some id. */
-const SHORTEST_ID = 4;
 /** What `status` prints as an id. One that is settled already must not become the answer to something else. */
 const HANDLE = /^[0-9a-f]{6}$/;
 
@@ -25,10 +23,16 @@ export async function decide(verb: "approve" | "deny", id: string | undefined, f
 export function answer(words: string[], flags: DecideFlags): Promise<void> {
   const [first = "", ...rest] = words;
   return settle("answer", flags, ({ needs, runs }) => {
-    const isId =
-      HANDLE.test(first) ||
-      runs.some(({ id }) => id === first) ||
-      (first.length >= SHORTEST_ID && needs.some((need) => isNamed(need, first)));
+    // A run's id starts with its goal's words, with which an answer may well start too.
+    const isKnown = needs.some(
+      (need) => need.id === first || handleOf(need) === first || (need.kind === "approval" && need.call.id === first),
+    );
+    const isId = isKnown || runs.some(({ id }) => id === first);
+    if (!isId && HANDLE.test(first))
+      throw new Problem(
+        `There is no open need that matches "${first}".`,
+        `If that is your answer, put an id first: muster answer ID ${first}`,
+      );
     if (isId && rest.length === 0)
       throw new Problem("The answer is missing.", "Give an id, then the answer: muster answer ID TEXT");
     return isId ? { id: first, words: rest } : { id: undefined, words };

@@ -17,6 +17,7 @@ export async function serve(given: string | undefined, flags: ServeFlags): Promi
   if (given !== undefined && !(existsSync(given) && (await isBlank(given)))) await openRepository(given);
   const dir = resolve(given ?? ".");
   const { client, own } = await startOrFind(openHome(), { dir, port: flags.port, transient: false });
+  if (!own && flags.port) console.log(`--port is not used, since the process ${client.pid} serves this state folder.`);
   await show(await signInLink(client, "/", dir), own, flags);
   if (own) await untilSignalled(own);
 }

@@ -50,11 +50,16 @@ export function freeDisk(engine: Engine, runId: string): Promise<void> {
   return exclusively(engine, runId, async () => {
     const run = runOf(engine, runId);
     if (!run.endedAt) return;
-    if (run.private) await rm(conversationsOf(engine.home, run), { recursive: true, force: true });
-    // Without the repository nothing can be saved, so no worktree is removed.
-    if (!existsSync(join(run.repo, ".git"))) return;
+    const work = engine.home.work(run.id);
+    const hasRepo = existsSync(join(run.repo, ".git"));
+    if (!hasRepo && existsSync(work))
+      throw new Problem(
+        `The repository is no longer at ${run.repo}, so Muster cannot save the run's work.`,
+        `Put it back, or delete ${work} yourself, and archive the run.`,
+        "conflict",
+      );
     await stopPreview(engine, run.id);
-    const [pid] = await processesIn(engine.home.work(run.id));
+    const [pid] = await processesIn(work);
     if (pid)
       throw new Problem(
         `The process ${pid} is still in a worktree of this run.`,
@@ -69,7 +74,8 @@ export function freeDisk(engine: Engine, runId: string): Promise<void> {
         "conflict",
       );
     }
-    for (const seat of run.seats) await removeSeatFiles(engine, run, seat);
-    await rm(engine.home.work(run.id), { recursive: true, force: true });
+    for (const seat of hasRepo ? run.seats : []) await removeSeatFiles(engine, run, seat);
+    await rm(work, { recursive: true, force: true });
+    if (run.private) await rm(conversationsOf(engine.home, run), { recursive: true, force: true });
   });
 }

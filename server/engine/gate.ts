@@ -86,8 +86,8 @@ export async function gateCall(
   const holder = byId(current.seats, seat.id, "seat");
   const hasChanged = current.definition?.hash !== run.definition?.hash || holder.mode !== seat.mode;
   const latestTerms = { ...terms, rules: current.project.policy };
-  const again = hasChanged ? judge(action, placeOf(engine, current, holder), latestTerms) : null;
-  if (again?.decision !== "deny") return letThrough(engine, current, holder, call, action);
+  const again = hasChanged ? judge(action, placeOf(engine, current, holder), latestTerms) : judged;
+  if (again.decision !== "deny") return letThrough(engine, current, holder, call, action);
   const denied = decided({ ...call, judgement: again }, "denied", "policy");
   await commit(engine, { runId }, (latest) => settle(latest, denied));
   return { allow: false, signal: callRefused(denied) };

@@ -2,6 +2,7 @@
 
 import type { ResumeInput } from "../core/api";
 import { workedMs } from "../core/budget";
+import type { Call } from "../core/call";
 import { applyChange, type Change, together } from "../core/change";
 import { Problem } from "../core/errors";
 import { assertRunning, byId, now, queueChecks, repeated } from "../core/items";
@@ -13,7 +14,10 @@ import { checksOf, isSettled, standingClaim } from "../core/task-state";
 import { plural } from "../core/text";
 import type { Drift } from "../core/views";
 import { isAlive } from "../core/work";
+import { judge } from "../policy/gate";
 import { assertCopyable } from "../workspace/worktrees";
+import { decided } from "./calls";
+import { placeOf } from "./confine";
 import { type Defined, define, hashOf } from "./definition";
 import { commit, type Engine, isDone, runOf, type SeatTarget, type Target } from "./engine";
 import { looseningsOf } from "./grants";
@@ -163,8 +167,17 @@ async function adoption(
       run,
       own.filter(({ agent }) => !team.agents[agent]),
     );
-    return { facts, put: together({ seats: [...seats, ...added] }, gone, rechecked(run, after)) };
+    const calls = nowDenied(engine, applyChange(after, { put: { seats } }));
+    return { facts, put: together({ seats: [...seats, ...added], calls }, gone, rechecked(run, after)) };
   };
+}
+
+function nowDenied(engine: Engine, run: Run): Call[] {
+  return run.calls.flatMap((call) => {
+    const place = placeOf(engine, run, byId(run.seats, call.seat, "seat"));
+    const judgement = judge(call.action, place, { tool: call.tool, rules: run.project.policy, grants: [] });
+    return judgement.decision === "deny" ? decided({ ...call, judgement }, "denied", "policy") : [];
+  });
 }
 
 /** A program whose agent has changed starts again when its turn ends, and resumes its conversation. */
