@@ -1,9 +1,12 @@
 // The address of every view.
-export const TABS = ["tasks", "terminal", "messages", "changes", "calls", "output"] as const;
+export const TABS = ["tasks", "map", "terminal", "messages", "changes", "calls", "output"] as const;
 export type Tab = (typeof TABS)[number];
 
 /** `task` picks a task, `seat` the terminal, `check` the output, and `worktree` the seat whose uncommitted changes are shown. */
-export type View = { tab?: Tab; seat?: string; check?: string; worktree?: string; task?: string };
+export type View = { tab?: Tab; wide?: string; seat?: string; check?: string; worktree?: string; task?: string };
+
+/** As a view's `seat`, it shows every terminal. */
+export const ALL_SEATS = "*";
 
 export function runUrl(id: string, view: View = {}): string {
   return address("/run/", { id, ...view });

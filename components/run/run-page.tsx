@@ -10,7 +10,7 @@ import { shownSeats } from "@/server/core/seats";
 import { headline } from "@/server/core/text";
 import type { RunView } from "@/server/core/views";
 import { useRun } from "../client/queries";
-import { TABS, type View } from "../client/urls";
+import { ALL_SEATS, TABS, type View } from "../client/urls";
 import { EvidencePane } from "../evidence/evidence-pane";
 import { NeedList } from "../inbox/need-list";
 import { PageTitle } from "../shell/page-title";
@@ -35,6 +35,7 @@ export function RunPage() {
   const opensOnTasks = data && isPlanned(data.run) && !param("seat");
   const view: View = {
     tab: TABS.find((tab) => tab === param("tab")) ?? (param("check") ? "output" : opensOnTasks ? "tasks" : "terminal"),
+    wide: param("wide"),
     task: param("task"),
     seat: param("seat"),
     check: param("check"),
@@ -73,13 +74,18 @@ function Run({ run, report, preview, view }: RunView & { view: View }) {
       </section>
       <div
         className={clsx(
-          "grid flex-1 grid-cols-1 gap-3 md:grid-cols-[16rem_minmax(0,1fr)] xl:min-h-[30rem]",
-          !run.question && "xl:grid-cols-[16rem_minmax(0,1fr)_clamp(20rem,24vw,28rem)]",
+          "grid flex-1 grid-cols-1 gap-3 xl:min-h-[30rem]",
+          !view.wide && "md:grid-cols-[16rem_minmax(0,1fr)]",
+          !view.wide && !run.question && "xl:grid-cols-[16rem_minmax(0,1fr)_clamp(20rem,24vw,28rem)]",
         )}
       >
-        <TeamPane run={run} shown={view.tab === "terminal" ? seat?.id : undefined} />
+        {!view.wide && (
+          <TeamPane run={run} shown={view.tab === "terminal" && view.seat !== ALL_SEATS ? seat?.id : undefined} />
+        )}
         <WorkPane run={run} view={view} seat={seat} />
-        {!run.question && <EvidencePane run={run} shown={view.tab === "output" ? view.check : undefined} />}
+        {!view.wide && !run.question && (
+          <EvidencePane run={run} shown={view.tab === "output" ? view.check : undefined} />
+        )}
       </div>
     </div>
   );

@@ -1,6 +1,7 @@
 // The boxes of the topology: the owner, a seat, and Muster's checks.
+
 import clsx from "clsx";
-import { Bot, Eye, ListChecks, type LucideIcon, User } from "lucide-react";
+import { ListChecks, User } from "lucide-react";
 import { type Activity, activity } from "@/server/core/activity";
 import { needs } from "@/server/core/needs";
 import type { Run, Seat } from "@/server/core/run";
@@ -9,13 +10,12 @@ import { isExcused, isFlaky, isMet, isPending } from "@/server/core/standing";
 import { checksOf } from "@/server/core/task-state";
 import { plural } from "@/server/core/text";
 import { runUrl } from "../client/urls";
+import { BOX, iconOf, Name, State } from "../map/node";
 import { AppLink } from "../ui/app-link";
 import { formatCost, formatTokens, RUNTIME_TITLES } from "../ui/format";
-import { TONE_TEXT, type Tone, ToneIcon } from "../ui/tone";
+import type { Tone } from "../ui/tone";
 
-const BOX = "flex h-full flex-col justify-center gap-0.5 rounded-md border px-3 text-xs";
-
-const ACTIVITY_TONES: Record<Activity["tone"], Tone> = {
+export const ACTIVITY_TONES: Record<Activity["tone"], Tone> = {
   quiet: "quiet",
   busy: "busy",
   waiting: "quiet",
@@ -78,7 +78,7 @@ export function SeatNode({ run, seat, shown, compact }: SeatProps) {
       title={compact ? `${program} · ${usage(run, seat)}` : undefined}
       className={clsx(BOX, "hover:bg-sunken/60", shown ? "border-accent/70" : "border-edge")}
     >
-      <Name icon={seat.mode === "oracle" ? Eye : Bot} name={seat.id} part={seat.mode} />
+      <Name icon={iconOf(seat.mode)} name={seat.id} part={seat.mode} />
       <State tone={ACTIVITY_TONES[tone]} label={label} />
       {!compact && (
         <>
@@ -101,21 +101,4 @@ export function SeatNode({ run, seat, shown, compact }: SeatProps) {
 function usage(run: Run, { launches, tokens, turns }: Seat): string {
   if (launches === 0) return "nothing used";
   return `${plural(turns, "turn")} · ${run.rehearsal ? "no cost" : formatTokens(tokens)}`;
-}
-
-function Name({ icon: Icon, name, part }: { icon: LucideIcon; name: string; part: string }) {
-  return (
-    <span className="flex items-center gap-1.5">
-      <Icon aria-hidden className="size-3.5 shrink-0 text-muted" />
-      <span className="truncate font-semibold text-sm">{name}</span> <span className="ml-auto text-muted">{part}</span>
-    </span>
-  );
-}
-
-function State({ tone, label }: { tone: Tone; label: string }) {
-  return (
-    <span className={clsx("flex items-center gap-1.5 font-medium", TONE_TEXT[tone])}>
-      <ToneIcon tone={tone} /> <span className="truncate">{label}</span>
-    </span>
-  );
 }

@@ -1,20 +1,26 @@
 // The middle pane: tasks, terminals, messages, changes and calls, and a check's output once one is opened.
+
 import clsx from "clsx";
+import { Maximize2, Minimize2 } from "lucide-react";
 import type { KeyboardEvent } from "react";
 import type { Run, Seat } from "@/server/core/run";
 import { isOpen } from "@/server/core/ship-gate";
 import { CallsTab } from "../calls/calls-tab";
 import { ChangesTab } from "../changes/changes-tab";
-import { runUrl, TABS, type Tab, type View } from "../client/urls";
+import { ALL_SEATS, runUrl, TABS, type Tab, type View } from "../client/urls";
 import { OutputTab } from "../evidence/output-tab";
+import { MapTab } from "../map/map-tab";
 import { MessagesTab } from "../messages/messages-tab";
 import { hasTasksTab, TasksTab } from "../tasks/tasks-tab";
+import { TerminalGrid } from "../terminal/terminal-grid";
 import { TerminalTab } from "../terminal/terminal-tab";
 import { AppLink } from "../ui/app-link";
+import { ButtonLink } from "../ui/button";
 import { Badge } from "../ui/tone";
 
 const NAMES: Record<Tab, string> = {
   tasks: "Tasks",
+  map: "Map",
   terminal: "Terminal",
   messages: "Messages",
   changes: "Changes",
@@ -31,12 +37,15 @@ export function WorkPane({ run, view, seat }: { run: Run; view: View; seat: Seat
     output: Boolean(view.check),
   };
   return (
-    <section aria-label="Work" className="card flex flex-col overflow-hidden contain-size max-xl:min-h-[34rem]">
+    <section
+      aria-label="Work"
+      className="card relative flex flex-col overflow-hidden contain-size max-xl:min-h-[34rem]"
+    >
       <div
         role="tablist"
         aria-label="Work"
         onKeyDown={moveFocus}
-        className="flex h-10 shrink-0 overflow-x-auto border-b px-2"
+        className="flex h-10 shrink-0 overflow-x-auto border-b pr-10 pl-2"
       >
         {TABS.filter((name) => tab === name || (offered[name] ?? true)).map((name) => (
           <AppLink
@@ -53,9 +62,23 @@ export function WorkPane({ run, view, seat }: { run: Run; view: View; seat: Seat
           </AppLink>
         ))}
       </div>
+      <ButtonLink
+        small
+        look="quiet"
+        href={runUrl(run.id, { ...view, wide: view.wide ? undefined : "1" })}
+        aria-label={view.wide ? "Show the side panes" : "Enlarge"}
+        title={view.wide ? "Show the side panes" : "Enlarge"}
+        className="absolute top-2 right-2 max-md:hidden"
+      >
+        {view.wide ? <Minimize2 aria-hidden /> : <Maximize2 aria-hidden />}
+      </ButtonLink>
       <div role="tabpanel" aria-label={NAMES[tab]} className="flex min-h-0 flex-1 flex-col">
         {tab === "tasks" && <TasksTab run={run} selected={view.task} />}
-        {tab === "terminal" && seat && <TerminalTab run={run} seat={seat} />}
+        {tab === "map" && <MapTab run={run} />}
+        {tab === "terminal" && view.seat === ALL_SEATS && <TerminalGrid run={run} wide={view.wide} />}
+        {tab === "terminal" && view.seat !== ALL_SEATS && seat && (
+          <TerminalTab run={run} seat={seat} wide={view.wide} />
+        )}
         {tab === "messages" && <MessagesTab run={run} />}
         {tab === "changes" && <ChangesTab run={run} worktree={view.worktree} />}
         {tab === "calls" && <CallsTab runId={run.id} />}

@@ -1,19 +1,19 @@
 // Above a terminal: the switch between seats, and the shown seat's mode.
-import { Pause, Play } from "lucide-react";
+import { LayoutGrid, Pause, Play } from "lucide-react";
 import type { Run, Seat } from "@/server/core/run";
 import { modeObstacle, shownSeats } from "@/server/core/seats";
 import { Mode } from "@/server/core/team";
 import { useCommand } from "../client/queries";
-import { runUrl } from "../client/urls";
+import { ALL_SEATS, runUrl } from "../client/urls";
 import { Button } from "../ui/button";
 import { Select } from "../ui/field";
 import { Failure } from "../ui/notice";
 import { Segments } from "../ui/segments";
 
-export function SeatBar({ run, seat }: { run: Run; seat: Seat }) {
+export function SeatBar({ run, seat, wide }: { run: Run; seat: Seat; wide: string | undefined }) {
   const setMode = useCommand<{ mode: Mode }>(run.id, "seats", seat.id, "mode");
   const hold = useCommand(run.id, "seats", seat.id, seat.paused ? "resume" : "pause");
-  const urlOf = (id: string) => runUrl(run.id, { tab: "terminal", seat: id });
+  const urlOf = (id: string) => runUrl(run.id, { tab: "terminal", seat: id, wide });
   const shown = shownSeats(run);
   const segments = run.seats
     .filter((each) => each === seat || (shown.includes(each) && !each.retired))
@@ -22,7 +22,21 @@ export function SeatBar({ run, seat }: { run: Run; seat: Seat }) {
   const modes = Mode.options.filter((mode) => modeObstacle(run, seat, mode) === null || mode === seat.mode);
   return (
     <div className="flex min-h-9 shrink-0 flex-wrap items-center gap-x-2 gap-y-1 border-b px-2.5 py-1">
-      <Segments label="Seats" segments={segments} />
+      <Segments
+        label="Seats"
+        segments={[
+          {
+            href: urlOf(ALL_SEATS),
+            current: false,
+            label: (
+              <>
+                <LayoutGrid aria-hidden className="size-3" /> All
+              </>
+            ),
+          },
+          ...segments,
+        ]}
+      />
       {retired.length > 0 && (
         <Select
           small

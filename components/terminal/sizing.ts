@@ -14,6 +14,8 @@ export type Sizing = {
   show(cols: number, rows: number): void;
   /** Makes the terminal fill this viewer, if it has the focus. */
   drive(): void;
+  /** Scrolls a short pane to the selection or, with none, to the cursor. */
+  reveal(): void;
   dispose(): void;
 };
 
@@ -32,7 +34,10 @@ export function keepSized(term: Terminal, host: HTMLElement, writable: () => boo
   }
 
   function scale(): void {
-    for (let size = FONT_PX; size >= SMALLEST_PX; size -= STEP_PX) {
+    // Each try lays the page out, so the first is close to the answer.
+    const ratio = (fit.proposeDimensions()?.cols ?? term.cols) / term.cols;
+    const guess = Math.ceil(((term.options.fontSize ?? FONT_PX) * ratio) / STEP_PX + 1) * STEP_PX;
+    for (let size = Math.max(SMALLEST_PX, Math.min(FONT_PX, guess)); size >= SMALLEST_PX; size -= STEP_PX) {
       term.options.fontSize = size;
       const room = fit.proposeDimensions();
       if (!room || room.cols >= term.cols) break;
@@ -42,7 +47,9 @@ export function keepSized(term: Terminal, host: HTMLElement, writable: () => boo
 
   /** A pane that is too short for every row shows those that end at the cursor. */
   function revealCursor(): void {
-    const rows = term.buffer.active.cursorY + 1 + ROWS_UNDER_CURSOR;
+    const { cursorY, viewportY } = term.buffer.active;
+    const selected = term.getSelectionPosition()?.end.y;
+    const rows = (selected === undefined ? cursorY : selected - viewportY) + 1 + ROWS_UNDER_CURSOR;
     host.scrollTop = ((term.element?.offsetHeight ?? 0) * rows) / term.rows - host.clientHeight;
   }
 
@@ -57,6 +64,7 @@ export function keepSized(term: Terminal, host: HTMLElement, writable: () => boo
       scale();
     },
     drive,
+    reveal: revealCursor,
     dispose() {
       observer.disconnect();
       cursor.dispose();

@@ -2,26 +2,26 @@
 
 import clsx from "clsx";
 import { SquareTerminal } from "lucide-react";
-import { useEffect, useRef, useState } from "react";
 import { activity } from "@/server/core/activity";
 import type { Run, Seat } from "@/server/core/run";
 import { useLive } from "../client/live";
 import { Empty, Loading } from "../ui/empty";
 import { Failure } from "../ui/notice";
 import { SeatBar } from "./seat-bar";
-import type { Status, Viewer } from "./viewer";
+import { TerminalSearch } from "./terminal-search";
+import { useViewer } from "./use-viewer";
 
-export function TerminalTab({ run, seat }: { run: Run; seat: Seat }) {
+export function TerminalTab({ run, seat, wide }: { run: Run; seat: Seat; wide: string | undefined }) {
   return (
     <div className="relative flex min-h-0 flex-1 flex-col">
-      <SeatBar key={`bar/${seat.id}`} run={run} seat={seat} />
+      <SeatBar key={`bar/${seat.id}`} run={run} seat={seat} wide={wide} />
       <SeatTerminal key={seat.id} run={run} seat={seat} />
     </div>
   );
 }
 
 function SeatTerminal({ run, seat }: { run: Run; seat: Seat }) {
-  const { host, status, error } = useViewer(run.id, seat);
+  const { host, viewer, status, error } = useViewer(run.id, seat);
   const { disconnected } = useLive();
   const blank = status === "none" || status === "attaching";
   const hint = status === "ended" ? "Last screen, read-only" : "Click to type · F6 leaves";
@@ -46,40 +46,15 @@ function SeatTerminal({ run, seat }: { run: Run; seat: Seat }) {
           </div>
         )}
       </section>
-      <p className={clsx("shrink-0 border-t px-4 py-0.5 text-right text-muted text-xs", blank && "invisible")}>
-        {disconnected ? "Disconnected: typing is off" : hint}
-      </p>
+      <div
+        className={clsx(
+          "flex shrink-0 items-center gap-2 border-t py-0.5 pr-4 pl-2 text-muted text-xs",
+          blank && "invisible",
+        )}
+      >
+        {viewer && <TerminalSearch viewer={viewer} />}
+        <p className="ml-auto truncate">{disconnected ? "Disconnected: typing is off" : hint}</p>
+      </div>
     </>
   );
-}
-
-function useViewer(runId: string, { id: seat, launches, state }: Seat) {
-  const { socket } = useLive();
-  const host = useRef<HTMLDivElement>(null);
-  const [viewer, setViewer] = useState<Viewer | null>(null);
-  const [status, setStatus] = useState<Status>("attaching");
-  const [error, setError] = useState<unknown>(null);
-
-  useEffect(() => {
-    if (!socket) return;
-    let opened: Viewer | undefined;
-    let wanted = true;
-    // xterm needs a browser, and measures its font once, so both must be loaded first.
-    Promise.all([import("./viewer"), document.fonts.load('13px "JetBrains Mono Variable"')]).then(
-      ([{ openViewer }]) => {
-        if (!wanted || !host.current) return;
-        opened = openViewer({ host: host.current, socket, runId, seat, onStatus: setStatus });
-        setViewer(opened);
-      },
-      setError,
-    );
-    return () => {
-      wanted = false;
-      opened?.close();
-    };
-  }, [socket, runId, seat]);
-
-  useEffect(() => viewer?.follow({ launches, state }), [viewer, launches, state]);
-
-  return { host, status, error };
 }

@@ -7,6 +7,8 @@ export const TERMINAL_OPTIONS: ITerminalOptions = {
   fontFamily: '"JetBrains Mono Variable", ui-monospace, monospace',
   fontSize: FONT_PX,
   scrollback: 5000,
+  // Marking the matches of a search needs it.
+  allowProposedApi: true,
   minimumContrastRatio: 4.5,
   theme: {
     background: "#0c0d10",
@@ -30,4 +32,11 @@ export const TERMINAL_OPTIONS: ITerminalOptions = {
     brightCyan: "#8adfe9",
     brightWhite: "#ffffff",
   },
+};
+
+export const MATCH_COLOURS = {
+  matchBackground: "#4a3d1c",
+  matchOverviewRuler: "#e9ad4f",
+  activeMatchBackground: "#8a6318",
+  activeMatchColorOverviewRuler: "#f7c978",
 };

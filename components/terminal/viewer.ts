@@ -1,19 +1,25 @@
 // One xterm attached to one seat's terminal. Bytes go from the socket to xterm, never through React.
+import { type ISearchResultChangeEvent, SearchAddon } from "@xterm/addon-search";
 import { Terminal } from "@xterm/xterm";
 import type { TerminalAttach, TerminalFrame } from "@/server/core/api";
 import type { Seat } from "@/server/core/run";
 import type { LiveSocket } from "../client/live";
 import { ignoreDeviceQueries } from "./device-queries";
 import { keepSized } from "./sizing";
-import { TERMINAL_OPTIONS } from "./theme";
+import { MATCH_COLOURS, TERMINAL_OPTIONS } from "./theme";
 
 export type Status = "attaching" | "none" | "live" | "ended";
 
 export type Viewer = {
   /** Attaches afresh if the seat may have a terminal other than the one shown. */
   follow(seat: Pick<Seat, "launches" | "state">): void;
+  find(text: string, towards: "older" | "newer"): void;
+  /** Gives the function that stops listening. */
+  onFound(listener: (found: Found) => void): () => void;
   close(): void;
 };
+
+export type Found = ISearchResultChangeEvent;
 
 type Options = { host: HTMLElement; socket: LiveSocket; runId: string; seat: string; onStatus(status: Status): void };
 
@@ -27,6 +33,8 @@ export function openViewer({ host, socket, runId, seat, onStatus }: Options): Vi
   const term = new Terminal(TERMINAL_OPTIONS);
   term.open(host);
   ignoreDeviceQueries(term);
+  const search = new SearchAddon();
+  term.loadAddon(search);
   const writable = () => status === "live" && socket.connected;
   const sizing = keepSized(term, host, writable, () => socket.emit("terminal:resize", view, term.cols, term.rows));
 
@@ -101,6 +109,15 @@ export function openViewer({ host, socket, runId, seat, onStatus }: Options): Vi
       launch = launches;
       position = undefined;
       attach();
+    },
+    find(text, towards) {
+      if (!text) search.clearDecorations();
+      search[towards === "older" ? "findPrevious" : "findNext"](text, { decorations: MATCH_COLOURS });
+      sizing.reveal();
+    },
+    onFound(listener) {
+      const listening = search.onDidChangeResults(listener);
+      return () => listening.dispose();
     },
     close() {
       closed = true;
