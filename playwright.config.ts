@@ -2,7 +2,7 @@ import { defineConfig } from "@playwright/test";
 import { systemChromium } from "./scripts/test-tools.mjs";
 
 export default defineConfig({
-  testDir: "e2e/browser",
+  testDir: process.env.npm_lifecycle_event === "screenshots" ? "scripts" : "e2e/browser",
   outputDir: "test-results/browser",
   reporter: [["list"], ["json", { outputFile: "test-results/playwright.json" }]],
   // Tests wait on events; these limits only end one that would never finish.

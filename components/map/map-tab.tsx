@@ -99,7 +99,7 @@ function SeatBox({ run, seat }: { run: Run; seat: Seat }) {
     >
       <Name icon={iconOf(seat.mode)} name={seat.id} part={seat.mode} />
       <State tone={ACTIVITY_TONES[tone]} label={isNamed ? `Waits on ${waitsOn}` : label} />
-      <Detail text={work ? `${work.id} ${headline(plain(work.title))}` : "No task"} />
+      {work && <Detail text={`${work.id} · ${headline(plain(work.title))}`} />}
       <Detail
         text={[RUNTIME_TITLES[seat.runtime], cost, unread > 0 && `${plural(unread, "message")} due`]
           .filter(Boolean)

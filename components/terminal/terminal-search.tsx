@@ -21,7 +21,7 @@ export function TerminalSearch({ viewer }: { viewer: Viewer }) {
         placeholder="Search"
         autoComplete="off"
         spellCheck={false}
-        className="h-6 w-32 rounded px-1 text-ink placeholder:text-muted"
+        className="-outline-offset-2 mr-1 h-6 w-32 rounded px-1 text-ink placeholder:text-muted"
         value={text}
         onChange={({ target }) => change(target.value)}
         onKeyDown={({ key, shiftKey }) => {

@@ -1,7 +1,7 @@
 import { expect } from "@playwright/test";
 import { does, done, plan, TALLY, task } from "../support/plans";
 import { pass, wait, write } from "../support/projects";
-import { article, button, shipLine, test } from "./test";
+import { article, button, openTab, shipLine, terminal, test } from "./test";
 
 const FIRST_TWO = [task("T001", { Verify: "grep one notes.txt" }), task("T002", { Verify: "grep two notes.txt" })];
 const questions = [
@@ -46,6 +46,9 @@ test("a vague goal ships by way of an interview, an edited plan and parallel tas
   await test.step("answer by a suggestion and in one's own words, then confirm the goal", async () => {
     await expect(page.getByRole("radio", { name: "In notes.txt Recommended" })).toBeChecked();
     await page.getByRole("group", { name: "How many notes?" }).getByLabel("Your own answer").fill("Two");
+    await openTab(page, "Map");
+    await expect(page.getByRole("tabpanel").getByRole("img", { name: "planner waits on you" })).toBeVisible();
+    await openTab(page, "Tasks");
     await button(page, "Send answers").click();
     await page.getByLabel("Proposed goal").fill("notes.txt holds two notes, and the tally grows.");
     await button(page, "Confirm goal").click();
@@ -84,5 +87,19 @@ test("a vague goal ships by way of an interview, an edited plan and parallel tas
     const detail = page.getByRole("region", { name: "Task T003" });
     await expect(detail).toContainText("1 file");
     await expect(detail.getByRole("link", { name: "builder-T003" })).toBeVisible();
+  });
+
+  await test.step("every terminal is in the grid, and one is enlarged and searched", async () => {
+    await openTab(page, "Terminal");
+    await page.getByRole("navigation", { name: "Seats" }).getByRole("link", { name: "All", exact: true }).click();
+    const grid = page.getByRole("list", { name: "Terminals" });
+    await expect(grid.getByRole("link", { name: /^builder-/ })).toHaveCount(3);
+    await grid.getByRole("link", { name: "builder-T003" }).click();
+    await page.getByRole("link", { name: "Enlarge" }).click();
+    await expect(page.getByRole("region", { name: "Team", exact: true })).toBeHidden();
+    await expect(terminal(page, "builder-T003")).toContainText("claim");
+    await page.getByLabel("Search the terminal").fill("<kickoff");
+    await expect(page.getByRole("search")).toContainText("1 of 1");
+    await expect(terminal(page, "builder-T003")).toContainText("<kickoff");
   });
 });
