@@ -1,73 +1,112 @@
-// The diff against the base: of the head commit, or of a seat's worktree as it is now.
+// The review of a run, a task or a worktree: its files, their diffs, and the owner's comments.
 import { FileDiff as FileDiffIcon } from "lucide-react";
+import { useSearchParams } from "next/navigation";
 import { useMemo } from "react";
 import type { Run } from "@/server/core/run";
-import { headClaim, headCommit } from "@/server/core/ship-gate";
-import { changesWork } from "@/server/core/team";
 import { plural, short } from "@/server/core/text";
 import { useDiff } from "../client/queries";
 import { runUrl } from "../client/urls";
-import { Empty, Loading } from "../ui/empty";
-import { Failure, Notice } from "../ui/notice";
-import { Segments } from "../ui/segments";
+import { FileTree } from "../code/file-tree";
+import { Unloaded } from "../run/unloaded";
+import { Empty } from "../ui/empty";
+import { Select } from "../ui/field";
+import { Notice } from "../ui/notice";
 import { Ticked } from "../ui/text";
-import { changedFiles } from "./changed-files";
-import { FileDiff, LineCounts } from "./file-diff";
+import { type ChangedFile, changedFiles } from "./changed-files";
+import { draftKey, useDraft } from "./drafts";
+import { CommentCount, LineCounts } from "./file-diff";
+import { FileList } from "./file-list";
+import { SendReview } from "./send-review";
+import { type Source, sourcesOf } from "./sources";
 
-export function ChangesTab({ run, worktree }: { run: Run; worktree: string | undefined }) {
-  const authors = run.archived
-    ? []
-    : run.seats.filter(({ mode, commit, retired }) => changesWork(mode) && commit && !retired).map(({ id }) => id);
-  // Before the first claim the head commit is the base, so only a worktree has anything to show.
-  const claimed = headClaim(run) !== undefined;
-  const seat = authors.find((id) => id === worktree) ?? (claimed ? null : (authors[0] ?? null));
-  const commit = headCommit(run);
-  const diff = useDiff(run.id, commit, seat);
+type Props = { run: Run; worktree: string | undefined; task: string | undefined };
+
+export function ChangesTab({ run, worktree, task }: Props) {
+  const picked = useSearchParams().get("path");
+  const sources = sourcesOf(run);
+  const source = sources.find((each) => (worktree ? each.worktree === worktree : each.task === task)) ?? sources[0];
+  const diff = useDiff(run.id, source);
   const patch = diff.data?.patch;
   const files = useMemo(() => changedFiles(patch ?? ""), [patch]);
+  const draft = draftKey(run.id, source.task);
+  const { comments } = useDraft(draft);
 
-  const source = (id: string | null, label: string) => ({
-    href: runUrl(run.id, { tab: "changes", worktree: id ?? undefined }),
-    current: id === seat,
-    label,
-  });
-  const segments = [
-    ...(claimed || !seat ? [source(null, `Head commit ${short(commit)}`)] : []),
-    ...authors.map((id) => source(id, `Worktree of ${id}`)),
-  ];
+  const urlOf = ({ task, worktree }: Source, path?: string) =>
+    runUrl(run.id, { tab: "changes", ...(worktree ? { worktree } : { task }), path });
   const sum = (key: "additions" | "deletions") => files.reduce((total, file) => total + file[key], 0);
+  const leaves = files.map((file) => ({
+    path: file.path,
+    href: urlOf(source, file.path),
+    current: file.path === picked,
+    aside: (
+      <>
+        <CommentCount count={comments.filter(({ path }) => path === file.path).length} />
+        <ChangeMark file={file} />
+      </>
+    ),
+  }));
 
   return (
     <>
-      <div className="flex min-h-9 shrink-0 flex-wrap items-center justify-between gap-x-2 border-b py-1 pr-4 pl-2.5">
-        <Segments label="Source of the diff" segments={segments} />
-        {files.length > 0 && (
-          <p className="flex gap-2 text-muted text-xs">
-            {plural(files.length, "file")} <LineCounts additions={sum("additions")} deletions={sum("deletions")} />
-          </p>
+      <div className="flex min-h-9 shrink-0 flex-wrap items-center gap-x-3 gap-y-1 border-b px-2.5 py-1">
+        <Select
+          small
+          aria-label="Source of the diff"
+          className="max-w-56"
+          value={urlOf(source)}
+          onChange={(event) => history.pushState(null, "", event.target.value)}
+        >
+          {sources.map((each) => (
+            <option key={urlOf(each)} value={urlOf(each)}>
+              {each.label}
+            </option>
+          ))}
+        </Select>
+        <p className="mr-auto flex gap-2 text-muted text-xs">
+          {files.length > 0 && (
+            <>
+              {plural(files.length, "file")} <LineCounts additions={sum("additions")} deletions={sum("deletions")} />
+            </>
+          )}
+        </p>
+        {diff.data && (files.length > 0 || comments.length > 0) && (
+          <SendReview run={run} task={source.task} at={diff.data.at} files={files} />
         )}
       </div>
-      <div className="relative flex min-h-0 flex-1 flex-col gap-3 overflow-y-auto p-3">
-        <Failure error={diff.error} retry={diff.refetch} />
-        {diff.isPending && <Loading what="the diff" />}
-        {diff.data?.truncated && (
-          <Notice tone="warn">
-            <Ticked
-              text={`This diff is too large to show whole. For all of it, run \`git diff ${short(run.base)}${seat ? `\` in the worktree of ${seat}` : ` ${short(commit)}\` in the repository`}.`}
-            />
-          </Notice>
-        )}
-        {diff.data && files.length === 0 && (
-          <Empty icon={FileDiffIcon} title="No changes">
-            {seat
-              ? `The worktree of ${seat} matches the base. Edits appear here as they are made.`
-              : "The head commit matches the base."}
-          </Empty>
-        )}
-        {files.map((file) => (
-          <FileDiff key={`${file.change}/${file.path}`} file={file} />
-        ))}
-      </div>
+      <Unloaded query={diff} what="the diff" />
+      {diff.data && files.length === 0 && (
+        <Empty icon={FileDiffIcon} title="No changes">
+          {source.worktree
+            ? `The worktree of ${source.worktree} matches the base. Edits appear here as they are made.`
+            : `${source.task ? "The task's latest claim" : "The head commit"} changes nothing.`}
+        </Empty>
+      )}
+      {diff.data && files.length > 0 && (
+        <FileTree key={urlOf(source)} leaves={leaves}>
+          <div className="relative min-h-0 flex-1 overflow-y-auto">
+            <div className="flex flex-col gap-3 p-3">
+              {diff.data.truncated && (
+                <Notice tone="warn">
+                  <Ticked
+                    text={`This diff is too large to show whole. For all of the run's work, use \`git diff ${short(run.base)} ${short(diff.data.at)}\` in the repository.`}
+                  />
+                </Notice>
+              )}
+              <FileList files={files} draft={draft} comments={comments} picked={picked} />
+            </div>
+          </div>
+        </FileTree>
+      )}
     </>
+  );
+}
+
+function ChangeMark({ file: { change } }: { file: ChangedFile }) {
+  const [letter, colour] =
+    change === "added" ? ["A", "text-good"] : change === "deleted" ? ["D", "text-bad"] : ["M", "text-muted"];
+  return (
+    <span aria-hidden className={`w-2.5 shrink-0 text-center font-mono text-[11px] ${colour}`}>
+      {change?.startsWith("renamed") ? "R" : letter}
+    </span>
   );
 }

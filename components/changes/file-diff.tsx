@@ -1,87 +1,79 @@
-// One file's diff, with old and new line numbers.
+// One file's diff, a page of lines at a time.
 import clsx from "clsx";
-import { ChevronRight } from "lucide-react";
-import type { Change, Chunk } from "parse-diff";
-import { memo, useState } from "react";
+import { ChevronRight, MessageSquare } from "lucide-react";
+import { memo, useEffect, useRef, useState } from "react";
+import { More, PAGE_LINES } from "../code/more";
 import { Exact } from "../ui/text";
 import type { ChangedFile } from "./changed-files";
+import { DiffRows } from "./diff-rows";
+import type { Comment } from "./drafts";
 
-const TINTS = { add: "bg-good/10", del: "bg-bad/10", normal: "" };
-const GUTTER = "select-none pr-2 text-right align-top text-muted";
+/** `draft` is the key of the review that its comments belong to. A `picked` file opens and comes into view. */
+type Props = { file: ChangedFile; draft: string; comments: Comment[]; picked: boolean };
 
-export const FileDiff = memo(function FileDiff({ file }: { file: ChangedFile }) {
-  const [open, setOpen] = useState(file.unfolded);
+export const FileDiff = memo(function FileDiff({ file, draft, comments, picked }: Props) {
+  const [open, setOpen] = useState(file.unfolded || comments.length > 0);
+  const [pages, setPages] = useState(1);
+  const section = useRef<HTMLElement>(null);
+  useEffect(() => {
+    if (!picked) return;
+    setOpen(true);
+    // Only the list scrolls, and only once the file has its height.
+    const frame = requestAnimationFrame(() =>
+      section.current?.offsetParent?.scrollTo({ top: section.current.offsetTop - 12 }),
+    );
+    return () => cancelAnimationFrame(frame);
+  }, [picked]);
+
   return (
-    <section aria-label={file.path} className="shrink-0 overflow-hidden rounded-md border">
+    <section
+      ref={section}
+      aria-label={file.path}
+      className={clsx("shrink-0 overflow-clip rounded-md border", picked && "border-accent/60")}
+    >
       <button
         type="button"
         aria-expanded={open}
         onClick={() => setOpen(!open)}
-        className="-outline-offset-2 flex min-h-8 w-full items-center gap-2 bg-page px-2.5 text-left text-xs"
+        className={clsx(
+          "-outline-offset-2 sticky top-0 z-1 flex min-h-8 w-full items-center gap-2 bg-page px-2.5 text-left text-xs",
+          open && "border-b",
+        )}
       >
         <ChevronRight aria-hidden className={clsx("size-3 shrink-0 text-muted", open && "rotate-90")} />
         <code className="wrap-anywhere font-medium">
           <Exact text={file.path} />
         </code>
-        <span className="mr-auto truncate text-muted">{file.change}</span>
+        <span className="mr-auto truncate text-muted">
+          <Exact text={file.change ?? ""} />
+        </span>
+        <CommentCount count={comments.length} />
         {!file.binary && <LineCounts additions={file.additions} deletions={file.deletions} />}
       </button>
-      {open && file.chunks.length === 0 && (
-        <p className="border-t px-3 py-2 text-muted text-xs">
+      {open && file.rows.length === 0 && (
+        <p className="px-3 py-2 text-muted text-xs">
           {file.binary ? "A binary file, not shown." : "No lines changed."}
         </p>
       )}
-      {open && file.chunks.length > 0 && (
-        <table className="w-full table-fixed border-t font-mono text-xs [tab-size:4]">
-          <colgroup>
-            <col className="w-11" />
-            <col className="w-11" />
-            <col className="w-4" />
-            <col />
-          </colgroup>
-          {file.chunks.map((chunk) => (
-            <Hunk key={chunk.content} chunk={chunk} />
+      {open && (
+        <div className="font-mono text-xs [tab-size:4]">
+          {[...Array(pages).keys()].map((page) => (
+            <DiffRows key={page} file={file} page={page} draft={draft} comments={comments} />
           ))}
-        </table>
+          <More left={file.rows.length - pages * PAGE_LINES} noun="line" onClick={() => setPages(pages + 1)} />
+        </div>
       )}
     </section>
   );
 });
 
-function Hunk({ chunk }: { chunk: Chunk }) {
+export function CommentCount({ count }: { count: number }) {
+  if (count === 0) return null;
   return (
-    <tbody>
-      <tr>
-        <td colSpan={4} className="truncate bg-sunken px-3 py-0.5 text-muted">
-          {chunk.content}
-        </td>
-      </tr>
-      {chunk.changes.map((change) => (
-        <Line key={`${lineNumbers(change)}/${change.content[0]}`} change={change} />
-      ))}
-    </tbody>
+    <span className="flex shrink-0 items-center gap-0.5 text-accent">
+      <MessageSquare role="img" aria-label="Comments:" className="size-3" /> {count}
+    </span>
   );
-}
-
-function Line({ change }: { change: Change }) {
-  // "\ No newline at end of file" is a remark on the line before it.
-  const remark = change.content.startsWith("\\");
-  const [before, after] = remark ? [] : lineNumbers(change);
-  return (
-    <tr className={remark ? "text-muted" : TINTS[change.type]}>
-      <td className={GUTTER}>{before}</td>
-      <td className={GUTTER}>{after}</td>
-      <td className={GUTTER}>{change.content[0]}</td>
-      <td className="written pr-2">
-        <Exact text={change.content.slice(1).replace(/\r$/, "")} />
-      </td>
-    </tr>
-  );
-}
-
-function lineNumbers(change: Change): [before: number | null, after: number | null] {
-  if (change.type === "normal") return [change.ln1, change.ln2];
-  return change.type === "del" ? [change.ln, null] : [null, change.ln];
 }
 
 export function LineCounts({ additions, deletions }: { additions: number; deletions: number }) {

@@ -53,21 +53,16 @@ export function useLanding(id: string) {
   });
 }
 
-/** The diff of the head commit or, with `seat`, of that seat's worktree. */
-export function useDiff(id: string, commit: string, seat: string | null) {
-  const query = seat ? `?${new URLSearchParams({ seat })}` : "";
+/** The diff of a seat's worktree, a task, or else the head commit. `version` is whatever changes with it. */
+export function useDiff(
+  id: string,
+  { worktree, task, version }: { worktree?: string; task?: string; version: string },
+) {
+  const path = address(runPath(id, "diff"), worktree ? { seat: worktree } : { task });
   return useQuery({
-    queryKey: ["diff", id, seat ? { seat } : { commit }],
-    queryFn: ({ signal }) => get<Diff>(runPath(id, "diff") + query, signal),
-    refetchInterval: seat ? WORKTREE_POLL_MS : false,
-  });
-}
-
-/** `claim` is the task's latest, with which its diff changes. */
-export function useTaskDiff(id: string, task: string, claim: string | undefined) {
-  return useQuery({
-    queryKey: ["diff", id, { task, claim }],
-    queryFn: ({ signal }) => get<Diff>(address(runPath(id, "diff"), { task }), signal),
+    queryKey: ["diff", path, version],
+    queryFn: ({ signal }) => get<Diff>(path, signal),
+    refetchInterval: worktree ? WORKTREE_POLL_MS : false,
   });
 }
 

@@ -1,5 +1,15 @@
 // The address of every view.
-export const TABS = ["tasks", "map", "terminal", "messages", "changes", "calls", "output"] as const;
+export const TABS = [
+  "tasks",
+  "map",
+  "terminal",
+  "messages",
+  "changes",
+  "artifacts",
+  "timeline",
+  "calls",
+  "output",
+] as const;
 export type Tab = (typeof TABS)[number];
 
 /** `task` picks a task, `seat` the terminal, `check` the output, and `worktree` the seat whose uncommitted changes are shown. */
@@ -8,7 +18,10 @@ export type View = { tab?: Tab; wide?: string; seat?: string; check?: string; wo
 /** As a view's `seat`, it shows every terminal. */
 export const ALL_SEATS = "*";
 
-export function runUrl(id: string, view: View = {}): string {
+/** What a tab reads for itself, and forgets when another is opened: the feed's filters, and a place in a file. */
+export type Detail = Partial<Record<"agent" | "room" | "urgency" | "open" | "at" | "path" | "line", string>>;
+
+export function runUrl(id: string, view: View & Detail = {}): string {
   return address("/run/", { id, ...view });
 }
 

@@ -47,8 +47,8 @@ function LandDialog({ runId, onClose }: { runId: string; onClose: () => void }) 
           <p className="text-muted">
             The work at <Commit id={preview.commit} /> lands on{" "}
             <span className="font-medium text-ink">{target ?? "your checkout"}</span> as one squashed commit.
-            {preview.target === "HEAD" && " No branch moves, so make one afterwards to keep it."} Muster never pushes,
-            and never overwrites uncommitted work.
+            {preview.target === "HEAD" && " No branch moves, so make one afterwards to keep it."} Landing pushes
+            nothing, and never overwrites uncommitted work.
           </p>
           <Field label="Commit message">
             {(control) => (
@@ -63,8 +63,8 @@ function LandDialog({ runId, onClose }: { runId: string; onClose: () => void }) 
           </Field>
           {preview.behind > 0 && (
             <Notice tone="warn">
-              This run's checks never saw {plural(preview.behind, "commit")} on {target}. Run your checks again after
-              landing.
+              This run's checks never saw {plural(preview.behind, "commit")} on {target}. Update the run first, or run
+              your checks again after landing.
             </Notice>
           )}
           {preview.obstacle && (

@@ -8,6 +8,8 @@ import { Bullets, Commit, Prose } from "../ui/text";
 import { Ago } from "../ui/time";
 import { Badge } from "../ui/tone";
 import { Checks, checksOn, Entry, type EvidenceProps } from "./entry";
+import { References, stampOf } from "./references";
+import { TestCounts } from "./test-counts";
 import { VerdictReport } from "./verdict-report";
 
 const RETURNS = { checks: "by the checks", oracle: "by the oracle", conflict: "with a conflict", owner: "by you" };
@@ -50,13 +52,14 @@ function ClaimEntry({ run, shown, claim, title }: EvidenceProps & { claim: Claim
           <div className="flex flex-col gap-0.5 border-edge border-l-2 pl-2.5">
             <Prose text={subject} className="font-medium" />
             {body && <Prose text={body} />}
-            <Bullets items={claim.evidence} className="text-muted text-xs" />
+            <References runId={run.id} stamp={stampOf(run)} item={claim} />
           </div>
         </Voice>
       )}
       {(checks.length > 0 || claim.scope === "run") && (
         <Voice name="Muster found">
           <Checks run={run} shown={shown} checks={checks} />
+          <TestCounts run={run} claim={claim} />
         </Voice>
       )}
       {claim.strays.length > 0 && claim.scope !== "merge" && (

@@ -1,11 +1,13 @@
-// The entries of the feed. A message is a card; everything else is one line that opens.
-import { ArrowRight, ChevronRight, Reply } from "lucide-react";
+// The entries of the feed. A thread is a card; everything else is one line that opens.
+import clsx from "clsx";
+import { ArrowRight, ChevronRight, CornerDownRight, Reply } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { UNSTORED } from "@/server/core/privacy";
 import type { Claim, Delivery, Message, Run, Verdict } from "@/server/core/run";
 import { isOpen } from "@/server/core/ship-gate";
 import { MUSTER, OWNER } from "@/server/core/team";
-import { headline } from "@/server/core/text";
+import { headline, plain } from "@/server/core/text";
+import { stampOf } from "../evidence/references";
 import { VerdictBadge, VerdictReport } from "../evidence/verdict-report";
 import { Button } from "../ui/button";
 import { CodeBlock, Commit, Prose } from "../ui/text";
@@ -22,45 +24,54 @@ const DELIVERY_STATES: Record<Delivery["state"], string> = {
 
 const who = (name: string) => (name === OWNER ? "you" : name);
 
-export function MessageItem({ run, message }: { run: Run; message: Message }) {
+export function ThreadItem({ run, thread }: { run: Run; thread: Message[] }) {
+  return (
+    <li className="shrink-0 divide-y overflow-hidden rounded-md border">
+      {thread.map((message, index) => (
+        <MessageItem key={message.id} run={run} message={message} previous={thread[index - 1]} />
+      ))}
+    </li>
+  );
+}
+
+function MessageItem({ run, message, previous }: { run: Run; message: Message; previous: Message | undefined }) {
   const [replying, setReplying] = useState(false);
   const deliveries = run.deliveries.filter(({ about }) => about === message.id);
   const original = run.messages.find(({ id }) => id === message.replyTo);
   const canReply = !run.endedAt && message.from !== OWNER;
   return (
-    <li>
-      <article
-        aria-label={`Message from ${who(message.from)} to ${who(message.to)}`}
-        className="flex flex-col gap-2 rounded-md border px-3 py-2.5"
-      >
-        <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
-          <span className="flex items-center gap-1.5 font-semibold">
-            {who(message.from)} <ArrowRight aria-hidden className="size-3 text-muted" /> {who(message.to)}
-          </span>
-          <UrgencyBadge urgency={message.urgency} />
-          {isOpen(message) && <Badge tone="warn">Open</Badge>}
-          {message.answer && <Badge tone="good">Answered</Badge>}
-          <span className="ml-auto flex items-center gap-2 text-muted text-xs">
-            {canReply && (
-              <Button small look="quiet" aria-expanded={replying} onClick={() => setReplying(!replying)}>
-                <Reply aria-hidden /> Reply
-              </Button>
-            )}
-            <span title={deliveries.map(({ seat }) => seat).join(", ")}>{receipt(message, deliveries)}</span>
-            <Ago at={message.at} />
-          </span>
-        </div>
-        {original && (
-          <p className="truncate border-l-2 pl-2 text-muted text-xs">
-            In reply to {who(original.from)}: {headline(original.ask ?? original.blocker ?? original.context)}
-          </p>
-        )}
-        <MessageBody message={message} />
-        {canReply && replying && (
-          <ReplyForm runId={run.id} to={message.from} replyTo={message.id} onSent={() => setReplying(false)} />
-        )}
-      </article>
-    </li>
+    <article
+      aria-label={`Message from ${who(message.from)} to ${who(message.to)}`}
+      className={clsx("flex flex-col gap-2 py-2.5 pr-3", previous ? "bg-page pl-8" : "pl-3")}
+    >
+      <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
+        <span className="flex items-center gap-1.5 font-semibold">
+          {previous && <CornerDownRight aria-hidden className="-ml-5 size-3.5 text-muted" />}
+          {who(message.from)} <ArrowRight aria-hidden className="size-3 text-muted" /> {who(message.to)}
+        </span>
+        <UrgencyBadge urgency={message.urgency} />
+        {isOpen(message) && <Badge tone="warn">Open</Badge>}
+        {message.answer && <Badge tone="good">Answered</Badge>}
+        <span className="ml-auto flex items-center gap-2 text-muted text-xs">
+          {canReply && (
+            <Button small look="quiet" aria-expanded={replying} onClick={() => setReplying(!replying)}>
+              <Reply aria-hidden /> Reply
+            </Button>
+          )}
+          <span title={deliveries.map(({ seat }) => seat).join(", ")}>{receipt(message, deliveries)}</span>
+          <Ago at={message.at} />
+        </span>
+      </div>
+      {original && original !== previous && (
+        <p className="truncate border-l-2 pl-2 text-muted text-xs">
+          In reply to {who(original.from)}: {plain(headline(original.ask ?? original.blocker ?? original.context))}
+        </p>
+      )}
+      <MessageBody message={message} runId={run.id} stamp={stampOf(run)} />
+      {canReply && replying && (
+        <ReplyForm runId={run.id} to={message.from} replyTo={message.id} onSent={() => setReplying(false)} />
+      )}
+    </article>
   );
 }
 
@@ -83,7 +94,7 @@ export function DeliveryItem({ delivery: { seat, kind, title, text, state, at } 
       {text === UNSTORED ? (
         <p className="text-muted text-xs">Not stored, since this run is private.</p>
       ) : (
-        <CodeBlock>{text}</CodeBlock>
+        <CodeBlock>{plain(text)}</CodeBlock>
       )}
     </Line>
   );
@@ -126,7 +137,7 @@ function Line({ actor, text, aside, at, children }: LineProps) {
         <summary className="flex items-center gap-2 rounded-md px-3 py-0.5 text-muted text-xs hover:bg-sunken/60">
           <ChevronRight aria-hidden className="size-3 shrink-0 transition-transform group-open:rotate-90" />
           <span className="min-w-0 flex-1 truncate">
-            <span className="mr-1 font-medium text-ink">{actor}</span> {text}
+            <span className="mr-1 font-medium text-ink">{actor}</span> {plain(text)}
           </span>
           {aside}
           <Ago at={at} />

@@ -3,10 +3,15 @@ import clsx from "clsx";
 import type { ReactNode } from "react";
 import type { Message } from "@/server/core/run";
 import type { Urgency } from "@/server/core/tools";
-import { Bullets, Prose } from "../ui/text";
+import { References } from "../evidence/references";
+import { Prose } from "../ui/text";
 import { Badge } from "../ui/tone";
 
-export function MessageBody({ message: { context, ask, blocker, evidence, hash } }: { message: Message }) {
+/** With `runId`, its evidence becomes links. For `stamp`, see `useReferences`. */
+type Props = { message: Message; runId?: string; stamp?: string };
+
+export function MessageBody({ message, runId = "", stamp = message.id }: Props) {
+  const { context, ask, blocker, evidence, hash } = message;
   return (
     <dl className="grid items-baseline gap-x-3 gap-y-1 sm:grid-cols-[4rem_minmax(0,1fr)]">
       {hash && (
@@ -33,7 +38,7 @@ export function MessageBody({ message: { context, ask, blocker, evidence, hash }
       )}
       {evidence.length > 0 && (
         <Part label="EVIDENCE">
-          <Bullets items={evidence} className="font-mono text-xs" />
+          <References runId={runId} stamp={stamp} item={message} />
         </Part>
       )}
     </dl>

@@ -1,12 +1,15 @@
 // What a run is: its goal, repository and branch, and the ways to end it.
-import { Clock, FolderGit2, GitBranch, HardDrive, Lock } from "lucide-react";
+import { Clock, FileCheck, FolderGit2, GitBranch, HardDrive, Lock } from "lucide-react";
 import { ships } from "@/server/core/ship-gate";
-import { headline } from "@/server/core/text";
+import { headline, plain } from "@/server/core/text";
 import type { RunView } from "@/server/core/views";
+import { REPORT_PAGE } from "../artifacts/report";
 import { useDisk } from "../client/queries";
+import { runUrl } from "../client/urls";
 import { ArchiveButton } from "../decisions/archive";
 import { PauseButton } from "../decisions/pause";
 import { StopButton } from "../decisions/stop";
+import { ButtonLink } from "../ui/button";
 import { CopyButton } from "../ui/copy";
 import { folderName, formatBytes } from "../ui/format";
 import { Elapsed } from "../ui/time";
@@ -18,14 +21,15 @@ import { SandboxMark, UnacceptedMark, WindowMark } from "./policy-marks";
 const FACT = "flex min-w-0 items-center gap-1 pr-2 [&>svg]:size-3 [&>svg]:shrink-0";
 
 export function RunHeader({ run, report }: Pick<RunView, "run" | "report">) {
-  const title = headline(run.goal, 140);
+  const goal = plain(run.goal).trim();
+  const title = headline(goal, 140);
   const disk = useDisk(JSON.stringify([run.closed, run.archived, run.landed])).data?.[run.id];
-  const followUp = run.followUps.at(-1)?.text;
+  const followUp = plain(run.followUps.at(-1)?.text ?? "");
   return (
     <div className="flex flex-wrap items-start gap-2">
       <div className="min-w-0 flex-1">
         <h1 className="wrap-anywhere font-semibold text-base tracking-tight">{title}</h1>
-        <RestOfGoal goal={run.goal.trim()} title={title} />
+        <RestOfGoal goal={goal} title={title} />
         {followUp && (
           <p title={followUp} className="max-w-3xl truncate">
             <span className="mr-1 text-muted">Follow-up:</span> {headline(followUp, 200)}
@@ -62,6 +66,11 @@ export function RunHeader({ run, report }: Pick<RunView, "run" | "report">) {
           {run.authorization && <WindowMark id={run.authorization.id} />}
           {run.unaccepted.length > 0 && <UnacceptedMark run={run} />}
           {run.warnings.length > 0 && <WarningsMark warnings={run.warnings} />}
+          {run.closed && (
+            <ButtonLink small look="quiet" href={runUrl(run.id, { tab: "artifacts", ...REPORT_PAGE })}>
+              <FileCheck aria-hidden /> Report
+            </ButtonLink>
+          )}
           <CopyButton text={report} label="Copy the report folder's path">
             Report folder
           </CopyButton>

@@ -19,7 +19,9 @@ import { isSettled } from "@/server/core/task-state";
 import { short } from "@/server/core/text";
 import { LandButton } from "../decisions/land";
 import { OverrideButton } from "../decisions/override";
+import { PullRequestButton, PullRequestLink } from "../decisions/pull-request";
 import { Reasons } from "../decisions/reasons";
+import { Behind } from "../decisions/update";
 import { progressOf } from "../tasks/progress";
 import { targetName } from "../ui/format";
 import { Prose } from "../ui/text";
@@ -51,9 +53,16 @@ export function ShipLine({ run, needs }: { run: Run; needs: Need[] }) {
           {isOverridden(run) && <Prose text={`Overridden by you: ${run.override?.reason}`} />}
           {answer && <Answer text={answer} />}
           {listed.length > 0 && <Reasons reasons={listed} compact={!run.endedAt} />}
+          {run.pullRequest && <PullRequestLink {...run.pullRequest} head={run.landed ? null : headCommit(run)} />}
+          {!run.question && !run.landed && !run.archived && <Behind run={run} />}
         </div>
       </div>
-      {ships(run) && !run.question && !run.landed && <LandButton runId={run.id} />}
+      {ships(run) && !run.question && !run.landed && (
+        <div className="flex flex-wrap gap-2">
+          {run.pullRequest?.commit !== headCommit(run) && <PullRequestButton run={run} />}
+          <LandButton runId={run.id} />
+        </div>
+      )}
       {canOverride && <OverrideButton look="quiet" runId={run.id} commit={headCommit(run)} reasons={reasons} />}
     </div>
   );
@@ -79,7 +88,7 @@ function listedReasons(run: Run, reasons: Reason[]): Reason[] {
 
 function standing(run: Run, waiting: boolean): { tone: Tone; title: string; detail: string } {
   if (run.landed) {
-    const detail = `on ${targetName(run.landed.branch)} as ${short(run.landed.commit)}. Nothing was pushed.`;
+    const detail = `on ${targetName(run.landed.branch)} as ${short(run.landed.commit)}. Landing pushed nothing.`;
     return { tone: "good", title: "Landed", detail };
   }
   if (outcome(run) === "answered") return { tone: "good", title: "Answered", detail: UNCHECKED };

@@ -5,6 +5,7 @@ import { Maximize2, Minimize2 } from "lucide-react";
 import type { KeyboardEvent } from "react";
 import type { Run, Seat } from "@/server/core/run";
 import { isOpen } from "@/server/core/ship-gate";
+import { ArtifactsTab } from "../artifacts/artifacts-tab";
 import { CallsTab } from "../calls/calls-tab";
 import { ChangesTab } from "../changes/changes-tab";
 import { ALL_SEATS, runUrl, TABS, type Tab, type View } from "../client/urls";
@@ -14,6 +15,7 @@ import { MessagesTab } from "../messages/messages-tab";
 import { hasTasksTab, TasksTab } from "../tasks/tasks-tab";
 import { TerminalGrid } from "../terminal/terminal-grid";
 import { TerminalTab } from "../terminal/terminal-tab";
+import { TimelineTab } from "../timeline/timeline-tab";
 import { AppLink } from "../ui/app-link";
 import { ButtonLink } from "../ui/button";
 import { Badge } from "../ui/tone";
@@ -24,6 +26,8 @@ const NAMES: Record<Tab, string> = {
   terminal: "Terminal",
   messages: "Messages",
   changes: "Changes",
+  artifacts: "Artifacts",
+  timeline: "Timeline",
   calls: "Calls",
   output: "Output",
 };
@@ -80,7 +84,9 @@ export function WorkPane({ run, view, seat }: { run: Run; view: View; seat: Seat
           <TerminalTab run={run} seat={seat} wide={view.wide} />
         )}
         {tab === "messages" && <MessagesTab run={run} />}
-        {tab === "changes" && <ChangesTab run={run} worktree={view.worktree} />}
+        {tab === "changes" && <ChangesTab run={run} worktree={view.worktree} task={view.task} />}
+        {tab === "artifacts" && <ArtifactsTab run={run} />}
+        {tab === "timeline" && <TimelineTab run={run} />}
         {tab === "calls" && <CallsTab runId={run.id} />}
         {tab === "output" && <OutputTab run={run} checkId={view.check} />}
       </div>

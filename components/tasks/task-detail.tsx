@@ -1,6 +1,7 @@
 // One task: where it stands, its contract, its claims, its result and its diff.
 import { X } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
+import { isPlanned } from "@/server/core/planning";
 import type { Run } from "@/server/core/run";
 import type { Task } from "@/server/core/task";
 import { describeTask } from "@/server/core/task-state";
@@ -22,6 +23,7 @@ export function TaskDetail({ run, task }: { run: Run; task: Task }) {
   }, []);
   const { tone, label } = standingOf(run, task);
   const claims = run.claims.filter((claim) => claim.task === task.id);
+  const latest = claims.at(-1);
   const seats = run.seats.filter((seat) => seat.task === task.id || seat.id === task.seat);
   const dependents = run.tasks.filter(({ dependsOn }) => dependsOn.includes(task.id)).map(({ id }) => id);
   const list = (items: string[]) => items.length > 0 && <Bullets items={items} />;
@@ -76,9 +78,7 @@ export function TaskDetail({ run, task }: { run: Run; task: Task }) {
           </div>
         </Fold>
       )}
-      {task.type === "write" && claims.length > 0 && (
-        <TaskDiff runId={run.id} task={task.id} claim={claims.at(-1)?.id} />
-      )}
+      {task.type === "write" && latest && isPlanned(run) && <TaskDiff run={run} task={task.id} claim={latest.id} />}
     </section>
   );
 }

@@ -1,25 +1,39 @@
 // What a task's latest claim changes, against the work that it builds on.
 import { useMemo } from "react";
+import type { Run } from "@/server/core/run";
 import { plural } from "@/server/core/text";
 import { changedFiles } from "../changes/changed-files";
-import { FileDiff } from "../changes/file-diff";
-import { useTaskDiff } from "../client/queries";
-import { Loading } from "../ui/empty";
+import { draftKey, useDraft } from "../changes/drafts";
+import { FileList } from "../changes/file-list";
+import { SendReview } from "../changes/send-review";
+import { useDiff } from "../client/queries";
+import { runUrl } from "../client/urls";
+import { Unloaded } from "../run/unloaded";
+import { ButtonLink } from "../ui/button";
 import { Fold } from "../ui/fold";
-import { Failure, Notice } from "../ui/notice";
+import { Notice } from "../ui/notice";
 
-export function TaskDiff({ runId, task, claim }: { runId: string; task: string; claim: string | undefined }) {
-  const { data, error, isPending, refetch } = useTaskDiff(runId, task, claim);
+/** `claim` is the task's latest, with which its diff changes. */
+export function TaskDiff({ run, task, claim }: { run: Run; task: string; claim: string }) {
+  const diff = useDiff(run.id, { task, version: claim });
+  const { data } = diff;
   const files = useMemo(() => changedFiles(data?.patch ?? ""), [data]);
+  const draft = draftKey(run.id, task);
+  const { comments } = useDraft(draft);
   return (
     <Fold open title="Changes" aside={data && plural(files.length, "file")}>
-      <Failure error={error} retry={refetch} />
-      {isPending && <Loading what="the diff" />}
+      <Unloaded query={diff} what="the diff" />
       {data?.truncated && <Notice tone="warn">This diff is too large to show whole.</Notice>}
       {data && files.length === 0 && <p className="text-muted">Its latest claim changes nothing.</p>}
-      {files.map((file) => (
-        <FileDiff key={`${file.change}/${file.path}`} file={file} />
-      ))}
+      {data && files.length > 0 && (
+        <div className="flex justify-end gap-2">
+          <ButtonLink small look="quiet" href={runUrl(run.id, { tab: "changes", task })}>
+            Open with the file tree
+          </ButtonLink>
+          <SendReview run={run} task={task} at={data.at} files={files} />
+        </div>
+      )}
+      <FileList files={files} draft={draft} comments={comments} />
     </Fold>
   );
 }

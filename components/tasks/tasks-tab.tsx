@@ -31,18 +31,19 @@ export function TasksTab({ run, selected }: { run: Run; selected: string | undef
         </div>
       )}
       <div className="relative flex min-h-0 flex-1 flex-col overflow-y-auto">
-        {graphed ? (
+        {graphed && (
           <div className="p-4">
             <TaskGraph run={run} selected={task?.id} />
           </div>
-        ) : (
+        )}
+        {!graphed && !task && (
           <Empty icon={Workflow} title={isPlanned(run) && !run.endedAt ? "No tasks yet" : "This run has no plan"}>
             {isPlanned(run) && !run.endedAt
               ? `${progressOf(run)} The tasks appear here once the plan is approved.`
               : "To divide a goal into tasks, launch with a plan file or with a team that plans."}
           </Empty>
         )}
-        {graphed && task && <TaskDetail key={task.id} run={run} task={task} />}
+        {task && <TaskDetail key={task.id} run={run} task={task} />}
         <Records run={run} />
       </div>
     </>

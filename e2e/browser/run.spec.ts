@@ -86,11 +86,11 @@ test("the diff shows a worktree's edits, and then the claimed commit", async ({ 
   await openTab(page, "Changes");
   const changes = page.getByRole("tabpanel", { name: "Changes" });
   await expect(changes).toContainText(SUM_FIXED.trim());
-  await expect(changes.getByRole("link")).toHaveText(["Worktree of builder"]);
+  await expect(changes.getByRole("option")).toHaveText(["Worktree of builder"]);
 
   await page.getByLabel("Reply to builder").fill("Go on.");
   await button(page, "Send reply").click();
-  await expect(changes.getByRole("link", { name: "Head commit" })).toHaveAttribute("aria-current", "true");
+  await expect(changes.getByRole("option", { selected: true })).toContainText("Whole run");
   await expect(changes).toContainText("a - b");
   await expect(changes).toContainText(SUM_FIXED.trim());
 });

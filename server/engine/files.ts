@@ -123,7 +123,7 @@ async function treeOf(run: Run, author: string): Promise<string> {
 
 async function withLine(run: Run, reference: Reference): Promise<Reference> {
   if (reference.kind !== "file" || reference.line === null) return reference;
-  const lines = (await readFileAt(run.repo, reference.at, reference.path))?.split("\n").length ?? 0;
+  const lines = (await readFileAt(run.repo, reference.at, reference.path))?.replace(/\n$/, "").split("\n").length ?? 0;
   return reference.line >= 1 && reference.line <= lines
     ? reference
     : { kind: "missing", why: `That file ends at line ${lines}` };

@@ -1,0 +1,34 @@
+// The diffs of many files, a page of files at a time.
+import { useState } from "react";
+import { More } from "../code/more";
+import type { ChangedFile } from "./changed-files";
+import type { Comment } from "./drafts";
+import { FileDiff } from "./file-diff";
+
+const PAGE_FILES = 100;
+/** Always the same list, so that typing a comment redraws no file that has none. */
+const NONE: Comment[] = [];
+
+type Props = { files: ChangedFile[]; draft: string; comments: Comment[]; picked?: string | null };
+
+export function FileList({ files, draft, comments, picked }: Props) {
+  const [shown, setShown] = useState(PAGE_FILES);
+  const drawn = files.filter(({ path }, index) => index < shown || path === picked);
+  return (
+    <>
+      {drawn.map((file) => {
+        const own = comments.filter(({ path }) => path === file.path);
+        return (
+          <FileDiff
+            key={`${file.change}/${file.path}`}
+            file={file}
+            draft={draft}
+            comments={own.length > 0 ? own : NONE}
+            picked={file.path === picked}
+          />
+        );
+      })}
+      <More left={files.length - drawn.length} noun="file" onClick={() => setShown(shown + PAGE_FILES)} />
+    </>
+  );
+}

@@ -1,0 +1,47 @@
+// The feed's filters, which live in the address.
+import clsx from "clsx";
+import type { Run } from "@/server/core/run";
+import { isOpen } from "@/server/core/ship-gate";
+import { OWNER } from "@/server/core/team";
+import { Urgency } from "@/server/core/tools";
+import { runUrl } from "../client/urls";
+import { Button } from "../ui/button";
+import { Select } from "../ui/field";
+import type { Filters } from "./threads";
+
+export function FeedFilters({ run, filters }: { run: Run; filters: Filters }) {
+  const set = (change: Filters) =>
+    history.pushState(null, "", runUrl(run.id, { tab: "messages", ...filters, ...change }));
+  const rooms = Object.keys(run.team.rooms);
+  const choice = (name: keyof Filters, label: string, values: string[], word = (value: string) => value) => (
+    <Select
+      small
+      aria-label={`Filter by ${name}`}
+      className={clsx("max-w-40", filters[name] && "border-accent!")}
+      value={filters[name] ?? ""}
+      onChange={(event) => set({ [name]: event.target.value })}
+    >
+      <option value="">{label}</option>
+      {[...new Set([...values, filters[name] ?? ""])].filter(Boolean).map((value) => (
+        <option key={value} value={value}>
+          {word(value)}
+        </option>
+      ))}
+    </Select>
+  );
+  return (
+    <search aria-label="Messages" className="flex min-h-9 shrink-0 flex-wrap items-center gap-1.5 border-b px-2.5 py-1">
+      {choice("agent", "All agents", [...run.seats.map(({ id }) => id), OWNER], (id) => (id === OWNER ? "you" : id))}
+      {(rooms.length > 0 || filters.room) && choice("room", "All rooms", rooms, (room) => `#${room}`)}
+      {choice("urgency", "Any urgency", Urgency.options)}
+      <Button
+        small
+        aria-pressed={Boolean(filters.open)}
+        className="aria-pressed:border-accent aria-pressed:text-accent"
+        onClick={() => set({ open: filters.open ? undefined : "1" })}
+      >
+        Open ASKs <span className="text-muted tabular-nums">{run.messages.filter(isOpen).length}</span>
+      </Button>
+    </search>
+  );
+}
