@@ -4,7 +4,7 @@ import { useSearchParams } from "next/navigation";
 import type { Run } from "@/server/core/run";
 import type { Artifact } from "@/server/core/views";
 import { useArtifacts } from "../client/review-queries";
-import { runUrl } from "../client/urls";
+import { useRunUrl } from "../client/use-run-url";
 import { FileTree } from "../code/file-tree";
 import { Unloaded } from "../run/unloaded";
 import { Empty } from "../ui/empty";
@@ -14,13 +14,10 @@ import { REPORT_PAGE } from "./report";
 const isSame = (a: Artifact, b: Artifact) => a.at === b.at && a.path === b.path;
 
 export function ArtifactsTab({ run }: { run: Run }) {
+  const runUrl = useRunUrl(run.id);
   const params = useSearchParams();
   const query = useArtifacts(run);
-  const all = query.data ?? [];
-  const listed = [
-    ...all.filter((each) => isSame(each, REPORT_PAGE)),
-    ...all.filter((each) => !isSame(each, REPORT_PAGE)),
-  ];
+  const listed = (query.data ?? []).toSorted((a, b) => rank(a) - rank(b));
   const [at, path, line] = [params.get("at"), params.get("path"), params.get("line") ?? ""];
   const file = at && path ? { at, path } : listed[0];
   if (!file) {
@@ -36,7 +33,7 @@ export function ArtifactsTab({ run }: { run: Run }) {
     path: isSame(each, REPORT_PAGE)
       ? each.path
       : `${each.at === REPORT_PAGE.at ? "Report folder" : "Made by the run"}/${each.path}`,
-    href: runUrl(run.id, { tab: "artifacts", ...each }),
+    href: runUrl({ tab: "artifacts", ...each }),
     current: isSame(each, file),
   }));
   const preview = (
@@ -48,4 +45,11 @@ export function ArtifactsTab({ run }: { run: Run }) {
     />
   );
   return leaves.length > 0 || query.isPending ? <FileTree leaves={leaves}>{preview}</FileTree> : preview;
+}
+
+/** The report's page, what the run made, the report's other files, and last its folders of logs and prompts. */
+function rank(file: Artifact): number {
+  if (isSame(file, REPORT_PAGE)) return 0;
+  if (file.at !== REPORT_PAGE.at) return 1;
+  return file.path.includes("/") ? 3 : 2;
 }

@@ -1,4 +1,5 @@
 // One file of a commit or of the report, in the form that suits its kind.
+import clsx from "clsx";
 import { Binary, Download, File, FileWarning } from "lucide-react";
 import { useMemo } from "react";
 import type { Run } from "@/server/core/run";
@@ -6,7 +7,7 @@ import { plain, shellQuote, short } from "@/server/core/text";
 import type { Artifact, FileView } from "@/server/core/views";
 import { DOWNLOAD_START_MS } from "../client/http";
 import { useFile } from "../client/review-queries";
-import { runUrl } from "../client/urls";
+import { useRunUrl } from "../client/use-run-url";
 import { Unloaded } from "../run/unloaded";
 import { Button } from "../ui/button";
 import { CopyableCommand } from "../ui/copy";
@@ -25,9 +26,10 @@ const MAX_MARKDOWN = 100_000;
 type Props = { run: Run; file: Artifact; line: number | null };
 
 export function FilePreview({ run, file, line }: Props) {
+  const runUrl = useRunUrl(run.id);
   const query = useFile(run, file);
   const view = query.data;
-  const form = (line?: string) => runUrl(run.id, { tab: "artifacts", ...file, line });
+  const form = (line?: string) => runUrl({ tab: "artifacts", ...file, line });
   return (
     <section aria-label="Preview" className="flex min-h-0 flex-1 flex-col">
       <div className="flex min-h-9 shrink-0 flex-wrap items-center gap-x-2 gap-y-1 border-b py-1 pr-2 pl-3 text-xs">
@@ -113,7 +115,7 @@ function Content({ run, file, line, view }: Props & { view: FileView }) {
         sandbox="allow-scripts"
         referrerPolicy="no-referrer"
         src={url}
-        className="w-full flex-1 bg-white scheme-light"
+        className={clsx("w-full flex-1", file.at !== REPORT_PAGE.at && "scheme-light bg-white")}
       />
     );
   }

@@ -1,5 +1,6 @@
 // A patch as a list of files, each with what happened to it.
 import parseDiff from "parse-diff";
+import { unquoted } from "@/server/core/text";
 
 /** A `remark` is "No newline at end of file". `before` and `after` are line numbers. */
 export type Row = { kind: "hunk" | "remark" | "add" | "del" | "normal"; text: string; before?: number; after?: number };
@@ -41,17 +42,6 @@ function rowOf(change: parseDiff.Change): Row {
   if (change.content.startsWith("\\")) return { kind: "remark", text: text.trim() };
   if (change.type === "normal") return { kind: "normal", text, before: change.ln1, after: change.ln2 };
   return change.type === "del" ? { kind: "del", text, before: change.ln } : { kind: "add", text, after: change.ln };
-}
-
-const ESCAPES: Record<string, string> = { a: "\x07", b: "\b", f: "\f", n: "\n", r: "\r", t: "\t", v: "\v" };
-
-/** Git writes the odd characters of a name as C does, and a comment must name the real file. */
-function unquoted(name: string): string {
-  const decoded = (octal: string) =>
-    new TextDecoder().decode(Uint8Array.from(octal.slice(1).split("\\"), (byte) => Number.parseInt(byte, 8)));
-  return name.replace(/(?:\\[0-7]{3})+|\\(.)/g, (all, letter?: string) =>
-    letter ? (ESCAPES[letter] ?? letter) : decoded(all),
-  );
 }
 
 function describeChange(file: parseDiff.File): string | null {

@@ -5,7 +5,7 @@ import { useMemo } from "react";
 import type { Run } from "@/server/core/run";
 import { plural, short } from "@/server/core/text";
 import { useDiff } from "../client/queries";
-import { runUrl } from "../client/urls";
+import { useRunUrl } from "../client/use-run-url";
 import { FileTree } from "../code/file-tree";
 import { Unloaded } from "../run/unloaded";
 import { Empty } from "../ui/empty";
@@ -22,6 +22,7 @@ import { type Source, sourcesOf } from "./sources";
 type Props = { run: Run; worktree: string | undefined; task: string | undefined };
 
 export function ChangesTab({ run, worktree, task }: Props) {
+  const runUrl = useRunUrl(run.id);
   const picked = useSearchParams().get("path");
   const sources = sourcesOf(run);
   const source = sources.find((each) => (worktree ? each.worktree === worktree : each.task === task)) ?? sources[0];
@@ -32,7 +33,7 @@ export function ChangesTab({ run, worktree, task }: Props) {
   const { comments } = useDraft(draft);
 
   const urlOf = ({ task, worktree }: Source, path?: string) =>
-    runUrl(run.id, { tab: "changes", ...(worktree ? { worktree } : { task }), path });
+    runUrl({ tab: "changes", ...(worktree ? { worktree } : { task }), path });
   const sum = (key: "additions" | "deletions") => files.reduce((total, file) => total + file[key], 0);
   const leaves = files.map((file) => ({
     path: file.path,

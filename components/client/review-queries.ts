@@ -27,6 +27,8 @@ export function useTarget({ id, base, closed }: Run) {
     queryKey: ["target", id, base, closed],
     queryFn: () => get<TargetView>(runPath(id, "target")),
     refetchInterval: TARGET_POLL_MS,
+    placeholderData: (last) => last,
+    gcTime: 0,
   });
 }
 

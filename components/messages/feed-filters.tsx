@@ -4,14 +4,14 @@ import type { Run } from "@/server/core/run";
 import { isOpen } from "@/server/core/ship-gate";
 import { OWNER } from "@/server/core/team";
 import { Urgency } from "@/server/core/tools";
-import { runUrl } from "../client/urls";
+import { useRunUrl } from "../client/use-run-url";
 import { Button } from "../ui/button";
 import { Select } from "../ui/field";
 import type { Filters } from "./threads";
 
 export function FeedFilters({ run, filters }: { run: Run; filters: Filters }) {
-  const set = (change: Filters) =>
-    history.pushState(null, "", runUrl(run.id, { tab: "messages", ...filters, ...change }));
+  const runUrl = useRunUrl(run.id);
+  const set = (change: Filters) => history.pushState(null, "", runUrl({ tab: "messages", ...filters, ...change }));
   const rooms = Object.keys(run.team.rooms);
   const choice = (name: keyof Filters, label: string, values: string[], word = (value: string) => value) => (
     <Select

@@ -3,7 +3,7 @@ import { ListFilter, MessagesSquare } from "lucide-react";
 import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
 import type { Run } from "@/server/core/run";
-import { runUrl } from "../client/urls";
+import { useRunUrl } from "../client/use-run-url";
 import { ButtonLink } from "../ui/button";
 import { Empty } from "../ui/empty";
 import { useTail } from "../ui/use-tail";
@@ -14,12 +14,13 @@ import { type Filters, matches, threadsOf } from "./threads";
 
 export function MessagesTab({ run }: { run: Run }) {
   const tail = useTail<HTMLOListElement>();
+  const runUrl = useRunUrl(run.id);
   const params = useSearchParams();
   const param = (name: keyof Filters) => params.get(name) || undefined;
   const filters = { agent: param("agent"), room: param("room"), urgency: param("urgency"), open: param("open") };
   const filtered = Object.values(filters).some(Boolean);
   const feed = feedOf(run, filters);
-  const clear = <ButtonLink href={runUrl(run.id, { tab: "messages" })}>Clear the filters</ButtonLink>;
+  const clear = <ButtonLink href={runUrl({ tab: "messages" })}>Clear the filters</ButtonLink>;
   return (
     <>
       <FeedFilters run={run} filters={filters} />

@@ -58,7 +58,7 @@ export function ShipLine({ run, needs }: { run: Run; needs: Need[] }) {
         </div>
       </div>
       {ships(run) && !run.question && !run.landed && (
-        <div className="flex flex-wrap gap-2">
+        <div className="flex flex-wrap gap-2 max-sm:mb-1.5 max-sm:ml-6.5">
           {run.pullRequest?.commit !== headCommit(run) && <PullRequestButton run={run} />}
           <LandButton runId={run.id} />
         </div>

@@ -2,6 +2,7 @@
 
 import clsx from "clsx";
 import { Maximize2, Minimize2 } from "lucide-react";
+import { useSearchParams } from "next/navigation";
 import type { KeyboardEvent } from "react";
 import type { Run, Seat } from "@/server/core/run";
 import { isOpen } from "@/server/core/ship-gate";
@@ -33,6 +34,7 @@ const NAMES: Record<Tab, string> = {
 };
 
 export function WorkPane({ run, view, seat }: { run: Run; view: View; seat: Seat | undefined }) {
+  const params = useSearchParams();
   const { tab = "terminal" } = view;
   const open = run.endedAt ? 0 : run.messages.filter(isOpen).length;
   const offered: Partial<Record<Tab, boolean>> = {
@@ -69,7 +71,7 @@ export function WorkPane({ run, view, seat }: { run: Run; view: View; seat: Seat
       <ButtonLink
         small
         look="quiet"
-        href={runUrl(run.id, { ...view, wide: view.wide ? undefined : "1" })}
+        href={runUrl(run.id, { ...Object.fromEntries(params), ...view, wide: view.wide ? undefined : "1" })}
         aria-label={view.wide ? "Show the side panes" : "Enlarge"}
         title={view.wide ? "Show the side panes" : "Enlarge"}
         className="absolute top-2 right-2 max-md:hidden"

@@ -60,7 +60,7 @@ export function TimelineTab({ run }: { run: Run }) {
         <tbody>
           {lanes.map((lane) => (
             <tr key={`${lane.kind}/${lane.name}`} className="border-b">
-              <th scope="row" className="max-w-24 truncate pr-3 text-left font-medium sm:max-w-48">
+              <th scope="row" className="max-w-28 truncate pr-3 text-left font-medium sm:max-w-48">
                 {nameOf(lane)}
               </th>
               <td>

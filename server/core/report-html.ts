@@ -10,7 +10,8 @@ import { answerOf, describeCheck, headClaim, headCommit, isOverridden, outcome, 
 import { isMet } from "./standing";
 import { costOf } from "./summary";
 import { checksOf, describeTask, RETURNED } from "./task-state";
-import { formatDuration, headline, plain, plural, short } from "./text";
+import { MUSTER } from "./team";
+import { formatDuration, headline, plain, plural, short, unquoted } from "./text";
 import { timelineOf } from "./timeline";
 import type { Diff } from "./views";
 
@@ -27,6 +28,13 @@ const OUTCOMES = {
 };
 
 const words = (text: string): Html => html`<div class="words">${plain(text).trim()}</div>`;
+/** In code and commands, a character that would be invisible, or would reorder its neighbours, is spelled out. */
+const exact = (text: string): string =>
+  text.replace(
+    /(?![\n\t])[\p{Cc}\p{Cf}]/gu,
+    (character) => `‹U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}›`,
+  );
+const clock = (time: string | null): string => (time ? `${time.slice(0, 19).replace("T", " ")} UTC` : "now");
 const bullets = (items: string[]): Html | false =>
   items.length > 0 && html`<ul>${items.map((item) => html`<li>${plain(item)}</li>`)}</ul>`;
 const section = (title: string, body: unknown): Html | false =>
@@ -79,7 +87,7 @@ ${section(
     ["Agent", "Call", "Why it was stopped", "Decision"],
     asked.map((c) => [
       c.seat,
-      html`<code>${plain(headline(describeAction(c.action), 300))}</code>`,
+      html`<code>${exact(headline(describeAction(c.action), 300))}</code>`,
       c.judgement.reason,
       c.decider ? `${c.state} (${c.decider})` : c.state,
     ]),
@@ -113,7 +121,9 @@ ${section("Check this yourself", html`<p>With the report's folder and a clone th
 }
 
 function dollars(run: Run, cost: number | null): string {
-  return run.rehearsal ? "none" : cost === null ? "unknown" : `$${cost.toFixed(2)}`;
+  if (run.rehearsal) return "none";
+  if (cost === null) return "unknown";
+  return cost > 0 && cost < 0.01 ? "<$0.01" : `$${cost.toFixed(2)}`;
 }
 
 function facts(run: Run): Html {
@@ -129,7 +139,7 @@ function facts(run: Run): Html {
         .join(", ")}`,
     ],
     ["Sandbox", run.sandbox.kind ?? "none"],
-    ["Time", `${run.startedAt} to ${run.endedAt}`],
+    ["Time", `${clock(run.startedAt)} to ${clock(run.endedAt)}`],
     ["Cost", dollars(run, costOf(run))],
   ];
   return html`<dl>${entries.map(([name, value]) => value && html`<dt>${name}</dt><dd>${plain(value)}</dd>`)}</dl>`;
@@ -138,7 +148,7 @@ function facts(run: Run): Html {
 function claimBlock(run: Run, claim: Claim, outputs: ReportParts["outputs"]): Html {
   const verdicts = run.verdicts.filter((verdict) => verdict.claim === claim.id);
   const { added, removed } = claim.testChanges;
-  return html`<article><div><h3>${claim.seat} says, of <code>${short(claim.commit)}</code> ${claim.scope !== "run" && `for ${claim.task}`}</h3>
+  return html`<article><div><h3>${claim.seat === MUSTER ? "Merged by Muster, as" : `${claim.seat} says, of`} <code>${short(claim.commit)}</code> ${claim.scope !== "run" && `for ${claim.task}`}</h3>
 ${words(claim.summary)}${bullets(claim.evidence)}${claim.returnedBy && html`<p class="bad">Sent back: ${RETURNED[claim.returnedBy]}.</p>`}</div>
 <div><h3>Muster found</h3>${checksOf(run, claim).map((check) => checkBlock(run, check, outputs))}
 <p>Tests: ${describeTests(run, claim)}.</p>
@@ -148,16 +158,16 @@ ${verdicts.map(({ seat, result, summary, blocking, notes }) => html`<h3>${seat} 
 
 function checkBlock(run: Run, check: Check, outputs: ReportParts["outputs"]): Html {
   return html`<details><summary><strong>${plain(check.name)}</strong> <span class="${isMet(run, check) ? "good" : "bad"}">${plain(describeCheck(check, run))}</span></summary>
-<pre>$ ${plain(check.command)}\n${plain(outputs.get(check.id) ?? "")}</pre></details>`;
+<pre>$ ${exact(check.command)}\n${plain(outputs.get(check.id) ?? "")}</pre></details>`;
 }
 
 const TINTS: Record<string, string> = { "+": "add", "-": "del", "@": "quiet" };
 /** A longer file starts folded. */
-const OPEN_LINES = 200;
+const OPEN = { lines: 200, characters: 20_000 };
 
 function changes({ patch, truncated }: Diff): Html {
   const files = patch.split(/(?<=\n)(?=diff --git )/).map((part) => {
-    const [first = "", ...lines] = plain(part).trimEnd().split("\n");
+    const [first = "", ...lines] = part.trimEnd().split(/\r?\n/).map(exact);
     const name = /^diff --git "?a\/.* "?b\/(.*?)"?$/.exec(first)?.[1] ?? first;
     const body = lines.slice(
       Math.max(
@@ -166,7 +176,7 @@ function changes({ patch, truncated }: Diff): Html {
       ),
     );
     const rows = body.map((line) => html`<span class="${TINTS[line.charAt(0)]}">${line}\n</span>`);
-    return html`<details ${body.length <= OPEN_LINES && "open"}><summary><code>${name}</code></summary><pre class="diff">${rows}</pre></details>`;
+    return html`<details ${body.length <= OPEN.lines && part.length <= OPEN.characters && "open"}><summary><code>${exact(unquoted(name))}</code></summary><pre class="diff">${rows}</pre></details>`;
   });
   return html`${files}${truncated && html`<p>The diff is too large to show whole.</p>`}`;
 }

@@ -18,6 +18,7 @@ dd { margin: 0 }
 table { border-collapse: collapse; width: 100% }
 th, td { border-bottom: 1px solid var(--line); padding: .35rem 1rem .35rem 0; text-align: left; vertical-align: top; min-width: 5rem }
 article { display: grid; grid-template-columns: repeat(auto-fit, minmax(18rem, 1fr)); gap: 0 2rem; border: 1px solid var(--line); border-radius: 8px; margin: .6rem 0; padding: 0 1rem .8rem }
+@media (max-width: 30rem) { th, td { min-width: 3rem; padding-right: .5rem } article { grid-template-columns: 1fr } }
 .words { white-space: pre-wrap; margin-bottom: .4rem }
 .banner { border: 1px solid var(--line); border-radius: 8px; margin: .6rem 0; padding: .6rem 1rem }
 .banner.good, .banner.bad { border-color: currentColor }

@@ -34,3 +34,14 @@ export function formatDuration(ms: number): string {
   const minutes = Math.floor(seconds / 60);
   return minutes < 60 ? `${minutes}m ${Math.floor(seconds % 60)}s` : `${Math.floor(minutes / 60)}h ${minutes % 60}m`;
 }
+
+const ESCAPES: Record<string, string> = { a: "\x07", b: "\b", f: "\f", n: "\n", r: "\r", t: "\t", v: "\v" };
+
+/** Git writes the odd characters of a name as C does; this gives the real name. */
+export function unquoted(name: string): string {
+  const decoded = (octal: string) =>
+    new TextDecoder().decode(Uint8Array.from(octal.slice(1).split("\\"), (byte) => Number.parseInt(byte, 8)));
+  return name.replace(/(?:\\[0-7]{3})+|\\(.)/g, (all, letter?: string) =>
+    letter ? (ESCAPES[letter] ?? letter) : decoded(all),
+  );
+}
