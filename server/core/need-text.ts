@@ -9,10 +9,15 @@ export function needTitle(need: Need): string {
   return headline(plain(wording(need)), 140);
 }
 
+/** A command must not read as another, so what would hide or reorder its characters is named. */
+function spelledOut(command: string): string {
+  return command.replace(/(?![\n\t])[\p{Cc}\p{Cf}]/gu, (mark) => `\\u{${mark.codePointAt(0)?.toString(16)}}`);
+}
+
 function wording(need: Need): string {
   switch (need.kind) {
     case "approval":
-      return `${need.call.seat} needs approval: ${describeAction(need.call.action).trim()}`;
+      return `${need.call.seat} needs approval: ${spelledOut(describeAction(need.call.action).trim())}`;
     case "message": {
       const { from, blocker, ask, context } = need.message;
       return blocker ? `${from} is blocked: ${blocker}` : `${from} asks: ${ask ?? context}`;

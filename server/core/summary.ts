@@ -17,7 +17,7 @@ export function summarize(run: Run): RunSummary {
     cost: costOf(run),
     estimated: run.seats.some((seat) => seat.subscription && seat.cost !== null),
   } as const;
-  return { id, goal, repo, startedAt, endedAt, archived, ...about };
+  return { id, goal, repo, startedAt, endedAt, archived, private: run.private, ...about };
 }
 
 /** Null unless every seat that used a model knows its cost. */

@@ -98,6 +98,7 @@ export const RunSummary = Run.pick({
   startedAt: true,
   endedAt: true,
   archived: true,
+  private: true,
 }).extend({
   team: text,
   rehearsal: z.boolean(),

@@ -59,7 +59,7 @@ export async function saveTeam(
   if (file && own.find((each) => each.file === file)?.source !== was)
     throw new Problem(
       `${FOLDER}/${file} has changed since you opened it.`,
-      "Copy your text, reload the page, and make your change again.",
+      "Read it again, then save your change over that text.",
       "conflict",
     );
   await mkdir(join(repo, FOLDER), { recursive: true });
