@@ -1,7 +1,7 @@
 // The audit's search and filters. Each change is a new address, and starts again from the newest call.
 import { useEffect, useState } from "react";
 import { Call } from "@/server/core/call";
-import { headline } from "@/server/core/text";
+import { headline, plain } from "@/server/core/text";
 import { useHome } from "../client/queries";
 import { type AuditView, auditUrl } from "../client/urls";
 import { Button } from "../ui/button";
@@ -44,7 +44,7 @@ export function AuditFilters({ view: { q = "", run = "", state = "" } }: { view:
         {run && !runs.some(({ id }) => id === run) && <option>{run}</option>}
         {runs.map(({ id, repo, goal }) => (
           <option key={id} value={id}>
-            {headline(goal, 60)} ({folderName(repo)})
+            {headline(plain(goal), 60)} ({folderName(repo)})
           </option>
         ))}
       </Select>

@@ -1,6 +1,6 @@
 // One page of the audit, with the links to the others.
 import { useMemo, useRef } from "react";
-import { headline, plural } from "@/server/core/text";
+import { headline, plain, plural } from "@/server/core/text";
 import type { AuditPage } from "@/server/core/views";
 import { CallRow } from "../calls/call-row";
 import { useHome } from "../client/queries";
@@ -16,7 +16,7 @@ export function AuditList({ view, page: { entries, before } }: { view: AuditView
   const items = useMemo(() => entries.map((call) => ({ id: `${call.seq}`, call })), [entries]);
   const rows = useSteady(items, usePointerOver(list) ? "freeze" : "none");
   const held = items.length - rows.filter(({ gone }) => !gone).length;
-  const source = (runId: string) => headline(runs?.find(({ id }) => id === runId)?.goal ?? runId);
+  const source = (runId: string) => headline(plain(runs?.find(({ id }) => id === runId)?.goal ?? runId));
   return (
     <div className="card overflow-hidden">
       <div className="flex h-9 items-center gap-2 border-b px-4 text-muted text-xs">

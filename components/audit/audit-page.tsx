@@ -9,8 +9,9 @@ import { useAudit } from "../client/queries";
 import { type AuditView, address, auditUrl, launchUrl } from "../client/urls";
 import { PageTitle } from "../shell/page-title";
 import { Button, ButtonLink } from "../ui/button";
-import { Empty, Loading } from "../ui/empty";
+import { Empty } from "../ui/empty";
 import { Failure } from "../ui/notice";
+import { Awaited, Page } from "../ui/page";
 import { AuditFilters } from "./audit-filters";
 import { AuditList } from "./audit-list";
 
@@ -20,17 +21,15 @@ export function AuditPage() {
   const state = Call.shape.state.safeParse(param("state")).data;
   const filters = { q: param("q"), run: param("run"), state };
   const view = { ...filters, before: param("before") };
-  const { data, error, isPending, refetch } = useAudit(view);
+  const audit = useAudit(view);
+  const { data } = audit;
   const save = useMutation({ mutationFn: () => download(address("/api/audit/export", filters), "muster-audit.jsonl") });
   const found = data !== undefined && data.entries.length > 0;
   return (
-    <div className="mx-auto w-full max-w-5xl px-4 py-8">
-      <PageTitle page="Audit" />
-      <div className="mb-5 flex items-start justify-between gap-4">
-        <div>
-          <h1 className="font-semibold text-[15px]">Audit</h1>
-          <p className="text-muted">Every call that an agent made, who decided it and why. Secrets are masked.</p>
-        </div>
+    <Page
+      title="Audit"
+      about="Every call that an agent made, who decided it and why. Secrets are masked."
+      aside={
         <Button
           title="Every call that matches, on all pages"
           disabled={!found || save.isPending}
@@ -38,12 +37,13 @@ export function AuditPage() {
         >
           <Download aria-hidden /> Export JSONL
         </Button>
-      </div>
+      }
+    >
+      <PageTitle page="Audit" />
       <AuditFilters view={view} />
       <div className="flex flex-col gap-3">
         <Failure error={save.error} />
-        {isPending && <Loading what="calls" />}
-        {!data && <Failure error={error} retry={refetch} />}
+        {!data && <Awaited what="the calls" query={audit} />}
         {data &&
           (found ? (
             <AuditList key={auditUrl(view)} view={view} page={data} />
@@ -53,7 +53,7 @@ export function AuditPage() {
             </div>
           ))}
       </div>
-    </div>
+    </Page>
   );
 }
 

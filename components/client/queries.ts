@@ -16,7 +16,7 @@ import type {
   Readiness,
   RunView,
 } from "@/server/core/views";
-import { get, post, runPath } from "./http";
+import { get, isConflict, post, runPath } from "./http";
 import { type AuditView, address } from "./urls";
 
 /** A worktree changes without events, so its diff is polled. */
@@ -119,10 +119,25 @@ export function useCommand<Body extends object = Record<string, never>>(id: stri
   return useMutation(command<Body>(useQueryClient(), id, parts));
 }
 
-/** Its key and `meta` let the shell tell of a decision that came too late. */
-export function useDecision(runId: string, callId: string) {
-  const decision = command<DecisionInput>(useQueryClient(), runId, ["calls", callId, "decision"]);
-  return useMutation({ ...decision, mutationKey: ["calls"], meta: { runId, callId } });
+/** Decides exactly these calls. It gives the first that was settled already, if any was, for the shell to tell of. */
+export function useDecision(runId: string) {
+  const { onSettled } = command(useQueryClient(), runId, []);
+  const mutationFn = async ({ calls, input }: { calls: string[]; input: DecisionInput }) => {
+    let late: string | null = null;
+    let granted = false;
+    for (const call of calls) {
+      try {
+        await post(runPath(runId, "calls", call, "decision"), input);
+        granted = input.decision === "remember";
+      } catch (error) {
+        if (!isConflict(error)) throw error;
+        // A new grant settles the calls that it covers.
+        if (!granted) late ??= call;
+      }
+    }
+    return late;
+  };
+  return useMutation({ mutationFn, onSettled, mutationKey: ["calls"], meta: { runId } });
 }
 
 function command<Body extends object>(client: QueryClient, id: string, parts: string[]) {

@@ -25,11 +25,21 @@ export function runUrl(id: string, view: View & Detail = {}): string {
   return address("/run/", { id, ...view });
 }
 
-export function launchUrl(prefill: { repo?: string; goal?: string } = {}): string {
+export function launchUrl(prefill: { repo?: string; goal?: string; team?: string } = {}): string {
   return address("/launch/", prefill);
 }
 
+/** Home, with the focus on this need's card. */
+export function needUrl(need: string): string {
+  return address("/", { need });
+}
+
+export function teamsUrl(view: { repo?: string; team?: string } = {}): string {
+  return address("/teams/", view);
+}
+
 export const GRANTS_URL = "/grants/";
+export const SETTINGS_URL = "/settings/";
 
 /** `before` is where a page of older calls starts. */
 export type AuditView = { q?: string; run?: string; state?: string; before?: string };

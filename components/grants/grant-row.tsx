@@ -1,7 +1,7 @@
 // One grant in a list: what it covers, where and until when it holds, and how often it was used.
 
 import { type Grant, isInForce } from "@/server/core/grant";
-import { headline } from "@/server/core/text";
+import { headline, plain } from "@/server/core/text";
 import type { GrantView } from "@/server/core/views";
 import { useHome } from "../client/queries";
 import { runUrl } from "../client/urls";
@@ -34,7 +34,7 @@ export function GrantRow({ grant, now }: { grant: GrantView; now: number }) {
               <>
                 only in{" "}
                 <AppLink href={runUrl(grant.runId)} className="link">
-                  {goal ? headline(goal) : "one run"}
+                  {goal ? headline(plain(goal)) : "one run"}
                 </AppLink>
               </>
             ) : (

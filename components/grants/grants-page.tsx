@@ -8,8 +8,8 @@ import { useGrants } from "../client/queries";
 import { launchUrl } from "../client/urls";
 import { PageTitle } from "../shell/page-title";
 import { ButtonLink } from "../ui/button";
-import { Empty, Loading } from "../ui/empty";
-import { Failure } from "../ui/notice";
+import { Empty } from "../ui/empty";
+import { Awaited, Page } from "../ui/page";
 import { useNow } from "../ui/time";
 import { usePointerOver, useSteady } from "../ui/use-steady";
 import { GrantRow } from "./grant-row";
@@ -17,16 +17,13 @@ import { GrantRow } from "./grant-row";
 export function GrantsPage() {
   const grants = useGrants();
   return (
-    <div className="mx-auto w-full max-w-5xl px-4 py-8">
+    <Page
+      title="Grants"
+      about="What agents may do without asking you. Revoking takes effect at the next call; for project rules, at the next launch."
+    >
       <PageTitle page="Grants" />
-      <h1 className="font-semibold text-[15px]">Grants</h1>
-      <p className="mb-5 text-muted">
-        What agents may do without asking you. Revoking takes effect at the next call; for project rules, at the next
-        launch.
-      </p>
-      {grants.isPending && <Loading what="grants" />}
-      {grants.data ? <Lists grants={grants.data} /> : <Failure error={grants.error} retry={grants.refetch} />}
-    </div>
+      {grants.data ? <Lists grants={grants.data} /> : <Awaited what="the grants" query={grants} />}
+    </Page>
   );
 }
 

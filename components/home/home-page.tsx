@@ -1,20 +1,24 @@
 "use client";
 // Home: "Needs you" across all runs, and under it the table of runs.
 import { CircleCheck, Users } from "lucide-react";
-import { useRef } from "react";
-import { headline } from "@/server/core/text";
+import { useSearchParams } from "next/navigation";
+import { useEffect, useRef } from "react";
+import { headline, plain } from "@/server/core/text";
 import type { Home, RunSummary } from "@/server/core/views";
+import { useLive } from "../client/live";
 import { useHome } from "../client/queries";
 import { launchUrl, runUrl } from "../client/urls";
+import { focusNeed } from "../inbox/card-keys";
 import { NeedList } from "../inbox/need-list";
 import { DemoButton } from "../launch/demo-button";
 import { RehearsalMark } from "../run/marks";
 import { PageTitle } from "../shell/page-title";
 import { AppLink } from "../ui/app-link";
 import { ButtonLink } from "../ui/button";
-import { Empty, Loading } from "../ui/empty";
+import { Empty } from "../ui/empty";
 import { folderName } from "../ui/format";
-import { Failure } from "../ui/notice";
+import { Kbd, KeyHint } from "../ui/keys";
+import { Awaited } from "../ui/page";
 import { Badge } from "../ui/tone";
 import { usePointerOver, useSteady } from "../ui/use-steady";
 import { RunTable } from "./run-table";
@@ -22,10 +26,16 @@ import { RunTable } from "./run-table";
 export function HomePage() {
   const home = useHome();
   return (
-    <div className="mx-auto flex w-full max-w-6xl flex-col gap-8 px-4 py-8">
+    <div className="mx-auto flex w-full max-w-6xl flex-col gap-8 px-4 py-5 sm:py-8">
       <PageTitle />
-      {home.isPending && <Loading what="your runs" />}
-      {home.data ? <Lists home={home.data} /> : <Failure error={home.error} retry={home.refetch} />}
+      {home.data ? (
+        <Lists home={home.data} />
+      ) : (
+        <div>
+          <h1 className="mb-3 font-semibold text-[15px]">Needs you</h1>
+          <Awaited what="your runs" query={home} />
+        </div>
+      )}
     </div>
   );
 }
@@ -39,13 +49,26 @@ function Lists({ home }: { home: Home }) {
   const needs = useSteady(home.needs, overTable ? "freeze" : overInbox ? "append" : "none");
   const runs = useSteady(home.runs, overTable ? "freeze" : "none").map(({ item }) => item);
   const count = home.needs.length;
+  const { disconnected } = useLive();
+  const wanted = useSearchParams().get("need");
+  useEffect(() => {
+    if (wanted) focusNeed(wanted);
+  }, [wanted]);
 
   return (
     <>
       <section aria-label="Needs you">
-        <h1 className="mb-3 flex items-center gap-2 font-semibold text-[15px]">
-          Needs you {count > 0 && <Badge tone="warn">{count}</Badge>}
-        </h1>
+        <div className="mb-3 flex items-center justify-between">
+          <h1 className="flex items-center gap-2 font-semibold text-[15px]">
+            Needs you {count > 0 && <Badge tone="warn">{count}</Badge>}
+          </h1>
+          {count > 0 && (
+            <p className="flex items-center gap-1 text-muted text-xs max-sm:hidden">
+              <Kbd>j</Kbd>
+              <Kbd>k</Kbd> <span className="mr-2">to move</span> <Kbd>?</Kbd> for all keys
+            </p>
+          )}
+        </div>
         <div ref={inbox}>
           <NeedList rows={needs} source={({ runId }) => <Source run={home.runs.find(({ id }) => id === runId)} />} />
         </div>
@@ -54,7 +77,9 @@ function Lists({ home }: { home: Home }) {
             <CircleCheck aria-hidden className="mt-0.5 size-4 shrink-0" />
             {count > 0
               ? "Something new needs you. It appears when the pointer leaves the table."
-              : "Nothing needs you. Approvals, questions and finished runs appear here."}
+              : disconnected
+                ? "Nothing needed you when Muster last answered."
+                : "Nothing needs you. Approvals, questions and finished runs appear here."}
           </p>
         )}
       </section>
@@ -78,10 +103,18 @@ function Source({ run }: { run: RunSummary | undefined }) {
     <div className="flex h-8 items-center gap-2 border-b px-4 text-muted text-xs">
       <span className="max-w-40 shrink-0 truncate">{folderName(run.repo)}</span>
       <span aria-hidden>/</span>
-      <AppLink href={runUrl(run.id)} className="truncate font-medium text-ink hover:underline">
-        {headline(run.goal)}
+      <AppLink
+        href={runUrl(run.id)}
+        title="Open the run"
+        aria-keyshortcuts="o"
+        className="truncate font-medium text-ink hover:underline"
+      >
+        {headline(plain(run.goal))}
       </AppLink>
       {run.rehearsal && <RehearsalMark />}
+      <span aria-hidden className="ml-auto flex shrink-0 items-center gap-1.5 max-sm:hidden">
+        <KeyHint hotkey="o" />
+      </span>
     </div>
   );
 }

@@ -1,7 +1,7 @@
 // All runs, newest first.
 
 import type { Need } from "@/server/core/need";
-import { headline } from "@/server/core/text";
+import { headline, plain } from "@/server/core/text";
 import type { DiskUse, RunSummary } from "@/server/core/views";
 import { useDisk } from "../client/queries";
 import { runUrl } from "../client/urls";
@@ -30,7 +30,7 @@ export function RunTable({ runs, needs }: { runs: RunSummary[]; needs: Need[] })
       <thead className="h-8 text-muted text-xs [&_th]:font-medium">
         <tr>
           <th>Goal</th>
-          <th className="w-36">Status</th>
+          <th className="w-32 sm:w-36">Status</th>
           <th className="w-36 max-md:hidden">Repository</th>
           <th className="w-24 max-lg:hidden">Team</th>
           <th className="w-28 text-right max-md:hidden">Cost</th>
@@ -58,12 +58,12 @@ function RunRow({ run, disk, waiting }: { run: RunSummary; disk: DiskUse[string]
     <tr className="h-14 border-t hover:bg-sunken/60">
       <td>
         <AppLink href={runUrl(run.id)} className="block truncate font-medium hover:underline">
-          {headline(run.goal, 200)}
+          {headline(plain(run.goal), 200)}
         </AppLink>
         <div className="flex items-center gap-2 overflow-hidden text-muted text-xs">
           {run.rehearsal && <RehearsalMark />}
           {run.archived && <Badge>Archived</Badge>}
-          <span className="truncate">{run.line}</span>
+          <span className="truncate">{plain(run.line)}</span>
         </div>
       </td>
       <td>

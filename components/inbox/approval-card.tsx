@@ -1,16 +1,19 @@
-// A call that waits for the owner: who, what and why.
-import { ShieldQuestionMark } from "lucide-react";
+// A call that waits for the owner, or several like ones that are decided together: who, what and why.
+import clsx from "clsx";
+import { Layers, ShieldQuestionMark } from "lucide-react";
 import { useId, useState } from "react";
-import type { Action } from "@/server/core/call";
+import type { DecisionInput } from "@/server/core/api";
+import { type Action, type Call, describeAccess } from "@/server/core/call";
+import { plural } from "@/server/core/text";
 import { CallDetail, RiskBadge } from "../calls/call-detail";
 import { AccessNote, Reasons } from "../calls/judgement";
-import { isConflict } from "../client/http";
 import { useDecision, useRun } from "../client/queries";
 import { Button } from "../ui/button";
 import { Form, Input } from "../ui/field";
 import { Failure } from "../ui/notice";
 import { Actions, Card, type CardProps } from "./card";
 import { DEFAULT_REMEMBER, RememberChoice } from "./remember-choice";
+import type { Group } from "./use-groups";
 
 const WANTS: Record<Action["kind"], string> = {
   shell: "run a command",
@@ -20,56 +23,107 @@ const WANTS: Record<Action["kind"], string> = {
   other: "use a tool",
 };
 
-export function ApprovalCard({ need: { runId, at, call } }: CardProps<"approval">) {
-  const decide = useDecision(runId, call.id);
+export function ApprovalCard({ need: { runId, at, call }, group }: CardProps<"approval"> & { group: Group }) {
+  const members = group.rows.flatMap(({ item, gone }) => (item.kind === "approval" ? { ...item.call, gone } : []));
+  const open = members.filter(({ gone }) => !gone).map(({ id }) => id);
+  const several = members.length > 1;
+  const all = members.length === 2 ? "both" : "all";
+  const decision = useDecision(runId);
+  const decide = (input: DecisionInput) => decision.mutate({ calls: open, input });
   const [note, setNote] = useState("");
   const [choice, setChoice] = useState(DEFAULT_REMEMBER);
-  const { offer } = call.judgement;
+  const { offer, risk } = call.judgement;
   const remember = { ...choice, pattern: choice.pattern && offer !== null };
-  const sandbox = useRun(runId).data?.run.sandbox;
-  // The warning does not wait for the run to load: the buttons do not either.
-  const showsAccess = sandbox ? sandbox.kind !== null : call.judgement.access.unconfined;
   const scope = useId();
+  const shared = members.every((member) => grounds(member) === grounds(call));
+  const marks = (
+    <>
+      <RiskBadge risk={risk} />
+      {several && (
+        <Button small look="quiet" hotkey="u" className="-my-0.5" onClick={group.split}>
+          Ungroup
+        </Button>
+      )}
+      {group.others.length > 0 && (
+        <Button small look="quiet" hotkey="g" className="-my-0.5 text-accent!" onClick={group.gather}>
+          Group with {plural(group.others.length, "like request")}
+        </Button>
+      )}
+    </>
+  );
+  const title = several ? `${members.length} like requests` : `${call.seat} wants to ${WANTS[call.action.kind]}`;
   return (
-    <Card
-      icon={ShieldQuestionMark}
-      tone="warn"
-      title={`${call.seat} wants to ${WANTS[call.action.kind]}`}
-      at={at}
-      marks={<RiskBadge risk={call.judgement.risk} />}
-    >
-      <CallDetail call={call} />
-      <Reasons judgement={call.judgement} />
-      {showsAccess && call.action.kind === "shell" && <AccessNote access={call.judgement.access} />}
+    <Card icon={several ? Layers : ShieldQuestionMark} tone="warn" title={title} at={at} marks={marks}>
+      {several ? (
+        <ul aria-label="Requests" className="flex flex-col gap-1.5">
+          {members.map((member) => (
+            <li
+              key={member.id}
+              inert={member.gone}
+              className={clsx(
+                "grid gap-x-3 sm:grid-cols-[7rem_minmax(0,1fr)]",
+                member.gone && "line-through opacity-40",
+              )}
+            >
+              <span className="wrap-anywhere font-medium text-xs sm:pt-2">{member.seat}</span>
+              <div className="flex min-w-0 flex-col gap-1.5">
+                <CallDetail call={member} />
+                {!shared && <Grounds runId={runId} call={member} />}
+              </div>
+            </li>
+          ))}
+        </ul>
+      ) : (
+        <CallDetail call={call} />
+      )}
+      {shared && <Grounds runId={runId} call={call} />}
       <Actions>
-        <Button look="primary" disabled={decide.isPending} onClick={() => decide.mutate({ decision: "once" })}>
-          Approve once
+        <Button look="primary" hotkey="a" disabled={decision.isPending} onClick={() => decide({ decision: "once" })}>
+          {several ? `Approve ${all} once` : "Approve once"}
         </Button>
         <Button
+          hotkey="m"
           aria-describedby={scope}
-          disabled={decide.isPending}
-          onClick={() => decide.mutate({ decision: "remember", ...remember })}
+          disabled={decision.isPending}
+          onClick={() => decide({ decision: "remember", ...remember })}
         >
           Approve and remember
         </Button>
-        <RememberChoice id={scope} offer={offer} value={remember} onChange={setChoice} />
+        <RememberChoice id={scope} offer={offer} several={several} value={remember} onChange={setChoice} />
         <Form
           className="flex min-w-64 flex-1 justify-end gap-2"
-          onSubmit={() => decide.mutate({ decision: "deny", note: note.trim() || undefined })}
+          onSubmit={() => decide({ decision: "deny", note: note.trim() || undefined })}
         >
           <Input
             aria-label="Note to the agent"
-            placeholder={`Note for ${call.seat}, sent if you deny`}
+            placeholder={`Note for ${several ? all : call.seat}, if you deny`}
             className="flex-1 sm:max-w-96"
             value={note}
             onChange={(event) => setNote(event.target.value)}
           />
-          <Button type="submit" look="danger" disabled={decide.isPending}>
-            Deny
+          <Button type="submit" look="danger" hotkey="d" disabled={decision.isPending}>
+            {several ? `Deny ${all}` : "Deny"}
           </Button>
         </Form>
       </Actions>
-      {!isConflict(decide.error) && <Failure error={decide.error} />}
+      <Failure error={decision.error} />
     </Card>
+  );
+}
+
+/** Equal for calls of which `Grounds` says the same. */
+function grounds({ action, judgement: { reason, findings, access } }: Call): string {
+  return JSON.stringify([action.kind, reason, findings, describeAccess(access)]);
+}
+
+function Grounds({ runId, call: { action, judgement } }: { runId: string; call: Call }) {
+  const sandbox = useRun(runId).data?.run.sandbox;
+  // The warning does not wait for the run to load: the buttons do not either.
+  const showsAccess = sandbox ? sandbox.kind !== null : judgement.access.unconfined;
+  return (
+    <>
+      <Reasons judgement={judgement} />
+      {showsAccess && action.kind === "shell" && <AccessNote access={judgement.access} />}
+    </>
   );
 }

@@ -11,6 +11,7 @@ import { SendBack } from "../decisions/send-back";
 import { StopButton } from "../decisions/stop";
 import { Answer, UNCHECKED } from "../run/answer";
 import { Button, ButtonLink } from "../ui/button";
+import { Hotkey } from "../ui/keys";
 import { Failure } from "../ui/notice";
 import { Bullets, Commit } from "../ui/text";
 import { Actions, Card, type CardProps } from "./card";
@@ -24,11 +25,13 @@ export function WeakenedCard({ need: { runId, at, commit, findings } }: CardProp
       </p>
       <Bullets items={findings.map(({ detail }) => detail)} />
       <Actions>
-        <Button disabled={accept.isPending} onClick={() => accept.mutate({ commit })}>
+        <Button hotkey="a" disabled={accept.isPending} onClick={() => accept.mutate({ commit })}>
           Accept changes
         </Button>
         <ChangesLink runId={runId} />
-        <SendBack runId={runId} commit={commit} />
+        <Hotkey value="d">
+          <SendBack runId={runId} commit={commit} />
+        </Hotkey>
       </Actions>
       <Failure error={accept.error} />
     </Card>
@@ -43,9 +46,15 @@ export function UnprovenCard({ need }: CardProps<"rounds" | "unproven">) {
     <Card icon={spent ? Repeat : Scale} tone="warn" title={title} at={at}>
       <Reasons reasons={reasons} />
       <Actions>
-        <SendBack runId={runId} commit={commit} />
-        <OverrideButton runId={runId} commit={commit} reasons={reasons} />
-        <StopButton runId={runId} />
+        <Hotkey value="d">
+          <SendBack runId={runId} commit={commit} />
+        </Hotkey>
+        <Hotkey value="w">
+          <OverrideButton runId={runId} commit={commit} reasons={reasons} />
+        </Hotkey>
+        <Hotkey value="x">
+          <StopButton runId={runId} />
+        </Hotkey>
       </Actions>
     </Card>
   );
@@ -58,8 +67,12 @@ export function FinishedCard({ need: { runId, at, commit, outcome, reasons, answ
         <Answer text={answer ?? ""} />
         <p className="text-muted text-xs">{UNCHECKED}</p>
         <Actions>
-          <ButtonLink href={runUrl(runId)}>Follow up</ButtonLink>
-          <ArchiveButton runId={runId} />
+          <ButtonLink hotkey="r" href={runUrl(runId)}>
+            Follow up
+          </ButtonLink>
+          <Hotkey value="x">
+            <ArchiveButton runId={runId} />
+          </Hotkey>
         </Actions>
       </Card>
     );
@@ -76,14 +89,24 @@ export function FinishedCard({ need: { runId, at, commit, outcome, reasons, answ
       )}
       {reasons.length > 0 && <Reasons reasons={reasons} />}
       <Actions>
-        {ships && <LandButton runId={runId} />}
+        {ships && (
+          <Hotkey value="l">
+            <LandButton runId={runId} />
+          </Hotkey>
+        )}
         <ChangesLink runId={runId} />
-        <ArchiveButton runId={runId} />
+        <Hotkey value="x">
+          <ArchiveButton runId={runId} />
+        </Hotkey>
       </Actions>
     </Card>
   );
 }
 
 function ChangesLink({ runId }: { runId: string }) {
-  return <ButtonLink href={runUrl(runId, { tab: "changes" })}>See the diff</ButtonLink>;
+  return (
+    <ButtonLink hotkey="v" href={runUrl(runId, { tab: "changes" })}>
+      See the diff
+    </ButtonLink>
+  );
 }

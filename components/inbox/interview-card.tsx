@@ -34,7 +34,7 @@ export function InterviewCard({ need: { runId, at, questions } }: CardProps<"int
           />
         ))}
         <Actions>
-          <Button type="submit" look="primary" disabled={open > 0 || send.isPending}>
+          <Button hotkey="a" type="submit" look="primary" disabled={open > 0 || send.isPending}>
             Send answers
           </Button>
           {open > 0 && <span className="text-muted text-xs">{plural(open, "question")} to go</span>}

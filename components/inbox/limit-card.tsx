@@ -31,10 +31,15 @@ export function LimitCard({ need: { runId, at, meter } }: CardProps<"limit">) {
             onChange={({ target }) => setTyped(target.value)}
           />
           <span className="mr-1 text-muted">{measure === "cost" ? "US dollars" : measure}</span>
-          <Button type="submit" look="primary" disabled={raise.isPending}>
+          <Button hotkey="a" type="submit" look="primary" disabled={raise.isPending}>
             Raise and resume
           </Button>
-          <Button look="quiet" disabled={raise.isPending} onClick={() => raise.mutate({ seat, measure, limit: null })}>
+          <Button
+            hotkey="w"
+            look="quiet"
+            disabled={raise.isPending}
+            onClick={() => raise.mutate({ seat, measure, limit: null })}
+          >
             Remove the limit
           </Button>
         </Actions>

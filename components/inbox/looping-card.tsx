@@ -3,6 +3,7 @@ import { Repeat } from "lucide-react";
 import { runUrl } from "../client/urls";
 import { ReplyForm } from "../messages/reply-form";
 import { AppLink } from "../ui/app-link";
+import { Hotkey } from "../ui/keys";
 import { CodeBlock, Exact } from "../ui/text";
 import { Card, type CardProps } from "./card";
 
@@ -16,12 +17,14 @@ export function LoopingCard({ need: { runId, at, seat, label, count, failing } }
         {failing
           ? `It has failed or been denied ${count} times in a row.`
           : `It has come round ${count} times, with nothing new in between.`}{" "}
-        <AppLink href={runUrl(runId, { tab: "terminal", seat })} className="link">
+        <AppLink href={runUrl(runId, { tab: "terminal", seat })} aria-keyshortcuts="v" className="link underline">
           Open the terminal
         </AppLink>{" "}
         to see why, then tell {seat} what to do instead.
       </p>
-      <ReplyForm runId={runId} to={seat} />
+      <Hotkey value="r">
+        <ReplyForm runId={runId} to={seat} />
+      </Hotkey>
     </Card>
   );
 }

@@ -3,6 +3,7 @@ import { MessageCircleQuestionMark, OctagonPause } from "lucide-react";
 import { OWNER } from "@/server/core/team";
 import { MessageBody, UrgencyBadge } from "../messages/message-body";
 import { ReplyForm } from "../messages/reply-form";
+import { Hotkey } from "../ui/keys";
 import { Card, type CardProps } from "./card";
 
 export function MessageCard({ need: { runId, at, message } }: CardProps<"message">) {
@@ -17,7 +18,9 @@ export function MessageCard({ need: { runId, at, message } }: CardProps<"message
       marks={<UrgencyBadge urgency={message.urgency} />}
     >
       <MessageBody message={message} />
-      <ReplyForm runId={runId} to={message.from} replyTo={message.id} />
+      <Hotkey value="r">
+        <ReplyForm runId={runId} to={message.from} replyTo={message.id} />
+      </Hotkey>
     </Card>
   );
 }

@@ -5,6 +5,7 @@ import type { ReactNode } from "react";
 import type { Need } from "@/server/core/need";
 import type { Row } from "../ui/use-steady";
 import { ApprovalCard } from "./approval-card";
+import { KeyScope } from "./card";
 import { FinishedCard, UnprovenCard, WeakenedCard } from "./gate-cards";
 import { GoalCard } from "./goal-card";
 import { InterviewCard } from "./interview-card";
@@ -16,32 +17,39 @@ import { ProposalCard, SetupCard } from "./project-cards";
 import { DialogCard, StalledCard, TroubleCard } from "./seat-cards";
 import { TaskCard } from "./task-card";
 import { UnansweredCard } from "./unanswered-card";
+import { type Group, useGroups } from "./use-groups";
 
 /** `source` names a need's run, where the list spans several. */
 export function NeedList({ rows, source }: { rows: Row<Need>[]; source?: (need: Need) => ReactNode }) {
   return (
     <ul className="flex flex-col gap-2">
-      {rows.map(({ item, gone }) => (
-        <li key={item.id} className="card relative">
-          <div inert={gone} aria-hidden={gone} className={clsx("transition-opacity", gone && "opacity-25")}>
-            {source?.(item)}
-            <NeedCard need={item} />
-          </div>
-          {gone && (
-            <p className="card -translate-1/2 absolute top-1/2 left-1/2 flex items-center gap-1.5 px-3 py-1.5 font-medium shadow-sm">
-              <Check aria-hidden className="size-3.5 text-good" /> Settled
-            </p>
-          )}
-        </li>
-      ))}
+      {useGroups(rows).map((group) => {
+        const gone = group.rows.every((row) => row.gone);
+        return (
+          <li key={group.id} className="card relative">
+            <div inert={gone} aria-hidden={gone} className={clsx("transition-opacity", gone && "opacity-25")}>
+              <KeyScope needs={group.rows.map(({ item }) => item.id)}>
+                {source?.(group.first)}
+                <NeedCard group={group} />
+              </KeyScope>
+            </div>
+            {gone && (
+              <p className="card -translate-1/2 absolute top-1/2 left-1/2 flex items-center gap-1.5 px-3 py-1.5 font-medium shadow-sm">
+                <Check aria-hidden className="size-3.5 text-good" /> Settled
+              </p>
+            )}
+          </li>
+        );
+      })}
     </ul>
   );
 }
 
-function NeedCard({ need }: { need: Need }) {
+function NeedCard({ group }: { group: Group }) {
+  const need = group.first;
   switch (need.kind) {
     case "approval":
-      return <ApprovalCard need={need} />;
+      return <ApprovalCard need={need} group={group} />;
     case "message":
       return <MessageCard need={need} />;
     case "trouble":

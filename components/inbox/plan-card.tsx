@@ -13,12 +13,12 @@ import { plural } from "@/server/core/text";
 import { useCommand, useRun } from "../client/queries";
 import { PreApproveFields, preApprovalOf, readPreApproval } from "../launch/pre-approve";
 import { Challenge } from "../plan/challenge";
-import { PlanEditor } from "../plan/plan-editor";
 import { PlannedTasks } from "../plan/planned-tasks";
 import { readPlan } from "../plan/read-plan";
 import { Revise } from "../plan/revise";
 import { Button } from "../ui/button";
 import { Loading } from "../ui/empty";
+import { LineEditor } from "../ui/line-editor";
 import { CauseAndFix, Failure, Notice } from "../ui/notice";
 import { Actions, Card, type CardProps } from "./card";
 
@@ -53,16 +53,25 @@ function PlanReview({ run, plan }: { run: Run; plan: Plan }) {
           {!fault && `${plural(tasks.length, "task")}. `}Approving lets Muster run the Verify commands shown here.
         </p>
         {edited && (
-          <Button small look="quiet" onClick={() => setMarkdown(plan.markdown)}>
+          <Button hotkey="u" small look="quiet" onClick={() => setMarkdown(plan.markdown)}>
             Undo my edits
           </Button>
         )}
-        <Button small aria-expanded={editing} onClick={() => setEditing(!editing)}>
+        <Button hotkey="e" small aria-expanded={editing} onClick={() => setEditing(!editing)}>
           {editing ? "Hide the Markdown" : "Edit the Markdown"}
         </Button>
       </div>
       <div className={clsx("grid grid-cols-1 items-start gap-3", editing && "lg:grid-cols-2")}>
-        {editing && <PlanEditor markdown={markdown} faulty={fault?.line ?? null} onChange={setMarkdown} />}
+        {editing && (
+          <LineEditor
+            autoFocus
+            aria-label="Plan as Markdown"
+            className="max-h-[28rem] rounded-md border border-edge focus-within:border-accent"
+            value={markdown}
+            fault={fault}
+            onChange={setMarkdown}
+          />
+        )}
         {fault ? (
           <Notice tone="bad">
             <CauseAndFix cause={fault.line ? `Line ${fault.line}: ${fault.cause}` : fault.cause} fix={fault.fix} />
@@ -75,6 +84,7 @@ function PlanReview({ run, plan }: { run: Run; plan: Plan }) {
       <PreApproveFields className="py-1" draft={preApproval} faults={faults} onChange={setPreApproval} />
       <Actions>
         <Button
+          hotkey="a"
           look="primary"
           disabled={fault !== null || faults.length > 0 || approve.isPending}
           onClick={() => approve.mutate({ plan: plan.id, markdown, authorize: authorize ?? emptied })}

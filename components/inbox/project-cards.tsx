@@ -6,6 +6,7 @@ import { SendBack } from "../decisions/send-back";
 import { StopButton } from "../decisions/stop";
 import { CheckScope } from "../launch/check-scope";
 import { Button, ButtonLink } from "../ui/button";
+import { Hotkey } from "../ui/keys";
 import { Failure } from "../ui/notice";
 import { CodeBlock, Commit, Exact, Prose, Ticked } from "../ui/text";
 import { Actions, Card, type CardProps } from "./card";
@@ -24,11 +25,15 @@ export function SetupCard({ need: { runId, at, commit, check } }: CardProps<"set
         run the checks again.
       </p>
       <Actions>
-        <Button look="primary" disabled={rerun.isPending} onClick={() => rerun.mutate({})}>
+        <Button hotkey="a" look="primary" disabled={rerun.isPending} onClick={() => rerun.mutate({})}>
           Run again
         </Button>
-        <ButtonLink href={runUrl(runId, { tab: "output", check: broken.id })}>See the output</ButtonLink>
-        <StopButton runId={runId} />
+        <ButtonLink hotkey="v" href={runUrl(runId, { tab: "output", check: broken.id })}>
+          See the output
+        </ButtonLink>
+        <Hotkey value="x">
+          <StopButton runId={runId} />
+        </Hotkey>
       </Actions>
       <Failure error={rerun.error} />
     </Card>
@@ -63,11 +68,17 @@ export function ProposalCard({ need, ended }: CardProps<"proposal"> & { ended?: 
         ))}
       </dl>
       <Actions>
-        <Button look="primary" disabled={accept.isPending} onClick={() => accept.mutate({ commit })}>
+        <Button hotkey="a" look="primary" disabled={accept.isPending} onClick={() => accept.mutate({ commit })}>
           Accept these checks
         </Button>
-        <ButtonLink href={runUrl(runId, { tab: "changes" })}>See the diff</ButtonLink>
-        {!ended && <SendBack runId={runId} commit={commit} />}
+        <ButtonLink hotkey="v" href={runUrl(runId, { tab: "changes" })}>
+          See the diff
+        </ButtonLink>
+        {!ended && (
+          <Hotkey value="d">
+            <SendBack runId={runId} commit={commit} />
+          </Hotkey>
+        )}
       </Actions>
       <Failure error={accept.error} />
     </Card>

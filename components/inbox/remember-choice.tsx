@@ -17,9 +17,16 @@ const EXPIRIES = [
 export const DEFAULT_REMEMBER: Remember = { pattern: true, scope: "project", minutes: 30 * DAY };
 
 /** `id` goes on the words that say what is covered. */
-type Props = { id: string; offer: Cover[] | null; value: Remember; onChange: (value: Remember) => void };
+type Props = {
+  id: string;
+  offer: Cover[] | null;
+  several: boolean;
+  value: Remember;
+  onChange: (value: Remember) => void;
+};
 
-export function RememberChoice({ id, offer, value, onChange }: Props) {
+export function RememberChoice({ id, offer, several, value, onChange }: Props) {
+  const exact = several ? "these exact calls" : "this exact call";
   return (
     <fieldset
       aria-label="What is remembered"
@@ -34,10 +41,10 @@ export function RememberChoice({ id, offer, value, onChange }: Props) {
           onChange={({ target }) => onChange({ ...value, pattern: target.value === "pattern" })}
         >
           <option value="pattern">the pattern</option>
-          <option value="exact">this exact call</option>
+          <option value="exact">{exact}</option>
         </Select>
       ) : (
-        <span className="-ml-0.5">this exact call</span>
+        <span className="-ml-0.5">{exact}</span>
       )}
       <Select
         small
@@ -65,7 +72,7 @@ export function RememberChoice({ id, offer, value, onChange }: Props) {
         {offer && value.pattern ? (
           <Ticked exact text={`Covers ${describeCovers(offer)}.`} />
         ) : (
-          "Covers only this call; any other asks again."
+          `Covers only ${several ? "these calls" : "this call"}; any other asks again.`
         )}
         {value.scope === "run" && " Ends with the run at the latest."}
       </p>

@@ -27,13 +27,15 @@ export function TroubleCard({ need: { runId, at, seat, trouble } }: CardProps<"t
       <CauseAndFix cause={trouble.cause} fix={trouble.fix} />
       {output && <CodeBlock>{output}</CodeBlock>}
       <Actions>
-        <Button look="primary" disabled={retry.isPending} onClick={() => retry.mutate({})}>
+        <Button hotkey="a" look="primary" disabled={retry.isPending} onClick={() => retry.mutate({})}>
           Try again
         </Button>
         {trouble.kind === "setup" ? (
           <SetupLinks runId={runId} seat={seat} />
         ) : (
-          <ButtonLink href={runUrl(runId, { tab: "terminal", seat })}>Open terminal</ButtonLink>
+          <ButtonLink hotkey="v" href={runUrl(runId, { tab: "terminal", seat })}>
+            Open terminal
+          </ButtonLink>
         )}
       </Actions>
       <Failure error={retry.error} />
@@ -52,7 +54,7 @@ export function DialogCard({ need: { runId, at, seat, trouble } }: CardProps<"tr
       </p>
       {output && <CodeBlock>{output}</CodeBlock>}
       <Actions>
-        <ButtonLink look="primary" href={runUrl(runId, { tab: "terminal", seat })}>
+        <ButtonLink hotkey="v" look="primary" href={runUrl(runId, { tab: "terminal", seat })}>
           Open terminal
         </ButtonLink>
       </Actions>
@@ -67,8 +69,14 @@ function SetupLinks({ runId, seat }: { runId: string; seat: string }) {
   const setup = run.checks.findLast((check) => check.kind === "setup" && check.seat === seat);
   return (
     <>
-      {setup && <ButtonLink href={runUrl(runId, { tab: "output", check: setup.id })}>Open set-up output</ButtonLink>}
-      <ButtonLink href={launchUrl({ repo: run.repo, goal: run.goal })}>Launch again</ButtonLink>
+      {setup && (
+        <ButtonLink hotkey="v" href={runUrl(runId, { tab: "output", check: setup.id })}>
+          Open set-up output
+        </ButtonLink>
+      )}
+      <ButtonLink hotkey="r" href={launchUrl({ repo: run.repo, goal: run.goal })}>
+        Launch again
+      </ButtonLink>
     </>
   );
 }
@@ -91,10 +99,12 @@ export function StalledCard({ need: { runId, at, seat, owes, interrupted } }: Ca
           : `It went idle without ${DEBTS[owes]}, despite reminders. Its terminal may show why.`}
       </p>
       <Actions>
-        <Button look="primary" disabled={retry.isPending} onClick={() => retry.mutate({})}>
+        <Button hotkey="a" look="primary" disabled={retry.isPending} onClick={() => retry.mutate({})}>
           Prompt again
         </Button>
-        <ButtonLink href={runUrl(runId, { tab: "terminal", seat })}>Open terminal</ButtonLink>
+        <ButtonLink hotkey="v" href={runUrl(runId, { tab: "terminal", seat })}>
+          Open terminal
+        </ButtonLink>
       </Actions>
       <Failure error={retry.error} />
     </Card>

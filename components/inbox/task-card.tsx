@@ -13,6 +13,7 @@ import { AppLink } from "../ui/app-link";
 import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
 import { Form, Input, Select } from "../ui/field";
+import { Hotkey, KeyHint } from "../ui/keys";
 import { Failure } from "../ui/notice";
 import { Bullets, Prose } from "../ui/text";
 import { Card, type CardProps } from "./card";
@@ -27,8 +28,12 @@ export function TaskCard({ need: { runId, at, task, why, detail } }: CardProps<"
   const { icon, tone, words } = KINDS[why];
   const planned = task.origin !== "goal";
   const link = planned && (
-    <AppLink href={runUrl(runId, { tab: "tasks", task: task.id })} className="link text-xs">
-      Open the task
+    <AppLink
+      href={runUrl(runId, { tab: "tasks", task: task.id })}
+      aria-keyshortcuts="v"
+      className="link flex items-center gap-1.5 text-xs"
+    >
+      Open the task <KeyHint hotkey="v" />
     </AppLink>
   );
   return (
@@ -38,15 +43,17 @@ export function TaskCard({ need: { runId, at, task, why, detail } }: CardProps<"
         <>
           {task.context && <Prose text={task.context} />}
           {task.expected.length > 0 && <Bullets items={task.expected} />}
-          <NoteForm
-            runId={runId}
-            path={["tasks", task.id, "decision"]}
-            field="answer"
-            label="Your decision"
-            placeholder="Your decision. The tasks that depend on it receive these words."
-            action="Decide"
-            look="primary"
-          />
+          <Hotkey value="a">
+            <NoteForm
+              runId={runId}
+              path={["tasks", task.id, "decision"]}
+              field="answer"
+              label="Your decision"
+              placeholder="Your decision. The tasks that depend on it receive these words."
+              action="Decide"
+              look="primary"
+            />
+          </Hotkey>
         </>
       ) : (
         <>
@@ -92,16 +99,18 @@ function Retry({ runId, task }: { runId: string; task: Task }) {
             ))}
           </Select>
         )}
-        <Button type="submit" look="primary" disabled={busy}>
+        <Button hotkey="a" type="submit" look="primary" disabled={busy}>
           Try again
         </Button>
       </Form>
       {planned ? (
-        <Button look="danger" disabled={busy} onClick={() => setDropping(true)}>
+        <Button hotkey="d" look="danger" disabled={busy} onClick={() => setDropping(true)}>
           Drop task
         </Button>
       ) : (
-        <StopButton runId={runId} />
+        <Hotkey value="x">
+          <StopButton runId={runId} />
+        </Hotkey>
       )}
       <Failure error={retry.error} />
       {dropping && (

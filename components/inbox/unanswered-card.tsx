@@ -5,6 +5,7 @@ import { useCommand } from "../client/queries";
 import { MessageBody } from "../messages/message-body";
 import { ReplyForm } from "../messages/reply-form";
 import { Button } from "../ui/button";
+import { Hotkey } from "../ui/keys";
 import { Failure } from "../ui/notice";
 import { Card, type CardProps } from "./card";
 
@@ -22,9 +23,11 @@ export function UnansweredCard({ need: { runId, at, message, ring } }: CardProps
       <MessageBody message={message} />
       <div className="flex items-start gap-2">
         <div className="min-w-0 flex-1">
-          <ReplyForm runId={runId} to={from} replyTo={id} />
+          <Hotkey value="r">
+            <ReplyForm runId={runId} to={from} replyTo={id} />
+          </Hotkey>
         </div>
-        <Button disabled={nudge.isPending} onClick={() => nudge.mutate({ to, context })}>
+        <Button hotkey="p" disabled={nudge.isPending} onClick={() => nudge.mutate({ to, context })}>
           Nudge {to}
         </Button>
       </div>

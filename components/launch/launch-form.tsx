@@ -2,7 +2,7 @@
 
 import { useMutation } from "@tanstack/react-query";
 import { useRouter } from "next/navigation";
-import { useEffect, useState } from "react";
+import { useState } from "react";
 import type { LaunchInput } from "@/server/core/api";
 import { post } from "../client/http";
 import { useLaunchPreview, useRuntimes } from "../client/queries";
@@ -11,6 +11,7 @@ import { Button } from "../ui/button";
 import { Field, Form, Input, TextArea } from "../ui/field";
 import { Failure } from "../ui/notice";
 import { TickBox } from "../ui/tick-box";
+import { useSettled } from "../ui/use-settled";
 import { AgentFields } from "./agent-fields";
 import { ComputeFields } from "./compute-fields";
 import { isUsable } from "./lineup";
@@ -25,15 +26,13 @@ import { TeamField } from "./team-field";
 import { useTeamChoices } from "./use-team-choices";
 import { NO_WORK, QuestionBox, readWork, WorkFields } from "./work-fields";
 
-/** The pause in typing after which a path is looked at. */
-const PREVIEW_DELAY_MS = 300;
 const PART = "flex flex-col gap-4 p-5";
 
-export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string } }) {
+export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string; team: string } }) {
   const router = useRouter();
   const [repo, setRepo] = useState(prefill.repo);
   const [goal, setGoal] = useState(prefill.goal);
-  const [teamName, setTeamName] = useState("pair");
+  const [teamName, setTeamName] = useState(prefill.team);
   const [rehearsal, setRehearsal] = useState("");
   const [preApproval, setPreApproval] = useState(NO_PRE_APPROVAL);
   const [workDraft, setWorkDraft] = useState(NO_WORK);
@@ -111,7 +110,7 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string 
           )}
         </Field>
         {team && <QuestionBox {...workProps} />}
-        <TeamField teams={preview?.teams ?? []} team={team} onChange={setTeamName} />
+        <TeamField repo={path} teams={preview?.teams ?? []} team={team} onChange={setTeamName} />
         {choices && <AgentFields {...choices.agentFields} />}
         {choices && <ComputeFields {...choices.computeFields} />}
         {team && <WorkFields team={team} {...workProps} />}
@@ -166,13 +165,4 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string 
       </div>
     </Form>
   );
-}
-
-function useSettled(text: string): string {
-  const [settled, setSettled] = useState(text);
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(text), PREVIEW_DELAY_MS);
-    return () => clearTimeout(timer);
-  }, [text]);
-  return settled;
 }

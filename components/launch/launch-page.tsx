@@ -3,7 +3,7 @@
 import { useSearchParams } from "next/navigation";
 import { useHome } from "../client/queries";
 import { PageTitle } from "../shell/page-title";
-import { Loading } from "../ui/empty";
+import { Awaited, Page } from "../ui/page";
 import { LaunchForm } from "./launch-form";
 
 export function LaunchPage() {
@@ -11,17 +11,16 @@ export function LaunchPage() {
   const home = useHome();
   const repo = params.get("repo") ?? home.data?.dir ?? "";
   return (
-    <div className="mx-auto w-full max-w-5xl px-4 py-8">
+    <Page title="New run" about="The team works in worktrees of its own. Your checkout changes only when you land.">
       <PageTitle page="New run" />
-      <h1 className="font-semibold text-[15px]">New run</h1>
-      <p className="mb-5 text-muted">
-        The team works in worktrees of its own. Your checkout changes only when you land.
-      </p>
-      {home.isFetched ? (
-        <LaunchForm key={params.toString()} prefill={{ repo, goal: params.get("goal") ?? "" }} />
+      {home.data ? (
+        <LaunchForm
+          key={params.toString()}
+          prefill={{ repo, goal: params.get("goal") ?? "", team: params.get("team") ?? "pair" }}
+        />
       ) : (
-        <Loading what="the form" />
+        <Awaited what="the form" query={home} />
       )}
-    </div>
+    </Page>
   );
 }

@@ -1,6 +1,6 @@
 // The repository's path, and the commit from which a run would start.
 
-import { headline } from "@/server/core/text";
+import { headline, plain } from "@/server/core/text";
 import type { LaunchPreview } from "@/server/core/views";
 import { useIsBlank } from "../client/queries";
 import { Field, Input } from "../ui/field";
@@ -21,7 +21,8 @@ export function RepoField({ value, onChange, found, error }: Props) {
   const fault = blank.isLoading || blank.data ? null : error;
   const hint = found ? (
     <>
-      Starts from {found.branch ?? "a detached head"} at <Commit id={found.commit} /> · {headline(found.subject, 70)}
+      Starts from {found.branch ?? "a detached head"} at <Commit id={found.commit} /> ·{" "}
+      {headline(plain(found.subject), 70)}
       {found.folder && (
         <span className="mt-0.5 block">
           <Ticked text={`The agents start in the folder \`${found.folder}\` of ${found.name}.`} />

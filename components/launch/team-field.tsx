@@ -2,16 +2,26 @@
 import clsx from "clsx";
 import { useId } from "react";
 import type { Team } from "@/server/core/team";
+import { teamsUrl } from "../client/urls";
+import { AppLink } from "../ui/app-link";
 
-type Props = { teams: Team[]; team: Team | undefined; onChange: (name: string) => void };
+type Props = { repo: string; teams: Team[]; team: Team | undefined; onChange: (name: string) => void };
 
-export function TeamField({ teams, team, onChange }: Props) {
+export function TeamField({ repo, teams, team, onChange }: Props) {
   const group = useId();
   return (
     <fieldset className="min-w-0">
-      <legend className="mb-1.5 font-medium">Team</legend>
-      {teams.length === 0 && <p className="text-muted text-xs">Name a repository to see its teams.</p>}
-      <div className="grid gap-2 sm:grid-cols-2">
+      <legend className="float-left mb-1.5 font-medium">Team</legend>
+      <AppLink
+        href={teamsUrl({ repo })}
+        target="_blank"
+        title="Opens in a new tab, so that this form stays as it is"
+        className="link float-right text-xs leading-5"
+      >
+        Edit teams
+      </AppLink>
+      {teams.length === 0 && <p className="clear-both text-muted text-xs">Name a repository to see its teams.</p>}
+      <div className="clear-both grid gap-2 sm:grid-cols-2">
         {teams.map(({ name, description }, index) => (
           <label
             key={name}

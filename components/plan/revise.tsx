@@ -1,15 +1,18 @@
 // Returning a proposed goal or plan to the planner.
 import { NoteForm } from "../decisions/note-form";
+import { Hotkey } from "../ui/keys";
 
 export function Revise({ runId }: { runId: string }) {
   return (
-    <NoteForm
-      runId={runId}
-      path={["revise"]}
-      field="note"
-      label="Note to the planner"
-      placeholder="Or tell the planner what should change…"
-      action="Send back"
-    />
+    <Hotkey value="d">
+      <NoteForm
+        runId={runId}
+        path={["revise"]}
+        field="note"
+        label="Note to the planner"
+        placeholder="Or tell the planner what should change…"
+        action="Send back"
+      />
+    </Hotkey>
   );
 }

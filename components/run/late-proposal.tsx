@@ -1,6 +1,7 @@
 // The checks that an ended run proposed, which can still be accepted.
 import type { Run } from "@/server/core/run";
 import { headClaim, proposal } from "@/server/core/ship-gate";
+import { KeyScope } from "../inbox/card";
 import { ProposalCard } from "../inbox/project-cards";
 
 export function LateProposal({ run }: { run: Run }) {
@@ -9,7 +10,9 @@ export function LateProposal({ run }: { run: Run }) {
   const { id, at, commit } = claim;
   return (
     <div className="card">
-      <ProposalCard ended need={{ kind: "proposal", id, runId: run.id, at, commit, proposes }} />
+      <KeyScope needs={[id]}>
+        <ProposalCard ended need={{ kind: "proposal", id, runId: run.id, at, commit, proposes }} />
+      </KeyScope>
     </div>
   );
 }

@@ -3,7 +3,6 @@ import { useMutationState } from "@tanstack/react-query";
 import { Info } from "lucide-react";
 import { useState } from "react";
 import type { Call } from "@/server/core/call";
-import { isConflict } from "../client/http";
 import { useCalls } from "../client/queries";
 import { Button } from "../ui/button";
 
@@ -13,15 +12,15 @@ export function LateDecision() {
   const [dismissed, setDismissed] = useState(0);
   const last = useMutationState({
     filters: { mutationKey: ["calls"] },
-    select: ({ mutationId, state, options }) => ({ mutationId, late: isConflict(state.error), meta: options.meta }),
+    select: ({ mutationId, state, options }) => ({ mutationId, late: state.data, meta: options.meta }),
   }).at(-1);
-  const shown = last?.late && last.mutationId !== dismissed;
+  const shown = typeof last?.late === "string" && last.mutationId !== dismissed;
   return (
     <div role="status" className="pointer-events-none fixed inset-x-4 bottom-6 z-30 flex justify-center">
       {shown && (
         <div className="card pointer-events-auto flex items-center gap-2.5 py-2 pr-2 pl-3 shadow-lg">
           <Info aria-hidden className="size-4 shrink-0 text-muted" />
-          <Remark runId={String(last.meta?.runId)} callId={String(last.meta?.callId)} />
+          <Remark runId={String(last.meta?.runId)} callId={String(last.late)} />
           <Button small look="quiet" onClick={() => setDismissed(last.mutationId)}>
             Dismiss
           </Button>

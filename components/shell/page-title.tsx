@@ -1,8 +1,9 @@
 "use client";
+import { plain } from "@/server/core/text";
 // The tab's title, which counts what needs the owner.
 import { useHome } from "../client/queries";
 
 export function PageTitle({ page }: { page?: string }) {
   const count = useHome().data?.needs.length;
-  return <title>{`${count ? `(${count}) ` : ""}${page ? `${page} · ` : ""}Muster`}</title>;
+  return <title>{`${count ? `(${count}) ` : ""}${page ? `${plain(page)} · ` : ""}Muster`}</title>;
 }

@@ -4,6 +4,7 @@ import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
 import { type ReactNode, Suspense, useState } from "react";
 import { LiveProvider } from "../client/live";
 import { useSession } from "../client/use-session";
+import { CallBack } from "../settings/call-back";
 import { LateDecision } from "./late-decision";
 import { SignedOut } from "./signed-out";
 import { TopBar } from "./top-bar";
@@ -25,6 +26,7 @@ export function Shell({ children }: { children: ReactNode }) {
             <Suspense>{children}</Suspense>
           </main>
           <LateDecision />
+          <CallBack />
         </div>
       </LiveProvider>
     </QueryClientProvider>

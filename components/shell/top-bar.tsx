@@ -5,12 +5,14 @@ import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { useLive } from "../client/live";
 import { useFaults, useHome } from "../client/queries";
-import { auditUrl, GRANTS_URL, launchUrl, runUrl } from "../client/urls";
+import { launchUrl, runUrl } from "../client/urls";
 import { AppLink } from "../ui/app-link";
 import { ButtonLink } from "../ui/button";
 import { CauseAndFix } from "../ui/notice";
 import { Ticked } from "../ui/text";
 import { Badge, ToneIcon } from "../ui/tone";
+import { Keyboard } from "./keyboard";
+import { PLACES } from "./places";
 
 function Place({ href, children }: { href: string; children: ReactNode }) {
   const current = usePathname().replace(/\/?$/, "/") === href;
@@ -32,15 +34,30 @@ export function TopBar() {
   const { disconnected } = useLive();
   return (
     <header className="shrink-0 border-b bg-surface">
-      <nav aria-label="Main" className="flex h-11 items-center gap-1 px-4">
-        <AppLink href="/" className="mr-1 flex shrink-0 items-center gap-2 font-semibold tracking-tight">
+      <nav aria-label="Main" className="flex h-11 items-center px-3 sm:gap-1 sm:px-4">
+        <AppLink
+          href="/"
+          className="mr-1 flex shrink-0 max-[370px]:hidden items-center gap-2 font-semibold tracking-tight"
+        >
           <span aria-hidden className="size-5 bg-[url(/icon.svg)] bg-contain" />
           <span className="max-sm:sr-only sm:mr-1">Muster</span>
         </AppLink>
-        <Place href="/">Needs you {count > 0 && <Badge tone="warn">{count}</Badge>}</Place>
-        <Place href={GRANTS_URL}>Grants</Place>
-        <Place href={auditUrl()}>Audit</Place>
-        <ButtonLink href={launchUrl()} className="ml-auto h-7! px-2.5!">
+        {PLACES.map(({ name, href, icon: Icon }) => (
+          <Place key={href} href={href}>
+            {href === "/" ? (
+              <>
+                {name} {count > 0 && <Badge tone="warn">{count}</Badge>}
+              </>
+            ) : (
+              <>
+                <Icon aria-hidden className="sm:hidden" />
+                <span className="max-sm:sr-only">{name}</span>
+              </>
+            )}
+          </Place>
+        ))}
+        <Keyboard />
+        <ButtonLink href={launchUrl()} className="h-7! px-2! sm:px-2.5!">
           <Plus aria-hidden /> <span className="max-sm:sr-only">New run</span>
         </ButtonLink>
       </nav>

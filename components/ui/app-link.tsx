@@ -1,13 +1,22 @@
 "use client";
 // A link within the dashboard. One that changes only the query needs no request, so it works while disconnected.
 import Link from "next/link";
-import type { ComponentProps } from "react";
+import { useRouter } from "next/navigation";
+import { type ComponentProps, useCallback } from "react";
 
 export type AppLinkProps = Omit<ComponentProps<typeof Link>, "href"> & { href: string };
 
+const isOnPage = (href: string) => new URL(href, location.href).pathname === location.pathname;
+
+/** Goes where an `AppLink` would. */
+export function useGo(): (href: string) => void {
+  const router = useRouter();
+  return useCallback((href) => (isOnPage(href) ? history.pushState(null, "", href) : router.push(href)), [router]);
+}
+
 export function AppLink({ href, ...rest }: AppLinkProps) {
   const stayOnPage = (event: { preventDefault(): void }) => {
-    if (new URL(href, location.href).pathname !== location.pathname) return;
+    if (!isOnPage(href)) return;
     event.preventDefault();
     history.pushState(null, "", href);
   };

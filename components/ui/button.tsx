@@ -1,7 +1,9 @@
+"use client";
 // Buttons, and links that look like them.
 import clsx from "clsx";
-import type { ComponentProps } from "react";
+import { type ComponentProps, type ReactNode, useContext } from "react";
 import { AppLink, type AppLinkProps } from "./app-link";
+import { Hotkey, KeyHint } from "./keys";
 
 const LOOKS = {
   primary: "border-transparent bg-accent-fill text-white hover:brightness-110",
@@ -12,20 +14,35 @@ const LOOKS = {
 
 export type Look = { look?: keyof typeof LOOKS; small?: boolean };
 
-function classes({ look = "plain", small }: Look, extra?: string): string {
-  return clsx(
-    "inline-flex shrink-0 items-center justify-center gap-1.5 whitespace-nowrap rounded-md border font-medium",
-    "transition-colors disabled:pointer-events-none disabled:opacity-50",
-    small ? "h-6 px-1.5 text-xs [&>svg]:size-3" : "h-8 px-3 [&>svg]:size-3.5",
-    LOOKS[look],
-    extra,
-  );
+/** `hotkey` is the letter that presses it while its card in "Needs you" has the focus. */
+type Props = Look & { hotkey?: string; className?: string; children?: ReactNode };
+
+function useButton<Rest extends Props>({ look = "plain", small, hotkey, className, children, ...rest }: Rest) {
+  const inherited = useContext(Hotkey);
+  const key = hotkey ?? inherited;
+  return {
+    ...rest,
+    "aria-keyshortcuts": key,
+    className: clsx(
+      "inline-flex shrink-0 items-center justify-center gap-1.5 whitespace-nowrap rounded-md border font-medium",
+      "transition-colors disabled:pointer-events-none disabled:opacity-50",
+      small ? "h-6 px-1.5 text-xs [&>svg]:size-3" : "h-8 px-3 [&>svg]:size-3.5",
+      LOOKS[look],
+      className,
+    ),
+    children: (
+      <>
+        {children}
+        {key && <KeyHint hotkey={key} />}
+      </>
+    ),
+  };
 }
 
-export function Button({ look, small, className, ...rest }: Look & ComponentProps<"button">) {
-  return <button type="button" className={classes({ look, small }, className)} {...rest} />;
+export function Button(props: Props & ComponentProps<"button">) {
+  return <button type="button" {...useButton(props)} />;
 }
 
-export function ButtonLink({ look, small, className, ...rest }: Look & AppLinkProps) {
-  return <AppLink className={classes({ look, small }, className)} {...rest} />;
+export function ButtonLink(props: Props & AppLinkProps) {
+  return <AppLink {...useButton(props)} />;
 }

@@ -2,6 +2,7 @@
 import { type ReactNode, useEffect, useId, useLayoutEffect, useRef } from "react";
 import { Button, type Look } from "./button";
 import { Form } from "./field";
+import { Hotkey } from "./keys";
 import { Failure } from "./notice";
 
 type Props = {
@@ -29,23 +30,25 @@ export function Dialog({ title, confirm, error, onConfirm, onClose, children }: 
       onClose={onClose}
       className="card mx-auto mt-[12vh] max-h-[80vh] w-[min(36rem,calc(100vw-2rem))] text-ink shadow-2xl backdrop:bg-black/45"
     >
-      <Form onSubmit={onConfirm}>
-        <div className="flex flex-col gap-3 p-5">
-          <h2 id={titleId} className="font-semibold text-[15px]">
-            {title}
-          </h2>
-          {children}
-          <div ref={failure} className="scroll-mt-5 scroll-mb-20 empty:hidden">
-            <Failure error={error} />
+      <Hotkey value={undefined}>
+        <Form onSubmit={onConfirm}>
+          <div className="flex flex-col gap-3 p-5">
+            <h2 id={titleId} className="font-semibold text-[15px]">
+              {title}
+            </h2>
+            {children}
+            <div ref={failure} className="scroll-mt-5 scroll-mb-20 empty:hidden">
+              <Failure error={error} />
+            </div>
           </div>
-        </div>
-        <div className="sticky bottom-0 flex justify-end gap-2 border-t bg-page px-5 py-3">
-          <Button onClick={() => dialog.current?.close()}>Cancel</Button>
-          <Button type="submit" look={confirm.look ?? "primary"} disabled={confirm.disabled}>
-            {confirm.label}
-          </Button>
-        </div>
-      </Form>
+          <div className="sticky bottom-0 flex justify-end gap-2 border-t bg-page px-5 py-3">
+            <Button onClick={() => dialog.current?.close()}>Cancel</Button>
+            <Button type="submit" look={confirm.look ?? "primary"} disabled={confirm.disabled}>
+              {confirm.label}
+            </Button>
+          </div>
+        </Form>
+      </Hotkey>
     </dialog>
   );
 }

@@ -19,7 +19,7 @@ export function Select({ small, className, ...rest }: ComponentProps<"select"> &
 /** Ctrl+Enter or Cmd+Enter submits its form. */
 export function TextArea({ className, ...rest }: ComponentProps<"textarea">) {
   const submit = (event: KeyboardEvent<HTMLTextAreaElement>) => {
-    if (event.key !== "Enter" || !(event.metaKey || event.ctrlKey)) return;
+    if (event.key !== "Enter" || event.repeat || !(event.metaKey || event.ctrlKey)) return;
     event.currentTarget.form?.querySelector<HTMLButtonElement>("[type=submit]")?.click();
   };
   return <textarea onKeyDown={submit} className={clsx(CONTROL, "block w-full py-1.5", className)} {...rest} />;
@@ -51,6 +51,11 @@ export function Form({ onSubmit, ...rest }: Omit<ComponentProps<"form">, "onSubm
   return (
     <form
       {...rest}
+      onKeyDown={(event) => {
+        // A held Enter that opened a dialog, or chose an action, must not also confirm it.
+        if (event.key === "Enter" && event.repeat && !(event.target instanceof HTMLTextAreaElement))
+          event.preventDefault();
+      }}
       onSubmit={(event) => {
         event.preventDefault();
         onSubmit();

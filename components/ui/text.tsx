@@ -1,13 +1,13 @@
 // Ways to show what an agent or a person wrote. All of it stays text.
 import clsx from "clsx";
 import { Fragment, type ReactNode, useState } from "react";
-import { short } from "@/server/core/text";
+import { plain, short } from "@/server/core/text";
 
 /** Sets `backticked` parts as code. `exact` is for text that the owner decides on: see `Exact`. */
 export function Ticked({ text, exact }: { text: string; exact?: boolean }) {
   const draw = (part: string) => (exact ? <Exact text={part} /> : part);
   const code = (part: string) => <code className="rounded bg-ink/6 px-1 text-[0.92em]">{draw(part)}</code>;
-  return splitOn(text, /`([^`\n]+)`/, code, draw);
+  return splitOn(exact ? text : plain(text), /`([^`\n]+)`/, code, draw);
 }
 
 /** Controls, direction overrides, zero-width characters and odd spaces: whatever could disguise a command. */
@@ -37,7 +37,8 @@ function splitOn(text: string, pattern: RegExp, match: Draw, between: Draw = (pa
 const FOLD = { characters: 600, lines: 8 };
 
 /** Prose, folded when it is long. */
-export function Prose({ text, className }: { text: string; className?: string }) {
+export function Prose({ text: written, className }: { text: string; className?: string }) {
+  const text = plain(written);
   const [whole, setWhole] = useState(false);
   const start = text.slice(0, FOLD.characters).split("\n", FOLD.lines).join("\n");
   const long = start.length < text.trimEnd().length;

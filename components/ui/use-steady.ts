@@ -17,19 +17,28 @@ export function useSteady<Item extends { id: string }>(items: Item[], hold: Hold
   return next.map((item) => ({ item, gone: !current.has(item.id) }));
 }
 
+/** A finger counts as over the list for this long, so that a second tap cannot meet the next row. */
+const TOUCH_HOLD_MS = 1500;
+
 /** Listens on the document, since an element that is removed under the pointer never reports a leave. */
 export function usePointerOver(area: RefObject<HTMLElement | null>): boolean {
   const [over, setOver] = useState(false);
   useEffect(() => {
     const listening = new AbortController();
     const { signal } = listening;
+    let lift: number | undefined;
     const track = ({ target, pointerType }: PointerEvent) => {
-      const onPage = pointerType !== "touch" && target instanceof Element && !target.closest("dialog");
+      clearTimeout(lift);
+      if (pointerType === "touch") lift = window.setTimeout(() => setOver(false), TOUCH_HOLD_MS);
+      const onPage = target instanceof Element && !target.closest("dialog");
       setOver(onPage && area.current?.contains(target) === true);
     };
     document.addEventListener("pointerover", track, { signal });
     document.documentElement.addEventListener("pointerleave", () => setOver(false), { signal });
-    return () => listening.abort();
+    return () => {
+      clearTimeout(lift);
+      listening.abort();
+    };
   }, [area]);
   return over;
 }

@@ -1,0 +1,2 @@
+// The settings.
+export { SettingsPage as default } from "@/components/settings/settings-page";

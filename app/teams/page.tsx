@@ -1,0 +1,2 @@
+// The teams of a repository, at /teams/?repo=PATH&team=ID.
+export { TeamsPage as default } from "@/components/teams/teams-page";

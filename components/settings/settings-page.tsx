@@ -1,0 +1,24 @@
+"use client";
+// Settings: the ways in which Muster calls the owner back.
+import { PageTitle } from "../shell/page-title";
+import { Page } from "../ui/page";
+import { BrowserSettings } from "./browser-settings";
+import { WebhookForm } from "./webhook-form";
+
+export function SettingsPage() {
+  return (
+    <Page
+      title="Settings"
+      about="How Muster calls you back. A private run's words are never shown or sent."
+      width="narrow"
+    >
+      <PageTitle page="Settings" />
+      <h2 className="font-semibold">In this browser</h2>
+      <p className="mb-2 text-muted text-xs">While a tab of Muster is open, and none is in front.</p>
+      <BrowserSettings />
+      <h2 className="mt-7 font-semibold">Webhook</h2>
+      <p className="mb-2 text-muted text-xs">For when you are away. The server calls it, so it needs no open tab.</p>
+      <WebhookForm />
+    </Page>
+  );
+}

@@ -1,0 +1,84 @@
+"use client";
+// Teams: a repository's own and the built-in ones, and the editor of the one that the address names.
+import { Plus } from "lucide-react";
+import { useSearchParams } from "next/navigation";
+import { useState } from "react";
+import { useHome } from "../client/queries";
+import { teamsUrl } from "../client/urls";
+import { PageTitle } from "../shell/page-title";
+import { useGo } from "../ui/app-link";
+import { Button } from "../ui/button";
+import { Form, Input } from "../ui/field";
+import { Awaited, Page } from "../ui/page";
+import { TeamEditor } from "./team-editor";
+import { STARTER, useTeamEntries } from "./team-entries";
+import { TeamList } from "./team-list";
+
+export function TeamsPage() {
+  const params = useSearchParams();
+  const home = useHome();
+  const repo = params.get("repo") ?? home.data?.dir;
+  return (
+    <Page
+      title="Teams"
+      about="Who works on a goal, and who may talk to whom. Each team is a plain YAML file."
+      width="wide"
+      aside={repo && <RepoForm key={repo} repo={repo} />}
+    >
+      <PageTitle page="Teams" />
+      {repo ? <Teams key={repo} repo={repo} wanted={params.get("team")} /> : <Awaited what="the teams" query={home} />}
+    </Page>
+  );
+}
+
+function RepoForm({ repo }: { repo: string }) {
+  const go = useGo();
+  const [path, setPath] = useState(repo);
+  return (
+    <Form className="flex w-full items-center gap-2 md:w-[28rem]" onSubmit={() => go(teamsUrl({ repo: path.trim() }))}>
+      <Input
+        code
+        aria-label="Repository"
+        placeholder="/path/to/repository"
+        className="flex-1"
+        value={path}
+        onChange={({ target }) => setPath(target.value)}
+      />
+      <Button type="submit">Open</Button>
+    </Form>
+  );
+}
+
+function Teams({ repo, wanted }: { repo: string; wanted: string | null }) {
+  const go = useGo();
+  const { query, entries, setDraft } = useTeamEntries(repo);
+  const entry = entries.find(({ id }) => id === wanted) ?? entries[0];
+  if (!query.data || !entry) return <Awaited what="the teams" query={query} />;
+  const start = (source: string) => {
+    const id = `new:${Date.now()}`;
+    setDraft(id, { source, was: null });
+    go(teamsUrl({ repo, team: id }));
+  };
+  const finish = (file: string) => {
+    if (location.pathname === teamsUrl()) history.replaceState(null, "", teamsUrl({ repo, team: file }));
+    setDraft(entry.id, null);
+  };
+  return (
+    <div className="grid grid-cols-1 items-start gap-4 md:grid-cols-[13rem_minmax(0,1fr)]">
+      <div className="flex flex-col gap-4">
+        <Button onClick={() => start(STARTER)}>
+          <Plus aria-hidden /> New team
+        </Button>
+        <TeamList repo={repo} entries={entries} current={entry.id} />
+      </div>
+      <TeamEditor
+        key={entry.id}
+        repo={repo}
+        entry={entry}
+        onDraft={(draft) => setDraft(entry.id, draft)}
+        onCopy={start}
+        onSaved={finish}
+      />
+    </div>
+  );
+}
