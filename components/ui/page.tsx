@@ -44,13 +44,13 @@ export function Awaited({ what, query: { error, refetch } }: { what: string; que
 export function Skeleton({ what }: { what: string }) {
   return (
     <div aria-busy className="card divide-y">
+      <p className="sr-only">Loading {what}…</p>
       {["w-2/5", "w-3/5", "w-1/3"].map((width) => (
         <div key={width} className="flex h-14 flex-col justify-center gap-2 px-4 motion-safe:animate-pulse">
           <div className={clsx("h-2.5 rounded-full bg-line", width)} />
           <div className="h-2 w-1/5 rounded-full bg-sunken" />
         </div>
       ))}
-      <p className="sr-only">Loading {what}…</p>
     </div>
   );
 }

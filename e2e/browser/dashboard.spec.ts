@@ -91,10 +91,11 @@ test("like requests notify once and are approved together on a phone, but not on
 
   const script = { "builder/T001": [sync("a"), ...asks], "builder/T002": [sync("b"), sync("c"), ...asks] };
   const id = await server.launch(world.repo(SUM), script, { plan: planFile(world, task("T001"), task("T002")) });
+  await expect.poll(() => titles).toEqual([expect.stringContaining("waits for approval")]);
   await button(second, "Approve plan").click();
   await expect(second.getByRole("article").filter({ hasText: "a.invalid" })).toBeVisible();
   await expect(second.getByRole("article").filter({ hasText: "b.invalid" })).toBeVisible();
-  expect(titles).toEqual([expect.stringContaining("waits for approval"), expect.stringContaining("shopctl sync")]);
+  await expect.poll(() => titles.slice(1)).toEqual([expect.stringContaining("shopctl sync")]);
   await second.close();
 
   await page.evaluate(`shown.dispatchEvent(new Event("click"))`);
@@ -111,6 +112,7 @@ test("like requests notify once and are approved together on a phone, but not on
     expect(await part.evaluate((box) => box.getBoundingClientRect().left + box.scrollWidth)).toBeLessThanOrEqual(375);
   await button(page, "Approve both once").click();
   await expect.poll(waiting).toEqual([]);
+  expect(titles.filter((title) => title.includes("shopctl"))).toHaveLength(1);
 });
 
 test("the teams editor marks an error in place, keeps unsaved text, and saves comments", async ({ page, world }) => {
