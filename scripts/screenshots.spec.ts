@@ -19,5 +19,6 @@ test("the README's screenshots", async ({ page, world }) => {
   await openTab(page, "Changes");
   await expect(shipLine(page)).toContainText("Ships");
   await expect(page.getByRole("tabpanel")).toContainText("split.js");
+  await page.getByRole("tab", { name: "Changes" }).blur();
   await take("review");
 });

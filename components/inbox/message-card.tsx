@@ -17,7 +17,7 @@ export function MessageCard({ need: { runId, at, message } }: CardProps<"message
       at={at}
       marks={<UrgencyBadge urgency={message.urgency} />}
     >
-      <MessageBody message={message} />
+      <MessageBody runId={runId} message={message} />
       <Hotkey value="r">
         <ReplyForm runId={runId} to={message.from} replyTo={message.id} />
       </Hotkey>

@@ -20,7 +20,7 @@ export function UnansweredCard({ need: { runId, at, message, ring } }: CardProps
       <p className="text-muted">
         {to} has not answered {from}, despite reminders. Answer in its place, or nudge it.
       </p>
-      <MessageBody message={message} />
+      <MessageBody runId={runId} message={message} />
       <div className="flex items-start gap-2">
         <div className="min-w-0 flex-1">
           <Hotkey value="r">

@@ -7,7 +7,7 @@ import { useMemo, useRef } from "react";
 import { needs } from "@/server/core/needs";
 import { isPlanned } from "@/server/core/planning";
 import { shownSeats } from "@/server/core/seats";
-import { headline } from "@/server/core/text";
+import { headline, plain } from "@/server/core/text";
 import type { RunView } from "@/server/core/views";
 import { useRun } from "../client/queries";
 import { ALL_SEATS, TABS, type View } from "../client/urls";
@@ -43,7 +43,7 @@ export function RunPage() {
   };
   return (
     <>
-      <PageTitle page={data ? headline(data.run.goal, 60) : "Run"} />
+      <PageTitle page={data ? headline(plain(data.run.goal), 60) : "Run"} />
       {data && <Run key={id} {...data} view={view} />}
       {isLoading && <Loading what="the run" />}
       {!data && !isLoading && (
