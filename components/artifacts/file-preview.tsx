@@ -1,7 +1,7 @@
 // One file of a commit or of the report, in the form that suits its kind.
 import clsx from "clsx";
-import { Binary, Download, File, FileWarning } from "lucide-react";
-import { useMemo } from "react";
+import { Binary, Download, File, FileWarning, ImageOff } from "lucide-react";
+import { useMemo, useState } from "react";
 import type { Run } from "@/server/core/run";
 import { plain, shellQuote, short } from "@/server/core/text";
 import type { Artifact, FileView } from "@/server/core/views";
@@ -70,6 +70,7 @@ function hasTwoForms({ kind, text = "" }: FileView): boolean {
 
 function Content({ run, file, line, view }: Props & { view: FileView }) {
   const { kind, url, text = "" } = view;
+  const [broken, setBroken] = useState<string>();
   const previewed = line === null && hasTwoForms(view);
   const shown = useMemo(() => {
     if (kind === "json" && previewed) return indented(text);
@@ -93,10 +94,17 @@ function Content({ run, file, line, view }: Props & { view: FileView }) {
       </Empty>
     );
   }
+  if (kind === "image" && url === broken) {
+    return (
+      <Empty icon={ImageOff} title="This image cannot be drawn">
+        It is damaged, or not of the kind that its name says.
+      </Empty>
+    );
+  }
   if (kind === "image") {
     return (
       <div className="grid flex-1 place-items-center bg-[repeating-conic-gradient(var(--color-sunken)_0_25%,transparent_0_50%)] bg-size-[16px_16px] p-4">
-        <img src={url} alt={file.path} className="max-w-full" />
+        <img src={url} alt={file.path} className="max-w-full" onError={() => setBroken(url)} />
       </div>
     );
   }

@@ -51,13 +51,14 @@ export function WorkPane({ run, view, seat }: { run: Run; view: View; seat: Seat
         role="tablist"
         aria-label="Work"
         onKeyDown={moveFocus}
-        className="flex h-10 shrink-0 overflow-x-auto border-b pr-10 pl-2"
+        className="relative flex h-10 shrink-0 overflow-x-auto border-b pr-10 pl-2"
       >
         {TABS.filter((name) => tab === name || (offered[name] ?? true)).map((name) => (
           <AppLink
             key={name}
             role="tab"
             href={runUrl(run.id, { ...view, tab: name })}
+            ref={name === tab ? reveal : undefined}
             aria-selected={name === tab}
             className={clsx(
               "-outline-offset-4 flex items-center gap-1.5 border-y-2 border-t-transparent px-2 font-medium",
@@ -94,6 +95,12 @@ export function WorkPane({ run, view, seat }: { run: Run; view: View; seat: Seat
       </div>
     </section>
   );
+}
+
+/** Centres a tab in a strip that is too narrow for all. `scrollIntoView` would move the page too. */
+function reveal(tab: HTMLElement | null): void {
+  const strip = tab?.parentElement;
+  if (tab && strip) strip.scrollLeft = tab.offsetLeft - (strip.clientWidth - tab.offsetWidth) / 2;
 }
 
 function moveFocus({ key }: KeyboardEvent): void {

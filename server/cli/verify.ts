@@ -19,10 +19,11 @@ export async function verify(report: string, dir: string | undefined, { json }: 
   const checks =
     manifest && faults.length === 0 ? await checksOf(manifest, dir ?? ownRepository(manifest), faults) : [];
   const ok = faults.length === 0 && checks.every(({ met }) => met);
+  const proved = checks.length > 0 ? "no check fails" : "the report has no check to run";
   const lines = [
     ...faults,
     ...checks.flatMap(({ name, result, output }) => [`The check "${name}" ${result}.`, output.trim()]),
-    ok ? "Verified: the files match their hashes, and no check fails." : "Not verified.",
+    ok ? `Verified: the files match their hashes, and ${proved}.` : "Not verified.",
   ];
   console.log(
     json ? JSON.stringify({ ok, commit: manifest?.commit, faults, checks }) : plain(lines.filter(Boolean).join("\n")),

@@ -44,7 +44,9 @@ export function pullRequestBody(run: Run): string {
     quoted([run.brief?.text ?? run.goal, ...run.followUps.map(({ text }) => text)].join("\n\n")),
     isPlanned(run) ? taskTable(run) : claim && `## What the author says\n\n${quoted(claim.summary)}`,
     "## Proof",
-    `Muster ran the checks on a clean checkout of \`${headCommit(run)}\`.`,
+    checks.length > 0
+      ? `Muster ran the checks on a clean checkout of \`${headCommit(run)}\`.`
+      : `Muster ran no check on \`${headCommit(run)}\`.`,
     checks.length > 0 && table(["Check", "Command", "Result"], checks),
     claim && list([`Tests: ${describeTests(run, claim)}.`, ...trialsOf(run, claim).map(({ text }) => inline(text))]),
     ...headVerdicts(run).map(

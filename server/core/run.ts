@@ -300,7 +300,10 @@ export const RunFacts = z.object({
   accepted: z.array(z.string()),
   override: z.object({ commit: z.string(), reason: z.string(), at: Time }).nullable(),
   landed: z.object({ branch: z.string(), commit: z.string(), at: Time }).nullable(),
-  pullRequest: z.object({ url: z.string(), commit: z.string(), at: Time }).nullable().default(null),
+  pullRequest: z
+    .object({ url: z.string(), title: z.string().optional(), commit: z.string(), at: Time })
+    .nullable()
+    .default(null),
   archived: z.boolean(),
 });
 export type RunFacts = z.infer<typeof RunFacts>;

@@ -15,7 +15,8 @@ import { writeReport } from "./report";
 
 export async function previewPullRequest(engine: Engine, runId: string): Promise<PullRequestPreview> {
   const run = runOf(engine, runId);
-  const preview = { commit: headCommit(run), title: headline(commitMessage(run)), body: pullRequestBody(run) };
+  const title = run.pullRequest?.title ?? headline(commitMessage(run));
+  const preview = { commit: headCommit(run), title, body: pullRequestBody(run) };
   try {
     return { ...preview, remote: (await destinationOf(run)).remote, obstacle: null };
   } catch (error) {
@@ -29,12 +30,12 @@ export function openPullRequest(engine: Engine, target: Target, input: PullReque
     if (await isDone(engine, target)) return;
     const run = runOf(engine, target.runId);
     assertHeadIs(run, input.commit);
-    const title = headline(plain(input.title ?? commitMessage(run)), 200);
+    const title = headline(plain(input.title ?? run.pullRequest?.title ?? commitMessage(run)), 200);
     const request = { repo: run.repo, branch: run.branch, commit: input.commit, title, body: pullRequestBody(run) };
     const url = await publish({ ...request, ...(await destinationOf(run)) });
     const after = await commit(engine, target, () => ({
       event: { type: "run.published", text: `The owner pushed ${run.branch}, which is in ${url}` },
-      facts: { pullRequest: { url, commit: input.commit, at: now() } },
+      facts: { pullRequest: { url, title, commit: input.commit, at: now() } },
     }));
     if (after.closed) await writeReport(engine, run.id);
   });

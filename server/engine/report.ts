@@ -1,6 +1,7 @@
 // The report folder. Kickoffs and checks' output are written there as they happen; the rest, when the run has ended.
 
 import { createHash } from "node:crypto";
+import type { Dirent } from "node:fs";
 import { mkdir, readdir, readFile, writeFile } from "node:fs/promises";
 import { basename, join, relative } from "node:path";
 import { rolePrompt } from "../context/roles";
@@ -149,10 +150,10 @@ function json(value: object): string {
 const sha256 = (content: string | Buffer): string => createHash("sha256").update(content).digest("hex");
 
 /** By their paths in the folder. */
-export async function filesIn(folder: string): Promise<string[]> {
+export async function filesIn(folder: string, wanted = (entry: Dirent): boolean => entry.isFile()): Promise<string[]> {
   const entries = await readdir(folder, { recursive: true, withFileTypes: true }).catch(() => []);
   return entries
-    .filter((entry) => entry.isFile())
+    .filter(wanted)
     .map((entry) => relative(folder, join(entry.parentPath, entry.name)))
     .sort();
 }

@@ -20,7 +20,7 @@ import { assertCopyable } from "../workspace/worktrees";
 import { neededChecks, runChecks } from "./checks";
 import { createEngine, record, runOf } from "./engine";
 import { outputOf } from "./execute";
-import { hashFiles, sealed } from "./report";
+import { filesIn, hashFiles, sealed } from "./report";
 import { parentOf } from "./setup";
 
 /** `faults` has a line for each file that is not as the manifest says. */
@@ -30,6 +30,8 @@ export async function verifyFiles(folder: string): Promise<{ manifest: Manifest 
   const manifest = parsed(text);
   if (!manifest) return { manifest, faults: [`${MANIFEST} was changed, or is from a newer Muster.`] };
   const found = await hashFiles(folder);
+  // A link reads like a file of the report, and is not followed.
+  for (const name of await filesIn(folder, (entry) => entry.isSymbolicLink())) found[name] = "link";
   const faults = [...new Set([...Object.keys(manifest.files), ...Object.keys(found)])].flatMap((name) => {
     const [listed, actual] = [manifest.files[name], found[name]];
     return listed === actual ? [] : `${name} ${listed ? (actual ? "was changed" : "is missing") : "was added"}.`;
@@ -58,7 +60,11 @@ export async function rerunChecks(
   dir: string,
   signal: AbortSignal,
 ): Promise<{ sandboxed: boolean; checks: Rerun[] }> {
-  const facts = await factsOf(home, manifest, (await openRepository(dir)).root);
+  const { root } = await openRepository(dir).catch((error: unknown) => {
+    if (!(error instanceof Problem)) throw error;
+    throw new Problem(error.message, "Name a clone that has the commit: muster verify REPORT DIR", "not-found");
+  });
+  const facts = await factsOf(home, manifest, root);
   const scratch = await mkdtemp(`${home.database}.verify-`);
   const engine = await createEngine(home, await openStore(join(scratch, "muster.db")), "");
   try {
