@@ -160,7 +160,7 @@ export async function filesIn(folder: string, wanted = (entry: Dirent): boolean 
 
 /** Each file's SHA-256 but the manifest's. A file manager's own files are no part of a report. */
 export async function hashFiles(folder: string): Promise<Record<string, string>> {
-  const hashes: Record<string, string> = {};
+  const hashes: Record<string, string> = Object.create(null);
   for (const name of await filesIn(folder)) {
     if (name !== MANIFEST && basename(name) !== ".DS_Store") hashes[name] = sha256(await readFile(join(folder, name)));
   }
