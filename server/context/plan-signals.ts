@@ -2,7 +2,7 @@
 import type { Message, Run } from "../core/run";
 import type { Job, Plan, Question, Task } from "../core/task";
 import type { Mode } from "../core/team";
-import { signal } from "./signals";
+import { signal } from "./signal";
 import { taskBoard } from "./task-briefs";
 import { leaf } from "./xml";
 

@@ -1,4 +1,5 @@
-// Signals: what an agent is told when something is refused or fails. Each gives the event, its cause and the steps to take.
+// Signals about calls, claims, limits and crashes.
+
 import type { Call } from "../core/call";
 import type { Debt } from "../core/need";
 import type { Check, Claim, Run, Verdict } from "../core/run";
@@ -6,12 +7,8 @@ import { describeCheck } from "../core/ship-gate";
 import { latestCheck } from "../core/standing";
 import { roundsOf } from "../core/task-state";
 import { short } from "../core/text";
+import { signal } from "./signal";
 import { branch, leaf } from "./xml";
-
-export function signal(event: string, cause: string, steps: string[], details: string[] = []): string {
-  const numbered = steps.map((step, index) => leaf("step", step, { n: String(index + 1) }));
-  return branch("signal", { event }, [leaf("cause", cause), ...details, branch("steps", {}, numbered)]);
-}
 
 const NO_DETOUR = "Do not try to get the same effect another way.";
 

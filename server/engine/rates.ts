@@ -1,5 +1,5 @@
 // How fast one seat may call and send. Only a runaway comes near these limits.
-import { signal } from "../context/signals";
+import { signal } from "../context/signal";
 import { LIMITS } from "../core/limits";
 import type { Engine, SeatTarget } from "./engine";
 

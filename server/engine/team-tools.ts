@@ -2,7 +2,7 @@
 
 import { z } from "zod";
 import { workOver } from "../context/plan-signals";
-import { signal } from "../context/signals";
+import { signal } from "../context/signal";
 import { messageOf, Problem } from "../core/errors";
 import { assertRunning, byId, newId, now } from "../core/items";
 import { toolsOf } from "../core/seats";
