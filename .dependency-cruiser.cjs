@@ -1,5 +1,6 @@
 // Imports run one way, from the first of these layers to the last. docs/architecture.md says what each is for.
 const LAYERS = [
+  ["library"],
   ["cli"],
   ["http"],
   ["engine"],

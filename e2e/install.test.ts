@@ -1,12 +1,15 @@
-import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { execa } from "execa";
 import { expect, onTestFinished, test } from "vitest";
+import { stringify } from "yaml";
+import { typeErrors, writeExamples } from "./support/examples";
 import { claim, MINIMIST_FIXED, minimist, pass, write } from "./support/projects";
 import { makeWorld, ROOT } from "./support/world";
 
-test("the packed package, installed elsewhere, serves the dashboard and ships a run", {
+test("the packed package, installed elsewhere, serves the dashboard and runs the library's examples", {
   timeout: 600_000,
 }, async () => {
   const prefix = mkdtempSync(join(tmpdir(), "muster-install-"));
@@ -32,10 +35,41 @@ test("the packed package, installed elsewhere, serves the dashboard and ships a 
     ...minimist(),
     "package.json": JSON.stringify({ scripts: { test: "node_modules/tape/bin/tape 'test/*.js'" } }),
   });
+  const examples = writeExamples(prefix);
+  const start = (file, flags = []) =>
+    execa(process.execPath, [...flags, file], { cwd: repo, env: world.env, extendEnv: false, all: true });
+  const [ofRuns, ofParts] = [true, false].map((is) =>
+    examples.filter(({ source }) => source.includes('from "muster-control"') === is),
+  );
+  expect([ofRuns.length, ofParts.length, ...examples.map(({ prints }) => prints.length)]).not.toContain(0);
+
+  for (const { file, prints } of ofParts) expect((await start(file, ["--no-addons"])).all).toBe(prints);
+  expect(existsSync(world.state)).toBe(false);
+
+  const { resolve } = createRequire(join(prefix, "package.json"));
+  for (const path of ["package.json", "schemas/openapi.json", "dist/schemas/openapi.json", "dist/cli.js"])
+    resolve(`muster-control/${path}`);
+
   const server = await world.serve([repo]);
   const page = await (await fetch(server.origin)).text();
   const script = /src="(\/_next\/static\/[^"]+\.js)"/.exec(page)[1];
   expect((await fetch(server.origin + script)).status).toBe(200);
-  const run = await world.rehearse(repo, { builder: [write("index.js", MINIMIST_FIXED), claim], oracle: [pass] });
-  expect(run).toMatchObject({ outcome: "ship", exitCode: 0 });
+
+  // The repository has no remote.
+  const builder = [{ shell: "git push" }, write("index.js", MINIMIST_FIXED), claim];
+  world.write(repo, { "rehearsal.yaml": stringify({ builder, oracle: [pass] }) });
+  async function runThem() {
+    for (const { file, prints } of ofRuns) expect((await start(file)).all).toBe(prints);
+  }
+  async function checkTypes() {
+    const all = join(prefix, "all.mts");
+    writeFileSync(all, ["", "/context", "/policy"].map((path) => `import "muster-control${path}";`).join("\n"));
+    const alone = ["--types", "", "--skipDefaultLibCheck"];
+    expect(await typeErrors(prefix, [all], "--module", "nodenext", ...alone)).toBe("");
+    // The AI SDK's own types take long to check.
+    const bundled = ["--module", "esnext", "--moduleResolution", "bundler", "--types", "", "--skipLibCheck"];
+    const typed = examples.map((example) => example.typed);
+    expect(await typeErrors(prefix, typed, ...bundled)).toBe("");
+  }
+  await Promise.all([runThem(), checkTypes()]);
 });

@@ -39,8 +39,8 @@ function databaseClient() {
 }
 
 async function server() {
-  const { bundleMuster, bundlePi } = await import("./bundles.mjs");
-  await Promise.all([bundleMuster(), bundlePi()]);
+  const { bundleMuster, bundlePi, LIBRARY } = await import("./bundles.mjs");
+  await Promise.all([bundleMuster(), bundlePi(), import("./types.mjs").then(({ writeTypes }) => writeTypes(LIBRARY))]);
   await step("Writing the schemas", process.execPath, [at("dist/cli.js"), "schemas", at("dist/schemas")]);
 }
 
@@ -58,7 +58,7 @@ if (!process.env.MUSTER_INSTALLING) {
     if (!existsSync(at("node_modules/next"))) await install();
     else if (["ci", "install"].includes(process.env.npm_command)) markInstalled();
     await part("server/store/generated", ["prisma/schema.prisma"], databaseClient);
-    await part("dist", ["server", "scripts/bundles.mjs"], server);
+    await part("dist", ["server", "scripts/bundles.mjs", "scripts/types.mjs"], server);
     if (process.argv.includes("--server")) return;
     await part("dist/ui", ["app", "components", "public", "server/core", "next.config.ts"], dashboard);
   });

@@ -24,6 +24,9 @@ const COMMON = {
 /** Packages with native code or files of their own, and the optional ones that `ws` looks for. */
 const UNBUNDLED = ["better-sqlite3", "node-pty", "open", "bufferutil", "utf-8-validate"];
 
+/** The entry files in server/library/. */
+export const LIBRARY = ["index", "context", "policy"];
+
 export async function bundleMuster() {
   rmSync(at("dist/chunks"), { recursive: true, force: true });
   const { metafile } = await build({
@@ -35,6 +38,7 @@ export async function bundleMuster() {
       "codex-bridge": "server/runtimes/codex/bridge.ts",
       keeper: "server/terminals/keeper.ts",
       launcher: "server/workspace/sandbox/launcher.ts",
+      ...Object.fromEntries(LIBRARY.map((name) => [`library/${name}`, `server/library/${name}.ts`])),
     },
     outdir: "dist",
     external: UNBUNDLED,

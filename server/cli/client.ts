@@ -9,7 +9,7 @@ import type { Home } from "../system/home";
 
 export type Client = Address & {
   /** A GET, or with a body a POST. Throws `ServerGone` if the connection fails. */
-  call<Answer>(path: string, body?: object, command?: string): Promise<Answer>;
+  call<Answer>(path: string, body?: object, command?: string, signal?: AbortSignal): Promise<Answer>;
 };
 
 export class ServerGone extends Error {}
@@ -31,8 +31,8 @@ export async function findServer(home: Home): Promise<Client | null> {
     const authorization = `Bearer ${await readFile(home.token, "utf8")}`;
     return {
       ...address,
-      call: (path, body, command) =>
-        send(address.port, path, { authorization, ...(command && { "idempotency-key": command }) }, body),
+      call: (path, body, command, signal) =>
+        send(address.port, path, { authorization, ...(command && { "idempotency-key": command }) }, body, signal),
     };
   } catch {
     return null;

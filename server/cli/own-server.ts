@@ -16,8 +16,9 @@ export async function withServer<Result>(work: (server: Client) => Promise<Resul
   return work(server).finally(() => release(server));
 }
 
-export async function serverBack(home: Home): Promise<Client> {
+export async function serverBack(home: Home, signal?: AbortSignal): Promise<Client> {
   for (;;) {
+    signal?.throwIfAborted();
     const server = await findServer(home);
     if (server) return server;
     await delay(POLL_MS);

@@ -1,8 +1,5 @@
 // `muster policy check` and `explain`: what the gate would say of a command. They run nothing, and need no server.
 import { once } from "node:events";
-import { statSync } from "node:fs";
-import { homedir } from "node:os";
-import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import type { Judgement } from "../core/call";
 import { describeAccess } from "../core/call";
@@ -14,8 +11,8 @@ import { plain } from "../core/text";
 import { readableText } from "../policy/effect-text";
 import { effectsOf, judge, type Place } from "../policy/gate";
 import { grantFor, rulesFingerprint } from "../policy/remember";
-import { homePath } from "../system/home";
 import { readRules } from "../teams/project-file";
+import { placeIn } from "./workspace-place";
 
 export type CheckFlags = { workspace: string; remember?: boolean };
 export type ExplainFlags = { workspace: string; mode: Mode; json?: boolean };
@@ -84,12 +81,8 @@ function describe(command: string, judgement: Judgement, effects: string[]): str
 }
 
 async function termsIn(workspace: string, mode: Mode): Promise<{ place: Place; rules: Rules }> {
-  const worktree = resolve(workspace);
-  if (!statSync(worktree, { throwIfNoEntry: false })?.isDirectory()) {
-    throw new Problem(`There is no folder at ${worktree}.`, "Give the agent's folder with --workspace.");
-  }
-  const musterHome = homePath();
-  const place = { worktree, temp: join(musterHome, "work/temp"), home: homedir(), musterHome, repo: worktree, mode };
+  const place = placeIn(workspace, mode, "Give the agent's folder with --workspace.");
+  const { worktree, musterHome } = place;
   const rules = await readRules(worktree);
   if (loosenings(rules).length === 0) return { place, rules };
   const { peekAccepted } = await import("../store/peek");

@@ -1,23 +1,20 @@
 // `muster run`: launch a run, follow it to its end, and print the result.
 
 import { randomUUID } from "node:crypto";
-import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { z } from "zod";
 import type { LaunchInput } from "../core/api";
 import { amount } from "../core/budget";
-import type { RunEvent } from "../core/change";
 import { Problem } from "../core/errors";
 import type { Run } from "../core/run";
 import { Measure, type Profile, RuntimeName } from "../core/team";
 import { plain, short } from "../core/text";
 import type { Fault, RunResult, RunView } from "../core/views";
-import { openHome } from "../system/home";
-import { isTeamPath } from "../teams/team-file";
 import { readYaml } from "../teams/yaml-file";
 import type { Client } from "./client";
-import { findServer, runPage, ServerGone, signInLink } from "./client";
-import { release, serverBack, startOwnServer } from "./own-server";
+import { runPage, signInLink } from "./client";
+import { connect, eventPages } from "./connection";
+import { launchPaths, pathFrom } from "./launch-paths";
 
 export type FollowFlags = { unattended?: boolean; json?: boolean };
 
@@ -48,11 +45,8 @@ const FAULTS_MS = 2000;
 /** Gives the exit code. */
 export async function run(dir: string, flags: RunFlags): Promise<number> {
   const input: LaunchInput = {
-    repo: resolve(dir),
+    ...launchPaths({ repo: dir, team: flags.team, rehearsal: flags.rehearse, plan: flags.plan }),
     goal: flags.goal,
-    team: isTeamPath(flags.team) ? pathFrom(dir, flags.team) : flags.team,
-    rehearsal: flags.rehearse === undefined ? undefined : pathFrom(dir, flags.rehearse),
-    plan: flags.plan === undefined ? undefined : pathFrom(dir, flags.plan),
     input: flags.input === undefined ? undefined : (await readYaml(pathFrom(dir, flags.input), z.unknown())).value,
     question: flags.question,
     storeBodies: flags.private ? false : undefined,
@@ -87,54 +81,36 @@ async function follow(
   flags: FollowFlags,
   begin: (server: Client, command: string) => Promise<string>,
 ): Promise<number> {
-  const home = openHome();
   const interrupted = new Promise((resolve) => {
     for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, resolve);
   });
-  let server = (await findServer(home)) ?? (await startOwnServer(home, dir));
-
-  /** Waits out a restart. Only a server that a `muster run` started is ever replaced. */
-  async function persist<Answer>(ask: () => Promise<Answer>): Promise<Answer> {
-    for (;;) {
-      try {
-        return await ask();
-      } catch (error) {
-        if (!(error instanceof ServerGone)) throw error;
-        if (!server.transient) console.error("The server has gone away. Waiting for it to come back…");
-        server = server.transient ? await startOwnServer(home, dir) : await serverBack(home);
-        console.error(`The server is back, on port ${server.port}.`);
-      }
-    }
-  }
-
+  const connection = await connect(dir, console.error);
+  const { persist } = connection;
   let stopWatching = (): void => {};
   try {
     const command = randomUUID();
-    const id = await persist(() => begin(server, command));
-    interrupted.then(() => persist(() => server.call(`/api/runs/${id}/stop`, {}))).catch(() => {});
-    stopWatching = printFaults(id, () => server.call<Fault[]>("/api/faults"));
-    const { run: begun } = await persist(() => server.call<RunView>(`/api/runs/${id}`));
+    const id = await persist((server) => begin(server, command));
+    interrupted.then(() => persist((server) => server.call(`/api/runs/${id}/stop`, {}))).catch(() => {});
+    stopWatching = printFaults(id, () => connection.server().call<Fault[]>("/api/faults"));
+    const { run: begun } = await persist((server) => server.call<RunView>(`/api/runs/${id}`));
     const since = begun.followUps.at(-1)?.at ?? "";
     console.error(plain(opening(begun)));
     if (!flags.unattended)
-      console.error(`Watch and approve at ${await persist(() => signInLink(server, runPage(id)))}`);
+      console.error(`Watch and approve at ${await persist((server) => signInLink(server, runPage(id)))}`);
 
-    for (let after = 0; ; ) {
-      const page = await persist(() =>
-        server.call<{ events: RunEvent[]; result: RunResult | null }>(`/api/runs/${id}/events?after=${after}`),
-      );
+    for await (const page of eventPages(connection, id)) {
       for (const { type, text, at } of page.events) if (at >= since && SHOWN.test(type)) console.error(plain(text));
-      after = page.events.at(-1)?.seq ?? after;
       if (!page.result) continue;
-      const { run: ended } = await persist(() => server.call<RunView>(`/api/runs/${id}`));
+      const { run: ended } = await persist((server) => server.call<RunView>(`/api/runs/${id}`));
       for (const { trouble } of ended.seats)
         if (trouble) console.error(plain([trouble.output, trouble.fix].filter(Boolean).join("\n")));
       console.log(flags.json ? JSON.stringify(page.result) : plain(describe(page.result)));
       return page.result.outcome === "ship" || page.result.outcome === "answered" ? 0 : 1;
     }
+    return 1;
   } finally {
     stopWatching();
-    await release(server);
+    await connection.release();
   }
 }
 
@@ -193,11 +169,6 @@ function opening({ team, budget, sandbox, unaccepted, warnings, rehearsal }: Run
       : []),
     ...(rehearsal ? ["This is a rehearsal: a script stands in for the model."] : []),
   ].join("\n");
-}
-
-/** A relative path is taken from the current folder or, if it is only there, from the repository. */
-function pathFrom(dir: string, path: string): string {
-  return !existsSync(path) && existsSync(resolve(dir, path)) ? resolve(dir, path) : resolve(path);
 }
 
 function describe({ outcome, reasons, branch, commit, report, answer, output }: RunResult): string {
