@@ -67,9 +67,9 @@ test("the packed package, installed elsewhere, serves the dashboard and runs the
     const alone = ["--types", "", "--skipDefaultLibCheck"];
     expect(await typeErrors(prefix, [all], "--module", "nodenext", ...alone)).toBe("");
     // The AI SDK's own types take long to check.
-    const bundled = ["--module", "esnext", "--moduleResolution", "bundler", "--types", "", "--skipLibCheck"];
+    const bundled = ["--module", "esnext", "--moduleResolution", "bundler", "--types", "node", "--skipLibCheck"];
     const typed = examples.map((example) => example.typed);
-    expect(await typeErrors(prefix, typed, ...bundled)).toBe("");
+    expect(await typeErrors(dirname(typed[0]), typed, ...bundled)).toBe("");
   }
   await Promise.all([runThem(), checkTypes()]);
 });

@@ -4,6 +4,4 @@ export type Risk = "read" | "write" | "execute" | "critical";
 
 /** `remember` also allows this exact call for the next `minutes`. A denial's `note` is told to the agent. */
 export type Approval =
-  | { decision: "once" }
-  | { decision: "remember"; minutes: number }
-  | { decision: "deny"; note?: string };
+  { decision: "once" } | { decision: "remember"; minutes: number } | { decision: "deny"; note?: string };

@@ -51,7 +51,9 @@ export async function createGate({ workspace, mode = "implement", rules: given }
   const rules = given ? checked(Rules, given, "rules") : withoutLoosenings(await readRules(place.worktree));
   return {
     judge(action) {
-      const { decision, risk, reason, fix, fingerprint } = judge(checked(AnyAction, action, "action"), place, { rules });
+      const { decision, risk, reason, fix, fingerprint } = judge(checked(AnyAction, action, "action"), place, {
+        rules,
+      });
       return { decision, risk, reason, fix: [...fix], fingerprint };
     },
   };

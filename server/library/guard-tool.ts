@@ -76,7 +76,12 @@ async function attempt<Args>(tool: Tool<Args>, given: unknown, cancel: AbortSign
     return { outcome: "bad-arguments", text: signal("bad-arguments", cause, ["Correct them, and call it again."]) };
   }
   const { args } = checked;
-  const { refusal, ...decided } = await decide(tool, tool.grants, { tool: tool.name, args, fingerprint, signal: cancel });
+  const { refusal, ...decided } = await decide(tool, tool.grants, {
+    tool: tool.name,
+    args,
+    fingerprint,
+    signal: cancel,
+  });
   Object.assign(facts, decided);
   return refusal === null ? inTime(tool, args, cancel) : { outcome: "denied", text: refusal };
 }

@@ -44,7 +44,14 @@ export type RunResult<Output = unknown> = {
   outcome: "ship" | "no-ship" | "answered" | "stopped";
   /** Why it does not ship. */
   reasons: {
-    code: "check-failed" | "no-checks" | "checks-weakened" | "no-verdict" | "verdict-fail" | "blocker-open" | "task-open";
+    code:
+      | "check-failed"
+      | "no-checks"
+      | "checks-weakened"
+      | "no-verdict"
+      | "verdict-fail"
+      | "blocker-open"
+      | "task-open";
     detail: string;
   }[];
   branch: string;

@@ -41,7 +41,11 @@ export async function decide<Args>(
       return { risk, decider: "approver", refusal: null };
     }
     const next = approval.note ? `Follow the user's note: ${approval.note}` : GO_ON;
-    return { risk, decider: "approver", refusal: signal("call-denied", "The user denied this call.", [NO_DETOUR, next]) };
+    return {
+      risk,
+      decider: "approver",
+      refusal: signal("call-denied", "The user denied this call.", [NO_DETOUR, next]),
+    };
   } catch (error) {
     return refused(`The call could not be approved: ${messageOf(error).slice(0, 500)}`);
   }

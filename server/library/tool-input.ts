@@ -9,7 +9,10 @@ function isStandard<Args>(schema: Schema<Args>): schema is StandardSchema<Args> 
   return schema["~standard"] !== undefined;
 }
 
-export async function checkArgs<Args>(schema: Schema<Args>, given: unknown): Promise<{ args: Args } | { faults: string }> {
+export async function checkArgs<Args>(
+  schema: Schema<Args>,
+  given: unknown,
+): Promise<{ args: Args } | { faults: string }> {
   if (!isStandard(schema)) {
     const { value, faults } = await conform(schema, given, "arguments");
     return faults === null ? { args: value as Args } : { faults };

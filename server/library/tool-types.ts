@@ -6,7 +6,10 @@ type Eventually<Value> = Value | Promise<Value>;
 
 export type JsonSchema = { readonly [keyword: string]: unknown; readonly "~standard"?: never };
 
-type Issue = { readonly message: string; readonly path?: readonly (PropertyKey | { readonly key: PropertyKey })[] | undefined };
+type Issue = {
+  readonly message: string;
+  readonly path?: readonly (PropertyKey | { readonly key: PropertyKey })[] | undefined;
+};
 type Validated<Args> = { readonly value: Args; readonly issues?: undefined } | { readonly issues: readonly Issue[] };
 type Describe = (options: { readonly target: string }) => Record<string, unknown>;
 
@@ -84,7 +87,10 @@ export type GuardedTool = {
     };
   };
   /** Never rejects. `text` is the output or, unless the outcome is `ok`, a signal. */
-  call(args: unknown, options?: { abortSignal?: AbortSignal | undefined }): Promise<{ outcome: ToolOutcome; text: string }>;
+  call(
+    args: unknown,
+    options?: { abortSignal?: AbortSignal | undefined },
+  ): Promise<{ outcome: ToolOutcome; text: string }>;
   /** The `text` of `call`, as the Vercel AI SDK expects. */
   execute(args: unknown, options?: { abortSignal?: AbortSignal | undefined }): Promise<string>;
 };
