@@ -9,6 +9,19 @@ import { typeErrors, writeExamples } from "./support/examples";
 import { claim, MINIMIST_FIXED, minimist, pass, write } from "./support/projects";
 import { makeWorld, ROOT } from "./support/world";
 
+/** Each of these would pass if its types had become `any`. */
+const MISUSE = `
+import { startRun } from "muster-control";
+import { assembleContext } from "muster-control/context";
+import { createGate } from "muster-control/policy";
+// @ts-expect-error
+(await (await startRun({ repo: ".", goal: "" })).result()).outcome === "done";
+// @ts-expect-error
+assembleContext({ layers: [], task: "", budget: 1 }).included[0] === 1;
+// @ts-expect-error
+(await createGate({ workspace: "." })).judge({ kind: "shell", command: "" }).risk === "low";
+`;
+
 test("the packed package, installed elsewhere, serves the dashboard and runs the library's examples", {
   timeout: 600_000,
 }, async () => {
@@ -62,10 +75,10 @@ test("the packed package, installed elsewhere, serves the dashboard and runs the
     for (const { file, prints } of ofRuns) expect((await start(file)).all).toBe(prints);
   }
   async function checkTypes() {
-    const all = join(prefix, "all.mts");
-    writeFileSync(all, ["", "/context", "/policy"].map((path) => `import "muster-control${path}";`).join("\n"));
-    const alone = ["--types", "", "--skipDefaultLibCheck"];
-    expect(await typeErrors(prefix, [all], "--module", "nodenext", ...alone)).toBe("");
+    const misuse = join(prefix, "misuse.mts");
+    writeFileSync(misuse, MISUSE);
+    const alone = ["--typeRoots", "none", "--skipDefaultLibCheck"];
+    expect(await typeErrors(prefix, [misuse], "--module", "nodenext", ...alone)).toBe("");
     // The AI SDK's own types take long to check.
     const bundled = ["--module", "esnext", "--moduleResolution", "bundler", "--types", "node", "--skipLibCheck"];
     const typed = examples.map((example) => example.typed);

@@ -1,5 +1,5 @@
 // Any function as a tool: its arguments checked, its calls approved and recorded, its time and output bounded.
-import { signal } from "../context/signals";
+import { signal } from "../context/signal";
 import { Risk } from "../core/call";
 import { messageOf } from "../core/errors";
 import { mask, maskAll, secretValues } from "../policy/secrets";

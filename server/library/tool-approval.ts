@@ -1,5 +1,5 @@
 // Whether a guarded tool's call may run. Anything but a clear yes is a no.
-import { signal } from "../context/signals";
+import { signal } from "../context/signal";
 import { messageOf } from "../core/errors";
 import type { Risk } from "./approval";
 import type { Judgement } from "./gate";
