@@ -70,7 +70,9 @@ test("a report can be verified, keeps markup as text, and the API answers as it 
   for (const [path, { get }] of Object.entries<{ get }>(api.paths)) {
     const answer = get?.responses[200].content["application/json"];
     if (!answer || /\/(runtimes|file|output)$/.test(path)) continue;
-    const value = await server.api(`${path.slice(4).replace("{run}", id)}?${new URLSearchParams({ repo })}`);
+    const value = await server.api(
+      `${path.slice(4).replace("{run}", id).replace("{seat}", "builder")}?${new URLSearchParams({ repo })}`,
+    );
     expect([path, faultsIn(value, { ...answer.schema, components: api.components })]).toEqual([path, null]);
   }
 

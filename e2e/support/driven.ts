@@ -16,20 +16,20 @@ const script = (tool, input) => ({
 /** How each program's model spells a call, and is answered. */
 const DIALECTS = {
   pi: {
-    answer: (reply) => chatAnswer(reply, USAGE),
+    answer: (reply, _, usage) => chatAnswer(reply, usage),
     shell: (command) => ({ tool: "bash", input: { command } }),
     write: (path, content) => ({ tool: "write", input: { path, content } }),
     mcp: (server, tool, input) => ({ tool: server === "muster" ? tool : `mcp__${server}__${tool}`, input }),
   },
   claude: {
-    answer: (reply, { model }) => messagesAnswer(reply, model, USAGE),
+    answer: (reply, { model }, usage) => messagesAnswer(reply, model, usage),
     shell: (command) => ({ tool: "Bash", input: { command } }),
     write: (file_path, content) => ({ tool: "Write", input: { file_path, content } }),
     mcp: (server, tool, input) => ({ tool: `mcp__${server}__${tool}`, input }),
     delegate: (prompt) => ({ tool: "Agent", input: { description: "Help", prompt, subagent_type: "general-purpose" } }),
   },
   codex: {
-    answer: (reply) => responsesAnswer(reply, USAGE),
+    answer: (reply, _, usage) => responsesAnswer(reply, usage),
     shell: (cmd) => script("exec_command", { cmd, login: false, yield_time_ms: 30_000 }),
     write: (path, content) =>
       script("apply_patch", `*** Begin Patch\n*** Add File: ${path}\n+${content}\n*** End Patch`),
@@ -56,8 +56,8 @@ export async function drive(world, runtime, { files = {}, agent = {}, launch = {
       const body = await text(request);
       if (!/\/(completions|messages|responses)(\?|$)/.test(request.url)) return response.writeHead(404).end();
       const parsed = JSON.parse(body);
-      const reply = async (move) => {
-        const answer = dialect.answer({ id: `call_${++calls}`, ...move }, parsed);
+      const reply = async (move, usage = USAGE) => {
+        const answer = dialect.answer({ id: `call_${++calls}`, ...move }, parsed, usage);
         response.writeHead(200, { "content-type": "text/event-stream" }).end(await answer.text());
       };
       const isDelegated = "x-claude-code-agent-id" in request.headers || "x-openai-subagent" in request.headers;

@@ -5,13 +5,13 @@ import type { Claim, Message, Run, Seat } from "../core/run";
 import { describeCheck, weakenings } from "../core/ship-gate";
 import { latestCheck } from "../core/standing";
 import { checksOf, startOf, taskOf } from "../core/task-state";
-import { discoveryLines, firstStep, jobBrief, roomLines, schemaLine, taskBoard, taskBrief } from "./task-briefs";
+import { firstStep, jobBrief, roomLines, schemaLine, taskBoard, taskBrief } from "./task-briefs";
 import { branch, leaf } from "./xml";
 
 const NO_CHECKS =
   "The project has no checks yet. The work should bring its own: a test script that the usual tools find, or `checks: {test: COMMAND}` in .muster/muster.yaml. They count once the owner accepts them.";
 
-export function kickoff(run: Run, seat: Seat): string {
+export function kickoff(run: Run, seat: Seat, layers: string, next = firstStep(run, seat)): string {
   const { setup, checks } = run.project;
   const task = taskOf(run, seat.task);
   const job = run.jobs.find(({ id }) => id === seat.job);
@@ -29,14 +29,14 @@ export function kickoff(run: Run, seat: Seat): string {
     ...run.project.excused.map(({ check, test }) => leaf("excused-test", test, { check })),
     leaf("note", checks.length === 0 && !run.question ? NO_CHECKS : null),
     ...(isPlanned(run) && !job ? [taskBoard(run)] : []),
-    ...discoveryLines(run),
     ...roomLines(run, seat),
     task
       ? taskBrief(run, task)
       : job
         ? jobBrief(job)
         : schemaLine(run.tasks.find((each) => each.seat === seat.id)?.schema ?? null),
-    leaf("next", firstStep(run, seat)),
+    layers,
+    leaf("next", next),
   ]);
 }
 
@@ -64,6 +64,7 @@ export function reviewBrief(run: Run, seat: Seat, claim: Claim): string {
     ...checks,
     ...trialsOf(run, claim).map(({ text }) => leaf("new-tests", text)),
     ...(isWhole ? weakenings(run) : claim.weakenings).map(({ detail }) => leaf("weakened-check", detail)),
+    ...claim.breaches.map(({ rule, detail }) => leaf("golden-rule-warning", detail, { rule })),
     ...claim.strays.map((path) => leaf("changed-but-not-in-the-task", path)),
     leaf("diff", `git diff ${(from === claim.commit ? run.base : from).slice(0, 12)} HEAD`),
     leaf("since-your-last-verdict", earlier && `git diff ${earlier.commit.slice(0, 12)} HEAD`),

@@ -1,4 +1,5 @@
 // The gardener: it drops what a prompt no longer needs, and reports what someone should mend.
+import { plural } from "../core/text";
 import { contradictions } from "./contradictions";
 
 export type GardenFinding = { kind: "repeated" | "stale" | "contradiction"; layers: string[]; detail: string };
@@ -78,6 +79,6 @@ export function repeats<Layer extends GardenLayer>(layers: readonly Layer[]): Ma
 
 function staleness({ name, changedAt, stale }: GardenLayer, staleDays: number): GardenFinding[] {
   const days = changedAt === undefined ? 0 : (Date.now() - Number(changedAt)) / DAY_MS;
-  const why = stale ?? (days > staleDays ? `has not changed for ${Number(days.toFixed(1))} days` : null);
+  const why = stale ?? (days > staleDays ? `has not changed for more than ${plural(staleDays, "day")}` : null);
   return why ? [{ kind: "stale", layers: [name], detail: `The layer "${name}" ${why}.` }] : [];
 }

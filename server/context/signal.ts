@@ -6,3 +6,6 @@ export function signal(event: string, cause: string, steps: string[], details: s
   const numbered = steps.map((step, index) => leaf("step", step, { n: String(index + 1) }));
   return branch("signal", { event }, [leaf("cause", cause), ...details, branch("steps", {}, numbered)]);
 }
+
+/** Ends a team tool with its message, which is a whole signal. */
+export class Refusal extends Error {}

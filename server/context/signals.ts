@@ -58,6 +58,12 @@ export function launcherNotices(
   };
 }
 
+export function outputCut(file: string): string {
+  return signal("output-cut", "The output is too long for you to be shown all of it.", [
+    `All of it is in ${file}. Search that file, or read a part of it, rather than running the command again.`,
+  ]);
+}
+
 export function timedOut(seconds: number): string {
   return signal(
     "call-timed-out",

@@ -6,7 +6,7 @@ import { describeTask } from "../core/task-state";
 import type { JsonSchema } from "../core/team";
 import { branch, leaf } from "./xml";
 
-/** Of discoveries and of a room's messages, the latest this many go into a kickoff. */
+/** Of a room's messages, the latest this many go into a kickoff. */
 const RECENT = 50;
 
 function contractLines({ title, expected, tools, must, mustNot, context }: Contract): string[] {
@@ -58,10 +58,6 @@ export function taskBoard(run: Run): string {
     leaf("entry", task.title, { id: task.id, agent: task.agent, state: describeTask(run, task) }),
   );
   return lines.length > 0 ? branch("all-tasks", {}, lines) : "";
-}
-
-export function discoveryLines(run: Run): string[] {
-  return run.discoveries.slice(-RECENT).map(({ seat, text }) => leaf("discovery", text, { from: seat }));
 }
 
 /** What was said in its rooms before it was there. */

@@ -33,6 +33,7 @@ export function newClaim(
     id: newId(),
     evidence: [],
     strays: [],
+    breaches: [],
     weakenings: [],
     testChanges: { added: [], removed: [] },
     ...unproved,

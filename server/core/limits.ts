@@ -17,6 +17,8 @@ export const LIMITS = {
   agentRequest: 64_000_000,
   /** Bytes kept of one check's output. */
   output: 20_000_000,
+  /** Bytes in the file of a layer. */
+  layer: 200_000,
   /** Bytes in a file that is previewed. */
   preview: 5_000_000,
   /** Bytes of a diff that are sent to the browser. */

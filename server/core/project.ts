@@ -1,5 +1,7 @@
 // How a project is set up and checked. A run freezes this at launch. Every path is from the repository's root.
+
 import { z } from "zod";
+import { ContextSettings, GoldenRule } from "./context";
 import { Rules } from "./rules";
 import { DEFAULT_TIMEOUT_SECONDS, TimeoutSeconds } from "./timeout";
 
@@ -45,6 +47,8 @@ export const Project = z.object({
   dev: z.string().nullable(),
   excused: z.array(Excuse),
   policy: Rules,
+  context: ContextSettings.prefault({}),
+  golden: z.array(GoldenRule).default([]),
 });
 export type Project = z.infer<typeof Project>;
 

@@ -2,6 +2,7 @@
 
 import { z } from "zod";
 import { Call } from "./call";
+import { Breach, Fullness } from "./context";
 import { Grant } from "./grant";
 import { LIMITS } from "./limits";
 import { CheckSpec, Project } from "./project";
@@ -69,6 +70,11 @@ export const Seat = z
     /** On a subscription, `cost` is only an estimate of what the same use would cost by the token. */
     subscription: z.boolean(),
     turns: z.int(),
+    /** Null is unknown. */
+    fullness: Fullness.nullable().default(null),
+    compactions: z.int().default(0),
+    /** The golden rules for which its last claim was refused. */
+    breaks: z.array(z.string()).default([]),
     /** The time that it has spent working, up to `since`. */
     workedMs: z.number(),
     /** When it was at work: from, to. */
@@ -145,6 +151,8 @@ export const Claim = z.object({
     .object({ files: z.array(z.string()), commit: z.string() })
     .nullable()
     .default(null),
+  /** Of golden rules that only warn. */
+  breaches: z.array(Breach).default([]),
   /** The names of the tests that it adds and removes. */
   testChanges: z
     .object({ added: z.array(z.string()), removed: z.array(z.string()) })
@@ -280,7 +288,7 @@ export const RunFacts = z.object({
   meteredOnly: z.boolean(),
   /** The limits that have been announced as near or reached. */
   alerts: z.array(z.string()),
-  /** What the owner should know of the agent programs, such as an untested version. */
+  /** What the owner should know, such as an untested version of a program or a stale layer. */
   warnings: z.array(z.string()),
   /** The project's loosenings that this run goes without, because the owner had not accepted them. */
   unaccepted: z.array(z.string()),

@@ -33,7 +33,16 @@ export function newSeat(run: Run, purpose: Purpose, worktreeOf: WorktreeOf): Sea
     },
     ...{ launches: 0, reminders: 0, failing: null, model: null, tokens: null, cost: null },
     subscription: run.seats.some((seat) => seat.runtime === runtime && seat.subscription),
-    ...{ turns: 0, workedMs: 0, turnsAt: [], budget: limits, resetsAt: null },
+    ...{
+      turns: 0,
+      fullness: null,
+      compactions: 0,
+      breaks: [],
+      workedMs: 0,
+      turnsAt: [],
+      budget: limits,
+      resetsAt: null,
+    },
     ...purpose,
   };
 }

@@ -179,7 +179,11 @@ function openBlockers(run: Run): Reason[] {
 
 function openTasks(run: Run): Reason[] {
   const troubles = run.seats
-    .flatMap(({ trouble, retired }) => (trouble && !retired ? [` ${trouble.cause} ${trouble.fix}`] : []))
+    .filter(({ retired }) => !retired)
+    .flatMap(({ id, trouble, breaks }) => [
+      trouble ? ` ${trouble.cause} ${trouble.fix}` : "",
+      breaks.length > 0 ? ` The claim of ${id} was refused by the golden rule ${breaks.join(" and ")}.` : "",
+    ])
     .join("");
   const limits = meters(run)
     .flatMap((meter) => (levelOf(meter) === "reached" ? [` ${describeMeter(meter)}`] : []))

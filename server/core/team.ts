@@ -58,7 +58,7 @@ export const JsonSchema = z.record(z.string(), z.unknown());
 export type JsonSchema = z.infer<typeof JsonSchema>;
 
 /** A list, or names with commas between them. */
-const Names = z
+export const Names = z
   .preprocess(
     (value) => (typeof value === "string" ? value.split(",").map((name) => name.trim()) : (value ?? [])),
     z.array(z.string().min(1)),

@@ -1,4 +1,7 @@
 // Claims: committing an agent's work for proof.
+import { rulesBroken } from "../context/context-signals";
+import { Refusal } from "../context/signal";
+import type { Breach } from "../core/context";
 import { Problem } from "../core/errors";
 import { assertRunning, byId, newClaim } from "../core/items";
 import type { Claim, Run, Seat } from "../core/run";
@@ -14,6 +17,7 @@ import { answered } from "./answers";
 import { neededChecks } from "./checks";
 import { assertNoSecret, assertPathRulesHold, baseFor, findingsOn, findingsOnTask, mergedInto } from "./claim-review";
 import { commit, type Engine, exclusively, isDone, runOf, type SeatTarget } from "./engine";
+import { breachesOfClaim } from "./golden";
 import { finishJob } from "./jobs";
 import { checkedOutput, MAX_MISSES } from "./outputs";
 import { seatBranch } from "./seat-worktree";
@@ -36,14 +40,16 @@ export function claimTask(engine: Engine, target: SeatTarget, input: ClaimInput)
     });
     if (run.question)
       return receipt(await commit(engine, target, (latest) => answered(latest, input.summary, output)), seat);
-    const made =
-      task.type === "write" ? await commitOf(engine, run, seat, task, input.summary) : (seat.commit ?? run.base);
+    const { made, breaches } =
+      task.type === "write"
+        ? await commitOf(engine, run, seat, task, input.summary)
+        : { made: seat.commit ?? run.base, breaches: [] };
     const isWhole = task.origin === "goal";
     if (isWhole) await setBranch(run.repo, run.branch, made);
     const base = isWhole ? await baseFor(run, made) : run.base;
     const claim = newClaim({
       ...{ seat: seat.id, task: task.id, scope: isWhole ? "run" : "task", commit: made },
-      ...{ summary: input.summary, evidence: input.evidence ?? [], output },
+      ...{ summary: input.summary, evidence: input.evidence ?? [], output, breaches },
       ...(isWhole
         ? await findingsOn(rebased(run, base), made)
         : await findingsOnTask(run, task, made, await mergedInto(run, made))),
@@ -57,7 +63,13 @@ export function claimTask(engine: Engine, target: SeatTarget, input: ClaimInput)
   });
 }
 
-async function commitOf(engine: Engine, run: Run, seat: Seat, { joined }: Task, summary: string): Promise<string> {
+async function commitOf(
+  engine: Engine,
+  run: Run,
+  seat: Seat,
+  { joined }: Task,
+  summary: string,
+): Promise<{ made: string; breaches: Breach[] }> {
   const worktree = await openWorktree(run.repo, seat.worktree);
   const made = await snapshot(worktree, {
     message: `${summary.trim()}\n`,
@@ -81,8 +93,25 @@ async function commitOf(engine: Engine, run: Run, seat: Seat, { joined }: Task, 
   const judged = rebased(run, await baseFor(run, made));
   await assertPathRulesHold(engine, judged, seat, made);
   await assertNoSecret(judged, made);
+  const from = judged === run ? ((await mergedInto(run, made))?.commit ?? run.base) : judged.base;
+  const breaches = await breachesOfClaim(engine, run, seat, from, made);
+  await assertGolden(engine, run, seat, breaches);
   await adoptCommit(worktree, seatBranch(run, seat.id), made);
-  return made;
+  return { made, breaches };
+}
+
+async function assertGolden(engine: Engine, run: Run, { id }: Seat, breaches: Breach[]): Promise<void> {
+  const breaks = [...new Set(breaches.flatMap(({ rule, severity }) => (severity === "error" ? `"${rule}"` : [])))];
+  await commit(engine, { runId: run.id }, ({ seats }) => {
+    const seat = byId(seats, id, "seat");
+    if (breaks.length + seat.breaks.length === 0) return null;
+    const event =
+      breaks.length > 0
+        ? { type: "claim.refused", text: `The claim of ${id} was refused by the golden rule ${breaks.join(" and ")}` }
+        : { type: "claim.mended", text: `The work of ${id} now keeps the golden rules` };
+    return { event, put: { seats: [{ ...seat, breaks }] } };
+  });
+  if (breaks.length > 0) throw new Refusal(rulesBroken(run, breaches, "claiming"));
 }
 
 function receipt(run: Run, seat: Seat): string {
@@ -98,5 +127,6 @@ function receipt(run: Run, seat: Seat): string {
       ...claim.weakenings.map(({ detail }) => `- ${detail}`),
     );
   }
+  if (claim.breaches.length > 0) lines.push(rulesBroken(run, claim.breaches, "claiming"));
   return lines.join("\n");
 }

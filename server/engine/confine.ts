@@ -4,13 +4,15 @@ import { randomUUID } from "node:crypto";
 import { mkdir, rm, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
-import { launcherNotices } from "../context/signals";
+import { launcherNotices, outputCut } from "../context/signals";
 import type { CallAccess } from "../core/call";
+import { newId } from "../core/items";
 import type { Run, Seat } from "../core/run";
 import { changesWork } from "../core/team";
 import { shellQuote } from "../core/text";
 import { type Place, realPlace } from "../policy/place";
 import { secretValues } from "../policy/secrets";
+import type { Runtime } from "../runtimes/runtime";
 import { installed } from "../system/install";
 import { copiedSecrets } from "../workspace/copied-secrets";
 import { boundsOf } from "../workspace/sandbox/bounds";
@@ -47,6 +49,8 @@ export type Confined = {
   /** Whether it has the network, whatever the project says. */
   network?: boolean;
   seconds: number;
+  /** How much of its output an agent is shown. */
+  shown?: Runtime["shown"];
 };
 
 /**
@@ -66,7 +70,9 @@ export async function confine(engine: Engine, run: Run, confined: Confined): Pro
   const limits = { seconds, memory, processes, output };
   const sandbox = run.sandbox.kind && !access?.unconfined ? await sandboxFor(engine, run, confined) : null;
   const shell: Ticket["argv"] = ["sh", "-c", SHELL, command];
+  const kept = join(engine.home.temp(run.id, confined.seat.id), `output-${newId()}.log`);
   const ticket: Ticket = {
+    overflow: confined.shown && { ...confined.shown, file: kept, notice: outputCut(kept) },
     argv: sandbox ? [...sandbox.argv, ...shell] : shell,
     env: { MUSTER_SEAT: null, MUSTER_BRIDGE_TOKEN: null, ...sandbox?.env },
     keptSecrets: sandbox ? env : "all",

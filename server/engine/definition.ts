@@ -1,8 +1,10 @@
 // What a run is defined by: its team, specialists, skills and project. A hash covers it, and a change shows field by field.
+
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
+import type { LayerSpec } from "../core/context";
 import { Problem } from "../core/errors";
 import { type Resolved, resolveTeam } from "../core/profiles";
 import type { Project } from "../core/project";
@@ -47,6 +49,8 @@ export async function define(engine: Engine, origin: Origin, choices: Definition
     project: {
       ...project,
       checks: byName(project.checks),
+      golden: byName(project.golden),
+      context: { ...project.context, layers: byName(project.context.layers.map(withDigest)) },
       copy: loaded.namesCopy ? project.copy : undefined,
       storeBodies: loaded.storeBodies ? null : "false",
     },
@@ -63,6 +67,11 @@ export function digest(value: unknown): string {
 
 export function hashOf({ start, fields }: Pick<Definition, "start" | "fields">): string {
   return digest([start, Object.entries(fields).sort()]);
+}
+
+/** A file that is read at each turn is meant to change. */
+function withDigest(layer: LayerSpec): LayerSpec {
+  return { ...layer, text: layer.file && layer.refresh === "turn" ? "" : digest(layer.text).slice(0, 12) };
 }
 
 function byName(items: { name: string }[]): object {

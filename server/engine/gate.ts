@@ -24,6 +24,7 @@ import { RUNTIMES } from "../runtimes/runtimes";
 import { findCall } from "../store/calls";
 import { baselineOf, saveWork } from "../workspace/snapshot";
 import { openWorktree } from "../workspace/worktrees";
+import { newsFor } from "./briefing";
 import { callId, decided, settle } from "./calls";
 import { confine, placeOf, secretsOf } from "./confine";
 import { commit, type Engine, runOf, type SeatTarget, until } from "./engine";
@@ -141,11 +142,18 @@ function newCall(run: Run, made: Pick<Call, "id" | "seat" | "tool" | "action" | 
 
 async function letThrough(engine: Engine, run: Run, seat: Seat, call: Call, action: Action): Promise<GateAnswer> {
   const { timeout } = toolRule(run.project.policy, call.tool, action);
-  if (action.kind !== "shell") return { allow: true, timeoutSeconds: timeout };
+  const context = (await newsFor(engine, { runId: run.id, seat: seat.id }, call.id)) || undefined;
+  if (action.kind !== "shell") return { allow: true, timeoutSeconds: timeout, context };
   if (call.judgement.sweeping) await saveFirst(engine, run, seat, call);
   const seconds = timeout ?? DEFAULT_TIMEOUT_SECONDS;
-  const argv = await confine(engine, run, { command: action.command, seat, access: call.judgement.access, seconds });
-  return { allow: true, command: argv.map(shellQuote).join(" ") };
+  const argv = await confine(engine, run, {
+    command: action.command,
+    seat,
+    access: call.judgement.access,
+    seconds,
+    shown: RUNTIMES[seat.runtime].shown,
+  });
+  return { allow: true, command: argv.map(shellQuote).join(" "), context };
 }
 
 async function saveFirst(engine: Engine, run: Run, seat: Seat, call: Call): Promise<void> {

@@ -162,7 +162,7 @@ async function adoption(
     const own = run.seats.filter(({ retired, job }) => !retired && !job);
     const seats = own
       .filter(({ agent }) => team.agents[agent])
-      .map((seat) => refitted(run, after, seat, touches(/^(skills|specialists|team\.rooms)\b/)));
+      .map((seat) => refitted(run, after, seat, touches(/^(skills|specialists|team\.rooms|project\.context)\b/)));
     const gone = retired(
       run,
       own.filter(({ agent }) => !team.agents[agent]),

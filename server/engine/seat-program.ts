@@ -15,6 +15,7 @@ import { endTree, markOf } from "../system/process-tree";
 import { readSkills } from "../teams/skills";
 import { lastScreen, startTerminal, terminalGone } from "../terminals/client";
 import { identityOf } from "../workspace/snapshot";
+import { systemPromptOf } from "./briefing";
 import { commit, type Engine, jobOf, runOf, type SeatTarget } from "./engine";
 import { crashed } from "./recovery";
 import { stopped, withSeat } from "./seat-ending";
@@ -81,7 +82,8 @@ async function start(engine: Engine, target: SeatTarget): Promise<boolean> {
     const launch = {
       agent,
       tools: toolsOf(run, seat),
-      role: rolePrompt(run, seat, await readSkills(run.repo, agent.skills)),
+      role: await systemPromptOf(engine, target, rolePrompt(run, seat, await readSkills(run.repo, agent.skills))),
+      compactAt: run.rehearsal ? undefined : run.project.context.compactAt,
       repo: run.repo,
       worktree: join(seat.worktree, run.folder),
       state,

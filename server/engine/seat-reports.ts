@@ -123,12 +123,21 @@ function delivered(run: Run, seat: Seat, ids: string[]): Change | null {
   };
 }
 
-function used(run: Run, seat: Seat, { model, turns, tokens, cost }: Extract<SeatReport, { type: "usage" }>): Change {
+function used(
+  run: Run,
+  seat: Seat,
+  { model, turns, tokens, cost, fullness }: Extract<SeatReport, { type: "usage" }>,
+): Change {
   // Once a part of the cost is unknown, so is the sum.
   const known = cost !== null && (seat.cost !== null || seat.tokens === null);
   const spent = run.rehearsal
     ? {}
-    : { model, tokens: (seat.tokens ?? 0) + tokens, cost: known ? (seat.cost ?? 0) + cost : null };
+    : {
+        model,
+        fullness: fullness ?? seat.fullness,
+        tokens: (seat.tokens ?? 0) + tokens,
+        cost: known ? (seat.cost ?? 0) + cost : null,
+      };
   const counted = { ...seat, ...spent, turns: seat.turns + turns };
   return { event: { type: "seat.usage", text: `${seat.id} used ${tokens} tokens` }, put: { seats: [counted] } };
 }

@@ -1,6 +1,6 @@
 import { mkdir, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { kickoff, reviewBrief } from "../context/briefs";
+import { reviewBrief } from "../context/briefs";
 import { messageOf } from "../core/errors";
 import { byId, cancelled, dropped, newDelivery } from "../core/items";
 import type { Delivery, Run, Seat, Trouble } from "../core/run";
@@ -16,8 +16,9 @@ import { resetAgentSettings } from "../workspace/agent-settings";
 import type { Worktree } from "../workspace/git";
 import { baselineOf, currentTree, saveWork, snapshot } from "../workspace/snapshot";
 import { addWorktree, adoptCommit, copyIgnored, moveWorktree, openWorktree, overlook } from "../workspace/worktrees";
+import { kickoffOf } from "./briefing";
 import { placeOf } from "./confine";
-import { commit, type Engine, jobOf, runOf, type SeatTarget } from "./engine";
+import { commit, type Engine, jobOf, type SeatTarget } from "./engine";
 import { outputOf } from "./execute";
 import { troubled } from "./seats";
 import { furnish, runSetup } from "./setup";
@@ -60,7 +61,7 @@ export async function prepareSeat(engine: Engine, target: SeatTarget, work: Work
   if ("trouble" in made) return void (await troubled(engine, target, made.trouble));
 
   const isFirst = !run.deliveries.some((d) => d.seat === seat.id && d.kind === "kickoff" && d.state !== "dropped");
-  const first = kickoff(runOf(engine, run.id), seat);
+  const first = isFirst ? await kickoffOf(engine, target) : "";
   const file = join(engine.home.report(run.id), "kickoffs", `${seat.id}.md`);
   await mkdir(dirname(file), { recursive: true });
   if (isFirst) await writeFile(file, `${first}\n`);

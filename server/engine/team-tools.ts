@@ -2,7 +2,7 @@
 
 import { z } from "zod";
 import { workOver } from "../context/plan-signals";
-import { signal } from "../context/signal";
+import { Refusal, signal } from "../context/signal";
 import { messageOf, Problem } from "../core/errors";
 import { assertRunning, byId, newId, now } from "../core/items";
 import { toolsOf } from "../core/seats";
@@ -78,6 +78,7 @@ export async function callTeamTool(
     };
   } catch (error) {
     assertRoom(engine.home.root, run.repo);
+    if (error instanceof Refusal) return { ok: false, text: error.message };
     if (error instanceof Problem) return refused(error.message, error.fix);
     if (error instanceof z.ZodError)
       return refused(z.prettifyError(error), `Correct the arguments, and call ${tool} again.`);
@@ -96,7 +97,7 @@ async function discover(engine: Engine, target: SeatTarget, { text }: DiscoverIn
           put: { discoveries: [{ id: newId(), seat: target.seat, text, at: now() }] },
         },
   );
-  return "Recorded. Those who start after this are told.";
+  return "Recorded. Your teammates are told.";
 }
 
 /** A verdict is on the claim at which Muster put the oracle's worktree, even if a newer one has come since. */

@@ -3,6 +3,7 @@
 import { z } from "zod";
 import { Call } from "../core/call";
 import { RunEvent } from "../core/change";
+import { Briefing } from "../core/context";
 import { Lane } from "../core/timeline";
 import {
   Artifact,
@@ -17,6 +18,7 @@ import {
   RunView,
   TargetView,
 } from "../core/views";
+import { briefingOf } from "../engine/briefing";
 import { artifactsOf, fileView, referencesOf } from "../engine/files";
 import { previewLanding } from "../engine/landing";
 import { driftOf } from "../engine/pausing";
@@ -74,6 +76,12 @@ export const RUN_VIEWS: Route[] = [
   ),
   route("GET /runs/:run/timeline", "Where the time and money went", { gives: z.array(Lane) }, ({ engine, target }) =>
     timelineView(engine, target.runId),
+  ),
+  route(
+    "GET /runs/:run/seats/:seat/context",
+    "What an agent was given, what was cut, and why",
+    { gives: Briefing },
+    ({ engine, target }) => briefingOf(engine, target),
   ),
   route(
     "GET /runs/:run/drift",

@@ -2,6 +2,7 @@
 
 import { Hono } from "hono";
 import { z } from "zod";
+import { compacted } from "../engine/briefing";
 import type { Engine, SeatTarget } from "../engine/engine";
 import { runOf } from "../engine/engine";
 import { gateCall } from "../engine/gate";
@@ -45,6 +46,10 @@ export function seatApp(engine: Engine): Hono<SeatEnv> {
     const { id, report } = await bodyOf(c, Report);
     await takeReport(engine, withId(c.var.seat, id), report);
     return c.json({});
+  });
+  app.post("/seat/compacted", async (c) => {
+    const { id } = await bodyOf(c, ToolRequest.pick({ id: true }));
+    return c.json({ text: await compacted(engine, withId(c.var.seat, id)) });
   });
   app.post("/seat/tools/:tool", async (c) => {
     const { id, input } = await bodyOf(c, ToolRequest);

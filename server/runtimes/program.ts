@@ -44,8 +44,8 @@ export async function versionOnPath(file: string, install: string): Promise<stri
 }
 
 /** Writes what the agent's side needs to know, and gives the variable that leads it there. */
-export async function writeSeatFile(launch: SeatLaunch): Promise<Env> {
-  const { agent, role, state, url, token, rehearsal } = launch;
+export async function writeSeatFile(launch: SeatLaunch & { window?: number | undefined }): Promise<Env> {
+  const { agent, role, state, url, token, rehearsal, compactAt, window } = launch;
   const tools = launch.tools.map((name) => {
     const { $schema: _, ...parameters } = z.toJSONSchema(TEAM_TOOLS[name].input, {
       override: ({ jsonSchema }) => void delete jsonSchema.additionalProperties,
@@ -55,7 +55,18 @@ export async function writeSeatFile(launch: SeatLaunch): Promise<Env> {
   const mcp = Object.fromEntries(
     Object.entries(agent.mcp).map(([name, server]) => [name, expanded(server, process.env)]),
   );
-  const seat: SeatFile = { url, token, rehearsal, tools, mcp, state, model: agent.model, effort: agent.effort };
+  const seat: SeatFile = {
+    url,
+    token,
+    rehearsal,
+    tools,
+    mcp,
+    state,
+    model: agent.model,
+    effort: agent.effort,
+    compactAt,
+    window,
+  };
   await writeFile(join(state, "seat.json"), JSON.stringify(seat), { mode: 0o600 });
   await writeFile(join(state, "role.md"), role);
   return { MUSTER_SEAT: join(state, "seat.json") };

@@ -2,6 +2,7 @@
 
 import { z } from "zod";
 import type { Action } from "../core/call";
+import { Fullness } from "../core/context";
 import type { RehearsalStep } from "../core/rehearsal";
 import type { Agent } from "../core/team";
 import type { TeamTool } from "../core/tools";
@@ -13,6 +14,8 @@ export type SeatLaunch = {
   agent: Agent;
   tools: TeamTool[];
   role: string;
+  /** The percentage of its window at which its conversation is compacted. */
+  compactAt: number | undefined;
   /** The folder of its worktree in which it starts. */
   worktree: string;
   repo: string;
@@ -29,6 +32,8 @@ export type Runtime = {
   title: string;
   /** An older version is refused, and a newer one warns. */
   tested: { oldest: string; newest: string };
+  /** It cuts a command's output that is longer than either. */
+  shown: { bytes: number; lines: number };
   /** The command that installs or upgrades it. */
   install: string;
   /** Throws a Problem if the program is missing. Null if it does not say. */
@@ -48,8 +53,12 @@ const Id = z.string().min(1).max(200);
 export const GateRequest = z.object({ id: Id, tool: z.string().max(200), input: z.record(z.string(), z.unknown()) });
 export type GateRequest = z.infer<typeof GateRequest>;
 
-/** An allowed shell call runs as `command`, which goes through the launcher. Any other is ended after `timeoutSeconds`. */
-export type GateAnswer = { allow: true; command?: string; timeoutSeconds?: number } | { allow: false; signal: string };
+/**
+ * An allowed shell call runs as `command`, which goes through the launcher. Any other is ended after
+ * `timeoutSeconds`. `context` goes to the model with the call's result.
+ */
+export type GateAnswer =
+  { allow: true; command?: string; timeoutSeconds?: number; context?: string } | { allow: false; signal: string };
 
 export const ToolRequest = z.object({ id: Id, input: z.unknown() });
 
@@ -76,6 +85,7 @@ export const SeatReport = z.discriminatedUnion("type", [
     turns: z.int(),
     tokens: z.number(),
     cost: z.number().nullable(),
+    fullness: Fullness.optional(),
   }),
   z.object({ type: z.literal("timed-out"), seconds: z.number() }),
   z.object({ type: z.literal("result"), call: Id, ok: z.boolean() }),

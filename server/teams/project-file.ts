@@ -1,10 +1,13 @@
 // A project's set-up and checks: what .muster/muster.yaml says, and what is detected for the keys that it leaves out.
+
 import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
 import { z } from "zod";
+import { ContextSettings } from "../core/context";
 import { CheckName, CheckSpec, InsidePath, type Project } from "../core/project";
 import { DEFAULT_RULES, Rules } from "../core/rules";
 import { TimeoutSeconds } from "../core/timeout";
+import { ContextEntry, GoldenEntry, readContext } from "./context-file";
 import { type Detected, detectProject } from "./detect";
 import type { ProjectFiles } from "./detect-folder";
 import { detectWithin } from "./detect-within";
@@ -50,6 +53,8 @@ export const ProjectFile = z.strictObject({
   checks: z.record(CheckName, CheckEntry).nullish(),
   copy: listOf(z.string()),
   policy: Rules,
+  context: ContextEntry,
+  golden: GoldenEntry,
   storeBodies: z.boolean().default(true),
 });
 type ProjectFile = z.infer<typeof ProjectFile>;
@@ -74,7 +79,8 @@ export async function loadProject(repo: string, start: string, files: ProjectFil
   // A file that only has rules, say, leaves the commands to be detected where the run starts.
   const hasCommands = read?.value.setup !== undefined || read?.value.checks !== undefined;
   const loaded = await combine(read?.value ?? null, home ?? "", hasCommands ? (home ?? "") : start, files);
-  return { ...loaded, project: { ...loaded.project, policy: await readRules(repo) } };
+  const told = read && (await readContext(repo, home ?? "", read));
+  return { ...loaded, project: { ...loaded.project, ...told, policy: await readRules(repo) } };
 }
 
 /** The set-up and checks that a commit brings to a project that had none. */
@@ -120,6 +126,8 @@ async function combine(file: ProjectFile | null, home: string, start: string, fi
       dev: file?.dev ?? null,
       excused: entries.flatMap(([check, { excuse }]) => (excuse ?? []).map((test) => ({ check, test }))),
       policy: DEFAULT_RULES,
+      context: ContextSettings.parse({}),
+      golden: [],
     },
     sources: [...(file ? [posix.join(home, PROJECT_FILE)] : []), ...detected.sources],
     storeBodies: file?.storeBodies ?? true,

@@ -55,6 +55,8 @@ export function parseYaml<Value>(file: string, source: string, schema: z.ZodType
   throw issue ? problem(...explain(issue)) : parsed.error;
 }
 
+const CAMEL_KEYS = ["storeBodies", "compactAt", "gardenEvery", "staleDays", "maxLines"];
+
 /** A key that is unknown as written is tried in its usual case. Names that the author chose keep theirs. */
 function parseInAnyCase<Value>(schema: z.ZodType<Value>, value: unknown): z.ZodSafeParseResult<Value> {
   const parsed = schema.safeParse(value, { reportInput: true });
@@ -63,7 +65,8 @@ function parseInAnyCase<Value>(schema: z.ZodType<Value>, value: unknown): z.ZodS
     if (issue.code !== "unrecognized_keys") continue;
     const map = issue.path.reduce((parent, key) => Object(parent)[key], value) as Record<string, unknown>;
     for (const key of issue.keys) {
-      const usual = key.toLowerCase().replace(/^store[-_]?bodies$/, "storeBodies");
+      const bare = key.toLowerCase().replace(/[-_]/g, "");
+      const usual = CAMEL_KEYS.find((known) => known.toLowerCase() === bare) ?? key.toLowerCase();
       if (usual in map) continue;
       map[usual] = map[key];
       renamed = delete map[key];

@@ -19,6 +19,9 @@ export type SeatFile = {
   state: string;
   model: string | undefined;
   effort: Effort | undefined;
+  compactAt: number | undefined;
+  /** The model's window in tokens, for a program that must be told its limit in those. */
+  window?: number | undefined;
 };
 
 export function readSeatFile(): SeatFile {
@@ -31,6 +34,8 @@ export type Connection = {
   /** Reports arrive in order. The promise is of this one and all before it. */
   report(report: SeatReport): Promise<void>;
   reported(): Promise<void>;
+  /** Tells of a compaction, and gives what the model must be told again. */
+  compacted(): Promise<string>;
 };
 
 const RETRY_MS = 250;
@@ -66,6 +71,7 @@ export function connect({ url, token }: SeatFile): Connection {
   return {
     ask,
     reported: () => queue,
+    compacted: async () => (await queue.then(() => ask<{ text: string }>("compacted", { id: randomUUID() }))).text,
     report(report) {
       const id = randomUUID();
       queue = queue.then(() => ask<void>("report", { id, report })).catch(() => {});

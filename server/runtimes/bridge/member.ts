@@ -98,8 +98,17 @@ export function denial(signal: string): object {
   };
 }
 
-export function approval(updatedInput: object | undefined): object {
-  return { hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision: "allow", updatedInput } };
+export function approval(fields: {
+  permissionDecision?: "allow";
+  updatedInput?: object;
+  additionalContext?: string;
+}): object {
+  return { hookSpecificOutput: { hookEventName: "PreToolUse", ...fields } };
+}
+
+/** A `SessionStart` hook's answer, which the model reads before it next speaks. */
+export function sessionContext(additionalContext: string): object {
+  return { hookSpecificOutput: { hookEventName: "SessionStart", additionalContext } };
 }
 
 /** Gives the terminal to the program, and exits when it does. */

@@ -5,9 +5,9 @@ import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { connect, readSeatFile } from "../bridge/connection";
 import { type HookAnswer, listen } from "../bridge/listener";
-import { approval, denial, member, type ToolUse, takeTerminal } from "../bridge/member";
+import { approval, denial, member, sessionContext, type ToolUse, takeTerminal } from "../bridge/member";
 import { refusalOf } from "../bridge/quota";
-import { claudeInbox, MAX_TEXT } from "./inbox";
+import { claudeInbox, fitted, MAX_TEXT } from "./inbox";
 import { claudeArguments, ownStatusLine } from "./settings";
 import { isInterruption } from "./transcript";
 import { type Status, trackUsage } from "./usage";
@@ -23,6 +23,7 @@ type HookEvent = Partial<ToolUse> & {
   notification_type?: string;
   message?: string;
   source?: string;
+  agent_id?: string;
   background_tasks?: { type: string; status: string }[];
 };
 
@@ -48,7 +49,11 @@ async function gate(use: ToolUse, gone: AbortSignal): Promise<HookAnswer> {
   readTranscript();
   const answer = await agent.gate(use, gone);
   const rewritten = answer.allow && answer.command ? { ...use.tool_input, command: answer.command } : undefined;
-  return { stdout: JSON.stringify(answer.allow ? approval(rewritten) : denial(answer.signal)) };
+  if (!answer.allow) return { stdout: JSON.stringify(denial(answer.signal)) };
+  const additionalContext = answer.context && fitted(answer.context);
+  return {
+    stdout: JSON.stringify(approval({ permissionDecision: "allow", updatedInput: rewritten, additionalContext })),
+  };
 }
 
 function readTranscript(): void {
@@ -86,12 +91,14 @@ async function endTurn(event: HookEvent): Promise<void> {
   );
 }
 
-function onEvent(event: HookEvent): HookAnswer {
+async function onEvent(event: HookEvent): Promise<HookAnswer> {
   switch (event.hook_event_name) {
     case "SessionStart":
       writeFileSync(sessionFile, JSON.stringify({ id: event.session_id, transcript: event.transcript_path }));
       usage.open(event.transcript_path);
       if (!hasStarted) void start(event);
+      if (event.source === "compact" && !event.agent_id)
+        return { stdout: JSON.stringify(sessionContext(fitted(await muster.compacted()))) };
       break;
     case "UserPromptSubmit":
       beats++;

@@ -28,6 +28,7 @@ const NOTE = `## In Claude Code
 export const claude: Runtime = {
   title: "Claude Code",
   tested: { oldest: "2.1.358", newest: "2.1.358" },
+  shown: { bytes: 30_000, lines: 30_000 },
   install: INSTALL,
   version: () => versionOnPath("claude", INSTALL),
   account,

@@ -34,7 +34,7 @@ export function claudeInbox() {
     async hand(text: string): Promise<boolean> {
       while (!waiter) await once(events, "waiter");
       mark = `<!-- ${randomUUID().slice(0, 8)} -->`;
-      waiter({ code: 2, stderr: `${mark}\n${text.length > MAX_TEXT ? pointerTo(text) : text}` });
+      waiter({ code: 2, stderr: `${mark}\n${fitted(text)}` });
       waiter = null;
       lost = setTimeout(() => events.emit("settled", false), LOST_MS);
       const [confirmed] = await once(events, "settled");
@@ -53,7 +53,9 @@ export function claudeInbox() {
   };
 }
 
-function pointerTo(text: string): string {
+/** What is too long for a hook goes into a file. */
+export function fitted(text: string): string {
+  if (text.length <= MAX_TEXT) return text;
   const file = join(tmpdir(), `muster-${randomUUID().slice(0, 8)}.xml`);
   writeFileSync(file, text, { flag: "wx" });
   return `This is too long to show here. Read all of ${file} before you go on. It starts:\n\n${text.slice(0, MAX_TEXT / 2)}`;

@@ -7,6 +7,7 @@ import { type Entry, follow, tokensOf } from "./transcript";
 
 export type Status = {
   model?: { id: string };
+  context_window?: { context_window_size?: number };
   cost?: { total_cost_usd: number };
   rate_limits?: Record<string, { used_percentage?: number; resets_at?: number }>;
 };
@@ -20,6 +21,7 @@ export function trackUsage(muster: Connection, isResumed: boolean) {
   let main = "";
   let model = "";
   let cost: number | null = isResumed ? null : 0;
+  let window: number | undefined;
   let unpriced = false;
   let resetsAt: number | undefined;
 
@@ -32,7 +34,7 @@ export function trackUsage(muster: Connection, isResumed: boolean) {
     }
   }
 
-  function count(entry: Entry): void {
+  function count(entry: Entry, isMain: boolean): void {
     const { id, model: used } = entry.message ?? {};
     if (entry.type !== "assistant" || !id || !used || used === "<synthetic>") return;
     // One response is written as several lines, each with the usage so far.
@@ -46,6 +48,7 @@ export function trackUsage(muster: Connection, isResumed: boolean) {
       turns: before === undefined ? 1 : 0,
       tokens: tokens - (before ?? 0),
       cost: 0,
+      fullness: isMain && window && tokens > 0 ? { tokens, window } : undefined,
     });
   }
 
@@ -64,13 +67,14 @@ export function trackUsage(muster: Connection, isResumed: boolean) {
         if (!readers.has(path)) readers.set(path, follow(path, { fromStart: true }));
       return [...readers].flatMap(([path, read]) => {
         const entries = read();
-        entries.forEach(count);
+        for (const entry of entries) count(entry, path === main);
         return path === main ? entries : [];
       });
     },
 
     take(status: Status): void {
       const total = status.cost?.total_cost_usd ?? 0;
+      window = status.context_window?.context_window_size ?? window;
       model = status.model?.id ?? model;
       if (cost !== null && total > cost) {
         unpriced = false;

@@ -5,7 +5,16 @@ import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { connect, readSeatFile } from "../bridge/connection";
 import { listen } from "../bridge/listener";
-import { approval, denial, fail, type Member, member, type ToolUse, takeTerminal } from "../bridge/member";
+import {
+  approval,
+  denial,
+  fail,
+  type Member,
+  member,
+  sessionContext,
+  type ToolUse,
+  takeTerminal,
+} from "../bridge/member";
 import { type AppServer, startAppServer } from "./app-server";
 import { codexSettings, flags, mcpSettings, TOKEN_VARIABLE } from "./config";
 import { reportEvents } from "./events";
@@ -24,9 +33,17 @@ const agent: Member = member(muster, () =>
 const listener = await listen(seat, muster, {
   async gate(input, gone) {
     const answer = await agent.gate(input as ToolUse, gone);
-    // An approval that rewrites nothing has to be empty; any other counts as a failure.
-    const allowed = answer.allow && answer.command ? approval({ command: answer.command }) : {};
-    return { stdout: JSON.stringify(answer.allow ? allowed : denial(answer.signal)) };
+    if (!answer.allow) return { stdout: JSON.stringify(denial(answer.signal)) };
+    // An approval that rewrites nothing must not say "allow", which would count as a failure.
+    const rewrite = answer.command && {
+      permissionDecision: "allow" as const,
+      updatedInput: { command: answer.command },
+    };
+    return { stdout: JSON.stringify(approval({ ...rewrite, additionalContext: answer.context })) };
+  },
+  async compacted(input) {
+    const isOwn = (input as { session_id?: string }).session_id === thread.id;
+    return isOwn ? { stdout: JSON.stringify(sessionContext(await muster.compacted())) } : {};
   },
 });
 const env = {
@@ -35,22 +52,28 @@ const env = {
   ...(seat.rehearsal && { MUSTER_MODEL_TOKEN: seat.token }),
 };
 
-async function gateIn(server: AppServer): Promise<Hook | undefined> {
+async function ownHooks(server: AppServer): Promise<Hook[]> {
   const { data } = await server.call<{ data: { hooks: Hook[] }[] }>("hooks/list", { cwds: [process.cwd()] });
-  return data[0]?.hooks.find(
-    ({ command, key }) => command === listener.command("gate") && key.includes("<session-flags>"),
+  const commands = ["gate", "compacted"].map(listener.command);
+  return (
+    data[0]?.hooks.filter(({ command = "", key }) => commands.includes(command) && key.includes("<session-flags>")) ??
+    []
   );
 }
 
-/** Only Muster's own hook is trusted here, by a hash that a first start has to tell. */
+/** Only Muster's own hooks are trusted here, by hashes that a first start has to tell. */
 async function startGated(): Promise<AppServer> {
   const settings = codexSettings(seat, listener);
   const first = await startAppServer(flags(settings), listener.token, env, fail);
-  const hook = await gateIn(first);
+  const hooks = await ownHooks(first);
   await first.stop();
-  const trust = { "hooks.state": { [hook?.key ?? ""]: { trusted_hash: hook?.currentHash ?? "", enabled: true } } };
+  const trust = {
+    "hooks.state": Object.fromEntries(
+      hooks.map(({ key, currentHash }) => [key, { trusted_hash: currentHash, enabled: true }]),
+    ),
+  };
   const server = await startAppServer(flags({ ...settings, ...trust }), listener.token, env, fail);
-  const gate = await gateIn(server);
+  const gate = (await ownHooks(server)).find(({ command }) => command === listener.command("gate"));
   if (gate?.enabled && gate.trustStatus === "trusted") return server;
   throw new Error(
     "Muster could not confirm that its gate is active in Codex, so the agent was given no work. A managed setting may forbid hooks.",

@@ -23,6 +23,7 @@ const NOTE = `## In Codex
 export const codex: Runtime = {
   title: "Codex",
   tested: { oldest: "0.177.3", newest: "0.177.3" },
+  shown: { bytes: 40_000, lines: 40_000 },
   install: INSTALL,
   version: () => versionOnPath("codex", INSTALL),
   account,
@@ -37,7 +38,14 @@ export const codex: Runtime = {
 };
 
 const Catalog = z.object({
-  models: z.array(z.object({ slug: z.string(), visibility: z.string(), description: z.string().nullish() })),
+  models: z.array(
+    z.object({
+      slug: z.string(),
+      visibility: z.string(),
+      description: z.string().nullish(),
+      context_window: z.number().nullish(),
+    }),
+  ),
 });
 
 /** The best first. */
@@ -74,8 +82,15 @@ async function account(): Promise<Account> {
   return { ready: true, models: models.map(({ slug }) => slug), aliases, subscription: /ChatGPT/.test(status.text) };
 }
 
+/** That of the default model, unless the catalogue has this one. */
+async function windowOf(model: string | undefined): Promise<number | undefined> {
+  const models = catalogOf((await askBare("codex", ["debug", "models", "--bundled"])).stdout);
+  return (models.find(({ slug }) => slug === model) ?? models[0])?.context_window ?? undefined;
+}
+
 async function program(launch: SeatLaunch): Promise<Program> {
-  const seatFile = await writeSeatFile({ ...launch, role: `${launch.role}\n\n${NOTE}` });
+  const window = launch.compactAt && (await windowOf(launch.agent.model));
+  const seatFile = await writeSeatFile({ ...launch, window, role: `${launch.role}\n\n${NOTE}` });
   return {
     file: process.execPath,
     args: [installed("dist/codex-bridge.js")],

@@ -49,6 +49,11 @@ export function codexSettings(seat: SeatFile, { command, mcpUrl }: Listener): Re
     sandbox_mode: "danger-full-access",
     "features.hooks": true,
     "hooks.PreToolUse": [{ matcher: "*", hooks: [gate] }],
+    "hooks.SessionStart": [
+      { matcher: "compact", hooks: [{ type: "command", command: command("compacted"), timeout: gate.timeout }] },
+    ],
+    ...(seat.compactAt &&
+      seat.window && { model_auto_compact_token_limit: Math.round((seat.window * seat.compactAt) / 100) }),
     "mcp_servers.muster": {
       url: mcpUrl,
       bearer_token_env_var: TOKEN_VARIABLE,

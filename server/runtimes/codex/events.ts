@@ -61,12 +61,20 @@ export function reportEvents(
   });
   events.on(
     "thread/tokenUsage/updated",
-    ({ threadId, tokenUsage }: { threadId: string; tokenUsage: { total: Tokens; last: Tokens } }) => {
-      const { total, last } = tokenUsage;
+    ({
+      threadId,
+      tokenUsage,
+    }: {
+      threadId: string;
+      tokenUsage: { total: Tokens; last: Tokens; modelContextWindow: number | null };
+    }) => {
+      const { total, last, modelContextWindow: window } = tokenUsage;
+      const fullness = threadId === main && window ? { tokens: last.totalTokens, window } : undefined;
       // It repeats the last figures on a resume and after an error.
       const isRepeat = !started.has(threadId) || (last.totalTokens > 0 && totals.get(threadId) === total.totalTokens);
       totals.set(threadId, total.totalTokens);
-      if (!isRepeat) void muster.report({ type: "usage", model, turns: 1, tokens: last.totalTokens, cost: null });
+      if (!isRepeat)
+        void muster.report({ type: "usage", model, turns: 1, tokens: last.totalTokens, cost: null, fullness });
     },
   );
   return () => active.get(main);

@@ -20,6 +20,7 @@ const ChatRequest = z.object({ messages: z.array(z.looseObject({ role: z.string(
 export const pi: Runtime = {
   title: "Pi",
   tested: { oldest: "0.74.2", newest: "0.74.2" },
+  shown: { bytes: 50 * 1024, lines: 2000 },
   install: "npm install -g @earendil-works/pi-coding-agent",
   version: async () => locatePi().version,
   account,

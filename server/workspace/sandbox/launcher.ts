@@ -9,6 +9,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import { isSecretVariable } from "../../policy/secrets";
 import { endTree, markOf, usageOf } from "../../system/process-tree";
 import { masking } from "./masking";
+import { keepOverflow } from "./overflow";
 import type { Breach, Ticket } from "./ticket";
 
 const WATCH_MS = 400;
@@ -18,7 +19,15 @@ const MEGABYTE = 1_000_000;
 const REFUSED_WRITE = process.platform === "darwin" ? /operation not permitted/i : /read-only file system/i;
 
 const file = process.argv[2] ?? "";
-const { argv, env: changes, keptSecrets, masked, limits, notices }: Ticket = JSON.parse(readFileSync(file, "utf8"));
+const {
+  argv,
+  env: changes,
+  keptSecrets,
+  masked,
+  limits,
+  notices,
+  overflow,
+}: Ticket = JSON.parse(readFileSync(file, "utf8"));
 rmSync(file);
 
 const job = { id: file, since: new Date().toISOString() };
@@ -34,6 +43,7 @@ const child = spawn(argv[0], argv.slice(1), { env: { ...env, ...markOf(job) }, s
 const [exited, closed] = [once(child, "exit"), once(child, "close")];
 
 let breach: { limit: Breach; ended: Promise<void> } | undefined;
+const whole = overflow && keepOverflow(overflow);
 let printed = 0;
 let wasBlocked = false;
 
@@ -47,6 +57,7 @@ for (const [from, to] of [
 ] as const) {
   const shown = masked.length > 0 ? from.pipe(masking(masked)) : from;
   shown.pipe(to, { end: false });
+  shown.on("data", (chunk: Buffer) => breach || whole?.take(chunk));
   from.on("data", (chunk: Buffer) => {
     printed += chunk.length;
     wasBlocked ||= REFUSED_WRITE.test(chunk.toString("latin1"));
@@ -71,7 +82,8 @@ await breach?.ended;
 do await Promise.race([closed, delay(DRAIN_MS)]);
 while (!breach && (process.stdout.writableNeedDrain || process.stderr.writableNeedDrain) && (await delay(10, true)));
 await delay(0);
-const notice = breach ? notices[breach.limit] : wasBlocked && code !== 0 ? notices.blocked : "";
+const ending = breach ? notices[breach.limit] : wasBlocked && code !== 0 ? notices.blocked : "";
+const notice = [whole?.notice(), ending].filter(Boolean).join("\n");
 process.stderr.write("", () =>
   process.stdout.write(notice && `\n${notice}\n`, () =>
     process.exit(breach ? 124 : (code ?? 128 + constants.signals[signal])),

@@ -14,4 +14,6 @@ export type Ticket = {
   limits: Record<Breach, number>;
   /** What is printed when a limit ends the command, or the sandbox has refused it a write. */
   notices: Record<Breach | "blocked", string>;
+  /** Output that is longer than its agent is shown is also kept in `file`, and `notice` says so. */
+  overflow?: { bytes: number; lines: number; file: string; notice: string } | undefined;
 };

@@ -1,12 +1,14 @@
 // Sends each of Pi's tool calls to Muster's gate. A handler that throws blocks the call, so this fails closed.
+
 import { randomUUID } from "node:crypto";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import { signal } from "../../../context/signal";
 import type { Connection } from "../../bridge/connection";
 import type { GateAnswer } from "../../runtime";
 
 export function gateCalls(pi: ExtensionAPI, muster: Connection): void {
   // Some providers use the same call id again and again, so Muster gets ids of its own.
-  const allowed = new Map<string, { id: string; timer: NodeJS.Timeout | undefined }>();
+  const allowed = new Map<string, { id: string; news: string | undefined; timer: NodeJS.Timeout | undefined }>();
 
   pi.on("tool_call", async ({ toolName, toolCallId, input }, context) => {
     const id = randomUUID();
@@ -19,8 +21,26 @@ export function gateCalls(pi: ExtensionAPI, muster: Connection): void {
       context.abort();
       void muster.report({ type: "timed-out", seconds: seconds ?? 0 });
     };
-    allowed.set(toolCallId, { id, timer: seconds ? setTimeout(expire, seconds * 1000) : undefined });
+    allowed.set(toolCallId, {
+      id,
+      news: answer.context,
+      timer: seconds ? setTimeout(expire, seconds * 1000) : undefined,
+    });
     return undefined;
+  });
+
+  pi.on("tool_result", ({ toolCallId, content }) => {
+    const text = allowed.get(toolCallId)?.news;
+    return text ? { content: [...content, { type: "text", text }] } : undefined;
+  });
+
+  // Pi refuses bad arguments itself, before the gate sees the call.
+  pi.on("message_end", ({ message }) => {
+    const [first] = message.role === "toolResult" && message.isError ? message.content : [];
+    if (message.role !== "toolResult" || first?.type !== "text" || !first.text.startsWith("Validation failed"))
+      return undefined;
+    const text = signal("tool-refused", first.text, [`Correct the arguments, and call ${message.toolName} again.`]);
+    return { message: { ...message, content: [{ type: "text", text }] } };
   });
 
   pi.on("tool_execution_end", ({ toolCallId, isError }) => {

@@ -17,7 +17,7 @@ function batchOf(message: { role: string }): Inbox["deliveries"] | undefined {
 
 const contentOf = (deliveries: Inbox["deliveries"]): string => deliveries.map(({ text }) => text).join("\n\n");
 
-export function receiveDeliveries(pi: ExtensionAPI, muster: Connection): void {
+export function receiveDeliveries(pi: ExtensionAPI, muster: Connection, isBrokenOff: () => boolean): void {
   const ended = new AbortController();
   const seen = new Set<string>();
   let settle = (): void => {};
@@ -29,6 +29,7 @@ export function receiveDeliveries(pi: ExtensionAPI, muster: Connection): void {
     const known = inbox.deliveries.filter(({ id }) => seen.has(id)).map(({ id }) => id);
     if (known.length > 0) await muster.report({ type: "delivered", deliveries: known });
     if (deliveries.length === 0) return;
+    while (isBrokenOff()) await delay(STRANDED_MS);
     const watch = setInterval(() => (ended.signal.aborted || context.isIdle()) && settle(), STRANDED_MS);
     await new Promise<void>((resolve) => {
       settle = resolve;

@@ -5,6 +5,7 @@ import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { asMeant } from "../../../core/tool-input";
 import { connect, readSeatFile } from "../../bridge/connection";
 import type { ToolAnswer } from "../../runtime";
+import { tendCompaction } from "./compaction";
 import { gateCalls } from "./gate";
 import { receiveDeliveries } from "./inbox";
 import { registerMcpTools } from "./mcp";
@@ -14,8 +15,9 @@ export default async function muster(pi: ExtensionAPI): Promise<void> {
   const seat = readSeatFile();
   const connection = connect(seat);
   gateCalls(pi, connection);
-  reportState(pi, connection, process.env.MUSTER_PI_SETTLES === "true");
-  receiveDeliveries(pi, connection);
+  const isBrokenOff = tendCompaction(pi, connection, seat.compactAt);
+  reportState(pi, connection, process.env.MUSTER_PI_SETTLES === "true", isBrokenOff);
+  receiveDeliveries(pi, connection, isBrokenOff);
 
   for (const tool of seat.tools) {
     pi.registerTool({

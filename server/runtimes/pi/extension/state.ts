@@ -9,7 +9,7 @@ import type { SeatReport } from "../../runtime";
 const retryWindowMs = (errorsInARow: number): number => (errorsInARow > 3 ? 0 : 1000 * 2 ** errorsInARow + 1000);
 
 /** `settles` is whether this Pi tells, by `agent_settled`, when its retries and compactions are over. */
-export function reportState(pi: ExtensionAPI, muster: Connection, settles: boolean): void {
+export function reportState(pi: ExtensionAPI, muster: Connection, settles: boolean, isBrokenOff: () => boolean): void {
   let ending: SeatReport = { type: "idle" };
   let errorsInARow = 0;
   let pending: NodeJS.Timeout | undefined;
@@ -18,7 +18,7 @@ export function reportState(pi: ExtensionAPI, muster: Connection, settles: boole
     clearTimeout(pending);
     pending = setTimeout(() => {
       errorsInARow = 0;
-      void muster.report(ending);
+      if (!isBrokenOff()) void muster.report(ending);
     }, ms);
   }
 
@@ -32,7 +32,7 @@ export function reportState(pi: ExtensionAPI, muster: Connection, settles: boole
     void muster.report({ type: "working" });
   });
 
-  pi.on("message_end", ({ message }) => {
+  pi.on("message_end", ({ message }, context) => {
     if (message.role !== "assistant") return;
     const { stopReason, errorMessage, usage, provider, model } = message;
     errorsInARow = stopReason === "error" ? errorsInARow + 1 : 0;
@@ -48,6 +48,9 @@ export function reportState(pi: ExtensionAPI, muster: Connection, settles: boole
       turns: 1,
       tokens: usage.totalTokens,
       cost: usage.cost.total || null,
+      fullness: context.model?.contextWindow
+        ? { tokens: usage.totalTokens, window: context.model.contextWindow }
+        : undefined,
     });
   });
 

@@ -1,0 +1,58 @@
+// What an agent is told about its context: a layer that has changed, a golden rule that it breaks, and what a compaction took.
+import type { Breach } from "../core/context";
+import type { Run, Seat } from "../core/run";
+import { owes } from "../core/work";
+import { kickoff, reviewBrief } from "./briefs";
+import { signal } from "./signal";
+import { branch, leaf } from "./xml";
+
+export function layerNews(texts: string[]): string {
+  return texts.length > 0 ? branch("context", { from: "Muster" }, texts) : "";
+}
+
+export function rulesBroken(run: Run, breaches: Breach[], when: "working" | "claiming"): string {
+  const blocks = breaches.some(({ severity }) => severity === "error");
+  const details = breaches.map(({ rule, severity, detail }) =>
+    leaf("breach", detail, { rule, severity, why: run.project.golden.find(({ name }) => name === rule)?.why }),
+  );
+  if (when === "claiming" && blocks)
+    return signal(
+      "claim-refused",
+      "Your work breaks a golden rule of the project, so it was not claimed.",
+      [
+        "Put each error right, then call `claim` again.",
+        "If the goal cannot be met within the rule, send the owner a blocker.",
+      ],
+      details,
+    );
+  const step =
+    when === "claiming"
+      ? "The claim stands, and its reviewer sees these warnings."
+      : `Put this right${blocks ? ": an error will block your claim" : ", or say in your claim why not"}.`;
+  return signal("golden-rule", "Your work breaks a golden rule of the project.", [step], details);
+}
+
+/** `layers` are those that only the conversation held. */
+export function restoration(run: Run, seat: Seat, layers: string): string {
+  const debt = owes(run, seat);
+  const review = debt === "verdict" && run.claims.find(({ id }) => id === seat.review);
+  const returned = run.deliveries.findLast(
+    (d) =>
+      d.seat === seat.id && d.kind === "signal" && d.state === "delivered" && d.text.includes('event="claim-returned"'),
+  );
+  const next = debt
+    ? `Go on from where you were. The run waits for your ${debt}.`
+    : "Answer what you owe, if anything; otherwise end your turn.";
+  return [
+    signal(
+      "compacted",
+      "Your conversation was shortened. Your goal, your task and what is open follow again, in full.",
+      ["Where they differ from the summary, they hold."],
+    ),
+    kickoff(run, seat, layers, next),
+    review && reviewBrief(run, seat, review),
+    debt === "claim" && returned?.text,
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}

@@ -1,0 +1,60 @@
+// Holding changed files to a project's golden rules. What was there before the work is never a breach.
+import type { Breach, GoldenRule } from "../core/context";
+import { type Change, type ChangedFile, cleanReader, load, type Read, without } from "./changed-file";
+
+/** More of one rule's breaches would tell an agent nothing new. */
+const SHOWN = 10;
+
+export type GoldenTools = {
+  read: Read;
+  covers(rule: GoldenRule, path: string): boolean;
+  /** Throws if the work takes too long, as a pattern may. */
+  inTime<Result>(work: () => Result): Result;
+};
+
+export async function breachesIn(
+  rules: GoldenRule[],
+  changes: Change[],
+  { read, covers, inTime }: GoldenTools,
+): Promise<Breach[]> {
+  const reader = cleanReader(read);
+  const breaches: Breach[] = [];
+  for (const rule of rules.filter(({ run }) => run === undefined)) {
+    const details: string[] = [];
+    for (const change of changes.filter(({ status, path }) => status !== "deleted" && covers(rule, path))) {
+      if (details.length >= SHOWN) break;
+      const loaded = await load(change, reader);
+      // A file that moves under a rule is new to it.
+      const file = covers(rule, change.oldPath) ? loaded : { ...loaded, base: "" };
+      if (file.head.includes("\0")) continue;
+      try {
+        details.push(...inTime(() => faultsOf(rule, file)));
+      } catch {
+        details.push(`${file.path} could not be held to the rule's pattern in time.`);
+        break;
+      }
+    }
+    breaches.push(...details.slice(0, SHOWN).map((detail) => ({ rule: rule.name, severity: rule.severity, detail })));
+  }
+  return breaches;
+}
+
+function faultsOf({ forbid, require, maxLines = Infinity }: GoldenRule, { path, base, head }: ChangedFile): string[] {
+  const linesOf = (text: string) =>
+    text
+      .replace(/\n$/, "")
+      .split("\n")
+      .map((line, index) => ({ line, number: index + 1 }));
+  if (forbid !== undefined) {
+    const pattern = new RegExp(forbid);
+    const matching = (text: string) => linesOf(text).filter(({ line }) => pattern.test(line));
+    return without(matching(head), base ? matching(base) : [], ({ line }) => line.trim())
+      .slice(0, SHOWN)
+      .map(({ number }) => `${path}:${number} matches /${forbid}/.`);
+  }
+  if (require !== undefined) return new RegExp(require, "m").test(head) ? [] : [`${path} does not match /${require}/.`];
+  const count = linesOf(head).length;
+  return count > Math.max(maxLines, linesOf(base).length)
+    ? [`${path} has ${count} lines, and may have ${maxLines}.`]
+    : [];
+}
