@@ -7,6 +7,7 @@ export const TABS = [
   "changes",
   "artifacts",
   "timeline",
+  "context",
   "calls",
   "output",
 ] as const;

@@ -67,6 +67,12 @@ function ClaimEntry({ run, shown, claim, title }: EvidenceProps & { claim: Claim
           <Bullets items={claim.strays} className="font-mono text-xs" />
         </Voice>
       )}
+      {claim.breaches.length > 0 && claim.scope !== "merge" && (
+        <Notice tone="warn">
+          <p className="font-medium">Golden rules warn</p>
+          <Bullets items={claim.breaches.map(({ rule, detail }) => `${rule}: ${detail}`)} />
+        </Notice>
+      )}
       {findings.length > 0 && (
         <Notice tone="warn">
           <p className="font-medium">This commit weakens the checks</p>

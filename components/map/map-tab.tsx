@@ -10,7 +10,7 @@ import { ACTIVITY_TONES, ChecksNode, OwnerNode } from "../run/team-nodes";
 import { AppLink } from "../ui/app-link";
 import { formatCost, RUNTIME_TITLES } from "../ui/format";
 import { Board, type Link } from "./board";
-import { BOX, CHECKS, Detail, iconOf, Name, State, tiersOf } from "./node";
+import { BOX, CHECKS, Detail, FullnessBar, iconOf, Name, State, tiersOf } from "./node";
 
 const KEY = [
   ["border-dashed border-accent", "waits on"],
@@ -105,6 +105,7 @@ function SeatBox({ run, seat }: { run: Run; seat: Seat }) {
           .filter(Boolean)
           .join(" · ")}
       />
+      <FullnessBar seat={seat} />
     </AppLink>
   );
 }

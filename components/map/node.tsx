@@ -1,7 +1,9 @@
 // What every box of a map is made of, and the tiers in which boxes stand.
+
 import clsx from "clsx";
 import { Bot, Eye, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
+import type { Seat } from "@/server/core/run";
 import { changesWork, type Mode, OWNER } from "@/server/core/team";
 import { TONE_TEXT, type Tone, ToneIcon } from "../ui/tone";
 import type { Tier } from "./board";
@@ -37,6 +39,23 @@ export function Detail({ text }: { text: string }) {
   return (
     <span title={text} className="truncate text-muted">
       {text}
+    </span>
+  );
+}
+
+/** How full a seat's conversation is, if that is known. */
+export function FullnessBar({ seat: { fullness } }: { seat: Seat }) {
+  if (!fullness) return null;
+  const percent = Math.min(100, Math.round((100 * fullness.tokens) / fullness.window));
+  return (
+    <span className="flex items-center gap-1.5 whitespace-nowrap text-muted">
+      context {percent}%
+      <span aria-hidden className="h-1 flex-1 overflow-hidden rounded-full bg-line">
+        <span
+          className={clsx("block h-full", percent >= 80 ? "bg-warn" : "bg-accent")}
+          style={{ width: `${percent}%` }}
+        />
+      </span>
     </span>
   );
 }

@@ -10,7 +10,7 @@ import { isExcused, isFlaky, isMet, isPending } from "@/server/core/standing";
 import { checksOf } from "@/server/core/task-state";
 import { plural } from "@/server/core/text";
 import { runUrl } from "../client/urls";
-import { BOX, iconOf, Name, State } from "../map/node";
+import { BOX, FullnessBar, iconOf, Name, State } from "../map/node";
 import { AppLink } from "../ui/app-link";
 import { formatCost, formatTokens, RUNTIME_TITLES } from "../ui/format";
 import type { Tone } from "../ui/tone";
@@ -92,6 +92,7 @@ export function SeatNode({ run, seat, shown, compact }: SeatProps) {
               {seat.subscription && " · subscription"}
             </span>
           )}
+          <FullnessBar seat={seat} />
         </>
       )}
     </AppLink>

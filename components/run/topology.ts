@@ -13,7 +13,7 @@ export type Flow = { label: string; from: number; to: number };
 /** An arrow from a seat to whatever it waits on. */
 export type Wait = { seat: string; on: string; from: number; to: number; onOwner: boolean };
 
-const PX = { seat: 98, costLine: 18, small: 56, withinTier: 8, betweenTiers: 28, arrowSpread: 6 };
+const PX = { seat: 98, usageLines: 38, small: 56, withinTier: 8, betweenTiers: 28, arrowSpread: 6 };
 
 /** With more seats than this, each shows only its name and state, so that the team stays in view. */
 const MAX_FULL_SEATS = 3;
@@ -29,7 +29,7 @@ export function layOut(run: Run): { nodes: TeamNode[]; flows: Flow[]; waits: Wai
   const nodes: TeamNode[] = [];
   const flows: Flow[] = [];
   const compact = run.seats.length > MAX_FULL_SEATS;
-  const seatHeight = compact ? PX.small : PX.seat + (run.rehearsal ? 0 : PX.costLine);
+  const seatHeight = compact ? PX.small : PX.seat + (run.rehearsal ? 0 : PX.usageLines);
   let bottom = 0;
   for (const [label, members] of tiers) {
     for (const [index, member] of members.entries()) {

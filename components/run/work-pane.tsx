@@ -1,4 +1,4 @@
-// The middle pane: tasks, terminals, messages, changes and calls, and a check's output once one is opened.
+// The middle pane, and its tabs.
 
 import clsx from "clsx";
 import { Maximize2, Minimize2 } from "lucide-react";
@@ -10,6 +10,7 @@ import { ArtifactsTab } from "../artifacts/artifacts-tab";
 import { CallsTab } from "../calls/calls-tab";
 import { ChangesTab } from "../changes/changes-tab";
 import { ALL_SEATS, runUrl, TABS, type Tab, type View } from "../client/urls";
+import { ContextTab } from "../context/context-tab";
 import { OutputTab } from "../evidence/output-tab";
 import { MapTab } from "../map/map-tab";
 import { MessagesTab } from "../messages/messages-tab";
@@ -29,6 +30,7 @@ const NAMES: Record<Tab, string> = {
   changes: "Changes",
   artifacts: "Artifacts",
   timeline: "Timeline",
+  context: "Context",
   calls: "Calls",
   output: "Output",
 };
@@ -90,6 +92,7 @@ export function WorkPane({ run, view, seat }: { run: Run; view: View; seat: Seat
         {tab === "changes" && <ChangesTab run={run} worktree={view.worktree} task={view.task} />}
         {tab === "artifacts" && <ArtifactsTab run={run} />}
         {tab === "timeline" && <TimelineTab run={run} />}
+        {tab === "context" && seat && <ContextTab run={run} seat={seat} wide={view.wide} />}
         {tab === "calls" && <CallsTab runId={run.id} />}
         {tab === "output" && <OutputTab run={run} checkId={view.check} />}
       </div>

@@ -1,11 +1,12 @@
 import { expect } from "@playwright/test";
 import { SHIPS, SUM, SUM_TESTS } from "../support/projects";
-import { article, button, shipLine, test } from "./test";
+import { article, button, openTab, shipLine, test } from "./test";
 
 const PROJECT = {
   ...SUM,
   ".gitignore": ".env\n",
-  ".muster/muster.yaml": "dev: node serve.js\nchecks:\n  test: test -f .env && node --test\n",
+  ".muster/muster.yaml":
+    "dev: node serve.js\nchecks:\n  test: test -f .env && node --test\ncontext:\n  layers:\n    - { name: money, text: Round to cents., keywords: BUG }\n    - { name: deploy, text: Use the staging server., keywords: release }\n",
   "test/sum.test.js": `${SUM_TESTS}test("rounds to cents", () => assert.fail());\n`,
   "serve.js": `import { createServer } from "node:http";
 import { sum } from "./sum.js";
@@ -28,6 +29,11 @@ test("a project with an ignored .env and an old failure ships, and can be previe
   await page.getByLabel("Rehearsal script").fill(world.yaml({ ...SHIPS, builder }));
   await page.getByRole("checkbox", { name: ".env" }).check();
   await button(page, "Launch").click();
+
+  await openTab(page, "Context");
+  const layers = page.getByRole("list", { name: "Layers" }).getByRole("listitem");
+  await expect(layers.filter({ hasText: "money" })).toContainText(/Included.*Round to cents.*the keyword "BUG"/s);
+  await expect(layers.filter({ hasText: "deploy" })).toContainText(/Left out.*none of its keywords/s);
 
   const base = article(page, "Base");
   await base.getByRole("checkbox", { name: "rounds to cents" }).check();

@@ -27,7 +27,8 @@ export async function tend(
   { judgesWork }: { judgesWork: boolean },
 ): Promise<string> {
   const joined = (spec: LayerSpec): boolean =>
-    !spec.state && briefing.layers.some(({ name, text, why }) => name === spec.name && (text || why.startsWith(REPEATS)));
+    !spec.state &&
+    briefing.layers.some(({ name, text, why }) => name === spec.name && (text || why.startsWith(REPEATS)));
   const layers = await Promise.all(
     specsOf(run, seat)
       .filter(joined)

@@ -58,7 +58,10 @@ export function claudeArguments(seat: SeatFile, { command, mcpUrl, token }: List
       CLAUDE_CODE_SHELL_PREFIX: "",
       CLAUDE_CODE_SIMPLE: "",
       // The percentage holds only if a window is set too. One wider than the model's is cut to that.
-      ...(seat.compactAt && { CLAUDE_AUTOCOMPACT_PCT_OVERRIDE: String(seat.compactAt), CLAUDE_CODE_AUTO_COMPACT_WINDOW: "1000000" }),
+      ...(seat.compactAt && {
+        CLAUDE_AUTOCOMPACT_PCT_OVERRIDE: String(seat.compactAt),
+        CLAUDE_CODE_AUTO_COMPACT_WINDOW: "1000000",
+      }),
       ...(seat.rehearsal && { ANTHROPIC_BASE_URL: `${seat.url}/seat/model` }),
     },
     // Muster's own sandbox takes its place, and would not let through what the owner has approved.
