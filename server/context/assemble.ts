@@ -38,7 +38,7 @@ export function countTokens(text: string): number {
 /** Layers keep their order. It throws if the `index` layers do not fit. */
 export function assembleContext(input: { layers: readonly Layer[]; task: string; budget: number }): Assembled {
   const { layers, task, budget } = input;
-  assertUsable(layers, budget);
+  assertUsable(layers, task, budget);
   const placed = new Map<Layer, Placement>();
   const place = (layer: Layer, state: Placement["state"], why: string, text = ""): void =>
     void placed.set(layer, { name: layer.name, state, why, text, tokens: countTokens(text) });
@@ -70,12 +70,15 @@ export function assembleContext(input: { layers: readonly Layer[]; task: string;
   return { text: textWith(), included, tokens: countTokens(textWith()), layers: all };
 }
 
-function assertUsable(layers: readonly Layer[], budget: number): void {
+function assertUsable(layers: readonly Layer[], task: string, budget: number): void {
+  if (typeof task !== "string") throw new Problem("The task is not text.", "Give its words as `task`.");
   if (!(budget >= 0)) throw new Problem(`The budget cannot be ${budget}.`, "Give a number of tokens.");
-  for (const [index, { name, text, disclosure }] of layers.entries()) {
+  for (const [index, { name, text, disclosure, keywords }] of layers.entries()) {
     if (typeof text !== "string") throw new Problem(`The layer "${name}" has no text.`, "Give it `text`.");
     if (!["index", "detail", "fill"].includes(disclosure))
       throw new Problem(`The disclosure of the layer "${name}" cannot be ${disclosure}.`, "Use index, detail or fill.");
+    if (keywords && !(Array.isArray(keywords) && keywords.every((word) => typeof word === "string")))
+      throw new Problem(`The keywords of the layer "${name}" are not a list of words.`, "Give an array of strings.");
     if (layers.findIndex((other) => other.name === name) < index)
       throw new Problem(`Two layers are named "${name}".`, "Rename one.");
   }

@@ -51,7 +51,7 @@ async function place(briefing: Briefing, run: Run, seat: Seat): Promise<void> {
   const frozen = specsOf(run, seat);
   const reread = async (spec: LayerSpec): Promise<LayerSpec> =>
     spec.file && spec.refresh === "turn"
-      ? { ...spec, text: await readLayer(run.repo, spec.file).catch(() => spec.text) }
+      ? { ...spec, text: await readLayer(run.repo, run.project, spec.file).catch(() => spec.text) }
       : spec;
   briefing.profile ??= (await profileOf(run.repo, seat.commit ?? seat.from ?? run.base, run.folder, run.project)).text;
   try {

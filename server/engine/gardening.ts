@@ -74,7 +74,7 @@ async function lookedOver(
   seat: Seat,
   { name, file, text: frozen, refresh, disclosure }: LayerSpec,
 ): Promise<GardenLayer> {
-  const now = file ? await readLayer(run.repo, file).catch(() => null) : frozen;
+  const now = file ? await readLayer(run.repo, run.project, file).catch(() => null) : frozen;
   const text = refresh === "turn" ? (now ?? frozen) : frozen;
   const named = [...text.matchAll(/`(?:\.\/)?((?:[\w-][\w.-]*\/)+[\w.-]+\.[a-z]\w*)`/g)].map(([, path]) => `${path}`);
   const folders = [run.repo, seat.worktree].flatMap((root) =>

@@ -84,7 +84,8 @@ export function pathMatcher(
   const inFolder = (folder: string, globs: string[]) => {
     const matches = picomatch(
       globs.flatMap((glob) => [glob, `${glob}/**`]),
-      { dot: true, nocase: true },
+      // Without `s`, `**` stops at a line break in a file's name.
+      { dot: true, nocase: true, flags: "is" },
     );
     return (path: string): boolean =>
       globs.length > 0 && isUnder(path, folder) && path !== folder && matches(relative(folder, path));

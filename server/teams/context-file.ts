@@ -1,6 +1,6 @@
 // The keys `context` and `golden` of a project's file. Their faults are found here, before a launch.
 import { realpath } from "node:fs/promises";
-import { join, posix } from "node:path";
+import { join, posix, relative } from "node:path";
 import { z } from "zod";
 import { assembleContext } from "../context/assemble";
 import { headed, STATE_BUDGETS } from "../context/layers";
@@ -9,6 +9,7 @@ import { messageOf, Problem } from "../core/errors";
 import { LIMITS } from "../core/limits";
 import { InsidePath, type Project } from "../core/project";
 import { lowerCase, Names } from "../core/team";
+import { privateMatcher } from "../policy/source-paths";
 import { readText, type YamlFile } from "./yaml-file";
 
 const Name = z.string().trim().min(1).max(80);
@@ -50,6 +51,11 @@ const Pattern = z
     }
   });
 
+/** A pattern that would silently cover the wrong files is refused. */
+const RulePath = InsidePath.refine((path) => !path.startsWith("!"), "name the files to cover, with no `!`")
+  .refine((path) => !/\\[\w*.]/.test(path), "put `/` between folders")
+  .overwrite((path) => (/^\.\/?$/.test(path) ? "**" : path));
+
 export const GoldenEntry = z
   .array(
     z
@@ -59,7 +65,7 @@ export const GoldenEntry = z
           .preprocess((value) => (lowerCase(value) === "warn" ? "warning" : lowerCase(value)), Severity)
           .default("error"),
         why: z.string().optional(),
-        paths: z.union([InsidePath, z.array(InsidePath)]).default([]),
+        paths: z.union([RulePath, z.array(RulePath)]).default([]),
         forbid: Pattern.optional(),
         require: Pattern.optional(),
         maxLines: z.int().min(1).optional(),
@@ -79,6 +85,7 @@ type File = YamlFile<{ context?: z.infer<typeof ContextEntry>; golden?: z.infer<
 export async function readContext(
   repo: string,
   home: string,
+  project: Project,
   { value, problem }: File,
 ): Promise<Pick<Project, "context" | "golden">> {
   const entries = value.context?.layers ?? [];
@@ -94,7 +101,7 @@ export async function readContext(
     const file = entry.file === undefined ? null : posix.join(home, entry.file);
     const text = !file
       ? entry.text
-      : await readLayer(repo, file).catch((error: unknown) => {
+      : await readLayer(repo, project, file).catch((error: unknown) => {
           throw problem(
             ["context", "layers", index, "file"],
             `the layer "${entry.name}" cannot be read. ${messageOf(error)}`,
@@ -121,10 +128,14 @@ export async function readContext(
   return { context, golden };
 }
 
-export async function readLayer(repo: string, file: string): Promise<string> {
+export async function readLayer(repo: string, project: Project, file: string): Promise<string> {
   const text = await readText(join(repo, file));
-  if (!(await realpath(join(repo, file))).startsWith(`${await realpath(repo)}/`))
-    throw new Problem(`${file} leads out of the repository.`, "Copy it in.");
+  const target = relative(await realpath(repo), await realpath(join(repo, file)));
+  if (target.startsWith("../")) throw new Problem(`${file} leads out of the repository.`, "Copy it in.");
+  const isPrivate = privateMatcher(repo, project);
+  if ([file, target].some((path) => isPrivate(path) || path.split("/").includes(".git")))
+    throw new Problem(`${target} may hold secrets, and is kept from agents.`, "Use another file.");
+  if (text.includes("\0")) throw new Problem(`${file} is not text.`, "Use another file.");
   if (Buffer.byteLength(text) > LIMITS.layer)
     throw new Problem(`${file} is larger than ${LIMITS.layer} bytes.`, "Make it shorter.");
   return text.trim();
@@ -133,7 +144,7 @@ export async function readLayer(repo: string, file: string): Promise<string> {
 /** For each agent, with live state as large as it may become. */
 function assertFits({ layers, budget }: ContextSettings): void {
   for (const agent of ["", ...layers.flatMap(({ agents }) => agents)]) {
-    const own = layers.filter(({ agents }) => agents.length === 0 || agents.includes(agent));
+    const own = layers.filter(({ agents }) => agents.length === 0 || agents.map(lowerCase).includes(lowerCase(agent)));
     const largest = own.map((layer) => ({
       ...layer,
       text: layer.state ? "1234".repeat(Math.min(layer.budget ?? 0, budget + 1)) : headed(layer),

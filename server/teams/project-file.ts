@@ -79,8 +79,9 @@ export async function loadProject(repo: string, start: string, files: ProjectFil
   // A file that only has rules, say, leaves the commands to be detected where the run starts.
   const hasCommands = read?.value.setup !== undefined || read?.value.checks !== undefined;
   const loaded = await combine(read?.value ?? null, home ?? "", hasCommands ? (home ?? "") : start, files);
-  const told = read && (await readContext(repo, home ?? "", read));
-  return { ...loaded, project: { ...loaded.project, ...told, policy: await readRules(repo) } };
+  const project = { ...loaded.project, policy: await readRules(repo) };
+  const told = read && (await readContext(repo, home ?? "", project, read));
+  return { ...loaded, project: { ...project, ...told } };
 }
 
 /** The set-up and checks that a commit brings to a project that had none. */
