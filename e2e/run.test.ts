@@ -4,10 +4,14 @@ import { join } from "node:path";
 import { expect } from "vitest";
 import { processesIn } from "./support/processes";
 import { claim, fix, pass, SHIPS, SUM, SUM_TESTS, wait, write } from "./support/projects";
-import { test, traced } from "./support/test";
+import { test, toolResults, traced } from "./support/test";
 
 test("the report holds every file, each with its hash, and the command leaves no process behind", async ({ world }) => {
-  const { report } = await world.rehearse(world.repo(SUM), SHIPS);
+  const builder = [write("note.txt", "a <needle>\n"), { search: { query: "needle" } }, ...SHIPS.builder];
+  const { run, report } = await world.rehearse(world.repo(SUM), { ...SHIPS, builder });
+  expect(toolResults(world, run, "builder")[1]).toBe(
+    '<results by="git grep">\nnote.txt:1: a &lt;needle&gt;\n</results>',
+  );
   const { files, rehearsal } = JSON.parse(readFileSync(join(report, "run-manifest.json"), "utf8"));
   const present = readdirSync(report, { recursive: true }).filter((name) => statSync(join(report, name)).isFile());
   expect([...Object.keys(files), "run-manifest.json"].sort()).toEqual(present.sort());

@@ -15,6 +15,7 @@ const STEPS = {
   claim: ToolInput,
   verdict: ToolInput,
   discover: ToolInput,
+  search: ToolInput,
   interview: ToolInput,
   goal: ToolInput,
   plan: ToolInput,

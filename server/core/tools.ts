@@ -1,6 +1,7 @@
 // The team tools. Each schema is the tool's validation and, as JSON Schema, what the model is shown.
 import { z } from "zod";
 import { LIMITS } from "./limits";
+import { InsidePath } from "./project";
 import { JsonSchema } from "./team";
 
 const Text = z.string().max(LIMITS.text);
@@ -46,6 +47,17 @@ export const DiscoverInput = z.object({
   text: z.string().trim().min(1).max(2000).describe("One fact, with the file or command that shows it."),
 });
 export type DiscoverInput = z.infer<typeof DiscoverInput>;
+
+export const SearchInput = z.object({
+  query: z
+    .string()
+    .trim()
+    .min(1)
+    .max(500)
+    .describe("An identifier, a phrase or a question. Plain text, not a pattern."),
+  path: InsidePath.max(1000).optional().describe("A folder or file to keep to, from the worktree's root."),
+});
+export type SearchInput = z.infer<typeof SearchInput>;
 
 export const InterviewInput = z.object({
   questions: z
@@ -111,6 +123,10 @@ export const TEAM_TOOLS = {
   discover: {
     input: DiscoverInput,
     description: "Record something that you learned and that later tasks would otherwise have to find out again.",
+  },
+  search: {
+    input: SearchInput,
+    description: "Find code in your worktree, your own edits included. Gives the ten best lines, each as path:line.",
   },
   interview: {
     input: InterviewInput,

@@ -17,6 +17,7 @@ import {
   HandoverInput,
   InterviewInput,
   PlanInput,
+  SearchInput,
   SendInput,
   SplitInput,
   type TeamTool,
@@ -33,6 +34,7 @@ import { delegate } from "./jobs";
 import { sendMessage } from "./messages";
 import { askOwner, challengePlan, proposeGoal, proposePlan } from "./planning";
 import { overRate } from "./rates";
+import { searchCode } from "./search";
 import { handOver, returnBlocked, splitTask } from "./task-tools";
 
 const TOOLS: Record<TeamTool, (engine: Engine, target: SeatTarget, input: unknown) => Promise<string>> = {
@@ -43,6 +45,7 @@ const TOOLS: Record<TeamTool, (engine: Engine, target: SeatTarget, input: unknow
     return (isChallenger ? challengePlan : giveVerdict)(engine, target, VerdictInput.parse(input));
   },
   discover: (engine, target, input) => discover(engine, target, DiscoverInput.parse(input)),
+  search: (engine, target, input) => searchCode(engine, target, SearchInput.parse(input)),
   interview: (engine, target, input) => askOwner(engine, target, InterviewInput.parse(input)),
   goal: (engine, target, input) => proposeGoal(engine, target, GoalInput.parse(input).text),
   plan: (engine, target, input) => proposePlan(engine, target, PlanInput.parse(input).markdown),
