@@ -4,6 +4,7 @@ import { useMutation } from "@tanstack/react-query";
 import { useRouter } from "next/navigation";
 import { useState } from "react";
 import type { LaunchInput } from "@/server/core/api";
+import type { Suggestion } from "@/server/core/suggestion";
 import { post } from "../client/http";
 import { useLaunchPreview, useRuntimes } from "../client/queries";
 import { runUrl } from "../client/urls";
@@ -22,7 +23,9 @@ import { ProjectFields } from "./project-fields";
 import { RepoField } from "./repo-field";
 import { RuntimeStatus } from "./runtime-status";
 import { SandboxStatus } from "./sandbox-status";
+import { SuggestionLine } from "./suggestion-line";
 import { TeamField } from "./team-field";
+import { useSuggestion } from "./use-suggestion";
 import { useTeamChoices } from "./use-team-choices";
 import { NO_WORK, QuestionBox, readWork, WorkFields } from "./work-fields";
 
@@ -64,6 +67,12 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string;
   const { authorize, faults } = readPreApproval(preApproval);
   const work = readWork(workDraft, goal, team);
   const workProps = { work, draft: workDraft, onChange: setWorkDraft };
+  const { onWritten, ...suggested } = useSuggestion(goal, preview, programs.rehearsing);
+  const apply = ({ team, mode, profile }: Suggestion) => {
+    setTeamName(team);
+    setWorkDraft({ ...workDraft, question: mode === "question" });
+    choices?.computeFields.onProfile(profile);
+  };
 
   const missing = [
     !preview && "Name a git repository to launch.",
@@ -106,10 +115,18 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string;
               placeholder="What should be true when the team is done? Name the bug or the feature, and how to see it."
               value={goal}
               onChange={(event) => setGoal(event.target.value)}
+              onBlur={onWritten}
             />
           )}
         </Field>
         {team && <QuestionBox {...workProps} />}
+        {team && (
+          <SuggestionLine
+            {...suggested}
+            current={{ team: team.name, question: work.given.question, profile: choices?.team.profile }}
+            onApply={apply}
+          />
+        )}
         <TeamField repo={path} teams={preview?.teams ?? []} team={team} onChange={setTeamName} />
         {choices && <AgentFields {...choices.agentFields} />}
         {choices && <ComputeFields {...choices.computeFields} />}

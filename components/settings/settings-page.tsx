@@ -1,15 +1,16 @@
 "use client";
-// Settings: the ways in which Muster calls the owner back.
+// Settings: the ways in which Muster calls the owner back, and who makes suggestions.
 import { PageTitle } from "../shell/page-title";
 import { Page } from "../ui/page";
 import { BrowserSettings } from "./browser-settings";
+import { SuggestionSetting } from "./suggestion-setting";
 import { WebhookForm } from "./webhook-form";
 
 export function SettingsPage() {
   return (
     <Page
       title="Settings"
-      about="How Muster calls you back. A private run's words are never shown or sent."
+      about="How Muster calls you back, and suggests. No call back holds a private run's words."
       width="narrow"
     >
       <PageTitle page="Settings" />
@@ -19,6 +20,9 @@ export function SettingsPage() {
       <h2 className="mt-7 font-semibold">Webhook</h2>
       <p className="mb-2 text-muted text-xs">For when you are away. The server calls it, so it needs no open tab.</p>
       <WebhookForm />
+      <h2 className="mt-7 font-semibold">Suggestions at launch</h2>
+      <p className="mb-2 text-muted text-xs">Rules suggest a mode, a team and a compute profile, at no cost.</p>
+      <SuggestionSetting />
     </Page>
   );
 }

@@ -1,15 +1,16 @@
 // The webhook: its address, how long a need waits before it is called, and how its last call went.
-import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { useState } from "react";
 import type { SettingsInput } from "@/server/core/api";
 import { formatDuration } from "@/server/core/text";
 import type { SettingsView } from "@/server/core/views";
-import { get, isConflict, post } from "../client/http";
+import { isConflict, post } from "../client/http";
 import { Button } from "../ui/button";
 import { Field, Form, Input, Select } from "../ui/field";
 import { CauseAndFix, Failure, Notice } from "../ui/notice";
 import { Awaited } from "../ui/page";
 import { StatusLine } from "../ui/tone";
+import { useSettings } from "./use-settings";
 
 const DELAYS = new Map([
   [0, "At once"],
@@ -22,8 +23,7 @@ const DELAYS = new Map([
 const POLL_MS = 5000;
 
 export function WebhookForm() {
-  const queryFn = () => get<SettingsView>("/api/settings");
-  const settings = useQuery({ queryKey: ["settings"], queryFn, refetchInterval: POLL_MS });
+  const settings = useSettings(POLL_MS);
   return settings.data ? <Fields saved={settings.data} /> : <Awaited what="the webhook" query={settings} />;
 }
 

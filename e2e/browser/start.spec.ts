@@ -21,7 +21,7 @@ test("with no model, the form says how to add one and offers the demo, which shi
   await expect(article(page, "Ready to land")).toBeVisible();
 });
 
-test("the form names a folder that is no repository, and warns of uncommitted changes", async ({
+test("the form names a folder that is no repository, warns of uncommitted changes, and suggests a team", async ({
   page,
   world,
   server,
@@ -40,6 +40,14 @@ test("the form names a folder that is no repository, and warns of uncommitted ch
   await expect(form).toContainText("The run starts from the last commit");
   await expect(form.getByRole("alert")).toHaveCount(0);
   await expect(button(page, "Launch")).toBeEnabled();
+
+  await page.getByLabel("Goal").fill("Migrate the API from REST to GraphQL");
+  await expect(page.getByRole("region", { name: "Suggestion" })).toContainText("Plan first · planned team · high");
+  await expect(page.getByRole("radio", { name: "pair" })).toBeChecked();
+  await button(page, "Apply").click();
+  await expect(page.getByRole("radio", { name: "planned" })).toBeChecked();
+  await expect(page.getByLabel("Compute profile")).toHaveValue("high");
+  await expect(button(page, "Applied")).toBeDisabled();
 });
 
 test("a browser is signed out until it opens a fresh link, and a link works once", async ({

@@ -201,5 +201,10 @@ export const TeamFile = TeamCheck.extend({ name: text, file: text.nullable(), so
 export type TeamFile = z.infer<typeof TeamFile>;
 
 /** `failure` is why the last call of the webhook failed, if it did. */
-export const SettingsView = z.object({ webhook: text.nullable(), afterSeconds: z.number(), failure: text.nullable() });
+export const SettingsView = z.object({
+  webhook: text.nullable(),
+  afterSeconds: z.number(),
+  failure: text.nullable(),
+  suggestByModel: z.boolean(),
+});
 export type SettingsView = z.infer<typeof SettingsView>;

@@ -1,40 +1,13 @@
 // Calling the owner back when they are away: what has waited a while goes to their webhook, once.
-import { readFileSync, renameSync, writeFileSync } from "node:fs";
-import { z } from "zod";
-import { SettingsInput } from "../core/api";
+import type { SettingsInput } from "../core/api";
 import { messageOf, Problem } from "../core/errors";
 import type { Need } from "../core/need";
 import { needTitle } from "../core/need-text";
 import { needs } from "../core/needs";
-import type { SettingsView } from "../core/views";
 import { type Engine, runOf } from "./engine";
-
-const Stored = SettingsInput.extend({
-  told: z.array(z.string()).default([]),
-  failure: z.string().nullable().default(null),
-});
-type Stored = z.infer<typeof Stored>;
+import { readSettings, writeSettings } from "./settings";
 
 const TIMES_MS = { look: 1000, answer: 10_000, retry: 60_000 };
-
-function read({ home }: Engine): Stored {
-  try {
-    return Stored.parse(JSON.parse(readFileSync(home.settings, "utf8")));
-  } catch {
-    return Stored.parse({ webhook: null });
-  }
-}
-
-function write(engine: Engine, changes: Partial<Stored>): void {
-  const { settings } = engine.home;
-  writeFileSync(`${settings}.new`, JSON.stringify({ ...read(engine), ...changes }), { mode: 0o600 });
-  renameSync(`${settings}.new`, settings);
-}
-
-export function settingsView(engine: Engine): SettingsView {
-  const { webhook, afterSeconds, failure } = read(engine);
-  return { webhook, afterSeconds, failure };
-}
 
 const openNeeds = (engine: Engine): Need[] => [...engine.runs.values()].flatMap(needs);
 
@@ -42,16 +15,16 @@ const openNeeds = (engine: Engine): Need[] => [...engine.runs.values()].flatMap(
 const keyOf = ({ id, kind, at }: Need): string => (kind === "finished" ? `${id}/${at}` : id);
 
 /** What is waiting already, the owner has in front of them. */
-export function saveSettings(engine: Engine, input: SettingsInput): void {
-  write(engine, { ...input, failure: null, told: openNeeds(engine).map(keyOf) });
+export function saveWebhook(engine: Engine, input: SettingsInput): void {
+  writeSettings(engine, { ...input, failure: null, told: openNeeds(engine).map(keyOf) });
 }
 
 export async function testWebhook(engine: Engine): Promise<void> {
-  const { webhook } = read(engine);
+  const { webhook } = readSettings(engine);
   const failure = webhook
     ? await post(webhook, { text: "Muster can reach you here.", needs: [] })
     : "No webhook is set.";
-  write(engine, { failure });
+  writeSettings(engine, { failure });
   if (failure) throw new Problem(failure, "Check the address.", "conflict");
 }
 
@@ -59,7 +32,7 @@ export async function testWebhook(engine: Engine): Promise<void> {
 export function callBack(engine: Engine, dashboard: string): () => void {
   let restsUntil = 0;
   async function look(): Promise<void> {
-    const { webhook, afterSeconds, told } = read(engine);
+    const { webhook, afterSeconds, told } = readSettings(engine);
     if (!webhook || Date.now() < restsUntil) return;
     const open = openNeeds(engine);
     const due = open.filter(
@@ -68,7 +41,7 @@ export function callBack(engine: Engine, dashboard: string): () => void {
     if (due.length === 0) return;
     restsUntil = Date.now() + TIMES_MS.retry;
     const failure = await post(webhook, payloadOf(engine, due, dashboard));
-    write(
+    writeSettings(
       engine,
       failure
         ? { failure }

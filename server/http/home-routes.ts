@@ -2,6 +2,7 @@
 import { Readable } from "node:stream";
 import { z } from "zod";
 import { AcceptRulesInput, AuditQuery, LaunchInput, SaveTeamInput, SettingsInput } from "../core/api";
+import { Suggestion, SuggestionInput } from "../core/suggestion";
 import {
   AuditPage,
   DiskUse,
@@ -19,8 +20,10 @@ import { launchDemo } from "../engine/demo";
 import { diskUse } from "../engine/disk";
 import { acceptRules, listGrants, revokeGrant } from "../engine/grants";
 import { launch, previewLaunch, readRuntimes } from "../engine/launch";
+import { settingsView, writeSettings } from "../engine/settings";
+import { suggestFor } from "../engine/suggestions";
 import { faultsOf, homeView } from "../engine/views";
-import { saveSettings, settingsView, testWebhook } from "../engine/webhook";
+import { saveWebhook, testWebhook } from "../engine/webhook";
 import { checkTeamText, saveTeam, teamFiles } from "../teams/team-editing";
 import { isBlank, startRepository } from "../workspace/habits";
 import { folderAt, rootOf } from "../workspace/repository";
@@ -75,6 +78,12 @@ export const HOME_ROUTES: Route[] = [
     { gives: z.array(Readiness) },
     readRuntimes,
   ),
+  route(
+    "POST /suggestion",
+    "Suggest a team, a mode and a compute profile for a goal",
+    { takes: SuggestionInput, gives: Suggestion.nullable() },
+    ({ engine, input }) => suggestFor(engine, input.repo, input.goal),
+  ),
   route("POST /runs", "Launch a run", { takes: LaunchInput, gives: Launched }, async ({ engine, input, target }) => ({
     id: await launch(engine, input, target.command),
   })),
@@ -122,7 +131,13 @@ export const HOME_ROUTES: Route[] = [
       return c.body(Readable.toWeb(lines) as ReadableStream, 200, { "content-type": "application/jsonl" });
     },
   ),
-  route("GET /settings", "The webhook's settings", { gives: SettingsView }, ({ engine }) => settingsView(engine)),
-  command("/settings", "Set or remove the webhook", SettingsInput, ({ engine, input }) => saveSettings(engine, input)),
+  route("GET /settings", "The owner's settings", { gives: SettingsView }, ({ engine }) => settingsView(engine)),
+  command("/settings", "Set or remove the webhook", SettingsInput, ({ engine, input }) => saveWebhook(engine, input)),
+  command(
+    "/settings/suggestions",
+    "Let a model make the launch form's suggestions, or stop that",
+    SettingsView.pick({ suggestByModel: true }),
+    ({ engine, input }) => writeSettings(engine, input),
+  ),
   command("/settings/test", "Call the webhook now", undefined, ({ engine }) => testWebhook(engine)),
 ];

@@ -13,7 +13,7 @@ import { nextMove } from "../rehearsal/script";
 import type { Runtime, SeatLaunch } from "../runtime";
 import { bundled, locatePi } from "./locate";
 
-const QUIET = { PI_OFFLINE: "1", PI_TELEMETRY: "0" };
+export const QUIET = { PI_OFFLINE: "1", PI_TELEMETRY: "0" };
 
 const ChatRequest = z.object({ messages: z.array(z.looseObject({ role: z.string() })) });
 
