@@ -75,10 +75,11 @@ function unseen(
   isWanted: (spec: LayerSpec, isNew: boolean) => boolean,
 ): string[] {
   return specsOf(run, seat).flatMap((spec) => {
-    const text = briefing.layers.find(({ name }) => name === spec.name)?.text;
+    const text = briefing.layers.find(({ name }) => name === spec.name)?.text ?? "";
     const had = Object.hasOwn(briefing.given, spec.name) ? briefing.given[spec.name] : undefined;
-    if (!text || text === had || !isWanted(spec, had === undefined)) return [];
+    if (text === (had ?? "") || !isWanted(spec, !had)) return [];
     briefing.given[spec.name] = text;
+    if (!text) return isOwners(spec) ? `The layer "${spec.name}" no longer applies.` : [];
     if (!had) return text;
     if (isOwners(spec)) return `${text}\n\n(This replaces the earlier "${spec.name}".)`;
     const known = new Set(had.split("\n"));
