@@ -7,7 +7,7 @@ import { claim, fix, pass, SHIPS, SUM, SUM_TESTS, wait, write } from "./support/
 import { test, toolResults, traced } from "./support/test";
 
 test("the report holds every file, each with its hash, and the command leaves no process behind", async ({ world }) => {
-  const builder = [write("note.txt", "a <needle>\n"), { search: { query: "needle" } }, ...SHIPS.builder];
+  const builder = [write("note.txt", "a <needle>\n"), { find_code: { query: "needle" } }, ...SHIPS.builder];
   const { run, report } = await world.rehearse(world.repo(SUM), { ...SHIPS, builder });
   expect(toolResults(world, run, "builder")[1]).toBe(
     '<results by="git grep">\nnote.txt:1: a &lt;needle&gt;\n</results>',

@@ -89,7 +89,7 @@ function taskWords(run: Run, seat: Seat): string {
 function stateLines(run: Run, seat: Seat, state: LiveState, profile: string): string[] {
   switch (state) {
     case "profile":
-      return profile.split("\n").filter(Boolean);
+      return profile ? [leaf("profile", `\n${profile}\n`)] : [];
     case "rules":
       return (changesWork(seat.mode) || seat.mode === "oracle" ? run.project.golden : []).map((rule) =>
         leaf("golden-rule", [describeRule(rule), rule.why].filter(Boolean).join(" "), {

@@ -15,7 +15,7 @@ const STEPS = {
   claim: ToolInput,
   verdict: ToolInput,
   discover: ToolInput,
-  search: ToolInput,
+  find_code: ToolInput,
   interview: ToolInput,
   goal: ToolInput,
   plan: ToolInput,

@@ -71,7 +71,7 @@ export function toolsOf(run: Run, seat: Seat): TeamTool[] {
     claim: holds || seat.job !== null || (changesWork(seat.mode) && !isPlanned(run)),
     verdict: seat.mode === "oracle" || seat.id === planning?.challenger,
     discover: !run.question,
-    search: true,
+    find_code: true,
     interview: interviews,
     goal: interviews,
     plan: leads || seat.id === plannerOf(run),

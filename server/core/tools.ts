@@ -124,7 +124,7 @@ export const TEAM_TOOLS = {
     input: DiscoverInput,
     description: "Record something that you learned and that later tasks would otherwise have to find out again.",
   },
-  search: {
+  find_code: {
     input: SearchInput,
     description: "Find code in your worktree, your own edits included. Gives the ten best lines, each as path:line.",
   },

@@ -1,4 +1,4 @@
-// The `search` team tool.
+// The `find_code` team tool.
 import { leaf } from "../context/xml";
 import { byId } from "../core/items";
 import type { SearchInput } from "../core/tools";

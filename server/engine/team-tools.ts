@@ -45,7 +45,7 @@ const TOOLS: Record<TeamTool, (engine: Engine, target: SeatTarget, input: unknow
     return (isChallenger ? challengePlan : giveVerdict)(engine, target, VerdictInput.parse(input));
   },
   discover: (engine, target, input) => discover(engine, target, DiscoverInput.parse(input)),
-  search: (engine, target, input) => searchCode(engine, target, SearchInput.parse(input)),
+  find_code: (engine, target, input) => searchCode(engine, target, SearchInput.parse(input)),
   interview: (engine, target, input) => askOwner(engine, target, InterviewInput.parse(input)),
   goal: (engine, target, input) => proposeGoal(engine, target, GoalInput.parse(input).text),
   plan: (engine, target, input) => proposePlan(engine, target, PlanInput.parse(input).markdown),
