@@ -5,6 +5,7 @@ import { messageOf, Problem } from "../core/errors";
 import { Mode, Profile } from "../core/team";
 import { plain } from "../core/text";
 import { VERSION } from "../system/install";
+import type { ImportFlags } from "./import";
 import type { AuditFlags } from "./owner";
 import { addOwnerCommands } from "./owner-commands";
 import type { CheckFlags, ExplainFlags } from "./policy";
@@ -94,6 +95,13 @@ program
   .action(async (report: string, dir: string | undefined, flags: { json?: boolean }) => {
     process.exitCode = await (await import("./verify")).verify(report, dir, flags);
   });
+
+program
+  .command("import <file>")
+  .description("convert a file of zob-harness, harness0 or pi-ouroboros, and warn of whatever has no equivalent")
+  .option("--write", "put the result under .muster/, replacing nothing")
+  .option("--json", "print the result as one JSON value")
+  .action(async (file: string, flags: ImportFlags) => (await import("./import")).importCommand(file, flags));
 
 program
   .command("schemas <dir>")
