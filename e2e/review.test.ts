@@ -69,7 +69,7 @@ test("a report can be verified, keeps markup as text, and the API answers as it 
   const api = schema("openapi");
   for (const [path, { get }] of Object.entries<{ get }>(api.paths)) {
     const answer = get?.responses[200].content["application/json"];
-    if (!answer || /\/(runtimes|file|output)$/.test(path)) continue;
+    if (!answer || /\/(runtimes|file|output|\{id\})$/.test(path)) continue;
     const value = await server.api(
       `${path.slice(4).replace("{run}", id).replace("{seat}", "builder")}?${new URLSearchParams({ repo })}`,
     );

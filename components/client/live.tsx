@@ -69,7 +69,7 @@ function refresher(client: QueryClient): (runId: string) => void {
     running = true;
     while (changed.size > 0) {
       await new Promise((resolve) => setTimeout(resolve, COALESCE_MS));
-      const keys = [["home"], ["grants"], ["audit"], ...[...changed].map((id) => ["run", id])];
+      const keys = [["home"], ["factories"], ["grants"], ["audit"], ...[...changed].map((id) => ["run", id])];
       changed.clear();
       await Promise.all(keys.map((queryKey) => refetch(client, queryKey)));
     }

@@ -39,6 +39,14 @@ export function teamsUrl(view: { repo?: string; team?: string } = {}): string {
   return address("/teams/", view);
 }
 
+export function factoriesUrl(view: { repo?: string; name?: string } = {}): string {
+  return address("/factories/", view);
+}
+
+export function batchUrl(id: string): string {
+  return address("/batch/", { id });
+}
+
 export const GRANTS_URL = "/grants/";
 export const SETTINGS_URL = "/settings/";
 

@@ -18,6 +18,7 @@ import { ComputeFields } from "./compute-fields";
 import { isUsable } from "./lineup";
 import { Loosenings } from "./loosenings";
 import { NO_PRE_APPROVAL, PreApproveFields, readPreApproval } from "./pre-approve";
+import { Prepared, usePrepare } from "./prepare";
 import { type Draft, fromDraft, toDraft } from "./project-draft";
 import { ProjectFields } from "./project-fields";
 import { RepoField } from "./repo-field";
@@ -45,6 +46,7 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string;
   const path = useSettled(repo.trim());
   const lookup = useLaunchPreview(path);
   const runtimes = useRuntimes();
+  const prepare = usePrepare();
   const launch = useMutation({
     mutationFn: (input: LaunchInput) => post<{ id: string }>("/api/runs", input),
     onSuccess: ({ id }) => router.push(runUrl(id)),
@@ -87,20 +89,21 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string;
     faults.length > 0 && "Correct the pre-approval to launch.",
   ].find(Boolean);
 
-  const submit = () => {
-    if (missing || !draft) return;
-    launch.mutate({
-      repo: path,
-      goal,
-      team: team?.name,
-      rehearsal: script || undefined,
-      authorize,
-      storeBodies: ticked.includes("private") ? false : undefined,
-      ...work.given,
-      ...choices?.input,
-      ...fromDraft(draft),
-    });
-  };
+  const input =
+    missing || !draft
+      ? null
+      : {
+          repo: path,
+          goal,
+          team: team?.name,
+          rehearsal: script || undefined,
+          authorize,
+          storeBodies: ticked.includes("private") ? false : undefined,
+          ...work.given,
+          ...choices?.input,
+          ...fromDraft(draft),
+        };
+  const submit = () => input && launch.mutate(input);
 
   return (
     <Form aria-label="New run" onSubmit={submit} className="card grid grid-cols-1 lg:grid-cols-[minmax(0,1fr)_24rem]">
@@ -171,10 +174,18 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string;
         {preview && <SandboxStatus sandbox={preview.sandbox} />}
         {preview && <Loosenings key={preview.repo.root} repo={preview.repo.root} {...preview.loosenings} />}
       </div>
+      <div className="col-span-full border-t p-5 empty:hidden">
+        <Prepared prepare={prepare} input={input} />
+      </div>
       <div className="sticky bottom-0 col-span-full flex flex-col gap-3 rounded-b-lg border-t bg-page px-5 py-3">
         <Failure error={launch.error} />
-        <div className="flex items-center justify-between gap-4">
-          <p className="text-muted text-xs">{missing || "The team, the set-up and the checks are frozen at launch."}</p>
+        <div className="flex items-center gap-2">
+          <p className="mr-auto text-muted text-xs">
+            {missing || "The team, the set-up and the checks are frozen at launch."}
+          </p>
+          <Button disabled={!input || prepare.isPending} onClick={() => input && prepare.mutate(input)}>
+            Prepare
+          </Button>
           <Button type="submit" look="primary" disabled={Boolean(missing) || launch.isPending || launch.isSuccess}>
             Launch
           </Button>

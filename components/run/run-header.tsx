@@ -1,14 +1,16 @@
 // What a run is: its goal, repository and branch, and the ways to end it.
-import { Clock, FileCheck, FolderGit2, GitBranch, HardDrive, Lock } from "lucide-react";
+import { Clock, Factory, FileCheck, FolderGit2, GitBranch, HardDrive, Lock } from "lucide-react";
+import { hasShipped } from "@/server/core/batch";
 import { ships } from "@/server/core/ship-gate";
 import { headline, plain } from "@/server/core/text";
 import type { RunView } from "@/server/core/views";
 import { REPORT_PAGE } from "../artifacts/report";
 import { useDisk } from "../client/queries";
-import { runUrl } from "../client/urls";
+import { batchUrl, factoriesUrl, runUrl } from "../client/urls";
 import { ArchiveButton } from "../decisions/archive";
 import { PauseButton } from "../decisions/pause";
 import { StopButton } from "../decisions/stop";
+import { SaveFactoryButton } from "../factories/save-factory";
 import { ButtonLink } from "../ui/button";
 import { CopyButton } from "../ui/copy";
 import { folderName, formatBytes } from "../ui/format";
@@ -62,6 +64,20 @@ export function RunHeader({ run, report }: Pick<RunView, "run" | "report">) {
                 ` · ${run.landed || !ships(run) ? "archiving" : "landing or archiving"} frees ${formatBytes(disk.work)}`}
             </span>
           )}
+          {run.factory && (
+            <ButtonLink
+              small
+              look="quiet"
+              href={
+                run.factory.batch
+                  ? batchUrl(run.factory.batch.id)
+                  : factoriesUrl({ repo: run.repo, name: run.factory.name })
+              }
+            >
+              <Factory aria-hidden /> {run.factory.name}
+              {run.factory.batch && " · batch"}
+            </ButtonLink>
+          )}
           <SandboxMark run={run} />
           {run.authorization && <WindowMark id={run.authorization.id} />}
           {run.unaccepted.length > 0 && <UnacceptedMark run={run} />}
@@ -76,6 +92,7 @@ export function RunHeader({ run, report }: Pick<RunView, "run" | "report">) {
           </CopyButton>
         </div>
       </div>
+      {hasShipped(run) && !run.factory && <SaveFactoryButton run={run} />}
       {!run.endedAt && <PauseButton run={run} />}
       {!run.endedAt && <StopButton runId={run.id} />}
       {run.endedAt && (run.archived && !disk?.work ? <Badge>Archived</Badge> : <ArchiveButton runId={run.id} />)}

@@ -1,15 +1,14 @@
 "use client";
-// Teams: a repository's own and the built-in ones, and the editor of the one that the address names.
 import { Plus } from "lucide-react";
 import { useSearchParams } from "next/navigation";
-import { useState } from "react";
 import { useHome } from "../client/queries";
 import { teamsUrl } from "../client/urls";
 import { PageTitle } from "../shell/page-title";
 import { useGo } from "../ui/app-link";
 import { Button } from "../ui/button";
-import { Form, Input } from "../ui/field";
 import { Awaited, Page } from "../ui/page";
+// Teams: a repository's own and the built-in ones, and the editor of the one that the address names.
+import { RepoForm } from "../ui/repo-form";
 import { TeamEditor } from "./team-editor";
 import { STARTER, useTeamEntries } from "./team-entries";
 import { TeamList } from "./team-list";
@@ -23,29 +22,11 @@ export function TeamsPage() {
       title="Teams"
       about="Who works on a goal, and who may talk to whom. Each team is a plain YAML file."
       width="wide"
-      aside={repo && <RepoForm key={repo} repo={repo} />}
+      aside={repo && <RepoForm key={repo} repo={repo} urlOf={teamsUrl} />}
     >
       <PageTitle page="Teams" />
       {repo ? <Teams key={repo} repo={repo} wanted={params.get("team")} /> : <Awaited what="the teams" query={home} />}
     </Page>
-  );
-}
-
-function RepoForm({ repo }: { repo: string }) {
-  const go = useGo();
-  const [path, setPath] = useState(repo);
-  return (
-    <Form className="flex w-full items-center gap-2 md:w-[28rem]" onSubmit={() => go(teamsUrl({ repo: path.trim() }))}>
-      <Input
-        code
-        aria-label="Repository"
-        placeholder="/path/to/repository"
-        className="flex-1"
-        value={path}
-        onChange={({ target }) => setPath(target.value)}
-      />
-      <Button type="submit">Open</Button>
-    </Form>
   );
 }
 

@@ -1,15 +1,15 @@
 // The `muster` command: its arguments and its exit codes.
-
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { messageOf, Problem } from "../core/errors";
 import { Mode, Profile } from "../core/team";
 import { plain } from "../core/text";
 import { VERSION } from "../system/install";
+import { addFactoryCommands } from "./factory-commands";
 import type { ImportFlags } from "./import";
 import type { AuditFlags } from "./owner";
 import { addOwnerCommands } from "./owner-commands";
 import type { CheckFlags, ExplainFlags } from "./policy";
-import type { FollowFlags, RunFlags } from "./run";
+import type { FollowFlags, RunFlags } from "./run-flags";
 import type { ServeFlags } from "./serve";
 
 const USAGE = "Run `muster --help` for usage.";
@@ -54,7 +54,17 @@ program
   .command("run")
   .description("run a team on a goal, to the end; exits 0 if the work ships and 1 if not")
   .argument("[dir]", "the git repository", ".")
-  .requiredOption("--goal <text>", "what the team should do")
+  .option("--goal <text>", "what the team should do")
+  .addOption(
+    new Option("--factory <name|folder>", "run this factory, which gives the goal, team and plan").conflicts([
+      "goal",
+      "team",
+      "plan",
+      "question",
+    ]),
+  )
+  .option("--set <name=value>", "one of the factory's inputs; may be repeated", collect)
+  .option("--prepare", "write and check the manifest, kickoffs and work graph, and launch nothing")
   .option("--team <name|file>", "a team's name, or a team file", "pair")
   .addOption(
     new Option("--profile <name>", "set models, effort, parallelism and limits together").choices(Profile.options),
@@ -73,7 +83,9 @@ program
   .option("--allow-command <words>", "pre-approve commands that start with these words; may be repeated", collect)
   .option("--allow-for <minutes>", "how long the pre-approvals hold", minutes, 120)
   .option("--json", "print the result as one JSON value")
-  .action(async (dir: string, flags: RunFlags) => {
+  .action(async (dir: string, flags: RunFlags, command: Command) => {
+    if (flags.goal === undefined && !flags.factory)
+      command.error("error: required option '--goal <text>' not specified");
     process.exitCode = await (await import("./run")).run(dir, flags);
   });
 
@@ -87,6 +99,7 @@ program
   });
 
 addOwnerCommands(program);
+addFactoryCommands(program, collect);
 
 program
   .command("verify <report> [dir]")

@@ -2,70 +2,47 @@
 
 import { randomUUID } from "node:crypto";
 import { resolve } from "node:path";
-import { z } from "zod";
 import type { LaunchInput } from "../core/api";
 import { amount } from "../core/budget";
-import { Problem } from "../core/errors";
 import type { Run } from "../core/run";
-import { Measure, type Profile, RuntimeName } from "../core/team";
+import { Measure } from "../core/team";
 import { plain, short } from "../core/text";
-import type { Fault, RunResult, RunView } from "../core/views";
-import { readYaml } from "../teams/yaml-file";
+import type { Fault, Files, RunResult, RunView } from "../core/views";
+import { isBlank, startRepository } from "../workspace/habits";
 import type { Client } from "./client";
 import { runPage, signInLink } from "./client";
 import { connect, eventPages } from "./connection";
-import { launchPaths, pathFrom } from "./launch-paths";
-
-export type FollowFlags = { unattended?: boolean; json?: boolean };
-
-export type RunFlags = FollowFlags & {
-  goal: string;
-  team: string;
-  rehearse?: string;
-  private?: boolean;
-  plan?: string;
-  input?: string;
-  question?: boolean;
-  allowPackage?: string[];
-  allowPath?: string[];
-  allowCommand?: string[];
-  allowFor: number;
-  profile?: Profile;
-  agent?: string[];
-  limit?: string[];
-};
+import { withServer } from "./own-server";
+import { type FollowFlags, launchInput, type RunFlags } from "./run-flags";
 
 /** The events worth a line of progress. */
 const SHOWN =
-  /^(context\.|seat\.compacted|run\.(launched|stopped|overridden|paused|resumed|failed)|seat\.(started|failed|crashed|worktree-lost|paused|refused|reminded|quota|dialog|blocked|resumed)|limit\.|call\.(waiting|denied|looping)|check\.(passed|failed|timed-out)|claim\.|verdict\.|task\.|job\.|plan\.|goal\.|interview\.|output\.|message\.)/;
+  /^(factory\.|context\.|seat\.compacted|run\.(launched|stopped|overridden|paused|resumed|failed)|seat\.(started|failed|crashed|worktree-lost|paused|refused|reminded|quota|dialog|blocked|resumed)|limit\.|call\.(waiting|denied|looping)|check\.(passed|failed|timed-out)|claim\.|verdict\.|task\.|job\.|plan\.|goal\.|interview\.|output\.|message\.)/;
 
 /** A fault has no event, since a full disk could not store one, so it is asked for this often. */
 const FAULTS_MS = 2000;
 
 /** Gives the exit code. */
 export async function run(dir: string, flags: RunFlags): Promise<number> {
-  const input: LaunchInput = {
-    ...launchPaths({ repo: dir, team: flags.team, rehearsal: flags.rehearse, plan: flags.plan }),
-    goal: flags.goal,
-    input: flags.input === undefined ? undefined : (await readYaml(pathFrom(dir, flags.input), z.unknown())).value,
-    question: flags.question,
-    storeBodies: flags.private ? false : undefined,
-    unattended: flags.unattended,
-    profile: flags.profile,
-    agents: Object.fromEntries((flags.agent ?? []).map(agentChoice)),
-    budget: Object.fromEntries((flags.limit ?? []).map(limitChoice)),
-    authorize: {
-      minutes: flags.allowFor,
-      packages: flags.allowPackage,
-      paths: flags.allowPath?.map((path) => (path.startsWith("~") ? path : resolve(path))),
-      commands: flags.allowCommand,
-    },
-  };
+  const input = await launchInput(dir, flags);
+  if (flags.factory && (await isBlank(input.repo))) await startRepository(input.repo);
+  if (flags.prepare) return prepare(input, flags);
   return follow(
     input.repo,
     flags,
     async (server, command) => (await server.call<{ id: string }>("/api/runs", input, command)).id,
   );
+}
+
+async function prepare(input: LaunchInput, { json }: FollowFlags): Promise<number> {
+  const { folder, files } = await withServer((server) => server.call<Files>("/api/prepare", input));
+  const names = Object.keys(files).sort();
+  console.log(
+    json
+      ? JSON.stringify({ folder, files: names })
+      : plain([`Prepared, and not launched, in ${folder}:`, ...names].join("\n  ")),
+  );
+  return 0;
 }
 
 export function followUp(id: string, text: string, flags: FollowFlags): Promise<number> {
@@ -127,26 +104,6 @@ function printFaults(id: string, ask: () => Promise<Fault[]>): () => void {
     shown = faults.map(gist);
   }, FAULTS_MS);
   return () => clearInterval(timer);
-}
-
-function agentChoice(text: string): [string, { runtime: RuntimeName; model: string | undefined }] {
-  const [, name, given, model] = /^([^=]+)=([^:]+)(?::(.+))?$/.exec(text) ?? [];
-  const runtime = RuntimeName.safeParse(given?.toLowerCase()).data;
-  if (name && runtime) return [name, { runtime, model }];
-  throw new Problem(
-    `--agent ${text} names no runtime.`,
-    "Write it as builder=claude or oracle=codex:deep; the runtimes are pi, claude and codex.",
-  );
-}
-
-function limitChoice(text: string): [Measure, number] {
-  const [name, value] = text.split("=");
-  const measure = Measure.safeParse(name?.toLowerCase()).data;
-  if (measure && Number(value) > 0) return [measure, Number(value)];
-  throw new Problem(
-    `--limit ${text} is no limit.`,
-    "Write it as cost=10; the measures are cost, tokens, turns and minutes.",
-  );
 }
 
 /** What the run resolved to, and what it goes without. */

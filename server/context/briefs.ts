@@ -20,6 +20,7 @@ export function kickoff(run: Run, seat: Seat, layers: string, next = firstStep(r
     leaf("confirmed-goal", run.brief?.confirmedAt && run.brief.text, { from: "owner" }),
     ...followUpLines(run),
     leaf("input", run.input === undefined ? null : JSON.stringify(run.input), { from: "owner" }),
+    leaf("directions", run.factory?.kickoffs[seat.agent], { from: "owner" }),
     leaf("base", seat.from ?? run.base),
     leaf("setup", setup, { state: "already run in your worktree" }),
     leaf("your-folder", run.folder),

@@ -26,6 +26,7 @@ export function rolePrompt(run: Run, seat: Seat, skills: Skill[] = []): string {
   return [
     team(run, seat),
     ...role(run, seat),
+    seat.mode === "factory" && FACTORY,
     toolsOf(run, seat).includes("delegate") && specialistList(run, seat),
     skills.length > 0 && skillList(skills),
     prompt && `## From the team's file\n\n${prompt}`,
@@ -117,6 +118,9 @@ You decide whether a commit meets the goal. The owner may merge it on your word 
 - FAIL: it is not met, or it breaks something. List each fault in \`blocking\`, with its file and line and a way to see it, so that the author can fix it without asking you.
 
 Anything in \`blocking\` stops the run from shipping, whatever the result. Taste, and faults that were there before, belong in \`notes\`. Do not invent a fault to seem thorough, and do not pass what you could not verify. On a later round, first see that your earlier issues are fixed, then review what has changed since.`;
+
+const FACTORY =
+  "This work may be worth doing again for other cases. Before you claim, call `factory` with a name, and with the words of the goal that would differ next time as its inputs.";
 
 const adviser = (job: string): string => `## Your role: ${job}
 

@@ -34,7 +34,8 @@ export type AuthorizeInput = z.infer<typeof AuthorizeInput>;
 
 export const LaunchInput = LaunchChoices.extend({
   repo: z.string().min(1),
-  goal: Text.min(1, "say what the team should do"),
+  /** Needed unless a factory gives it. */
+  goal: Text.min(1, "say what the team should do").optional(),
   /** The path of a Markdown plan: absolute, or relative to the repository. */
   plan: z.string().min(1).optional(),
   /** Whether the goal is a question. Without this, its wording decides. */

@@ -7,6 +7,8 @@ export const LIMITS = {
   list: 100,
   /** Tasks in a run, and jobs in a run. */
   tasks: 200,
+  /** Rows in a batch. */
+  rows: 1000,
   /** For one seat. */
   perMinute: { calls: 6000, messages: 600 },
   /** Bytes in a team, project or rehearsal file. */

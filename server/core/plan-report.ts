@@ -39,7 +39,7 @@ function planText(run: Run): string {
     .join("\n");
 }
 
-function workGraph(run: Run): object {
+export function workGraph(run: Run): object {
   return { format: 1, tasks: run.tasks.map((task) => ({ ...task, state: phaseOf(run, task) })), jobs: run.jobs };
 }
 

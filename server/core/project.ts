@@ -25,6 +25,8 @@ export const CheckSpec = z.object({
   paths: z.array(z.string().min(1)).default([]),
   /** It never runs beside another check, of any run. */
   exclusive: z.boolean().default(false),
+  /** With a plan, it is needed only for the whole, and not for each task. */
+  whole: z.boolean().default(false),
   /** The JUnit file that it writes, from its folder. */
   junit: InsidePath.nullable().default(null),
   /** How often it is run again, on a fresh checkout, before a failure goes back to the author. */

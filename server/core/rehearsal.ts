@@ -23,6 +23,7 @@ const STEPS = {
   split: ToolInput,
   blocked: ToolInput,
   delegate: ToolInput,
+  factory: ToolInput,
   say: Scalar,
 };
 

@@ -1,6 +1,7 @@
 // The JSON files of a report. Readers must allow for further keys.
 
 import { z } from "zod";
+import { FromFactory } from "./factory";
 import { Grant } from "./grant";
 import { Project } from "./project";
 import { Check, Run } from "./run";
@@ -21,6 +22,7 @@ export const Manifest = Run.pick({ base: true, branch: true, startedAt: true, en
   rehearsal: z.boolean(),
   team: Team,
   project: Project,
+  factory: FromFactory.pick({ name: true, values: true }).optional(),
   /** Each other file's SHA-256, by its path in the folder. */
   files: z.record(z.string(), z.string()),
   /** The SHA-256 of this file with `seal` empty. */

@@ -110,3 +110,35 @@ export function withoutLoosenings(rules: Rules): Rules {
 function lowers(name: string, risk: Risk | undefined): boolean {
   return risk !== undefined && risk !== "critical" && !["shell", "read", "write"].includes(name);
 }
+
+/** `rules`, and whatever `more` forbids or asks for beyond them. Nothing that `more` allows is taken. */
+export function tightened(rules: Rules, more: Rules): Rules {
+  const both = (one: string[], other: string[]): string[] => [...new Set([...one, ...other])];
+  const lower = (key: "memory" | "processes" | "output"): number =>
+    more.sandbox[key] < DEFAULT_RULES.sandbox[key]
+      ? Math.min(rules.sandbox[key], more.sandbox[key])
+      : rules.sandbox[key];
+  const paths = (key: keyof Rules["paths"]): string[] => both(rules.paths[key], more.paths[key]);
+  return {
+    ask: rules.ask === "risky" ? more.ask : rules.ask,
+    commands: {
+      ...rules.commands,
+      ask: both(rules.commands.ask, more.commands.ask),
+      deny: both(rules.commands.deny, more.commands.deny),
+    },
+    paths: { "no-access": paths("no-access"), "read-only": paths("read-only"), "no-delete": paths("no-delete") },
+    tools: {
+      ...rules.tools,
+      ...Object.fromEntries(
+        Object.entries(withoutLoosenings(more).tools).filter(([name]) => !Object.hasOwn(rules.tools, name)),
+      ),
+    },
+    sandbox: {
+      ...rules.sandbox,
+      network: rules.sandbox.network && more.sandbox.network,
+      memory: lower("memory"),
+      processes: lower("processes"),
+      output: lower("output"),
+    },
+  };
+}

@@ -3,6 +3,7 @@
 import { z } from "zod";
 import { Call } from "./call";
 import { Breach, Fullness } from "./context";
+import { FromFactory, SaveFactoryInput } from "./factory";
 import { Grant } from "./grant";
 import { LIMITS } from "./limits";
 import { CheckSpec, Project } from "./project";
@@ -222,6 +223,9 @@ export type Sandbox = z.infer<typeof Sandbox>;
 export const LaunchChoices = z.object({
   /** A team's name, or the path of a team file. */
   team: z.string().min(1).default("pair"),
+  /** A factory's name or folder. It gives the goal, team and plan, with `values` for its inputs. */
+  factory: z.string().min(1).optional(),
+  values: z.record(z.string(), z.unknown()).optional(),
   /** These three replace what the project's file says, or what was detected. */
   setup: z.string().nullable().optional(),
   checks: z.array(CheckSpec).max(LIMITS.list).optional(),
@@ -276,6 +280,9 @@ export const RunFacts = z.object({
   /** Those that its agents can reach. */
   specialists: z.array(Specialist).default([]),
   project: Project,
+  factory: FromFactory.nullable().default(null),
+  /** What an agent suggests saving the run as. */
+  proposedFactory: SaveFactoryInput.extend({ by: z.string() }).nullable().default(null),
   definition: Definition.nullable().default(null),
   /** It keeps only hashes of delivered messages. */
   private: z.boolean().default(false),

@@ -72,6 +72,7 @@ export function toolsOf(run: Run, seat: Seat): TeamTool[] {
     verdict: seat.mode === "oracle" || seat.id === planning?.challenger,
     discover: !run.question,
     find_code: true,
+    factory: seat.mode === "factory",
     interview: interviews,
     goal: interviews,
     plan: leads || seat.id === plannerOf(run),

@@ -1,5 +1,7 @@
 // The team tools. Each schema is the tool's validation and, as JSON Schema, what the model is shown.
+
 import { z } from "zod";
+import { SaveFactoryInput } from "./factory";
 import { LIMITS } from "./limits";
 import { InsidePath } from "./project";
 import { JsonSchema } from "./team";
@@ -152,6 +154,11 @@ export const TEAM_TOOLS = {
   delegate: {
     input: DelegateInput,
     description: "Hand a job to a specialist, who gets a copy of your work as it is now. The result comes as a signal.",
+  },
+  factory: {
+    input: SaveFactoryInput,
+    description:
+      "Propose keeping this run as a factory, to be run again with other inputs. The owner decides once it ships.",
   },
 } as const;
 export type TeamTool = keyof typeof TEAM_TOOLS;

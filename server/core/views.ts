@@ -1,6 +1,8 @@
 // What the HTTP API gives. Its OpenAPI description is made from these schemas.
+
 import { z } from "zod";
 import { Call } from "./call";
+import { InputSpec } from "./factory";
 import { Grant } from "./grant";
 import { Need, Outcome, Reason } from "./need";
 import { ALIASES } from "./profiles";
@@ -208,3 +210,27 @@ export const SettingsView = z.object({
   suggestByModel: z.boolean(),
 });
 export type SettingsView = z.infer<typeof SettingsView>;
+
+/** With a `fault`, its files cannot be used, and the rest is empty. Its history leaves rehearsals' cost out. */
+export const FactoryView = z.object({
+  name: text,
+  description: text,
+  folder: text,
+  builtIn: z.boolean(),
+  fault: ApiError.nullable(),
+  goal: text,
+  inputs: z.record(text, InputSpec),
+  team: Team.nullable(),
+  history: z.object({
+    runs: z.array(RunSummary),
+    ended: z.int(),
+    shipped: z.int(),
+    medianMs: z.number().nullable(),
+    meanCost: z.number().nullable(),
+  }),
+});
+export type FactoryView = z.infer<typeof FactoryView>;
+
+/** Texts, by their paths in `folder`. */
+export const Files = z.object({ folder: text, files: z.record(text, text) });
+export type Files = z.infer<typeof Files>;

@@ -74,7 +74,7 @@ export async function confine(engine: Engine, run: Run, confined: Confined): Pro
   const ticket: Ticket = {
     overflow: confined.shown && { ...confined.shown, file: kept, notice: outputCut(kept) },
     argv: sandbox ? [...sandbox.argv, ...shell] : shell,
-    env: { MUSTER_SEAT: null, MUSTER_BRIDGE_TOKEN: null, ...sandbox?.env },
+    env: { MUSTER_SEAT: null, MUSTER_BRIDGE_TOKEN: null, MUSTER_FACTORY: run.factory?.folder ?? null, ...sandbox?.env },
     keptSecrets: sandbox ? env : "all",
     masked: copiedSecrets(run.repo, run.project.copy),
     limits,
@@ -109,7 +109,14 @@ async function sandboxFor(
   const network = policy.sandbox.network || (needsNetwork ?? access?.network ?? false);
   if (run.sandbox.kind === "seatbelt") return { argv: seatbelt(bounds, network), env };
   const named = command.match(/\/tmp\/[^/'"\n]+/g)?.flatMap((text) => [text, text.split(/\s/)[0] ?? text]) ?? [];
-  const needed = [place.home, installed(), process.execPath, ...(process.env.PATH ?? "").split(delimiter), ...named];
+  const needed = [
+    place.home,
+    installed(),
+    run.factory?.folder ?? "",
+    process.execPath,
+    ...(process.env.PATH ?? "").split(delimiter),
+    ...named,
+  ];
   return { argv: bubblewrap(bounds, network, tmp, needed), env };
 }
 

@@ -10,6 +10,8 @@ import { type Resolved, resolveTeam } from "../core/profiles";
 import type { Project } from "../core/project";
 import type { Definition, Run } from "../core/run";
 import type { Specialist } from "../core/team";
+import { findFactory } from "../teams/factory-file";
+import { type Filled, fillFactory } from "../teams/factory-filling";
 import { type Loaded, loadProject } from "../teams/project-file";
 import { readSkills } from "../teams/skills";
 import { specialistsOf } from "../teams/specialists";
@@ -22,19 +24,23 @@ export type Defined = Resolved & {
   specialists: Specialist[];
   project: Project;
   isPrivate: boolean;
+  factory: Filled | null;
   fields: Definition["fields"];
 };
 
 /** As the files now stand, with the choices that were made at launch. */
 export async function define(engine: Engine, origin: Origin, choices: Definition["choices"]): Promise<Defined> {
-  const resolved = resolveTeam(await findTeam(origin.repo, choices.team), choices);
+  const factory = choices.factory
+    ? fillFactory(await findFactory(origin.repo, choices.factory), choices.values ?? {})
+    : null;
+  const resolved = resolveTeam(factory?.team ?? (await findTeam(origin.repo, choices.team)), choices);
   const { team } = resolved;
   const stranger = Object.keys(choices.agents ?? {}).find((name) => !Object.hasOwn(team.agents, name));
   if (stranger)
     throw new Problem(`The team has no agent "${stranger}".`, `Use one of: ${Object.keys(team.agents).join(", ")}.`);
   const specialists = await specialistsOf(origin.repo, team);
   const loaded = await projectOf(engine, origin);
-  const project = edited(loaded.project, choices);
+  const project = edited(factory?.over(loaded.project) ?? loaded.project, choices);
   const skills = await readSkills(
     origin.repo,
     Object.values(team.agents).flatMap((agent) => agent.skills),
@@ -56,7 +62,7 @@ export async function define(engine: Engine, origin: Origin, choices: Definition
     },
   });
   const isPrivate = !(choices.storeBodies !== false && team.storeBodies && loaded.storeBodies);
-  return { ...resolved, specialists, project, isPrivate, fields: Object.fromEntries(fields) };
+  return { ...resolved, specialists, project, isPrivate, factory, fields: Object.fromEntries(fields) };
 }
 
 export function digest(value: unknown): string {

@@ -173,8 +173,8 @@ export async function approvePlan(engine: Engine, target: Target, input: Approve
   if (earlier && after.authorization?.id !== earlier.id) await revokeGrant(engine, earlier.id);
 }
 
-export function approved(run: Run, plan: Plan): Change {
-  const tasks = tasksOf(run, parsePlan(plan.markdown, "plan", run.team));
+export function approved(run: Run, plan: Plan, specs = parsePlan(plan.markdown, "plan", run.team)): Change {
+  const tasks = tasksOf(run, specs);
   const event = { type: "plan.approved", text: `The plan is approved, with ${plural(tasks.length, "task")}` };
   return withChiefTold(run, { event, put: { plans: [{ ...plan, state: "approved" }], tasks } });
 }

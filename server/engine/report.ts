@@ -59,7 +59,7 @@ export function writeReport(engine: Engine, runId: string): Promise<void> {
       ...run.messages.map((message) => ({ at: message.at, type: "message", message })),
       ...run.deliveries.map((delivery) => ({ at: delivery.at, type: "delivery", delivery })),
     ].sort((a, b) => a.at.localeCompare(b.at));
-    const { override, accepted, landed, seats, claims, verdicts, base, team, project, startedAt, endedAt } = run;
+    const { override, accepted, landed, seats, claims, verdicts } = run;
     const checks = run.checks.map((check) => ({ ...check, output: logName(check) }));
     const rehearsal = run.rehearsal !== null;
     const files = {
@@ -87,21 +87,35 @@ export function writeReport(engine: Engine, runId: string): Promise<void> {
     };
     await mkdir(join(folder, "kickoffs"), { recursive: true });
     for (const [name, text] of Object.entries(files)) await writeFile(join(folder, name), text);
-    const about = {
-      run: runId,
-      hash: run.definition?.hash,
-      base,
-      commit: headCommit(run),
-      branch: run.branch,
-      rehearsal,
-      startedAt,
-      endedAt,
-      team,
-      project,
-    };
-    const manifest = { format: REPORT_FORMAT, muster: VERSION, ...about, files: await hashFiles(folder), seal: "" };
-    await writeFile(join(folder, MANIFEST), sealed(json(manifest)));
+    await writeManifest(folder, run);
   });
+}
+
+/** It lists every file that the folder now has. */
+export async function writeManifest(folder: string, run: Run): Promise<void> {
+  const { id, definition, base, branch, startedAt, endedAt, team, project } = run;
+  const factory = run.factory ? { name: run.factory.name, values: run.factory.values } : undefined;
+  const about = {
+    run: id,
+    hash: definition?.hash,
+    base,
+    commit: headCommit(run),
+    branch,
+    rehearsal: run.rehearsal !== null,
+  };
+  const manifest = {
+    format: REPORT_FORMAT,
+    muster: VERSION,
+    ...about,
+    startedAt,
+    endedAt,
+    team,
+    project,
+    factory,
+    files: await hashFiles(folder),
+    seal: "",
+  };
+  await writeFile(join(folder, MANIFEST), sealed(json(manifest)));
 }
 
 /** Of each check's output, so many bytes from its end are in report.html. */

@@ -102,9 +102,11 @@ function checksFor(run: Run, claim: Claim, needed: string[]): Check[] {
   );
   const project = queueChecks(run.project.checks, claim.commit, claim.id).map(
     (check): Check =>
-      needed.includes(check.name)
-        ? check
-        : { ...check, status: "not-needed", note: "was not needed: its paths are untouched", endedAt: now() },
+      task && run.project.checks.some(({ name, whole }) => whole && name === check.name)
+        ? { ...check, status: "not-needed", note: "was not needed: it is for the whole", endedAt: now() }
+        : needed.includes(check.name)
+          ? check
+          : { ...check, status: "not-needed", note: "was not needed: its paths are untouched", endedAt: now() },
   );
   return [...queueChecks(unknown, run.base, null), ...own, ...project, ...provedBefore(run, claim, task).map(verify)];
 }

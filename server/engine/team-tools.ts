@@ -4,6 +4,7 @@ import { z } from "zod";
 import { workOver } from "../context/plan-signals";
 import { Refusal, signal } from "../context/signal";
 import { messageOf, Problem } from "../core/errors";
+import { SaveFactoryInput } from "../core/factory";
 import { assertRunning, byId, newId, now } from "../core/items";
 import { toolsOf } from "../core/seats";
 import { headline, short } from "../core/text";
@@ -30,6 +31,7 @@ import { GitError } from "../workspace/git";
 import { claimTask } from "./claims";
 import { secretsOf } from "./confine";
 import { commit, type Engine, isDone, runOf, type SeatTarget } from "./engine";
+import { proposeFactory } from "./factories";
 import { delegate } from "./jobs";
 import { sendMessage } from "./messages";
 import { askOwner, challengePlan, proposeGoal, proposePlan } from "./planning";
@@ -52,6 +54,7 @@ const TOOLS: Record<TeamTool, (engine: Engine, target: SeatTarget, input: unknow
   handover: (engine, target, input) => handOver(engine, target, HandoverInput.parse(input)),
   split: (engine, target, input) => splitTask(engine, target, SplitInput.parse(input)),
   blocked: (engine, target, input) => returnBlocked(engine, target, BlockedInput.parse(input).reason),
+  factory: (engine, target, input) => proposeFactory(engine, target, SaveFactoryInput.parse(input)),
   delegate: (engine, target, input) => delegate(engine, target, DelegateInput.parse(input)),
 };
 

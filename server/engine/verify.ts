@@ -1,6 +1,7 @@
 // Verifying a report: its files against their hashes, and its commit against its checks. It needs no server, and stores nothing.
+
 import { mkdtemp, readFile, rm } from "node:fs/promises";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { messageOf, Problem } from "../core/errors";
 import { newClaim, newId, now, queueChecks } from "../core/items";
 import { MANIFEST, Manifest } from "../core/report-files";
@@ -13,6 +14,7 @@ import { rulesFingerprint } from "../policy/remember";
 import { closeStore, openStore } from "../store/database";
 import { peekAccepted } from "../store/peek";
 import type { Home } from "../system/home";
+import { factoryFolders } from "../teams/factory-file";
 import { openRepository, resolveCommit } from "../workspace/repository";
 import { probeSandbox } from "../workspace/sandbox/probe";
 import { fetchSubmodules } from "../workspace/submodules";
@@ -97,7 +99,11 @@ export async function rerunChecks(
 }
 
 /** A report may come from anyone, so it loosens no rule that this machine's owner has not accepted. */
-async function factsOf(home: Home, { base, commit, team, project }: Manifest, repo: string): Promise<RunFacts> {
+async function factsOf(
+  home: Home,
+  { base, commit, team, project, factory }: Manifest,
+  repo: string,
+): Promise<RunFacts> {
   for (const needed of [commit, base]) {
     if (!/^[0-9a-f]+$/.test(needed) || !(await resolveCommit(repo, needed)))
       throw new Problem(
@@ -111,7 +117,9 @@ async function factsOf(home: Home, { base, commit, team, project }: Manifest, re
   });
   const isAccepted =
     loosenings(project.policy).length === 0 || peekAccepted(home.root, repo, rulesFingerprint(project.policy));
+  const folder = factory && (await factoryFolders(repo)).find((each) => basename(each) === factory.name);
   return RunFacts.parse({
+    factory: folder ? { ...factory, folder, kickoffs: {}, batch: null } : null,
     ...{ id: `verify-${newId()}`, goal: "", repo, folder: "", base, checksFrom: null, branch: "", target: null, team },
     project: isAccepted ? project : { ...project, policy: withoutLoosenings(project.policy) },
     ...{ rehearsal: null, unattended: true, sandbox: await probeSandbox(), budget: {}, meteredOnly: false },

@@ -10,6 +10,7 @@ import type { Engine } from "../engine/engine";
 import { sameToken } from "../engine/tokens";
 import { installed, VERSION } from "../system/install";
 import { answerError, bearerOf, refuse } from "./errors";
+import { FACTORY_ROUTES } from "./factory-routes";
 import { HOME_ROUTES } from "./home-routes";
 import { describeApi } from "./openapi";
 import { type Route, route } from "./route";
@@ -39,6 +40,7 @@ const PUBLIC_ROUTES = [
 
 const OWNER_ROUTES: Route[] = [
   ...HOME_ROUTES,
+  ...FACTORY_ROUTES,
   ...RUN_VIEWS,
   ...RUN_COMMANDS,
   route("GET /openapi.json", "This description", { gives: z.unknown() }, () => openApi()),

@@ -8,6 +8,7 @@ import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { messageOf, Problem } from "../core/errors";
 import { isPending } from "../core/standing";
+import { batchViews, runBatches } from "../engine/batches";
 import { createEngine, type Engine } from "../engine/engine";
 import { reconcileRuns } from "../engine/reconcile";
 import { callBack } from "../engine/webhook";
@@ -56,7 +57,8 @@ export async function startServer(
   const inUse = (): boolean =>
     io.sockets.sockets.size > 0 ||
     Date.now() < browserExpectedUntil ||
-    [...engine.runs.values()].some((run) => !run.closed || run.checks.some(isPending));
+    [...engine.runs.values()].some((run) => !run.closed || run.checks.some(isPending)) ||
+    batchViews(engine).some(({ state }) => state === "running");
   const site: Site = {
     port,
     framePort,
@@ -89,6 +91,7 @@ export async function startServer(
   const seats = createServer(getRequestListener(seatApp(engine).fetch)).listen(home.agentSocket);
   await once(seats, "listening");
   const stopReconciling = reconcileRuns(engine);
+  runBatches(engine);
   const stopCalling = callBack(engine, `http://127.0.0.1:${port}`);
   writeFileSync(
     home.address,

@@ -52,6 +52,8 @@ export function openHome(path: string = homePath()) {
     rehearsalHome: (run: string, seat: string): string => join(root, "work", run, "homes", seat),
     checkout: (run: string, name: string): string => join(root, "work", run, "checkouts", name),
     report: (run: string): string => join(root, "reports", run),
+    prepared: (run: string): string => join(root, "prepared", run),
+    batches: secret("batches"),
     demos: join(root, "demos"),
   };
 }

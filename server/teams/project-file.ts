@@ -40,6 +40,7 @@ const CheckEntry = z
       folder: InsidePath.optional(),
       paths: listOf(InsidePath),
       exclusive: z.boolean().optional(),
+      whole: z.boolean().optional(),
       junit: InsidePath.optional(),
       retries: CheckSpec.shape.retries,
       excuse: listOf(z.string()),
@@ -107,25 +108,15 @@ async function combine(file: ProjectFile | null, home: string, start: string, fi
   const isBare = within.checks.length === 0 && start !== home;
   const [folder, detected] = isBare ? ["", await detectProject(files)] : [start, within];
 
-  const entries = Object.entries(file?.checks ?? {});
-  const own = entries.map(([name, { run, timeout, folder: inner, paths, ...rest }]) => ({
-    ...rest,
-    name,
-    command: run,
-    timeoutSeconds: timeout,
-    folder: inner === undefined ? null : posix.join(home, inner),
-    paths: (paths ?? []).map((path) =>
-      home ? posix.join(home, path.replace(/\/$/, "").includes("/") ? path : `**/${path}`) : path,
-    ),
-  }));
   return {
     project: {
       folder,
       setup: file?.setup === undefined ? detected.setup : file.setup,
-      checks: (file?.checks === undefined ? detected.checks : own).map((check) => CheckSpec.parse(check)),
+      checks:
+        file?.checks === undefined ? detected.checks.map((check) => CheckSpec.parse(check)) : checksIn(file, home),
       copy: (file?.copy ?? []).map((path) => (home && !path.startsWith("/") ? posix.join(home, path) : path)),
       dev: file?.dev ?? null,
-      excused: entries.flatMap(([check, { excuse }]) => (excuse ?? []).map((test) => ({ check, test }))),
+      excused: excusesIn(file),
       policy: DEFAULT_RULES,
       context: ContextSettings.parse({}),
       golden: [],
@@ -134,4 +125,26 @@ async function combine(file: ProjectFile | null, home: string, start: string, fi
     storeBodies: file?.storeBodies ?? true,
     namesCopy: file?.copy !== undefined,
   };
+}
+
+/** `home` is the folder from which their paths are given. */
+export function checksIn({ checks }: Pick<ProjectFile, "checks">, home: string): CheckSpec[] {
+  return Object.entries(checks ?? {}).map(([name, { run, timeout, folder, paths, ...rest }]) =>
+    CheckSpec.parse({
+      ...rest,
+      name,
+      command: run,
+      timeoutSeconds: timeout,
+      folder: folder === undefined ? null : posix.join(home, folder),
+      paths: (paths ?? []).map((path) =>
+        home ? posix.join(home, path.replace(/\/$/, "").includes("/") ? path : `**/${path}`) : path,
+      ),
+    }),
+  );
+}
+
+export function excusesIn(file: Pick<ProjectFile, "checks"> | null): Project["excused"] {
+  return Object.entries(file?.checks ?? {}).flatMap(([check, { excuse }]) =>
+    (excuse ?? []).map((test) => ({ check, test })),
+  );
 }

@@ -1,13 +1,16 @@
 // The JSON Schema of each of Muster's files, made from the schema that reads or describes it.
+
 import { z } from "zod";
 import { Rehearsal } from "../core/rehearsal";
 import { Authorization, Manifest, Status, WorkGraph } from "../core/report-files";
 import { Specialist, Team } from "../core/team";
+import { FactoryFile } from "./factory-file";
 import { ProjectFile } from "./project-file";
 
 const FILES = {
   muster: ProjectFile,
   team: Team,
+  factory: FactoryFile,
   specialist: Specialist,
   rehearsal: Rehearsal,
   "run-manifest": Manifest,

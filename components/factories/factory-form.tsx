@@ -1,0 +1,127 @@
+// Running a factory: once with the inputs typed in, or as a batch over a table.
+import { useMutation } from "@tanstack/react-query";
+import { useState } from "react";
+import type { LaunchInput } from "@/server/core/api";
+import type { BatchView } from "@/server/core/batch";
+import { decodeTable } from "@/server/core/decoding";
+import { Problem } from "@/server/core/errors";
+import { fill, readValues } from "@/server/core/factory";
+import { LIMITS } from "@/server/core/limits";
+import type { FactoryView } from "@/server/core/views";
+import { post } from "../client/http";
+import { useIsBlank } from "../client/queries";
+import { batchUrl, runUrl } from "../client/urls";
+import { NewProject } from "../launch/new-project";
+import { Prepared, usePrepare } from "../launch/prepare";
+import { useGo } from "../ui/app-link";
+import { Button } from "../ui/button";
+import { Field, Form, Input } from "../ui/field";
+import { Fold } from "../ui/fold";
+import { Failure } from "../ui/notice";
+import { Prose } from "../ui/text";
+import { TickBox } from "../ui/tick-box";
+import { InputFields, type Typed } from "./input-fields";
+
+export function FactoryForm({ repo, factory: { name, goal, inputs } }: { repo: string; factory: FactoryView }) {
+  const go = useGo();
+  const [typed, setTyped] = useState<Typed>({});
+  const [rehearsal, setRehearsal] = useState("");
+  const [ticked, setTicked] = useState<string[]>([]);
+  const [table, setTable] = useState<File | undefined>();
+  const isBlank = useIsBlank(repo).data;
+  const prepare = usePrepare();
+  const common = {
+    repo,
+    factory: name,
+    rehearsal: rehearsal.trim() || undefined,
+    unattended: ticked.includes("unattended"),
+  };
+  const launch = useMutation({
+    mutationFn: (input: LaunchInput) => post<{ id: string }>("/api/runs", input),
+    onSuccess: ({ id }) => go(runUrl(id)),
+  });
+  const batch = useMutation({
+    async mutationFn(file: File) {
+      if (file.size > LIMITS.file)
+        throw new Problem(`${file.name} is larger than ${LIMITS.file} bytes.`, "Divide it among several batches.");
+      return post<BatchView>("/api/batches", {
+        ...common,
+        file: file.name,
+        table: decodeTable(new Uint8Array(await file.arrayBuffer())),
+      });
+    },
+    onSuccess: ({ id }) => go(batchUrl(id)),
+  });
+  const { values, faults } = readValues(inputs, typed);
+  const [missing] = Object.keys(faults);
+  const input = missing || isBlank ? null : { ...common, values };
+  const names = Object.keys(inputs);
+  return (
+    <div className="card divide-y">
+      <Form
+        aria-label={`Run ${name}`}
+        className="flex flex-col gap-4 p-5"
+        onSubmit={() => input && launch.mutate(input)}
+      >
+        {isBlank && <NewProject path={repo} />}
+        <div className="grid gap-4 empty:hidden sm:grid-cols-2">
+          <InputFields inputs={inputs} typed={typed} onChange={setTyped} />
+        </div>
+        <div>
+          <p className="font-medium">Goal</p>
+          <Prose text={fill(goal, values)} className="text-muted" />
+        </div>
+        <Fold
+          title="Options"
+          aside={[common.rehearsal && "rehearsal", common.unattended && "unattended"].filter(Boolean).join(" · ")}
+        >
+          <Field label="Rehearsal script" hint="A YAML file that plays in place of the model, at no cost.">
+            {(control) => (
+              <Input {...control} code value={rehearsal} onChange={({ target }) => setRehearsal(target.value)} />
+            )}
+          </Field>
+          <TickBox value="unattended" picked={ticked} onChange={setTicked}>
+            Unattended: refuse whatever would ask, and end rather than wait for you
+          </TickBox>
+        </Fold>
+        <Failure error={launch.error} />
+        <div className="flex items-center gap-2">
+          <p className="mr-auto text-muted text-xs">
+            {missing ? `Give "${missing}" to launch.` : "Prepare shows its commands and kickoffs first."}
+          </p>
+          <Button disabled={!input || prepare.isPending} onClick={() => input && prepare.mutate(input)}>
+            Prepare
+          </Button>
+          <Button type="submit" look="primary" disabled={!input || launch.isPending || launch.isSuccess}>
+            Launch
+          </Button>
+        </div>
+        <Prepared prepare={prepare} input={input} />
+      </Form>
+      {names.length > 0 && (
+        <Form aria-label="Batch" className="flex flex-col gap-3 p-5" onSubmit={() => table && batch.mutate(table)}>
+          <Field
+            label="Or run it over a table"
+            hint={`CSV or JSONL, with the columns ${names.join(", ")}. One row runs first, then three, then the rest.`}
+          >
+            {(control) => (
+              <div className="flex flex-wrap items-center justify-between gap-2">
+                <input
+                  {...control}
+                  type="file"
+                  accept=".csv,.tsv,.txt,.jsonl,.ndjson"
+                  className="min-w-0 text-muted file:mr-3 file:h-8 file:rounded-md file:border file:border-edge file:px-3 file:font-medium file:text-ink"
+                  onChange={({ target }) => setTable(target.files?.[0])}
+                />
+                <Button type="submit" disabled={!table || isBlank || batch.isPending || batch.isSuccess}>
+                  Start batch
+                </Button>
+              </div>
+            )}
+          </Field>
+          <Failure error={batch.error} />
+        </Form>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,77 @@
+import { resolve } from "node:path";
+import { z } from "zod";
+import type { LaunchInput } from "../core/api";
+import { Problem } from "../core/errors";
+import { Measure, type Profile, RuntimeName } from "../core/team";
+import { readYaml } from "../teams/yaml-file";
+import { launchPaths, pathFrom } from "./launch-paths";
+
+export type FollowFlags = { unattended?: boolean; json?: boolean };
+
+export type RunFlags = FollowFlags & {
+  goal?: string;
+  factory?: string;
+  set?: string[];
+  prepare?: boolean;
+  team: string;
+  rehearse?: string;
+  private?: boolean;
+  plan?: string;
+  input?: string;
+  question?: boolean;
+  allowPackage?: string[];
+  allowPath?: string[];
+  allowCommand?: string[];
+  allowFor: number;
+  profile?: Profile;
+  agent?: string[];
+  limit?: string[];
+};
+
+export async function launchInput(dir: string, flags: RunFlags): Promise<LaunchInput> {
+  return {
+    factory: flags.factory?.includes("/") ? pathFrom(dir, flags.factory) : flags.factory,
+    values: flags.set && valuesOf(flags.set),
+    ...launchPaths({ repo: dir, team: flags.team, rehearsal: flags.rehearse, plan: flags.plan }),
+    goal: flags.goal,
+    input: flags.input === undefined ? undefined : (await readYaml(pathFrom(dir, flags.input), z.unknown())).value,
+    question: flags.question,
+    storeBodies: flags.private ? false : undefined,
+    unattended: flags.unattended,
+    profile: flags.profile,
+    agents: Object.fromEntries((flags.agent ?? []).map(agentChoice)),
+    budget: Object.fromEntries((flags.limit ?? []).map(limitChoice)),
+    authorize: {
+      minutes: flags.allowFor,
+      packages: flags.allowPackage,
+      paths: flags.allowPath?.map((path) => (path.startsWith("~") ? path : resolve(path))),
+      commands: flags.allowCommand,
+    },
+  };
+}
+
+export function valuesOf(pairs: string[]): Record<string, string> {
+  const bare = pairs.find((pair) => !pair.includes("="));
+  if (bare !== undefined) throw new Problem(`--set ${bare} has no value.`, "Write it as NAME=VALUE.");
+  return Object.fromEntries(pairs.map((pair) => [pair.slice(0, pair.indexOf("=")), pair.slice(pair.indexOf("=") + 1)]));
+}
+
+function agentChoice(text: string): [string, { runtime: RuntimeName; model: string | undefined }] {
+  const [, name, given, model] = /^([^=]+)=([^:]+)(?::(.+))?$/.exec(text) ?? [];
+  const runtime = RuntimeName.safeParse(given?.toLowerCase()).data;
+  if (name && runtime) return [name, { runtime, model }];
+  throw new Problem(
+    `--agent ${text} names no runtime.`,
+    "Write it as builder=claude or oracle=codex:deep; the runtimes are pi, claude and codex.",
+  );
+}
+
+function limitChoice(text: string): [Measure, number] {
+  const [name, value] = text.split("=");
+  const measure = Measure.safeParse(name?.toLowerCase()).data;
+  if (measure && Number(value) > 0) return [measure, Number(value)];
+  throw new Problem(
+    `--limit ${text} is no limit.`,
+    "Write it as cost=10; the measures are cost, tokens, turns and minutes.",
+  );
+}

@@ -1,0 +1,141 @@
+// Running batches. Each is a small file; its rows are launched as they fall due, after any run ends and at start-up.
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import type { z } from "zod";
+import { LaunchInput } from "../core/api";
+import { Batch, BatchChoices, type BatchInput, type BatchView, dueRows, hasShipped, viewBatch } from "../core/batch";
+import { Problem } from "../core/errors";
+import { newId, now } from "../core/items";
+import { findFactory } from "../teams/factory-file";
+import { fillFactory } from "../teams/factory-filling";
+import { readRows } from "../teams/rows";
+import { rootOf } from "../workspace/repository";
+import { digest } from "./definition";
+import { freeDisk } from "./disk";
+import { draftRun, type Wanted } from "./drafting";
+import { stopRun } from "./ending";
+import { type Engine, exclusively, runOf } from "./engine";
+import { launch } from "./launch";
+
+function batchesOf({ home }: Engine): Batch[] {
+  const names = existsSync(home.batches) ? readdirSync(home.batches).filter((name) => name.endsWith(".json")) : [];
+  return names.map((name) => Batch.parse(JSON.parse(readFileSync(join(home.batches, name), "utf8"))));
+}
+
+function batchOf(engine: Engine, id: string): Batch {
+  const batch = batchesOf(engine).find((each) => each.id === id);
+  if (batch) return batch;
+  throw new Problem(
+    `There is no batch "${id}".`,
+    "Choose one from its factory's page, or from `muster factory list`.",
+    "not-found",
+  );
+}
+
+function save({ home }: Engine, batch: Batch): void {
+  const file = join(home.batches, `${batch.id}.json`);
+  mkdirSync(home.batches, { recursive: true });
+  writeFileSync(`${file}.new`, JSON.stringify(batch), { flush: true });
+  renameSync(`${file}.new`, file);
+}
+
+/** Newest first. */
+export function batchViews(engine: Engine): BatchView[] {
+  return batchesOf(engine)
+    .map((batch) => viewBatch(batch, engine.runs.values()))
+    .sort((a, b) => b.at.localeCompare(a.at));
+}
+
+export function batchView(engine: Engine, id: string): BatchView {
+  return viewBatch(batchOf(engine, id), engine.runs.values());
+}
+
+function wantedFor(batch: Batch, row: number): Wanted {
+  return { ...LaunchInput.parse({ ...batch, values: batch.rows[row]?.values }), batch: { id: batch.id, row } };
+}
+
+/** Every row is checked before the first is launched. */
+export async function startBatch(
+  engine: Engine,
+  input: z.output<typeof BatchInput>,
+  command?: string,
+): Promise<BatchView> {
+  const id = command ? digest(command).slice(0, 12) : newId();
+  const { inputs } = await findFactory(await rootOf(input.repo), input.factory);
+  const { rows, ignored } = readRows(input.file, input.table, inputs);
+  const batch: Batch = {
+    ...BatchChoices.parse(input),
+    ...{ format: 1, id, file: basename(input.file), ignored, stopped: false, at: now() },
+    rows: rows.map((row) => ({ ...row, tries: 1, refusal: null })),
+  };
+  await draftRun(engine, wantedFor(batch, 0));
+  if (!batchesOf(engine).some((each) => each.id === id)) save(engine, batch);
+  return advance(engine, id);
+}
+
+function advance(
+  engine: Engine,
+  id: string,
+  change: (batch: Batch, view: BatchView) => Promise<void> | void = () => {},
+): Promise<BatchView> {
+  return exclusively(engine, `batch/${id}`, async () => {
+    const batch = batchOf(engine, id);
+    const view = (): BatchView => viewBatch(batch, engine.runs.values());
+    await change(batch, view());
+    save(engine, batch);
+    for (let [index] = dueRows(batch, view().rows); index !== undefined; [index] = dueRows(batch, view().rows)) {
+      const row = batch.rows[index];
+      await launch(engine, wantedFor(batch, index), `batch/${id}/${index}/${row?.tries}`).catch((error: unknown) => {
+        if (!row || !(error instanceof Problem)) throw error;
+        row.refusal = `${error.message} ${error.fix}`;
+        save(engine, batch);
+      });
+    }
+    return view();
+  });
+}
+
+/** Runs the failed rows again, or the one on `line`, which may get other values. A stopped batch goes on. */
+export function retryBatch(
+  engine: Engine,
+  id: string,
+  { line, values }: { line?: number | undefined; values?: Record<string, unknown> | undefined },
+): Promise<BatchView> {
+  return advance(engine, id, async (batch, view) => {
+    const failed = batch.rows.filter(
+      (row, index) => view.rows[index]?.state === "failed" && (line ?? row.line) === row.line,
+    );
+    if (failed.length === 0 && (line !== undefined || !batch.stopped))
+      throw new Problem(
+        line ? `Row ${line} has not failed.` : "No row has failed.",
+        "Look at the batch again.",
+        "conflict",
+      );
+    if (values && line === undefined) throw new Problem("Other values are for one row.", "Name that row.");
+    const factory = await findFactory(await rootOf(batch.repo), batch.factory);
+    for (const row of failed)
+      Object.assign(row, {
+        values: fillFactory(factory, { ...values, ...row.values, ...values }).values,
+        tries: row.tries + (row.refusal ? 0 : 1),
+        refusal: null,
+      });
+    batch.stopped = false;
+  });
+}
+
+export async function stopBatch(engine: Engine, id: string): Promise<BatchView> {
+  const { rows } = await advance(engine, id, (batch) => void Object.assign(batch, { stopped: true }));
+  await Promise.all(rows.map(({ state, run }) => state === "running" && run && stopRun(engine, { runId: run })));
+  return batchView(engine, id);
+}
+
+/** A row that ships gives up its worktrees, or a long batch would fill the disk. Its branch has the work. */
+export function runBatches(engine: Engine): void {
+  engine.events.on("event", ({ type, runId }) => {
+    const run = runOf(engine, runId);
+    if (!run.factory?.batch || !run.closed || !type.startsWith("run.")) return;
+    if (type === "run.closed" && hasShipped(run)) freeDisk(engine, runId).catch(console.error);
+    advance(engine, run.factory.batch.id).catch(console.error);
+  });
+  for (const { id, state } of batchViews(engine)) if (state === "running") advance(engine, id).catch(console.error);
+}

@@ -1,0 +1,56 @@
+// The routes of factories and batches, and preparing a run.
+import { z } from "zod";
+import { LaunchInput } from "../core/api";
+import { BatchInput, BatchView } from "../core/batch";
+import { SaveFactoryInput } from "../core/factory";
+import { FactoryView, Files } from "../core/views";
+import { batchView, batchViews, retryBatch, startBatch, stopBatch } from "../engine/batches";
+import { listFactories, previewFactory, saveFactory } from "../engine/factories";
+import { prepareRun } from "../engine/preparing";
+import { type Route, route } from "./route";
+
+const Retry = z.object({ line: z.int().optional(), values: z.record(z.string(), z.unknown()).optional() });
+const SAVING = { takes: SaveFactoryInput, gives: Files };
+
+export const FACTORY_ROUTES: Route[] = [
+  route(
+    "POST /prepare",
+    "Write and check a run's manifest, kickoffs and work graph, and launch nothing",
+    { takes: LaunchInput, gives: Files },
+    ({ engine, input }) => prepareRun(engine, input),
+  ),
+  route(
+    "GET /factories",
+    "A repository's factories and the built-in ones, with their history",
+    { takes: z.object({ repo: z.string().optional() }), gives: z.array(FactoryView) },
+    ({ engine, site, input }) => listFactories(engine, input.repo || site.dir),
+  ),
+  route(
+    "POST /runs/:run/factory/preview",
+    "The files that saving the run as a factory would write",
+    SAVING,
+    ({ engine, target, input }) => previewFactory(engine, target.runId, input),
+  ),
+  route("POST /runs/:run/factory", "Save a run that ships as a factory", SAVING, ({ engine, target, input }) =>
+    saveFactory(engine, target, input),
+  ),
+  route("GET /batches", "Every batch, newest first", { gives: z.array(BatchView) }, ({ engine }) => batchViews(engine)),
+  route(
+    "POST /batches",
+    "Run a factory over the rows of a CSV or JSONL text",
+    { takes: BatchInput, gives: BatchView },
+    ({ engine, input, target }) => startBatch(engine, input, target.command),
+  ),
+  route("GET /batches/:id", "A batch, and where each row stands", { gives: BatchView }, ({ engine, param }) =>
+    batchView(engine, param("id")),
+  ),
+  route(
+    "POST /batches/:id/retry",
+    "Run the failed rows again, or one row with other values",
+    { takes: Retry, gives: BatchView },
+    ({ engine, param, input }) => retryBatch(engine, param("id"), input),
+  ),
+  route("POST /batches/:id/stop", "Stop a batch and its runs", { gives: BatchView }, ({ engine, param }) =>
+    stopBatch(engine, param("id")),
+  ),
+];
