@@ -2,6 +2,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { findFactory } from "../factory-file";
 import { importFile } from "./convert";
 import { commandsFor } from "./regex-commands";
 import { writeImport } from "./write";
@@ -127,7 +128,10 @@ test("a factory's stages become tasks in order, and its placeholders inputs", as
     { name: "zip", script: "zip.mjs" },
     { name: "judge", type: "validate", agent: "critic", mustNotDo: ["Guess"] },
   ];
-  const { value, files, said } = await imported({ "f.json": { name: "audit", stages } });
+  const result = await imported({ "f.json": { name: "audit", stages } });
+  const { value, files, said, home } = result;
+  await writeImport(result, home);
+  expect((await findFactory(home, "audit")).plan).toBe(files["factories/audit/plan.md"]);
   expect(value).toMatchObject({
     factory: { inputs: { item_path: { type: "string" } } },
     team: { agents: { builder: { mode: "explore" }, critic: { mode: "oracle" } } },

@@ -1,6 +1,8 @@
 // A zob-harness factory.json. Its stages become a plan, their agents a team, and its placeholders inputs.
 import { parsePlan } from "../../core/plan";
 import { changesWork, type Mode } from "../../core/team";
+import { FactoryFile } from "../factory-file";
+import { parseYaml } from "../yaml-file";
 import { type Converted, safeName, toYaml } from "./converted";
 import type { Entry, Reading } from "./entry";
 import { canWrite, definitionOf, modeOf } from "./zob-agent";
@@ -76,6 +78,7 @@ export async function zobFactory(root: Entry, reading: Reading): Promise<Convert
   const plan = tasks.length > 0 ? `## TaskList\n\n${tasks.join("\n\n")}\n` : undefined;
   const checked = await checkedTeam(team);
   if (plan) parsePlan(plan, `the imported plan of ${name}`, checked);
+  parseYaml(`the imported factory ${name}`, toYaml(factory), FactoryFile);
   const files = {
     [`factories/${name}/factory.yaml`]: toYaml(factory),
     [`factories/${name}/team.yaml`]: toYaml(team),
