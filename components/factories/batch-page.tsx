@@ -77,7 +77,7 @@ function Batch({ batch }: { batch: BatchView }) {
       </div>
       <Failure error={retry.error ?? stop.error} />
       {ignored.length > 0 && (
-        <Notice tone="warn">These are no inputs, and are not used: {plain(ignored.join(", "))}.</Notice>
+        <Notice tone="warn">These columns are not inputs, so they are ignored: {plain(ignored.join(", "))}.</Notice>
       )}
       <div className="card overflow-x-auto">
         <table aria-label="Rows" className="w-full text-left [&_:is(th,td)]:px-4">

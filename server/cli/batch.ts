@@ -58,7 +58,7 @@ async function follow(path: string, body: object, { json, unattended }: BatchFla
     for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"])
       process.once(signal, () => persist((server) => server.call(`${own}/stop`, {})).catch(() => {}));
     if (batch.ignored.length > 0)
-      console.error(plain(`These are no inputs, and are not used: ${batch.ignored.join(", ")}.`));
+      console.error(plain(`These columns are not inputs, so they are ignored: ${batch.ignored.join(", ")}.`));
     if (!unattended)
       console.error(`Watch and approve at ${await persist((server) => signInLink(server, `/batch/?id=${batch.id}`))}`);
     const shown = new Set<string>();
