@@ -50,6 +50,10 @@ export function batchUrl(id: string): string {
 export const GRANTS_URL = "/grants/";
 export const SETTINGS_URL = "/settings/";
 
+export function intakeUrl(repo?: string): string {
+  return address("/intake/", { repo });
+}
+
 /** `before` is where a page of older calls starts. */
 export type AuditView = { q?: string; run?: string; state?: string; before?: string };
 

@@ -1,11 +1,21 @@
 // What the palette offers. It decides only on the card that had the focus; to any other it leads.
-import { Bot, CircleAlert, CircleDot, CornerDownLeft, Keyboard, type LucideIcon, PanelTop, Plus } from "lucide-react";
+import {
+  Bot,
+  CircleAlert,
+  CircleDot,
+  CornerDownLeft,
+  FolderSearch,
+  Keyboard,
+  type LucideIcon,
+  PanelTop,
+  Plus,
+} from "lucide-react";
 import { useState } from "react";
 import { needTitle } from "@/server/core/need-text";
 import { shownSeats } from "@/server/core/seats";
 import { headline, plain } from "@/server/core/text";
 import { useHome, useRun } from "../client/queries";
-import { launchUrl, needUrl, runUrl } from "../client/urls";
+import { intakeUrl, launchUrl, needUrl, runUrl } from "../client/urls";
 import { actionsOf, focusedCard, focusNeed } from "../inbox/card-keys";
 import { useGo } from "../ui/app-link";
 import { folderName } from "../ui/format";
@@ -74,6 +84,7 @@ export function usePaletteEntries(showKeys: () => void): Section[] {
       [
         { label: "New run", key: "n", icon: Plus, perform: () => go(launchUrl()) },
         ...PLACES.map(({ name, href, icon }) => ({ label: name, icon, perform: () => go(href) })),
+        { label: "Intake", detail: "From another tool", icon: FolderSearch, perform: () => go(intakeUrl()) },
         { label: "Keys", key: "?", icon: Keyboard, perform: showKeys },
       ],
     ],

@@ -1,13 +1,13 @@
 "use client";
-import { Plus } from "lucide-react";
+// Teams: a repository's own and the built-in ones, and the editor of the one that the address names.
+import { FolderSearch, Plus } from "lucide-react";
 import { useSearchParams } from "next/navigation";
 import { useHome } from "../client/queries";
-import { teamsUrl } from "../client/urls";
+import { intakeUrl, teamsUrl } from "../client/urls";
 import { PageTitle } from "../shell/page-title";
 import { useGo } from "../ui/app-link";
-import { Button } from "../ui/button";
+import { Button, ButtonLink } from "../ui/button";
 import { Awaited, Page } from "../ui/page";
-// Teams: a repository's own and the built-in ones, and the editor of the one that the address names.
 import { RepoForm } from "../ui/repo-form";
 import { TeamEditor } from "./team-editor";
 import { STARTER, useTeamEntries } from "./team-entries";
@@ -50,6 +50,9 @@ function Teams({ repo, wanted }: { repo: string; wanted: string | null }) {
         <Button onClick={() => start(STARTER)}>
           <Plus aria-hidden /> New team
         </Button>
+        <ButtonLink href={intakeUrl(repo)} className="-mt-2">
+          <FolderSearch aria-hidden /> From another tool
+        </ButtonLink>
         <TeamList repo={repo} entries={entries} current={entry.id} />
       </div>
       <TeamEditor

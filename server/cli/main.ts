@@ -6,6 +6,7 @@ import { plain } from "../core/text";
 import { VERSION } from "../system/install";
 import { addFactoryCommands } from "./factory-commands";
 import type { ImportFlags } from "./import";
+import type { IntakeFlags } from "./intake";
 import type { AuditFlags } from "./owner";
 import { addOwnerCommands } from "./owner-commands";
 import type { CheckFlags, ExplainFlags } from "./policy";
@@ -100,6 +101,14 @@ program
 
 addOwnerCommands(program);
 addFactoryCommands(program, collect);
+
+program
+  .command("intake <dir>")
+  .description("propose teams and factories from another tool's agents, commands, skills and rules")
+  .option("--allow-sessions", "also look in the folder's conversation logs for workflows that recur")
+  .option("--out <dir>", "where the report and the proposals go (default: in the state folder)")
+  .option("--json", "print the proposals as one JSON value")
+  .action(async (dir: string, flags: IntakeFlags) => (await import("./intake")).intake(dir, flags));
 
 program
   .command("verify <report> [dir]")

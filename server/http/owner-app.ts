@@ -12,6 +12,7 @@ import { installed, VERSION } from "../system/install";
 import { answerError, bearerOf, refuse } from "./errors";
 import { FACTORY_ROUTES } from "./factory-routes";
 import { HOME_ROUTES } from "./home-routes";
+import { INTAKE_ROUTES } from "./intake-routes";
 import { describeApi } from "./openapi";
 import { type Route, route } from "./route";
 import { RUN_COMMANDS } from "./run-commands";
@@ -41,6 +42,7 @@ const PUBLIC_ROUTES = [
 const OWNER_ROUTES: Route[] = [
   ...HOME_ROUTES,
   ...FACTORY_ROUTES,
+  ...INTAKE_ROUTES,
   ...RUN_VIEWS,
   ...RUN_COMMANDS,
   route("GET /openapi.json", "This description", { gives: z.unknown() }, () => openApi()),
