@@ -1,13 +1,13 @@
 // Another tool's set-up, read into one form: its agents, commands, skills, rules and settings.
 import { realpath } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
+import { parse as readToml } from "smol-toml";
 import { messageOf } from "../../core/errors";
 import type { Unread } from "../../core/intake";
 import { listFolder, readPlain } from "./folder";
 import { type Fields, fieldsOf, isMap, isYes, readFields, splitFrontMatter, textOf } from "./front-matter";
 import { classify, type Kind, mayMatter, type Tool } from "./layout";
 import { isRoleName } from "./modes";
-import { parseToml } from "./toml";
 
 export type Item = { tool: Tool; kind: Kind; name: string; sources: string[]; fields: Fields; body: string };
 export type Setup = { items: Item[]; logs: string[]; unread: Unread[] };
@@ -144,4 +144,13 @@ function describedRoles(rule: Item): Item[] {
     const fields = { tools: /^\W*tools\W*:\**(.+)$/im.exec(body)?.[1]?.replaceAll("`", ""), description: heading };
     return [{ ...rule, kind: "agent" as const, name: name.toLowerCase(), fields, body: body.trim() }];
   });
+}
+
+/** The parser's own message quotes the file, which may hold a secret. */
+function parseToml(text: string): Record<string, unknown> {
+  try {
+    return readToml(text);
+  } catch {
+    throw new Error("It is not valid TOML.");
+  }
 }
