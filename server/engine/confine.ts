@@ -35,6 +35,7 @@ export function placeOf(
     home: homedir(),
     musterHome: home.root,
     repo: run.repo,
+    factory: run.factory?.folder,
     mode,
   };
 }

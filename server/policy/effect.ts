@@ -29,7 +29,7 @@ export type Zone =
  * node_modules, `settings` is where the user's other programs keep theirs, often with a token among them, and
  * `agent-settings` is where an agent program finds the project's hooks, servers and extensions.
  */
-export type Trait = "scratch" | "installed" | "settings" | "agent-settings";
+export type Trait = "scratch" | "installed" | "settings" | "agent-settings" | "factory";
 
 /**
  * What starting a program amounts to, beyond the paths that it touches. Three stop nothing by default: every program

@@ -12,6 +12,8 @@ export type Place = {
   home: string;
   musterHome: string;
   repo: string;
+  /** Its $MUSTER_FACTORY, in the run of a factory. */
+  factory?: string;
   mode: Mode;
 };
 
@@ -131,11 +133,14 @@ export function touch(kind: Access, path: string, place: Place, span: Span | nul
   const isLinkedSecret = (zone === "outside" || zone === "above") && zoneOf(join(path), place) === "secret";
   const isAgentSettings =
     zone === "worktree" && [target, path].some((each) => AGENT_SETTINGS.test(relative(place.worktree, each)));
+  // The owner chose the factory, and its scripts run as checks in any case.
+  const runsFactory = kind === "run" && place.factory !== undefined && isWithin(target, real(place.factory));
+  const trait = runsFactory ? "factory" : traitOf(target, zone, place);
   return {
     kind,
     zone: isLinkedSecret ? "secret" : zone,
     path: target,
-    trait: isAgentSettings ? "agent-settings" : traitOf(target, zone, place),
+    trait: isAgentSettings ? "agent-settings" : trait,
     subject: readable(target, place),
     span,
     commands: [],

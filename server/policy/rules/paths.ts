@@ -155,7 +155,7 @@ export const PATH_RULES: Rule[] = [
   },
   {
     id: "runs-outside",
-    on: { kinds: ["run"], zones: ["outside", "above", "device"] },
+    on: { kinds: ["run"], zones: ["outside", "above", "device"], except: "factory" },
     decision: "ask",
     risk: "execute",
     why: "Runs code from {}, outside the agent's worktree.",

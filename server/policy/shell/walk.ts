@@ -15,6 +15,7 @@ const MAX_DEPTH = 200;
 export function shellEffects(command: string, place: Place): Effect[] {
   const { home, temp, musterHome } = place;
   const variables = new Map(Object.entries({ HOME: home, TMPDIR: temp, MUSTER_HOME: musterHome }));
+  if (place.factory) variables.set("MUSTER_FACTORY", place.factory);
   const span = { start: 0, end: command.length };
   const budget = { steps: MAX_STEPS };
   const walk: Walk = {
