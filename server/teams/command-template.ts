@@ -34,8 +34,9 @@ export function fillCommand(template: string, values: Values): string {
 }
 
 const MARK = "MUSTERINPUT";
-const INTERPRETER = /^((ba|z|da|k)?sh|node|deno|bun|python[\d.]*|perl|ruby|php|psql|sqlite3)$/;
+const INTERPRETER = /^((ba|z|da|k)?sh|node|tsx|deno|bun|python[\d.]*|perl|ruby|php|psql|sqlite3)$/;
 const READS_CODE = /^(eval|let|trap|ssh|sed|g?awk)$/;
+const WRAPPER = /^(env|xargs|find|timeout|time|nice|nohup|sudo|command|exec)$/;
 
 /** Whether a value could be read as code there, whatever its quotes. */
 export function takesInputAsCode(template: string, names: string[]): boolean {
@@ -45,16 +46,27 @@ export function takesInputAsCode(template: string, names: string[]): boolean {
     return mark;
   });
   if (isUnsafe || namesIn(template).length === 0) return isUnsafe;
-  return simpleCommands(marked).some((words) => {
-    const programs = words.map((word) => word.split("/").at(-1) ?? "");
-    const runsCode = (at: number): boolean =>
-      /^(-\w*[cep]|--eval|--print)$/.test(words[at - 1] ?? "") &&
-      programs.slice(0, at).some((program) => INTERPRETER.test(program));
-    const script = words.findIndex((word, at) => at > 0 && !word.startsWith("-"));
-    const isScript = (at: number): boolean =>
-      READS_CODE.test(programs[0] ?? "") && (at === script || !/sed|awk/.test(programs[0] ?? ""));
-    return words.some(
-      (word, at) => word.includes(MARK) && ((word === MARK && at === 0) || runsCode(at) || isScript(at)),
-    );
-  });
+  return simpleCommands(marked).some((words) => words[0] === MARK || codeIn(words).some((word) => word.includes(MARK)));
+}
+
+/** The words of a simple command that its program reads as code. */
+function codeIn(words: string[]): string[] {
+  const programs = words.map((word) => word.split("/").at(-1) ?? "");
+  const inline = words.filter(
+    (word, at) =>
+      (/^(-\w*[cep]|--eval|--print)$/.test(words[words[at - 1] === "--" ? at - 2 : at - 1] ?? "") ||
+        /^--(eval|print)=/.test(word)) &&
+      programs.slice(0, at).some((program) => INTERPRETER.test(program)),
+  );
+  const start = WRAPPER.test(programs[0] ?? "") ? programs.findIndex((program) => READS_CODE.test(program)) : 0;
+  const [program = "", args] = [programs[start], words.slice(start + 1)];
+  if (!READS_CODE.test(program)) return inline;
+  return [...inline, ...(/sed|awk/.test(program) ? scriptsIn(args) : args)];
+}
+
+/** Those that sed or awk is given by option, and its first operand. */
+function scriptsIn(args: string[]): string[] {
+  const given = args.filter((arg, at) => /^(-\w*e|--expression)$/.test(args[at - 1] ?? "") || /^(-e|--expr)/.test(arg));
+  const first = args.find((arg, at) => !arg.startsWith("-") && !/^-[Fv]$/.test(args[at - 1] ?? "") && arg !== "");
+  return [...given, first ?? ""];
 }

@@ -77,7 +77,7 @@ function csvRows(file: string, text: string, inputs: Inputs): Row[] {
       `${file}, row ${first.line}: there is no column for ${(absent.length > 0 ? absent : Object.entries(inputs)).map(([key]) => `"${key}"`).join(", ") || "any input"}.`,
       "The first row names the factory's inputs.",
     );
-  // Where the delimiter is no comma, a number's comma is its decimal point.
+  // Among semicolons, a number's comma is its decimal point. Among tabs it may mark thousands.
   const cellOf = (name: string, cell = ""): string =>
     delimiter === ";" && specOf(name)?.type === "number" ? cell.replace(",", ".") : cell;
   return records.map(({ cells, line }) => ({
