@@ -6,8 +6,12 @@ import { basename, delimiter, dirname, join, resolve } from "node:path";
 import { messageOf, Problem } from "../../core/errors";
 import type { Intake, Proposal, Unread } from "../../core/intake";
 import { LIMITS } from "../../core/limits";
+import { isAlias } from "../../core/profiles";
+import { RuntimeName } from "../../core/team";
 import { plain } from "../../core/text";
+import { RUNTIMES } from "../../runtimes/runtimes";
 import { isWithin } from "./folder";
+import { isMap, textOf } from "./front-matter";
 import { propose } from "./propose";
 import { filesOf, reportOf } from "./report";
 import { findWorkflows } from "./sessions";
@@ -36,6 +40,7 @@ export async function runIntake({ dir, allowSessions, out, state, home, path = "
     Object.assign(item, masked({ name: item.name, fields: item.fields, body: item.body }, secrets)),
   );
   const proposed: Proposal[] = JSON.parse(JSON.stringify(propose(root, items, found?.workflows ?? [], installed)));
+  await dropUnknownModels(proposed);
   const fits = (proposal: Proposal) => filesOf(proposal).every(([, text]) => Buffer.byteLength(text) <= LIMITS.file);
   const tooLarge = proposed
     .filter((proposal) => !fits(proposal))
@@ -61,6 +66,25 @@ export async function runIntake({ dir, allowSessions, out, state, home, path = "
     throw new Problem(`Intake cannot write to ${folder}: ${messageOf(error)}`, "Give another folder with `--out`.");
   }
   return intake;
+}
+
+/** A launch would refuse a model that its program does not know, such as a retired one. */
+async function dropUnknownModels(proposals: Proposal[]): Promise<void> {
+  const known = new Map<string, boolean>();
+  for (const { team, notes } of proposals) {
+    for (const [name, agent] of Object.entries(isMap(team.agents) ? team.agents : {})) {
+      if (!isMap(agent)) continue;
+      const [runtime, model] = [RuntimeName.safeParse(agent.runtime).data, textOf(agent.model)];
+      if (!runtime || !model || isAlias(model)) continue;
+      const key = `${runtime} ${model}`;
+      if (!known.has(key)) known.set(key, await RUNTIMES[runtime].knowsModel(model, null));
+      if (known.get(key)) continue;
+      delete agent.model;
+      notes.push(
+        `${RUNTIMES[runtime].title} does not list the model of \`${name}\`, ${model}, so it gets the default.`,
+      );
+    }
+  }
 }
 
 function masked<Value>(value: Value, secrets: string[]): Value {
