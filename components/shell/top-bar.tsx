@@ -37,7 +37,7 @@ export function TopBar() {
       <nav aria-label="Main" className="flex h-11 items-center px-3 sm:gap-1 sm:px-4">
         <AppLink
           href="/"
-          className="mr-1 flex shrink-0 max-[370px]:hidden items-center gap-2 font-semibold tracking-tight"
+          className="mr-1 flex shrink-0 max-[400px]:hidden items-center gap-2 font-semibold tracking-tight"
         >
           <span aria-hidden className="size-5 bg-[url(/icon.svg)] bg-contain" />
           <span className="max-sm:sr-only sm:mr-1">Muster</span>
