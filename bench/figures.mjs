@@ -1,0 +1,28 @@
+// What the benchmarks share: a throw-away world, percentiles, and the form of a figure.
+import { makeWorld } from "../e2e/support/world";
+
+export async function inWorld(measure) {
+  const world = makeWorld();
+  try {
+    return await measure(world);
+  } finally {
+    await world.dispose();
+  }
+}
+
+export function percentile(values, percent) {
+  return values.toSorted((a, b) => a - b)[Math.min(values.length - 1, Math.floor((values.length * percent) / 100))];
+}
+
+export const median = (values) => percentile(values, 50);
+
+const rounded = (value) => Number(value.toPrecision(3));
+
+export function figure(name, value, target, detail) {
+  return { name, value: rounded(value), target, met: value <= target, detail };
+}
+
+/** `own` against `baseline`, both in `unit`. */
+export function ratio(name, own, baseline, target, unit) {
+  return figure(name, own / baseline, target, `${rounded(own)} ${unit} against ${rounded(baseline)} ${unit}`);
+}
