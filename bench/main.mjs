@@ -1,8 +1,13 @@
 // Runs each benchmark, or those that are named, and prints the figures. docs/performance.md gives the method.
+
 import { parseArgs } from "node:util";
+import { decisions } from "./decisions.mjs";
+import { opening } from "./opening.mjs";
+import { rehearsal } from "./rehearsal.mjs";
+import { secondClaim } from "./second-claim.mjs";
 
 /** Each gives a list of figures. */
-const BENCHMARKS = {};
+const BENCHMARKS = { rehearsal, decisions, opening, "second-claim": secondClaim };
 
 const { values, positionals } = parseArgs({ options: { json: { type: "boolean" } }, allowPositionals: true });
 const unknown = positionals.find((name) => !Object.hasOwn(BENCHMARKS, name));
