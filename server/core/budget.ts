@@ -9,16 +9,20 @@ export const WARN_AT = 0.8;
 /** When the provider has not said when a quota resets, it is tried again after this long. */
 export const UNKNOWN_RESET_MS = 5 * 60_000;
 
+const MEASURES = Measure.options;
+
 export function meters(run: Run, now = Date.now()): Meter[] {
-  return [null, ...run.seats].flatMap((seat) => {
-    const limits = seat ? seat.budget : run.budget;
-    return Measure.options.flatMap((measure) => {
-      const limit = limits[measure];
-      return limit === undefined
-        ? []
-        : [{ seat: seat?.id ?? null, measure, limit, used: usedBy(run, seat, measure, now) }];
-    });
-  });
+  return [null, ...run.seats].flatMap((seat) => metersOf(run, seat, now));
+}
+
+function metersOf(run: Run, seat: Seat | null, now: number): Meter[] {
+  const found: Meter[] = [];
+  for (const measure of MEASURES) {
+    const limit = (seat ? seat.budget : run.budget)[measure];
+    if (limit !== undefined)
+      found.push({ seat: seat?.id ?? null, measure, limit, used: usedBy(run, seat, measure, now) });
+  }
+  return found;
 }
 
 function usedBy(run: Run, seat: Seat | null, measure: Measure, now: number): number {
@@ -46,7 +50,9 @@ export function alertOf(meter: Meter): string {
 
 /** The limits that pause this seat. */
 export function reachedBy(run: Run, seat: Seat): Meter[] {
-  return meters(run).filter((meter) => (meter.seat ?? seat.id) === seat.id && levelOf(meter) === "reached");
+  return [...metersOf(run, null, Date.now()), ...metersOf(run, seat, Date.now())].filter(
+    (meter) => levelOf(meter) === "reached",
+  );
 }
 
 export function isPausedByOwner(run: Run, seat: Seat): boolean {

@@ -103,6 +103,7 @@ export function queuedFor(run: Run, seat: Seat): Delivery[] {
 /** What a seat should be handed now: everything queued, in order, behind its kickoff. */
 export function deliverable(run: Run, seat: Seat): Delivery[] {
   const queued = queuedFor(run, seat);
+  if (queued.length === 0) return [];
   const work = workFor(run, seat);
   const isIdle = seat.state === "idle";
   if (run.endedAt || !work || seat.state === "quota" || isPaused(run, seat) || awaitsTurn(run, seat)) return [];
@@ -113,22 +114,22 @@ export function deliverable(run: Run, seat: Seat): Delivery[] {
 
 /** Whether it is held back because as many agents as may be are at work, or are ahead of it in starting. */
 export function awaitsTurn(run: Run, seat: Seat): boolean {
+  if (seat.state !== "idle") return false;
   const isAhead = (other: Seat): boolean =>
     other.state === "idle" &&
     !other.trouble &&
     !other.retired &&
     queuedFor(run, other).length > 0 &&
     run.seats.indexOf(other) < run.seats.indexOf(seat);
-  const atWork = run.seats.filter((other) => !isPaused(run, other) && (other.state === "working" || isAhead(other)));
-  return seat.state === "idle" && atWork.length >= (run.team.limits.parallel ?? Infinity);
+  const atWork = run.seats.filter((other) => (other.state === "working" || isAhead(other)) && !isPaused(run, other));
+  return atWork.length >= (run.team.limits.parallel ?? Infinity);
 }
 
 /** Paused, with work that it cannot go on with. */
 export function isHeld(run: Run, seat: Seat): boolean {
+  if (!isPaused(run, seat)) return false;
   const work = workFor(run, seat);
-  const hasWork =
-    owes(run, seat) !== null || queuedFor(run, seat).length > 0 || (work !== null && !isPrepared(seat, work));
-  return hasWork && isPaused(run, seat);
+  return owes(run, seat) !== null || queuedFor(run, seat).length > 0 || (work !== null && !isPrepared(seat, work));
 }
 
 /** Idle with something owed, and nothing on its way that would wake it. */

@@ -53,11 +53,13 @@ async function place(briefing: Briefing, run: Run, seat: Seat): Promise<void> {
     spec.file && spec.refresh === "turn"
       ? { ...spec, text: await readLayer(run.repo, run.project, spec.file).catch(() => spec.text) }
       : spec;
-  briefing.profile ??= (await profileOf(run.repo, seat.commit ?? seat.from ?? run.base, run.folder, run.project)).text;
+  const commit = seat.commit ?? seat.from ?? run.base;
+  if (briefing.profile?.commit !== commit)
+    briefing.profile = { commit, text: (await profileOf(run.repo, commit, run.folder, run.project)).text };
   try {
-    briefing.layers = placeLayers(run, seat, await Promise.all(frozen.map(reread)), briefing.profile);
+    briefing.layers = placeLayers(run, seat, await Promise.all(frozen.map(reread)), briefing.profile.text);
   } catch (error) {
-    briefing.layers = placeLayers(run, seat, frozen, briefing.profile);
+    briefing.layers = placeLayers(run, seat, frozen, briefing.profile.text);
     briefing.findings = [
       ...new Set([
         ...briefing.findings,

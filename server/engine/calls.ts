@@ -77,7 +77,7 @@ export function decideCall(
 }
 
 export async function recordResult(engine: Engine, target: SeatTarget, id: string, ok: boolean): Promise<void> {
-  const call = await findCall(engine.store, target.runId, callId(target.seat, id));
+  const call = findCall(engine.store, target.runId, callId(target.seat, id));
   if (call?.state !== "allowed" || call.result) return;
   await commit(engine, target, (run) => (run.endedAt ? null : settle(run, { ...call, result: ok ? "ok" : "error" })));
 }

@@ -12,13 +12,14 @@ import { pathMatcher } from "../policy/patterns";
 import { assertRoom } from "../system/disk";
 import { endTree } from "../system/process-tree";
 import { git } from "../workspace/git";
+import { spareInstall } from "../workspace/installs";
 import { changedFiles, filesAt } from "../workspace/repository";
 import { addWorktree, openWorktree, removeWorktree } from "../workspace/worktrees";
 import { removeTemp } from "./confine";
 import { commit, type Engine, jobOf, runOf, type Target, until } from "./engine";
 import { CHECKS, execute, logOf, outputOf, saveCheck } from "./execute";
 import { writeReport } from "./report";
-import { furnish, runSetup } from "./setup";
+import { furnish, runSetup, shelfOf } from "./setup";
 
 const ROOT = { worktree: "/", home: "/" };
 
@@ -84,6 +85,7 @@ export async function runChecks(engine: Engine, runId: string, signal: AbortSign
     await removeTemp(engine, run, CHECKS);
   }
   if (run.closed) await writeReport(engine, runId);
+  else if (!runOf(engine, runId).endedAt) await spareInstall(shelfOf(engine, run, null));
 }
 
 type Obstacle = { note: string; output: string };

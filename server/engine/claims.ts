@@ -27,7 +27,7 @@ export function claimTask(engine: Engine, target: SeatTarget, input: ClaimInput)
   return exclusively(engine, target.runId, async () => {
     const run = runOf(engine, target.runId);
     const seat = byId(run.seats, target.seat, "seat");
-    if (await isDone(engine, target)) return receipt(run, seat);
+    if (isDone(engine, target)) return receipt(run, seat);
     assertRunning(run);
     if (seat.job) return finishJob(engine, target, input);
     const task = run.tasks.findLast((each) => each.seat === seat.id && (run.question || !isSettled(each)));

@@ -1,7 +1,8 @@
 // Turning a command into a run of the launcher, with the sandbox, access and limits that it is due.
 
 import { randomUUID } from "node:crypto";
-import { mkdir, rm, writeFile } from "node:fs/promises";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { homedir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { launcherNotices, outputCut } from "../context/signals";
@@ -82,8 +83,8 @@ export async function confine(engine: Engine, run: Run, confined: Confined): Pro
     notices: launcherNotices(limits, { forAgent: access !== null, sandboxed: sandbox !== null }),
   };
   const file = join(engine.home.tickets, randomUUID());
-  await mkdir(dirname(file), { recursive: true });
-  await writeFile(file, JSON.stringify(ticket), { mode: 0o600 });
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, JSON.stringify(ticket), { mode: 0o600 });
   return [process.execPath, installed("dist/launcher.js"), file];
 }
 
@@ -96,7 +97,7 @@ async function sandboxFor(
   const { policy } = run.project;
   const place = realPlace(placeOf(engine, run, seat));
   const [cache, tmp] = [home.cache(run.repo), `${place.temp}.tmp`];
-  for (const folder of [place.temp, tmp]) await mkdir(folder, { recursive: true });
+  for (const folder of [place.temp, tmp]) mkdirSync(folder, { recursive: true });
   const env = { ...cacheEnv(cache, home.npmrc), TMPDIR: place.temp, SSH_AUTH_SOCK: null, HUSKY: "0" };
   const workplace = {
     place,

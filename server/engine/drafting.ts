@@ -84,7 +84,7 @@ export async function draftRun(engine: Engine, input: Wanted): Promise<Change & 
     question ? readerOf(wanted) : wanted,
     rehearsal !== null || input.isDry === true,
   );
-  const { lines, accepted } = await looseningsOf(engine, repo.root, project.policy);
+  const { lines, accepted } = looseningsOf(engine, repo.root, project.policy);
 
   const start = digest([goal, repo.commit, given ?? null, plan, rehearsal]);
   const id = nameOf(goal);

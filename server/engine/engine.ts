@@ -66,7 +66,7 @@ export function runOf(engine: Engine, runId: string): Run {
 export function commit(engine: Engine, target: Target, decide: (run: Run) => Change | null): Promise<Run> {
   return engine.writing.runExclusive(async () => {
     const run = runOf(engine, target.runId);
-    const change = (await isDone(engine, target)) ? null : decide(run);
+    const change = isDone(engine, target) ? null : decide(run);
     return change ? record(engine, run, change, target.command) : run;
   });
 }
@@ -80,8 +80,8 @@ export async function record(engine: Engine, before: Run, change: Change, comman
   return run;
 }
 
-export async function isDone(engine: Engine, { command }: Target): Promise<boolean> {
-  return command !== undefined && (await runOfCommand(engine.store, command)) !== undefined;
+export function isDone(engine: Engine, { command }: Target): boolean {
+  return command !== undefined && runOfCommand(engine.store, command) !== undefined;
 }
 
 /** Resolves with the first thing that `look` finds in the run, now or after a change. */

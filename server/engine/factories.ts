@@ -68,7 +68,7 @@ export function previewFactory(engine: Engine, runId: string, input: SaveFactory
 
 export async function saveFactory(engine: Engine, target: Target, input: SaveFactoryInput): Promise<Files> {
   const saved = previewFactory(engine, target.runId, input);
-  if (await isDone(engine, target)) return saved;
+  if (isDone(engine, target)) return saved;
   await writeFactory(runOf(engine, target.runId).repo, input.name, saved.files);
   const event = { type: "factory.saved", text: `The owner saved the run as the factory ${input.name}` };
   await commit(engine, target, () => ({ event, facts: { proposedFactory: null } }));

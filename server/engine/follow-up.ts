@@ -18,7 +18,7 @@ import { commit, type Engine, exclusively, isDone, runOf, type Target, until } f
 import { withChiefTold } from "./tasks";
 
 export async function followUpRun(engine: Engine, target: Target, input: FollowUpInput): Promise<void> {
-  if (await isDone(engine, target)) return;
+  if (isDone(engine, target)) return;
   const assertEnded = (run: Run): void => {
     if (!run.endedAt) throw new Problem("This run is still going.", "Send its agents a message instead.", "conflict");
   };

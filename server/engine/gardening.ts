@@ -36,7 +36,7 @@ export async function tend(
   );
   const findings = garden({ layers, staleDays: run.project.context.staleDays }).findings.map(({ detail }) => detail);
   const all = [...new Set([...findings, ...briefing.findings])];
-  Object.assign(briefing, { gardenedAt: seat.turns, findings, ...(judgesWork && { profile: null }) });
+  Object.assign(briefing, { gardenedAt: seat.turns, findings });
   await commit(engine, { runId: run.id }, (latest) => {
     const signals = queuedFor(latest, seat)
       .filter(({ kind }) => kind === "signal" || kind === "reminder")

@@ -55,7 +55,7 @@ export async function gateCall(
   if (isAtLimit(run, seat)) return { allow: false, signal: limitReached() };
   if (seat.retired && action.kind !== "team") return { allow: false, signal: workOver() };
   const id = callId(seat.id, request.id);
-  const terms = { tool: request.tool, rules: run.project.policy, grants: await grantsInForce(engine, run.repo, runId) };
+  const terms = { tool: request.tool, rules: run.project.policy, grants: grantsInForce(engine, run.repo, runId) };
   const judged = judge(action, placeOf(engine, run, seat), terms);
   const digest = createHash("sha256")
     .update(JSON.stringify([request.tool, request.input]))
@@ -77,7 +77,7 @@ export async function gateCall(
       !latest.calls.some((call) => call.id === id) && !isPausedByOwner(latest, byId(latest.seats, seat.id, "seat")),
     signal,
   );
-  const call = await findCall(engine.store, runId, id);
+  const call = findCall(engine.store, runId, id);
   if (call?.judgement.fingerprint !== judgement.fingerprint) {
     throw new Problem("That id belongs to another call.", "Use a new id.", "conflict");
   }

@@ -9,13 +9,13 @@ import type { Run } from "../core/run";
 import type { GrantView, LaunchPreview } from "../core/views";
 import { touch } from "../policy/place";
 import { newGrant, rulesFingerprint } from "../policy/remember";
-import { readGrants, saveGrant } from "../store/grants";
+import { grantsOfRepo, readGrants, saveGrant } from "../store/grants";
 import { readRules } from "../teams/project-file";
 import { openRepository } from "../workspace/repository";
 import type { Engine } from "./engine";
 
-export async function grantsInForce(engine: Engine, repo: string, runId: string | null): Promise<Grant[]> {
-  const grants = await readGrants(engine.store, { repo });
+export function grantsInForce(engine: Engine, repo: string, runId: string | null): Grant[] {
+  const grants = grantsOfRepo(engine.store, repo);
   return grants.filter((grant) => isInForce(grant, now()) && (grant.runId === null || grant.runId === runId));
 }
 
@@ -33,8 +33,8 @@ export async function revokeGrant(engine: Engine, id: string): Promise<void> {
   await saveGrant(engine.store, { ...grant, revokedAt: grant.revokedAt ?? now() });
 }
 
-export async function looseningsOf(engine: Engine, repo: string, rules: Rules): Promise<LaunchPreview["loosenings"]> {
-  const grants = await grantsInForce(engine, repo, null);
+export function looseningsOf(engine: Engine, repo: string, rules: Rules): LaunchPreview["loosenings"] {
+  const grants = grantsInForce(engine, repo, null);
   const accepted = grants.some(({ kind, fingerprint }) => kind === "rules" && fingerprint === rulesFingerprint(rules));
   return { lines: loosenings(rules), accepted };
 }
@@ -43,7 +43,7 @@ export async function looseningsOf(engine: Engine, repo: string, rules: Rules): 
 export async function acceptRules(engine: Engine, path: string, seen: string[]): Promise<void> {
   const { root } = await openRepository(path);
   const rules = await readRules(root);
-  const { lines, accepted } = await looseningsOf(engine, root, rules);
+  const { lines, accepted } = looseningsOf(engine, root, rules);
   if (JSON.stringify(lines) !== JSON.stringify(seen)) {
     throw new Problem(
       "The project's rules have changed since you saw them.",

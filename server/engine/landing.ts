@@ -45,7 +45,7 @@ export async function landRun(
 ): Promise<void> {
   const { runId } = target;
   await exclusively(engine, runId, async () => {
-    if (await isDone(engine, target)) return;
+    if (isDone(engine, target)) return;
     const run = runOf(engine, runId);
     assertHeadIs(run, input.commit);
     const landing = await landingOf(engine, run);

@@ -18,7 +18,7 @@ import { looseningsOf } from "./grants";
 export async function previewLaunch(engine: Engine, path: string): Promise<LaunchPreview> {
   const repo = await openRepository(path);
   const { project, sources, storeBodies } = await projectOf(engine, originOf(repo));
-  const loosenings = await looseningsOf(engine, repo.root, project.policy);
+  const loosenings = looseningsOf(engine, repo.root, project.policy);
   const hook = project.checks.some(({ name }) => name === "pre-commit") ? null : await preCommitCheck(repo.root);
   const offers = { likelyCopies: await likelyCopies(repo.root), offeredChecks: hook ? [hook] : [] };
   return {
@@ -42,7 +42,7 @@ export async function launch(engine: Engine, input: Wanted, command?: string): P
   const change = await draftRun(engine, input);
   const { facts } = change;
   return engine.writing.runExclusive(async () => {
-    const earlier = command && (await runOfCommand(engine.store, command));
+    const earlier = command && runOfCommand(engine.store, command);
     if (earlier) return earlier;
     await setBranch(facts.repo, facts.branch, facts.base).catch((error: Error) => {
       throw new Problem(

@@ -95,7 +95,7 @@ function obstacleTo(run: Run, { team }: Defined, changes: Drift["changes"]): str
 
 export async function resumeRun(engine: Engine, target: Target, { use, hash }: ResumeInput): Promise<void> {
   const before = runOf(engine, target.runId);
-  if (await isDone(engine, target)) return;
+  if (isDone(engine, target)) return;
   assertRunning(before);
   const { drift, current } =
     before.pausedAt && use !== "frozen" ? await compare(engine, before) : { drift: null, current: null };
@@ -133,7 +133,7 @@ async function adoption(
 ): Promise<(run: Run) => Pick<Change, "facts" | "put">> {
   const touches = (part: RegExp): boolean => drift.changes.some(({ field }) => part.test(field));
   const { team, subscribed, warnings } = await preflight(before.repo, current.team, before.rehearsal !== null);
-  const { lines, accepted } = await looseningsOf(engine, before.repo, current.project.policy);
+  const { lines, accepted } = looseningsOf(engine, before.repo, current.project.policy);
   await assertCopyable(before.repo, current.project.copy);
   return (run) => {
     const project = {

@@ -104,7 +104,7 @@ export async function proposePlan(engine: Engine, target: SeatTarget, markdown: 
   const receipt = isChiefs
     ? "The tasks are added. Hand them out with `handover`."
     : "The plan is handed in. End your turn.";
-  if (await isDone(engine, target)) return receipt;
+  if (isDone(engine, target)) return receipt;
   if (isChiefs) await assertVerifiable(engine, target, parsePlan(markdown, "plan", before.team, before.tasks));
   await commit(engine, target, (run) => {
     assertStage(run, isChiefs ? ["plan", "work"] : ["plan"], "End your turn; you are woken when there is more to do.");

@@ -27,7 +27,7 @@ export async function previewPullRequest(engine: Engine, runId: string): Promise
 
 export function openPullRequest(engine: Engine, target: Target, input: PullRequestInput): Promise<void> {
   return exclusively(engine, target.runId, async () => {
-    if (await isDone(engine, target)) return;
+    if (isDone(engine, target)) return;
     const run = runOf(engine, target.runId);
     assertHeadIs(run, input.commit);
     const title = headline(plain(input.title ?? run.pullRequest?.title ?? commitMessage(run)), 200);

@@ -18,6 +18,11 @@ export async function furnish(engine: Engine, run: Run, worktree: Worktree, comm
   await copyIgnored(run.repo, worktree.path, run.project.copy);
 }
 
+/** Packages record where they were installed, so each place has a shelf of its own. */
+export function shelfOf(engine: Engine, run: Run, seat: string | null): string {
+  return join(engine.home.work(run.id), "installs", seat ?? CHECKS);
+}
+
 /** Gives the part of the set-up that failed, or null. With `reuse`, an earlier install in this place serves again. */
 export async function runSetup(
   engine: Engine,
@@ -38,8 +43,7 @@ export async function runSetup(
 
   const { install, rest } = splitSetup(setup);
   const key = await installKey(run.repo, at.commit, folder, install);
-  // Packages record where they were installed, so each place has a shelf of its own.
-  const shelf = join(engine.home.work(run.id), "installs", at.seat ?? CHECKS);
+  const shelf = shelfOf(engine, run, at.seat);
   const startedAt = now();
   if (key && (await restoreInstall(worktree, shelf, key))) {
     await saveCheck(engine, run.id, {

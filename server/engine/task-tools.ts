@@ -27,7 +27,7 @@ export async function assertVerifiable(engine: Engine, target: SeatTarget, specs
   if (run.tasks.length + specs.length > LIMITS.tasks)
     throw new Problem(`A run has at most ${LIMITS.tasks} tasks.`, "Make fewer.");
   const place = placeOf(engine, run, { ...byId(run.seats, target.seat, "seat"), mode: "implement" });
-  const terms = { rules: run.project.policy, grants: await grantsInForce(engine, run.repo, run.id) };
+  const terms = { rules: run.project.policy, grants: grantsInForce(engine, run.repo, run.id) };
   for (const { id, verify } of specs.filter((spec) => spec.verify)) {
     const { decision, reason } = judge({ kind: "shell", command: verify }, place, terms);
     if (decision !== "allow")
@@ -61,7 +61,7 @@ function carryOf(run: Run, task: Task): Promise<string | null> {
 export function handOver(engine: Engine, target: SeatTarget, input: HandoverInput): Promise<string> {
   return exclusively(engine, target.runId, async () => {
     const receipt = "Handed over. Each starts once its dependencies are complete and there is a free place.";
-    if (await isDone(engine, target)) return receipt;
+    if (isDone(engine, target)) return receipt;
     const run = runOf(engine, target.runId);
     const leads = target.seat === run.team.chief;
     const unhanded = run.tasks.filter((task) => !task.handed && !isSettled(task)).map(({ id }) => id);
@@ -128,7 +128,7 @@ async function handTo(
 export function splitTask(engine: Engine, target: SeatTarget, input: SplitInput): Promise<string> {
   return exclusively(engine, target.runId, async () => {
     const receipt = "The task is split, and its parts get seats of their own. End your turn.";
-    if (await isDone(engine, target)) return receipt;
+    if (isDone(engine, target)) return receipt;
     const before = runOf(engine, target.runId);
     const whole = heldBy(before, target.seat, input.task);
     if (whole.origin === "split" && whole.seat === target.seat)
@@ -220,7 +220,7 @@ export async function retryTask(
   id: string,
   { note = "", agent }: RetryTaskInput,
 ): Promise<void> {
-  if (await isDone(engine, target)) return;
+  if (isDone(engine, target)) return;
   const run = runOf(engine, target.runId);
   assertRunning(run);
   const task = byId(run.tasks, id, "task");

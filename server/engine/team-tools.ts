@@ -73,7 +73,7 @@ export async function callTeamTool(
     text: signal("tool-refused", cause, [step]),
   });
   if (!tool) return refused(`Your mode has no tool "${name}".`, `Use one of: ${tools.join(", ")}.`);
-  if (seat.retired && tool !== "send" && tool !== "discover" && !(await isDone(engine, target)))
+  if (seat.retired && tool !== "send" && tool !== "discover" && !isDone(engine, target))
     return { ok: false, text: workOver() };
   const tooFast = tool === "send" && overRate(engine, target, "messages");
   if (tooFast) return { ok: false, text: tooFast };

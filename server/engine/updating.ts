@@ -29,7 +29,7 @@ export async function targetView(engine: Engine, runId: string): Promise<TargetV
 export async function updateRun(engine: Engine, target: Target, at: string): Promise<void> {
   await until(engine, target.runId, (run) => !run.endedAt || (run.closed && !run.checks.some(isPending)));
   await exclusively(engine, target.runId, async () => {
-    if (await isDone(engine, target)) return;
+    if (isDone(engine, target)) return;
     const run = runOf(engine, target.runId);
     const claim = updatable(run, at);
     const { behind } = await targetView(engine, run.id);

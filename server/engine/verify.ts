@@ -11,7 +11,7 @@ import { describeCheck, headChecks } from "../core/ship-gate";
 import { isMet, isPending } from "../core/standing";
 import { MUSTER } from "../core/team";
 import { rulesFingerprint } from "../policy/remember";
-import { closeStore, openStore } from "../store/database";
+import { openStore } from "../store/database";
 import { peekAccepted } from "../store/peek";
 import type { Home } from "../system/home";
 import { factoryFolders } from "../teams/factory-file";
@@ -92,7 +92,7 @@ export async function rerunChecks(
       });
     return { sandboxed: facts.sandbox.kind !== null, checks: await Promise.all(results) };
   } finally {
-    await closeStore(engine.store);
+    await engine.store.close();
     for (const folder of [scratch, home.work(facts.id), home.report(facts.id)])
       await rm(folder, { recursive: true, force: true });
   }

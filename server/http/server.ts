@@ -12,7 +12,7 @@ import { batchViews, runBatches } from "../engine/batches";
 import { createEngine, type Engine } from "../engine/engine";
 import { reconcileRuns } from "../engine/reconcile";
 import { callBack } from "../engine/webhook";
-import { closeStore, openStore } from "../store/database";
+import { openStore } from "../store/database";
 import { takeLock } from "../store/lock";
 import { assertReadable } from "../store/migrate";
 import type { Home } from "../system/home";
@@ -108,7 +108,7 @@ export async function startServer(
     void io.close();
     await stopReconciling();
     await engine.writing.acquire();
-    await closeStore(engine.store);
+    await engine.store.close();
     dashboard.closeAllConnections();
     unlock();
   });

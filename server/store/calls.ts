@@ -22,8 +22,8 @@ export function callRow(call: Call): { state: string; fingerprint: string; text:
   return { state, fingerprint: judgement.fingerprint, text, data: JSON.stringify(call) };
 }
 
-export async function findCall(store: Store, runId: string, id: string): Promise<Call | undefined> {
-  const row = await store((db) => db.call.findUnique({ where: { runId_id: { runId, id } } }));
+export function findCall(store: Store, runId: string, id: string): Call | undefined {
+  const row = store.sql<{ data: string }>('SELECT data FROM "Call" WHERE runId = ? AND id = ?').get(runId, id);
   return row ? Call.parse(JSON.parse(row.data)) : undefined;
 }
 

@@ -1,11 +1,19 @@
-// The connection. With this adapter a query joins whatever transaction is open, so all take turns.
+// The database's two connections, Prisma's and a direct one. Writes take turns, so neither waits on the other's lock.
+
 import { setFlagsFromString } from "node:v8";
 import { PrismaBetterSqlite3 } from "@prisma/adapter-better-sqlite3";
 import { Mutex } from "async-mutex";
+import Database from "better-sqlite3";
 import { PrismaClient } from "./generated/client";
 import { migrate } from "./migrate";
 
-export type Store = <Result>(query: (db: PrismaClient) => Promise<Result>) => Promise<Result>;
+/** `sql` is for the few statements that every tool call needs: through Prisma, they took most of a decision's time. */
+export type Store = (<Result>(query: (db: PrismaClient) => Promise<Result>) => Promise<Result>) & {
+  sql<Row = unknown>(text: string): Database.Statement<unknown[], Row>;
+  /** Without `isSynced` it outlives any process, but perhaps not a power cut. */
+  transact<Result>(work: () => Result, isSynced: boolean): Promise<Result>;
+  close(): Promise<void>;
+};
 
 export async function openStore(file: string): Promise<Store> {
   migrate(file);
@@ -13,17 +21,27 @@ export async function openStore(file: string): Promise<Store> {
   setFlagsFromString("--no-wasm-tier-up --no-wasm-dynamic-tiering");
   const db = new PrismaClient({
     adapter: new PrismaBetterSqlite3({ url: `file:${file}` }),
-    // A laptop may go to sleep in the middle of a transaction.
-    transactionOptions: { timeout: 2 ** 30, maxWait: 2 ** 30 },
   });
   await db.$queryRaw`PRAGMA synchronous = FULL`;
   await db.$queryRaw`PRAGMA secure_delete = ON`;
   const turn = new Mutex();
-  return (query) => turn.runExclusive(() => query(db));
-}
-
-export function closeStore(store: Store): Promise<void> {
-  return store((db) => db.$disconnect());
+  const direct = new Database(file);
+  direct.pragma("secure_delete = ON");
+  const statements = new Map<string, Database.Statement>();
+  function sql<Row>(text: string): Database.Statement<unknown[], Row> {
+    const statement = statements.get(text) ?? direct.prepare(text);
+    statements.set(text, statement);
+    return statement as Database.Statement<unknown[], Row>;
+  }
+  return Object.assign(<Result>(query: (db: PrismaClient) => Promise<Result>) => turn.runExclusive(() => query(db)), {
+    sql,
+    transact: <Result>(work: () => Result, isSynced: boolean) =>
+      turn.runExclusive(() => {
+        direct.exec(`PRAGMA synchronous = ${isSynced ? "FULL" : "NORMAL"}`);
+        return direct.transaction(work).immediate();
+      }),
+    close: () => turn.runExclusive(() => db.$disconnect().then(() => void direct.close())),
+  });
 }
 
 /** Empties the write-ahead log, which still holds what has been overwritten. */

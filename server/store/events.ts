@@ -16,6 +16,6 @@ export function readEvents(store: Store, { runId, after = 0, limit }: EventQuery
 }
 
 /** The run that a command changed, if it has been carried out. */
-export async function runOfCommand(store: Store, command: string): Promise<string | undefined> {
-  return (await store((db) => db.event.findUnique({ where: { command } })))?.runId;
+export function runOfCommand(store: Store, command: string): string | undefined {
+  return store.sql<{ runId: string }>('SELECT runId FROM "Event" WHERE command = ?').get(command)?.runId;
 }

@@ -5,10 +5,15 @@ import type { GrantView } from "../core/views";
 import type { Store } from "./database";
 
 /** Newest first, whether in force or not. */
-export async function readGrants(store: Store, where: { repo?: string; id?: string } = {}): Promise<GrantView[]> {
+export async function readGrants(store: Store, where: { id?: string } = {}): Promise<GrantView[]> {
   const rows = await store((db) => db.grant.findMany({ where }));
   const grants = rows.map(({ data, uses, usedAt }) => ({ ...Grant.parse(JSON.parse(data)), uses, usedAt }));
   return grants.sort((a, b) => b.at.localeCompare(a.at));
+}
+
+export function grantsOfRepo(store: Store, repo: string): Grant[] {
+  const rows = store.sql<{ data: string }>('SELECT data FROM "Grant" WHERE repo = ?').all(repo);
+  return rows.map(({ data }) => Grant.parse(JSON.parse(data))).sort((a, b) => b.at.localeCompare(a.at));
 }
 
 export function grantRow(grant: Grant): { id: string; repo: string; fingerprint: string; data: string } {

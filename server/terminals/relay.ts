@@ -26,7 +26,7 @@ function forward(socketPath: string, incoming: IncomingMessage, body: Buffer, ou
   const { method, url: path, headers } = incoming;
   const attempt = (): void => {
     if (gone.signal.aborted) return;
-    request({ socketPath, method, path, headers, agent: false, signal: gone.signal }, (answer) => {
+    request({ socketPath, method, path, headers, signal: gone.signal }, (answer) => {
       outgoing.writeHead(answer.statusCode ?? 502, answer.headers);
       answer.on("error", () => outgoing.destroy()).pipe(outgoing);
     })

@@ -2,7 +2,7 @@
 // aside before any check runs and copied back each time, so nothing that ran since can be in it.
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
-import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
+import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { execa } from "execa";
 import { shellQuote } from "../core/text";
@@ -91,6 +91,27 @@ export async function restoreInstall(worktree: Worktree, shelf: string, key: str
   const tracked = fields(await git(worktree, ["ls-files", "-z"]));
   if (tracked.some((file) => made.some((path) => `${file}/`.startsWith(`${path}/`) || path.startsWith(`${file}/`))))
     return false;
-  for (const path of made) await copyTree(join(shelf, "files", path), join(worktree.path, path));
+  const spare = join(shelf, SPARE);
+  for (const path of made) {
+    const [from, to] = [join(spare, path), join(worktree.path, path)];
+    await rm(to, { recursive: true, force: true });
+    await mkdir(dirname(to), { recursive: true });
+    await rename(from, to).catch(() => copyTree(join(shelf, "files", path), to));
+  }
+  await rm(spare, { recursive: true, force: true });
   return true;
+}
+
+const SPARE = "spare";
+
+/** Makes the next copy ahead of time, so that a claim's checks need not wait for it. It counts only once it is whole. */
+export function spareInstall(shelf: string): Promise<void> {
+  const [files, spare] = [join(shelf, "files"), join(shelf, SPARE)];
+  const make = async (): Promise<void> => {
+    if (!existsSync(files) || existsSync(spare)) return;
+    await copyTree(files, `${spare}.part`);
+    await rename(`${spare}.part`, spare);
+  };
+  // Without a spare, the install is copied when it is needed.
+  return make().catch(() => {});
 }

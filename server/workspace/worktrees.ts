@@ -1,5 +1,5 @@
-import { existsSync } from "node:fs";
-import { cp, lstat, mkdir, readdir, readFile, realpath, rm } from "node:fs/promises";
+import { existsSync, readFileSync } from "node:fs";
+import { cp, lstat, mkdir, readdir, realpath, rm } from "node:fs/promises";
 import { dirname, join, relative, resolve } from "node:path";
 import { Mutex } from "async-mutex";
 import { Problem } from "../core/errors";
@@ -19,6 +19,7 @@ export async function addWorktree(repo: string, path: string, commit: string, br
 
 export async function removeWorktree(repo: string, path: string): Promise<void> {
   const gitDir = await findGitDir(repo, path).catch(orNull);
+  gitDirs.delete(path);
   await rm(path, { recursive: true, force: true, maxRetries: 3 });
   if (gitDir) await oneAtATime.runExclusive(() => rm(gitDir, { recursive: true, force: true }));
 }
@@ -31,18 +32,32 @@ export async function openWorktree(repo: string, path: string): Promise<Worktree
 
 /** Found from the repository's side, which an agent cannot edit from within its worktree. */
 async function findGitDir(repo: string, path: string): Promise<string | null> {
+  const known = gitDirs.get(path);
+  if (known && leadsTo(known, path)) return known;
+  gitDirs.delete(path);
   const plain = join(repo, ".git");
-  // Asking git costs a process, and this is asked before every command.
+  // Asking git costs a process.
   const isPlain = (await lstat(plain).catch(() => null))?.isDirectory();
   const entries = join(
     isPlain ? plain : await git(repo, ["rev-parse", "--path-format=absolute", "--git-common-dir"]),
     "worktrees",
   );
-  for (const name of await readdir(entries).catch(() => [])) {
-    const pointer = await readFile(join(entries, name, "gitdir"), "utf8").catch(() => "");
-    if (resolve(entries, name, pointer.trimEnd()) === join(path, ".git")) return join(entries, name);
+  const found = (await readdir(entries).catch(() => []))
+    .map((name) => join(entries, name))
+    .find((entry) => leadsTo(entry, path));
+  if (found) gitDirs.set(path, found);
+  return found ?? null;
+}
+
+/** By worktree. Each command asks, and a repository may have hundreds to look through. */
+const gitDirs = new Map<string, string>();
+
+function leadsTo(gitDir: string, path: string): boolean {
+  try {
+    return resolve(gitDir, readFileSync(join(gitDir, "gitdir"), "utf8").trimEnd()) === join(path, ".git");
+  } catch {
+    return false;
   }
-  return null;
 }
 
 export async function moveWorktree(worktree: Worktree, commit: string): Promise<void> {

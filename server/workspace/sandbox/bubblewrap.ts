@@ -1,8 +1,7 @@
 // The sandbox on Linux.
-import { lstatSync, statSync } from "node:fs";
-import { basename } from "node:path";
+import { lstatSync, readdirSync, statSync } from "node:fs";
 import { isUnder } from "../../policy/patterns";
-import { type Bound, entriesOf } from "./bounds";
+import type { Bound } from "./bounds";
 
 /** Each costs a mount, so in a crowded /tmp only the newest are shown. */
 const MAX_TMP_ENTRIES = 100;
@@ -53,14 +52,15 @@ function isFolder(path: string): boolean {
 
 /** Many programs write to /tmp whatever $TMPDIR says. They get a private one, in which what is really there can be read. */
 function tmpEntries(needed: string[]): string[] {
-  const entries = entriesOf("/tmp").flatMap((path) => {
-    const stat = lstatSync(path, { throwIfNoEntry: false });
-    const isShown = stat && !stat.isSymbolicLink() && !PRIVATE_IN_TMP.test(basename(path));
-    return isShown
-      ? [{ path, rank: needed.some((inner) => isUnder(inner, path)) ? Number.MAX_VALUE : stat.mtimeMs }]
-      : [];
-  });
+  const entries = readdirSync("/tmp", { withFileTypes: true })
+    .filter((entry) => !entry.isSymbolicLink() && !PRIVATE_IN_TMP.test(entry.name))
+    .map(({ name }) => `/tmp/${name}`);
+  if (entries.length <= MAX_TMP_ENTRIES) return entries;
+  const tops = new Set(needed.map((path) => path.split("/", 3).join("/")));
+  const rankOf = (path: string): number =>
+    tops.has(path) ? Number.MAX_VALUE : (lstatSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
   return entries
+    .map((path) => ({ path, rank: rankOf(path) }))
     .sort((a, b) => b.rank - a.rank)
     .slice(0, MAX_TMP_ENTRIES)
     .map(({ path }) => path);
