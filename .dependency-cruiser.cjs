@@ -4,7 +4,7 @@ const LAYERS = [
   ["cli"],
   ["http"],
   ["engine"],
-  ["store", "workspace", "terminals", "runtimes", "teams"],
+  ["store", "workspace", "terminals", "runtimes", "teams", "workers"],
   ["policy", "context", "proof", "system"],
   ["core"],
 ];

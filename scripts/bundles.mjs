@@ -46,10 +46,10 @@ export async function bundleMuster() {
   writeFileSync(at("dist/cli.js"), `#!/usr/bin/env node\n${readFileSync(at("dist/cli.js"), "utf8")}`);
   chmodSync(at("dist/cli.js"), 0o755);
   writeFileSync(at("dist/THIRD-PARTY-LICENSES.txt"), licences(metafile));
-  // Pi's loader may transform the extension and its imports, so it stays one small file.
+  // Pi's loader may transform the extension and its imports, so it stays one small file. Temporal bundles the workflow.
   await build({
     ...COMMON,
-    entryPoints: { "pi/muster": "server/runtimes/pi/extension/muster.ts" },
+    entryPoints: { "pi/muster": "server/runtimes/pi/extension/muster.ts", workflow: "server/workers/workflow.ts" },
     outdir: "dist",
     packages: "external",
     splitting: false,

@@ -1,6 +1,6 @@
-// The programs that the tests need beyond npm's packages: Chromium, bubblewrap, Git LFS, tmux and pytest.
+// The programs that the tests need beyond npm's packages: Chromium, bubblewrap, Git LFS, tmux, pytest and Temporal.
 import { spawnSync } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { root, step } from "./steps.mjs";
 
@@ -34,6 +34,29 @@ export async function installPrograms() {
   await (isRoot && !systemChromium()
     ? aptInstall(`Installing ${missing.join(", ")} and Chromium`, `${names} chromium-headless-shell`).catch(alone)
     : alone());
+}
+
+const TEMPORAL = join(root, "e2e/temporal");
+
+/** Temporal's dev server, and the folder of its SDK. */
+export function temporalTools() {
+  return { cli: onPath("temporal") ?? join(TEMPORAL, "conda/bin/temporal"), sdk: join(TEMPORAL, "node_modules") };
+}
+
+/** Apart from Muster's own packages, so that only the tests pay for it. */
+export async function installTemporal() {
+  const { cli, sdk } = temporalTools();
+  const [stamp, lock] = [join(sdk, ".muster-installed"), readFileSync(join(TEMPORAL, "package-lock.json"), "utf8")];
+  if (!existsSync(stamp) || readFileSync(stamp, "utf8") !== lock) {
+    const flags = ["--prefix", TEMPORAL, "--ignore-scripts", "--no-audit", "--no-fund"];
+    await step("Installing the Temporal SDK", "npm", ["ci", ...flags]);
+    writeFileSync(stamp, lock);
+  }
+  if (existsSync(cli)) return;
+  if (!onPath("micromamba"))
+    throw new Error("The tests need Temporal's command line. Put `temporal` on PATH, or `micromamba` to install it.");
+  const create = ["create", "-y", "-p", join(TEMPORAL, "conda"), "-c", "conda-forge", "temporalio-cli"];
+  await step("Installing Temporal's dev server", "micromamba", create);
 }
 
 function aptInstall(label, name) {

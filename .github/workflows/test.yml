@@ -22,6 +22,7 @@ jobs:
         with:
           node-version: ${{ matrix.node }}
           cache: npm
+      - uses: temporalio/setup-temporal@v0
       # Ubuntu keeps user namespaces from bubblewrap by default.
       - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run

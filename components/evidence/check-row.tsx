@@ -77,6 +77,11 @@ export function CheckRow({ run, check, shown }: { run: Run; check: Check; shown:
           </Button>
         )}
       </div>
+      {check.worker && (
+        <p className="wrap-anywhere pl-5.5 text-muted text-xs">
+          {isPending(check) ? "Runs" : "Ran"} on the worker {check.worker}.
+        </p>
+      )}
       {notes && <p className="pl-5.5 text-muted text-xs">{notes}</p>}
       {check.kind !== "new-tests" && <Failures run={run} check={check} />}
       {check.status === "running" && <OutputGlimpse runId={run.id} check={check} />}

@@ -12,6 +12,7 @@ import { addOwnerCommands } from "./owner-commands";
 import type { CheckFlags, ExplainFlags } from "./policy";
 import type { FollowFlags, RunFlags } from "./run-flags";
 import type { ServeFlags } from "./serve";
+import type { WorkerFlags } from "./worker";
 
 const USAGE = "Run `muster --help` for usage.";
 
@@ -23,6 +24,11 @@ function portNumber(text: string): number {
 function minutes(text: string): number {
   if (Number(text) > 0) return Number(text);
   throw new InvalidArgumentError("Give a number of minutes.");
+}
+
+function count(text: string): number {
+  if (/^[1-9]\d{0,2}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("Give a whole number from 1 to 999.");
 }
 
 function collect(value: string, earlier: string[] = []): string[] {
@@ -117,6 +123,15 @@ program
   .action(async (report: string, dir: string | undefined, flags: { json?: boolean }) => {
     process.exitCode = await (await import("./verify")).verify(report, dir, flags);
   });
+
+program
+  .command("worker")
+  .description("run the checks that a server sends through Temporal, at $MUSTER_TEMPORAL_ADDRESS")
+  .requiredOption("--remote <url>", "the git repository to which the server pushes")
+  .option("--name <name>", "what the evidence calls this worker (default: the host's name)")
+  .option("--copy <dir>", "a folder with this machine's own versions of the files under `copy`")
+  .option("--jobs <number>", "how many commits it checks at once", count, 1)
+  .action(async (flags: WorkerFlags) => (await import("./worker")).worker(flags));
 
 program
   .command("import <file>")

@@ -59,7 +59,7 @@ export function dropped(delivery: Delivery): Delivery {
 
 export function newCheck(fields: Pick<Check, "name" | "command" | "commit"> & Partial<Check>): Check {
   const unrun = { status: "queued", note: null, tests: null, blocked: false, startedAt: null, endedAt: null } as const;
-  return { id: newId(), kind: "check", claim: null, seat: null, failures: [], ...unrun, ...fields };
+  return { id: newId(), kind: "check", claim: null, seat: null, worker: null, failures: [], ...unrun, ...fields };
 }
 
 export function repeated({ kind, name, command, commit, claim }: Check): Check {

@@ -4,7 +4,7 @@ import { trialsOf } from "./new-tests";
 import { taskTable } from "./plan-report";
 import { isPlanned } from "./planning";
 import type { Claim, Run } from "./run";
-import { describeCheck, headClaim, headCommit, headVerdicts, isOverridden, shipGate } from "./ship-gate";
+import { describeEvidence, headClaim, headCommit, headVerdicts, isOverridden, shipGate } from "./ship-gate";
 import { checksOf } from "./task-state";
 
 /** `passed` and `failed` are null where no check's output counts its tests. */
@@ -32,7 +32,7 @@ export function pullRequestBody(run: Run): string {
   const claim = headClaim(run);
   const quoted = (text: string): string => fenced(text.length > MAX_TEXT ? `${text.slice(0, MAX_TEXT)}…` : text);
   const checks = (claim ? checksOf(run, claim) : []).map((check) =>
-    [check.name, check.command.slice(0, 200), describeCheck(check, run)].map(inline),
+    [check.name, check.command.slice(0, 200), describeEvidence(check, run)].map(inline),
   );
   const doubts = [
     ...shipGate(run).map(({ detail }) => detail),

@@ -6,7 +6,7 @@ import { isPlanned } from "./planning";
 import { describeTests } from "./proof-text";
 import { REPORT_STYLE } from "./report-style";
 import type { Check, Claim, Run } from "./run";
-import { answerOf, describeCheck, headClaim, headCommit, isOverridden, outcome, shipGate } from "./ship-gate";
+import { answerOf, describeEvidence, headClaim, headCommit, isOverridden, outcome, shipGate } from "./ship-gate";
 import { isMet } from "./standing";
 import { costOf } from "./summary";
 import { checksOf, describeTask, RETURNED } from "./task-state";
@@ -157,7 +157,7 @@ ${verdicts.map(({ seat, result, summary, blocking, notes }) => html`<h3>${seat} 
 }
 
 function checkBlock(run: Run, check: Check, outputs: ReportParts["outputs"]): Html {
-  return html`<details><summary><strong>${plain(check.name)}</strong> <span class="${isMet(run, check) ? "good" : "bad"}">${plain(describeCheck(check, run))}</span></summary>
+  return html`<details><summary><strong>${plain(check.name)}</strong> <span class="${isMet(run, check) ? "good" : "bad"}">${plain(describeEvidence(check, run))}</span></summary>
 <pre>$ ${exact(check.command)}\n${plain(outputs.get(check.id) ?? "")}</pre></details>`;
 }
 

@@ -7,7 +7,7 @@ import { trialsOf } from "./new-tests";
 import { taskTable } from "./plan-report";
 import { isPlanned } from "./planning";
 import type { Check, Claim, Run, Verdict } from "./run";
-import { describeCheck, headCommit, isOverridden, outcome, shipGate } from "./ship-gate";
+import { describeEvidence, headCommit, isOverridden, outcome, shipGate } from "./ship-gate";
 import { costOf } from "./summary";
 import { RETURNED } from "./task-state";
 import { headline, plural, short } from "./text";
@@ -46,7 +46,7 @@ export function reportPage(run: Run, calls: Call[], logName: (check: Check) => s
     const rows = checks.map((c) => [
       inline(c.kind === "new-tests" ? `${c.name}, on the base with the new tests` : c.name),
       inline(c.command),
-      inline(describeCheck(c, run)),
+      inline(describeEvidence(c, run)),
       c.startedAt ? `[output](${logName(c)})` : "",
     ]);
     return rows.length > 0 ? table(["Check", "Command", "Result", ""], rows) : "No check ran.";

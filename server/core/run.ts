@@ -194,6 +194,8 @@ export const Check = z.object({
   failures: z.array(z.string()),
   /** It could not run, for a cause that is not in the commit. */
   blocked: z.boolean(),
+  /** The worker on which it ran; null for the server's own machine. */
+  worker: z.string().nullable().default(null),
   startedAt: Time.nullable(),
   endedAt: Time.nullable(),
 });

@@ -133,6 +133,11 @@ export function describeCheck(check: Check, run?: Run): string {
   return note ?? status;
 }
 
+/** A check's result, and where it ran if that was elsewhere. */
+export function describeEvidence(check: Check, run: Run): string {
+  return describeCheck(check, run) + (check.worker ? `, on the worker ${check.worker}` : "");
+}
+
 function failedChecks(run: Run): Reason[] {
   return run.project.checks.flatMap(({ name }): Reason[] => {
     const check = latestCheck(run, headClaim(run)?.id ?? null, name);

@@ -49,13 +49,19 @@ export async function assertPathsMatch(repo: string, base: string, { checks }: R
   );
 }
 
-/** Runs the checks that wait on the oldest commit. The base comes first, so a claim always has it to compare with. */
+/** The checks that wait on the oldest commit. The base comes first, so a claim always has it to compare with. */
+export function nextBatch(run: Run): Check[] {
+  const waiting = run.checks.filter((check) => check.seat === null && check.kind !== "setup" && isPending(check));
+  return waiting.filter(({ claim, commit: at }) => claim === waiting[0]?.claim && at === waiting[0]?.commit);
+}
+
+/** Runs the next batch on this machine. */
 export async function runChecks(engine: Engine, runId: string, signal: AbortSignal): Promise<void> {
   const cutShort = (check: Check): boolean => check.seat === null && check.kind === "setup" && isPending(check);
   for (const check of runOf(engine, runId).checks.filter(cutShort)) await saveCheck(engine, runId, cancelled(check));
   const run = runOf(engine, runId);
-  const waiting = run.checks.filter((check) => check.seat === null && isPending(check));
-  const [first] = waiting;
+  const batch = nextBatch(run);
+  const [first] = batch;
   if (!first) return;
   const checkout = engine.home.checkout(runId, "checks");
   try {
@@ -67,7 +73,6 @@ export async function runChecks(engine: Engine, runId: string, signal: AbortSign
       first.kind !== "new-tests" &&
       (first.commit === run.base ||
         (await prepareCheckout(engine, run, { commit: run.base, claim: null }, checkout, false, signal)) !== null);
-    const batch = waiting.filter((check) => check.claim === first.claim && check.commit === first.commit);
     const edits = async (): Promise<string> => git(await openWorktree(run.repo, checkout), ["ls-files", "--modified"]);
     const afterSetup = !obstacle && batch.length > 1 ? await edits() : null;
     for (const check of batch) {

@@ -16,6 +16,7 @@ import { deleteBranch, setBranch } from "../workspace/repository";
 import { withdrawCalls } from "./calls";
 import { freeDisk } from "./disk";
 import { commit, type Engine, jobOf, runOf, type Target, until } from "./engine";
+import { withdrawOrder } from "./orders";
 import { stopPreview } from "./preview";
 import { forgetTraces, forgetWords } from "./privacy";
 import { writeReport } from "./report";
@@ -47,7 +48,7 @@ export function closed(engine: Engine, runId: string): Promise<unknown> {
 
 export async function closeRun(engine: Engine, runId: string): Promise<void> {
   const ended = runOf(engine, runId);
-  await endTree(jobOf(engine, ended));
+  await Promise.all([endTree(jobOf(engine, ended)), withdrawOrder(engine, runId)]);
   await Promise.all(ended.seats.map(({ id }) => terminalGone(engine.home, { runId, seat: id })));
   await commit(engine, { runId }, (run) => ({
     event: { type: "run.closing", text: "The run's processes have ended" },

@@ -11,6 +11,7 @@ import { runOfCommand } from "../store/events";
 import { loadRuns, saveChange } from "../store/runs";
 import type { Home } from "../system/home";
 import type { Job } from "../system/process-tree";
+import type { Workers } from "../workers/settings";
 
 export const ALL_SLOTS = 1000;
 
@@ -19,6 +20,8 @@ export type Engine = {
   store: Store;
   /** The owner's token, from which seats' tokens are derived. */
   secret: string;
+  /** Null if checks run on this machine. */
+  workers: Workers | null;
   runs: Map<string, Run>;
   events: EventEmitter<{ event: [RunEvent] }>;
   writing: Mutex;
@@ -37,13 +40,19 @@ export type Target = { runId: string; command?: string | undefined };
 
 export type SeatTarget = Target & { seat: string };
 
-export async function createEngine(home: Home, store: Store, secret: string): Promise<Engine> {
+export async function createEngine(
+  home: Home,
+  store: Store,
+  secret: string,
+  workers: Workers | null = null,
+): Promise<Engine> {
   const runs = new Map((await loadRuns(store)).map((run) => [run.id, run]));
   const events: Engine["events"] = new EventEmitter();
   return {
     home,
     store,
     secret,
+    workers,
     runs,
     events: events.setMaxListeners(0),
     writing: new Mutex(),

@@ -6,7 +6,7 @@ import type { Change } from "../core/change";
 import { byId, now, repeated } from "../core/items";
 import { LIMITS } from "../core/limits";
 import type { Check, Claim, Run } from "../core/run";
-import { describeCheck } from "../core/ship-gate";
+import { describeEvidence } from "../core/ship-gate";
 import { isExcused, isMet, isPending } from "../core/standing";
 import { isRequired } from "../core/task-state";
 import { short } from "../core/text";
@@ -47,7 +47,7 @@ export async function execute(
   // A task's Verify commands may run any of the checks.
   const exclusive = spec?.exclusive ?? run.project.checks.some((each) => each.exclusive);
   const release = queued.kind === "setup" ? () => {} : await takeSlots(engine, exclusive, signal);
-  const check: Check = { ...queued, status: "running", startedAt: now() };
+  const check: Check = { ...queued, status: "running", worker: null, startedAt: now() };
   const over = new AbortController();
   try {
     signal.throwIfAborted();
@@ -138,7 +138,7 @@ export function checkSaved(run: Run, check: Check): Change | null {
     check.kind === "new-tests" ? "the base with the new tests" : check.claim ? short(check.commit) : "the base";
   const claim = run.endedAt ? undefined : run.claims.find(({ id, returnedBy }) => id === check.claim && !returnedBy);
   const again = claim && isDueRetry(run, claim, check) ? [repeated(check)] : [];
-  const text = `${what} ${check.seat ? `for ${check.seat}` : `on ${commit}`} ${describeCheck(check, run)}${again.length > 0 ? ", and is run again in case it is flaky" : ""}`;
+  const text = `${what} ${check.seat ? `for ${check.seat}` : `on ${commit}`} ${describeEvidence(check, run)}${again.length > 0 ? ", and is run again in case it is flaky" : ""}`;
   const trial =
     claim?.newTests && isDueTrial(run, check)
       ? [repeated({ ...check, kind: "new-tests", commit: claim.newTests.commit })]

@@ -9,8 +9,8 @@ import type { Run } from "../core/run";
 import type { WorktreeOf } from "../core/seats";
 import { assertRoom, lackOfRoom } from "../system/disk";
 import { awaitQuota, watchBudget } from "./budget";
-import { runChecks } from "./checks";
 import { reinstateClaim, returnClaim } from "./claim-returns";
+import { dispatchChecks } from "./dispatch";
 import { closeRun, endRun } from "./ending";
 import { commit, type Engine, runOf } from "./engine";
 import { jobFailed, jobStarted } from "./jobs";
@@ -125,7 +125,7 @@ function carryOut(engine: Engine, runId: string, step: Step, signal: AbortSignal
     case "watch-run":
       return Promise.race([watchBudget(engine, runId, signal), watchWorktrees(engine, runId, signal)]);
     case "run-checks":
-      return runChecks(engine, runId, signal);
+      return dispatchChecks(engine, runId, signal);
     case "return-claim":
       return returnClaim(engine, runId);
     case "reinstate-claim":

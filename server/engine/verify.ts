@@ -1,17 +1,16 @@
 // Verifying a report: its files against their hashes, and its commit against its checks. It needs no server, and stores nothing.
 
-import { mkdtemp, readFile, rm } from "node:fs/promises";
+import { readFile, rm } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { messageOf, Problem } from "../core/errors";
-import { newClaim, newId, now, queueChecks } from "../core/items";
+import { newClaim, newId, queueChecks } from "../core/items";
 import { MANIFEST, Manifest } from "../core/report-files";
 import { loosenings, withoutLoosenings } from "../core/rules";
-import { NO_ITEMS, type Run, RunFacts } from "../core/run";
+import type { RunFacts } from "../core/run";
 import { describeCheck, headChecks } from "../core/ship-gate";
 import { isMet, isPending } from "../core/standing";
 import { MUSTER } from "../core/team";
 import { rulesFingerprint } from "../policy/remember";
-import { openStore } from "../store/database";
 import { peekAccepted } from "../store/peek";
 import type { Home } from "../system/home";
 import { factoryFolders } from "../teams/factory-file";
@@ -20,9 +19,10 @@ import { probeSandbox } from "../workspace/sandbox/probe";
 import { fetchSubmodules } from "../workspace/submodules";
 import { assertCopyable } from "../workspace/worktrees";
 import { neededChecks, runChecks } from "./checks";
-import { createEngine, record, runOf } from "./engine";
+import { runOf } from "./engine";
 import { outputOf } from "./execute";
 import { filesIn, hashFiles, sealed } from "./report";
+import { scratchFacts, withScratchRun } from "./scratch";
 import { parentOf } from "./setup";
 
 /** `faults` has a line for each file that is not as the manifest says. */
@@ -67,17 +67,14 @@ export async function rerunChecks(
     throw new Problem(error.message, "Name a clone that has the commit: muster verify REPORT DIR", "not-found");
   });
   const facts = await factsOf(home, manifest, root);
-  const scratch = await mkdtemp(`${home.database}.verify-`);
-  const engine = await createEngine(home, await openStore(join(scratch, "muster.db")), "");
-  try {
+  const claim = newClaim({ seat: MUSTER, task: "", scope: "run", commit: manifest.commit, summary: "" });
+  const needed = await neededChecks(facts, claim.commit);
+  const specs = facts.project.checks.filter(({ name }) => needed.includes(name));
+  const excusing = specs.filter(({ name }) => facts.project.excused.some(({ check }) => check === name));
+  const checks = [...queueChecks(excusing, facts.base, null), ...queueChecks(specs, claim.commit, claim.id)];
+  return withScratchRun(home, facts, { claims: [claim], checks }, async (engine) => {
     await fetchSubmodules(parentOf(engine, facts.repo, facts.base), facts.base);
-    const claim = newClaim({ seat: MUSTER, task: "", scope: "run", commit: manifest.commit, summary: "" });
-    const needed = await neededChecks(facts, claim.commit);
-    const specs = facts.project.checks.filter(({ name }) => needed.includes(name));
-    const excusing = specs.filter(({ name }) => facts.project.excused.some(({ check }) => check === name));
-    const checks = [...queueChecks(excusing, facts.base, null), ...queueChecks(specs, claim.commit, claim.id)];
-    const change = { event: { type: "run.launched", text: "" }, facts, put: { claims: [claim], checks } };
-    let run: Run = await record(engine, { ...facts, ...NO_ITEMS }, change, undefined);
+    let run = runOf(engine, facts.id);
     for (; run.checks.some(isPending); run = runOf(engine, run.id)) await runChecks(engine, run.id, signal);
     const results = headChecks(run)
       .flatMap((check) => check ?? [])
@@ -91,11 +88,7 @@ export async function rerunChecks(
         };
       });
     return { sandboxed: facts.sandbox.kind !== null, checks: await Promise.all(results) };
-  } finally {
-    await engine.store.close();
-    for (const folder of [scratch, home.work(facts.id), home.report(facts.id)])
-      await rm(folder, { recursive: true, force: true });
-  }
+  }).finally(() => rm(home.work(facts.id), { recursive: true, force: true }));
 }
 
 /** A report may come from anyone, so it loosens no rule that this machine's owner has not accepted. */
@@ -118,12 +111,9 @@ async function factsOf(
   const isAccepted =
     loosenings(project.policy).length === 0 || peekAccepted(home.root, repo, rulesFingerprint(project.policy));
   const folder = factory && (await factoryFolders(repo)).find((each) => basename(each) === factory.name);
-  return RunFacts.parse({
+  return scratchFacts({
+    ...{ id: `verify-${newId()}`, repo, base, team, sandbox: await probeSandbox() },
     factory: folder ? { ...factory, folder, kickoffs: {}, batch: null } : null,
-    ...{ id: `verify-${newId()}`, goal: "", repo, folder: "", base, checksFrom: null, branch: "", target: null, team },
     project: isAccepted ? project : { ...project, policy: withoutLoosenings(project.policy) },
-    ...{ rehearsal: null, unattended: true, sandbox: await probeSandbox(), budget: {}, meteredOnly: false },
-    ...{ alerts: [], warnings: [], unaccepted: [], authorization: null, accepted: [], override: null, landed: null },
-    ...{ startedAt: now(), endedAt: null, stopped: false, closed: false, archived: false },
   });
 }

@@ -16,6 +16,7 @@ import { openStore } from "../store/database";
 import { takeLock } from "../store/lock";
 import { assertReadable } from "../store/migrate";
 import type { Home } from "../system/home";
+import { workerSettings } from "../workers/settings";
 import { frameApp } from "./frames";
 import { bringBrowsers } from "./moved";
 import { ownerApp } from "./owner-app";
@@ -42,9 +43,10 @@ export async function startServer(
   { dir, port: wanted, transient }: ServerOptions,
 ): Promise<RunningServer | null> {
   assertReadable(home.database);
+  const workers = workerSettings();
   const unlock = takeLock(home.lock);
   if (!unlock) return null;
-  const engine = await createEngine(home, await openStore(home.database), ownerToken(home));
+  const engine = await createEngine(home, await openStore(home.database), ownerToken(home), workers);
   const dashboard = await listen(wanted ?? (transient ? 0 : undefined));
   const { port } = dashboard.address() as AddressInfo;
   const frames = await listen(0);

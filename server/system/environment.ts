@@ -5,9 +5,9 @@ import { join } from "node:path";
 
 export type Env = Record<string, string>;
 
-/** These tie a program to whatever started Muster: an npm script, a git hook, a test runner, a terminal. */
+/** These tie a program to whatever started Muster: an npm script, a git hook, a test runner, a terminal, a queue. */
 const INHERITED_BY_ACCIDENT =
-  /^(npm_(package|lifecycle)_|npm_config_local_prefix$|INIT_CWD$|NODE_TEST_CONTEXT$|GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX)$|CLAUDECODE$|CLAUDE_CODE_(ENTRYPOINT|SESSION_ID|SSE_PORT)$|MUSTER_SEAT$|TMUX|TERM_PROGRAM|OLDPWD$|PWD$)/;
+  /^(npm_(package|lifecycle)_|npm_config_local_prefix$|INIT_CWD$|NODE_TEST_CONTEXT$|GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX)$|CLAUDECODE$|CLAUDE_CODE_(ENTRYPOINT|SESSION_ID|SSE_PORT)$|MUSTER_SEAT$|MUSTER_TEMPORAL_|TMUX|TERM_PROGRAM|OLDPWD$|PWD$)/;
 
 function pick(keep: (name: string) => boolean): Env {
   const entries = Object.entries(process.env);

@@ -53,6 +53,11 @@ export function openHome(path: string = homePath()) {
     checkout: (run: string, name: string): string => join(root, "work", run, "checkouts", name),
     report: (run: string): string => join(root, "reports", run),
     prepared: (run: string): string => join(root, "prepared", run),
+    /** The checks that a run has sent to a worker. */
+    order: (run: string): string => secret("orders", `${run}.json`),
+    workerLock: secret("worker.lock"),
+    /** What a worker has fetched. */
+    workerRepo: join(root, "worker"),
     batches: secret("batches"),
     demos: join(root, "demos"),
   };

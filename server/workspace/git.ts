@@ -9,7 +9,7 @@ import { type Env, userEnv } from "../system/environment";
 /** A worktree with its git folder named, because an agent can rewrite the `.git` file that points there. */
 export type Worktree = { path: string; gitDir: string };
 
-export type GitOptions = { env?: Env; input?: string };
+export type GitOptions = { env?: Env; input?: string; signal?: AbortSignal };
 
 export class GitError extends Error {}
 
@@ -69,6 +69,7 @@ export async function ownerGit(where: string | Worktree, args: string[], options
   // Not with execa, whose streams cost more than most git commands do.
   const child = spawn("git", [...place, ...args], {
     env: { ...userEnv(), GIT_TERMINAL_PROMPT: "0", ...options.env },
+    signal: options.signal,
   });
   const printed = { stdout: "", stderr: "", all: "" };
   for (const name of ["stdout", "stderr"] as const) {
@@ -82,6 +83,7 @@ export async function ownerGit(where: string | Worktree, args: string[], options
   child.stdin?.on("error", () => {}).end(options.input);
   const [code, signal] = await once(child, "close").catch((error: NodeJS.ErrnoException) => {
     if (error.code === "ENOENT") throw new Problem("git is not installed.", "Install git 2.31 or later.");
+    if (error.code === "ABORT_ERR") throw new GitError(`git ${args[0]} was ended before it had finished.`);
     throw new GitError(`git did not start: ${error.message}`);
   });
   if (printed.all.length > MAX_OUTPUT) throw new GitError(`git ${args[0]} printed more than Muster can read.`);

@@ -29,8 +29,12 @@ export async function assertToolchains(repo: string, commit: string, project: Pr
       : `Install it or, if the set-up does, run it from there: \`npx ${missing}\`, \`.venv/bin/${missing}\`.`;
     throw new Problem(`${name} needs \`${missing}\`, which is not on PATH.`, fix);
   }
-  const usesLfs = await git(repo, ["grep", "-q", "filter=lfs", commit, "--", ":(glob)**/.gitattributes"]).catch(orNull);
-  if (usesLfs !== null && (await git(repo, ["lfs", "version"]).catch(orNull)) === null) {
+  if ((await usesLfs(repo, commit)) && (await git(repo, ["lfs", "version"]).catch(orNull)) === null) {
     throw new Problem("The repository keeps files in Git LFS, which is not installed.", "Install git-lfs.");
   }
+}
+
+export async function usesLfs(repo: string, commit: string): Promise<boolean> {
+  const search = ["grep", "-q", "filter=lfs", commit, "--", ":(glob)**/.gitattributes"];
+  return (await git(repo, search).catch(orNull)) !== null;
 }

@@ -1,0 +1,54 @@
+// Getting an order's commits to a worker, by way of a git remote.
+import { messageOf, Problem } from "../core/errors";
+import { short } from "../core/text";
+import { git } from "../workspace/git";
+import { type Order, refsOf } from "./protocol";
+
+const TRANSFER_MS = 10 * 60_000;
+/** A stop waits for this. */
+const REMOVAL_MS = 15_000;
+
+const PUSH = ["push", "--quiet", "--no-follow-tags", "--recurse-submodules=no", "--signed=false", "--"];
+
+/** An address may have a password in it. */
+export function withoutCredentials(text: string): string {
+  return text.replace(/(\w:\/\/)[^/\s]*@/g, "$1");
+}
+
+function gist(error: unknown): string {
+  return messageOf(error).split("\n\n")[0]?.replaceAll("\n", " ").slice(0, 500) ?? "";
+}
+
+function limited(signal: AbortSignal): { signal: AbortSignal } {
+  return { signal: AbortSignal.any([signal, AbortSignal.timeout(TRANSFER_MS)]) };
+}
+
+export async function pushCommits(repo: string, remote: string, order: Order, signal: AbortSignal): Promise<void> {
+  const { base, commit } = refsOf(order);
+  await git(repo, [...PUSH, remote, `${order.base}:${base}`, `${order.commit}:${commit}`], limited(signal)).catch(
+    (error: unknown) => {
+      throw new Problem(
+        withoutCredentials(`The commit ${short(order.commit)} cannot be pushed to ${remote}: ${gist(error)}`),
+        "Let this checkout push to refs/muster/ there without a prompt, or correct MUSTER_TEMPORAL_REMOTE.",
+      );
+    },
+  );
+}
+
+export async function removeCommits(repo: string, remote: string, order: Order): Promise<void> {
+  const deletions = Object.values(refsOf(order)).map((ref) => `:${ref}`);
+  await git(repo, [...PUSH, remote, ...deletions], { signal: AbortSignal.timeout(REMOVAL_MS) });
+}
+
+/** The refs that it leaves in `repo` keep the next fetch small. */
+export async function fetchCommits(repo: string, remote: string, order: Order, signal: AbortSignal): Promise<void> {
+  const wanted = Object.entries(refsOf(order)).map(([name, ref]) => `+${ref}:refs/muster/fetched/${name}`);
+  try {
+    await git(repo, ["fetch", "--quiet", "--no-tags", "--update-shallow", "--", remote, ...wanted], limited(signal));
+  } catch (error) {
+    throw new Problem(
+      withoutCredentials(`cannot fetch the commit ${short(order.commit)} from ${remote}: ${gist(error)}`),
+      "Give that worker, as --remote, the repository that MUSTER_TEMPORAL_REMOTE names, and access to it.",
+    );
+  }
+}
