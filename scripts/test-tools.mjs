@@ -54,7 +54,7 @@ export async function installTemporal() {
   }
   if (existsSync(cli)) return;
   if (!onPath("micromamba"))
-    throw new Error("The tests need Temporal's command line. Put `temporal` on PATH, or `micromamba` to install it.");
+    return console.error("The workers' tests will fail: put `temporal` on PATH, or `micromamba` to install it.");
   const create = ["create", "-y", "-p", join(TEMPORAL, "conda"), "-c", "conda-forge", "temporalio-cli"];
   await step("Installing Temporal's dev server", "micromamba", create);
 }

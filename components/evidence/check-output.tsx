@@ -1,7 +1,7 @@
 // A check's output as plain text, following its end.
 import clsx from "clsx";
 import { useMemo } from "react";
-import type { Check } from "@/server/core/run";
+import type { Check } from "@/server/core/evidence";
 import { plain } from "@/server/core/text";
 import { Failure } from "../ui/notice";
 import { useTail } from "../ui/use-tail";

@@ -1,6 +1,8 @@
 // What a check's result means. A failure is good news in a trial of new tests, and no news if the task did not cause it.
+
+import type { Check } from "@/server/core/evidence";
 import { type Trial, trialsOf } from "@/server/core/new-tests";
-import type { Check, Run } from "@/server/core/run";
+import type { Run } from "@/server/core/run";
 import { describeCheck } from "@/server/core/ship-gate";
 import { isMet, latestCheck } from "@/server/core/standing";
 import { isRequired } from "@/server/core/task-state";

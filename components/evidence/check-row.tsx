@@ -1,7 +1,8 @@
 // One run of one check: how it went, how that compares with the base, and a way to run it again.
 import clsx from "clsx";
 import { CircleMinus, RotateCw } from "lucide-react";
-import type { Check, Run } from "@/server/core/run";
+import type { Check } from "@/server/core/evidence";
+import type { Run } from "@/server/core/run";
 import { describeCheck, headClaim } from "@/server/core/ship-gate";
 import { isExcused, isFlaky, isPending, latestCheck } from "@/server/core/standing";
 import { useCommand } from "../client/queries";

@@ -1,6 +1,6 @@
 // Claims, newest first, each beside what Muster and the oracle found.
 import type { ReactNode } from "react";
-import type { Claim } from "@/server/core/run";
+import type { Claim } from "@/server/core/evidence";
 import { headClaim, weakenings } from "@/server/core/ship-gate";
 import { MUSTER } from "@/server/core/team";
 import { Notice } from "../ui/notice";

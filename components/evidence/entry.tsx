@@ -1,6 +1,7 @@
 // The frame of one entry of the evidence, and of its list of checks.
 import type { ReactNode } from "react";
-import type { Check, Run } from "@/server/core/run";
+import type { Check } from "@/server/core/evidence";
+import type { Run } from "@/server/core/run";
 import { latestCheck } from "@/server/core/standing";
 import { CheckRow } from "./check-row";
 

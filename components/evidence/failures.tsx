@@ -1,7 +1,8 @@
 // The tests that a check names as failed. Those of the base can be excused.
 import { useState } from "react";
 import type { ExcuseInput } from "@/server/core/api";
-import type { Check, Run } from "@/server/core/run";
+import type { Check } from "@/server/core/evidence";
+import type { Run } from "@/server/core/run";
 import { latestCheck } from "@/server/core/standing";
 import { useCommand } from "../client/queries";
 import { Button } from "../ui/button";

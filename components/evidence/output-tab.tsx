@@ -1,7 +1,8 @@
 // One check in full: its command, its commit and its output.
 import { ScrollText } from "lucide-react";
 import { useEffect, useRef } from "react";
-import type { Check, Run } from "@/server/core/run";
+import type { Check } from "@/server/core/evidence";
+import type { Run } from "@/server/core/run";
 import { runUrl } from "../client/urls";
 import { Empty } from "../ui/empty";
 import { Segments } from "../ui/segments";

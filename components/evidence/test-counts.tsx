@@ -1,7 +1,8 @@
 // A claim's tests: how many passed and failed, and which it adds and removes.
 import clsx from "clsx";
+import type { Claim } from "@/server/core/evidence";
 import { testsOf } from "@/server/core/proof-text";
-import type { Claim, Run } from "@/server/core/run";
+import type { Run } from "@/server/core/run";
 import { Fold } from "../ui/fold";
 import { Exact } from "../ui/text";
 

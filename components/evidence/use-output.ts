@@ -1,6 +1,6 @@
 // A check's output, read piece by piece while it runs.
 import { useQuery } from "@tanstack/react-query";
-import type { Check } from "@/server/core/run";
+import type { Check } from "@/server/core/evidence";
 import { isPending } from "@/server/core/standing";
 import type { Output } from "@/server/core/views";
 import { get, runPath } from "../client/http";

@@ -1,5 +1,5 @@
 // An oracle's report on one commit.
-import type { Verdict } from "@/server/core/run";
+import type { Verdict } from "@/server/core/evidence";
 import { rejects } from "@/server/core/standing";
 import { Bullets, Prose } from "../ui/text";
 import { Badge } from "../ui/tone";

@@ -2,11 +2,10 @@
 import { Bot, Eye, Lightbulb } from "lucide-react";
 import { useState } from "react";
 import { ALIASES, isAlias } from "@/server/core/profiles";
-import { type Agent, RuntimeName, type Team } from "@/server/core/team";
+import { type Agent, RUNTIME_TITLES, RuntimeName, type Team } from "@/server/core/team";
 import type { Readiness } from "@/server/core/views";
 import { Button } from "../ui/button";
 import { Input, Select } from "../ui/field";
-import { RUNTIME_TITLES } from "../ui/format";
 import { isUsable, type Lineup, type Programs, programOf, realModel } from "./lineup";
 import { secondOpinion } from "./second-opinion";
 

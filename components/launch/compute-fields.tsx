@@ -1,10 +1,9 @@
 // The compute profile, what it resolves to, and the run's limits.
 import type { Resolved } from "@/server/core/profiles";
-import { type Agent, Profile, type Team } from "@/server/core/team";
+import { type Agent, Profile, RUNTIME_TITLES, type Team } from "@/server/core/team";
 import { plural } from "@/server/core/text";
 import { type BudgetDraft, BudgetFields } from "../limits/budget-fields";
 import { Field, Select } from "../ui/field";
-import { RUNTIME_TITLES } from "../ui/format";
 import { type Programs, programOf, realModel } from "./lineup";
 
 type Props = {

@@ -3,12 +3,12 @@ import clsx from "clsx";
 import { activity } from "@/server/core/activity";
 import type { Run, Seat } from "@/server/core/run";
 import { shownSeats } from "@/server/core/seats";
-import { OWNER } from "@/server/core/team";
+import { OWNER, RUNTIME_TITLES } from "@/server/core/team";
 import { headline, plain, plural } from "@/server/core/text";
 import { runUrl } from "../client/urls";
 import { ACTIVITY_TONES, ChecksNode, OwnerNode } from "../run/team-nodes";
 import { AppLink } from "../ui/app-link";
-import { formatCost, RUNTIME_TITLES } from "../ui/format";
+import { formatCost } from "../ui/format";
 import { Board, type Link } from "./board";
 import { BOX, CHECKS, Detail, FullnessBar, iconOf, Name, State, tiersOf } from "./node";
 

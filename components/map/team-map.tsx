@@ -3,7 +3,7 @@ import clsx from "clsx";
 import { ListChecks, User, Wrench } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Team } from "@/server/core/team";
-import { RUNTIME_TITLES } from "../ui/format";
+import { RUNTIME_TITLES } from "@/server/core/team";
 import { Board, type Link } from "./board";
 import { BOX, Detail, iconOf, type Member, Name, tiersOf } from "./node";
 

@@ -2,8 +2,9 @@
 import clsx from "clsx";
 import { ArrowRight, ChevronRight, CornerDownRight, Reply } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import type { Claim, Verdict } from "@/server/core/evidence";
 import { UNSTORED } from "@/server/core/privacy";
-import type { Claim, Delivery, Message, Run, Verdict } from "@/server/core/run";
+import type { Delivery, Message, Run } from "@/server/core/run";
 import { isOpen } from "@/server/core/ship-gate";
 import { MUSTER, OWNER } from "@/server/core/team";
 import { headline, plain } from "@/server/core/text";

@@ -2,8 +2,9 @@
 import { describeMeter, levelOf, meters, UNKNOWN_RESET_MS } from "@/server/core/budget";
 import type { Need } from "@/server/core/need";
 import type { Run, Seat } from "@/server/core/run";
+import { RUNTIME_TITLES } from "@/server/core/team";
 import { ChangeLimitsButton } from "../limits/change-limits";
-import { formatClock, formatTimeLeft, RUNTIME_TITLES } from "../ui/format";
+import { formatClock, formatTimeLeft } from "../ui/format";
 import { Notice } from "../ui/notice";
 import { useNow } from "../ui/time";
 

@@ -8,11 +8,12 @@ import type { Run, Seat } from "@/server/core/run";
 import { checksPass, headChecks, headClaim } from "@/server/core/ship-gate";
 import { isExcused, isFlaky, isMet, isPending } from "@/server/core/standing";
 import { checksOf } from "@/server/core/task-state";
+import { RUNTIME_TITLES } from "@/server/core/team";
 import { plural } from "@/server/core/text";
 import { runUrl } from "../client/urls";
 import { BOX, FullnessBar, iconOf, Name, State } from "../map/node";
 import { AppLink } from "../ui/app-link";
-import { formatCost, formatTokens, RUNTIME_TITLES } from "../ui/format";
+import { formatCost, formatTokens } from "../ui/format";
 import type { Tone } from "../ui/tone";
 
 export const ACTIVITY_TONES: Record<Activity["tone"], Tone> = {

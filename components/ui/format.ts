@@ -1,8 +1,4 @@
-// Numbers and paths, as the screen words them. What is unknown says so.
-import type { RuntimeName } from "@/server/core/team";
 import { plural } from "@/server/core/text";
-
-export const RUNTIME_TITLES: Record<RuntimeName, string> = { pi: "Pi", claude: "Claude Code", codex: "Codex" };
 
 export function formatAge(ms: number): string {
   const minutes = Math.floor(ms / 60_000);

@@ -1,5 +1,5 @@
 // Finding the run, agent or need that a few typed characters mean.
-import { createHash } from "node:crypto";
+
 import { Problem } from "../core/errors";
 import type { Need } from "../core/need";
 import { needTitle } from "../core/need-text";
@@ -7,6 +7,7 @@ import type { Run, Seat } from "../core/run";
 import { shownSeats } from "../core/seats";
 import { headline } from "../core/text";
 import type { Home, RunSummary, RunView } from "../core/views";
+import { sha256 } from "../system/hash";
 import type { Client } from "./client";
 
 /** The runs that a command takes when none is named, and what to call one. */
@@ -49,7 +50,7 @@ export function chooseSeat(run: Run, given: string | undefined): Seat {
 
 /** It comes from the need alone, so it is the same in every listing and after a restart. */
 export function handleOf(need: Need): string {
-  return createHash("sha256").update(need.id).digest("hex").slice(0, 6);
+  return sha256(need.id).slice(0, 6);
 }
 
 export function isNamed(need: Need, given: string): boolean {

@@ -1,7 +1,9 @@
 // What an agent is given to work from: its kickoff, a claim to review, a message.
+
+import type { Claim } from "../core/evidence";
 import { trialsOf } from "../core/new-tests";
 import { isPlanned } from "../core/planning";
-import type { Claim, Message, Run, Seat } from "../core/run";
+import type { Message, Run, Seat } from "../core/run";
 import { describeCheck, weakenings } from "../core/ship-gate";
 import { latestCheck } from "../core/standing";
 import { checksOf, startOf, taskOf } from "../core/task-state";

@@ -1,8 +1,9 @@
 // Signals about calls, claims, limits and crashes.
 
 import type { Call } from "../core/call";
+import type { Check, Claim, Verdict } from "../core/evidence";
 import type { Debt } from "../core/need";
-import type { Check, Claim, Run, Verdict } from "../core/run";
+import type { Run } from "../core/run";
 import { describeCheck } from "../core/ship-gate";
 import { latestCheck } from "../core/standing";
 import { roundsOf } from "../core/task-state";

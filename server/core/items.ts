@@ -2,8 +2,9 @@
 
 import { workedMs } from "./budget";
 import { Problem } from "./errors";
+import type { Check, Claim } from "./evidence";
 import type { CheckSpec } from "./project";
-import type { Check, Claim, Delivery, Run, Seat } from "./run";
+import type { Delivery, Run, Seat } from "./run";
 import { headCommit } from "./ship-gate";
 import { Task } from "./task";
 import { short } from "./text";

@@ -1,7 +1,8 @@
 // What the owner can be needed for, and the ways in which a run can end.
 import { z } from "zod";
 import { Call } from "./call";
-import { Check, Claim, Message, Trouble, Weakening } from "./run";
+import { Check, Claim, Weakening } from "./evidence";
+import { Message, Trouble } from "./run";
 import { Brief, Plan, Question, Task } from "./task";
 import { Measure } from "./team";
 

@@ -1,5 +1,7 @@
 // What the base says of a claim's new and changed tests: a test that passes without the change does not prove it.
-import type { Check, Claim, Run } from "./run";
+
+import type { Check, Claim } from "./evidence";
+import type { Run } from "./run";
 import { isPending, latestCheck } from "./standing";
 import { plural } from "./text";
 

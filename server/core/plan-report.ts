@@ -1,7 +1,9 @@
 // The report's files on planning and tasks. A run has only those for which it has something to say.
+
+import type { Claim } from "./evidence";
 import { fenced, inline, list, page, table } from "./markdown";
 import { isPlanned } from "./planning";
-import type { Claim, Run } from "./run";
+import type { Run } from "./run";
 import { describeCheck } from "./ship-gate";
 import { checksOf, describeTask, phaseOf, RETURNED } from "./task-state";
 import { headline, short } from "./text";

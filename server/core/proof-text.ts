@@ -1,9 +1,11 @@
 // A claim's proof in a few words, and the text of a pull request.
+
+import type { Claim } from "./evidence";
 import { fenced, inline, list, table } from "./markdown";
 import { trialsOf } from "./new-tests";
 import { taskTable } from "./plan-report";
 import { isPlanned } from "./planning";
-import type { Claim, Run } from "./run";
+import type { Run } from "./run";
 import { describeEvidence, headClaim, headCommit, headVerdicts, isOverridden, shipGate } from "./ship-gate";
 import { checksOf } from "./task-state";
 

@@ -1,10 +1,11 @@
 // The JSON files of a report. Readers must allow for further keys.
 
 import { z } from "zod";
+import { Check } from "./evidence";
 import { FromFactory } from "./factory";
 import { Grant } from "./grant";
 import { Project } from "./project";
-import { Check, Run } from "./run";
+import { Run } from "./run";
 import { Job, Task } from "./task";
 import { Team } from "./team";
 import { RunResult } from "./views";

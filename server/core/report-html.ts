@@ -1,11 +1,12 @@
 // The report as one HTML file, for someone who was not there. It has no script and loads nothing, and all text is escaped.
 import { html, raw } from "hono/html";
 import { type Call, describeAction } from "./call";
+import type { Check, Claim } from "./evidence";
 import { trialsOf } from "./new-tests";
 import { isPlanned } from "./planning";
 import { describeTests } from "./proof-text";
 import { REPORT_STYLE } from "./report-style";
-import type { Check, Claim, Run } from "./run";
+import type { Run } from "./run";
 import { answerOf, describeEvidence, headClaim, headCommit, isOverridden, outcome, shipGate } from "./ship-gate";
 import { isMet } from "./standing";
 import { costOf } from "./summary";

@@ -2,11 +2,12 @@
 
 import type { Call } from "./call";
 import { describeAction } from "./call";
+import type { Check, Claim, Verdict } from "./evidence";
 import { fenced, inline, list, page, table } from "./markdown";
 import { trialsOf } from "./new-tests";
 import { taskTable } from "./plan-report";
 import { isPlanned } from "./planning";
-import type { Check, Claim, Run, Verdict } from "./run";
+import type { Run } from "./run";
 import { describeEvidence, headCommit, isOverridden, outcome, shipGate } from "./ship-gate";
 import { costOf } from "./summary";
 import { RETURNED } from "./task-state";

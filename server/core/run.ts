@@ -2,7 +2,8 @@
 
 import { z } from "zod";
 import { Call } from "./call";
-import { Breach, Fullness } from "./context";
+import { Fullness } from "./context";
+import { Check, Claim, Verdict } from "./evidence";
 import { FromFactory, SaveFactoryInput } from "./factory";
 import { Grant } from "./grant";
 import { LIMITS } from "./limits";
@@ -10,7 +11,7 @@ import { CheckSpec, Project } from "./project";
 import { Rehearsal } from "./rehearsal";
 import { Brief, Discovery, Job, Plan, Question, Task } from "./task";
 import { Budget, Mode, Profile, RuntimeName, Specialist, Team } from "./team";
-import { Urgency, VerdictResult } from "./tools";
+import { Urgency } from "./tools";
 
 const Time = z.iso.datetime();
 
@@ -125,95 +126,6 @@ export const Delivery = z.object({
   at: Time,
 });
 export type Delivery = z.infer<typeof Delivery>;
-
-/** One way in which a commit makes the checks easier to pass than they were on the base. */
-export const Weakening = z.object({ path: z.string().nullable(), detail: z.string() });
-export type Weakening = z.infer<typeof Weakening>;
-
-export const Claim = z.object({
-  id: z.string(),
-  seat: z.string(),
-  /** Empty for the whole of a plan. */
-  task: z.string(),
-  /** It is of the whole run, of one task of a plan, or of that task merged with those before it. */
-  scope: z.enum(["run", "task", "merge"]).default("run"),
-  /** The merged claim that its commit builds on; null for the base. */
-  after: z.string().nullable().default(null),
-  /** It completed its task, and the run's branch moved to it. */
-  merged: z.boolean().default(false),
-  /** It was landed before a follow-up, which starts from a new base. */
-  past: z.boolean().default(false),
-  commit: z.string(),
-  output: z.unknown().optional(),
-  /** The files that it changes and its task does not list. */
-  strays: z.array(z.string()).default([]),
-  /** Its new and changed tests, and a commit of the base with only those. */
-  newTests: z
-    .object({ files: z.array(z.string()), commit: z.string() })
-    .nullable()
-    .default(null),
-  /** Of golden rules that only warn. */
-  breaches: z.array(Breach).default([]),
-  /** The names of the tests that it adds and removes. */
-  testChanges: z
-    .object({ added: z.array(z.string()), removed: z.array(z.string()) })
-    .default({ added: [], removed: [] }),
-  summary: z.string(),
-  evidence: z.array(z.string()),
-  /** Found in the diff against the base. */
-  weakenings: z.array(Weakening),
-  /** The set-up and checks that it brings to a project that has none. */
-  proposes: Project.pick({ folder: true, setup: true, checks: true }).nullable(),
-  /** What sent it back to its author, if anything did. */
-  returnedBy: z.enum(["checks", "oracle", "owner", "conflict"]).nullable(),
-  at: Time,
-});
-export type Claim = z.infer<typeof Claim>;
-
-export const TestCounts = z.object({ passed: z.int(), failed: z.int(), skipped: z.int() });
-export type TestCounts = z.infer<typeof TestCounts>;
-
-/** One run of one command on one commit. */
-export const Check = z.object({
-  id: z.string(),
-  /** `verify` runs a task's Verify commands, and `new-tests` runs a check on the base with a claim's tests. */
-  kind: z.enum(["setup", "check", "verify", "new-tests"]),
-  name: z.string(),
-  command: z.string(),
-  commit: z.string(),
-  /** The claim that it proves; null on the base. */
-  claim: z.string().nullable(),
-  /** Set for the set-up of a seat's worktree; null on a clean checkout. */
-  seat: z.string().nullable(),
-  status: z.enum(["queued", "running", "passed", "failed", "timed-out", "cancelled", "not-needed"]),
-  /** How it ended, when not well: "exited with 1". */
-  note: z.string().nullable(),
-  /** Null when the output does not count tests. */
-  tests: TestCounts.nullable(),
-  /** The tests that its output names as failed. */
-  failures: z.array(z.string()),
-  /** It could not run, for a cause that is not in the commit. */
-  blocked: z.boolean(),
-  /** The worker on which it ran; null for the server's own machine. */
-  worker: z.string().nullable().default(null),
-  startedAt: Time.nullable(),
-  endedAt: Time.nullable(),
-});
-export type Check = z.infer<typeof Check>;
-
-export const Verdict = z.object({
-  id: z.string(),
-  seat: z.string(),
-  task: z.string(),
-  claim: z.string(),
-  commit: z.string(),
-  result: VerdictResult,
-  summary: z.string(),
-  blocking: z.array(z.string()),
-  notes: z.array(z.string()),
-  at: Time,
-});
-export type Verdict = z.infer<typeof Verdict>;
 
 export const Sandbox = z.union([
   z.object({ kind: z.enum(["bubblewrap", "seatbelt"]) }),

@@ -1,9 +1,10 @@
 // The ship gate: what the evidence says about a run's head commit.
 
 import { describeMeter, levelOf, meters } from "./budget";
+import type { Check, Claim, Verdict, Weakening } from "./evidence";
 import type { Outcome, Reason } from "./need";
 import { isPlanned, stageOf } from "./planning";
-import type { Check, Claim, Message, Run, Verdict, Weakening } from "./run";
+import type { Message, Run } from "./run";
 import { isExcused, isFlaky, isMet, isPending, latestCheck, rejects } from "./standing";
 import type { Task } from "./task";
 import { checksOf, describeTask, isSettled } from "./task-state";

@@ -1,5 +1,7 @@
 // Where one piece of evidence stands: whether a check counts as met or was flaky, and whether a verdict refuses.
-import type { Check, Run, Verdict } from "./run";
+
+import type { Check, Verdict } from "./evidence";
+import type { Run } from "./run";
 
 /** The latest run of a check for a claim, or for the base when `claim` is null. */
 export function latestCheck(run: Run, claim: string | null, name: string): Check | undefined {

@@ -1,5 +1,7 @@
 // Where each task of a plan stands, read off its claims, checks and verdicts.
-import type { Check, Claim, Run, Verdict } from "./run";
+
+import type { Check, Claim, Verdict } from "./evidence";
+import type { Run } from "./run";
 import { isMet, isPending, latestCheck, rejects } from "./standing";
 import type { Task } from "./task";
 

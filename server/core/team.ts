@@ -18,6 +18,8 @@ export function changesWork(mode: Mode): boolean {
 export const RuntimeName = z.enum(["pi", "claude", "codex"]);
 export type RuntimeName = z.infer<typeof RuntimeName>;
 
+export const RUNTIME_TITLES: Record<RuntimeName, string> = { pi: "Pi", claude: "Claude Code", codex: "Codex" };
+
 /** Agent names become folder and branch names. */
 const AgentName = z
   .string()

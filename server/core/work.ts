@@ -2,9 +2,10 @@
 
 import { awaitedBy, awaitsHelp, MAX_REMINDERS } from "./asks";
 import { isPaused, isPausedByOwner } from "./budget";
+import type { Claim } from "./evidence";
 import type { Debt } from "./need";
 import { isPlanned, planningSeat, stageOf } from "./planning";
-import type { Claim, Delivery, Run, Seat } from "./run";
+import type { Delivery, Run, Seat } from "./run";
 import { checksPass, finalClaim, headChecks, headClaim, headCommit, headVerdicts, isComplete } from "./ship-gate";
 import { isPending, rejects } from "./standing";
 import { freePlaces, phaseOf, roundsAmong, standingClaim, taskOf } from "./task-state";

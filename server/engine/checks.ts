@@ -3,8 +3,9 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { messageOf, Problem } from "../core/errors";
+import type { Check } from "../core/evidence";
 import { byId, cancelled, now, repeated } from "../core/items";
-import type { Check, Run } from "../core/run";
+import type { Run } from "../core/run";
 import { describeCheck } from "../core/ship-gate";
 import { isPending } from "../core/standing";
 import { short } from "../core/text";

@@ -2,8 +2,9 @@
 
 import { join } from "node:path";
 import { Problem } from "../core/errors";
+import type { Claim } from "../core/evidence";
 import { LIMITS } from "../core/limits";
-import type { Claim, Run, Seat } from "../core/run";
+import type { Run, Seat } from "../core/run";
 import type { Task } from "../core/task";
 import { pathMatcher } from "../policy/patterns";
 import { cleanReader } from "../proof/changed-file";

@@ -1,6 +1,5 @@
 // What a run is defined by: its team, specialists, skills and project. A hash covers it, and a change shows field by field.
 
-import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
@@ -10,6 +9,7 @@ import { type Resolved, resolveTeam } from "../core/profiles";
 import type { Project } from "../core/project";
 import type { Definition, Run } from "../core/run";
 import type { Specialist } from "../core/team";
+import { sha256 } from "../system/hash";
 import { findFactory } from "../teams/factory-file";
 import { type Filled, fillFactory } from "../teams/factory-filling";
 import { type Loaded, loadProject } from "../teams/project-file";
@@ -66,9 +66,7 @@ export async function define(engine: Engine, origin: Origin, choices: Definition
 }
 
 export function digest(value: unknown): string {
-  return createHash("sha256")
-    .update(typeof value === "string" ? value : JSON.stringify(value))
-    .digest("hex");
+  return sha256(typeof value === "string" ? value : JSON.stringify(value));
 }
 
 export function hashOf({ start, fields }: Pick<Definition, "start" | "fields">): string {

@@ -1,9 +1,10 @@
 // Having workers run a run's checks, where the owner has set that up. What stands in the way is a fault, never a result.
 import { setTimeout as delay } from "node:timers/promises";
 import { Problem } from "../core/errors";
-import type { Check, Run } from "../core/run";
+import type { Check } from "../core/evidence";
+import type { Run } from "../core/run";
 import { isPending } from "../core/standing";
-import { isUnder } from "../policy/patterns";
+import { isWithin } from "../system/paths";
 import { pushCommits } from "../workers/commits";
 import type { Order, Result } from "../workers/protocol";
 import { openQueue, type Queue, Unreachable } from "../workers/queue";
@@ -41,7 +42,7 @@ export async function dispatchChecks(engine: Engine, runId: string, signal: Abor
 /** Why the checks would fail anywhere else, if they would. */
 async function tiedHere({ home }: Engine, run: Run): Promise<string | null> {
   const { writable, readable, env } = run.project.policy.sandbox;
-  if (isUnder(run.repo, home.demos)) return "the demo has no remote";
+  if (isWithin(run.repo, home.demos)) return "the demo has no remote";
   if ([...writable, ...readable, ...env].length > 0)
     return "the project's sandbox is given paths or variables of this one";
   const batch = nextBatch(run);

@@ -3,9 +3,10 @@
 import { readFile, realpath, rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { Change } from "../core/change";
+import type { Check, Claim } from "../core/evidence";
 import { byId, now, repeated } from "../core/items";
 import { LIMITS } from "../core/limits";
-import type { Check, Claim, Run } from "../core/run";
+import type { Run } from "../core/run";
 import { describeEvidence } from "../core/ship-gate";
 import { isExcused, isMet, isPending } from "../core/standing";
 import { isRequired } from "../core/task-state";

@@ -1,6 +1,5 @@
 // The gate at work: a call is judged and recorded, held if it asks, and let through with the access that it was given.
 
-import { createHash } from "node:crypto";
 import { looping, workOver } from "../context/plan-signals";
 import { callRefused, limitReached } from "../context/signals";
 import { isPausedByOwner, reachedBy } from "../core/budget";
@@ -22,6 +21,7 @@ import { maskAll } from "../policy/secrets";
 import type { GateAnswer, GateRequest } from "../runtimes/runtime";
 import { RUNTIMES } from "../runtimes/runtimes";
 import { findCall } from "../store/calls";
+import { sha256 } from "../system/hash";
 import { baselineOf, saveWork } from "../workspace/snapshot";
 import { openWorktree } from "../workspace/worktrees";
 import { newsFor } from "./briefing";
@@ -57,9 +57,7 @@ export async function gateCall(
   const id = callId(seat.id, request.id);
   const terms = { tool: request.tool, rules: run.project.policy, grants: grantsInForce(engine, run.repo, runId) };
   const judged = judge(action, placeOf(engine, run, seat), terms);
-  const digest = createHash("sha256")
-    .update(JSON.stringify([request.tool, request.input]))
-    .digest("hex");
+  const digest = sha256(JSON.stringify([request.tool, request.input]));
   // A team tool's arguments are no part of its action, yet a corrected call is not the one that failed.
   const judgement = heldIfLooping(action.kind === "team" ? { ...judged, fingerprint: digest } : judged, seat);
   await commit(engine, { runId, command: `${runId}/call/${id}` }, (latest) => {

@@ -1,8 +1,9 @@
 // The merge queue: each proved task is checked on top of those before it, and at last the whole is claimed.
 import { conflicted } from "../context/plan-signals";
+import type { Claim } from "../core/evidence";
 import { byId, freeId, newClaim, newId, newTask, now } from "../core/items";
 import { planSteps } from "../core/plan-steps";
-import type { Claim, Run } from "../core/run";
+import type { Run } from "../core/run";
 import { headCommit } from "../core/ship-gate";
 import type { Task } from "../core/task";
 import { lastMerged, nextToMerge, phaseOf, standingClaim } from "../core/task-state";

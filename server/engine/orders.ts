@@ -2,10 +2,11 @@
 import { constants } from "node:fs";
 import { mkdir, open, readFile, rm, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
+import type { Check } from "../core/evidence";
 import { cancelled, newCheck, newId } from "../core/items";
 import { Project } from "../core/project";
 import { Rules } from "../core/rules";
-import type { Check, Run } from "../core/run";
+import type { Run } from "../core/run";
 import { isPending } from "../core/standing";
 import { removeCommits, withoutCredentials } from "../workers/commits";
 import { Order, type Report } from "../workers/protocol";

@@ -1,16 +1,16 @@
 // The report folder. Kickoffs and checks' output are written there as they happen; the rest, when the run has ended.
 
-import { createHash } from "node:crypto";
 import type { Dirent } from "node:fs";
 import { mkdir, readdir, readFile, writeFile } from "node:fs/promises";
 import { basename, join, relative } from "node:path";
 import { rolePrompt } from "../context/roles";
 import { type Call, describeAction } from "../core/call";
+import type { Check } from "../core/evidence";
 import { planFiles } from "../core/plan-report";
 import { MANIFEST, REPORT_FORMAT } from "../core/report-files";
 import { type ReportParts, reportHtml } from "../core/report-html";
 import { goalPage, oraclePage, reportPage } from "../core/report-text";
-import type { Check, Run } from "../core/run";
+import type { Run } from "../core/run";
 import { answerOf, headCommit, outcome, outputOf, shipGate } from "../core/ship-gate";
 import { short } from "../core/text";
 import type { RunResult } from "../core/views";
@@ -18,6 +18,7 @@ import { maskKnown } from "../policy/secrets";
 import { readCalls } from "../store/calls";
 import { readEvents } from "../store/events";
 import { readGrants } from "../store/grants";
+import { sha256 } from "../system/hash";
 import { VERSION } from "../system/install";
 import { readLog } from "../workspace/command";
 import { orNull } from "../workspace/git";
@@ -160,8 +161,6 @@ async function authorizationOf(engine: Engine, run: Run, calls: Call[]): Promise
 function json(value: object): string {
   return `${JSON.stringify(value, null, 2)}\n`;
 }
-
-const sha256 = (content: string | Buffer): string => createHash("sha256").update(content).digest("hex");
 
 /** By their paths in the folder. */
 export async function filesIn(folder: string, wanted = (entry: Dirent): boolean => entry.isFile()): Promise<string[]> {

@@ -1,7 +1,8 @@
 // Making a checkout complete and usable: its submodules, its copied files, and its set-up.
 import { join } from "node:path";
+import type { Check } from "../core/evidence";
 import { newCheck, now } from "../core/items";
-import type { Check, Run } from "../core/run";
+import type { Run } from "../core/run";
 import type { Worktree } from "../workspace/git";
 import { installKey, keepInstall, restoreInstall, splitSetup } from "../workspace/installs";
 import { checkOutSubmodules, type Parent } from "../workspace/submodules";

@@ -2,8 +2,9 @@
 
 import { boardChanged } from "../context/plan-signals";
 import { applyChange, type Change, together } from "../core/change";
+import type { Check, Claim } from "../core/evidence";
 import { cancelled, dropped, freeId, newCheck, newClaim, newSignal, newTask, now, queueChecks } from "../core/items";
-import type { Check, Claim, Run, RunLists, Seat } from "../core/run";
+import type { Run, RunLists, Seat } from "../core/run";
 import { newSeat, type WorktreeOf } from "../core/seats";
 import { headCommit } from "../core/ship-gate";
 import { isPending, latestCheck } from "../core/standing";

@@ -2,9 +2,10 @@
 import { targetConflicts } from "../context/plan-signals";
 import { applyChange, type Change, together } from "../core/change";
 import { Problem } from "../core/errors";
+import type { Claim } from "../core/evidence";
 import { assertHeadIs, freeId, newClaim, newSignal, newTask } from "../core/items";
 import { isPlanned } from "../core/planning";
-import type { Claim, Run } from "../core/run";
+import type { Run } from "../core/run";
 import { finalClaim } from "../core/ship-gate";
 import { isPending } from "../core/standing";
 import { isSettled, taskOf } from "../core/task-state";

@@ -1,6 +1,6 @@
 // Sending a worker's checks and their output to the server, within what one Temporal workflow can hold.
 import { setTimeout as delay } from "node:timers/promises";
-import type { Check } from "../core/run";
+import type { Check } from "../core/evidence";
 import { isPending } from "../core/standing";
 import type { Send } from "../workers/listen";
 import { readLog } from "../workspace/command";

@@ -1,9 +1,10 @@
 // The OpenAPI description of the owner's API, made from its routes.
 import { z } from "zod";
 import { Call } from "../core/call";
+import { Check } from "../core/evidence";
 import { Need } from "../core/need";
 import { Project } from "../core/project";
-import { Check, Message, Run } from "../core/run";
+import { Message, Run } from "../core/run";
 import { Task } from "../core/task";
 import { Team } from "../core/team";
 import { ApiError } from "../core/views";

@@ -1,6 +1,7 @@
 // A guarded tool's arguments, under either kind of schema.
-import { createHash } from "node:crypto";
+
 import { conform } from "../proof/json-schema";
+import { sha256 } from "../system/hash";
 import type { GuardedTool, JsonSchema, StandardSchema } from "./tool-types";
 
 type Schema<Args> = StandardSchema<Args> | JsonSchema;
@@ -44,5 +45,5 @@ export function fingerprintOf(name: string, args: unknown): string {
       ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
       : value,
   );
-  return createHash("sha256").update(canonical).digest("hex");
+  return sha256(canonical);
 }

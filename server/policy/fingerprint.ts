@@ -1,8 +1,9 @@
 // A call's identity, for remembered approvals: the same for every spelling of it, and in every run's worktree.
-import { createHash } from "node:crypto";
+
 import { resolve } from "node:path";
 import { type Assignment, parse, type SyntaxNode } from "unbash";
 import type { Action } from "../core/call";
+import { sha256 } from "../system/hash";
 import { type Place, startOf } from "./place";
 import { inTime } from "./shell/deadline";
 import { hereDocSegments, merged, type Segment, segmentsOf } from "./shell/segments";
@@ -12,7 +13,7 @@ import { MAX_LENGTH } from "./shell/walk";
 const SPELLING = /^(pos|end|\w+(Pos|End)|text|source|shebang|errors)$/;
 
 export function fingerprint(action: Action, place: Place): string {
-  return createHash("sha256").update(canonical(action, place)).digest("hex");
+  return sha256(canonical(action, place));
 }
 
 function canonical(action: Action, place: Place): string {

@@ -1,9 +1,10 @@
 // The gate: judges a call by what it would do. The strictest rule that any of its effects meets decides.
-import { createHash } from "node:crypto";
+
 import { type Action, type Judgement, Risk } from "../core/call";
 import type { Grant } from "../core/grant";
 import { DEFAULT_RULES, type Rules } from "../core/rules";
 import { changesWork } from "../core/team";
+import { sha256 } from "../system/hash";
 import { accessFor, isSweeping } from "./access";
 import type { Access, Effect, Span } from "./effect";
 import { defaultFindings, type Finding } from "./finding";
@@ -37,7 +38,7 @@ export function judge(action: Action, place: Place, terms: Terms = {}): Judgemen
       risk: "critical",
       reason: "Muster could not judge this call.",
       fix: ["Try a simpler form of it."],
-      fingerprint: createHash("sha256").update(JSON.stringify(action)).digest("hex"),
+      fingerprint: sha256(JSON.stringify(action)),
       access: accessFor([], []),
       sweeping: false,
     };

@@ -2,9 +2,10 @@
 
 import { basename, dirname } from "node:path";
 import type { Cover, Grant } from "../core/grant";
+import { isWithin } from "../system/paths";
 import { type Effect, isKnown } from "./effect";
 import type { Finding } from "./finding";
-import { isUnder, matchesWord, startsAs } from "./patterns";
+import { matchesWord, startsAs } from "./patterns";
 import type { Place } from "./place";
 import { knownPart } from "./project-rules";
 import { mask } from "./secrets";
@@ -35,7 +36,7 @@ function patternOf({ rule, risk, effect }: Finding, place: Place): Cover[] | nul
 function folderPattern({ kind, zone, path }: Extract<Effect, { path: string }>, { home, repo }: Place): Cover[] | null {
   if (zone !== "outside" || (kind !== "write" && kind !== "run")) return null;
   const folder = kind === "run" && knownPart(path) === path ? path : knownPart(dirname(path));
-  const isWide = folder === "/" || (folder !== "/tmp" && (isUnder(home, folder) || isUnder(repo, folder)));
+  const isWide = folder === "/" || (folder !== "/tmp" && (isWithin(home, folder) || isWithin(repo, folder)));
   return isWide ? null : [{ kind: "path", access: kind, folder }];
 }
 
@@ -77,7 +78,7 @@ export function answering(ask: Finding, fingerprint: string, grants: Grant[], pl
 
 export function includes(cover: Cover, wanted: Cover): boolean {
   if (cover.kind !== "path" || wanted.kind !== "path") return JSON.stringify(cover) === JSON.stringify(wanted);
-  return cover.access === wanted.access && isUnder(wanted.folder, cover.folder);
+  return cover.access === wanted.access && isWithin(wanted.folder, cover.folder);
 }
 
 /** The owner typed these, so they hold for critical calls too. */
@@ -92,7 +93,7 @@ function isInWindow({ effect }: Finding, covers: Cover[]): boolean {
       cover.kind === "path" &&
       effect.kind !== "start" &&
       effect.zone !== "unknown" &&
-      isUnder(effect.path, cover.folder)
+      isWithin(effect.path, cover.folder)
     );
   });
 }

@@ -1,7 +1,9 @@
 // Matching the commands and paths that people name in rules and pre-approvals.
+
 import { type Dirent, readdirSync } from "node:fs";
 import { basename, join, relative } from "node:path";
 import picomatch from "picomatch";
+import { isWithin } from "../system/paths";
 import { isKnown } from "./effect";
 
 /** `*` stands for any text. */
@@ -88,7 +90,7 @@ export function pathMatcher(
       { dot: true, nocase: true, flags: "is" },
     );
     return (path: string): boolean =>
-      globs.length > 0 && isUnder(path, folder) && path !== folder && matches(relative(folder, path));
+      globs.length > 0 && isWithin(path, folder) && path !== folder && matches(relative(folder, path));
   };
   const trimmed = patterns.map((pattern) => pattern.replace(/\/+$/, "") || "/**");
   const own = trimmed.filter((pattern) => !pattern.startsWith("~"));
@@ -106,11 +108,7 @@ export function pathMatcher(
       own.filter((pattern) => pattern.startsWith("/")).map((pattern) => pattern.slice(1)),
     ),
   ];
-  return (path) => matchers.slice(0, isUnder(path, worktree) ? 1 : 3).some((matches) => matches(path));
-}
-
-export function isUnder(path: string, folder: string): boolean {
-  return `${path}/`.startsWith(join(folder, "/"));
+  return (path) => matchers.slice(0, isWithin(path, worktree) ? 1 : 3).some((matches) => matches(path));
 }
 
 const MAX_ENTRIES = 50_000;

@@ -1,7 +1,9 @@
 // Where a seat works, and which zone a path really lies in once its symlinks are followed.
+
 import { lstatSync, readlinkSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import type { Mode } from "../core/team";
+import { isWithin } from "../system/paths";
 import { type Access, type Effect, SOME, type Span, type Trait, UNKNOWN, type Zone } from "./effect";
 
 /** `temp` is the seat's own scratch folder and its $TMPDIR; `repo` is the owner's checkout. */
@@ -84,10 +86,6 @@ function linkTarget(path: string): string | null {
   } catch {
     return null;
   }
-}
-
-export function isWithin(path: string, folder: string): boolean {
-  return path === folder || path.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
 }
 
 export function isSecretName(name: string): boolean {

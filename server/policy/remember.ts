@@ -1,10 +1,10 @@
 // Making the grant that the owner chose for a call, and the ones that are given at launch.
 
-import { createHash } from "node:crypto";
 import type { Judgement } from "../core/call";
 import { describeCovers, type Grant } from "../core/grant";
 import { newId, now } from "../core/items";
 import { loosenings, type Rules } from "../core/rules";
+import { sha256 } from "../system/hash";
 import { includes } from "./grants";
 import { mask } from "./secrets";
 
@@ -51,7 +51,5 @@ export function isCoveredBy(grant: Grant, { fingerprint, findings, offer }: Judg
 
 /** Any change to what the rules loosen has to be accepted anew. */
 export function rulesFingerprint(rules: Rules): string {
-  return createHash("sha256")
-    .update(JSON.stringify(loosenings(rules).sort()))
-    .digest("hex");
+  return sha256(JSON.stringify(loosenings(rules).sort()));
 }

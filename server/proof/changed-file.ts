@@ -1,5 +1,6 @@
 // A file that a commit changed, with its text on both sides, and wordings that findings about it share.
-import { createHash } from "node:crypto";
+
+import { sha256 } from "../system/hash";
 
 export type Change = { status: "added" | "modified" | "deleted" | "renamed"; path: string; oldPath: string };
 
@@ -28,7 +29,7 @@ export async function load(change: Change, read: Read): Promise<ChangedFile> {
 
 /** Stands for what a sentence cannot quote in full, so that accepting one change does not accept the next. */
 export function digest(text: string): string {
-  return createHash("sha256").update(text).digest("hex").slice(0, 8);
+  return sha256(text).slice(0, 8);
 }
 
 export function quote(text: string): string {

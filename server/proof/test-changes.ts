@@ -1,6 +1,7 @@
 // Which tests a commit adds and removes, by their names in the source.
+
+import type { Claim } from "../core/evidence";
 import { LIMITS } from "../core/limits";
-import type { Claim } from "../core/run";
 import { type Change, cleanReader, load, type Read, without } from "./changed-file";
 import { mayHoldTests, readTests } from "./test-source";
 

@@ -2,8 +2,8 @@
 import { posix } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { parseDocument } from "yaml";
+import type { Weakening } from "../core/evidence";
 import { commandsOf, type Project } from "../core/project";
-import type { Weakening } from "../core/run";
 import { plural, shellQuote } from "../core/text";
 import { type Change, type ChangedFile, digest, listed, load, quote, type Read, without } from "./changed-file";
 import { jsonObject, objectOf, type Reach, reachOf } from "./reach";

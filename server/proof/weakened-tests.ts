@@ -1,5 +1,5 @@
 // Finds tests that a commit deleted, emptied, skipped or cut short. What only moved or was renamed is not found.
-import type { Weakening } from "../core/run";
+import type { Weakening } from "../core/evidence";
 import { plural } from "../core/text";
 import { type Change, type ChangedFile, listed, load, quote, type Read, without } from "./changed-file";
 import {

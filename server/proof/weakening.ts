@@ -1,6 +1,7 @@
 // The ways in which a commit makes the checks easier to pass than they were on the base, as far as its diff shows.
+
+import type { Weakening } from "../core/evidence";
 import type { Project } from "../core/project";
-import type { Weakening } from "../core/run";
 import { type Change, cleanReader, type Read } from "./changed-file";
 import { weakenedChecks } from "./weakened-checks";
 import { weakenedTests } from "./weakened-tests";

@@ -1,9 +1,10 @@
 // The layout of the state folder, $MUSTER_HOME.
-import { createHash } from "node:crypto";
+
 import { chmodSync, lstatSync, mkdirSync, realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
 import envPaths from "env-paths";
 import { messageOf, Problem } from "../core/errors";
+import { sha256 } from "./hash";
 
 export type Home = ReturnType<typeof openHome>;
 
@@ -78,5 +79,5 @@ function socketFolder(preferred: string): string {
 }
 
 function digest(text: string): string {
-  return createHash("sha256").update(text).digest("hex").slice(0, 12);
+  return sha256(text).slice(0, 12);
 }

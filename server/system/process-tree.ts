@@ -2,12 +2,12 @@
 // background server outlives its parent. So a job's processes carry a mark in their environment.
 
 import { execFile } from "node:child_process";
-import { createHash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { readlink } from "node:fs/promises";
 import { setTimeout as delay } from "node:timers/promises";
 import { promisify } from "node:util";
 import type { Env } from "./environment";
+import { sha256 } from "./hash";
 
 /** `id` is unique on this machine; nothing that started before `since` is looked at. */
 export type Job = { id: string; since: string };
@@ -60,7 +60,7 @@ export async function processesIn(folder: string): Promise<number[]> {
 }
 
 function markName(job: Job): string {
-  return `MUSTER_JOB_${createHash("sha256").update(job.id).digest("hex").slice(0, 16)}`;
+  return `MUSTER_JOB_${sha256(job.id).slice(0, 16)}`;
 }
 
 function members(all: Process[], known: Set<number>): number[] {

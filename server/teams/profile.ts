@@ -1,10 +1,11 @@
 // A short profile of a project at one commit: its layout, commands and conventions, each line with its sources.
-import { createHash } from "node:crypto";
+
 import { posix } from "node:path";
 import { commandsOf, type Project } from "../core/project";
 import { headline, plain } from "../core/text";
 import { mask } from "../policy/secrets";
 import { isGenerated, privateMatcher } from "../policy/source-paths";
+import { sha256 } from "../system/hash";
 import { fields, git } from "../workspace/git";
 import { readFileAt } from "../workspace/repository";
 import { commitStyle, type Fact, languages, layout, testLayout } from "./profile-facts";
@@ -43,7 +44,7 @@ const MAX_KEPT = 200;
 const kept = new Map<string, Promise<Profile>>();
 
 function once(inputs: unknown, make: () => Promise<Profile>): Promise<Profile> {
-  const digest = createHash("sha256").update(JSON.stringify(inputs)).digest("hex");
+  const digest = sha256(JSON.stringify(inputs));
   const known = kept.get(digest);
   if (known) return known;
   const made = make();

@@ -1,12 +1,13 @@
 // Keeping what an install made, so that a later commit with the same lock files need not install again. It is copied
 // aside before any check runs and copied back each time, so nothing that ran since can be in it.
-import { createHash } from "node:crypto";
+
 import { existsSync } from "node:fs";
 import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { execa } from "execa";
 import { shellQuote } from "../core/text";
 import { reachOf } from "../proof/reach";
+import { sha256 } from "../system/hash";
 import { fields, git, orNull, type Worktree } from "./git";
 import { readFileAt } from "./repository";
 
@@ -61,9 +62,7 @@ export async function installKey(
   const inputs = entries.filter(
     ({ entry, path }) => INPUTS.test(path) || files.has(path) || entry.startsWith("160000") || install.includes(path),
   );
-  return createHash("sha256")
-    .update(JSON.stringify([install, inputs]))
-    .digest("hex");
+  return sha256(JSON.stringify([install, inputs]));
 }
 
 async function copyTree(from: string, to: string): Promise<void> {

@@ -1,10 +1,11 @@
 // Filling a worktree's submodules. `git submodule update` is not used: it would write to the owner's configuration,
 // and fetch from whatever address an agent had put in .gitmodules.
-import { createHash } from "node:crypto";
+
 import { existsSync } from "node:fs";
 import { mkdir, rm } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { messageOf, Problem } from "../core/errors";
+import { sha256 } from "../system/hash";
 import { fields, git, orNull } from "./git";
 
 /** `repo` is the owner's checkout of the parent, `store` holds its objects, and `mirrors` is a folder of Muster's. */
@@ -70,7 +71,7 @@ async function absolute(store: string, url: string): Promise<string> {
 }
 
 async function mirrored(mirrors: string, url: string, commit: string, name: string): Promise<string> {
-  const mirror = join(mirrors, createHash("sha256").update(url).digest("hex").slice(0, 12));
+  const mirror = join(mirrors, sha256(url).slice(0, 12));
   try {
     await mkdir(mirror, { recursive: true });
     if (!existsSync(join(mirror, "HEAD"))) {

@@ -2,8 +2,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type Assignment, type Command, parse, type Redirection } from "unbash";
+import { isWithin } from "../../system/paths";
 import { isKnown, UNKNOWN } from "../effect";
-import { from, isWithin, real } from "../place";
+import { from, real } from "../place";
 import { usesOf } from "../programs/table";
 import type { Use } from "../programs/use";
 import { hereDocSegments, segmentsOf } from "./segments";

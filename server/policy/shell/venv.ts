@@ -1,8 +1,9 @@
 // Python's virtual environments: once one in the worktree is active, `pip` is the one inside it.
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
+import { isWithin } from "../../system/paths";
 import { isKnown, UNKNOWN } from "../effect";
-import { from, isWithin, real } from "../place";
+import { from, real } from "../place";
 import { assign, type Outcome, type Shell, type Walk } from "./state";
 
 /** Kept among the variables, under a name that no command can assign. */

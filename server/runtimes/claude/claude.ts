@@ -1,10 +1,12 @@
 // Claude Code as a runtime: whether it is ready, how it is launched, and what its calls mean.
+
 import { existsSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
 import type { Action } from "../../core/call";
 import type { RehearsalStep } from "../../core/rehearsal";
+import { RUNTIME_TITLES } from "../../core/team";
 import type { Account } from "../../core/views";
 import { installed } from "../../system/install";
 import type { Program } from "../../terminals/wire";
@@ -26,7 +28,7 @@ const NOTE = `## In Claude Code
 - Each command starts in your worktree; a \`cd\` does not last to the next.`;
 
 export const claude: Runtime = {
-  title: "Claude Code",
+  title: RUNTIME_TITLES.claude,
   tested: { oldest: "2.1.358", newest: "2.1.358" },
   shown: { bytes: 30_000, lines: 30_000 },
   install: INSTALL,

@@ -1,9 +1,10 @@
 // Starting Codex's app-server, and talking JSON-RPC to it.
+
 import { spawn } from "node:child_process";
-import { createHash } from "node:crypto";
 import { EventEmitter, once } from "node:events";
 import WebSocket from "ws";
 import { plain } from "../../core/text";
+import { sha256 } from "../../system/hash";
 
 export type AppServer = {
   url: string;
@@ -20,7 +21,7 @@ export async function startAppServer(
   env: NodeJS.ProcessEnv,
   onExit: (error: Error) => void,
 ): Promise<AppServer> {
-  const auth = ["--ws-auth", "capability-token", "--ws-token-sha256", createHash("sha256").update(token).digest("hex")];
+  const auth = ["--ws-auth", "capability-token", "--ws-token-sha256", sha256(token)];
   // In a session of its own, it is spared the terminal's Ctrl-C.
   const child = spawn("codex", [...flags, "app-server", "--listen", "ws://127.0.0.1:0", ...auth], {
     env,

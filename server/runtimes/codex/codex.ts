@@ -1,10 +1,12 @@
 // Codex as a runtime: whether it is ready, how it is launched, and what its calls mean.
+
 import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { z } from "zod";
 import type { Action } from "../../core/call";
 import type { RehearsalStep } from "../../core/rehearsal";
+import { RUNTIME_TITLES } from "../../core/team";
 import type { Account } from "../../core/views";
 import { installed } from "../../system/install";
 import type { Program } from "../../terminals/wire";
@@ -21,7 +23,7 @@ const NOTE = `## In Codex
 - A command gets no input: \`write_stdin\` can only wait for it. A call that does not finish may be waiting for the owner, so wait for it rather than repeating it.`;
 
 export const codex: Runtime = {
-  title: "Codex",
+  title: RUNTIME_TITLES.codex,
   tested: { oldest: "0.177.3", newest: "0.177.3" },
   shown: { bytes: 40_000, lines: 40_000 },
   install: INSTALL,

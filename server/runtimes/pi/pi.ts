@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { z } from "zod";
 import type { Action } from "../../core/call";
+import { RUNTIME_TITLES } from "../../core/team";
 import { shellQuote } from "../../core/text";
 import { isTeamTool } from "../../core/tools";
 import type { Account } from "../../core/views";
@@ -18,7 +19,7 @@ export const QUIET = { PI_OFFLINE: "1", PI_TELEMETRY: "0" };
 const ChatRequest = z.object({ messages: z.array(z.looseObject({ role: z.string() })) });
 
 export const pi: Runtime = {
-  title: "Pi",
+  title: RUNTIME_TITLES.pi,
   tested: { oldest: "0.74.2", newest: "0.74.2" },
   shown: { bytes: 50 * 1024, lines: 2000 },
   install: "npm install -g @earendil-works/pi-coding-agent",

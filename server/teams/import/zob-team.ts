@@ -89,14 +89,14 @@ export async function zobHierarchy(root: Entry, reading: Reading): Promise<Conve
   assertSize(root, all.length, "workers");
   const named: { entry: Entry; name: string }[] = [];
   for (const entry of all) named.push({ entry, name: nameFor(entry.get("id").required(), named, reading) });
-  const isUnder = (worker: Entry, lead: Entry): boolean =>
+  const isWithin = (worker: Entry, lead: Entry): boolean =>
     [
       worker.get("leadId").text() === lead.get("id").text(),
       lead.get("workerIds").texts()?.includes(worker.get("id").required()),
     ].includes(true);
   const answersTo = (one: Entry, other: Entry): boolean =>
-    workers.includes(one) && leads.some((lead) => isUnder(one, lead))
-      ? leads.includes(other) && isUnder(one, other)
+    workers.includes(one) && leads.some((lead) => isWithin(one, lead))
+      ? leads.includes(other) && isWithin(one, other)
       : heads.includes(other) && one !== other;
 
   const agents: Record<string, AgentFile> = {};

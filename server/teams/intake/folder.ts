@@ -1,8 +1,10 @@
 // Listing and reading a folder that someone else filled, without ever leaving it.
+
 import { readdir, realpath, stat } from "node:fs/promises";
-import { join, sep } from "node:path";
+import { join } from "node:path";
 import { Problem } from "../../core/errors";
 import type { Unread } from "../../core/intake";
+import { isWithin } from "../../system/paths";
 import { readText } from "../yaml-file";
 
 /** No prompt is this long, and a few such files would overfill a team's file. */
@@ -13,10 +15,6 @@ const PASSED = /(^|\/)(node_modules|\.git|\.muster|\.next|\.?venv|__pycache__)$|
 const BUILT = /^(vendor|dist|build|target|third_party|coverage)$/;
 
 export type Listing = { files: string[]; unread: Unread[] };
-
-export function isWithin(folder: string, path: string): boolean {
-  return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
-}
 
 /** `root` is a real path. Links are taken last, so that a file is listed once and under its own name. */
 export async function listFolder(root: string): Promise<Listing> {
@@ -43,9 +41,9 @@ export async function listFolder(root: string): Promise<Listing> {
   async function follow(path: string): Promise<void> {
     const real = await realpath(join(root, path)).catch(() => null);
     if (!real) return void skip(path, "It is a link that leads nowhere.");
-    if (!isWithin(root, real)) return void skip(path, "It is a link that leads outside the folder.");
+    if (!isWithin(real, root)) return void skip(path, "It is a link that leads outside the folder.");
     if (!(await stat(real)).isDirectory()) return void listing.files.push(path);
-    if (entered.has(real) || isWithin(real, join(root, path))) return;
+    if (entered.has(real) || isWithin(join(root, path), real)) return;
     entered.add(real);
     folders.push(path);
   }

@@ -1,5 +1,5 @@
 // Intake from end to end: read a set-up, propose, and write the proposals and a report somewhere else.
-import { createHash } from "node:crypto";
+
 import { existsSync } from "node:fs";
 import { mkdir, realpath, rm, stat, writeFile } from "node:fs/promises";
 import { basename, delimiter, dirname, join, resolve } from "node:path";
@@ -10,7 +10,8 @@ import { isAlias } from "../../core/profiles";
 import { RuntimeName } from "../../core/team";
 import { plain } from "../../core/text";
 import { RUNTIMES } from "../../runtimes/runtimes";
-import { isWithin } from "./folder";
+import { sha256 } from "../../system/hash";
+import { isWithin } from "../../system/paths";
 import { isMap, textOf } from "./front-matter";
 import { propose } from "./propose";
 import { filesOf, reportOf } from "./report";
@@ -25,7 +26,7 @@ export async function runIntake({ dir, allowSessions, out, state, home, path = "
   if (!(await stat(dir).catch(() => null))?.isDirectory())
     throw new Problem(`There is no folder at ${dir}.`, "Give a project's folder, or the one that holds its agents.");
   const root = await realpath(dir);
-  const id = `${basename(root).replace(/^\./, "")}-${createHash("sha256").update(root).digest("hex").slice(0, 8)}`;
+  const id = `${basename(root).replace(/^\./, "")}-${sha256(root).slice(0, 8)}`;
   const folder = resolve(out ?? join(state, "intake", id));
   await assertOutside(root, folder);
 
@@ -100,7 +101,7 @@ function noteMasks(proposal: Proposal): Proposal {
 
 async function assertOutside(root: string, path: string): Promise<void> {
   const kept = repositoryOf(root) ?? root;
-  if (isWithin(kept, await realOf(path)))
+  if (isWithin(await realOf(path), kept))
     throw new Problem(
       `${path} is inside ${kept}, and intake writes nothing into what it reads.`,
       "Give a folder outside it with `--out`.",

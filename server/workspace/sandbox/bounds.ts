@@ -3,8 +3,9 @@ import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, realpathSy
 import { dirname, join, resolve } from "node:path";
 import type { CallAccess } from "../../core/call";
 import type { Rules } from "../../core/rules";
-import { isUnder, matchesInside, pathMatcher } from "../../policy/patterns";
+import { matchesInside, pathMatcher } from "../../policy/patterns";
 import { type Place, touch } from "../../policy/place";
+import { isWithin } from "../../system/paths";
 
 /** A deeper path overrides the one above it. In a folder that it may `lock`, new files are thrown away. */
 export type Bound = { path: string; may: "write" | "read" | "lock" | "nothing" };
@@ -61,7 +62,7 @@ export function boundsOf(workplace: Workplace, rules: Rules, access: CallAccess,
   const guarded = (patterns: string[]): string[] =>
     guardsPaths && patterns.length > 0 ? matchesInside(place.worktree, pathMatcher(patterns, place)) : [];
   const all = (may: Bound["may"], paths: string[]): Bound[] => paths.map((path) => ({ path, may }));
-  const outside = (paths: string[]): string[] => paths.filter((path) => !isUnder(path, place.musterHome));
+  const outside = (paths: string[]): string[] => paths.filter((path) => !isWithin(path, place.musterHome));
   const bounds = [
     ...all("read", [place.repo, ...readable, ...outside(opened)]),
     ...all("write", [
@@ -93,7 +94,7 @@ function secretsOf(place: Place): string[] {
   const found = effects.flatMap((effect) => ("zone" in effect && effect.zone === "secret" ? [effect.path] : []));
   const named = [...SYSTEM_SECRETS, process.env.SSH_AUTH_SOCK ?? []].flat().map(real);
   return [...found, ...named].filter(
-    (path, _, paths) => !paths.some((above) => above !== path && isUnder(path, above)),
+    (path, _, paths) => !paths.some((above) => above !== path && isWithin(path, above)),
   );
 }
 
@@ -113,7 +114,7 @@ function gitBounds({ place, gitDir, branches }: Workplace, access: CallAccess): 
   for (const folder of own) mkdirSync(folder, { recursive: true });
   const writable = [join(common, "objects"), join(common, "lfs"), ...own];
   const head = /^ref: (refs\/heads\/.*)/.exec(readFileSync(join(gitDir, "HEAD"), "utf8"))?.[1];
-  const hasStrayed = head !== undefined && !isUnder(head, `refs/heads/${branches}`);
+  const hasStrayed = head !== undefined && !isWithin(head, `refs/heads/${branches}`);
   if (access.git === "own" && !hasStrayed)
     return [...bounds, ...writable.map((path): Bound => ({ path, may: "write" }))];
 
@@ -121,7 +122,7 @@ function gitBounds({ place, gitDir, branches }: Workplace, access: CallAccess): 
   const heads = join(common, "refs/heads");
   const isOthers = (path: string): boolean =>
     lstatSync(path).isFile() &&
-    !isUnder(path, join(heads, branches)) &&
+    !isWithin(path, join(heads, branches)) &&
     (path !== join(common, head ?? "") || isOwners(common, head));
   const others = access.git === "shared" ? [] : matchesInside(heads, isOthers).slice(0, MAX_PINNED);
   return [

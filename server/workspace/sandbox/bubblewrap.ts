@@ -1,6 +1,6 @@
 // The sandbox on Linux.
 import { lstatSync, readdirSync, statSync } from "node:fs";
-import { isUnder } from "../../policy/patterns";
+import { isWithin } from "../../system/paths";
 import type { Bound } from "./bounds";
 
 /** Each costs a mount, so in a crowded /tmp only the newest are shown. */
@@ -35,7 +35,7 @@ export function bubblewrap(bounds: Bound[], network: boolean, tmp: string, neede
     path,
     path,
   ]);
-  const hasRealTmp = bounds.some(({ path, may }) => may === "write" && isUnder("/tmp", path));
+  const hasRealTmp = bounds.some(({ path, may }) => may === "write" && isWithin("/tmp", path));
   return [
     ...ISOLATED,
     ...(network ? [] : ["--unshare-net"]),
