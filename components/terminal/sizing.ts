@@ -12,8 +12,8 @@ const ROWS_UNDER_CURSOR = 3;
 export type Sizing = {
   /** Takes the size that the server reports. */
   show(cols: number, rows: number): void;
-  /** Makes the terminal fill this viewer, if it has the focus. */
-  drive(): void;
+  /** Makes the terminal fill this viewer, if it has the focus and has not already. */
+  typed(): void;
   /** Scrolls a short pane to the selection or, with none, to the cursor. */
   reveal(): void;
   dispose(): void;
@@ -24,8 +24,12 @@ export function keepSized(term: Terminal, host: HTMLElement, writable: () => boo
   term.loadAddon(fit);
   const driving = () => writable() && document.hasFocus() && document.activeElement === term.textarea;
 
+  /** Measuring lays the page out, which no keystroke should wait for. */
+  let filled = false;
+
   function drive(): void {
     if (!driving()) return;
+    filled = true;
     term.options.fontSize = FONT_PX;
     const room = fit.proposeDimensions();
     if (!room?.cols || !room.rows || (room.cols === term.cols && room.rows === term.rows)) return;
@@ -34,6 +38,7 @@ export function keepSized(term: Terminal, host: HTMLElement, writable: () => boo
   }
 
   function scale(): void {
+    filled = false;
     // Each try lays the page out, so the first is close to the answer.
     const ratio = (fit.proposeDimensions()?.cols ?? term.cols) / term.cols;
     const guess = Math.ceil(((term.options.fontSize ?? FONT_PX) * ratio) / STEP_PX + 1) * STEP_PX;
@@ -56,14 +61,15 @@ export function keepSized(term: Terminal, host: HTMLElement, writable: () => boo
   const observer = new ResizeObserver(() => (driving() ? drive() : scale()));
   observer.observe(host);
   host.addEventListener("focusin", drive);
-  const cursor = term.onCursorMove(revealCursor);
+  const cursor = term.onCursorMove(() => filled || revealCursor());
 
   return {
     show(cols, rows) {
+      if (filled && cols === term.cols && rows === term.rows) return;
       term.resize(cols, rows);
       scale();
     },
-    drive,
+    typed: () => void (filled || drive()),
     reveal: revealCursor,
     dispose() {
       observer.disconnect();

@@ -1,7 +1,7 @@
 // One xterm attached to one seat's terminal. Bytes go from the socket to xterm, never through React.
 import { type ISearchResultChangeEvent, SearchAddon } from "@xterm/addon-search";
 import { Terminal } from "@xterm/xterm";
-import type { TerminalAttach, TerminalFrame } from "@/server/core/api";
+import type { BrowserFrame, TerminalAttach } from "@/server/core/api";
 import type { Seat } from "@/server/core/run";
 import type { LiveSocket } from "../client/live";
 import { ignoreDeviceQueries } from "./device-queries";
@@ -23,11 +23,15 @@ export type Found = ISearchResultChangeEvent;
 
 type Options = { host: HTMLElement; socket: LiveSocket; runId: string; seat: string; onStatus(status: Status): void };
 
+/** Well below what the keeper sends before it waits for an acknowledgement. */
+const ACK_BYTES = 16 * 1024;
+
 export function openViewer({ host, socket, runId, seat, onStatus }: Options): Viewer {
   let view = "";
   let position: TerminalAttach["from"];
   let status: Status = "attaching";
   let launch: number | undefined;
+  let acknowledged = 0;
   let closed = false;
 
   const term = new Terminal(TERMINAL_OPTIONS);
@@ -39,7 +43,7 @@ export function openViewer({ host, socket, runId, seat, onStatus }: Options): Vi
   const sizing = keepSized(term, host, writable, () => socket.emit("terminal:resize", view, term.cols, term.rows));
 
   term.onData((text) => writable() && socket.emit("terminal:input", view, text));
-  term.onKey(sizing.drive);
+  term.onKey(sizing.typed);
   term.attachCustomKeyEventHandler((event) => {
     // Tab and Esc belong to the agent, so the keyboard needs another way out.
     if (event.key !== "F6") return true;
@@ -59,7 +63,14 @@ export function openViewer({ host, socket, runId, seat, onStatus }: Options): Vi
     term.write("", () => closed || step());
   }
 
-  function receive(to: string, frame: TerminalFrame): void {
+  /** Typing would otherwise send a message after each echo, just as that is being drawn. */
+  function acknowledge(to: string, offset: number, step = ACK_BYTES): void {
+    if (to !== view || !socket.connected || (step > 0 && offset - acknowledged < step)) return;
+    acknowledged = offset;
+    socket.emit("terminal:ack", to, offset);
+  }
+
+  function receive(to: string, frame: BrowserFrame): void {
     if (to !== view) return;
     switch (frame.type) {
       case "screen":
@@ -68,14 +79,14 @@ export function openViewer({ host, socket, runId, seat, onStatus }: Options): Vi
           term.reset();
           sizing.show(frame.cols, frame.rows);
         });
-        term.write(frame.screen);
+        term.write(frame.screen, () => acknowledge(to, frame.offset, 0));
         setStatus(frame.live ? "live" : "ended");
         break;
       case "data":
+      case "text":
         if (position) position = { ...position, offset: frame.offset };
-        term.write(
-          new Uint8Array(frame.bytes),
-          () => socket.connected && socket.emit("terminal:ack", to, frame.offset),
+        term.write(frame.type === "text" ? frame.text : new Uint8Array(frame.bytes), () =>
+          acknowledge(to, frame.offset),
         );
         break;
       case "size":
@@ -97,6 +108,7 @@ export function openViewer({ host, socket, runId, seat, onStatus }: Options): Vi
   function attach(): void {
     detach();
     view = crypto.randomUUID();
+    acknowledged = position?.offset ?? 0;
     if (socket.connected) socket.emit("terminal:attach", { view, runId, seat, from: position });
   }
 

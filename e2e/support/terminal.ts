@@ -8,9 +8,10 @@ export function openTerminal(server, runId, seat) {
   const terminal = new headless.Terminal({ cols: 100, rows: 30, allowProposedApi: true });
   onTestFinished(() => void socket.close());
   socket.emit("terminal:attach", { view: "v", runId, seat });
-  socket.on("terminal", (_view, { screen, bytes, offset }) => {
-    if (screen !== undefined) terminal.write(`\x1bc${screen}`);
-    if (bytes) terminal.write(new Uint8Array(bytes), () => socket.emit("terminal:ack", "v", offset));
+  socket.on("terminal", (_view, { screen, bytes, text, offset }) => {
+    const acknowledge = () => socket.emit("terminal:ack", "v", offset);
+    if (screen !== undefined) terminal.write(`\x1bc${screen}`, acknowledge);
+    if (bytes || text) terminal.write(text ?? new Uint8Array(bytes), acknowledge);
   });
   return {
     type: (text) => socket.emit("terminal:input", "v", text),

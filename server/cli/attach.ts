@@ -81,13 +81,14 @@ async function relay(home: Home, id: TerminalId): Promise<string> {
   const show = (): Promise<void> =>
     new Promise((gone) => {
       let filter = withoutQueries();
+      const acknowledge = (frame: { offset: number }) => () => own.send({ type: "ack", offset: frame.offset });
       const draw = (frame: TerminalFrame): void => {
         if (frame.type === "data") {
-          stdout.write(filter(frame.bytes), () => own.send({ type: "ack", offset: frame.offset }));
+          stdout.write(filter(frame.bytes), acknowledge(frame));
         } else if (frame.type === "size") {
           sizing &&= frame.cols === stdout.columns && frame.rows === stdout.rows;
         } else if (frame.type === "screen") {
-          if (frame.live || !waiting) stdout.write(RESTORE + CLEAR + frame.screen);
+          if (frame.live || !waiting) stdout.write(RESTORE + CLEAR + frame.screen, acknowledge(frame));
           if (!frame.live) gone();
           else [filter, waiting, sizing] = [withoutQueries(), false, false];
         } else gone();

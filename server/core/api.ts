@@ -176,7 +176,7 @@ export type SettingsInput = z.infer<typeof SettingsInput>;
 export type TerminalAttach = { view: string; runId: string; seat: string; from?: { epoch: string; offset: number } };
 
 export type TerminalFrame =
-  /** Reset, take this size, then write `screen`. Offsets count from here until the next `screen`. */
+  /** Reset, take this size, write `screen`, then acknowledge `offset`. Offsets count from here until the next `screen`. */
   | { type: "screen"; epoch: string; offset: number; cols: number; rows: number; screen: string; live: boolean }
   /** Write `bytes`, then acknowledge `offset`, which is their end. */
   | { type: "data"; offset: number; bytes: Uint8Array }
@@ -185,11 +185,14 @@ export type TerminalFrame =
   /** The seat has no terminal yet. */
   | { type: "none" };
 
+/** A short `data` frame reaches the browser as `text`: socket.io sends bytes in a second message, which delays an echo. */
+export type BrowserFrame = TerminalFrame | { type: "text"; offset: number; text: string };
+
 export type ServerEvents = {
   event: (event: RunEvent) => void;
   /** The server is now on this port, where this code signs the page in. */
   moved: (to: { port: number; code: string }) => void;
-  terminal: (view: string, frame: TerminalFrame) => void;
+  terminal: (view: string, frame: BrowserFrame) => void;
 };
 
 export type ClientEvents = {

@@ -1,9 +1,10 @@
 // The browser's live line: numbered events, and terminals.
 
+import { isUtf8 } from "node:buffer";
 import type { Server as HttpServer } from "node:http";
 import { Server, type Socket } from "socket.io";
 import { z } from "zod";
-import type { ClientEvents, ServerEvents } from "../core/api";
+import type { BrowserFrame, ClientEvents, ServerEvents, TerminalFrame } from "../core/api";
 import type { RunEvent } from "../core/change";
 import { LIMITS } from "../core/limits";
 import type { Engine } from "../engine/engine";
@@ -22,6 +23,8 @@ const Attach = z.object({
   from: z.object({ epoch: z.string(), offset: z.int() }).optional(),
 });
 const Size = z.object({ cols: z.int().min(2).max(500), rows: z.int().min(2).max(200) });
+/** Bytes; more than an agent program draws for a keystroke. */
+const SHORT_FRAME = 4096;
 
 /** A socket that lets in only the dashboard's own page, signed in as the owner. */
 export function signedSocket(http: HttpServer, port: number, secret: string): Server<ClientEvents, ServerEvents> {
@@ -74,6 +77,11 @@ function serveTerminals(engine: Engine, browser: Browser): void {
   browser.on("disconnect", () => [...views.keys()].forEach(handlers["terminal:detach"]));
 }
 
+function forBrowser(frame: TerminalFrame): BrowserFrame {
+  if (frame.type !== "data" || frame.bytes.length > SHORT_FRAME || !isUtf8(frame.bytes)) return frame;
+  return { type: "text", offset: frame.offset, text: Buffer.from(frame.bytes).toString() };
+}
+
 /** Everything that a browser may send. The access tests take their list of events from here. */
 export function clientHandlers(engine: Engine, browser: Browser, views: Map<string, Attachment>): ClientEvents {
   const detach = (view: string): void => {
@@ -87,7 +95,7 @@ export function clientHandlers(engine: Engine, browser: Browser, views: Map<stri
       detach(attach.view);
       views.set(
         attach.view,
-        attachTerminal(engine.home, attach, (frame) => browser.emit("terminal", attach.view, frame)),
+        attachTerminal(engine.home, attach, (frame) => browser.emit("terminal", attach.view, forBrowser(frame))),
       );
     },
     "terminal:detach": detach,

@@ -1,7 +1,7 @@
 // The latest output of a terminal, by byte offset. Each viewer reads it at its own pace.
 
 /** Enough to ride out a reconnect; a viewer that falls further behind gets a fresh screen instead. */
-const CAPACITY = 1024 * 1024;
+const CAPACITY = 512 * 1024;
 
 export class Backlog {
   /** The offset of the next byte to come. */

@@ -35,6 +35,9 @@ function link(home: Home): Promise<Link | null> {
   });
 }
 
+/** Output is garbage as soon as it is parsed, so a young generation of V8's usual 48 MB would hold little else. See also `dropOldest`. */
+const SMALL_HEAP = ["--max-semi-space-size=2", "--expose-gc"];
+
 const starting = new Mutex();
 
 function linkOrStart(home: Home): Promise<Link> {
@@ -42,7 +45,8 @@ function linkOrStart(home: Home): Promise<Link> {
     const running = await link(home);
     if (running) return running;
     const log = openSync(home.log, "a");
-    const keeper = spawn(process.execPath, [installed("dist/keeper.js"), home.keeperSocket, home.agentSocket], {
+    const args = [...SMALL_HEAP, installed("dist/keeper.js"), home.keeperSocket, home.agentSocket];
+    const keeper = spawn(process.execPath, args, {
       cwd: home.root,
       env: { ...process.env, NODE_OPTIONS: "" },
       detached: true,

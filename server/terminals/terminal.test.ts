@@ -34,7 +34,7 @@ function watch(terminal, { from = undefined, acks = true } = {}) {
     if (acks) setImmediate(() => viewer.ack(seen.offset));
   });
   onTestFinished(viewer.dispose);
-  return Object.assign(seen, { leave: viewer.dispose });
+  return Object.assign(seen, { ack: viewer.ack, leave: viewer.dispose });
 }
 
 const numbers = (text) => [...text.matchAll(/n(\d+)\./g)].map((match) => Number(match[1]));
@@ -131,7 +131,7 @@ test("queries are taken out wherever the output is cut, and nothing else is", ()
 test("only the latest output is kept, and a viewer from before that gets a screen of bounded size", async () => {
   const backlog = new Backlog();
   backlog.append(Buffer.alloc(5_000_000));
-  expect([backlog.holds(3_900_000), backlog.holds(4_000_000)]).toEqual([false, true]);
+  expect([backlog.holds(4_400_000), backlog.holds(4_500_000)]).toEqual([false, true]);
 
   const { terminal } = start("yes $(printf %099d 0) | head -n 12000; echo the end; read");
   const live = watch(terminal);
@@ -139,4 +139,32 @@ test("only the latest output is kept, and a viewer from before that gets a scree
   const back = watch(terminal, { from: { epoch: terminal.epoch, offset: 0 } });
   await expect.poll(() => back.text, { timeout: 30_000 }).toContain("the end");
   expect([back.frames[0].type, back.text.length < 400_000]).toEqual(["screen", true]);
+});
+
+test("a viewer that a flood leaves behind ends with the whole scrollback", async () => {
+  const { terminal } = start("stty -echo; ulimit -c 0; trap 'seq -f n%g. 3000; read; exit' QUIT; read; yes");
+  const slow = watch(terminal, { acks: false });
+  terminal.input("\r");
+  await expect.poll(() => slow.frames.at(-1).type).toBe("data");
+  slow.ack(slow.offset);
+  await expect.poll(() => terminal.backlog.end, { timeout: 30_000 }).toBeGreaterThan(3_000_000);
+  slow.ack(slow.offset);
+  await expect.poll(() => slow.frames.at(-1), { timeout: 30_000 }).toMatchObject({ type: "screen" });
+  terminal.input("\x1c");
+  const whole = () => {
+    slow.ack(slow.offset);
+    return numbers(slow.text).slice(-3000);
+  };
+  await expect.poll(whole, { timeout: 30_000 }).toEqual(upTo(3000));
+  expect(slow.frames.findLast(({ type }) => type === "screen").epoch).toBe(terminal.epoch);
+});
+
+test("a long paste arrives whole and in order, even if the program is slow to read it", async () => {
+  const paste = `${upTo(40_000).join("\n")}\n`;
+  const check = `head -c ${paste.length} | cmp - <(seq 40000) && echo same`;
+  const { terminal, ended } = start(`stty raw -echo; echo ready; sleep 0.2; ${check}`);
+  await once(terminal, "output");
+  terminal.input(paste.slice(0, 100_000));
+  terminal.input(paste.slice(100_000));
+  expect((await ended).text).toContain("same");
 });

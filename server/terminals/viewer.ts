@@ -7,20 +7,26 @@ const WINDOW = 256 * 1024;
 const MAX_FRAME = 64 * 1024;
 /** A keystroke's echo goes out at once; what follows within this time is batched. */
 const BATCH_MS = 4;
+/** Output is a flood while more than these bytes come in this time. */
+const FLOOD = { bytes: 32 * 1024, ms: 40 };
+/** Nobody can read a flood, and each glimpse of it makes the emulator catch up. */
+const GLIMPSE_MS = 250;
 
 export type Viewer = { ack(offset: number): void; dispose(): void };
 
 export function view(terminal: Terminal, from: TerminalAttach["from"], emit: (frame: TerminalFrame) => void): Viewer {
-  const { backlog, epoch } = terminal;
+  const { backlog, emulator, epoch } = terminal;
   let sent = from?.epoch === epoch ? from.offset : -1;
   let acked = sent;
-  let awaitingScreen = false;
   let batch: NodeJS.Timeout | undefined;
+  let skimming: NodeJS.Timeout | undefined;
+  let glimpsed = { at: 0, offset: -1 };
+  let disposed = false;
 
   function pump(window = WINDOW): void {
-    while (!awaitingScreen && sent !== backlog.end && sent - acked < window) {
+    while (!disposed && !skimming && sent !== backlog.end && sent - acked < window) {
       if (!backlog.holds(sent)) {
-        restart();
+        skim();
         return;
       }
       const bytes = backlog.read(sent, MAX_FRAME);
@@ -30,17 +36,28 @@ export function view(terminal: Terminal, from: TerminalAttach["from"], emit: (fr
   }
 
   function restart(): void {
-    awaitingScreen = true;
-    terminal.snapshot((screen, offset) => {
-      awaitingScreen = false;
-      sent = acked = offset;
-      emit({ type: "screen", epoch, offset, live: true, ...screen });
-      pump();
-    });
+    skimming = undefined;
+    sent = acked = backlog.end;
+    emit({ type: "screen", epoch, offset: sent, live: true, ...emulator.screen() });
+  }
+
+  /** A viewer that a flood has left behind gets glimpses while that lasts, and then the screen with its scrollback. */
+  function skim(): void {
+    const before = backlog.end;
+    skimming = setTimeout(() => {
+      if (backlog.end - before < FLOOD.bytes) return restart();
+      if (acked >= glimpsed.offset && performance.now() - glimpsed.at > GLIMPSE_MS) {
+        sent = backlog.end;
+        glimpsed = { at: performance.now(), offset: sent };
+        // With no epoch, a viewer that loses its connection now cannot go on from a screen that lacks its scrollback.
+        emit({ type: "screen", epoch: "", offset: sent, live: true, ...emulator.glimpse() });
+      }
+      skim();
+    }, FLOOD.ms);
   }
 
   function onOutput(): void {
-    if (batch) return;
+    if (batch || skimming) return;
     pump();
     batch = setTimeout(() => {
       batch = undefined;
@@ -53,16 +70,21 @@ export function view(terminal: Terminal, from: TerminalAttach["from"], emit: (fr
     emit({ type: "size", cols, rows });
   }
 
-  terminal.on("output", onOutput).on("size", onSize);
-  pump();
+  function dispose(): void {
+    disposed = true;
+    clearTimeout(batch);
+    clearTimeout(skimming);
+    terminal.off("output", onOutput).off("size", onSize).off("exit", dispose);
+  }
+
+  terminal.on("output", onOutput).on("size", onSize).on("exit", dispose);
+  if (backlog.holds(sent)) pump();
+  else restart();
   return {
     ack(offset) {
       acked = Math.max(acked, Math.min(offset, sent));
       if (!batch) pump();
     },
-    dispose() {
-      clearTimeout(batch);
-      terminal.off("output", onOutput).off("size", onSize);
-    },
+    dispose,
   };
 }
