@@ -2,12 +2,14 @@
 
 import { parseArgs } from "node:util";
 import { decisions } from "./decisions.mjs";
+import { memory } from "./memory.mjs";
 import { opening } from "./opening.mjs";
 import { rehearsal } from "./rehearsal.mjs";
 import { secondClaim } from "./second-claim.mjs";
+import { terminal } from "./terminal.mjs";
 
 /** Each gives a list of figures. */
-const BENCHMARKS = { rehearsal, decisions, opening, "second-claim": secondClaim };
+const BENCHMARKS = { terminal, rehearsal, decisions, opening, "second-claim": secondClaim, memory };
 
 const { values, positionals } = parseArgs({ options: { json: { type: "boolean" } }, allowPositionals: true });
 const unknown = positionals.find((name) => !Object.hasOwn(BENCHMARKS, name));
