@@ -77,7 +77,7 @@ export const Briefing = z.object({
   /** By layer: the text that its system prompt holds, and the latest that it has had. */
   system: Texts.default({}),
   given: Texts.default({}),
-  profile: z.object({ commit: z.string(), text: z.string() }).nullable().default(null),
+  profile: z.object({ commit: z.string(), text: z.string() }).nullable().catch(null),
   /** The turn at which the gardener last ran, and what it found. */
   gardenedAt: z.int().default(0),
   findings: z.array(z.string()).default([]),

@@ -1,15 +1,16 @@
 // What `muster worker` does with an order: fetch its commits, and run its checks as the server would.
 import { existsSync } from "node:fs";
 import { mkdir, readdir, rm, symlink } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { Mutex, Semaphore } from "async-mutex";
 import { messageOf, Problem } from "../core/errors";
+import { CheckSpec } from "../core/project";
 import type { Sandbox } from "../core/run";
 import { Team } from "../core/team";
 import { assertRoom } from "../system/disk";
 import type { Home } from "../system/home";
 import { endTree, markOf } from "../system/process-tree";
-import { fetchCommits } from "../workers/commits";
+import { fetchCommits, withoutCredentials } from "../workers/commits";
 import type { Listener, Send } from "../workers/listen";
 import { Order, type Result } from "../workers/protocol";
 import { git } from "../workspace/git";
@@ -64,12 +65,15 @@ export async function openWorker(
       await mkdir(repo, { recursive: true });
       await git(repo, ["init", "--quiet", `--object-format=${order.base.length > 40 ? "sha256" : "sha1"}`]);
     }
-    // A submodule's address may be relative to it.
-    await git(repo, ["config", "remote.origin.url", remote]);
+    // A submodule's address may be relative to it. Checks can read it, so it has no password.
+    await git(repo, ["config", "remote.origin.url", /^https?:/.test(remote) ? withoutCredentials(remote) : remote]);
     await fetchCommits(repo, remote, order, signal);
-    for (const path of order.project.copy.filter((each) => !existsSync(join(repo, each)))) {
-      await mkdir(dirname(join(repo, path)), { recursive: true });
-      await symlink(join(copies ?? "", path), join(repo, path));
+    for (const path of order.project.copy) {
+      // A folder's entry may end in a slash, which a link's name cannot.
+      const link = resolve(repo, path);
+      if (existsSync(link)) continue;
+      await mkdir(dirname(link), { recursive: true });
+      await symlink(join(copies ?? "", path), link);
     }
   }
 
@@ -78,8 +82,10 @@ export async function openWorker(
     const lacking = project.copy.filter((path) => !copies || !existsSync(join(copies, path)));
     if (lacking.length > 0) return { kind: "declined", why: `a worker has no ${lacking.join(" or ")} of its own` };
     await fetching.runExclusive(() => obtain(order, signal));
+    const verifying = checks.filter(({ kind }) => kind === "verify");
+    const specs = [...project.checks, ...verifying.map(({ name, command }) => CheckSpec.parse({ name, command }))];
     try {
-      await assertToolchains(repo, commit, project);
+      await assertToolchains(repo, commit, { ...project, checks: specs });
       const parent = { repo, store: repo, base, mirrors: home.mirrors };
       for (const at of new Set([base, commit])) await fetching.runExclusive(() => fetchSubmodules(parent, at));
     } catch (error) {

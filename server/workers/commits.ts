@@ -19,13 +19,16 @@ function gist(error: unknown): string {
   return messageOf(error).split("\n\n")[0]?.replaceAll("\n", " ").slice(0, 500) ?? "";
 }
 
-function limited(signal: AbortSignal): { signal: AbortSignal } {
-  return { signal: AbortSignal.any([signal, AbortSignal.timeout(TRANSFER_MS)]) };
+/** Not with `AbortSignal.timeout`, which Node 20 collects as garbage when only `AbortSignal.any` holds it. */
+function transfer(repo: string, args: string[], signal: AbortSignal): Promise<string> {
+  const late = new AbortController();
+  const timer = setTimeout(() => late.abort(), TRANSFER_MS);
+  return git(repo, args, { signal: AbortSignal.any([signal, late.signal]) }).finally(() => clearTimeout(timer));
 }
 
 export async function pushCommits(repo: string, remote: string, order: Order, signal: AbortSignal): Promise<void> {
   const { base, commit } = refsOf(order);
-  await git(repo, [...PUSH, remote, `${order.base}:${base}`, `${order.commit}:${commit}`], limited(signal)).catch(
+  await transfer(repo, [...PUSH, remote, `${order.base}:${base}`, `${order.commit}:${commit}`], signal).catch(
     (error: unknown) => {
       throw new Problem(
         withoutCredentials(`The commit ${short(order.commit)} cannot be pushed to ${remote}: ${gist(error)}`),
@@ -44,7 +47,7 @@ export async function removeCommits(repo: string, remote: string, order: Order):
 export async function fetchCommits(repo: string, remote: string, order: Order, signal: AbortSignal): Promise<void> {
   const wanted = Object.entries(refsOf(order)).map(([name, ref]) => `+${ref}:refs/muster/fetched/${name}`);
   try {
-    await git(repo, ["fetch", "--quiet", "--no-tags", "--update-shallow", "--", remote, ...wanted], limited(signal));
+    await transfer(repo, ["fetch", "--quiet", "--no-tags", "--update-shallow", "--", remote, ...wanted], signal);
   } catch (error) {
     throw new Problem(
       withoutCredentials(`cannot fetch the commit ${short(order.commit)} from ${remote}: ${gist(error)}`),

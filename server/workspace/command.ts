@@ -45,7 +45,8 @@ export async function runCommand(
   const timeout = AbortSignal.timeout(Math.ceil(timeoutSeconds * 1000));
   const stop = AbortSignal.any([signal, timeout]);
   const [code, killedBy] = await once(child, "exit", { signal: stop }).catch((error: unknown) => {
-    if (!stop.aborted) throw error;
+    // Naming `timeout` here also keeps it alive: `AbortSignal.any` holds it only weakly.
+    if (!signal.aborted && !timeout.aborted) throw error;
     return [];
   });
   const ending = endingOf(code, killedBy, signal.aborted, timeoutSeconds);
