@@ -25,7 +25,7 @@ describe.each(RUNTIMES)("%s", (runtime) => {
     const [approved, refused] = ["approved", "refused"].map((name) => join(world.dir, name));
     let request = await agent.after(await agent.asked(), agent.shell("echo $((6 * 7))-allowed"));
     expect(request.body).toContain("42-allowed");
-    expect(request.body).not.toContain("launcher.js");
+    expect(request.body).not.toContain("launcher.cjs");
     request = await agent.after(request, agent.shell("cat ~/.ssh/id_rsa"));
     expect(request.body).toContain("call-refused");
 

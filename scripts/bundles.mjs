@@ -37,7 +37,6 @@ export async function bundleMuster() {
       "claude-bridge": "server/runtimes/claude/bridge.ts",
       "codex-bridge": "server/runtimes/codex/bridge.ts",
       keeper: "server/terminals/keeper.ts",
-      launcher: "server/workspace/sandbox/launcher.ts",
       ...Object.fromEntries(LIBRARY.map((name) => [`library/${name}`, `server/library/${name}.ts`])),
     },
     outdir: "dist",
@@ -46,6 +45,15 @@ export async function bundleMuster() {
   writeFileSync(at("dist/cli.js"), `#!/usr/bin/env node\n${readFileSync(at("dist/cli.js"), "utf8")}`);
   chmodSync(at("dist/cli.js"), 0o755);
   writeFileSync(at("dist/THIRD-PARTY-LICENSES.txt"), licences(metafile));
+  // Every command waits for it to start, which one CommonJS file does soonest.
+  await build({
+    ...COMMON,
+    entryPoints: ["server/workspace/sandbox/launcher.ts"],
+    outfile: "dist/launcher.cjs",
+    format: "cjs",
+    splitting: false,
+    banner: {},
+  });
   // Pi's loader may transform the extension and its imports, so it stays one small file. Temporal bundles the workflow.
   await build({
     ...COMMON,

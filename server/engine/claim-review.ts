@@ -22,6 +22,7 @@ import type { Engine } from "./engine";
 /** A script can do what the gate would have denied, so the commit itself is held to the project's rules. */
 export async function assertPathRulesHold(engine: Engine, run: Run, seat: Seat, head: string): Promise<void> {
   const { paths } = run.project.policy;
+  if (Object.values(paths).flat().length === 0) return;
   const place = placeOf(engine, run, seat);
   const isFixed = pathMatcher([...paths["no-access"], ...paths["read-only"]], place);
   const isKept = pathMatcher(paths["no-delete"], place);

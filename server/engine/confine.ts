@@ -73,10 +73,18 @@ export async function confine(engine: Engine, run: Run, confined: Confined): Pro
   const sandbox = run.sandbox.kind && !access?.unconfined ? await sandboxFor(engine, run, confined) : null;
   const shell: Ticket["argv"] = ["sh", "-c", SHELL, command];
   const kept = join(engine.home.temp(run.id, confined.seat.id), `output-${newId()}.log`);
+  // Node reads these certificates as it starts, which takes longer than the rest of the launcher does.
+  const certificates = access && run.rehearsal ? undefined : process.env.NODE_EXTRA_CA_CERTS;
   const ticket: Ticket = {
     overflow: confined.shown && { ...confined.shown, file: kept, notice: outputCut(kept) },
     argv: sandbox ? [...sandbox.argv, ...shell] : shell,
-    env: { MUSTER_SEAT: null, MUSTER_BRIDGE_TOKEN: null, MUSTER_FACTORY: run.factory?.folder ?? null, ...sandbox?.env },
+    env: {
+      ...(certificates && { NODE_EXTRA_CA_CERTS: certificates }),
+      MUSTER_SEAT: null,
+      MUSTER_BRIDGE_TOKEN: null,
+      MUSTER_FACTORY: run.factory?.folder ?? null,
+      ...sandbox?.env,
+    },
     keptSecrets: sandbox ? env : "all",
     masked: copiedSecrets(run.repo, run.project.copy),
     limits,
@@ -85,7 +93,8 @@ export async function confine(engine: Engine, run: Run, confined: Confined): Pro
   const file = join(engine.home.tickets, randomUUID());
   mkdirSync(dirname(file), { recursive: true });
   writeFileSync(file, JSON.stringify(ticket), { mode: 0o600 });
-  return [process.execPath, installed("dist/launcher.js"), file];
+  const launcher: Ticket["argv"] = [process.execPath, installed("dist/launcher.cjs"), file];
+  return certificates ? ["/usr/bin/env", "-u", "NODE_EXTRA_CA_CERTS", ...launcher] : launcher;
 }
 
 async function sandboxFor(

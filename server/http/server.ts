@@ -5,6 +5,7 @@ import { once } from "node:events";
 import { rmSync, writeFileSync } from "node:fs";
 import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
+import { setFlagsFromString } from "node:v8";
 import { getRequestListener } from "@hono/node-server";
 import { messageOf, Problem } from "../core/errors";
 import { isPending } from "../core/standing";
@@ -42,6 +43,8 @@ export async function startServer(
   home: Home,
   { dir, port: wanted, transient }: ServerOptions,
 ): Promise<RunningServer | null> {
+  // Under load the young heap would grow to 48 MB, and stay there.
+  setFlagsFromString("--semi-space-growth-factor=1");
   assertReadable(home.database);
   const workers = workerSettings();
   const unlock = takeLock(home.lock);

@@ -77,15 +77,17 @@ void (async () => {
   }
 })();
 
-const [code, signal] = (await exited) as [number | null, NodeJS.Signals];
-await breach?.ended;
-do await Promise.race([closed, delay(DRAIN_MS)]);
-while (!breach && (process.stdout.writableNeedDrain || process.stderr.writableNeedDrain) && (await delay(10, true)));
-await delay(0);
-const ending = breach ? notices[breach.limit] : wasBlocked && code !== 0 ? notices.blocked : "";
-const notice = [whole?.notice(), ending].filter(Boolean).join("\n");
-process.stderr.write("", () =>
-  process.stdout.write(notice && `\n${notice}\n`, () =>
-    process.exit(breach ? 124 : (code ?? 128 + constants.signals[signal])),
-  ),
-);
+void (async () => {
+  const [code, signal] = (await exited) as [number | null, NodeJS.Signals];
+  await breach?.ended;
+  do await Promise.race([closed, delay(DRAIN_MS)]);
+  while (!breach && (process.stdout.writableNeedDrain || process.stderr.writableNeedDrain) && (await delay(10, true)));
+  await delay(0);
+  const ending = breach ? notices[breach.limit] : wasBlocked && code !== 0 ? notices.blocked : "";
+  const notice = [whole?.notice(), ending].filter(Boolean).join("\n");
+  process.stderr.write("", () =>
+    process.stdout.write(notice && `\n${notice}\n`, () =>
+      process.exit(breach ? 124 : (code ?? 128 + constants.signals[signal])),
+    ),
+  );
+})();
