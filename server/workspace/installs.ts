@@ -6,6 +6,7 @@ import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { execa } from "execa";
 import { shellQuote } from "../core/text";
+import { cleanReader } from "../proof/changed-file";
 import { reachOf } from "../proof/reach";
 import { sha256 } from "../system/hash";
 import { fields, git, orNull, type Worktree } from "./git";
@@ -40,7 +41,7 @@ export async function installKey(
   folder: string,
   install: string,
 ): Promise<string | null> {
-  const read = (_side: string, path: string): Promise<string | null> => readFileAt(repo, commit, path);
+  const read = cleanReader((_side, path) => readFileAt(repo, commit, path));
   const entries = fields(await git(repo, ["ls-tree", "-r", "-z", commit])).map((entry) => ({
     entry,
     path: entry.split("\t")[1] ?? "",

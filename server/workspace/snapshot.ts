@@ -47,11 +47,15 @@ export async function currentTree(worktree: Worktree, { base, setupTree, copy }:
     if (input)
       await git(worktree, ["update-index", "--add", "--replace", "-z", "--stdin"], { env, input: `${input}\0` });
 
-    const bySetup = (setupTree && (await differences(worktree, base, setupTree).catch(orNull))) || new Map();
-    const whole = await git(worktree, ["write-tree"], { env });
+    const [whole, bySetup] = await Promise.all([
+      git(worktree, ["write-tree"], { env }),
+      setupTree === null ? null : differences(worktree, base, setupTree).catch(orNull),
+    ]);
     const changed = await differences(worktree, base, whole);
     const undone = [...changed].flatMap(([path, { before, after, isNew }]) =>
-      bySetup.get(path)?.after === after || isCopied(path) || (isNew && isLitter(path)) ? [`${before}\t${path}\0`] : [],
+      bySetup?.get(path)?.after === after || isCopied(path) || (isNew && isLitter(path))
+        ? [`${before}\t${path}\0`]
+        : [],
     );
     if (undone.length === 0) return whole;
     await git(worktree, ["update-index", "-z", "--index-info"], { env, input: undone.join("") });
@@ -90,8 +94,11 @@ export type Snapshot = { message: string; author: string; baseline: Baseline };
 
 /** A commit that no ref points to yet; the worktree's HEAD if nothing is uncommitted. It concludes an open merge. */
 export async function snapshot(worktree: Worktree, { message, author, baseline }: Snapshot): Promise<string> {
-  const tree = await currentTree(worktree, baseline);
-  const [head = "", headTree] = (await git(worktree, ["rev-parse", "HEAD", "HEAD^{tree}"])).split("\n");
+  const [tree, heads] = await Promise.all([
+    currentTree(worktree, baseline),
+    git(worktree, ["rev-parse", "HEAD", "HEAD^{tree}"]),
+  ]);
+  const [head = "", headTree] = heads.split("\n");
   const merging =
     (await readFile(join(worktree.gitDir, "MERGE_HEAD"), "utf8").catch(() => "")).match(/^[0-9a-f]{40,64}$/gm) ?? [];
   if (tree === headTree && merging.length === 0) return head;
