@@ -81,6 +81,14 @@ test("packed scrollback is wrapped again at a new width", () => {
   expect(shown(xterm(emulator.screen().screen, KEPT, 60))).toEqual(shown(xterm(text, KEPT, 60)));
 });
 
+test.each([3, 7, 5000])("a glimpse after %i plain lines has the true screen and modes", (count) => {
+  const pieces = ["\x1b[?2004hold\r\nscreen\x1b[H", ...lines(count, "a line that is long enough to wrap"), "half"];
+  const emulator = new Emulator(COLS, ROWS, () => {});
+  for (const piece of pieces) emulator.write(piece);
+  expect(shown(xterm(emulator.glimpse().screen, 0))).toEqual(shown(xterm(pieces.join(""), 0)));
+  expect(shown(xterm(emulator.screen().screen, KEPT))).toEqual(shown(xterm(pieces.join(""), KEPT)));
+});
+
 test("a query after a flood is answered at once, with the cursor's true place", () => {
   const replies = [];
   const emulator = new Emulator(COLS, ROWS, (reply) => replies.push(reply));

@@ -84,10 +84,13 @@ export class Emulator {
     return older ? { ...latest, screen: `${older}${"\n".repeat(below)}\x1b[${below}A${latest.screen}` } : latest;
   }
 
-  /** The screen without its scrollback. */
+  /** The screen without its scrollback. In a plain flood it may lack a colour that was set far above. */
   glimpse(): Screen {
-    this.catchUp();
-    return this.serialized(0);
+    // Catching up with a flood would hold up typing in every other terminal.
+    const tail = this.waiting.tail(this.terminal.rows);
+    if (tail === null) this.catchUp();
+    const last = this.serialized(0);
+    return tail === null ? last : { ...last, screen: `${last.screen}\x1b[${last.rows}H\r\n${tail}` };
   }
 
   lastLines(count: number): string {

@@ -46,6 +46,21 @@ export class PlainRun {
     }
   }
 
+  /** Its last `count` lines and what follows them; null if it has no more than those. */
+  tail(count: number): string | null {
+    if (this.lines <= count) return null;
+    let from = this.pieces.length;
+    for (let lines = 0; lines <= count; ) lines += this.pieces[--from]?.lines ?? 0;
+    const text = this.pieces
+      .slice(from)
+      .map((piece) => piece.text)
+      .join("");
+    return text
+      .split("\r\n")
+      .slice(-count - 1)
+      .join("\r\n");
+  }
+
   /** Empties the run, and gives pieces that leave a terminal without margins as all of it would have. */
   take(): string[] {
     const texts = [this.style, ...this.pieces.map(({ text }) => text)];

@@ -9,7 +9,7 @@ const MAX_FRAME = 64 * 1024;
 const BATCH_MS = 4;
 /** Output is a flood while more than these bytes come in this time. */
 const FLOOD = { bytes: 32 * 1024, ms: 40 };
-/** Nobody can read a flood, and each glimpse of it makes the emulator catch up. */
+/** Nobody can read a flood, and each glimpse of it is a whole screen to draw. */
 const GLIMPSE_MS = 250;
 
 export type Viewer = { ack(offset: number): void; dispose(): void };
