@@ -7,7 +7,7 @@ import { done } from "../e2e/support/plans";
 import { wait, write } from "../e2e/support/projects";
 import { inWorld, median, ratio } from "./figures.mjs";
 
-const ROUNDS = 5;
+const ROUNDS = 11;
 /** An agent takes at least this long to rework a claim. */
 const REWORK_MS = 5000;
 
