@@ -95,3 +95,18 @@ test("a query after a flood is answered at once, with the cursor's true place", 
   for (const piece of [...lines(10_000, "n"), "abc", "\x1b[6n"]) emulator.write(piece);
   expect(replies).toEqual([`\x1b[${ROWS};4R`]);
 });
+
+test("a viewer that starts afresh has the program's margins, mouse and cursor", () => {
+  const before = "\x1b[?1002h\x1b[?1006h\x1b[6Hstatus\x1b[1;5r\x1b[3Habove";
+  const after = `${lines(10, "n").join("")}\x1b[?1006$p\x1b[?25$p`;
+  const emulator = new Emulator(COLS, ROWS, () => {});
+  emulator.write(before);
+  // The viewer saw the cursor being hidden, and missed its return.
+  const viewer = xterm("\x1b[?25l", KEPT);
+  const replies = [];
+  viewer.onData((reply) => replies.push(reply));
+  viewer.reset();
+  parseNow(viewer, emulator.screen().screen + after);
+  expect.soft(shown(viewer)).toEqual(shown(xterm(before + after, KEPT)));
+  expect(replies).toEqual(["\x1b[?1006;1$y", "\x1b[?25;1$y"]);
+});

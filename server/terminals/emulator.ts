@@ -2,7 +2,7 @@
 import serialize from "@xterm/addon-serialize";
 import headless from "@xterm/headless";
 import { History } from "./history";
-import { dropOldest, hasMargins, parseNow } from "./internals";
+import { dropOldest, hasMargins, parseNow, unserialized } from "./internals";
 import { isPlain, PlainRun } from "./plain-run";
 
 /** Lines kept above the screen. */
@@ -23,7 +23,6 @@ export class Emulator {
   private readonly serializer = new serialize.SerializeAddon();
   private readonly history = new History();
   private readonly waiting = new PlainRun();
-  private cursorHidden = false;
   private written = 0;
   private flooded = false;
   private tidying: NodeJS.Timeout | undefined;
@@ -34,13 +33,6 @@ export class Emulator {
     this.terminal.loadAddon(this.serializer);
     this.terminal.onData(reply);
     const { parser, buffer } = this.terminal;
-    // The serializer restores every mode but this one.
-    for (const final of ["h", "l"]) {
-      parser.registerCsiHandler({ prefix: "?", final }, (modes) => {
-        if (modes.includes(25)) this.cursorHidden = final === "l";
-        return false;
-      });
-    }
     for (const erase of [{ final: "J" }, { prefix: "?", final: "J" }]) {
       parser.registerCsiHandler(erase, ([part]) => {
         if (part === 3 && buffer.active.type === "normal") this.history.keep(0);
@@ -110,7 +102,7 @@ export class Emulator {
 
   private serialized(scrollback: number): Screen {
     const { cols, rows } = this.terminal;
-    return { cols, rows, screen: this.serializer.serialize({ scrollback }) + (this.cursorHidden ? "\x1b[?25l" : "") };
+    return { cols, rows, screen: this.serializer.serialize({ scrollback }) + unserialized(this.terminal) };
   }
 
   private catchUp(): void {
