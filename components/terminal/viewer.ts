@@ -25,6 +25,10 @@ type Options = { host: HTMLElement; socket: LiveSocket; runId: string; seat: str
 
 /** Well below what the keeper sends before it waits for an acknowledgement. */
 const ACK_BYTES = 16 * 1024;
+/** The server hangs up on a message over its limit, so a paste goes in pieces of whole characters. */
+const INPUT_PIECES = /[\s\S]{1,16384}/gu;
+/** Ends an escape sequence in which the output was broken off; it would swallow the start of the next screen. */
+const CANCEL = "\x18";
 
 export function openViewer({ host, socket, runId, seat, onStatus }: Options): Viewer {
   let view = "";
@@ -42,7 +46,9 @@ export function openViewer({ host, socket, runId, seat, onStatus }: Options): Vi
   const writable = () => status === "live" && socket.connected;
   const sizing = keepSized(term, host, writable, () => socket.emit("terminal:resize", view, term.cols, term.rows));
 
-  term.onData((text) => writable() && socket.emit("terminal:input", view, text));
+  term.onData((text) => {
+    if (writable()) for (const piece of text.match(INPUT_PIECES) ?? []) socket.emit("terminal:input", view, piece);
+  });
   term.onKey(sizing.typed);
   term.attachCustomKeyEventHandler((event) => {
     // Tab and Esc belong to the agent, so the keyboard needs another way out.
@@ -79,7 +85,7 @@ export function openViewer({ host, socket, runId, seat, onStatus }: Options): Vi
           term.reset();
           sizing.show(frame.cols, frame.rows);
         });
-        term.write(frame.screen, () => acknowledge(to, frame.offset, 0));
+        term.write(CANCEL + frame.screen, () => acknowledge(to, frame.offset, 0));
         setStatus(frame.live ? "live" : "ended");
         break;
       case "data":

@@ -46,6 +46,23 @@ test("a terminal takes typing, and a reload loses neither its screen nor a half-
   await expect(screen).toContainText("typed-before-and-after");
 });
 
+test("a paste that is larger than a request may be reaches the program whole", async ({ page, world }) => {
+  const paste = "a😀 ".repeat(800_000);
+  const compare = `head -c ${Buffer.byteLength(paste)} | cmp - '${world.dir}/paste' && echo whole`;
+  world.write(world.dir, { paste, program: `#!/bin/sh\nstty raw -echo; echo listening; ${compare}; exec cat\n` });
+  world.env.MUSTER_PI = join(world.dir, "program");
+  const server = await world.serve();
+  await page.goto(await server.link(`/run/?id=${await server.launch(world.repo(SUM), { builder: [wait] })}`));
+  const screen = terminal(page, "builder");
+  await expect(screen).toContainText("listening");
+  await screen.locator("textarea").evaluate((field, text) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", text);
+    field.dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
+  }, paste);
+  await expect(screen).toContainText("whole");
+});
+
 test("the owner writes in the feed and answers a question, and the agent gets both", async ({ page, watch }) => {
   await watch({ builder: asks });
   await expect(terminal(page, "builder")).toContainText("Waiting.");
