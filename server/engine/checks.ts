@@ -91,7 +91,7 @@ export async function runChecks(engine: Engine, runId: string, signal: AbortSign
     await removeTemp(engine, run, CHECKS);
   }
   if (run.closed) await writeReport(engine, runId);
-  else if (!runOf(engine, runId).endedAt) await spareInstall(shelfOf(engine, run, null));
+  else if (!runOf(engine, runId).endedAt) await spareInstall(shelfOf(engine, run, null), signal);
 }
 
 type Obstacle = { note: string; output: string };

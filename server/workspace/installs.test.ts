@@ -1,9 +1,9 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterAll, expect, test } from "vitest";
+import { afterAll, expect, onTestFinished, test } from "vitest";
 import { git } from "./git";
-import { installKey, splitSetup } from "./installs";
+import { installKey, spareInstall, splitSetup } from "./installs";
 import { identityOf } from "./snapshot";
 
 const repo = mkdtempSync(join(tmpdir(), "installs-"));
@@ -38,4 +38,14 @@ test.each(["cd app && npm ci && node gen.js", "pip install .", "pip install libs
 
 test("a build after the install is kept apart", () => {
   expect(splitSetup("npm ci && npm run build")).toEqual({ install: "npm ci", rest: "npm run build" });
+});
+
+test("a stop does not wait for the spare copy of an install, and leaves no part of it", async () => {
+  const shelf = mkdtempSync(join(tmpdir(), "shelf-"));
+  onTestFinished(() => rmSync(shelf, { recursive: true }));
+  mkdirSync(join(shelf, "files/node_modules"), { recursive: true });
+  await spareInstall(shelf, AbortSignal.abort());
+  expect(readdirSync(shelf)).toEqual(["files"]);
+  await spareInstall(shelf, new AbortController().signal);
+  expect(readdirSync(join(shelf, "spare"))).toEqual(["node_modules"]);
 });

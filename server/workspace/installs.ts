@@ -1,6 +1,5 @@
 // Keeping what an install made, so that a later commit with the same lock files need not install again. It is copied
 // aside before any check runs and copied back each time, so nothing that ran since can be in it.
-
 import { existsSync } from "node:fs";
 import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
@@ -66,10 +65,12 @@ export async function installKey(
   return sha256(JSON.stringify([install, inputs]));
 }
 
-async function copyTree(from: string, to: string): Promise<void> {
+async function copyTree(from: string, to: string, cancelSignal?: AbortSignal): Promise<void> {
   await rm(to, { recursive: true, force: true });
   await mkdir(dirname(to), { recursive: true });
-  await execa("cp", [...(process.platform === "linux" ? ["-a", "--reflink=auto"] : ["-RPp"]), from, to]);
+  await execa("cp", [...(process.platform === "linux" ? ["-a", "--reflink=auto"] : ["-RPp"]), from, to], {
+    cancelSignal,
+  });
 }
 
 /** Keeps nothing unless the install made only folders of packages: anything else may depend on the code. */
@@ -105,13 +106,14 @@ export async function restoreInstall(worktree: Worktree, shelf: string, key: str
 const SPARE = "spare";
 
 /** Makes the next copy ahead of time, so that a claim's checks need not wait for it. It counts only once it is whole. */
-export function spareInstall(shelf: string): Promise<void> {
-  const [files, spare] = [join(shelf, "files"), join(shelf, SPARE)];
-  const make = async (): Promise<void> => {
-    if (!existsSync(files) || existsSync(spare)) return;
-    await copyTree(files, `${spare}.part`);
-    await rename(`${spare}.part`, spare);
-  };
-  // Without a spare, the install is copied when it is needed.
-  return make().catch(() => {});
+export async function spareInstall(shelf: string, signal: AbortSignal): Promise<void> {
+  const [files, spare, part] = [join(shelf, "files"), join(shelf, SPARE), join(shelf, `${SPARE}.part`)];
+  if (!existsSync(files) || existsSync(spare)) return;
+  try {
+    await copyTree(files, part, signal);
+    await rename(part, spare);
+  } catch {
+    // Without a spare, the install is copied when it is needed. Half of one may be what has filled the disk.
+    await rm(part, { recursive: true, force: true }).catch(console.error);
+  }
 }
