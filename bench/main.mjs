@@ -1,6 +1,4 @@
 // Runs each benchmark, or those that are named, and prints the figures. docs/performance.md gives the method.
-
-import { parseArgs } from "node:util";
 import { decisions } from "./decisions.mjs";
 import { memory } from "./memory.mjs";
 import { opening } from "./opening.mjs";
@@ -10,16 +8,23 @@ import { terminal } from "./terminal.mjs";
 
 /** Each gives a list of figures. */
 const BENCHMARKS = { terminal, rehearsal, decisions, opening, "second-claim": secondClaim, memory };
+const NAMES = Object.keys(BENCHMARKS);
 
-const { values, positionals } = parseArgs({ options: { json: { type: "boolean" } }, allowPositionals: true });
-const unknown = positionals.find((name) => !Object.hasOwn(BENCHMARKS, name));
-if (unknown) throw new Error(`There is no benchmark "${unknown}". Use: ${Object.keys(BENCHMARKS).join(", ")}.`);
+const words = process.argv.slice(2);
+const named = words.filter((word) => word !== "--json");
+const unknown = named.find((word) => !NAMES.includes(word));
+if (unknown !== undefined)
+  throw new Error(`"${unknown}" is no benchmark or flag. Usage: npm run bench -- [--json] [${NAMES.join("|")}]…`);
 
 const figures = [];
 for (const [name, measure] of Object.entries(BENCHMARKS)) {
-  if (positionals.length > 0 && !positionals.includes(name)) continue;
+  if (named.length > 0 && !named.includes(name)) continue;
   console.error(`Measuring ${name}…`);
-  figures.push(...(await measure()));
+  for (const figure of await measure()) {
+    // The JSON has no place for the raw figures, or for saying that stand-ins were used.
+    console.error(`  ${figure.name}: ${figure.detail}`);
+    figures.push(figure);
+  }
 }
-if (values.json) console.log(JSON.stringify(figures.map(({ detail, ...figure }) => figure)));
+if (words.includes("--json")) console.log(JSON.stringify(figures.map(({ detail, ...figure }) => figure)));
 else console.table(Object.fromEntries(figures.map(({ name, ...rest }) => [name, rest])));

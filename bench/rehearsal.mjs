@@ -28,6 +28,9 @@ function timeIn(session) {
     .trim()
     .split("\n")
     .map((line) => JSON.parse(line));
+  const succeeded = entries.filter(({ message }) => message?.role === "toolResult" && !message.isError).length;
+  // A call that is refused, or whose sandbox does not start, would pass for a quick one.
+  if (succeeded < SCRIPT.length) throw new Error(`Only ${succeeded} of ${SCRIPT.length} calls succeeded.`);
   const answers = entries.filter(({ message }) => message?.role === "assistant");
   return (Date.parse(answers[SCRIPT.length].timestamp) - Date.parse(answers[0].timestamp)) / 1000;
 }
