@@ -21,6 +21,9 @@ export function isConflict(error: unknown): boolean {
   return error instanceof Problem && error.kind === "conflict";
 }
 
+/** The server understood the request, and found fault with what it names. */
+export class Refusal extends Problem {}
+
 /** The API path of a run, or of something in it. */
 export function runPath(id: string, ...parts: string[]): string {
   return `/api/runs/${[id, ...parts].map(encodeURIComponent).join("/")}`;
@@ -49,6 +52,7 @@ async function send(path: string, init: RequestInit): Promise<Response> {
   // A late refusal of an old token must not discard a new one.
   if (response.status === 401 && token && token === currentToken()) setToken(null);
   const { error, fix }: Partial<ApiError> = (await response.json().catch(() => null)) ?? {};
+  if (response.status === 400 && error && fix) throw new Refusal(error, fix);
   throw new Problem(
     error ?? `Muster's server answered with status ${response.status}.`,
     fix ?? "Try again. If it persists, look at the terminal in which Muster runs.",

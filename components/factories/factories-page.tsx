@@ -13,8 +13,8 @@ import { AppLink } from "../ui/app-link";
 import { Fold } from "../ui/fold";
 import { formatCost } from "../ui/format";
 import { CauseAndFix, Notice } from "../ui/notice";
-import { Awaited, Page } from "../ui/page";
-import { RepoForm } from "../ui/repo-form";
+import { Page } from "../ui/page";
+import { AwaitedRepo, RepoForm } from "../ui/repo-form";
 import { Ago } from "../ui/time";
 import { Badge } from "../ui/tone";
 import { BatchState } from "./batch-page";
@@ -64,7 +64,7 @@ export function FactoriesPage() {
           {shown && <Factory key={`${repo}/${shown.name}`} repo={repo} factory={shown} />}
         </div>
       ) : (
-        <Awaited what="the factories" query={repo ? query : home} />
+        <AwaitedRepo what="the factories" query={repo ? query : home} />
       )}
     </Page>
   );

@@ -8,7 +8,7 @@ import { PageTitle } from "../shell/page-title";
 import { useGo } from "../ui/app-link";
 import { Button, ButtonLink } from "../ui/button";
 import { Awaited, Page } from "../ui/page";
-import { RepoForm } from "../ui/repo-form";
+import { AwaitedRepo, RepoForm } from "../ui/repo-form";
 import { TeamEditor } from "./team-editor";
 import { STARTER, useTeamEntries } from "./team-entries";
 import { TeamList } from "./team-list";
@@ -34,7 +34,7 @@ function Teams({ repo, wanted }: { repo: string; wanted: string | null }) {
   const go = useGo();
   const { query, entries, setDraft } = useTeamEntries(repo);
   const entry = entries.find(({ id }) => id === wanted) ?? entries[0];
-  if (!query.data || !entry) return <Awaited what="the teams" query={query} />;
+  if (!query.data || !entry) return <AwaitedRepo what="the teams" query={query} />;
   const start = (source: string) => {
     const id = `new:${Date.now()}`;
     setDraft(id, { source, was: null });

@@ -65,3 +65,15 @@ test("a shipped run is saved as a factory, run with other inputs, and run as a b
     await expect(status).toContainText("Shipped 2 of 2 rows shipped");
   });
 });
+
+test("opened on a folder that is no repository, Factories and Teams ask for one", async ({ page, world, server }) => {
+  const repo = world.repo({ "a.txt": "" });
+  for (const place of ["factories", "teams"]) {
+    await page.goto(await server.link(`/${place}/`));
+    await expect(page.getByText(`Open a repository above to see the ${place}`)).toBeVisible();
+    await expect(page.getByText("is not a git repository")).toBeVisible();
+    await page.getByLabel("Repository", { exact: true }).fill(repo);
+    await button(page, "Open").click();
+    await expect(page.getByText("built in").first()).toBeVisible();
+  }
+});
