@@ -1,5 +1,6 @@
 // One xterm attached to one seat's terminal. Bytes go from the socket to xterm, never through React.
 import { type ISearchResultChangeEvent, SearchAddon } from "@xterm/addon-search";
+import { Unicode11Addon } from "@xterm/addon-unicode11";
 import { Terminal } from "@xterm/xterm";
 import type { BrowserFrame, TerminalAttach } from "@/server/core/api";
 import type { Seat } from "@/server/core/run";
@@ -39,6 +40,9 @@ export function openViewer({ host, socket, runId, seat, onStatus }: Options): Vi
   let closed = false;
 
   const term = new Terminal(TERMINAL_OPTIONS);
+  // Characters must be as wide here as in the keeper's emulator.
+  term.loadAddon(new Unicode11Addon());
+  term.unicode.activeVersion = "11";
   term.open(host);
   ignoreDeviceQueries(term);
   const search = new SearchAddon();

@@ -110,3 +110,9 @@ test("a viewer that starts afresh has the program's margins, mouse and cursor", 
   expect.soft(shown(viewer)).toEqual(shown(xterm(before + after, KEPT)));
   expect(replies).toEqual(["\x1b[?1006;1$y", "\x1b[?25;1$y"]);
 });
+
+test("an emoji takes two columns, as agent programs count it", () => {
+  const replies = [];
+  new Emulator(COLS, ROWS, (reply) => replies.push(reply)).write("✅😀\x1b[6n");
+  expect(replies).toEqual(["\x1b[1;5R"]);
+});

@@ -1,5 +1,6 @@
 // The keeper's own copy of a terminal's screen, from which new viewers start.
 import serialize from "@xterm/addon-serialize";
+import unicode from "@xterm/addon-unicode11";
 import headless from "@xterm/headless";
 import { History } from "./history";
 import { dropOldest, hasMargins, parseNow, unserialized } from "./internals";
@@ -31,6 +32,9 @@ export class Emulator {
   constructor(cols: number, rows: number, reply: (text: string) => void) {
     this.terminal = new headless.Terminal({ cols, rows, scrollback: SCROLLBACK, allowProposedApi: true });
     this.terminal.loadAddon(this.serializer);
+    // By its own tables xterm gives an emoji one column, where agent programs count two.
+    this.terminal.loadAddon(new unicode.Unicode11Addon());
+    this.terminal.unicode.activeVersion = "11";
     this.terminal.onData(reply);
     const { parser, buffer } = this.terminal;
     for (const erase of [{ final: "J" }, { prefix: "?", final: "J" }]) {
