@@ -8,6 +8,7 @@ import { LIMITS } from "../core/limits";
 type Row = { line: number; given: Record<string, unknown>; fault?: string };
 
 const SHOWN_FAULTS = 20;
+const THOUSANDS = /^\s*[+-]?[1-9]\d{0,2}\.\d{3}\s*$/;
 
 export function readRows(
   file: string,
@@ -80,12 +81,19 @@ function csvRows(file: string, text: string, inputs: Inputs): Row[] {
   // Among semicolons, a number's comma is its decimal point. Among tabs it may mark thousands.
   const cellOf = (name: string, cell = ""): string =>
     delimiter === ";" && specOf(name)?.type === "number" ? cell.replace(",", ".") : cell;
+  const faultOf = (cells: string[]): string | undefined => {
+    if (cells.slice(names.length).some((cell) => cell.trim()))
+      return `it has more cells than the heading. Put quotes around a value that holds "${delimiter}".`;
+    const isNumeric = (index: number): boolean => /^(number|integer)$/.test(specOf(names[index] ?? "")?.type ?? "");
+    const unclear = cells.find((cell, index) => delimiter === ";" && isNumeric(index) && THOUSANDS.test(cell))?.trim();
+    return (
+      unclear && `among semicolons, the point in ${unclear} may mark thousands. Leave it out, or write a decimal comma.`
+    );
+  };
   return records.map(({ cells, line }) => ({
     line,
     given: Object.fromEntries(names.map((name, index) => [name, cellOf(name, cells[index])])),
-    fault: cells.slice(names.length).some((cell) => cell.trim())
-      ? `it has more cells than the heading. Put quotes around a value that holds "${delimiter}".`
-      : undefined,
+    fault: faultOf(cells),
   }));
 }
 
