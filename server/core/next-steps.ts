@@ -78,10 +78,9 @@ function seatSteps(run: Run, seat: Seat): Step[] {
   if (seat.retired) return seat.cleared ? [] : [{ type: "clear-seat", seat: seat.id }];
   if (isStale(run, seat)) return [{ type: "renew-seat", seat: seat.id }];
   if (seat.state === "quota") return [{ type: "await-quota", seat: seat.id }];
-  if (isPaused(run, seat)) return [];
   // An oracle's worktree never moves in the middle of a turn.
   const work = !seat.trouble && ["new", "idle", "interrupted"].includes(seat.state) && workFor(run, seat);
-  if (!work) return [];
+  if (!work || isPaused(run, seat)) return [];
   if (!isPrepared(seat, work)) return [{ type: "prepare-seat", seat: seat.id, work }];
   if (seat.state === "new") return [{ type: "run-seat", seat: seat.id }];
   return isDawdling(run, seat) && seat.reminders < MAX_REMINDERS ? [{ type: "remind", seat: seat.id }] : [];

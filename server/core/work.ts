@@ -104,12 +104,12 @@ export function queuedFor(run: Run, seat: Seat): Delivery[] {
 /** What a seat should be handed now: everything queued, in order, behind its kickoff. */
 export function deliverable(run: Run, seat: Seat): Delivery[] {
   const queued = queuedFor(run, seat);
-  if (queued.length === 0) return [];
-  const work = workFor(run, seat);
   const isIdle = seat.state === "idle";
+  // Every seat asks after every change, so the cheap reasons come first.
+  if (!queued.some(({ interrupts }) => interrupts || (isIdle && !seat.trouble))) return [];
+  const work = workFor(run, seat);
   if (run.endedAt || !work || seat.state === "quota" || isPaused(run, seat) || awaitsTurn(run, seat)) return [];
   if (!seat.commit || (isIdle && (seat.restarts || !isPrepared(seat, work)))) return [];
-  if (!(isIdle && !seat.trouble) && !queued.some((delivery) => delivery.interrupts)) return [];
   return queued.toSorted((a, b) => Number(b.kind === "kickoff") - Number(a.kind === "kickoff"));
 }
 

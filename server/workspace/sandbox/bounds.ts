@@ -1,6 +1,6 @@
 // What a sandboxed command may do with each part of the disk. Whatever is not named here, it may only read.
 import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, realpathSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import type { CallAccess } from "../../core/call";
 import type { Rules } from "../../core/rules";
 import { matchesInside, pathMatcher } from "../../policy/patterns";
@@ -146,10 +146,14 @@ export function entriesOf(folder: string): string[] {
   }
 }
 
+/** The native one is several times faster, but on macOS it also changes a name's letter case. */
+const realpath = process.platform === "linux" ? realpathSync.native : realpathSync;
+
 function real(path: string): string {
   try {
-    return realpathSync(path);
+    // Asking first is much faster than the error for a missing path.
+    return existsSync(path) ? realpath(path) : resolve(path);
   } catch {
-    return path === dirname(path) ? path : resolve(path);
+    return resolve(path);
   }
 }
