@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { describe, expect } from "vitest";
 import { drive, RUNTIMES } from "./support/driven";
 import { mcpServer, setUpAsUser, skill } from "./support/own-setup";
-import { processesIn } from "./support/processes";
+import { kill, processesIn } from "./support/processes";
 import { openTerminal } from "./support/terminal";
 import { test } from "./support/test";
 
@@ -124,7 +124,7 @@ describe.each(RUNTIMES)("%s", (runtime) => {
     const request = await agent.asked();
     expect(request.body).toContain("Go on-now");
     const { worktree, tokens } = await agent.rest(request);
-    for (const pid of processesIn(worktree)) process.kill(Number(pid), "SIGKILL");
+    kill(processesIn(worktree));
     await agent.seat(({ launches }) => launches === 2);
     await agent.tell("It has resumed");
     const resumed = await agent.asked();

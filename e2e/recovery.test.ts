@@ -4,7 +4,7 @@ import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, stat
 import { join } from "node:path";
 import { expect } from "vitest";
 import { does, TALLY } from "./support/plans";
-import { processesIn } from "./support/processes";
+import { commandOf, kill, processesIn } from "./support/processes";
 import { pass, wait, write } from "./support/projects";
 import { test } from "./support/test";
 
@@ -12,9 +12,7 @@ import { test } from "./support/test";
 const held = (remote) => ({ shell: `git push ${remote}` });
 const heldAt = (server, id, remote) =>
   server.until(id, ({ calls }) => calls.find(({ action }) => action.command.endsWith(remote)));
-const kill = (pids) => pids.map((pid) => process.kill(Number(pid), "SIGKILL"));
-const keeperOf = (world) =>
-  processesIn(world.state).filter((pid) => readFileSync(`/proc/${pid}/cmdline`, "utf8").includes("keeper.js"));
+const keeperOf = (world) => processesIn(world.state).filter((pid) => commandOf(pid).includes("keeper.js"));
 
 test("an agent resumes in its worktree after its keeper dies, the machine dies, and its worktree is deleted", async ({
   world,

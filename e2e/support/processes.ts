@@ -14,3 +14,20 @@ export function processesIn(dir) {
     }
   });
 }
+
+/** One of them may end with another, before its turn has come. */
+export function kill(pids) {
+  if (pids.length === 0) throw new Error("There is no process to kill.");
+  for (const pid of pids) {
+    try {
+      process.kill(Number(pid), "SIGKILL");
+    } catch (error) {
+      if (error.code !== "ESRCH") throw error;
+    }
+  }
+}
+
+/** Empty if it has ended. */
+export function commandOf(pid) {
+  return execaSync("ps", ["-ww", "-o", "command=", "-p", pid], { reject: false }).stdout;
+}
