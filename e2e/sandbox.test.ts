@@ -144,3 +144,25 @@ test("where the sandbox does not work, the run ships and says so", async ({ worl
     stderr: expect.stringMatching(/no sandbox.*no namespaces/),
   });
 });
+
+test.runIf(process.platform === "linux")(
+  "a check is started again if the sandbox lost a mount, but not for its own words",
+  async ({ world }) => {
+    const complain = `echo "bwrap: Can't bind mount /tmp/a on /tmp/a: No such file or directory" >&2; exit 1`;
+    // Every other start of a command fails. The probe at launch has no `--`.
+    const bwrap = `#!/bin/sh
+case " $* " in *" -- "*) rm "$0.failed" 2>/dev/null || { : > "$0.failed"; echo >> "$0.tries"; ${complain}; } ;; esac
+PATH=\${PATH#*:} exec bwrap "$@"
+`;
+    world.write(world.dir, { "shim/bwrap": bwrap });
+    world.env.PATH = `${join(world.dir, "shim")}:${world.env.PATH}`;
+    const checks = { good: "true", bad: complain };
+    const server = await world.serve();
+    const id = await server.launch(world.repo({ ".muster/muster.yaml": JSON.stringify({ checks }) }), {
+      builder: [{ say: "Waiting." }],
+    });
+    const run = await server.until(id, (now) => now.checks.filter(({ endedAt }) => endedAt).length === 2 && now);
+    expect(run.checks.map(({ name, status }) => `${name} ${status}`)).toEqual(["good passed", "bad failed"]);
+    expect(readFileSync(join(world.dir, "shim/bwrap.tries"), "utf8")).toBe("\n\n");
+  },
+);
