@@ -1,4 +1,4 @@
-import { readdirSync, readlinkSync } from "node:fs";
+import { readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { execaSync } from "execa";
 
 /** The ids of the processes whose working folder is under `dir`. */
@@ -29,5 +29,9 @@ export function kill(pids) {
 
 /** Empty if it has ended. */
 export function commandOf(pid) {
-  return execaSync("ps", ["-ww", "-o", "command=", "-p", pid], { reject: false }).stdout;
+  try {
+    return readFileSync(`/proc/${pid}/cmdline`, "utf8");
+  } catch {
+    return "";
+  }
 }
