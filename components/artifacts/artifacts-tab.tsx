@@ -1,8 +1,8 @@
 // What a run has made, its report, and any file that evidence points to.
 import { Files } from "lucide-react";
-import { useSearchParams } from "next/navigation";
 import type { Run } from "@/server/core/run";
 import type { Artifact } from "@/server/core/views";
+import { usePageQuery } from "../client/page-query";
 import { useArtifacts } from "../client/review-queries";
 import { useRunUrl } from "../client/use-run-url";
 import { FileTree } from "../code/file-tree";
@@ -15,7 +15,7 @@ const isSame = (a: Artifact, b: Artifact) => a.at === b.at && a.path === b.path;
 
 export function ArtifactsTab({ run }: { run: Run }) {
   const runUrl = useRunUrl(run.id);
-  const params = useSearchParams();
+  const params = usePageQuery();
   const query = useArtifacts(run);
   const listed = (query.data ?? []).toSorted((a, b) => rank(a) - rank(b));
   const [at, path, line] = [params.get("at"), params.get("path"), params.get("line") ?? ""];

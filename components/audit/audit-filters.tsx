@@ -2,6 +2,7 @@
 import { useEffect, useState } from "react";
 import { Call } from "@/server/core/call";
 import { headline, plain } from "@/server/core/text";
+import { pushView } from "../client/page-query";
 import { useHome } from "../client/queries";
 import { type AuditView, auditUrl } from "../client/urls";
 import { Button } from "../ui/button";
@@ -19,7 +20,7 @@ export function AuditFilters({ view: { q = "", run = "", state = "" } }: { view:
   const runs = useHome().data?.runs ?? [];
   const [text, setText] = useState(q);
   useEffect(() => setText(q), [q]);
-  const show = (change: AuditView) => history.pushState(null, "", auditUrl({ q: text.trim(), run, state, ...change }));
+  const show = (change: AuditView) => pushView(auditUrl({ q: text.trim(), run, state, ...change }));
   return (
     <Form aria-label="Filters" className="mb-3 flex flex-wrap gap-2" onSubmit={() => show({})}>
       <div className="flex flex-1 basis-80 gap-2">

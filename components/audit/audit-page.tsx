@@ -2,9 +2,9 @@
 // The audit: every call of every run, searched by the address and exported as it is filtered.
 import { useMutation } from "@tanstack/react-query";
 import { Download, ScrollText, SearchX } from "lucide-react";
-import { useSearchParams } from "next/navigation";
 import { Call } from "@/server/core/call";
 import { download } from "../client/http";
+import { usePageQuery } from "../client/page-query";
 import { useAudit } from "../client/queries";
 import { type AuditView, address, auditUrl, launchUrl } from "../client/urls";
 import { PageTitle } from "../shell/page-title";
@@ -16,7 +16,7 @@ import { AuditFilters } from "./audit-filters";
 import { AuditList } from "./audit-list";
 
 export function AuditPage() {
-  const params = useSearchParams();
+  const params = usePageQuery();
   const param = (name: string) => params.get(name) ?? undefined;
   const state = Call.shape.state.safeParse(param("state")).data;
   const filters = { q: param("q"), run: param("run"), state };

@@ -1,9 +1,9 @@
 // The review of a run, a task or a worktree: its files, their diffs, and the owner's comments.
 import { FileDiff as FileDiffIcon } from "lucide-react";
-import { useSearchParams } from "next/navigation";
 import { useMemo } from "react";
 import type { Run } from "@/server/core/run";
 import { plural, short } from "@/server/core/text";
+import { pushView, usePageQuery } from "../client/page-query";
 import { useDiff } from "../client/queries";
 import { useRunUrl } from "../client/use-run-url";
 import { FileTree } from "../code/file-tree";
@@ -23,7 +23,7 @@ type Props = { run: Run; worktree: string | undefined; task: string | undefined 
 
 export function ChangesTab({ run, worktree, task }: Props) {
   const runUrl = useRunUrl(run.id);
-  const picked = useSearchParams().get("path");
+  const picked = usePageQuery().get("path");
   const sources = sourcesOf(run);
   const source = sources.find((each) => (worktree ? each.worktree === worktree : each.task === task)) ?? sources[0];
   const diff = useDiff(run.id, source);
@@ -55,7 +55,7 @@ export function ChangesTab({ run, worktree, task }: Props) {
           aria-label="Source of the diff"
           className="max-w-56"
           value={urlOf(source)}
-          onChange={(event) => history.pushState(null, "", event.target.value)}
+          onChange={(event) => pushView(event.target.value)}
         >
           {sources.map((each) => (
             <option key={urlOf(each)} value={urlOf(each)}>

@@ -3,6 +3,7 @@ import { ScrollText } from "lucide-react";
 import { useEffect, useRef } from "react";
 import type { Check } from "@/server/core/evidence";
 import type { Run } from "@/server/core/run";
+import { replaceView } from "../client/page-query";
 import { runUrl } from "../client/urls";
 import { Empty } from "../ui/empty";
 import { Segments } from "../ui/segments";
@@ -60,7 +61,7 @@ function useFollowRerun(runId: string, shown: string | undefined, latest: string
   const before = useRef(latest);
   useEffect(() => {
     if (shown === before.current && latest && latest !== shown) {
-      history.replaceState(null, "", runUrl(runId, { tab: "output", check: latest }));
+      replaceView(runUrl(runId, { tab: "output", check: latest }));
     }
     before.current = latest;
   }, [runId, shown, latest]);

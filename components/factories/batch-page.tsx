@@ -1,10 +1,10 @@
 "use client";
 // One batch: each row with its run, stage by stage.
-import { useSearchParams } from "next/navigation";
 import { useState } from "react";
 import type { BatchView } from "@/server/core/batch";
 import { readValues } from "@/server/core/factory";
 import { headline, plain, plural } from "@/server/core/text";
+import { usePageQuery } from "../client/page-query";
 import { useHome } from "../client/queries";
 import { factoriesUrl, runUrl } from "../client/urls";
 import { PageTitle } from "../shell/page-title";
@@ -34,7 +34,7 @@ export function BatchState({ state }: Pick<BatchView, "state">) {
 }
 
 export function BatchPage() {
-  const query = useBatch(useSearchParams().get("id") ?? "none");
+  const query = useBatch(usePageQuery().get("id") ?? "none");
   const batch = query.data;
   const name = batch && folderName(batch.factory);
   return (

@@ -1,9 +1,9 @@
 "use client";
 // Factories: a repository's own and the built-in ones, and the form and history of the one that the address names.
 import clsx from "clsx";
-import { useSearchParams } from "next/navigation";
 import { formatDuration, plain, plural } from "@/server/core/text";
 import type { FactoryView } from "@/server/core/views";
+import { usePageQuery } from "../client/page-query";
 import { useHome } from "../client/queries";
 import { batchUrl, factoriesUrl } from "../client/urls";
 import { RunTable } from "../home/run-table";
@@ -22,7 +22,7 @@ import { FactoryForm } from "./factory-form";
 import { useBatches, useFactories } from "./queries";
 
 export function FactoriesPage() {
-  const params = useSearchParams();
+  const params = usePageQuery();
   const home = useHome();
   const repo = params.get("repo") ?? home.data?.dir;
   const query = useFactories(repo);

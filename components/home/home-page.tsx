@@ -1,11 +1,11 @@
 "use client";
 // Home: "Needs you" across all runs, and under it the table of runs.
 import { CircleCheck, Users } from "lucide-react";
-import { useSearchParams } from "next/navigation";
 import { useEffect, useRef } from "react";
 import { headline, plain } from "@/server/core/text";
 import type { Home, RunSummary } from "@/server/core/views";
 import { useLive } from "../client/live";
+import { usePageQuery } from "../client/page-query";
 import { useHome } from "../client/queries";
 import { launchUrl, runUrl } from "../client/urls";
 import { focusNeed } from "../inbox/card-keys";
@@ -50,7 +50,7 @@ function Lists({ home }: { home: Home }) {
   const runs = useSteady(home.runs, overTable ? "freeze" : "none").map(({ item }) => item);
   const count = home.needs.length;
   const { disconnected } = useLive();
-  const wanted = useSearchParams().get("need");
+  const wanted = usePageQuery().get("need");
   useEffect(() => {
     if (wanted) focusNeed(wanted);
   }, [wanted]);

@@ -2,11 +2,11 @@
 // Intake: read another tool's set-up, and look through what it proposes.
 import { useMutation } from "@tanstack/react-query";
 import { FolderSearch, SearchX } from "lucide-react";
-import { useSearchParams } from "next/navigation";
 import { useState } from "react";
 import type { Intake, IntakeInput } from "@/server/core/intake";
 import { plural } from "@/server/core/text";
 import { post } from "../client/http";
+import { usePageQuery } from "../client/page-query";
 import { useHome } from "../client/queries";
 import { PageTitle } from "../shell/page-title";
 import { Button } from "../ui/button";
@@ -22,7 +22,7 @@ import { Proposals } from "./proposals";
 
 export function IntakePage() {
   const home = useHome();
-  const repo = useSearchParams().get("repo") ?? home.data?.dir;
+  const repo = usePageQuery().get("repo") ?? home.data?.dir;
   return (
     <Page title="Intake" about="Teams and factories from the agents that you have set up in another tool." width="wide">
       <PageTitle page="Intake" />

@@ -1,13 +1,13 @@
 "use client";
+import { usePageQuery } from "../client/page-query";
 // The page around the launch form, which it prefills from the address.
-import { useSearchParams } from "next/navigation";
 import { useHome } from "../client/queries";
 import { PageTitle } from "../shell/page-title";
 import { Awaited, Page } from "../ui/page";
 import { LaunchForm } from "./launch-form";
 
 export function LaunchPage() {
-  const params = useSearchParams();
+  const params = usePageQuery();
   const home = useHome();
   const repo = params.get("repo") ?? home.data?.dir ?? "";
   return (

@@ -4,6 +4,7 @@ import type { Run } from "@/server/core/run";
 import { isOpen } from "@/server/core/ship-gate";
 import { OWNER } from "@/server/core/team";
 import { Urgency } from "@/server/core/tools";
+import { pushView } from "../client/page-query";
 import { useRunUrl } from "../client/use-run-url";
 import { Button } from "../ui/button";
 import { Select } from "../ui/field";
@@ -11,7 +12,7 @@ import type { Filters } from "./threads";
 
 export function FeedFilters({ run, filters }: { run: Run; filters: Filters }) {
   const runUrl = useRunUrl(run.id);
-  const set = (change: Filters) => history.pushState(null, "", runUrl({ tab: "messages", ...filters, ...change }));
+  const set = (change: Filters) => pushView(runUrl({ tab: "messages", ...filters, ...change }));
   const rooms = Object.keys(run.team.rooms);
   const choice = (name: keyof Filters, label: string, values: string[], word = (value: string) => value) => (
     <Select

@@ -1,8 +1,8 @@
 // The feed, in time order: threads of messages, what Muster told the agents, claims and verdicts.
 import { ListFilter, MessagesSquare } from "lucide-react";
-import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
 import type { Run } from "@/server/core/run";
+import { usePageQuery } from "../client/page-query";
 import { useRunUrl } from "../client/use-run-url";
 import { ButtonLink } from "../ui/button";
 import { Empty } from "../ui/empty";
@@ -15,7 +15,7 @@ import { type Filters, matches, threadsOf } from "./threads";
 export function MessagesTab({ run }: { run: Run }) {
   const tail = useTail<HTMLOListElement>();
   const runUrl = useRunUrl(run.id);
-  const params = useSearchParams();
+  const params = usePageQuery();
   const param = (name: keyof Filters) => params.get(name) || undefined;
   const filters = { agent: param("agent"), room: param("room"), urgency: param("urgency"), open: param("open") };
   const filtered = Object.values(filters).some(Boolean);

@@ -2,13 +2,13 @@
 import clsx from "clsx";
 // One run: the ship line, what needs the owner, and three panes: the team, the work, the evidence.
 import { SearchX } from "lucide-react";
-import { useSearchParams } from "next/navigation";
 import { useMemo, useRef } from "react";
 import { needs } from "@/server/core/needs";
 import { isPlanned } from "@/server/core/planning";
 import { shownSeats } from "@/server/core/seats";
 import { headline, plain } from "@/server/core/text";
 import type { RunView } from "@/server/core/views";
+import { usePageQuery } from "../client/page-query";
 import { useRun } from "../client/queries";
 import { ALL_SEATS, TABS, type View } from "../client/urls";
 import { EvidencePane } from "../evidence/evidence-pane";
@@ -28,7 +28,7 @@ import { TeamPane } from "./team-pane";
 import { WorkPane } from "./work-pane";
 
 export function RunPage() {
-  const params = useSearchParams();
+  const params = usePageQuery();
   const id = params.get("id") ?? "";
   const { data, error, isLoading } = useRun(id);
   const param = (name: string) => params.get(name) ?? undefined;

@@ -2,13 +2,13 @@
 
 import clsx from "clsx";
 import { Maximize2, Minimize2 } from "lucide-react";
-import { useSearchParams } from "next/navigation";
 import type { KeyboardEvent } from "react";
 import type { Run, Seat } from "@/server/core/run";
 import { isOpen } from "@/server/core/ship-gate";
 import { ArtifactsTab } from "../artifacts/artifacts-tab";
 import { CallsTab } from "../calls/calls-tab";
 import { ChangesTab } from "../changes/changes-tab";
+import { usePageQuery } from "../client/page-query";
 import { ALL_SEATS, runUrl, TABS, type Tab, type View } from "../client/urls";
 import { ContextTab } from "../context/context-tab";
 import { OutputTab } from "../evidence/output-tab";
@@ -36,7 +36,7 @@ const NAMES: Record<Tab, string> = {
 };
 
 export function WorkPane({ run, view, seat }: { run: Run; view: View; seat: Seat | undefined }) {
-  const params = useSearchParams();
+  const params = usePageQuery();
   const { tab = "terminal" } = view;
   const open = run.endedAt ? 0 : run.messages.filter(isOpen).length;
   const offered: Partial<Record<Tab, boolean>> = {

@@ -1,7 +1,7 @@
 "use client";
 // Teams: a repository's own and the built-in ones, and the editor of the one that the address names.
 import { FolderSearch, Plus } from "lucide-react";
-import { useSearchParams } from "next/navigation";
+import { replaceView, usePageQuery } from "../client/page-query";
 import { useHome } from "../client/queries";
 import { intakeUrl, teamsUrl } from "../client/urls";
 import { PageTitle } from "../shell/page-title";
@@ -14,7 +14,7 @@ import { STARTER, useTeamEntries } from "./team-entries";
 import { TeamList } from "./team-list";
 
 export function TeamsPage() {
-  const params = useSearchParams();
+  const params = usePageQuery();
   const home = useHome();
   const repo = params.get("repo") ?? home.data?.dir;
   return (
@@ -41,7 +41,7 @@ function Teams({ repo, wanted }: { repo: string; wanted: string | null }) {
     go(teamsUrl({ repo, team: id }));
   };
   const finish = (file: string) => {
-    if (location.pathname === teamsUrl()) history.replaceState(null, "", teamsUrl({ repo, team: file }));
+    if (location.pathname === teamsUrl()) replaceView(teamsUrl({ repo, team: file }));
     setDraft(entry.id, null);
   };
   return (

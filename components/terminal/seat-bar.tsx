@@ -3,6 +3,7 @@ import { LayoutGrid, Pause, Play } from "lucide-react";
 import type { Run, Seat } from "@/server/core/run";
 import { modeObstacle, shownSeats } from "@/server/core/seats";
 import { Mode } from "@/server/core/team";
+import { pushView } from "../client/page-query";
 import { useCommand } from "../client/queries";
 import { ALL_SEATS, runUrl } from "../client/urls";
 import { Button } from "../ui/button";
@@ -43,7 +44,7 @@ export function SeatBar({ run, seat, wide }: { run: Run; seat: Seat; wide: strin
           aria-label="Finished seats"
           className="text-muted"
           value=""
-          onChange={({ target }) => history.pushState(null, "", urlOf(target.value))}
+          onChange={({ target }) => pushView(urlOf(target.value))}
         >
           <option value="" disabled>
             {retired.length} finished

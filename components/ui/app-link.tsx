@@ -1,8 +1,9 @@
 "use client";
-// A link within the dashboard. One that changes only the query needs no request, so it works while disconnected.
+// A link within the dashboard. One that changes only the query stays on its page.
 import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { type ComponentProps, useCallback } from "react";
+import { pushView } from "../client/page-query";
 
 export type AppLinkProps = Omit<ComponentProps<typeof Link>, "href"> & { href: string };
 
@@ -11,14 +12,14 @@ const isOnPage = (href: string) => new URL(href, location.href).pathname === loc
 /** Goes where an `AppLink` would. */
 export function useGo(): (href: string) => void {
   const router = useRouter();
-  return useCallback((href) => (isOnPage(href) ? history.pushState(null, "", href) : router.push(href)), [router]);
+  return useCallback((href) => (isOnPage(href) ? pushView(href) : router.push(href)), [router]);
 }
 
 export function AppLink({ href, ...rest }: AppLinkProps) {
   const stayOnPage = (event: { preventDefault(): void }) => {
     if (!isOnPage(href)) return;
     event.preventDefault();
-    history.pushState(null, "", href);
+    pushView(href);
   };
   return <Link href={href} prefetch={false} onNavigate={stayOnPage} {...rest} />;
 }

@@ -94,8 +94,13 @@ test("a vague goal ships by way of an interview, an edited plan and parallel tas
     await page.getByRole("navigation", { name: "Seats" }).getByRole("link", { name: "All", exact: true }).click();
     const grid = page.getByRole("list", { name: "Terminals" });
     await expect(grid.getByRole("link", { name: /^builder-/ })).toHaveCount(3);
-    await grid.getByRole("link", { name: "builder-T003" }).click();
-    await page.getByRole("link", { name: "Enlarge" }).click();
+    // No frame passes between the two clicks, as on a busy machine. The second must act on what the first opened.
+    await grid.getByRole("link", { name: "builder-T003" }).evaluate(async (tile: HTMLElement) => {
+      tile.click();
+      await Promise.resolve();
+      document.querySelector<HTMLElement>("a[aria-label=Enlarge]")?.click();
+    });
+    await expect(page).toHaveURL(/seat=builder-T003.*wide=1/);
     await expect(page.getByRole("region", { name: "Team", exact: true })).toBeHidden();
     await expect(terminal(page, "builder-T003")).toContainText("claim");
     await page.getByLabel("Search the terminal").fill("<kickoff");
