@@ -1,5 +1,6 @@
 // A throw-away world for one test: a home, a state folder and repositories, with an environment built from nothing.
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -86,7 +87,8 @@ export function makeWorld({ cli = join(ROOT, "dist/cli.js") } = {}) {
     },
     async dispose() {
       for (const cleanUp of cleanUps.reverse()) await cleanUp();
-      rmSync(dir, { recursive: true, force: true, maxRetries: 5 });
+      // A program that was told to end may still save its settings. Unlike `rmSync`, `rm` empties the folder again.
+      await rm(dir, { recursive: true, force: true, maxRetries: 15 });
     },
   };
   return world;
