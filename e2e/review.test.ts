@@ -63,8 +63,9 @@ test("a report can be verified, keeps markup as text, and the API answers as it 
   expect(body).toContain("2 passed, 0 failed; 1 new, 1 removed");
   expect(body.replace(/^(`{4})text\n.*?\n\1$/gms, "")).not.toMatch(/<img|@all|x\.invalid/);
   await server.api(`/runs/${id}/pull-request`, { commit, title: "My own" });
+  expect(hub.asked().args).toEqual(["pr", "edit", PULL_REQUEST, "--title=My own", "--body-file=-"]);
   await server.api(`/runs/${id}/pull-request`, { commit });
-  expect(hub.asked().args.slice(0, 4)).toEqual(["pr", "edit", PULL_REQUEST, "--title=My own"]);
+  expect(hub.asked().args).toEqual(["pr", "edit", PULL_REQUEST, "--body-file=-"]);
 
   const api = schema("openapi");
   for (const [path, { get }] of Object.entries<{ get }>(api.paths)) {

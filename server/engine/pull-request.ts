@@ -31,7 +31,8 @@ export function openPullRequest(engine: Engine, target: Target, input: PullReque
     const run = runOf(engine, target.runId);
     assertHeadIs(run, input.commit);
     const title = headline(plain(input.title ?? run.pullRequest?.title ?? commitMessage(run)), 200);
-    const request = { repo: run.repo, branch: run.branch, commit: input.commit, title, body: pullRequestBody(run) };
+    const text = { title, keepsTitle: title === run.pullRequest?.title, body: pullRequestBody(run) };
+    const request = { repo: run.repo, branch: run.branch, commit: input.commit, ...text };
     const url = await publish({ ...request, ...(await destinationOf(run)) });
     const after = await commit(engine, target, () => ({
       event: { type: "run.published", text: `The owner pushed ${run.branch}, which is in ${url}` },

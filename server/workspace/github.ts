@@ -38,11 +38,14 @@ export type Publishing = {
   branch: string;
   commit: string;
   title: string;
+  /** Whether a pull request that exists keeps the title that it has, which the owner may have edited there. */
+  keepsTitle: boolean;
   body: string;
 };
 
 /** Gives the pull request's address. One that the branch has already gets the new text. It never forces a push. */
-export async function publish({ repo, remote, base, branch, commit, title, body }: Publishing): Promise<string> {
+export async function publish(request: Publishing): Promise<string> {
+  const { repo, remote, base, branch, commit, title, keepsTitle, body } = request;
   await ownerGit(repo, ["push", "--quiet", "--", remote, `${commit}:refs/heads/${branch}`]).catch((error: unknown) => {
     throw new Problem(
       `git could not push to ${remote}:\n${messageOf(error)}`,
@@ -53,7 +56,8 @@ export async function publish({ repo, remote, base, branch, commit, title, body 
   const text = [`--title=${title}`, "--body-file=-"];
   const made = await gh(["pr", "create", `--head=${branch}`, `--base=${base}`, ...text], repo, body);
   const existing = made.failed && /already exists:?\s+(https?:\/\/\S+)/.exec(made.stderr)?.[1];
-  const { failed, stdout, stderr } = existing ? await gh(["pr", "edit", existing, ...text], repo, body) : made;
+  const changes = keepsTitle ? ["--body-file=-"] : text;
+  const { failed, stdout, stderr } = existing ? await gh(["pr", "edit", existing, ...changes], repo, body) : made;
   const url = existing || /^https?:\/\/\S+$/m.exec(stdout)?.[0];
   if (url && !failed) return url;
   throw new Problem(
