@@ -1,5 +1,14 @@
 import { on, once } from "node:events";
-import { appendFileSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  closeSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
@@ -53,7 +62,16 @@ test("a report can be verified, keeps markup as text, and the API answers as it 
   expect((await fetch(page.url.replace(commit, run.base))).status).toBe(403);
   await expect(server.api(`/runs/${id}/file?at=report&path=../../private/token`)).rejects.toThrow("404");
 
-  expect((await world.muster(["pr"])).stdout).toBe(PULL_REQUEST);
+  // Whoever is reading the report keeps a whole one, and whoever hears of the pull request gets the new one.
+  const report = join(world.state, "reports", id);
+  const read = (name) => readFileSync(join(report, name), "utf8");
+  const [earlier, reading] = [read("report.html"), openSync(join(report, "report.html"), "r")];
+  const published = world.muster(["pr"]);
+  await expect.poll(async () => (await server.api(`/runs/${id}`)).run.pullRequest, { interval: 1 }).toBeTruthy();
+  expect((await server.api(`/runs/${id}/file?at=report&path=report.html`)).text).toContain(PULL_REQUEST);
+  expect((await published).stdout).toBe(PULL_REQUEST);
+  expect(readFileSync(reading, "utf8")).toBe(earlier);
+  closeSync(reading);
   expect(world.git(hub.remote, "for-each-ref", "--format=%(refname:short) %(objectname)")).toBe(
     `muster/${id} ${commit}`,
   );
@@ -77,8 +95,6 @@ test("a report can be verified, keeps markup as text, and the API answers as it 
     expect([path, faultsIn(value, { ...answer.schema, components: api.components })]).toEqual([path, null]);
   }
 
-  const report = join(world.state, "reports", id);
-  const read = (name) => readFileSync(join(report, name), "utf8");
   for (const name of ["status", "run-manifest"])
     expect(faultsIn(JSON.parse(read(`${name}.json`)), schema(name))).toBeNull();
   expect(read("report.html")).toContain("&lt;img src=x");

@@ -15,7 +15,7 @@ import { baselineOf, currentTree } from "../workspace/snapshot";
 import { openWorktree } from "../workspace/worktrees";
 import { secretsOf } from "./confine";
 import { type Engine, runOf } from "./engine";
-import { filesIn } from "./report";
+import { filesIn, withReport } from "./report";
 
 export const REPORT = "report";
 
@@ -48,7 +48,7 @@ export async function artifactsOf(engine: Engine, runId: string): Promise<Artifa
   );
   return [
     ...made.map(({ path }) => ({ at, path })),
-    ...(await filesIn(engine.home.report(runId))).map((path) => ({ at: REPORT, path })),
+    ...(await withReport(engine, runId, filesIn)).map((path) => ({ at: REPORT, path })),
   ];
 }
 
@@ -59,12 +59,13 @@ export async function readArtifact(
   { at, path }: Artifact,
 ): Promise<{ bytes: number; content: Buffer | null }> {
   const { repo } = runOf(engine, runId);
-  const folder = engine.home.report(runId);
   const missing = new Problem(`There is no file ${path} there.`, "Choose another file.", "not-found");
   if (at === REPORT) {
-    if (!(await filesIn(folder)).includes(path)) throw missing;
-    const { size } = await stat(join(folder, path));
-    return { bytes: size, content: size > LIMITS.preview ? null : await readFile(join(folder, path)) };
+    return withReport(engine, runId, async (folder) => {
+      if (!(await filesIn(folder)).includes(path)) throw missing;
+      const { size } = await stat(join(folder, path));
+      return { bytes: size, content: size > LIMITS.preview ? null : await readFile(join(folder, path)) };
+    });
   }
   const name = `${at}:${path}`;
   if (!/^[0-9a-f]{40,64}$/.test(at) || (await git(repo, ["cat-file", "-t", name]).catch(orNull)) !== "blob")

@@ -1,7 +1,7 @@
 // The report folder. Kickoffs and checks' output are written there as they happen; the rest, when the run has ended.
 
 import type { Dirent } from "node:fs";
-import { mkdir, readdir, readFile, writeFile } from "node:fs/promises";
+import { mkdir, readdir, readFile, rename, writeFile } from "node:fs/promises";
 import { basename, join, relative } from "node:path";
 import { rolePrompt } from "../context/roles";
 import { type Call, describeAction } from "../core/call";
@@ -49,10 +49,18 @@ export function resultOf(engine: Engine, run: Run): RunResult | null {
   );
 }
 
+/** A reader waits for the rewrite that an event has set off, and so never gets the report from before that event. */
+export function withReport<Result>(
+  engine: Engine,
+  runId: string,
+  work: (folder: string) => Promise<Result>,
+): Promise<Result> {
+  return exclusively(engine, `${runId}/report`, () => work(engine.home.report(runId)));
+}
+
 export function writeReport(engine: Engine, runId: string): Promise<void> {
-  return exclusively(engine, `${runId}/report`, async () => {
+  return withReport(engine, runId, async (folder) => {
     const run = runOf(engine, runId);
-    const folder = engine.home.report(runId);
     const calls = (await readCalls(engine.store, runId)).reverse();
     const trace = [
       ...(await readEvents(engine.store, { runId })).map(({ seq, at, type, text }) => ({ at, type, seq, text })),
@@ -87,7 +95,7 @@ export function writeReport(engine: Engine, runId: string): Promise<void> {
       ...Object.fromEntries(seats.map((seat) => [`kickoffs/${seat.id}.role.md`, `${rolePrompt(run, seat)}\n`])),
     };
     await mkdir(join(folder, "kickoffs"), { recursive: true });
-    for (const [name, text] of Object.entries(files)) await writeFile(join(folder, name), text);
+    for (const [name, text] of Object.entries(files)) await replace(folder, name, text);
     await writeManifest(folder, run);
   });
 }
@@ -116,7 +124,13 @@ export async function writeManifest(folder: string, run: Run): Promise<void> {
     files: await hashFiles(folder),
     seal: "",
   };
-  await writeFile(join(folder, MANIFEST), sealed(json(manifest)));
+  await replace(folder, MANIFEST, sealed(json(manifest)));
+}
+
+/** Neither another program nor a full disk meets half a file. The draft is outside the folder, all of which is hashed. */
+async function replace(folder: string, name: string, text: string): Promise<void> {
+  await writeFile(`${folder}.part`, text);
+  await rename(`${folder}.part`, join(folder, name));
 }
 
 /** Of each check's output, so many bytes from its end are in report.html. */
