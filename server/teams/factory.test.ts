@@ -80,10 +80,15 @@ test.for([
   ["name,unit_price\na,1\n\n,x\n", /row 4: "name" is missing.*row 4: "unit_price" must be a number, not "x"/s],
   ["name,price\na,1", /row 1: there is no column for "unit_price"/],
   ["name;unit_price\na;0.125\n1.000;2\nb;12.000", /run.\n[^\n]*row 4: .* 12.000 may mark thousands/],
+  ["name;unit_price\na;1.234,56", /row 2: .* not "1.234,56"/],
   ["name,unit_price\na,1,5", /row 2: it has more cells/],
   ['name,unit_price\n"a,1', /cannot be read as CSV/],
   ['{"name":"a","unit_price":1}\n[1]', /row 2: this is not a JSON object/],
   ["name,unit_price\n", /has no rows/],
 ])("%j is refused with its row", ([text, fault]) => {
   expect(() => valuesIn("t", Buffer.from(text))).toThrow(fault);
+});
+
+test.for(["n\n12.000", "n\tx\n12.000\ta", "n,x\n12.000,a"])("%j is not taken for the whole number 12", (text) => {
+  expect(() => readRows("t", text, { n: { type: "integer" } })).toThrow(/row 2: .* may mark thousands/);
 });

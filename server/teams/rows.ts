@@ -80,15 +80,17 @@ function csvRows(file: string, text: string, inputs: Inputs): Row[] {
     );
   // Among semicolons, a number's comma is its decimal point. Among tabs it may mark thousands.
   const cellOf = (name: string, cell = ""): string =>
-    delimiter === ";" && specOf(name)?.type === "number" ? cell.replace(",", ".") : cell;
+    delimiter === ";" && specOf(name)?.type === "number" && !cell.includes(".") ? cell.replace(",", ".") : cell;
   const faultOf = (cells: string[]): string | undefined => {
     if (cells.slice(names.length).some((cell) => cell.trim()))
       return `it has more cells than the heading. Put quotes around a value that holds "${delimiter}".`;
-    const isNumeric = (index: number): boolean => /^(number|integer)$/.test(specOf(names[index] ?? "")?.type ?? "");
-    const unclear = cells.find((cell, index) => delimiter === ";" && isNumeric(index) && THOUSANDS.test(cell))?.trim();
-    return (
-      unclear && `among semicolons, the point in ${unclear} may mark thousands. Leave it out, or write a decimal comma.`
-    );
+    for (const [index, cell] of cells.entries()) {
+      const type = THOUSANDS.test(cell) && specOf(names[index] ?? "")?.type;
+      const doubt = `the point in ${cell.trim()} may mark thousands.`;
+      if (type === "integer") return `${doubt} Write a whole number with no point.`;
+      if (type === "number" && delimiter === ";")
+        return `among semicolons, ${doubt} Leave it out, or write a decimal comma.`;
+    }
   };
   return records.map(({ cells, line }) => ({
     line,
