@@ -4,7 +4,7 @@ import { useEffect, useRef } from "react";
 import type { Check } from "@/server/core/evidence";
 import type { Run } from "@/server/core/run";
 import { replaceView } from "../client/page-query";
-import { runUrl } from "../client/urls";
+import { useRunUrl } from "../client/use-run-url";
 import { Empty } from "../ui/empty";
 import { Segments } from "../ui/segments";
 import { Commit, Exact } from "../ui/text";
@@ -13,6 +13,7 @@ import { readingOf } from "./check-reading";
 import { CheckIcon, checkTitle } from "./check-row";
 
 export function OutputTab({ run, checkId }: { run: Run; checkId: string | undefined }) {
+  const runUrl = useRunUrl(run.id);
   const check = run.checks.find(({ id }) => id === checkId);
   const attempts = run.checks.filter((other) => check && isSameCheck(check, other));
   useFollowRerun(run.id, checkId, attempts.at(-1)?.id);
@@ -24,7 +25,7 @@ export function OutputTab({ run, checkId }: { run: Run; checkId: string | undefi
     );
   }
   const segments = attempts.map(({ id }, index) => ({
-    href: runUrl(run.id, { tab: "output", check: id }),
+    href: runUrl({ tab: "output", check: id }),
     current: id === check.id,
     label: `Attempt ${index + 1}`,
   }));
@@ -59,10 +60,9 @@ function isSameCheck(a: Check, b: Check): boolean {
 /** Whoever is looking at the latest attempt moves on with it. An earlier one that was picked stays. */
 function useFollowRerun(runId: string, shown: string | undefined, latest: string | undefined): void {
   const before = useRef(latest);
+  const latestUrl = useRunUrl(runId)({ tab: "output", check: latest });
   useEffect(() => {
-    if (shown === before.current && latest && latest !== shown) {
-      replaceView(runUrl(runId, { tab: "output", check: latest }));
-    }
+    if (shown === before.current && latest && latest !== shown) replaceView(latestUrl);
     before.current = latest;
-  }, [runId, shown, latest]);
+  }, [latestUrl, shown, latest]);
 }

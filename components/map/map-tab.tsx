@@ -5,7 +5,7 @@ import type { Run, Seat } from "@/server/core/run";
 import { shownSeats } from "@/server/core/seats";
 import { OWNER, RUNTIME_TITLES } from "@/server/core/team";
 import { headline, plain, plural } from "@/server/core/text";
-import { runUrl } from "../client/urls";
+import { useRunUrl } from "../client/use-run-url";
 import { ACTIVITY_TONES, ChecksNode, OwnerNode } from "../run/team-nodes";
 import { AppLink } from "../ui/app-link";
 import { formatCost } from "../ui/format";
@@ -82,6 +82,7 @@ function messagesOf(run: Run): Link[] {
 }
 
 function SeatBox({ run, seat }: { run: Run; seat: Seat }) {
+  const runUrl = useRunUrl(run.id);
   const { tone, label, waitsOn } = activity(run, seat);
   const work = [...run.tasks, ...run.jobs].findLast(({ id, seat: holder }) => holder === seat.id || id === seat.task);
   const unread = inFlight(run).filter((delivery) => delivery.seat === seat.id).length;
@@ -90,7 +91,7 @@ function SeatBox({ run, seat }: { run: Run; seat: Seat }) {
   const isNamed = waitsOn && waitsOn !== OWNER && waitsOn !== "checks";
   return (
     <AppLink
-      href={runUrl(run.id, { tab: "terminal", seat: seat.id })}
+      href={runUrl({ tab: "terminal", seat: seat.id })}
       className={clsx(
         BOX,
         "justify-start py-2 hover:bg-sunken/60",

@@ -21,7 +21,10 @@ export function Keyboard() {
       }
       if (!isCommand(event)) return;
       if (event.key === "?") setOpen("keys");
-      if (event.key === "n") go(launchUrl());
+      if (event.key !== "n") return;
+      // The goal may have the focus before this key has been typed.
+      event.preventDefault();
+      go(launchUrl());
     };
     document.addEventListener("keydown", listen);
     return () => document.removeEventListener("keydown", listen);

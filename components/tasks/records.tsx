@@ -2,7 +2,7 @@
 import type { Run } from "@/server/core/run";
 import type { Job } from "@/server/core/task";
 import { OWNER } from "@/server/core/team";
-import { runUrl } from "../client/urls";
+import { useRunUrl } from "../client/use-run-url";
 import { Challenge } from "../plan/challenge";
 import { AppLink } from "../ui/app-link";
 import { Fold } from "../ui/fold";
@@ -66,6 +66,7 @@ export function Records({ run }: { run: Run }) {
 }
 
 function JobRow({ run, job: { id, by, specialist, seat, title, result } }: { run: Run; job: Job }) {
+  const runUrl = useRunUrl(run.id);
   const tone = result ? (result.ok ? "good" : "bad") : seat && !run.endedAt ? "busy" : "quiet";
   return (
     <div className="flex gap-2">
@@ -75,7 +76,7 @@ function JobRow({ run, job: { id, by, specialist, seat, title, result } }: { run
         <p className="text-muted text-xs">
           {id} · from {by} to{" "}
           {seat ? (
-            <AppLink href={runUrl(run.id, { tab: "terminal", seat })} className="link">
+            <AppLink href={runUrl({ tab: "terminal", seat })} className="link">
               {seat}
             </AppLink>
           ) : (

@@ -6,7 +6,7 @@ import type { Run } from "@/server/core/run";
 import type { Task } from "@/server/core/task";
 import { describeTask } from "@/server/core/task-state";
 import { plural } from "@/server/core/text";
-import { runUrl } from "../client/urls";
+import { useRunUrl } from "../client/use-run-url";
 import { ClaimEntries } from "../evidence/claim-entry";
 import { AppLink } from "../ui/app-link";
 import { ButtonLink } from "../ui/button";
@@ -17,6 +17,7 @@ import { standingOf } from "./phases";
 import { TaskDiff } from "./task-diff";
 
 export function TaskDetail({ run, task }: { run: Run; task: Task }) {
+  const runUrl = useRunUrl(run.id);
   const top = useRef<HTMLDivElement>(null);
   useEffect(() => {
     top.current?.scrollIntoView({ block: "nearest" });
@@ -27,10 +28,10 @@ export function TaskDetail({ run, task }: { run: Run; task: Task }) {
   const seats = run.seats.filter((seat) => seat.task === task.id || seat.id === task.seat);
   const dependents = run.tasks.filter(({ dependsOn }) => dependsOn.includes(task.id)).map(({ id }) => id);
   const list = (items: string[]) => items.length > 0 && <Bullets items={items} />;
-  const taskLinks = (ids: string[]) => links(ids, (id) => runUrl(run.id, { tab: "tasks", task: id }));
+  const taskLinks = (ids: string[]) => links(ids, (id) => runUrl({ tab: "tasks", task: id }));
   const seatLinks = links(
     seats.map(({ id }) => id),
-    (seat) => runUrl(run.id, { tab: "terminal", seat }),
+    (seat) => runUrl({ tab: "terminal", seat }),
   );
   return (
     <section aria-label={`Task ${task.id}`} className="flex flex-col gap-3 border-t px-4 py-3">
@@ -40,7 +41,7 @@ export function TaskDetail({ run, task }: { run: Run; task: Task }) {
         <span className="wrap-anywhere min-w-0 flex-1 text-muted text-xs">
           {!task.done && `It ${describeTask(run, task)}`}
         </span>
-        <ButtonLink small look="quiet" aria-label="Close the task" href={runUrl(run.id, { tab: "tasks" })}>
+        <ButtonLink small look="quiet" aria-label="Close the task" href={runUrl({ tab: "tasks" })}>
           <X aria-hidden />
         </ButtonLink>
       </div>

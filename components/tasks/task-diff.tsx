@@ -7,7 +7,7 @@ import { draftKey, useDraft } from "../changes/drafts";
 import { FileList } from "../changes/file-list";
 import { SendReview } from "../changes/send-review";
 import { useDiff } from "../client/queries";
-import { runUrl } from "../client/urls";
+import { useRunUrl } from "../client/use-run-url";
 import { Unloaded } from "../run/unloaded";
 import { ButtonLink } from "../ui/button";
 import { Fold } from "../ui/fold";
@@ -15,6 +15,7 @@ import { Notice } from "../ui/notice";
 
 /** `claim` is the task's latest, with which its diff changes. */
 export function TaskDiff({ run, task, claim }: { run: Run; task: string; claim: string }) {
+  const runUrl = useRunUrl(run.id);
   const diff = useDiff(run.id, { task, version: claim });
   const { data } = diff;
   const files = useMemo(() => changedFiles(data?.patch ?? ""), [data]);
@@ -27,7 +28,7 @@ export function TaskDiff({ run, task, claim }: { run: Run; task: string; claim: 
       {data && files.length === 0 && <p className="text-muted">Its latest claim changes nothing.</p>}
       {data && files.length > 0 && (
         <div className="flex justify-end gap-2">
-          <ButtonLink small look="quiet" href={runUrl(run.id, { tab: "changes", task })}>
+          <ButtonLink small look="quiet" href={runUrl({ tab: "changes", task })}>
             Open with the file tree
           </ButtonLink>
           <SendReview run={run} task={task} at={data.at} files={files} />

@@ -4,7 +4,7 @@ import { useLayoutEffect, useRef, useState } from "react";
 import type { Run } from "@/server/core/run";
 import type { Task } from "@/server/core/task";
 import { describeTask, waitsFor } from "@/server/core/task-state";
-import { runUrl } from "../client/urls";
+import { useRunUrl } from "../client/use-run-url";
 import { AppLink } from "../ui/app-link";
 import { TONE_TEXT, ToneIcon } from "../ui/tone";
 import { layersOf } from "./layers";
@@ -48,11 +48,12 @@ export function TaskGraph({ run, selected }: { run: Run; selected: string | unde
 type NodeProps = { run: Run; task: Task; selected: boolean; onPoint: (id: string | undefined) => void };
 
 function TaskNode({ run, task, selected, onPoint }: NodeProps) {
+  const runUrl = useRunUrl(run.id);
   const { tone, label } = standingOf(run, task);
   return (
     <AppLink
       data-task={task.id}
-      href={runUrl(run.id, { tab: "tasks", task: selected ? undefined : task.id })}
+      href={runUrl({ tab: "tasks", task: selected ? undefined : task.id })}
       aria-current={selected}
       title={`${task.title}\n${task.id} ${describeTask(run, task)}`}
       onPointerEnter={() => onPoint(task.id)}

@@ -41,7 +41,11 @@ function Teams({ repo, wanted }: { repo: string; wanted: string | null }) {
     go(teamsUrl({ repo, team: id }));
   };
   const finish = (file: string) => {
-    if (location.pathname === teamsUrl()) replaceView(teamsUrl({ repo, team: file }));
+    // The owner may have moved on while it was being saved.
+    const now = new URLSearchParams(location.search);
+    const isShown =
+      location.pathname === teamsUrl() && now.get("team") === wanted && (now.get("repo") ?? repo) === repo;
+    if (isShown) replaceView(teamsUrl({ repo, team: file }));
     setDraft(entry.id, null);
   };
   return (

@@ -106,5 +106,8 @@ test("a vague goal ships by way of an interview, an edited plan and parallel tas
     await page.getByLabel("Search the terminal").fill("<kickoff");
     await expect(page.getByRole("search")).toContainText("1 of 1");
     await expect(terminal(page, "builder-T003")).toContainText("<kickoff");
+    await openTab(page, "Tasks");
+    await graph.getByRole("link", { name: "T001" }).click();
+    await expect(page).toHaveURL(/task=T001.*wide=1/);
   });
 });
