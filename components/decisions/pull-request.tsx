@@ -38,7 +38,9 @@ function PullRequestDialog({ run, onClose }: { run: Run; onClose: () => void }) 
       title={run.pullRequest ? "Update the pull request" : "Open a pull request"}
       confirm={{ label: publish.isPending ? "Pushing…" : `Push and ${run.pullRequest ? "update" : "open"}`, disabled }}
       error={publish.error?.message === preview?.obstacle?.error ? null : publish.error}
-      onConfirm={() => preview && publish.mutate({ commit: preview.commit, title }, { onSuccess: onClose })}
+      onConfirm={() =>
+        preview && publish.mutate({ commit: preview.commit, title: edited ?? undefined }, { onSuccess: onClose })
+      }
       onClose={onClose}
     >
       <Unloaded query={query} what="the pull request's text" />

@@ -31,7 +31,7 @@ export function openPullRequest(engine: Engine, target: Target, input: PullReque
     const run = runOf(engine, target.runId);
     assertHeadIs(run, input.commit);
     const title = headline(plain(input.title ?? run.pullRequest?.title ?? commitMessage(run)), 200);
-    const text = { title, keepsTitle: title === run.pullRequest?.title, body: pullRequestBody(run) };
+    const text = { title, keepsTitle: input.title === undefined, body: pullRequestBody(run) };
     const request = { repo: run.repo, branch: run.branch, commit: input.commit, ...text };
     const url = await publish({ ...request, ...(await destinationOf(run)) });
     const after = await commit(engine, target, () => ({
