@@ -55,8 +55,8 @@ export function useFile(run: Run, file: Artifact) {
   });
 }
 
-function reportStamp({ closed, landed, pullRequest, override }: Run) {
-  return { closed, landed, pullRequest, override };
+function reportStamp({ closed, landed, pullRequest, override, accepted, project }: Run) {
+  return { closed, landed, pullRequest, override, accepted, excused: project.excused };
 }
 
 export function useTimeline({ id, endedAt }: Run) {

@@ -1,7 +1,7 @@
 // The report folder. Kickoffs and checks' output are written there as they happen; the rest, when the run has ended.
 
 import type { Dirent } from "node:fs";
-import { mkdir, readdir, readFile, rename, writeFile } from "node:fs/promises";
+import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { basename, join, relative } from "node:path";
 import { rolePrompt } from "../context/roles";
 import { type Call, describeAction } from "../core/call";
@@ -129,8 +129,14 @@ export async function writeManifest(folder: string, run: Run): Promise<void> {
 
 /** Neither another program nor a full disk meets half a file. The draft is outside the folder, all of which is hashed. */
 async function replace(folder: string, name: string, text: string): Promise<void> {
-  await writeFile(`${folder}.part`, text);
-  await rename(`${folder}.part`, join(folder, name));
+  const draft = `${folder}.part`;
+  try {
+    await writeFile(draft, text);
+    await rename(draft, join(folder, name));
+  } catch (error) {
+    await rm(draft, { force: true });
+    throw error;
+  }
 }
 
 /** Of each check's output, so many bytes from its end are in report.html. */
