@@ -7,7 +7,7 @@ import type { Run } from "@/server/core/run";
 import { plain } from "@/server/core/text";
 import type { Artifact } from "@/server/core/views";
 import { useFile } from "../client/review-queries";
-import { runUrl } from "../client/urls";
+import { useRunUrl } from "../client/use-run-url";
 import { AppLink } from "../ui/app-link";
 
 /** The file that relative addresses start from. */
@@ -50,6 +50,7 @@ export function Markdown({ text, origin }: { text: string; origin?: Origin }) {
 
 function Link({ href = "", children }: ComponentProps<"a">) {
   const origin = useContext(OriginContext);
+  const runUrl = useRunUrl(origin?.run.id ?? "");
   if (/^https?:\/\//i.test(href)) {
     return (
       <a href={href} title={href} target="_blank" rel="noreferrer" className="link underline">
@@ -60,7 +61,7 @@ function Link({ href = "", children }: ComponentProps<"a">) {
   const file = origin && beside(origin.file, href);
   if (!file) return children;
   return (
-    <AppLink href={runUrl(origin.run.id, { tab: "artifacts", ...file })} className="link underline">
+    <AppLink href={runUrl({ tab: "artifacts", ...file })} className="link underline">
       {children}
     </AppLink>
   );

@@ -6,7 +6,7 @@ import type { Run } from "@/server/core/run";
 import { describeCheck, headClaim } from "@/server/core/ship-gate";
 import { isExcused, isFlaky, isPending, latestCheck } from "@/server/core/standing";
 import { useCommand } from "../client/queries";
-import { runUrl } from "../client/urls";
+import { useRunUrl } from "../client/use-run-url";
 import { AppLink } from "../ui/app-link";
 import { Button } from "../ui/button";
 import { Failure } from "../ui/notice";
@@ -42,6 +42,7 @@ export function checkTitle({ kind, name, seat }: Check): string {
 
 /** `shown` is the check whose output is open. */
 export function CheckRow({ run, check, shown }: { run: Run; check: Check; shown: string | undefined }) {
+  const runUrl = useRunUrl(run.id);
   const rerun = useCommand(run.id, "checks", check.id, "rerun");
   const stillCounts = check.kind === "check" && (check.claim === null || check.claim === headClaim(run)?.id);
   const canRerun = stillCounts && !isPending(check) && !run.archived && !run.landed;
@@ -51,7 +52,7 @@ export function CheckRow({ run, check, shown }: { run: Run; check: Check; shown:
       <div className="flex gap-2">
         <CheckIcon run={run} check={check} className="mt-[3px]" />
         <AppLink
-          href={runUrl(run.id, { tab: "output", check: check.id })}
+          href={runUrl({ tab: "output", check: check.id })}
           title="Open the output"
           className="wrap-anywhere min-w-0 flex-1 hover:underline"
         >

@@ -3,7 +3,7 @@ import { FileCode, FlaskConical, ListChecks, Minus, Unlink } from "lucide-react"
 import type { Run } from "@/server/core/run";
 import type { Reference } from "@/server/core/views";
 import { useReferences } from "../client/review-queries";
-import { runUrl } from "../client/urls";
+import { useRunUrl } from "../client/use-run-url";
 import { AppLink } from "../ui/app-link";
 import { Exact, Prose } from "../ui/text";
 
@@ -38,7 +38,7 @@ function Item({
   reference?: Reference;
 }) {
   const Icon = ICONS[reference.kind];
-  const href = urlOf(runId, reference);
+  const href = urlOf(reference, useRunUrl(runId));
   return (
     <li className="wrap-anywhere flex items-baseline gap-1.5 text-muted">
       <Icon aria-hidden className="mt-[3px] size-3 shrink-0 self-start" />
@@ -60,10 +60,10 @@ function Item({
   );
 }
 
-function urlOf(runId: string, reference: Reference): string | undefined {
-  if (reference.kind === "check") return runUrl(runId, { tab: "output", check: reference.id });
-  if (reference.kind === "task") return runUrl(runId, { tab: "tasks", task: reference.id });
+function urlOf(reference: Reference, runUrl: ReturnType<typeof useRunUrl>): string | undefined {
+  if (reference.kind === "check") return runUrl({ tab: "output", check: reference.id });
+  if (reference.kind === "task") return runUrl({ tab: "tasks", task: reference.id });
   if (reference.kind !== "file") return undefined;
   const { at, path, line } = reference;
-  return runUrl(runId, { tab: "artifacts", at, path, line: line?.toString() });
+  return runUrl({ tab: "artifacts", at, path, line: line?.toString() });
 }

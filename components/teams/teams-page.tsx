@@ -44,7 +44,9 @@ function Teams({ repo, wanted }: { repo: string; wanted: string | null }) {
     // The owner may have moved on while it was being saved.
     const now = new URLSearchParams(location.search);
     const isShown =
-      location.pathname === teamsUrl() && now.get("team") === wanted && (now.get("repo") ?? repo) === repo;
+      location.pathname === teamsUrl() &&
+      [wanted, entry.id].includes(now.get("team")) &&
+      (now.get("repo") ?? repo) === repo;
     if (isShown) replaceView(teamsUrl({ repo, team: file }));
     setDraft(entry.id, null);
   };

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, type Locator, type Page, type Route } from "@playwright/test";
+import { expect, type Locator, type Page } from "@playwright/test";
 import { planFile, task } from "../support/plans";
 import { claim, fix, pass, SUM, SUM_FIXED, wait } from "../support/projects";
 import { article, button, expectAccessible, shipLine, test } from "./test";
@@ -135,10 +135,11 @@ test("the teams editor marks an error in place, keeps unsaved text, and saves co
   await editor.fill(source("implement"));
   await expect(page.getByRole("region", { name: "Topology" })).toContainText("scout");
   // A save that is answered late leaves the owner where they have gone since.
-  const held = new Promise<Route>((resolve) => void page.route("**/api/teams", resolve, { times: 1 }));
+  await page.route("**/api/teams", async (route) => {
+    await button(page, "New team").click();
+    await route.continue();
+  });
   await button(page, "Save").click();
-  await button(page, "New team").click();
-  await (await held).continue();
   const duo = page.getByRole("link", { name: /^duo/ });
   await expect
     .poll(() => duo.evaluateAll((links) => links.map((link) => link.getAttribute("href"))))
