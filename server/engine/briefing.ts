@@ -1,6 +1,6 @@
 // Giving a seat its layers: at its start, as they change, and again after a compaction. The report keeps the record.
 import { readFileSync } from "node:fs";
-import { mkdir, rename, writeFile } from "node:fs/promises";
+import { mkdir } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { kickoff } from "../context/briefs";
 import { layerNews, restoration } from "../context/context-signals";
@@ -9,6 +9,7 @@ import { Briefing, type LayerSpec } from "../core/context";
 import { messageOf } from "../core/errors";
 import { byId } from "../core/items";
 import type { Run, Seat } from "../core/run";
+import { replaceFile } from "../system/replace-file";
 import { readLayer } from "../teams/context-file";
 import { profileOf } from "../teams/profile";
 import { commit, type Engine, exclusively, runOf, type SeatTarget } from "./engine";
@@ -40,8 +41,7 @@ function brief(
     if (JSON.stringify(briefing) === before || runOf(engine, run.id).endedAt) return text;
     const [file, draft] = [fileOf(engine, target), join(engine.home.work(run.id), `${target.seat}.briefing`)];
     await mkdir(dirname(file), { recursive: true });
-    await writeFile(draft, JSON.stringify(briefing));
-    await rename(draft, file);
+    await replaceFile(file, JSON.stringify(briefing), draft);
     return text;
   });
 }

@@ -1,7 +1,7 @@
 // The report folder. Kickoffs and checks' output are written there as they happen; the rest, when the run has ended.
 
 import type { Dirent } from "node:fs";
-import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { mkdir, readdir, readFile } from "node:fs/promises";
 import { basename, join, relative } from "node:path";
 import { rolePrompt } from "../context/roles";
 import { type Call, describeAction } from "../core/call";
@@ -20,6 +20,7 @@ import { readEvents } from "../store/events";
 import { readGrants } from "../store/grants";
 import { sha256 } from "../system/hash";
 import { VERSION } from "../system/install";
+import { replaceFile } from "../system/replace-file";
 import { readLog } from "../workspace/command";
 import { orNull } from "../workspace/git";
 import { diff } from "../workspace/repository";
@@ -127,16 +128,9 @@ export async function writeManifest(folder: string, run: Run): Promise<void> {
   await replace(folder, MANIFEST, sealed(json(manifest)));
 }
 
-/** Neither another program nor a full disk meets half a file. The draft is outside the folder, all of which is hashed. */
-async function replace(folder: string, name: string, text: string): Promise<void> {
-  const draft = `${folder}.part`;
-  try {
-    await writeFile(draft, text);
-    await rename(draft, join(folder, name));
-  } catch (error) {
-    await rm(draft, { force: true });
-    throw error;
-  }
+/** The draft is outside the folder, all of which is hashed. */
+function replace(folder: string, name: string, text: string): Promise<void> {
+  return replaceFile(join(folder, name), text, `${folder}.part`);
 }
 
 /** Of each check's output, so many bytes from its end are in report.html. */
