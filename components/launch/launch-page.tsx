@@ -1,6 +1,7 @@
 "use client";
-import { usePageQuery } from "../client/page-query";
 // The page around the launch form, which it prefills from the address.
+
+import { usePageQuery } from "../client/page-query";
 import { useHome } from "../client/queries";
 import { PageTitle } from "../shell/page-title";
 import { Awaited, Page } from "../ui/page";

@@ -1,6 +1,7 @@
 "use client";
-import clsx from "clsx";
 // One run: the ship line, what needs the owner, and three panes: the team, the work, the evidence.
+
+import clsx from "clsx";
 import { SearchX } from "lucide-react";
 import { useMemo, useRef } from "react";
 import { needs } from "@/server/core/needs";

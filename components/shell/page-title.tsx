@@ -1,6 +1,7 @@
 "use client";
-import { plain } from "@/server/core/text";
 // The tab's title, which counts what needs the owner.
+
+import { plain } from "@/server/core/text";
 import { useHome } from "../client/queries";
 
 export function PageTitle({ page }: { page?: string }) {
