@@ -7,7 +7,7 @@ import type { Run, Seat } from "@/server/core/run";
 import { shownSeats } from "@/server/core/seats";
 import { plural } from "@/server/core/text";
 import { get, runPath } from "../client/http";
-import { runUrl } from "../client/urls";
+import { useRunUrl } from "../client/use-run-url";
 import { Unloaded } from "../run/unloaded";
 import { Empty } from "../ui/empty";
 import { Fold } from "../ui/fold";
@@ -17,13 +17,14 @@ import { Segments } from "../ui/segments";
 import { Bullets, Exact } from "../ui/text";
 import { Badge } from "../ui/tone";
 
-export function ContextTab({ run, seat, wide }: { run: Run; seat: Seat; wide: string | undefined }) {
+export function ContextTab({ run, seat }: { run: Run; seat: Seat }) {
+  const runUrl = useRunUrl(run.id);
   const query = useQuery({
     queryKey: ["run", run.id, "context", seat.id],
     queryFn: () => get<Briefing>(runPath(run.id, "seats", seat.id, "context")),
   });
   const segments = shownSeats(run).map(({ id }) => ({
-    href: runUrl(run.id, { tab: "context", seat: id, wide }),
+    href: runUrl({ tab: "context", seat: id }),
     current: id === seat.id,
     label: id,
   }));

@@ -84,15 +84,13 @@ export function WorkPane({ run, view, seat }: { run: Run; view: View; seat: Seat
       <div role="tabpanel" aria-label={NAMES[tab]} className="flex min-h-0 flex-1 flex-col">
         {tab === "tasks" && <TasksTab run={run} selected={view.task} />}
         {tab === "map" && <MapTab run={run} />}
-        {tab === "terminal" && view.seat === ALL_SEATS && <TerminalGrid run={run} wide={view.wide} />}
-        {tab === "terminal" && view.seat !== ALL_SEATS && seat && (
-          <TerminalTab run={run} seat={seat} wide={view.wide} />
-        )}
+        {tab === "terminal" && view.seat === ALL_SEATS && <TerminalGrid run={run} />}
+        {tab === "terminal" && view.seat !== ALL_SEATS && seat && <TerminalTab run={run} seat={seat} />}
         {tab === "messages" && <MessagesTab run={run} />}
         {tab === "changes" && <ChangesTab run={run} worktree={view.worktree} task={view.task} />}
         {tab === "artifacts" && <ArtifactsTab run={run} />}
         {tab === "timeline" && <TimelineTab run={run} />}
-        {tab === "context" && seat && <ContextTab run={run} seat={seat} wide={view.wide} />}
+        {tab === "context" && seat && <ContextTab run={run} seat={seat} />}
         {tab === "calls" && <CallsTab runId={run.id} />}
         {tab === "output" && <OutputTab run={run} checkId={view.check} />}
       </div>

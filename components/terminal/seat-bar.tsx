@@ -5,16 +5,18 @@ import { modeObstacle, shownSeats } from "@/server/core/seats";
 import { Mode } from "@/server/core/team";
 import { pushView } from "../client/page-query";
 import { useCommand } from "../client/queries";
-import { ALL_SEATS, runUrl } from "../client/urls";
+import { ALL_SEATS } from "../client/urls";
+import { useRunUrl } from "../client/use-run-url";
 import { Button } from "../ui/button";
 import { Select } from "../ui/field";
 import { Failure } from "../ui/notice";
 import { Segments } from "../ui/segments";
 
-export function SeatBar({ run, seat, wide }: { run: Run; seat: Seat; wide: string | undefined }) {
+export function SeatBar({ run, seat }: { run: Run; seat: Seat }) {
+  const runUrl = useRunUrl(run.id);
   const setMode = useCommand<{ mode: Mode }>(run.id, "seats", seat.id, "mode");
   const hold = useCommand(run.id, "seats", seat.id, seat.paused ? "resume" : "pause");
-  const urlOf = (id: string) => runUrl(run.id, { tab: "terminal", seat: id, wide });
+  const urlOf = (id: string) => runUrl({ tab: "terminal", seat: id });
   const shown = shownSeats(run);
   const segments = run.seats
     .filter((each) => each === seat || (shown.includes(each) && !each.retired))

@@ -3,14 +3,14 @@ import { SquareTerminal } from "lucide-react";
 import { activity } from "@/server/core/activity";
 import type { Run, Seat } from "@/server/core/run";
 import { shownSeats } from "@/server/core/seats";
-import { runUrl } from "../client/urls";
+import { useRunUrl } from "../client/use-run-url";
 import { State } from "../map/node";
 import { ACTIVITY_TONES } from "../run/team-nodes";
 import { AppLink } from "../ui/app-link";
 import { Empty } from "../ui/empty";
 import { useViewer } from "./use-viewer";
 
-export function TerminalGrid({ run, wide }: { run: Run; wide: string | undefined }) {
+export function TerminalGrid({ run }: { run: Run }) {
   const seats = shownSeats(run).filter(({ retired, launches }) => launches > 0 && (run.endedAt || !retired));
   if (seats.length === 0)
     return (
@@ -24,7 +24,7 @@ export function TerminalGrid({ run, wide }: { run: Run; wide: string | undefined
       className="grid min-h-0 flex-1 auto-rows-[minmax(13rem,1fr)] grid-cols-[repeat(auto-fit,minmax(min(24rem,100%),1fr))] gap-2 overflow-auto p-2"
     >
       {seats.map((seat) => (
-        <Tile key={seat.id} run={run} seat={seat} wide={wide} />
+        <Tile key={seat.id} run={run} seat={seat} />
       ))}
     </ul>
   );
@@ -32,13 +32,14 @@ export function TerminalGrid({ run, wide }: { run: Run; wide: string | undefined
 
 const STAND_INS = { attaching: "Loading the terminal…", none: "It has no terminal now.", live: "", ended: "" };
 
-function Tile({ run, seat, wide }: { run: Run; seat: Seat; wide: string | undefined }) {
+function Tile({ run, seat }: { run: Run; seat: Seat }) {
+  const runUrl = useRunUrl(run.id);
   const { host, status, error } = useViewer(run.id, seat);
   const { tone, label } = activity(run, seat);
   return (
     <li className="relative flex flex-col overflow-hidden rounded-md border border-edge hover:border-accent">
       <AppLink
-        href={runUrl(run.id, { tab: "terminal", seat: seat.id, wide })}
+        href={runUrl({ tab: "terminal", seat: seat.id })}
         className="-outline-offset-2 flex items-center justify-between gap-3 px-2.5 py-1 text-xs after:absolute after:inset-0 after:z-20"
       >
         <span className="truncate font-semibold">{seat.id}</span> <State tone={ACTIVITY_TONES[tone]} label={label} />

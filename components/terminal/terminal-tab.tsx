@@ -11,10 +11,10 @@ import { SeatBar } from "./seat-bar";
 import { TerminalSearch } from "./terminal-search";
 import { useViewer } from "./use-viewer";
 
-export function TerminalTab({ run, seat, wide }: { run: Run; seat: Seat; wide: string | undefined }) {
+export function TerminalTab({ run, seat }: { run: Run; seat: Seat }) {
   return (
     <div className="relative flex min-h-0 flex-1 flex-col">
-      <SeatBar key={`bar/${seat.id}`} run={run} seat={seat} wide={wide} />
+      <SeatBar key={`bar/${seat.id}`} run={run} seat={seat} />
       <SeatTerminal key={seat.id} run={run} seat={seat} />
     </div>
   );
