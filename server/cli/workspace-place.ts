@@ -5,7 +5,7 @@ import { join, resolve } from "node:path";
 import { Problem } from "../core/errors";
 import type { Mode } from "../core/team";
 import type { Place } from "../policy/place";
-import { homePath } from "../system/home";
+import { homePath, workRootOf } from "../system/home";
 
 /** `fix` is what to say if there is no such folder. */
 export function placeIn(workspace: string, mode: Mode, fix: string): Place {
@@ -13,5 +13,6 @@ export function placeIn(workspace: string, mode: Mode, fix: string): Place {
   if (!statSync(worktree, { throwIfNoEntry: false })?.isDirectory())
     throw new Problem(`There is no folder at ${worktree}.`, fix);
   const musterHome = homePath();
-  return { worktree, temp: join(musterHome, "work/temp"), home: homedir(), musterHome, repo: worktree, mode };
+  const workRoot = workRootOf(musterHome);
+  return { worktree, temp: join(musterHome, "work/temp"), home: homedir(), musterHome, workRoot, repo: worktree, mode };
 }

@@ -1,5 +1,6 @@
 // Sending a claim back when its proof fails, or the owner wants more.
-import { copyFile, rm } from "node:fs/promises";
+
+import { copyFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { checksFailed, claimStands, excerpt, type Failure, ownerReturned, verdictFailed } from "../context/signals";
 import { Problem } from "../core/errors";
@@ -13,6 +14,7 @@ import { rejects } from "../core/standing";
 import { failuresOf, verdictOn } from "../core/task-state";
 import { short } from "../core/text";
 import { isCleared, refusal } from "../core/work";
+import { removeTree } from "../system/remove";
 import { commit, type Engine, runOf, type Target } from "./engine";
 import { logOf, outputOf } from "./execute";
 import { type Fault, returned } from "./tasks";
@@ -51,7 +53,7 @@ function ownerFault(claim: Claim, note: string | undefined, reasons: string[]): 
 async function failureOf(engine: Engine, run: Run, claim: Claim, check: Check): Promise<Failure> {
   const log = logOf(engine, run, check);
   const file = join(engine.home.temp(run.id, claim.seat), basename(log));
-  await rm(file, { force: true });
+  await removeTree(file);
   const copied = await copyFile(log, file).then(
     () => file,
     () => "",

@@ -2,7 +2,6 @@
 
 import { randomUUID } from "node:crypto";
 import { mkdirSync, writeFileSync } from "node:fs";
-import { rm } from "node:fs/promises";
 import { homedir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { launcherNotices, outputCut } from "../context/signals";
@@ -15,6 +14,7 @@ import { type Place, realPlace } from "../policy/place";
 import { secretValues } from "../policy/secrets";
 import type { Runtime } from "../runtimes/runtime";
 import { installed } from "../system/install";
+import { removeTree } from "../system/remove";
 import { copiedSecrets } from "../workspace/copied-secrets";
 import { boundsOf } from "../workspace/sandbox/bounds";
 import { bubblewrap } from "../workspace/sandbox/bubblewrap";
@@ -35,6 +35,7 @@ export function placeOf(
     temp: home.temp(run.id, id),
     home: homedir(),
     musterHome: home.root,
+    workRoot: home.workRoot,
     repo: run.repo,
     factory: run.factory?.folder,
     mode,
@@ -132,8 +133,7 @@ async function sandboxFor(
 }
 
 export async function removeTemp({ home }: Engine, run: Run, seat: string): Promise<void> {
-  for (const folder of [home.temp(run.id, seat), `${home.temp(run.id, seat)}.tmp`])
-    await rm(folder, { recursive: true, force: true });
+  for (const folder of [home.temp(run.id, seat), `${home.temp(run.id, seat)}.tmp`]) await removeTree(folder);
 }
 
 /** The values that are masked in all that is stored or shown of this run. */

@@ -1,12 +1,13 @@
 // What each run takes on the disk, and freeing it. Muster removes only folders that it made in this state folder.
+
 import { existsSync } from "node:fs";
-import { rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { Problem } from "../core/errors";
 import type { Run } from "../core/run";
 import type { DiskUse } from "../core/views";
 import { bytesIn } from "../system/disk";
 import { processesIn } from "../system/process-tree";
+import { removeTree } from "../system/remove";
 import { type Engine, exclusively, runOf } from "./engine";
 import { stopPreview } from "./preview";
 import { isUnsavable, removeSeatFiles } from "./seat-ending";
@@ -75,7 +76,7 @@ export function freeDisk(engine: Engine, runId: string): Promise<void> {
       );
     }
     for (const seat of hasRepo ? run.seats : []) await removeSeatFiles(engine, run, seat);
-    await rm(work, { recursive: true, force: true });
-    if (run.private) await rm(conversationsOf(engine.home, run), { recursive: true, force: true });
+    await removeTree(work);
+    if (run.private) await removeTree(conversationsOf(engine.home, run));
   });
 }

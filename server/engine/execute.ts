@@ -1,6 +1,6 @@
 // Running one set-up or check command, and recording how it went.
 
-import { readFile, realpath, rm } from "node:fs/promises";
+import { readFile, realpath } from "node:fs/promises";
 import { join } from "node:path";
 import type { Change } from "../core/change";
 import type { Check, Claim } from "../core/evidence";
@@ -18,6 +18,7 @@ import { countTests } from "../proof/test-counts";
 import { verifyScript } from "../proof/verify-script";
 import { assertRoom } from "../system/disk";
 import { markOf } from "../system/process-tree";
+import { removeTree } from "../system/remove";
 import { readLog, runCommand } from "../workspace/command";
 import { confine, secretsOf } from "./confine";
 import { ALL_SLOTS, commit, type Engine, jobOf, until } from "./engine";
@@ -61,7 +62,7 @@ export async function execute(
     const folder = spec?.folder ?? run.project.folder;
     const junit = spec?.junit ? join(checkout, folder, spec.junit) : null;
     // One that was committed, or left by another check, is not this one's.
-    if (junit && (await isReal(junit))) await rm(junit, { force: true });
+    if (junit && (await isReal(junit))) await removeTree(junit);
     const seconds = spec?.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS;
     const seat = { id: check.seat ?? CHECKS, worktree: checkout, mode: "implement" } as const;
     // `runCommand` keeps the time, and names it as the cause.

@@ -1,6 +1,8 @@
 // A follow-up: an ended run goes on with more to do, and its agents resume their conversations.
 
 import { existsSync } from "node:fs";
+import { mkdir } from "node:fs/promises";
+import { dirname } from "node:path";
 import { followUp } from "../context/plan-signals";
 import type { FollowUpInput } from "../core/api";
 import { type Change, together } from "../core/change";
@@ -13,6 +15,7 @@ import { isPending } from "../core/standing";
 import { checksOf, isSettled, standingClaim } from "../core/task-state";
 import { writerOf } from "../core/team";
 import { headline } from "../core/text";
+import { isWithin } from "../system/paths";
 import { setBranch } from "../workspace/repository";
 import { commit, type Engine, exclusively, isDone, runOf, type Target, until } from "./engine";
 import { withChiefTold } from "./tasks";
@@ -33,6 +36,9 @@ export async function followUpRun(engine: Engine, target: Target, input: FollowU
         "Launch a new run.",
         "conflict",
       );
+    // Its seats come back where they were, and the folder's being there keeps the run's other checkouts beside them.
+    for (const { worktree } of run.seats)
+      if (isWithin(worktree, engine.home.root)) await mkdir(dirname(worktree), { recursive: true });
     await setBranch(run.repo, run.branch, run.landed?.commit ?? headCommit(run));
     await commit(engine, target, (latest) => reopened(latest, input));
   });

@@ -62,12 +62,13 @@ export function windowFor(
   { id, repo }: Pick<Run, "id" | "repo">,
   input: AuthorizeInput | undefined,
 ): Grant | null {
-  const { root: musterHome } = engine.home;
+  const { root: musterHome, workRoot } = engine.home;
   const place = {
     worktree: engine.home.work(id),
     temp: engine.home.work(id),
     home: homedir(),
     musterHome,
+    workRoot,
     repo,
     mode: "implement",
   } as const;

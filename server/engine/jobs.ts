@@ -1,5 +1,6 @@
 // Delegation: a bounded job for a specialist, on a copy of the delegator's work.
-import { rm, writeFile } from "node:fs/promises";
+
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { jobEnded } from "../context/plan-signals";
 import { type Change, together } from "../core/change";
@@ -14,6 +15,7 @@ import { changesWork } from "../core/team";
 import { headline } from "../core/text";
 import type { ClaimInput, DelegateInput } from "../core/tools";
 import { conform, faultInSchema } from "../proof/json-schema";
+import { removeTree } from "../system/remove";
 import { git } from "../workspace/git";
 import { commit, type Engine, runOf, type SeatTarget } from "./engine";
 import { checkedOutput } from "./outputs";
@@ -112,7 +114,7 @@ async function patchFor(engine: Engine, run: Run, job: Job, made: string): Promi
   ]);
   if (!patch) return null;
   const file = join(engine.home.temp(run.id, job.by), `${job.id}.patch`);
-  await rm(file, { force: true });
+  await removeTree(file);
   await writeFile(file, `${patch}\n`, { flag: "wx" });
   return file;
 }

@@ -1,6 +1,6 @@
 // Verifying a report: its files against their hashes, and its commit against its checks. It needs no server, and stores nothing.
 
-import { readFile, rm } from "node:fs/promises";
+import { readFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { messageOf, Problem } from "../core/errors";
 import { newClaim, newId, queueChecks } from "../core/items";
@@ -13,6 +13,7 @@ import { MUSTER } from "../core/team";
 import { rulesFingerprint } from "../policy/remember";
 import { peekAccepted } from "../store/peek";
 import type { Home } from "../system/home";
+import { removeTree } from "../system/remove";
 import { factoryFolders } from "../teams/factory-file";
 import { openRepository, resolveCommit } from "../workspace/repository";
 import { probeSandbox } from "../workspace/sandbox/probe";
@@ -88,7 +89,7 @@ export async function rerunChecks(
         };
       });
     return { sandboxed: facts.sandbox.kind !== null, checks: await Promise.all(results) };
-  }).finally(() => rm(home.work(facts.id), { recursive: true, force: true }));
+  }).finally(() => removeTree(home.work(facts.id)));
 }
 
 /** A report may come from anyone, so it loosens no rule that this machine's owner has not accepted. */

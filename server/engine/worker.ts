@@ -1,6 +1,7 @@
 // What `muster worker` does with an order: fetch its commits, and run its checks as the server would.
+
 import { existsSync } from "node:fs";
-import { mkdir, readdir, rm, symlink } from "node:fs/promises";
+import { mkdir, readdir, symlink } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { Mutex, Semaphore } from "async-mutex";
 import { messageOf, Problem } from "../core/errors";
@@ -10,6 +11,7 @@ import { Team } from "../core/team";
 import { assertRoom } from "../system/disk";
 import type { Home } from "../system/home";
 import { endTree, markOf } from "../system/process-tree";
+import { removeTree } from "../system/remove";
 import { fetchCommits, withoutCredentials } from "../workers/commits";
 import type { Listener, Send } from "../workers/listen";
 import { Order, type Result } from "../workers/protocol";
@@ -45,15 +47,14 @@ export async function openWorker(
     for (const folder of [home.work(""), home.report(""), dirname(home.database), repo]) {
       const isLeft = (entry: string): boolean =>
         folder === repo ? entry !== ".git" : entry.replace("muster.db.", "").startsWith(PREFIX);
-      for (const entry of (await readdir(folder).catch(() => [])).filter(isLeft))
-        await rm(join(folder, entry), { recursive: true, force: true });
+      for (const entry of (await readdir(folder).catch(() => [])).filter(isLeft)) await removeTree(join(folder, entry));
     }
   }
 
   /** An order that has been withdrawn may still be ending when the run's next one comes. */
   function inTurn(id: string, work: () => Promise<void>): Promise<void> {
     const turn = runs.get(id)?.turn ?? new Mutex();
-    const forget = (): Promise<void> => rm(home.work(id), { recursive: true, force: true }).catch(console.error);
+    const forget = (): Promise<void> => removeTree(home.work(id)).catch(console.error);
     const { expiry = setTimeout(() => turn.runExclusive(forget), KEPT_MS).unref() } = runs.get(id) ?? {};
     runs.set(id, { turn, expiry: expiry.refresh() });
     return turn.runExclusive(work).finally(() => expiry.refresh());

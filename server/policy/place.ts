@@ -13,6 +13,8 @@ export type Place = {
   temp: string;
   home: string;
   musterHome: string;
+  /** The folder of all worktrees, if that is not `musterHome`. Its links are followed already. */
+  workRoot?: string;
   repo: string;
   /** Its $MUSTER_FACTORY, in the run of a factory. */
   factory?: string;
@@ -55,6 +57,11 @@ export function realPlace(place: Place): Place {
     musterHome: real(musterHome),
     repo: real(repo),
   };
+}
+
+/** An agent is kept from all of these but its own worktree and temp folder. */
+export function musterFolders({ musterHome, workRoot = musterHome }: Place): string[] {
+  return [...new Set([musterHome, workRoot])];
 }
 
 export function startOf({ worktree, folder = "" }: Place): string {
@@ -102,9 +109,9 @@ function zoneOf(path: string, place: Place): Zone {
   const own = isWithin(path, place.temp) ? "temp" : isWithin(path, place.worktree) ? "worktree" : null;
   if (own && isSecretName(basename(path))) return "env";
   if (own) return isWithin(path.toLowerCase(), join(place.worktree, ".git").toLowerCase()) ? "git" : own;
-  if (isWithin(path, place.musterHome)) return "muster";
+  if (musterFolders(place).some((folder) => isWithin(path, folder))) return "muster";
   if (isSecretName(basename(path)) || CREDENTIALS.some((pattern) => pattern.test(path))) return "secret";
-  const guarded = [place.musterHome, join(place.home, ".config/gh"), "/etc/shadow"];
+  const guarded = [...musterFolders(place), join(place.home, ".config/gh"), "/etc/shadow"];
   return guarded.some((inner) => isWithin(inner, path)) ? "above" : "outside";
 }
 

@@ -1,6 +1,7 @@
 // The layout of the state folder, $MUSTER_HOME.
 
-import { chmodSync, lstatSync, mkdirSync, realpathSync } from "node:fs";
+import { chmodSync, existsSync, lstatSync, mkdirSync, realpathSync } from "node:fs";
+import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import envPaths from "env-paths";
 import { messageOf, Problem } from "../core/errors";
@@ -9,7 +10,26 @@ import { sha256 } from "./hash";
 export type Home = ReturnType<typeof openHome>;
 
 export function homePath(): string {
-  return resolve(process.env.MUSTER_HOME || envPaths("muster", { suffix: "" }).data);
+  return resolve(process.env.MUSTER_HOME || defaultPath());
+}
+
+function defaultPath(): string {
+  return envPaths("muster", { suffix: "" }).data;
+}
+
+/** Tools take a file below a hidden folder for a dotfile, and Maven and node-gyp split a path at its spaces. */
+const AWKWARD = /\s|\/\./;
+
+/** Where the checkouts of a state folder go: in it, unless it is the default one and its path would break their tests. */
+export function workRootOf(state: string): string {
+  const root = realOrSelf(state);
+  if (!AWKWARD.test(root) || root !== realOrSelf(defaultPath())) return root;
+  const visible = join(realOrSelf(homedir()), "muster-worktrees");
+  return AWKWARD.test(visible) ? join(realOrSelf("/var/tmp"), `muster-${digest(root)}`) : realOrSelf(visible);
+}
+
+function realOrSelf(path: string): string {
+  return existsSync(path) ? realpathSync(path) : path;
 }
 
 export function openHome(path: string = homePath()) {
@@ -25,8 +45,15 @@ export function openHome(path: string = homePath()) {
   const root = realpathSync(path);
   const secret = (...parts: string[]): string => join(root, "private", ...parts);
   const sockets = socketFolder(secret());
+  const workRoot = workRootOf(root);
+  if (workRoot !== root) privateFolder(workRoot, "Make it a folder that only you can open, or set MUSTER_HOME.");
+  /** A run that has its checkouts in the state folder keeps them there. */
+  const rootOf = (run: string): string => (run && existsSync(join(root, "work", run)) ? root : workRoot);
+  const work = (run: string, ...parts: string[]): string => join(rootOf(run), "work", run, ...parts);
   return {
     root,
+    /** Holds the checkouts and temp folders. It is kept from agents just as `root` is, and is often the same. */
+    workRoot,
     database: secret("muster.db"),
     lock: secret("server.lock"),
     address: secret("server.json"),
@@ -39,19 +66,19 @@ export function openHome(path: string = homePath()) {
     agentSocket: join(sockets, "agents.sock"),
     /** A seat's token, conversation and last screen. */
     seatState: (run: string, seat: string): string => secret("seats", run, seat),
-    work: (run: string): string => join(root, "work", run),
-    worktree: (run: string, seat: string): string => join(root, "work", run, "seats", seat),
+    work: (run: string): string => work(run),
+    worktree: (run: string, seat: string): string => work(run, "seats", seat),
     /** Short, because programs put Unix sockets in their temp folder. */
-    temp: (run: string, seat: string): string => join(root, "tmp", digest(`${run}/${seat}`)),
+    temp: (run: string, seat: string): string => join(rootOf(run), "tmp", digest(`${run}/${seat}`)),
     /** The package caches of a repository's sandboxed commands. */
-    cache: (repo: string): string => join(root, "caches", digest(repo)),
+    cache: (repo: string): string => join(/\s/.test(root) ? workRoot : root, "caches", digest(repo)),
     npmrc: join(root, "caches", "npmrc"),
     /** Copies of the submodules that the owner's checkout lacks. */
     mirrors: join(root, "submodules"),
     tickets: secret("tickets"),
     /** The throw-away home of a rehearsal's agent. */
-    rehearsalHome: (run: string, seat: string): string => join(root, "work", run, "homes", seat),
-    checkout: (run: string, name: string): string => join(root, "work", run, "checkouts", name),
+    rehearsalHome: (run: string, seat: string): string => work(run, "homes", seat),
+    checkout: (run: string, name: string): string => work(run, "checkouts", name),
     report: (run: string): string => join(root, "reports", run),
     prepared: (run: string): string => join(root, "prepared", run),
     /** The checks that a run has sent to a worker. */
@@ -69,11 +96,19 @@ const MAX_SOCKET_FOLDER = 88;
 
 function socketFolder(preferred: string): string {
   if (Buffer.byteLength(preferred) <= MAX_SOCKET_FOLDER) return preferred;
-  const folder = `/tmp/muster-${digest(preferred)}`;
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  return privateFolder(`/tmp/muster-${digest(preferred)}`, "Remove it, or set MUSTER_HOME to a shorter path.");
+}
+
+/** Makes a folder in a place where somebody else could have made it first. */
+export function privateFolder(folder: string, fix: string): string {
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+  } catch (error) {
+    throw new Problem(`Muster cannot make the folder ${folder}: ${messageOf(error)}`, fix);
+  }
   const stat = lstatSync(folder);
   if (!stat.isDirectory() || stat.uid !== process.getuid?.() || stat.mode & 0o077) {
-    throw new Problem(`${folder} is not private to you.`, "Remove it, or set MUSTER_HOME to a shorter path.");
+    throw new Problem(`${folder} is not private to you.`, fix);
   }
   return folder;
 }

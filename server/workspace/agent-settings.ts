@@ -1,7 +1,9 @@
 // A repository's settings for the agent programs start hooks and servers outside the sandbox. A script can write them
 // without the gate seeing it, so a program is only ever started with those of the run's base.
-import { lstat, rm } from "node:fs/promises";
+
+import { lstat } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { removeTree } from "../system/remove";
 import { fields, git, type Worktree } from "./git";
 
 const SETTINGS = [
@@ -19,7 +21,7 @@ export async function resetAgentSettings(worktree: Worktree, base: string): Prom
   for (const path of SETTINGS) {
     const folder = join(worktree.path, dirname(path));
     const isLinked = (await lstat(folder).catch(() => null))?.isDirectory() === false;
-    await rm(isLinked ? folder : join(worktree.path, path), { recursive: true, force: true });
+    await removeTree(isLinked ? folder : join(worktree.path, path));
   }
   const kept = fields(await git(worktree, ["ls-tree", "-z", "--name-only", base, "--", ...SETTINGS]));
   const tops = fields(await git(worktree, ["ls-tree", "-z", base, "--", ".claude", ".codex", ".pi"]));

@@ -1,13 +1,15 @@
 // Keeping what an install made, so that a later commit with the same lock files need not install again. It is copied
 // aside before any check runs and copied back each time, so nothing that ran since can be in it.
+
 import { existsSync } from "node:fs";
-import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { execa } from "execa";
 import { shellQuote } from "../core/text";
 import { cleanReader } from "../proof/changed-file";
 import { reachOf } from "../proof/reach";
 import { sha256 } from "../system/hash";
+import { removeTree } from "../system/remove";
 import { fields, git, orNull, type Worktree } from "./git";
 import { readFileAt } from "./repository";
 
@@ -66,7 +68,7 @@ export async function installKey(
 }
 
 async function copyTree(from: string, to: string, cancelSignal?: AbortSignal): Promise<void> {
-  await rm(to, { recursive: true, force: true });
+  await removeTree(to);
   await mkdir(dirname(to), { recursive: true });
   await execa("cp", [...(process.platform === "linux" ? ["-a", "--reflink=auto"] : ["-RPp"]), from, to], {
     cancelSignal,
@@ -80,7 +82,7 @@ export async function keepInstall(worktree: Worktree, shelf: string, key: string
   );
   const made = listed.filter((path) => !copied.some((entry) => `${entry}/`.startsWith(`${path}/`)));
   if (made.length === 0 || !made.every((path) => PACKAGES.test(path))) return;
-  await rm(shelf, { recursive: true, force: true });
+  await removeTree(shelf);
   for (const path of made) await copyTree(join(worktree.path, path), join(shelf, "files", path));
   await writeFile(join(shelf, key), JSON.stringify(made));
 }
@@ -95,11 +97,11 @@ export async function restoreInstall(worktree: Worktree, shelf: string, key: str
   const spare = join(shelf, SPARE);
   for (const path of made) {
     const [from, to] = [join(spare, path), join(worktree.path, path)];
-    await rm(to, { recursive: true, force: true });
+    await removeTree(to);
     await mkdir(dirname(to), { recursive: true });
     await rename(from, to).catch(() => copyTree(join(shelf, "files", path), to));
   }
-  await rm(spare, { recursive: true, force: true });
+  await removeTree(spare);
   return true;
 }
 
@@ -114,6 +116,6 @@ export async function spareInstall(shelf: string, signal: AbortSignal): Promise<
     await rename(part, spare);
   } catch {
     // Without a spare, the install is copied when it is needed. Half of one may be what has filled the disk.
-    await rm(part, { recursive: true, force: true }).catch(console.error);
+    await removeTree(part).catch(console.error);
   }
 }

@@ -1,8 +1,10 @@
 // Merging one task's work with that of others.
+
 import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { MUSTER } from "../core/team";
+import { unlockFolders } from "../system/remove";
 import { fields, git, orNull, type Worktree } from "./git";
 import { identityOf, snapshot } from "./snapshot";
 import { addWorktree, removeWorktree } from "./worktrees";
@@ -19,6 +21,7 @@ const MERGE = [
 
 /** Gives the files that conflict. They are left with git's markers, and the merge is left open. */
 export async function mergeInto(worktree: Worktree, commit: string, message: string): Promise<string[]> {
+  await unlockFolders(worktree.path);
   try {
     await git(worktree, [...MERGE, "-m", message, commit], { env: identityOf(MUSTER) });
     return [];

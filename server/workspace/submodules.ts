@@ -2,10 +2,11 @@
 // and fetch from whatever address an agent had put in .gitmodules.
 
 import { existsSync } from "node:fs";
-import { mkdir, rm } from "node:fs/promises";
+import { mkdir } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { messageOf, Problem } from "../core/errors";
 import { sha256 } from "../system/hash";
+import { removeTree } from "../system/remove";
 import { fields, git, orNull } from "./git";
 
 /** `repo` is the owner's checkout of the parent, `store` holds its objects, and `mirrors` is a folder of Muster's. */
@@ -21,7 +22,7 @@ export async function fetchSubmodules(parent: Parent, commit: string): Promise<v
 export async function checkOutSubmodules(parent: Parent, commit: string, worktree: string): Promise<void> {
   for (const { path, commit: at, source, inner } of await submodulesOf(parent, commit)) {
     const folder = join(worktree, path);
-    await rm(folder, { recursive: true, force: true });
+    await removeTree(folder);
     await git(worktree, ["init", "--quiet", "--template=", folder]);
     await git(folder, ["-c", "protocol.version=2", "fetch", "--quiet", "--depth=1", source, at]);
     await git(folder, ["checkout", "--quiet", "--detach", at]);

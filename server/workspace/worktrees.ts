@@ -1,8 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
-import { cp, lstat, mkdir, readdir, realpath, rm } from "node:fs/promises";
+import { cp, lstat, mkdir, readdir, realpath } from "node:fs/promises";
 import { dirname, join, relative, resolve } from "node:path";
 import { Mutex } from "async-mutex";
 import { Problem } from "../core/errors";
+import { removeTree, unlockFolders } from "../system/remove";
 import { fields, GitError, git, orNull, type Worktree } from "./git";
 
 /** git fails when one `worktree` command meets another's half-made entry. */
@@ -20,8 +21,8 @@ export async function addWorktree(repo: string, path: string, commit: string, br
 export async function removeWorktree(repo: string, path: string): Promise<void> {
   const gitDir = await findGitDir(repo, path).catch(orNull);
   gitDirs.delete(path);
-  await rm(path, { recursive: true, force: true, maxRetries: 3 });
-  if (gitDir) await oneAtATime.runExclusive(() => rm(gitDir, { recursive: true, force: true }));
+  await removeTree(path);
+  if (gitDir) await oneAtATime.runExclusive(() => removeTree(gitDir));
 }
 
 export async function openWorktree(repo: string, path: string): Promise<Worktree> {
@@ -61,6 +62,7 @@ function leadsTo(gitDir: string, path: string): boolean {
 }
 
 export async function moveWorktree(worktree: Worktree, commit: string): Promise<void> {
+  await unlockFolders(worktree.path);
   await git(worktree, ["checkout", "--quiet", "--force", "--detach", commit]);
   await git(worktree, ["clean", "--quiet", "-fd"]);
 }
@@ -100,7 +102,7 @@ export async function copyIgnored(repo: string, worktree: string, paths: string[
     let parent = dirname(to);
     while (!(await lstat(parent).catch(() => null))) parent = dirname(parent);
     if ((await realpath(parent)) !== parent) throw new Error(`Cannot copy "${path}": its folder is a symbolic link.`);
-    await rm(to, { recursive: true, force: true });
+    await removeTree(to);
     await cp(await realpath(join(repo, path)), to, { recursive: true, verbatimSymlinks: true });
   }
 }

@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import type { CallAccess } from "../../core/call";
 import type { Rules } from "../../core/rules";
 import { matchesInside, pathMatcher } from "../../policy/patterns";
-import { type Place, touch } from "../../policy/place";
+import { musterFolders, type Place, touch } from "../../policy/place";
 import { isWithin } from "../../system/paths";
 
 /** A deeper path overrides the one above it. In a folder that it may `lock`, new files are thrown away. */
@@ -62,7 +62,8 @@ export function boundsOf(workplace: Workplace, rules: Rules, access: CallAccess,
   const guarded = (patterns: string[]): string[] =>
     guardsPaths && patterns.length > 0 ? matchesInside(place.worktree, pathMatcher(patterns, place)) : [];
   const all = (may: Bound["may"], paths: string[]): Bound[] => paths.map((path) => ({ path, may }));
-  const outside = (paths: string[]): string[] => paths.filter((path) => !isWithin(path, place.musterHome));
+  const outside = (paths: string[]): string[] =>
+    paths.filter((path) => !musterFolders(place).some((folder) => isWithin(path, folder)));
   const bounds = [
     ...all("read", [place.repo, ...readable, ...outside(opened)]),
     ...all("write", [
@@ -74,7 +75,7 @@ export function boundsOf(workplace: Workplace, rules: Rules, access: CallAccess,
     ]),
     ...gitBounds(workplace, access),
     ...all("read", guarded(rules.paths["read-only"])),
-    ...all("nothing", [place.musterHome, ...hidden, ...guarded(rules.paths["no-access"])]),
+    ...all("nothing", [...musterFolders(place), ...hidden, ...guarded(rules.paths["no-access"])]),
     ...all(
       "nothing",
       secretsOf(place).filter((path) => !opened.includes(path)),

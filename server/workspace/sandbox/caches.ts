@@ -1,9 +1,12 @@
 // Package managers keep caches in the home folder, which the sandbox makes read-only. Each repository gets its own instead.
-import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { mask } from "../../policy/secrets";
 import type { Env } from "../../system/environment";
+import { sha256 } from "../../system/hash";
+import { privateFolder } from "../../system/home";
 
 const FOLDERS = {
   XDG_CACHE_HOME: "cache",
@@ -40,8 +43,8 @@ export function cacheEnv(folder: string, npmrc: string): Env {
     }
   }
   const env: Env = Object.fromEntries(Object.entries(FOLDERS).map(([name, path]) => [name, join(folder, path)]));
-  if (!/\s/.test(folder))
-    env.MAVEN_OPTS = `${process.env.MAVEN_OPTS ?? ""} -Dmaven.repo.local=${join(folder, "maven")}`.trim();
+  const unsplit = withoutSpaces(folder);
+  if (unsplit) env.MAVEN_OPTS = `${process.env.MAVEN_OPTS ?? ""} -Dmaven.repo.local=${join(unsplit, "maven")}`.trim();
 
   const settings = join(homedir(), ".npmrc");
   if (!existsSync(settings)) return env;
@@ -49,4 +52,21 @@ export function cacheEnv(folder: string, npmrc: string): Env {
   const harmless = lines.filter((line) => !/_auth|_password|^\s*key\b/i.test(line) && mask(line) === line).join("\n");
   if (!existsSync(npmrc) || readFileSync(npmrc, "utf8") !== harmless) writeFileSync(npmrc, harmless);
   return { ...env, npm_config_userconfig: npmrc };
+}
+
+/** Maven splits its options at spaces, quoted or not, so it is given a link. Null where none can be made. */
+function withoutSpaces(folder: string): string | null {
+  if (!/\s/.test(folder)) return folder;
+  try {
+    const links = privateFolder(`/var/tmp/muster-links-${process.getuid?.()}`, "Remove it.");
+    const link = join(links, sha256(folder).slice(0, 12));
+    if (existsSync(link)) return link;
+    for (const name of readdirSync(links))
+      if (!existsSync(join(links, name))) rmSync(join(links, name), { force: true });
+    symlinkSync(folder, link);
+    return link;
+  } catch {
+    // Only Maven needs it, so every other command still runs.
+    return null;
+  }
 }
