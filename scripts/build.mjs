@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { install, main, markInstalled, root, step } from "./steps.mjs";
+import { install, installPi1, isNodeAtLeast, main, markInstalled, root, step } from "./steps.mjs";
 
 const at = (...path) => join(root, ...path);
 
@@ -57,6 +57,7 @@ if (!process.env.MUSTER_INSTALLING) {
     // After a person's own `npm ci` there is nothing to install. A global install from git brings no dev packages.
     if (!existsSync(at("node_modules/next"))) await install();
     else if (["ci", "install"].includes(process.env.npm_command)) markInstalled();
+    if (isNodeAtLeast("22.19")) await installPi1();
     await part("server/store/generated", ["prisma/schema.prisma"], databaseClient);
     await part("dist", ["server", "scripts/bundles.mjs", "scripts/types.mjs"], server);
     if (process.argv.includes("--server")) return;

@@ -36,16 +36,39 @@ export function markInstalled() {
   writeFileSync(STAMP, wanted());
 }
 
+export function isNodeAtLeast(version) {
+  return process.versions.node.localeCompare(version, "en", { numeric: true }) >= 0;
+}
+
+/** The last two undo what a surrounding `npm install --global` passes down. */
+const NPM_FLAGS = ["--include=dev", "--no-audit", "--no-fund", "--global=false", "--location=project"];
+
+/** Installs a folder that has a lock file of its own, unless that is done. `finish` may then build what it holds. */
+export async function installApart(label, folder, finish = async () => {}) {
+  const [stamp, lock] = [
+    join(folder, "node_modules/.muster-installed"),
+    readFileSync(join(folder, "package-lock.json"), "utf8"),
+  ];
+  if (existsSync(stamp) && readFileSync(stamp, "utf8") === lock) return;
+  await step(label, "npm", ["ci", "--prefix", folder, "--ignore-scripts", ...NPM_FLAGS]);
+  await finish();
+  writeFileSync(stamp, lock);
+}
+
+let installingPi1;
+
+/** The build and the tests may both ask for it at once. */
+export function installPi1() {
+  installingPi1 ??= installApart("Installing Pi 1.x", join(root, "pi-1"));
+  return installingPi1;
+}
+
 /** `meanwhile` starts once the packages are unpacked, so it may use any that need no compiling. */
 export async function install(meanwhile = async () => {}) {
-  const [major, minor] = process.versions.node.split(".").map(Number);
-  if (major < 20 || (major === 20 && minor < 19))
-    throw new Error(`Muster needs Node 20.19 or later, not ${process.version}.`);
+  if (!isNodeAtLeast("20.19")) throw new Error(`Muster needs Node 20.19 or later, not ${process.version}.`);
   if (existsSync(STAMP) && readFileSync(STAMP, "utf8") === wanted()) return meanwhile();
   console.error("Where SQLite's prebuilt binary cannot be downloaded it is compiled, which takes about two minutes.");
-  // The last two undo what a surrounding `npm install --global` passes down.
-  const flags = ["--include=dev", "--no-audit", "--no-fund", "--global=false", "--location=project"];
-  const npm = (label, ...args) => step(label, "npm", [...args, ...flags], { MUSTER_INSTALLING: "1" });
+  const npm = (label, ...args) => step(label, "npm", [...args, ...NPM_FLAGS], { MUSTER_INSTALLING: "1" });
   await npm("Installing packages", "ci", "--ignore-scripts");
   // SQLite is one C file, which keeps only one core busy.
   await Promise.all([npm("Building native modules", "rebuild", "--no-bin-links").then(markInstalled), meanwhile()]);

@@ -14,6 +14,7 @@ const SETTINGS = [
   ".codex/config.toml",
   ".codex/hooks.json",
   ".pi/extensions",
+  ".pi/mcp.json",
   ".pi/settings.json",
 ];
 

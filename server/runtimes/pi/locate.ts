@@ -25,9 +25,12 @@ export function locatePi(): PiInstall {
   // Another program may be called pi, and an old Pi lacks what the extension needs.
   for (const path of (process.env.PATH ?? "").split(delimiter).map((folder) => resolve(folder, "pi"))) {
     const version = existsSync(path) ? versionOf(path) : null;
-    if (version && version.localeCompare("0.74.2", "en", { numeric: true }) >= 0) return { command: [path], version };
+    const isOwn = path === installed("node_modules/.bin/pi");
+    if (version && !isOwn && isAtLeast(version, "0.74.2")) return { command: [path], version };
   }
-  for (const folder of createRequire(import.meta.url).resolve.paths(PACKAGE) ?? []) {
+  // A clone's lock file holds the last Pi for Node 20, so its build installs Pi 1.x apart.
+  const newer = isAtLeast(process.versions.node, "22.19.0") ? [installed("pi-1/node_modules")] : [];
+  for (const folder of [...newer, ...(createRequire(import.meta.url).resolve.paths(PACKAGE) ?? [])]) {
     const bin = manifestIn(join(folder, PACKAGE))?.bin.pi;
     const cli = bin && join(folder, PACKAGE, bin);
     if (cli && existsSync(cli)) return { command: [process.execPath, cli], version: versionOf(cli) };
@@ -48,6 +51,10 @@ export function bundled(pi: PiInstall): PiInstall {
   const program = realpathSync(pi.command[1] ?? pi.command[0]);
   const isOwn = existsSync(bundle) && existsSync(own) && program === realpathSync(own);
   return isOwn ? { ...pi, command: [process.execPath, ...SHORT_LIVED, bundle] } : pi;
+}
+
+function isAtLeast(version: string, oldest: string): boolean {
+  return version.localeCompare(oldest, "en", { numeric: true }) >= 0;
 }
 
 function manifestIn(folder: string): { name: string; version: string; bin: { pi?: string } } | null {

@@ -12,7 +12,9 @@ import { askProgram, writeSeatFile } from "../program";
 import { chatAnswer } from "../rehearsal/answers";
 import { nextMove } from "../rehearsal/script";
 import type { Runtime, SeatLaunch } from "../runtime";
+import { aliasesAmong } from "./aliases";
 import { bundled, locatePi } from "./locate";
+import { trustFlags } from "./trust";
 
 export const QUIET = { PI_OFFLINE: "1", PI_TELEMETRY: "0" };
 
@@ -20,7 +22,7 @@ const ChatRequest = z.object({ messages: z.array(z.looseObject({ role: z.string(
 
 export const pi: Runtime = {
   title: RUNTIME_TITLES.pi,
-  tested: { oldest: "0.74.2", newest: "0.74.2" },
+  tested: { oldest: "0.74.2", newest: "1.10.0" },
   shown: { bytes: 50 * 1024, lines: 2000 },
   install: "npm install -g @earendil-works/pi-coding-agent",
   version: async () => locatePi().version,
@@ -30,7 +32,7 @@ export const pi: Runtime = {
     const name = model.replace(/:(off|minimal|low|medium|x?high)$/, "").toLowerCase();
     return listed
       ? listed.some((known) => known.toLowerCase().includes(name))
-      : /[/\d]/.test(name) || [...FAST, ...DEEP].some((kind) => kind.test(name));
+      : /[/\d]/.test(name) || /sonnet|haiku|opus|flash|gpt|gemini/.test(name);
   },
   program,
   action,
@@ -48,11 +50,13 @@ async function program(launch: SeatLaunch): Promise<Program> {
   const { agent, worktree, state, env, rehearsal } = launch;
   const { command, version } = rehearsal ? bundled(locatePi()) : locatePi();
   const [file, ...first] = command;
-  const settles = version !== null && !version.startsWith("0.");
+  const isPi1 = version !== null && !version.startsWith("0.");
   const model = rehearsal ? "rehearsal/script" : agent.model;
   const args = [
     ...first,
-    ...(rehearsal ? ["--no-extensions", ...(settles ? ["--no-approve"] : [])] : []),
+    ...(rehearsal ? ["--no-extensions"] : []),
+    // Its full-screen mode keeps no scrollback.
+    ...(isPi1 ? ["--tui-mode", "regular", ...trustFlags(launch)] : []),
     ...["--extension", installed("dist/pi/muster.js")],
     ...(model ? ["--model", model] : []),
     ...(agent.effort && !rehearsal ? ["--thinking", agent.effort === "max" ? "xhigh" : agent.effort] : []),
@@ -63,13 +67,9 @@ async function program(launch: SeatLaunch): Promise<Program> {
     file,
     args,
     cwd: worktree,
-    env: { ...env, ...QUIET, ...(await writeSeatFile(launch)), MUSTER_PI_SETTLES: String(settles) },
+    env: { ...env, ...QUIET, ...(await writeSeatFile(launch)), MUSTER_PI_SETTLES: String(isPi1) },
   };
 }
-
-/** Kinds of model, in the order in which an alias looks for them among those that the user has. */
-const FAST = [/sonnet/, /gpt.*(sol|mini)/, /flash/, /haiku/];
-const DEEP = [/opus/, /gpt.*astra/, /gpt-[\d.]+$/, /gemini.*pro/];
 
 async function account(): Promise<Account> {
   const [file, ...first] = locatePi().command;
@@ -91,18 +91,15 @@ async function account(): Promise<Account> {
       "Start Pi in a terminal and type /login, or start Muster with a provider's key in its environment (ANTHROPIC_API_KEY, OPENAI_API_KEY, GEMINI_API_KEY).";
     return { ready: false, cause: "Pi has no model to work with.", fix, command };
   }
-  // A name with a date is a snapshot of one that has none.
-  const newestFirst = models
-    .filter((model) => !/\d{8}/.test(model))
-    .sort((a, b) => b.localeCompare(a, "en", { numeric: true }));
-  const best = (kinds: RegExp[]): string | null =>
-    kinds.flatMap((kind) => newestFirst.filter((model) => kind.test(model)))[0] ?? null;
   // Whether a subscription pays depends on the model, so the extension reports that.
-  return { ready: true, models, aliases: { fast: best(FAST), deep: best(DEEP) }, subscription: false };
+  return { ready: true, models, aliases: aliasesAmong(models), subscription: false };
 }
 
+/** These act only within the conversation. What a script goes on to do passes the gate call by call. */
+const INWARD = /^(codemode|tool_search|list_mcp_resource(s|_templates))$/;
+
 function action(tool: string, input: Record<string, unknown>): Action {
-  if (isTeamTool(tool)) return { kind: "team", tool };
+  if (isTeamTool(tool) || INWARD.test(tool)) return { kind: "team", tool };
   if (tool === "bash" && typeof input.command === "string") return { kind: "shell", command: input.command };
   const { path: given = "." } = input;
   if (typeof given !== "string") return { kind: "other", tool, input };
