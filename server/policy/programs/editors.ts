@@ -1,4 +1,5 @@
 // Stream editors, whose small languages can also write files and start programs.
+import { patchedFiles } from "../../core/patch";
 import { UNKNOWN } from "../effect";
 import { does, type Invocation, options, type Programs, paths, type Use } from "./use";
 
@@ -55,7 +56,20 @@ function ed({ name, args, stdin }: Invocation): Use[] {
   ];
 }
 
+/** Codex's patch tool, as a command. A part of the patch that cannot be read could name any file. */
+function applyPatch({ name, args, stdin }: Invocation): Use[] {
+  const patch = args[0] ?? stdin ?? "";
+  const { written, deleted } = patchedFiles(patch);
+  const isUnread = patch.includes(UNKNOWN) || written.length === 0;
+  return [
+    ...paths("write", written),
+    ...paths("delete", deleted),
+    ...(isUnread ? does("unresolved", `what ${name} would touch`) : []),
+  ];
+}
+
 export const EDITORS: Programs = {
+  "apply_patch applypatch": applyPatch,
   "sed gsed": sed,
   "awk gawk mawk": awk,
   ed,

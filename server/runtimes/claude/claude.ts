@@ -14,12 +14,16 @@ import { askProgram, versionOnPath, writeSeatFile } from "../program";
 import { messagesAnswer } from "../rehearsal/answers";
 import { asCommand, nextMove } from "../rehearsal/script";
 import type { Runtime, SeatLaunch } from "../runtime";
+import { copyMemory } from "./memory";
 
 const INSTALL = "npm install -g @anthropic-ai/claude-code";
 const MODELS = ["fable", "opus", "sonnet", "haiku"];
 
 /** On the alternate screen, the conversation would vanish when the program ends. */
 const KEEPS_SCREEN = { CLAUDE_CODE_DISABLE_ALTERNATE_SCREEN: "1" };
+
+/** The project's rules set a command's time limit, so Claude Code's own two minutes are out of the way. */
+const NO_SHELL_TIMEOUT = { BASH_DEFAULT_TIMEOUT_MS: "86400000", BASH_MAX_TIMEOUT_MS: "86400000" };
 
 const NOTE = `## In Claude Code
 
@@ -70,6 +74,7 @@ async function account(): Promise<Account> {
 async function program(launch: SeatLaunch): Promise<Program> {
   const { role, worktree, repo, env, url, token, rehearsal } = launch;
   const seatFile = await writeSeatFile({ ...launch, role: `${role}\n\n${NOTE}` });
+  await copyMemory(launch);
   const settings = join(env.HOME ?? "", ".claude.json");
   if (rehearsal && !existsSync(settings)) {
     const trusted = { hasTrustDialogAccepted: true, hasClaudeMdExternalIncludesWarningShown: true };
@@ -83,23 +88,31 @@ async function program(launch: SeatLaunch): Promise<Program> {
     ANTHROPIC_AUTH_TOKEN: token,
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
     DISABLE_COMPACT: "1",
-    BASH_DEFAULT_TIMEOUT_MS: "86400000",
   };
   return {
     file: process.execPath,
     args: [installed("dist/claude-bridge.js")],
     cwd: worktree,
     // The output of its background commands is kept in this folder, where the agent may read it.
-    env: { ...env, ...seatFile, CLAUDE_CODE_TMPDIR: env.TMPDIR ?? "", ...KEEPS_SCREEN, ...(rehearsal && scripted) },
+    env: {
+      ...env,
+      ...seatFile,
+      CLAUDE_CODE_TMPDIR: env.TMPDIR ?? "",
+      ...KEEPS_SCREEN,
+      ...NO_SHELL_TIMEOUT,
+      ...(rehearsal && scripted),
+    },
   };
 }
 
 /** These act only within the conversation. What a subagent or a skill goes on to do passes the gate call by call. */
 const INWARD =
-  /^(Agent|Task|Task(Create|Update|List|Get|Output|Stop)|TodoWrite|Skill|ToolSearch|ListAgents|ReportFindings|BashOutput|KillShell|ListMcpResourcesTool|mcp__muster__\w+)$/;
+  /^(Agent|Task|Task(Create|Update|List|Get|Output|Stop)|TodoWrite|Skill|ToolSearch|ReportFindings|BashOutput|KillShell|ListMcpResourcesTool|mcp__muster__\w+)$/;
 
 function action(tool: string, input: Record<string, unknown>): Action {
   if (INWARD.test(tool) && !input.isolation) return { kind: "team", tool: tool.replace("mcp__muster__", "") };
+  // An address with a scheme or a reference is that of another session, which no gate holds.
+  if (tool === "SendMessage" && /^[\w-]+$/.test(String(input.to))) return { kind: "team", tool };
   if ((tool === "Bash" || tool === "Monitor") && typeof input.command === "string")
     return { kind: "shell", command: input.command };
   const path = input.file_path ?? input.notebook_path ?? input.path ?? ".";

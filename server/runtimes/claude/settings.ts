@@ -1,14 +1,15 @@
 // The command line and settings that make Claude Code a member of a team. They add to the user's own, and change no file of theirs.
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
-import { homedir } from "node:os";
+import { homedir, tmpdir } from "node:os";
 import { join } from "node:path";
 import type { SeatFile } from "../bridge/connection";
 import type { Listener } from "../bridge/listener";
+import { memoryFolder } from "./memory";
 
 /** About 23 days, which is as long as a timer can be. */
 const FOR_EVER = 2_000_000;
 
-/** Each would wait in the terminal, move the agent out of its worktree, or wake it behind Muster's back. */
+/** Each would wait in the terminal, move the agent out of its worktree, wake it behind Muster's back, or name the owner's other sessions. */
 const WITHHELD = [
   "AskUserQuestion",
   "EnterPlanMode",
@@ -17,6 +18,7 @@ const WITHHELD = [
   "ExitWorktree",
   "CronCreate",
   "ScheduleWakeup",
+  "ListAgents",
 ];
 
 const EVENTS = [
@@ -66,6 +68,7 @@ export function claudeArguments(seat: SeatFile, { command, mcpUrl, token }: List
     },
     // Muster's own sandbox takes its place, and would not let through what the owner has approved.
     sandbox: { enabled: false },
+    autoMemoryDirectory: memoryFolder(tmpdir()),
     statusLine: { type: "command", command: command("status") },
     hooks: {
       ...Object.fromEntries(

@@ -15,9 +15,11 @@ import {
   type ToolUse,
   takeTerminal,
 } from "../bridge/member";
+import type { ToolAnswer } from "../runtime";
 import { type AppServer, startAppServer } from "./app-server";
 import { codexSettings, flags, mcpSettings, TOKEN_VARIABLE } from "./config";
 import { reportEvents } from "./events";
+import { messageToOwner } from "./to-owner";
 
 type Hook = { key: string; command?: string; currentHash: string; trustStatus: string; enabled: boolean };
 
@@ -34,12 +36,15 @@ const listener = await listen(seat, muster, {
   async gate(input, gone) {
     const answer = await agent.gate(input as ToolUse, gone);
     if (!answer.allow) return { stdout: JSON.stringify(denial(answer.signal)) };
+    const message = messageToOwner(input as ToolUse);
+    const sent = message && (await muster.ask<ToolAnswer>("tools/send", { id: randomUUID(), input: message }));
+    const additionalContext = [answer.context, sent?.text].filter(Boolean).join("\n\n") || undefined;
     // An approval that rewrites nothing must not say "allow", which would count as a failure.
     const rewrite = answer.command && {
       permissionDecision: "allow" as const,
       updatedInput: { command: answer.command },
     };
-    return { stdout: JSON.stringify(approval({ ...rewrite, additionalContext: answer.context })) };
+    return { stdout: JSON.stringify(approval({ ...rewrite, additionalContext })) };
   },
   async compacted(input) {
     const isOwn = (input as { session_id?: string }).session_id === thread.id;

@@ -5,6 +5,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { z } from "zod";
 import type { Action } from "../../core/call";
+import { patchedFiles } from "../../core/patch";
 import type { RehearsalStep } from "../../core/rehearsal";
 import { RUNTIME_TITLES } from "../../core/team";
 import type { Account } from "../../core/views";
@@ -103,7 +104,7 @@ async function program(launch: SeatLaunch): Promise<Program> {
 
 /** These act only within the conversation. What a delegate or a script goes on to do passes the gate call by call. */
 const INWARD =
-  /^(\w*(spawn|wait|close|resume|interrupt|list)_agents?|\w*send_(input|message)|\w*followup_task|list_agent_models|update_plan|\w*get_goal|tool_search|list_mcp_resource\w*|mcp__muster__\w+)$/;
+  /^(\w*(spawn|wait|close|resume|interrupt|list)_agents?|\w*send_(input|message)|\w*followup_task|list_agent_models|update_plan|clock_*(sleep|curr_time)|send_message_to_user_async|request_user_input(_async)?|tool_search|list_mcp_resource\w*|mcp__muster__\w+)$/;
 
 function action(tool: string, input: Record<string, unknown>): Action {
   const { command, path, cwd } = input;
@@ -121,15 +122,10 @@ function action(tool: string, input: Record<string, unknown>): Action {
 }
 
 function patchAction(patch: string, cwd: string): Action | null {
-  const files = [...patch.matchAll(/^\s*\*\*\* (Add File|Update File|Delete File|Move to):(.*)$/gm)].map(
-    ([, verb, name = ""]) => {
-      return { verb, path: name.trim().startsWith("/") ? name.trim() : `${cwd}/${name.trim()}` };
-    },
-  );
-  const deletes = files
-    .filter(({ verb }, at) => verb === "Delete File" || files[at + 1]?.verb === "Move to")
-    .map(({ path }) => path);
-  const [path, ...also] = files.map((file) => file.path);
+  const { written, deleted } = patchedFiles(patch);
+  const absolute = (name: string): string => (name.startsWith("/") ? name : `${cwd}/${name}`);
+  const [path, ...also] = written.map(absolute);
+  const deletes = deleted.map(absolute);
   return path ? { kind: "write", path, content: patch, also, deletes } : null;
 }
 

@@ -48,6 +48,8 @@ export function codexSettings(seat: SeatFile, { command, mcpUrl }: Listener): Re
     approval_policy: "never",
     sandbox_mode: "danger-full-access",
     "features.hooks": true,
+    // A goal of Codex's own would start turns behind Muster's back.
+    "features.goals": false,
     "hooks.PreToolUse": [{ matcher: "*", hooks: [gate] }],
     "hooks.SessionStart": [
       { matcher: "compact", hooks: [{ type: "command", command: command("compacted"), timeout: gate.timeout }] },
