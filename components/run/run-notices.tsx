@@ -1,6 +1,7 @@
-// What the owner should know of a live run, but need not decide: a limit that is near, and a used-up quota.
-import { describeMeter, levelOf, meters, UNKNOWN_RESET_MS } from "@/server/core/budget";
+// What the owner should know of a live run, but need not decide: a limit that is near, and a provider that is waited for.
+import { describeMeter, levelOf, meters } from "@/server/core/budget";
 import type { Need } from "@/server/core/need";
+import { patienceFor, retryAt } from "@/server/core/provider-wait";
 import type { Run, Seat } from "@/server/core/run";
 import { RUNTIME_TITLES } from "@/server/core/team";
 import { ChangeLimitsButton } from "../limits/change-limits";
@@ -40,9 +41,17 @@ export function RunNotices({ run, needs }: { run: Run; needs: Need[] }) {
   );
 }
 
-function QuotaNotice({ seat: { id, runtime, since, resetsAt }, now }: { seat: Seat; now: number }) {
-  const at = resetsAt ? Date.parse(resetsAt) : Date.parse(since) + UNKNOWN_RESET_MS;
-  const when = `${formatClock(at, now)}, in ${formatTimeLeft(at - now)}`;
+function QuotaNotice({ seat, now }: { seat: Seat; now: number }) {
+  const { id, runtime, resetsAt, providerWait } = seat;
+  const when = `${formatClock(retryAt(seat), now)}, in ${formatTimeLeft(retryAt(seat) - now)}`;
+  if (providerWait?.kind === "outage")
+    return (
+      <Notice tone="warn">
+        <span className="font-medium">The provider of {id} is busy or out of reach.</span> Muster tries again {when},
+        and keeps trying for {patienceFor("outage")}.
+        <p className="mt-0.5 break-words font-mono text-xs">{providerWait.error}</p>
+      </Notice>
+    );
   return (
     <Notice tone="warn">
       <span className="font-medium">

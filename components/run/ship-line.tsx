@@ -108,7 +108,7 @@ function standing(run: Run, waiting: boolean): { tone: Tone; title: string; deta
   const progress = isPlanned(run) ? `${progressOf(run)} ` : "";
   if (waiting) return { tone: "warn", title, detail: `${progress}The team needs you.` };
   if (run.seats.some(({ state }) => state === "quota") && !run.seats.some(({ state }) => state === "working"))
-    return { tone: "quiet", title, detail: "The team waits for a quota to reset." };
+    return { tone: "quiet", title, detail: "The team waits for its model provider." };
   return { tone: "busy", title, detail: `${progress}The team is at work.` };
 }
 

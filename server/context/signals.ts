@@ -182,6 +182,12 @@ export function limitReached(): string {
   return signal("limit-reached", "The run has reached a limit, and nobody is there to raise it.", ["End your turn."]);
 }
 
+export function providerBack(): string {
+  return signal("resumed", "Your provider did not answer for a while.", [
+    "Go on with your work where you were cut off.",
+  ]);
+}
+
 export function quotaBack(): string {
   return signal("resumed", "Your provider's quota was used up, and should have reset by now.", [
     "Go on with your work where you were cut off.",

@@ -27,7 +27,8 @@ export function activity(run: Run, seat: Seat): Activity {
   if (isPausedByOwner(run, seat)) return is("waiting", "Paused");
   if (isHeld(run, seat) || (seat.state === "working" && isPaused(run, seat)))
     return is("attention", "Paused at a limit", OWNER);
-  if (seat.state === "quota") return is("waiting", "Quota used up");
+  if (seat.state === "quota")
+    return is("waiting", seat.providerWait?.kind === "outage" ? "Waiting for its provider" : "Quota used up");
   if (awaitsTurn(run, seat) && queuedFor(run, seat).length > 0) return is("waiting", "Waiting for its turn");
   if (seat.state === "working") return is("busy", owes(run, seat) === "verdict" ? "Reviewing" : "Working");
   if (seat.state === "interrupted") return is("attention", "Interrupted", OWNER);
@@ -41,6 +42,7 @@ export function activity(run: Run, seat: Seat): Activity {
 
   const asked = run.messages.findLast((message) => message.from === seat.id && isOpen(message));
   if (asked?.to === OWNER) return is("attention", "Waiting for your answer", OWNER);
+  if (seat.awaitsCommand && owes(run, seat)) return is("busy", "Waiting for its command");
   const job = run.jobs.find(({ by, result }) => by === seat.id && !result);
   if (job) return is("waiting", "Waiting for a specialist", job.seat);
   const stage = stageOf(run);

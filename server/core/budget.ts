@@ -6,9 +6,6 @@ import { Measure } from "./team";
 /** The share of a limit at which it warns. */
 export const WARN_AT = 0.8;
 
-/** When the provider has not said when a quota resets, it is tried again after this long. */
-export const UNKNOWN_RESET_MS = 5 * 60_000;
-
 const MEASURES = Measure.options;
 
 export function meters(run: Run, now = Date.now()): Meter[] {
@@ -32,7 +29,13 @@ function usedBy(run: Run, seat: Seat | null, measure: Measure, now: number): num
     return (seat ? workedMs(seat, end) : end - Date.parse(run.startedAt) - run.restedMs) / 60_000;
   }
   const counts = (other: Seat): boolean => !(measure === "cost" && run.meteredOnly && other.subscription);
-  return (seat ? [seat] : run.seats.filter(counts)).reduce((sum, counted) => sum + (counted[measure] ?? 0), 0);
+  const usedOf = (counted: Seat): number => (measure === "cost" ? knownCost(counted) : (counted[measure] ?? 0));
+  return (seat ? [seat] : run.seats.filter(counts)).reduce((sum, counted) => sum + usedOf(counted), 0);
+}
+
+/** What the seat has cost at least. */
+export function knownCost(seat: Seat): number {
+  return seat.cost ?? seat.pricedCost;
 }
 
 export function workedMs(seat: Seat, now: number): number {

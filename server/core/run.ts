@@ -8,6 +8,7 @@ import { FromFactory, SaveFactoryInput } from "./factory";
 import { Grant } from "./grant";
 import { LIMITS } from "./limits";
 import { CheckSpec, Project } from "./project";
+import { ProviderWait } from "./provider-wait";
 import { Rehearsal } from "./rehearsal";
 import { Brief, Discovery, Job, Plan, Question, Task } from "./task";
 import { Budget, Mode, Profile, RuntimeName, Specialist, Team } from "./team";
@@ -69,6 +70,8 @@ export const Seat = z
     /** Null is unknown, never zero. */
     tokens: z.number().nullable(),
     cost: z.number().nullable(),
+    /** The cost of those answers that had a price. Limits count it when the whole is unknown. */
+    pricedCost: z.number().default(0),
     /** On a subscription, `cost` is only an estimate of what the same use would cost by the token. */
     subscription: z.boolean(),
     turns: z.int(),
@@ -84,6 +87,9 @@ export const Seat = z
     budget: Budget,
     /** When a used-up quota resets, if its provider has said. */
     resetsAt: Time.nullable(),
+    providerWait: ProviderWait.nullable().default(null),
+    /** It has ended its turn to wait for a command of its own, whose end will wake it. */
+    awaitsCommand: z.boolean().default(false),
   })
   .transform((seat) => ({ ...seat, agent: seat.agent ?? seat.id }));
 export type Seat = z.infer<typeof Seat>;
@@ -157,7 +163,8 @@ export const LaunchChoices = z.object({
 });
 
 export const Definition = z.object({
-  choices: LaunchChoices,
+  /** `standIn` runs the agents that name no runtime, since Pi was not ready at launch. */
+  choices: LaunchChoices.extend({ standIn: RuntimeName.optional() }),
   /** A digest of what cannot change: the goal, base, input, plan and rehearsal. */
   start: z.string(),
   /** All else that affects the run, each value by its dotted path. */

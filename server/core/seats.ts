@@ -42,6 +42,9 @@ export function newSeat(run: Run, purpose: Purpose, worktreeOf: WorktreeOf): Sea
       turnsAt: [],
       budget: limits,
       resetsAt: null,
+      providerWait: null,
+      pricedCost: 0,
+      awaitsCommand: false,
     },
     ...purpose,
   };

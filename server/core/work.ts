@@ -135,7 +135,7 @@ export function isHeld(run: Run, seat: Seat): boolean {
 
 /** Idle with something owed, and nothing on its way that would wake it. */
 export function isDawdling(run: Run, seat: Seat): boolean {
-  const quiet = seat.state === "idle" && !seat.trouble && queuedFor(run, seat).length === 0;
+  const quiet = seat.state === "idle" && !seat.trouble && !seat.awaitsCommand && queuedFor(run, seat).length === 0;
   return quiet && owes(run, seat) !== null && !awaitsHelp(run, seat) && !awaitedBy(run, seat) && !isPaused(run, seat);
 }
 
@@ -152,5 +152,7 @@ function isSeatBusy(run: Run, seat: Seat): boolean {
   if (seat.state !== "working" && isPaused(run, seat)) return isPausedByOwner(run, seat) && isHeld(run, seat);
   if (seat.state === "interrupted") return queuedFor(run, seat).some(({ interrupts }) => interrupts);
   if (seat.state !== "idle" || !isPrepared(seat, work) || queuedFor(run, seat).length > 0) return true;
+  // A server that an agent leaves running after its claim holds nothing up.
+  if (seat.awaitsCommand) return owes(run, seat) !== null;
   return isDawdling(run, seat) && seat.reminders < MAX_REMINDERS;
 }

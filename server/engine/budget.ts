@@ -1,16 +1,16 @@
-// Holding a run to its limits, and waiting out a used-up quota.
+// Holding a run to its limits.
 import { setTimeout as delay } from "node:timers/promises";
-import { limitNear, quotaBack } from "../context/signals";
+import { limitNear } from "../context/signals";
 import type { RaiseInput } from "../core/api";
-import { alertOf, amount, describeMeter, levelOf, meters, UNKNOWN_RESET_MS } from "../core/budget";
+import { alertOf, amount, describeMeter, levelOf, meters } from "../core/budget";
 import { Problem } from "../core/errors";
-import { assertRunning, byId, inState, newDelivery } from "../core/items";
+import { assertRunning, byId, newDelivery } from "../core/items";
 import type { Meter } from "../core/need";
 import type { Run } from "../core/run";
-import { commit, type Engine, runOf, type SeatTarget, type Target } from "./engine";
+import { commit, type Engine, runOf, type Target } from "./engine";
 
 /** The clock is read again and again, since a timer stands still while a laptop sleeps. */
-const TICK_MS = 500;
+export const TICK_MS = 500;
 
 /** Announces each limit as it comes near and as it is reached. It ends with the run. */
 export async function watchBudget(engine: Engine, runId: string, signal: AbortSignal): Promise<void> {
@@ -57,22 +57,5 @@ export function setLimit(engine: Engine, target: Target, { seat, measure, limit 
       };
     const own = byId(run.seats, seat, "seat");
     return { event, put: { seats: [{ ...own, budget: { ...own.budget, [measure]: limit ?? undefined } }] } };
-  });
-}
-
-export async function awaitQuota(engine: Engine, target: SeatTarget, signal: AbortSignal): Promise<void> {
-  const isWaiting = (run: Run): boolean => {
-    const { state, since, resetsAt } = byId(run.seats, target.seat, "seat");
-    return state === "quota" && Date.now() < (resetsAt ? Date.parse(resetsAt) : Date.parse(since) + UNKNOWN_RESET_MS);
-  };
-  while (isWaiting(runOf(engine, target.runId))) await delay(TICK_MS, undefined, { signal });
-  await commit(engine, target, (run) => {
-    const seat = byId(run.seats, target.seat, "seat");
-    if (seat.state !== "quota" || isWaiting(run)) return null;
-    const delivery = newDelivery({ seat: seat.id, kind: "reminder", title: "The quota has reset", text: quotaBack() });
-    return {
-      event: { type: "seat.resumed", text: `${seat.id} goes on` },
-      put: { seats: [inState(seat, "idle")], deliveries: [delivery] },
-    };
   });
 }

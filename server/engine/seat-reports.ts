@@ -2,11 +2,12 @@
 
 import { join, resolve } from "node:path";
 import { timedOut } from "../context/signals";
+import { knownCost } from "../core/budget";
 import type { Change } from "../core/change";
 import { byId, inState, newDelivery, newId } from "../core/items";
 import { LIMITS } from "../core/limits";
 import type { Delivery, Run, Seat } from "../core/run";
-import { headline, plain } from "../core/text";
+import { plain } from "../core/text";
 import { deliverable } from "../core/work";
 import { maskKnown } from "../policy/secrets";
 import { OUT_OF_STEPS } from "../runtimes/rehearsal/script";
@@ -18,10 +19,11 @@ import { recordResult, withdrawCalls } from "./calls";
 import { secretsOf } from "./confine";
 import { commit, type Engine, runOf, type SeatTarget, until } from "./engine";
 import { forgetWords } from "./privacy";
+import { afterProviderError } from "./provider-errors";
 
 export async function takeReport(engine: Engine, target: SeatTarget, report: SeatReport): Promise<void> {
   if (report.type === "result") return recordResult(engine, target, report.call, report.ok);
-  if (report.type === "idle") {
+  if (report.type === "idle" && !report.awaitsCommand) {
     const said = report.said === OUT_OF_STEPS ? "" : (report.said ?? "").slice(0, LIMITS.text);
     await commit(engine, { runId: target.runId }, (run) =>
       run.question ? answeredInPassing(run, maskKnown(said, secretsOf(run))) : null,
@@ -43,12 +45,14 @@ export async function takeReport(engine: Engine, target: SeatTarget, report: Sea
       });
       return { event: { type: "call.timed-out", text: `${seat.id}: ${title}` }, put: { deliveries: [delivery] } };
     }
-    const changed = stateAfter(seat, report);
+    if (report.type === "quota" || report.type === "refused") {
+      const { event, seat: changed } = afterProviderError(run, seat, report);
+      return { event, put: { seats: [changed], calls: withdrawCalls(run, seat.id) } };
+    }
+    const awaitsCommand = report.type === "idle" && report.awaitsCommand === true;
+    const changed = stateAfter({ ...seat, awaitsCommand }, report);
     const calls = changed.state === "working" ? [] : withdrawCalls(run, seat.id);
-    const text =
-      report.type === "quota"
-        ? `The quota of ${seat.id} is used up${report.resetsAt ? ` until ${report.resetsAt}` : ""}: ${headline(plain(report.error), 300)}`
-        : (changed.trouble?.cause ?? `${seat.id} is ${report.type}`);
+    const text = changed.trouble?.cause ?? `${seat.id} is ${report.type}`;
     const last = run.deliveries.findLast((delivery) => delivery.seat === seat.id && delivery.state === "delivered");
     const again =
       report.type === "blocked" && last
@@ -62,7 +66,7 @@ export async function takeReport(engine: Engine, target: SeatTarget, report: Sea
 
 function stateAfter(
   seat: Seat,
-  report: Exclude<SeatReport, { type: "result" | "delivered" | "usage" | "timed-out" }>,
+  report: Exclude<SeatReport, { type: "result" | "delivered" | "usage" | "timed-out" | "quota" | "refused" }>,
 ): Seat {
   switch (report.type) {
     case "ready":
@@ -74,8 +78,6 @@ function stateAfter(
       };
     case "working":
       return { ...inState(seat, "working"), trouble: seat.trouble?.kind === "setup" ? seat.trouble : null };
-    case "quota":
-      return { ...inState(seat, "quota"), resetsAt: report.resetsAt };
     case "blocked": {
       const cause = `A hook kept Muster's last message from the model of ${seat.id}.`;
       const trouble = {
@@ -96,15 +98,6 @@ function stateAfter(
           fix: "Open its terminal and answer it.",
         },
       };
-    case "refused": {
-      const output = plain(report.error).slice(0, 2000);
-      const cause = `The model provider refused ${seat.id}: ${output.slice(0, 300)}`;
-      const fix = "Check the key, the quota and the model's name (in its terminal: /login, /model), then try again.";
-      return {
-        ...inState(seat, "idle"),
-        trouble: { kind: "provider", cause, output: output.length > 300 ? output : "", fix },
-      };
-    }
     default:
       return { ...inState(seat, report.type), trouble: seat.trouble?.kind === "dialog" ? null : seat.trouble };
   }
@@ -130,15 +123,22 @@ function used(
 ): Change {
   // Once a part of the cost is unknown, so is the sum.
   const known = cost !== null && (seat.cost !== null || seat.tokens === null);
+  const pricedCost = knownCost(seat) + (cost ?? 0);
   const spent = run.rehearsal
     ? {}
     : {
         model,
         fullness: fullness ?? seat.fullness,
         tokens: (seat.tokens ?? 0) + tokens,
-        cost: known ? (seat.cost ?? 0) + cost : null,
+        cost: known ? pricedCost : null,
+        pricedCost,
       };
-  const counted = { ...seat, ...spent, turns: seat.turns + turns };
+  const counted = {
+    ...seat,
+    ...spent,
+    turns: seat.turns + turns,
+    providerWait: turns > 0 && seat.state !== "quota" ? null : seat.providerWait,
+  };
   return { event: { type: "seat.usage", text: `${seat.id} used ${tokens} tokens` }, put: { seats: [counted] } };
 }
 

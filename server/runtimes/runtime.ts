@@ -3,6 +3,7 @@
 import { z } from "zod";
 import type { Action } from "../core/call";
 import { Fullness } from "../core/context";
+import { ProviderWait } from "../core/provider-wait";
 import type { RehearsalStep } from "../core/rehearsal";
 import type { Agent } from "../core/team";
 import type { TeamTool } from "../core/tools";
@@ -70,11 +71,21 @@ export type Inbox = { deliveries: { id: string; text: string }[] };
 export const SeatReport = z.discriminatedUnion("type", [
   z.object({ type: z.literal("ready"), model: z.string().nullable(), subscription: z.boolean().optional() }),
   z.object({ type: z.literal("working") }),
-  /** `said` is the text with which its turn ended. */
-  z.object({ type: z.literal("idle"), said: z.string().optional() }),
+  /** `said` is the text with which its turn ended. With `awaitsCommand`, a background command of its own will wake it. */
+  z.object({ type: z.literal("idle"), said: z.string().optional(), awaitsCommand: z.boolean().optional() }),
   z.object({ type: z.literal("interrupted") }),
-  z.object({ type: z.literal("refused"), error: z.string() }),
-  z.object({ type: z.literal("quota"), error: z.string(), resetsAt: z.iso.datetime().nullable() }),
+  /** Waiting does not cure these. With `window`, the conversation is too long for the model. */
+  z.object({
+    type: z.literal("refused"),
+    kind: z.enum(["billing", "window", "other"]).default("other"),
+    error: z.string(),
+  }),
+  z.object({
+    type: z.literal("quota"),
+    kind: ProviderWait.shape.kind.default("quota"),
+    error: z.string(),
+    resetsAt: z.iso.datetime().nullable(),
+  }),
   /** A hook of the user's kept the last prompt from the model. */
   z.object({ type: z.literal("blocked"), text: z.string() }),
   z.object({ type: z.literal("dialog"), text: z.string() }),

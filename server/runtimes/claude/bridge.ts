@@ -6,7 +6,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import { connect, readSeatFile } from "../bridge/connection";
 import { type HookAnswer, listen } from "../bridge/listener";
 import { approval, denial, member, sessionContext, type ToolUse, takeTerminal } from "../bridge/member";
-import { refusalOf } from "../bridge/quota";
+import { refusalOf } from "../bridge/refusal";
 import { claudeInbox, fitted, MAX_TEXT } from "./inbox";
 import { claudeArguments, ownStatusLine } from "./settings";
 import { isInterruption } from "./transcript";
@@ -28,6 +28,8 @@ type HookEvent = Partial<ToolUse> & {
 };
 
 const TRANSCRIPT_MS = 250;
+/** A background command may be a server, which never ends. After this long the agent counts as idle all the same. */
+const BACKGROUND_MS = 30 * 60_000;
 
 const seat = readSeatFile();
 const sessionFile = join(seat.state, "session.json");
@@ -43,6 +45,7 @@ let hasStarted = false;
 /** Counts signs of work, so that the end of a turn is not reported after the start of the next. */
 let beats = 0;
 let promptedAt = 0;
+let waiting: NodeJS.Timeout | undefined;
 
 async function gate(use: ToolUse, gone: AbortSignal): Promise<HookAnswer> {
   beats++;
@@ -81,14 +84,13 @@ async function endTurn(event: HookEvent): Promise<void> {
   await delay(TRANSCRIPT_MS);
   readTranscript();
   await usage.priced();
-  if (at !== beats || event.background_tasks?.some(({ type, status }) => type === "subagent" && status === "running"))
-    return;
-  const error = `${event.last_assistant_message} (${event.error})`;
-  agent.become(
-    event.hook_event_name === "Stop"
-      ? { type: "idle", said: event.last_assistant_message ?? undefined }
-      : refusalOf(error, usage.resetsAt()),
-  );
+  const running = (event.background_tasks ?? []).filter(({ status }) => status === "running");
+  if (at !== beats || running.some(({ type }) => type === "subagent")) return;
+  if (event.hook_event_name !== "Stop")
+    return agent.become(refusalOf(`${event.last_assistant_message} (${event.error})`, usage.resetsAt()));
+  agent.become({ type: "idle", said: event.last_assistant_message ?? undefined, awaitsCommand: running.length > 0 });
+  clearTimeout(waiting);
+  if (running.length > 0) waiting = setTimeout(() => at === beats && agent.become({ type: "idle" }), BACKGROUND_MS);
 }
 
 async function onEvent(event: HookEvent): Promise<HookAnswer> {

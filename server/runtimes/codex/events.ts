@@ -1,7 +1,7 @@
 // Reports Codex's state, results and usage from its app-server's notifications.
 import type { Connection } from "../bridge/connection";
 import type { Member } from "../bridge/member";
-import { refusalOf } from "../bridge/quota";
+import { refusalOf } from "../bridge/refusal";
 import type { SeatReport } from "../runtime";
 import type { AppServer } from "./app-server";
 
@@ -12,6 +12,11 @@ type Turn = {
 type Item = { id: string; type: string; status?: string; text?: string };
 type Window = { usedPercent: number; resetsAt: number | null } | null;
 type Tokens = { totalTokens: number };
+
+/** Codex words some errors for people, and names their kind and status only here. */
+function kindOf(info: unknown): string {
+  return info && info !== "other" ? ` (${JSON.stringify(info).replaceAll('"', "")})` : "";
+}
 
 /** Gives the function that tells which turn the thread is in, if any. */
 export function reportEvents(
@@ -39,7 +44,7 @@ export function reportEvents(
     active.delete(threadId);
     if (threadId === main)
       ending = error
-        ? refusalOf(error.message, resetsAt)
+        ? refusalOf(`${error.message}${kindOf(error.codexErrorInfo)}`, resetsAt)
         : status === "interrupted"
           ? { type: "interrupted" }
           : { type: "idle", said };

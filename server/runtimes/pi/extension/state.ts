@@ -2,7 +2,7 @@
 
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import type { Connection } from "../../bridge/connection";
-import { refusalOf } from "../../bridge/quota";
+import { refusalOf } from "../../bridge/refusal";
 import type { SeatReport } from "../../runtime";
 
 /** Before 1.0, Pi ends a turn on a provider's error and tries again after 2, 4 and 8 s, with no event to say so. */
