@@ -19,13 +19,20 @@ export async function doctor({ json }: { json?: boolean }): Promise<number> {
     Promise.all(RuntimeName.options.map(readinessOf)),
   ]);
   const findings = [git, sandbox, ...runtimes.map(runtimeFinding)];
-  const ok = git.status === "ok" && runtimes.some(({ ready }) => ready);
+  const usual = runtimes.find(({ ready }) => ready);
+  const ok = git.status === "ok" && usual !== undefined;
   const lines = findings.map(
     ({ name, status, detail, fix }) =>
       `${status.padEnd(5)}${name.padEnd(13)}${detail}${fix ? `\n${" ".repeat(18)}${fix}` : ""}`,
   );
-  const verdict = ok ? "Muster is ready." : "Muster needs git, and one agent program that is signed in.";
-  console.log(json ? JSON.stringify({ ok, findings, runtimes }) : plain([...lines, "", verdict].join("\n")));
+  const verdict = ok
+    ? `Muster is ready. Agents that name no runtime use ${usual.title}.`
+    : "Muster needs git, and one agent program that is signed in.";
+  console.log(
+    json
+      ? JSON.stringify({ ok, defaultRuntime: usual?.runtime ?? null, findings, runtimes })
+      : plain([...lines, "", verdict].join("\n")),
+  );
   return ok ? 0 : 1;
 }
 

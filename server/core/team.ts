@@ -67,9 +67,14 @@ export const Names = z
   )
   .meta({ or: ["string", "null"] });
 
+/** It runs the agents that name no runtime, unless it is not ready and another is. */
+export const DEFAULT_RUNTIME = "pi";
+
+const runtimeOr = (fallback: RuntimeName) => z.preprocess(lowerCase, RuntimeName).default(fallback);
+
 export const Agent = z.strictObject({
   mode: z.preprocess(lowerCase, Mode),
-  runtime: z.preprocess(lowerCase, RuntimeName).default("pi"),
+  runtime: runtimeOr(DEFAULT_RUNTIME),
   /** `fast`, `deep`, or as the runtime names it. Without one, the runtime uses its own default. */
   model: z
     .string()
@@ -131,6 +136,11 @@ export const Team = z.strictObject({
   }).prefault({}),
 });
 export type Team = z.infer<typeof Team>;
+
+/** A team file in which the agents that name no runtime get this one. */
+export function teamOn(runtime: RuntimeName = DEFAULT_RUNTIME): z.ZodType<Team> {
+  return Team.extend({ agents: z.record(AgentName, Agent.extend({ runtime: runtimeOr(runtime) })) });
+}
 
 /** The first agent that can change the work. */
 export function writerOf(team: Team): string | undefined {

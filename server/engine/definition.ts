@@ -31,9 +31,9 @@ export type Defined = Resolved & {
 /** As the files now stand, with the choices that were made at launch. */
 export async function define(engine: Engine, origin: Origin, choices: Definition["choices"]): Promise<Defined> {
   const factory = choices.factory
-    ? fillFactory(await findFactory(origin.repo, choices.factory), choices.values ?? {})
+    ? fillFactory(await findFactory(origin.repo, choices.factory, choices.standIn), choices.values ?? {})
     : null;
-  const resolved = resolveTeam(factory?.team ?? (await findTeam(origin.repo, choices.team)), choices);
+  const resolved = resolveTeam(factory?.team ?? (await findTeam(origin.repo, choices.team, choices.standIn)), choices);
   const { team } = resolved;
   const stranger = Object.keys(choices.agents ?? {}).find((name) => !Object.hasOwn(team.agents, name));
   if (stranger)

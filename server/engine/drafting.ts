@@ -30,7 +30,7 @@ import { define, digest, hashOf, type Origin } from "./definition";
 import type { Engine } from "./engine";
 import { looseningsOf, windowFor } from "./grants";
 import { approved, newPlan } from "./planning";
-import { preflight } from "./preflight";
+import { askingOnce, preflight, standInFor, standInNotice } from "./preflight";
 import { parentOf } from "./setup";
 
 /** `batch` is for a batch's own launches. `isDry` leaves out what only starting would need: a sign-in, and submodules. */
@@ -40,7 +40,11 @@ export type Wanted = z.output<typeof LaunchInput> & { batch?: FromFactory["batch
 export async function draftRun(engine: Engine, input: Wanted): Promise<Change & { facts: RunFacts }> {
   const repo = await openRepository(input.repo);
   assertRoom(engine.home.root, repo.root);
-  const choices = LaunchChoices.parse(input);
+  const isScripted = input.rehearsal !== undefined || input.isDry === true;
+  const [asked, ask] = [LaunchChoices.parse(input), askingOnce()];
+  const asWritten = await define(engine, originOf(repo), asked);
+  const standIn = isScripted ? undefined : await standInFor(asWritten.team, ask);
+  const choices = { ...asked, standIn };
   const {
     team: wanted,
     budget,
@@ -50,7 +54,7 @@ export async function draftRun(engine: Engine, input: Wanted): Promise<Change & 
     isPrivate,
     fields,
     factory,
-  } = await define(engine, originOf(repo), choices);
+  } = standIn ? await define(engine, originOf(repo), choices) : asWritten;
   const goal = factory?.goal ?? input.goal;
   if (!goal) throw new Problem("There is no goal: say what the team should do.", "Give a goal, or a factory.");
   if (factory ? (input.goal ?? input.plan) : input.values)
@@ -82,7 +86,8 @@ export async function draftRun(engine: Engine, input: Wanted): Promise<Change & 
   const { team, subscribed, warnings } = await preflight(
     repo.root,
     question ? readerOf(wanted) : wanted,
-    rehearsal !== null || input.isDry === true,
+    isScripted,
+    ask,
   );
   const { lines, accepted } = looseningsOf(engine, repo.root, project.policy);
 
@@ -121,7 +126,7 @@ export async function draftRun(engine: Engine, input: Wanted): Promise<Change & 
     budget,
     meteredOnly,
     alerts: [],
-    warnings,
+    warnings: standIn ? [standInNotice(standIn), ...warnings] : warnings,
     unaccepted: accepted ? [] : lines,
     authorization: windowFor(engine, { id, repo: repo.root }, input.authorize),
     startedAt: now(),

@@ -1,7 +1,8 @@
 // Finding out, before anything is made, whether each agent of a team can start: its program, model, servers and skills.
 import { Problem } from "../core/errors";
 import { isAlias } from "../core/profiles";
-import type { Agent, RuntimeName, Team } from "../core/team";
+import { type Agent, DEFAULT_RUNTIME, RUNTIME_TITLES, RuntimeName, type Team } from "../core/team";
+import type { Readiness } from "../core/views";
 import { probeMcp } from "../runtimes/mcp";
 import { readinessOf, versionOf } from "../runtimes/readiness";
 import { RUNTIMES } from "../runtimes/runtimes";
@@ -10,11 +11,35 @@ import { readSkills } from "../teams/skills";
 /** `team` has each alias replaced by its model. */
 export type Cleared = { team: Team; subscribed: RuntimeName[]; warnings: string[] };
 
-export async function preflight(repo: string, team: Team, rehearsal: boolean): Promise<Cleared> {
+export type AskReadiness = (runtime: RuntimeName) => Promise<Readiness>;
+
+/** Asking starts the program, which takes seconds, so one launch asks each only once. */
+export function askingOnce(): AskReadiness {
+  const asked: Partial<Record<RuntimeName, Promise<Readiness>>> = {};
+  return (runtime) => (asked[runtime] ??= readinessOf(runtime));
+}
+
+/** The first runtime that is ready, if the team would use the default one and that is not. */
+export async function standInFor(team: Team, ask: AskReadiness): Promise<RuntimeName | undefined> {
+  const usesDefault = Object.values(team.agents).some(({ runtime }) => runtime === DEFAULT_RUNTIME);
+  if (!usesDefault || (await ask(DEFAULT_RUNTIME)).ready) return undefined;
+  return (await Promise.all(RuntimeName.options.map(ask))).find(({ ready }) => ready)?.runtime;
+}
+
+export function standInNotice(standIn: RuntimeName): string {
+  return `${RUNTIME_TITLES[DEFAULT_RUNTIME]} is not ready, so agents that name no runtime use ${RUNTIME_TITLES[standIn]}.`;
+}
+
+export async function preflight(
+  repo: string,
+  team: Team,
+  rehearsal: boolean,
+  ask: AskReadiness = readinessOf,
+): Promise<Cleared> {
   const cleared: Cleared = { team: { ...team, agents: { ...team.agents } }, subscribed: [], warnings: [] };
   for (const runtime of new Set(Object.values(team.agents).map((agent) => agent.runtime))) {
     // A rehearsal asks nothing about the user's sign-in.
-    const account = rehearsal ? null : await readinessOf(runtime);
+    const account = rehearsal ? null : await ask(runtime);
     if (account && !account.ready) {
       const start = account.command ? ` Its command is: ${account.command}` : "";
       throw new Problem(account.cause, `${account.fix}${start}\nTo see Muster work without a model, run: muster demo`);

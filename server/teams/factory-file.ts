@@ -7,7 +7,7 @@ import { Problem } from "../core/errors";
 import { FactoryName, InputName, InputSpec, namesIn, sameName, typed } from "../core/factory";
 import { LIMITS } from "../core/limits";
 import { parsePlan } from "../core/plan";
-import type { Team } from "../core/team";
+import type { RuntimeName, Team } from "../core/team";
 import { installed } from "../system/install";
 import { takesInputAsCode } from "./command-template";
 import { ProjectFile } from "./project-file";
@@ -59,23 +59,23 @@ export async function factoryFolders(repo: string): Promise<string[]> {
 }
 
 /** By its folder's name, or by that folder's path. */
-export async function findFactory(repo: string, nameOrPath: string): Promise<Factory> {
+export async function findFactory(repo: string, nameOrPath: string, standIn?: RuntimeName): Promise<Factory> {
   const folders = await factoryFolders(repo);
   const path = resolve(repo, nameOrPath).replace(/\/factory\.ya?ml$/i, "");
   const folder = nameOrPath.includes("/")
     ? path
     : folders.find((each) => basename(each).toLowerCase() === nameOrPath.toLowerCase());
-  if (folder && (await manifestIn(folder))) return readFactory(repo, folder);
+  if (folder && (await manifestIn(folder))) return readFactory(repo, folder, standIn);
   throw new Problem(
     `There is no factory "${nameOrPath}".`,
     `Use one of ${folders.map((each) => basename(each)).join(", ")}, or give the path of its folder.`,
   );
 }
 
-export async function readFactory(repo: string, folder: string): Promise<Factory> {
+export async function readFactory(repo: string, folder: string, standIn?: RuntimeName): Promise<Factory> {
   const file = await readYaml(`${await manifestIn(folder)}`, FactoryFile);
   const [teamFile, planFile] = [join(folder, "team.yaml"), join(folder, "plan.md")];
-  const team = await findTeam(repo, existsSync(teamFile) ? teamFile : (file.value.team ?? "pair"));
+  const team = await findTeam(repo, existsSync(teamFile) ? teamFile : (file.value.team ?? "pair"), standIn);
   const plan = existsSync(planFile) ? await readText(planFile) : null;
   const names = Object.keys(file.value.inputs);
   assertInputs(file);

@@ -2,8 +2,8 @@
 
 import { join, resolve } from "node:path";
 import { Problem } from "../core/errors";
-import type { Mode } from "../core/team";
-import { OWNER, Team } from "../core/team";
+import type { Mode, RuntimeName } from "../core/team";
+import { OWNER, type Team, teamOn } from "../core/team";
 import { installed } from "../system/install";
 import { assertSchemas, listSpecialists, spelt } from "./specialists";
 import { readYaml, YAML, type YamlFile, yamlFilesIn } from "./yaml-file";
@@ -13,20 +13,21 @@ export function isTeamPath(team: string): boolean {
 }
 
 /** A project's team replaces a built-in one of the same name. */
-export async function listTeams(repo: string): Promise<Team[]> {
+export async function listTeams(repo: string, standIn?: RuntimeName): Promise<Team[]> {
   const specialists = await specialistNames(repo);
   const teams = new Map<string, Team>();
   for (const file of await yamlFilesIn(installed("teams"), join(repo, ".muster/teams"))) {
-    const team = await checkTeam(await readYaml(file, Team), specialists);
+    const team = await checkTeam(await readYaml(file, teamOn(standIn)), specialists);
     teams.set(team.name.toLowerCase(), team);
   }
   return [...teams.values()];
 }
 
-export async function findTeam(repo: string, nameOrPath: string): Promise<Team> {
+/** `standIn` runs the agents that name no runtime. */
+export async function findTeam(repo: string, nameOrPath: string, standIn?: RuntimeName): Promise<Team> {
   if (isTeamPath(nameOrPath))
-    return checkTeam(await readYaml(resolve(repo, nameOrPath), Team), await specialistNames(repo));
-  const teams = await listTeams(repo);
+    return checkTeam(await readYaml(resolve(repo, nameOrPath), teamOn(standIn)), await specialistNames(repo));
+  const teams = await listTeams(repo, standIn);
   const team = teams.find(({ name }) => name.toLowerCase() === nameOrPath.toLowerCase());
   if (team) return team;
   const names = teams.map(({ name }) => name).join(", ");
