@@ -1,8 +1,8 @@
-// The programs that the tests need beyond npm's packages: Chromium, bubblewrap, Git LFS, tmux, pytest and Temporal.
+// The programs that the tests need beyond npm's packages: Chromium, bubblewrap, Git LFS, tmux, pytest, Temporal and Node 24.
 import { spawnSync } from "node:child_process";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { root, step } from "./steps.mjs";
+import { installApart, installPi1, root, step } from "./steps.mjs";
 
 function onPath(...names) {
   const folders = (process.env.PATH ?? "").split(delimiter);
@@ -45,18 +45,26 @@ export function temporalTools() {
 
 /** Apart from Muster's own packages, so that only the tests pay for it. */
 export async function installTemporal() {
-  const { cli, sdk } = temporalTools();
-  const [stamp, lock] = [join(sdk, ".muster-installed"), readFileSync(join(TEMPORAL, "package-lock.json"), "utf8")];
-  if (!existsSync(stamp) || readFileSync(stamp, "utf8") !== lock) {
-    const flags = ["--prefix", TEMPORAL, "--ignore-scripts", "--no-audit", "--no-fund"];
-    await step("Installing the Temporal SDK", "npm", ["ci", ...flags]);
-    writeFileSync(stamp, lock);
-  }
-  if (existsSync(cli)) return;
+  await installApart("Installing the Temporal SDK", TEMPORAL);
+  if (existsSync(temporalTools().cli)) return;
   if (!onPath("micromamba"))
     return console.error("The workers' tests will fail: put `temporal` on PATH, or `micromamba` to install it.");
   const create = ["create", "-y", "-p", join(TEMPORAL, "conda"), "-c", "conda-forge", "temporalio-cli"];
   await step("Installing Temporal's dev server", "micromamba", create);
+}
+
+export const NODE_24 = { folder: join(root, "e2e/node24"), prefix: join(root, "e2e/node24/conda") };
+
+/** Node 24 with a SQLite built for it, and Pi 1.x, whichever Node runs the tests. */
+export async function installNode24() {
+  const { folder, prefix } = NODE_24;
+  if (!existsSync(join(prefix, "bin/node"))) {
+    if (!onPath("micromamba")) return console.error("The tests on Node 24 will fail: put `micromamba` on PATH.");
+    await step("Installing Node 24", "micromamba", ["create", "-y", "-p", prefix, "-c", "conda-forge", "nodejs=24"]);
+  }
+  const env = { PATH: join(prefix, "bin") + delimiter + process.env.PATH, npm_config_nodedir: prefix };
+  const build = () => step("Building SQLite for Node 24", "npm", ["rebuild", "--prefix", folder], env);
+  await Promise.all([installApart("Installing SQLite for Node 24", folder, build), installPi1()]);
 }
 
 function aptInstall(label, name) {

@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { install, main, root } from "./steps.mjs";
-import { installBrowser, installPrograms, installTemporal } from "./test-tools.mjs";
+import { installBrowser, installNode24, installPrograms, installTemporal } from "./test-tools.mjs";
 
 const total = { passed: 0, failed: 0 };
 
@@ -23,7 +23,7 @@ async function buildAndCheck() {
   await suite(["run", "check"]);
 }
 
-await main(() => Promise.all([install(buildAndCheck), installPrograms(), installTemporal()]));
+await main(() => Promise.all([install(buildAndCheck), installPrograms(), installTemporal(), installNode24()]));
 await main(installBrowser);
 await suite(
   ["exec", "--", "vitest", "run", "--reporter=default", "--reporter=json", "--outputFile=test-results/vitest.json"],

@@ -23,6 +23,7 @@ jobs:
           node-version: ${{ matrix.node }}
           cache: npm
       - uses: temporalio/setup-temporal@v0
+      - uses: mamba-org/setup-micromamba@v2
       # Ubuntu keeps user namespaces from bubblewrap by default.
       - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run

@@ -43,7 +43,7 @@ const DIALECTS = {
 };
 
 /** `agent` goes into the team file, and `prepare` may change the user's settings before the launch. */
-export async function drive(world, runtime, { files = {}, agent = {}, launch = {}, prepare = () => {} } = {}) {
+export async function drive(world, runtime, { files = {}, agent = {}, launch = {}, prepare = (_repo) => {} } = {}) {
   const dialect = DIALECTS[runtime];
   const repo = world.repo({ ...SUM, ".muster/muster.yaml": "checks: {}", ...files });
   const arrivals = new EventEmitter();
@@ -67,7 +67,7 @@ export async function drive(world, runtime, { files = {}, agent = {}, launch = {
     },
     repo,
   );
-  await prepare();
+  await prepare(repo);
   const team = world.yaml({ name: "one", agents: { builder: { mode: "implement", runtime, ...agent } } });
   const server = await world.serve();
   const { id } = await server.api("/runs", { repo, goal: "Fix the bug", team, ...launch });

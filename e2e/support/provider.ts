@@ -16,8 +16,13 @@ export async function useProvider(world, answer, repo = world.dir) {
     models: [{ id: "local", cost, contextWindow: 1e7 }],
   };
   const settings = {
-    ".pi/agent/models.json": JSON.stringify({ providers: { mock } }),
-    ".pi/agent/settings.json": JSON.stringify({ retry: { enabled: false, provider: { maxRetries: 0 } } }),
+    // Pi 1.x takes Claude Code's token for a key of its own, but not its address, and would prefer that provider.
+    ".pi/agent/models.json": JSON.stringify({ providers: { mock, anthropic: { baseUrl: url } } }),
+    ".pi/agent/settings.json": JSON.stringify({
+      defaultProvider: "mock",
+      defaultModel: "local",
+      retry: { enabled: false, provider: { maxRetries: 0 } },
+    }),
     ".claude.json": JSON.stringify({
       hasCompletedOnboarding: true,
       projects: { [repo]: { hasTrustDialogAccepted: true } },
@@ -32,6 +37,8 @@ tui.screen_reader_detection_done = true
 name = "Mock"
 base_url = "${url}/v1"
 wire_api = "responses"
+request_max_retries = 0
+stream_max_retries = 0
 `,
   };
   world.write(world.home, settings);

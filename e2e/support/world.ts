@@ -15,11 +15,15 @@ const PATH = [join(ROOT, "node_modules/.bin"), dirname(process.execPath), "/usr/
 
 export type World = ReturnType<typeof makeWorld>;
 
-export function makeWorld({ cli = join(ROOT, "dist/cli.js") } = {}) {
+const CLI = join(ROOT, "dist/cli.js");
+
+export function makeWorld({ cli = CLI, node = process.execPath } = {}) {
   // Every test runs in a path with a space and an accent.
   const dir = realpathSync(mkdtempSync(join(tmpdir(), "muster é-")));
   const [home, state] = [join(dir, "home"), join(dir, "state")];
   const env: Record<string, string> = { PATH, HOME: home, MUSTER_HOME: state, LANG: "C.UTF-8" };
+  // The same Pi on every Node, though a clone prefers Pi 1.x where that can run.
+  if (cli === CLI) env.MUSTER_PI = join(ROOT, "node_modules/.bin/pi");
   const cleanUps = [];
   let count = 0;
 
@@ -62,7 +66,7 @@ export function makeWorld({ cli = join(ROOT, "dist/cli.js") } = {}) {
       return file;
     },
     muster(args, options = {}) {
-      const [file, ...first] = [...world.prefix, process.execPath, cli];
+      const [file, ...first] = [...world.prefix, node, cli];
       const child = execa(file, [...first, ...args], {
         cwd: dir,
         env,
