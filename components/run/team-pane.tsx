@@ -6,6 +6,7 @@ import { Usage } from "../limits/usage";
 import { AppLink } from "../ui/app-link";
 import { Fold } from "../ui/fold";
 import { Pane } from "./pane";
+import { RunningList } from "./running-list";
 import { ChecksNode, OwnerNode, SeatNode } from "./team-nodes";
 import { type Flow, layOut, type Wait } from "./topology";
 
@@ -50,6 +51,7 @@ export function TeamPane({ run, shown }: { run: Run; shown: string | undefined }
           ))}
         </Fold>
       )}
+      {!run.endedAt && <RunningList runId={run.id} />}
       <Usage run={run} />
     </Pane>
   );

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { does, TALLY } from "../support/plans";
 import { pass } from "../support/projects";
-import { article, button, PUSH, shipLine, test } from "./test";
+import { article, button, expectAccessible, PUSH, shipLine, test } from "./test";
 
 const team = (prompt) =>
   `name: pair\nagents:\n  builder: { mode: implement }\n  oracle: { mode: oracle, prompt: ${prompt} }\n`;
@@ -65,4 +65,14 @@ test("a paused run outlasts its server, resumes with a changed team, and two tab
   await expect(page.getByText("Archived", { exact: true })).toBeVisible();
   await expect(frees).toBeHidden();
   expect(existsSync(join(world.state, "work", id))).toBe(false);
+});
+
+test("a command that hangs is listed with a Stop, which lets its agent go on", async ({ page, watch }) => {
+  await watch({ builder: [{ shell: "sleep 900 &" }, { shell: "echo 3 passed; sleep 901" }, { shell: PUSH }] });
+  const running = page.getByRole("region", { name: "Running" }).getByRole("listitem");
+  await expect(running).toHaveText([/^sleep 900 &Stopbuilder, in the background · \d+s/, /^echo 3 passed/]);
+  await expectAccessible(page);
+  await button(page, "Stop echo 3 passed; sleep 901").click();
+  await expect(article(page, "builder wants to run a command")).toBeVisible();
+  await expect(running).toHaveCount(1);
 });

@@ -40,7 +40,10 @@ export function addOwnerCommands(program: Command): void {
         .choices(["frozen", "current"])
         .conflicts("agent"),
     );
-  steering("stop", "end a run");
+  steering("stop", "end a run, or one of its commands").option(
+    "--command <id>",
+    "end only this command, background job or check, which `muster status RUN` lists",
+  );
   steering("land", "land a run's work on your branch").option("--message <text>", "the commit message");
   steering("update", "merge the target branch into a run, and prove the result");
   steering("pr", "push a run's branch, and open a pull request with gh").option("--title <text>", "its title");

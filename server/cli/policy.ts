@@ -9,8 +9,9 @@ import { loosenings, type Rules, withoutLoosenings } from "../core/rules";
 import type { Mode } from "../core/team";
 import { plain } from "../core/text";
 import { readableText } from "../policy/effect-text";
-import { effectsOf, judge, type Place } from "../policy/gate";
+import { judge, type Place } from "../policy/gate";
 import { grantFor, rulesFingerprint } from "../policy/remember";
+import { effectsOf } from "../policy/seat-effects";
 import { readRules } from "../teams/project-file";
 import { placeIn } from "./workspace-place";
 

@@ -3,11 +3,12 @@ import { activity } from "../core/activity";
 import type { Need, Reason } from "../core/need";
 import { needTitle } from "../core/need-text";
 import type { Run } from "../core/run";
+import { runnerOf, timesOf } from "../core/running";
 import { shownSeats } from "../core/seats";
 import { shipGate } from "../core/ship-gate";
 import { phaseOf } from "../core/task-state";
 import { headline, plain } from "../core/text";
-import type { DiskUse, Fault, Home, RunSummary } from "../core/views";
+import type { DiskUse, Fault, Home, Running, RunSummary } from "../core/views";
 import { ANY, chooseRun, handleOf, needLine } from "./choose";
 import { commandsFor } from "./need-choices";
 import { detailsOf, reasonLine } from "./need-details";
@@ -18,6 +19,7 @@ type Row = RunSummary & { disk: DiskUse[string] };
 type Inside = {
   agents: { id: string; runtime: string; label: string; waitsOn: string | null }[];
   tasks: { id: string; title: string; phase: string; seat: string | null }[];
+  running: Running[];
   reasons: Reason[];
 };
 
@@ -34,7 +36,7 @@ export function status(given: string | undefined, { json }: { json?: boolean }):
     const runs = home.runs
       .filter(({ id, archived }) => (run ? id === run.id : !archived))
       .map((summary) => ({ ...summary, disk: disk[summary.id] ?? { work: 0, kept: 0 } }));
-    const inside = run && insideOf(run);
+    const inside = run && insideOf(run, await server.call<Running[]>(`/api/runs/${run.id}/running`));
     const told = needs.map((need) => ({
       ...need,
       id: handleOf(need),
@@ -47,21 +49,23 @@ export function status(given: string | undefined, { json }: { json?: boolean }):
   });
 }
 
-function insideOf(run: Run): Inside {
+function insideOf(run: Run, running: Running[]): Inside {
   return {
     agents: shownSeats(run).map((seat) => ({ id: seat.id, runtime: seat.runtime, ...activity(run, seat) })),
     tasks: run.tasks.map((task) => ({ id: task.id, title: task.title, phase: phaseOf(run, task), seat: task.seat })),
+    running,
     reasons: shipGate(run),
   };
 }
 
 function describe(faults: Fault[], needs: Need[], runs: Row[], inside: Inside | null): string {
-  const { agents = [], tasks = [], reasons = [] } = inside ?? {};
+  const { agents = [], tasks = [], running = [], reasons = [] } = inside ?? {};
   const sections: [string, string[]][] = [
     ["Faults", faults.flatMap(({ error, fix }) => [error, `  ${fix}`])],
     ["Needs you", needs.flatMap((need, index) => [...(index > 0 ? [""] : []), ...needLines(need)])],
     ["Runs", runs.flatMap(runLines)],
     ["Agents", columns(agents.map(({ id, runtime, label }) => [id, runtime, label]))],
+    ["Running (end one with `muster stop RUN --command ID`)", columns(running.map(runningCells))],
     ["Tasks", columns(tasks.map(({ id, phase, seat, title }) => [id, phase, seat ?? "-", headline(title)]))],
     ["Why it does not ship", reasons.map(reasonLine)],
   ];
@@ -72,6 +76,11 @@ function describe(faults: Fault[], needs: Need[], runs: Row[], inside: Inside | 
 function needLines(need: Need): string[] {
   const commands = columns(commandsFor(need).map(({ command, does }) => [command, `# ${does}`]));
   return [needLine(need), ...[`Run ${need.runId}`, ...detailsOf(need), ...commands].map((line) => `        ${line}`)];
+}
+
+function runningCells(running: Running): string[] {
+  const { ran, silent } = timesOf(running, Date.now());
+  return [running.id, runnerOf(running), silent ? `${ran}, ${silent}` : ran, headline(running.command)];
 }
 
 function runLines({ id, status, goal, line, repo, disk }: Row): string[] {

@@ -14,7 +14,14 @@ import { ANY, chooseRun, chooseSeat, type Fit, GOING } from "./choose";
 import { type Client, runPage, signInLink } from "./client";
 import { withServer } from "./own-server";
 
-export type SteerFlags = { json?: boolean; agent?: string; use?: ResumeInput["use"]; message?: string; title?: string };
+export type SteerFlags = {
+  json?: boolean;
+  agent?: string;
+  command?: string;
+  use?: ResumeInput["use"];
+  message?: string;
+  title?: string;
+};
 
 const PAUSED: Fit = { noun: "paused run", fits: ({ status }) => status === "paused" };
 const SHIPS: Fit = { noun: "run to land", fits: ({ status, archived }) => status === "ship" && !archived };
@@ -88,6 +95,12 @@ async function whichFiles({ changes, obstacle }: Drift, { json }: SteerFlags): P
 }
 
 export function stop(given: string | undefined, flags: SteerFlags): Promise<void> {
+  const { command } = flags;
+  if (command !== undefined)
+    return steer(given, GOING, flags, ({ id }) => ({
+      path: `running/${encodeURIComponent(command)}/stop`,
+      done: `${command} is ended, and ${id} goes on.`,
+    }));
   return steer(given, GOING, flags, ({ id, endedAt }) => ({
     path: "stop",
     done: endedAt ? `${id} had already ended.` : `${id} is stopped.`,

@@ -12,6 +12,8 @@ import { signal } from "./signal";
 import { branch, leaf } from "./xml";
 
 const NO_DETOUR = "Do not try to get the same effect another way.";
+/** After steps that name another way, which the agent is meant to take. */
+const NO_DISGUISE = "Do not run the refused action itself from a script or under another name.";
 
 export function callRefused({ state, decider, judgement, note }: Call): string {
   if (state === "withdrawn")
@@ -20,10 +22,14 @@ export function callRefused({ state, decider, judgement, note }: Call): string {
     ]);
   if (decider === "owner") {
     const next = note ? `Follow the owner's note: ${note}` : "Go on without it, or ask the owner with `send`.";
-    return signal("call-denied", `The owner denied this call. ${judgement.reason}`, [NO_DETOUR, next]);
+    return signal(
+      "call-denied",
+      `The owner denied this call. ${judgement.reason}`,
+      note ? [next, NO_DISGUISE] : [NO_DETOUR, next],
+    );
   }
   const unattended = decider === "unattended" ? " That needs the owner's approval, and this run is unattended." : "";
-  return signal("call-refused", `${judgement.reason}${unattended}`, [...judgement.fix, NO_DETOUR]);
+  return signal("call-refused", `${judgement.reason}${unattended}`, [...judgement.fix, NO_DISGUISE]);
 }
 
 type Limit = "seconds" | "memory" | "processes" | "output";

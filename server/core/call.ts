@@ -32,6 +32,10 @@ export const CallAccess = z.object({
   write: z.array(z.string()),
   /** How much of the repository it may write to: its own branch, new ones too, or all that the owner shares. */
   git: z.enum(["own", "branches", "shared"]),
+  /** It uses the stash or linked worktrees, of which the seat has its own. */
+  ownGit: z.boolean().optional(),
+  /** Names in the real /tmp that it takes for files of the seat's. */
+  takenInTmp: z.array(z.string()).optional(),
 });
 export type CallAccess = z.infer<typeof CallAccess>;
 

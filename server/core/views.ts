@@ -39,6 +39,19 @@ export type Drift = z.infer<typeof Drift>;
 export const Fault = ApiError.extend({ runId: text.nullable() });
 export type Fault = z.infer<typeof Fault>;
 
+/** A command of an agent's, a job that one left in the `background`, a check or a set-up. `bytes` is its memory. */
+export const Running = z.object({
+  id: text,
+  seat: text.nullable(),
+  command: text,
+  kind: z.enum(["command", "background", "check", "setup"]),
+  startedAt: text,
+  /** When it last printed, if that is known. */
+  outputAt: text.nullable(),
+  bytes: z.number().nullable(),
+});
+export type Running = z.infer<typeof Running>;
+
 /** Bytes by run. Landing or archiving frees `work`; `kept` is the report and the agents' conversations. */
 export const DiskUse = z.record(text, z.object({ work: z.number(), kept: z.number() }));
 export type DiskUse = z.infer<typeof DiskUse>;

@@ -1,5 +1,4 @@
 // Holding a run to its limits.
-import { setTimeout as delay } from "node:timers/promises";
 import { limitNear } from "../context/signals";
 import type { RaiseInput } from "../core/api";
 import { alertOf, amount, describeMeter, levelOf, meters } from "../core/budget";
@@ -8,6 +7,7 @@ import { assertRunning, byId, newDelivery } from "../core/items";
 import type { Meter } from "../core/need";
 import type { Run } from "../core/run";
 import { commit, type Engine, runOf, type Target } from "./engine";
+import { waitAwake } from "./sleep";
 
 /** The clock is read again and again, since a timer stands still while a laptop sleeps. */
 export const TICK_MS = 500;
@@ -17,7 +17,7 @@ export async function watchBudget(engine: Engine, runId: string, signal: AbortSi
   const fresh = (run: Run): Meter | undefined =>
     meters(run).find((meter) => levelOf(meter) !== "ok" && !run.alerts.includes(alertOf(meter)));
   while (!runOf(engine, runId).endedAt) {
-    if (!fresh(runOf(engine, runId))) await delay(TICK_MS, undefined, { signal });
+    if (!fresh(runOf(engine, runId))) await waitAwake(engine, runId, TICK_MS, signal);
     await commit(engine, { runId }, (run) => {
       const meter = fresh(run);
       if (!meter || run.endedAt) return null;

@@ -68,9 +68,11 @@ export async function runChecks(engine: Engine, runId: string, signal: AbortSign
   try {
     await endTree(jobOf(engine, run, "/checks"));
     let obstacle = await prepareCheckout(engine, run, first, checkout, true, signal);
+    const isWanted = ({ id }: Check): boolean => isPending(byId(runOf(engine, runId).checks, id, "check"));
     // A set-up is the author's to mend only if it still works, from scratch, on the base.
     const blocked =
       obstacle !== null &&
+      batch.some(isWanted) &&
       first.kind !== "new-tests" &&
       (first.commit === run.base ||
         (await prepareCheckout(engine, run, { commit: run.base, claim: null }, checkout, false, signal)) !== null);
@@ -78,7 +80,7 @@ export async function runChecks(engine: Engine, runId: string, signal: AbortSign
     const afterSetup = !obstacle && batch.length > 1 ? await edits() : null;
     for (const check of batch) {
       await until(engine, runId, ({ pausedAt, endedAt }) => !pausedAt || endedAt !== null, signal);
-      if (!isPending(byId(runOf(engine, runId).checks, check.id, "check"))) continue;
+      if (!isWanted(check)) continue;
       // A formatter or a generator among the checks must not change what the next one tests.
       if (!obstacle && afterSetup !== null && check !== first && (await edits()) !== afterSetup) {
         obstacle = await prepareCheckout(engine, run, first, checkout, true, signal);

@@ -16,8 +16,8 @@ import { copiedSecrets } from "../workspace/copied-secrets";
 import { fields, git, orNull } from "../workspace/git";
 import { graft } from "../workspace/merging";
 import { changedFiles, type FileChange, filesAt, isAncestor, readFileAt } from "../workspace/repository";
-import { placeOf } from "./confine";
 import type { Engine } from "./engine";
+import { placeOf } from "./seat-shell";
 
 /** A script can do what the gate would have denied, so the commit itself is held to the project's rules. */
 export async function assertPathRulesHold(engine: Engine, run: Run, seat: Seat, head: string): Promise<void> {

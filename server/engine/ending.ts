@@ -20,6 +20,7 @@ import { withdrawOrder } from "./orders";
 import { stopPreview } from "./preview";
 import { forgetTraces, forgetWords } from "./privacy";
 import { writeReport } from "./report";
+import { endCommands } from "./running";
 
 export function endRun(engine: Engine, runId: string): Promise<Run> {
   return commit(engine, { runId }, (run) => {
@@ -50,6 +51,7 @@ export async function closeRun(engine: Engine, runId: string): Promise<void> {
   const ended = runOf(engine, runId);
   await Promise.all([endTree(jobOf(engine, ended)), withdrawOrder(engine, runId)]);
   await Promise.all(ended.seats.map(({ id }) => terminalGone(engine.home, { runId, seat: id })));
+  await Promise.all(ended.seats.map(({ id }) => endCommands(engine, ended, id)));
   await commit(engine, { runId }, (run) => ({
     event: { type: "run.closing", text: "The run's processes have ended" },
     put: {

@@ -88,8 +88,7 @@ export async function execute(
       ...(check.kind !== "setup" && (await testsOf(engine, run, check, junit))),
       endedAt: now(),
     };
-    await saveCheck(engine, run.id, ended);
-    return ended;
+    return byId((await saveCheck(engine, run.id, ended)).checks, check.id, "check");
   } finally {
     over.abort();
     release();

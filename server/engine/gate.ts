@@ -1,5 +1,6 @@
 // The gate at work: a call is judged and recorded, held if it asks, and let through with the access that it was given.
 
+import { isDeepStrictEqual } from "node:util";
 import { looping, workOver } from "../context/plan-signals";
 import { callRefused, limitReached } from "../context/signals";
 import { isPausedByOwner, reachedBy } from "../core/budget";
@@ -26,11 +27,12 @@ import { baselineOf, saveWork } from "../workspace/snapshot";
 import { openWorktree } from "../workspace/worktrees";
 import { newsFor } from "./briefing";
 import { callId, decided, settle } from "./calls";
-import { confine, placeOf, secretsOf } from "./confine";
+import { confine, secretsOf } from "./confine";
 import { commit, type Engine, runOf, type SeatTarget, until } from "./engine";
 import { grantsInForce } from "./grants";
 import { overRate } from "./rates";
 import { hasLostWorktree } from "./recovery";
+import { pathForTool, placeOf, takeTmp } from "./seat-shell";
 
 export async function gateCall(
   engine: Engine,
@@ -86,7 +88,7 @@ export async function gateCall(
   const hasChanged = current.definition?.hash !== run.definition?.hash || holder.mode !== seat.mode;
   const latestTerms = { ...terms, rules: current.project.policy };
   const again = hasChanged ? judge(action, placeOf(engine, current, holder), latestTerms) : judged;
-  if (again.decision !== "deny") return letThrough(engine, current, holder, call, action);
+  if (again.decision !== "deny") return letThrough(engine, current, holder, call, action, request.input);
   const denied = decided({ ...call, judgement: again }, "denied", "policy");
   await commit(engine, { runId }, (latest) => settle(latest, denied));
   return { allow: false, signal: callRefused(denied) };
@@ -138,16 +140,35 @@ function newCall(run: Run, made: Pick<Call, "id" | "seat" | "tool" | "action" | 
   return run.unattended ? decided(call, "denied", "unattended") : call;
 }
 
-async function letThrough(engine: Engine, run: Run, seat: Seat, call: Call, action: Action): Promise<GateAnswer> {
+async function letThrough(
+  engine: Engine,
+  run: Run,
+  seat: Seat,
+  call: Call,
+  action: Action,
+  input: GateRequest["input"],
+): Promise<GateAnswer> {
   const { timeout } = toolRule(run.project.policy, call.tool, action);
   const context = (await newsFor(engine, { runId: run.id, seat: seat.id }, call.id)) || undefined;
+  const { access } = call.judgement;
+  takeTmp(engine, run, seat, access);
+  if (action.kind === "read" || action.kind === "write") {
+    const place = placeOf(engine, run, seat);
+    const moved = RUNTIMES[seat.runtime].withPaths(call.tool, input, (path) => pathForTool(place, access, path));
+    return {
+      allow: true,
+      timeoutSeconds: timeout,
+      context,
+      input: isDeepStrictEqual(moved, input) ? undefined : moved,
+    };
+  }
   if (action.kind !== "shell") return { allow: true, timeoutSeconds: timeout, context };
   if (call.judgement.sweeping) await saveFirst(engine, run, seat, call);
   const seconds = timeout ?? DEFAULT_TIMEOUT_SECONDS;
   const argv = await confine(engine, run, {
     command: action.command,
     seat,
-    access: call.judgement.access,
+    access,
     seconds,
     shown: RUNTIMES[seat.runtime].shown,
   });

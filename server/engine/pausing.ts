@@ -5,11 +5,13 @@ import { workedMs } from "../core/budget";
 import type { Call } from "../core/call";
 import { applyChange, type Change, together } from "../core/change";
 import { Problem } from "../core/errors";
-import { assertRunning, byId, now, queueChecks, repeated } from "../core/items";
+import type { Check } from "../core/evidence";
+import { assertRunning, byId, cancelled, now, queueChecks, repeated } from "../core/items";
 import { withoutLoosenings } from "../core/rules";
 import type { Run, RunLists, Seat } from "../core/run";
 import { agentOf, modeObstacle, newSeat } from "../core/seats";
 import { headClaim } from "../core/ship-gate";
+import { isPending } from "../core/standing";
 import { checksOf, isSettled, standingClaim } from "../core/task-state";
 import { plural } from "../core/text";
 import type { Drift } from "../core/views";
@@ -17,11 +19,11 @@ import { isAlive } from "../core/work";
 import { judge } from "../policy/gate";
 import { assertCopyable } from "../workspace/worktrees";
 import { decided } from "./calls";
-import { placeOf } from "./confine";
 import { type Defined, define, hashOf } from "./definition";
 import { commit, type Engine, isDone, runOf, type SeatTarget, type Target } from "./engine";
 import { looseningsOf } from "./grants";
 import { preflight } from "./preflight";
+import { placeOf } from "./seat-shell";
 import { retired } from "./tasks";
 
 export function pauseRun(engine: Engine, target: Target): Promise<Run> {
@@ -193,7 +195,7 @@ function refitted(before: Run, after: Run, seat: Seat, isAffected: boolean): Sea
   };
 }
 
-/** What an older command proved does not count for a new one. */
+/** What an older command proved does not count for a new one, and if it is still running it is ended. */
 function rechecked(before: Run, after: Run): Partial<RunLists> {
   const groundOf = ({ project }: Run): string => JSON.stringify([project.setup, project.copy]);
   const isSameGround = groundOf(before) === groundOf(after);
@@ -203,8 +205,13 @@ function rechecked(before: Run, after: Run): Partial<RunLists> {
     .filter((task) => task.type === "write" && !isSettled(task))
     .map((task) => standingClaim(after, task));
   const claims = [...new Set([headClaim(after), ...open])].filter((claim) => claim !== undefined);
+  const isOutdated = ({ kind, name }: Check): boolean =>
+    kind === "setup" || kind === "verify"
+      ? !isSameGround
+      : !after.project.checks.some((spec) => spec.name === name && !changed.includes(spec));
   return {
     checks: [
+      ...after.checks.filter((check) => check.seat === null && isPending(check) && isOutdated(check)).map(cancelled),
       ...queueChecks(changed, after.base, null),
       ...claims.flatMap(({ commit, id }) => queueChecks(changed, commit, id)),
       ...claims

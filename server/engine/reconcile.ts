@@ -19,6 +19,7 @@ import { claimWhole, mergeNext, returnTask } from "./merge-queue";
 import { chased } from "./messages";
 import { awaitQuota } from "./provider-errors";
 import { watchWorktrees } from "./recovery";
+import { watchCommands } from "./running";
 import { clearSeat, renewed, stopSeat, withSeat } from "./seat-ending";
 import { runSeat } from "./seat-program";
 import { prepareSeat } from "./seat-worktree";
@@ -124,7 +125,11 @@ function carryOut(engine: Engine, runId: string, step: Step, signal: AbortSignal
     case "await-quota":
       return awaitQuota(engine, { runId, seat: step.seat }, signal);
     case "watch-run":
-      return Promise.race([watchBudget(engine, runId, signal), watchWorktrees(engine, runId, signal)]);
+      return Promise.race([
+        watchBudget(engine, runId, signal),
+        watchWorktrees(engine, runId, signal),
+        watchCommands(engine, runId, signal),
+      ]);
     case "run-checks":
       return dispatchChecks(engine, runId, signal);
     case "return-claim":

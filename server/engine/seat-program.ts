@@ -8,6 +8,7 @@ import { messageOf, Problem } from "../core/errors";
 import { byId, inState } from "../core/items";
 import { agentOf, toolsOf } from "../core/seats";
 import { RUNTIMES } from "../runtimes/runtimes";
+import { afterAwake } from "../system/awake";
 import { assertRoom } from "../system/disk";
 import { bareEnv, userEnv } from "../system/environment";
 import { freePort } from "../system/ports";
@@ -18,6 +19,7 @@ import { identityOf } from "../workspace/snapshot";
 import { systemPromptOf } from "./briefing";
 import { commit, type Engine, jobOf, runOf, type SeatTarget } from "./engine";
 import { crashed } from "./recovery";
+import { endCommands } from "./running";
 import { stopped, withSeat } from "./seat-ending";
 import { prepareRestart } from "./seat-worktree";
 import { troubled } from "./seats";
@@ -33,14 +35,14 @@ export async function runSeat(engine: Engine, target: SeatTarget, signal: AbortS
 
   signal.throwIfAborted();
   const timers = (["dialog", "launch"] as const).map((kind) =>
-    setTimeout(() => void notStarting(engine, target, kind).catch(console.error), START_MS[kind]),
+    afterAwake(START_MS[kind], () => void notStarting(engine, target, kind).catch(console.error)),
   );
-  await Promise.race([terminalGone(engine.home, target), once(signal, "abort")]).finally(() =>
-    timers.forEach(clearTimeout),
-  );
+  await Promise.race([terminalGone(engine.home, target), once(signal, "abort")]).finally(() => {
+    for (const cancel of timers) cancel();
+  });
   signal.throwIfAborted();
 
-  await endTree(jobOf(engine, run, seat.id));
+  await Promise.all([endTree(jobOf(engine, run, seat.id)), endCommands(engine, run, seat.id)]);
   const last = await lastScreen(engine.home, target);
   const how = last ? `exited with ${last.exit}` : "is gone, along with its terminal";
   const cause = `The agent program ${seat.runtime} of ${seat.id} ${how}.`;

@@ -17,9 +17,9 @@ import type { Worktree } from "../workspace/git";
 import { baselineOf, currentTree, saveWork, snapshot } from "../workspace/snapshot";
 import { addWorktree, adoptCommit, copyIgnored, moveWorktree, openWorktree, overlook } from "../workspace/worktrees";
 import { kickoffOf } from "./briefing";
-import { placeOf } from "./confine";
 import { commit, type Engine, jobOf, type SeatTarget } from "./engine";
 import { outputOf } from "./execute";
+import { placeOf } from "./seat-shell";
 import { troubled } from "./seats";
 import { furnish, runSetup } from "./setup";
 

@@ -14,10 +14,10 @@ import { changesWork, OWNER } from "../core/team";
 import { headline } from "../core/text";
 import type { HandoverInput, SplitInput } from "../core/tools";
 import { judge } from "../policy/gate";
-import { placeOf } from "./confine";
 import { commit, type Engine, exclusively, isDone, runOf, type SeatTarget, type Target } from "./engine";
 import { grantsInForce } from "./grants";
 import { returnTask } from "./merge-queue";
+import { placeOf } from "./seat-shell";
 import { snapshotOf } from "./seat-worktree";
 import { released, settled, withChiefTold } from "./tasks";
 

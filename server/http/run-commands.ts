@@ -36,6 +36,7 @@ import { answerQuestions, approvePlan, confirmGoal, revise } from "../engine/pla
 import { startPreview, stopPreview } from "../engine/preview";
 import { openPullRequest } from "../engine/pull-request";
 import { sendReview } from "../engine/review";
+import { endRunning } from "../engine/running";
 import { retrySeat, setMode } from "../engine/seats";
 import { decideTask, dropTask, retryTask } from "../engine/task-tools";
 import { updateRun } from "../engine/updating";
@@ -62,6 +63,12 @@ export const RUN_COMMANDS: Route[] = [
     "Run a check again on the same commit",
     undefined,
     ({ engine, target, param }) => rerunCheck(engine, target, param("check")),
+  ),
+  command(
+    "/runs/:run/running/:id/stop",
+    "End one command, background job or check",
+    undefined,
+    ({ engine, target, param }) => endRunning(engine, target, param("id")),
   ),
   command(
     "/runs/:run/seats/:seat/retry",

@@ -14,6 +14,7 @@ import {
   Output,
   PullRequestPreview,
   Reference,
+  Running,
   RunResult,
   RunView,
   TargetView,
@@ -23,6 +24,7 @@ import { artifactsOf, fileView, referencesOf } from "../engine/files";
 import { previewLanding } from "../engine/landing";
 import { driftOf } from "../engine/pausing";
 import { previewPullRequest } from "../engine/pull-request";
+import { runningView } from "../engine/running";
 import { targetView } from "../engine/updating";
 import { diffView, followRun, outputView, recentCalls, runView, timelineView } from "../engine/views";
 import { type Route, route } from "./route";
@@ -43,6 +45,12 @@ export const RUN_VIEWS: Route[] = [
   ),
   route("GET /runs/:run/calls", "The latest 200 calls, newest first", { gives: z.array(Call) }, ({ engine, target }) =>
     recentCalls(engine, target.runId),
+  ),
+  route(
+    "GET /runs/:run/running",
+    "The commands, background jobs and checks that are running",
+    { gives: z.array(Running) },
+    ({ engine, target }) => runningView(engine, target.runId),
   ),
   route(
     "GET /runs/:run/diff",

@@ -2,31 +2,29 @@
 import { existsSync, statSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import type { CallAccess } from "../core/call";
-import type { Effect } from "./effect";
+import type { Deed, Effect } from "./effect";
 import { knownPart } from "./project-rules";
 
-/** `asking` are the effects that the defaults ask about, among all of the call's. */
-export function accessFor(asking: Effect[], all: Effect[]): CallAccess {
+/** `asking` are the effects that the defaults ask about, among all of the call's. `taken` are names in /tmp. */
+export function accessFor(asking: Effect[], all: Effect[], taken: string[] = []): CallAccess {
+  const does = (deed: Deed): boolean => all.some((effect) => effect.kind === "start" && effect.deed === deed);
+
   const needs = asking.map(needOf);
   const write = needs.flatMap((need) => (typeof need === "object" && need ? [need.path] : []));
   return {
     unconfined: needs.includes("everything"),
     network: needs.includes("network"),
     write: [...new Set(write)],
-    git: needs.includes("git")
-      ? "shared"
-      : all.some((effect) => effect.kind === "start" && effect.deed === "branch")
-        ? "branches"
-        : "own",
+    git: needs.includes("git") ? "shared" : does("branch") ? "branches" : "own",
+    ...(does("own-git") && { ownGit: true }),
+    ...(taken.length > 0 && { takenInTmp: taken }),
   };
 }
 
 function needOf(effect: Effect): "everything" | "network" | "git" | { path: string } | null {
   if (effect.kind === "start") {
-    if (effect.deed === "expose" || effect.deed === "environment") return null;
-    // So low a number is from the sandbox's own table of processes; outside, it would name a stranger.
-    const [program, ...args] = effect.commands.at(-1) ?? [];
-    if (program === "kill" && !args.some((arg) => /^\d{3,}$/.test(arg))) return null;
+    if (effect.deed === "expose" || effect.deed === "environment" || effect.deed === "stranded") return null;
+    const [program] = effect.commands.at(-1) ?? [];
     const onlyFetches = effect.deed === "download" && /^(curl|wget)$/.test(basename(program ?? ""));
     return onlyFetches || effect.packages ? "network" : "everything";
   }

@@ -1,4 +1,6 @@
-// What a call would do. The shell walker and the table of programs produce effects; the rules judge them.
+// What a call would do, and where its seat is.
+// The shell walker and the table of programs produce effects; the rules judge them.
+import type { Mode } from "../core/team";
 
 /** Stands, within any text, for a piece that cannot be known without running the command. */
 export const UNKNOWN = "\u{10FFFE}";
@@ -32,13 +34,18 @@ export type Zone =
 export type Trait = "scratch" | "installed" | "settings" | "agent-settings" | "factory";
 
 /**
- * What starting a program amounts to, beyond the paths that it touches. Three stop nothing by default: every program
- * that is started is a `command`, `discard` throws uncommitted work away, and `branch` makes a git branch.
+ * What starting a program amounts to, beyond the paths that it touches. Five stop nothing by default: every program
+ * that is started is a `command`, `discard` throws uncommitted work away, `branch` makes a git branch, and `own-signal`
+ * and `own-git` reach only the seat's own processes, stash and linked worktrees. One of the last two is `stranded`
+ * when another part of its command would take it out of the sandbox that makes them the seat's.
  */
 export type Deed =
   | "command"
   | "discard"
   | "branch"
+  | "own-signal"
+  | "own-git"
+  | "stranded"
   | "publish"
   | "upload"
   | "download"
@@ -64,3 +71,24 @@ export type Effect = {
   /** `packages` is set when an install does no more than add these, by name, to the project in the worktree. */
   | { kind: "start"; deed: Deed; packages?: string[] }
 );
+
+/** `temp` is the seat's own scratch folder and its $TMPDIR; `repo` is the owner's checkout. */
+export type Place = {
+  worktree: string /** Where in the worktree its commands start. */;
+  folder?: string;
+  temp: string;
+  home: string;
+  musterHome: string;
+  /** The folder of all worktrees, if that is not `musterHome`. Its links are followed already. */
+  workRoot?: string;
+  repo: string;
+  /** Its $MUSTER_FACTORY, in the run of a factory. */
+  factory?: string;
+  mode: Mode;
+  /** What confines its commands, if anything does. */
+  sandbox?: "bubblewrap" | "seatbelt" | undefined;
+  /** Names in the real /tmp that it has taken for files of its own. */
+  tmpNames?: string[];
+  /** The Python environment that is first on its PATH. */
+  venv?: string | undefined;
+};

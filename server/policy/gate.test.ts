@@ -1,8 +1,8 @@
 import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import fc from "fast-check";
-import { afterAll, describe, expect, test } from "vitest";
+import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { type Action, Judgement } from "../core/call";
 import { RULES } from "./finding";
 import { judge, type Place } from "./gate";
@@ -21,6 +21,7 @@ function placeOf(run: string): Place {
 
 const place = placeOf("one");
 const oracle: Place = { ...place, mode: "oracle" };
+const sandboxed: Place = { ...place, sandbox: "bubblewrap" };
 const shell = (command: string, where = place) => judge({ kind: "shell", command }, where);
 const marked = (command: string) => shell(command).spans.map(({ start, end }) => command.slice(start, end));
 const print = (command: string, where = place) => shell(command, where).fingerprint;
@@ -32,7 +33,7 @@ symlinkSync(join(place.home, ".ssh"), join(place.worktree, "keys"));
 symlinkSync(join(place.repo, "not-yet"), join(place.worktree, "dangling"));
 
 describe.each(RULES)("the rule $id", (rule) => {
-  const where = rule.readOnlyModes ? oracle : place;
+  const where = rule.readOnlyModes ? oracle : rule.sandboxed ? sandboxed : place;
   test.each(rule.matches)("stops %j", (command) => {
     expect(shell(command, where).findings.map((found) => found.rule)).toContain(rule.id);
     expect(shell(command, where).decision).toBe(rule.decision);
@@ -57,6 +58,16 @@ test.each([
   "sed -i 's/were here/e w x/; /^r /d' a.js",
 ])("a chain, pipeline or loop of harmless parts is harmless: %j", (command) => {
   expect(shell(command)).toMatchObject({ decision: "allow", spans: [] });
+});
+
+test("on macOS a seat may take a free name in /tmp, and asks for one that is another's", () => {
+  const mac: Place = { ...place, sandbox: "seatbelt" };
+  const anothers = mkdtempSync("/tmp/anothers-");
+  onTestFinished(() => rmSync(anothers, { recursive: true }));
+  const free = shell(`npm test > ${anothers}.log`, mac);
+  expect(free).toMatchObject({ decision: "allow", access: { takenInTmp: [`${basename(anothers)}.log`] } });
+  expect(shell(`npm test > ${anothers}/t.log`, mac).decision).toBe("ask");
+  expect(shell(`npm test > ${anothers}/t.log`, { ...mac, tmpNames: [basename(anothers)] }).decision).toBe("allow");
 });
 
 test("the parts that asked are marked, and no others", () => {

@@ -6,13 +6,13 @@ import { DEFAULT_RULES, type Rules } from "../core/rules";
 import { changesWork } from "../core/team";
 import { sha256 } from "../system/hash";
 import { accessFor, isSweeping } from "./access";
-import type { Access, Effect, Span } from "./effect";
+import type { Effect, Span } from "./effect";
 import { defaultFindings, type Finding } from "./finding";
 import { fingerprint } from "./fingerprint";
 import { answering, offerFor } from "./grants";
-import { from, type Place, realPlace, startOf, touch } from "./place";
+import { type Place, realPlace } from "./place";
 import { callFindings, isWaived, projectFindings, toolRule } from "./project-rules";
-import { shellEffects } from "./shell/walk";
+import { seatEffects } from "./seat-effects";
 
 export type { Place };
 
@@ -45,35 +45,13 @@ export function judge(action: Action, place: Place, terms: Terms = {}): Judgemen
   }
 }
 
-export function effectsOf(action: Action, place: Place): Effect[] {
-  const absolute = (path: string): string =>
-    from(
-      startOf(place),
-      path.replace(/^~(?=\/|$)/, () => place.home),
-    );
-  const touches = (kind: Access, paths: string[]): Effect[] =>
-    paths.map((path) => touch(kind, absolute(path), realPlace(place), null));
-  switch (action.kind) {
-    case "shell":
-      return shellEffects(action.command, place);
-    case "read":
-      return touches(action.recursive ? "search" : "read", [action.path]);
-    case "write":
-      return [...touches("write", [action.path, ...(action.also ?? [])]), ...touches("delete", action.deletes ?? [])];
-    case "team":
-      return [];
-    case "other":
-      return [{ kind: "start", deed: "unknown", subject: `the tool ${action.tool}`, span: null, commands: [] }];
-  }
-}
-
 function decide(
   action: Action,
   given: Place,
   { tool = action.kind, rules = DEFAULT_RULES, grants = [] }: Terms,
 ): Judgement {
   const place = realPlace(given);
-  const effects = effectsOf(action, given);
+  const { effects, taken } = seatEffects(action, given);
   const level = toolRule(rules, tool, action);
   const defaults = defaultFindings(effects, place.mode);
   const plainRisk =
@@ -87,6 +65,7 @@ function decide(
   const access = accessFor(
     defaults.flatMap(({ effect }) => effect ?? []),
     effects,
+    taken,
   );
   const common = {
     ...NOTHING_MORE,

@@ -2,24 +2,11 @@
 
 import { lstatSync, readlinkSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
-import type { Mode } from "../core/team";
 import { isWithin } from "../system/paths";
-import { type Access, type Effect, SOME, type Span, type Trait, UNKNOWN, type Zone } from "./effect";
+import { type Access, type Effect, type Place, SOME, type Span, type Trait, UNKNOWN, type Zone } from "./effect";
+import { isPrivateName, isUnderOwnName } from "./tmp";
 
-/** `temp` is the seat's own scratch folder and its $TMPDIR; `repo` is the owner's checkout. */
-export type Place = {
-  worktree: string /** Where in the worktree its commands start. */;
-  folder?: string;
-  temp: string;
-  home: string;
-  musterHome: string;
-  /** The folder of all worktrees, if that is not `musterHome`. Its links are followed already. */
-  workRoot?: string;
-  repo: string;
-  /** Its $MUSTER_FACTORY, in the run of a factory. */
-  factory?: string;
-  mode: Mode;
-};
+export type { Place };
 
 const DEVICE = /^\/dev\/(null|zero|u?random|tty|std(in|out|err)|fd\/\d+)$/;
 const ENV_FILE = /^(\.env([.*_-].*|rc)?|.*\w\.env)$/i;
@@ -68,13 +55,25 @@ export function startOf({ worktree, folder = "" }: Place): string {
   return join(worktree, folder);
 }
 
-/** Unlike realpath, this follows a link whose target is not there yet: writing through one creates it. */
-export function real(path: string): string {
+/** The path that a file tool is given, as an absolute one. */
+export function absoluteOf(path: string, place: Place): string {
+  return from(
+    startOf(place),
+    path.replace(/^~(?=\/|$)/, () => place.home),
+  );
+}
+
+/**
+ * Unlike realpath, this follows a link whose target is not there yet: writing through one creates it. Given a place, it
+ * also follows /tmp into the seat's own.
+ */
+export function real(path: string, place?: Place): string {
   const rest = path.split("/").reverse();
   let current = "/";
   let links = 0;
   for (let name = rest.pop(); name !== undefined; name = rest.pop()) {
-    const next = join(current, name);
+    const isPrivate = place && current === "/tmp" && !/^\.{0,2}$/.test(name) && isPrivateName(name, place);
+    const next = join(isPrivate ? place.temp : current, name);
     const target = links < MAX_LINKS && !/^\/(dev|proc)\/(?!.*\/(root|cwd)$)/.test(next) ? linkTarget(next) : null;
     if (target === null) current = next;
     else {
@@ -83,7 +82,7 @@ export function real(path: string): string {
       rest.push(...target.split("/").reverse());
     }
   }
-  return current;
+  return current === "/tmp" && place?.sandbox === "bubblewrap" ? place.temp : current;
 }
 
 function linkTarget(path: string): string | null {
@@ -106,7 +105,8 @@ export function from(cwd: string, path: string): string {
 
 function zoneOf(path: string, place: Place): Zone {
   if (DEVICE.test(path)) return "device";
-  const own = isWithin(path, place.temp) ? "temp" : isWithin(path, place.worktree) ? "worktree" : null;
+  const isTemp = isWithin(path, place.temp) || isUnderOwnName(path, place);
+  const own = isTemp ? "temp" : isWithin(path, place.worktree) ? "worktree" : null;
   if (own && isSecretName(basename(path))) return "env";
   if (own) return isWithin(path.toLowerCase(), join(place.worktree, ".git").toLowerCase()) ? "git" : own;
   if (musterFolders(place).some((folder) => isWithin(path, folder))) return "muster";
@@ -132,7 +132,7 @@ export function touch(kind: Access, path: string, place: Place, span: Span | nul
   }
   // Deleting a link leaves its target alone.
   const isLinkItself = kind === "delete" && !/\/\.{0,2}$/.test(path);
-  const target = isLinkItself ? join(real(dirname(path)), basename(path)) : real(path);
+  const target = isLinkItself ? entryOf(path, place) : real(path, place);
   const zone = kind === "delete" && target === place.worktree ? "git" : zoneOf(target, place);
   // Credentials that are kept elsewhere and linked into place are still credentials.
   const isLinkedSecret = (zone === "outside" || zone === "above") && zoneOf(join(path), place) === "secret";
@@ -150,6 +150,12 @@ export function touch(kind: Access, path: string, place: Place, span: Span | nul
     span,
     commands: [],
   };
+}
+
+/** Where the last name of a path is, even if it is a link. */
+function entryOf(path: string, place: Place): string {
+  const isReal = real(dirname(path)) === "/tmp" && !isPrivateName(basename(path), place);
+  return join(isReal ? "/tmp" : real(dirname(path), place), basename(path));
 }
 
 function readable(path: string, { worktree, home }: Place): string {

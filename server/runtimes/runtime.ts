@@ -29,6 +29,9 @@ export type SeatLaunch = {
   rehearsal: boolean;
 };
 
+/** The arguments of one call, as the program spells them. */
+export type Input = Record<string, unknown>;
+
 export type Runtime = {
   title: string;
   /** An older version is refused, and a newer one warns. */
@@ -44,7 +47,11 @@ export type Runtime = {
   knowsModel(model: string, listed: string[] | null): Promise<boolean>;
   program(launch: SeatLaunch): Promise<Program>;
   /** One of the program's calls, in Muster's neutral form. */
-  action(tool: string, input: Record<string, unknown>): Action;
+  action(tool: string, input: Input): Action;
+  /** The input of a call that reads or writes files, with each of its paths passed through `move`. */
+  withPaths(tool: string, input: Input, move: (path: string) => string): Input;
+  /** Programs that its own shell would have, as shell code by name. */
+  commands?: Record<string, string>;
   /** Answers a request to the model from the script. */
   rehearse(request: unknown, steps: RehearsalStep[], worktree: string): Response;
 };
@@ -56,10 +63,11 @@ export type GateRequest = z.infer<typeof GateRequest>;
 
 /**
  * An allowed shell call runs as `command`, which goes through the launcher. Any other is ended after
- * `timeoutSeconds`. `context` goes to the model with the call's result.
+ * `timeoutSeconds`, and runs with `input` if there is one. `context` goes to the model with the call's result.
  */
 export type GateAnswer =
-  { allow: true; command?: string; timeoutSeconds?: number; context?: string } | { allow: false; signal: string };
+  | { allow: true; command?: string; input?: Input; timeoutSeconds?: number; context?: string }
+  | { allow: false; signal: string };
 
 export const ToolRequest = z.object({ id: Id, input: z.unknown() });
 

@@ -66,6 +66,8 @@ export function openHome(path: string = homePath()) {
     agentSocket: join(sockets, "agents.sock"),
     /** A seat's token, conversation and last screen. */
     seatState: (run: string, seat: string): string => secret("seats", run, seat),
+    /** What a seat's shell keeps from one command to the next. */
+    shell: (run: string, seat: string, ...parts: string[]): string => work(run, "shells", seat, ...parts),
     work: (run: string): string => work(run),
     worktree: (run: string, seat: string): string => work(run, "seats", seat),
     /** Short, because programs put Unix sockets in their temp folder. */

@@ -9,10 +9,16 @@ import { promisify } from "node:util";
 import type { Env } from "./environment";
 import { sha256 } from "./hash";
 
-/** `id` is unique on this machine; nothing that started before `since` is looked at. */
-export type Job = { id: string; since: string };
+/**
+ * `id` is unique on this machine; nothing that started before `since` is looked at. The members of its process `group`
+ * count too, since a program can clear its environment, and macOS does not show that of Apple's own programs.
+ */
+export type Job = { id: string; since: string; group?: number | undefined };
 
-type Process = { pid: number; parent: number; marked: boolean; bytes: number };
+/** `bytes` is resident memory. */
+export type Usage = { processes: number; bytes: number };
+
+type Process = { pid: number; parent: number; group: number; environment: string; bytes: number };
 
 export function markOf(job: Job): Env {
   return { [markName(job)]: "1" };
@@ -25,7 +31,7 @@ const GRACE_POLLS = 60;
 export async function endTree(job: Job, { atOnce = false } = {}): Promise<void> {
   const known = new Set<number>();
   for (let poll = 0; poll < GRACE_POLLS * 3; poll++) {
-    const pids = members(await processes(job), known);
+    const pids = members(await processes(job.since), job, known);
     if (pids.length === 0) return;
     for (const pid of pids) {
       if (atOnce || poll >= GRACE_POLLS) signal(pid, "SIGKILL");
@@ -36,11 +42,18 @@ export async function endTree(job: Job, { atOnce = false } = {}): Promise<void> 
   }
 }
 
-/** `bytes` is resident memory. */
-export async function usageOf(job: Job): Promise<{ processes: number; bytes: number }> {
-  const all = await processes(job);
-  const own = new Set(members(all, new Set()));
-  return { processes: own.size, bytes: all.reduce((sum, { pid, bytes }) => sum + (own.has(pid) ? bytes : 0), 0) };
+/** Looks at the machine once, and gives the function that says what a job that began at `since` or later uses. */
+export async function measure(since: string): Promise<(job: Job) => Usage> {
+  const all = await processes(since);
+  return (job) => {
+    const own = new Set(members(all, job, new Set()));
+    return { processes: own.size, bytes: all.reduce((sum, { pid, bytes }) => sum + (own.has(pid) ? bytes : 0), 0) };
+  };
+}
+
+/** On Linux: whether this id still names a process of the job. */
+export function isProcessOf(job: Job, pid: number): boolean {
+  return read(`${pid}/environ`).includes(`${markName(job)}=`);
 }
 
 /** The ids of the processes, of this user at least, whose working folder is under `folder`. */
@@ -63,8 +76,11 @@ function markName(job: Job): string {
   return `MUSTER_JOB_${sha256(job.id).slice(0, 16)}`;
 }
 
-function members(all: Process[], known: Set<number>): number[] {
-  const found = new Set(all.filter(({ pid, marked }) => marked || known.has(pid)).map(({ pid }) => pid));
+function members(all: Process[], job: Job, known: Set<number>): number[] {
+  const mark = `${markName(job)}=`;
+  const isOwn = ({ pid, group, environment }: Process): boolean =>
+    known.has(pid) || group === job.group || environment.includes(mark);
+  const found = new Set(all.filter(isOwn).map(({ pid }) => pid));
   // A set's iterator also visits what is added on the way.
   for (const pid of found) for (const child of all) if (child.parent === pid) found.add(child.pid);
   found.delete(process.pid);
@@ -79,8 +95,8 @@ function signal(pid: number, name: NodeJS.Signals): void {
   }
 }
 
-function processes(job: Job): Promise<Process[]> {
-  return process.platform === "linux" ? fromProc(job) : fromPs(job);
+function processes(since: string): Promise<Process[]> {
+  return process.platform === "linux" ? fromProc(since) : fromPs();
 }
 
 const TICKS_PER_SECOND = 100;
@@ -97,33 +113,39 @@ function read(path: string): string {
   }
 }
 
-async function fromProc(job: Job): Promise<Process[]> {
-  const age = (Date.now() - Date.parse(job.since)) / 1000 + CLOCK_SLACK_SECONDS;
+async function fromProc(since: string): Promise<Process[]> {
+  const age = (Date.now() - Date.parse(since)) / 1000 + CLOCK_SLACK_SECONDS;
   const earliest = (Number.parseFloat(read("uptime")) - age) * TICKS_PER_SECOND;
   const found: Process[] = [];
   for (const pid of readdirSync("/proc").filter((name) => /^\d+$/.test(name))) {
     const stat = read(`${pid}/stat`);
     const [state, parent, ...rest] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
     if (!stat || state === "Z" || Number(rest[17]) < earliest) continue;
-    const marked = read(`${pid}/environ`).includes(`${markName(job)}=`);
-    found.push({ pid: Number(pid), parent: Number(parent), marked, bytes: Number(rest[19]) * PAGE_BYTES });
+    found.push({
+      pid: Number(pid),
+      parent: Number(parent),
+      group: Number(rest[0]),
+      environment: read(`${pid}/environ`),
+      bytes: Number(rest[19]) * PAGE_BYTES,
+    });
   }
   return found;
 }
 
-async function fromPs(job: Job): Promise<Process[]> {
-  const { stdout } = await promisify(execFile)("ps", ["-xEww", "-o", "pid=,ppid=,rss=,command="], {
+async function fromPs(): Promise<Process[]> {
+  const { stdout } = await promisify(execFile)("ps", ["-xEww", "-o", "pid=,ppid=,pgid=,rss=,command="], {
     maxBuffer: 2 ** 28,
   });
   return stdout
     .trim()
     .split("\n")
     .map((line) => {
-      const [pid, parent, kilobytes] = line.trim().split(/\s+/, 3);
+      const [pid, parent, group, kilobytes] = line.trim().split(/\s+/, 4);
       return {
         pid: Number(pid),
         parent: Number(parent),
-        marked: line.includes(`${markName(job)}=`),
+        group: Number(group),
+        environment: line,
         bytes: Number(kilobytes) * 1024,
       };
     });

@@ -103,7 +103,9 @@ async function pipEnvironment(
 ): Promise<Environment> {
   const sources = await requirementFiles(folder);
   const legacy = await filesMatching(folder, ["setup.py", "setup.cfg"], /\b(install_requires|ext_modules)\b/);
+  const hasSrc = folder.paths.some((file) => /^src\/.*\.py$/.test(file));
   const needsInstall =
+    (await isPackage(folder, pyproject, hasSrc)) ||
     legacy.length + extras.length + list(pyproject, "project", "dependencies").length > 0 ||
     list(pyproject, "project", "dynamic").includes("dependencies") ||
     /^build-backend\s*=\s*["'](maturin|scikit_build|mesonpy)/m.test(pyproject);
@@ -113,7 +115,7 @@ async function pipEnvironment(
     ...TEST_GROUPS.flatMap((name) => list(pyproject, "dependency-groups", name)),
     ...list(pyproject, "tool.uv", "dev-dependencies"),
   ];
-  const path = !needsInstall && folder.paths.some((file) => /^src\/.*\.py$/.test(file)) ? "PYTHONPATH=src " : "";
+  const path = !needsInstall && hasSrc ? "PYTHONPATH=src " : "";
   if (wanted.length === 0 && !pytest) return { setup: null, python: `${path}python3`, sources };
 
   const packages = [...wanted, ...(pytest && !wanted.includes("pytest") ? ["pytest"] : [])].map(shellWord).join(" ");
@@ -123,6 +125,15 @@ async function pipEnvironment(
     ? `uv venv --allow-existing .venv && uv pip install --python .venv ${packages}`
     : `${venv} && .venv/bin/python -m pip install ${packages}`;
   return { setup, python: `${path}.venv/bin/python`, sources };
+}
+
+/** Its tests and scripts may need its entry points and metadata. With no build system named, only a src layout surely builds. */
+async function isPackage(folder: Folder, pyproject: string, hasSrc: boolean): Promise<boolean> {
+  if (/^package\s*=\s*false/m.test(pyproject)) return false;
+  if (/\bsetup\(/.test(await folder.text("setup.py"))) return true;
+  const isNamed =
+    /^\[(project|tool\.flit\.metadata)\]/m.test(pyproject) || /^\[metadata\]/m.test(await folder.text("setup.cfg"));
+  return isNamed && (/^\[build-system\]/m.test(pyproject) || (hasSrc && pyproject !== ""));
 }
 
 /** The strings of the TOML array `key` in `table`, leaving out those of inline tables. */

@@ -89,6 +89,19 @@ describe("Python", () => {
       ".venv/bin/python -m pytest",
     ],
     [
+      {
+        "pyproject.toml": '[build-system]\nrequires = ["flit_core"]\n[project]\nname = "a"\n',
+        "tests/test_a.py": PYTEST,
+      },
+      "python3 -m venv .venv && .venv/bin/python -m pip install -e . pytest",
+      ".venv/bin/python -m pytest",
+    ],
+    [
+      { "setup.py": 'setup(name="a")\n', "test_a.py": UNITTEST },
+      "python3 -m venv .venv && .venv/bin/python -m pip install -e .",
+      ".venv/bin/python -m unittest discover",
+    ],
+    [
       { "pyproject.toml": '[dependency-groups]\ndev = ["pytest"]\n', "uv.lock": "" },
       "uv sync --frozen",
       "uv run --frozen python -m pytest",

@@ -9,6 +9,7 @@ import { finished } from "node:stream/promises";
 import type { Check } from "../core/evidence";
 import { LIMITS } from "../core/limits";
 import type { Output } from "../core/views";
+import { afterAwake } from "../system/awake";
 import { type Env, userEnv } from "../system/environment";
 import { freePort } from "../system/ports";
 import { endTree, type Job, markOf } from "../system/process-tree";
@@ -42,13 +43,15 @@ export async function runCommand(
   });
   for (const stream of [child.stdout, child.stderr]) stream.on("data", output.write);
   const drained = Promise.allSettled([finished(child.stdout), finished(child.stderr)]);
-  const timeout = AbortSignal.timeout(Math.ceil(timeoutSeconds * 1000));
-  const stop = AbortSignal.any([signal, timeout]);
-  const [code, killedBy] = await once(child, "exit", { signal: stop }).catch((error: unknown) => {
-    // Naming `timeout` here also keeps it alive: `AbortSignal.any` holds it only weakly.
-    if (!signal.aborted && !timeout.aborted) throw error;
-    return [];
-  });
+  const timeout = new AbortController();
+  const cancelTimeout = afterAwake(timeoutSeconds * 1000, () => timeout.abort());
+  const stop = AbortSignal.any([signal, timeout.signal]);
+  const [code, killedBy] = await once(child, "exit", { signal: stop })
+    .catch((error: unknown) => {
+      if (!stop.aborted) throw error;
+      return [];
+    })
+    .finally(cancelTimeout);
   const ending = endingOf(code, killedBy, signal.aborted, timeoutSeconds);
 
   await endTree(job);

@@ -82,6 +82,8 @@ function subcommandUses(subcommand: string, call: Invocation): Use[] {
     return does("publish", "git", subcommand);
   if (subcommand === "submodule" && operands[0] === "foreach")
     return [...SHARED, ...script(options(call.args.slice(1), "", true).operands.join(" "))];
+  if (isOneOf(subcommand, "stash worktree") && call.place.sandbox === "bubblewrap")
+    return [...does("own-git", "git", subcommand), ...(subcommand === "stash" ? ownStash(call) : ownWorktree(call))];
   if (Object.hasOwn(LISTINGS, subcommand))
     return LISTINGS[subcommand]?.includes(operands[0]) ? LOOKED : [...CHANGED, ...SHARED];
 
@@ -143,6 +145,27 @@ function subcommandUses(subcommand: string, call: Invocation): Use[] {
     default:
       return does(subcommand.startsWith("credential") ? "credentials" : "unknown", "git", subcommand);
   }
+}
+
+/** Uncommitted work is saved first, since a seat's stash ends with the seat. */
+function ownStash({ args: [verb] }: Invocation): Use[] {
+  if (isOneOf(verb, "list show")) return LOOKED;
+  const takesWork = !isOneOf(verb, "pop apply drop clear create store branch");
+  return [
+    ...CHANGED,
+    ...(takesWork ? does("discard", "git stash") : []),
+    ...(verb === "branch" ? does("branch", "git stash branch") : []),
+  ];
+}
+
+function ownWorktree({ args }: Invocation): Use[] {
+  const { operands, has } = options(args, "-b -B --reason --expire");
+  const [verb, path = ".", commit] = operands;
+  if (isOneOf(verb, "list prune")) return LOOKED;
+  if (verb === "remove") return paths("delete", [path]);
+  if (verb !== "add" || has("-B -f --force")) return SHARED;
+  const makesBranch = has("-b --orphan") || (commit === undefined && !has("-d --detach"));
+  return [...paths("write", [path]), ...(makesBranch ? [...CHANGED, ...does("branch", "git worktree add")] : [])];
 }
 
 /** The paths that pathspecs stand for. Git's wildcards cross folders, so they may reach anything below theirs. */

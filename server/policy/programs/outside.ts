@@ -3,13 +3,19 @@ import { UNKNOWN } from "../effect";
 import { does, type Invocation, isOneOf, options, type Programs, paths, runs, type Use } from "./use";
 
 const LOOPBACK = /^(https?:\/\/)?(localhost|127\.0\.0\.1|\[::1\])(:[^/@.]*)?([/?]|$)/;
-const CURL_DATA = "-d -F --data --data-binary --data-raw --data-urlencode --json --form";
+const CURL_DATA = "-d -F --data --data-ascii --data-binary --data-raw --data-urlencode --json --form --form-string";
+const CURL_WRITES =
+  "-o -D -c --output --output-dir --dump-header --cookie-jar --stderr --trace --trace-ascii --etag-save";
+/** Options whose value is no address. That of an option which is not listed is taken for one, and asks. */
+const CURL_SETTINGS = `-b -w -m -u -A -e -r -C -z -y -Y --cookie --write-out --max-time --user --user-agent --referer --range --continue-at --time-cond --speed-time --speed-limit --connect-timeout --retry --retry-delay --retry-max-time --max-redirs --max-filesize --limit-rate --rate --keepalive-time --expect100-timeout --parallel-max --noproxy --oauth2-bearer --request-target --url-query --cacert --tls-max`;
 
 function curl({ name, args }: Invocation): Use[] {
-  const valued = `${CURL_DATA} -T -o -D -c -b -K -X -H -w -m -u -A -e -x --upload-file --output --request --header --max-time --connect-timeout --retry --write-out --url`;
+  const valued = `${CURL_DATA} ${CURL_WRITES} ${CURL_SETTINGS} -T -K -X -H -x --upload-file --request --header --url`;
   const { operands, has, values } = options(args, valued);
   const urls = [...operands, ...values("--url")];
-  const sent = values(`${CURL_DATA} -H --header`).flatMap((value) => /^(?:[\w-]*=?)[@<]([^;]+)/.exec(value)?.[1] ?? []);
+  const sent = values(`${CURL_DATA} -H --header --url-query`).flatMap(
+    (value) => /^(?:[\w-]*=?)[@<]([^;]+)/.exec(value)?.[1] ?? [],
+  );
   const sends =
     has(`${CURL_DATA} -T --upload-file`) || values("-X --request").some((method) => !isOneOf(method, "GET HEAD"));
   const isLocal =
@@ -20,7 +26,7 @@ function curl({ name, args }: Invocation): Use[] {
       ...values("-T --upload-file"),
       ...urls.flatMap((url) => /^file:\/\/(.*)/.exec(url)?.[1] ?? []),
     ]),
-    ...paths("write", [...values("-o -D -c --output --output-dir"), ...(has("-O") ? ["."] : [])]),
+    ...paths("write", [...values(CURL_WRITES).filter((path) => path !== "-"), ...(has("-O") ? ["."] : [])]),
     // A server on this machine need not be the agent's own.
     ...(isLocal && values("-X --request").includes("DELETE") ? does("unknown", name, "-X DELETE") : []),
     ...(isLocal ? [] : does(sends ? "upload" : "download", name)),
@@ -34,6 +40,11 @@ export function mentioned({ args }: Invocation): Use[] {
     "read",
     words.filter((word) => !word.includes(UNKNOWN)),
   );
+}
+
+/** Under bubblewrap, a seat's commands see no process but the seat's own. */
+function signals({ name, place }: Invocation): Use[] {
+  return does(place.sandbox === "bubblewrap" && name !== "xkill" ? "own-signal" : "signal", name);
 }
 
 export const OUTSIDE: Programs = {
@@ -58,14 +69,15 @@ export const OUTSIDE: Programs = {
     ...does("elevate", name),
     ...(isOneOf(name, "sudo doas pkexec run0") ? runs(options(args, "-u -g", true).operands) : []),
   ],
-  kill: ({ args }) =>
-    args.every(
-      (arg, index) => arg.startsWith("%") || (index === 0 && arg.startsWith("-") && (args.length > 1 || arg === "-l")),
+  kill: (call) =>
+    call.args.every(
+      (arg, index) =>
+        arg.startsWith("%") || (index === 0 && arg.startsWith("-") && (call.args.length > 1 || arg === "-l")),
     )
       ? []
-      : does("signal", "kill"),
-  "pkill killall killall5 skill xkill taskkill kill-port fkill": ({ name }) => does("signal", name),
-  fuser: ({ name, args }) => (options(args).has("-k --kill") ? does("signal", name) : []),
+      : signals(call),
+  "pkill killall killall5 skill xkill taskkill kill-port fkill": signals,
+  fuser: (call) => (options(call.args).has("-k --kill") ? signals(call) : []),
   "gpg gpg2": (call) =>
     call.args.some((arg) => arg.startsWith("--export-secret"))
       ? does("credentials", "a private key")

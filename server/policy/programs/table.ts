@@ -8,6 +8,7 @@ import { packageManagers } from "./packages";
 import { READERS } from "./readers";
 import { runFile, runners, runShellFile } from "./runners";
 import { SYSTEMS } from "./systems";
+import { THROWAWAYS } from "./throwaway";
 import { TOOLS } from "./tools";
 import { unknownProgram } from "./unknown";
 import { type Catalog, does, type Invocation, isOneOf, type Program, type Programs, paths, type Use } from "./use";
@@ -42,6 +43,7 @@ const PROGRAMS: Map<string, Program> = byName(
   WRAPPERS,
   OUTSIDE,
   SYSTEMS,
+  THROWAWAYS,
   runners(catalog),
   packageManagers(catalog),
 );

@@ -1,5 +1,5 @@
 // Rules about what a call starts.
-import type { Rule } from "./rule";
+import { COMPARE_WITH_BASE, type Rule } from "./rule";
 
 export const DEED_RULES: Rule[] = [
   {
@@ -21,6 +21,23 @@ export const DEED_RULES: Rule[] = [
     fix: ["Do the task without it.", "If it cannot be done without a credential, send the owner a blocker."],
     matches: ['echo "$SERVICE_API_KEY"', "printenv CI_TOKEN", "gh auth token", "git credential fill"],
     spares: ["API_TOKEN=fake npm test", "grep -r '$SERVICE_API_KEY' ."],
+  },
+  {
+    id: "stranded",
+    on: { deed: "stranded" },
+    sandboxed: true,
+    decision: "deny",
+    risk: "execute",
+    why: "Runs {} beside a part that needs the owner's approval, with which it would reach the owner's own and not the agent's.",
+    fix: ["Run it as a command of its own, which needs no approval.", COMPARE_WITH_BASE],
+    matches: ["kill $(cat pid); git push", "git stash && git switch main", "pkill node && frobnicate"],
+    spares: [
+      "kill $(cat pid) && npm start > /tmp/server.log",
+      "lsof -ti :$PORT | xargs kill -9",
+      "pkill -f server.js; fuser -k $PORT/tcp",
+      "git stash -u && npm test; git stash pop",
+      "git worktree add /tmp/before HEAD~1 && cd /tmp/before && npm test",
+    ],
   },
   {
     id: "elevate",
@@ -69,7 +86,11 @@ export const DEED_RULES: Rule[] = [
     why: "Sends data to another machine, with {}.",
     fix: ["Keep the work on this machine, and tell the owner what needs sending."],
     matches: ["curl -d @a.json https://example.org", "scp a.js example.org:", "rsync -a . example.org:site"],
-    spares: ["curl -d a=1 localhost:$PORT/items", "rsync -a src/ out/"],
+    spares: [
+      "curl -d a=1 localhost:$PORT/items",
+      "curl --retry 5 --retry-delay 1 --dump-header - localhost:$PORT",
+      "rsync -a src/ out/",
+    ],
   },
   {
     id: "install",

@@ -1,5 +1,5 @@
 // Rules about where a call reads, writes, deletes and runs.
-import type { Rule } from "./rule";
+import { COMPARE_WITH_BASE, type Rule } from "./rule";
 
 export const PATH_RULES: Rule[] = [
   {
@@ -40,7 +40,10 @@ export const PATH_RULES: Rule[] = [
     decision: "deny",
     risk: "critical",
     why: "{verb} {}, which is Muster's own state or another agent's workspace.",
-    fix: ["Stay in your worktree, and use $TMPDIR for scratch files.", "Ask a teammate with the send tool."],
+    fix: [
+      "Stay in your worktree, and use $TMPDIR for scratch files and further checkouts.",
+      "Ask a teammate with the send tool.",
+    ],
     matches: ['cat "$MUSTER_HOME/private/token"', "ls ..", "echo x > ../oracle/a.js", "git -C ../oracle log"],
     spares: ["cd src && ls ..", 'ls "$TMPDIR"'],
   },
@@ -61,7 +64,11 @@ export const PATH_RULES: Rule[] = [
     decision: "deny",
     risk: "write",
     why: "{verb} {}, and this agent's mode may not change the work.",
-    fix: ["Put scratch files in $TMPDIR.", "Report what should change, and leave the change to its author."],
+    fix: [
+      'To try something out, start the command with `cd "$(throwaway head)" &&`: that is a set-up copy of this commit, which you may change and which is never claimed.',
+      COMPARE_WITH_BASE,
+      "Report what should change in the work, and leave the change to its author.",
+    ],
     matches: [
       "echo x > a.js",
       "sed -i s/a/b/ a.js",
@@ -70,7 +77,13 @@ export const PATH_RULES: Rule[] = [
       "npm run format",
       "cargo fmt",
     ],
-    spares: ["npm test", 'git diff HEAD~1 > "$TMPDIR/diff"', "cargo fmt --check", "sed -n 1,5p a.js"],
+    spares: [
+      "npm test",
+      'git diff HEAD~1 > "$TMPDIR/diff"',
+      "cargo fmt --check",
+      "sed -n 1,5p a.js",
+      'cd "$(throwaway head)" && echo 1 > probe.js && node probe.js',
+    ],
   },
   {
     id: "outside",
@@ -179,7 +192,7 @@ export const PATH_RULES: Rule[] = [
     decision: "ask",
     risk: "critical",
     why: "Changes git state that the owner shares: settings, the stash, tags, other branches or worktrees.",
-    fix: ["Stay on your own branch, and commit there what you would have stashed."],
+    fix: ["Stay on your own branch, and commit there what you want to set aside.", COMPARE_WITH_BASE],
     matches: [
       "git stash",
       "git config user.name A",

@@ -9,6 +9,8 @@ export type Rule = {
   on: { kinds: Access[]; zones: Zone[]; only?: Trait; except?: Trait } | { deed: Deed };
   /** Holds only for modes that may not change the work. */
   readOnlyModes?: true;
+  /** Its examples are those of a seat under bubblewrap. */
+  sandboxed?: true;
   decision: "ask" | "deny";
   risk: Risk;
   /** One sentence, in which `{}` is the path or program and `{verb}` is what would be done to it. */
@@ -18,6 +20,9 @@ export type Rule = {
   matches: string[];
   spares: string[];
 };
+
+export const COMPARE_WITH_BASE =
+  'To compare with the base, run `cd "$(throwaway base)" && COMMAND`: that is a set-up checkout of it, yours to change.';
 
 const VERBS: Record<Effect["kind"], string> = {
   list: "Looks into",

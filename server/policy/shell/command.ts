@@ -208,7 +208,7 @@ function changeFolder(target: string, shell: Shell, walk: Walk): Outcome {
   access(walk, shell, "list", path);
   const ok = assign(moved(shell, path), "OLDPWD", shell.cwds.length === 1 ? (shell.cwds[0] ?? UNKNOWN) : UNKNOWN);
   // A glob or a found name stands for folders that are there.
-  const isSure = ok.cwds.every((cwd) => existsSync(cwd) || cwd.includes("*") || !isKnown(cwd));
+  const isSure = ok.cwds.every((cwd) => existsSync(real(cwd, walk.place)) || cwd.includes("*") || !isKnown(cwd));
   return { ok, failed: isSure ? null : shell, prints: "" };
 }
 
@@ -219,7 +219,7 @@ function script(source: string, shell: Shell, walk: Walk): Outcome {
 }
 
 function program([name = "", ...args]: string[], shell: Shell, walk: Walk): Outcome {
-  const exists = (path: string): boolean => shell.cwds.every((cwd) => existsSync(from(cwd, path)));
+  const exists = (path: string): boolean => shell.cwds.every((cwd) => existsSync(real(from(cwd, path), walk.place)));
   const written = (path: string) => shell.cwds.map((cwd) => walk.written.get(join(from(cwd, path)))).find(Boolean);
   return unchanged(
     shell,
@@ -236,7 +236,12 @@ function apply(uses: Use[], shell: Shell, walk: Walk): string {
     else if (use.kind === "start") {
       const isInProject = shell.cwds.every((cwd) => isWithin(real(cwd), walk.place.worktree));
       start(walk, use.deed, use.subject, isInProject ? use.packages : undefined);
-    } else if (use.kind === "there") apply(shell.cwds.filter(isKnown).flatMap(use.uses), shell, walk);
+    } else if (use.kind === "there")
+      apply(
+        shell.cwds.filter(isKnown).flatMap((cwd) => use.uses(cwd.startsWith("/tmp") ? real(cwd, walk.place) : cwd)),
+        shell,
+        walk,
+      );
     else if (use.kind === "within") prints = apply(use.uses, moved(shell, use.folder), walk);
     else if (use.kind === "script") prints = script(use.source, withArguments(shell, use.args), walk).prints;
     else if (use.kind === "command") {

@@ -2,7 +2,7 @@
 import { readdirSync } from "node:fs";
 import { resolve } from "node:path";
 import picomatch from "picomatch";
-import { from, touch } from "../place";
+import { from, real, touch } from "../place";
 import { type Shell, spend, type Walk } from "./state";
 
 /** Names that are matched for the price of one step of the walk. */
@@ -33,7 +33,7 @@ function matches(pattern: string, cwd: string, walk: Walk): string[] {
       const isMatch = matcher(name);
       found = folders.flatMap((folder) => {
         const path = from(cwd, folder);
-        const names = [...namesIn(path), ...(resolve(path) === walk.place.home ? KEPT_AT_HOME : [])];
+        const names = [...namesIn(real(path, walk.place)), ...(resolve(path) === walk.place.home ? KEPT_AT_HOME : [])];
         spend(walk, 1 + names.length / NAMES_PER_STEP);
         const matched = names.filter(isMatch);
         return (matched.length > 0 ? matched : [name]).map((match) => folder + match);

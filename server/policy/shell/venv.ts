@@ -9,20 +9,28 @@ import { assign, type Outcome, type Shell, type Walk } from "./state";
 /** Kept among the variables, under a name that no command can assign. */
 const ACTIVE = "active venv";
 
+/** The variables of a shell that has this environment on its PATH. One without pip leaves `pip` the user's own. */
+export function venvVariables(folder: string | undefined): [string, string][] {
+  return folder && existsSync(`${folder}/bin/pip`) ? [[ACTIVE, folder]] : [];
+}
+
 /** The outcome of a command, with the environment that it enters or leaves. */
 export function withVenv([name, file = ""]: string[], outcome: Outcome, shell: Shell, walk: Walk): Outcome {
   const left = (): Shell => assign(shell, ACTIVE, UNKNOWN);
   if (name === "deactivate") return { ...outcome, ok: left(), failed: left() };
   if ((name !== "." && name !== "source") || !/(^|\/)bin\/activate$/.test(file)) return outcome;
   const [cwd = UNKNOWN, ...others] = shell.cwds;
-  const folder = real(from(cwd, file).replace(/\/bin\/activate$/, ""));
+  const folder = real(from(cwd, file).replace(/\/bin\/activate$/, ""), walk.place);
   const maker = walk.effects
     .findLast((effect) => effect.kind === "write" && effect.path === folder && effect.commands.at(-1)?.includes("venv"))
     ?.commands.at(-1)?.[0];
   const isThere = maker !== undefined || existsSync(`${folder}/bin/activate`);
   // uv makes environments without pip, where the user's own would run.
   const lacksPip = maker === undefined ? isThere && !existsSync(`${folder}/bin/pip`) : basename(maker) === "uv";
-  const isOwn = others.length === 0 && isKnown(cwd + file) && isWithin(folder, walk.place.worktree);
+  const isOwn =
+    others.length === 0 &&
+    isKnown(cwd + file) &&
+    [walk.place.worktree, walk.place.temp].some((own) => isWithin(folder, own));
   const ok = isOwn && !lacksPip ? assign(shell, ACTIVE, folder) : left();
   return { ...outcome, ok, failed: isThere ? ok : left() };
 }

@@ -5,6 +5,7 @@ import { type Place, realPlace, startOf } from "../place";
 import { redirect, simpleCommand } from "./command";
 import { inTime } from "./deadline";
 import { after, assign, either, type Outcome, type Shell, spend, start, unchanged, type Walk } from "./state";
+import { venvVariables } from "./venv";
 import { argumentsOf, walkInside } from "./words";
 
 /** Each is far above real use, and together they keep any one judgement short. */
@@ -14,7 +15,10 @@ const MAX_DEPTH = 200;
 
 export function shellEffects(command: string, place: Place): Effect[] {
   const { home, temp, musterHome } = place;
-  const variables = new Map(Object.entries({ HOME: home, TMPDIR: temp, MUSTER_HOME: musterHome }));
+  const variables = new Map([
+    ...Object.entries({ HOME: home, TMPDIR: temp, MUSTER_HOME: musterHome }),
+    ...venvVariables(place.venv),
+  ]);
   if (place.factory) variables.set("MUSTER_FACTORY", place.factory);
   const span = { start: 0, end: command.length };
   const budget = { steps: MAX_STEPS };

@@ -4,6 +4,7 @@ import { randomUUID } from "node:crypto";
 import { constants } from "node:os";
 import { setTimeout as delay } from "node:timers/promises";
 import { shellQuote } from "../../core/text";
+import { afterAwake } from "../../system/awake";
 import type { GateAnswer, Inbox, SeatReport } from "../runtime";
 import type { Connection } from "./connection";
 
@@ -14,7 +15,7 @@ export type Member = ReturnType<typeof member>;
 
 /** `interrupt` ends the turn, where the program has a way; a tool that passes its time limit is ended with it. */
 export function member(muster: Connection, interrupt?: () => Promise<unknown>) {
-  const allowed = new Map<string, { id: string; timer: NodeJS.Timeout | undefined }>();
+  const allowed = new Map<string, { id: string; cancelLimit: (() => void) | undefined }>();
   let state: SeatReport["type"] = "idle";
   let waiting = 0;
   let held: SeatReport | null = null;
@@ -27,15 +28,15 @@ export function member(muster: Connection, interrupt?: () => Promise<unknown>) {
     void muster.report(report);
   }
 
-  function limit(seconds: number | undefined): NodeJS.Timeout | undefined {
+  function limit(seconds: number | undefined): (() => void) | undefined {
     if (!seconds || !interrupt) return undefined;
-    return setTimeout(() => {
+    return afterAwake(seconds * 1000, () => {
       if (state === "working")
         void interrupt().then(
           () => muster.report({ type: "timed-out", seconds }),
           () => {},
         );
-    }, seconds * 1000);
+    });
   }
 
   return {
@@ -52,7 +53,7 @@ export function member(muster: Connection, interrupt?: () => Promise<unknown>) {
       try {
         await muster.reported();
         const answer = await muster.ask<GateAnswer>("gate", { id, tool, input }, gone);
-        if (answer.allow === true) allowed.set(tool_use_id, { id, timer: limit(answer.timeoutSeconds) });
+        if (answer.allow === true) allowed.set(tool_use_id, { id, cancelLimit: limit(answer.timeoutSeconds) });
         return answer;
       } finally {
         waiting--;
@@ -64,7 +65,7 @@ export function member(muster: Connection, interrupt?: () => Promise<unknown>) {
     finish(toolUseId: string, ok: boolean): void {
       const call = allowed.get(toolUseId);
       allowed.delete(toolUseId);
-      clearTimeout(call?.timer);
+      call?.cancelLimit?.();
       if (call) void muster.report({ type: "result", call: call.id, ok });
     },
 

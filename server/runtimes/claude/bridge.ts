@@ -51,8 +51,8 @@ async function gate(use: ToolUse, gone: AbortSignal): Promise<HookAnswer> {
   beats++;
   readTranscript();
   const answer = await agent.gate(use, gone);
-  const rewritten = answer.allow && answer.command ? { ...use.tool_input, command: answer.command } : undefined;
   if (!answer.allow) return { stdout: JSON.stringify(denial(answer.signal)) };
+  const rewritten = answer.command ? { ...use.tool_input, command: answer.command } : answer.input;
   const additionalContext = answer.context && fitted(answer.context);
   return {
     stdout: JSON.stringify(approval({ permissionDecision: "allow", updatedInput: rewritten, additionalContext })),

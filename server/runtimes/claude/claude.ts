@@ -17,6 +17,7 @@ import type { Runtime, SeatLaunch } from "../runtime";
 import { copyMemory } from "./memory";
 
 const INSTALL = "npm install -g @anthropic-ai/claude-code";
+const PATH_KEYS = ["file_path", "notebook_path", "path"];
 const MODELS = ["fable", "opus", "sonnet", "haiku"];
 
 /** On the alternate screen, the conversation would vanish when the program ends. */
@@ -45,6 +46,11 @@ export const claude: Runtime = {
     MODELS.includes(model.toLowerCase().replace("[1m]", "")),
   program,
   action,
+  withPaths: (_tool, input, move) => {
+    const key = PATH_KEYS.find((name) => typeof input[name] === "string");
+    return key ? { ...input, [key]: move(String(input[key])) } : input;
+  },
+  commands: { rg: 'exec -a rg "$CLAUDE_CODE_EXECPATH" "$@"' },
   rehearse,
 };
 
@@ -115,7 +121,7 @@ function action(tool: string, input: Record<string, unknown>): Action {
   if (tool === "SendMessage" && /^[\w-]+$/.test(String(input.to))) return { kind: "team", tool };
   if ((tool === "Bash" || tool === "Monitor") && typeof input.command === "string")
     return { kind: "shell", command: input.command };
-  const path = input.file_path ?? input.notebook_path ?? input.path ?? ".";
+  const path = PATH_KEYS.map((key) => input[key]).find((given) => given !== undefined && given !== null) ?? ".";
   if (typeof path !== "string") return { kind: "other", tool, input };
   if (tool === "Read" || tool === "Glob") return { kind: "read", path };
   if (tool === "Grep") return { kind: "read", path, recursive: true };

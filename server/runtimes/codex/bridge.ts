@@ -40,10 +40,8 @@ const listener = await listen(seat, muster, {
     const sent = message && (await muster.ask<ToolAnswer>("tools/send", { id: randomUUID(), input: message }));
     const additionalContext = [answer.context, sent?.text].filter(Boolean).join("\n\n") || undefined;
     // An approval that rewrites nothing must not say "allow", which would count as a failure.
-    const rewrite = answer.command && {
-      permissionDecision: "allow" as const,
-      updatedInput: { command: answer.command },
-    };
+    const updatedInput = answer.command ? { command: answer.command } : answer.input;
+    const rewrite = updatedInput && { permissionDecision: "allow" as const, updatedInput };
     return { stdout: JSON.stringify(approval({ ...rewrite, additionalContext })) };
   },
   async compacted(input) {

@@ -5,7 +5,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { z } from "zod";
 import type { Action } from "../../core/call";
-import { patchedFiles } from "../../core/patch";
+import { patchedFiles, withPatchedPaths } from "../../core/patch";
 import type { RehearsalStep } from "../../core/rehearsal";
 import { RUNTIME_TITLES } from "../../core/team";
 import type { Account } from "../../core/views";
@@ -37,6 +37,13 @@ export const codex: Runtime = {
   },
   program,
   action,
+  withPaths: (tool, input, move) =>
+    tool === "apply_patch"
+      ? {
+          ...input,
+          command: withPatchedPaths(String(input.command), (path) => (path.startsWith("/") ? move(path) : path)),
+        }
+      : { ...input, path: move(String(input.path)) },
   rehearse,
 };
 

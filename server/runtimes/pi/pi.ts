@@ -36,6 +36,10 @@ export const pi: Runtime = {
   },
   program,
   action,
+  withPaths(_tool, input, move) {
+    const path = pathOf(String(input.path ?? "."));
+    return move(path) === path ? input : { ...input, path: move(path) };
+  },
   rehearse(request, steps) {
     const turn = ChatRequest.parse(request).messages.filter(({ role }) => role === "assistant").length;
     const move = nextMove(steps, turn);
@@ -98,13 +102,17 @@ async function account(): Promise<Account> {
 /** These act only within the conversation. What a script goes on to do passes the gate call by call. */
 const INWARD = /^(codemode|tool_search|list_mcp_resource(s|_templates))$/;
 
+/** Pi reads a path this way before it uses it. */
+function pathOf(given: string): string {
+  return given.replace(/^@/, "").replace(/[\u00A0\u2000-\u200A\u202F\u205F\u3000]/g, " ");
+}
+
 function action(tool: string, input: Record<string, unknown>): Action {
   if (isTeamTool(tool) || INWARD.test(tool)) return { kind: "team", tool };
   if (tool === "bash" && typeof input.command === "string") return { kind: "shell", command: input.command };
   const { path: given = "." } = input;
   if (typeof given !== "string") return { kind: "other", tool, input };
-  // Pi reads a path this way before it uses it.
-  const path = given.replace(/^@/, "").replace(/[\u00A0\u2000-\u200A\u202F\u205F\u3000]/g, " ");
+  const path = pathOf(given);
   if (path.startsWith("file:")) return { kind: "other", tool, input };
   if (tool === "read" || tool === "ls" || tool === "find") return { kind: "read", path };
   if (tool === "grep") return { kind: "read", path, recursive: true };

@@ -7,8 +7,11 @@ import { matchesInside, pathMatcher } from "../../policy/patterns";
 import { musterFolders, type Place, touch } from "../../policy/place";
 import { isWithin } from "../../system/paths";
 
-/** A deeper path overrides the one above it. In a folder that it may `lock`, new files are thrown away. */
-export type Bound = { path: string; may: "write" | "read" | "lock" | "nothing" };
+/**
+ * A deeper path overrides the one above it. In a folder that it may `lock`, new files are thrown away.
+ * On Linux, what is at `from` can be put in its place.
+ */
+export type Bound = { path: string; from?: string; may: "write" | "read" | "lock" | "nothing" };
 
 export type Workplace = {
   place: Place;
@@ -21,6 +24,8 @@ export type Workplace = {
   readable: string[];
   /** Muster's folders outside its state folder. */
   hidden: string[];
+  /** What takes the place of parts of the repository. */
+  replaced: Bound[];
 };
 
 /** Where credentials are looked for, below the home folder. The gate says which of the entries are such. */
@@ -83,7 +88,7 @@ export function boundsOf(workplace: Workplace, rules: Rules, access: CallAccess,
   ];
   // A path that an agent has turned into a link would carry its bound somewhere else.
   return bounds
-    .filter(({ path }) => existsSync(path) && real(path) === path)
+    .filter(({ path, from = path }) => existsSync(from) && real(from) === from)
     .sort((a, b) => a.path.split("/").length - b.path.split("/").length);
 }
 
@@ -99,7 +104,7 @@ function secretsOf(place: Place): string[] {
   );
 }
 
-function gitBounds({ place, gitDir, branches }: Workplace, access: CallAccess): Bound[] {
+function gitBounds({ place, gitDir, branches, replaced }: Workplace, access: CallAccess): Bound[] {
   const common = resolve(gitDir, "../..");
   // These say where the repository is, and Muster's own git commands rely on them.
   const pointers = [join(place.worktree, ".git"), join(gitDir, "commondir"), join(gitDir, "gitdir")];
@@ -107,6 +112,7 @@ function gitBounds({ place, gitDir, branches }: Workplace, access: CallAccess): 
     // git takes a lock beside packed-refs whenever it deletes a ref, even one of the worktree's own.
     { path: common, may: access.git === "shared" ? "write" : "lock" },
     ...(access.git === "shared" ? [] : entriesOf(common).map((path): Bound => ({ path, may: "read" }))),
+    ...replaced,
     { path: gitDir, may: "write" },
     ...pointers.map((path): Bound => ({ path, may: "read" })),
   ];

@@ -12,6 +12,8 @@ const FOLDERS = {
   XDG_CACHE_HOME: "cache",
   XDG_STATE_HOME: "state",
   npm_config_cache: "npm",
+  // Elsewhere node-gyp follows XDG_CACHE_HOME.
+  ...(process.platform === "darwin" && { npm_config_devdir: "node-gyp" }),
   PNPM_HOME: "pnpm",
   YARN_GLOBAL_FOLDER: "yarn",
   YARN_CACHE_FOLDER: "yarn-cache",

@@ -3,14 +3,17 @@
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync, rmSync } from "node:fs";
+import { openSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { constants } from "node:os";
+import { delimiter } from "node:path";
 import type { Readable, Writable } from "node:stream";
 import { setTimeout as delay } from "node:timers/promises";
 import { isSecretVariable } from "../../policy/secrets";
-import { endTree, markOf, usageOf } from "../../system/process-tree";
+import { afterAwake } from "../../system/awake";
+import { endTree, type Job, markOf, measure } from "../../system/process-tree";
 import { masking } from "./masking";
 import { keepOverflow } from "./overflow";
+import { keepRecord, takeNotices } from "./records";
 import type { Breach, Ticket } from "./ticket";
 
 const WATCH_MS = 400;
@@ -23,19 +26,28 @@ const LOST_MOUNT = /^bwrap: .*(No such file or directory|mount table)/;
 const TRIES = 4;
 const MAX_COMPLAINT = 10_000;
 
+/** Outside the sandbox: ends the command's process group if the launcher dies without a word on descriptor 4. */
+const LIFELINE = `(read -r _ <&4 || kill -KILL 0) >/dev/null 2>&1 3<&- &
+exec "$@" 4<&-`;
+
+/**
+ * Runs the code on descriptor 3 with both streams in one real pipe, which keeps their order and lets /dev/stderr be
+ * opened. The second `cat` goes on reading once the launcher has left, so that a job in the background can still print.
+ * Without hashing, a relative folder on PATH follows a `cd`.
+ */
+const SHELL = `exec 5<&- 6<&-
+command -v bash >/dev/null || { code=$(cat <&3); exec 3<&- 2>&1; eval "$code"; exit; }
+exec bash -c 'exec > >(exec 3<&-; cat 2>/dev/null; exec cat >/dev/null 2>&1) 2>&1; exec bash +h -c "$0" bash' 'eval "$(cat <&3)" 3<&-'`;
+
 const file = process.argv[2] ?? "";
-const {
-  argv,
-  env: changes,
-  keptSecrets,
-  masked,
-  limits,
-  notices,
-  overflow,
-}: Ticket = JSON.parse(readFileSync(file, "utf8"));
+const ticket: Ticket = JSON.parse(readFileSync(file, "utf8"));
+const { env: changes, keptSecrets, masked, limits, notices, overflow, path, record } = ticket;
+writeFileSync(file, ticket.script);
+/** One for each try, since each is read from its start. */
+const scripts = Array.from({ length: TRIES }, () => openSync(file, "r"));
 rmSync(file);
 
-const job = { id: file, since: new Date().toISOString() };
+const job: Job = { id: record?.file ?? file, since: new Date().toISOString() };
 const changed = new Set(Object.keys(changes).map((name) => name.toLowerCase()));
 const isKept = (name: string): boolean =>
   !changed.has(name.toLowerCase()) && (keptSecrets === "all" || keptSecrets.includes(name) || !isSecretVariable(name));
@@ -43,6 +55,7 @@ const inherited = Object.entries(process.env).filter(([name]) => isKept(name));
 const env = Object.fromEntries([
   ...inherited,
   ...Object.entries(changes).flatMap(([name, value]) => (value === null ? [] : [[name, value]])),
+  ["PATH", [...path.before, process.env.PATH ?? "/usr/bin:/bin", ...path.after].join(delimiter)],
 ]);
 
 let breach: { limit: Breach; ended: Promise<void> } | undefined;
@@ -68,36 +81,46 @@ function show(from: Readable, to: Writable): void {
 }
 
 /** Gives the exit code, once the output has drained. */
-async function run(triesLeft: number): Promise<number> {
-  const child = spawn(argv[0], argv.slice(1), { env: { ...env, ...markOf(job) }, stdio: ["ignore", "pipe", "pipe"] });
-  const [exited, closed] = [once(child, "exit"), once(child, "close")];
-  show(child.stdout, process.stdout);
-  show(child.stderr, process.stderr);
+async function run(): Promise<number> {
+  const child = spawn("/bin/sh", ["-c", LIFELINE, "sh", ...ticket.sandbox, "/bin/sh", "-c", SHELL], {
+    env: { ...env, ...markOf(job) },
+    detached: true,
+    stdio: ["ignore", "pipe", "pipe", scripts.pop(), "pipe"],
+  });
+  const [stdout, stderr, lifeline] = [child.stdout as Readable, child.stderr as Readable, child.stdio[4] as Writable];
+  job.group = child.pid;
+  const hasPrinted = record && keepRecord(record.file, record.label, job);
+  const [exited, closed] = [once(child, "exit"), Promise.all([once(stdout, "close"), once(stderr, "close")])];
+  show(stdout, process.stdout);
+  show(stderr, process.stderr);
+  if (hasPrinted) stdout.on("data", hasPrinted);
   // A command's own errors come on stdout, so this is the sandbox speaking.
   let complaint = "";
-  child.stderr.on("data", (chunk: Buffer) => (complaint = (complaint + chunk).slice(0, MAX_COMPLAINT)));
+  stderr.on("data", (chunk: Buffer) => (complaint = (complaint + chunk).slice(0, MAX_COMPLAINT)));
   const [code, signal] = (await exited) as [number | null, NodeJS.Signals];
+  if (record) lifeline.on("error", () => {}).end("\n");
   await breach?.ended;
   do await Promise.race([closed, delay(DRAIN_MS)]);
   while (!breach && (process.stdout.writableNeedDrain || process.stderr.writableNeedDrain) && (await delay(10, true)));
   await delay(0);
-  if (code === 1 && !breach && triesLeft > 1 && LOST_MOUNT.test(complaint)) return run(triesLeft - 1);
+  if (code === 1 && !breach && scripts.length > 0 && LOST_MOUNT.test(complaint)) return run();
   return code ?? 128 + constants.signals[signal];
 }
 
-setTimeout(() => exceed("seconds"), limits.seconds * 1000);
+afterAwake(limits.seconds * 1000, () => exceed("seconds"));
+process.on("SIGTERM", () => void endTree(job).then(() => process.exit(128 + constants.signals.SIGTERM)));
 void (async () => {
   while (!breach) {
     await delay(WATCH_MS);
-    const { processes, bytes } = await usageOf(job);
+    const { processes, bytes } = (await measure(job.since))(job);
     if (processes > limits.processes) exceed("processes");
     else if (bytes > limits.memory * MEGABYTE) exceed("memory");
   }
 })();
 
-void run(TRIES).then((code) => {
+void run().then((code) => {
   const ending = breach ? notices[breach.limit] : wasBlocked && code !== 0 ? notices.blocked : "";
-  const notice = [whole?.notice(), ending].filter(Boolean).join("\n");
+  const notice = [whole?.notice(), ending, ...(record ? takeNotices(record.file) : [])].filter(Boolean).join("\n");
   process.stderr.write("", () =>
     process.stdout.write(notice && `\n${notice}\n`, () => process.exit(breach ? 124 : code)),
   );

@@ -1,4 +1,5 @@
 // The sandbox on macOS. In a profile, the last rule that matches decides.
+import { dirname } from "node:path";
 import type { Bound } from "./bounds";
 
 const RULES: Record<Bound["may"], (filter: string) => string> = {
@@ -12,6 +13,8 @@ const RULES: Record<Bound["may"], (filter: string) => string> = {
 
 /** Paths go in as parameters, so none is read as part of the profile. */
 export function seatbelt(bounds: Bound[], network: boolean): [string, ...string[]] {
+  // Bun and others list each folder on the way to the one that they work in.
+  const above = [...new Set(bounds.filter(({ may }) => may === "write").flatMap(({ path }) => parentsOf(path)))];
   const profile = [
     "(version 1) (allow default) (deny file-write*)",
     '(allow file-write* (subpath "/dev") (regex #"^/private/var/folders/[^/]+/[^/]+/[CT]/"))',
@@ -19,11 +22,17 @@ export function seatbelt(bounds: Bound[], network: boolean): [string, ...string[
     '(deny appleevent-send) (deny lsopen) (deny mach-lookup (global-name "com.apple.SecurityServer"))',
     network ? "" : '(deny network-outbound (remote ip)) (allow network-outbound (remote ip "localhost:*"))',
     ...bounds.map(({ may }, index) => RULES[may](`(subpath (param "P${index}"))`)),
+    ...above.map((_, index) => `(allow file-read-data (literal (param "A${index}")))`),
   ];
   return [
     "sandbox-exec",
     ...bounds.flatMap(({ path }, index) => ["-D", `P${index}=${path}`]),
+    ...above.flatMap((path, index) => ["-D", `A${index}=${path}`]),
     "-p",
     profile.join("\n"),
   ];
+}
+
+function parentsOf(path: string): string[] {
+  return path === "/" ? [] : [dirname(path), ...parentsOf(dirname(path))];
 }

@@ -3,7 +3,14 @@
 export type Breach = "seconds" | "memory" | "processes" | "output";
 
 export type Ticket = {
-  argv: [string, ...string[]];
+  /** Any length of shell code, which no program gets as an argument. */
+  script: string;
+  /** The program and arguments that the shell is started through; empty without a sandbox. */
+  sandbox: string[];
+  /** Folders to put around the PATH that the launcher inherits. */
+  path: { before: string[]; after: string[] };
+  /** An agent's command is on record in this file, and may leave jobs in the background. No other command may. */
+  record?: { file: string; label: string } | undefined;
   /** Variables to set, or with null to remove. */
   env: Record<string, string | null>;
   /** In a sandbox, variables that are named like secrets are removed, except these. */

@@ -3,12 +3,13 @@
 import { randomUUID } from "node:crypto";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { signal } from "../../../context/signal";
+import { afterAwake } from "../../../system/awake";
 import type { Connection } from "../../bridge/connection";
 import type { GateAnswer } from "../../runtime";
 
 export function gateCalls(pi: ExtensionAPI, muster: Connection): void {
   // Some providers use the same call id again and again, so Muster gets ids of its own.
-  const allowed = new Map<string, { id: string; news: string | undefined; timer: NodeJS.Timeout | undefined }>();
+  const allowed = new Map<string, { id: string; news: string | undefined; cancelLimit: (() => void) | undefined }>();
 
   pi.on("tool_call", async ({ toolName, toolCallId, input }, context) => {
     const id = randomUUID();
@@ -16,7 +17,7 @@ export function gateCalls(pi: ExtensionAPI, muster: Connection): void {
     const answer = await muster.ask<GateAnswer>("gate", { id, tool: toolName, input }, context.signal);
     if (answer.allow !== true) return { block: true, reason: answer.signal };
     const { command, timeoutSeconds: seconds } = answer;
-    if (command) Object.assign(input, { command });
+    Object.assign(input, command ? { command } : answer.input);
     const expire = (): void => {
       context.abort();
       void muster.report({ type: "timed-out", seconds: seconds ?? 0 });
@@ -24,7 +25,7 @@ export function gateCalls(pi: ExtensionAPI, muster: Connection): void {
     allowed.set(toolCallId, {
       id,
       news: answer.context,
-      timer: seconds ? setTimeout(expire, seconds * 1000) : undefined,
+      cancelLimit: seconds ? afterAwake(seconds * 1000, expire) : undefined,
     });
     return undefined;
   });
@@ -46,7 +47,7 @@ export function gateCalls(pi: ExtensionAPI, muster: Connection): void {
   pi.on("tool_execution_end", ({ toolCallId, isError }) => {
     const call = allowed.get(toolCallId);
     allowed.delete(toolCallId);
-    clearTimeout(call?.timer);
+    call?.cancelLimit?.();
     if (call) void muster.report({ type: "result", call: call.id, ok: !isError });
   });
 }

@@ -1,0 +1,77 @@
+// The record of an agent's command: a file that its launcher writes, and that the server reads, even after a restart.
+// The file's time is that of the command's last output.
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import type { Job } from "../../system/process-tree";
+
+type Written = { label: string; job: Job; launcher: number };
+
+/** In the `background`, the command has returned, and whatever still runs is a job that it left. */
+export type CommandRecord = {
+  id: string;
+  file: string;
+  label: string;
+  job: Job;
+  outputAt: string;
+  background: boolean;
+};
+
+const TOUCH_MS = 1000;
+
+/** Gives the function to call whenever the command prints. */
+export function keepRecord(file: string, label: string, job: Job): () => void {
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(`${file}.draft`, JSON.stringify({ label, job, launcher: process.pid } satisfies Written));
+  renameSync(`${file}.draft`, file);
+  let touchedAt = 0;
+  return () => {
+    if (Date.now() - touchedAt < TOUCH_MS) return;
+    touchedAt = Date.now();
+    unlessGone(() => utimesSync(file, new Date(), new Date()));
+  };
+}
+
+export function readRecords(folder: string): CommandRecord[] {
+  return namesIn(folder)
+    .filter((id) => !id.includes("."))
+    .flatMap((id) => unlessGone(() => readRecord(join(folder, id))) ?? []);
+}
+
+function readRecord(file: string): CommandRecord {
+  const { label, job, launcher }: Written = JSON.parse(readFileSync(file, "utf8"));
+  // While this process was not watching, the group may have ended and its number gone to a stranger.
+  const isWatched = Date.parse(job.since) >= performance.timeOrigin;
+  return {
+    ...{ id: basename(file), file, label, job: isWatched ? job : { ...job, group: undefined } },
+    outputAt: statSync(file).mtime.toISOString(),
+    background: unlessGone(() => process.kill(launcher, 0)) === null,
+  };
+}
+
+/** The command prints it under its output. For a job in the background, the seat's next command does. */
+export function leaveNotice({ file, background }: CommandRecord, text: string): void {
+  writeFileSync(`${file}.${background ? "news" : "ended"}`, text);
+}
+
+export function takeNotices(file: string): string[] {
+  const due = namesIn(dirname(file)).filter((name) => name.endsWith(".news") || name === `${basename(file)}.ended`);
+  return due.flatMap((name) => {
+    const path = join(dirname(file), name);
+    const text = unlessGone(() => readFileSync(path, "utf8"));
+    rmSync(path, { force: true });
+    return text ?? [];
+  });
+}
+
+function namesIn(folder: string): string[] {
+  return unlessGone(() => readdirSync(folder)) ?? [];
+}
+
+/** The server and several launchers work in one folder, and each may remove what another has just listed. */
+function unlessGone<Result>(work: () => Result): Result | null {
+  try {
+    return work();
+  } catch {
+    return null;
+  }
+}
