@@ -14,7 +14,7 @@ export const ProviderWait = z.object({
 export type ProviderWait = z.infer<typeof ProviderWait>;
 
 const FIRST_BACKOFF_MS = 5000;
-export const LONGEST_BACKOFF_MS = 5 * 60_000;
+const LONGEST_BACKOFF_MS = 5 * 60_000;
 
 const HOUR_MS = 3_600_000;
 /** A subscription's quota resets every five hours. */

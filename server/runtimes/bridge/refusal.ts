@@ -1,5 +1,4 @@
 // Telling from a provider's error whether waiting will cure it, and when.
-import { LONGEST_BACKOFF_MS } from "../../core/provider-wait";
 import type { SeatReport } from "../runtime";
 
 /** Where each program puts the HTTP status. A bare number elsewhere may be a count of tokens. */
@@ -14,6 +13,8 @@ const RATE = /rate.?limit|too many requests|resource.?exhausted|throttl/i;
 const WINDOW = /context.?(size|length|window)|prompt is too long|maximum number of tokens/i;
 const OUTAGE =
   /overload|at capacity|high demand|unavailable|server.?error|internal error|bad gateway|upstream|time[sd]?.?out|connect|network|socket|fetch failed|terminated|other side closed|stream.*(ended|closed)|ended without|error sending request|provider returned error|\b(EPIPE|EAI_AGAIN|ENOTFOUND|E(NET|HOST)UNREACH|ECONN\w+)\b/i;
+/** A limit that lifts sooner than this is one of rate, not a used-up quota. */
+const BRIEF_MS = 5 * 60_000;
 const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 
 /** `resetsAt` is when a used-up allowance resets, in seconds since 1970, where the program gives it. */
@@ -32,7 +33,7 @@ export function refusalOf(error: string, resetsAt?: number | null): SeatReport {
     return { type: "refused", kind: "billing", error };
   if (status === 429 || [ALLOWANCE, QUOTA, RATE].some((words) => words.test(error))) {
     const at = resetsAt ? resetsAt * 1000 : stated;
-    const isBrief = at === null ? PER_MINUTE.test(error) || !QUOTA.test(error) : at - Date.now() <= LONGEST_BACKOFF_MS;
+    const isBrief = at === null ? PER_MINUTE.test(error) || !QUOTA.test(error) : at - Date.now() <= BRIEF_MS;
     return wait(isBrief && !ALLOWANCE.test(error) ? "outage" : "quota", at);
   }
   if (WINDOW.test(error)) return { type: "refused", kind: "window", error };
