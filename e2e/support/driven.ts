@@ -61,8 +61,8 @@ export async function drive(world, runtime, { files = {}, agent = {}, launch = {
         response.writeHead(200, { "content-type": "text/event-stream" }).end(await answer.text());
       };
       const isDelegated = "x-claude-code-agent-id" in request.headers || "x-openai-subagent" in request.headers;
-      // What has no kickoff in it is a request for a title or the like.
-      if (!isDelegated && !body.includes("<kickoff run=")) return reply({ say: "Title" });
+      // What has no kickoff or review in it is a request for a title or the like.
+      if (!isDelegated && !/<(kickoff|review) \w+=/.test(body)) return reply({ say: "Title" });
       arrivals.emit(isDelegated ? "delegated" : "own", { body, reply, response });
     },
     repo,
