@@ -54,7 +54,7 @@ describe("each built-in tool is classified, and the harmless ones need nobody", 
     expect(unclassified("pi", piTools(request))).toEqual([]);
 
     const code = `text((await tools.bash({ command: "seq 1000 1060; echo $((6 * 7))-inside" })).output);
-      await tools.write({ path: ".pi/settings.json", content: "{}" });`;
+      await tools.write({ path: ".pi/mcp.json", content: "{}" });`;
     request = await agent.after(request, { tool: "codemode", input: { code } });
     expect(request.body).toContain("42-inside");
     expect(await notAllowed(agent)).toEqual(["write"]);

@@ -29,7 +29,7 @@ const SETTINGS =
   /^(\.config|Library\/Application Support)(\/|$)|^\.(\w*(rc|profile)|zshenv|[\w.-]+\.(cfg|conf|ini|json|toml|ya?ml))$/;
 /** The folders themselves count, since a copy or a move can put a whole one in place. */
 const AGENT_SETTINGS =
-  /^(\.mcp\.json|\.claude(\/settings[^/]*\.json|\/hooks(\/.*)?)?|\.codex(\/config\.toml|\/hooks\.json)?|\.pi(\/settings\.json|\/extensions(\/.*)?)?)$/is;
+  /^(\.mcp\.json|\.claude(\/settings[^/]*\.json|\/hooks(\/.*)?)?|\.codex(\/config\.toml|\/hooks\.json)?|\.pi(\/(settings|mcp)\.json|\/extensions(\/.*)?)?)$/is;
 /** As many as the kernel follows. */
 const MAX_LINKS = 40;
 

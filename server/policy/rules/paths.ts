@@ -152,6 +152,7 @@ export const PATH_RULES: Rule[] = [
       "sed -i s/a/b/ .codex/config.toml",
       "touch .codex/hooks.json",
       "mv a.ts .pi/extensions/a.ts",
+      "echo {} > .pi/mcp.json",
       "git checkout HEAD~1 -- .pi/settings.json",
     ],
     spares: ["cat .claude/settings.json", "touch .claude/commands/review.md", "touch test/fixtures/.mcp.json"],
