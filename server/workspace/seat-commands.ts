@@ -27,11 +27,16 @@ export function writeSeatCommands(folder: string, throwaway: Throwaway, others: 
 function throwawayScript({ worktree, temp, base, project }: Throwaway): string {
   const [source, folderOf] = [shellQuote(worktree), (name: string) => shellQuote(throwawayFolder(temp, name))];
   return `set -e
-case "\${1:-base} \${2:---fresh} $(($# > 2))" in
-  "base --fresh 0") commit=${base}; to=${folderOf("base")} ;;
-  "head --fresh 0") commit=$(git -C ${source} rev-parse HEAD); to=${folderOf("head")} ;;
-  *) echo 'Usage: cd "$(${THROWAWAY} base|head [--fresh])"' >&2; exit 2 ;;
+usage() { echo 'Usage: cd "$(${THROWAWAY} base|head [--fresh])"' >&2; exit 2; }
+case "\${1:-base}" in
+  base) to=${folderOf("base")} ;;
+  head) to=${folderOf("head")} ;;
+  *) usage ;;
 esac
+# Whatever fails, a cd leads there, and what follows it does not run in the worktree.
+trap 'mkdir -p "$to"; echo "$to"' EXIT
+[ "\${2:---fresh} $(($# > 2))" = "--fresh 0" ] || usage
+if [ "$1" = head ]; then commit=$(git -C ${source} rev-parse HEAD); else commit=${base}; fi
 check_out() {
   git clone --quiet --shared --no-checkout "$1" "$2" 2> >(grep -v 'ignoring --local' >&2)
   git -C "$2" checkout --quiet --detach "$3"
@@ -53,10 +58,8 @@ if [ -n "$2" ] || [ "$(cat "$to/.git/ready" 2>/dev/null)" != "$commit" ]; then
   if ! (cd ${shellQuote(`./${project.folder}`)} && CI=true bash -c ${shellQuote(project.setup ?? "true")}) > .git/setup.log 2>&1; then
     tail -n 40 .git/setup.log >&2
     echo "The project's set-up failed in $to. All of its output is in .git/setup.log there." >&2
-    # A cd to nothing would stay in the worktree.
-    echo "$to.failed"; exit 1
+    exit 1
   fi
   echo "$commit" > .git/ready
-fi
-echo "$to"`;
+fi`;
 }

@@ -83,6 +83,7 @@ export const PATH_RULES: Rule[] = [
       "cargo fmt --check",
       "sed -n 1,5p a.js",
       'cd "$(throwaway head)" && echo 1 > probe.js && node probe.js',
+      'cd "$(throwaway base)"; git stash -u; echo 1 > probe.js',
     ],
   },
   {

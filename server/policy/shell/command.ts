@@ -1,4 +1,5 @@
 // One simple command: its assignments, its redirections, and the builtin, function or program that it starts.
+
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type Assignment, type Command, parse, type Redirection } from "unbash";
@@ -6,6 +7,7 @@ import { isWithin } from "../../system/paths";
 import { isKnown, UNKNOWN } from "../effect";
 import { from, real } from "../place";
 import { usesOf } from "../programs/table";
+import { isThrowaway, THROWAWAY } from "../programs/throwaway";
 import type { Use } from "../programs/use";
 import { hereDocSegments, segmentsOf } from "./segments";
 import { access, after, assign, fill, type Outcome, type Shell, spend, start, unchanged, type Walk } from "./state";
@@ -208,7 +210,10 @@ function changeFolder(target: string, shell: Shell, walk: Walk): Outcome {
   access(walk, shell, "list", path);
   const ok = assign(moved(shell, path), "OLDPWD", shell.cwds.length === 1 ? (shell.cwds[0] ?? UNKNOWN) : UNKNOWN);
   // A glob or a found name stands for folders that are there.
-  const isSure = ok.cwds.every((cwd) => existsSync(real(cwd, walk.place)) || cwd.includes("*") || !isKnown(cwd));
+  const isThere = (cwd: string): boolean => existsSync(real(cwd, walk.place)) || cwd.includes("*") || !isKnown(cwd);
+  const isMade = (cwd: string): boolean =>
+    isThrowaway(cwd, walk.place.temp) && walk.effects.some(({ commands }) => commands.at(-1)?.[0] === THROWAWAY);
+  const isSure = ok.cwds.every((cwd) => isThere(cwd) || isMade(cwd));
   return { ok, failed: isSure ? null : shell, prints: "" };
 }
 

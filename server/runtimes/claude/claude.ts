@@ -30,7 +30,8 @@ const NOTE = `## In Claude Code
 
 - The team tools have the prefix mcp__muster__, as in mcp__muster__send.
 - Muster's elements arrive as a notification that starts with "From Muster", marked as not from the user. That is how the owner and your team reach you, and the kickoff in it is your task: act on it.
-- Each command starts in your worktree; a \`cd\` does not last to the next.`;
+- Each command starts in your worktree; a \`cd\` does not last to the next.
+- If Edit cannot find a file that you made in /tmp, name it by its place in $TMPDIR.`;
 
 export const claude: Runtime = {
   title: RUNTIME_TITLES.claude,
