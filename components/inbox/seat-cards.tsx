@@ -16,7 +16,7 @@ const TROUBLES: Record<Trouble["kind"], string> = {
   launch: "could not start",
   dialog: "is waiting at a dialog",
   exited: "has exited",
-  provider: "was refused by its provider",
+  provider: "cannot use its provider",
 };
 
 export function TroubleCard({ need: { runId, at, seat, trouble } }: CardProps<"trouble">) {

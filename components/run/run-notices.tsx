@@ -4,9 +4,11 @@ import type { Need } from "@/server/core/need";
 import { patienceFor, retryAt } from "@/server/core/provider-wait";
 import type { Run, Seat } from "@/server/core/run";
 import { RUNTIME_TITLES } from "@/server/core/team";
+import { useCommand } from "../client/queries";
 import { ChangeLimitsButton } from "../limits/change-limits";
+import { Button } from "../ui/button";
 import { formatClock, formatTimeLeft } from "../ui/format";
-import { Notice } from "../ui/notice";
+import { Failure, Notice } from "../ui/notice";
 import { useNow } from "../ui/time";
 
 export function RunNotices({ run, needs }: { run: Run; needs: Need[] }) {
@@ -35,30 +37,38 @@ export function RunNotices({ run, needs }: { run: Run; needs: Need[] }) {
       {run.seats
         .filter(({ state }) => state === "quota")
         .map((seat) => (
-          <QuotaNotice key={seat.id} seat={seat} now={now} />
+          <ProviderNotice key={seat.id} runId={run.id} seat={seat} now={now} />
         ))}
     </>
   );
 }
 
-function QuotaNotice({ seat, now }: { seat: Seat; now: number }) {
+function ProviderNotice({ runId, seat, now }: { runId: string; seat: Seat; now: number }) {
   const { id, runtime, resetsAt, providerWait } = seat;
+  const retry = useCommand(runId, "seats", id, "retry");
   const when = `${formatClock(retryAt(seat), now)}, in ${formatTimeLeft(retryAt(seat) - now)}`;
-  if (providerWait?.kind === "outage")
-    return (
-      <Notice tone="warn">
-        <span className="font-medium">The provider of {id} is busy or out of reach.</span> Muster tries again {when},
-        and keeps trying for {patienceFor("outage")}.
-        <p className="mt-0.5 break-words font-mono text-xs">{providerWait.error}</p>
-      </Notice>
-    );
+  const [cause, plan] =
+    providerWait?.kind === "outage"
+      ? [
+          `The provider of ${id} is busy or out of reach.`,
+          `Muster tries again ${when}, and keeps trying for ${patienceFor("outage")}.`,
+        ]
+      : [
+          `${id} has used up its quota in ${RUNTIME_TITLES[runtime]}.`,
+          `${resetsAt ? "It resets" : "The provider gave no reset time, so Muster tries again"} ${when}. The work resumes by itself.`,
+        ];
   return (
     <Notice tone="warn">
-      <span className="font-medium">
-        {id} has used up its quota in {RUNTIME_TITLES[runtime]}.
-      </span>{" "}
-      {resetsAt ? `It resets ${when}` : `The provider gave no reset time, so Muster tries again ${when}`}. The work
-      resumes by itself.
+      <div className="flex items-start justify-between gap-4">
+        <div className="min-w-0">
+          <span className="font-medium">{cause}</span> {plan}
+          {providerWait && <p className="mt-0.5 font-mono text-xs">{providerWait.error}</p>}
+        </div>
+        <Button small disabled={retry.isPending} onClick={() => retry.mutate({})}>
+          Try now
+        </Button>
+      </div>
+      {retry.error && <Failure error={retry.error} />}
     </Notice>
   );
 }

@@ -1,4 +1,5 @@
 import { expect } from "@playwright/test";
+import { drive } from "../support/driven";
 import { claim, fix, pass, SUM, wait } from "../support/projects";
 import { useProvider } from "../support/provider";
 import { article, button, shipLine, terminal, test } from "./test";
@@ -80,4 +81,18 @@ test("a limit on turns pauses the run, and raising it resumes", async ({ page, w
   await button(page, "Raise and resume").click();
   await expect(shipLine(page)).toContainText("Ships");
   await expect(usage).toContainText("of 50");
+});
+
+test("a provider that is busy is named with its words, and can be tried at once", async ({ page, world }) => {
+  const agent = await drive(world, "claude", {
+    prepare: () => Object.assign(world.env, { CLAUDE_CODE_MAX_RETRIES: "0" }),
+  });
+  const error = { type: "api_error", message: "Down for repair. Try again in 4 min." };
+  (await agent.asked()).response.writeHead(503, { "content-type": "application/json" }).end(JSON.stringify({ error }));
+  await page.goto(await agent.server.link(`/run/?id=${agent.id}`));
+  const notice = page.getByRole("note").filter({ hasText: "The provider of builder is busy or out of reach." });
+  await expect(notice).toContainText(/keeps trying for an hour.*Down for repair/);
+  await button(page, "Try now").click();
+  await agent.asked();
+  await expect(notice).toBeHidden();
 });

@@ -71,7 +71,7 @@ const TROUBLE_LABELS = {
   dialog: "Waiting at a dialog",
   hook: "Blocked by a hook",
   exited: "Exited",
-  provider: "Refused by its provider",
+  provider: "Cannot use its provider",
 } as const;
 
 function hasJudged(run: Run, seat: Seat, claim: string): boolean {
