@@ -19,7 +19,10 @@ export function RunningList({ runId }: { runId: string }) {
   const shown = data.filter(({ startedAt }) => dataUpdatedAt - Date.parse(startedAt) >= SHOWN_AFTER_MS);
   if (shown.length === 0) return null;
   return (
-    <section aria-label="Running" className="flex flex-col gap-2 border-t px-4 pt-2.5 pb-3 text-xs">
+    <section
+      aria-label="Running"
+      className="sticky bottom-0 flex max-h-56 shrink-0 flex-col gap-2 overflow-y-auto border-t bg-surface px-4 pt-2.5 pb-3 text-xs"
+    >
       <h3 className="font-medium text-sm">Running</h3>
       <ul className="flex flex-col gap-2.5">
         {shown.map((running) => (
