@@ -1,5 +1,6 @@
 // Python projects. Whatever is installed goes into `.venv` in the worktree, never into the user's own Python.
 import { type Detector, FOREIGN, type Folder, shellWord } from "./detect-folder";
+import { groupPackages, type Pyproject, readPyproject } from "./pyproject";
 
 const MANIFESTS = ["pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "Pipfile"];
 const TEST_FILE = /(^|\/)(test_[^/]*|[^/]*_test|tests?)\.py$/;
@@ -74,16 +75,16 @@ function unittest(folder: Folder, tests: string[]): string {
 }
 
 async function environment(folder: Folder, usesPytest: boolean): Promise<Environment> {
-  const pyproject = await folder.text("pyproject.toml");
-  const extras = TEST_GROUPS.filter((name) => list(pyproject, "project.optional-dependencies", name).length > 0);
+  const text = await folder.text("pyproject.toml");
+  const pyproject = readPyproject(text);
+  const extras = TEST_GROUPS.filter((name) => pyproject.project?.["optional-dependencies"][name]?.length);
   if (folder.has("uv.lock")) {
-    const groups = TEST_GROUPS.filter((name) => name !== "dev" && list(pyproject, "dependency-groups", name).length);
+    const groups = TEST_GROUPS.filter((name) => name !== "dev" && groupPackages(pyproject, name).length);
     const flags = [...extras.map((name) => ` --extra ${name}`), ...groups.map((name) => ` --group ${name}`)].join("");
-    const runner =
-      usesPytest && !/["']pytest\b/.test(pyproject + (await folder.text("uv.lock"))) ? " --with pytest" : "";
+    const runner = usesPytest && !/["']pytest\b/.test(text + (await folder.text("uv.lock"))) ? " --with pytest" : "";
     return { setup: `uv sync --frozen${flags}`, python: `uv run --frozen${runner} python`, sources: ["uv.lock"] };
   }
-  if (folder.has("poetry.lock") || /^\[tool\.poetry[\].]/m.test(pyproject)) {
+  if (folder.has("poetry.lock") || pyproject.tool.poetry) {
     const poetry = "POETRY_VIRTUALENVS_CREATE=true POETRY_VIRTUALENVS_IN_PROJECT=true poetry";
     const setup = `${poetry} install --no-interaction${extras.map((name) => ` --extras ${name}`).join("")}`;
     return { setup, python: "poetry run python", sources: ["poetry.lock"].filter(folder.has) };
@@ -97,7 +98,7 @@ async function environment(folder: Folder, usesPytest: boolean): Promise<Environ
 
 async function pipEnvironment(
   folder: Folder,
-  pyproject: string,
+  pyproject: Pyproject,
   extras: string[],
   pytest: boolean,
 ): Promise<Environment> {
@@ -106,14 +107,14 @@ async function pipEnvironment(
   const hasSrc = folder.paths.some((file) => /^src\/.*\.py$/.test(file));
   const needsInstall =
     (await isPackage(folder, pyproject, hasSrc)) ||
-    legacy.length + extras.length + list(pyproject, "project", "dependencies").length > 0 ||
-    list(pyproject, "project", "dynamic").includes("dependencies") ||
-    /^build-backend\s*=\s*["'](maturin|scikit_build|mesonpy)/m.test(pyproject);
+    legacy.length + extras.length + (pyproject.project?.dependencies.length ?? 0) > 0 ||
+    pyproject.project?.dynamic.includes("dependencies") ||
+    /^(maturin|scikit_build|mesonpy)/.test(pyproject["build-system"]?.["build-backend"] ?? "");
   const wanted = [
     ...sources.flatMap((path) => ["-r", path]),
     ...(needsInstall ? ["-e", extras.length > 0 ? `.[${extras.join(",")}]` : "."] : []),
-    ...TEST_GROUPS.flatMap((name) => list(pyproject, "dependency-groups", name)),
-    ...list(pyproject, "tool.uv", "dev-dependencies"),
+    ...new Set(TEST_GROUPS.flatMap((name) => groupPackages(pyproject, name))),
+    ...(pyproject.tool.uv?.["dev-dependencies"] ?? []),
   ];
   const path = !needsInstall && hasSrc ? "PYTHONPATH=src " : "";
   if (wanted.length === 0 && !pytest) return { setup: null, python: `${path}python3`, sources };
@@ -121,30 +122,16 @@ async function pipEnvironment(
   const packages = [...wanted, ...(pytest && !wanted.includes("pytest") ? ["pytest"] : [])].map(shellWord).join(" ");
   // When only the runner is wanted, a copy that the machine already has will do, with no network.
   const venv = `python3 -m venv ${wanted.length === 0 ? "--system-site-packages " : ""}.venv`;
-  const setup = /^\[tool\.uv[\].]/m.test(pyproject)
+  const setup = pyproject.tool.uv
     ? `uv venv --allow-existing .venv && uv pip install --python .venv ${packages}`
     : `${venv} && .venv/bin/python -m pip install ${packages}`;
   return { setup, python: `${path}.venv/bin/python`, sources };
 }
 
 /** Its tests and scripts may need its entry points and metadata. With no build system named, only a src layout surely builds. */
-async function isPackage(folder: Folder, pyproject: string, hasSrc: boolean): Promise<boolean> {
-  if (/^package\s*=\s*false/m.test(pyproject)) return false;
+async function isPackage(folder: Folder, pyproject: Pyproject, hasSrc: boolean): Promise<boolean> {
+  if (pyproject.tool.uv?.package === false) return false;
   if (/\bsetup\(/.test(await folder.text("setup.py"))) return true;
-  const isNamed =
-    /^\[(project|tool\.flit\.metadata)\]/m.test(pyproject) || /^\[metadata\]/m.test(await folder.text("setup.cfg"));
-  return isNamed && (/^\[build-system\]/m.test(pyproject) || (hasSrc && pyproject !== ""));
-}
-
-/** The strings of the TOML array `key` in `table`, leaving out those of inline tables. */
-function list(toml: string, table: string, key: string): string[] {
-  const body = toml.split(/^(?=\[)/m).find((section) => section.startsWith(`[${table}]`)) ?? "";
-  const start = new RegExp(`^\\s*["']?${key}["']?\\s*=\\s*\\[`, "m").exec(body);
-  if (!start) return [];
-  const tokens: string[] =
-    body.slice(start.index + start[0].length).match(/"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|#.*|\{[^}]*\}|\]/g) ?? [];
-  return tokens
-    .slice(0, tokens.indexOf("]"))
-    .filter((token) => /^["']/.test(token))
-    .map((token) => token.slice(1, -1).replaceAll('\\"', '"'));
+  if (!pyproject["build-system"]) return hasSrc && pyproject.project !== undefined;
+  return Boolean(pyproject.project ?? pyproject.tool.flit) || /^\[metadata\]/m.test(await folder.text("setup.cfg"));
 }

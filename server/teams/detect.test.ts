@@ -97,6 +97,13 @@ describe("Python", () => {
       ".venv/bin/python -m pytest",
     ],
     [
+      {
+        "pyproject.toml": `[project]\r\noptional-dependencies.tests = ["pytest"]\r\n[dependency-groups]\r\nclock = ["freezegun"]\r\ndev = [{ include-group = "clock" }]`,
+      },
+      "python3 -m venv .venv && .venv/bin/python -m pip install -e '.[tests]' freezegun pytest",
+      ".venv/bin/python -m pytest",
+    ],
+    [
       { "setup.py": 'setup(name="a")\n', "test_a.py": UNITTEST },
       "python3 -m venv .venv && .venv/bin/python -m pip install -e .",
       ".venv/bin/python -m unittest discover",
