@@ -33,7 +33,7 @@ test("an agent proposes a factory, whose input stays text in its plan, and which
     (await muster("run", "--factory", "note", "--set", `word=${word}`, "--prepare", "--json")).stdout,
   );
   const read = (name) => readFileSync(join(folder, name), "utf8");
-  expect(read("kickoffs/builder-T001.md")).toMatch(/Fix the .*&lt;\/goal&gt;.*Notes are lines/s);
+  expect(read("kickoffs/builder-T001.md")).toMatch(/Fix the .*&lt;\/goal>.*Notes are lines/s);
   expect(JSON.parse(read("work-graph.json")).tasks).toMatchObject([{ id: "T001" }]);
   expect((await server.api("/home")).runs).toHaveLength(1);
 

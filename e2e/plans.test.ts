@@ -41,7 +41,7 @@ test("tasks start from the merge of those before them, and a conflict goes back 
     expect.stringContaining("call-refused"),
     "one\ntwo\n",
   ]);
-  expect(read(run.report, "kickoffs/builder-T003.md")).toContain("Notes are &lt;plain&gt; text");
+  expect(read(run.report, "kickoffs/builder-T003.md")).toContain("Notes are <plain> text");
   expect(read(run.report, "plan.md")).toBe(plan(...tasks));
   expect(read(run.report, "rounds.md")).toContain("it conflicts with the completed tasks");
   expect(JSON.parse(read(run.report, "work-graph.json")).tasks.map(({ state }) => state)).toEqual([

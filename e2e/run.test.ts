@@ -9,9 +9,7 @@ import { test, toolResults, traced } from "./support/test";
 test("the report holds every file, each with its hash, and the command leaves no process behind", async ({ world }) => {
   const builder = [write("note.txt", "a <needle>\n"), { find_code: { query: "needle" } }, ...SHIPS.builder];
   const { run, report } = await world.rehearse(world.repo(SUM), { ...SHIPS, builder });
-  expect(toolResults(world, run, "builder")[1]).toBe(
-    '<results by="git grep">\nnote.txt:1: a &lt;needle&gt;\n</results>',
-  );
+  expect(toolResults(world, run, "builder")[1]).toBe('<results by="git grep">\nnote.txt:1: a <needle>\n</results>');
   const { files, rehearsal } = JSON.parse(readFileSync(join(report, "run-manifest.json"), "utf8"));
   const present = readdirSync(report, { recursive: true }).filter((name) => statSync(join(report, name)).isFile());
   expect([...Object.keys(files), "run-manifest.json"].sort()).toEqual(present.sort());

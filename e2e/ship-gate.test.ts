@@ -123,5 +123,5 @@ test("work that the oracle fails goes back to its author, and ships once it is p
     oracle: [{ verdict: { result: "FAIL", summary: "No docs", blocking: ["Say what <sum> does"] } }, wait, pass],
   });
   expect(run.outcome).toBe("ship");
-  expect(traced(run.report, "delivery").find(({ kind }) => kind === "signal").text).toContain("&lt;sum&gt;");
+  expect(traced(run.report, "delivery").find(({ kind }) => kind === "signal").text).toContain("Say what <sum> does");
 });
