@@ -52,7 +52,7 @@ test("a run starts in one package of a pnpm workspace, and installs once for two
   expect(run).toMatchObject({ outcome: "ship" });
   expect(world.git(repo, "diff", "--name-only", "main", run.branch)).toBe("packages/sum/sum.js");
   const setups = statusOf(run).checks.filter(({ kind, seat }) => kind === "setup" && !seat);
-  expect(rows(setups)).toEqual(["setup base passed", ...Array(3).fill("setup claim not-needed")]);
+  expect(rows(setups)).toEqual(["setup base passed", ...Array(2).fill("setup claim not-needed")]);
   expect(
     existsSync(join(world.state, "work", run.run, "installs/.checks/files/packages/sum/node_modules/planted")),
   ).toBe(false);

@@ -66,10 +66,10 @@ export function useDiff(
   });
 }
 
-export function useLaunchPreview(repo: string) {
+export function useLaunchPreview(repo: string, base: string) {
   return useQuery({
-    queryKey: ["launch", repo],
-    queryFn: ({ signal }) => get<LaunchPreview>(`/api/launch?${new URLSearchParams({ repo })}`, signal),
+    queryKey: ["launch", repo, { base }],
+    queryFn: ({ signal }) => get<LaunchPreview>(`/api/launch?${new URLSearchParams({ repo, base })}`, signal),
     enabled: repo !== "",
   });
 }

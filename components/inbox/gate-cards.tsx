@@ -1,5 +1,5 @@
 // What the ship gate leaves to the owner: weakened checks, work that is not proved, and finished runs.
-import { CircleCheck, CircleX, Repeat, Scale } from "lucide-react";
+import { CircleCheck, CircleMinus, CircleX, Repeat, Scale } from "lucide-react";
 import { plural } from "@/server/core/text";
 import { useCommand } from "../client/queries";
 import { runUrl } from "../client/urls";
@@ -60,12 +60,19 @@ export function UnprovenCard({ need }: CardProps<"rounds" | "unproven">) {
   );
 }
 
-export function FinishedCard({ need: { runId, at, commit, outcome, reasons, answer } }: CardProps<"finished">) {
-  if (outcome === "answered") {
+export function FinishedCard({
+  need: { runId, at, commit, outcome, reasons, answer, explanation },
+}: CardProps<"finished">) {
+  if (outcome === "answered" || (outcome === "ship" && explanation)) {
     return (
-      <Card icon={CircleCheck} tone="good" title="Answered" at={at}>
-        <Answer text={answer ?? ""} />
-        <p className="text-muted text-xs">{UNCHECKED}</p>
+      <Card
+        icon={explanation ? CircleMinus : CircleCheck}
+        tone={explanation ? "quiet" : "good"}
+        title={explanation ? "Nothing was changed" : "Answered"}
+        at={at}
+      >
+        <Answer text={explanation ?? answer ?? ""} />
+        <p className="text-muted text-xs">{explanation ? "There is nothing to land." : UNCHECKED}</p>
         <Actions>
           <ButtonLink hotkey="r" href={runUrl(runId)}>
             Follow up
@@ -87,6 +94,7 @@ export function FinishedCard({ need: { runId, at, commit, outcome, reasons, answ
           {reasons.length > 0 ? "ships by your override, although:" : "met its checks and passed its review."}
         </p>
       )}
+      {explanation && <Answer text={explanation} />}
       {reasons.length > 0 && <Reasons reasons={reasons} />}
       <Actions>
         {ships && (

@@ -6,7 +6,7 @@ import { ReplyForm } from "../messages/reply-form";
 import { Hotkey } from "../ui/keys";
 import { Card, type CardProps } from "./card";
 
-export function MessageCard({ need: { runId, at, message } }: CardProps<"message">) {
+export function MessageCard({ need: { runId, at, message, ended } }: CardProps<"message">) {
   const blocked = message.blocker !== null;
   const told = message.to === OWNER ? "" : `, and told ${message.to}`;
   return (
@@ -18,6 +18,12 @@ export function MessageCard({ need: { runId, at, message } }: CardProps<"message
       marks={<UrgencyBadge urgency={message.urgency} />}
     >
       <MessageBody runId={runId} message={message} />
+      {ended && (
+        <p className="text-muted">
+          The run has ended. Your reply closes this blocker, so that it no longer keeps the work from shipping. To have
+          something changed, follow the run up instead.
+        </p>
+      )}
       <Hotkey value="r">
         <ReplyForm runId={runId} to={message.from} replyTo={message.id} />
       </Hotkey>

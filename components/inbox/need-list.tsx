@@ -12,6 +12,7 @@ import { InterviewCard } from "./interview-card";
 import { LimitCard } from "./limit-card";
 import { LoopingCard } from "./looping-card";
 import { MessageCard } from "./message-card";
+import { OldFailuresCard } from "./old-failures-card";
 import { PlanCard } from "./plan-card";
 import { ProposalCard, SetupCard } from "./project-cards";
 import { DialogCard, StalledCard, TroubleCard } from "./seat-cards";
@@ -76,6 +77,8 @@ function NeedCard({ group }: { group: Group }) {
       return <StalledCard need={need} />;
     case "weakened":
       return <WeakenedCard need={need} />;
+    case "old-failures":
+      return <OldFailuresCard need={need} />;
     case "rounds":
     case "unproven":
       return <UnprovenCard need={need} />;

@@ -35,6 +35,7 @@ const PART = "flex flex-col gap-4 p-5";
 export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string; team: string } }) {
   const router = useRouter();
   const [repo, setRepo] = useState(prefill.repo);
+  const [base, setBase] = useState("");
   const [goal, setGoal] = useState(prefill.goal);
   const [teamName, setTeamName] = useState(prefill.team);
   const [rehearsal, setRehearsal] = useState("");
@@ -44,7 +45,8 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string;
   const [edits, setEdits] = useState<{ place: string; draft: Draft } | null>(null);
 
   const path = useSettled(repo.trim());
-  const lookup = useLaunchPreview(path);
+  const revision = useSettled(base.trim());
+  const lookup = useLaunchPreview(path, revision);
   const runtimes = useRuntimes();
   const prepare = usePrepare();
   const launch = useMutation({
@@ -53,7 +55,7 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string;
   });
 
   // What was found in one repository is never shown, or launched, under another's path.
-  const typing = path !== repo.trim();
+  const typing = path !== repo.trim() || revision !== base.trim();
   const preview = typing || lookup.error ? undefined : lookup.data;
   const place = `${preview?.repo.root}/${preview?.repo.folder}`;
   const draft = preview && (edits?.place === place ? edits.draft : toDraft(preview.project));
@@ -77,7 +79,7 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string;
   };
 
   const missing = [
-    !preview && "Name a git repository to launch.",
+    !preview && `Name a git repository${revision && ", and a base that it has,"} to launch.`,
     !goal.trim() && "Write a goal to launch.",
     !script && runtimes.isPending && "Looking for agent programs…",
     unusable &&
@@ -94,6 +96,7 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string;
       ? null
       : {
           repo: path,
+          base: revision || undefined,
           goal,
           team: team?.name,
           rehearsal: script || undefined,
@@ -108,7 +111,14 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string;
   return (
     <Form aria-label="New run" onSubmit={submit} className="card grid grid-cols-1 lg:grid-cols-[minmax(0,1fr)_24rem]">
       <div className={PART}>
-        <RepoField value={repo} onChange={setRepo} found={preview?.repo} error={typing ? null : lookup.error} />
+        <RepoField
+          value={repo}
+          onChange={setRepo}
+          base={base}
+          onBase={setBase}
+          found={preview?.repo}
+          error={typing ? null : lookup.error}
+        />
         <Field label="Goal">
           {(control) => (
             <TextArea

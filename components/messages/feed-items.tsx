@@ -5,7 +5,7 @@ import { type ReactNode, useState } from "react";
 import type { Claim, Verdict } from "@/server/core/evidence";
 import { UNSTORED } from "@/server/core/privacy";
 import type { Delivery, Message, Run } from "@/server/core/run";
-import { isOpen } from "@/server/core/ship-gate";
+import { isOpen, isWithdrawn } from "@/server/core/ship-gate";
 import { MUSTER, OWNER } from "@/server/core/team";
 import { headline, plain } from "@/server/core/text";
 import { stampOf } from "../evidence/references";
@@ -52,7 +52,7 @@ function MessageItem({ run, message, previous }: { run: Run; message: Message; p
         </span>
         <UrgencyBadge urgency={message.urgency} />
         {isOpen(message) && <Badge tone="warn">Open</Badge>}
-        {message.answer && <Badge tone="good">Answered</Badge>}
+        {message.answer && <Badge tone="good">{isWithdrawn(run, message) ? "Withdrawn" : "Answered"}</Badge>}
         <span className="ml-auto flex items-center gap-2 text-muted text-xs">
           {canReply && (
             <Button small look="quiet" aria-expanded={replying} onClick={() => setReplying(!replying)}>

@@ -1,5 +1,6 @@
 // The line on top of a run: it ships, or exactly why not.
 import clsx from "clsx";
+import { explanationOf } from "@/server/core/account";
 import type { Need, Reason } from "@/server/core/need";
 import { isPlanned, stageOf } from "@/server/core/planning";
 import type { Run } from "@/server/core/run";
@@ -34,7 +35,8 @@ export function ShipLine({ run, needs }: { run: Run; needs: Need[] }) {
   const { tone, title, detail } = standing(run, needs.length > 0);
   const reasons = shipGate(run);
   const listed = listedReasons(run, reasons);
-  const answer = outcome(run) === "answered" && answerOf(run);
+  const explanation = explanationOf(run);
+  const answer = outcome(run) === "answered" ? answerOf(run) : (run.endedAt || ships(run)) && explanation;
   const cardOverrides = needs.some(({ kind }) => kind === "rounds" || kind === "unproven");
   const canOverride = !run.question && !ships(run) && headClaim(run) && !run.archived && !cardOverrides;
   return (
@@ -57,7 +59,7 @@ export function ShipLine({ run, needs }: { run: Run; needs: Need[] }) {
           {!run.question && !run.landed && !run.archived && <Behind run={run} />}
         </div>
       </div>
-      {ships(run) && !run.question && !run.landed && (
+      {ships(run) && !run.question && !run.landed && !explanation && (
         <div className="flex flex-wrap gap-2 max-sm:mb-1.5 max-sm:ml-6.5">
           {run.pullRequest?.commit !== headCommit(run) && <PullRequestButton run={run} />}
           <LandButton runId={run.id} />
@@ -92,6 +94,8 @@ function standing(run: Run, waiting: boolean): { tone: Tone; title: string; deta
     return { tone: "good", title: "Landed", detail };
   }
   if (outcome(run) === "answered") return { tone: "good", title: "Answered", detail: UNCHECKED };
+  if (ships(run) && explanationOf(run))
+    return { tone: "quiet", title: "Nothing was changed", detail: "There is nothing to land. The team says:" };
   if (isOverridden(run)) return { tone: "warn", title: "Ships", detail: "by override, without full proof." };
   if (ships(run) && !run.question) return { tone: "good", title: "Ships", detail: proof(run) };
   if (outcome(run) === "stopped")

@@ -1,4 +1,5 @@
 // `muster batch`: start, retry or stop a batch, and follow it until it has shipped or is held.
+
 import { randomUUID } from "node:crypto";
 import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
@@ -10,6 +11,7 @@ import { LIMITS } from "../core/limits";
 import { headline, plain } from "../core/text";
 import { signInLink } from "./client";
 import { connect } from "./connection";
+import { surviveHangUp } from "./hang-up";
 import { pathFrom } from "./launch-paths";
 import { withServer } from "./own-server";
 import { launchInput, type RunFlags, valuesOf } from "./run-flags";
@@ -50,12 +52,13 @@ export async function stop(id: string, { json }: { json?: boolean }): Promise<vo
 
 /** Gives the exit code. */
 async function follow(path: string, body: object, { json, unattended }: BatchFlags): Promise<number> {
+  surviveHangUp();
   const { persist, release } = await connect(resolve("."), console.error);
   try {
     const command = randomUUID();
     let batch = await persist((server) => server.call<BatchView>(path, body, command));
     const own = `/api/batches/${batch.id}`;
-    for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"])
+    for (const signal of ["SIGINT", "SIGTERM"])
       process.once(signal, () => persist((server) => server.call(`${own}/stop`, {})).catch(() => {}));
     if (batch.ignored.length > 0)
       console.error(plain(`These columns are not inputs, so they are ignored: ${batch.ignored.join(", ")}.`));

@@ -15,6 +15,7 @@ import type { ServeFlags } from "./serve";
 import type { WorkerFlags } from "./worker";
 
 const USAGE = "Run `muster --help` for usage.";
+const DETACH = "print {run} and return, leaving a server at work";
 
 function portNumber(text: string): number {
   if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
@@ -62,9 +63,13 @@ program
   .description("run a team on a goal, to the end; exits 0 if the work ships and 1 if not")
   .argument("[dir]", "the git repository", ".")
   .option("--goal <text>", "what the team should do")
+  .addOption(new Option("--goal-file <file>", "read the goal from this file; - is standard input").conflicts("goal"))
+  .option("--base <rev>", "start from this branch, tag or commit (default: HEAD)")
+  .addOption(new Option("--detach", DETACH).conflicts("prepare"))
   .addOption(
     new Option("--factory <name|folder>", "run this factory, which gives the goal, team and plan").conflicts([
       "goal",
+      "goalFile",
       "team",
       "plan",
       "question",
@@ -91,7 +96,7 @@ program
   .option("--allow-for <minutes>", "how long the pre-approvals hold", minutes, 120)
   .option("--json", "print the result as one JSON value")
   .action(async (dir: string, flags: RunFlags, command: Command) => {
-    if (flags.goal === undefined && !flags.factory)
+    if (flags.goal === undefined && flags.goalFile === undefined && !flags.factory)
       command.error("error: required option '--goal <text>' not specified");
     process.exitCode = await (await import("./run")).run(dir, flags);
   });
@@ -99,6 +104,7 @@ program
 program
   .command("follow-up <run> <text>")
   .description("give an ended run more to do, with its agents' conversations intact, and follow it to the end")
+  .option("--detach", DETACH)
   .option("--unattended", "refuse whatever would ask, and end rather than wait for the owner")
   .option("--json", "print the result as one JSON value")
   .action(async (id: string, text: string, flags: FollowFlags) => {

@@ -66,6 +66,11 @@ export function choicesFor(need: Need): Partial<Record<Verb, Choice>> {
         deny: rework("send the work back", need.commit),
       };
     }
+    case "old-failures": {
+      const checks = need.checks.map(({ check, tests, excused }) => ({ check, tests: [...excused, ...tests] }));
+      const approve = fixed("let these tests go on failing", "excuses", { checks });
+      return need.ended ? { approve } : { approve, deny: rework("have the team mend them", need.commit) };
+    }
     case "rounds":
       return { approve: rework("allow another round", need.commit), deny: fixed("stop the run", "stop") };
     case "limit":
@@ -90,10 +95,16 @@ function otherCommands(need: Need): [string, string][] {
   const stop: [string, string] = [`stop ${run}`, "stop the run"];
   if ("seat" in need) return [[`attach ${run} ${need.seat}`, "go to its terminal"]];
   if (need.kind === "limit") return [[`open ${run}`, "raise the limit"], stop];
-  if (need.kind === "unproven") return [[`open ${run}`, "override the gate, or send the work back"], stop];
+  const override: [string, string] = [`override ${run} --reason TEXT`, "let the work ship as it is"];
+  if (need.kind === "unproven") return [override, [`message ${run} TEXT`, "write to the team"], stop];
+  if (need.kind === "rounds") return [override];
+  if (need.kind === "old-failures") return [[`excuse ${run} TEST...`, "excuse only some"]];
   if (need.kind !== "finished") return [];
   const archive: [string, string] = [`archive ${run}`, "put the run away"];
-  return need.outcome === "ship" ? [[`land ${run}`, "land the work"], archive] : [archive];
+  const followUp: [string, string] = [`follow-up ${run} TEXT`, "give the team more to do"];
+  if (need.outcome === "answered") return [archive];
+  if (need.explanation) return [followUp, archive];
+  return need.outcome === "ship" ? [[`land ${run}`, "land the work"], archive] : [followUp, override, archive];
 }
 
 const REVISE: Choice = {

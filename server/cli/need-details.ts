@@ -57,11 +57,17 @@ function linesOf(need: Need): Line[] {
     }
     case "weakened":
       return need.findings.map(({ path, detail }) => (path ? `${path}: ${detail}` : detail));
+    case "old-failures":
+      return [
+        "The work breaks no test. These fail on the base too, and still do:",
+        ...need.checks.flatMap(({ check, tests }) => tests.map((test) => `${check}: ${test}`)),
+        quoted(need.summary),
+      ];
     case "rounds":
     case "unproven":
       return need.reasons.map(reasonLine);
     case "finished":
-      return need.answer ? [quoted(need.answer)] : need.reasons.map(reasonLine);
+      return need.answer ? [quoted(need.answer)] : [quoted(need.explanation ?? ""), ...need.reasons.map(reasonLine)];
     case "stalled":
     case "limit":
       return [];

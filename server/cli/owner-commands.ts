@@ -1,5 +1,6 @@
 // The arguments of the commands with which the owner watches and steers runs.
 import { type Command, Option } from "commander";
+import type { AmendFlags } from "./amend";
 import type { DecideFlags } from "./decide";
 import type { SteerFlags } from "./steer";
 
@@ -31,6 +32,24 @@ export function addOwnerCommands(program: Command): void {
   command("answer <text...>", "answer a message, the planner's questions or a decision")
     .usage("[options] [id] <text...>")
     .action(async (words: string[], flags: DecideFlags) => (await import("./decide")).answer(words, flags));
+
+  command("message [run] [text]", "write to an agent; what you say becomes part of the goal")
+    .usage("[options] [run] <text>")
+    .option("--to <seat>", "the agent, or a room as #name (default: whoever leads the work)")
+    .action(async (first: Given, second: Given, flags: AmendFlags, self: Command) => {
+      const text = second ?? first ?? self.error("error: missing required argument 'text'");
+      return (await import("./amend")).message(second === undefined ? undefined : first, text, flags);
+    });
+  command("excuse [run] [tests...]", "list the tests that fail on the base, or let them go on failing")
+    .option("--all", "excuse all that still fail")
+    .addOption(new Option("--none", "take all excuses back").conflicts("all"))
+    .option("--check <name>", "only in this check")
+    .action(async (run: Given, tests: string[], flags: AmendFlags) =>
+      (await import("./amend")).excuse(run, tests, flags),
+    );
+  command("override [run]", "let a run's work ship although the ship gate refuses it")
+    .requiredOption("--reason <text>", "why; the report and the commit message show it")
+    .action(async (run: Given, flags: AmendFlags) => (await import("./amend")).override(run, flags));
 
   steering("pause", "pause a run, or one agent").option("--agent <seat>", "only this agent");
   steering("resume", "resume a run, or one agent")

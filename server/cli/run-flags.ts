@@ -1,15 +1,21 @@
+import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
+import { buffer } from "node:stream/consumers";
 import { z } from "zod";
 import type { LaunchInput } from "../core/api";
-import { Problem } from "../core/errors";
+import { decodeTable } from "../core/decoding";
+import { messageOf, Problem } from "../core/errors";
+import { LIMITS } from "../core/limits";
 import { Measure, type Profile, RuntimeName } from "../core/team";
 import { readYaml } from "../teams/yaml-file";
 import { launchPaths, pathFrom } from "./launch-paths";
 
-export type FollowFlags = { unattended?: boolean; json?: boolean };
+export type FollowFlags = { unattended?: boolean; json?: boolean; detach?: boolean };
 
 export type RunFlags = FollowFlags & {
   goal?: string;
+  goalFile?: string;
+  base?: string;
   factory?: string;
   set?: string[];
   prepare?: boolean;
@@ -33,7 +39,8 @@ export async function launchInput(dir: string, flags: RunFlags): Promise<LaunchI
     factory: flags.factory?.includes("/") ? pathFrom(dir, flags.factory) : flags.factory,
     values: flags.set && valuesOf(flags.set),
     ...launchPaths({ repo: dir, team: flags.team, rehearsal: flags.rehearse, plan: flags.plan }),
-    goal: flags.goal,
+    goal: flags.goalFile === undefined ? flags.goal : await readGoal(dir, flags.goalFile),
+    base: flags.base,
     input: flags.input === undefined ? undefined : (await readYaml(pathFrom(dir, flags.input), z.unknown())).value,
     question: flags.question,
     storeBodies: flags.private ? false : undefined,
@@ -48,6 +55,23 @@ export async function launchInput(dir: string, flags: RunFlags): Promise<LaunchI
       commands: flags.allowCommand,
     },
   };
+}
+
+async function readGoal(dir: string, given: string): Promise<string> {
+  const name = given === "-" ? "standard input" : pathFrom(dir, given);
+  const fix = "Give --goal-file a text file that says what the team should do.";
+  const bytes = await (given === "-" ? buffer(process.stdin) : readFile(name)).catch((error: unknown) => {
+    throw new Problem(`The goal cannot be read from ${name}: ${messageOf(error)}`, fix);
+  });
+  const goal = decodeTable(bytes).replace(/\r\n?/g, "\n").trim();
+  if (!goal || goal.includes("\0"))
+    throw new Problem(`There is no goal in ${name}: it is ${goal ? "not text" : "empty"}.`, fix);
+  if (goal.length > LIMITS.text)
+    throw new Problem(
+      `The goal in ${name} has ${goal.length} characters, and may have ${LIMITS.text}.`,
+      "Commit the details as a file, and name that file in the goal.",
+    );
+  return goal;
 }
 
 export function valuesOf(pairs: string[]): Record<string, string> {

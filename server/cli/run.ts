@@ -12,12 +12,13 @@ import { isBlank, startRepository } from "../workspace/habits";
 import type { Client } from "./client";
 import { runPage, signInLink } from "./client";
 import { connect, eventPages } from "./connection";
+import { surviveHangUp } from "./hang-up";
 import { withServer } from "./own-server";
 import { type FollowFlags, launchInput, type RunFlags } from "./run-flags";
 
 /** The events worth a line of progress. */
 const SHOWN =
-  /^(factory\.|context\.|seat\.compacted|run\.(launched|stopped|overridden|paused|resumed|failed)|seat\.(started|failed|crashed|worktree-lost|paused|refused|reminded|quota|dialog|blocked|resumed)|limit\.|call\.(waiting|denied|looping)|check\.(passed|failed|timed-out)|claim\.|verdict\.|task\.|job\.|plan\.|goal\.|interview\.|output\.|message\.)/;
+  /^(factory\.|context\.|seat\.compacted|run\.(launched|stopped|overridden|paused|resumed|failed)|seat\.(started|failed|crashed|worktree-lost|paused|refused|reminded|quota|dialog|blocked|resumed)|limit\.|call\.(waiting|denied|looping)|check\.(passed|failed|timed-out)|claim\.|tests\.|verdict\.|task\.|job\.|plan\.|goal\.|interview\.|output\.|message\.)/;
 
 /** A fault has no event, since a full disk could not store one, so it is asked for this often. */
 const FAULTS_MS = 2000;
@@ -59,8 +60,9 @@ async function follow(
   begin: (server: Client, command: string) => Promise<string>,
 ): Promise<number> {
   const interrupted = new Promise((resolve) => {
-    for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, resolve);
+    for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, resolve);
   });
+  surviveHangUp();
   const connection = await connect(dir, console.error);
   const { persist } = connection;
   let stopWatching = (): void => {};
@@ -72,6 +74,11 @@ async function follow(
     const { run: begun } = await persist((server) => server.call<RunView>(`/api/runs/${id}`));
     const since = begun.followUps.at(-1)?.at ?? "";
     console.error(plain(opening(begun)));
+    if (flags.detach) {
+      console.error(`The run goes on. See it with \`muster status ${id}\` or \`muster open ${id}\`.`);
+      console.log(JSON.stringify({ run: id }));
+      return 0;
+    }
     if (!flags.unattended)
       console.error(`Watch and approve at ${await persist((server) => signInLink(server, runPage(id)))}`);
 
@@ -128,13 +135,15 @@ function opening({ team, budget, sandbox, unaccepted, warnings, rehearsal }: Run
   ].join("\n");
 }
 
-function describe({ outcome, reasons, branch, commit, report, answer, output }: RunResult): string {
+function describe({ run, outcome, reasons, branch, commit, report, answer, output, explanation }: RunResult): string {
   if (answer) return ["", answer, "", `Report: ${report}`].join("\n");
   const why = reasons.map(({ code, detail }) => `  ${code}: ${detail}`);
   return [
     "",
-    `${outcome}: ${short(commit)} on ${branch}`,
+    `${outcome}: ${explanation ? "nothing was changed, so there is nothing to land" : `${short(commit)} on ${branch}`}`,
     ...why,
+    ...(explanation ? ["", explanation.trim(), ""] : []),
+    ...(outcome === "no-ship" ? [`See what you can do with: muster status ${run}`] : []),
     ...(output === undefined ? [] : [`Output: ${JSON.stringify(output)}`]),
     `Report: ${report}`,
   ].join("\n");

@@ -29,7 +29,7 @@ const ENDED: Fit = { noun: "run to archive", fits: ({ endedAt, archived }) => en
 
 type Request = { path: string; body?: object; done: string | ((after: Run) => string) };
 
-function steer(
+export function steer(
   given: string | undefined,
   fit: Fit,
   { json }: SteerFlags,

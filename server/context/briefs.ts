@@ -1,12 +1,17 @@
 // What an agent is given to work from: its kickoff, a claim to review, a message.
 
+import { saidOf } from "../core/account";
 import type { Claim } from "../core/evidence";
 import { trialsOf } from "../core/new-tests";
+import { type OwnerWord, ownerWords } from "../core/owner-words";
 import { isPlanned } from "../core/planning";
+import { UNSTORED } from "../core/privacy";
 import type { Message, Run, Seat } from "../core/run";
 import { describeCheck, weakenings } from "../core/ship-gate";
 import { latestCheck } from "../core/standing";
 import { checksOf, startOf, taskOf } from "../core/task-state";
+import { queuedFor } from "../core/work";
+import { signal } from "./signal";
 import { firstStep, jobBrief, roomLines, schemaLine, taskBoard, taskBrief } from "./task-briefs";
 import { branch, leaf } from "./xml";
 
@@ -17,10 +22,14 @@ export function kickoff(run: Run, seat: Seat, layers: string, next = firstStep(r
   const { setup, checks } = run.project;
   const task = taskOf(run, seat.task);
   const job = run.jobs.find(({ id }) => id === seat.job);
+  const isOnItsWay = (message: string | null): boolean =>
+    message !== null && (run.private || queuedFor(run, seat).some(({ about }) => about === message));
   return branch("kickoff", { run: run.id, agent: seat.id }, [
     leaf("goal", run.goal, { from: "owner" }),
     leaf("confirmed-goal", run.brief?.confirmedAt && run.brief.text, { from: "owner" }),
     ...followUpLines(run),
+    // An oracle gets these with each review, and a message that is on its way needs no copy.
+    ...(seat.mode === "oracle" || job ? [] : ownerLines(ownerWords(run).filter(({ message }) => !isOnItsWay(message)))),
     leaf("input", run.input === undefined ? null : JSON.stringify(run.input), { from: "owner" }),
     leaf("directions", run.factory?.kickoffs[seat.agent], { from: "owner" }),
     leaf("base", seat.from ?? run.base),
@@ -47,6 +56,31 @@ function followUpLines(run: Run): string[] {
   return run.followUps.map(({ text }) => leaf("follow-up", text, { from: "owner" }));
 }
 
+const BINDS =
+  "What the owner said is part of the goal, and a later word outranks an earlier one. Work that does as they said is called for, and work that leaves it out does not meet the goal.";
+
+function ownerLines(words: OwnerWord[]): string[] {
+  const lines = words.map(({ text, on, to }) =>
+    leaf(
+      "owner-said",
+      text === UNSTORED ? `This run is private, so the words are not kept. Ask ${to} for them.` : text,
+      {
+        to,
+        on: on && on.length > MAX_OCCASION ? `${on.slice(0, MAX_OCCASION)}…` : on,
+      },
+    ),
+  );
+  return lines.length > 0 ? [...lines, leaf("note", BINDS)] : [];
+}
+
+const MAX_OCCASION = 2000;
+
+/** For an oracle that is in the middle of a review. */
+export function ownerSaidMore(words: OwnerWord[]): string {
+  const step = "Judge the commit against this too, before you call `verdict`.";
+  return signal("owner-said", "The owner has said more about the work.", [step], ownerLines(words));
+}
+
 export function reviewBrief(run: Run, seat: Seat, claim: Claim): string {
   const earlier = run.verdicts.findLast((verdict) => verdict.seat === seat.id);
   const checks = checksOf(run, claim).map((check) => {
@@ -61,6 +95,10 @@ export function reviewBrief(run: Run, seat: Seat, claim: Claim): string {
   const from = startOf(run, claim);
   return branch("review", { commit: claim.commit, author: claim.seat }, [
     ...(isWhole ? followUpLines(run) : []),
+    ...ownerLines(ownerWords(run)),
+    ...saidOf(run, claim.task).flatMap((said) =>
+      said.claim.summary === claim.summary ? [] : leaf("earlier-claim", said.claim.summary),
+    ),
     leaf("claim", claim.summary),
     leaf("claimed-output", claim.output === undefined ? null : JSON.stringify(claim.output)),
     ...claim.evidence.map((entry) => leaf("claimed-evidence", entry)),

@@ -7,7 +7,7 @@ import { signal } from "./signal";
 import { branch, leaf } from "./xml";
 
 export function layerNews(texts: string[]): string {
-  return texts.length > 0 ? branch("context", { from: "Muster" }, texts) : "";
+  return texts.some(Boolean) ? branch("context", { from: "Muster" }, texts) : "";
 }
 
 export function rulesBroken(run: Run, breaches: Breach[], when: "working" | "claiming"): string {

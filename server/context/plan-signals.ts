@@ -1,7 +1,9 @@
 // Signals about planning, tasks, jobs and waiting.
+import type { Claim } from "../core/evidence";
 import type { Message, Run } from "../core/run";
 import type { Job, Plan, Question, Task } from "../core/task";
 import type { Mode } from "../core/team";
+import { short } from "../core/text";
 import { signal } from "./signal";
 import { taskBoard } from "./task-briefs";
 import { leaf } from "./xml";
@@ -85,6 +87,12 @@ export function taskRetried(task: Task, from: string, note: string | undefined):
     ["Finish it, then call `claim`."],
     [leaf("note", note, { from })],
   );
+}
+
+export function reviewCalledOff({ commit }: Claim): string {
+  return signal("review-called-off", `The claim on ${short(commit)} no longer stands, so it needs no verdict.`, [
+    "Stop reviewing it, and end your turn. You are woken when a newer claim has passed the checks.",
+  ]);
 }
 
 export function workOver(): string {

@@ -1,11 +1,9 @@
 // Signals about calls, claims, limits and crashes.
 
 import type { Call } from "../core/call";
-import type { Check, Claim, Verdict } from "../core/evidence";
+import type { Claim, Verdict } from "../core/evidence";
 import type { Debt } from "../core/need";
 import type { Run } from "../core/run";
-import { describeCheck } from "../core/ship-gate";
-import { latestCheck } from "../core/standing";
 import { roundsOf } from "../core/task-state";
 import { short } from "../core/text";
 import { signal } from "./signal";
@@ -79,37 +77,6 @@ export function timedOut(seconds: number): string {
       "Make sure that it ends by itself: no watch mode, prompt or server in the foreground.",
       "Do a smaller part of the work in one call.",
     ],
-  );
-}
-
-/** `file` is a copy of the whole output that the agent may read. */
-export type Failure = { check: Check; output: string; file: string };
-
-export function checksFailed(run: Run, claim: Claim, failures: Failure[]): string {
-  const details = failures.map(({ check, output, file }) => {
-    const before = latestCheck(run, claim.after, check.name);
-    const isExcusedTest = (test: string): boolean =>
-      run.project.excused.some((excuse) => excuse.check === check.name && excuse.test === test);
-    return branch("check", { name: check.name }, [
-      leaf("command", check.command),
-      leaf("result", describeCheck(check)),
-      leaf("before-your-work", before && describeCheck(before)),
-      ...check.failures.filter((test) => isExcusedTest(test)).map((test) => leaf("excused-test", test)),
-      leaf("output", excerpt(output), { whole: file }),
-    ]);
-  });
-  const steps = [
-    "Reproduce the failure in your worktree. If it passes there, look for what a clean checkout lacks: ignored files, or packages that are not declared.",
-    "Fix the cause. Do not delete, skip or loosen a test, and do not change how the checks run.",
-    claimAgain(run, claim),
-  ];
-  return signal(
-    "claim-returned",
-    claim.scope === "merge"
-      ? "Your task passes alone, but not on top of the tasks that were completed meanwhile. Muster has merged them into your worktree."
-      : `Muster ran the checks on a clean checkout of ${short(claim.commit)}, and they did not pass.`,
-    steps,
-    details,
   );
 }
 
@@ -225,7 +192,7 @@ export function worktreeLost(): string {
   );
 }
 
-function claimAgain(run: Run, claim: Claim): string {
+export function claimAgain(run: Run, claim: Claim): string {
   return `Run the checks, then call \`claim\` again. This is round ${roundsOf(run, claim.task) + 1} of ${run.team.limits.rounds}.`;
 }
 

@@ -36,6 +36,8 @@ export const LaunchInput = LaunchChoices.extend({
   repo: z.string().min(1),
   /** Needed unless a factory gives it. */
   goal: Text.min(1, "say what the team should do").optional(),
+  /** The branch, tag or commit to start from, if not HEAD. */
+  base: z.string().trim().min(1, "name a branch, a tag or a commit").optional(),
   /** The path of a Markdown plan: absolute, or relative to the repository. */
   plan: z.string().min(1).optional(),
   /** Whether the goal is a question. Without this, its wording decides. */
@@ -127,6 +129,8 @@ export type RaiseInput = z.infer<typeof RaiseInput>;
 /** The tests of this check that may go on failing. They replace those excused before. */
 export const ExcuseInput = z.object({ check: z.string(), tests: z.array(z.string()) });
 export type ExcuseInput = z.infer<typeof ExcuseInput>;
+export const ExcusesInput = z.object({ checks: z.array(ExcuseInput).min(1).max(LIMITS.list) });
+export type ExcusesInput = z.infer<typeof ExcusesInput>;
 
 /** `at` is what was reviewed. A comment's `code` is its line as the owner saw it. */
 export const ReviewInput = z.object({

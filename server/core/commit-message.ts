@@ -1,9 +1,13 @@
 // The Conventional Commit message that landing offers.
+import { goalLine, leadingClaim, openGoals, saidOf, taskAccounts, typeOf, wordsOf } from "./account";
+import { LIMITS } from "./limits";
+import { isPlanned } from "./planning";
 import type { Run } from "./run";
-import { describeCheck, headChecks, headClaim, headCommit, headVerdicts, isOverridden } from "./ship-gate";
+import { describeCheck, headChecks, headCommit, headVerdicts, isOverridden } from "./ship-gate";
 import { headline, plain, short } from "./text";
 
-const CONVENTIONAL = /^(feat|fix|docs|style|refactor|perf|test|build|ci|chore|revert)(\([^)]+\))?!?: \S/;
+/** With its subject and trailers, a message must stay within what landing takes. */
+const MAX_BODY = LIMITS.text / 2;
 
 /** The first whose words appear in the goal; `feat` if none does. */
 const TYPES: [string, RegExp][] = [
@@ -14,12 +18,13 @@ const TYPES: [string, RegExp][] = [
 ];
 
 export function commitMessage(run: Run): string {
-  const [first = "", ...body] = plain(headClaim(run)?.summary ?? run.goal)
+  const claim = isPlanned(run) ? undefined : leadingClaim(run);
+  const [first = "", ...rest] = plain(claim?.summary ?? goalLine(run))
     .trim()
     .split("\n");
-  const type = TYPES.find(([, words]) => words.test(run.goal))?.[0] ?? "feat";
+  const type = TYPES.find(([, words]) => words.test(openGoals(run)[0] ?? ""))?.[0] ?? "feat";
   const described = first.replace(/\.$/, "").replace(/^\p{Lu}(?=\p{Ll})/u, (letter) => letter.toLowerCase());
-  const whole = CONVENTIONAL.test(first) ? first : `${type}: ${described}`;
+  const whole = typeOf(first) ? first : `${type}: ${described}`;
   const subject = headline(whole, 72);
   const proof = [
     ...headChecks(run).flatMap((check) => (check ? [`${check.name} ${describeCheck(check, run)}`] : [])),
@@ -30,6 +35,15 @@ export function commitMessage(run: Run): string {
     ...(proof.length > 0 ? [`Muster-Proof: on ${short(headCommit(run))}, ${proof.join("; ")}`] : []),
     ...(run.override && isOverridden(run) ? [`Muster-Override: ${headline(run.override.reason, 200)}`] : []),
   ];
-  const explanation = [...(subject === whole ? [] : [first]), ...body].join("\n").trim();
-  return [subject, explanation, trailers.join("\n")].filter(Boolean).join("\n\n");
+  const said = claim ? saidOf(run, claim.task) : [];
+  const place = said.findIndex((each) => each.claim === claim);
+  const paragraphs = [
+    [...(subject === whole ? [] : [first]), ...rest].join("\n"),
+    isPlanned(run) ? taskAccounts(run).join("\n") : "",
+    ...said.slice(place + 1).map(wordsOf),
+    ...said.slice(0, Math.max(0, place)).map((each) => wordsOf({ ...each, after: "An earlier attempt said" })),
+  ];
+  const body = paragraphs.flatMap((text) => text.trim() || []).join("\n\n");
+  const kept = body.length > MAX_BODY ? `${body.slice(0, MAX_BODY)}…\n\nThe run's report has the rest.` : body;
+  return [subject, kept, trailers.join("\n")].filter(Boolean).join("\n\n");
 }

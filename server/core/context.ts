@@ -59,6 +59,8 @@ const Texts = z.record(z.string(), z.string());
 
 /** What one seat has been given. */
 export const Briefing = z.object({
+  /** The base's failed checks of which it has been told, by id. */
+  failing: z.array(z.string()).default([]),
   /** Its role and its task, which no budget cuts. */
   role: z.string().default(""),
   task: z.string().default(""),

@@ -46,6 +46,8 @@ export const Claim = z.object({
   proposes: Project.pick({ folder: true, setup: true, checks: true }).nullable(),
   /** What sent it back to its author, if anything did. */
   returnedBy: z.enum(["checks", "oracle", "owner", "conflict"]).nullable(),
+  /** The checks sent it back only for tests that fail on the base too, which costs no round. */
+  free: z.boolean().default(false),
   at: Time,
 });
 export type Claim = z.infer<typeof Claim>;

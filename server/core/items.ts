@@ -37,6 +37,7 @@ export function newClaim(
     breaches: [],
     weakenings: [],
     testChanges: { added: [], removed: [] },
+    free: false,
     ...unproved,
     at: now(),
     ...fields,

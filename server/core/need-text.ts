@@ -50,12 +50,15 @@ function wording(need: Need): string {
       return `The work proposes ${plural(need.proposes.checks.length, "check")}`;
     case "weakened":
       return `The work weakens the checks in ${plural(need.findings.length, "place")}`;
+    case "old-failures":
+      return `Excuse ${plural(need.checks.flatMap(({ tests }) => tests).length, "test")} that failed before the work?`;
     case "rounds":
       return `The work does not ship after ${plural(need.rounds, "round")} of rework`;
     case "unproven":
       return "The team is done, but the work is not proven";
     case "finished":
       if (need.answer) return `Answered: ${need.answer.trim()}`;
+      if (need.explanation && need.outcome === "ship") return `Nothing was changed: ${need.explanation.trim()}`;
       return need.outcome === "ship" ? `${short(need.commit)} is ready to land` : "The run ended without shipping";
   }
 }

@@ -40,8 +40,8 @@ const reasons = z.array(Reason);
 
 export const Need = z.discriminatedUnion("kind", [
   need("approval", { call: Call }),
-  /** An ASK to the owner, or a BLOCKER to anyone. */
-  need("message", { message: Message }),
+  /** An ASK to the owner, or a BLOCKER to anyone. A BLOCKER can still be answered once the run has `ended`. */
+  need("message", { message: Message, ended: z.boolean() }),
   need("trouble", { seat: text, trouble: Trouble }),
   /** An agent stopped short of what it owes, despite reminders or because a person interrupted it. */
   need("stalled", { seat: text, owes: Debt, interrupted: z.boolean() }),
@@ -61,12 +61,26 @@ export const Need = z.discriminatedUnion("kind", [
   /** The project had no check, and the claim brings some. */
   need("proposal", { commit: text, proposes: Claim.shape.proposes.unwrap() }),
   need("weakened", { commit: text, findings: z.array(Weakening) }),
+  /** The checks fail only by tests that fail on the base too. `excused` are those of the check that may fail already. */
+  need("old-failures", {
+    commit: text,
+    summary: text,
+    checks: z.array(z.object({ check: text, tests: z.array(text), excused: z.array(text) })),
+    ended: z.boolean(),
+  }),
   /** The rounds of rework are used up. */
   need("rounds", { commit: text, rounds: z.int(), reasons }),
   /** The team has nothing left to do, yet the run does not ship: it has no check, say, or no oracle. */
   need("unproven", { commit: text, reasons }),
   /** An ended run that is neither landed, archived nor in a pull request. */
-  need("finished", { commit: text, outcome: Outcome, reasons, answer: text.nullable() }),
+  need("finished", {
+    commit: text,
+    outcome: Outcome,
+    reasons,
+    answer: text.nullable(),
+    /** What the team says, if it has changed nothing. */
+    explanation: text.nullable(),
+  }),
 ]);
 export type Need = z.infer<typeof Need>;
 

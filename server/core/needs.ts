@@ -1,11 +1,13 @@
 // "Needs you": the decisions that are the owner's. They are read off the run, so none can go stale.
 
+import { explanationOf } from "./account";
 import { isAbandoned, MAX_REMINDERS, pressingAsks, ringOf } from "./asks";
 import { reachedBy } from "./budget";
 import { LOOP } from "./loops";
 import type { Need } from "./need";
 import { nextSteps } from "./next-steps";
-import { proposedPlan, stageOf } from "./planning";
+import { isDueBack, leavesOldFailures } from "./old-failures";
+import { isPlanned, proposedPlan, stageOf } from "./planning";
 import type { Run, Seat } from "./run";
 import {
   answerOf,
@@ -20,9 +22,10 @@ import {
   ships,
   weakenings,
 } from "./ship-gate";
-import { checksOf, describeTask, isSpent, phaseOf, standingClaim } from "./task-state";
+import { excusedIn } from "./standing";
+import { checksOf, describeTask, failuresOf, isSpent, phaseOf, standingClaim } from "./task-state";
 import { OWNER } from "./team";
-import { isBusy, isDawdling, isHeld, MAX_FAILURES, owes, refusal, roundsUsed } from "./work";
+import { isBusy, isDawdling, isHeld, MAX_FAILURES, owes, queuedFor, refusal, roundsUsed } from "./work";
 
 export function needs(run: Run): Need[] {
   if (run.endedAt) return finished(run, run.endedAt);
@@ -38,6 +41,7 @@ export function needs(run: Run): Need[] {
     brokenSetup,
     proposedChecks,
     weakened,
+    oldFailures,
     roundsSpent,
   ].flatMap((rule) => rule(run));
   const isMoving = (): boolean => nextSteps(run).some(({ type }) => type !== "watch-run" && type !== "run-seat");
@@ -56,6 +60,7 @@ function finished(run: Run, at: string): Need[] {
     return [];
   const reasons = shipGate(run);
   return [
+    ...(result === "no-ship" ? [...openMessages(run), ...oldFailures(run)] : []),
     {
       ...about(run, "finished", at),
       kind: "finished",
@@ -63,6 +68,7 @@ function finished(run: Run, at: string): Need[] {
       outcome: result,
       reasons,
       answer: answerOf(run),
+      explanation: explanationOf(run),
     },
   ];
 }
@@ -72,9 +78,10 @@ function approvals(run: Run): Need[] {
 }
 
 function openMessages(run: Run): Need[] {
+  const ended = run.endedAt !== null;
   return run.messages
-    .filter((message) => isOpen(message) && (message.to === OWNER || message.blocker !== null))
-    .map((message) => ({ ...about(run, message.id, message.at), kind: "message", message }));
+    .filter((message) => isOpen(message) && ((message.to === OWNER && !ended) || message.blocker !== null))
+    .map((message) => ({ ...about(run, message.id, message.at), kind: "message", message, ended }));
 }
 
 function unansweredAsks(run: Run): Need[] {
@@ -179,10 +186,30 @@ function weakened(run: Run): Need[] {
   return [{ ...about(run, `weakened/${claim.id}`, claim.at), kind: "weakened", commit: claim.commit, findings }];
 }
 
+function oldFailures(run: Run): Need[] {
+  const claim = headClaim(run);
+  if (!claim || claim.returnedBy === "owner" || !leavesOldFailures(run, claim)) return [];
+  const ended = run.endedAt !== null;
+  // Its author is told first, since the goal may be to mend these very tests.
+  const isAuthorsTurn =
+    claim.returnedBy && isPlanned(run)
+      ? true
+      : run.seats.some(
+          (seat) => seat.id === claim.seat && (seat.state === "working" || queuedFor(run, seat).length > 0),
+        );
+  if (!ended && (isDueBack(run) || isAuthorsTurn)) return [];
+  const checks = failuresOf(run, claim).map(({ name, failures }) => {
+    const excused = excusedIn(run, name);
+    return { check: name, tests: [...new Set(failures)].filter((test) => !excused.includes(test)), excused };
+  });
+  const { commit, summary } = claim;
+  return [{ ...about(run, `old/${claim.id}`, claim.at), kind: "old-failures", commit, summary, checks, ended }];
+}
+
 function roundsSpent(run: Run): Need[] {
   const claim = refusal(run)?.claim;
   const rounds = roundsUsed(run);
-  if (!claim || rounds < run.team.limits.rounds) return [];
+  if (!claim || rounds < run.team.limits.rounds || leavesOldFailures(run, claim)) return [];
   const common = about(run, `rounds/${claim.id}`, claim.at);
   return [{ ...common, kind: "rounds", commit: claim.commit, rounds, reasons: shipGate(run) }];
 }

@@ -1,23 +1,12 @@
 // What should be happening in a run. The engine makes it so after every change, and at start-up.
 import { isIgnored, MAX_REMINDERS, pressingAsks } from "./asks";
 import { isPaused } from "./budget";
+import { isDueBack } from "./old-failures";
 import { jobSteps, type PlanStep, planSteps } from "./plan-steps";
 import type { Run, Seat } from "./run";
 import { isOverridden, ships } from "./ship-gate";
 import { isPending } from "./standing";
-import {
-  isAlive,
-  isBusy,
-  isCleared,
-  isDawdling,
-  isHeld,
-  isPrepared,
-  isStale,
-  refusal,
-  roundsUsed,
-  type Work,
-  workFor,
-} from "./work";
+import { isAlive, isBusy, isCleared, isDawdling, isHeld, isPrepared, isStale, type Work, workFor } from "./work";
 
 export type Step =
   | PlanStep
@@ -51,7 +40,7 @@ export function nextSteps(run: Run): Step[] {
   if (run.pausedAt && !isOverridden(run)) return watching;
   if (isOverridden(run) || (run.unattended && run.seats.some((seat) => isLost(run, seat)))) return [{ type: "end" }];
 
-  const rework: Step[] = refusal(run) && roundsUsed(run) < run.team.limits.rounds ? [{ type: "return-claim" }] : [];
+  const rework: Step[] = isDueBack(run) ? [{ type: "return-claim" }] : [];
   const cleared: Step[] = isCleared(run) ? [{ type: "reinstate-claim" }] : [];
   const chased = pressingAsks(run)
     .filter((ask) => ask.reminders < MAX_REMINDERS && isIgnored(run, ask))

@@ -1,5 +1,6 @@
 // A claim's proof in a few words, and the text of a pull request.
 
+import { openGoals, saidOf, taskAccounts, unlandedTasks, wordsOf } from "./account";
 import type { Claim } from "./evidence";
 import { fenced, inline, list, table } from "./markdown";
 import { trialsOf } from "./new-tests";
@@ -29,10 +30,17 @@ export function describeTests(run: Run, claim: Claim): string {
 
 /** GitHub takes 65,536 characters, so long texts are cut. */
 const MAX_TEXT = 6000;
+const MAX_ACCOUNTS = 20_000;
 
 export function pullRequestBody(run: Run): string {
   const claim = headClaim(run);
-  const quoted = (text: string): string => fenced(text.length > MAX_TEXT ? `${text.slice(0, MAX_TEXT)}…` : text);
+  const quoted = (text: string, room = MAX_TEXT): string =>
+    fenced(text.length > room ? `${text.slice(0, room)}…` : text);
+  const accounts = isPlanned(run)
+    ? [taskAccounts(run).join("\n")]
+    : (claim ? saidOf(run, claim.task) : []).map((said) =>
+        [wordsOf(said), ...said.claim.evidence.map((entry) => `- ${entry}`)].join("\n"),
+      );
   const checks = (claim ? checksOf(run, claim) : []).map((check) =>
     [check.name, check.command.slice(0, 200), describeEvidence(check, run)].map(inline),
   );
@@ -43,8 +51,10 @@ export function pullRequestBody(run: Run): string {
   return [
     run.rehearsal && "**This run was a rehearsal: a script stood in for the model.**",
     "## Goal",
-    quoted([run.brief?.text ?? run.goal, ...run.followUps.map(({ text }) => text)].join("\n\n")),
-    isPlanned(run) ? taskTable(run) : claim && `## What the author says\n\n${quoted(claim.summary)}`,
+    quoted(openGoals(run).join("\n\n")),
+    isPlanned(run) && taskTable({ ...run, tasks: unlandedTasks(run) }),
+    accounts.length > 0 && `## What the ${isPlanned(run) ? "authors say" : "author says"}`,
+    ...accounts.map((text) => quoted(text, MAX_ACCOUNTS / accounts.length)),
     "## Proof",
     checks.length > 0
       ? `Muster ran the checks on a clean checkout of \`${headCommit(run)}\`.`

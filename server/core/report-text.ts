@@ -1,5 +1,6 @@
 // The Markdown files of a report.
 
+import { explanationOf } from "./account";
 import type { Call } from "./call";
 import { describeAction } from "./call";
 import type { Check, Claim, Verdict } from "./evidence";
@@ -41,7 +42,7 @@ function verdictBlocks(run: Run, { seat, task, result, commit, summary, blocking
 /** `calls` are all of the run's, oldest first; `logName` gives the path of a check's output in the report. */
 export function reportPage(run: Run, calls: Call[], logName: (check: Check) => string): string {
   const reasons = shipGate(run).map(({ code, detail }) => `\`${code}\`: ${inline(detail)}`);
-  const cost = costOf(run);
+  const [cost, explanation] = [costOf(run), explanationOf(run)];
   const checksOn = (claim: string | null): string => {
     const checks = run.checks.filter((check) => check.claim === claim && check.seat === null);
     const rows = checks.map((c) => [
@@ -59,6 +60,7 @@ export function reportPage(run: Run, calls: Call[], logName: (check: Check) => s
   return page(run, inline(headline(run.goal)), [
     `Outcome: **${outcome(run)}**`,
     run.override && isOverridden(run) && `The owner overrode the ship gate: ${inline(run.override.reason)}`,
+    explanation && `Nothing was changed, so there is nothing to land. The team says:\n\n${fenced(explanation)}`,
     list(reasons),
     ...troubles,
     list([

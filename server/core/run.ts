@@ -183,6 +183,8 @@ export const RunFacts = z.object({
   input: z.unknown().optional(),
   /** What the owner asked for after the run had ended, and what it had landed as by then. */
   followUps: z.array(z.object({ text: z.string(), landed: z.string().nullable(), at: Time })).default([]),
+  /** The notes that the owner gave with decisions, such as sending a claim back. `on` is the occasion. */
+  remarks: z.array(z.object({ text: z.string(), on: z.string(), at: Time })).default([]),
   /** Time in which it did not run, which no limit counts. */
   restedMs: z.number().default(0),
   /** The root of the owner's checkout. */

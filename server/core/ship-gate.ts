@@ -5,7 +5,7 @@ import type { Check, Claim, Verdict, Weakening } from "./evidence";
 import type { Outcome, Reason } from "./need";
 import { isPlanned, stageOf } from "./planning";
 import type { Message, Run } from "./run";
-import { isExcused, isFlaky, isMet, isPending, latestCheck, rejects } from "./standing";
+import { failsAsBefore, isExcused, isFlaky, isMet, isPending, latestCheck, rejects } from "./standing";
 import type { Task } from "./task";
 import { checksOf, describeTask, isSettled } from "./task-state";
 import { plural, short } from "./text";
@@ -95,6 +95,11 @@ export function isOpen(message: Message): boolean {
   return (message.ask !== null || message.blocker !== null) && message.answer === null;
 }
 
+/** Its own sender has closed it. */
+export function isWithdrawn(run: Run, { from, answer }: Message): boolean {
+  return run.messages.some((other) => other.id === answer && other.from === from);
+}
+
 /** How the head commit weakens the checks, less what the owner has accepted. */
 export function weakenings(run: Run): Weakening[] {
   const claim = headClaim(run);
@@ -144,7 +149,8 @@ function failedChecks(run: Run): Reason[] {
     const check = latestCheck(run, headClaim(run)?.id ?? null, name);
     if (isMet(run, check)) return [];
     const state = check ? describeCheck(check) : "has not run";
-    return [{ code: "check-failed", detail: `On ${short(headCommit(run))}, the check "${name}" ${state}.` }];
+    const aside = check?.claim && failsAsBefore(run, check) ? " Each of them fails on the base too." : "";
+    return [{ code: "check-failed", detail: `On ${short(headCommit(run))}, the check "${name}" ${state}.${aside}` }];
   });
 }
 

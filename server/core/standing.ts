@@ -22,21 +22,34 @@ export function isMet(run: Run, check: Check | undefined): boolean {
   return check !== undefined && (check.status === "passed" || check.status === "not-needed" || isExcused(run, check));
 }
 
-/** It failed only by tests that failed on the base too, each of which the owner has excused. */
-export function isExcused(run: Run, check: Check): boolean {
+export function excusedIn(run: Run, check: string): string[] {
+  return run.project.excused.flatMap((excuse) => (excuse.check === check ? excuse.test : []));
+}
+
+/** The tests that it names as failed, and that the base did not fail, or failed less often. */
+export function newFailures(run: Run, check: Check): string[] {
+  const old = latestCheck(run, null, check.name)?.failures ?? [];
+  const times = (names: string[], name: string): number => names.filter((other) => other === name).length;
+  return [...new Set(check.failures)].filter((test) => times(check.failures, test) > times(old, test));
+}
+
+/** It failed only by tests that failed on the base too. */
+export function failsAsBefore(run: Run, check: Check): boolean {
   const base = latestCheck(run, null, check.name);
   if (check.kind !== "check" || check.status !== "failed" || base?.status !== "failed" || check.failures.length === 0)
     return false;
-  const times = (names: string[], name: string): number => names.filter((other) => other === name).length;
-  const isOld = (test: string): boolean =>
-    times(check.failures, test) <= times(base.failures, test) &&
-    run.project.excused.some((excuse) => excuse.check === check.name && excuse.test === test);
   // A failure that the output counts but does not name cannot be told from a new one.
   return (
-    check.failures.every(isOld) &&
+    newFailures(run, check).length === 0 &&
     (check.tests?.failed ?? 0) <= check.failures.length &&
     (check.tests?.failed ?? 0) <= (base.tests?.failed ?? 0)
   );
+}
+
+/** It fails as before, and the owner has excused each of those tests. */
+export function isExcused(run: Run, check: Check): boolean {
+  const excused = excusedIn(run, check.name);
+  return check.failures.every((test) => excused.includes(test)) && failsAsBefore(run, check);
 }
 
 /** It is met now, and an earlier run on the same commit was not. */

@@ -1,5 +1,6 @@
 // A run in one row of the table.
 
+import { explanationOf } from "./account";
 import { activity } from "./activity";
 import type { Run } from "./run";
 import { answerOf, describeCheck, headChecks, headVerdicts, isOverridden, outcome, shipGate } from "./ship-gate";
@@ -38,6 +39,8 @@ function lineOf(run: Run): string {
   if (run.stopped) return "Stopped by the owner";
   const answer = answerOf(run);
   if (answer) return headline(answer);
+  const explanation = outcome(run) === "ship" && explanationOf(run);
+  if (explanation) return `Nothing was changed: ${headline(explanation)}`;
   if (run.failure) return run.failure;
   const trouble = run.seats.find((seat) => seat.trouble && !seat.retired)?.trouble?.cause;
   const proof = [

@@ -112,10 +112,10 @@ export function phaseOf(run: Run, task: Task): Phase {
   return verdict ? (rejects(verdict) ? "refused" : "proved") : "review";
 }
 
-/** Rounds of rework among these claims since the owner last sent one back. A conflict is nobody's fault, so it is none. */
+/** Rounds of rework among these claims since the owner last sent one back. A conflict or an old failure is nobody's fault, so it is none. */
 export function roundsAmong(claims: Claim[]): number {
   const since = claims.findLastIndex((claim) => claim.returnedBy === "owner") + 1;
-  return claims.slice(since).filter(({ returnedBy }) => returnedBy && returnedBy !== "conflict").length;
+  return claims.slice(since).filter(({ returnedBy, free }) => returnedBy && returnedBy !== "conflict" && !free).length;
 }
 
 export function roundsOf(run: Run, task: string): number {

@@ -6,11 +6,13 @@ export function asMeant(input: unknown): Record<string, unknown> {
   const given = Object.entries(input ?? {})
     .filter(([key, value]) => key === "output" || (value !== null && value !== false))
     .map(([key, value]): [string, unknown] => [/^reply_?to$/i.test(key) ? "replyTo" : key.toLowerCase(), value]);
-  const { context, ask } = Object.fromEntries(given);
+  const { context, ask, withdraw, replyTo } = Object.fromEntries(given);
+  if (!replyTo && typeof withdraw === "string" && /^[0-9a-f]{12}$/.test(withdraw)) given.push(["replyTo", withdraw]);
   return Object.fromEntries(
     given.map(([key, value]) => {
       if (key === "blocker" && value === true) return [key, ask ?? context];
       if (typeof value !== "string") return [key, value];
+      if (key === "withdraw") return [key, value !== "false"];
       if (key === "result") return [key, value.toUpperCase()];
       if (key === "urgency") return [key, value.toLowerCase()];
       return [key, LISTS.includes(key) ? [value] : value];

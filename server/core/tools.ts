@@ -22,15 +22,21 @@ export const SendInput = z.object({
   evidence: List.optional().describe("What backs this up: file paths, path:line, commands and their results."),
   urgency: Urgency.optional().describe("Default: normal. A low message waits until the reader's turn ends."),
   blocker: Text.optional().describe(
-    "Only if you cannot go on: what stops you. The run cannot ship until it is answered.",
+    "Only if you cannot go on: what stops you. The run cannot ship until it is answered, or you withdraw it.",
   ),
   replyTo: z.string().optional().describe("The id of the message that this answers."),
+  withdraw: z
+    .boolean()
+    .optional()
+    .describe(
+      "True takes back your own open ask or blocker: the one in replyTo, or else all that you sent to this reader. Say why in context.",
+    ),
 });
 export type SendInput = z.infer<typeof SendInput>;
 
 export const ClaimInput = z.object({
   summary: Text.min(1).describe(
-    "First line: what changed, as a Conventional Commit subject (fix: ...). Then why, and what you ran.",
+    "First line: what changed, as a Conventional Commit subject (fix: ...). Then why, what you ran, and what you could not verify. Your first claim names the commit that lands; after rework, say what you changed since, and which earlier caveats no longer hold.",
   ),
   evidence: List.optional().describe("Files changed, commands run and their results."),
   output: z.unknown().optional().describe("Only if your kickoff has an output schema: a JSON value that meets it."),

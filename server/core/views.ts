@@ -178,6 +178,8 @@ export const RunResult = z.object({
   answer: text.optional(),
   /** If the team has an output schema. */
   output: z.unknown().optional(),
+  /** What the team says, if it has changed nothing. */
+  explanation: text.optional(),
 });
 export type RunResult = z.infer<typeof RunResult>;
 

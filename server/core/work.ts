@@ -25,7 +25,9 @@ export function workFor(run: Run, seat: Seat): Work | null {
   const hasNews = queuedFor(run, seat).length > 0;
   if (seat.state === "new" && !hasNews && !owes(run, seat)) return null;
   const last = seat.commit ?? seat.from;
-  if (seat.mode === "oracle") return last ? { commit: last, review: seat.review } : null;
+  // An oracle whose first review was called off is not started for its kickoff alone.
+  const isUnasked = !seat.review && hasNews && queuedFor(run, seat).every(({ kind }) => kind === "kickoff");
+  if (seat.mode === "oracle") return last && !isUnasked ? { commit: last, review: seat.review } : null;
   // One that only reads and advises is shown the work as it now stands.
   const follows = hasNews && isPlanned(run) && seat.from === null && !seat.switched && !changesWork(seat.mode);
   return { commit: (follows ? null : last) ?? headCommit(run), review: null };
@@ -74,7 +76,9 @@ export function owes(run: Run, seat: Seat): Debt | null {
   const task = run.tasks.find((each) => each.seat === seat.id && each.blocked === null && !isComplete(run, each));
   // While the owner keeps it read-only, it cannot finish a task that writes.
   if (!task || (task.type === "write" && !changesWork(seat.mode))) return null;
-  return standingClaim(run, task) ? null : "claim";
+  const last = run.claims.findLast((claim) => claim.task === task.id && !claim.past);
+  // Whether old failures are its to mend is for it to say, by claiming again or by resting.
+  return standingClaim(run, task) || (last?.returnedBy === "checks" && last.free) ? null : "claim";
 }
 
 /** What has refused the head claim, if it has not gone back to its author yet. */

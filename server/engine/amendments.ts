@@ -4,29 +4,45 @@ import type { ExcuseInput } from "../core/api";
 import { Problem } from "../core/errors";
 import { assertHeadIs, queueChecks } from "../core/items";
 import type { Run } from "../core/run";
-import { headClaim, proposal } from "../core/ship-gate";
-import { latestCheck } from "../core/standing";
+import { checksPass, headClaim, headVerdicts, outcome, proposal } from "../core/ship-gate";
+import { excusedIn, latestCheck } from "../core/standing";
 import { plural, short } from "../core/text";
-import { commit, type Engine, type Target } from "./engine";
+import { commit, type Engine, type Target, until } from "./engine";
+import { reopening } from "./follow-up";
 import { writeReport } from "./report";
 
-/** `tests` replace what was excused for this check before. */
-export async function excuseTests(engine: Engine, target: Target, { check, tests }: ExcuseInput): Promise<void> {
+/** For each check, its `tests` replace what was excused before. A run that ended for want of this goes on to its review. */
+export async function excuseTests(engine: Engine, target: Target, excuses: ExcuseInput[]): Promise<void> {
+  await until(engine, target.runId, ({ endedAt, closed }) => !endedAt || closed);
   const after = await commit(engine, target, (run) => {
-    const fresh = tests.find((test) => !latestCheck(run, null, check)?.failures.includes(test));
-    if (fresh)
-      throw new Problem(
-        `"${fresh}" does not fail in the check "${check}" on the base.`,
-        "Only a test that was failing already can be excused.",
+    for (const { check, tests } of excuses) {
+      const fresh = tests.find(
+        (test) => !latestCheck(run, null, check)?.failures.includes(test) && !excusedIn(run, check).includes(test),
       );
+      if (fresh)
+        throw new Problem(
+          `"${fresh}" does not fail in the check "${check}" on the base.`,
+          "Only a test that was failing already can be excused.",
+        );
+    }
     const excused = [
-      ...run.project.excused.filter((excuse) => excuse.check !== check),
-      ...[...new Set(tests)].map((test) => ({ check, test })),
+      ...run.project.excused.filter((excuse) => !excuses.some(({ check }) => check === excuse.check)),
+      ...excuses.flatMap(({ check, tests }) => [...new Set(tests)].map((test) => ({ check, test }))),
     ];
-    const text = `The owner excused ${plural(tests.length, "test")} of the check "${check}": ${tests.join("; ")}`;
-    return { event: { type: "tests.excused", text }, facts: { project: { ...run.project, excused } } };
+    const project = { ...run.project, excused };
+    const lines = excuses.map(
+      ({ check, tests }) => `${plural(tests.length, "test")} of the check "${check}": ${tests.join("; ")}`,
+    );
+    const opened = awaitsReview(run, { ...run, project }) ? reopening(run, run.unattended) : { facts: {} };
+    const event = { type: "tests.excused", text: `The owner excused ${lines.join(", and ")}` };
+    return { event, ...opened, facts: { ...opened.facts, project } };
   });
   if (after.closed) await writeReport(engine, after.id);
+}
+
+function awaitsReview(before: Run, after: Run): boolean {
+  const isOpen = outcome(before) === "no-ship" && !before.archived && headClaim(before)?.scope === "run";
+  return isOpen && !checksPass(before) && checksPass(after) && headVerdicts(after).length === 0;
 }
 
 export function acceptProposal(engine: Engine, target: Target, at: string): Promise<Run> {

@@ -4,6 +4,7 @@ import { mkdir } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { kickoff } from "../context/briefs";
 import { layerNews, restoration } from "../context/context-signals";
+import { baseFails } from "../context/failure-signals";
 import { isOwners, placeLayers, specsOf } from "../context/layers";
 import { Briefing, type LayerSpec } from "../core/context";
 import { messageOf } from "../core/errors";
@@ -13,6 +14,7 @@ import { replaceFile } from "../system/replace-file";
 import { readLayer } from "../teams/context-file";
 import { profileOf } from "../teams/profile";
 import { commit, type Engine, exclusively, runOf, type SeatTarget } from "./engine";
+import { failingOnBase, failureOf } from "./failures";
 import { tend } from "./gardening";
 
 function fileOf({ home }: Engine, { runId, seat }: SeatTarget): string {
@@ -92,11 +94,20 @@ function unseen(
   });
 }
 
+/** What fails on the base, as far as it has not been told. */
+async function baseNews(engine: Engine, briefing: Briefing, run: Run, seat: Seat): Promise<string> {
+  const untold = failingOnBase(run, seat).filter(({ id }) => !briefing.failing.includes(id));
+  if (untold.length === 0) return "";
+  briefing.failing.push(...untold.map(({ id }) => id));
+  return baseFails(run, await Promise.all(untold.map((check) => failureOf(engine, run, seat.id, check))));
+}
+
 export function kickoffOf(engine: Engine, target: SeatTarget): Promise<string> {
   return brief(engine, target, async (briefing, run, seat) => {
     await place(briefing, run, seat);
-    Object.assign(briefing, { given: {}, task: kickoff({ ...run, messages: [] }, seat, "") });
-    return kickoff(run, seat, layerNews(unseen(briefing, run, seat, (spec) => !isOwners(spec))));
+    Object.assign(briefing, { given: {}, failing: [], task: kickoff({ ...run, messages: [] }, seat, "") });
+    const layers = unseen(briefing, run, seat, (spec) => !isOwners(spec));
+    return kickoff(run, seat, layerNews([await baseNews(engine, briefing, run, seat), ...layers]));
   });
 }
 
@@ -125,7 +136,9 @@ export function newsFor(engine: Engine, target: SeatTarget, call: string): Promi
     const breaches = isDue ? await tend(engine, run, seat, briefing, { judgesWork: true }) : "";
     await place(briefing, run, seat);
     const layers = unseen(briefing, run, seat, (spec, isNew) => spec.refresh === "turn" || (isNew && isOwners(spec)));
-    const text = [layerNews(layers), breaches].filter(Boolean).join("\n\n");
+    const text = [layerNews([await baseNews(engine, briefing, run, seat), ...layers]), breaches]
+      .filter(Boolean)
+      .join("\n\n");
     if (text) briefing.last = { call, text };
     return text;
   });
@@ -145,7 +158,8 @@ export async function compacted(engine: Engine, target: SeatTarget): Promise<str
   });
   return brief(engine, target, async (briefing, run, seat) => {
     await place(briefing, run, seat);
-    Object.assign(briefing, { given: { ...briefing.system }, breaches: [] });
-    return restoration(run, seat, layerNews(unseen(briefing, run, seat, () => true)));
+    Object.assign(briefing, { given: { ...briefing.system }, breaches: [], failing: [] });
+    const layers = unseen(briefing, run, seat, () => true);
+    return restoration(run, seat, layerNews([await baseNews(engine, briefing, run, seat), ...layers]));
   });
 }

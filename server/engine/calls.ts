@@ -6,6 +6,7 @@ import { type Action, type Call, describeAction } from "../core/call";
 import type { Change } from "../core/change";
 import { Problem } from "../core/errors";
 import { byId, now } from "../core/items";
+import { remarked } from "../core/owner-words";
 import type { Run } from "../core/run";
 import { headline } from "../core/text";
 import { MAX_FAILURES } from "../core/work";
@@ -63,7 +64,9 @@ export function decideCall(
       note: input.note || null,
     };
     const change = settle(run, call);
-    if (input.decision !== "remember") return change;
+    if (input.decision === "deny")
+      return { ...change, facts: remarked(run, `denying ${label(call.action)}`, input.note) };
+    if (input.decision === "once") return change;
     if (input.pattern && !call.judgement.offer) {
       throw new Problem("No pattern is offered for this call.", "Remember the exact call instead.");
     }

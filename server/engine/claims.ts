@@ -11,7 +11,7 @@ import { isSettled } from "../core/task-state";
 import { short } from "../core/text";
 import type { ClaimInput } from "../core/tools";
 import { unresolved } from "../workspace/merging";
-import { isAncestor, setBranch } from "../workspace/repository";
+import { changedFiles, isAncestor, setBranch } from "../workspace/repository";
 import { baselineOf, snapshot } from "../workspace/snapshot";
 import { adoptCommit, openWorktree } from "../workspace/worktrees";
 import { answered } from "./answers";
@@ -41,13 +41,15 @@ export function claimTask(engine: Engine, target: SeatTarget, input: ClaimInput)
     });
     if (run.question)
       return receipt(await commit(engine, target, (latest) => answered(latest, input.summary, output)), seat);
-    const { made, breaches } =
+    const { made: own, breaches } =
       task.type === "write"
         ? await commitOf(engine, run, seat, task, input.summary)
         : { made: seat.commit ?? run.base, breaches: [] };
     const isWhole = task.origin === "goal";
+    const base = isWhole ? await baseFor(run, own) : run.base;
+    // Commits that undo each other change nothing either.
+    const made = isWhole && (await changedFiles(run.repo, base, own)).length === 0 ? base : own;
     if (isWhole) await setBranch(run.repo, run.branch, made);
-    const base = isWhole ? await baseFor(run, made) : run.base;
     const claim = newClaim({
       ...{ seat: seat.id, task: task.id, scope: isWhole ? "run" : "task", commit: made },
       ...{ summary: input.summary, evidence: input.evidence ?? [], output, breaches },
@@ -121,7 +123,8 @@ function receipt(run: Run, seat: Seat): string {
   const lines = [
     `Committed as ${short(claim.commit)}. Muster now checks it. End your turn: you are woken if anything fails.`,
   ];
-  if (claim.scope === "run" && claim.commit === run.base) lines.push("This claim changes nothing against the base.");
+  if (claim.scope === "run" && claim.commit === run.base)
+    lines.push("This claim changes nothing against the base, so the owner is shown its summary as your explanation.");
   if (claim.weakenings.length > 0) {
     lines.push(
       "It cannot ship unless the owner accepts these changes to the checks. If the goal does not need them, undo them and claim again:",

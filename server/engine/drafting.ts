@@ -38,7 +38,7 @@ export type Wanted = z.output<typeof LaunchInput> & { batch?: FromFactory["batch
 
 /** The change that would launch the run. Everything that can be refused is refused here, before anything is made. */
 export async function draftRun(engine: Engine, input: Wanted): Promise<Change & { facts: RunFacts }> {
-  const repo = await openRepository(input.repo);
+  const repo = await openRepository(input.repo, input.base);
   assertRoom(engine.home.root, repo.root);
   const isScripted = input.rehearsal !== undefined || input.isDry === true;
   const [asked, ask] = [LaunchChoices.parse(input), askingOnce()];
@@ -100,6 +100,7 @@ export async function draftRun(engine: Engine, input: Wanted): Promise<Change & 
     brief: null,
     input: given,
     followUps: [],
+    remarks: [],
     restedMs: 0,
     specialists,
     repo: repo.root,

@@ -8,7 +8,7 @@ import { byId, now, repeated } from "../core/items";
 import { LIMITS } from "../core/limits";
 import type { Run } from "../core/run";
 import { describeEvidence } from "../core/ship-gate";
-import { isExcused, isMet, isPending } from "../core/standing";
+import { failsAsBefore, isMet, isPending } from "../core/standing";
 import { isRequired } from "../core/task-state";
 import { short } from "../core/text";
 import { DEFAULT_TIMEOUT_SECONDS } from "../core/timeout";
@@ -154,7 +154,7 @@ function isDueRetry(run: Run, claim: Claim, check: Check): boolean {
     (c) => c.kind === "check" && c.claim === claim.id && c.name === check.name && !c.blocked,
   );
   const retries = run.project.checks.find(({ name }) => name === check.name)?.retries ?? 0;
-  return attempts.length <= retries && !isExcused(run, check) && isRequired(run, claim, check);
+  return attempts.length <= retries && !failsAsBefore(run, check) && isRequired(run, claim, check);
 }
 
 /** A check that runs tests, once it is met, is also run on the base with the claim's new tests. */

@@ -10,7 +10,7 @@ import { Problem } from "../core/errors";
 import { freeId, inState, newSignal, newTask, now, queueChecks, repeated } from "../core/items";
 import { isPlanned, plannerOf, stageOf } from "../core/planning";
 import type { Run, RunLists, Seat } from "../core/run";
-import { finalClaim, headCommit } from "../core/ship-gate";
+import { finalClaim, headClaim, headCommit } from "../core/ship-gate";
 import { isPending } from "../core/standing";
 import { checksOf, isSettled, standingClaim } from "../core/task-state";
 import { writerOf } from "../core/team";
@@ -62,7 +62,9 @@ function reopened(run: Run, { text, unattended }: FollowUpInput): Change {
     ...(landed && { base: landed, checksFrom: null, nextBase: null }),
     followUps: [...run.followUps, { text, landed, at: now() }],
   };
-  const claim = finalClaim(run);
+  // A claim that only old failures sent back would stand again by an excuse, without the follow-up's work.
+  const head = headClaim(run);
+  const claim = head?.returnedBy === "checks" && !isPlanned(run) ? head : finalClaim(run);
   const proof: Partial<RunLists> = landed
     ? {
         claims: run.claims.map((each) => ({ ...each, past: true })),

@@ -15,8 +15,8 @@ import { draftRun, originOf, type Wanted } from "./drafting";
 import { type Engine, record } from "./engine";
 import { looseningsOf } from "./grants";
 
-export async function previewLaunch(engine: Engine, path: string): Promise<LaunchPreview> {
-  const repo = await openRepository(path);
+export async function previewLaunch(engine: Engine, path: string, base?: string): Promise<LaunchPreview> {
+  const repo = await openRepository(path, base);
   const { project, sources, storeBodies } = await projectOf(engine, originOf(repo));
   const loosenings = looseningsOf(engine, repo.root, project.policy);
   const hook = project.checks.some(({ name }) => name === "pre-commit") ? null : await preCommitCheck(repo.root);

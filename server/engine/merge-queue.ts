@@ -1,7 +1,9 @@
 // The merge queue: each proved task is checked on top of those before it, and at last the whole is claimed.
 import { conflicted } from "../context/plan-signals";
+import { goalLine, unlandedTasks } from "../core/account";
 import type { Claim } from "../core/evidence";
 import { byId, freeId, newClaim, newId, newTask, now } from "../core/items";
+import { remarked } from "../core/owner-words";
 import { planSteps } from "../core/plan-steps";
 import type { Run } from "../core/run";
 import { headCommit } from "../core/ship-gate";
@@ -59,7 +61,7 @@ export function returnTask(engine: Engine, target: Target, id: string, note?: st
     const claim = standingClaim(run, task);
     if (!claim || phaseOf(run, task) !== "refused") return;
     const fault = await faultOf(engine, run, claim, note);
-    await goBack(engine, target, claim, claim.scope === "merge" ? claim.commit : null, fault);
+    await goBack(engine, target, claim, claim.scope === "merge" ? claim.commit : null, fault, note);
   });
 }
 
@@ -70,6 +72,7 @@ async function goBack(
   claim: Claim,
   others: string | null,
   fault: Fault | null,
+  note?: string,
 ): Promise<void> {
   const run = runOf(engine, target.runId);
   const joined = others
@@ -82,7 +85,8 @@ async function goBack(
   await commit(engine, target, (latest) => {
     const task = byId(latest.tasks, claim.task, "task");
     const stands = !latest.endedAt && !task.dropped && standingClaim(latest, task)?.id === claim.id;
-    return stands ? returned(latest, claim, cause, joined) : null;
+    const facts = remarked(latest, `sending ${task.id} back`, note);
+    return stands ? { ...returned(latest, claim, cause, joined), facts } : null;
   });
 }
 
@@ -117,10 +121,10 @@ export function claimWhole(engine: Engine, runId: string): Promise<unknown> {
 }
 
 export function wholeClaim(run: Run, findings: Partial<Claim>): Claim {
-  const lines = run.tasks.map(
+  const lines = unlandedTasks(run).map(
     ({ id, title, dropped }) => `- ${id} ${headline(title)}${dropped ? " (dropped by the owner)" : ""}`,
   );
-  const summary = [headline(run.goal), "", ...lines].join("\n");
+  const summary = [headline(goalLine(run)), "", ...lines].join("\n");
   return newClaim({ seat: MUSTER, task: "", scope: "run", commit: headCommit(run), summary, ...findings });
 }
 

@@ -1,27 +1,37 @@
 // Messages between seats, rooms and the owner.
 
-import { messageText } from "../context/briefs";
+import { messageText, ownerSaidMore } from "../context/briefs";
 import { answerMissing } from "../context/plan-signals";
 import { addressOf, readersFor } from "../core/addresses";
 import { readersOf, ringOf } from "../core/asks";
-import type { Change } from "../core/change";
+import { applyChange, type Change } from "../core/change";
 import { Problem } from "../core/errors";
-import { assertRunning, byId, newDelivery, newId, now } from "../core/items";
+import { assertRunning, byId, newDelivery, newId, newSignal, now } from "../core/items";
+import { ownerWords } from "../core/owner-words";
 import { UNSTORED, withoutWords } from "../core/privacy";
-import type { Message, Run } from "../core/run";
+import type { Delivery, Message, Run, Seat } from "../core/run";
 import { isOpen } from "../core/ship-gate";
 import { OWNER } from "../core/team";
 import { headline } from "../core/text";
 import type { SendInput } from "../core/tools";
-import { workFor } from "../core/work";
-import { commit, type Engine, type Target } from "./engine";
+import { owes, workFor } from "../core/work";
+import { commit, type Engine, type Target, until } from "./engine";
+import { forgetWords } from "./privacy";
+import { writeReport } from "./report";
 
 /** `from` is a seat or the owner. Gives what the sender should know. */
 export async function sendMessage(engine: Engine, target: Target, from: string, input: SendInput): Promise<string> {
+  // The end of a run drops what is queued and writes the report, so a late answer comes after both.
+  if (from === OWNER) await until(engine, target.runId, ({ endedAt, closed }) => !endedAt || closed);
   const after = await commit(engine, target, (run) => {
-    assertRunning(run);
+    if (from !== OWNER || !run.messages.some((asked) => asked.id === input.replyTo && isOpen(asked)))
+      assertRunning(run);
     return sent(run, from, input);
   });
+  if (after.closed) {
+    await forgetWords(engine, after.id);
+    await writeReport(engine, after.id);
+  }
   return receipt(
     after,
     after.messages.findLast((message) => message.from === from),
@@ -37,26 +47,73 @@ export function sent(run: Run, from: string, input: SendInput): Change {
     text: messageText(message),
   } as const;
   const gist = run.private ? UNSTORED : headline(message.blocker ?? message.ask ?? message.context);
+  const closed = input.withdraw ? withdrawnBy(run, message) : answeredBy(run, message);
+  const messages = [...closed.map((asked) => ({ ...asked, answer: message.id })), message];
+  // After the end, an answer waits for a follow-up, which a private run's words do not live to see.
+  const readers = run.endedAt && run.private ? [] : readersFor(run, message).filter(({ retired }) => !retired);
+  const deliveries = readers.map(({ id }) =>
+    newDelivery({ ...carried, seat: id, interrupts: message.urgency !== "low" }),
+  );
   return {
-    event: { type: "message.sent", text: `${from} to ${message.to}: ${gist}` },
+    event: {
+      type: "message.sent",
+      text: `${from} to ${message.to}${input.withdraw ? ", withdrawing what it sent" : ""}: ${gist}`,
+    },
     put: {
-      messages: [...answeredBy(run, message).map((asked) => ({ ...asked, answer: message.id })), message],
-      deliveries: readersFor(run, message).map(({ id }) =>
-        newDelivery({ ...carried, seat: id, interrupts: message.urgency !== "low" }),
-      ),
+      messages,
+      deliveries: [...deliveries, ...forReviewers(applyChange(run, { put: { messages } }), message, readers)],
     },
   };
 }
 
+/** An oracle that has its brief already would otherwise judge without the owner's latest words. */
+function forReviewers(run: Run, message: Message, readers: Seat[]): Delivery[] {
+  if (message.from !== OWNER || run.endedAt) return [];
+  const words = ownerWords({ ...run, private: false }).filter((word) => word.message === message.id);
+  const text = ownerSaidMore(run.private ? words.map((word) => ({ ...word, on: null })) : words);
+  return run.seats
+    .filter((seat) => seat.mode === "oracle" && owes(run, seat) === "verdict" && !readers.includes(seat))
+    .map(({ id }) => ({ ...newSignal(id, `The owner wrote to ${message.to}`, text), about: message.id }));
+}
+
+/** The sender's own open messages that this one takes back: the one that it names, or else all to the same reader. */
+function withdrawnBy(run: Run, { from, to, replyTo }: Message): Message[] {
+  const own = run.messages.filter((message) => message.from === from && isOpen(message));
+  const meant = own.filter((message) => (replyTo ? message.id === replyTo : message.to === to));
+  if (meant.length > 0) return meant;
+  throw new Problem(
+    `You have no open ask or blocker ${replyTo ? `with the id ${replyTo}` : `to ${to}`}.`,
+    own.length > 0 ? `Name one of yours in replyTo: ${own.map(({ id }) => id).join(", ")}.` : "Go on with your work.",
+  );
+}
+
+/** For an agent that hands in its work; empty if it has no open BLOCKER. */
+export function blockersLeft(run: Run, seat: string): string {
+  return run.messages
+    .filter((message) => message.from === seat && message.blocker !== null && isOpen(message))
+    .map((message) => `\nBefore you end your turn: your blocker ${message.id} is still open. ${howToWithdraw(message)}`)
+    .join("");
+}
+
+function howToWithdraw({ id, to }: Message): string {
+  return `The run cannot ship while it is. If it no longer stops you, withdraw it with \`send\`: to "${to}", replyTo "${id}", withdraw true, and in context what you decided.`;
+}
+
 function newMessage(run: Run, from: string, input: SendInput): Message {
   const replyTo = input.replyTo ? byId(run.messages, input.replyTo, "message") : undefined;
-  const to = addressOf(run, from, input.to, replyTo);
+  // The owner can close what an agent left open, even once that agent has finished.
+  const isLeftOpen = from === OWNER && replyTo?.from === input.to && replyTo.from !== OWNER && isOpen(replyTo);
+  const to = isLeftOpen ? input.to : addressOf(run, from, input.to, replyTo);
   const [context, ask, blocker] = [
     input.context?.trim() ?? "",
     input.ask?.trim() || null,
     input.blocker?.trim() || null,
   ];
-  if (!context && !ask && !blocker) throw new Problem("The message is empty.", "Give a context, an ask or a blocker.");
+  if (!context && !ask && !blocker)
+    throw new Problem(
+      "The message is empty.",
+      input.withdraw ? "Say why in context." : "Give a context, an ask or a blocker.",
+    );
   const { evidence = [], urgency = "normal" } = input;
   const unanswered = { answer: null, hash: null, reminders: 0, at: now() };
   return {
@@ -95,7 +152,7 @@ function receipt(run: Run, message: Message | undefined): string {
   }
   if (!isOpen(message)) return sent;
   if (message.to === OWNER && run.unattended)
-    return `${sent} This run is unattended, so no answer will come: decide for yourself.`;
+    return `${sent} This run is unattended, so no answer will come: decide for yourself.${message.blocker ? ` Your blocker stays open. ${howToWithdraw(message)}` : ""}`;
   return `${sent} The answer will come as a message. Go on with what does not depend on it, or end your turn.`;
 }
 

@@ -4,6 +4,7 @@ import type { Dirent } from "node:fs";
 import { mkdir, readdir, readFile } from "node:fs/promises";
 import { basename, join, relative } from "node:path";
 import { rolePrompt } from "../context/roles";
+import { explanationOf } from "../core/account";
 import { type Call, describeAction } from "../core/call";
 import type { Check } from "../core/evidence";
 import { planFiles } from "../core/plan-report";
@@ -46,6 +47,7 @@ export function resultOf(engine: Engine, run: Run): RunResult | null {
       report,
       answer: answerOf(run) ?? undefined,
       output: outputOf(run),
+      explanation: explanationOf(run) ?? undefined,
     }
   );
 }

@@ -1,17 +1,19 @@
 // The owner's review: line comments, which go back to the author as one message.
 import type { ReviewInput } from "../core/api";
-import { together } from "../core/change";
+import { applyChange, together } from "../core/change";
 import { Problem } from "../core/errors";
 import { assertRunning, byId, freeId, newTask } from "../core/items";
 import { LIMITS } from "../core/limits";
+import { remarked } from "../core/owner-words";
 import { isPlanned } from "../core/planning";
-import { finalClaim } from "../core/ship-gate";
+import { finalClaim, headClaim } from "../core/ship-gate";
 import { isSettled, standingClaim } from "../core/task-state";
 import { OWNER, writerOf } from "../core/team";
 import { plural, short } from "../core/text";
 import { commit, type Engine, runOf, type Target } from "./engine";
 import { followUpRun } from "./follow-up";
 import { sent } from "./messages";
+import { reviewsCalledOff } from "./tasks";
 
 export async function sendReview(engine: Engine, target: Target, input: ReviewInput): Promise<void> {
   const { at, note, comments } = input;
@@ -30,11 +32,17 @@ export async function sendReview(engine: Engine, target: Target, input: ReviewIn
     assertRunning(run);
     const task = input.task ? byId(run.tasks, input.task, "task") : run.tasks.find(({ origin }) => origin === "goal");
     const isOpen = task?.seat && !isSettled(task);
-    const claim = isOpen ? standingClaim(run, task) : finalClaim(run);
-    const returned = { claims: claim ? [{ ...claim, returnedBy: "owner" as const }] : [] };
+    const claim = isPlanned(run) ? (isOpen ? standingClaim(run, task) : finalClaim(run)) : headClaim(run);
+    const returned = claim
+      ? { ...reviewsCalledOff(run, claim.task), claims: [{ ...claim, returnedBy: "owner" as const }] }
+      : {};
     if (isOpen) {
       const evidence = comments.filter(({ side }) => side === "new").map(({ path, line }) => `${path}:${line}`);
-      const change = sent(run, OWNER, { to: `${task.seat}`, context: `${text}\n\nThen call \`claim\`.`, evidence });
+      const change = sent(applyChange(run, { put: returned }), OWNER, {
+        to: `${task.seat}`,
+        context: `${text}\n\nThen call \`claim\`.`,
+        evidence,
+      });
       return { ...change, put: together(change.put ?? {}, returned, { tasks: [{ ...task, blocked: null }] }) };
     }
     if (!isPlanned(run) || run.tasks.length === 0)
@@ -49,6 +57,6 @@ export async function sendReview(engine: Engine, target: Target, input: ReviewIn
       agent: task?.type === "write" ? task.agent : writerOf(run.team),
     });
     const event = { type: "task.added", text: `${next.id} takes the owner's ${plural(comments.length, "comment")}` };
-    return { event, put: { ...returned, tasks: [next] } };
+    return { event, facts: remarked(run, `reviewing ${short(at)}`, text), put: { ...returned, tasks: [next] } };
   });
 }

@@ -8,7 +8,7 @@ import { describeCheck } from "../core/ship-gate";
 import { isPending } from "../core/standing";
 import { changesWork } from "../core/team";
 import { plain, short } from "../core/text";
-import { queuedFor, type Work } from "../core/work";
+import { queuedFor, type Work, workFor } from "../core/work";
 import { pathMatcher } from "../policy/patterns";
 import { assertRoom } from "../system/disk";
 import { endTree } from "../system/process-tree";
@@ -19,6 +19,7 @@ import { addWorktree, adoptCommit, copyIgnored, moveWorktree, openWorktree, over
 import { kickoffOf } from "./briefing";
 import { commit, type Engine, jobOf, type SeatTarget } from "./engine";
 import { outputOf } from "./execute";
+import { baseChecked } from "./failures";
 import { placeOf } from "./seat-shell";
 import { troubled } from "./seats";
 import { furnish, runSetup } from "./setup";
@@ -61,13 +62,17 @@ export async function prepareSeat(engine: Engine, target: SeatTarget, work: Work
   if ("trouble" in made) return void (await troubled(engine, target, made.trouble));
 
   const isFirst = !run.deliveries.some((d) => d.seat === seat.id && d.kind === "kickoff" && d.state !== "dropped");
+  if (isFirst) await baseChecked(engine, run.id, seat, signal);
   const first = isFirst ? await kickoffOf(engine, target) : "";
   const file = join(engine.home.report(run.id), "kickoffs", `${seat.id}.md`);
   await mkdir(dirname(file), { recursive: true });
   if (isFirst) await writeFile(file, `${first}\n`);
   await commit(engine, target, (latest) => {
     if (byId(latest.seats, seat.id, "seat").retired) return null;
-    const claim = latest.claims.find(({ id }) => id === work.review);
+    // The claim may have been superseded while the worktree was set up.
+    const isWanted = workFor(latest, byId(latest.seats, seat.id, "seat"))?.review === work.review;
+    const review = isWanted ? work.review : null;
+    const claim = latest.claims.find(({ id }) => id === review);
     const deliveries: Delivery[] = [];
     if (isFirst) deliveries.push(newDelivery({ seat: seat.id, kind: "kickoff", title: "Kickoff", text: first }));
     if (claim && byId(latest.seats, seat.id, "seat").review !== claim.id) {
@@ -79,7 +84,7 @@ export async function prepareSeat(engine: Engine, target: SeatTarget, work: Work
     const stale = queuedFor(latest, seat).filter(
       ({ kind }) => claim && claim.id !== seat.review && (kind === "review" || kind === "reminder"),
     );
-    const prepared = { ...byId(latest.seats, seat.id, "seat"), ...work, ...made, reminders: 0 };
+    const prepared = { ...byId(latest.seats, seat.id, "seat"), ...work, review, ...made, reminders: 0 };
     return {
       event: {
         type: "seat.prepared",

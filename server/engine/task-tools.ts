@@ -6,6 +6,7 @@ import { applyChange, type Change, together } from "../core/change";
 import { Problem } from "../core/errors";
 import { assertRunning, byId, newSignal, newTask, now } from "../core/items";
 import { LIMITS } from "../core/limits";
+import { remarked } from "../core/owner-words";
 import { cycleIn, parsePlan } from "../core/plan";
 import type { Run, RunLists } from "../core/run";
 import type { Task, TaskSpec } from "../core/task";
@@ -120,7 +121,8 @@ async function handTo(
       });
     });
     const text = `${from} hands ${tasks.map((task) => `${task.id} to ${takerOf(run, task, to)}`).join(", ")}`;
-    return { event: { type: "task.handed", text }, put: together(...puts) };
+    const facts = from === OWNER ? remarked(run, `trying ${tasks.map(({ id }) => id).join(", ")} again`, note) : {};
+    return { event: { type: "task.handed", text }, facts, put: together(...puts) };
   });
 }
 

@@ -1,9 +1,20 @@
 // The changes that move a plan's tasks along. Each is a pure function of the run.
 
-import { boardChanged } from "../context/plan-signals";
+import { boardChanged, reviewCalledOff } from "../context/plan-signals";
 import { applyChange, type Change, together } from "../core/change";
 import type { Check, Claim } from "../core/evidence";
-import { cancelled, dropped, freeId, newCheck, newClaim, newSignal, newTask, now, queueChecks } from "../core/items";
+import {
+  cancelled,
+  dropped,
+  freeId,
+  newCheck,
+  newClaim,
+  newDelivery,
+  newSignal,
+  newTask,
+  now,
+  queueChecks,
+} from "../core/items";
 import type { Run, RunLists, Seat } from "../core/run";
 import { newSeat, type WorktreeOf } from "../core/seats";
 import { headCommit } from "../core/ship-gate";
@@ -21,6 +32,7 @@ import {
 } from "../core/task-state";
 import { changesWork, MUSTER, oraclesOf, writerOf } from "../core/team";
 import { headline, short } from "../core/text";
+import { queuedFor } from "../core/work";
 import { withdrawCalls } from "./calls";
 
 type Put = Partial<RunLists>;
@@ -69,13 +81,32 @@ export function claimed(run: Run, claim: Claim, needed: string[]): Change {
       : { type: "claim.made", text: `${claim.seat} claims ${short(claim.commit)}${what}: ${headline(claim.summary)}` };
   return {
     event,
-    put: {
+    put: together(reviewsCalledOff(run, claim.task), {
       claims: [claim],
       tasks: task ? [{ ...task, blocked: null, joined: null }] : [],
       checks: [...superseded.map(cancelled), ...checksFor(run, claim, needed)],
       deliveries: [...stale, ...reminders].map(dropped),
-    },
+    }),
   };
+}
+
+/** For when a task's claim no longer stands: a review of it that has not begun is dropped, and one under way is stopped. */
+export function reviewsCalledOff(run: Run, task: string): Put {
+  const puts = run.seats.map((seat): Put => {
+    const claim = run.claims.find(({ id }) => id === seat.review);
+    const hasJudged = run.verdicts.some((verdict) => verdict.seat === seat.id && verdict.claim === seat.review);
+    if (claim?.task !== task || hasJudged || seat.retired) return {};
+    const unread = queuedFor(run, seat).filter(({ kind }) => kind === "review" || kind === "reminder");
+    const stop = newDelivery({
+      ...{ seat: seat.id, kind: "reminder", interrupts: true },
+      ...{ title: `The review of ${short(claim.commit)} is called off`, text: reviewCalledOff(claim) },
+    });
+    return {
+      seats: [{ ...seat, review: null }],
+      deliveries: [...unread.map(dropped), ...(seat.state === "working" ? [stop] : [])],
+    };
+  });
+  return together(...puts);
 }
 
 export function rebased(run: Run, base: string): Run {
@@ -181,14 +212,15 @@ export function withChiefTold(run: Run, change: Change, result?: string): Change
 }
 
 /** What is wrong with a claim: as a signal for its author, and in plain words for a task that repairs it. */
-export type Fault = { by: keyof typeof RETURNED; signal: string; text: string };
+export type Fault = { by: keyof typeof RETURNED; signal: string; text: string; free?: boolean };
 
 /** A claim goes back to its author. Where it has none who could put it right, a new task is made to do so. */
 export function returned(run: Run, claim: Claim, fault: Fault, joined: Task["joined"] = null): Change {
   const task = taskOf(run, claim.task);
-  const title = `Claim ${short(claim.commit)}${claim.scope === "run" ? "" : ` of ${claim.task}`} sent back: ${RETURNED[fault.by]}`;
+  const title = `Claim ${short(claim.commit)}${claim.scope === "run" ? "" : ` of ${claim.task}`} sent back: ${RETURNED[fault.by]}${fault.free ? ", by tests that fail on the base too" : ""}`;
   const event = { type: "claim.returned", text: title };
-  const claims = [{ ...claim, returnedBy: fault.by }];
+  const claims = [{ ...claim, returnedBy: fault.by, free: fault.free ?? false }];
+  const calledOff = reviewsCalledOff(run, claim.task);
   const onlyLooks = task?.type === "verify" || task?.type === "review";
   if (task?.seat && !(onlyLooks && fault.by === "checks")) {
     const delivery = {
@@ -196,7 +228,7 @@ export function returned(run: Run, claim: Claim, fault: Fault, joined: Task["joi
       about: claim.id,
       interrupts: fault.by === "owner",
     };
-    return { event, put: { claims, tasks: [{ ...task, joined }], deliveries: [delivery] } };
+    return { event, put: together(calledOff, { claims, tasks: [{ ...task, joined }], deliveries: [delivery] }) };
   }
   const repair = newTask({
     id: freeId("R", run.tasks),
@@ -209,5 +241,5 @@ export function returned(run: Run, claim: Claim, fault: Fault, joined: Task["joi
     context: fault.text,
   });
   const again = task ? [{ ...task, seat: null, dependsOn: [...task.dependsOn, repair.id] }] : [];
-  return { event, put: together(task ? released(run, task) : {}, { claims, tasks: [...again, repair] }) };
+  return { event, put: together(task ? released(run, task) : calledOff, { claims, tasks: [...again, repair] }) };
 }

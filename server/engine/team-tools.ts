@@ -33,7 +33,7 @@ import { secretsOf } from "./confine";
 import { commit, type Engine, isDone, runOf, type SeatTarget } from "./engine";
 import { proposeFactory } from "./factories";
 import { delegate } from "./jobs";
-import { sendMessage } from "./messages";
+import { blockersLeft, sendMessage } from "./messages";
 import { askOwner, challengePlan, proposeGoal, proposePlan } from "./planning";
 import { overRate } from "./rates";
 import { searchCode } from "./search";
@@ -78,10 +78,9 @@ export async function callTeamTool(
   const tooFast = tool === "send" && overRate(engine, target, "messages");
   if (tooFast) return { ok: false, text: tooFast };
   try {
-    return {
-      ok: true,
-      text: await TOOLS[tool](engine, target, maskKnown(asMeant(input), secretsOf(run))),
-    };
+    const text = await TOOLS[tool](engine, target, maskKnown(asMeant(input), secretsOf(run)));
+    const handsIn = tool === "claim" || tool === "verdict";
+    return { ok: true, text: handsIn ? text + blockersLeft(runOf(engine, run.id), seat.id) : text };
   } catch (error) {
     assertRoom(engine.home.root, run.repo);
     if (error instanceof Refusal) return { ok: false, text: error.message };
@@ -106,7 +105,7 @@ async function discover(engine: Engine, target: SeatTarget, { text }: DiscoverIn
   return "Recorded. Your teammates are told.";
 }
 
-/** A verdict is on the claim at which Muster put the oracle's worktree, even if a newer one has come since. */
+/** A verdict is on the claim at which Muster put the oracle's worktree. */
 async function giveVerdict(engine: Engine, target: SeatTarget, input: VerdictInput): Promise<string> {
   const after = await commit(engine, target, (run) => {
     assertRunning(run);
@@ -114,7 +113,7 @@ async function giveVerdict(engine: Engine, target: SeatTarget, input: VerdictInp
     const claim = run.claims.find(({ id }) => id === seat.review);
     if (!claim)
       throw new Problem(
-        "You have not been asked to review a commit.",
+        "No commit waits for your verdict: you were not asked for one, or its claim no longer stands.",
         "End your turn; you are woken when there is one.",
       );
     const [blocking, notes] = [input.blocking, input.notes].map((list = []) => list.filter((entry) => entry.trim()));

@@ -60,8 +60,8 @@ export const HOME_ROUTES: Route[] = [
   route(
     "GET /launch",
     "A repository's set-up, checks and teams",
-    { takes: InRepo, gives: LaunchPreview },
-    ({ engine, site, input }) => previewLaunch(engine, input.repo || site.dir),
+    { takes: InRepo.extend({ base: z.string().optional() }), gives: LaunchPreview },
+    ({ engine, site, input }) => previewLaunch(engine, input.repo || site.dir, input.base),
   ),
   route(
     "GET /folder",

@@ -8,6 +8,7 @@ import {
   DecideTaskInput,
   DecisionInput,
   ExcuseInput,
+  ExcusesInput,
   FollowUpInput,
   LandInput,
   ModeInput,
@@ -128,7 +129,13 @@ export const RUN_COMMANDS: Route[] = [
     "/runs/:run/excuse",
     "Set which of the base's failing tests may go on failing",
     ExcuseInput,
-    ({ engine, target, input }) => excuseTests(engine, target, input),
+    ({ engine, target, input }) => excuseTests(engine, target, [input]),
+  ),
+  command(
+    "/runs/:run/excuses",
+    "The same as `excuse`, for several checks at once",
+    ExcusesInput,
+    ({ engine, target, input }) => excuseTests(engine, target, input.checks),
   ),
   command(
     "/runs/:run/proposal/accept",

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { messageOf, Problem } from "../core/errors";
 import { fields, git, orNull, ownerGit } from "./git";
 import { hooksFolder, ignoredPaths } from "./habits";
-import { changedFiles, resolveCommit } from "./repository";
+import { changedFiles, isAncestor, resolveCommit } from "./repository";
 import { identityOf } from "./snapshot";
 import { addWorktree, removeWorktree } from "./worktrees";
 
@@ -73,10 +73,16 @@ function refusal(cause: string, fix: string): Problem {
   return new Problem(cause, fix, "conflict");
 }
 
-async function mergedTree({ repo, target, commit, scratch }: Landing, tip: string): Promise<string> {
+async function mergedTree({ repo, target, base, commit, scratch }: Landing, tip: string): Promise<string> {
   const worktree = await addWorktree(repo, scratch, tip);
   try {
-    await git(worktree, ["merge", "--squash", "--ff", "--no-verify-signatures", commit], { env: identityOf("owner") });
+    const env = identityOf("owner");
+    // A base that the target does not hold would bring its own commits along, so the work is merged from there.
+    const ours = (await isAncestor(repo, base, tip))
+      ? tip
+      : await git(repo, ["commit-tree", `${tip}^{tree}`, "-p", base, "-m", target], { env });
+    if (ours !== tip) await git(worktree, ["update-ref", "HEAD", ours]);
+    await git(worktree, ["merge", "--squash", "--ff", "--no-verify-signatures", commit], { env });
     return await git(worktree, ["write-tree"]);
   } catch (error) {
     const conflicts = new Set(

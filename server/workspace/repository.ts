@@ -13,7 +13,8 @@ export function folderAt(path: string): string {
   return resolve(path.replace(/^~(?=\/|$)/, homedir()));
 }
 
-export async function openRepository(path: string): Promise<Repository> {
+/** As it is at `base`, or else at its last commit. */
+export async function openRepository(path: string, base?: string): Promise<Repository> {
   const dir = folderAt(path);
   if (!(await stat(dir).catch(() => null))?.isDirectory()) {
     throw new Problem(`There is no folder at ${dir}.`, "Give the path of a git repository.");
@@ -31,7 +32,7 @@ export async function openRepository(path: string): Promise<Repository> {
       "Run `git init` there and make a first commit, or choose another folder.",
     );
   });
-  const commit = await resolveCommit(root, "HEAD");
+  const commit = base ? await baseCommit(root, base) : await resolveCommit(root, "HEAD");
   if (!commit) {
     throw new Problem(
       `${root} has no commits, and a run starts from the last one.`,
@@ -39,7 +40,7 @@ export async function openRepository(path: string): Promise<Repository> {
     );
   }
   const [branch, subject, status] = await Promise.all([
-    currentBranch(root),
+    targetFor(root, base),
     git(root, ["log", "-1", "--format=%s", commit, "--"]),
     git(root, ["status", "--porcelain"]),
   ]);
@@ -48,6 +49,23 @@ export async function openRepository(path: string): Promise<Repository> {
   const isTracked =
     prefix !== "" && (await git(root, ["cat-file", "-t", `${commit}:${prefix}`]).catch(orNull)) === "tree";
   return { root, folder: isTracked ? prefix : "", name: basename(root), branch, commit, subject, dirty: status !== "" };
+}
+
+async function baseCommit(root: string, base: string): Promise<string> {
+  const commit = base.startsWith("-") ? null : await resolveCommit(root, base);
+  // For a range or a ^name, git prints more than one commit's id.
+  if (commit && /^\w+$/.test(commit)) return commit;
+  throw new Problem(
+    `The base "${base}" is no branch, tag or commit of ${root}.`,
+    "Check its spelling. If it is only on a remote, run `git fetch` and name it as origin/NAME.",
+  );
+}
+
+/** Work lands on the branch that it started from, or on the local one of that name; failing that, on the current one. */
+async function targetFor(root: string, base: string | undefined): Promise<string | null> {
+  const ref = base && (await git(root, ["rev-parse", "--symbolic-full-name", base]).catch(orNull));
+  const name = /^refs\/(?:heads|remotes\/[^/]+)\/(.+)$/.exec(ref ?? "")?.[1];
+  return name && (await resolveCommit(root, `refs/heads/${name}`)) ? name : currentBranch(root);
 }
 
 export async function rootOf(path: string): Promise<string> {
