@@ -103,7 +103,7 @@ test("the project's Python is first on the PATH, and Claude Code has its rg", as
     ".muster/muster.yaml": "setup: python3 -m venv --without-pip .venv\nchecks: {}",
   };
   const agent = await drive(world, "claude", { files });
-  const command = `python -c 'import sys; print("prefix", sys.prefix[-13:])'; rg -n 'export const'`;
+  const command = `python -c 'import sys; print("prefix", sys.prefix[-13:])'; . .venv/bin/activate && rg -n 'export const'`;
   const { body } = await agent.after(await agent.asked(), agent.shell(command));
   expect(body).toContain("prefix builder/.venv");
   expect(body).toContain("sum.js:1:export const sum");
