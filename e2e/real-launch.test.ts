@@ -2,6 +2,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect } from "vitest";
+import { shipGate } from "../server/core/ship-gate";
 import { RUNTIMES } from "../server/runtimes/runtimes";
 import { drive } from "./support/driven";
 import { usePi1 } from "./support/node24";
@@ -170,6 +171,14 @@ test("an answer with no price leaves the limit on cost in force", async ({ world
   await (await agent.asked()).reply(agent.shell("true"));
   expect((await agent.server.need(agent.id, "limit")).meter.used).toBeCloseTo(0.0125);
   expect((await agent.seat(Boolean)).cost).toBeNull();
+});
+
+test("an unattended run whose model only talks ends, and says so", async ({ world }) => {
+  const agent = await drive(world, "pi", unattended);
+  for (const say of ["Done.", "I have claimed it.", "All tests pass."]) await (await agent.asked()).reply({ say });
+  expect(shipGate(await agent.server.ended(agent.id)).at(-1).detail).toContain(
+    "builder stopped without claiming its work, despite 2 reminders. Its model called no tool.",
+  );
 });
 
 test("a team that names no runtime uses one that is ready, and says which", async ({ world }) => {

@@ -17,6 +17,7 @@ const TROUBLES: Record<Trouble["kind"], string> = {
   dialog: "is waiting at a dialog",
   exited: "has exited",
   provider: "cannot use its provider",
+  stalled: "has stalled",
 };
 
 export function TroubleCard({ need: { runId, at, seat, trouble } }: CardProps<"trouble">) {

@@ -28,7 +28,10 @@ export function activity(run: Run, seat: Seat): Activity {
   if (isHeld(run, seat) || (seat.state === "working" && isPaused(run, seat)))
     return is("attention", "Paused at a limit", OWNER);
   if (seat.state === "quota")
-    return is("waiting", seat.providerWait?.kind === "outage" ? "Waiting for its provider" : "Quota used up");
+    return is(
+      "waiting",
+      (seat.providerWait?.kind ?? "quota") === "quota" ? "Quota used up" : "Waiting for its provider",
+    );
   if (awaitsTurn(run, seat) && queuedFor(run, seat).length > 0) return is("waiting", "Waiting for its turn");
   if (seat.state === "working") return is("busy", owes(run, seat) === "verdict" ? "Reviewing" : "Working");
   if (seat.state === "interrupted") return is("attention", "Interrupted", OWNER);
@@ -72,6 +75,7 @@ const TROUBLE_LABELS = {
   hook: "Blocked by a hook",
   exited: "Exited",
   provider: "Cannot use its provider",
+  stalled: "Stalled",
 } as const;
 
 function hasJudged(run: Run, seat: Seat, claim: string): boolean {

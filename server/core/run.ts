@@ -18,7 +18,7 @@ const Time = z.iso.datetime();
 
 /** Why a seat cannot go on without the owner. */
 export const Trouble = z.object({
-  kind: z.enum(["setup", "launch", "dialog", "hook", "exited", "provider"]),
+  kind: z.enum(["setup", "launch", "dialog", "hook", "exited", "provider", "stalled"]),
   cause: z.string(),
   /** The last output of whatever failed. */
   output: z.string(),

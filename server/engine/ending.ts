@@ -6,6 +6,7 @@ import { nextSteps } from "../core/next-steps";
 import { isPlanned } from "../core/planning";
 import type { Run } from "../core/run";
 import { headCommit, outcome, ships, weakenings } from "../core/ship-gate";
+import { stalledSeats } from "../core/stalls";
 import { isPending } from "../core/standing";
 import { short } from "../core/text";
 import { isAlive } from "../core/work";
@@ -31,6 +32,7 @@ export function endRun(engine: Engine, runId: string): Promise<Run> {
         text: !ships(run) ? "The run does not ship" : run.question ? "The question is answered" : "The run ships",
       },
       facts: { endedAt: now() },
+      put: { seats: ships(run) ? [] : stalledSeats(run) },
     };
   });
 }
