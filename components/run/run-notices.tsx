@@ -48,10 +48,12 @@ function ProviderNotice({ runId, seat, now }: { runId: string; seat: Seat; now: 
   const retry = useCommand(runId, "seats", id, "retry");
   const when = `${formatClock(retryAt(seat), now)}, in ${formatTimeLeft(retryAt(seat) - now)}`;
   const [cause, plan] =
-    providerWait?.kind === "outage"
+    providerWait && providerWait.kind !== "quota"
       ? [
-          `The provider of ${id} is busy or out of reach.`,
-          `Muster tries again ${when}, and keeps trying for ${patienceFor("outage")}.`,
+          providerWait.kind === "outage"
+            ? `The provider of ${id} is busy or out of reach.`
+            : `The model of ${id} made a malformed tool call.`,
+          `Muster tries again ${when}, and keeps trying ${patienceFor(providerWait.kind)}.`,
         ]
       : [
           `${id} has used up its quota in ${RUNTIME_TITLES[runtime]}.`,

@@ -155,18 +155,6 @@ export function limitReached(): string {
   return signal("limit-reached", "The run has reached a limit, and nobody is there to raise it.", ["End your turn."]);
 }
 
-export function providerBack(): string {
-  return signal("resumed", "Your provider did not answer for a while.", [
-    "Go on with your work where you were cut off.",
-  ]);
-}
-
-export function quotaBack(): string {
-  return signal("resumed", "Your provider's quota was used up, and should have reset by now.", [
-    "Go on with your work where you were cut off.",
-  ]);
-}
-
 export function resumed(): string {
   return signal("resumed", "You were stopped, and the owner has asked you to go on.", [
     "Look at the state of your worktree; your last call may not have finished.",

@@ -3,8 +3,11 @@ import { z } from "zod";
 
 /** It lasts from a provider's first error until its next answer. */
 export const ProviderWait = z.object({
-  /** An `outage` is overload, a server's error, a lost connection or a limit per minute. */
-  kind: z.enum(["outage", "quota"]),
+  /**
+   * An `outage` is overload, a server's error, a lost connection or a limit per minute.
+   * With `garbled`, the provider could not read its own model's tool call.
+   */
+  kind: z.enum(["outage", "quota", "garbled"]),
   error: z.string(),
   /** The pauses that have run their course. Unlike the clock, their sum does not grow while a laptop sleeps. */
   tries: z.int(),
@@ -19,6 +22,8 @@ const LONGEST_BACKOFF_MS = 5 * 60_000;
 const HOUR_MS = 3_600_000;
 /** A subscription's quota resets every five hours. */
 const PATIENCE_HOURS = { outage: 1, quota: 6 };
+/** A model that garbles this many calls in a row is not helped by time. */
+const GARBLED_TRIES = 3;
 /** An unattended run waits for a daily quota, but not for a weekly one. */
 const LONGEST_UNATTENDED_MS = 24 * HOUR_MS;
 
@@ -31,12 +36,14 @@ export function nextWait(last: ProviderWait | null, { kind, error, resetsAt }: F
   return { kind, error, tries, waitedMs, pauseMs: Math.max(backoff, resetsAt ? Date.parse(resetsAt) - now : unstated) };
 }
 
-export function isHopeless({ kind, waitedMs, pauseMs }: ProviderWait, unattended: boolean): boolean {
+export function isHopeless({ kind, tries, waitedMs, pauseMs }: ProviderWait, unattended: boolean): boolean {
+  if (kind === "garbled") return tries >= GARBLED_TRIES;
   return waitedMs >= PATIENCE_HOURS[kind] * HOUR_MS || (unattended && pauseMs > LONGEST_UNATTENDED_MS);
 }
 
 export function patienceFor(kind: ProviderWait["kind"]): string {
-  return PATIENCE_HOURS[kind] === 1 ? "an hour" : `${PATIENCE_HOURS[kind]} hours`;
+  if (kind === "garbled") return `${GARBLED_TRIES} times`;
+  return PATIENCE_HOURS[kind] === 1 ? "for an hour" : `for ${PATIENCE_HOURS[kind]} hours`;
 }
 
 /** When a seat in the state `quota` is tried again. One that an earlier Muster stored has no `providerWait`. */

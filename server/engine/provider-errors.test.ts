@@ -34,3 +34,9 @@ test("a quota that resets in days is waited for only while the owner attends", (
   expect(failForEver(weekly).pauses).toEqual([]);
   expect(failForEver(weekly, false).pauses).toHaveLength(1);
 });
+
+test("a malformed tool call is tried again three times, and then named as the cause", () => {
+  const { pauses, trouble } = failForEver({ kind: "garbled", error: "Failed to parse input" });
+  expect(pauses).toEqual([5, 10, 20]);
+  expect(trouble.cause).toContain("made a malformed tool call, 4 times in a row");
+});

@@ -1,6 +1,6 @@
 // What follows a provider's error: the seat waits and goes on, or the owner is told why it cannot.
 import { setTimeout as delay } from "node:timers/promises";
-import { providerBack, quotaBack } from "../context/signals";
+import { callGarbled, providerBack, quotaBack } from "../context/provider-signals";
 import { byId, inState, newDelivery } from "../core/items";
 import { isHopeless, nextWait, type ProviderWait, patienceFor, retryAt } from "../core/provider-wait";
 import type { Run, Seat } from "../core/run";
@@ -18,6 +18,13 @@ const FIXES = {
   other: "Check the key, the quota and the model's name (in its terminal: /login, /model), then try again.",
   outage: "Check this machine's connection, and the provider's address and status, then try again.",
   quota: "Wait for the quota, or choose another model (in its terminal: /model), then try again.",
+  garbled: "Use a stronger model, or check that its chat template is the one that it was trained to call tools with.",
+};
+
+const RESUMING = {
+  outage: { title: "The provider is tried again", text: providerBack() },
+  quota: { title: "The quota has reset", text: quotaBack() },
+  garbled: { title: "Its tool call was malformed", text: callGarbled() },
 };
 
 const QUOTED = 300;
@@ -38,13 +45,15 @@ export function afterProviderError(run: Run, seat: Seat, report: ProviderError):
 
   const { resetsAt } = report;
   const wait = nextWait(seat.providerWait, { ...report, error }, Date.now());
-  const what =
-    wait.kind === "quota"
-      ? `The quota of ${seat.id} is used up${resetsAt ? ` until ${resetsAt}` : ""}`
-      : `The model provider of ${seat.id} is busy or out of reach`;
-  if (isHopeless(wait, run.unattended))
-    return failed(wait.tries > 0 ? `${what}, after ${duration(wait.waitedMs)} of waiting` : what);
-  const plan = `Muster tries again in ${duration(wait.pauseMs)}, and keeps trying for ${patienceFor(wait.kind)}`;
+  const what = {
+    quota: `The quota of ${seat.id} is used up${resetsAt ? ` until ${resetsAt}` : ""}`,
+    outage: `The model provider of ${seat.id} is busy or out of reach`,
+    garbled: `The model of ${seat.id} made a malformed tool call`,
+  }[wait.kind];
+  const spent =
+    wait.kind === "garbled" ? `${wait.tries + 1} times in a row` : `after ${duration(wait.waitedMs)} of waiting`;
+  if (isHopeless(wait, run.unattended)) return failed(wait.tries > 0 ? `${what}, ${spent}` : what);
+  const plan = `Muster tries again in ${duration(wait.pauseMs)}, and keeps trying ${patienceFor(wait.kind)}`;
   return {
     seat: { ...inState(seat, "quota"), resetsAt, providerWait: wait },
     event: { type: "seat.quota", text: `${what}. ${plan}. The error was: ${error}` },
@@ -69,10 +78,7 @@ export async function awaitQuota(engine: Engine, target: SeatTarget, signal: Abo
   await commit(engine, target, (run) => {
     const seat = byId(run.seats, target.seat, "seat");
     if (seat.state !== "quota" || isWaiting(run)) return null;
-    const words =
-      seat.providerWait?.kind === "outage"
-        ? { title: "The provider is tried again", text: providerBack() }
-        : { title: "The quota has reset", text: quotaBack() };
+    const words = RESUMING[seat.providerWait?.kind ?? "quota"];
     const providerWait = seat.providerWait && waitedOut(seat.providerWait);
     return {
       event: { type: "seat.resumed", text: `${seat.id} goes on` },

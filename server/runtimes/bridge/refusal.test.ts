@@ -56,3 +56,11 @@ test.each([
 ])("waiting does not cure %j", (error, kind) => {
   expect(refusalOf(error)).toMatchObject({ type: "refused", kind });
 });
+
+test.each([
+  'Failed to parse input at pos 22: <tool_call>{"name": <fix-billing>}',
+  "500 error parsing tool call: raw='{'",
+  "Provider finish_reason: MALFORMED_FUNCTION_CALL",
+])("%j is the model's slip", (error) => {
+  expect(refusalOf(error)).toMatchObject({ type: "quota", kind: "garbled" });
+});

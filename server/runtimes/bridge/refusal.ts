@@ -1,4 +1,5 @@
 // Telling from a provider's error whether waiting will cure it, and when.
+import type { ProviderWait } from "../../core/provider-wait";
 import type { SeatReport } from "../runtime";
 
 /** Where each program puts the HTTP status. A bare number elsewhere may be a count of tokens. */
@@ -11,6 +12,9 @@ const PER_MINUTE = /per.?(min|sec)|\b[RT]PM\b/i;
 const QUOTA = /quota/i;
 const RATE = /rate.?limit|too many requests|resource.?exhausted|throttl/i;
 const WINDOW = /context.?(size|length|window)|prompt is too long|maximum number of tokens/i;
+/** As llama.cpp, Ollama, Gemini and Groq word it. Some give it the status of a server's error. */
+const GARBLED =
+  /failed to parse (input at|tool call)|error parsing tool call|malformed.(function|tool).call|tool_use_failed|failed to call a function/i;
 const OUTAGE =
   /overload|at capacity|high demand|unavailable|server.?error|internal error|bad gateway|upstream|time[sd]?.?out|connect|network|socket|fetch failed|terminated|other side closed|stream.*(ended|closed)|ended without|error sending request|provider returned error|\b(EPIPE|EAI_AGAIN|ENOTFOUND|E(NET|HOST)UNREACH|ECONN\w+)\b/i;
 /** A limit that lifts sooner than this is one of rate, not a used-up quota. */
@@ -22,13 +26,15 @@ export function refusalOf(error: string, resetsAt?: number | null): SeatReport {
   const status = Number(STATUS.exec(error)?.[1] ?? 0);
   const stated = afterDelay(error) ?? atClockTime(error);
   // A time that has just passed is right; an older one is left over from an earlier refusal.
-  const wait = (kind: "quota" | "outage", at: number | null): SeatReport => ({
+  const wait = (kind: ProviderWait["kind"], at: number | null): SeatReport => ({
     type: "quota",
     kind,
     error,
     resetsAt: at !== null && at > Date.now() - 60_000 ? new Date(at).toISOString() : null,
   });
 
+  // It quotes the model, whose words could be taken for any other fault.
+  if (GARBLED.test(error)) return wait("garbled", null);
   if (BILLING.test(error) && stated === null && !NOT_BILLING.test(error))
     return { type: "refused", kind: "billing", error };
   if (status === 429 || [ALLOWANCE, QUOTA, RATE].some((words) => words.test(error))) {
