@@ -6,12 +6,8 @@ import type { Debt } from "../core/need";
 import type { Run } from "../core/run";
 import { roundsOf } from "../core/task-state";
 import { short } from "../core/text";
-import { signal } from "./signal";
+import { NO_DISGUISE, signal, stepsAfterDenial } from "./signal";
 import { branch, leaf } from "./xml";
-
-const NO_DETOUR = "Do not try to get the same effect another way.";
-/** After steps that name another way, which the agent is meant to take. */
-const NO_DISGUISE = "Do not run the refused action itself from a script or under another name.";
 
 export function callRefused({ state, decider, judgement, note }: Call): string {
   if (state === "withdrawn")
@@ -19,12 +15,11 @@ export function callRefused({ state, decider, judgement, note }: Call): string {
       "Make it again if you still need it.",
     ]);
   if (decider === "owner") {
-    const next = note ? `Follow the owner's note: ${note}` : "Go on without it, or ask the owner with `send`.";
-    return signal(
-      "call-denied",
-      `The owner denied this call. ${judgement.reason}`,
-      note ? [next, NO_DISGUISE] : [NO_DETOUR, next],
+    const steps = stepsAfterDenial(
+      note && `Follow the owner's note: ${note}`,
+      "Go on without it, or ask the owner with `send`.",
     );
+    return signal("call-denied", `The owner denied this call. ${judgement.reason}`, steps);
   }
   const unattended = decider === "unattended" ? " That needs the owner's approval, and this run is unattended." : "";
   return signal("call-refused", `${judgement.reason}${unattended}`, [...judgement.fix, NO_DISGUISE]);

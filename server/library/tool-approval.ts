@@ -1,5 +1,5 @@
 // Whether a guarded tool's call may run. Anything but a clear yes is a no.
-import { signal } from "../context/signal";
+import { NO_DISGUISE, signal, stepsAfterDenial } from "../context/signal";
 import { messageOf } from "../core/errors";
 import type { Risk } from "./approval";
 import type { Judgement } from "./gate";
@@ -8,7 +8,6 @@ import type { ApprovalRequest, AuditRecord, GrantStore, ToolOptions } from "./to
 /** `refusal` is null if it may run. */
 type Decided = Pick<AuditRecord, "risk" | "decider"> & { refusal: string | null };
 
-const NO_DETOUR = "Do not try to get the same effect another way.";
 const GO_ON = "Go on without it, or tell the user what you need.";
 
 export async function decide<Args>(
@@ -20,7 +19,7 @@ export async function decide<Args>(
   const refused = (cause: string, steps = [GO_ON]): Decided => ({
     risk,
     decider: "policy",
-    refusal: signal("call-refused", cause, [...steps, NO_DETOUR]),
+    refusal: signal("call-refused", cause, [...steps, NO_DISGUISE]),
   });
   try {
     const judgement = typeof tool.risk === "function" ? await tool.risk(call.args) : byLevel(tool.name, tool.risk);
@@ -40,11 +39,11 @@ export async function decide<Args>(
         await grants.set(call.fingerprint, Date.now() + approval.minutes * 60_000);
       return { risk, decider: "approver", refusal: null };
     }
-    const next = approval.note ? `Follow the user's note: ${approval.note}` : GO_ON;
+    const steps = stepsAfterDenial(approval.note && `Follow the user's note: ${approval.note}`, GO_ON);
     return {
       risk,
       decider: "approver",
-      refusal: signal("call-denied", "The user denied this call.", [NO_DETOUR, next]),
+      refusal: signal("call-denied", "The user denied this call.", steps),
     };
   } catch (error) {
     return refused(`The call could not be approved: ${messageOf(error).slice(0, 500)}`);
