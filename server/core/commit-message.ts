@@ -9,20 +9,26 @@ import { headline, plain, short } from "./text";
 /** With its subject and trailers, a message must stay within what landing takes. */
 const MAX_BODY = LIMITS.text / 2;
 
-/** The first whose words appear in the goal; `feat` if none does. */
 const TYPES: [string, RegExp][] = [
   ["fix", /\b(fix\w*|bugs?|crash\w*|broken|fail\w*|regression|wrong)\b/i],
-  ["docs", /\b(docs?|document\w*|readme)\b/i],
+  ["docs", /\b((add|write|update) (\w+ )?)?(docs?|document\w*|readme)\b/i],
   ["refactor", /\b(refactor\w*|rename|simplify)\b/i],
   ["perf", /\b(faster|speed up|performance)\b/i],
+  ["feat", /\b(add|implement|support|introduce|create)\b/i],
 ];
+
+/** A goal says what it is for first, and what comes along ("and document it") later. */
+export function typeFor(goal: string): string {
+  const found = TYPES.map(([type, words]) => ({ type, at: goal.search(words) })).filter(({ at }) => at >= 0);
+  return found.sort((a, b) => a.at - b.at)[0]?.type ?? "feat";
+}
 
 export function commitMessage(run: Run): string {
   const claim = isPlanned(run) ? undefined : leadingClaim(run);
   const [first = "", ...rest] = plain(claim?.summary ?? goalLine(run))
     .trim()
     .split("\n");
-  const type = TYPES.find(([, words]) => words.test(openGoals(run)[0] ?? ""))?.[0] ?? "feat";
+  const type = typeFor(openGoals(run)[0] ?? "");
   const described = first.replace(/\.$/, "").replace(/^\p{Lu}(?=\p{Ll})/u, (letter) => letter.toLowerCase());
   const whole = typeOf(first) ? first : `${type}: ${described}`;
   const subject = headline(whole, 72);
