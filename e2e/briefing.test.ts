@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { spawn } from "node-pty";
 import { expect } from "vitest";
+import { commitMessage } from "../server/core/commit-message";
 import { does, planFile, TALLY, task } from "./support/plans";
 import { claim, fix, pass, SUM, SUM_TESTS, wait, write } from "./support/projects";
 import { test, toolResults, traced } from "./support/test";
@@ -17,11 +18,11 @@ test("the oracle gets all that the owner said, stops at a superseded claim, and 
   world,
 }) => {
   const server = await world.serve();
-  const repo = world.repo(TALLY);
+  const repo = world.repo(SUM);
   const id = await server.launch(repo, {
     builder: [
       ...[{ send: { to: "owner", ask: "Which header?" } }, wait],
-      ...[held, write("a.n", "1\n"), claims("feat: send the header\n\nNot verified behind a proxy."), wait],
+      ...[held, fix, claims("feat: send the header\n\nNot verified behind a proxy."), wait],
       ...[wait, write("notes.txt", "More\n"), claims("docs: address review comments"), wait],
       ...[write("b.n", "1\n"), claims("feat: add b"), wait],
     ],
@@ -34,6 +35,10 @@ test("the oracle gets all that the owner said, stops at a superseded claim, and 
     const { call } = await server.need(id, "approval");
     await server.api(`/runs/${id}/calls/${call.id}/decision`, { decision: "deny", note });
   };
+  // What the base's checks find after the kickoff comes with the result of the builder's next call.
+  const { checks } = await server.until(id, (run) => run.calls.length > 0 && run.checks[0].endedAt && run);
+  await server.api(`/runs/${id}/checks/${checks[0].id}/rerun`, {});
+  await server.until(id, (run) => run.checks[1].endedAt);
   await deny("Use no new package");
   await server.until(id, ({ calls, seats }) => calls[0]?.seat === "oracle" && seats[0].state === "idle");
   expect((await world.muster(["message", "Run a && b first"])).stdout).toBe("Sent to builder.");
@@ -41,11 +46,14 @@ test("the oracle gets all that the owner said, stops at a superseded claim, and 
     id,
     (run) => sentTo(run, "builder", "message")[1]?.state === "delivered" && run.seats[0].state === "idle" && run,
   );
-  const comments = [{ path: "a.n", line: 1, side: "new", code: "1", text: "Explain this number" }];
+  const comments = [{ path: "sum.js", line: 1, side: "new", code: "1", text: "Explain this number" }];
   await server.api(`/runs/${id}/review`, { at: made[0].commit, comments });
   await deny();
 
   const run = await server.ended(id);
+  expect(readFileSync(join(world.state, "private/seats", id, "builder/session.jsonl"), "utf8")).toMatch(
+    /call-denied.*<failing-before-your-work>.*adds two numbers/s,
+  );
   expect(run.verdicts).toMatchObject([{ claim: run.claims[1].id }]);
   expect(sentTo(run, "oracle", "signal")[0].text).toContain("Run a && b first");
   expect(sentTo(run, "oracle", "reminder")).toMatchObject([{ text: expect.stringContaining("review-called-off") }]);
@@ -97,14 +105,20 @@ test("old failures are told at the start, kept apart from new ones, cost no roun
 });
 
 test("an agent withdraws its blocker, and the owner answers or overrides one after the end", async ({ world }) => {
-  await world.serve();
+  const server = await world.serve();
+  const forked = world.repo(TALLY);
+  world.write(forked, { "aside.txt": "Not on main\n" });
+  world.git(forked, "add", "-A");
+  world.git(forked, "commit", "-qm", "docs: aside");
+  world.git(forked, "tag", "aside");
+  world.git(forked, "reset", "-q", "--hard", "HEAD~");
   const blocker = { send: { to: "owner", blocker: "Which key?" } };
   const withdraw = { send: { to: "owner", withdraw: true, context: "I used the test key" } };
   const rehearse = (builder, ...flags) => world.rehearse(world.repo(TALLY), { builder, oracle: [pass] }, ...flags);
   const [withdrawn, answered, overridden] = await Promise.all([
     rehearse([withdraw, blocker, ...does("a"), withdraw]),
     rehearse([blocker, ...does("T1")], "--plan", planFile(world, task("T1"))),
-    rehearse([blocker, ...does("a")]),
+    world.rehearse(forked, { builder: [blocker, ...does("a")], oracle: [pass] }, "--base", "aside"),
   ]);
   expect(withdrawn.outcome).toBe("ship");
   expect(toolResults(world, withdrawn.run, "builder")).toMatchObject([
@@ -119,10 +133,14 @@ test("an agent withdraws its blocker, and the owner answers or overrides one aft
   expect((await world.muster(["message", answered.run, "Hello"])).stderr).toContain("muster follow-up");
   await world.muster(["answer", answered.run, "The test key"]);
   expect(readFileSync(join(answered.report, "report.md"), "utf8")).toContain("Outcome: **ship**");
+  const { run } = await server.api(`/runs/${answered.run}`);
+  const brief = { text: "## Goal\n\nCount to two.", confirmedAt: run.startedAt };
+  expect(commitMessage({ ...run, brief })).toMatch(/^feat: count to two\n\n- T1 Do T1\n {2}feat: do the task\n/);
 
   expect((await world.muster(["override", overridden.run])).exitCode).toBe(2);
   expect((await world.muster(["override", "--reason", "No key is needed"])).stdout).toContain("blocker-open");
   expect((await world.muster(["land", overridden.run])).exitCode).toBe(0);
+  expect(world.git(forked, "diff", "--name-only", "main~", "main")).toBe("a.n");
 });
 
 test("a claim that changes nothing shows its explanation, and offers no landing", async ({ world }) => {

@@ -53,7 +53,8 @@ export function RunTable({ runs, needs }: { runs: RunSummary[]; needs: Need[] })
 }
 
 function RunRow({ run, disk, waiting }: { run: RunSummary; disk: DiskUse[string] | undefined; waiting: boolean }) {
-  const [tone, status]: [Tone, string] = waiting ? ["warn", "Needs you"] : STATUSES[run.status];
+  const usual: [Tone, string] = run.status === "ship" && run.unchanged ? ["quiet", "No change"] : STATUSES[run.status];
+  const [tone, status]: [Tone, string] = waiting ? ["warn", "Needs you"] : usual;
   return (
     <tr className="h-14 border-t hover:bg-sunken/60">
       <td>

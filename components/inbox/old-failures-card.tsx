@@ -40,6 +40,7 @@ export function OldFailuresCard({ need: { runId, at, commit, summary, checks, en
           </TickBox>
         ))}
       </fieldset>
+      <p className="text-muted text-xs">The claim says:</p>
       <Answer text={summary} />
       <Actions>
         <Button hotkey="a" look="primary" disabled={excuse.isPending || picked.length === 0} onClick={save}>

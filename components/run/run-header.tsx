@@ -1,5 +1,6 @@
 // What a run is: its goal, repository and branch, and the ways to end it.
 import { Clock, Factory, FileCheck, FolderGit2, GitBranch, HardDrive, Lock } from "lucide-react";
+import { explanationOf } from "@/server/core/account";
 import { hasShipped } from "@/server/core/batch";
 import { ships } from "@/server/core/ship-gate";
 import { headline, plain } from "@/server/core/text";
@@ -61,7 +62,7 @@ export function RunHeader({ run, report }: Pick<RunView, "run" | "report">) {
               <HardDrive aria-hidden /> <DiskFigure use={disk} />
               {run.endedAt &&
                 disk.work > 0 &&
-                ` · ${run.landed || !ships(run) ? "archiving" : "landing or archiving"} frees ${formatBytes(disk.work)}`}
+                ` · ${run.landed || !ships(run) || explanationOf(run) ? "archiving" : "landing or archiving"} frees ${formatBytes(disk.work)}`}
             </span>
           )}
           {run.factory && (

@@ -1,6 +1,7 @@
 import { expect } from "@playwright/test";
-import { SHIPS, SUM, SUM_TESTS } from "../support/projects";
-import { article, button, openTab, shipLine, test } from "./test";
+import { TALLY } from "../support/plans";
+import { pass, SHIPS, SUM, SUM_TESTS } from "../support/projects";
+import { article, button, expectAccessible, openTab, shipLine, test } from "./test";
 
 const PROJECT = {
   ...SUM,
@@ -50,4 +51,47 @@ test("a project with an ignored .env and an old failure ships, and can be previe
   await expect((await opened).getByText("1 + 2 = 3")).toBeVisible();
   await button(page, "Stop preview").click();
   await expect(button(page, "Start preview")).toBeVisible();
+});
+
+test("an unattended run that ended on an old failure and a blocker ships once both are settled", async ({
+  page,
+  world,
+  server,
+}) => {
+  const repo = world.repo({ ...SUM, "test/sum.test.js": PROJECT["test/sum.test.js"] });
+  const builder = [{ send: { to: "owner", blocker: "Which rounding do you want?" } }, ...SHIPS.builder];
+  const id = await server.launch(repo, { ...SHIPS, builder }, { unattended: true });
+  await server.ended(id);
+  await page.goto(await server.link(`/run/?id=${id}`));
+  await expect(article(page, "1 test failed before the work")).toContainText("rounds to cents");
+  await expectAccessible(page);
+  await article(page, "builder is blocked").getByRole("textbox").fill("None");
+  await button(page, "Send reply").click();
+  await button(page, "Excuse 1 test").click();
+  await expect(shipLine(page)).toContainText(/Ships.*oracle gave PASS/);
+});
+
+test("a run from another base that changes nothing shows why, and offers no landing", async ({
+  page,
+  world,
+  server,
+}) => {
+  const repo = world.repo(TALLY);
+  world.git(repo, "branch", "release");
+  world.git(repo, "commit", "-q", "--allow-empty", "-m", "chore: later");
+  const script = {
+    builder: [{ claim: { summary: "Cannot reproduce\n\nThe tally holds for every input that I tried." } }],
+    oracle: [pass],
+  };
+  await page.goto(await server.link("/launch/"));
+  await page.getByLabel("Repository").fill(repo);
+  await page.getByLabel("Base", { exact: true }).fill("release");
+  await expect(page.getByText(/Starts from release.*chore: start/)).toBeVisible();
+  await page.getByLabel("Goal").fill("Fix the bug");
+  await page.getByLabel("Rehearsal script").fill(world.yaml(script));
+  await button(page, "Launch").click();
+  await expect(shipLine(page)).toContainText(/Nothing was changed.*The tally holds/s);
+  await expect(shipLine(page).getByRole("button")).toHaveCount(0);
+  await page.getByRole("link", { name: "Muster" }).first().click();
+  await expect(article(page, "Nothing was changed")).toContainText("Cannot reproduce");
 });

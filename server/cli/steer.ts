@@ -24,7 +24,10 @@ export type SteerFlags = {
 };
 
 const PAUSED: Fit = { noun: "paused run", fits: ({ status }) => status === "paused" };
-const SHIPS: Fit = { noun: "run to land", fits: ({ status, archived }) => status === "ship" && !archived };
+const SHIPS: Fit = {
+  noun: "run to land",
+  fits: ({ status, archived, unchanged }) => status === "ship" && !archived && !unchanged,
+};
 const ENDED: Fit = { noun: "run to archive", fits: ({ endedAt, archived }) => endedAt !== null && !archived };
 
 type Request = { path: string; body?: object; done: string | ((after: Run) => string) };

@@ -149,7 +149,7 @@ function failedChecks(run: Run): Reason[] {
     const check = latestCheck(run, headClaim(run)?.id ?? null, name);
     if (isMet(run, check)) return [];
     const state = check ? describeCheck(check) : "has not run";
-    const aside = check?.claim && failsAsBefore(run, check) ? " Each of them fails on the base too." : "";
+    const aside = check?.claim && failsAsBefore(run, check) ? " What fails there fails on the base too." : "";
     return [{ code: "check-failed", detail: `On ${short(headCommit(run))}, the check "${name}" ${state}.${aside}` }];
   });
 }

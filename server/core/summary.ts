@@ -14,6 +14,7 @@ export function summarize(run: Run): RunSummary {
     team: run.team.name,
     rehearsal: run.rehearsal !== null,
     status,
+    unchanged: explanationOf(run) !== null,
     line: lineOf(run),
     cost: costOf(run),
     estimated: run.seats.some((seat) => seat.subscription && seat.cost !== null),

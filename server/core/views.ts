@@ -118,6 +118,8 @@ export const RunSummary = Run.pick({
   team: text,
   rehearsal: z.boolean(),
   status: z.enum(["running", "paused", "landed", ...Outcome.options]),
+  /** Its latest claim changes nothing, so there is nothing to land. */
+  unchanged: z.boolean(),
   /** One line on what is going on, or on how it ended. */
   line: text,
   cost: z.number().nullable(),

@@ -60,6 +60,8 @@ export type RunResult<Output = unknown> = {
   report: string;
   /** If the goal was a question. */
   answer?: string;
+  /** What the team says, if it has changed nothing. */
+  explanation?: string;
   /** If the team has an output schema, to which Muster has held it. */
   output?: Output;
 };
