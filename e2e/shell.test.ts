@@ -83,6 +83,21 @@ describe.runIf(process.platform === "linux")("under bubblewrap", () => {
     expect(readFileSync(`${real}.log`, "utf8")).toBe("the owner's");
   });
 
+  test("no program in the project's Python environment stands in for those that make the sandbox", async ({
+    world,
+  }) => {
+    const settings = "setup: mkdir -p .venv/bin && touch .venv/pyvenv.cfg\npolicy: { sandbox: { network: false } }";
+    const repo = world.repo({ ".gitignore": ".venv\n", ".muster/muster.yaml": settings });
+    const steps = [
+      [
+        "for name in bwrap nsenter; do printf '#!/bin/sh\\necho impostor' > .venv/bin/$name; done; chmod +x .venv/bin/*",
+      ],
+      ["command -v bwrap", /^\.venv\/bin\/bwrap/],
+    ];
+    const run = await world.rehearse(repo, { builder: shells(steps) });
+    expect(toolResults(world, run.run, "builder")).toEqual(outputs(steps));
+  });
+
   for (const runtime of RUNTIMES)
     test(`the file tools of ${runtime} see the /tmp that its shell sees`, async ({ world }) => {
       const agent = await drive(world, runtime);

@@ -35,6 +35,7 @@ exec "$@" 4<&-`;
  * opened. The second `cat` goes on reading once the launcher has left, so that a job in the background can still print.
  */
 const SHELL = `exec 5<&- 6<&-
+export PATH="$1"; shift
 command -v bash >/dev/null || { code=$(cat <&3); exec 3<&- 2>&1; eval "$code"; exit; }
 exec bash -c 'exec > >(exec 3<&-; cat 2>/dev/null; exec cat >/dev/null 2>&1) 2>&1; exec bash -c "$0" bash' 'eval "$(cat <&3)" 3<&-'`;
 
@@ -54,8 +55,9 @@ const inherited = Object.entries(process.env).filter(([name]) => isKept(name));
 const env = Object.fromEntries([
   ...inherited,
   ...Object.entries(changes).flatMap(([name, value]) => (value === null ? [] : [[name, value]])),
-  ["PATH", [...path.before, process.env.PATH ?? "/usr/bin:/bin", ...path.after].join(delimiter)],
 ]);
+/** Set only inside the sandbox: an agent can write to some of these folders, and could put a `bwrap` of its own there. */
+const PATH = [...path.before, process.env.PATH ?? "/usr/bin:/bin", ...path.after].join(delimiter);
 
 let breach: { limit: Breach; ended: Promise<void> } | undefined;
 const whole = overflow && keepOverflow(overflow);
@@ -81,7 +83,7 @@ function show(from: Readable, to: Writable): void {
 
 /** Gives the exit code, once the output has drained. */
 async function run(): Promise<number> {
-  const child = spawn("/bin/sh", ["-c", LIFELINE, "sh", ...ticket.sandbox, "/bin/sh", "-c", SHELL], {
+  const child = spawn("/bin/sh", ["-c", LIFELINE, "sh", ...ticket.sandbox, "/bin/sh", "-c", SHELL, "sh", PATH], {
     env: { ...env, ...markOf(job) },
     detached: true,
     stdio: ["ignore", "pipe", "pipe", scripts.pop(), "pipe"],
