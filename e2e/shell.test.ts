@@ -60,6 +60,7 @@ describe.runIf(process.platform === "linux")("under bubblewrap", () => {
         /^30000/,
       ],
       [`echo mine > ${real}.log; sleep 987 & cat ${real}.log`, /^mine/],
+      ["trap 'kill 0' EXIT; sleep 986 & seq 1000 | tail -n 1; echo last words", /^1000\nlast words/],
       ["git stash list | wc -l; git stash -q && cat sum.js", /^0\n.*a - b/],
       ["git stash list | wc -l; git stash pop -q && cat sum.js; git stash clear", /^1\n.*a \+ b/],
       ["git worktree add -q --detach /tmp/before HEAD && cd /tmp/before && cat sum.js", /a - b/],

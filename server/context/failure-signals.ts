@@ -52,6 +52,9 @@ export function checksFailed(run: Run, claim: Claim, failures: Failure[]): strin
     ...(failures.some(({ check }) => newFailures(run, check).length < new Set(check.failures).size)
       ? ["An old failure fails on the base too. It is yours to fix only if the goal covers it."]
       : []),
+    ...(claim.scope === "run" && claim.commit === run.base
+      ? ["Your claim changes nothing. If the goal needs no change, say so to the owner in a blocker instead."]
+      : []),
     claimAgain(run, claim),
   ];
   return signal(

@@ -19,6 +19,7 @@ test.each([
     ["tests/test_a.py::test_x[1 2]", "tests/test_b.py"],
   ],
   ["unittest", "FAIL: test_x (a.T.test_x)\r\n", ["test_x (a.T.test_x)"]],
+  ["pytest", "FAILED a.py::test_x[1 - 2] - assert [1] - 1\n", ["a.py::test_x[1 - 2]"]],
   ["jest", "FAIL a.test.js\n  ● sum › adds\n  ● Console\nTest Suites: 1 failed\n", ["a.test.js › sum › adds"]],
   ["vitest", " FAIL  a.test.ts > sum > adds\n      Tests  1 failed (1)\n", ["a.test.ts > sum > adds"]],
   ["mocha", "  1 failing\n\n  1) sum\n       adds:\n     AssertionError: no\n", ["sum > adds"]],

@@ -8,7 +8,7 @@ const MAX_NAMED = 500;
 
 /** In each, group 1 is the name. A runner's failure is read from only one of its mentions. */
 const RUNNERS: { runner: string; line: RegExp; needs?: RegExp }[] = [
-  { runner: "pytest", line: /^(?:FAILED|ERROR) (\S+\.py(?:::.*?)?)(?: - .*)?$/ },
+  { runner: "pytest", line: /^(?:FAILED|ERROR) (\S+\.py(?:::[^\s[]+\[.*?\]|::.*?)?)(?: - .*)?$/ },
   { runner: "unittest", line: /^(?:FAIL|ERROR): (\S+ \(.*)$/ },
   { runner: "vitest", line: /^ +FAIL {2}(.+?)(?: \[ .* \])?$/, needs: /^ *Tests {2,}/ },
   { runner: "cargo", line: /^test (.+) \.\.\. FAILED$/ },

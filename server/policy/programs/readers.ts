@@ -131,8 +131,9 @@ function secondIsOutput(valued: string): Program {
 }
 
 export const READERS: Programs = {
-  "true false : sleep wait jobs return break continue shopt ulimit umask hash let clear sync": () => prints(""),
-  "which type whereis uname whoami id groups uptime free df ps pgrep lsof ss netstat tr expr bc tput locale getconf yes man history help cal envsubst w who top lscpu lsblk vmstat sw_vers lsb_release getent":
+  "true false : sleep wait jobs disown fg bg times return break continue shopt ulimit umask hash let clear sync": () =>
+    prints(""),
+  "which type whereis uname whoami id groups uptime free df ps pgrep pidof pstree lsof ss netstat tr expr bc tput locale getconf yes man history help cal envsubst w who top lscpu lsblk vmstat sw_vers lsb_release getent":
     () => [],
   "seq nproc arch": () => prints(SOME),
   date: ({ args }) =>

@@ -33,6 +33,7 @@ export const DEED_RULES: Rule[] = [
     matches: ["kill $(cat pid); git push", "git stash && git switch main", "pkill node && frobnicate"],
     spares: [
       "kill $(cat pid) && npm start > /tmp/server.log",
+      "pkill node; nohup npm start > /tmp/server.log & disown; pstree -p",
       "lsof -ti :$PORT | xargs kill -9",
       "pkill -f server.js; fuser -k $PORT/tcp",
       "git stash -u && npm test; git stash pop",

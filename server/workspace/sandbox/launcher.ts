@@ -33,11 +33,12 @@ exec "$@" 4<&-`;
 /**
  * Runs the code on descriptor 3 with both streams in one real pipe, which keeps their order and lets /dev/stderr be
  * opened. The second `cat` goes on reading once the launcher has left, so that a job in the background can still print.
+ * Both outlast a script's `kill 0`, which would lose its last lines.
  */
 const SHELL = `exec 5<&- 6<&-
 export PATH="$1"; shift
 command -v bash >/dev/null || { code=$(cat <&3); exec 3<&- 2>&1; eval "$code"; exit; }
-exec bash -c 'exec > >(exec 3<&-; cat 2>/dev/null; exec cat >/dev/null 2>&1) 2>&1; exec bash -c "$0" bash' 'eval "$(cat <&3)" 3<&-'`;
+exec bash -c 'exec > >(exec 3<&-; trap "" TERM; cat 2>/dev/null; exec cat >/dev/null 2>&1) 2>&1; exec bash -c "$0" bash' 'eval "$(cat <&3)" 3<&-'`;
 
 const file = process.argv[2] ?? "";
 const ticket: Ticket = JSON.parse(readFileSync(file, "utf8"));
