@@ -4,7 +4,7 @@ import { basename, join } from "node:path";
 import { describe, expect, onTestFinished } from "vitest";
 import { drive, RUNTIMES } from "./support/driven";
 import { commandOf, processesIn } from "./support/processes";
-import { claim, pass, SUM, SUM_FIXED, wait } from "./support/projects";
+import { claim, fix, pass, SUM, SUM_FIXED, wait, write } from "./support/projects";
 import { test, toolResults, traced } from "./support/test";
 
 const SERVER = `const words = require("node:fs").readFileSync("words", "utf8");
@@ -168,6 +168,19 @@ test("the owner ends one job, command or check; jobs count towards the limits; a
     "changes passed",
   ]);
   expect(sleeping()).not.toContain("902");
+});
+
+test("new tests that the owner ends on the base are no evidence that they fail there", async ({ world }) => {
+  const hangs = `import { sum } from "../sum.js";\nif (sum(1, 2) !== 3) setInterval(() => {}, 1000);\n`;
+  const server = await world.serve();
+  const repo = world.repo({ ...SUM, "test/sum.test.js": "" });
+  const id = await server.launch(repo, { builder: [fix, write("test/new.test.js", hangs), claim], oracle: [pass] });
+  const trial = await server.until(id, ({ checks }) =>
+    checks.find(({ kind, status }) => kind === "new-tests" && status === "running"),
+  );
+  await server.api(`/runs/${id}/running/${trial.id}/stop`, {});
+  const { deliveries } = await server.ended(id);
+  expect(deliveries.find(({ kind }) => kind === "review").text).toContain("could not be run on the base");
 });
 
 test("a check that passes while the server is suspended beyond its time limit has passed", async ({ world }) => {

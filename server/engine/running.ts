@@ -4,6 +4,7 @@ import { rmSync, statSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
 import { endedByOwner, overSeatLimit } from "../context/shell-signals";
 import { Problem } from "../core/errors";
+import type { Check } from "../core/evidence";
 import { now } from "../core/items";
 import type { Run } from "../core/run";
 import { formatDuration } from "../core/text";
@@ -63,10 +64,15 @@ export async function endRunning(engine: Engine, target: Target, id: string): Pr
     const note = `was ended by the owner after ${after}: make it finish by itself (no watch mode, no open server)`;
     const checks = run.checks
       .filter((check) => check.id === id && check.status === "running")
-      .map((check) => ({ ...check, status: "failed" as const, note, endedAt: now() }));
+      .map((check): Check => ({ ...check, status: statusOnceEnded(check), note, endedAt: now() }));
     const text = `The owner ended \`${running.command}\`${running.seat ? ` of ${running.seat}` : ""} after ${after}`;
     return { event: { type: "command.ended", text }, put: { checks } };
   });
+}
+
+/** That new tests fail on the base is evidence for a claim, which a run that was cut short does not give. */
+function statusOnceEnded({ kind }: Check): Check["status"] {
+  return kind === "new-tests" ? "cancelled" : "failed";
 }
 
 function end(command: SeatCommand, notice: string, atOnce: boolean): Promise<void> {
