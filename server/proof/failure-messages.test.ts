@@ -10,6 +10,10 @@ const OUTPUTS = {
   "node:test":
     "✖ adds (1ms)\n✖ adds up (1ms)\nℹ fail 2\n✖ failing tests:\n\ntest at a.js:1:1\n✖ adds (1ms)\n  Error: first cause\n      at node:internal/a\n\ntest at a.js:2:1\n✖ adds up (1ms)\n  Error: second cause\n",
   pytest: `=== FAILURES ===\n_____ TestA.test_x _____\n${"    setup()\n".repeat(30)}>   assert f()\nE   first cause\n\na.py:3: AssertionError\n_____ TestB.test_x _____\nE   second cause\n======= short test summary info =======\nFAILED a.py::TestA::test_x - fir...\nFAILED a.py::TestB::test_x - sec...\n`,
+  "pytest, from a deeper frame": `___ test_x_more ___\nE   no cause\n___ test_x ___\n    # a comment\n    ok = f()\n>   g()\n\na.py:3: \n${"_ ".repeat(40)}\n    ValueError: in a docstring\nE   ValueError: first cause\n\nlib.py:9: ValueError\n___ test_y[a > b::c] ___\nE   second cause\n=== short test summary info ===\nFAILED a.py::test_x\nFAILED a.py::test_y[a > b::c]\n`,
+  "pytest, with one name in two files":
+    "___ test_x ___\nE   first cause\na.py:3: AssertionError\n___ test_x ___\nE   second cause\nb.py:3: AssertionError\n=== short test summary info ===\nFAILED a.py::test_x\nFAILED b.py::test_x\n",
+  "mocha, with diffs": `  2 failing\n${["first", "second"].map((word, index) => `\n  ${index + 1}) ${word}:\n\n      AssertionError [ERR_ASSERTION]: Expected values to be strictly deep-equal:\n+ actual - expected\n\n  {\n+   a: '${word} cause'\n-   a: 2\n  }\n`).join("")}`,
   unittest:
     "======\nFAIL: test_x (a.T.test_x)\r\n------\r\nTraceback:\r\nAssertionError: first cause\r\n======\nERROR: test_y (a.T.test_y)\n------\nValueError: second cause\n------\nRan 2 tests in 0.1s\n",
   jest: "FAIL a.test.js\n  ● a › adds\n\n    first cause\n\n  ● b › adds\n\n    second cause\n\nTest Suites: 1 failed\n",
