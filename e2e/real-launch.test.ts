@@ -148,6 +148,22 @@ test.for(["pi", "claude", "codex"])(
   },
 );
 
+test("an agent that owes nothing takes up its turn again when the owner tries its provider at once", async ({
+  world,
+}) => {
+  const agent = await drive(world, "claude", {
+    prepare: () => Object.assign(world.env, { CLAUDE_CODE_MAX_RETRIES: "0" }),
+  });
+  const claimed = await agent.after(await agent.asked(), agent.mcp("muster", "claim", { summary: "No change" }));
+  claimed.response
+    .writeHead(429, { "content-type": "application/json" })
+    .end('{"error":{"message":"Quota exhausted"}}');
+  await agent.seat(({ state }) => state === "quota");
+  await agent.server.api(`/runs/${agent.id}/seats/builder/retry`, {});
+  const { run } = await agent.server.api(`/runs/${agent.id}`);
+  expect(run.deliveries.at(-1).title).toBe("Asked to go on");
+});
+
 test("Claude Code is left to wait for its background command, and a server left running holds nothing up", async ({
   world,
 }) => {

@@ -86,9 +86,11 @@ export function retrySeat(engine: Engine, target: SeatTarget): Promise<Run> {
       trouble: null,
       reminders: 0,
     } as const;
+    // The turn that a provider cut short is taken up again, whatever it was for.
+    const hasWork = owes(run, seat) !== null || seat.state === "quota";
     return {
       event: { type: "seat.retried", text: `The owner asked ${seat.id} to go on` },
-      put: { seats: [retried], deliveries: begun && owes(run, seat) ? [prompt] : [] },
+      put: { seats: [retried], deliveries: begun && hasWork ? [prompt] : [] },
     };
   });
 }
