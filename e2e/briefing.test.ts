@@ -104,6 +104,23 @@ test("old failures are told at the start, kept apart from new ones, cost no roun
   expect(await server.need(id, "finished")).toMatchObject({ outcome: "ship" });
 });
 
+test("a check that stops before it has run its tests cannot be excused, and the builder is not promised that", async ({
+  world,
+}) => {
+  const repo = world.repo({
+    "test_extra.py": "import not_installed\n",
+    "test_sum.py": "from add import add\ndef test_add(): assert add(1, 2) == 3\n",
+    "add.py": "def add(a, b): return a + b\n",
+    ".muster/muster.yaml": "checks: { test: pytest -p no:cacheprovider }",
+  });
+  const builder = [write("add.py", "def add(a, b): return 0\n"), claim, wait];
+  const { run, report, reasons } = await world.rehearse(repo, { builder, oracle: [pass] });
+  expect(readFileSync(join(report, "kickoffs/builder.md"), "utf8")).toMatch(/not_installed.*cannot be excused/s);
+  expect(reasons[0].detail).toContain("stopped without running the others");
+  expect((await world.muster(["status"])).stdout).not.toContain("breaks no test");
+  expect((await world.muster(["excuse", run, "--all"])).stderr).toContain("--continue-on-collection-errors");
+});
+
 test("an agent withdraws its blocker, and the owner answers or overrides one after the end", async ({ world }) => {
   const server = await world.serve();
   const forked = world.repo(TALLY);

@@ -3,7 +3,7 @@ import { useState } from "react";
 import type { ExcuseInput } from "@/server/core/api";
 import type { Check } from "@/server/core/evidence";
 import type { Run } from "@/server/core/run";
-import { latestCheck } from "@/server/core/standing";
+import { isExcusable, latestCheck } from "@/server/core/standing";
 import { useCommand } from "../client/queries";
 import { Button } from "../ui/button";
 import { Failure } from "../ui/notice";
@@ -19,7 +19,7 @@ export function Failures({ run, check }: { run: Run; check: Check }) {
   const excused = run.project.excused.flatMap(({ check: name, test }) =>
     name === check.name && old.includes(test) ? [test] : [],
   );
-  if (check.claim === null && check.status === "failed" && !run.archived && !run.landed) {
+  if (check.claim === null && isExcusable(check) && !run.archived && !run.landed) {
     return <Excuses runId={run.id} check={check.name} tests={tests} excused={excused} />;
   }
   const remark = (test: string) => {

@@ -5,7 +5,7 @@ import { LIMITS } from "../core/limits";
 import { leavesOldFailures } from "../core/old-failures";
 import type { Run } from "../core/run";
 import { describeCheck } from "../core/ship-gate";
-import { excusedIn, latestCheck, newFailures } from "../core/standing";
+import { excusedIn, isExcusable, latestCheck, newFailures } from "../core/standing";
 import { plural, short } from "../core/text";
 import { causeIn, failureMessages } from "../proof/failure-messages";
 import { signal } from "./signal";
@@ -18,6 +18,11 @@ export type Failure = { check: Check; output: string; file: string };
 /** So many failures are shown with their whole message, and so many causes and names for each with one line. */
 const SHOWN = { whole: 8, few: 5, causes: 12, names: 5 };
 
+const EXCUSABLE =
+  "Leave alone the tests that the goal does not cover, and name them in your claim: the owner is asked to excuse them, and they cost you no round.";
+const INEXCUSABLE =
+  "This failure cannot be excused, so no claim passes while it lasts. If the goal does not cover it, tell the owner with `send`, and go on with your work.";
+
 export function baseFails(run: Run, failures: Failure[]): string {
   const checks = failures.map(({ check, output, file }) => {
     const excused = excusedIn(run, check.name);
@@ -26,11 +31,11 @@ export function baseFails(run: Run, failures: Failure[]): string {
       leaf("result", describeCheck(check)),
       ...testLines("old-failure", tests, output, SHOWN.few),
       leaf("output", check.failures.length === 0 ? excerpt(output) : null),
+      leaf("note", isExcusable(check) ? EXCUSABLE : INEXCUSABLE),
       leaf("whole-output", file),
     ]);
   });
-  const note =
-    "Muster ran the checks on the base, before any work, and these failed. Mend those that the goal covers. Leave the others alone and name them in your claim: the owner is asked to excuse them, and they cost you no round.";
+  const note = "Muster ran the checks on the base, before any work, and these failed. Mend those that the goal covers.";
   return branch("failing-before-your-work", {}, [leaf("note", note), ...checks]);
 }
 

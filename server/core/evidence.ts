@@ -74,6 +74,8 @@ export const Check = z.object({
   tests: TestCounts.nullable(),
   /** The tests that its output names as failed. */
   failures: z.array(z.string()),
+  /** Its runner says that it gave up at a failure, so the tests after that did not run. */
+  stoppedEarly: z.boolean().optional(),
   /** It could not run, for a cause that is not in the commit. */
   blocked: z.boolean(),
   /** The worker on which it ran; null for the server's own machine. */

@@ -134,7 +134,8 @@ export function describeCheck(check: Check, run?: Run): string {
   if (status === "running") return "is running";
   if (status === "passed") return tests ? `passed ${plural(tests.passed, "test")}` : "passed";
   if (status === "failed" && tests?.failed) {
-    return `failed ${tests.failed} of ${plural(tests.passed + tests.failed, "test")}`;
+    const rest = check.stoppedEarly ? ", and stopped without running the others" : "";
+    return `failed ${tests.failed} of ${plural(tests.passed + tests.failed, "test")}${rest}`;
   }
   return note ?? status;
 }

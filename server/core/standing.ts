@@ -33,11 +33,15 @@ export function newFailures(run: Run, check: Check): string[] {
   return [...new Set(check.failures)].filter((test) => times(check.failures, test) > times(old, test));
 }
 
+/** Whether an excuse could meet it: it names what failed, and has run the other tests. */
+export function isExcusable(check: Check): boolean {
+  return check.status === "failed" && check.failures.length > 0 && !check.stoppedEarly;
+}
+
 /** It failed only by tests that failed on the base too. */
 export function failsAsBefore(run: Run, check: Check): boolean {
   const base = latestCheck(run, null, check.name);
-  if (check.kind !== "check" || check.status !== "failed" || base?.status !== "failed" || check.failures.length === 0)
-    return false;
+  if (check.kind !== "check" || !isExcusable(check) || base?.status !== "failed") return false;
   // A failure that the output counts but does not name cannot be told from a new one.
   return (
     newFailures(run, check).length === 0 &&

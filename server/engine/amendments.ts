@@ -24,6 +24,11 @@ export async function excuseTests(engine: Engine, target: Target, excuses: Excus
           `"${fresh}" does not fail in the check "${check}" on the base.`,
           "Only a test that was failing already can be excused.",
         );
+      if (tests.length > 0 && latestCheck(run, null, check)?.stoppedEarly)
+        throw new Problem(
+          `The check "${check}" stops at a failure without running its other tests, so an excuse would leave them untried.`,
+          "Have it run them all (for pytest: no -x, and --continue-on-collection-errors), then pause the run and resume it with the changed check, or launch it again.",
+        );
     }
     const excused = [
       ...run.project.excused.filter((excuse) => !excuses.some(({ check }) => check === excuse.check)),

@@ -13,7 +13,7 @@ import { isRequired } from "../core/task-state";
 import { short } from "../core/text";
 import { DEFAULT_TIMEOUT_SECONDS } from "../core/timeout";
 import { maskKnown } from "../policy/secrets";
-import { failedTests, readJunit } from "../proof/failures";
+import { failedTests, hasStoppedEarly, readJunit } from "../proof/failures";
 import { countTests } from "../proof/test-counts";
 import { verifyScript } from "../proof/verify-script";
 import { assertRoom } from "../system/disk";
@@ -117,14 +117,17 @@ async function testsOf(
   run: Run,
   check: Check,
   junit: string | null,
-): Promise<Pick<Check, "tests" | "failures">> {
+): Promise<Pick<Check, "tests" | "failures" | "stoppedEarly">> {
   const output = await outputOf(engine, run, check, 2 * LIMITS.output);
   const xml =
     junit && (await isReal(junit))
       ? await readFile(junit, "utf8").catch(() => "")
       : output.slice(output.indexOf("<testsuite"));
   const reported = xml.includes("<testcase") ? readJunit(xml) : null;
-  return reported ? maskKnown(reported, secretsOf(run)) : { tests: countTests(output), failures: failedTests(output) };
+  return {
+    ...(reported ? maskKnown(reported, secretsOf(run)) : { tests: countTests(output), failures: failedTests(output) }),
+    ...(hasStoppedEarly(output) && { stoppedEarly: true }),
+  };
 }
 
 export function saveCheck(engine: Engine, runId: string, check: Check): Promise<Run> {

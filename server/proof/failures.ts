@@ -31,6 +31,13 @@ export function failedTests(output: string): string[] {
   );
 }
 
+/** pytest runs no test once a file cannot be imported, and with -x none after the first failure. */
+export function hasStoppedEarly(output: string): boolean {
+  return linesOf(output).some((line) =>
+    /^!+ (Interrupted: |stopping after \d+ failures|xdist\..*Interrupted)/.test(line),
+  );
+}
+
 function tap(lines: string[]): string[] {
   const names: string[] = [];
   /** The open subtests, or tape's one current test. */
