@@ -154,6 +154,8 @@ test("an agent withdraws its blocker, and the owner answers or overrides one aft
   const brief = { text: "## Goal\n\nCount to two.", confirmedAt: run.startedAt };
   expect(commitMessage({ ...run, brief })).toMatch(/^feat: count to two\n\n- T1 Do T1\n {2}feat: do the task\n/);
 
+  expect(overridden.stderr).toContain("The run lands on main, which does not hold its base");
+  expect(withdrawn.stderr).not.toContain("does not hold its base");
   expect((await world.muster(["override", overridden.run])).exitCode).toBe(2);
   expect((await world.muster(["override", "--reason", "No key is needed"])).stdout).toContain("blocker-open");
   expect((await world.muster(["land", overridden.run])).exitCode).toBe(0);

@@ -20,7 +20,7 @@ import { conform } from "../proof/json-schema";
 import { assertRoom } from "../system/disk";
 import { readPlan } from "../teams/plan-file";
 import { readRehearsal } from "../teams/rehearsal-file";
-import { openRepository, type Repository } from "../workspace/repository";
+import { isAncestor, openRepository, type Repository } from "../workspace/repository";
 import { probeSandbox } from "../workspace/sandbox/probe";
 import { fetchSubmodules } from "../workspace/submodules";
 import { assertToolchains } from "../workspace/toolchains";
@@ -127,7 +127,7 @@ export async function draftRun(engine: Engine, input: Wanted): Promise<Change & 
     budget,
     meteredOnly,
     alerts: [],
-    warnings: standIn ? [standInNotice(standIn), ...warnings] : warnings,
+    warnings: [...(standIn ? [standInNotice(standIn)] : []), ...(await baseWarnings(repo)), ...warnings],
     unaccepted: accepted ? [] : lines,
     authorization: windowFor(engine, { id, repo: repo.root }, input.authorize),
     startedAt: now(),
@@ -145,6 +145,13 @@ export async function draftRun(engine: Engine, input: Wanted): Promise<Change & 
     archived: false,
   };
   return { ...opened(facts, plan, subscribed, engine.home.worktree, factory?.tasks), facts };
+}
+
+async function baseWarnings({ root, commit, branch }: Repository): Promise<string[]> {
+  if (!branch || (await isAncestor(root, commit, `refs/heads/${branch}`))) return [];
+  return [
+    `The run lands on ${branch}, which does not hold its base. Landing adds only the run's own changes; an update or a pull request takes the base's commits along.`,
+  ];
 }
 
 /** `plan` is one that the owner gave, which an unattended run takes as approved. A factory's has its `tasks`, and is approved too. */
