@@ -41,6 +41,7 @@ test("the oracle gets all that the owner said, stops at a superseded claim, and 
   await server.until(id, (run) => run.checks[1].endedAt);
   await deny("Use no new package");
   await server.until(id, ({ calls, seats }) => calls[0]?.seat === "oracle" && seats[0].state === "idle");
+  expect((await world.muster(["message", id])).stderr).toContain("The message is missing");
   expect((await world.muster(["message", "Run a && b first"])).stdout).toBe("Sent to builder.");
   const { claims: made } = await server.until(
     id,
@@ -148,7 +149,7 @@ test("an agent withdraws its blocker, and the owner answers or overrides one aft
 
   expect(answered.codes).toEqual(["blocker-open"]);
   expect((await world.muster(["message", answered.run, "Hello"])).stderr).toContain("muster follow-up");
-  await world.muster(["answer", answered.run, "The test key"]);
+  expect((await world.muster(["answer", answered.run, "The test key"])).stdout).toContain("the work stays as it is");
   expect(readFileSync(join(answered.report, "report.md"), "utf8")).toContain("Outcome: **ship**");
   const { run } = await server.api(`/runs/${answered.run}`);
   const brief = { text: "## Goal\n\nCount to two.", confirmedAt: run.startedAt };

@@ -111,6 +111,7 @@ export function override(given: string | undefined, flags: AmendFlags): Promise<
 
 export function message(given: string | undefined, text: string, flags: AmendFlags): Promise<void> {
   return steer(given, GOING, flags, (run) => {
+    if (text === run.id) throw new Problem("The message is missing.", `Add it: muster message ${run.id} TEXT`);
     if (run.endedAt)
       throw new Problem(`${run.id} has ended.`, `Give it more to do with: muster follow-up ${run.id} TEXT`);
     const to = flags.to ?? readerOf(run);

@@ -30,7 +30,11 @@ export function choicesFor(need: Need): Partial<Record<Verb, Choice>> {
         deny: { args: NOTE, does: "refuse the call", request: ({ note }) => [path, { decision: "deny", note }] },
       };
     }
-    case "message":
+    case "message": {
+      const answer = writeTo(need.message.from, need.message.id);
+      const closes = "close this blocker; the work stays as it is unless you follow the run up";
+      return { answer: need.ended ? { ...answer, does: closes } : answer };
+    }
     case "unanswered":
       return { answer: writeTo(need.message.from, need.message.id) };
     case "looping":
