@@ -1,22 +1,9 @@
-import { mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import Database from "better-sqlite3";
 import { expect } from "vitest";
+import { store } from "./support/stored";
 import { test } from "./support/test";
-import { ROOT } from "./support/world";
-
-function store(world, version) {
-  mkdirSync(join(world.state, "private"), { recursive: true });
-  const file = join(world.state, "private/muster.db");
-  const db = new Database(file);
-  db.pragma("journal_mode = WAL");
-  db.pragma("foreign_keys = OFF");
-  db.exec(readFileSync(join(ROOT, "prisma/migrations/001_init/migration.sql"), "utf8"));
-  db.exec(readFileSync(join(ROOT, "e2e/formats/1.sql"), "utf8").replaceAll("WORLD", world.dir));
-  db.pragma(`user_version = ${version}`);
-  db.close();
-  return file;
-}
 
 test("data of format 1 is backed up and opens whole, and a second server uses the first", async ({ world }) => {
   const old = new Database(store(world, 1));

@@ -59,7 +59,9 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string;
   const preview = typing || lookup.error ? undefined : lookup.data;
   const place = `${preview?.repo.root}/${preview?.repo.folder}`;
   const draft = preview && (edits?.place === place ? edits.draft : toDraft(preview.project));
-  const team = preview?.teams.find(({ name }) => name === teamName) ?? preview?.teams[0];
+  // No other team stands in for one whose file is broken.
+  const isBroken = preview?.brokenTeams.some(({ name }) => name === teamName?.toLowerCase());
+  const team = preview?.teams.find(({ name }) => name === teamName) ?? (isBroken ? undefined : preview?.teams[0]);
   const privateBy = preview?.storeBodies === false ? "project" : team?.storeBodies === false ? "team" : null;
   const script = rehearsal.trim();
   const programs = { all: runtimes.data ?? [], rehearsing: script !== "" };
@@ -80,6 +82,7 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string;
 
   const missing = [
     !preview && `Name a git repository${revision && ", and a base that it has,"} to launch.`,
+    !team && "Choose a team to launch.",
     !goal.trim() && "Write a goal to launch.",
     !script && runtimes.isPending && "Looking for agent programs…",
     unusable &&
@@ -140,7 +143,13 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string;
             onApply={apply}
           />
         )}
-        <TeamField repo={path} teams={preview?.teams ?? []} team={team} onChange={setTeamName} />
+        <TeamField
+          repo={path}
+          teams={preview?.teams ?? []}
+          broken={preview?.brokenTeams ?? []}
+          team={team}
+          onChange={setTeamName}
+        />
         {choices && <AgentFields {...choices.agentFields} />}
         {choices && <ComputeFields {...choices.computeFields} />}
         {team && <WorkFields team={team} {...workProps} />}

@@ -2,12 +2,20 @@
 import clsx from "clsx";
 import { useId } from "react";
 import type { Team } from "@/server/core/team";
+import type { ApiError } from "@/server/core/views";
 import { teamsUrl } from "../client/urls";
 import { AppLink } from "../ui/app-link";
+import { CauseAndFix, Notice } from "../ui/notice";
 
-type Props = { repo: string; teams: Team[]; team: Team | undefined; onChange: (name: string) => void };
+type Props = {
+  repo: string;
+  teams: Team[];
+  broken: ApiError[];
+  team: Team | undefined;
+  onChange: (name: string) => void;
+};
 
-export function TeamField({ repo, teams, team, onChange }: Props) {
+export function TeamField({ repo, teams, broken, team, onChange }: Props) {
   const group = useId();
   return (
     <fieldset className="min-w-0">
@@ -48,6 +56,13 @@ export function TeamField({ repo, teams, team, onChange }: Props) {
           </label>
         ))}
       </div>
+      {broken.map(({ error, fix }) => (
+        <div key={error} className="mt-2">
+          <Notice tone="warn">
+            <CauseAndFix cause={error} fix={`${fix} Until then, that team cannot be chosen.`} />
+          </Notice>
+        </div>
+      ))}
     </fieldset>
   );
 }

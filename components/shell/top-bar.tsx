@@ -4,13 +4,13 @@ import { Plus, Unplug } from "lucide-react";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { useLive } from "../client/live";
-import { useFaults, useHome } from "../client/queries";
-import { launchUrl, runUrl } from "../client/urls";
+import { useHome } from "../client/queries";
+import { launchUrl } from "../client/urls";
 import { AppLink } from "../ui/app-link";
 import { ButtonLink } from "../ui/button";
-import { CauseAndFix } from "../ui/notice";
 import { Ticked } from "../ui/text";
-import { Badge, ToneIcon } from "../ui/tone";
+import { Badge } from "../ui/tone";
+import { Faults } from "./faults";
 import { Keyboard } from "./keyboard";
 import { PLACES } from "./places";
 
@@ -30,7 +30,6 @@ function Place({ href, children }: { href: string; children: ReactNode }) {
 
 export function TopBar() {
   const count = useHome().data?.needs.length ?? 0;
-  const faults = useFaults().data ?? [];
   const { disconnected } = useLive();
   return (
     <header className="shrink-0 border-b bg-surface">
@@ -70,17 +69,7 @@ export function TopBar() {
           </p>
         </div>
       )}
-      {faults.map(({ runId, error, fix }) => (
-        <div key={runId + error} role="alert" className="flex gap-2 border-bad/25 border-t bg-bad/8 px-4 py-2">
-          <ToneIcon tone="bad" className="mt-[3px]" />
-          <CauseAndFix cause={error} fix={fix} />
-          {runId && (
-            <ButtonLink small href={runUrl(runId)}>
-              Open the run
-            </ButtonLink>
-          )}
-        </div>
-      ))}
+      <Faults />
     </header>
   );
 }

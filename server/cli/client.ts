@@ -28,7 +28,7 @@ export async function findServer(home: Home): Promise<Client | null> {
       AbortSignal.timeout(HEALTH_MS),
     );
     if (health.instance !== address.instance) return null;
-    const authorization = `Bearer ${await readFile(home.token, "utf8")}`;
+    const authorization = `Bearer ${(await readFile(home.token, "utf8")).trim()}`;
     return {
       ...address,
       call: (path, body, command, signal) =>

@@ -2,14 +2,14 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { LaunchInput } from "../core/api";
-import { isTeamPath } from "../teams/team-file";
+import { isFile, isTeamPath } from "../teams/team-file";
 
 type Paths = Pick<LaunchInput, "repo" | "team" | "rehearsal" | "plan">;
 
 export function launchPaths({ repo, team, rehearsal, plan }: Paths): Paths {
   return {
     repo: resolve(repo),
-    team: team !== undefined && isTeamPath(team) ? pathFrom(repo, team) : team,
+    team: team !== undefined && isTeamPath(team) && isFile(pathFrom(repo, team)) ? pathFrom(repo, team) : team,
     rehearsal: rehearsal === undefined ? undefined : pathFrom(repo, rehearsal),
     plan: plan === undefined ? undefined : pathFrom(repo, plan),
   };

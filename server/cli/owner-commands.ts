@@ -21,9 +21,11 @@ export function addOwnerCommands(program: Command): void {
       .option("--note <text>", "words for the agent")
       .action(async (id: Given, flags: DecideFlags) => (await import("./decide")).decide(verb, id, flags));
 
-  command("status [run]", "show what needs you and how the runs stand; with a run, its agents and tasks too").action(
-    async (run: Given, flags: { json?: boolean }) => (await import("./status")).status(run, flags),
-  );
+  command("status [run]", "show what needs you and how the runs stand; with a run, its agents and tasks too")
+    .option("--dismiss", "show damage to stored data for the last time")
+    .action(async (run: Given, flags: { json?: boolean; dismiss?: boolean }) =>
+      (await import("./status")).status(run, flags),
+    );
   deciding("approve", "allow a call, accept a goal, plan or checks, or have an agent or task try again")
     .option("--remember", "allow this call from now on, for 30 days")
     .option("--pattern", "remember the offered pattern, and not only this exact call")

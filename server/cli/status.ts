@@ -23,7 +23,10 @@ type Inside = {
   reasons: Reason[];
 };
 
-export function status(given: string | undefined, { json }: { json?: boolean }): Promise<void> {
+export function status(
+  given: string | undefined,
+  { json, dismiss }: { json?: boolean; dismiss?: boolean },
+): Promise<void> {
   return withServer(async (server) => {
     const run = given === undefined ? null : await chooseRun(server, given, ANY);
     const [home, allFaults, disk] = await Promise.all([
@@ -46,6 +49,7 @@ export function status(given: string | undefined, { json }: { json?: boolean }):
     console.log(
       json ? JSON.stringify({ faults, needs: told, runs, ...inside }) : describe(faults, needs, runs, inside),
     );
+    for (const { damage } of faults) if (dismiss && damage) await server.call("/api/faults/dismiss", { damage });
   });
 }
 
@@ -61,7 +65,8 @@ function insideOf(run: Run, running: Running[]): Inside {
 function describe(faults: Fault[], needs: Need[], runs: Row[], inside: Inside | null): string {
   const { agents = [], tasks = [], running = [], reasons = [] } = inside ?? {};
   const sections: [string, string[]][] = [
-    ["Faults", faults.flatMap(({ error, fix }) => [error, `  ${fix}`])],
+    ["Faults", faults.filter(({ damage }) => !damage).flatMap(faultLines)],
+    ["Damage (shown until `muster status --dismiss`)", faults.filter(({ damage }) => damage).flatMap(faultLines)],
     ["Needs you", needs.flatMap((need, index) => [...(index > 0 ? [""] : []), ...needLines(need)])],
     ["Runs", runs.flatMap(runLines)],
     ["Agents", columns(agents.map(({ id, runtime, label }) => [id, runtime, label]))],
@@ -71,6 +76,10 @@ function describe(faults: Fault[], needs: Need[], runs: Row[], inside: Inside | 
   ];
   const shown = sections.flatMap(([title, lines]) => (lines.length > 0 ? [title, ...lines].join("\n  ") : []));
   return plain(shown.join("\n\n") || "There are no runs. Start one with `muster run --goal TEXT`.");
+}
+
+function faultLines({ error, fix }: Fault): string[] {
+  return [error, `  ${fix}`];
 }
 
 function needLines(need: Need): string[] {

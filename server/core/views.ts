@@ -35,8 +35,11 @@ export const Drift = z.object({
 });
 export type Drift = z.infer<typeof Drift>;
 
-/** What keeps Muster itself from going on, such as a full disk. It clears by itself once the cause is gone. */
-export const Fault = ApiError.extend({ runId: text.nullable() });
+/**
+ * What keeps Muster itself from going on, such as a full disk. It clears by itself once the cause is gone.
+ * With `damage` it tells of stored data that cannot be read, and stays until it is dismissed by that id.
+ */
+export const Fault = ApiError.extend({ runId: text.nullable(), damage: text.optional() });
 export type Fault = z.infer<typeof Fault>;
 
 /** A command of an agent's, a job that one left in the `background`, a check or a set-up. `bytes` is its memory. */
@@ -71,6 +74,8 @@ export const LaunchPreview = z.object({
   /** Where the set-up and checks came from: `.muster/muster.yaml`, `package.json`, `Cargo.toml` and so on. */
   sources: texts,
   teams: z.array(Team),
+  /** The project's team files that cannot be used, each with the name that it seems meant to have. */
+  brokenTeams: z.array(ApiError.extend({ name: text })),
   /** Ignored files that look like settings. `project.copy` starts as what the last run here chose, unless the file says. */
   likelyCopies: texts,
   /** Checks that could be added: the pre-commit hook. */

@@ -1,11 +1,12 @@
 // Running batches. Each is a small file; its rows are launched as they fall due, after any run ends and at start-up.
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, renameSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { z } from "zod";
 import { LaunchInput } from "../core/api";
 import { Batch, BatchChoices, type BatchInput, type BatchView, dueRows, hasShipped, viewBatch } from "../core/batch";
 import { Problem } from "../core/errors";
 import { newId, now } from "../core/items";
+import { readStored } from "../system/damage";
 import { findFactory } from "../teams/factory-file";
 import { fillFactory } from "../teams/factory-filling";
 import { readRows } from "../teams/rows";
@@ -19,7 +20,7 @@ import { launch } from "./launch";
 
 function batchesOf({ home }: Engine): Batch[] {
   const names = existsSync(home.batches) ? readdirSync(home.batches).filter((name) => name.endsWith(".json")) : [];
-  return names.map((name) => Batch.parse(JSON.parse(readFileSync(join(home.batches, name), "utf8"))));
+  return names.flatMap((name) => readStored(join(home.batches, name), (text) => Batch.parse(JSON.parse(text))) ?? []);
 }
 
 function batchOf(engine: Engine, id: string): Batch {
@@ -85,7 +86,7 @@ function advance(
     save(engine, batch);
     for (let [index] = dueRows(batch, view().rows); index !== undefined; [index] = dueRows(batch, view().rows)) {
       const row = batch.rows[index];
-      await launch(engine, wantedFor(batch, index), `batch/${id}/${index}/${row?.tries}`).catch((error: unknown) => {
+      await launchRow(engine, batch, index).catch((error: unknown) => {
         if (!row || !(error instanceof Problem)) throw error;
         row.refusal = `${error.message} ${error.fix}`;
         save(engine, batch);
@@ -93,6 +94,18 @@ function advance(
     }
     return view();
   });
+}
+
+async function launchRow(engine: Engine, batch: Batch, index: number): Promise<void> {
+  const runId = await launch(engine, wantedFor(batch, index), `batch/${batch.id}/${index}/${batch.rows[index]?.tries}`);
+  if (viewBatch(batch, engine.runs.values()).rows[index]?.state === "waiting")
+    throw new Problem(`The record of its run, ${runId}, is damaged.`, "Launch the factory with this row's values.");
+}
+
+/** After runs were lost, their rows look as if they had never been launched. The owner decides whether they run again. */
+export function holdBatches(engine: Engine): void {
+  for (const batch of batchesOf(engine))
+    if (viewBatch(batch, engine.runs.values()).state === "running") save(engine, { ...batch, stopped: true });
 }
 
 /** Runs the failed rows again, or the one on `line`, which may get other values. A stopped batch goes on. */

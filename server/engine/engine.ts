@@ -40,13 +40,8 @@ export type Target = { runId: string; command?: string | undefined };
 
 export type SeatTarget = Target & { seat: string };
 
-export async function createEngine(
-  home: Home,
-  store: Store,
-  secret: string,
-  workers: Workers | null = null,
-): Promise<Engine> {
-  const runs = new Map((await loadRuns(store)).map((run) => [run.id, run]));
+export function createEngine(home: Home, store: Store, secret: string, workers: Workers | null = null): Engine {
+  const runs = new Map(loadRuns(store).map((run) => [run.id, run]));
   const events: Engine["events"] = new EventEmitter();
   return {
     home,

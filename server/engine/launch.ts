@@ -21,13 +21,15 @@ export async function previewLaunch(engine: Engine, path: string, base?: string)
   const loosenings = looseningsOf(engine, repo.root, project.policy);
   const hook = project.checks.some(({ name }) => name === "pre-commit") ? null : await preCommitCheck(repo.root);
   const offers = { likelyCopies: await likelyCopies(repo.root), offeredChecks: hook ? [hook] : [] };
+  const { entries, broken } = await listTeams(repo.root);
   return {
     repo,
     project,
     sources,
     storeBodies,
     ...offers,
-    teams: await listTeams(repo.root),
+    teams: entries,
+    brokenTeams: broken.map(({ name, problem }) => ({ name, error: problem.message, fix: problem.fix })),
     loosenings,
     sandbox: await probeSandbox(),
   };

@@ -27,7 +27,7 @@ export async function withScratchRun<Result>(
   work: (engine: Engine) => Promise<Result>,
 ): Promise<Result> {
   const scratch = await mkdtemp(`${home.database}.${facts.id}-`);
-  const engine = await createEngine(home, await openStore(join(scratch, "muster.db")), "");
+  const engine = createEngine(home, await openStore(join(scratch, "muster.db")), "");
   try {
     const change = { event: { type: "run.launched", text: "" }, facts, put };
     await record(engine, { ...facts, ...NO_ITEMS }, change, undefined);

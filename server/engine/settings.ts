@@ -1,8 +1,9 @@
 // The owner's settings, and what the webhook remembers, in one private file.
-import { readFileSync, renameSync, writeFileSync } from "node:fs";
+import { renameSync, writeFileSync } from "node:fs";
 import { z } from "zod";
 import { SettingsInput } from "../core/api";
 import type { SettingsView } from "../core/views";
+import { readStored } from "../system/damage";
 import type { Engine } from "./engine";
 
 const Stored = SettingsInput.extend({
@@ -13,16 +14,15 @@ const Stored = SettingsInput.extend({
 type Stored = z.infer<typeof Stored>;
 
 export function readSettings({ home }: Engine): Stored {
-  try {
-    return Stored.parse(JSON.parse(readFileSync(home.settings, "utf8")));
-  } catch {
-    return Stored.parse({ webhook: null });
-  }
+  return readStored(home.settings, (text) => Stored.parse(JSON.parse(text))) ?? Stored.parse({ webhook: null });
 }
 
 export function writeSettings(engine: Engine, changes: Partial<Stored>): void {
   const { settings } = engine.home;
-  writeFileSync(`${settings}.new`, JSON.stringify({ ...readSettings(engine), ...changes }), { mode: 0o600 });
+  writeFileSync(`${settings}.new`, JSON.stringify({ ...readSettings(engine), ...changes }), {
+    mode: 0o600,
+    flush: true,
+  });
   renameSync(`${settings}.new`, settings);
 }
 

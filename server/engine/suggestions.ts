@@ -21,7 +21,7 @@ Answer with one JSON object and nothing else: {"team", "mode", "profile", "reaso
 const MAX_GOAL = 4000;
 
 export async function suggestFor(engine: Engine, repo: string, goal: string): Promise<Suggestion | null> {
-  const teams = await listTeams(await rootOf(repo));
+  const { entries: teams } = await listTeams(await rootOf(repo));
   const byModel = readSettings(engine).suggestByModel ? await askModel(goal, teams).catch(() => null) : null;
   return byModel ?? suggest(goal, teams);
 }

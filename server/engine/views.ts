@@ -19,6 +19,7 @@ import { diff } from "../workspace/repository";
 import { baselineOf, currentTree } from "../workspace/snapshot";
 import { openWorktree } from "../workspace/worktrees";
 import { secretsOf } from "./confine";
+import { damageFaults } from "./damage";
 import { type Engine, runOf, until } from "./engine";
 import { logOf } from "./execute";
 import { resultOf } from "./report";
@@ -32,10 +33,11 @@ export function homeView(engine: Engine, dir: string): Home {
   return { dir, needs: runs.flatMap(needs).sort((a, b) => a.at.localeCompare(b.at)), runs: runs.map(summarize) };
 }
 
-export function faultsOf({ home, runs, faults }: Engine): Fault[] {
+export function faultsOf(engine: Engine): Fault[] {
+  const { home, runs, faults } = engine;
   const repos = new Set([...runs.values()].flatMap(({ repo, closed }) => (closed ? [] : repo)));
   const full = lackOfRoom(home.root, ...repos);
-  return full ? [{ runId: null, error: full.message, fix: full.fix }] : [...faults.values()];
+  return [...(full ? [{ runId: null, error: full.message, fix: full.fix }] : faults.values()), ...damageFaults(engine)];
 }
 
 export function runView(engine: Engine, runId: string): RunView {

@@ -16,6 +16,7 @@ import {
   TeamFile,
 } from "../core/views";
 import { auditLines, auditPage } from "../engine/audit";
+import { dismissDamage } from "../engine/damage";
 import { launchDemo } from "../engine/demo";
 import { diskUse } from "../engine/disk";
 import { acceptRules, listGrants, revokeGrant } from "../engine/grants";
@@ -55,6 +56,12 @@ export const HOME_ROUTES: Route[] = [
   ),
   route("GET /faults", "What keeps Muster itself from going on", { gives: z.array(Fault) }, ({ engine }) =>
     faultsOf(engine),
+  ),
+  command(
+    "/faults/dismiss",
+    "Stop showing damage that you have seen",
+    z.object({ damage: z.string() }),
+    ({ engine, input }) => dismissDamage(engine, input.damage),
   ),
   route("GET /disk", "What each run takes on the disk", { gives: DiskUse }, ({ engine }) => diskUse(engine)),
   route(

@@ -1,17 +1,25 @@
 // Who may talk to the dashboard's port: only its own pages and the owner's command line.
 import { randomBytes } from "node:crypto";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
+import { z } from "zod";
+import { readStored } from "../system/damage";
 import type { Home } from "../system/home";
 
 export function newSecret(): string {
   return randomBytes(32).toString("base64url");
 }
 
+const Token = z
+  .string()
+  .trim()
+  .regex(/^[!-~]{16,}$/, "It is not a token.");
+
 /** It is kept, so that open browsers and waiting commands outlast a restart of the server. */
 export function ownerToken(home: Home): string {
-  if (!existsSync(home.token) || readFileSync(home.token).length === 0)
-    writeFileSync(home.token, newSecret(), { mode: 0o600 });
-  return readFileSync(home.token, "utf8");
+  const kept = readStored(home.token, (text) => Token.parse(text));
+  const token = kept ?? newSecret();
+  if (!kept) writeFileSync(home.token, token, { mode: 0o600, flush: true });
+  return token;
 }
 
 /** The Host check stops DNS rebinding. The Origin check stops other pages, those on other local ports included. */

@@ -3,6 +3,7 @@ import type { AuditQuery } from "../core/api";
 import { Call, describeAction } from "../core/call";
 import type { AuditEntry } from "../core/views";
 import type { Store } from "./database";
+import { readRow } from "./rows";
 
 export function callRow(call: Call): { state: string; fingerprint: string; text: string; data: string } {
   const { seat, tool, action, judgement, state, decider, note, result } = call;
@@ -22,15 +23,19 @@ export function callRow(call: Call): { state: string; fingerprint: string; text:
   return { state, fingerprint: judgement.fingerprint, text, data: JSON.stringify(call) };
 }
 
+export function readCall(store: Store, { runId, id, data }: { runId: string; id: string; data: string }): Call | null {
+  return readRow(store, { table: "Call", id, runId }, Call, data);
+}
+
 export function findCall(store: Store, runId: string, id: string): Call | undefined {
   const row = store.sql<{ data: string }>('SELECT data FROM "Call" WHERE runId = ? AND id = ?').get(runId, id);
-  return row ? Call.parse(JSON.parse(row.data)) : undefined;
+  return (row && readCall(store, { runId, id, ...row })) ?? undefined;
 }
 
 /** Newest first. */
 export async function readCalls(store: Store, runId: string, limit?: number): Promise<Call[]> {
   const rows = await store((db) => db.call.findMany({ where: { runId }, orderBy: { seq: "desc" }, take: limit }));
-  return rows.map((row) => Call.parse(JSON.parse(row.data)));
+  return rows.flatMap((row) => readCall(store, row) ?? []);
 }
 
 /** Newest first. Each word of `q` must occur, as plain text: `contains` would read % and _ as wildcards. */
@@ -41,11 +46,14 @@ export async function searchCalls(
 ): Promise<AuditEntry[]> {
   const words = JSON.stringify(q.toLowerCase().split(/\s+/).filter(Boolean));
   const rows = await store(
-    (db) => db.$queryRaw<{ seq: number | bigint; runId: string; data: string }[]>`
-      SELECT seq, runId, data FROM "Call"
+    (db) => db.$queryRaw<{ seq: number | bigint; runId: string; id: string; data: string }[]>`
+      SELECT seq, runId, id, data FROM "Call"
       WHERE seq < ${before ?? Number.MAX_SAFE_INTEGER} AND ${run ?? ""} IN ('', runId) AND ${state ?? ""} IN ('', state)
         AND NOT EXISTS (SELECT 1 FROM json_each(${words}) WHERE instr("Call".text, value) = 0)
       ORDER BY seq DESC LIMIT ${limit}`,
   );
-  return rows.map(({ seq, runId, data }) => ({ seq: Number(seq), runId, ...Call.parse(JSON.parse(data)) }));
+  return rows.flatMap((row) => {
+    const call = readCall(store, row);
+    return call ? { seq: Number(row.seq), runId: row.runId, ...call } : [];
+  });
 }

@@ -7,12 +7,16 @@ import Database from "better-sqlite3";
 import { PrismaClient } from "./generated/client";
 import { migrate } from "./migrate";
 
+export type DamagedRow = { table: "Run" | "Item" | "Call" | "Grant"; id: string; runId?: string; cause: string };
+
 /** `sql` is for the few statements that every tool call needs: through Prisma, they took most of a decision's time. */
 export type Store = (<Result>(query: (db: PrismaClient) => Promise<Result>) => Promise<Result>) & {
   sql<Row = unknown>(text: string): Database.Statement<unknown[], Row>;
   /** Without `isSynced` it outlives any process, but perhaps not a power cut. */
   transact<Result>(work: () => Result, isSynced: boolean): Promise<Result>;
   close(): Promise<void>;
+  /** The rows that could not be read since it was opened. */
+  damaged: Map<string, DamagedRow>;
 };
 
 export async function openStore(file: string): Promise<Store> {
@@ -35,6 +39,7 @@ export async function openStore(file: string): Promise<Store> {
   }
   return Object.assign(<Result>(query: (db: PrismaClient) => Promise<Result>) => turn.runExclusive(() => query(db)), {
     sql,
+    damaged: new Map(),
     transact: <Result>(work: () => Result, isSynced: boolean) =>
       turn.runExclusive(() => {
         direct.exec(`PRAGMA synchronous = ${isSynced ? "FULL" : "NORMAL"}`);

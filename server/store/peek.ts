@@ -16,6 +16,9 @@ function peek(musterHome: string, sql: string, ...values: string[]): unknown[] {
       .prepare<string[], { data: string }>(sql)
       .all(...values)
       .map(({ data }) => JSON.parse(data));
+  } catch {
+    // Damage counts as nothing found here. The server names it.
+    return [];
   } finally {
     db.close();
   }
@@ -23,7 +26,10 @@ function peek(musterHome: string, sql: string, ...values: string[]): unknown[] {
 
 export function peekAccepted(musterHome: string, repo: string, fingerprint: string): boolean {
   const sql = 'SELECT data FROM "Grant" WHERE repo = ? AND fingerprint = ?';
-  return peek(musterHome, sql, realpathSync(repo), fingerprint).some((grant) => isInForce(Grant.parse(grant), now()));
+  return peek(musterHome, sql, realpathSync(repo), fingerprint).some((row) => {
+    const grant = Grant.safeParse(row).data;
+    return grant !== undefined && isInForce(grant, now());
+  });
 }
 
 export function peekRepo(musterHome: string, runId: string): string | undefined {

@@ -1,10 +1,16 @@
 // Runs in the database: writing a change with its event, and reading every run back.
 
+import { z } from "zod";
 import type { Change, RunEvent } from "../core/change";
-import { type Run, RunFacts, RunLists } from "../core/run";
-import { callRow } from "./calls";
+import { messageOf } from "../core/errors";
+import { needs } from "../core/needs";
+import { nextSteps } from "../core/next-steps";
+import { NO_ITEMS, type Run, RunFacts, RunLists } from "../core/run";
+import { summarize } from "../core/summary";
+import { callRow, readCall } from "./calls";
 import type { Store } from "./database";
 import { grantRow } from "./grants";
+import { noteDamage, readRow } from "./rows";
 
 const PUT = {
   run: 'INSERT INTO "Run" (id, data) VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET data = excluded.data',
@@ -46,17 +52,40 @@ function isRoutine({ event: { type }, put }: Change): boolean {
   );
 }
 
-export async function loadRuns(store: Store): Promise<Run[]> {
-  const rows = await store((db) =>
-    db.run.findMany({
-      include: { items: { orderBy: { seq: "asc" } }, calls: { where: { state: "waiting" }, orderBy: { seq: "asc" } } },
-    }),
-  );
-  return rows.map(({ data, items, calls }) => {
-    const lists = Object.keys(RunLists.shape).map((list) => {
-      const stored = list === "calls" ? calls : items.filter((item) => item.list === list);
-      return [list, stored.map((row) => JSON.parse(row.data))];
-    });
-    return { ...RunFacts.parse(JSON.parse(data)), ...RunLists.parse(Object.fromEntries(lists)) };
+type Row = { runId: string; list: string; id: string; data: string };
+
+/** A run with a damaged row is left out whole: without one failed check or verdict, it might ship. */
+export function loadRuns(store: Store): Run[] {
+  const items = store.sql<Row>('SELECT runId, list, id, data FROM "Item" WHERE runId = ? ORDER BY seq');
+  const waiting = store.sql<Row>(`SELECT runId, id, data FROM "Call" WHERE state = 'waiting' ORDER BY seq`).all();
+  const runs = store.sql<Pick<Row, "id" | "data">>('SELECT id, data FROM "Run"').all();
+  return runs.flatMap(({ id, data }) => {
+    const facts = readRow(store, { table: "Run", id, runId: id }, RunFacts, data);
+    const lists = facts && listsOf(store, items.all(id));
+    const calls = waiting.flatMap((row) => (row.runId === id && readCall(store, row)) || []);
+    return facts && lists ? ifCoherent(store, { ...facts, id, ...lists, calls }) : [];
   });
+}
+
+function listsOf(store: Store, rows: Row[]): RunLists | null {
+  const schemas: Record<string, z.ZodArray<z.ZodType> | undefined> = RunLists.shape;
+  const lists: Record<string, unknown[]> = structuredClone(NO_ITEMS);
+  for (const { runId, list, id, data } of rows) {
+    const schema = schemas[list]?.element ?? z.never();
+    const item = readRow(store, { table: "Item", id: `${list}/${id}`, runId }, schema, data);
+    if (item === null) return null;
+    lists[list]?.push(item);
+  }
+  return lists as RunLists;
+}
+
+/** Rows that are sound one by one may still name one that is missing, and so fail every page that lists their run. */
+function ifCoherent(store: Store, run: Run): Run[] {
+  try {
+    for (const read of [needs, summarize, nextSteps]) read(run);
+    return [run];
+  } catch (error) {
+    noteDamage(store, { table: "Run", id: run.id, runId: run.id, cause: messageOf(error).replace(/\.$/, "") });
+    return [];
+  }
 }

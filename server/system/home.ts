@@ -61,6 +61,8 @@ export function openHome(path: string = homePath()) {
     browsers: secret("browsers"),
     token: secret("token"),
     settings: secret("settings.json"),
+    /** Holds the damage that the owner has seen. */
+    damaged: secret("damaged"),
     log: secret("server.log"),
     keeperSocket: join(sockets, "keeper.sock"),
     agentSocket: join(sockets, "agents.sock"),

@@ -3,35 +3,43 @@ import { join } from "node:path";
 import { Specialist, type Team } from "../core/team";
 import { faultInSchema } from "../proof/json-schema";
 import { installed } from "../system/install";
+import { type Catalogue, entryNamed, readCatalogue } from "./catalogue";
 import { readYaml, type YamlFile, yamlFilesIn } from "./yaml-file";
 
-/** A project's specialist replaces a built-in one of the same name. */
-export async function listSpecialists(repo: string): Promise<Specialist[]> {
-  const files = new Map<string, YamlFile<Specialist>>();
-  for (const path of await yamlFilesIn(installed("specialists"), join(repo, ".muster/specialists"))) {
+type Entry = YamlFile<Specialist> & { name: string };
+
+async function readSpecialists(repo: string): Promise<Catalogue<Entry>> {
+  const own = await yamlFilesIn(join(repo, ".muster/specialists"));
+  return readCatalogue(await yamlFilesIn(installed("specialists")), own, async (path) => {
     const file = await readYaml(path, Specialist);
     await assertSchemas(file);
-    files.set(file.value.name.toLowerCase(), file);
-  }
-  const all = [...files.values()].map(({ value }) => value);
-  return [...files.values()].map(({ value, problem }) => ({
-    ...value,
-    delegates: spelt(
-      value.delegates,
-      all.map(({ name }) => name),
-      "specialist",
-      ["delegates"],
-      problem,
-    ),
-  }));
+    return { ...file, name: file.value.name };
+  });
+}
+
+function namesIn({ entries, broken }: Catalogue<Entry>): string[] {
+  return [...entries, ...broken].map(({ name }) => name);
+}
+
+/** Broken ones too: what is wrong with one is told when a team that reaches it is launched. */
+export async function specialistNames(repo: string): Promise<string[]> {
+  return namesIn(await readSpecialists(repo));
 }
 
 /** Those to which the team's agents can delegate, however indirectly. */
 export async function specialistsOf(repo: string, team: Team): Promise<Specialist[]> {
   const names = new Set(Object.values(team.agents).flatMap(({ delegates }) => delegates));
-  const all = names.size > 0 ? await listSpecialists(repo) : [];
-  for (const name of names) for (const next of all.find((each) => each.name === name)?.delegates ?? []) names.add(next);
-  return all.filter(({ name }) => names.has(name));
+  if (names.size === 0) return [];
+  const catalogue = await readSpecialists(repo);
+  const reached = new Map<string, Specialist>();
+  for (const name of names) {
+    const entry = entryNamed(catalogue, name);
+    if (!entry) continue;
+    const delegates = spelt(entry.value.delegates, namesIn(catalogue), "specialist", ["delegates"], entry.problem);
+    reached.set(entry.name, { ...entry.value, delegates });
+    for (const next of delegates) names.add(next);
+  }
+  return catalogue.entries.flatMap(({ name }) => reached.get(name) ?? []);
 }
 
 export async function assertSchemas({ value, problem }: YamlFile<Pick<Team, "input" | "output">>): Promise<void> {

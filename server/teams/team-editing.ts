@@ -5,7 +5,8 @@ import { Problem } from "../core/errors";
 import { Team } from "../core/team";
 import type { TeamCheck, TeamFile } from "../core/views";
 import { installed } from "../system/install";
-import { checkTeam, specialistNames } from "./team-file";
+import { specialistNames } from "./specialists";
+import { checkTeam } from "./team-file";
 import { parseYaml, readText, YAML, yamlFilesIn } from "./yaml-file";
 
 const FOLDER = ".muster/teams";
@@ -20,15 +21,23 @@ export async function checkTeamText(repo: string, source: string): Promise<TeamC
   }
 }
 
+async function checkTeamFile(repo: string, path: string): Promise<TeamCheck & { source: string }> {
+  try {
+    const source = await readText(path);
+    return { ...(await checkTeamText(repo, source)), source };
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error;
+    return { team: null, fault: { error: error.message, fix: error.fix, line: null }, source: "" };
+  }
+}
+
 /** The project's own first, broken ones too, then the built-in ones. */
 export async function teamFiles(repo: string): Promise<TeamFile[]> {
   const own = await yamlFilesIn(join(repo, FOLDER));
   const files = [...own, ...(await yamlFilesIn(installed("teams")))].map(async (path) => {
-    const source = await readText(path);
-    const checked = await checkTeamText(repo, source);
+    const checked = await checkTeamFile(repo, path);
     return {
       ...checked,
-      source,
       name: checked.team?.name ?? basename(path).replace(YAML, ""),
       file: own.includes(path) ? basename(path) : null,
     };
@@ -56,6 +65,8 @@ export async function saveTeam(
   );
   if (twin)
     throw new Problem(`${FOLDER}/${twin.file} has that name already.`, "Give this team another name.", "conflict");
+  // The editor shows nothing of a file that cannot be read as text, so saving over it would lose what it holds.
+  if (file && own.some((each) => each.file === file)) await readText(join(repo, FOLDER, file));
   if (file && own.find((each) => each.file === file)?.source !== was)
     throw new Problem(
       `${FOLDER}/${file} has changed since you opened it.`,

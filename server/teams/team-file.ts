@@ -1,41 +1,48 @@
 // Finding and reading teams: the built-in ones, and the project's own in .muster/teams.
 
+import { existsSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { Problem } from "../core/errors";
 import type { Mode, RuntimeName } from "../core/team";
 import { OWNER, type Team, teamOn } from "../core/team";
 import { installed } from "../system/install";
-import { assertSchemas, listSpecialists, spelt } from "./specialists";
+import { type Catalogue, entryNamed, readCatalogue } from "./catalogue";
+import { assertSchemas, specialistNames, spelt } from "./specialists";
 import { readYaml, YAML, type YamlFile, yamlFilesIn } from "./yaml-file";
 
+/** A team's name may look like a path too, as `web/api` does. It is then the name unless there is such a file. */
 export function isTeamPath(team: string): boolean {
   return YAML.test(team) || team.includes("/");
 }
 
-/** A project's team replaces a built-in one of the same name. */
-export async function listTeams(repo: string, standIn?: RuntimeName): Promise<Team[]> {
+export function isFile(path: string): boolean {
+  return existsSync(path) && statSync(path).isFile();
+}
+
+export async function listTeams(repo: string, standIn?: RuntimeName): Promise<Catalogue<Team>> {
   const specialists = await specialistNames(repo);
-  const teams = new Map<string, Team>();
-  for (const file of await yamlFilesIn(installed("teams"), join(repo, ".muster/teams"))) {
-    const team = await checkTeam(await readYaml(file, teamOn(standIn)), specialists);
-    teams.set(team.name.toLowerCase(), team);
-  }
-  return [...teams.values()];
+  return readCatalogue(
+    await yamlFilesIn(installed("teams")),
+    await yamlFilesIn(join(repo, ".muster/teams")),
+    async (file) => checkTeam(await readYaml(file, teamOn(standIn)), specialists),
+  );
 }
 
 /** `standIn` runs the agents that name no runtime. */
 export async function findTeam(repo: string, nameOrPath: string, standIn?: RuntimeName): Promise<Team> {
-  if (isTeamPath(nameOrPath))
-    return checkTeam(await readYaml(resolve(repo, nameOrPath), teamOn(standIn)), await specialistNames(repo));
+  const path = resolve(repo, nameOrPath);
+  const read = async (): Promise<Team> => checkTeam(await readYaml(path, teamOn(standIn)), await specialistNames(repo));
+  if (isTeamPath(nameOrPath) && isFile(path)) return read();
   const teams = await listTeams(repo, standIn);
-  const team = teams.find(({ name }) => name.toLowerCase() === nameOrPath.toLowerCase());
+  const team = entryNamed(teams, nameOrPath);
   if (team) return team;
-  const names = teams.map(({ name }) => name).join(", ");
-  throw new Problem(`There is no team named "${nameOrPath}".`, `Use one of ${names}, or give the path of a team file.`);
-}
-
-export async function specialistNames(repo: string): Promise<string[]> {
-  return (await listSpecialists(repo)).map(({ name }) => name);
+  if (isTeamPath(nameOrPath)) return read();
+  const names = teams.entries.map(({ name }) => name).join(", ");
+  const broken = teams.broken.map(({ problem }) => `\n${problem.message}`).join("");
+  throw new Problem(
+    `There is no team named "${nameOrPath}"${broken ? `, unless it is in a file that cannot be read:${broken}` : "."}`,
+    `Use one of ${names}, or give the path of a team file.`,
+  );
 }
 
 /** Gives the team with every name that it refers to spelt as it is declared. */

@@ -1,0 +1,64 @@
+// Telling the owner of damage to what Muster stores, until they have seen it.
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import type { Fault } from "../core/views";
+import type { DamagedRow } from "../store/database";
+import { damagedIn, moveWithCompanions } from "../system/damage";
+import { sha256 } from "../system/hash";
+import type { Home } from "../system/home";
+import type { Engine } from "./engine";
+import { readSettings } from "./settings";
+
+type Damage = { id: string; error: string; fix: string; dismiss(): void };
+
+export function damageFaults(engine: Engine): Fault[] {
+  return damageOf(engine).map(({ id, error, fix }) => ({ runId: null, error, fix, damage: id }));
+}
+
+/** What was set aside moves to the folder `damaged`, and stays there. */
+export function dismissDamage(engine: Engine, id: string): void {
+  mkdirSync(engine.home.damaged, { recursive: true });
+  damageOf(engine)
+    .find((damage) => damage.id === id)
+    ?.dismiss();
+}
+
+function damageOf(engine: Engine): Damage[] {
+  const { home, store } = engine;
+  // Damage is found by reading.
+  readSettings(engine);
+  const files = [dirname(home.database), home.batches].flatMap(damagedIn).map(({ path, was }) => ({
+    id: basename(path),
+    error: `${was} was damaged, and is kept as ${basename(path)}.`,
+    fix: consequenceOf(home, was),
+    dismiss: () => moveWithCompanions(path, join(home.damaged, basename(path))),
+  }));
+  const rows = [...store.damaged].flatMap(([key, row]) => {
+    const id = `row-${sha256(key).slice(0, 12)}`;
+    const seen = join(home.damaged, `${id}.txt`);
+    const { error, fix } = describeRow(home, row);
+    return existsSync(seen) ? [] : { id, error, fix, dismiss: () => writeFileSync(seen, `${error}\n${fix}\n`) };
+  });
+  return [...files, ...rows];
+}
+
+function consequenceOf(home: Home, file: string): string {
+  if (file === home.database)
+    return `Muster goes on with the runs and grants that could still be read, and has stopped the batches that were running. Every run's branch and its report in ${home.report("")} remain. If you have a backup, stop Muster and put it in place.`;
+  if (file === home.settings) return "The webhook and the other settings are off until you set them again in Settings.";
+  if (file === home.token)
+    return "Muster has made a new token. Sign other browsers in with `muster open`; stop and follow up any run that was going.";
+  if (dirname(file) === home.batches)
+    return "The batch's runs remain, and no more of its rows start. Start a new batch with the rows that are left.";
+  return "Muster has made a new one, and nothing is lost.";
+}
+
+function describeRow(home: Home, { table, id, runId, cause }: DamagedRow): { error: string; fix: string } {
+  const error = `The row ${id} of the table ${table} in ${home.database} is damaged: ${cause}.`;
+  if (table === "Grant") return { error, fix: "That grant allows nothing, so its calls ask again." };
+  if (table === "Call") return { error, fix: `That call of the run ${runId} is left out of the audit and the report.` };
+  return {
+    error,
+    fix: `The run ${runId} is left out, and its rows, its branch and its report are untouched. It comes back if you correct that row and start Muster again.`,
+  };
+}

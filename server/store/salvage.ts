@@ -1,0 +1,90 @@
+// A database file that is damaged: it is set aside, and a new one gets all that can still be read of it.
+import { existsSync, renameSync, rmSync, statSync } from "node:fs";
+import Database from "better-sqlite3";
+import { COMPANIONS, setAside } from "../system/damage";
+import { migrate } from "./migrate";
+
+/** True if the file was damaged, and has been replaced. */
+export function replaceIfDamaged(file: string): boolean {
+  const cause = damageIn(file);
+  if (!cause) return false;
+  const fresh = `${file}.salvage`;
+  for (const end of ["", ...COMPANIONS]) rmSync(fresh + end, { force: true });
+  migrate(fresh);
+  if (sizeOf(file) > 0) salvage(file, fresh);
+  setAside(file, cause);
+  renameSync(fresh, file);
+  return true;
+}
+
+function sizeOf(file: string): number {
+  return statSync(file, { throwIfNoEntry: false })?.size ?? 0;
+}
+
+function damageIn(file: string): string | null {
+  // SQLite takes an empty file for a new database, and deletes its log.
+  if (sizeOf(file) === 0) return existsSync(file) ? "It is empty." : null;
+  const db = new Database(file, { readonly: true });
+  try {
+    const found = String(db.pragma("quick_check(1)", { simple: true }));
+    return found === "ok" ? null : found;
+  } catch (error) {
+    if (isCorruption(error)) return error.message;
+    throw error;
+  } finally {
+    db.close();
+  }
+}
+
+function isCorruption(error: unknown): error is Error {
+  return error instanceof Database.SqliteError && /^SQLITE_(CORRUPT|NOTADB|CONSTRAINT|ERROR)/.test(error.code);
+}
+
+/** A run is taken only with all of its items, since without one verdict it might ship. Its history may have gaps. */
+function salvage(file: string, fresh: string): void {
+  const [from, to] = [new Database(file, { readonly: true }), new Database(fresh)];
+  const copy = (table: string, where = "true", ...values: string[]): void => {
+    let insert: Database.Statement | undefined;
+    for (const row of from
+      .prepare<string[], unknown[]>(`SELECT * FROM "${table}" WHERE ${where}`)
+      .raw()
+      .iterate(...values)) {
+      insert ??= to.prepare(`INSERT INTO "${table}" VALUES (${row.map(() => "?").join()})`);
+      insert.run(row);
+    }
+  };
+  const ids: string[] = [];
+  try {
+    // Otherwise SQLite reads nothing of a file that is shorter than its header says.
+    asFarAsItGoes(() => from.unsafeMode().pragma("writable_schema = ON"));
+    for (const source of ['"Run"', '"Run" NOT INDEXED'])
+      asFarAsItGoes(() => {
+        for (const id of from.prepare<[], string>(`SELECT id FROM ${source}`).pluck().iterate()) ids.push(id);
+      });
+    to.exec("BEGIN");
+    for (const id of new Set(ids)) {
+      const whole = to.transaction(() => {
+        copy("Run", "id = ?", id);
+        copy("Item", "runId = ?", id);
+      });
+      if (asFarAsItGoes(whole))
+        for (const table of ["Call", "Event"]) asFarAsItGoes(() => copy(table, "runId = ?", id));
+    }
+    asFarAsItGoes(() => copy("Grant"));
+    to.exec("COMMIT");
+  } finally {
+    from.close();
+    to.close();
+  }
+}
+
+/** False if the work met damage. */
+function asFarAsItGoes(work: () => unknown): boolean {
+  try {
+    work();
+    return true;
+  } catch (error) {
+    if (isCorruption(error)) return false;
+    throw error;
+  }
+}
