@@ -124,6 +124,7 @@ test("a report can be verified, keeps markup as text, and the API answers as it 
 
 test("a review reaches the author, and an update is proved again, with its conflicts resolved", async ({ world }) => {
   const repo = world.repo(TALLY);
+  const { remote } = useGitHub(world, repo);
   const server = await world.serve();
   const builder = [...does("a"), wait, ...does("a", 2), wait, ...does("a", 3)];
   const id = await server.launch(repo, { builder, oracle: [pass, wait, pass, wait, pass, wait, pass] });
@@ -138,9 +139,20 @@ test("a review reaches the author, and an update is proved again, with its confl
   expect((await world.muster(["update"])).exitCode).toBe(0);
   expect(await server.ended(id)).toMatchObject({ base: first, verdicts: { length: 3 } });
 
+  const publish = async () => server.api(`/runs/${id}/pull-request`, { commit: await head() });
+  await publish();
+  world.git(repo, "reset", "-q", "--hard", "HEAD~");
+  expect(await server.api(`/runs/${id}/target`)).toEqual({ target: "main", behind: 0, dropped: 1 });
+  await expect(publish()).rejects.toThrow("main was rewritten");
+
   const second = commitOnMain(world, repo, { "a.n": "5\n" });
   await server.api(`/runs/${id}/update`, { commit: await head() });
-  expect(await server.ended(id)).toMatchObject({ base: second, nextBase: null });
+  expect((await server.api(`/runs/${id}/landing`)).obstacle.error).toContain("yet to resolve the conflicts with main");
+  const updated = await server.ended(id);
+  expect(updated).toMatchObject({ base: second, nextBase: null });
+  expect(updated.claims.at(-2).base).toBe(first);
+  await publish();
+  expect(world.git(remote, "rev-parse", `muster/${id}^@`)).toBe(second);
   await server.api(`/runs/${id}/land`, { commit: await head(), message: "feat: three" });
   expect(world.git(repo, "show", "--format=", "--name-only", "main")).toBe("a.n");
   expect(readFileSync(join(repo, "a.n"), "utf8")).toBe("3\n");

@@ -4,6 +4,7 @@
 import { type QueryClient, useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import type { DecisionInput } from "@/server/core/api";
 import type { Call } from "@/server/core/call";
+import type { LandingPreview } from "@/server/core/landing";
 import type {
   AuditPage,
   Diff,
@@ -11,7 +12,6 @@ import type {
   Fault,
   GrantView,
   Home,
-  LandingPreview,
   LaunchPreview,
   Readiness,
   RunView,

@@ -61,7 +61,13 @@ function LandDialog({ runId, onClose }: { runId: string; onClose: () => void }) 
               />
             )}
           </Field>
-          {preview.behind > 0 && (
+          {preview.dropped && (
+            <Notice tone="warn">
+              {target} was rewritten, and no longer has {plural(preview.dropped, "commit")} with which this run was
+              proved. Only the run's own changes land. Update the run first, or run your checks again after landing.
+            </Notice>
+          )}
+          {preview.behind > 0 && !preview.dropped && (
             <Notice tone="warn">
               This run's checks never saw {plural(preview.behind, "commit")} on {target}. Update the run first, or run
               your checks again after landing.

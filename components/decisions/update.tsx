@@ -1,10 +1,9 @@
 // How far a run is behind its target branch, and merging that branch in.
 import { GitCompareArrows } from "lucide-react";
-import { isPlanned } from "@/server/core/planning";
 import type { Run } from "@/server/core/run";
-import { finalClaim, headCommit } from "@/server/core/ship-gate";
-import { isSettled } from "@/server/core/task-state";
+import { headCommit } from "@/server/core/ship-gate";
 import { plural } from "@/server/core/text";
+import { claimToUpdate, isResolving } from "@/server/core/updating";
 import { useCommand } from "../client/queries";
 import { useTarget } from "../client/review-queries";
 import { Button } from "../ui/button";
@@ -15,16 +14,24 @@ export function Behind({ run }: { run: Run }) {
   const { data, error } = useTarget(run);
   const update = useCommand<{ commit: string }>(run.id, "update");
   if (error && !data) return <p className="text-muted text-xs">Whether the target branch has moved is unknown.</p>;
-  if (!data?.target || data.behind === 0) return null;
-  const ready = finalClaim(run) && (!isPlanned(run) || run.tasks.every(isSettled));
+  if (!data?.target || (data.behind === 0 && !data.dropped)) return null;
+  const ready = claimToUpdate(run);
   const target = targetName(data.target);
+  const gap = data.dropped
+    ? `${target} was rewritten, and has lost ${plural(data.dropped, "commit")} of this run's base.`
+    : `${plural(data.behind, "commit")} behind ${target}.`;
+  const waiting = !isResolving(run)
+    ? "You can update once the work is claimed."
+    : run.endedAt
+      ? "The update's conflicts are not resolved. A follow-up takes them up again."
+      : "The team is resolving the update's conflicts.";
   return (
     <>
       <p className="wrap-anywhere flex flex-wrap items-center gap-x-2 gap-y-1 text-muted text-xs">
         <span className="flex items-center gap-1.5 font-medium text-warn">
-          <GitCompareArrows aria-hidden className="size-3 shrink-0" /> {plural(data.behind, "commit")} behind {target}.
+          <GitCompareArrows aria-hidden className="size-3 shrink-0" /> {gap}
         </span>
-        {ready ? "Updating merges that in and proves the result." : "You can update once the work is claimed."}
+        {ready ? "Updating merges that in and proves the result." : waiting}
         {ready && (
           <Button small disabled={update.isPending} onClick={() => update.mutate({ commit: headCommit(run) })}>
             {update.isPending ? "Updating…" : "Update"}

@@ -4,7 +4,7 @@ import { CircleMinus, RotateCw } from "lucide-react";
 import type { Check } from "@/server/core/evidence";
 import type { Run } from "@/server/core/run";
 import { describeCheck, headClaim } from "@/server/core/ship-gate";
-import { isExcused, isFlaky, isPending, latestCheck } from "@/server/core/standing";
+import { checkOnBase, isExcused, isFlaky, isPending } from "@/server/core/standing";
 import { useCommand } from "../client/queries";
 import { useRunUrl } from "../client/use-run-url";
 import { AppLink } from "../ui/app-link";
@@ -94,7 +94,7 @@ export function CheckRow({ run, check, shown }: { run: Run; check: Check; shown:
 
 function remarks(run: Run, check: Check): string {
   if (check.kind === "setup") return "";
-  const base = check.claim === null ? undefined : latestCheck(run, null, check.name);
+  const base = check.claim === null ? undefined : checkOnBase(run, check);
   const already = base?.status === "failed" && check.status === "failed";
   return [
     check.tests?.skipped && `${check.tests.skipped} skipped.`,

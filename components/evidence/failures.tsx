@@ -3,7 +3,7 @@ import { useState } from "react";
 import type { ExcuseInput } from "@/server/core/api";
 import type { Check } from "@/server/core/evidence";
 import type { Run } from "@/server/core/run";
-import { isExcusable, latestCheck } from "@/server/core/standing";
+import { checkOnBase, isExcusable } from "@/server/core/standing";
 import { useCommand } from "../client/queries";
 import { Button } from "../ui/button";
 import { Failure } from "../ui/notice";
@@ -15,7 +15,7 @@ const LIST = "flex max-h-44 flex-col gap-1 overflow-y-auto";
 export function Failures({ run, check }: { run: Run; check: Check }) {
   const tests = [...new Set(check.failures)];
   if (tests.length === 0) return null;
-  const old = latestCheck(run, null, check.name)?.failures ?? [];
+  const old = checkOnBase(run, check)?.failures ?? [];
   const excused = run.project.excused.flatMap(({ check: name, test }) =>
     name === check.name && old.includes(test) ? [test] : [],
   );

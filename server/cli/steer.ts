@@ -5,11 +5,12 @@ import { createInterface } from "node:readline/promises";
 import open from "open";
 import type { ResumeInput } from "../core/api";
 import { Problem } from "../core/errors";
+import type { LandingPreview } from "../core/landing";
 import type { Run } from "../core/run";
 import { headCommit } from "../core/ship-gate";
 import { summarize } from "../core/summary";
 import { plain, plural } from "../core/text";
-import type { Drift, Home, LandingPreview, RunView } from "../core/views";
+import type { Drift, Home, RunView } from "../core/views";
 import { ANY, chooseRun, chooseSeat, type Fit, GOING } from "./choose";
 import { type Client, runPage, signInLink } from "./client";
 import { withServer } from "./own-server";
@@ -116,11 +117,14 @@ export function archive(given: string | undefined, flags: SteerFlags): Promise<v
 
 export function land(given: string | undefined, flags: SteerFlags): Promise<void> {
   return steer(given, SHIPS, flags, async ({ id }, server) => {
-    const { commit, target, message, behind, obstacle } = await server.call<LandingPreview>(`/api/runs/${id}/landing`);
+    const { commit, target, message, behind, dropped, obstacle } = await server.call<LandingPreview>(
+      `/api/runs/${id}/landing`,
+    );
     if (obstacle) throw new Problem(obstacle.error, obstacle.fix);
     const unseen = behind > 0 ? ` That branch has ${plural(behind, "commit")} that the run's checks never saw.` : "";
+    const lost = dropped ? ` It no longer has ${plural(dropped, "commit")} with which the run was proved.` : "";
     const body = { commit, message: flags.message ?? message };
-    return { path: "land", body, done: `${id} has landed on ${target}.${unseen}` };
+    return { path: "land", body, done: `${id} has landed on ${target}.${unseen}${lost}` };
   });
 }
 

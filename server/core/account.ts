@@ -53,7 +53,7 @@ export function typeOf(summary: string): string | undefined {
 export function leadingClaim(run: Run): Claim | undefined {
   const head = headClaim(run);
   const claims = head ? saidOf(run, head.task).map(({ claim }) => claim) : [];
-  const changing = claims.filter(({ commit }) => commit !== run.base);
+  const changing = claims.filter(({ commit, base }) => commit !== (base ?? run.base));
   const isReplaced = (claim: Claim, next: Claim | undefined): boolean =>
     next !== undefined &&
     missedTheFault(run, claim) &&

@@ -24,6 +24,8 @@ export const Claim = z.object({
   /** It was landed before a follow-up, which starts from a new base. */
   past: z.boolean().default(false),
   commit: z.string(),
+  /** The base on which it was made; set once the run has moved to another. */
+  base: z.string().optional(),
   output: z.unknown().optional(),
   /** The files that it changes and its task does not list. */
   strays: z.array(z.string()).default([]),

@@ -2,7 +2,7 @@
 
 import type { Check, Claim } from "./evidence";
 import type { Run } from "./run";
-import { isPending, latestCheck } from "./standing";
+import { checkOnBase, isPending } from "./standing";
 import { plural } from "./text";
 
 export type Trial = { check: Check; result: "pending" | "failed" | "passed" | "unknown"; text: string };
@@ -10,7 +10,7 @@ export type Trial = { check: Check; result: "pending" | "failed" | "passed" | "u
 export function trialsOf(run: Run, claim: Claim): Trial[] {
   const own = run.checks.filter((check) => check.kind === "new-tests" && check.claim === claim.id);
   return [...new Map(own.map((check) => [check.name, check])).values()].map((check) => {
-    const [result, finding] = judge(check, latestCheck(run, null, check.name));
+    const [result, finding] = judge(check, checkOnBase(run, check));
     return { check, result, text: `In the check "${check.name}", the new and changed tests ${finding}.` };
   });
 }

@@ -194,6 +194,10 @@ export const RunFacts = z.object({
   base: z.string(),
   /** A commit of the target that is being merged in. It becomes the base with the first claim that holds it. */
   nextBase: z.string().nullable().default(null),
+  /** What the work must hold in place of `nextBase`, if the target was rewritten: see `bridgeTo`. */
+  bridge: z.string().optional(),
+  /** The base at launch, if the target did not hold it even then. */
+  apartBase: z.string().optional(),
   /** The commit whose checks the owner accepted, if the base had none. Later ones are compared with it. */
   checksFrom: z.string().nullable(),
   branch: z.string(),
@@ -238,8 +242,15 @@ export const RunFacts = z.object({
   accepted: z.array(z.string()),
   override: z.object({ commit: z.string(), reason: z.string(), at: Time }).nullable(),
   landed: z.object({ branch: z.string(), commit: z.string(), at: Time }).nullable(),
+  /** `pushed` has the files of `commit`, and may have a shorter history. */
   pullRequest: z
-    .object({ url: z.string(), title: z.string().optional(), commit: z.string(), at: Time })
+    .object({
+      url: z.string(),
+      title: z.string().optional(),
+      commit: z.string(),
+      pushed: z.string().optional(),
+      at: Time,
+    })
     .nullable()
     .default(null),
   archived: z.boolean(),

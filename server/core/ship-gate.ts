@@ -83,7 +83,7 @@ export function isComplete(run: Run, task: Task): boolean {
   const claim = headClaim(run);
   const verdicts = headVerdicts(run);
   const proved = checksPass(run) && verdicts.length > 0 && !verdicts.some(rejects);
-  return claim?.task === task.id && claim.returnedBy !== "owner" && proved;
+  return claim?.task === task.id && claim.returnedBy !== "owner" && claim.returnedBy !== "conflict" && proved;
 }
 
 /** The checks that wait for the owner's acceptance. */
@@ -223,5 +223,7 @@ function describeOpen(run: Run, task: Task): string {
   if (task.origin !== "goal") return `${task.id} ${describeTask(run, task).replace(/\.$/, "")}.`;
   if (task.blocked !== null) return `The task of ${task.seat} has failed: ${task.blocked}`;
   if (run.question) return "The question is not answered yet.";
+  if (headClaim(run)?.returnedBy === "conflict")
+    return `${task.seat} has yet to resolve the conflicts with ${run.target}.`;
   return `The task of ${task.seat} is ${headClaim(run) ? "claimed, but not proved" : "not claimed yet"}.`;
 }

@@ -10,6 +10,13 @@ export function latestCheck(run: Run, claim: string | null, name: string): Check
   );
 }
 
+/** The same check on the base that its claim was made on, which an update or a landing may have replaced since. */
+export function checkOnBase(run: Run, { claim, name }: Check): Check | undefined {
+  const base = run.claims.find(({ id }) => id === claim)?.base;
+  const onBase = run.checks.filter((check) => check.kind === "check" && check.claim === null && check.name === name);
+  return base ? onBase.findLast(({ commit }) => commit === base) : onBase.at(-1);
+}
+
 export function isPending(check: Check): boolean {
   return check.status === "queued" || check.status === "running";
 }
@@ -28,7 +35,7 @@ export function excusedIn(run: Run, check: string): string[] {
 
 /** The tests that it names as failed, and that the base did not fail, or failed less often. */
 export function newFailures(run: Run, check: Check): string[] {
-  const old = latestCheck(run, null, check.name)?.failures ?? [];
+  const old = checkOnBase(run, check)?.failures ?? [];
   const times = (names: string[], name: string): number => names.filter((other) => other === name).length;
   return [...new Set(check.failures)].filter((test) => times(check.failures, test) > times(old, test));
 }
@@ -40,7 +47,7 @@ export function isExcusable(check: Check): boolean {
 
 /** It failed only by tests that failed on the base too. */
 export function failsAsBefore(run: Run, check: Check): boolean {
-  const base = latestCheck(run, null, check.name);
+  const base = checkOnBase(run, check);
   if (check.kind !== "check" || !isExcusable(check) || base?.status !== "failed") return false;
   // A failure that the output counts but does not name cannot be told from a new one.
   return (

@@ -2,7 +2,7 @@
 
 import type { Check, Claim, Verdict } from "./evidence";
 import type { Run } from "./run";
-import { isMet, isPending, latestCheck, rejects } from "./standing";
+import { checkOnBase, isMet, isPending, latestCheck, rejects } from "./standing";
 import type { Task } from "./task";
 
 export type Phase =
@@ -56,7 +56,7 @@ export function lastMerged(run: Run): Claim | undefined {
 
 /** The commit against which a claim's own changes show. */
 export function startOf(run: Run, claim: Claim): string {
-  return run.claims.find(({ id }) => id === claim.after)?.commit ?? run.base;
+  return run.claims.find(({ id }) => id === claim.after)?.commit ?? claim.base ?? run.base;
 }
 
 /** Without a worker, Muster claims the head commit for the task, runs its Verify commands, and has that reviewed. */
@@ -83,7 +83,7 @@ export function isRequired(run: Run, claim: Claim, check: Check): boolean {
   if (claim.scope === "run") return check.kind === "check";
   if (!task || check.name === verifyName(task.id)) return true;
   if (check.kind === "verify" && [...ancestorsOf(run, task)].some((id) => check.name === verifyName(id))) return false;
-  const before = latestCheck(run, claim.after, check.name);
+  const before = claim.after ? latestCheck(run, claim.after, check.name) : checkOnBase(run, check);
   return !before || (before.status !== "failed" && before.status !== "timed-out") || isMet(run, before);
 }
 

@@ -127,6 +127,6 @@ async function readOff(
 }
 
 /** The base against which a commit is judged: the target's newer commit, once the work holds that. */
-export async function baseFor({ repo, base, nextBase }: Run, head: string): Promise<string> {
-  return nextBase && (await isAncestor(repo, nextBase, head)) ? nextBase : base;
+export async function baseFor({ repo, base, nextBase, bridge }: Run, head: string): Promise<string> {
+  return nextBase && (await isAncestor(repo, bridge ?? nextBase, head)) ? nextBase : base;
 }

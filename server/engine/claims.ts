@@ -11,7 +11,7 @@ import { isSettled } from "../core/task-state";
 import { short } from "../core/text";
 import type { ClaimInput } from "../core/tools";
 import { unresolved } from "../workspace/merging";
-import { changedFiles, isAncestor, setBranch } from "../workspace/repository";
+import { changedFiles, isAncestor } from "../workspace/repository";
 import { baselineOf, snapshot } from "../workspace/snapshot";
 import { adoptCommit, openWorktree } from "../workspace/worktrees";
 import { answered } from "./answers";
@@ -22,6 +22,7 @@ import { breachesOfClaim } from "./golden";
 import { finishJob } from "./jobs";
 import { checkedOutput, MAX_MISSES } from "./outputs";
 import { seatBranch } from "./seat-worktree";
+import { moveBranch } from "./target";
 import { claimedOn, rebased, withChiefTold } from "./tasks";
 
 export function claimTask(engine: Engine, target: SeatTarget, input: ClaimInput): Promise<string> {
@@ -49,7 +50,6 @@ export function claimTask(engine: Engine, target: SeatTarget, input: ClaimInput)
     const base = isWhole ? await baseFor(run, own) : run.base;
     // Commits that undo each other change nothing either.
     const made = isWhole && (await changedFiles(run.repo, base, own)).length === 0 ? base : own;
-    if (isWhole) await setBranch(run.repo, run.branch, made);
     const claim = newClaim({
       ...{ seat: seat.id, task: task.id, scope: isWhole ? "run" : "task", commit: made },
       ...{ summary: input.summary, evidence: input.evidence ?? [], output, breaches },
@@ -62,6 +62,7 @@ export function claimTask(engine: Engine, target: SeatTarget, input: ClaimInput)
       assertRunning(latest);
       return byId(latest.seats, seat.id, "seat").retired ? null : claimedOn(latest, base, claim, needed);
     });
+    if (isWhole) await moveBranch(after);
     return receipt(after, seat);
   });
 }

@@ -93,6 +93,7 @@ export async function draftRun(engine: Engine, input: Wanted): Promise<Change & 
 
   const start = digest([goal, repo.commit, given ?? null, plan, rehearsal]);
   const id = nameOf(goal);
+  const isApart = repo.branch !== null && !(await isAncestor(repo.root, repo.commit, `refs/heads/${repo.branch}`));
   const facts: RunFacts = {
     id,
     goal,
@@ -106,6 +107,7 @@ export async function draftRun(engine: Engine, input: Wanted): Promise<Change & 
     repo: repo.root,
     folder: repo.folder,
     base: repo.commit,
+    ...(isApart && { apartBase: repo.commit }),
     checksFrom: null,
     branch: `muster/${id}`,
     target: repo.branch,
@@ -127,7 +129,7 @@ export async function draftRun(engine: Engine, input: Wanted): Promise<Change & 
     budget,
     meteredOnly,
     alerts: [],
-    warnings: [...(standIn ? [standInNotice(standIn)] : []), ...(await baseWarnings(repo)), ...warnings],
+    warnings: [...(standIn ? [standInNotice(standIn)] : []), ...(isApart ? [apartWarning(repo)] : []), ...warnings],
     unaccepted: accepted ? [] : lines,
     authorization: windowFor(engine, { id, repo: repo.root }, input.authorize),
     startedAt: now(),
@@ -147,11 +149,8 @@ export async function draftRun(engine: Engine, input: Wanted): Promise<Change & 
   return { ...opened(facts, plan, subscribed, engine.home.worktree, factory?.tasks), facts };
 }
 
-async function baseWarnings({ root, commit, branch }: Repository): Promise<string[]> {
-  if (!branch || (await isAncestor(root, commit, `refs/heads/${branch}`))) return [];
-  return [
-    `The run lands on ${branch}, which does not hold its base. Landing adds only the run's own changes; an update or a pull request takes the base's commits along.`,
-  ];
+function apartWarning({ branch }: Repository): string {
+  return `The run lands on ${branch}, which does not hold its base. Landing adds only the run's own changes; an update or a pull request takes the base's commits along.`;
 }
 
 /** `plan` is one that the owner gave, which an unattended run takes as approved. A factory's has its `tasks`, and is approved too. */

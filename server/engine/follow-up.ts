@@ -10,14 +10,14 @@ import { Problem } from "../core/errors";
 import { freeId, inState, newSignal, newTask, now, queueChecks, repeated } from "../core/items";
 import { isPlanned, plannerOf, stageOf } from "../core/planning";
 import type { Run, RunLists, Seat } from "../core/run";
-import { finalClaim, headClaim, headCommit } from "../core/ship-gate";
+import { finalClaim, headClaim } from "../core/ship-gate";
 import { isPending } from "../core/standing";
 import { checksOf, isSettled, standingClaim } from "../core/task-state";
 import { writerOf } from "../core/team";
 import { headline } from "../core/text";
 import { isWithin } from "../system/paths";
-import { setBranch } from "../workspace/repository";
 import { commit, type Engine, exclusively, isDone, runOf, type Target, until } from "./engine";
+import { moveBranch } from "./target";
 import { withChiefTold } from "./tasks";
 
 export async function followUpRun(engine: Engine, target: Target, input: FollowUpInput): Promise<void> {
@@ -39,8 +39,7 @@ export async function followUpRun(engine: Engine, target: Target, input: FollowU
     // Its seats come back where they were, and the folder's being there keeps the run's other checkouts beside them.
     for (const { worktree } of run.seats)
       if (isWithin(worktree, engine.home.root)) await mkdir(dirname(worktree), { recursive: true });
-    await setBranch(run.repo, run.branch, run.landed?.commit ?? headCommit(run));
-    await commit(engine, target, (latest) => reopened(latest, input));
+    await moveBranch(await commit(engine, target, (latest) => reopened(latest, input)));
   });
 }
 
@@ -67,7 +66,7 @@ function reopened(run: Run, { text, unattended }: FollowUpInput): Change {
   const claim = head?.returnedBy === "checks" && !isPlanned(run) ? head : finalClaim(run);
   const proof: Partial<RunLists> = landed
     ? {
-        claims: run.claims.map((each) => ({ ...each, past: true })),
+        claims: run.claims.map((each) => ({ ...each, base: each.base ?? run.base, past: true })),
         checks: queueChecks(run.project.checks, landed, null),
         tasks: run.tasks
           .filter((task) => task.origin !== "goal" && !isSettled(task))

@@ -4,17 +4,18 @@ import { existsSync } from "node:fs";
 import { commitMessage } from "../core/commit-message";
 import { messageOf, Problem } from "../core/errors";
 import { assertHeadIs, now } from "../core/items";
+import type { LandingPreview } from "../core/landing";
 import type { Run } from "../core/run";
 import { headCommit, isOverridden, shipGate, ships } from "../core/ship-gate";
 import { isPending } from "../core/standing";
 import { short } from "../core/text";
-import type { LandingPreview } from "../core/views";
-import { commitsBehind, type Landing, land, planLanding, refOf } from "../workspace/landing";
+import { type Landing, land, planLanding, refOf } from "../workspace/landing";
 import { currentBranch, isAncestor } from "../workspace/repository";
 import { freeDisk } from "./disk";
 import { closed } from "./ending";
 import { commit, type Engine, exclusively, isDone, runOf, type Target } from "./engine";
 import { writeReport } from "./report";
+import { standingTo } from "./target";
 
 export function previewLanding(engine: Engine, runId: string): Promise<LandingPreview> {
   const run = runOf(engine, runId);
@@ -28,7 +29,7 @@ export function previewLanding(engine: Engine, runId: string): Promise<LandingPr
   return exclusively(engine, runId, async () => {
     try {
       const landing = await landingOf(engine, run);
-      Object.assign(preview, { target: landing.target, behind: await commitsBehind(landing) });
+      Object.assign(preview, await standingTo(run, landing.target));
       await planLanding(landing);
       return preview;
     } catch (error) {
@@ -50,10 +51,14 @@ export async function landRun(
     assertHeadIs(run, input.commit);
     const landing = await landingOf(engine, run);
     const intend = (made: string): Promise<Run> =>
-      commit(engine, { runId }, () => ({
-        event: { type: "run.landing", text: `Landing ${short(made)} on ${landing.target}` },
-        facts: { landing: { branch: landing.target, commit: made } },
-      }));
+      commit(engine, { runId }, (latest) => {
+        // A BLOCKER or a review may have come in while the hooks ran.
+        assertLandable(latest);
+        return {
+          event: { type: "run.landing", text: `Landing ${short(made)} on ${landing.target}` },
+          facts: { landing: { branch: landing.target, commit: made } },
+        };
+      });
     await exclusively(engine, run.repo, () => land(landing, input.message, intend)).finally(() =>
       recordLanding(engine, target),
     );
@@ -101,7 +106,7 @@ async function afterLanding(engine: Engine, runId: string): Promise<void> {
   });
 }
 
-async function landingOf(engine: Engine, run: Run): Promise<Landing> {
+function assertLandable(run: Run): void {
   const refuse = (cause: string, fix: string): Problem => new Problem(cause, fix, "conflict");
   if (run.landed) throw refuse(`This run has already landed on ${run.landed.branch}.`, "There is nothing more to do.");
   if (!ships(run))
@@ -111,6 +116,10 @@ async function landingOf(engine: Engine, run: Run): Promise<Landing> {
     );
   if (!isOverridden(run) && run.checks.some(isPending))
     throw refuse("A check is still running.", "Land when it has finished.");
+}
+
+async function landingOf(engine: Engine, run: Run): Promise<Landing> {
+  assertLandable(run);
   const target = run.target ?? (await currentBranch(run.repo)) ?? "HEAD";
   return {
     repo: run.repo,

@@ -12,12 +12,12 @@ import { lastMerged, nextToMerge, phaseOf, standingClaim } from "../core/task-st
 import { MUSTER, writerOf } from "../core/team";
 import { headline } from "../core/text";
 import { mergeAside, mergeInto } from "../workspace/merging";
-import { setBranch } from "../workspace/repository";
 import { neededChecks } from "./checks";
 import { faultOf } from "./claim-returns";
 import { baseFor, findingsOn } from "./claim-review";
 import { commit, type Engine, exclusively, runOf, type Target } from "./engine";
 import { commitWork } from "./seat-worktree";
+import { moveBranch } from "./target";
 import { claimed, claimedOn, completed, type Fault, rebased, returned } from "./tasks";
 
 export function mergeNext(engine: Engine, runId: string): Promise<void> {
@@ -36,7 +36,7 @@ export function mergeNext(engine: Engine, runId: string): Promise<void> {
         const next = stillNext(latest);
         return next ? completed(latest, next) : null;
       });
-      return setBranch(run.repo, run.branch, headCommit(done));
+      return moveBranch(done);
     }
     const message = `Merge ${task.id}: ${headline(task.title)}`;
     const merge = await mergeAside(
@@ -112,11 +112,12 @@ export function claimWhole(engine: Engine, runId: string): Promise<unknown> {
       );
     }
     const head = headCommit(run);
-    await setBranch(run.repo, run.branch, head);
     const base = await baseFor(run, head);
     const claim = wholeClaim(run, await findingsOn(rebased(run, base), head));
     const needed = await neededChecks(rebased(run, base), head);
-    return commit(engine, { runId }, (latest) => (isDue(latest) ? claimedOn(latest, base, claim, needed) : null));
+    return moveBranch(
+      await commit(engine, { runId }, (latest) => (isDue(latest) ? claimedOn(latest, base, claim, needed) : null)),
+    );
   });
 }
 

@@ -9,9 +9,12 @@ import { headCommit, isOverridden, shipGate, ships } from "../core/ship-gate";
 import { isPending } from "../core/standing";
 import { headline, plain } from "../core/text";
 import type { PullRequestPreview } from "../core/views";
-import { assertGh, publish, remoteOf } from "../workspace/github";
+import { assertGh, buildsOnDropped, publish, remoteOf } from "../workspace/github";
+import { squashed } from "../workspace/merging";
+import { isAncestor } from "../workspace/repository";
 import { commit, type Engine, exclusively, isDone, runOf, type Target } from "./engine";
 import { writeReport } from "./report";
+import { holdsDroppedBase, standingTo } from "./target";
 
 export async function previewPullRequest(engine: Engine, runId: string): Promise<PullRequestPreview> {
   const run = runOf(engine, runId);
@@ -32,14 +35,31 @@ export function openPullRequest(engine: Engine, target: Target, input: PullReque
     assertHeadIs(run, input.commit);
     const title = headline(plain(input.title ?? run.pullRequest?.title ?? commitMessage(run)), 200);
     const text = { title, keepsTitle: input.title === undefined, body: pullRequestBody(run) };
-    const request = { repo: run.repo, branch: run.branch, commit: input.commit, ...text };
-    const url = await publish({ ...request, ...(await destinationOf(run)) });
+    const destination = await destinationOf(run);
+    const { commit: pushed, replaces } = await pushOf(run);
+    const url = await publish({
+      repo: run.repo,
+      branch: run.branch,
+      commit: pushed,
+      replaces,
+      ...text,
+      ...destination,
+    });
     const after = await commit(engine, target, () => ({
       event: { type: "run.published", text: `The owner pushed ${run.branch}, which is in ${url}` },
-      facts: { pullRequest: { url, title, commit: input.commit, at: now() } },
+      facts: { pullRequest: { url, title, commit: input.commit, pushed, at: now() } },
     }));
     if (after.closed) await writeReport(engine, run.id);
   });
+}
+
+/** History that the owner took off the target may hold a secret, so work that once built on it goes as one commit. */
+async function pushOf(run: Run): Promise<{ commit: string; replaces: string | undefined }> {
+  const head = headCommit(run);
+  if (!(await holdsDroppedBase(run))) return { commit: head, replaces: undefined };
+  const made = await squashed(run.repo, run.base, head, commitMessage(run));
+  const last = run.pullRequest?.pushed ?? run.pullRequest?.commit;
+  return { commit: made, replaces: last && !(await isAncestor(run.repo, last, made)) ? last : undefined };
 }
 
 async function destinationOf(run: Run): Promise<{ remote: string; base: string }> {
@@ -55,6 +75,17 @@ async function destinationOf(run: Run): Promise<{ remote: string; base: string }
   if (headCommit(run) === run.base) throw refuse("The run changes nothing.", "Archive it.");
   if (!run.target)
     throw refuse("The run started on no branch, so a pull request has none to go into.", "Land it instead.");
+  if ((await standingTo(run, run.target)).dropped)
+    throw refuse(
+      `${run.target} was rewritten after the run began, and a pull request would bring back what was taken off it.`,
+      "Update the run first.",
+    );
   await assertGh();
-  return remoteOf(run.repo, run.target);
+  const { remote, base } = await remoteOf(run.repo, run.target);
+  if (await buildsOnDropped(run.repo, `${remote}/${base}`, run.base))
+    throw refuse(
+      `${remote}/${base} was rewritten, and a pull request would bring back what was taken off it.`,
+      `Bring ${run.target} in line with it (git pull --rebase), then update the run.`,
+    );
+  return { remote, base };
 }

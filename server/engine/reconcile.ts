@@ -24,6 +24,7 @@ import { clearSeat, renewed, stopSeat, withSeat } from "./seat-ending";
 import { runSeat } from "./seat-program";
 import { prepareSeat } from "./seat-worktree";
 import { reminded } from "./seats";
+import { catchUpBranches } from "./target";
 import { completed, reviewerSeated, started } from "./tasks";
 
 /** A step that throws is tried again after this long. */
@@ -91,6 +92,7 @@ export function reconcileRuns(engine: Engine): () => Promise<void> {
 
   engine.events.on("event", ({ runId }) => reconcile(runId));
   for (const runId of engine.runs.keys()) reconcile(runId);
+  void catchUpBranches(engine);
   resumeCleanUps(engine).catch(console.error);
   return async () => {
     stopped = true;

@@ -116,7 +116,8 @@ export function rebased(run: Run, base: string): Run {
 /** A claim of the whole run, which may move it to a later base. That base is then checked too. */
 export function claimedOn(run: Run, base: string, claim: Claim, needed: string[]): Change {
   if (base === run.base) return claimed(run, claim, needed);
-  const put = { checks: queueChecks(run.project.checks, base, null) };
+  const claims = run.claims.flatMap((older) => (older.base ? [] : { ...older, base: run.base }));
+  const put = { claims, checks: queueChecks(run.project.checks, base, null) };
   const facts = { base, checksFrom: null, nextBase: null };
   const change = claimed(applyChange(run, { facts, put }), claim, needed);
   return { ...change, facts, put: together(put, change.put ?? {}) };

@@ -4,27 +4,28 @@ import { applyChange, type Change, together } from "../core/change";
 import { Problem } from "../core/errors";
 import type { Claim } from "../core/evidence";
 import { assertHeadIs, freeId, newClaim, newSignal, newTask } from "../core/items";
+import type { TargetView } from "../core/landing";
 import { isPlanned } from "../core/planning";
 import type { Run } from "../core/run";
-import { finalClaim } from "../core/ship-gate";
 import { isPending } from "../core/standing";
-import { isSettled, taskOf } from "../core/task-state";
+import { taskOf } from "../core/task-state";
 import { MUSTER, writerOf } from "../core/team";
 import { plural } from "../core/text";
-import type { TargetView } from "../core/views";
-import { commitsBehind, refOf } from "../workspace/landing";
-import { mergeAside } from "../workspace/merging";
-import { resolveCommit, setBranch } from "../workspace/repository";
+import { claimToUpdate } from "../core/updating";
+import { refOf } from "../workspace/landing";
+import { bridgeTo, mergeAside } from "../workspace/merging";
+import { resolveCommit } from "../workspace/repository";
 import { neededChecks } from "./checks";
 import { findingsOn } from "./claim-review";
 import { commit, type Engine, exclusively, isDone, runOf, type Target, until } from "./engine";
 import { reopening } from "./follow-up";
 import { bringIn } from "./merge-queue";
+import { moveBranch, standingTo } from "./target";
 import { claimedOn, rebased } from "./tasks";
 
-export async function targetView(engine: Engine, runId: string): Promise<TargetView> {
-  const { repo, target, base, landed } = runOf(engine, runId);
-  return { target, behind: target && !landed ? await commitsBehind({ repo, target, base }) : 0 };
+export function targetView(engine: Engine, runId: string): Promise<TargetView> {
+  const run = runOf(engine, runId);
+  return standingTo(run, run.target);
 }
 
 export async function updateRun(engine: Engine, target: Target, at: string): Promise<void> {
@@ -33,26 +34,29 @@ export async function updateRun(engine: Engine, target: Target, at: string): Pro
     if (isDone(engine, target)) return;
     const run = runOf(engine, target.runId);
     const claim = updatable(run, at);
-    const { behind } = await targetView(engine, run.id);
-    const tip = behind > 0 && (await resolveCommit(run.repo, refOf(`${run.target}`)));
+    const { behind, dropped = 0 } = await targetView(engine, run.id);
+    const tip = behind + dropped > 0 && (await resolveCommit(run.repo, refOf(`${run.target}`)));
     if (!tip)
       throw new Problem(
         `The run is up to date with ${run.target ?? "its base"}.`,
         "There is nothing to merge.",
         "conflict",
       );
-    const merge = await mergeAside(run.repo, engine.home.checkout(run.id, "merge"), at, tip, `Merge ${run.target}`);
+    const bridge = dropped > 0 ? await bridgeTo(run.repo, run.base, tip) : undefined;
+    const theirs = bridge ?? tip;
+    const merge = await mergeAside(run.repo, engine.home.checkout(run.id, "merge"), at, theirs, `Merge ${run.target}`);
     const task = taskOf(run, claim.task);
     const isClean = merge.conflicts.length === 0;
     const conflicts = task?.seat
-      ? await bringIn(run, task.seat, isClean ? merge.commit : tip, `Merge ${run.target}`)
+      ? await bringIn(run, task.seat, isClean ? merge.commit : theirs, `Merge ${run.target}`)
       : merge.conflicts;
-    const joined = { commit: tip, conflicts: [...new Set([...conflicts, ...merge.conflicts])] };
+    const joined = { commit: theirs, conflicts: [...new Set([...conflicts, ...merge.conflicts])] };
     const moved = rebased(run, tip);
     const findings = isClean && (await findingsOn(moved, merge.commit));
     const needed = await neededChecks(moved, merge.commit);
-    const text = `The owner merged ${plural(behind, "commit")} of ${run.target} in${isClean ? "" : `, with conflicts in ${merge.conflicts.join(", ")}`}`;
-    await commit(engine, target, (latest) => {
+    const merged = bridge ? `the rewritten ${run.target}` : `${plural(behind, "commit")} of ${run.target}`;
+    const text = `The owner merged ${merged} in${isClean ? "" : `, with conflicts in ${merge.conflicts.join(", ")}`}`;
+    const after = await commit(engine, target, (latest) => {
       updatable(latest, at);
       const opened = latest.endedAt ? reopening(latest, false) : { facts: {}, put: {} };
       const { summary, evidence, output } = claim;
@@ -71,20 +75,20 @@ export async function updateRun(engine: Engine, target: Target, at: string): Pro
         : conflicted(latest, claim, joined, merge.commit);
       return {
         event: { type: "run.updated", text },
-        facts: { ...opened.facts, nextBase: tip, ...work.facts },
+        facts: { ...opened.facts, override: null, nextBase: tip, bridge, ...work.facts },
         put: together(opened.put ?? {}, work.put ?? {}, { tasks: task ? [{ ...task, joined }] : [] }),
       };
     });
-    if (isClean) await setBranch(run.repo, run.branch, merge.commit);
+    await moveBranch(after);
   });
 }
 
 function updatable(run: Run, at: string): Claim {
   assertHeadIs(run, at);
-  const claim = finalClaim(run);
+  const claim = claimToUpdate(run);
   if (run.landed || run.archived)
     throw new Problem(`This run is ${run.landed ? "landed" : "archived"}.`, "Give it a follow-up instead.", "conflict");
-  if (claim && (!isPlanned(run) || run.tasks.every(isSettled))) return claim;
+  if (claim) return claim;
   throw new Problem("The team is still at work.", "Update once the whole is claimed.", "conflict");
 }
 

@@ -83,7 +83,9 @@ export async function diffView(engine: Engine, runId: string, of: { seat?: strin
   const task = of.task === undefined ? seat?.task : byId(run.tasks, of.task, "task").id;
   const claim = run.claims.findLast((each) => each.task === task);
   const worktree = seat?.commit && (await openWorktree(run.repo, seat.worktree).catch(orNull));
-  const from = claim ? startOf(run, claim) : (seat?.from ?? run.base);
+  // An update that conflicts has put the target's commits into its author's worktree.
+  const isMerging = seat && run.tasks.some((each) => each.seat === seat.id && each.origin === "goal" && each.joined);
+  const from = (isMerging && run.nextBase) || (claim ? startOf(run, claim) : (seat?.from ?? run.base));
   const to =
     seat && worktree
       ? await currentTree(worktree, baselineOf(run, seat))

@@ -4,20 +4,19 @@ import { z } from "zod";
 import { Call } from "../core/call";
 import { RunEvent } from "../core/change";
 import { Briefing } from "../core/context";
+import { LandingPreview, TargetView } from "../core/landing";
 import { Lane } from "../core/timeline";
 import {
   Artifact,
   Diff,
   Drift,
   FileView,
-  LandingPreview,
   Output,
   PullRequestPreview,
   Reference,
   Running,
   RunResult,
   RunView,
-  TargetView,
 } from "../core/views";
 import { briefingOf } from "../engine/briefing";
 import { artifactsOf, fileView, referencesOf } from "../engine/files";

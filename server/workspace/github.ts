@@ -3,6 +3,7 @@ import { execa } from "execa";
 import { messageOf, Problem } from "../core/errors";
 import { userEnv } from "../system/environment";
 import { git, orNull, ownerGit } from "./git";
+import { isAncestor } from "./repository";
 
 const GH_MS = 120_000;
 
@@ -31,28 +32,40 @@ export async function remoteOf(repo: string, branch: string): Promise<{ remote: 
   return { remote, base: (remote === followed && (await setting("merge"))?.replace("refs/heads/", "")) || branch };
 }
 
+/** Whether `commit` builds on something that the remote's branch once held, and has lost by the last fetch. */
+export async function buildsOnDropped(repo: string, remoteBranch: string, commit: string): Promise<boolean> {
+  const ref = `refs/remotes/${remoteBranch}`;
+  const fork = await git(repo, ["merge-base", "--fork-point", ref, commit]).catch(orNull);
+  return fork !== null && !(await isAncestor(repo, fork, ref));
+}
+
 export type Publishing = {
   repo: string;
   remote: string;
   base: string;
   branch: string;
   commit: string;
+  /** A commit of an earlier push that this one may take off the branch. */
+  replaces: string | undefined;
   title: string;
   /** Whether a pull request that exists keeps the title that it has, which the owner may have edited there. */
   keepsTitle: boolean;
   body: string;
 };
 
-/** Gives the pull request's address. One that the branch has already gets the new text. It never forces a push. */
+/** Gives the pull request's address. One that the branch has already gets the new text. It overwrites no commit but `replaces`. */
 export async function publish(request: Publishing): Promise<string> {
-  const { repo, remote, base, branch, commit, title, keepsTitle, body } = request;
-  await ownerGit(repo, ["push", "--quiet", "--", remote, `${commit}:refs/heads/${branch}`]).catch((error: unknown) => {
-    throw new Problem(
-      `git could not push to ${remote}:\n${messageOf(error)}`,
-      "Put that right, and try again.",
-      "conflict",
-    );
-  });
+  const { repo, remote, base, branch, commit, replaces, title, keepsTitle, body } = request;
+  const lease = replaces ? [`--force-with-lease=refs/heads/${branch}:${replaces}`] : [];
+  await ownerGit(repo, ["push", "--quiet", ...lease, "--", remote, `${commit}:refs/heads/${branch}`]).catch(
+    (error: unknown) => {
+      throw new Problem(
+        `git could not push to ${remote}:\n${messageOf(error)}`,
+        "Put that right, and try again.",
+        "conflict",
+      );
+    },
+  );
   const text = [`--title=${title}`, "--body-file=-"];
   const made = await gh(["pr", "create", `--head=${branch}`, `--base=${base}`, ...text], repo, body);
   const existing = made.failed && /already exists:?\s+(https?:\/\/\S+)/.exec(made.stderr)?.[1];

@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { MUSTER } from "../core/team";
 import { unlockFolders } from "../system/remove";
+import { falseEdits, withoutFiles } from "./false-edits";
 import { fields, git, orNull, type Worktree } from "./git";
 import { identityOf, snapshot } from "./snapshot";
 import { addWorktree, removeWorktree } from "./worktrees";
@@ -13,6 +14,8 @@ const MERGE = [
   "merge",
   "--quiet",
   "--ff",
+  "--commit",
+  "--no-squash",
   "--no-edit",
   "--no-verify-signatures",
   "--no-autostash",
@@ -22,8 +25,11 @@ const MERGE = [
 /** Gives the files that conflict. They are left with git's markers, and the merge is left open. */
 export async function mergeInto(worktree: Worktree, commit: string, message: string): Promise<string[]> {
   await unlockFolders(worktree.path);
+  const modified = fields(await git(worktree, ["ls-files", "-z", "--modified"]));
   try {
-    await git(worktree, [...MERGE, "-m", message, commit], { env: identityOf(MUSTER) });
+    await withoutFiles(worktree, await falseEdits(worktree, modified), () =>
+      git(worktree, [...MERGE, "-m", message, commit], { env: identityOf(MUSTER) }),
+    );
     return [];
   } catch (error) {
     const entries = fields(await git(worktree, ["ls-files", "-z", "--unmerged"]));
@@ -52,6 +58,22 @@ export async function mergeAside(
   } finally {
     await removeWorktree(repo, scratch);
   }
+}
+
+/**
+ * A commit with the files of `tip` that also descends from `base`, which `tip` does not. Merged with work on `base`, it
+ * undoes what `tip` no longer holds, where `tip` itself would take that for a part of the work.
+ */
+export function bridgeTo(repo: string, base: string, tip: string): Promise<string> {
+  const args = ["commit-tree", `${tip}^{tree}`, "-p", tip, "-p", base, "-m", "Follow the rewritten target"];
+  return git(repo, args, { env: identityOf(MUSTER) });
+}
+
+/** The files of `head` as one commit on `base`. The same arguments give the same commit. */
+export async function squashed(repo: string, base: string, head: string, message: string): Promise<string> {
+  const date = await git(repo, ["log", "-1", "--format=%cI", head, "--"]);
+  const env = { ...identityOf(MUSTER), GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date };
+  return git(repo, ["commit-tree", `${head}^{tree}`, "-p", base], { env, input: `${message}\n` });
 }
 
 /** Those of `files` that still hold the markers of a conflict in this commit. */

@@ -1,0 +1,19 @@
+// What the HTTP API says of a run's target branch, and of landing on it.
+import { z } from "zod";
+import { ApiError } from "./views";
+
+/** The branch that would receive the work, and how many of its commits the run's checks never saw. */
+export const TargetView = z.object({
+  target: z.string().nullable(),
+  behind: z.int(),
+  /** How many commits of the run's base it no longer holds, after an amend, a rebase or a reset. */
+  dropped: z.int().optional(),
+});
+export type TargetView = z.infer<typeof TargetView>;
+
+export const LandingPreview = TargetView.extend({
+  commit: z.string(),
+  message: z.string(),
+  obstacle: ApiError.nullable(),
+});
+export type LandingPreview = z.infer<typeof LandingPreview>;
