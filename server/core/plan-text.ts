@@ -12,7 +12,18 @@ export type Field = {
   text: string[];
 };
 export type FieldName = (typeof NAMES)[keyof typeof NAMES];
-export type WrittenTask = { id: string; title: string; line: number; fields: Map<FieldName, Field>; prose: string[] };
+export type WrittenTask = {
+  id: string;
+  title: string;
+  line: number;
+  fields: Map<FieldName, Field>;
+  prose: string[];
+  /** The part of `prose` that stands under a later heading, and so may be about any task. */
+  remarks: string[];
+  /** How many headings stand above it, and how many of those open a phase. */
+  section: number;
+  phase: number;
+};
 
 /** By their letters alone, in lower case. */
 const NAMES = {
@@ -66,13 +77,15 @@ type Line = { number: number; text: string; code: string | null };
 export function readTaskList(markdown: string, source: string): WrittenTask[] {
   const tasks: WrittenTask[] = [];
   let [task, field]: [WrittenTask | undefined, Field | undefined] = [undefined, undefined];
-  let [indent, hasBoxes] = [Infinity, false];
+  let [indent, hasBoxes, section, phase] = [Infinity, false, 0, 0];
   for (const { number: line, text, code } of taskSection(linesOf(markdown, source))) {
     if (code !== null) {
       (field?.code ?? task?.prose)?.push(code);
       (field?.text ?? []).push(code);
       continue;
     }
+    if (HEADING.test(text)) section++;
+    if (/^\W*phase\b/i.test(HEADING.exec(text)?.[2] ?? "")) phase++;
     if (HEADING.test(text) || /^\s*([-*_]\s*){3,}$/.test(text)) field = undefined;
     if (!text.trim() || HEADING.test(text) || /^\s*([-*_]\s*){3,}$/.test(text)) continue;
     const [, spaces = "", box, item] = ITEM.exec(text) ?? [];
@@ -85,6 +98,9 @@ export function readTaskList(markdown: string, source: string): WrittenTask[] {
         line,
         fields: new Map(),
         prose: [],
+        remarks: [],
+        section,
+        phase,
       };
       [field, indent, hasBoxes] = [undefined, spaces.length, Boolean(box)];
       if (tasks.push(task) > LIMITS.tasks)
@@ -93,6 +109,7 @@ export function readTaskList(markdown: string, source: string): WrittenTask[] {
     }
     if (box && isOuter) throw planProblem(source, line, "this task has no id.", "Start it as: - [ ] T001 What to do");
     if (!task) continue;
+    if (task.section < section) task.remarks.push(text.trim());
     const content = (item ?? text).trim();
     const bold = BOLD_FIELD.exec(content);
     const [, label = "", inline = ""] = bold ?? PLAIN_FIELD.exec(content) ?? [];

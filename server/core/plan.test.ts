@@ -110,3 +110,39 @@ test.for([
 ])("the Verify field %j gives its commands", ([field, verify]) => {
   expect(parse(`- [ ] T1 Do it\n**Verify**: ${field}`)[0].verify).toBe(verify);
 });
+
+const orderOf = (text) => parse(text).map(({ id, dependsOn }) => [id, ...dependsOn].join(" "));
+
+test.each([
+  ["Lend a book (depends on T001, T002)", "T001 T002"],
+  ["Lend a book, after `t002`", "T002"],
+  ["Lend a book (blocked by: T001–T003)", "T001 T002 T003"],
+  ["Lend a book\n  Requires T001 and T003.", "T001 T003"],
+  ["Lend a book\n  **Depends On**: T001-T003", "T001 T002 T003"],
+  ["Lend a book\n## Order\n- T002 blocks T004\n- Tests (T001) before the work (T004)", "T002 T001"],
+  ["Lend a book, which requires ES2022 and does not depend on T001", ""],
+])("%j waits for %j", (text, ids) => {
+  const plan = `- [ ] T001 a\n- [ ] T002 b\n- [ ] T003 c\n- [ ] T004 [US1] ${text}`;
+  expect(orderOf(plan)).toEqual(["T001", "T002", "T003", `T004 ${ids}`.trim()]);
+});
+
+test("a title that waits for an unknown task is refused with its line", () => {
+  expect(() => parse("- [ ] T001 a\n- [ ] T002 b (depends on T009)")).toThrow("plan.md:2: T002 depends on T009");
+});
+
+test("a Spec Kit list keeps the order of its phases, and runs only [P] tasks side by side", () => {
+  const plan = `## Phase 1: Setup
+- [ ] T001 a
+- [ ] T002 [P] b
+- [ ] T003 [P] c
+## Phase 2: Lending
+- [ ] T004 [P] [US1] tests
+### Implementation
+- [ ] T005 [P] [US1] d
+- [ ] T006 [P] [US1] e
+- [ ] T007 [US1] f (depends on T005)
+- [ ] T008 [US1] g`;
+  expect(orderOf(plan).join(", ")).toBe(
+    "T001, T002 T001, T003 T001, T004 T002 T003, T005 T004, T006 T004, T007 T005, T008 T006 T007",
+  );
+});

@@ -1,4 +1,5 @@
 // A plan's tasks, held to the team and to each other. Every refusal names its line.
+import { statedOrder, withListOrder, withRanges } from "./plan-order";
 import { type Field, type FieldName, planProblem, readTaskList, type WrittenTask } from "./plan-text";
 import { type TaskSpec, TaskType } from "./task";
 import { changesWork, OWNER, oraclesOf, type Team, writerOf } from "./team";
@@ -10,24 +11,27 @@ const READ_ONLY = /^(none\W*)?\(?read[ _-]?only\b(?![./_-]\w)/i;
 export function parsePlan(markdown: string, source: string, team: Team, earlier: TaskSpec[] = []): TaskSpec[] {
   const written = readTaskList(markdown, source);
   const ids = [...earlier, ...written].map(({ id }) => id);
+  const stated = statedOrder(written, ids);
   const tasks = written.map((task, index) => {
     const refuse: Refuse = (field, cause, fix) =>
       planProblem(source, (field && task.fields.get(field)?.line) || task.line, cause, fix);
     if (ids.indexOf(task.id) < earlier.length + index)
       throw refuse(null, `the id ${task.id} is repeated.`, "Give each task an id of its own.");
     const spec = specOf(task, team, refuse);
-    const unknown = spec.dependsOn.find((id) => !ids.includes(id));
+    const named = entriesOf(task.fields.get("Depends On")).flatMap((entry) => idsIn(withRanges(entry, ids)));
+    const dependsOn = [...new Set([...named, ...(stated.get(task.id) ?? [])])];
+    const unknown = dependsOn.find((id) => !ids.includes(id));
     if (unknown)
       throw refuse(
         "Depends On",
         `${task.id} depends on ${unknown}, an unknown task.`,
         "Give ids of this plan's tasks, or None.",
       );
-    return spec;
+    return { ...spec, dependsOn };
   });
   const cycle = cycleIn(tasks);
   const first = written.find(({ id }) => id === cycle?.[0]);
-  if (!cycle || !first) return tasks;
+  if (!cycle || !first) return withListOrder(tasks, written);
   throw planProblem(
     source,
     first.fields.get("Depends On")?.line ?? first.line,
@@ -58,7 +62,7 @@ function specOf({ id, title, fields, prose }: WrittenTask, team: Team, refuse: R
     title,
     type,
     agent: agentFor(id, type, bare(list("Agent")[0] ?? ""), team, refuse),
-    dependsOn: [...new Set(list("Depends On").flatMap(idsIn))],
+    dependsOn: [],
     files: isReadOnly ? [] : files,
     verify: verifyOf(fields.get("Verify")),
     output: text("Output"),
