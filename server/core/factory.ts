@@ -60,10 +60,24 @@ export const SaveFactoryInput = z.object({
 });
 export type SaveFactoryInput = z.infer<typeof SaveFactoryInput>;
 
-const PLACEHOLDER = /(?<!\$)\{\{\s*([A-Za-z][\w-]*)\s*\}\}/g;
+/** An input's name in braces, or `{{"{{"}}` and `{{"$"}}`, which stand for the marks in their quotes. */
+const PLACEHOLDER = /(?<!\$)\{\{\s*([A-Za-z][\w-]*)\s*\}\}|\{\{"(\{\{|\$)"\}\}/g;
 
 export function namesIn(template: string): string[] {
-  return [...template.matchAll(PLACEHOLDER)].map(([, name]) => `${name}`);
+  return [...template.matchAll(PLACEHOLDER)].flatMap(([, name]) => name ?? []);
+}
+
+/** A template that gives this very text, whatever the inputs. */
+export function escaped(text: string): string {
+  return text.replace(PLACEHOLDER, (found) => `{{"{{"}}${found.slice(2)}`);
+}
+
+/** A template of texts, with an input's name between each two. */
+export function templateOf(texts: string[], names: string[]): string {
+  const parts = texts.map((text, at) =>
+    at < names.length ? `${escaped(text).replace(/\$$/, '{{"$$"}}')}{{${names[at]}}}` : escaped(text),
+  );
+  return parts.join("");
 }
 
 export const sameName = (one: string, other: string): boolean => keyOf(one) === keyOf(other);
@@ -79,7 +93,8 @@ export function fill(
   values: Values,
   spell: (value: string, at: number) => string = (value) => value,
 ): string {
-  return template.replace(PLACEHOLDER, (whole, name: string, at: number) => {
+  return template.replace(PLACEHOLDER, (whole, name: string, marks: string | undefined, at: number) => {
+    if (marks) return marks;
     const found = Object.entries(values).find(([key]) => sameName(key, name));
     return found ? spell(String(found[1]), at) : whole;
   });
@@ -139,4 +154,17 @@ export function readValues(
   }
   const unknown = Object.keys(given).filter((key) => !Object.keys(inputs).some((name) => sameName(key, name)));
   return { values, faults, unknown };
+}
+
+/** Earlier values, for inputs that may have changed since. If one input has gone and one has come, it was renamed. */
+export function carriedOver(inputs: Inputs, earlier: Values): Values {
+  const names = Object.keys(inputs);
+  const isKept = ([key]: [string, unknown]): boolean => names.some((name) => sameName(name, key));
+  const [kept, gone] = [
+    Object.entries(earlier).filter(isKept),
+    Object.entries(earlier).filter((each) => !isKept(each)),
+  ];
+  const added = names.filter((name) => !kept.some(([key]) => sameName(name, key)));
+  const renamed = gone.length === 1 && added.length === 1 ? gone.map(([, value]) => [added[0], value]) : [];
+  return Object.fromEntries([...kept, ...renamed]);
 }

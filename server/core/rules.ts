@@ -53,6 +53,9 @@ export const Rules = section({
     "no-access": listOf(PathPattern),
     "read-only": listOf(PathPattern),
     "no-delete": listOf(PathPattern),
+    /** These two bind only file tools and plain file commands such as `cat`, and no other program. */
+    "no-open": listOf(PathPattern),
+    "no-edit": listOf(PathPattern),
   }),
   /** By a tool's name, which may hold `*`. `shell`, `read` and `write` name those tools in every runtime. */
   tools: z
@@ -126,7 +129,13 @@ export function tightened(rules: Rules, more: Rules): Rules {
       ask: both(rules.commands.ask, more.commands.ask),
       deny: both(rules.commands.deny, more.commands.deny),
     },
-    paths: { "no-access": paths("no-access"), "read-only": paths("read-only"), "no-delete": paths("no-delete") },
+    paths: {
+      "no-access": paths("no-access"),
+      "read-only": paths("read-only"),
+      "no-delete": paths("no-delete"),
+      "no-open": paths("no-open"),
+      "no-edit": paths("no-edit"),
+    },
     tools: {
       ...rules.tools,
       ...Object.fromEntries(

@@ -29,7 +29,13 @@ export type Judgement = {
 export type GateRules = {
   ask?: "always" | "risky" | "never";
   commands?: { allow?: string[]; ask?: string[]; deny?: string[] };
-  paths?: { "no-access"?: string[]; "read-only"?: string[]; "no-delete"?: string[] };
+  paths?: {
+    "no-access"?: string[];
+    "read-only"?: string[];
+    "no-delete"?: string[];
+    "no-open"?: string[];
+    "no-edit"?: string[];
+  };
 };
 
 export type GateOptions = {

@@ -5,6 +5,7 @@ import { basename, join, relative } from "node:path";
 import picomatch from "picomatch";
 import { isWithin } from "../system/paths";
 import { isKnown } from "./effect";
+import { spellingOf } from "./flags";
 
 /** `*` stands for any text. */
 export function matchesWord(pattern: string, word: string): boolean {
@@ -35,39 +36,24 @@ export function startsAs(pattern: string, argv: string[]): boolean {
   });
 }
 
-const SAME_FLAG = new Map([
-  ["--force", "-f"],
-  ["--recursive", "-r"],
-  ["-R", "-r"],
-]);
 const SAME_NPM_COMMAND = new Map([
   ["run-script", "run"],
   ["i", "install"],
   ["add", "install"],
 ]);
 
-/** Git reads `push +ref` as `push --force ref`. */
-function withForceFlag(program: string, args: string[]): string[] {
-  if (program !== "git" || !args.includes("push") || !args.some((arg) => arg.startsWith("+"))) return args;
-  return [...args.map((arg) => arg.replace(/^\+/, "")), "--force"];
-}
-
 /** For asking and denying: flags may stand anywhere and in any grouping, and an unknown word may be the one named. */
 export function resembles(pattern: string, [path = "", ...given]: string[]): boolean {
   const [wanted = "", ...named] = wordsOf(pattern);
   const program = basename(path);
   if (!matchesWord(basename(wanted), program)) return false;
-  const [words, args] = [withForceFlag(program, named), withForceFlag(program, given)];
-  const usual = (word: string): string =>
-    SAME_FLAG.get(word) ?? (/^p?npm$/.test(program) ? SAME_NPM_COMMAND.get(word) : undefined) ?? word;
+  const { split, formsOf } = spellingOf(program, given);
+  const [words, args] = [split(named), split(given)];
+  const usual = (word: string): string => (/^p?npm$/.test(program) ? SAME_NPM_COMMAND.get(word) : undefined) ?? word;
   const isSame = (word: string, arg: string): boolean => matchesWord(word, arg) || matchesWord(usual(word), usual(arg));
   const isFlag = (word: string | undefined): boolean => word?.startsWith("-") ?? false;
-  const spread = (flag: string): string[] =>
-    /^-[a-zA-Z]{2,}$/.test(flag) ? [...flag.slice(1)].map((letter) => `-${letter}`) : [flag];
-  const flags = args.filter(isFlag).flatMap((flag) => [flag, ...spread(flag), flag.split("=")[0] ?? flag]);
-  const hasFlags = words
-    .filter(isFlag)
-    .every((word) => spread(word).every((one) => flags.some((flag) => isSame(one, flag))));
+  const flags = [...given, ...args].filter(isFlag).flatMap(formsOf);
+  const hasFlags = words.filter(isFlag).every((word) => flags.some((flag) => matchesWord(word, flag)));
   const operands = words.filter((word) => !isFlag(word));
   for (const [index, arg] of args.entries()) {
     if (operands.length === 0 || isFlag(arg)) continue;

@@ -1,5 +1,5 @@
 // What a project's own rules add to the defaults, and which of the defaults' questions they waive.
-import { dirname } from "node:path";
+import { basename, dirname } from "node:path";
 import type { Action, Risk } from "../core/call";
 import type { Rules } from "../core/rules";
 import { changesWork } from "../core/team";
@@ -14,6 +14,8 @@ const PATH_BANS: Record<keyof Rules["paths"], Access[]> = {
   "no-access": ["list", "read", "search", "write", "delete", "run"],
   "read-only": ["write", "delete"],
   "no-delete": ["delete"],
+  "no-open": ["list", "read", "search"],
+  "no-edit": ["write"],
 };
 
 export type ToolRule = Rules["tools"][string];
@@ -56,14 +58,17 @@ function pathFindings(effects: Effect[], { paths }: Rules, place: Place): Findin
   return (Object.keys(PATH_BANS) as (keyof typeof PATH_BANS)[]).flatMap((ban) => {
     if (paths[ban].length === 0) return [];
     const matches = pathMatcher(paths[ban], place);
+    const isLoose = ban === "no-open" || ban === "no-edit";
     const inside = new Map<string, string[]>();
 
     return effects.flatMap((effect): Finding[] => {
       if (effect.kind === "start" || !PATH_BANS[ban].includes(effect.kind)) return [];
+      if (isLoose && !isByHand(effect)) return [];
       const found = { rule: `policy.paths.${ban}`, risk: "write", effect } as const;
       if (matches(effect.path)) {
         return [{ ...found, decision: "deny", reason: `The project's rules make ${effect.subject} ${ban}.`, fix: FIX }];
       }
+      if (isLoose) return [];
       const folder = knownPart(effect.path);
       const isDeep = effect.kind === "delete" || effect.kind === "search";
       if (effect.kind === "list" || (!isDeep && folder === effect.path)) return [];
@@ -74,6 +79,13 @@ function pathFindings(effects: Effect[], { paths }: Rules, place: Place): Findin
       return [{ ...found, decision, reason, fix: ["Name narrower paths."] }];
     });
   });
+}
+
+const FILE_COMMAND = /^(cat|head|tail|less|more|nl|ls|grep|rg|sed|awk|tee|echo|printf|cp|mv|touch)$/;
+
+/** Whether a file tool does it, or a plain file command that is no part of a script. */
+function isByHand({ commands }: Effect): boolean {
+  return commands.every(([program = ""]) => FILE_COMMAND.test(basename(program)));
 }
 
 /** `path` may hold globs and unknown names. With `isDeep`, it takes in all that is below it. */

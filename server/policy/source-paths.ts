@@ -34,9 +34,13 @@ export function isGenerated(path: string): boolean {
   );
 }
 
-/** Whether a path is named like a secret, is one of the project's `copy` files, or is `no-access`. */
+/** Whether a path is named like a secret, is one of the project's `copy` files, or is `no-access` or `no-open`. */
 export function privateMatcher(root: string, { copy, policy }: Project): (path: string) => boolean {
-  const patterns = [...policy.paths["no-access"], ...copy.map((path) => `./${path.replace(/^\.?\//, "")}`)];
+  const patterns = [
+    ...policy.paths["no-access"],
+    ...policy.paths["no-open"],
+    ...copy.map((path) => `./${path.replace(/^\.?\//, "")}`),
+  ];
   const isListed = pathMatcher(patterns, { worktree: root, home: homedir() });
   return (path) =>
     isSecretName(basename(path)) ||

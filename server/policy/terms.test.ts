@@ -5,6 +5,7 @@ import { dirname, join } from "node:path";
 import { afterAll, describe, expect, test } from "vitest";
 import { Rules } from "../core/rules";
 import { judge } from "./gate";
+import { resembles } from "./patterns";
 import { grantFor, newGrant } from "./remember";
 import { mask } from "./secrets";
 
@@ -34,9 +35,15 @@ describe("a project's rules", () => {
     commands: {
       allow: ["terraform plan", "cat"],
       ask: ["npm run seed*", "npm install"],
-      deny: ["git push --force", "rm -rf", "git rebase"],
+      deny: ["git push --force", "rm -rf", "git rebase", "git commit --no-verify", "git branch -D", "npm install -g"],
     },
-    paths: { "no-access": "vault/", "read-only": ["db/migrations", "*.lock"], "no-delete": "docs/**" },
+    paths: {
+      "no-access": "vault/",
+      "read-only": ["db/migrations", "*.lock"],
+      "no-delete": "docs/**",
+      "no-open": "node_modules/**",
+      "no-edit": "dist",
+    },
   });
   test.each([
     ["terraform plan -out plan", "allow"],
@@ -48,6 +55,16 @@ describe("a project's rules", () => {
     ["git -C src push origin --force", "deny"],
     ["sh -c 'timeout 5 /bin/rm -f -r out'", "deny"],
     ["rm -r out", "allow"],
+    ["git commit -nm x", "deny"],
+    ["git commit -anm'fix it'", "deny"],
+    ["git commit --no-veri -m x", "deny"],
+    ["git commit -amnote", "allow"],
+    ["git branch --delete -f old", "deny"],
+    ["npm i --global left-pad", "deny"],
+    ["cat node_modules/tape/index.js", "deny"],
+    ["node node_modules/tape/bin/tape && node_modules/.bin/tape", "allow"],
+    ["echo > dist/a.js", "deny"],
+    ["rm -r dist; npx tsc --outDir dist", "allow"],
     ["git log --grep rebase", "allow"],
     ["cd vault && head a.txt", "deny"],
     ["head v*/*.txt", "deny"],
@@ -191,4 +208,16 @@ describe("masking", () => {
     "KEY=/etc/passwd; rm $KEY",
     "git checkout 0123456789abcdef0123456789abcdef01234567",
   ])("leaves %j readable", (text) => expect(mask(text)).toBe(text));
+});
+
+test.each([
+  ["git push --force*", "git push -uf origin main", true],
+  ["git push --force*", "git push origin +main", true],
+  ["git push --force*", "git push --follow-tags", false],
+  ["git push --no-verify", "git push -n", false],
+  ["git push --delete", "git push origin :old", true],
+  ["git commit -n", "git commit --no-verify", true],
+  ["find -delete", "find . -name a -delete", true],
+])("the rule %j and %j: %s", (pattern, command, isMatch) => {
+  expect(resembles(pattern, command.split(" "))).toBe(isMatch);
 });

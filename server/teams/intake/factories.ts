@@ -1,5 +1,5 @@
 // Factories from a set-up's commands and skills, and from the workflows that recur in its logs.
-import type { Inputs } from "../../core/factory";
+import { escaped, type Inputs } from "../../core/factory";
 import type { Proposal } from "../../core/intake";
 import { LIMITS } from "../../core/limits";
 import { changesWork } from "../../core/team";
@@ -21,17 +21,20 @@ export function proposeFactory(name: string, item: Item, roster: Roster): Propos
   const description = headline(textOf(fields.description) || item.body.replace(/^#+ */, "") || item.name, 200);
   const runner = textOf(fields.agent ?? fields.subagent).toLowerCase();
   const assigned = roster.members.filter((member) => member.name.toLowerCase() === runner);
-  const isReader = assigned.some(({ entry }) => !changesWork(entry.mode)) || /^(explore|plan|ask)$/.test(runner);
-  const limit = readOnlyBy(fields) ?? roster.settings.readOnly ?? (isReader ? `its agent, ${runner}` : null);
+  const isReader =
+    assigned.length > 0 ? assigned.some(({ entry }) => !changesWork(entry.mode)) : /^(explore|plan|ask)$/.test(runner);
+  const limit = readOnlyBy(fields, item.body) ?? roster.settings.readOnly ?? (isReader ? `its agent, ${runner}` : null);
   const chosen = [...new Set([...assigned, ...mentioned(item.body, roster.members)])];
   const proposal = proposeTeam(name, description, roster, chosen, limit !== null);
   const isLong = item.body.length > MAX_GOAL;
-  const { goal, inputs } = withInputs(isLong ? { ...item, body: `Follow ${item.sources[0]} for: $ARGUMENTS` } : item);
+  const { goal, inputs, literals } = withInputs(
+    isLong ? { ...item, body: `Follow ${item.sources[0]} for: $ARGUMENTS` } : item,
+  );
   const asks = (kind === "skill" || fields.argumenthint) && Object.keys(inputs).length === 0;
   const [tools, denied] = [toolsOf(fields), deniedOf(fields)];
   const parts = [
     asks && "{{request}}",
-    goal || description,
+    goal || escaped(description),
     tools?.length && `Use only these tools, or their equivalents, and the team's: ${tools.join(", ")}.`,
     denied.length > 0 && `Never use: ${denied.join(", ")}.`,
     kind === "skill" && `The files that this names are beside ${item.sources[0]}.`,
@@ -42,6 +45,7 @@ export function proposeFactory(name: string, item: Item, roster: Roster): Propos
     isLong && "Its text is too long for a goal, which names the file instead.",
     asks && "Added the input `request`, for what to work on.",
     /!`/.test(goal) && "Commands marked with ! are not run beforehand: the agent runs them, through the gate.",
+    literals.length > 0 && `Kept as text, since no argument is declared for it: ${literals.join(", ")}.`,
     fields.model && "The command's own model is not kept.",
   ].filter((note) => typeof note === "string" && note !== "");
   return {
@@ -61,7 +65,7 @@ export function proposeWorkflow(name: string, { steps, count }: Workflow, roster
       roster.members.find((each) => each.sources[0] === step.sources[0] && mentioned(step.name, [each]).length > 0) ??
       [],
   );
-  const reads = roster.settings.readOnly !== null || steps.every(({ fields }) => readOnlyBy(fields));
+  const reads = roster.settings.readOnly !== null || steps.every(({ fields, body }) => readOnlyBy(fields, body));
   const proposal = proposeTeam(name, description, roster, [...new Set(chosen)], reads);
   const lines = steps.map(
     (step, index) =>

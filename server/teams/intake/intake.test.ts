@@ -173,3 +173,43 @@ test("logs are read only when allowed and only for this folder, and give names a
   expect(intake.proposals[1]?.name).toBe("smith-critic");
   expect(JSON.stringify(intake)).not.toContain("confidential");
 });
+
+test.each<[string, string, object]>([
+  ["", "Say that it costs $5 a month, or $1/day.", { goal: "Say that it costs $5 a month, or $1/day.", inputs: {} }],
+  ["", "Compare $1 with the $9 plan.", { goal: "Compare {{arg1}} with the $9 plan." }],
+  ["argument-hint: [path]", "Tidy $ARGUMENTS, or everything.", { inputs: { arguments: { default: "" } } }],
+  [
+    "argument-hint: <issue> [note]",
+    "Fix $1. $2",
+    { inputs: { issue: expect.not.objectContaining({ default: "" }), note: { default: "" } } },
+  ],
+  ["", "Port $ARGUMENTS:\n```sql\nid = $1\n```", { goal: "Port {{arguments}}:\n```sql\nid = $1\n```" }],
+  ["", "Greet {{ user }} in the template.", { goal: 'Greet {{"{{"}} user }} in the template.' }],
+  ["allowed-tools: Bash(npx prettier --write:*)", "Tidy up.", { question: false }],
+  ["allowed-tools: Read, Bash", "Run `prettier --write .` now.", { question: false }],
+  ["allowed-tools: Bash(git:*)", "Then `git commit` it.", { question: false }],
+  ["allowed-tools: Bash(git diff:*)", "Draft a message for `git commit`.", { question: true }],
+  ["allowed-tools: Read, Bash", "Run `black --check .`. Never run `eslint --fix`.", { question: true }],
+])("a command with %j and %j does what it did", async (head, body, factory) => {
+  const { proposals } = await setUp({
+    ".claude/commands/review.md": agent(`description: A job\n${head}`, body),
+  }).read();
+  expect(proposals.at(-1)?.factory).toMatchObject(factory);
+});
+
+test("an agent that is told to fix things writes, whatever its name", async () => {
+  const { read } = setUp({ ".claude/agents/reviewer.md": "Find the faults and fix them." });
+  expect(modes((await read()).proposals[0])).toEqual({ reviewer: "implement", oracle: "oracle" });
+});
+
+test("a permission binds what it bound, and a change of meaning is noted", async () => {
+  const deny = ["Read(./node_modules/**)", "Edit(/dist)", "Read(./.env)", "Read(../up/**)", "Bash(curl * | sh)"];
+  const { proposals, text } = await setUp({
+    ".claude/settings.json": JSON.stringify({ permissions: { deny } }),
+    ".claude/commands/go.md": "Go.",
+  }).read();
+  expect(proposals.at(-1)?.factory?.policy).toEqual({
+    paths: { "no-open": ["node_modules/**"], "no-edit": ["./dist"], "no-access": [".env"] },
+  });
+  expect(text).toMatch(/also binds the programs.*Not kept.*up\/.*Not kept.*curl/s);
+});

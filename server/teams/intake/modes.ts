@@ -1,6 +1,7 @@
 // An agent's mode. Its limits decide whether it may write; its name only chooses among the modes that are left.
 import type { Mode } from "../../core/team";
 import { type Fields, fieldsOf, isMap, isNo, isYes, listOf, textOf } from "./front-matter";
+import { writingIn } from "./writing";
 
 const EDITS =
   /^(\*|all|inherit|(multi_?)?edit|write|apply_?patch|patch|str_?replace\w*|search_replace|(edit|write|create)_?files?|edit\/\w+|write_to_file)(\(|$)/i;
@@ -12,6 +13,10 @@ const ROLE =
   /^([\w]+[ _-]){0,2}(reviewer|auditor|verifier|critic|oracle|qa|planner|architect|orchestrator|coordinator|explorer|researcher|scout|analyst|builder|coder|developer|engineer|implementer|tester|writer|fixer|debugger|designer|worker)$/i;
 const SAYS_READ_ONLY =
   /(^|[.:(]\s*|\b(you are|you're|is) (an? |strictly )?)read[- ]only\b|\b(never|do not|don't|must not|cannot|may not) (edit|modify|change|write)( or \w+)?( to)?( any| the)? (files?|code|anything)(?=\s*([.,;:!)]|yourself|$))/im;
+
+/** An order to change the work, at the start of a sentence, a step or a clause. */
+const SAYS_WRITES =
+  /(^\W*(\d+\W+)?|[.;]\s+|\b(and|then|you|you (must|should|will))\s+)(fix(es)?|appl(y|ies) (the |your |any )?(fix|patch|change)\w*|(edit|modify|rewrite|refactor|update)s? (the |any |each |all )?(files?|code|tests?|docs?))\s+(it|them|the|all|any|each|every|what\w*|in|to|directly|yourself|so|until)\b/im;
 
 export function isRoleName(name: string): boolean {
   return ROLE.test(name);
@@ -34,8 +39,8 @@ export function deniedOf(fields: Fields): string[] {
   return [...listOf([disallowedtools, deniedtools, excludetools, fieldsOf(permissions).deny]), ...off];
 }
 
-/** The setting that forbids writing, in words, if there is one. */
-export function readOnlyBy(fields: Fields): string | null {
+/** The setting that forbids writing, in words, if there is one. `body` is the prompt. */
+export function readOnlyBy(fields: Fields, body = ""): string | null {
   if (isYes(fields.readonly)) return "`readonly`";
   if (isYes(fields.dryrun)) return "`dry-run`";
   const { sandboxmode, sandbox, permissionmode, mode, chatmode, editformat, permissions, access } = fields;
@@ -53,7 +58,8 @@ export function readOnlyBy(fields: Fields): string | null {
   const isDenied = (tool: string) =>
     denied.some((each) => each === "*" || tool.toLowerCase().startsWith(each.toLowerCase()));
   if (denied.length > 0 && (left ?? []).every(isDenied)) return `being denied ${denied.join(" and ")}`;
-  return tools && !tools.some((tool) => EDITS.test(tool)) ? `its tools (${tools.join(", ") || "none"})` : null;
+  if (!tools || tools.some((tool) => EDITS.test(tool))) return null;
+  return writingIn(tools, body) && !SAYS_READ_ONLY.test(body) ? null : `its tools (${tools.join(", ") || "none"})`;
 }
 
 type Described = { name: string; fields: Fields; body: string };
@@ -61,12 +67,16 @@ type Described = { name: string; fields: Fields; body: string };
 /** `why` is set for a mode that only reads. `imposed` is a limit of the whole set-up. */
 export function modeOf({ name, fields, body }: Described, imposed: string | null): { mode: Mode; why: string | null } {
   const description = textOf(fields.description);
-  const limit = readOnlyBy(fields) ?? imposed;
+  const limit = readOnlyBy(fields, body) ?? imposed;
   const isGranted = toolsOf(fields) !== null || /write|full/.test(textOf(fields.sandboxmode)) || isNo(fields.readonly);
   if (!limit && isGranted) return { mode: "implement", why: null };
   const named = readingMode(`${name.replace(/_/g, " ")} ${textOf(fields.role)}`);
   const said = [description, body].some((text) => SAYS_READ_ONLY.test(text)) ? "its own words" : null;
-  const why = limit ?? said ?? (named && !/fix|implement|writer|engineer|develop/i.test(name) ? "its role" : null);
+  const writes =
+    /fix|implement|writer|engineer|develop/i.test(name) ||
+    SAYS_WRITES.test(`${description}\n${body}`) ||
+    writingIn(["Bash"], body) !== null;
+  const why = limit ?? said ?? (named && !writes ? "its name alone" : null);
   return { mode: why ? (named ?? readingMode(description.slice(0, 60)) ?? "explore") : "implement", why };
 }
 

@@ -8,11 +8,12 @@ import { listFolder, readPlain } from "./folder";
 import { type Fields, fieldsOf, isMap, isYes, readFields, splitFrontMatter, textOf } from "./front-matter";
 import { classify, type Kind, mayMatter, type Tool } from "./layout";
 import { isRoleName } from "./modes";
+import { isPrice } from "./placeholders";
 
 export type Item = { tool: Tool; kind: Kind; name: string; sources: string[]; fields: Fields; body: string };
 export type Setup = { items: Item[]; logs: string[]; unread: Unread[] };
 
-const PLACEHOLDER = /\$(ARGUMENTS|@|[1-9](?![\d.,]\d|\d))|\{\{\s*[\w-]+\s*\}\}/;
+const PLACEHOLDER = /\$(ARGUMENTS|@|[1-9](?![\d.,]\d|\d))|\{\{\s*[\w-]+\s*\}\}/g;
 const ADDRESSED = /^\W*(you [a-z]+|you're|act as|your (job|role|task) is|role:)/im;
 
 export async function readSetup(root: string): Promise<Setup> {
@@ -127,7 +128,10 @@ function decided(item: Item): Item[] {
     ) ||
     (body !== "" && (isRoleName(name) || ("name" in fields && "description" in fields))) ||
     ADDRESSED.test(body.slice(0, 400));
-  const takesInput = PLACEHOLDER.test(body) && (kind === "prompt" || body.includes("$ARGUMENTS"));
+  const hasPlaceholder = [...body.matchAll(PLACEHOLDER)].some(
+    (found) => !/^\d/.test(found[1] ?? "") || !isPrice(body, found.index),
+  );
+  const takesInput = hasPlaceholder && (kind === "prompt" || body.includes("$ARGUMENTS"));
   if (takesInput && !(isAgent && isRoleName(name))) return [{ ...item, kind: "command" }];
   return isAgent || kind === "prompt" ? [{ ...item, kind: "agent" }] : [];
 }
