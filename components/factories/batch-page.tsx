@@ -2,7 +2,7 @@
 // One batch: each row with its run, stage by stage.
 import { useState } from "react";
 import type { BatchView } from "@/server/core/batch";
-import { readValues } from "@/server/core/factory";
+import { carriedOver, readValues } from "@/server/core/factory";
 import { headline, plain, plural } from "@/server/core/text";
 import { usePageQuery } from "../client/page-query";
 import { useHome } from "../client/queries";
@@ -56,7 +56,7 @@ function Batch({ batch }: { batch: BatchView }) {
   const [edited, edit] = useState<Row | null>(null);
   const asking = new Set(useHome().data?.needs.map(({ runId }) => runId));
   const count = (wanted: Row["state"]): number => rows.filter((row) => row.state === wanted).length;
-  const names = Object.keys(rows[0]?.values ?? {});
+  const names = [...new Set(rows.flatMap(({ values }) => Object.keys(values)))];
   return (
     <div className="flex flex-col gap-3">
       <div className="card flex min-h-12 flex-wrap items-center gap-2 px-4 py-2">
@@ -150,9 +150,9 @@ function RetryDialog({ batch, row, onClose }: { batch: BatchView; row: Row; onCl
   const retry = useBatchCommand(batch.id, "retry");
   const inputs =
     useFactories(batch.repo).data?.find(({ name }) => name.toLowerCase() === batch.factory.toLowerCase())?.inputs ?? {};
-  const [typed, setTyped] = useState<Typed>(() =>
-    Object.fromEntries(Object.entries(row.values).map(([name, value]) => [name, String(value)])),
-  );
+  const [edits, setTyped] = useState<Typed | null>(null);
+  const earlier = readValues(inputs, carriedOver(inputs, row.values)).values;
+  const typed = edits ?? Object.fromEntries(Object.entries(earlier).map(([name, value]) => [name, String(value)]));
   const { values, faults } = readValues(inputs, typed);
   return (
     <Dialog

@@ -51,7 +51,8 @@ export function ProposalCard({ need, ended }: CardProps<"proposal"> & { ended?: 
   return (
     <Card icon={ListChecks} tone="warn" title="The team proposes checks" at={at}>
       <p className="text-muted">
-        The project has none, and <Commit id={commit} /> brings these. Once you accept them, Muster runs them
+        The project has no check that runs tests, and <Commit id={commit} /> brings these. Once you accept them, Muster
+        runs them
         {proposes.folder && <Ticked exact text={` in \`${proposes.folder}\``} />} and they count as proof.
       </p>
       <dl className="grid grid-cols-[fit-content(10rem)_minmax(0,1fr)] items-baseline gap-x-3 gap-y-1.5">

@@ -1,5 +1,6 @@
 // The set-up and the checks: as detected, and editable.
 import { Plus, X } from "lucide-react";
+import { suiteWarning } from "@/server/core/suites";
 import type { LaunchPreview } from "@/server/core/views";
 import { Button } from "../ui/button";
 import { Field, Input, TextArea } from "../ui/field";
@@ -20,6 +21,7 @@ export function ProjectFields({ preview, draft, onChange }: Props) {
   const offered = offeredChecks.filter(
     (spec) => !draft.checks.some(({ name, command }) => name === spec.name || command === spec.command),
   );
+  const unrun = suiteWarning({ suites: preview.project.suites, checks: draft.checks });
   const replace = (key: number, ...by: DraftCheck[]) =>
     onChange({ ...draft, checks: draft.checks.flatMap((check) => (check.key === key ? by : [check])) });
   return (
@@ -62,6 +64,11 @@ export function ProjectFields({ preview, draft, onChange }: Props) {
             onReplace={(...by) => replace(check.key, ...by)}
           />
         ))}
+        {unrun && (
+          <Notice tone="warn">
+            <Ticked text={unrun} />
+          </Notice>
+        )}
         <div className="flex flex-wrap gap-2">
           <Button small look="quiet" onClick={() => onChange(withNewCheck(draft))}>
             <Plus aria-hidden /> Add check

@@ -16,7 +16,7 @@ import { pathFrom } from "./launch-paths";
 import { withServer } from "./own-server";
 import { launchInput, type RunFlags, valuesOf } from "./run-flags";
 
-export type BatchFlags = Pick<RunFlags, "profile" | "limit" | "rehearse" | "unattended" | "json"> & {
+export type BatchFlags = Pick<RunFlags, "profile" | "limit" | "rehearse" | "unattended" | "private" | "json"> & {
   parallel?: number;
 };
 export type RetryFlags = { row?: number; set?: string[]; json?: boolean };

@@ -28,6 +28,7 @@ export function addFactoryCommands(program: Command, collect: (value: string, ea
     .option("--parallel <number>", "how many rows run at once (default: 2)", Number)
     .addOption(new Option("--profile <name>", "the compute profile").choices(Profile.options))
     .option("--limit <measure=number>", "limit each run; may be repeated", collect)
+    .option("--private", "keep only hashes of delivered messages")
     .option("--rehearse <file>", "replace the model with this script")
     .option("--unattended", "refuse whatever would ask, and end a row rather than wait for the owner")
     .action(async (name: string, file: string, dir: string | undefined, flags: BatchFlags) =>

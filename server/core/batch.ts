@@ -6,7 +6,13 @@ import { LaunchChoices, type Run } from "./run";
 import { outcome } from "./ship-gate";
 import { summarize } from "./summary";
 
-export const BatchChoices = LaunchChoices.pick({ rehearsal: true, profile: true, agents: true, budget: true }).extend({
+export const BatchChoices = LaunchChoices.pick({
+  rehearsal: true,
+  profile: true,
+  agents: true,
+  budget: true,
+  storeBodies: true,
+}).extend({
   repo: z.string().min(1),
   factory: z.string().min(1),
   unattended: z.boolean().default(false),

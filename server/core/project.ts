@@ -27,7 +27,7 @@ export const CheckSpec = z.object({
   exclusive: z.boolean().default(false),
   /** With a plan, it is needed only for the whole, and not for each task. */
   whole: z.boolean().default(false),
-  /** The JUnit file that it writes, from its folder. */
+  /** The JUnit file that it writes, from its folder, or a pattern for several. */
   junit: InsidePath.nullable().default(null),
   /** How often it is run again, on a fresh checkout, before a failure goes back to the author. */
   retries: z.int().min(0).max(5).default(1),
@@ -37,6 +37,10 @@ export type CheckSpec = z.infer<typeof CheckSpec>;
 /** A test that may go on failing, if it already fails on the base. */
 export const Excuse = z.object({ check: z.string(), test: z.string() });
 export type Excuse = z.infer<typeof Excuse>;
+
+/** Test files that are in sight, and the detected check that runs them. */
+export const Suite = z.object({ language: z.string(), example: z.string(), check: z.string().nullable() });
+export type Suite = z.infer<typeof Suite>;
 
 export const Project = z.object({
   /** Where the set-up and `dev` run; empty for the root. */
@@ -51,6 +55,8 @@ export const Project = z.object({
   policy: Rules,
   context: ContextSettings.prefault({}),
   golden: z.array(GoldenRule).default([]),
+  /** Left out if the project's file names the checks: the owner has then said what counts as proof. */
+  suites: z.array(Suite).optional(),
 });
 export type Project = z.infer<typeof Project>;
 

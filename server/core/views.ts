@@ -242,6 +242,8 @@ export const FactoryView = z.object({
   fault: ApiError.nullable(),
   goal: text,
   inputs: z.record(text, InputSpec),
+  /** The folder of the repository in which its runs start, if it names one. */
+  start: text.optional(),
   team: Team.nullable(),
   history: z.object({
     runs: z.array(RunSummary),

@@ -1,5 +1,5 @@
 // What the owner may change in a run's frozen checks: excusing tests that were failing already, and accepting the first
-// checks of a project that had none.
+// checks of a project that had none, or none that ran tests.
 import type { ExcuseInput } from "../core/api";
 import { Problem } from "../core/errors";
 import { assertHeadIs, queueChecks } from "../core/items";
@@ -60,7 +60,10 @@ export function acceptProposal(engine: Engine, target: Target, at: string): Prom
     return {
       event: { type: "checks.adopted", text: `The owner accepted the checks that ${short(at)} proposes` },
       facts: { project, checksFrom: at },
-      put: { claims: [{ ...claim, weakenings: [] }], checks: queueChecks(project.checks, at, claim.id) },
+      put: {
+        claims: [{ ...claim, weakenings: run.project.checks.length > 0 ? claim.weakenings : [] }],
+        checks: queueChecks(project.checks, at, claim.id),
+      },
     };
   });
 }

@@ -5,6 +5,7 @@ import type { z } from "zod";
 import { LaunchInput } from "../core/api";
 import { Batch, BatchChoices, type BatchInput, type BatchView, dueRows, hasShipped, viewBatch } from "../core/batch";
 import { Problem } from "../core/errors";
+import { carriedOver } from "../core/factory";
 import { newId, now } from "../core/items";
 import { readStored } from "../system/damage";
 import { findFactory } from "../teams/factory-file";
@@ -126,9 +127,11 @@ export function retryBatch(
       );
     if (values && line === undefined) throw new Problem("Other values are for one row.", "Name that row.");
     const factory = await findFactory(await rootOf(batch.repo), batch.factory);
+    for (const [index, row] of batch.rows.entries())
+      if (view.rows[index]?.state === "waiting") row.values = carriedOver(factory.inputs, row.values);
     for (const row of failed)
       Object.assign(row, {
-        values: fillFactory(factory, { ...values, ...row.values, ...values }).values,
+        values: fillFactory(factory, { ...values, ...carriedOver(factory.inputs, row.values), ...values }).values,
         tries: row.tries + (row.refusal ? 0 : 1),
         refusal: null,
       });

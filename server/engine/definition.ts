@@ -2,7 +2,7 @@
 
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
-import { join } from "node:path";
+import { join, posix } from "node:path";
 import type { LayerSpec } from "../core/context";
 import { Problem } from "../core/errors";
 import { type Resolved, resolveTeam } from "../core/profiles";
@@ -23,6 +23,8 @@ export type Origin = Pick<Run, "repo" | "folder" | "base">;
 export type Defined = Resolved & {
   specialists: Specialist[];
   project: Project;
+  /** Where in the repository the agents start. */
+  folder: string;
   isPrivate: boolean;
   factory: Filled | null;
   fields: Definition["fields"];
@@ -39,7 +41,8 @@ export async function define(engine: Engine, origin: Origin, choices: Definition
   if (stranger)
     throw new Problem(`The team has no agent "${stranger}".`, `Use one of: ${Object.keys(team.agents).join(", ")}.`);
   const specialists = await specialistsOf(origin.repo, team);
-  const loaded = await projectOf(engine, origin);
+  const folder = await startOf(origin, factory?.start);
+  const loaded = await projectOf(engine, { ...origin, folder });
   const project = edited(factory?.over(loaded.project) ?? loaded.project, choices);
   const skills = await readSkills(
     origin.repo,
@@ -55,6 +58,7 @@ export async function define(engine: Engine, origin: Origin, choices: Definition
     project: {
       ...project,
       checks: byName(project.checks),
+      suites: undefined,
       golden: byName(project.golden),
       context: { ...project.context, layers: byName(project.context.layers.map(withDigest)) },
       copy: loaded.namesCopy ? project.copy : undefined,
@@ -62,7 +66,17 @@ export async function define(engine: Engine, origin: Origin, choices: Definition
     },
   });
   const isPrivate = !(choices.storeBodies !== false && team.storeBodies && loaded.storeBodies);
-  return { ...resolved, specialists, project, isPrivate, factory, fields: Object.fromEntries(fields) };
+  return { ...resolved, specialists, project, folder, isPrivate, factory, fields: Object.fromEntries(fields) };
+}
+
+async function startOf({ repo, base, folder }: Origin, wanted: string | undefined): Promise<string> {
+  if (wanted === undefined) return folder;
+  const start = posix.normalize(wanted).replace(/^\.\/?$|(?<=.)\/$/, "");
+  if (start === "" || (await filesAt(repo, base)).paths.some((path) => path.startsWith(`${start}/`))) return start;
+  throw new Problem(
+    `The base commit has no folder "${wanted}".`,
+    "Give one from the repository's root, or `.` for the root.",
+  );
 }
 
 export function digest(value: unknown): string {

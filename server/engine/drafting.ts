@@ -13,6 +13,7 @@ import { withoutLoosenings } from "../core/rules";
 import type { RunFacts } from "../core/run";
 import { LaunchChoices, NO_ITEMS } from "../core/run";
 import { newSeat, type WorktreeOf } from "../core/seats";
+import { suiteWarning } from "../core/suites";
 import type { TaskSpec } from "../core/task";
 import { OWNER, type RuntimeName, type Team, writerOf } from "../core/team";
 import { headline } from "../core/text";
@@ -23,7 +24,7 @@ import { readRehearsal } from "../teams/rehearsal-file";
 import { isAncestor, openRepository, type Repository } from "../workspace/repository";
 import { probeSandbox } from "../workspace/sandbox/probe";
 import { fetchSubmodules } from "../workspace/submodules";
-import { assertToolchains } from "../workspace/toolchains";
+import { assertToolchains, toolWarnings } from "../workspace/toolchains";
 import { assertCopyable } from "../workspace/worktrees";
 import { assertPathsMatch } from "./checks";
 import { define, digest, hashOf, type Origin } from "./definition";
@@ -51,6 +52,7 @@ export async function draftRun(engine: Engine, input: Wanted): Promise<Change & 
     meteredOnly,
     specialists,
     project: found,
+    folder,
     isPrivate,
     fields,
     factory,
@@ -105,7 +107,7 @@ export async function draftRun(engine: Engine, input: Wanted): Promise<Change & 
     restedMs: 0,
     specialists,
     repo: repo.root,
-    folder: repo.folder,
+    folder,
     base: repo.commit,
     ...(isApart && { apartBase: repo.commit }),
     checksFrom: null,
@@ -129,7 +131,13 @@ export async function draftRun(engine: Engine, input: Wanted): Promise<Change & 
     budget,
     meteredOnly,
     alerts: [],
-    warnings: [...(standIn ? [standInNotice(standIn)] : []), ...(isApart ? [apartWarning(repo)] : []), ...warnings],
+    warnings: [
+      ...(standIn ? [standInNotice(standIn)] : []),
+      ...(isApart ? [apartWarning(repo)] : []),
+      ...[suiteWarning(project) ?? []].flat(),
+      ...toolWarnings(project),
+      ...warnings,
+    ],
     unaccepted: accepted ? [] : lines,
     authorization: windowFor(engine, { id, repo: repo.root }, input.authorize),
     startedAt: now(),

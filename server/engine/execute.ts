@@ -1,7 +1,8 @@
 // Running one set-up or check command, and recording how it went.
 
 import { readFile, realpath } from "node:fs/promises";
-import { join } from "node:path";
+import { join, relative } from "node:path";
+import picomatch from "picomatch";
 import type { Change } from "../core/change";
 import type { Check, Claim } from "../core/evidence";
 import { byId, now, repeated } from "../core/items";
@@ -12,6 +13,7 @@ import { failsAsBefore, isMet, isPending } from "../core/standing";
 import { isRequired } from "../core/task-state";
 import { short } from "../core/text";
 import { DEFAULT_TIMEOUT_SECONDS } from "../core/timeout";
+import { matchesInside } from "../policy/patterns";
 import { maskKnown } from "../policy/secrets";
 import { failedTests, hasStoppedEarly, readJunit } from "../proof/failures";
 import { countTests } from "../proof/test-counts";
@@ -60,9 +62,9 @@ export async function execute(
       () => {},
     );
     const folder = spec?.folder ?? run.project.folder;
-    const junit = spec?.junit ? join(checkout, folder, spec.junit) : null;
+    const reports = (): Promise<string[]> => reportsIn(join(checkout, folder), spec?.junit);
     // One that was committed, or left by another check, is not this one's.
-    if (junit && (await isReal(junit))) await removeTree(junit);
+    for (const report of await reports()) await removeTree(report);
     const seconds = spec?.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS;
     const seat = { id: check.seat ?? CHECKS, worktree: checkout, mode: "implement" } as const;
     // `runCommand` keeps the time, and names it as the cause.
@@ -85,7 +87,7 @@ export async function execute(
     const ended = {
       ...check,
       ...ending,
-      ...(check.kind !== "setup" && (await testsOf(engine, run, check, junit))),
+      ...(check.kind !== "setup" && (await testsOf(engine, run, check, await reports()))),
       endedAt: now(),
     };
     return byId((await saveCheck(engine, run.id, ended)).checks, check.id, "check");
@@ -108,21 +110,26 @@ function takeSlots({ slots }: Engine, exclusive: boolean, signal: AbortSignal): 
   });
 }
 
-async function isReal(path: string): Promise<boolean> {
-  return (await realpath(path).catch(() => null)) === path;
+/** The JUnit files that are there, and are no links. */
+async function reportsIn(folder: string, junit: string | null | undefined): Promise<string[]> {
+  if (!junit) return [];
+  const isMatch = picomatch(junit, { dot: true });
+  const paths = junit.includes("*")
+    ? matchesInside(folder, (path) => isMatch(relative(folder, path)))
+    : [join(folder, junit)];
+  const real = await Promise.all(paths.map((path) => realpath(path).catch(() => null)));
+  return paths.filter((path, index) => real[index] === path);
 }
 
 async function testsOf(
   engine: Engine,
   run: Run,
   check: Check,
-  junit: string | null,
+  reports: string[],
 ): Promise<Pick<Check, "tests" | "failures" | "stoppedEarly">> {
   const output = await outputOf(engine, run, check, 2 * LIMITS.output);
-  const xml =
-    junit && (await isReal(junit))
-      ? await readFile(junit, "utf8").catch(() => "")
-      : output.slice(output.indexOf("<testsuite"));
+  let xml = reports.length > 0 ? "" : output.slice(output.indexOf("<testsuite"));
+  for (const report of reports) xml += await readFile(report, "utf8").catch(() => "");
   const reported = xml.includes("<testcase") ? readJunit(xml) : null;
   return {
     ...(reported ? maskKnown(reported, secretsOf(run)) : { tests: countTests(output), failures: failedTests(output) }),

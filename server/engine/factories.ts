@@ -25,8 +25,8 @@ export async function listFactories(engine: Engine, path: string): Promise<Facto
       history: historyOf(runs),
     };
     try {
-      const { description = "", goal, inputs, team } = await readFactory(repo, folder);
-      return { ...about, description, goal, inputs, team, fault: null };
+      const { description = "", goal, inputs, team, start } = await readFactory(repo, folder);
+      return { ...about, description, goal, inputs, team, start, fault: null };
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
       return {

@@ -16,6 +16,7 @@ import { cacheEnv } from "../workspace/sandbox/caches";
 import { type Namespaces, seatNamespaces } from "../workspace/sandbox/namespaces";
 import { ownGitBounds } from "../workspace/sandbox/own-git";
 import { shownToCheck, shownToSeat } from "../workspace/sandbox/private-tmp";
+import { installsPackages, withScratchSettings } from "../workspace/sandbox/scratch-settings";
 import { seatbelt } from "../workspace/sandbox/seatbelt";
 import type { Ticket } from "../workspace/sandbox/ticket";
 import { openWorktree } from "../workspace/worktrees";
@@ -76,15 +77,19 @@ export async function sandboxFor(
   const tools = [installed(), process.execPath, ...(process.env.PATH ?? "").split(delimiter)];
   const needed = [place.home, run.factory?.folder ?? "", ...tools, ...bounds.map(({ path }) => path)];
   const spelt = command.match(/\/tmp\/[^/'"\n]+/g)?.flatMap((text) => [text, text.split(/\s/)[0] ?? text]) ?? [];
+  const isInstall = !access || (access.git !== "shared" && installsPackages(command));
+  const { mounts, first } = isInstall
+    ? withScratchSettings(bounds, resolve(gitDir, "../.."))
+    : { mounts: bounds, first: [] };
   if (!access) {
     const tmp = { folder: `${place.temp}.tmp`, shown: shownToCheck([...needed, ...spelt]) };
-    return { argv: bubblewrap(bounds, network, tmp, null), env };
+    return { argv: [...bubblewrap(mounts, network, tmp, null), ...first], env };
   }
   const reached = command.includes("/tmp") ? effectsOf({ kind: "shell", command }, place) : [];
   const named = [...spelt, ...reached.flatMap((effect) => ("path" in effect ? effect.path : []))];
   const shown = shownToSeat({ temp: place.temp, needed, named, taken: access.takenInTmp ?? [] });
   const holders = await namespacesOf(engine, run, seat.id);
-  return { argv: bubblewrap(bounds, network, { folder: place.temp, shown }, holders), env };
+  return { argv: [...bubblewrap(mounts, network, { folder: place.temp, shown }, holders), ...first], env };
 }
 
 function namespacesOf(engine: Engine, run: Run, seat: string): Promise<Namespaces | null> {

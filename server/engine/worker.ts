@@ -86,7 +86,7 @@ export async function openWorker(
     const verifying = checks.filter(({ kind }) => kind === "verify");
     const specs = [...project.checks, ...verifying.map(({ name, command }) => CheckSpec.parse({ name, command }))];
     try {
-      await assertToolchains(repo, commit, { ...project, checks: specs });
+      await assertToolchains(repo, commit, { ...project, checks: specs.map((spec) => ({ ...spec, paths: [] })) });
       const parent = { repo, store: repo, base, mirrors: home.mirrors };
       for (const at of new Set([base, commit])) await fetching.runExclusive(() => fetchSubmodules(parent, at));
     } catch (error) {

@@ -12,6 +12,22 @@ test.each([
     "# Subtest: sum\n    # Subtest: a\n    not ok 1 - a\n    # Subtest: b\n    ok 2 - b\nnot ok 1 - sum\n# Subtest: c\nnot ok 2 - c\n",
     ["sum > a", "c"],
   ],
+  [
+    "PHPUnit",
+    "There was 1 failure:\n\n1) Shop\\CartTest::testAdds with data set #1 (2)\n\nThere was 1 risky test:\n\n1) CartTest::testIdle\n",
+    ["Shop\\CartTest::testAdds with data set #1"],
+  ],
+  [
+    "Minitest",
+    "  1) Error:\nCartTest#test_c:\n  2) Failure:\nCartTest#test_b [test/a_test.rb:4]:\n2 runs, 1 assertions, 1 failures",
+    ["CartTest#test_c", "CartTest#test_b"],
+  ],
+  [
+    "Maven",
+    "[ERROR] Tests run: 1, Failures: 1, Time elapsed: 0.1 s <<< FAILURE!\n[ERROR] shop.CartTest.adds -- Time elapsed: 0.01 s <<< FAILURE!",
+    ["shop.CartTest.adds"],
+  ],
+  [".NET", "  Failed Shop.CartTests.Adds [< 1 ms]\nFailed!  - Failed:     1", ["Shop.CartTests.Adds"]],
   ["node:test", "✖ adds (1.2ms)\n✖ failing tests:\n\ntest at a.js:1:1\n✖ adds (1.2ms)\n", ["adds"]],
   [
     "pytest",

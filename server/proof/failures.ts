@@ -16,6 +16,15 @@ const RUNNERS: { runner: string; line: RegExp; needs?: RegExp }[] = [
   { runner: "vitest", line: /^ +(Errors {2}\d+ errors?)$/, needs: /^ *Tests {2,}/ },
   { runner: "bun", line: /^\(fail\) (.+?)(?: \[[\d.]+m?s\])?$/ },
   { runner: "rspec", line: /^rspec \S+ # (.+)$/ },
+  {
+    runner: "minitest",
+    line: /^([A-Z][\w:]*(?: .*)?#test_.*?)(?: \[\S+:\d+\])?:$/,
+    needs: /^\d+ runs, \d+ assertions/,
+  },
+  { runner: "test-unit", line: /^(?:Failure|Error): (test.*?\([\w:]+\))/, needs: /^\d+ tests, \d+ assertions/ },
+  { runner: "maven", line: /^(?:\[ERROR\] )?(?!Tests run)(\S.*?)(?: --)? +Time elapsed: .* <<< (?:FAILURE|ERROR)!$/ },
+  { runner: "dotnet", line: /^ {2}Failed (.+) \[(?:< )?\d[\w ]*\]$/, needs: /^ *Failed! +- / },
+  { runner: "dotnet", line: /^failed (.+) \(\d[\w ]*\)$/, needs: /^Test run summary: / },
   { runner: "playwright", line: /^ {2}\d+\) (.+ › .+?)(?: ─+)?$/, needs: /^Running \d+ tests? using / },
 ];
 
@@ -25,17 +34,33 @@ export function failedTests(output: string): string[] {
   const listed = RUNNERS.filter(({ needs }) => !needs || lines.some((line) => needs.test(line))).flatMap(({ line }) =>
     lines.flatMap((text) => line.exec(text)?.[1]?.replace(/:\d+:\d+ › /, " › ") ?? []),
   );
-  return [...listed, ...[tap, goPackages, nodeSpec, jest, mocha].flatMap((reader) => reader(lines))].slice(
+  return [...listed, ...[tap, goPackages, nodeSpec, jest, mocha, phpunit].flatMap((reader) => reader(lines))].slice(
     0,
     MAX_NAMED,
   );
 }
 
-/** pytest runs no test once a file cannot be imported, and with -x none after the first failure. */
+const STOPS = [
+  // pytest runs no test once a file cannot be imported, and with -x none after the first failure.
+  /^!+ (Interrupted: |stopping after \d+ failures|xdist\..*Interrupted)/,
+  // Maven skips the modules that need one that failed.
+  /^\[INFO\] .* \.* ?SKIPPED$/,
+  // Maven, Gradle and .NET run no test of a project that does not compile.
+  /^\[ERROR\] COMPILATION ERROR|^> Task \S*:compile\w* FAILED$|: error (CS|FS|BC|NU|MSB)\d+: /,
+];
+
 export function hasStoppedEarly(output: string): boolean {
-  return linesOf(output).some((line) =>
-    /^!+ (Interrupted: |stopping after \d+ failures|xdist\..*Interrupted)/.test(line),
-  );
+  return linesOf(output).some((line) => STOPS.some((stop) => stop.test(line)));
+}
+
+/** It lists risky and skipped tests in the same form, under headings of their own. */
+function phpunit(lines: string[]): string[] {
+  let isFailures = false;
+  return lines.flatMap((line) => {
+    const heading = /^There (?:was|were) \d+ (.*):$/.exec(line)?.[1];
+    if (heading) isFailures = /^(error|failure)s?$/.test(heading);
+    return (isFailures && /^\d+\) ([\w\\]+::\w+(?: with data set (?:#\d+|".*?"))?)/.exec(line)?.[1]) || [];
+  });
 }
 
 function tap(lines: string[]): string[] {

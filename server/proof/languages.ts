@@ -113,6 +113,13 @@ export const LANGUAGES: Language[] = [
     exits: [/^exit(?: +0)?[ \t]*\n(?=\s*\S)/gm],
   },
   {
+    extensions: /\.php$/,
+    prose: anyOf(SLASH_COMMENT, /#(?!\[).*/, QUOTED),
+    cases: /(?:#\[Test\][^{]{0,400}?\bfunction |\bfunction (?=test))(\w+)|^[ \t]*(?:it|test)\(/gm,
+    skips: [/\bmarkTest(?:Skipped|Incomplete)\b|\)\s*->(?:skip|todo|only)\((?!\d|\[)/g],
+    exits: [/^[ \t]*(?:exit|die)(?:\( *0? *\))?;/gm, DEAD_CODE],
+  },
+  {
     extensions: /\.(java|kt|cs)$/,
     prose: anyOf(SLASH_COMMENT, /"""[\s\S]*?"""/, QUOTED),
     cases: /(?:@(?:Parameterized)?Test\b|\[(?:Test|Fact|Theory|TestMethod)\b)[^{]{0,400}?\b(?:void|fun|Task) (\w+)/g,

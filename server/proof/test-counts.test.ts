@@ -117,3 +117,17 @@ test("no output makes counting fail", () => {
     { seed: 1 },
   );
 });
+
+test.each([
+  ["OK (1 test, 1 assertion)", counts(1, 0, 0)],
+  ["ERRORS!\nTests: 6, Assertions: 2, Errors: 2, Failures: 1, Skipped: 1, Risky: 1.", counts(2, 3, 1)],
+  ["  Tests:    1 failed, 2 warnings, 1 todo, 4 passed (9 assertions)", counts(6, 1, 1)],
+  ["4 runs, 2 assertions, 1 failures, 1 errors, 1 skips", counts(1, 2, 1)],
+  ["4 tests, 2 assertions, 1 failures, 1 errors, 0 pendings, 1 omissions, 0 notifications", counts(1, 2, 1)],
+  [
+    "[ERROR] Tests run: 3, Failures: 1, Errors: 0, Skipped: 1, Time elapsed: 0.1 s <<< FAILURE! -- in A\n[ERROR] Tests run: 3, Failures: 1, Errors: 0, Skipped: 1\n[INFO] Tests run: 2, Failures: 0, Errors: 0, Skipped: 0",
+    counts(3, 1, 1),
+  ],
+  ["Failed!  - Failed:     1, Passed:     4, Skipped:     2, Total:     7, Duration: 1 s - A.dll", counts(4, 1, 2)],
+  ["Test run summary: Failed!\n  error: 1\n\n  total: 5\n  failed: 1\n  succeeded: 3\n  skipped: 1", counts(3, 1, 1)],
+])("the summary %j is counted", (output, expected) => expect(countTests(output)).toEqual(expected));

@@ -10,8 +10,11 @@ const PACKAGE_PREFIX = /^(?:[\w@/.-]+[ :]test[\w:-]*:|\[[\w@/:.-]+\]:?)(?: |$)/;
 const MAX_LINE = 2000;
 
 const OUTCOMES: [keyof TestCounts, RegExp][] = [
-  ["skipped", /^(skip|skipped|pending|todo|ignored|xfailed|expected fail|known failures?|did not run)$/],
-  ["passed", /^(pass|passed|passing|flaky|xpassed)$/],
+  [
+    "skipped",
+    /^(skip|skipped|pending|todo|ignored|xfailed|incomplete|todos|expected fail|known failures?|did not run)$/,
+  ],
+  ["passed", /^(pass|passed|passing|flaky|xpassed|risky|deprecated)$/],
   ["failed", /^(fail|failed|failing|errors?|interrupted)$/],
 ];
 
@@ -40,7 +43,9 @@ export function linesOf(output: string): string[] {
 /** Null when the output counts no tests. */
 export function countTests(output: string): TestCounts | null {
   const lines = linesOf(output);
-  const found = [countTap, summaries, pytest, unittest, go, rspec].flatMap((reader) => reader(lines));
+  const found = [countTap, summaries, pytest, unittest, go, rspec, pest, totals, testingPlatform].flatMap((reader) =>
+    reader(lines),
+  );
   return found.length > 0 ? sum(found) : null;
 }
 
@@ -119,4 +124,53 @@ function rspec(lines: string[]): TestCounts[] {
       skipped: Number(pending),
     }),
   );
+}
+
+/** Pest, and `artisan test`. A test with a warning or a notice has passed. */
+function pest(lines: string[]): TestCounts[] {
+  return matches(lines, /^ {2}Tests: +(\d+ [a-z]+(?:, \d+ [a-z]+)*)(?: \(\d+ assertions?\))?$/).map(([, text = ""]) =>
+    phrases(text.replace(/warnings?|notices?/g, "passed")),
+  );
+}
+
+/** Summaries that give a total, and those of it that did not pass. */
+const TOTALS: { runner: string; line: RegExp }[] = [
+  { runner: "phpunit", line: /^OK \((\d+ tests?), \d+ assertions?\)$/ },
+  { runner: "phpunit", line: /^(Tests: \d+, Assertions: \d+.*)\.$/ },
+  { runner: "minitest", line: /^(\d+ (?:runs|tests), \d+ assertions, \d+ failures, \d+ errors, .*)$/ },
+  // The line of each class goes on with its time.
+  {
+    runner: "maven",
+    line: /^(?:\[\w+\] )?(Tests run: \d+, Failures: \d+, Errors: \d+, Skipped: \d+)(?:, Flakes: \d+)?$/,
+  },
+  {
+    runner: "dotnet",
+    line: /^ *(?:Passed|Failed|Skipped)! +- (Failed: +\d+, Passed: +\d+, Skipped: +\d+, Total: +\d+)/,
+  },
+  { runner: "dotnet", line: /^Test summary: (total: \d+, failed: \d+, succeeded: \d+, skipped: \d+)/ },
+];
+
+function totals(lines: string[]): TestCounts[] {
+  return TOTALS.flatMap(({ line }) => matches(lines, line).map(([, text = ""]) => ofTotal(text.split(", "))));
+}
+
+/** Each figure is a number and its word, in either order. */
+function ofTotal(figures: string[]): TestCounts {
+  const of = (word: RegExp): number =>
+    figures
+      .filter((figure) => word.test(figure.replace(/[\d:]/g, "").trim()))
+      .reduce((total, figure) => total + Number(/\d+/.exec(figure)?.[0]), 0);
+  const failed = of(/^(failures|errors|failed)$/i);
+  const skipped = of(/^(skipped|skips|incomplete|pendings|omissions)$/i);
+  return { passed: Math.max(0, of(/^(tests?|runs|tests run|total)$/i) - failed - skipped), failed, skipped };
+}
+
+/** `dotnet test` on Microsoft.Testing.Platform gives each figure a line. */
+function testingPlatform(lines: string[]): TestCounts[] {
+  return lines.flatMap((line, index) => {
+    if (!line.startsWith("Test run summary: ")) return [];
+    const rest = lines.slice(index + 1);
+    const start = rest.findIndex((next) => /^ +total: \d+$/.test(next));
+    return start < 0 ? [] : [ofTotal(rest.slice(start, start + 4))];
+  });
 }

@@ -15,6 +15,7 @@ const TOOL_CONFIGS = [
   /^(mocha\.opts|biome\.jsonc?|bunfig\.toml|jasmine\.json|setupTests\.\w+|\.rspec|\.rubocop\.yml|\.golangci\.\w+)$/,
   /^(conftest\.py|sitecustomize\.py|\.?pytest\.(ini|toml)|\.coveragerc|\.flake8|\.?(ruff|clippy)\.toml|\.?mypy\.ini)$/,
   /^(\.?pylintrc|pyrightconfig\.json|noxfile\.py|nextest\.toml)$/,
+  /^(phpunit(\.dist)?\.xml(\.dist)?|codeception\.yml|junit-platform\.properties|maven\.config|.*\.runsettings)$/,
 ];
 
 /** Files that configure a check only when it runs one of these programs. */
@@ -36,6 +37,27 @@ const PYTHON_TOOLS =
 
 /** Files of which only some lines configure a check. */
 const SETTINGS: [file: RegExp, pick: (text: string) => string[]][] = [
+  [
+    /(^|\/)composer\.json$/,
+    (text) =>
+      Object.entries(objectOf(jsonObject(text).scripts))
+        .filter(([name]) => /test|unit/.test(name))
+        .map(([name, steps]) => `${name}: ${[steps].flat().join("; ")}`),
+  ],
+  [
+    /(^|\/)pom\.xml$/,
+    (text) =>
+      linesOf(text).filter((line) =>
+        /<(skip(Tests)?|maven\.test\.[\w.]+|testFailureIgnore|excludedGroups)>/.test(line),
+      ),
+  ],
+  [
+    /\.gradle(\.kts)?$/,
+    (text) =>
+      linesOf(text).filter((line) =>
+        /\b(ignoreFailures|excludeTestsMatching|excludeTags)\b|\btest\.(enabled|onlyIf)/.test(line),
+      ),
+  ],
   [
     /(^|\/)(pyproject\.toml|setup\.cfg|tox\.ini)$/,
     (text) =>

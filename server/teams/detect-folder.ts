@@ -10,17 +10,42 @@ export type Folder = {
   has(path: string): boolean;
   /** Without a BOM or CRLF; empty for a file that is not there. */
   text(path: string): Promise<string>;
+  /** The folders that hold it, nearest first. */
+  above(): Folder[];
 };
 
-export type DetectedCheck = { name: string; command: string };
+export type DetectedCheck = { name: string; command: string; junit?: string; paths?: string[] };
 
-export type Found = { tool: string; setup: string | null; checks: DetectedCheck[]; sources: string[] };
+/** `setupIn` is the prefix of the folder in which the set-up runs, if that is another. */
+export type Found = {
+  tool: string;
+  setup: string | null;
+  setupIn?: string;
+  checks: DetectedCheck[];
+  sources: string[];
+};
 
 export type Detector = {
-  /** The files that mark a folder as a project of this kind. */
-  manifests: string[];
-  detect(folder: Folder): Promise<Found | null>;
+  /** That of the tests which it runs, as detect-suites.ts names it. */
+  language?: string;
+  /** The name of a file that marks a folder as a project of this kind. */
+  manifest: RegExp;
+  /** How many folders down it looks, if not the usual number. */
+  depth?: number;
+  /** Whether the tests of `outer` leave out those of `inner`. Without this, they take them in. */
+  standsApart?(inner: Folder, outer: Folder): Promise<boolean>;
+  /** `isTop` is for the folder in which the run starts. */
+  detect(folder: Folder, isTop: boolean): Promise<Found | null>;
 };
+
+export function hasTests({ checks }: Pick<Found, "checks">): boolean {
+  return checks.some(({ name }) => name === "test");
+}
+
+/** The path of `inner` from `outer`, with no trailing slash. */
+export function pathFrom(outer: Folder, inner: Folder): string {
+  return inner.prefix.slice(outer.prefix.length, -1);
+}
 
 /** Folders whose manifests and tests are not the project's own. */
 export const FOREIGN =
@@ -36,6 +61,10 @@ export function openFolder(files: ProjectFiles, prefix: string): Folder {
     async text(path) {
       const text = known.has(path) ? await files.read(prefix + path) : null;
       return (text ?? "").replace(/^\uFEFF/, "").replace(/\r\n/g, "\n");
+    },
+    above() {
+      const outer = prefix === "" ? null : openFolder(files, prefix.replace(/[^/]+\/$/, ""));
+      return outer ? [outer, ...outer.above()] : [];
     },
   };
 }

@@ -1,23 +1,26 @@
 // JavaScript projects: which package manager installs them, and which of their scripts can serve as checks.
+import { posix } from "node:path";
 import picomatch from "picomatch";
-import { type DetectedCheck, type Detector, FOREIGN, type Folder } from "./detect-folder";
+import { parseDocument } from "yaml";
+import { type DetectedCheck, type Detector, FOREIGN, type Folder, hasTests, pathFrom } from "./detect-folder";
 import { isRecord, type Manifest, readManifest } from "./detect-manifest";
 
-type Manager = { program: string; locks: string[]; frozen: string; unlocked: string; everyTest: string };
+/** `every` runs a script in each package of a workspace that has it. */
+type Manager = { program: string; locks: string[]; frozen: string; unlocked: string; every(script: string): string };
 
 const NPM: Manager = {
   program: "npm",
   locks: ["package-lock.json", "npm-shrinkwrap.json"],
   frozen: "npm ci",
   unlocked: "npm install --no-package-lock",
-  everyTest: "npm test --workspaces --if-present",
+  every: (script) => `npm ${script === "test" ? "" : "run "}${script} --workspaces --if-present`,
 };
 const PNPM: Manager = {
   program: "pnpm",
   locks: ["pnpm-lock.yaml"],
   frozen: "pnpm install --frozen-lockfile",
   unlocked: "pnpm install --no-lockfile",
-  everyTest: "pnpm --recursive --if-present run test",
+  every: (script) => `pnpm --recursive --if-present run ${script}`,
 };
 const YARN: Manager = {
   program: "yarn",
@@ -25,21 +28,21 @@ const YARN: Manager = {
   frozen: "yarn install --frozen-lockfile",
   unlocked: "yarn install --no-lockfile",
   // Classic Yarn fails on a workspace that lacks the script; npm reads the same layout and does not.
-  everyTest: NPM.everyTest,
+  every: NPM.every,
 };
 const BERRY: Manager = {
   ...YARN,
   frozen: "yarn install --immutable",
   // Berry cannot run a script without a lock file, so it has to write one.
   unlocked: "yarn install --no-immutable",
-  everyTest: "yarn workspaces foreach --all run test",
+  every: (script) => `yarn workspaces foreach --all ${script === "build" ? "--topological-dev " : ""}run ${script}`,
 };
 const BUN: Manager = {
   program: "bun",
   locks: ["bun.lock", "bun.lockb"],
   frozen: "bun install --frozen-lockfile",
   unlocked: "bun install --no-save",
-  everyTest: "bun run --filter '*' test",
+  every: (script) => `bun run --filter '*' ${script}`,
 };
 const MANAGERS = [PNPM, YARN, BUN, NPM];
 
@@ -62,29 +65,76 @@ const WATCHES_OR_REWRITES = [
 const DEPENDENCY_KEYS = ["dependencies", "devDependencies", "optionalDependencies", "peerDependencies"];
 
 export const node: Detector = {
-  manifests: ["package.json"],
-  async detect(folder) {
-    if (!folder.has("package.json")) return null;
-    const manifest = await readManifest(folder, "package.json");
-    const manager = await managerOf(folder, manifest);
-    const lock = manager.locks.find(folder.has);
-    const hasWorkspaces = hasEntries(manifest.workspaces) || folder.has("pnpm-workspace.yaml");
-    const installs = hasWorkspaces || DEPENDENCY_KEYS.some((key) => hasEntries(manifest[key]));
+  language: "JavaScript",
+  manifest: /^(package\.json|pnpm-workspace\.yaml)$/,
+  async standsApart(inner, outer) {
+    const scripts = [...scriptsOf(await manifestOf(outer)).values()];
+    const isNamed = scripts.some((body) =>
+      body.split(/[\s"'=;&()]+|\.\//).some((word) => word.replace(/\/$/, "") === pathFrom(outer, inner)),
+    );
+    return !isNamed && !(await workspaceOf(inner)) && !isWorkspace(outer, await manifestOf(outer));
+  },
+  async detect(folder, isTop) {
+    if (!folder.has("package.json") && !folder.has("pnpm-workspace.yaml")) return null;
+    // A package of a workspace is installed from the root, by the root's package manager.
+    const root = (await workspaceOf(folder)) ?? folder;
+    const [manifest, rootManifest] = [await manifestOf(folder), await manifestOf(root)];
+    const manager = await managerOf(root, rootManifest);
+    const lock = manager.locks.find(root.has);
+    const installs = isWorkspace(root, rootManifest) || DEPENDENCY_KEYS.some((key) => hasEntries(manifest[key]));
 
-    const checks = scriptChecks(scriptsOf(manifest), manager);
-    if (!checks.some(({ name }) => name === "test")) {
-      const command = await unscriptedTests(folder, manager, hasWorkspaces);
-      if (command) checks.unshift({ name: "test", command });
-    }
-    const install = lock ? manager.frozen : manager.unlocked;
+    const own = scriptChecks(scriptsOf(manifest), manager);
+    const more = hasTests({ checks: own })
+      ? []
+      : await unscriptedChecks(folder, manager, isWorkspace(folder, manifest));
+    const checks = [...own, ...more.filter(({ name }) => !own.some((check) => check.name === name))];
     return {
       tool: manager.program,
-      setup: installs ? install : null,
-      checks,
-      sources: ["package.json", lock ?? []].flat(),
+      setup: installs ? withoutHooks(lock ? manager.frozen : manager.unlocked, scriptsOf(rootManifest)) : null,
+      setupIn: root.prefix,
+      // The root builds its packages, each after those that it needs.
+      checks: root === folder || isTop ? checks : checks.filter(({ name }) => name === "test"),
+      sources: [
+        ...["package.json"].filter(folder.has),
+        ...(lock ? [posix.relative(`/${folder.prefix}`, `/${root.prefix}${lock}`)] : []),
+      ],
     };
   },
 };
+
+async function manifestOf(folder: Folder): Promise<Manifest> {
+  return folder.has("package.json") ? readManifest(folder, "package.json") : {};
+}
+
+function isWorkspace(folder: Folder, { workspaces }: Manifest): boolean {
+  return hasEntries(workspaces) || folder.has("pnpm-workspace.yaml");
+}
+
+/** The root of the workspace that lists this package. */
+async function workspaceOf(folder: Folder): Promise<Folder | undefined> {
+  for (const outer of folder.above()) {
+    const { workspaces } = await manifestOf(outer);
+    const listed = parseDocument(await outer.text("pnpm-workspace.yaml")).toJS() ?? workspaces;
+    const globs = [isRecord(listed) ? listed.packages : listed].flat().filter((glob) => typeof glob === "string");
+    const lists = (glob: string): boolean =>
+      picomatch.isMatch(pathFrom(outer, folder), glob.replace(/^!?(\.\/)?|\/+$/g, "") || ".");
+    const matching = globs.filter(lists);
+    if (matching.length > 0 && !matching.some((glob) => glob.startsWith("!"))) return outer;
+  }
+  return undefined;
+}
+
+/** In a worktree `.git` is a file, and on macOS the sandbox has no settings of git's that a script may change. */
+const INSTALLS_HOOKS = process.platform === "linux" ? /\.git\/hooks/ : /\.git\/hooks|^git config /;
+
+/** Leaves out a `prepare` script that only installs git hooks, and would fail. `npm rebuild` runs all other install scripts. */
+function withoutHooks(install: string, scripts: Map<string, string>): string {
+  const steps = (scripts.get("prepare") ?? "").split(/&&|;/).map((step) => step.trim());
+  const isHooks =
+    steps.some((step) => INSTALLS_HOOKS.test(step)) &&
+    steps.every((step) => /^(git config|chmod|cp|ln|mkdir|rm) /.test(step));
+  return isHooks && /^npm|^yarn.*lockfile/.test(install) ? `${install} --ignore-scripts && npm rebuild` : install;
+}
 
 function hasEntries(value: unknown): boolean {
   return typeof value === "object" && value !== null && Object.keys(value).length > 0;
@@ -143,11 +193,18 @@ function calledScripts(body: string, names: string[]): string[] {
   return names.filter((name) => words.some((word) => picomatch.isMatch(name, word)));
 }
 
-async function unscriptedTests(folder: Folder, manager: Manager, hasWorkspaces: boolean): Promise<string | null> {
+/** What the packages of a workspace check, and the tests that Bun finds without a script. */
+async function unscriptedChecks(folder: Folder, manager: Manager, hasWorkspaces: boolean): Promise<DetectedCheck[]> {
   const own = folder.paths.filter((path) => !FOREIGN.test(path));
   const members = hasWorkspaces ? own.filter((path) => path.endsWith("/package.json")) : [];
   const scripts = await Promise.all(members.map(async (path) => scriptsOf(await readManifest(folder, path))));
-  const tested = scripts.filter((member) => member.has("test"));
-  if (tested.length > 0 && tested.every((member) => canCheck(member, "test"))) return manager.everyTest;
-  return manager === BUN && own.some((path) => /[._](test|spec)\.[jt]sx?$/.test(path)) ? "bun test" : null;
+  const checks = Object.entries(CANDIDATES).flatMap(([name, candidates]) => {
+    const script = candidates.find((candidate) => {
+      const having = scripts.filter((member) => member.has(candidate));
+      return having.length > 0 && having.every((member) => canCheck(member, candidate));
+    });
+    return script ? [{ name, command: manager.every(script) }] : [];
+  });
+  const isBuns = manager === BUN && own.some((path) => /[._](test|spec)\.[jt]sx?$/.test(path));
+  return isBuns && !hasTests({ checks }) ? [{ name: "test", command: "bun test" }, ...checks] : checks;
 }

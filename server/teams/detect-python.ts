@@ -1,5 +1,5 @@
 // Python projects. Whatever is installed goes into `.venv` in the worktree, never into the user's own Python.
-import { type Detector, FOREIGN, type Folder, shellWord } from "./detect-folder";
+import { type Detector, FOREIGN, type Folder, pathFrom, shellWord } from "./detect-folder";
 import { groupPackages, type Pyproject, readPyproject } from "./pyproject";
 
 const MANIFESTS = ["pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "Pipfile"];
@@ -8,14 +8,25 @@ const REQUIREMENTS =
   /^(requirements([-_.](dev|tests?|testing))?|(dev|tests?)[-_]requirements|requirements\/(base|common|dev|tests?|testing)|tests?\/requirements)\.txt$/;
 const TEST_GROUPS = ["test", "tests", "testing", "dev"];
 const PYTEST_CONFIGS = ["pytest.ini", "pyproject.toml", "setup.cfg", "tox.ini"];
+const DOCS_PACKAGE =
+  /sphinx|mkdocs|docutils|furo|myst|pdoc|markdown|pygments|pymdown|recommonmark|breathe|^mike$|livereload/i;
 /** Enough test files to tell their style, without reading a large suite. */
 const SAMPLE = 30;
 
 type Environment = { setup: string | null; python: string; sources: string[] };
 
 export const python: Detector = {
-  manifests: MANIFESTS,
-  async detect(folder) {
+  language: "Python",
+  manifest: /^(pyproject\.toml|setup\.(py|cfg)|requirements\.txt|Pipfile)$/,
+  async standsApart(inner, outer) {
+    const text = (await Promise.all(PYTEST_CONFIGS.map(outer.text))).join("\n");
+    const searched = /^testpaths\s*=\s*(\[[^\]]*|.*(\n[ \t]+.*)*)/m.exec(text)?.[1];
+    const isSearched =
+      !searched || /\*|["'\s]\.["'\s]/.test(searched) || searched.includes(pathFrom(outer, inner).split("/")[0] ?? "");
+    return !isSearched && !text.includes("[tool.uv.workspace]");
+  },
+  async detect(whole) {
+    const folder = await withoutDocs(whole);
     const tests = ownTests(folder);
     const hasManifest = MANIFESTS.some(folder.has) || folder.paths.some((path) => REQUIREMENTS.test(path));
     if (!hasManifest && tests.length === 0) return null;
@@ -41,6 +52,20 @@ export const python: Detector = {
     };
   },
 };
+
+/** Without a Pipfile or requirements that only build the docs: no check needs those. */
+async function withoutDocs(folder: Folder): Promise<Folder> {
+  const pipfile = (await folder.text("Pipfile")).split(/^(?=\[)/m).filter((part) => /^\[(dev-)?packages\]/.test(part));
+  const lists = { Pipfile: pipfile.join(""), "requirements.txt": await folder.text("requirements.txt") };
+  const hasCode = folder.paths.some((path) => path.endsWith(".py") && !FOREIGN.test(path));
+  const hidden = Object.entries(lists).flatMap(([file, text]) => {
+    const names = text.match(/^["']?\w[\w.-]*/gm) ?? [];
+    const buildsDocs = names.some((name) => /sphinx|mkdocs/i.test(name));
+    return buildsDocs && (!hasCode || names.every((name) => DOCS_PACKAGE.test(name))) ? [file] : [];
+  });
+  const has = (path: string): boolean => folder.has(path) && !hidden.includes(path);
+  return { ...folder, has, paths: folder.paths.filter(has) };
+}
 
 /** Without those of a project further down, unless this folder is a project too. */
 function ownTests(folder: Folder): string[] {

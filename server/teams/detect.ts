@@ -1,77 +1,123 @@
 // Proposes a set-up and checks for a repository that has no project file, from the files of its base commit.
+import { posix } from "node:path";
+import { LIMITS } from "../core/limits";
+import type { Suite } from "../core/project";
+import { missingProgram } from "../workspace/toolchains";
 import {
   type DetectedCheck,
   type Detector,
   FOREIGN,
   type Found,
+  hasTests,
   openFolder,
   type ProjectFiles,
   shellWord,
 } from "./detect-folder";
+import { gradle, maven } from "./detect-jvm";
 import { node } from "./detect-node";
+import { composer } from "./detect-php";
 import { python } from "./detect-python";
-import { cargo, go, make } from "./detect-toolchains";
+import { ruby } from "./detect-ruby";
+import { suitesIn } from "./detect-suites";
+import { cargo, dotnet, go, make } from "./detect-toolchains";
 
-export type Detected = { setup: string | null; checks: DetectedCheck[]; sources: string[] };
+export type Detected = { setup: string | null; checks: DetectedCheck[]; sources: string[]; suites: Suite[] };
+
+const DETECTORS = [node, python, cargo, go, composer, ruby, maven, gradle, dotnet];
 
 /** Enough for `web/` and `services/api/`; a manifest deeper than that is rarely a project of its own. */
 const MAX_DEPTH = 2;
+/** Beside tests that are run already, a project in one of these folders is no part of the usual suite. */
+const ASIDE = /(^|\/)(e2e|integration|bench(marks?|es)?|fuzz|playgrounds?|sandbox|website|site|www)([-_]\w+)?\//;
 
-export async function detectProject(files: ProjectFiles): Promise<Detected> {
-  const parts = (await Promise.all([node, python, cargo, go].map((detector) => partsOf(detector, files)))).flat();
-  if (!parts.some(hasTests)) parts.push(...(await partsOf(make, files, 0)));
-  parts.sort((a, b) => Number(a.prefix !== "") - Number(b.prefix !== ""));
+type Part = Found & { prefix: string; detector: Detector };
 
-  const setups = parts.flatMap(({ prefix, setup }) => (setup ? [prefix ? `(${within(prefix, setup)})` : setup] : []));
+/** The commands run in the folder `start`. Sources, suites and `paths` are from the repository's root. */
+export async function detectProject(files: ProjectFiles, start = ""): Promise<Detected> {
+  const top = start && `${start}/`;
+  const found = (await Promise.all(DETECTORS.map((detector) => partsOf(detector, files, top)))).flat();
+  if (!found.some(hasTests)) found.push(...(await partsOf(make, files, top)));
+  const parts = needed(found, top).sort((a, b) => Number(a.prefix !== top) - Number(b.prefix !== top));
+
+  const checks = namedChecks(parts, top);
+  const setups = new Map(
+    parts.flatMap(({ prefix, setup, setupIn = prefix }) => (setup ? [[within(top, setupIn, setup), setupIn]] : [])),
+  );
+  const isAlone = (at: string): boolean => at === top || (setups.size === 1 && top.startsWith(at));
+  const testOf = (path: string, language: string): string | null =>
+    checks.findLast(
+      ({ name, part }) =>
+        name.startsWith("test") && part.detector.language === language && path.startsWith(part.prefix),
+    )?.name ?? null;
   return {
-    setup: setups.join(" && ") || null,
-    checks: namedChecks(parts),
-    sources: [...new Set(parts.flatMap(({ prefix, sources }) => sources.map((path) => prefix + path)))],
+    setup: [...setups].map(([command, at]) => (isAlone(at) ? command : `(${command})`)).join(" && ") || null,
+    checks: checks.map(({ part: _, ...check }) => check),
+    sources: [...new Set(parts.flatMap(({ prefix, sources }) => sources.map((path) => posix.join(prefix, path))))],
+    suites: suitesIn(files.paths, top, testOf),
   };
 }
 
-type Part = Found & { prefix: string };
-
-function hasTests(part: Found): boolean {
-  return part.checks.some(({ name }) => name === "test");
-}
-
-/** A root that has tests speaks for the whole repository; otherwise the projects in its folders count too. */
-async function partsOf(detector: Detector, files: ProjectFiles, depth = MAX_DEPTH): Promise<Part[]> {
+/** A project in a folder counts unless the tests of one above it take it in. */
+async function partsOf(detector: Detector, files: ProjectFiles, top: string): Promise<Part[]> {
   const parts: Part[] = [];
-  for (const prefix of ["", ...projectFolders(detector, files.paths, depth)]) {
-    if (parts.some((part) => prefix.startsWith(part.prefix) && hasTests(part))) continue;
-    const found = await detector.detect(openFolder(files, prefix));
-    if (found && (prefix === "" || found.checks.length > 0)) parts.push({ ...found, prefix });
+  for (const prefix of [top, ...projectFolders(detector, files.paths, top)]) {
+    const folder = openFolder(files, prefix);
+    const outer = parts.findLast((part) => prefix.startsWith(part.prefix) && hasTests(part));
+    if (outer) {
+      const isApart = await detector.standsApart?.(folder, openFolder(files, outer.prefix));
+      if (!isApart || ASIDE.test(prefix.slice(top.length))) continue;
+    }
+    const found = await detector.detect(folder, prefix === top);
+    const checks = found?.checks.filter(({ name }) => !outer || name === "test") ?? [];
+    if (found && (prefix === top || checks.length > 0)) parts.push({ ...found, checks, prefix, detector });
   }
   return parts;
 }
 
-function projectFolders({ manifests }: Detector, paths: string[], depth: number): string[] {
-  const folders = paths.flatMap((path) => {
+function projectFolders({ manifest, depth = MAX_DEPTH }: Detector, paths: string[], top: string): string[] {
+  const folders = paths.flatMap((full) => {
+    const path = full.startsWith(top) ? full.slice(top.length) : "";
     const names = path.split("/");
-    const file = names.pop() ?? "";
-    const counts = manifests.includes(file) && names.length > 0 && names.length <= depth;
-    return counts && !FOREIGN.test(path) && !/(^|\/)tests?\//.test(path) ? [`${names.join("/")}/`] : [];
+    const counts = manifest.test(names.pop() ?? "") && names.length > 0 && names.length <= depth;
+    return counts && !FOREIGN.test(path) && !/(^|\/)tests?\//.test(path) ? [`${top}${names.join("/")}/`] : [];
   });
   return [...new Set(folders)].sort();
 }
 
-function within(prefix: string, command: string): string {
-  const folder = prefix.slice(0, -1);
-  return prefix ? `cd ${shellWord(folder.startsWith("-") ? `./${folder}` : folder)} && ${command}` : command;
+/** A program that this machine lacks stops a launch only if the run cannot do without it. */
+function needed(parts: Part[], top: string): Part[] {
+  const lacks = ({ setup, checks }: Part): boolean =>
+    [setup ?? "", ...checks.map(({ command }) => command)].some((command) => missingProgram(command));
+  const canTest = parts.some((part) => hasTests(part) && !lacks(part));
+  return parts.flatMap((part): Part[] => {
+    if (!lacks(part)) return [part];
+    if (part.checks.length === 0) return [];
+    if (part.prefix === top || !canTest) return [part];
+    const setup = part.setup ? `(${within(part.prefix, part.setupIn ?? part.prefix, part.setup)}) && ` : "";
+    const paths = [`/${part.prefix.replace(/[*?[\]{}()!+@]/g, "\\$&")}`];
+    const checks = part.checks.map((check) => ({ ...check, command: setup + check.command, paths }));
+    return [{ ...part, setup: null, checks }];
+  });
+}
+
+function within(from: string, to: string, command: string): string {
+  const folder = posix.relative(`/${from}`, `/${to}`);
+  return folder ? `cd ${shellWord(folder.startsWith("-") ? `./${folder}` : folder)} && ${command}` : command;
 }
 
 /** Tests come first. A name that is taken gains its folder or its tool. */
-function namedChecks(parts: Part[]): DetectedCheck[] {
-  const named = new Map<string, string>();
-  for (const { prefix, tool, checks } of parts) {
-    const label = prefix.slice(0, -1).replaceAll("/", "-").slice(0, 50) || tool;
-    for (const { name, command } of checks) {
-      const free = [name, `${name}-${label}`].find((candidate) => !named.has(candidate));
-      named.set(free ?? `${name}-${label}-${named.size}`, within(prefix, command));
+function namedChecks(parts: Part[], top: string): (DetectedCheck & { part: Part })[] {
+  const named = new Map<string, DetectedCheck & { part: Part }>();
+  for (const part of parts) {
+    const label = part.prefix.slice(top.length, -1).replaceAll("/", "-").slice(0, 50) || part.tool;
+    for (const check of part.checks) {
+      const free = [check.name, `${check.name}-${label}`].find((candidate) => !named.has(candidate));
+      const name = free ?? `${check.name}-${label}-${named.size}`;
+      const junit = check.junit && { junit: part.prefix.slice(top.length) + check.junit };
+      named.set(name, { ...check, ...junit, name, command: within(top, part.prefix, check.command), part });
     }
   }
-  const checks = [...named].map(([name, command]) => ({ name, command }));
-  return checks.sort((a, b) => Number(b.name.startsWith("test")) - Number(a.name.startsWith("test")));
+  return [...named.values()]
+    .sort((a, b) => Number(b.name.startsWith("test")) - Number(a.name.startsWith("test")))
+    .slice(0, LIMITS.list);
 }

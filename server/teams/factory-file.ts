@@ -7,6 +7,7 @@ import { Problem } from "../core/errors";
 import { FactoryName, InputName, InputSpec, namesIn, sameName, typed } from "../core/factory";
 import { LIMITS } from "../core/limits";
 import { parsePlan } from "../core/plan";
+import { InsidePath } from "../core/project";
 import type { RuntimeName, Team } from "../core/team";
 import { installed } from "../system/install";
 import { takesInputAsCode } from "./command-template";
@@ -27,6 +28,8 @@ export const FactoryFile = ProjectFile.pick({ setup: true, checks: true, copy: t
   goal: z.string().trim().min(1).max(LIMITS.text),
   /** For a factory that has no team.yaml. */
   team: z.string().min(1).optional(),
+  /** The folder of the repository in which its runs start. */
+  folder: InsidePath.optional(),
   question: z.boolean().default(false),
   inputs: z
     .record(InputName, InputEntry)
@@ -35,8 +38,10 @@ export const FactoryFile = ProjectFile.pick({ setup: true, checks: true, copy: t
 });
 export type FactoryFile = z.infer<typeof FactoryFile>;
 
-export type Factory = Omit<FactoryFile, "team"> & {
+export type Factory = Omit<FactoryFile, "team" | "folder"> & {
+  /** That of its own files, and that in which its runs start. */
   folder: string;
+  start: string | undefined;
   team: Team;
   plan: string | null;
   kickoffs: Record<string, string>;
@@ -89,6 +94,7 @@ export async function readFactory(repo: string, folder: string, standIn?: Runtim
     ...file.value,
     name: basename(folder),
     folder,
+    start: file.value.folder,
     team,
     plan,
     kickoffs: await readKickoffs(join(folder, "kickoffs"), team),

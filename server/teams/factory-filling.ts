@@ -4,7 +4,7 @@ import { Problem } from "../core/errors";
 import { fill, readValues, type Values } from "../core/factory";
 import { LIMITS } from "../core/limits";
 import { parsePlan } from "../core/plan";
-import type { Project } from "../core/project";
+import { InsidePath, type Project } from "../core/project";
 import { tightened } from "../core/rules";
 import type { TaskSpec } from "../core/task";
 import { fillCommand } from "./command-template";
@@ -12,11 +12,16 @@ import type { Factory } from "./factory-file";
 import { checksIn, excusesIn } from "./project-file";
 
 /** `plan` is only for reading: a value never passes through the plan's parser, so it can add no task or command. */
-export type Filled = Pick<Factory, "name" | "folder" | "goal" | "question" | "team" | "plan" | "kickoffs"> & {
+export type Filled = Pick<Factory, "name" | "folder" | "start" | "goal" | "question" | "team" | "plan" | "kickoffs"> & {
   values: Values;
   tasks: TaskSpec[];
   over(project: Project): Project;
 };
+
+function inside(folder: string): string {
+  if (InsidePath.safeParse(folder).success) return folder;
+  throw new Problem(`The folder "${folder}" is outside the repository.`, "Give an input with no `..` or leading `/`.");
+}
 
 export function fillFactory(factory: Factory, given: Record<string, unknown>): Filled {
   const { name, folder, inputs, team, plan, setup, checks, copy, policy } = factory;
@@ -45,14 +50,21 @@ export function fillFactory(factory: Factory, given: Record<string, unknown>): F
   }));
   return {
     ...{ name, folder, goal, question: factory.question, team, values, tasks },
+    start: factory.start && text(factory.start),
     plan: plan && fill(plan, values, (value) => value.replace(/\s+/g, " ")),
     kickoffs: Object.fromEntries(Object.entries(factory.kickoffs).map(([agent, kickoff]) => [agent, text(kickoff)])),
     over: (project) => ({
       ...project,
       ...(setup !== undefined && { setup: setup && fillCommand(setup, values) }),
       ...(checks !== undefined && {
-        checks: checksIn(factory, "").map((check) => ({ ...check, command: fillCommand(check.command, values) })),
+        checks: checksIn(factory, "").map((check) => ({
+          ...check,
+          command: fillCommand(check.command, values),
+          folder: check.folder && inside(text(check.folder)),
+          paths: check.paths.map(text),
+        })),
         excused: excusesIn(factory),
+        suites: undefined,
       }),
       copy: copy ?? project.copy,
       policy: tightened(project.policy, policy),

@@ -2,7 +2,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { stringify } from "yaml";
 import { Problem } from "../core/errors";
-import { type SaveFactoryInput, sameName, typed } from "../core/factory";
+import { type SaveFactoryInput, sameName, templateOf, typed } from "../core/factory";
+import { fenced } from "../core/markdown";
+import { resolveTeam } from "../core/profiles";
 import { CheckSpec } from "../core/project";
 import { DEFAULT_RULES, withoutLoosenings } from "../core/rules";
 import type { Run } from "../core/run";
@@ -31,6 +33,7 @@ export function factoryFiles(run: Run, { name, description, inputs = [] }: SaveF
     goal: vary(
       [run.brief?.confirmedAt ? run.brief.text : run.goal, ...run.followUps.map(({ text }) => text)].join("\n\n"),
     ),
+    folder: vary(run.folder) || undefined,
     question: run.question || undefined,
     inputs: Object.fromEntries(
       inputs.map(({ name: key, type = "string", description: about }) => [
@@ -40,7 +43,12 @@ export function factoryFiles(run: Run, { name, description, inputs = [] }: SaveF
     ),
     ...(!run.question && {
       setup: setup && command(setup),
-      checks: Object.fromEntries(checks.map((check) => [check.name, entryOf(check, command(check.command), excused)])),
+      checks: Object.fromEntries(
+        checks.map((check) => {
+          const scope = { folder: check.folder && vary(check.folder), paths: check.paths.map(vary) };
+          return [check.name, entryOf({ ...check, ...scope }, command(check.command), excused)];
+        }),
+      ),
     }),
     copy: copy.length > 0 ? copy : undefined,
     policy: beyond(withoutLoosenings(policy), DEFAULT_RULES),
@@ -71,16 +79,15 @@ export function factoryFiles(run: Run, { name, description, inputs = [] }: SaveF
 
 /** A value counts only as whole words, and the longest first. */
 function varied(text: string, inputs: NonNullable<SaveFactoryInput["inputs"]>, used: Set<string>): string {
-  if (inputs.length === 0) return text;
+  if (inputs.length === 0) return templateOf([text], []);
   const values = inputs
     .map(({ value }) => value)
     .sort((a, b) => b.length - a.length)
     .map((value) => value.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&"));
-  return text.replace(new RegExp(`(?<![\\p{L}\\d])(?:${values.join("|")})(?![\\p{L}\\d])`, "gu"), (found) => {
-    const name = inputs.find(({ value }) => value === found)?.name ?? "";
-    used.add(name);
-    return `{{${name}}}`;
-  });
+  const words = new RegExp(`(?<![\\p{L}\\d])(?:${values.join("|")})(?![\\p{L}\\d])`, "gu");
+  const names = (text.match(words) ?? []).map((found) => inputs.find(({ value }) => value === found)?.name ?? "");
+  for (const name of names) used.add(name);
+  return templateOf(text.split(words), names);
 }
 
 /** What gives a plan its shape stays as it is. */
@@ -108,7 +115,8 @@ function entryOf(
 }
 
 /** With a plan to follow, nobody needs to write one. */
-function teamOf({ team }: Run, hasPlan: boolean): object {
+function teamOf(run: Run, hasPlan: boolean): object {
+  const team = { ...run.team, limits: { ...run.team.limits, ...limitsOf(run) }, storeBodies: !run.private };
   const agents = Object.entries(team.agents).map(([name, agent]) => [
     name,
     { mode: agent.mode, ...beyond(agent, Agent.parse({ mode: agent.mode })) },
@@ -119,6 +127,11 @@ function teamOf({ team }: Run, hasPlan: boolean): object {
     ...beyond(own, Team.parse({ name: team.name, agents: {} })),
     agents: Object.fromEntries(agents),
   };
+}
+
+/** Those that the run's team and profile would not give by themselves. A cost that was chosen also holds on a subscription. */
+function limitsOf({ team, budget, meteredOnly }: Run): object {
+  return { ...beyond(budget, resolveTeam(team, {}).budget), ...(!meteredOnly && { cost: budget.cost }) };
 }
 
 /** What the owner told that agent, and what the team found out. */
@@ -132,6 +145,7 @@ function kickoffOf(run: Run, agent: string): string {
   return [
     `<!-- What follows is given to ${agent} with the goal. -->`,
     run.factory?.kickoffs[agent],
+    run.input !== undefined && `The run's input:\n\n${fenced(JSON.stringify(run.input, null, 2))}`,
     ...directions,
     found && `An earlier run found:\n\n${found}`,
   ]

@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { decodeTable } from "../core/decoding";
+import { carriedOver, fill, namesIn, templateOf } from "../core/factory";
 import { fillCommand, takesInputAsCode } from "./command-template";
 import { readRows } from "./rows";
 
@@ -91,4 +92,32 @@ test.for([
 
 test.for(["n\n12.000", "n\tx\n12.000\ta", "n,x\n12.000,a"])("%j is not taken for the whole number 12", (text) => {
   expect(() => readRows("t", text, { n: { type: "integer" } })).toThrow(/row 2: .* may mark thousands/);
+});
+
+test.for([
+  "Spring prices, 2026\n\nname;unit_price\né, b;1,5\n",
+  '"Prices; name and cost",\nname,\nname,unit_price\n"é, b",1.5\n',
+])("the title above the heading of %j is passed over", (text) => {
+  expect(readRows("t", text, INPUTS).rows).toEqual([
+    { line: 4, values: { name: "é, b", unit_price: 1.5, live: false } },
+  ]);
+});
+
+test("a saved template gives back the run's own text, whatever braces that holds", () => {
+  const text = fc.string({ unit: fc.constantFrom("{{", "}}", "{", "$", " ", "v", "user", '"', '{{"{{"}}', '{{"$"}}') });
+  const holds = fc.property(text, text, (before, after) => {
+    const template = templateOf([before, after], ["v"]);
+    expect(fill(template, { v: "5" })).toBe(`${before}5${after}`);
+    expect(namesIn(template)).toEqual(["v"]);
+  });
+  fc.assert(holds, { seed: 16, numRuns: 2000 });
+});
+
+test("a row's value follows an input that was renamed, and is dropped with one that was removed", () => {
+  expect(carriedOver(INPUTS, { title: "a", unit_price: 1, live: true })).toEqual({
+    name: "a",
+    unit_price: 1,
+    live: true,
+  });
+  expect(carriedOver(INPUTS, { title: "a", cost: 1, live: true })).toEqual({ live: true });
 });

@@ -10,7 +10,6 @@ import { TimeoutSeconds } from "../core/timeout";
 import { ContextEntry, GoldenEntry, readContext } from "./context-file";
 import { type Detected, detectProject } from "./detect";
 import type { ProjectFiles } from "./detect-folder";
-import { detectWithin } from "./detect-within";
 import { parseYaml, readYaml } from "./yaml-file";
 
 const PROJECT_FILE = ".muster/muster.yaml";
@@ -103,8 +102,8 @@ function foldersFrom(folder: string): string[] {
 
 async function combine(file: ProjectFile | null, home: string, start: string, files: ProjectFiles): Promise<Loaded> {
   const isComplete = file?.setup !== undefined && file.checks !== undefined;
-  const none: Detected = { setup: null, checks: [], sources: [] };
-  const within = isComplete ? none : start === "" ? await detectProject(files) : await detectWithin(files, start);
+  const none: Detected = { setup: null, checks: [], sources: [], suites: [] };
+  const within = isComplete ? none : await detectProject(files, start);
   const isBare = within.checks.length === 0 && start !== home;
   const [folder, detected] = isBare ? ["", await detectProject(files)] : [start, within];
 
@@ -120,6 +119,7 @@ async function combine(file: ProjectFile | null, home: string, start: string, fi
       policy: DEFAULT_RULES,
       context: ContextSettings.parse({}),
       golden: [],
+      ...(file?.checks === undefined && { suites: detected.suites }),
     },
     sources: [...(file ? [posix.join(home, PROJECT_FILE)] : []), ...detected.sources],
     storeBodies: file?.storeBodies ?? true,

@@ -8,6 +8,7 @@ import { LIMITS } from "../core/limits";
 type Row = { line: number; given: Record<string, unknown>; fault?: string };
 
 const SHOWN_FAULTS = 20;
+const TITLE_ROWS = 10;
 const THOUSANDS = /^\s*[+-]?[1-9]\d{0,2}\.\d{3}\s*$/;
 
 export function readRows(
@@ -53,30 +54,30 @@ function jsonRows(text: string): Row[] {
 function csvRows(file: string, text: string, inputs: Inputs): Row[] {
   const [declaration = "", declared] = /^"?sep=(.)"?\n/i.exec(text) ?? [];
   const body = text.slice(declaration.length);
-  const heading =
-    body
-      .split("\n")
-      .find((line) => /[^\s,;"]/.test(line))
-      ?.replace(/"[^"]*"/g, "") ?? "";
+  const specOf = (name: string) => Object.entries(inputs).find(([key]) => sameName(key, name))?.[1];
+  // A spreadsheet may have a title above its heading.
+  const lines = body.split("\n").filter((line) => /[^\s,;"]/.test(line));
+  const heading = headingAmong(lines, (line) => line.split(/[,;\t|"]/), inputs)?.replace(/"[^"]*"/g, "") ?? "";
   const count = (mark: string): number => heading.split(mark).length;
   // One column has no delimiter, so its commas are text.
   const delimiter =
     declared ?? ["\0", ",", ";", "\t"].reduce((best, mark) => (count(mark) > count(best) ? mark : best));
-  const [first, ...records] = recordsOf(file, body, delimiter)
+  const filled = recordsOf(file, body, delimiter)
     .map((cells, index) => ({ cells, line: index + 1 }))
     .filter(({ cells }) => cells.some((cell) => cell.trim()));
+  const first = headingAmong(filled, ({ cells }) => cells, inputs);
+  const records = filled.filter(({ line }) => first && line > first.line);
   const names = first?.cells.map((cell) => cell.trim()) ?? [];
   const twice = names.find((name, index) => name && names.findIndex((other) => sameName(other, name)) < index);
   if (twice)
     throw new Problem(`${file}, row ${first?.line}: two columns are named "${twice}".`, "Rename or remove one.");
-  const specOf = (name: string) => Object.entries(inputs).find(([key]) => sameName(key, name))?.[1];
   const absent = Object.entries(inputs).filter(
     ([key, spec]) => spec.default === undefined && !names.some((name) => sameName(key, name)),
   );
   if (first && (absent.length > 0 || !names.some(specOf)))
     throw new Problem(
       `${file}, row ${first.line}: there is no column for ${(absent.length > 0 ? absent : Object.entries(inputs)).map(([key]) => `"${key}"`).join(", ") || "any input"}.`,
-      "The first row names the factory's inputs.",
+      "The heading names the factory's inputs.",
     );
   // Among semicolons, a number's comma is its decimal point. Among tabs it may mark thousands.
   const cellOf = (name: string, cell = ""): string =>
@@ -97,6 +98,14 @@ function csvRows(file: string, text: string, inputs: Inputs): Row[] {
     given: Object.fromEntries(names.map((name, index) => [name, cellOf(name, cells[index])])),
     fault: faultOf(cells),
   }));
+}
+
+/** Of the first rows, the earliest that names the most inputs. */
+function headingAmong<Line>(rows: Line[], cellsOf: (row: Line) => string[], inputs: Inputs): Line | undefined {
+  const named = rows
+    .slice(0, TITLE_ROWS + 1)
+    .map((row) => Object.keys(inputs).filter((key) => cellsOf(row).some((cell) => sameName(key, cell))).length);
+  return rows[named.indexOf(Math.max(...named))];
 }
 
 function recordsOf(file: string, text: string, delimiter: string): string[][] {

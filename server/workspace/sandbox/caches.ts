@@ -25,6 +25,15 @@ const FOLDERS = {
   GOMODCACHE: "go/pkg/mod",
   CARGO_HOME: "cargo",
   GRADLE_USER_HOME: "gradle",
+  MAVEN_USER_HOME: "maven-wrapper",
+  COMPOSER_CACHE_DIR: "composer",
+  GEM_HOME: "gems",
+  GEM_SPEC_CACHE: "gem-specs",
+  BUNDLE_USER_CACHE: "bundler",
+  DOTNET_CLI_HOME: "dotnet",
+  NUGET_PACKAGES: "nuget/packages",
+  NUGET_HTTP_CACHE_PATH: "nuget/http",
+  NUGET_PLUGINS_CACHE_PATH: "nuget/plugins",
 };
 
 /** Settings, and downloads too large to repeat, are linked in from the user's own; the links are read-only. */
@@ -33,6 +42,7 @@ const LINKED = {
   "cache/Cypress": ".cache/Cypress",
   "cargo/config.toml": ".cargo/config.toml",
   "cargo/config": ".cargo/config",
+  "dotnet/.nuget/NuGet/NuGet.Config": ".nuget/NuGet/NuGet.Config",
 };
 
 /** `npmrc` is where to keep a copy of the user's npm settings without their credentials. */
@@ -45,6 +55,8 @@ export function cacheEnv(folder: string, npmrc: string): Env {
     }
   }
   const env: Env = Object.fromEntries(Object.entries(FOLDERS).map(([name, path]) => [name, join(folder, path)]));
+  // The gems that the user has stay in reach. An empty last entry stands for Ruby's own folders.
+  if (process.env.GEM_HOME) env.GEM_PATH = `${process.env.GEM_HOME}:${process.env.GEM_PATH ?? ""}`;
   const unsplit = withoutSpaces(folder);
   if (unsplit) env.MAVEN_OPTS = `${process.env.MAVEN_OPTS ?? ""} -Dmaven.repo.local=${join(unsplit, "maven")}`.trim();
 
