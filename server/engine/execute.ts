@@ -73,6 +73,7 @@ export async function execute(
       folder,
       seat,
       access: null,
+      isSetup: check.kind === "setup",
       seconds: 2 * seconds + 60,
     });
     const env = { ...markOf(jobOf(engine, run)), MUSTER_BASE: run.base, MUSTER_COMMIT: check.commit };

@@ -30,6 +30,7 @@ export type Confined = {
   /** Where in the worktree it runs, if not where the launcher is started. */
   folder?: string;
   access: CallAccess | null;
+  isSetup?: boolean;
   /** Whether it has the network, whatever the project says. */
   network?: boolean;
   seconds: number;
@@ -42,7 +43,7 @@ const NO_MORE: CallAccess = { unconfined: false, network: false, write: [], git:
 export async function sandboxFor(
   engine: Engine,
   run: Run,
-  { command, seat, access, network: needsNetwork }: Confined,
+  { command, seat, access, isSetup, network: needsNetwork }: Confined,
 ): Promise<{ argv: string[]; env: Ticket["env"] }> {
   const { home } = engine;
   const { policy } = run.project;
@@ -77,7 +78,7 @@ export async function sandboxFor(
   const tools = [installed(), process.execPath, ...(process.env.PATH ?? "").split(delimiter)];
   const needed = [place.home, run.factory?.folder ?? "", ...tools, ...bounds.map(({ path }) => path)];
   const spelt = command.match(/\/tmp\/[^/'"\n]+/g)?.flatMap((text) => [text, text.split(/\s/)[0] ?? text]) ?? [];
-  const isInstall = !access || (access.git !== "shared" && installsPackages(command));
+  const isInstall = isSetup || (access?.git !== "shared" && installsPackages(command));
   const { mounts, first } = isInstall
     ? withScratchSettings(bounds, resolve(gitDir, "../.."))
     : { mounts: bounds, first: [] };
