@@ -30,6 +30,8 @@ export type Detector = {
   language?: string;
   /** The name of a file that marks a folder as a project of this kind. */
   manifest: RegExp;
+  /** Names of the files that its checks are about, for a project that shares its folder with others. */
+  files?: string[];
   /** How many folders down it looks, if not the usual number. */
   depth?: number;
   /** Whether the tests of `outer` leave out those of `inner`. Without this, they take them in. */

@@ -2,6 +2,7 @@
 import type { Detector, Folder } from "./detect-folder";
 import { testsIn } from "./detect-suites";
 
+const FILES = ["*.{java,kt,kts,groovy,scala,gradle}", "pom.xml", "resources"];
 const SETTINGS = ["settings.gradle", "settings.gradle.kts"];
 const GRADLE_FILES = [...SETTINGS, "build.gradle", "build.gradle.kts"];
 
@@ -22,6 +23,7 @@ async function isModule(folder: Folder): Promise<boolean> {
 
 export const maven: Detector = {
   language: "JVM",
+  files: FILES,
   manifest: /^pom\.xml$/,
   standsApart: async () => true,
   async detect(folder, isTop) {
@@ -35,6 +37,7 @@ export const maven: Detector = {
 
 export const gradle: Detector = {
   language: "JVM",
+  files: FILES,
   manifest: /^(settings|build)\.gradle(\.kts)?$/,
   async detect(folder, isTop) {
     const sources = GRADLE_FILES.filter(folder.has);

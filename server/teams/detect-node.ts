@@ -4,6 +4,7 @@ import picomatch from "picomatch";
 import { parseDocument } from "yaml";
 import { type DetectedCheck, type Detector, FOREIGN, type Folder, hasTests, pathFrom } from "./detect-folder";
 import { isRecord, type Manifest, readManifest } from "./detect-manifest";
+import { testsIn } from "./detect-suites";
 
 /** `every` runs a script in each package of a workspace that has it. */
 type Manager = { program: string; locks: string[]; frozen: string; unlocked: string; every(script: string): string };
@@ -72,7 +73,8 @@ export const node: Detector = {
     const isNamed = scripts.some((body) =>
       body.split(/[\s"'=;&()]+|\.\//).some((word) => word.replace(/\/$/, "") === pathFrom(outer, inner)),
     );
-    return !isNamed && !(await workspaceOf(inner)) && !isWorkspace(outer, await manifestOf(outer));
+    const hasOwn = testsIn(inner, "JavaScript").length > 0;
+    return hasOwn && !isNamed && !(await workspaceOf(inner)) && !isWorkspace(outer, await manifestOf(outer));
   },
   async detect(folder, isTop) {
     if (!folder.has("package.json") && !folder.has("pnpm-workspace.yaml")) return null;
@@ -110,8 +112,9 @@ function isWorkspace(folder: Folder, { workspaces }: Manifest): boolean {
   return hasEntries(workspaces) || folder.has("pnpm-workspace.yaml");
 }
 
-/** The root of the workspace that lists this package. */
+/** The root of the workspace that lists this package, unless it has a lock file of its own. */
 async function workspaceOf(folder: Folder): Promise<Folder | undefined> {
+  if (MANAGERS.some(({ locks }) => locks.some(folder.has))) return undefined;
   for (const outer of folder.above()) {
     const { workspaces } = await manifestOf(outer);
     const listed = parseDocument(await outer.text("pnpm-workspace.yaml")).toJS() ?? workspaces;

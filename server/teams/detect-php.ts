@@ -18,6 +18,7 @@ const SYNTAX = "git ls-files -z '*.php' ':!:vendor' | xargs -0 -n 1 php -l";
 
 export const composer: Detector = {
   language: "PHP",
+  files: ["*.{php,phpt,twig}", "composer.*", "phpunit.*"],
   manifest: /^composer\.json$/,
   async detect(folder, isTop) {
     const hasManifest = folder.has("composer.json");

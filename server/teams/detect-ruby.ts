@@ -7,6 +7,7 @@ const LOAD_TESTS = `ruby -Ilib -Itest -e 'Dir["./test/**/{*_test,test_*}.rb"].ea
 
 export const ruby: Detector = {
   language: "Ruby",
+  files: ["*.{rb,erb,rake,gemspec}", "Gemfile*"],
   manifest: /^(Gemfile|gems\.rb)$/,
   // Each runner looks only in its own `spec` or `test`.
   standsApart: async () => true,

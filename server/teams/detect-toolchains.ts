@@ -44,6 +44,7 @@ const TEST_PROJECT = /Microsoft\.NET\.Test\.Sdk|<IsTestProject>\s*true|(Include|
 
 export const dotnet: Detector = {
   language: ".NET",
+  files: ["*.{cs,fs,vb,razor,cshtml,csproj,fsproj,vbproj,sln,slnx,props}"],
   manifest: /\.(slnx?|(cs|fs|vb)proj)$/,
   async detect(folder, isTop) {
     const projects = folder.paths.filter((path) => /\.(cs|fs|vb)proj$/.test(path) && !FOREIGN.test(path));
@@ -52,7 +53,9 @@ export const dotnet: Detector = {
     const [first] = tests;
     if (!first) {
       const file = isTop && folder.paths.find((path) => !path.includes("/") && dotnet.manifest.test(path));
-      if (!file) return null;
+      // Its tests are beside it, so the whole solution is checked.
+      const isPart = folder.above().some(({ paths }) => paths.some((path) => SOLUTION.test(path)));
+      if (!file || isPart) return null;
       const checks = [{ name: "build", command: `dotnet build ${shellWord(file)}` }];
       return { tool: "dotnet", setup: null, checks, sources: [file] };
     }

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { Problem } from "../core/errors";
 import { onlyBuilds, suiteWarning } from "../core/suites";
+import { pathMatcher } from "../policy/patterns";
 import { toolWarnings } from "../workspace/toolchains";
 import { detectProject } from "./detect";
 import { proposedIn } from "./project-file";
@@ -279,6 +280,9 @@ test.each<[Tree, string | null, string[]]>([
     {
       "package.json": { scripts: { test: "tape t.js && npm test --prefix ./api" } },
       "api/package.json": app,
+      "api/a.test.js": "",
+      "web/a.test.js": "",
+      "template-vue/package.json": "{{name}}",
       "web/package.json": { scripts: { ...app.scripts, ...assets.scripts } },
     },
     null,
@@ -333,6 +337,10 @@ test("a program that is missing is asked for only by the claims that need it", a
     paths: ["/clients/ruby/"],
   });
   expect(toolWarnings(project)).toEqual([expect.stringContaining("needs `bundle`")]);
+
+  const { checks } = await projectOf({ "go.mod": "", "composer.json": phpunit, "tests/CartTest.php": "" });
+  const isNeededFor = pathMatcher(checks[1]?.paths ?? [], { worktree: "/", home: "/" });
+  expect(["/index.php", "/src/Cart.php", "/main.go"].map(isNeededFor)).toEqual([true, true, false]);
 });
 
 test("a suite that no check runs is named, and holds back a run that only builds", async () => {

@@ -28,7 +28,8 @@ const DETECTORS = [node, python, cargo, go, composer, ruby, maven, gradle, dotne
 /** Enough for `web/` and `services/api/`; a manifest deeper than that is rarely a project of its own. */
 const MAX_DEPTH = 2;
 /** Beside tests that are run already, a project in one of these folders is no part of the usual suite. */
-const ASIDE = /(^|\/)(e2e|integration|bench(marks?|es)?|fuzz|playgrounds?|sandbox|website|site|www)([-_]\w+)?\//;
+const ASIDE =
+  /(^|\/)(e2e|integration|bench(marks?|es)?|fuzz|playgrounds?|sandbox|website|site|www|template|starter|boilerplate|example)([-_]\w+)?\//;
 
 type Part = Found & { prefix: string; detector: Detector };
 
@@ -64,8 +65,8 @@ async function partsOf(detector: Detector, files: ProjectFiles, top: string): Pr
     const folder = openFolder(files, prefix);
     const outer = parts.findLast((part) => prefix.startsWith(part.prefix) && hasTests(part));
     if (outer) {
-      const isApart = await detector.standsApart?.(folder, openFolder(files, outer.prefix));
-      if (!isApart || ASIDE.test(prefix.slice(top.length))) continue;
+      if (ASIDE.test(prefix.slice(top.length))) continue;
+      if (!(await detector.standsApart?.(folder, openFolder(files, outer.prefix)))) continue;
     }
     const found = await detector.detect(folder, prefix === top);
     const checks = found?.checks.filter(({ name }) => !outer || name === "test") ?? [];
@@ -92,9 +93,10 @@ function needed(parts: Part[], top: string): Part[] {
   return parts.flatMap((part): Part[] => {
     if (!lacks(part)) return [part];
     if (part.checks.length === 0) return [];
-    if (part.prefix === top || !canTest) return [part];
+    const names = part.prefix === top ? part.detector.files?.map((name) => `**/${name}`) : [""];
+    if (!names || !canTest) return [part];
     const setup = part.setup ? `(${within(part.prefix, part.setupIn ?? part.prefix, part.setup)}) && ` : "";
-    const paths = [`/${part.prefix.replace(/[*?[\]{}()!+@]/g, "\\$&")}`];
+    const paths = names.map((name) => `/${part.prefix.replace(/[*?[\]{}()!+@]/g, "\\$&")}${name}`);
     const checks = part.checks.map((check) => ({ ...check, command: setup + check.command, paths }));
     return [{ ...part, setup: null, checks }];
   });

@@ -23,7 +23,7 @@ export async function zobFactory(root: Entry, reading: Reading): Promise<Convert
   if (name !== given) reading.warn(`"${given}" cannot be a name here, and is ${name}.`);
   const inputs: Record<string, { type: "string"; description: string }> = {};
   const filled = (text: string): string =>
-    text.replace(/\s+/g, " ").replace(/\{+([a-z]\w*(?:\.\w+)*)\}+/gi, (all, key: string) => {
+    text.replace(/\s+/g, " ").replace(/(?<![${])\{+([a-z]\w*(?:\.\w+)*)\}+/gi, (all, key: string) => {
       if (key === "factory.name") return name;
       const words = RUN_WORDS.get(key);
       if (words) reading.warn(`\`${all}\` has no equivalent in Muster, and reads "${words}".`);

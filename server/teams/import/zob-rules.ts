@@ -10,6 +10,11 @@ export const RULE_KEYS = [...Object.keys(PATHS), "bashToolPatterns"];
 
 export function zobRules(root: Entry, reading: Reading): Converted {
   const paths = Object.entries(PATHS).map(([key, ban]) => [ban, root.get(key).items().flatMap(pathIn)]);
+  const bound = ["zeroAccessPaths", "readOnlyPaths"].filter((key) => root.get(key).items().length > 0);
+  if (bound.length > 0)
+    reading.warn(
+      `${bound.map((key) => `\`${key}\``).join(" and ")} bound only an agent's own calls. Muster's sandbox also binds the programs that it starts, so move a path that tests, builds or installs use to \`no-open\` or \`no-edit\`.`,
+    );
   const found = { ask: new Set<string>(), deny: new Set<string>() };
   for (const rule of root.get("bashToolPatterns").items()) {
     const isPlain = typeof rule.peek === "string";
