@@ -189,23 +189,47 @@ test("the webhook hears once of what waits, and says why it failed", async ({ wo
   const requests = on(hook, "request");
   const heard = async (status = 200) => {
     const [request, response] = (await requests.next()).value;
-    const payload = await json(request);
+    const payload = { ...(await json(request)), authorization: request.headers.authorization };
     response.writeHead(status).end();
     return payload;
   };
   const server = await world.serve();
   await expect(server.api("/settings", { webhook: "file:///x" })).rejects.toThrow("starts with https://");
-  await server.api("/settings", { webhook: `http://127.0.0.1:${hook.address().port}/`, afterSeconds: 0 });
+  const address = (password) => `http://me:${password}@127.0.0.1:${hook.address().port}/`;
+  await server.api("/settings", { webhook: address("p%40ss"), afterSeconds: 0 });
+  expect((await server.api("/settings")).webhook).toBe(address("****"));
   await Promise.all([expect(server.api("/settings/test", {})).rejects.toThrow("status 500"), heard(500)]);
 
-  const builder = [{ shell: "git push '<!channel>'" }, { send: { to: "owner", ask: "Which?" } }];
+  const builder = [
+    { shell: "git push '<!channel>'" },
+    write("a.n", "1\n2\n"),
+    { send: { to: "owner", ask: "Which?", evidence: ["a.n:2"] } },
+    write("a.n", "3\n"),
+    wait,
+  ];
   const id = await server.launch(world.repo(TALLY), { builder });
+  await heard(404);
+  await expect.poll(async () => (await server.api("/settings")).failure).toContain("404");
+  await server.api("/settings", { webhook: `${address("****")}corrected`, afterSeconds: 0 });
   expect(await heard()).toMatchObject({
+    authorization: `Basic ${btoa("me:p@ss")}`,
+    content: expect.stringContaining("\\<!channel\\>"),
     text: expect.stringContaining("&lt;!channel&gt;"),
     needs: [{ run: id, kind: "approval" }],
   });
-  await server.api(`/runs/${id}/calls/${(await server.need(id, "approval")).call.id}/decision`, { decision: "deny" });
+  const denial = { decision: "deny", note: "Use password=hunter2hunter2" };
+  await server.api(`/runs/${id}/calls/${(await server.need(id, "approval")).call.id}/decision`, denial);
   expect((await heard()).needs).toMatchObject([{ kind: "message" }]);
+  expect((await server.api("/audit?state=denied")).entries[0].note).toBe("Use password=••••••••••••••");
+
+  const { messages } = await server.until(id, (run) => run.seats[0].state === "idle" && run);
+  const [{ at, line }] = (await server.api(`/runs/${id}/references`))[messages[0].id];
+  expect([line, (await server.api(`/runs/${id}/file?at=${at}&path=a.n`)).text]).toEqual([2, "1\n2\n"]);
+
+  const secret = await server.launch(world.repo(TALLY), { builder }, { goal: "Acquire Initech", storeBodies: false });
+  const told = await heard();
+  expect(told.needs[0].run).toBe(`private-${secret.slice(-6)}`);
+  expect(JSON.stringify(told)).not.toMatch(/initech/i);
   hook.close().closeAllConnections();
 });
 

@@ -1,19 +1,26 @@
 // One page of the audit, with the links to the others.
 import { useMemo, useRef } from "react";
+import { auditRows } from "@/server/core/audit";
 import { headline, plain, plural } from "@/server/core/text";
 import type { AuditPage } from "@/server/core/views";
 import { CallRow } from "../calls/call-row";
 import { useHome } from "../client/queries";
 import { type AuditView, auditUrl } from "../client/urls";
 import { ButtonLink } from "../ui/button";
+import { folderName } from "../ui/format";
 import { Badge } from "../ui/tone";
 import { usePointerOver, useSteady } from "../ui/use-steady";
+import { GrantEntryRow } from "./grant-entry";
 
-export function AuditList({ view, page: { entries, before } }: { view: AuditView; page: AuditPage }) {
+export function AuditList({ view, page }: { view: AuditView; page: AuditPage }) {
+  const { entries, grants, before } = page;
   const runs = useHome().data?.runs;
   const list = useRef<HTMLUListElement>(null);
   // A call's own id is unique only within its run.
-  const items = useMemo(() => entries.map((call) => ({ id: `${call.seq}`, call })), [entries]);
+  const items = useMemo(
+    () => auditRows(page).map((row) => ({ id: "grant" in row ? `${row.type}/${row.grant.id}` : `${row.seq}`, row })),
+    [page],
+  );
   const rows = useSteady(items, usePointerOver(list) ? "freeze" : "none");
   const held = items.length - rows.filter(({ gone }) => !gone).length;
   const source = (runId: string) => headline(plain(runs?.find(({ id }) => id === runId)?.goal ?? runId));
@@ -21,7 +28,8 @@ export function AuditList({ view, page: { entries, before } }: { view: AuditView
     <div className="card overflow-hidden">
       <div className="flex h-9 items-center gap-2 border-b px-4 text-muted text-xs">
         <p className="mr-auto truncate">
-          {plural(rows.length, view.before ? "older call" : "call")}
+          {plural(entries.length, view.before ? "older call" : "call")}
+          {grants.length > 0 && ` and ${plural(grants.length, "change")} to grants`}
           {before !== null && " on this page"}, newest first
         </p>
         {held > 0 && <Badge tone="busy">{held} new, shown when the pointer leaves</Badge>}
@@ -37,9 +45,17 @@ export function AuditList({ view, page: { entries, before } }: { view: AuditView
         )}
       </div>
       <ul ref={list} aria-label="Calls" className="-mb-px">
-        {rows.map(({ item: { id, call } }) => (
-          <CallRow key={id} runId={call.runId} call={call} source={source(call.runId)} />
-        ))}
+        {rows.map(({ item: { id, row } }) =>
+          "grant" in row ? (
+            <GrantEntryRow
+              key={id}
+              entry={row}
+              source={row.grant.runId ? source(row.grant.runId) : `All runs in ${folderName(row.grant.repo)}`}
+            />
+          ) : (
+            <CallRow key={id} runId={row.runId} call={row} source={source(row.runId)} />
+          ),
+        )}
       </ul>
       {before !== null && (
         <p className="border-t p-2 text-center">

@@ -23,15 +23,17 @@ export function AuditPage() {
   const view = { ...filters, before: param("before") };
   const audit = useAudit(view);
   const { data } = audit;
-  const save = useMutation({ mutationFn: () => download(address("/api/audit/export", filters), "muster-audit.jsonl") });
-  const found = data !== undefined && data.entries.length > 0;
+  const save = useMutation({
+    mutationFn: () => download(address("/api/audit/export", { ...filters, grants: "true" }), "muster-audit.jsonl"),
+  });
+  const found = data !== undefined && data.entries.length + data.grants.length > 0;
   return (
     <Page
       title="Audit"
-      about="Every call that an agent made, who decided it and why. Secrets are masked."
+      about="Every call that an agent made, who decided it and why, and each grant that you made or revoked. Secrets are masked."
       aside={
         <Button
-          title="Every call that matches, on all pages"
+          title="All that matches, on all pages"
           disabled={!found || save.isPending}
           onClick={() => save.mutate()}
         >

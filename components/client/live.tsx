@@ -48,6 +48,9 @@ export function LiveProvider({ token, children }: { token: string; children: Rea
     socket.on("moved", ({ port, code }) =>
       location.replace(Object.assign(new URL(location.href), { port: String(port), hash: `code=${code}` })),
     );
+    socket.on("grants", () => {
+      for (const key of ["grants", "audit", "launch"]) void refetch(client, [key]);
+    });
     socket.on("event", ({ seq, runId }) => {
       after = seq;
       refresh(runId);

@@ -39,7 +39,8 @@ function MessageItem({ run, message, previous }: { run: Run; message: Message; p
   const [replying, setReplying] = useState(false);
   const deliveries = run.deliveries.filter(({ about }) => about === message.id);
   const original = run.messages.find(({ id }) => id === message.replyTo);
-  const canReply = !run.endedAt && message.from !== OWNER;
+  const isListening = !run.endedAt && run.seats.some(({ id, retired }) => id === message.from && !retired);
+  const canReply = message.from !== OWNER && (isListening || (isOpen(message) && !run.archived && !run.landed));
   return (
     <article
       aria-label={`Message from ${who(message.from)} to ${who(message.to)}`}

@@ -12,6 +12,7 @@ import {
   headCommit,
   headVerdicts,
   isOverridden,
+  lastLanded,
   outcome,
   shipGate,
   ships,
@@ -98,6 +99,19 @@ function standing(run: Run, waiting: boolean): { tone: Tone; title: string; deta
     return { tone: "quiet", title: "Nothing was changed", detail: "There is nothing to land. The team says:" };
   if (isOverridden(run)) return { tone: "warn", title: "Ships", detail: "by override, without full proof." };
   if (ships(run) && !run.question) return { tone: "good", title: "Ships", detail: proof(run) };
+  const landed = lastLanded(run);
+  if (outcome(run) === "stopped" && landed)
+    return {
+      tone: "good",
+      title: "Landed",
+      detail: `as ${short(landed)}. Its follow-up was stopped before it was proved.`,
+    };
+  if (run.endedAt && landed)
+    return {
+      tone: "bad",
+      title: "The follow-up does not ship",
+      detail: `The earlier work landed as ${short(landed)}.`,
+    };
   if (outcome(run) === "stopped")
     return {
       tone: "quiet",

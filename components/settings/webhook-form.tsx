@@ -2,6 +2,7 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { useState } from "react";
 import type { SettingsInput } from "@/server/core/api";
+import { withoutPasswords } from "@/server/core/passwords";
 import { formatDuration } from "@/server/core/text";
 import type { SettingsView } from "@/server/core/views";
 import { isConflict, post } from "../client/http";
@@ -36,7 +37,11 @@ function Fields({ saved }: { saved: SettingsView }) {
   const [afterSeconds, setAfterSeconds] = useState(saved.afterSeconds);
   const webhook = address.trim() || null;
   const edited = webhook !== saved.webhook || afterSeconds !== saved.afterSeconds;
-  const submit = () => save.mutate({ webhook, afterSeconds }, { onSuccess: test.reset });
+  const onSuccess = () => {
+    test.reset();
+    setAddress(withoutPasswords);
+  };
+  const submit = () => save.mutate({ webhook, afterSeconds }, { onSuccess });
   return (
     <Form aria-label="Webhook" className="card" onSubmit={submit}>
       <div className="flex flex-col gap-3 p-4">

@@ -30,9 +30,14 @@ test("a remembered pattern covers the next call, lists its use, and asks again o
   await page.getByRole("link", { name: /^\d uses?$/ }).click();
   await expect(rows(page, "Calls").first()).toContainText(/b\.invalid.*Allowed by a grant/);
   await page.goBack();
+  const other = await page.context().newPage();
+  await other.goto(page.url());
+  await expect(rows(other, "In force")).toHaveCount(1);
   await button(page, "Revoke").click();
-  await page.mouse.move(0, 0);
-  await expect(rows(page, "Expired and revoked")).toHaveText([/Revoked just now/]);
+  await expect(rows(other, "Expired and revoked")).toHaveText([/Revoked just now/]);
+  await other.close();
+  await goTo(page, "Audit");
+  await expect(rows(page, "Calls").filter({ hasText: /Grant (made|revoked)/ })).toHaveText([/revoked/, /sync.*made/]);
 
   await goTo(page, "Needs you");
   await page.getByLabel("Reply to builder").fill("Go on.");

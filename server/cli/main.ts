@@ -195,6 +195,7 @@ program
   .description("print every call with its decision and result as JSON lines, newest first")
   .option("--run <id>", "only this run's")
   .option("--search <words>", "only those with all of these words")
+  .option("--grants", "also a line for each grant that was made or revoked")
   .action(async (flags: AuditFlags) => (await import("./owner")).audit(flags));
 
 program

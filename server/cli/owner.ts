@@ -1,21 +1,22 @@
 // The owner's small commands: the audit, grants, and accepting a project's rules.
 import { resolve } from "node:path";
+import { auditRows } from "../core/audit";
 import { isInForce } from "../core/grant";
 import { now } from "../core/items";
 import { headline, plain, plural } from "../core/text";
 import type { AuditPage, GrantView, LaunchPreview } from "../core/views";
 import { withServer } from "./own-server";
 
-export type AuditFlags = { run?: string; search?: string };
+export type AuditFlags = { run?: string; search?: string; grants?: boolean };
 
-export function audit({ run = "", search = "" }: AuditFlags): Promise<void> {
+export function audit({ run = "", search = "", grants }: AuditFlags): Promise<void> {
   return withServer(async (server) => {
     const query = new URLSearchParams({ run, q: search });
     for (;;) {
-      const { entries, before } = await server.call<AuditPage>(`/api/audit?${query}`);
-      for (const entry of entries) console.log(JSON.stringify(entry));
-      if (before === null) return;
-      query.set("before", String(before));
+      const page = await server.call<AuditPage>(`/api/audit?${query}`);
+      for (const row of grants ? auditRows(page) : page.entries) console.log(JSON.stringify(row));
+      if (page.before === null) return;
+      query.set("before", String(page.before));
     }
   });
 }

@@ -1,6 +1,7 @@
 // Who may address whom, and which seats a message reaches.
 import { Problem } from "./errors";
 import type { Message, Run, Seat } from "./run";
+import { isOpen } from "./ship-gate";
 import { OWNER } from "./team";
 
 /** The agents, seats and rooms that `from` may write to first. */
@@ -20,16 +21,26 @@ export function addressesOf(run: Run, from: string): string[] {
   ];
 }
 
+export function plainName(given: string): string {
+  return given.trim().toLowerCase().replace(/^@/, "").replace("/", "-");
+}
+
 /** The seat, room or `owner` that a sender means by `given`. */
 export function addressOf(run: Run, from: string, given: string, replyTo: Message | undefined): string {
-  const name = given.trim().toLowerCase().replace(/^@/, "").replace("/", "-");
+  const name = plainName(given);
   const allowed = addressesOf(run, from);
   const seat = seatNamed(run, from, name, replyTo);
   const room = Object.keys(run.team.rooms).find((each) => each.toLowerCase() === name.replace(/^#/, ""));
   const to = name === OWNER ? OWNER : (seat?.id ?? (room && `#${room}`));
   const fix = `Send it to one of: ${allowed.join(", ")}.`;
   if (!to || to === from) throw new Problem(`There is nobody named "${given}" to write to.`, fix);
-  if (seat?.retired) throw new Problem(`${to} has finished.`, fix);
+  if (seat?.retired) {
+    const open = run.messages.find((message) => message.from === to && isOpen(message));
+    throw new Problem(
+      `${to} has finished.`,
+      open ? `To close what it left open, name ${open.id} in replyTo. ${fix}` : fix,
+    );
+  }
   const hasWritten = run.messages.some(
     (m) => m.from === to && run.deliveries.some((d) => d.about === m.id && d.seat === from),
   );

@@ -194,6 +194,8 @@ export type BrowserFrame = TerminalFrame | { type: "text"; offset: number; text:
 
 export type ServerEvents = {
   event: (event: RunEvent) => void;
+  /** A grant was given or revoked, which is no run's event. */
+  grants: () => void;
   /** The server is now on this port, where this code signs the page in. */
   moved: (to: { port: number; code: string }) => void;
   terminal: (view: string, frame: BrowserFrame) => void;

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { AuthorizeInput } from "./api";
 import { Values } from "./factory";
 import { LaunchChoices, type Run } from "./run";
-import { outcome } from "./ship-gate";
+import { lastLanded, outcome } from "./ship-gate";
 import { summarize } from "./summary";
 
 export const BatchChoices = LaunchChoices.pick({
@@ -34,6 +34,8 @@ export const Batch = BatchChoices.extend({
   ignored: z.array(z.string()),
   /** `tries` counts the launches asked for, and `refusal` is why the last was refused. */
   rows: z.array(z.object({ line: z.int(), values: Values, tries: z.int(), refusal: z.string().nullable() })),
+  /** What has kept rows from being launched `since` then, through no fault of theirs. Once it `lasts`, the owner must retry. */
+  fault: z.object({ text: z.string(), since: z.string(), lasts: z.boolean() }).optional(),
   stopped: z.boolean(),
   at: z.string(),
 });
@@ -69,6 +71,11 @@ export function hasShipped(run: Run): boolean {
   return outcome(run) === "ship" || outcome(run) === "answered";
 }
 
+/** Work that has landed stays landed, whatever becomes of a follow-up. */
+export function hasEverShipped(run: Run): boolean {
+  return hasShipped(run) || lastLanded(run) !== null;
+}
+
 export function viewBatch(batch: Batch, runs: Iterable<Run>): BatchView {
   const own = [...runs]
     .filter(({ factory }) => factory?.batch?.id === batch.id)
@@ -80,14 +87,16 @@ export function viewBatch(batch: Batch, runs: Iterable<Run>): BatchView {
     const { line: detail, cost } = summarize(run);
     return {
       ...about,
-      state: !run.closed ? "running" : hasShipped(run) ? "shipped" : "failed",
+      state: !run.closed ? "running" : hasEverShipped(run) ? "shipped" : "failed",
       run: run.id,
       detail,
       cost,
     };
   });
   const { id, repo, factory, file, ignored, at } = batch;
-  const isMoving = rows.some(({ state }) => state === "running") || dueRows(batch, rows).length > 0;
+  const next = rows[dueRows(batch, rows)[0] ?? -1];
+  if (next && batch.fault) next.detail = `${batch.fault.text} Muster keeps trying to launch it.`;
+  const isMoving = rows.some(({ state }) => state === "running") || next !== undefined;
   const state = rows.every((row) => row.state === "shipped")
     ? "shipped"
     : isMoving
@@ -99,9 +108,9 @@ export function viewBatch(batch: Batch, runs: Iterable<Run>): BatchView {
 }
 
 /** Those to launch now: of the first stage that has not shipped, as many as there are places for. */
-export function dueRows({ parallel, stopped }: Batch, rows: BatchView["rows"]): number[] {
+export function dueRows({ parallel, stopped, fault }: Batch, rows: BatchView["rows"]): number[] {
   const stage = rows.find(({ state }) => state !== "shipped")?.stage;
-  const places = stopped ? 0 : parallel - rows.filter(({ state }) => state === "running").length;
+  const places = stopped || fault?.lasts ? 0 : parallel - rows.filter(({ state }) => state === "running").length;
   return rows
     .flatMap((row, index) => (row.stage === stage && row.state === "waiting" ? index : []))
     .slice(0, Math.max(0, places));

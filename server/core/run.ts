@@ -103,6 +103,8 @@ export const Message = z.object({
   context: z.string(),
   ask: z.string().nullable(),
   evidence: z.array(z.string()),
+  /** The commit or tree that its author had in front of them, into which its evidence points. */
+  seen: z.string().optional(),
   urgency: Urgency,
   blocker: z.string().nullable(),
   replyTo: z.string().nullable(),

@@ -26,11 +26,16 @@ export function isOverridden(run: Run): boolean {
   return run.override?.commit === headCommit(run);
 }
 
-/** Null while the run goes on. */
+/** Null while the run goes on. Work that was proved before a stop still ships. */
 export function outcome(run: Run): Outcome | null {
   if (!run.endedAt) return null;
-  if (run.stopped && !run.landed && !isOverridden(run)) return "stopped";
+  if (run.stopped && !run.landed && !ships(run)) return "stopped";
   return ships(run) ? (run.question ? "answered" : "ship") : "no-ship";
+}
+
+/** The commit as which its work last landed, also if a follow-up has reopened it since. */
+export function lastLanded(run: Run): string | null {
+  return run.landed?.commit ?? run.followUps.findLast(({ landed }) => landed)?.landed ?? null;
 }
 
 export function headClaim(run: Run): Claim | undefined {

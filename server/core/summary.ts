@@ -3,13 +3,23 @@
 import { explanationOf } from "./account";
 import { activity } from "./activity";
 import type { Run } from "./run";
-import { answerOf, describeCheck, headChecks, headVerdicts, isOverridden, outcome, shipGate } from "./ship-gate";
+import {
+  answerOf,
+  describeCheck,
+  headChecks,
+  headVerdicts,
+  isOverridden,
+  lastLanded,
+  outcome,
+  shipGate,
+} from "./ship-gate";
 import { headline, short } from "./text";
 import type { RunSummary } from "./views";
 
 export function summarize(run: Run): RunSummary {
   const { id, goal, repo, startedAt, endedAt, archived } = run;
-  const status = run.landed ? "landed" : (outcome(run) ?? (run.pausedAt ? "paused" : "running"));
+  const isLanded = run.landed || (outcome(run) === "stopped" && lastLanded(run));
+  const status = isLanded ? "landed" : (outcome(run) ?? (run.pausedAt ? "paused" : "running"));
   const about = {
     team: run.team.name,
     rehearsal: run.rehearsal !== null,
@@ -37,7 +47,10 @@ function lineOf(run: Run): string {
     return seats.map(({ seat, label }) => `${seat.id}: ${label.toLowerCase()}`).join(" · ") || "Waiting for you";
   }
   if (isOverridden(run)) return `Overridden: ${run.override?.reason}`;
-  if (run.stopped) return "Stopped by the owner";
+  const landed = lastLanded(run);
+  if (landed && outcome(run) !== "ship")
+    return `Landed as ${short(landed)}; its follow-up ${run.stopped ? "was stopped" : "does not ship"}`;
+  if (outcome(run) === "stopped") return "Stopped by the owner";
   const answer = answerOf(run);
   if (answer) return headline(answer);
   const explanation = outcome(run) === "ship" && explanationOf(run);

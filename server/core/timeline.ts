@@ -2,9 +2,11 @@
 import { z } from "zod";
 import type { Call } from "./call";
 import { describeAction } from "./call";
+import type { RunEvent } from "./change";
 import type { Run } from "./run";
 import { OWNER } from "./team";
 import { headline } from "./text";
+import { waitsOf } from "./waits";
 
 /** In milliseconds since the epoch. */
 const Span = z.object({ from: z.number(), to: z.number(), label: z.string() });
@@ -19,7 +21,7 @@ export const Lane = z.object({
 });
 export type Lane = z.infer<typeof Lane>;
 
-export function timelineOf(run: Run, calls: Call[], now: number): Lane[] {
+export function timelineOf(run: Run, calls: Call[], now: number, events: RunEvent[] = []): Lane[] {
   const end = run.endedAt ? Date.parse(run.endedAt) : now;
   const span = (from: string, to: string | null | undefined, label: string): Span => ({
     from: Date.parse(from),
@@ -51,6 +53,7 @@ export function timelineOf(run: Run, calls: Call[], now: number): Lane[] {
       .map(({ at, from, answer }) =>
         span(at, run.messages.find(({ id }) => id === answer)?.at, `A question from ${from}`),
       ),
+    ...waitsOf(run, events).map(({ from, to, label }) => span(from, to, label)),
   ];
   return [...seats, lane("checks", "Checks", checks), lane("owner", "Waiting for the owner", waits)];
 }

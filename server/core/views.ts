@@ -23,8 +23,15 @@ export type GrantView = z.infer<typeof GrantView>;
 export const AuditEntry = Call.extend({ seq: z.int(), runId: text });
 export type AuditEntry = z.infer<typeof AuditEntry>;
 
-/** Newest first. If there are more, ask again with `before`. */
-export const AuditPage = z.object({ entries: z.array(AuditEntry), before: z.int().nullable() });
+export const GrantEntry = z.object({ type: z.enum(["grant.made", "grant.revoked"]), at: text, grant: Grant });
+export type GrantEntry = z.infer<typeof GrantEntry>;
+
+/** Newest first. If there are more, ask again with `before`. `grants` are those of the time that its calls span. */
+export const AuditPage = z.object({
+  entries: z.array(AuditEntry),
+  grants: z.array(GrantEntry),
+  before: z.int().nullable(),
+});
 export type AuditPage = z.infer<typeof AuditPage>;
 
 /** How a run's files differ now from what it was launched with. With an `obstacle`, it can go on only as launched. */
@@ -157,13 +164,6 @@ export type Diff = z.infer<typeof Diff>;
 /** A piece of a check's output. Ask again from `next`; `skipped` bytes before `text` were left out. */
 export const Output = z.object({ text, next: z.int(), skipped: z.int() });
 export type Output = z.infer<typeof Output>;
-
-/** The branch that would receive the work, and how many of its commits the run's checks never saw. */
-export const TargetView = z.object({ target: text.nullable(), behind: z.int() });
-export type TargetView = z.infer<typeof TargetView>;
-
-export const LandingPreview = TargetView.extend({ commit: text, message: text, obstacle: ApiError.nullable() });
-export type LandingPreview = z.infer<typeof LandingPreview>;
 
 export const PullRequestPreview = z.object({
   commit: text,

@@ -4,7 +4,7 @@ import { basename, join } from "node:path";
 import type { z } from "zod";
 import { LaunchInput } from "../core/api";
 import { Batch, BatchChoices, type BatchInput, type BatchView, dueRows, hasShipped, viewBatch } from "../core/batch";
-import { Problem } from "../core/errors";
+import { messageOf, Problem } from "../core/errors";
 import { carriedOver } from "../core/factory";
 import { newId, now } from "../core/items";
 import { readStored } from "../system/damage";
@@ -18,6 +18,9 @@ import { draftRun, type Wanted } from "./drafting";
 import { stopRun } from "./ending";
 import { type Engine, exclusively, runOf } from "./engine";
 import { launch } from "./launch";
+
+/** A launch that fails through no fault of its row is tried `again`, until the owner must see to it. */
+const FAULT_MS = { again: 5000, patience: 120_000 };
 
 function batchesOf({ home }: Engine): Batch[] {
   const names = existsSync(home.batches) ? readdirSync(home.batches).filter((name) => name.endsWith(".json")) : [];
@@ -86,21 +89,46 @@ function advance(
     await change(batch, view());
     save(engine, batch);
     for (let [index] = dueRows(batch, view().rows); index !== undefined; [index] = dueRows(batch, view().rows)) {
-      const row = batch.rows[index];
-      await launchRow(engine, batch, index).catch((error: unknown) => {
-        if (!row || !(error instanceof Problem)) throw error;
-        row.refusal = `${error.message} ${error.fix}`;
+      try {
+        const refusal = await launchRow(engine, batch, index);
+        Object.assign(batch.rows[index] ?? {}, { refusal });
+        batch.fault = undefined;
+      } catch (error) {
+        awaitRepair(engine, batch, index, error);
+        break;
+      } finally {
         save(engine, batch);
-      });
+      }
     }
     return view();
   });
 }
 
-async function launchRow(engine: Engine, batch: Batch, index: number): Promise<void> {
+/** Gives what is wrong with this one row, if anything. Any other fault is thrown: it would refuse the next row too. */
+async function launchRow(engine: Engine, batch: Batch, index: number): Promise<string | null> {
+  const factory = await findFactory(await rootOf(batch.repo), batch.factory);
+  try {
+    fillFactory(factory, batch.rows[index]?.values ?? {});
+  } catch (error) {
+    return faultText(error);
+  }
   const runId = await launch(engine, wantedFor(batch, index), `batch/${batch.id}/${index}/${batch.rows[index]?.tries}`);
-  if (viewBatch(batch, engine.runs.values()).rows[index]?.state === "waiting")
-    throw new Problem(`The record of its run, ${runId}, is damaged.`, "Launch the factory with this row's values.");
+  return viewBatch(batch, engine.runs.values()).rows[index]?.state === "waiting"
+    ? `The record of its run, ${runId}, is damaged. Launch the factory with this row's values.`
+    : null;
+}
+
+/** The rows wait. If the fault lasts, only the one that met it fails. A full disk is waited out, as it is by runs. */
+function awaitRepair(engine: Engine, batch: Batch, index: number, error: unknown): void {
+  const [text, since] = [faultText(error), batch.fault?.since ?? now()];
+  const isFull = error instanceof Problem && error.kind === "no-room";
+  batch.fault = { text, since, lasts: !isFull && Date.now() - Date.parse(since) > FAULT_MS.patience };
+  if (batch.fault.lasts) Object.assign(batch.rows[index] ?? {}, { refusal: text });
+  else setTimeout(() => advance(engine, batch.id).catch(console.error), FAULT_MS.again).unref();
+}
+
+function faultText(error: unknown): string {
+  return error instanceof Problem ? `${error.message} ${error.fix}` : messageOf(error);
 }
 
 /** After runs were lost, their rows look as if they had never been launched. The owner decides whether they run again. */
@@ -135,7 +163,7 @@ export function retryBatch(
         tries: row.tries + (row.refusal ? 0 : 1),
         refusal: null,
       });
-    batch.stopped = false;
+    Object.assign(batch, { stopped: false, fault: undefined });
   });
 }
 

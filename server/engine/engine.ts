@@ -23,7 +23,7 @@ export type Engine = {
   /** Null if checks run on this machine. */
   workers: Workers | null;
   runs: Map<string, Run>;
-  events: EventEmitter<{ event: [RunEvent] }>;
+  events: EventEmitter<{ event: [RunEvent]; grants: [] }>;
   writing: Mutex;
   locks: Map<string, Mutex>;
   /** Each running check, of any run, holds some of `ALL_SLOTS`. */

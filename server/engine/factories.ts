@@ -1,6 +1,6 @@
 // Factories as the owner uses them: the list with each one's history, and saving a run as one.
 import { basename, join } from "node:path";
-import { hasShipped } from "../core/batch";
+import { hasEverShipped, hasShipped } from "../core/batch";
 import { Problem } from "../core/errors";
 import type { SaveFactoryInput } from "../core/factory";
 import type { Run } from "../core/run";
@@ -52,7 +52,7 @@ function historyOf(runs: Run[]): FactoryView["history"] {
   return {
     runs: runs.map(summarize).sort((a, b) => b.startedAt.localeCompare(a.startedAt)),
     ended: ended.length,
-    shipped: ended.filter(hasShipped).length,
+    shipped: ended.filter(hasEverShipped).length,
     medianMs: times[Math.floor(times.length / 2)] ?? null,
     meanCost:
       known.length > 0 && known.length === costs.length ? known.reduce((sum, cost) => sum + cost) / known.length : null,

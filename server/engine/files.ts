@@ -37,6 +37,8 @@ const KINDS: Record<string, FileView["kind"]> = {
   log: "text",
 };
 
+const OBJECT_ID = /^[0-9a-f]{40,64}$/;
+
 const extensionOf = (path: string): string => extname(path).slice(1).toLowerCase();
 
 /** What the run has made that is worth a preview, then its report. */
@@ -68,8 +70,7 @@ export async function readArtifact(
     });
   }
   const name = `${at}:${path}`;
-  if (!/^[0-9a-f]{40,64}$/.test(at) || (await git(repo, ["cat-file", "-t", name]).catch(orNull)) !== "blob")
-    throw missing;
+  if (!OBJECT_ID.test(at) || (await git(repo, ["cat-file", "-t", name]).catch(orNull)) !== "blob") throw missing;
   const bytes = Number(await git(repo, ["cat-file", "-s", name]));
   return { bytes, content: bytes > LIMITS.preview ? null : await gitBytes(repo, name) };
 }
@@ -90,6 +91,12 @@ export async function fileView(engine: Engine, runId: string, file: Artifact, fr
   return { kind, bytes, text, url: kind === "html" ? `${framed}/${address}` : undefined };
 }
 
+export async function fileBytes(engine: Engine, runId: string, file: Artifact): Promise<Buffer> {
+  const { content } = await readArtifact(engine, runId, file);
+  if (content) return content;
+  throw new Problem(`${file.path} is too large to download here.`, "Take it from the repository or the report folder.");
+}
+
 /** Lets a framed page read the files of its own commit, and nothing else. */
 export function frameKey(engine: Engine, runId: string, at: string): string {
   return createHmac("sha256", engine.secret).update(`frame/${runId}/${at}`).digest("base64url");
@@ -98,28 +105,46 @@ export function frameKey(engine: Engine, runId: string, at: string): string {
 /** For each message and claim that has evidence, by its id. */
 export async function referencesOf(engine: Engine, runId: string): Promise<Record<string, Reference[]>> {
   const run = runOf(engine, runId);
-  const trees = new Map<string, Promise<string>>();
   const listings = new Map<string, Set<string>>();
   const found: Record<string, Reference[]> = {};
   for (const item of [...run.messages, ...run.claims].filter(({ evidence }) => evidence.length > 0)) {
     const author = "from" in item ? item.from : item.seat;
-    if (!trees.has(author) && "from" in item) trees.set(author, treeOf(run, author));
-    const at = "commit" in item ? item.commit : `${await trees.get(author)}`;
+    const seen = "commit" in item ? item.commit : item.seen;
+    // git clears away a tree that no commit holds, in the end.
+    const isKept = seen !== undefined && (listings.has(seen) || (await holdsTree(run.repo, seen)));
+    const at = isKept ? seen : lastCommitOf(run, author);
     const paths = listings.get(at) ?? new Set((await filesAt(run.repo, at).catch(orNull))?.paths);
     listings.set(at, paths);
     const worktree = run.seats.find(({ id }) => id === author)?.worktree ?? run.repo;
     const references = item.evidence.map((entry) => referenceOf(run, entry, { at, paths, worktree, time: item.at }));
-    found[item.id] = await Promise.all(references.map((reference) => withLine(run, reference)));
+    found[item.id] = isKept
+      ? await Promise.all(references.map((each) => withLine(run, each)))
+      : references.map(withoutLine);
   }
   return found;
 }
 
 /** A seat's files as they are now or, once its worktree is gone, as it last had them. */
-async function treeOf(run: Run, author: string): Promise<string> {
+export async function treeOf(run: Run, author: string): Promise<string> {
   const seat = run.seats.find(({ id }) => id === author);
   const worktree = seat?.commit && (await openWorktree(run.repo, seat.worktree).catch(orNull));
   if (seat && worktree) return currentTree(worktree, baselineOf(run, seat));
+  return lastCommitOf(run, author);
+}
+
+function lastCommitOf(run: Run, author: string): string {
+  const seat = run.seats.find(({ id }) => id === author);
   return run.claims.findLast((claim) => claim.seat === author)?.commit ?? seat?.commit ?? headCommit(run);
+}
+
+async function holdsTree(repo: string, id: string): Promise<boolean> {
+  return OBJECT_ID.test(id) && (await git(repo, ["cat-file", "-e", `${id}^{tree}`]).catch(orNull)) !== null;
+}
+
+/** In other files than its author saw, a line would be a guess, and so would a file's being missing. */
+function withoutLine(reference: Reference): Reference {
+  if (reference.kind === "missing") return { kind: "words" };
+  return reference.kind === "file" ? { ...reference, line: null } : reference;
 }
 
 async function withLine(run: Run, reference: Reference): Promise<Reference> {

@@ -31,6 +31,7 @@ export async function revokeGrant(engine: Engine, id: string): Promise<void> {
   const [grant] = await readGrants(engine.store, { id });
   if (!grant) throw new Problem(`There is no grant "${id}".`, "Choose one from the list of grants.", "not-found");
   await saveGrant(engine.store, { ...grant, revokedAt: grant.revokedAt ?? now() });
+  engine.events.emit("grants");
 }
 
 export function looseningsOf(engine: Engine, repo: string, rules: Rules): LaunchPreview["loosenings"] {
@@ -54,6 +55,7 @@ export async function acceptRules(engine: Engine, path: string, seen: string[]):
   if (accepted || lines.length === 0) return;
   const fields = { kind: "rules", fingerprint: rulesFingerprint(rules), label: lines.join("; ") } as const;
   await saveGrant(engine.store, newGrant({ repo: root, runId: null, minutes: null }, fields));
+  engine.events.emit("grants");
 }
 
 /** Null if it names nothing. */

@@ -2,7 +2,7 @@
 
 import { messageText, ownerSaidMore } from "../context/briefs";
 import { answerMissing } from "../context/plan-signals";
-import { addressOf, readersFor } from "../core/addresses";
+import { addressOf, plainName, readersFor } from "../core/addresses";
 import { readersOf, ringOf } from "../core/asks";
 import { applyChange, type Change } from "../core/change";
 import { Problem } from "../core/errors";
@@ -15,7 +15,8 @@ import { OWNER } from "../core/team";
 import { headline } from "../core/text";
 import type { SendInput } from "../core/tools";
 import { owes, workFor } from "../core/work";
-import { commit, type Engine, type Target, until } from "./engine";
+import { commit, type Engine, runOf, type Target, until } from "./engine";
+import { treeOf } from "./files";
 import { forgetWords } from "./privacy";
 import { writeReport } from "./report";
 
@@ -23,23 +24,25 @@ import { writeReport } from "./report";
 export async function sendMessage(engine: Engine, target: Target, from: string, input: SendInput): Promise<string> {
   // The end of a run drops what is queued and writes the report, so a late answer comes after both.
   if (from === OWNER) await until(engine, target.runId, ({ endedAt, closed }) => !endedAt || closed);
+  // A message must get through even when git cannot read its author's worktree.
+  const seen = input.evidence?.length
+    ? await treeOf(runOf(engine, target.runId), from).catch(() => undefined)
+    : undefined;
   const after = await commit(engine, target, (run) => {
     if (from !== OWNER || !run.messages.some((asked) => asked.id === input.replyTo && isOpen(asked)))
       assertRunning(run);
-    return sent(run, from, input);
+    return sent(run, from, input, seen);
   });
   if (after.closed) {
     await forgetWords(engine, after.id);
     await writeReport(engine, after.id);
   }
-  return receipt(
-    after,
-    after.messages.findLast((message) => message.from === from),
-  );
+  const message = after.messages.findLast((each) => each.from === from);
+  return message ? receipt(after, message) + stillOpen(after, message) : "Sent.";
 }
 
-export function sent(run: Run, from: string, input: SendInput): Change {
-  const message = newMessage(run, from, input);
+export function sent(run: Run, from: string, input: SendInput, seen?: string): Change {
+  const message = { ...newMessage(run, from, input), ...(seen && { seen }) };
   const carried = {
     kind: "message",
     about: message.id,
@@ -99,11 +102,20 @@ function howToWithdraw({ id, to }: Message): string {
   return `The run cannot ship while it is. If it no longer stops you, withdraw it with \`send\`: to "${to}", replyTo "${id}", withdraw true, and in context what you decided.`;
 }
 
+/** The agent whose open message this answers. The owner and its readers can close it even once that agent has finished. */
+function leftOpenBy(run: Run, from: string, given: string, replyTo: Message | undefined): string | undefined {
+  if (!replyTo || !isOpen(replyTo) || (from !== OWNER && !wasSentTo(run, replyTo, from))) return undefined;
+  const asker = run.seats.find(({ id }) => id === replyTo.from);
+  return [asker?.id, asker?.agent].some((name) => name?.toLowerCase() === plainName(given)) ? asker?.id : undefined;
+}
+
+function wasSentTo(run: Run, message: Message, seat: string): boolean {
+  return run.deliveries.some((delivery) => delivery.about === message.id && delivery.seat === seat);
+}
+
 function newMessage(run: Run, from: string, input: SendInput): Message {
   const replyTo = input.replyTo ? byId(run.messages, input.replyTo, "message") : undefined;
-  // The owner can close what an agent left open, even once that agent has finished.
-  const isLeftOpen = from === OWNER && replyTo?.from === input.to && replyTo.from !== OWNER && isOpen(replyTo);
-  const to = isLeftOpen ? input.to : addressOf(run, from, input.to, replyTo);
+  const to = leftOpenBy(run, from, input.to, replyTo) ?? addressOf(run, from, input.to, replyTo);
   const [context, ask, blocker] = [
     input.context?.trim() ?? "",
     input.ask?.trim() || null,
@@ -130,21 +142,44 @@ function newMessage(run: Run, from: string, input: SendInput): Message {
   };
 }
 
-/** A reply answers the message that it names. Agents often name none; theirs answers what its reader had asked them, unless it only asks back. */
-function answeredBy(run: Run, reply: Message): Message[] {
-  const open = run.messages.filter(
-    (asked) => isOpen(asked) && (asked.from === reply.to || (asked.to === reply.to && asked.to.startsWith("#"))),
+/** The open messages of a message's recipient, or of its room. */
+function openWith(run: Run, { to }: Message): Message[] {
+  return run.messages.filter(
+    (asked) => isOpen(asked) && (asked.from === to || (asked.to === to && to.startsWith("#"))),
   );
-  const sent = (id: string): Run["deliveries"] =>
-    run.deliveries.filter(({ about, seat }) => about === id && seat === reply.from);
-  if (reply.replyTo)
-    return open.filter(({ id }) => id === reply.replyTo && (reply.from === OWNER || sent(id).length > 0));
-  return reply.context ? open.filter(({ id }) => sent(id).some(({ state }) => state === "delivered")) : [];
 }
 
-function receipt(run: Run, message: Message | undefined): string {
-  if (!message) return "Sent.";
+/** Those of them that its sender has read. */
+function owedBy(run: Run, reply: Message): Message[] {
+  return openWith(run, reply).filter(({ id }) =>
+    run.deliveries.some(({ about, seat, state }) => about === id && seat === reply.from && state === "delivered"),
+  );
+}
+
+/**
+ * A reply answers the message that it names. Agents often name none, so a plain statement answers the one ASK that it
+ * can be meant for. A BLOCKER holds the run back, and is never closed by a guess.
+ */
+function answeredBy(run: Run, reply: Message): Message[] {
+  if (reply.replyTo)
+    return openWith(run, reply).filter(
+      (asked) => asked.id === reply.replyTo && (reply.from === OWNER || wasSentTo(run, asked, reply.from)),
+    );
+  const owed = owedBy(run, reply);
+  return owed.length === 1 && !owed[0]?.blocker && !reply.ask && !reply.blocker ? owed : [];
+}
+
+function stillOpen(run: Run, message: Message): string {
+  const ids = owedBy(run, message).map(({ id }) => id);
+  return ids.length > 0
+    ? ` You have not answered ${ids.join(", ")} yet. To answer one, send a message that names it in replyTo.`
+    : "";
+}
+
+function receipt(run: Run, message: Message): string {
   const sent = `Sent to ${message.to} as ${message.id}.`;
+  if (run.seats.some(({ id, retired }) => id === message.to && retired))
+    return `${sent} It has finished, so only the owner reads this.`;
   const readers = readersOf(run, message);
   if (message.to !== OWNER && !readers.some((reader) => workFor(run, reader))) {
     const when = readers.length > 0 ? "once a claim has passed the checks" : "by those who start later";

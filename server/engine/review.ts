@@ -38,11 +38,16 @@ export async function sendReview(engine: Engine, target: Target, input: ReviewIn
       : {};
     if (isOpen) {
       const evidence = comments.filter(({ side }) => side === "new").map(({ path, line }) => `${path}:${line}`);
-      const change = sent(applyChange(run, { put: returned }), OWNER, {
-        to: `${task.seat}`,
-        context: `${text}\n\nThen call \`claim\`.`,
-        evidence,
-      });
+      const change = sent(
+        applyChange(run, { put: returned }),
+        OWNER,
+        {
+          to: `${task.seat}`,
+          context: `${text}\n\nThen call \`claim\`.`,
+          evidence,
+        },
+        at,
+      );
       return { ...change, put: together(change.put ?? {}, returned, { tasks: [{ ...task, blocked: null }] }) };
     }
     if (!isPlanned(run) || run.tasks.length === 0)

@@ -2,6 +2,7 @@
 import { renameSync, writeFileSync } from "node:fs";
 import { z } from "zod";
 import { SettingsInput } from "../core/api";
+import { withoutPasswords } from "../core/passwords";
 import type { SettingsView } from "../core/views";
 import { readStored } from "../system/damage";
 import type { Engine } from "./engine";
@@ -28,5 +29,6 @@ export function writeSettings(engine: Engine, changes: Partial<Stored>): void {
 
 export function settingsView(engine: Engine): SettingsView {
   const { webhook, afterSeconds, failure, suggestByModel } = readSettings(engine);
-  return { webhook, afterSeconds, failure, suggestByModel };
+  const shown = (text: string | null): string | null => text && withoutPasswords(text);
+  return { webhook: shown(webhook), afterSeconds, failure: shown(failure), suggestByModel };
 }

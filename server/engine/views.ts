@@ -18,6 +18,7 @@ import { orNull } from "../workspace/git";
 import { diff } from "../workspace/repository";
 import { baselineOf, currentTree } from "../workspace/snapshot";
 import { openWorktree } from "../workspace/worktrees";
+import { withNoteMasked } from "./audit";
 import { secretsOf } from "./confine";
 import { damageFaults } from "./damage";
 import { type Engine, runOf, until } from "./engine";
@@ -48,12 +49,14 @@ export function runView(engine: Engine, runId: string): RunView {
   };
 }
 
-export function recentCalls(engine: Engine, runId: string): Promise<Call[]> {
-  return readCalls(engine.store, runOf(engine, runId).id, RECENT_CALLS);
+export async function recentCalls(engine: Engine, runId: string): Promise<Call[]> {
+  const run = runOf(engine, runId);
+  return (await readCalls(engine.store, runId, RECENT_CALLS)).map((call) => withNoteMasked(call, run));
 }
 
 export async function timelineView(engine: Engine, runId: string): Promise<Lane[]> {
-  return timelineOf(runOf(engine, runId), await readCalls(engine.store, runId), Date.now());
+  const [calls, events] = await Promise.all([readCalls(engine.store, runId), readEvents(engine.store, { runId })]);
+  return timelineOf(runOf(engine, runId), calls, Date.now(), events);
 }
 
 export function eventsAfter(engine: Engine, after: number): Promise<RunEvent[]> {

@@ -1,53 +1,73 @@
 // Calling the owner back when they are away: what has waited a while goes to their webhook, once.
+import { unescape as decode } from "node:querystring";
 import type { SettingsInput } from "../core/api";
 import { messageOf, Problem } from "../core/errors";
 import type { Need } from "../core/need";
 import { needTitle } from "../core/need-text";
 import { needs } from "../core/needs";
+import { HIDDEN } from "../core/passwords";
 import { type Engine, runOf } from "./engine";
 import { readSettings, writeSettings } from "./settings";
 
 const TIMES_MS = { look: 1000, answer: 10_000, retry: 60_000 };
+/** In characters. Discord refuses a longer `content`. */
+const MAX_CONTENT = 2000;
 
 const openNeeds = (engine: Engine): Need[] => [...engine.runs.values()].flatMap(needs);
 
-/** A finished run that is followed up and finishes again is news again. */
-const keyOf = ({ id, kind, at }: Need): string => (kind === "finished" ? `${id}/${at}` : id);
+/** A run that finishes again, or reaches a raised limit, is news again, however soon. */
+function keyOf(need: Need): string {
+  if (need.kind === "limit") return `${need.id}/${need.meter.limit}`;
+  return need.kind === "finished" ? `${need.id}/${need.at}` : need.id;
+}
 
-/** What is waiting already, the owner has in front of them. */
+/** What waits when the first address is set, the owner has in front of them. What an earlier address missed is still due. */
 export function saveWebhook(engine: Engine, input: SettingsInput): void {
-  writeSettings(engine, { ...input, failure: null, told: openNeeds(engine).map(keyOf) });
+  const before = readSettings(engine);
+  const webhook = input.webhook && withPassword(input.webhook, before.webhook);
+  const told = before.webhook ? before.told : openNeeds(engine).map(keyOf);
+  writeSettings(engine, { ...input, webhook, failure: null, told });
+}
+
+/** The settings give an address with its password hidden, and so it comes back. The password goes to no other host. */
+function withPassword(address: string, saved: string | null): string {
+  const url = new URL(address);
+  if (url.password !== HIDDEN) return address;
+  const old = saved ? new URL(saved) : null;
+  if (old?.origin !== url.origin || old.username !== url.username)
+    throw new Problem("The saved password is for another user or host.", `Type the password in place of ${HIDDEN}.`);
+  return Object.assign(url, { password: old.password }).href;
 }
 
 export async function testWebhook(engine: Engine): Promise<void> {
   const { webhook } = readSettings(engine);
-  const failure = webhook
-    ? await post(webhook, { text: "Muster can reach you here.", needs: [] })
-    : "No webhook is set.";
+  const text = "Muster can reach you here.";
+  const failure = webhook ? await post(webhook, { text, content: text, needs: [] }) : "No webhook is set.";
   writeSettings(engine, { failure });
   if (failure) throw new Problem(failure, "Check the address.", "conflict");
 }
 
 /** Gives the function that stops it. `dashboard` is the address that a message links to. */
 export function callBack(engine: Engine, dashboard: string): () => void {
-  let restsUntil = 0;
+  let [retryAt, isCalling] = [0, false];
   async function look(): Promise<void> {
-    const { webhook, afterSeconds, told } = readSettings(engine);
-    if (!webhook || Date.now() < restsUntil) return;
+    const { webhook, afterSeconds, told, failure: earlier } = readSettings(engine);
+    if (!webhook || isCalling) return;
     const open = openNeeds(engine);
+    // What has been settled is forgotten, so that it is told again if it comes back.
+    const standing = open.map(keyOf).filter((key) => told.includes(key));
+    if (told.some((key) => !standing.includes(key))) writeSettings(engine, { told: standing });
     const due = open.filter(
       (need) => !told.includes(keyOf(need)) && Date.now() - Date.parse(need.at) >= afterSeconds * 1000,
     );
-    if (due.length === 0) return;
-    restsUntil = Date.now() + TIMES_MS.retry;
-    const failure = await post(webhook, payloadOf(engine, due, dashboard));
-    writeSettings(
-      engine,
-      failure
-        ? { failure }
-        : { failure, told: open.filter((need) => told.includes(keyOf(need)) || due.includes(need)).map(keyOf) },
-    );
-    if (!failure) restsUntil = 0;
+    if (due.length === 0 || (earlier && Date.now() < retryAt)) return;
+    const payload = payloadOf(engine, due, dashboard);
+    isCalling = true;
+    const failure = await post(webhook, payload);
+    isCalling = false;
+    if (failure && readSettings(engine).webhook !== webhook) return;
+    if (failure) retryAt = Date.now() + TIMES_MS.retry;
+    writeSettings(engine, { failure, told: [...standing, ...(failure ? [] : due.map(keyOf))] });
   }
   const timer = setInterval(() => look().catch(console.error), TIMES_MS.look);
   return () => clearInterval(timer);
@@ -55,26 +75,47 @@ export function callBack(engine: Engine, dashboard: string): () => void {
 
 const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;" };
 
-/** `text` is what chat services show, escaped so that an agent's words can mention nobody and link nowhere. */
+/** Slack and its like show `text`, and Discord `content`. Each is escaped so that an agent's words mention nobody and hide no link. */
 function payloadOf(engine: Engine, due: Need[], dashboard: string): object {
-  const entries = due.map((need) => ({
-    run: need.runId,
-    kind: need.kind,
-    title: runOf(engine, need.runId).private ? `A private run needs you (${need.kind})` : needTitle(need),
-    url: `${dashboard}/run/?id=${need.runId}`,
-  }));
-  const lines = entries.map(
-    ({ run, title }) =>
-      `• ${run}: ${title.replace(/[&<>]/g, (mark) => ENTITIES[mark] ?? mark).replaceAll("@", "@\u200b")}`,
-  );
-  return { text: [`Muster needs you: ${dashboard}/`, ...lines].join("\n"), needs: entries };
+  const entries = due.map((need) => {
+    const { runId, kind } = need;
+    // A run's id is the first words of its goal, and then a random part.
+    return runOf(engine, runId).private
+      ? {
+          run: `private-${runId.split("-").at(-1)}`,
+          kind,
+          title: `A private run needs you (${kind})`,
+          url: `${dashboard}/`,
+        }
+      : { run: runId, kind, title: needTitle(need), url: `${dashboard}/run/?id=${runId}` };
+  });
+  const message = (escaped: (title: string) => string): string =>
+    [
+      `Muster needs you: ${dashboard}/`,
+      ...entries.map(({ run, title }) => `• ${run}: ${escaped(title).replaceAll("@", "@\u200b")}`),
+    ].join("\n");
+  const content = message((title) => title.replace(/[\\[\]<>*_~|`]/g, "\\$&"));
+  return {
+    text: message((title) => title.replace(/[&<>]/g, (mark) => ENTITIES[mark] ?? mark)),
+    content:
+      content.length > MAX_CONTENT ? `${content.slice(0, content.lastIndexOf("\n", MAX_CONTENT - 2))}\n…` : content,
+    needs: entries,
+  };
 }
 
 /** Gives why it failed, or null. */
-async function post(url: string, payload: object): Promise<string | null> {
-  const request = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(payload) };
+async function post(address: string, payload: object): Promise<string | null> {
   try {
-    const response = await fetch(url, { ...request, redirect: "manual", signal: AbortSignal.timeout(TIMES_MS.answer) });
+    const url = new URL(address);
+    const headers = new Headers({ "content-type": "application/json" });
+    if (url.username || url.password) {
+      const credentials = `${decode(url.username)}:${decode(url.password)}`;
+      headers.set("authorization", `Basic ${Buffer.from(credentials).toString("base64")}`);
+    }
+    const response = await fetch(Object.assign(url, { username: "", password: "" }), {
+      ...{ method: "POST", headers, body: JSON.stringify(payload) },
+      ...{ redirect: "manual", signal: AbortSignal.timeout(TIMES_MS.answer) },
+    });
     await response.body?.cancel();
     return response.ok ? null : `The webhook answered with status ${response.status}.`;
   } catch (error) {

@@ -131,10 +131,10 @@ export const HOME_ROUTES: Route[] = [
   ),
   route(
     "GET /audit/export",
-    "Every matching call, as JSON lines",
-    { takes: AuditQuery, gives: "jsonl" },
+    "Every matching call as JSON lines; with `grants`, also each grant made or revoked",
+    { takes: AuditQuery.extend({ grants: z.stringbool().optional() }), gives: "jsonl" },
     ({ engine, input, c }) => {
-      const lines = Readable.from(auditLines(engine, input), { objectMode: false });
+      const lines = Readable.from(auditLines(engine, input, input.grants ?? false), { objectMode: false });
       return c.body(Readable.toWeb(lines) as ReadableStream, 200, { "content-type": "application/jsonl" });
     },
   ),

@@ -43,6 +43,7 @@ export function signedSocket(http: HttpServer, port: number, secret: string): Se
 
 export function serveSocket(engine: Engine, http: HttpServer, port: number): Server<ClientEvents, ServerEvents> {
   const io = signedSocket(http, port, engine.secret);
+  engine.events.on("grants", () => io.emit("grants"));
   io.on("connection", (browser) => {
     followEvents(engine, browser).catch(console.error);
     serveTerminals(engine, browser);

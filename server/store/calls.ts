@@ -2,6 +2,7 @@
 import type { AuditQuery } from "../core/api";
 import { Call, describeAction } from "../core/call";
 import type { AuditEntry } from "../core/views";
+import { mask } from "../policy/secrets";
 import type { Store } from "./database";
 import { readRow } from "./rows";
 
@@ -16,7 +17,7 @@ export function callRow(call: Call): { state: string; fingerprint: string; text:
     judgement.fingerprint,
     state,
     decider,
-    note,
+    note && mask(note),
     result,
   ];
   const text = [...words, ...judgement.grants].join(" ").toLowerCase();
