@@ -38,6 +38,8 @@ export function saidOf(run: Run, task: string): Said[] {
   return claims.flatMap((claim, index) => {
     if (claim.seat === MUSTER || claims.slice(0, index).some(({ summary }) => summary === claim.summary)) return [];
     const by = claims[index - 1]?.returnedBy;
+    if (by === "conflict" && claim.scope === "run")
+      return { claim, after: `Reworked for conflicts with ${run.target}` };
     return { claim, after: index === 0 ? null : by ? `Reworked because ${RETURNED[by]}` : "Claimed again" };
   });
 }
