@@ -6,6 +6,7 @@ import type { Outcome, Reason } from "./need";
 import { isPlanned, stageOf } from "./planning";
 import type { Message, Run } from "./run";
 import { failsAsBefore, isExcused, isFlaky, isMet, isPending, latestCheck, rejects } from "./standing";
+import { describeUnrun, onlyBuilds, unrunSuites } from "./suites";
 import type { Task } from "./task";
 import { checksOf, describeTask, isSettled } from "./task-state";
 import { plural, short } from "./text";
@@ -93,7 +94,7 @@ export function isComplete(run: Run, task: Task): boolean {
 
 /** The checks that wait for the owner's acceptance. */
 export function proposal(run: Run): Claim["proposes"] {
-  return run.project.checks.length === 0 ? (headClaim(run)?.proposes ?? null) : null;
+  return run.project.checks.length === 0 || onlyBuilds(run.project) ? (headClaim(run)?.proposes ?? null) : null;
 }
 
 export function isOpen(message: Message): boolean {
@@ -161,8 +162,19 @@ function failedChecks(run: Run): Reason[] {
 }
 
 function noChecks(run: Run): Reason[] {
-  if (run.project.checks.length > 0) return [];
   const aside = proposal(run) ? " The team proposes some, which count once the owner accepts them." : "";
+  if (run.project.checks.length > 0) {
+    const unrun = onlyBuilds(run.project) ? unrunSuites(run.project) : [];
+    const cause = unrun.length > 0 ? describeUnrun(unrun) : aside && "No check runs the tests.";
+    return cause
+      ? [
+          {
+            code: "no-checks",
+            detail: `${cause} A build alone proves too little.${aside || " Add a check to .muster/muster.yaml, then pause and resume the run."}`,
+          },
+        ]
+      : [];
+  }
   return [{ code: "no-checks", detail: `The project has no check, so Muster can prove nothing.${aside}` }];
 }
 
