@@ -170,7 +170,7 @@ function noChecks(run: Run): Reason[] {
       ? [
           {
             code: "no-checks",
-            detail: `${cause} A build alone proves too little.${aside || " Add a check to .muster/muster.yaml, then pause and resume the run."}`,
+            detail: `${cause} A build alone proves too little.${aside || " Have the team add a test script, or launch again with a check that runs them."}`,
           },
         ]
       : [];

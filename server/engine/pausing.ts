@@ -141,7 +141,7 @@ async function adoption(
     const project = {
       ...current.project,
       ...(!touches(/^project\.setup\b/) && { setup: run.project.setup }),
-      ...(!touches(/^project\.checks\b/) && { checks: run.project.checks }),
+      ...(!touches(/^project\.checks\b/) && { checks: run.project.checks, suites: run.project.suites }),
       ...(!touches(/^project\.copy\b/) && { copy: run.project.copy }),
       ...(!touches(/^project\.excused\b/) && { excused: run.project.excused }),
       policy: accepted ? current.project.policy : withoutLoosenings(current.project.policy),
