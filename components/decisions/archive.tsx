@@ -8,7 +8,7 @@ export function ArchiveButton({ runId }: { runId: string }) {
   return (
     <>
       <Button
-        title="Saves uncommitted work under a ref, removes the run's worktrees, and takes it out of Needs you"
+        title="Saves whatever no claim holds, removes the run's worktrees, and takes it out of Needs you"
         disabled={archive.isPending}
         onClick={() => archive.mutate({})}
       >

@@ -1,6 +1,7 @@
 // Landing a run on the owner's branch, with a commit message that can be edited first.
 import { GitMerge } from "lucide-react";
 import { useState } from "react";
+import { describeLarge, unclaimedLines } from "@/server/core/left-out";
 import { plural } from "@/server/core/text";
 import { useCommand, useLanding } from "../client/queries";
 import { Button } from "../ui/button";
@@ -9,7 +10,7 @@ import { Loading } from "../ui/empty";
 import { Field, TextArea } from "../ui/field";
 import { targetName } from "../ui/format";
 import { CauseAndFix, Failure, Notice } from "../ui/notice";
-import { Commit } from "../ui/text";
+import { Bullets, Commit } from "../ui/text";
 
 export function LandButton({ runId }: { runId: string }) {
   const [open, setOpen] = useState(false);
@@ -71,6 +72,21 @@ function LandDialog({ runId, onClose }: { runId: string; onClose: () => void }) 
             <Notice tone="warn">
               This run's checks never saw {plural(preview.behind, "commit")} on {target}. Update the run first, or run
               your checks again after landing.
+            </Notice>
+          )}
+          {preview.unclaimed.length > 0 && (
+            <Notice tone="warn">
+              <p className="font-medium">This is in the worktrees, and does not land</p>
+              <div className="my-1 max-h-40 overflow-y-auto text-xs">
+                <Bullets items={preview.unclaimed.flatMap(unclaimedLines)} />
+              </div>
+              <p className="text-muted">Muster saves it. To land it too, have it claimed in a follow-up first.</p>
+            </Notice>
+          )}
+          {preview.large.length > 0 && (
+            <Notice tone="warn">
+              <p className="font-medium">Large files stay in the history of every clone</p>
+              <Bullets items={preview.large.map(describeLarge)} className="mt-1 text-xs" />
             </Notice>
           )}
           {preview.obstacle && (

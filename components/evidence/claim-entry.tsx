@@ -1,6 +1,7 @@
 // Claims, newest first, each beside what Muster and the oracle found.
 import type { ReactNode } from "react";
 import type { Claim } from "@/server/core/evidence";
+import { describeLarge, describeLeftOut } from "@/server/core/left-out";
 import { headClaim, weakenings } from "@/server/core/ship-gate";
 import { MUSTER } from "@/server/core/team";
 import { Notice } from "../ui/notice";
@@ -66,6 +67,22 @@ function ClaimEntry({ run, shown, claim, title }: EvidenceProps & { claim: Claim
         <Voice name="Changed, though the task does not list it">
           <Bullets items={claim.strays} className="font-mono text-xs" />
         </Voice>
+      )}
+      {claim.leftOut.length > 0 && claim.scope !== "merge" && (
+        <Voice name="Written, but not in the commit">
+          <Bullets items={claim.leftOut.map(describeLeftOut)} className="text-xs" />
+        </Voice>
+      )}
+      {claim.withdrawn.length > 0 && claim.scope !== "merge" && (
+        <Voice name="Its history is squashed, since these once held what may be a secret">
+          <Bullets items={claim.withdrawn} className="font-mono text-xs" />
+        </Voice>
+      )}
+      {claim.large.length > 0 && claim.scope !== "merge" && (
+        <Notice tone="warn">
+          <p className="font-medium">This commit has large files</p>
+          <Bullets items={claim.large.map(describeLarge)} />
+        </Notice>
       )}
       {claim.breaches.length > 0 && claim.scope !== "merge" && (
         <Notice tone="warn">

@@ -1,14 +1,14 @@
 // All runs, newest first.
 
 import type { Need } from "@/server/core/need";
-import { headline, plain } from "@/server/core/text";
+import { formatBytes, headline, plain } from "@/server/core/text";
 import type { DiskUse, RunSummary } from "@/server/core/views";
 import { useDisk } from "../client/queries";
 import { runUrl } from "../client/urls";
 import { DiskFigure } from "../run/disk-use";
 import { RehearsalMark } from "../run/marks";
 import { AppLink } from "../ui/app-link";
-import { folderName, formatBytes, formatCost } from "../ui/format";
+import { folderName, formatCost } from "../ui/format";
 import { Ago } from "../ui/time";
 import { Badge, type Tone, ToneIcon } from "../ui/tone";
 

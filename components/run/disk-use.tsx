@@ -1,6 +1,7 @@
 // What a run takes on the disk.
+
+import { formatBytes } from "@/server/core/text";
 import type { DiskUse } from "@/server/core/views";
-import { formatBytes } from "../ui/format";
 
 export function DiskFigure({ use }: { use: DiskUse[string] | undefined }) {
   if (!use) return null;

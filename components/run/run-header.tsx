@@ -3,7 +3,7 @@ import { Clock, Factory, FileCheck, FolderGit2, GitBranch, HardDrive, Lock } fro
 import { explanationOf } from "@/server/core/account";
 import { hasShipped } from "@/server/core/batch";
 import { ships } from "@/server/core/ship-gate";
-import { headline, plain } from "@/server/core/text";
+import { formatBytes, headline, plain } from "@/server/core/text";
 import type { RunView } from "@/server/core/views";
 import { REPORT_PAGE } from "../artifacts/report";
 import { useDisk } from "../client/queries";
@@ -14,7 +14,7 @@ import { StopButton } from "../decisions/stop";
 import { SaveFactoryButton } from "../factories/save-factory";
 import { ButtonLink } from "../ui/button";
 import { CopyButton } from "../ui/copy";
-import { folderName, formatBytes } from "../ui/format";
+import { folderName } from "../ui/format";
 import { Elapsed } from "../ui/time";
 import { Badge } from "../ui/tone";
 import { DiskFigure } from "./disk-use";

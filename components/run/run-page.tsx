@@ -24,6 +24,7 @@ import { LateProposal } from "./late-proposal";
 import { PreviewBar } from "./preview-bar";
 import { RunHeader } from "./run-header";
 import { RunNotices } from "./run-notices";
+import { SavedWork } from "./saved-work";
 import { ShipLine } from "./ship-line";
 import { TeamPane } from "./team-pane";
 import { WorkPane } from "./work-pane";
@@ -66,6 +67,7 @@ function Run({ run, report, preview, view }: RunView & { view: View }) {
     <div className="flex flex-1 flex-col gap-3 p-4">
       <RunHeader run={run} report={report} />
       <ShipLine run={run} needs={waiting} />
+      <SavedWork run={run} />
       <FollowUp run={run} />
       <LateProposal run={run} />
       <PreviewBar run={run} preview={preview} />

@@ -1,11 +1,12 @@
 // `muster status`: what is wrong, what needs the owner, and how the runs stand.
 import { activity } from "../core/activity";
+import { fileRemarks, type Saved, savedLines } from "../core/left-out";
 import type { Need, Reason } from "../core/need";
 import { needTitle } from "../core/need-text";
 import type { Run } from "../core/run";
 import { runnerOf, timesOf } from "../core/running";
 import { shownSeats } from "../core/seats";
-import { shipGate } from "../core/ship-gate";
+import { headClaim, shipGate } from "../core/ship-gate";
 import { phaseOf } from "../core/task-state";
 import { headline, plain } from "../core/text";
 import type { DiskUse, Fault, Home, Running, RunSummary } from "../core/views";
@@ -21,6 +22,9 @@ type Inside = {
   tasks: { id: string; title: string; phase: string; seat: string | null }[];
   running: Running[];
   reasons: Reason[];
+  /** Of the head claim. */
+  remarks: string[];
+  saved: Saved[];
 };
 
 export function status(
@@ -59,11 +63,13 @@ function insideOf(run: Run, running: Running[]): Inside {
     tasks: run.tasks.map((task) => ({ id: task.id, title: task.title, phase: phaseOf(run, task), seat: task.seat })),
     running,
     reasons: shipGate(run),
+    remarks: run.landed ? [] : fileRemarks(headClaim(run) ?? { leftOut: [], large: [] }),
+    saved: run.saved.filter(({ state }) => state !== "restored"),
   };
 }
 
 function describe(faults: Fault[], needs: Need[], runs: Row[], inside: Inside | null): string {
-  const { agents = [], tasks = [], running = [], reasons = [] } = inside ?? {};
+  const { agents = [], tasks = [], running = [], reasons = [], remarks = [], saved = [] } = inside ?? {};
   const sections: [string, string[]][] = [
     ["Faults", faults.filter(({ damage }) => !damage).flatMap(faultLines)],
     ["Damage (shown until `muster status --dismiss`)", faults.filter(({ damage }) => damage).flatMap(faultLines)],
@@ -73,6 +79,8 @@ function describe(faults: Fault[], needs: Need[], runs: Row[], inside: Inside | 
     ["Running (end one with `muster stop RUN --command ID`)", columns(running.map(runningCells))],
     ["Tasks", columns(tasks.map(({ id, phase, seat, title }) => [id, phase, seat ?? "-", headline(title)]))],
     ["Why it does not ship", reasons.map(reasonLine)],
+    ["About the claim's files", remarks],
+    ["Saved work", saved.flatMap(savedLines)],
   ];
   const shown = sections.flatMap(([title, lines]) => (lines.length > 0 ? [title, ...lines].join("\n  ") : []));
   return plain(shown.join("\n\n") || "There are no runs. Start one with `muster run --goal TEXT`.");

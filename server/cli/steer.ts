@@ -6,6 +6,7 @@ import open from "open";
 import type { ResumeInput } from "../core/api";
 import { Problem } from "../core/errors";
 import type { LandingPreview } from "../core/landing";
+import { fileRemarks, savedLines } from "../core/left-out";
 import type { Run } from "../core/run";
 import { headCommit } from "../core/ship-gate";
 import { summarize } from "../core/summary";
@@ -112,19 +113,28 @@ export function stop(given: string | undefined, flags: SteerFlags): Promise<void
 }
 
 export function archive(given: string | undefined, flags: SteerFlags): Promise<void> {
-  return steer(given, ENDED, flags, ({ id }) => ({ path: "archive", done: `${id} is archived.` }));
+  return steer(given, ENDED, flags, ({ id, saved }) => ({
+    path: "archive",
+    done: (after) => [`${id} is archived.`, ...after.saved.slice(saved.length).flatMap(savedLines)].join("\n"),
+  }));
 }
 
 export function land(given: string | undefined, flags: SteerFlags): Promise<void> {
-  return steer(given, SHIPS, flags, async ({ id }, server) => {
-    const { commit, target, message, behind, dropped, obstacle } = await server.call<LandingPreview>(
+  return steer(given, SHIPS, flags, async ({ id, saved }, server) => {
+    const { commit, target, message, behind, dropped, large, obstacle } = await server.call<LandingPreview>(
       `/api/runs/${id}/landing`,
     );
     if (obstacle) throw new Problem(obstacle.error, obstacle.fix);
     const unseen = behind > 0 ? ` That branch has ${plural(behind, "commit")} that the run's checks never saw.` : "";
     const lost = dropped ? ` It no longer has ${plural(dropped, "commit")} with which the run was proved.` : "";
     const body = { commit, message: flags.message ?? message };
-    return { path: "land", body, done: `${id} has landed on ${target}.${unseen}${lost}` };
+    const done = (after: Run): string =>
+      [
+        `${id} has landed on ${target}.${unseen}${lost}`,
+        ...fileRemarks({ leftOut: [], large }),
+        ...after.saved.slice(saved.length).flatMap(savedLines),
+      ].join("\n");
+    return { path: "land", body, done };
   });
 }
 

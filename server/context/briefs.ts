@@ -2,6 +2,7 @@
 
 import { saidOf } from "../core/account";
 import type { Claim } from "../core/evidence";
+import { describeLarge, describeLeftOut } from "../core/left-out";
 import { trialsOf } from "../core/new-tests";
 import { type OwnerWord, ownerWords } from "../core/owner-words";
 import { isPlanned } from "../core/planning";
@@ -107,6 +108,8 @@ export function reviewBrief(run: Run, seat: Seat, claim: Claim): string {
     ...(isWhole ? weakenings(run) : claim.weakenings).map(({ detail }) => leaf("weakened-check", detail)),
     ...claim.breaches.map(({ rule, detail }) => leaf("golden-rule-warning", detail, { rule })),
     ...claim.strays.map((path) => leaf("changed-but-not-in-the-task", path)),
+    ...claim.leftOut.map((left) => leaf("written-but-not-in-the-commit", describeLeftOut(left))),
+    ...claim.large.map((file) => leaf("large-file", describeLarge(file))),
     leaf("diff", `git diff ${(from === claim.commit ? run.base : from).slice(0, 12)} HEAD`),
     leaf("since-your-last-verdict", earlier && `git diff ${earlier.commit.slice(0, 12)} HEAD`),
     leaf("next", "Your worktree is at this commit. Review it, then call `verdict`."),

@@ -1,6 +1,6 @@
 // The one error that people see: what went wrong, and what to do about it.
 
-export type ProblemKind = "bad-input" | "not-found" | "conflict" | "no-room";
+export type ProblemKind = "bad-input" | "not-found" | "conflict" | "no-room" | "moved";
 
 export class Problem extends Error {
   constructor(

@@ -1,6 +1,7 @@
 // Claims, and the evidence on them. These schemas are the stored format: a new field needs a default.
 import { z } from "zod";
 import { Breach } from "./context";
+import { LargeFile, LeftOut } from "./left-out";
 import { Project } from "./project";
 import { VerdictResult } from "./tools";
 
@@ -29,6 +30,11 @@ export const Claim = z.object({
   output: z.unknown().optional(),
   /** The files that it changes and its task does not list. */
   strays: z.array(z.string()).default([]),
+  /** What its author's worktree held that its commit does not. */
+  leftOut: z.array(LeftOut).default([]),
+  large: z.array(LargeFile).default([]),
+  /** The files for whose earlier contents its history was squashed. */
+  withdrawn: z.array(z.string()).default([]),
   /** Its new and changed tests, and a commit of the base with only those. */
   newTests: z
     .object({ files: z.array(z.string()), commit: z.string() })

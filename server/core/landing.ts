@@ -1,5 +1,6 @@
 // What the HTTP API says of a run's target branch, and of landing on it.
 import { z } from "zod";
+import { LargeFile, Unclaimed } from "./left-out";
 import { ApiError } from "./views";
 
 /** The branch that would receive the work, and how many of its commits the run's checks never saw. */
@@ -15,5 +16,8 @@ export const LandingPreview = TargetView.extend({
   commit: z.string(),
   message: z.string(),
   obstacle: ApiError.nullable(),
+  /** What the worktrees hold and the commit does not. It does not land, and is saved. */
+  unclaimed: z.array(Unclaimed),
+  large: z.array(LargeFile),
 });
 export type LandingPreview = z.infer<typeof LandingPreview>;

@@ -23,6 +23,8 @@ export const LIMITS = {
   layer: 200_000,
   /** Bytes in a file that is previewed. */
   preview: 5_000_000,
+  /** Bytes in a committed file, above which the agent and the owner are warned. */
+  largeFile: 10_000_000,
   /** Bytes of a diff that are sent to the browser. */
   diff: 3_000_000,
 } as const;

@@ -2,6 +2,7 @@
 import { html, raw } from "hono/html";
 import { type Call, describeAction } from "./call";
 import type { Check, Claim } from "./evidence";
+import { fileRemarks } from "./left-out";
 import { trialsOf } from "./new-tests";
 import { isPlanned } from "./planning";
 import { describeTests } from "./proof-text";
@@ -153,7 +154,7 @@ function claimBlock(run: Run, claim: Claim, outputs: ReportParts["outputs"]): Ht
 ${words(claim.summary)}${bullets(claim.evidence)}${claim.returnedBy && html`<p class="bad">Sent back: ${RETURNED[claim.returnedBy]}.</p>`}</div>
 <div><h3>Muster found</h3>${checksOf(run, claim).map((check) => checkBlock(run, check, outputs))}
 <p>Tests: ${describeTests(run, claim)}.</p>
-${bullets([...added.map((name) => `New: ${name}`), ...removed.map((name) => `Removed: ${name}`), ...trialsOf(run, claim).map(({ text }) => text), ...claim.weakenings.map(({ detail }) => detail)])}
+${bullets([...added.map((name) => `New: ${name}`), ...removed.map((name) => `Removed: ${name}`), ...trialsOf(run, claim).map(({ text }) => text), ...claim.weakenings.map(({ detail }) => detail), ...fileRemarks(claim)])}
 ${verdicts.map(({ seat, result, summary, blocking, notes }) => html`<h3>${seat} gave ${result}</h3>${words(summary)}${bullets([...blocking.map((each) => `Blocking: ${each}`), ...notes])}`)}</div></article>`;
 }
 

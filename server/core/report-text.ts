@@ -4,6 +4,7 @@ import { explanationOf } from "./account";
 import type { Call } from "./call";
 import { describeAction } from "./call";
 import type { Check, Claim, Verdict } from "./evidence";
+import { fileRemarks } from "./left-out";
 import { fenced, inline, list, page, table } from "./markdown";
 import { trialsOf } from "./new-tests";
 import { taskTable } from "./plan-report";
@@ -103,6 +104,7 @@ function claimBlocks(run: Run, claim: Claim, checks: string): string[] {
     list([
       ...trialsOf(run, claim).map(({ text }) => inline(text)),
       ...claim.weakenings.map(({ detail }) => inline(detail)),
+      ...fileRemarks(claim).map(inline),
       ...verdicts.map(
         ({ seat, result }) => `${inline(seat)} gave **${result}**; see [oracle-report.md](oracle-report.md).`,
       ),

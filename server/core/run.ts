@@ -6,6 +6,7 @@ import { Fullness } from "./context";
 import { Check, Claim, Verdict } from "./evidence";
 import { FromFactory, SaveFactoryInput } from "./factory";
 import { Grant } from "./grant";
+import { Saved } from "./left-out";
 import { LIMITS } from "./limits";
 import { CheckSpec, Project } from "./project";
 import { ProviderWait } from "./provider-wait";
@@ -61,6 +62,8 @@ export const Seat = z
     review: z.string().nullable(),
     /** Its files as the set-up left them, as a git tree. No claim commits what the set-up did. */
     setupTree: z.string().nullable(),
+    /** When that set-up ended, in milliseconds. What changed in its worktree after that is its own doing. */
+    setUpAt: z.number().nullable().default(null),
     /** How many times its program has been started. */
     launches: z.int(),
     reminders: z.int(),
@@ -187,6 +190,8 @@ export const RunFacts = z.object({
   followUps: z.array(z.object({ text: z.string(), landed: z.string().nullable(), at: Time })).default([]),
   /** The notes that the owner gave with decisions, such as sending a claim back. `on` is the occasion. */
   remarks: z.array(z.object({ text: z.string(), on: z.string(), at: Time })).default([]),
+  /** The work that no claim holds, which Muster saved from its worktrees. */
+  saved: z.array(Saved).default([]),
   /** Time in which it did not run, which no limit counts. */
   restedMs: z.number().default(0),
   /** The root of the owner's checkout. */

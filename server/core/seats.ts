@@ -20,7 +20,7 @@ export function newSeat(run: Run, purpose: Purpose, worktreeOf: WorktreeOf): Sea
   for (let count = 2; isTaken(id); count++) id = `${name}-${count}`;
   return {
     ...{ id, mode, runtime, task, job, from: null, state: "new", since: now(), trouble: null },
-    ...{ worktree: worktreeOf(run.id, id), commit: null, review: null, setupTree: null },
+    ...{ worktree: worktreeOf(run.id, id), commit: null, review: null, setupTree: null, setUpAt: null },
     ...{
       retired: false,
       cleared: false,

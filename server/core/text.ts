@@ -45,3 +45,9 @@ export function unquoted(name: string): string {
     letter ? (ESCAPES[letter] ?? letter) : decoded(all),
   );
 }
+
+export function formatBytes(bytes: number): string {
+  if (bytes < 1e3) return `${bytes} B`;
+  if (bytes < 1e6) return `${Math.ceil(bytes / 1e3)} kB`;
+  return bytes < 1e9 ? `${Math.round(bytes / 1e6)} MB` : `${(bytes / 1e9).toFixed(1)} GB`;
+}

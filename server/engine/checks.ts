@@ -10,7 +10,6 @@ import { describeCheck } from "../core/ship-gate";
 import { isPending } from "../core/standing";
 import { short } from "../core/text";
 import { pathMatcher } from "../policy/patterns";
-import { assertRoom } from "../system/disk";
 import { endTree } from "../system/process-tree";
 import { git } from "../workspace/git";
 import { spareInstall } from "../workspace/installs";
@@ -19,6 +18,7 @@ import { addWorktree, openWorktree, removeWorktree } from "../workspace/worktree
 import { removeTemp } from "./confine";
 import { commit, type Engine, jobOf, runOf, type Target, until } from "./engine";
 import { CHECKS, execute, logOf, outputOf, saveCheck } from "./execute";
+import { assertUnobstructed } from "./obstacles";
 import { writeReport } from "./report";
 import { furnish, runSetup, shelfOf } from "./setup";
 
@@ -115,7 +115,7 @@ async function prepareCheckout(
     return { note, output: await outputOf(engine, run, failure, 100_000) };
   } catch (error) {
     signal.throwIfAborted();
-    assertRoom(engine.home.root, run.repo);
+    assertUnobstructed(engine, run);
     return { note: "could not run, because the commit could not be checked out", output: messageOf(error) };
   }
 }

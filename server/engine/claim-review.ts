@@ -15,7 +15,7 @@ import { proposedIn } from "../teams/project-file";
 import { copiedSecrets } from "../workspace/copied-secrets";
 import { fields, git, orNull } from "../workspace/git";
 import { graft } from "../workspace/merging";
-import { changedFiles, type FileChange, filesAt, isAncestor, readFileAt } from "../workspace/repository";
+import { changedFiles, type FileChange, filesAt, isAncestor, largeFiles, readFileAt } from "../workspace/repository";
 import type { Engine } from "./engine";
 import { placeOf } from "./seat-shell";
 
@@ -64,7 +64,7 @@ export async function assertNoSecret({ repo, base, project }: Run, head: string)
 export async function findingsOn(
   run: Run,
   head: string,
-): Promise<Pick<Claim, "proposes" | "weakenings" | "newTests" | "testChanges">> {
+): Promise<Pick<Claim, "proposes" | "weakenings" | "newTests" | "testChanges" | "large">> {
   const proposes = run.project.checks.length === 0 ? await proposalIn(run, head) : null;
   const base = run.checksFrom ?? run.base;
   const changes = await changedFiles(run.repo, base, head);
@@ -85,7 +85,7 @@ export async function findingsOnTask(
   task: Task,
   head: string,
   after: Claim | undefined,
-): Promise<Pick<Claim, "after" | "weakenings" | "testChanges" | "strays">> {
+): Promise<Pick<Claim, "after" | "weakenings" | "testChanges" | "strays" | "large">> {
   const next = await baseFor(run, head);
   const base = next === run.base ? (after?.commit ?? next) : next;
   const changes = await changedFiles(run.repo, base, head);
@@ -118,11 +118,12 @@ async function readOff(
   base: string,
   head: string,
   changes: FileChange[],
-): Promise<Pick<Claim, "weakenings" | "testChanges">> {
+): Promise<Pick<Claim, "weakenings" | "testChanges" | "large">> {
   const read = cleanReader((side, path) => readFileAt(repo, side === "base" ? base : head, path));
   return {
     weakenings: await findWeakenings({ changes, project, read }),
     testChanges: await testChanges(changes, read),
+    large: await largeFiles(repo, head, changes),
   };
 }
 

@@ -1,22 +1,28 @@
 // Claims: committing an agent's work for proof.
+
+import { claimRemarks } from "../context/claim-signals";
 import { rulesBroken } from "../context/context-signals";
 import { Refusal } from "../context/signal";
 import type { Breach } from "../core/context";
 import { Problem } from "../core/errors";
 import type { Claim } from "../core/evidence";
 import { assertRunning, byId, newClaim } from "../core/items";
+import { LIMITS } from "../core/limits";
 import type { Run, Seat } from "../core/run";
 import type { Task } from "../core/task";
 import { isSettled } from "../core/task-state";
 import { short } from "../core/text";
 import type { ClaimInput } from "../core/tools";
+import { git, orNull, type Worktree } from "../workspace/git";
+import { withoutWithdrawn } from "../workspace/history";
+import { clearStaleLocks } from "../workspace/locks";
 import { unresolved } from "../workspace/merging";
 import { changedFiles, isAncestor } from "../workspace/repository";
-import { baselineOf, snapshot } from "../workspace/snapshot";
 import { adoptCommit, openWorktree } from "../workspace/worktrees";
 import { answered } from "./answers";
 import { neededChecks } from "./checks";
 import { assertNoSecret, assertPathRulesHold, baseFor, findingsOn, findingsOnTask, mergedInto } from "./claim-review";
+import { secretsOf } from "./confine";
 import { commit, type Engine, exclusively, isDone, runOf, type SeatTarget } from "./engine";
 import { breachesOfClaim } from "./golden";
 import { finishJob } from "./jobs";
@@ -24,6 +30,7 @@ import { checkedOutput, MAX_MISSES } from "./outputs";
 import { seatBranch } from "./seat-worktree";
 import { moveBranch } from "./target";
 import { claimedOn, rebased, withChiefTold } from "./tasks";
+import { lookAt } from "./unclaimed";
 
 export function claimTask(engine: Engine, target: SeatTarget, input: ClaimInput): Promise<string> {
   return exclusively(engine, target.runId, async () => {
@@ -42,7 +49,7 @@ export function claimTask(engine: Engine, target: SeatTarget, input: ClaimInput)
     });
     if (run.question)
       return receipt(await commit(engine, target, (latest) => answered(latest, input.summary, output)), seat);
-    const { made: own, breaches } =
+    const { made: own, ...found } =
       task.type === "write"
         ? await commitOf(engine, run, seat, task, input.summary)
         : { made: seat.commit ?? run.base, breaches: [] };
@@ -52,7 +59,7 @@ export function claimTask(engine: Engine, target: SeatTarget, input: ClaimInput)
     const made = isWhole && (await changedFiles(run.repo, base, own)).length === 0 ? base : own;
     const claim = newClaim({
       ...{ seat: seat.id, task: task.id, scope: isWhole ? "run" : "task", commit: made },
-      ...{ summary: input.summary, evidence: input.evidence ?? [], output, breaches },
+      ...{ summary: input.summary, evidence: input.evidence ?? [], output, ...found },
       ...(isWhole
         ? await findingsOn(rebased(run, base), made)
         : await findingsOnTask(run, task, made, await mergedInto(run, made))),
@@ -73,13 +80,11 @@ async function commitOf(
   seat: Seat,
   { joined }: Task,
   summary: string,
-): Promise<{ made: string; breaches: Breach[] }> {
+): Promise<{ made: string } & Pick<Claim, "breaches" | "leftOut" | "withdrawn">> {
   const worktree = await openWorktree(run.repo, seat.worktree);
-  const made = await snapshot(worktree, {
-    message: `${summary.trim()}\n`,
-    author: seat.id,
-    baseline: baselineOf(run, seat),
-  });
+  await clearStaleLocks(worktree, seatBranch(run, seat.id));
+  const { commit: made, leftOut } = await lookAt(engine, run, seat, worktree, summary.trim());
+  await assertSetUpKnown(run, seat, worktree, made);
   if (!(await isAncestor(run.repo, run.base, made))) {
     throw new Problem(
       `Your work does not build on the run's base, ${short(run.base)}.`,
@@ -100,8 +105,23 @@ async function commitOf(
   const from = judged === run ? ((await mergedInto(run, made))?.commit ?? run.base) : judged.base;
   const breaches = await breachesOfClaim(engine, run, seat, from, made);
   await assertGolden(engine, run, seat, breaches);
-  await adoptCommit(worktree, seatBranch(run, seat.id), made);
-  return { made, breaches };
+  const settled = [run.base, run.bridge, run.nextBase, joined?.commit, from, run.pullRequest?.commit];
+  const { commit: kept, withdrawn } = await withoutWithdrawn(worktree, made, {
+    ...{ repo: run.repo, settled: settled.flatMap((id) => id ?? []), secrets: secretsOf(run) },
+    ...{ message: `${summary.trim()}\n`, author: seat.id, setupTree: seat.setupTree },
+  });
+  await adoptCommit(worktree, seatBranch(run, seat.id), kept);
+  return { made: kept, breaches, leftOut, withdrawn: withdrawn.slice(0, LIMITS.list) };
+}
+
+/** Without the set-up's tree, only what the agent has committed itself is known to be its own. */
+async function assertSetUpKnown(run: Run, { setupTree }: Seat, worktree: Worktree, made: string): Promise<void> {
+  if (!setupTree || (await git(run.repo, ["cat-file", "-e", setupTree]).catch(orNull)) !== null) return;
+  if (made === (await git(worktree, ["rev-parse", "HEAD"]))) return;
+  throw new Problem(
+    "git has lost the record of what the set-up wrote in your worktree, so Muster cannot tell that from your work.",
+    "Commit your own files with git, undo or remove the others that `git status` lists, and claim again.",
+  );
 }
 
 async function assertGolden(engine: Engine, run: Run, { id }: Seat, breaches: Breach[]): Promise<void> {
@@ -133,5 +153,5 @@ function receipt(run: Run, seat: Seat): string {
     );
   }
   if (claim.breaches.length > 0) lines.push(rulesBroken(run, claim.breaches, "claiming"));
-  return lines.join("\n");
+  return [...lines, ...claimRemarks(claim)].join("\n");
 }

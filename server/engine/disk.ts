@@ -9,6 +9,7 @@ import { bytesIn } from "../system/disk";
 import { processesIn } from "../system/process-tree";
 import { removeTree } from "../system/remove";
 import { type Engine, exclusively, runOf } from "./engine";
+import { releaseObjects } from "./holding";
 import { stopPreview } from "./preview";
 import { isUnsavable, removeSeatFiles } from "./seat-ending";
 
@@ -38,7 +39,7 @@ async function measure({ home }: Engine, run: Run): Promise<DiskUse[string]> {
   const temps = run.seats.flatMap(({ id }) => [home.temp(run.id, id), `${home.temp(run.id, id)}.tmp`]);
   return {
     work: await bytesIn([home.work(run.id), ...temps]),
-    kept: await bytesIn([home.report(run.id), conversationsOf(home, run)]),
+    kept: await bytesIn([home.report(run.id), conversationsOf(home, run), home.kept(run.id)]),
   };
 }
 
@@ -46,7 +47,7 @@ function conversationsOf(home: Engine["home"], run: Run): string {
   return dirname(home.seatState(run.id, "any"));
 }
 
-/** Removes an ended run's worktrees, after saving under a ref whatever its branch does not hold. */
+/** Removes an ended run's worktrees, after saving whatever its branch does not hold. */
 export function freeDisk(engine: Engine, runId: string): Promise<void> {
   return exclusively(engine, runId, async () => {
     const run = runOf(engine, runId);
@@ -76,6 +77,7 @@ export function freeDisk(engine: Engine, runId: string): Promise<void> {
       );
     }
     for (const seat of hasRepo ? run.seats : []) await removeSeatFiles(engine, run, seat);
+    if (hasRepo) await releaseObjects(engine, run);
     await removeTree(work);
     if (run.private) await removeTree(conversationsOf(engine.home, run));
   });

@@ -104,6 +104,7 @@ export async function draftRun(engine: Engine, input: Wanted): Promise<Change & 
     input: given,
     followUps: [],
     remarks: [],
+    saved: [],
     restedMs: 0,
     specialists,
     repo: repo.root,

@@ -6,16 +6,17 @@ import { messageOf, Problem } from "../core/errors";
 import { assertHeadIs, now } from "../core/items";
 import type { LandingPreview } from "../core/landing";
 import type { Run } from "../core/run";
-import { headCommit, isOverridden, shipGate, ships } from "../core/ship-gate";
+import { headClaim, headCommit, isOverridden, shipGate, ships } from "../core/ship-gate";
 import { isPending } from "../core/standing";
 import { short } from "../core/text";
 import { type Landing, land, planLanding, refOf } from "../workspace/landing";
-import { currentBranch, isAncestor } from "../workspace/repository";
+import { currentBranch, isAncestor, missingRepository } from "../workspace/repository";
 import { freeDisk } from "./disk";
 import { closed } from "./ending";
 import { commit, type Engine, exclusively, isDone, runOf, type Target } from "./engine";
 import { writeReport } from "./report";
 import { standingTo } from "./target";
+import { unclaimedIn } from "./unclaimed";
 
 export function previewLanding(engine: Engine, runId: string): Promise<LandingPreview> {
   const run = runOf(engine, runId);
@@ -25,13 +26,15 @@ export function previewLanding(engine: Engine, runId: string): Promise<LandingPr
     message: commitMessage(run),
     behind: 0,
     obstacle: null,
+    unclaimed: [],
+    large: headClaim(run)?.large ?? [],
   };
   return exclusively(engine, runId, async () => {
     try {
       const landing = await landingOf(engine, run);
       Object.assign(preview, await standingTo(run, landing.target));
       await planLanding(landing);
-      return preview;
+      return { ...preview, unclaimed: await unclaimedIn(engine, run) };
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
       return { ...preview, obstacle: { error: error.message, fix: error.fix } };
@@ -108,6 +111,8 @@ async function afterLanding(engine: Engine, runId: string): Promise<void> {
 
 function assertLandable(run: Run): void {
   const refuse = (cause: string, fix: string): Problem => new Problem(cause, fix, "conflict");
+  const moved = missingRepository(run.repo);
+  if (moved) throw moved;
   if (run.landed) throw refuse(`This run has already landed on ${run.landed.branch}.`, "There is nothing more to do.");
   if (!ships(run))
     throw refuse(

@@ -7,7 +7,6 @@ import { byId, now } from "../core/items";
 import { nextSteps, type Step } from "../core/next-steps";
 import type { Run } from "../core/run";
 import type { WorktreeOf } from "../core/seats";
-import { assertRoom, lackOfRoom } from "../system/disk";
 import { watchBudget } from "./budget";
 import { reinstateClaim, returnClaim } from "./claim-returns";
 import { dispatchChecks } from "./dispatch";
@@ -17,6 +16,7 @@ import { jobFailed, jobStarted } from "./jobs";
 import { resumeCleanUps, settleLanding } from "./landing";
 import { claimWhole, mergeNext, returnTask } from "./merge-queue";
 import { chased } from "./messages";
+import { assertUnobstructed, obstacleTo } from "./obstacles";
 import { awaitQuota } from "./provider-errors";
 import { watchWorktrees } from "./recovery";
 import { watchCommands } from "./running";
@@ -43,7 +43,7 @@ export function reconcileRuns(engine: Engine): () => Promise<void> {
   let stopped = false;
 
   async function failed(key: string, runId: string, step: Step, error: unknown): Promise<void> {
-    if (lackOfRoom(engine.home.root, runOf(engine, runId).repo)) return;
+    if (obstacleTo(engine, runOf(engine, runId))) return;
     const count = (failures.get(key) ?? 0) + 1;
     const cause = `Muster's step "${step.type}" keeps failing: ${messageOf(error)}`;
     failures.set(key, count);
@@ -69,8 +69,7 @@ export function reconcileRuns(engine: Engine): () => Promise<void> {
       const others = [...jobs].filter(([other]) => other.startsWith(`${runId}/`)).map(([, job]) => job);
       const done = (step.type === "close" ? cancel(others) : Promise.resolve())
         .then(async () => {
-          if (step.type !== "close" && step.type !== "stop-seat")
-            assertRoom(engine.home.root, runOf(engine, runId).repo);
+          if (step.type !== "close" && step.type !== "stop-seat") assertUnobstructed(engine, runOf(engine, runId));
           await carryOut(engine, runId, step, abort.signal);
           failures.delete(key);
         })

@@ -9,15 +9,17 @@ import { newSeat, type WorktreeOf } from "../core/seats";
 import { isPending } from "../core/standing";
 import { isAlive } from "../core/work";
 import { endTree, processesIn } from "../system/process-tree";
+import { unlockFolders } from "../system/remove";
 import { orNull } from "../workspace/git";
 import { deleteBranch, resolveCommit } from "../workspace/repository";
-import { baselineOf, saveCommit, saveWork } from "../workspace/snapshot";
+import { saveCommit } from "../workspace/saved-refs";
 import { openWorktree, removeWorktree } from "../workspace/worktrees";
 import { withdrawCalls } from "./calls";
 import { removeTemp } from "./confine";
 import { commit, type Engine, exclusively, jobOf, runOf, type SeatTarget, until } from "./engine";
 import { seatBranch } from "./seat-worktree";
 import { retired } from "./tasks";
+import { lookAt, saveUnclaimed } from "./unclaimed";
 
 /** Setting a seat up, starting it and clearing it away never overlap. */
 export function withSeat<Result>(
@@ -76,16 +78,22 @@ export function cleared(run: Run, seat: Seat): Change {
   };
 }
 
-/** What the run's branch does not hold is first saved under a ref. */
+/** What the run's branch does not hold is first saved. */
 export async function removeSeatFiles(engine: Engine, run: Run, seat: Seat): Promise<void> {
   // A copy of a state folder still names the worktrees of the original.
   if (seat.worktree !== engine.home.worktree(run.id, seat.id)) return;
   const worktree = await openWorktree(run.repo, seat.worktree).catch(orNull);
-  if (worktree && seat.commit) {
-    const work = { message: `Unclaimed work of ${seat.id}\n`, author: seat.id, baseline: baselineOf(run, seat) };
-    await saveWork(worktree, `${run.id}/${seat.id}`, work);
-  }
   const tip = await resolveCommit(run.repo, `refs/heads/${seatBranch(run, seat.id)}`);
+  if (worktree && seat.commit) {
+    await unlockFolders(worktree.path);
+    await saveUnclaimed(
+      engine,
+      run,
+      seat,
+      await lookAt(engine, run, seat, worktree, `Unclaimed work of ${seat.id}`),
+      true,
+    );
+  } else if (tip) await saveUnclaimed(engine, run, seat, { commit: tip, leftOut: [], entries: [], stashes: [] }, true);
   if (tip) await saveCommit(run.repo, `${run.id}/${seat.id}`, tip);
   await removeWorktree(run.repo, seat.worktree);
   await removeTemp(engine, run, seat.id);

@@ -18,6 +18,7 @@ import { lastScreen, startTerminal, terminalGone } from "../terminals/client";
 import { identityOf } from "../workspace/snapshot";
 import { systemPromptOf } from "./briefing";
 import { commit, type Engine, jobOf, runOf, type SeatTarget } from "./engine";
+import { assertUnobstructed } from "./obstacles";
 import { crashed } from "./recovery";
 import { endCommands } from "./running";
 import { stopped, withSeat } from "./seat-ending";
@@ -71,7 +72,7 @@ async function start(engine: Engine, target: SeatTarget): Promise<boolean> {
   ];
   try {
     for (const folder of [state, temp, ...(run.rehearsal ? [throwAway] : [])]) await mkdir(folder, { recursive: true });
-    if (seat.launches > 0) await prepareRestart(run, seat);
+    if (seat.launches > 0) await prepareRestart(engine, run, seat);
     const marks = { ...markOf(jobOf(engine, run)), ...markOf(jobOf(engine, run, seat.id)) };
     const env = {
       ...(run.rehearsal ? { ...bareEnv(throwAway), ...identityOf(seat.id) } : userEnv()),
@@ -96,7 +97,7 @@ async function start(engine: Engine, target: SeatTarget): Promise<boolean> {
       RUNTIMES[seat.runtime].program({ ...launch, url, token: seatToken(engine, target) }),
     );
   } catch (error) {
-    assertRoom(home.root, run.repo);
+    assertUnobstructed(engine, run);
     const cause = `The agent program ${seat.runtime} of ${seat.id} could not be started: ${messageOf(error)}`;
     await troubled(engine, target, {
       kind: "launch",

@@ -10,19 +10,23 @@ import { changesWork } from "../core/team";
 import { plain, short } from "../core/text";
 import { queuedFor, type Work, workFor } from "../core/work";
 import { pathMatcher } from "../policy/patterns";
-import { assertRoom } from "../system/disk";
 import { endTree } from "../system/process-tree";
+import { unlockFolders } from "../system/remove";
 import { resetAgentSettings } from "../workspace/agent-settings";
 import type { Worktree } from "../workspace/git";
-import { baselineOf, currentTree, saveWork, snapshot } from "../workspace/snapshot";
+import { clearStaleLocks } from "../workspace/locks";
+import { hold, saveCommit } from "../workspace/saved-refs";
+import { baselineOf, currentTree, snapshot } from "../workspace/snapshot";
 import { addWorktree, adoptCommit, copyIgnored, moveWorktree, openWorktree, overlook } from "../workspace/worktrees";
 import { kickoffOf } from "./briefing";
 import { commit, type Engine, jobOf, type SeatTarget } from "./engine";
 import { outputOf } from "./execute";
 import { baseChecked } from "./failures";
+import { assertUnobstructed } from "./obstacles";
 import { placeOf } from "./seat-shell";
 import { troubled } from "./seats";
 import { furnish, runSetup } from "./setup";
+import { dueFor, lookAt, restoreUnclaimed, saveUnclaimed, withRestored } from "./unclaimed";
 
 export function seatBranch(run: Run, seat: string): string {
   return `muster-work/${run.id}/${seat}/work`;
@@ -37,6 +41,7 @@ export async function snapshotOf(run: Run, seat: Seat, message: string): Promise
 /** Commits its worktree as it is now, and gives that worktree. */
 export async function commitWork(run: Run, seat: Seat, message: string): Promise<Worktree> {
   const worktree = await openWorktree(run.repo, seat.worktree);
+  await clearStaleLocks(worktree, seatBranch(run, seat.id));
   await adoptCommit(worktree, seatBranch(run, seat.id), await snapshotOf(run, seat, message));
   return worktree;
 }
@@ -58,7 +63,7 @@ export async function prepareSeat(engine: Engine, target: SeatTarget, work: Work
     const cause = `The worktree of ${seat.id} could not be made: ${messageOf(error)}`;
     return { trouble: { kind: "setup", cause, output: "", fix: "Put that right, then try again." } };
   });
-  assertRoom(engine.home.root, run.repo);
+  assertUnobstructed(engine, run);
   if ("trouble" in made) return void (await troubled(engine, target, made.trouble));
 
   const isFirst = !run.deliveries.some((d) => d.seat === seat.id && d.kind === "kickoff" && d.state !== "dropped");
@@ -84,28 +89,37 @@ export async function prepareSeat(engine: Engine, target: SeatTarget, work: Work
     const stale = queuedFor(latest, seat).filter(
       ({ kind }) => claim && claim.id !== seat.review && (kind === "review" || kind === "reminder"),
     );
-    const prepared = { ...byId(latest.seats, seat.id, "seat"), ...work, review, ...made, reminders: 0 };
+    const { restored, ...setUp } = made;
+    const prepared = { ...byId(latest.seats, seat.id, "seat"), ...work, review, ...setUp, reminders: 0 };
     return {
+      ...(restored && { facts: { saved: withRestored(latest, seat.id) } }),
       event: {
         type: "seat.prepared",
         text: claim ? `${seat.id} is asked to review ${short(claim.commit)}` : `The worktree of ${seat.id} is ready`,
       },
       put: {
         seats: [prepared],
-        deliveries: [...stale.map(dropped), ...deliveries],
+        deliveries: [...stale.map(dropped), ...deliveries, ...(restored ? [restored] : [])],
       },
     };
   });
 }
 
-type SetUp = { setupTree: string | null } | { trouble: Trouble };
+/** `restored` tells the agent that its saved work is back. */
+type SetUp = (Pick<Seat, "setupTree" | "setUpAt"> & { restored: Delivery | undefined }) | { trouble: Trouble };
 
 async function setUpWorktree(engine: Engine, run: Run, seat: Seat, work: Work, signal: AbortSignal): Promise<SetUp> {
   const branch = changesWork(seat.mode) ? seatBranch(run, seat.id) : undefined;
   const worktree = seat.commit
     ? await openWorktree(run.repo, seat.worktree)
     : await addWorktree(run.repo, seat.worktree, work.commit, branch);
-  if (seat.commit) await moveWorktree(worktree, work.commit);
+  if (seat.commit) {
+    await unlockFolders(worktree.path);
+    await clearStaleLocks(worktree, seatBranch(run, seat.id));
+    const found = await lookAt(engine, run, seat, worktree, `Work of ${seat.id} before its worktree moved`);
+    await saveUnclaimed(engine, run, seat, found, false);
+    await moveWorktree(worktree, work.commit);
+  }
   const hidden = run.project.policy.paths["no-access"];
   if (hidden.length > 0) await overlook(worktree, pathMatcher(hidden, placeOf(engine, run, seat)));
   await furnish(engine, run, worktree, work.commit);
@@ -115,7 +129,13 @@ async function setUpWorktree(engine: Engine, run: Run, seat: Seat, work: Work, s
   if (work.commit !== run.base) await useBaseSettings(run, worktree);
   if (!setup) {
     const baseline = { base: work.commit, setupTree: null, copy: run.project.copy };
-    return { setupTree: run.project.setup ? await currentTree(worktree, baseline) : null };
+    const made = { setupTree: run.project.setup ? await currentTree(worktree, baseline) : null, setUpAt: Date.now() };
+    // The seat is recorded only once the base has been checked, which can take minutes.
+    if (made.setupTree) await hold(run.repo, run.id, made.setupTree);
+    const due = !seat.commit && (changesWork(seat.mode) || seat.switched) ? dueFor(run, seat.id) : undefined;
+    const restored = due && (await restoreUnclaimed(worktree, due));
+    if (restored) await useBaseSettings(run, worktree);
+    return { ...made, restored };
   }
   return {
     trouble: {
@@ -127,13 +147,16 @@ async function setUpWorktree(engine: Engine, run: Run, seat: Seat, work: Work, s
   };
 }
 
-/** Before a program starts again, as when it first starts on another's commit. What this replaces is saved under a ref. */
-export async function prepareRestart(run: Run, seat: Seat): Promise<void> {
+/** Before a program starts again, as when it first starts on another's commit. What this replaces is saved first. */
+export async function prepareRestart(engine: Engine, run: Run, seat: Seat): Promise<void> {
   const worktree = await openWorktree(run.repo, seat.worktree);
   // Nothing runs in it now, so a lock is what a dead git left.
   for (const lock of ["index.lock", "HEAD.lock"]) await rm(join(worktree.gitDir, lock), { force: true });
-  const work = { message: `Work of ${seat.id} before a restart\n`, author: seat.id, baseline: baselineOf(run, seat) };
-  if (changesWork(seat.mode) || seat.switched) await saveWork(worktree, `${run.id}/${seat.id}`, work);
+  if (changesWork(seat.mode) || seat.switched) {
+    const found = await lookAt(engine, run, seat, worktree, `Work of ${seat.id} before a restart`);
+    if (found.leftOut.some(({ why }) => why === "copied")) await saveUnclaimed(engine, run, seat, found, false);
+    else await saveCommit(run.repo, `${run.id}/${seat.id}`, found.commit);
+  }
   await useBaseSettings(run, worktree);
 }
 

@@ -26,7 +26,6 @@ import {
 } from "../core/tools";
 import { maskKnown } from "../policy/secrets";
 import type { ToolAnswer } from "../runtimes/runtime";
-import { assertRoom } from "../system/disk";
 import { GitError } from "../workspace/git";
 import { claimTask } from "./claims";
 import { secretsOf } from "./confine";
@@ -34,6 +33,7 @@ import { commit, type Engine, isDone, runOf, type SeatTarget } from "./engine";
 import { proposeFactory } from "./factories";
 import { delegate } from "./jobs";
 import { blockersLeft, sendMessage } from "./messages";
+import { assertUnobstructed } from "./obstacles";
 import { askOwner, challengePlan, proposeGoal, proposePlan } from "./planning";
 import { overRate } from "./rates";
 import { searchCode } from "./search";
@@ -82,7 +82,7 @@ export async function callTeamTool(
     const handsIn = tool === "claim" || tool === "verdict";
     return { ok: true, text: handsIn ? text + blockersLeft(runOf(engine, run.id), seat.id) : text };
   } catch (error) {
-    assertRoom(engine.home.root, run.repo);
+    assertUnobstructed(engine, run);
     if (error instanceof Refusal) return { ok: false, text: error.message };
     if (error instanceof Problem) return refused(error.message, error.fix);
     if (error instanceof z.ZodError)

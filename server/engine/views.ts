@@ -15,7 +15,7 @@ import { readEvents } from "../store/events";
 import { lackOfRoom } from "../system/disk";
 import { readLog } from "../workspace/command";
 import { orNull } from "../workspace/git";
-import { diff } from "../workspace/repository";
+import { diff, missingRepository } from "../workspace/repository";
 import { baselineOf, currentTree } from "../workspace/snapshot";
 import { openWorktree } from "../workspace/worktrees";
 import { withNoteMasked } from "./audit";
@@ -38,7 +38,9 @@ export function faultsOf(engine: Engine): Fault[] {
   const { home, runs, faults } = engine;
   const repos = new Set([...runs.values()].flatMap(({ repo, closed }) => (closed ? [] : repo)));
   const full = lackOfRoom(home.root, ...repos);
-  return [...(full ? [{ runId: null, error: full.message, fix: full.fix }] : faults.values()), ...damageFaults(engine)];
+  const obstacles = full ? [full] : [...repos].flatMap((repo) => missingRepository(repo) ?? []);
+  const told = obstacles.map(({ message, fix }) => ({ runId: null, error: message, fix }));
+  return [...told, ...(full ? [] : faults.values()), ...damageFaults(engine)];
 }
 
 export function runView(engine: Engine, runId: string): RunView {

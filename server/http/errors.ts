@@ -8,7 +8,8 @@ import type { ApiError } from "../core/views";
 import { lackOfRoom } from "../system/disk";
 import type { Home } from "../system/home";
 
-const STATUS = { "bad-input": 400, "not-found": 404, conflict: 409, "no-room": 507 } as const;
+/** An agent whose call is answered with 507 asks again until it goes through. */
+const STATUS = { "bad-input": 400, "not-found": 404, conflict: 409, "no-room": 507, moved: 507 } as const;
 
 export function refuse(status: 401 | 403 | 404 | 413, error: string, fix: string): Response {
   return Response.json({ error, fix } satisfies ApiError, { status });

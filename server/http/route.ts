@@ -3,6 +3,8 @@ import type { Context } from "hono";
 import { z } from "zod";
 import { OWNER } from "../core/team";
 import type { Engine, SeatTarget } from "../engine/engine";
+import { GitError } from "../workspace/git";
+import { missingRepository } from "../workspace/repository";
 import { bodyOf } from "./errors";
 import type { Site } from "./site";
 
@@ -42,8 +44,13 @@ export function route<Input, Output>(
     const param = (name: string): string => c.req.param(name) ?? "";
     const key = c.req.header("idempotency-key");
     const target = { runId: param("run"), seat: param("seat"), command: key && `${OWNER}${c.req.path}/${key}` };
-    const output = await handle({ engine, site, input, target, param, c });
-    return output instanceof Response ? output : c.json(output as object);
+    try {
+      const output = await handle({ engine, site, input, target, param, c });
+      return output instanceof Response ? output : c.json(output as object);
+    } catch (error) {
+      const repo = engine.runs.get(target.runId)?.repo;
+      throw (error instanceof GitError && repo && missingRepository(repo)) || error;
+    }
   }
   return { method, path, summary, takes, gives, answer };
 }

@@ -6,11 +6,11 @@ import { compacted } from "../engine/briefing";
 import type { Engine, SeatTarget } from "../engine/engine";
 import { runOf } from "../engine/engine";
 import { gateCall } from "../engine/gate";
+import { assertUnobstructed } from "../engine/obstacles";
 import { awaitInbox, rehearse, takeReport } from "../engine/seat-reports";
 import { callTeamTool } from "../engine/team-tools";
 import { seatOfToken } from "../engine/tokens";
 import { GateRequest, SeatReport, ToolRequest } from "../runtimes/runtime";
-import { assertRoom } from "../system/disk";
 import { answerError, bearerOf, bodyOf, refuse } from "./errors";
 
 type SeatEnv = { Variables: { seat: SeatTarget } };
@@ -32,8 +32,8 @@ export function seatApp(engine: Engine): Hono<SeatEnv> {
         "This is not the token of a seat in a running run.",
         "Only agents that Muster started may call here.",
       );
-    // The agent asks again until there is room.
-    if (!/^\/seat\/(inbox|model)/.test(c.req.path)) assertRoom(engine.home.root, runOf(engine, seat.runId).repo);
+    // The agent asks again until that is put right.
+    if (!/^\/seat\/(inbox|model)/.test(c.req.path)) assertUnobstructed(engine, runOf(engine, seat.runId));
     c.set("seat", seat);
     return next();
   });

@@ -11,6 +11,7 @@ import { messageOf, Problem } from "../core/errors";
 import { isPending } from "../core/standing";
 import { batchViews, holdBatches, runBatches } from "../engine/batches";
 import { createEngine, type Engine } from "../engine/engine";
+import { holdObjects } from "../engine/holding";
 import { reconcileRuns } from "../engine/reconcile";
 import { callBack } from "../engine/webhook";
 import { openStore } from "../store/database";
@@ -98,6 +99,7 @@ export async function startServer(
   rmSync(home.agentSocket, { force: true });
   const seats = createServer(getRequestListener(seatApp(engine).fetch)).listen(home.agentSocket);
   await once(seats, "listening");
+  holdObjects(engine);
   const stopReconciling = reconcileRuns(engine);
   runBatches(engine);
   const stopCalling = callBack(engine, `http://127.0.0.1:${port}`);

@@ -87,6 +87,8 @@ export function openHome(path: string = homePath()) {
     prepared: (run: string): string => join(root, "prepared", run),
     /** The checks that a run has sent to a worker. */
     order: (run: string): string => secret("orders", `${run}.json`),
+    /** The files of a run's worktrees that git does not hold, once those are removed. */
+    kept: (run: string): string => secret("kept", run),
     workerLock: secret("worker.lock"),
     /** What a worker has fetched. */
     workerRepo: join(root, "worker"),

@@ -9,7 +9,15 @@ import { type Env, userEnv } from "../system/environment";
 /** A worktree with its git folder named, because an agent can rewrite the `.git` file that points there. */
 export type Worktree = { path: string; gitDir: string };
 
-export type GitOptions = { env?: Env; input?: string; signal?: AbortSignal };
+export type GitOptions = {
+  env?: Env;
+  input?: string | undefined;
+  signal?: AbortSignal;
+  /** Of the input and the output. With `latin1`, a file's name goes through byte for byte. */
+  encoding?: "utf8" | "latin1";
+  /** git is ended once it has printed more characters than this, and that much is the answer. */
+  enough?: number;
+};
 
 export class GitError extends Error {}
 
@@ -43,6 +51,9 @@ const FILTERING = new Set([
   "read-tree",
   "update-index",
   "restore",
+  "cherry-pick",
+  "checkout-index",
+  "rm",
 ]);
 
 export async function git(where: string | Worktree, args: string[], options: GitOptions = {}): Promise<string> {
@@ -71,21 +82,23 @@ export async function ownerGit(where: string | Worktree, args: string[], options
     env: { ...userEnv(), GIT_TERMINAL_PROMPT: "0", ...options.env },
     signal: options.signal,
   });
+  const { encoding = "utf8", enough = Number.POSITIVE_INFINITY } = options;
   const printed = { stdout: "", stderr: "", all: "" };
   for (const name of ["stdout", "stderr"] as const) {
-    child[name]?.setEncoding("utf8").on("data", (chunk: string) => {
-      if (printed.all.length > MAX_OUTPUT) return void child[name].destroy();
+    child[name]?.setEncoding(name === "stdout" ? encoding : "utf8").on("data", (chunk: string) => {
+      if (printed.all.length > Math.min(enough, MAX_OUTPUT)) return void child[name].destroy();
       printed[name] += chunk;
       printed.all += chunk;
     });
   }
   // git may exit without reading its input; its exit code tells the rest.
-  child.stdin?.on("error", () => {}).end(options.input);
+  child.stdin?.on("error", () => {}).end(options.input, encoding);
   const [code, signal] = await once(child, "close").catch((error: NodeJS.ErrnoException) => {
     if (error.code === "ENOENT") throw new Problem("git is not installed.", "Install git 2.31 or later.");
     if (error.code === "ABORT_ERR") throw new GitError(`git ${args[0]} was ended before it had finished.`);
     throw new GitError(`git did not start: ${error.message}`);
   });
+  if (printed.stdout.length > enough) return printed.stdout;
   if (printed.all.length > MAX_OUTPUT) throw new GitError(`git ${args[0]} printed more than Muster can read.`);
   if (code === 0) return printed.stdout.replace(/\r?\n$/, "");
   throw new GitError(

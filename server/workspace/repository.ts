@@ -1,8 +1,10 @@
 // Reading the owner's repository: what it is, and what its commits hold.
+import { existsSync } from "node:fs";
 import { stat } from "node:fs/promises";
 import { homedir } from "node:os";
-import { basename, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { messageOf, Problem } from "../core/errors";
+import type { LargeFile } from "../core/left-out";
 import { LIMITS } from "../core/limits";
 import type { Diff, LaunchPreview } from "../core/views";
 import { fields, GitError, git, orNull } from "./git";
@@ -121,9 +123,42 @@ export async function changedFiles(repo: string, from: string, to: string): Prom
   return changes;
 }
 
+/** Those of the changed files that are large enough to burden every later clone, largest first. */
+export async function largeFiles(repo: string, head: string, changes: FileChange[]): Promise<LargeFile[]> {
+  const changed = new Set(
+    changes.flatMap(({ status, path }) => (status === "deleted" || status === "renamed" ? [] : path)),
+  );
+  if (changed.size === 0) return [];
+  const paths = changed.size > LIMITS.list ? [] : [...changed];
+  const entries = fields(await git(repo, ["--literal-pathspecs", "ls-tree", "-r", "-l", "-z", head, "--", ...paths]));
+  return entries
+    .map((entry) => ({ path: entry.slice(entry.indexOf("\t") + 1), bytes: Number(/(\S+)\t/.exec(entry)?.[1]) }))
+    .filter(({ path, bytes }) => changed.has(path) && bytes > LIMITS.largeFile)
+    .sort((a, b) => b.bytes - a.bytes)
+    .slice(0, LIMITS.list);
+}
+
+/** The Problem if the repository is no longer where the run found it. */
+export function missingRepository(repo: string): Problem | null {
+  if (existsSync(join(repo, ".git"))) return null;
+  const fix = "Move it back there. Runs that are going wait, and then go on by themselves.";
+  return new Problem(`The repository is no longer at ${repo}.`, fix, "moved");
+}
+
 /** `to` is a commit or a tree. */
 export async function diff(repo: string, from: string, to: string): Promise<Diff> {
-  const patch = await git(repo, ["diff-tree", "-r", "-p", "-M", "--no-ext-diff", "--no-textconv", from, to]);
+  // A file that could not be shown whole is named as a binary one is, and leaves room for the others.
+  const args = [
+    "-c",
+    `core.bigFileThreshold=${LIMITS.diff}`,
+    "diff-tree",
+    "-r",
+    "-p",
+    "-M",
+    "--no-ext-diff",
+    "--no-textconv",
+  ];
+  const patch = await git(repo, [...args, from, to], { enough: LIMITS.diff });
   if (patch.length <= LIMITS.diff) return { patch, truncated: false, at: to };
   return { patch: patch.slice(0, patch.lastIndexOf("\n", LIMITS.diff)), truncated: true, at: to };
 }

@@ -1,8 +1,8 @@
 // Filling a worktree's submodules. `git submodule update` is not used: it would write to the owner's configuration,
 // and fetch from whatever address an agent had put in .gitmodules.
 
-import { existsSync } from "node:fs";
-import { mkdir } from "node:fs/promises";
+import { existsSync, statSync } from "node:fs";
+import { mkdir, readFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { messageOf, Problem } from "../core/errors";
 import { sha256 } from "../system/hash";
@@ -28,6 +28,14 @@ export async function checkOutSubmodules(parent: Parent, commit: string, worktre
     await git(folder, ["checkout", "--quiet", "--detach", at]);
     await checkOutSubmodules(inner, at, folder);
   }
+}
+
+/** Whether this commit was made in the submodule's checkout, by git's log there. Nobody else could then fetch it. */
+export async function isMadeIn(folder: string, commit: string): Promise<boolean> {
+  const log = await git(folder, ["rev-parse", "--path-format=absolute", "--git-path", "logs/HEAD"]).catch(orNull);
+  const isFile = log !== null && statSync(log, { throwIfNoEntry: false })?.isFile();
+  const first = isFile && (await readFile(log, "utf8")).split("\n").find((line) => line.split(" ")[1] === commit);
+  return !!first && !/\t(checkout|clone|reset|.*: Fast-forward)/.test(first);
 }
 
 async function submodulesOf(parent: Parent, commit: string): Promise<Submodule[]> {

@@ -3,7 +3,7 @@ import { cp, lstat, mkdir, readdir, realpath } from "node:fs/promises";
 import { dirname, join, relative, resolve } from "node:path";
 import { Mutex } from "async-mutex";
 import { Problem } from "../core/errors";
-import { removeTree, unlockFolders } from "../system/remove";
+import { removeTree } from "../system/remove";
 import { fields, GitError, git, orNull, type Worktree } from "./git";
 
 /** git fails when one `worktree` command meets another's half-made entry. */
@@ -62,7 +62,6 @@ function leadsTo(gitDir: string, path: string): boolean {
 }
 
 export async function moveWorktree(worktree: Worktree, commit: string): Promise<void> {
-  await unlockFolders(worktree.path);
   await git(worktree, ["checkout", "--quiet", "--force", "--detach", commit]);
   await git(worktree, ["clean", "--quiet", "-fd"]);
 }

@@ -1,0 +1,48 @@
+// Which paths the owner's git encrypts, as git-crypt and transcrypt do. Muster runs no filter on an agent's work, so a
+// file there would be committed in clear.
+import { fromRaw, type Raw } from "../system/file-names";
+import { fields, git, orNull, ownerGit, type Worktree } from "./git";
+
+/** For a filter that cannot be tried, as in a locked checkout, or that leaves plain text alone, as one for YAML does. */
+const ENCRYPTS_BY_NAME = /crypt|sops|secret|vault|strongbox|gpg|(^|[^a-z])age($|[^a-z])/i;
+const PROBE = "probe-of-a-filter\n";
+const PROBE_MS = 10_000;
+
+/** The owner's attributes count as well as the worktree's, which the agent may have changed. */
+export async function encryptedAmong(repo: string, worktree: Worktree, paths: Raw[]): Promise<Set<Raw>> {
+  const found = new Set<Raw>();
+  if (paths.length === 0) return found;
+  const options = { input: paths.map((path) => `${path}\0`).join(""), encoding: "latin1" } as const;
+  const lists = await Promise.all(
+    [repo, worktree].map((at) => git(at, ["check-attr", "-z", "--stdin", "filter"], options)),
+  );
+  const verdicts = new Map(["unspecified", "unset", "set", "lfs"].map((name) => [name, false]));
+  for (const [, path = "", name = ""] of lists.join("").matchAll(/([^\0]*)\0filter\0([^\0]*)\0/g)) {
+    if (!verdicts.has(name)) verdicts.set(name, await encrypts(repo, name, fromRaw(path)));
+    if (verdicts.get(name)) found.add(path);
+  }
+  return found;
+}
+
+/** By repository and commands, since trying one may ask for a passphrase. */
+const tried = new Map<string, boolean>();
+
+/** A filter hides what it stores if it changes a plain word, and has a way back. It is tried in the owner's checkout. */
+async function encrypts(repo: string, name: string, path: string): Promise<boolean> {
+  if (ENCRYPTS_BY_NAME.test(name)) return true;
+  const all = fields((await ownerGit(repo, ["config", "-z", "--get-regexp", "^filter\\."]).catch(orNull)) ?? "");
+  const own = all.flatMap((entry) =>
+    entry.startsWith(`filter.${name}.`) ? entry.slice(`filter.${name}.`.length) : [],
+  );
+  if (own.some((entry) => ENCRYPTS_BY_NAME.test(entry) || /\bopenssl\b/.test(entry))) return true;
+  if (!own.some((entry) => /^(smudge|process)\n(?!cat$)./.test(entry))) return false;
+  const key = JSON.stringify([repo, own]);
+  if (!tried.has(key)) {
+    const hash = (flag: string): Promise<string | null> =>
+      ownerGit(repo, ["hash-object", "--stdin", flag], { input: PROBE, signal: AbortSignal.timeout(PROBE_MS) }).catch(
+        orNull,
+      );
+    tried.set(key, (await hash(`--path=${path}`)) !== (await hash("--no-filters")));
+  }
+  return tried.get(key) === true;
+}

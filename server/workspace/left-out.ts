@@ -1,0 +1,97 @@
+// Finding what was written in a worktree after its set-up, and is not in its tree.
+import { readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { LeftOut } from "../core/left-out";
+import { type Entry, entriesAt, fromRaw, type Raw, statIn, toRaw } from "../system/file-names";
+import { isByProduct } from "./by-products";
+import { fields, git, orNull, type Worktree } from "./git";
+import { type Difference, type Index, type Staged, stagedIn, withIndex } from "./staging";
+
+/** `entries` are what must be kept of it. */
+export type Left = LeftOut & { entries: Entry[] };
+
+/** `since` is when the set-up ended. `whyOf` gives the reason for a path that git does not ignore. */
+export type Search = { worktree: Worktree; repo: string; since: number; whyOf(path: Raw): LeftOut["why"] | null };
+
+/** `index` has the worktree's files. `withheld` are among them and are left out too, as are the moves of `pinned` submodules. */
+export async function leftOutOf(
+  search: Search,
+  index: Index,
+  withheld: Raw[],
+  pinned: Map<Raw, Difference>,
+): Promise<Left[]> {
+  const staged = await stagedIn(index);
+  const others = fields(await index(["ls-files", "-z", "--others", "--directory"]));
+  const found: Left[] = [];
+  for (const path of new Set([...others, ...withheld])) {
+    const entries = await writtenAt(search, path);
+    const why = search.whyOf(path) ?? (entries.every(({ stats }) => stats.isDirectory()) ? "empty" : "ignored");
+    if (entries.length > 0) found.push({ path: fromRaw(path), why, entries });
+  }
+  for (const folder of foldersOf(staged)) {
+    const path = `${folder}/.git`;
+    if (!statIn(search.worktree.path, path) || (await writtenAt(search, path)).length === 0) continue;
+    found.push({ path: `${fromRaw(path)}/`, why: "repository", entries: await entriesAt(search.worktree.path, path) });
+  }
+  for (const submodule of staged.filter(({ isSubmodule }) => isSubmodule)) {
+    const changed = await changedInSubmodule(search, {
+      ...submodule,
+      id: pinned.get(submodule.path)?.before.slice(7) ?? submodule.id,
+    });
+    const paths = changed.length === 0 && pinned.has(submodule.path) ? [`${submodule.path}/.git/`] : changed;
+    // It is kept whole, with its own commits.
+    const entries = paths.length > 0 ? await entriesAt(search.worktree.path, submodule.path, isInstalled) : [];
+    found.push(
+      ...paths.map((path, at): Left => ({ path: fromRaw(path), why: "submodule", entries: at ? [] : entries })),
+    );
+  }
+  return found;
+}
+
+function isInstalled(path: Raw, names: Raw[]): boolean {
+  return isByProduct(fromRaw(path), names);
+}
+
+/** The time of a file's last change, unlike that of its last write, is also set by moving or unpacking it. */
+async function writtenAt({ worktree, repo, since }: Search, path: Raw): Promise<Entry[]> {
+  const entries = await entriesAt(worktree.path, path.replace(/\/$/, ""), isInstalled);
+  return entries.filter((entry) => entry.stats.ctimeMs > since && !isOwners(repo, worktree, entry));
+}
+
+/** A copy of the owner's own file, such as those that Muster renews when an agent restarts. */
+function isOwners(repo: string, worktree: Worktree, { path, stats }: Entry): boolean {
+  const owners = statIn(repo, path);
+  if (!owners?.isFile() || !stats.isFile() || owners.size !== stats.size || stats.size > COMPARED_BYTES) return false;
+  const read = (root: string): Buffer => readFileSync(Buffer.from(join(toRaw(root), path), "latin1"));
+  return read(repo).equals(read(worktree.path));
+}
+
+const COMPARED_BYTES = 50_000_000;
+
+function foldersOf(staged: Staged[]): Set<Raw> {
+  const folders = new Set<Raw>();
+  for (const { path } of staged)
+    for (let folder = dirname(path); folder !== "." && !folders.has(folder); folder = dirname(folder))
+      folders.add(folder);
+  return folders;
+}
+
+/** Only the submodule's objects are read. Its configuration, which the agent can write, is not used. */
+async function changedInSubmodule(search: Search, { path, id }: Staged): Promise<Raw[]> {
+  const { worktree } = search;
+  if (!statIn(worktree.path, path)?.isDirectory()) return [];
+  const inner = { gitDir: worktree.gitDir, path: join(worktree.path, fromRaw(path)) };
+  const objects = await git(inner.path, ["rev-parse", "--path-format=absolute", "--git-path", "objects"]).catch(orNull);
+  const compare = async (index: Index): Promise<Raw[]> => {
+    await index(["read-tree", id]).catch(orNull);
+    const changed: Raw[] = [];
+    for (const name of new Set(fields(await index(["ls-files", "-z", "--modified", "--others", "--directory"])))) {
+      const full = `${path}/${name}`;
+      if (!statIn(worktree.path, full) || (await writtenAt(search, full)).length > 0) changed.push(full);
+    }
+    for (const nested of (await stagedIn(index)).filter(({ isSubmodule }) => isSubmodule))
+      changed.push(...(await changedInSubmodule(search, { ...nested, path: `${path}/${nested.path}` })));
+    return changed;
+  };
+  return withIndex(inner, compare, objects ? { GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(objects) } : {});
+}
