@@ -244,6 +244,28 @@ test("an empty folder becomes a project, whose proposed checks count once the ow
   expect((await server.ended(id)).checks).toMatchObject([{ name: "test", status: "passed" }]);
 });
 
+test("a build does not prove a project whose tests no check runs, and its set-up may install git hooks", async ({
+  world,
+}) => {
+  const scripts = { prepare: "git config core.hooksPath .githooks", build: "node --check sum.js" };
+  const manifest = (more) => JSON.stringify({ type: "module", scripts: { ...scripts, ...more } });
+  const repo = world.repo({
+    ...DETECTED_SUM,
+    "package.json": manifest({}),
+    ".muster/muster.yaml": "setup: npm run prepare\n",
+  });
+  const server = await world.serve();
+  const builder = [fix, claim, wait, write("package.json", manifest({ test: "node --test" })), claim];
+  const id = await server.launch(repo, { builder, oracle: [pass, wait, pass] });
+  const held = await server.need(id, "unproven");
+  expect(held.reasons).toMatchObject([{ code: "no-checks", detail: expect.stringContaining("test/sum.test.js") }]);
+  expect(readFileSync(join(repo, ".git/config"), "utf8")).not.toContain("hooksPath");
+  await server.api(`/runs/${id}/rework`, { commit: held.commit, note: "Add a test script" });
+  const { commit } = await server.need(id, "proposal");
+  await server.api(`/runs/${id}/proposal/accept`, { commit });
+  expect(await server.need(id, "finished")).toMatchObject({ outcome: "ship" });
+});
+
 test("a bad copy entry and a missing toolchain are named before any agent starts, and a choice of copies is kept", async ({
   world,
 }) => {

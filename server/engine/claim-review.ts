@@ -5,6 +5,7 @@ import { Problem } from "../core/errors";
 import type { Claim } from "../core/evidence";
 import { LIMITS } from "../core/limits";
 import type { Run, Seat } from "../core/run";
+import { onlyBuilds } from "../core/suites";
 import type { Task } from "../core/task";
 import { pathMatcher } from "../policy/patterns";
 import { cleanReader } from "../proof/changed-file";
@@ -65,11 +66,11 @@ export async function findingsOn(
   run: Run,
   head: string,
 ): Promise<Pick<Claim, "proposes" | "weakenings" | "newTests" | "testChanges" | "large">> {
-  const proposes = run.project.checks.length === 0 ? await proposalIn(run, head) : null;
+  const proposes = run.project.checks.length === 0 || onlyBuilds(run.project) ? await proposalIn(run, head) : null;
   const base = run.checksFrom ?? run.base;
   const changes = await changedFiles(run.repo, base, head);
   const found = await readOff(run, base, head, changes);
-  if (proposes) return { ...found, proposes, weakenings: [], newTests: null };
+  if (proposes && run.project.checks.length === 0) return { ...found, proposes, weakenings: [], newTests: null };
   const paths = changes.flatMap(({ status, path }) => (status === "deleted" ? [] : [path]));
   const files = run.checksFrom ? [] : paths.filter(isTestPath);
   return {
@@ -108,9 +109,13 @@ export async function mergedInto(run: Run, head: string): Promise<Claim | undefi
   return undefined;
 }
 
-async function proposalIn({ repo, folder: start }: Run, head: string): Promise<Claim["proposes"]> {
+async function proposalIn({ repo, folder: start, project }: Run, head: string): Promise<Claim["proposes"]> {
   const { folder, setup, checks } = await proposedIn(await filesAt(repo, head), start);
-  return checks.length > 0 ? { folder, setup, checks } : null;
+  // One that the owner took out at launch is not proposed again.
+  const isNew = checks.some(
+    ({ name }) => name.startsWith("test") && !project.suites?.some(({ check }) => check === name),
+  );
+  return (project.checks.length > 0 ? isNew : checks.length > 0) ? { folder, setup, checks } : null;
 }
 
 async function readOff(
