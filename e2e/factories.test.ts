@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { done, planFile, TALLY, task } from "./support/plans";
-import { pass, write } from "./support/projects";
+import { pass, SHIPS, SUM, wait, write } from "./support/projects";
 import { test } from "./support/test";
 
 test("an agent proposes a factory, whose input stays text in its plan, and which is prepared and run as a batch", async ({
@@ -42,4 +42,25 @@ test("an agent proposes a factory, whose input stays text in its plan, and which
   const batch = await muster("batch", "note", "rows.jsonl", "--rehearse", rehearsal, "--unattended", "--json");
   expect([batch.exitCode, JSON.parse(batch.stdout).state]).toEqual([0, "shipped"]);
   expect((await muster("factory")).stdout).toContain("1 of 1 shipped");
+});
+
+test("a saved factory keeps its run's folder, limits, privacy and literal braces", async ({ world }) => {
+  const repo = world.repo(Object.fromEntries(Object.entries(SUM).map(([path, text]) => [`web/${path}`, text])));
+  const server = await world.serve();
+  const choices = { goal: "Greet {{ user }} for $5", budget: { cost: 2 }, storeBodies: false };
+  const id = await server.launch(join(repo, "web"), SHIPS, choices);
+  await server.ended(id);
+  await server.api(`/runs/${id}/factory`, { name: "greet", inputs: [{ name: "price", value: "5" }] });
+
+  const wanted = { repo, factory: "greet", values: { price: "7" }, rehearsal: world.yaml({ builder: [wait] }) };
+  const again = await server.api("/runs", wanted);
+  expect((await server.api(`/runs/${again.id}`)).run).toMatchObject({
+    goal: "Greet {{ user }} for $7",
+    folder: "web",
+    project: { folder: "web" },
+    budget: { cost: 2 },
+    meteredOnly: false,
+    private: true,
+  });
+  await expect(server.api("/prepare", { ...wanted, folder: "api" })).rejects.toThrow('no folder "api"');
 });

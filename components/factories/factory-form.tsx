@@ -7,12 +7,14 @@ import { decodeTable } from "@/server/core/decoding";
 import { Problem } from "@/server/core/errors";
 import { fill, readValues } from "@/server/core/factory";
 import { LIMITS } from "@/server/core/limits";
+import { resolveTeam } from "@/server/core/profiles";
 import type { FactoryView } from "@/server/core/views";
 import { post } from "../client/http";
 import { useIsBlank } from "../client/queries";
 import { batchUrl, runUrl } from "../client/urls";
 import { NewProject } from "../launch/new-project";
 import { Prepared, usePrepare } from "../launch/prepare";
+import { type BudgetDraft, BudgetFields, readBudget } from "../limits/budget-fields";
 import { useGo } from "../ui/app-link";
 import { Button } from "../ui/button";
 import { Field, Form, Input } from "../ui/field";
@@ -22,10 +24,13 @@ import { Prose } from "../ui/text";
 import { TickBox } from "../ui/tick-box";
 import { InputFields, type Typed } from "./input-fields";
 
-export function FactoryForm({ repo, factory: { name, goal, inputs } }: { repo: string; factory: FactoryView }) {
+export function FactoryForm({ repo, factory }: { repo: string; factory: FactoryView }) {
+  const { name, goal, inputs, team, start } = factory;
   const go = useGo();
   const [typed, setTyped] = useState<Typed>({});
   const [rehearsal, setRehearsal] = useState("");
+  const [folder, setFolder] = useState("");
+  const [limits, setLimits] = useState<BudgetDraft>({});
   const [ticked, setTicked] = useState<string[]>([]);
   const [table, setTable] = useState<File | undefined>();
   const isBlank = useIsBlank(repo).data;
@@ -35,6 +40,9 @@ export function FactoryForm({ repo, factory: { name, goal, inputs } }: { repo: s
     factory: name,
     rehearsal: rehearsal.trim() || undefined,
     unattended: ticked.includes("unattended"),
+    folder: folder.trim() || undefined,
+    budget: readBudget(limits),
+    storeBodies: ticked.includes("private") ? false : undefined,
   };
   const launch = useMutation({
     mutationFn: (input: LaunchInput) => post<{ id: string }>("/api/runs", input),
@@ -56,6 +64,16 @@ export function FactoryForm({ repo, factory: { name, goal, inputs } }: { repo: s
   const [missing] = Object.keys(faults);
   const input = missing || isBlank ? null : { ...common, values };
   const names = Object.keys(inputs);
+  const usual = team ? resolveTeam(team, {}).budget : {};
+  const [place, cost] = [common.folder ?? (start && fill(start, values)), common.budget.cost ?? usual.cost];
+  const isPrivate = team?.storeBodies === false;
+  const options = [
+    place && `in ${place}`,
+    cost && `up to $${cost}`,
+    (isPrivate || ticked.includes("private")) && "private",
+    common.rehearsal && "rehearsal",
+    common.unattended && "unattended",
+  ];
   return (
     <div className="card divide-y">
       <Form
@@ -71,15 +89,30 @@ export function FactoryForm({ repo, factory: { name, goal, inputs } }: { repo: s
           <p className="font-medium">Goal</p>
           <Prose text={fill(goal, values)} className="text-muted" />
         </div>
-        <Fold
-          title="Options"
-          aside={[common.rehearsal && "rehearsal", common.unattended && "unattended"].filter(Boolean).join(" · ")}
-        >
+        <Fold title="Options" aside={options.filter(Boolean).join(" · ")}>
+          <Field label="Folder" hint="Where in the repository the agents start. A dot is the root.">
+            {(control) => (
+              <Input
+                {...control}
+                code
+                placeholder={start}
+                value={folder}
+                onChange={({ target }) => setFolder(target.value)}
+              />
+            )}
+          </Field>
+          <fieldset className="min-w-0">
+            <legend className="mb-1 font-medium">Limits of each run</legend>
+            <BudgetFields draft={limits} defaults={usual} onChange={setLimits} />
+          </fieldset>
           <Field label="Rehearsal script" hint="A YAML file that plays in place of the model, at no cost.">
             {(control) => (
               <Input {...control} code value={rehearsal} onChange={({ target }) => setRehearsal(target.value)} />
             )}
           </Field>
+          <TickBox value="private" fixed={isPrivate} picked={ticked} onChange={setTicked}>
+            Private: keep only hashes of delivered messages{isPrivate && ", as the factory's team requires"}
+          </TickBox>
           <TickBox value="unattended" picked={ticked} onChange={setTicked}>
             Unattended: refuse whatever would ask, and end rather than wait for you
           </TickBox>

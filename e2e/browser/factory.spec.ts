@@ -1,3 +1,5 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { does } from "../support/plans";
 import { pass } from "../support/projects";
@@ -16,7 +18,7 @@ test("a shipped run is saved as a factory, run with other inputs, and run as a b
     await page.getByLabel("Rehearsal script").fill(world.yaml(SCRIPT));
     await page.getByLabel("Unattended").check();
   };
-  const id = await server.launch(repo, SCRIPT, { goal: "Make 7 boxes" });
+  const id = await server.launch(repo, SCRIPT, { goal: "Make 7 boxes", budget: { cost: 2 } });
   await page.goto(await server.link(`/run/?id=${id}`));
 
   await test.step("save", async () => {
@@ -33,6 +35,7 @@ test("a shipped run is saved as a factory, run with other inputs, and run as a b
     await page.getByLabel("count", { exact: true }).fill("many");
     await expect(page.getByText('"count" must be a whole number')).toBeVisible();
     await page.getByLabel("count", { exact: true }).fill("3");
+    await expect(page.getByText("up to $2")).toBeVisible();
     await useScript();
     await button(page, "Prepare").click();
     await expect(page.getByRole("region", { name: "Prepared" })).toContainText("test '3' -le 9");
@@ -54,13 +57,17 @@ test("a shipped run is saved as a factory, run with other inputs, and run as a b
     await start("count\n1\nx\n");
     await expect(page.getByRole("form", { name: "Batch" })).toContainText('row 3: "count" must be a whole number');
     await expectAccessible(page);
-    await start("\uFEFFCount;Note\r\n12;too many\r\n;\r\n2;\r\n");
+    await start("\uFEFFBoxes, by size\r\nCount;Note\r\n12;too many\r\n;\r\n2;\r\n");
     const status = page.getByRole("status", { name: "Batch" });
     await expect(status).toContainText("Held back 0 of 2 rows shipped, and 1 failed");
     await expect(page.getByRole("rowgroup", { name: "Stage 2" })).toContainText("Waiting");
     await expectAccessible(page);
+    const file = join(repo, ".muster/factories/boxes/factory.yaml");
+    writeFileSync(file, readFileSync(file, "utf8").replaceAll("count", "size"));
+    await page.reload();
     await button(page, "Run again").click();
-    await page.getByLabel("count", { exact: true }).fill("9");
+    await expect(page.getByLabel("size", { exact: true })).toHaveValue("12");
+    await page.getByLabel("size", { exact: true }).fill("9");
     await button(page, "Run row").click();
     await expect(status).toContainText("Shipped 2 of 2 rows shipped");
   });

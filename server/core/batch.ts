@@ -11,6 +11,7 @@ export const BatchChoices = LaunchChoices.pick({
   profile: true,
   agents: true,
   budget: true,
+  folder: true,
   storeBodies: true,
 }).extend({
   repo: z.string().min(1),

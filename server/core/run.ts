@@ -8,7 +8,7 @@ import { FromFactory, SaveFactoryInput } from "./factory";
 import { Grant } from "./grant";
 import { Saved } from "./left-out";
 import { LIMITS } from "./limits";
-import { CheckSpec, Project } from "./project";
+import { CheckSpec, InsidePath, Project } from "./project";
 import { ProviderWait } from "./provider-wait";
 import { Rehearsal } from "./rehearsal";
 import { Brief, Discovery, Job, Plan, Question, Task } from "./task";
@@ -151,6 +151,8 @@ export const LaunchChoices = z.object({
   /** A factory's name or folder. It gives the goal, team and plan, with `values` for its inputs. */
   factory: z.string().min(1).optional(),
   values: z.record(z.string(), z.unknown()).optional(),
+  /** Where in the repository the agents start, if not where the factory or `repo` says. */
+  folder: InsidePath.optional(),
   /** These three replace what the project's file says, or what was detected. */
   setup: z.string().nullable().optional(),
   checks: z.array(CheckSpec).max(LIMITS.list).optional(),

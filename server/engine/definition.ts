@@ -41,7 +41,7 @@ export async function define(engine: Engine, origin: Origin, choices: Definition
   if (stranger)
     throw new Problem(`The team has no agent "${stranger}".`, `Use one of: ${Object.keys(team.agents).join(", ")}.`);
   const specialists = await specialistsOf(origin.repo, team);
-  const folder = await startOf(origin, factory?.start);
+  const folder = await startOf(origin, choices.folder ?? factory?.start);
   const loaded = await projectOf(engine, { ...origin, folder });
   const project = edited(factory?.over(loaded.project) ?? loaded.project, choices);
   const skills = await readSkills(
