@@ -8,9 +8,11 @@ import { byId, newId } from "../core/items";
 import type { Run } from "../core/run";
 import { headline, shellQuote } from "../core/text";
 import { maskAll, secretValues } from "../policy/secrets";
+import type { Env } from "../system/environment";
 import { installed } from "../system/install";
 import { removeTree } from "../system/remove";
 import { copiedSecrets } from "../workspace/copied-secrets";
+import { withoutEncryption } from "../workspace/encrypted";
 import type { Ticket } from "../workspace/sandbox/ticket";
 import type { Engine } from "./engine";
 import { type Confined, sandboxFor } from "./sandbox";
@@ -45,6 +47,7 @@ export async function confine(engine: Engine, run: Run, confined: Confined): Pro
       MUSTER_BRIDGE_TOKEN: null,
       ...(path.before.length > 0 && { VIRTUAL_ENV: null }),
       MUSTER_FACTORY: run.factory?.folder ?? null,
+      ...(await gitEnvOf(run)),
       ...sandbox?.env,
     },
     keptSecrets: sandbox ? env : "all",
@@ -57,6 +60,15 @@ export async function confine(engine: Engine, run: Run, confined: Confined): Pro
   writeFileSync(file, JSON.stringify(ticket), { mode: 0o600 });
   const launcher: [string, ...string[]] = [process.execPath, installed("dist/launcher.cjs"), file];
   return certificates ? ["/usr/bin/env", "-u", "NODE_EXTRA_CA_CERTS", ...launcher] : launcher;
+}
+
+/** By run, since asking git would slow every command down. */
+const gitEnvs = new Map<string, Env>();
+
+async function gitEnvOf({ id, repo }: Run): Promise<Env> {
+  const env = gitEnvs.get(id) ?? (await withoutEncryption(repo));
+  gitEnvs.set(id, env);
+  return env;
 }
 
 export async function removeTemp({ home }: Engine, run: Run, seat: string): Promise<void> {

@@ -1,10 +1,11 @@
 // Which paths the owner's git encrypts, as git-crypt and transcrypt do. Muster runs no filter on an agent's work, so a
 // file there would be committed in clear.
+import type { Env } from "../system/environment";
 import { fromRaw, type Raw } from "../system/file-names";
-import { fields, git, orNull, ownerGit, type Worktree } from "./git";
+import { fields, git, orNull, ownerGit, settingsEnv, type Worktree } from "./git";
 
 /** For a filter that cannot be tried, as in a locked checkout, or that leaves plain text alone, as one for YAML does. */
-const ENCRYPTS_BY_NAME = /crypt|sops|secret|vault|strongbox|gpg|(^|[^a-z])age($|[^a-z])/i;
+const ENCRYPTS_BY_NAME = /crypt|sops|secret|vault|strongbox|gpg|openssl|(^|[^a-z])age($|[^a-z])/i;
 const PROBE = "probe-of-a-filter\n";
 const PROBE_MS = 10_000;
 
@@ -24,17 +25,47 @@ export async function encryptedAmong(repo: string, worktree: Worktree, paths: Ra
   return found;
 }
 
+/**
+ * For the git of an agent or a check. A worktree has the encrypted files and no key, so with git-crypt even
+ * `git status` would fail there.
+ */
+export async function withoutEncryption(repo: string): Promise<Env> {
+  const settings = [...(await filtersOf(repo))].flatMap(([name, own]) =>
+    saysItEncrypts(name, own)
+      ? [
+          ...["clean", "smudge", "process"].map((key) => [`filter.${name}.${key}`, ""]),
+          [`filter.${name}.required`, "false"],
+          [`diff.${name}.textconv`, "cat"],
+        ]
+      : [],
+  );
+  return settings.length > 0 ? settingsEnv(Object.fromEntries(settings)) : {};
+}
+
+/** By name, each filter's settings as a key, a new line and a value. */
+async function filtersOf(repo: string): Promise<Map<string, string[]>> {
+  const listed = await ownerGit(repo, ["config", "-z", "--get-regexp", "^filter\\."]).catch(orNull);
+  const filters = new Map<string, string[]>();
+  for (const entry of fields(listed ?? "")) {
+    const [, name = "", setting = ""] = /^filter\.([^\n]*)\.(\w+(?:\n.*)?)$/s.exec(entry) ?? [];
+    filters.set(name, [...(filters.get(name) ?? []), setting]);
+  }
+  return filters;
+}
+
+function saysItEncrypts(name: string, settings: string[]): boolean {
+  // The folders in a command say nothing of it: any project may be called crypto-bot.
+  const words = [name, ...settings.map((setting) => setting.replace(/\S*\//g, ""))];
+  return name !== "lfs" && words.some((text) => ENCRYPTS_BY_NAME.test(text));
+}
+
 /** By repository and commands, since trying one may ask for a passphrase. */
 const tried = new Map<string, boolean>();
 
 /** A filter hides what it stores if it changes a plain word, and has a way back. It is tried in the owner's checkout. */
 async function encrypts(repo: string, name: string, path: string): Promise<boolean> {
-  if (ENCRYPTS_BY_NAME.test(name)) return true;
-  const all = fields((await ownerGit(repo, ["config", "-z", "--get-regexp", "^filter\\."]).catch(orNull)) ?? "");
-  const own = all.flatMap((entry) =>
-    entry.startsWith(`filter.${name}.`) ? entry.slice(`filter.${name}.`.length) : [],
-  );
-  if (own.some((entry) => ENCRYPTS_BY_NAME.test(entry) || /\bopenssl\b/.test(entry))) return true;
+  const own = (await filtersOf(repo)).get(name) ?? [];
+  if (saysItEncrypts(name, own)) return true;
   if (!own.some((entry) => /^(smudge|process)\n(?!cat$)./.test(entry))) return false;
   const key = JSON.stringify([repo, own]);
   if (!tried.has(key)) {

@@ -57,18 +57,21 @@ const FILTERING = new Set([
 ]);
 
 export async function git(where: string | Worktree, args: string[], options: GitOptions = {}): Promise<string> {
-  const settings = Object.entries({
-    ...NO_PROGRAMS,
-    ...(FILTERING.has(args[0] ?? "") || args.includes("--modified") ? await tamedFilters(where) : {}),
-  });
+  const filters = FILTERING.has(args[0] ?? "") || args.includes("--modified") ? await tamedFilters(where) : {};
+  const env = { ...settingsEnv({ ...NO_PROGRAMS, ...filters }), GIT_OPTIONAL_LOCKS: "0", LC_ALL: "C" };
+  return ownerGit(where, args, { ...options, env: { ...env, ...options.env } });
+}
 
+/** The variables that give git these settings, after any that this process was given. */
+export function settingsEnv(settings: Record<string, string>): Env {
   const inherited = Number(process.env.GIT_CONFIG_COUNT ?? 0);
-  const env: Env = { GIT_CONFIG_COUNT: String(inherited + settings.length), GIT_OPTIONAL_LOCKS: "0", LC_ALL: "C" };
-  for (const [index, [key, value]] of settings.entries()) {
+  const entries = Object.entries(settings);
+  const env: Env = { GIT_CONFIG_COUNT: String(inherited + entries.length) };
+  for (const [index, [key, value]] of entries.entries()) {
     env[`GIT_CONFIG_KEY_${inherited + index}`] = key;
     env[`GIT_CONFIG_VALUE_${inherited + index}`] = value;
   }
-  return ownerGit(where, args, { ...options, env: { ...env, ...options.env } });
+  return env;
 }
 
 /** With the owner's hooks, filters and signing. */

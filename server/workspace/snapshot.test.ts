@@ -6,6 +6,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { scratchRepo } from "../../e2e/support/commits";
 import { copyEntries } from "../system/file-names";
+import { withoutEncryption } from "./encrypted";
 import { git } from "./git";
 import { withoutWithdrawn } from "./history";
 import { clearStaleLocks } from "./locks";
@@ -160,6 +161,19 @@ test.each([
   expect(made.withdrawn).toEqual(withdrawn);
   expect(sh(repo, `git rev-list --count ${base}..${made.commit}`)).toBe(withdrawn.length > 0 ? "1" : "2");
   expect(sh(repo, `git diff ${head} ${made.commit}`)).toBe("");
+});
+
+test("an agent's git works in a worktree that lacks the key of the owner's filter", async () => {
+  const locked = join(dir, "locked");
+  sh(
+    dir,
+    `git init -q locked; cd locked; echo '*.env filter=git-crypt diff=git-crypt' > .gitattributes; echo 1 > a.env
+    git add .; git commit -qm start; echo 2 > a.env; git config diff.git-crypt.textconv false
+    git config filter.git-crypt.clean false; git config filter.git-crypt.required true`,
+  );
+  expect(() => sh(locked, "git diff")).toThrow("clean filter 'git-crypt' failed");
+  const options = { cwd: locked, env: { ...env, ...(await withoutEncryption(locked)) } };
+  expect(String(execFileSync("git", ["diff"], options))).toContain("+2");
 });
 
 test("a lock is cleared if a dead git left it, and named while a git is at work", async () => {
