@@ -1,18 +1,22 @@
 // One file of a commit or of the report, in the form that suits its kind.
+
+import { useMutation } from "@tanstack/react-query";
 import clsx from "clsx";
 import { Binary, Download, File, FileWarning, ImageOff } from "lucide-react";
 import { useMemo, useState } from "react";
 import type { Run } from "@/server/core/run";
 import { formatBytes, plain, shellQuote, short } from "@/server/core/text";
 import type { Artifact, FileView } from "@/server/core/views";
-import { DOWNLOAD_START_MS } from "../client/http";
+import { download, runPath } from "../client/http";
 import { useFile } from "../client/review-queries";
+import { address } from "../client/urls";
 import { useRunUrl } from "../client/use-run-url";
 import { Unloaded } from "../run/unloaded";
 import { Button } from "../ui/button";
 import { CopyableCommand } from "../ui/copy";
 import { Empty } from "../ui/empty";
 import { folderName } from "../ui/format";
+import { Failure } from "../ui/notice";
 import { Segments } from "../ui/segments";
 import { Commit, Exact } from "../ui/text";
 import { Markdown } from "./markdown";
@@ -29,6 +33,9 @@ export function FilePreview({ run, file, line }: Props) {
   const runUrl = useRunUrl(run.id);
   const query = useFile(run, file);
   const view = query.data;
+  const save = useMutation({
+    mutationFn: () => download(address(runPath(run.id, "download"), file), folderName(file.path)),
+  });
   const form = (line?: string) => runUrl({ tab: "artifacts", ...file, line });
   return (
     <section aria-label="Preview" className="flex min-h-0 flex-1 flex-col">
@@ -49,14 +56,15 @@ export function FilePreview({ run, file, line }: Props) {
             ]}
           />
         )}
-        {view && (view.text !== undefined || view.url) && (
-          <Button small onClick={() => save(view, folderName(file.path))}>
+        {view && view.kind !== "too-large" && (
+          <Button small disabled={save.isPending} onClick={() => save.mutate()}>
             <Download aria-hidden /> Download
           </Button>
         )}
       </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
       <div tabIndex={0} className="-outline-offset-2 relative flex min-h-0 flex-1 flex-col overflow-y-auto">
+        <Failure error={save.error} />
         <Unloaded query={query} what="the file" />
         {view && <Content key={line} run={run} file={file} line={line} view={view} />}
       </div>
@@ -145,11 +153,4 @@ function indented(json: string): string {
   } catch {
     return json;
   }
-}
-
-/** Never under its own type, in which an agent's page could be opened from the dashboard's origin. */
-function save({ text, url = "" }: FileView, name: string): void {
-  const href = text === undefined ? url : URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_START_MS);
 }

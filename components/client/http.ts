@@ -5,7 +5,7 @@ import type { ApiError } from "@/server/core/views";
 import { currentToken, setToken } from "./session";
 
 /** Some browsers read a download only after the click has returned. */
-export const DOWNLOAD_START_MS = 60_000;
+const DOWNLOAD_START_MS = 60_000;
 
 export function get<Answer>(path: string, signal?: AbortSignal): Promise<Answer> {
   return request(path, { signal });

@@ -1,6 +1,7 @@
 // The report as one HTML file, for someone who was not there. It has no script and loads nothing, and all text is escaped.
 import { html, raw } from "hono/html";
 import { type Call, describeAction } from "./call";
+import type { RunEvent } from "./change";
 import type { Check, Claim } from "./evidence";
 import { fileRemarks } from "./left-out";
 import { trialsOf } from "./new-tests";
@@ -20,7 +21,7 @@ import type { Diff } from "./views";
 type Html = ReturnType<typeof html>;
 
 /** `outputs` has the end of each check's output, by its id. */
-export type ReportParts = { calls: Call[]; diff: Diff; outputs: Map<string, string> };
+export type ReportParts = { calls: Call[]; events: RunEvent[]; diff: Diff; outputs: Map<string, string> };
 
 const OUTCOMES = {
   ship: ["good", "Ships"],
@@ -51,7 +52,7 @@ function table(head: string[], rows: unknown[][]): Html | false {
   );
 }
 
-export function reportHtml(run: Run, { calls, diff, outputs }: ReportParts): string {
+export function reportHtml(run: Run, { calls, events, diff, outputs }: ReportParts): string {
   const [tone, verdict] = OUTCOMES[outcome(run) ?? "stopped"];
   const [title, head, answer] = [plain(headline(run.goal, 140)), headClaim(run), answerOf(run)];
   const earlier = run.claims.filter((claim) => claim !== head);
@@ -110,7 +111,7 @@ ${section(
   "Time and money",
   table(
     ["Who", "Time", "Cost"],
-    timelineOf(run, calls, 0).map(({ kind, name, ms, cost }) => [
+    timelineOf(run, calls, 0, events).map(({ kind, name, ms, cost }) => [
       name,
       formatDuration(ms),
       kind === "seat" ? dollars(run, cost) : "",

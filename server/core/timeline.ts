@@ -21,7 +21,7 @@ export const Lane = z.object({
 });
 export type Lane = z.infer<typeof Lane>;
 
-export function timelineOf(run: Run, calls: Call[], now: number, events: RunEvent[] = []): Lane[] {
+export function timelineOf(run: Run, calls: Call[], now: number, events: RunEvent[]): Lane[] {
   const end = run.endedAt ? Date.parse(run.endedAt) : now;
   const span = (from: string, to: string | null | undefined, label: string): Span => ({
     from: Date.parse(from),

@@ -25,6 +25,7 @@ import { replaceFile } from "../system/replace-file";
 import { readLog } from "../workspace/command";
 import { orNull } from "../workspace/git";
 import { diff } from "../workspace/repository";
+import { withNoteMasked } from "./audit";
 import { secretsOf } from "./confine";
 import { type Engine, exclusively, runOf } from "./engine";
 
@@ -64,9 +65,10 @@ export function withReport<Result>(
 export function writeReport(engine: Engine, runId: string): Promise<void> {
   return withReport(engine, runId, async (folder) => {
     const run = runOf(engine, runId);
-    const calls = (await readCalls(engine.store, runId)).reverse();
+    const calls = (await readCalls(engine.store, runId)).reverse().map((call) => withNoteMasked(call, run));
+    const events = await readEvents(engine.store, { runId });
     const trace = [
-      ...(await readEvents(engine.store, { runId })).map(({ seq, at, type, text }) => ({ at, type, seq, text })),
+      ...events.map(({ seq, at, type, text }) => ({ at, type, seq, text })),
       ...calls.map((call) => ({ at: call.at, type: "call", call })),
       ...run.messages.map((message) => ({ at: message.at, type: "message", message })),
       ...run.deliveries.map((delivery) => ({ at: delivery.at, type: "delivery", delivery })),
@@ -93,7 +95,7 @@ export function writeReport(engine: Engine, runId: string): Promise<void> {
       "trace.jsonl": trace.map((line) => `${JSON.stringify(line)}\n`).join(""),
       ...planFiles(run),
       "oracle-report.md": oraclePage(run),
-      "report.html": reportHtml(run, await partsOf(engine, run, calls)),
+      "report.html": reportHtml(run, { calls, events, ...(await partsOf(engine, run)) }),
       "report.md": reportPage(run, calls, logName),
       ...Object.fromEntries(seats.map((seat) => [`kickoffs/${seat.id}.role.md`, `${rolePrompt(run, seat)}\n`])),
     };
@@ -138,14 +140,14 @@ function replace(folder: string, name: string, text: string): Promise<void> {
 /** Of each check's output, so many bytes from its end are in report.html. */
 const SHOWN_OUTPUT = 8000;
 
-async function partsOf(engine: Engine, run: Run, calls: Call[]): Promise<ReportParts> {
+async function partsOf(engine: Engine, run: Run): Promise<Pick<ReportParts, "diff" | "outputs">> {
   const outputs = new Map<string, string>();
   for (const check of run.checks) {
     const log = await readLog(join(engine.home.report(run.id), logName(check)), 0, SHOWN_OUTPUT);
     outputs.set(check.id, `${log.skipped > 0 ? "…\n" : ""}${log.text}`);
   }
   const changes = await diff(run.repo, run.base, headCommit(run)).catch(orNull);
-  return { calls, outputs, diff: maskKnown(changes ?? { patch: "", truncated: true, at: "" }, secretsOf(run)) };
+  return { outputs, diff: maskKnown(changes ?? { patch: "", truncated: true, at: "" }, secretsOf(run)) };
 }
 
 /** Puts the manifest's own hash into its empty `seal`. */

@@ -46,7 +46,8 @@ export function describeApi(routes: Route[]): object {
       })),
       ...(method === "post" ? [{ name: "Idempotency-Key", in: "header", schema: { type: "string" } }] : []),
     ];
-    const content = gives === "jsonl" ? { "application/jsonl": {} } : json(nameOf(gives, `${operationId}Answer`));
+    const content =
+      typeof gives === "string" ? { [`application/${gives}`]: {} } : json(nameOf(gives, `${operationId}Answer`));
     const template = path.replace(/:(\w+)/g, "{$1}");
     paths[template] = {
       ...paths[template],

@@ -25,7 +25,7 @@ export type Route = {
   summary: string;
   /** The query of a GET, or the body of a POST. */
   takes: z.ZodType | undefined;
-  gives: z.ZodType | "jsonl";
+  gives: z.ZodType | "jsonl" | "octet-stream";
   answer(engine: Engine, site: Site, c: Context): Promise<Response>;
 };
 
@@ -34,7 +34,7 @@ type Line = `${"GET" | "POST"} /${string}`;
 export function route<Input, Output>(
   line: Line,
   summary: string,
-  { takes, gives }: { takes?: z.ZodType<Input>; gives: z.ZodType<Output> | "jsonl" },
+  { takes, gives }: { takes?: z.ZodType<Input>; gives: z.ZodType<Output> | "jsonl" | "octet-stream" },
   handle: (given: Given<Input>) => NoInfer<Output> | Response | Promise<NoInfer<Output>>,
 ): Route {
   const [verb, path = ""] = line.split(" ");

@@ -19,7 +19,7 @@ import {
   RunView,
 } from "../core/views";
 import { briefingOf } from "../engine/briefing";
-import { artifactsOf, fileView, referencesOf } from "../engine/files";
+import { artifactsOf, fileBytes, fileView, referencesOf } from "../engine/files";
 import { previewLanding } from "../engine/landing";
 import { driftOf } from "../engine/pausing";
 import { previewPullRequest } from "../engine/pull-request";
@@ -80,6 +80,16 @@ export const RUN_VIEWS: Route[] = [
     "One file of a commit, a tree or the report",
     { takes: Artifact, gives: FileView },
     ({ engine, site, target, input }) => fileView(engine, target.runId, input, `http://127.0.0.1:${site.framePort}`),
+  ),
+  route(
+    "GET /runs/:run/download",
+    "The exact bytes of such a file",
+    { takes: Artifact, gives: "octet-stream" },
+    // Never under its own type, in which an agent's page could be opened from the dashboard's origin.
+    async ({ engine, target, input, c }) =>
+      c.body(new Uint8Array(await fileBytes(engine, target.runId, input)), 200, {
+        "content-type": "application/octet-stream",
+      }),
   ),
   route("GET /runs/:run/timeline", "Where the time and money went", { gives: z.array(Lane) }, ({ engine, target }) =>
     timelineView(engine, target.runId),
