@@ -5,6 +5,8 @@ import { constants } from "node:fs";
 import { access, copyFile, mkdir, readdir, realpath, symlink, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { shellQuote } from "../core/text";
+import type { Env } from "../system/environment";
+import { withoutEncryption } from "./encrypted";
 import { fields, git, orNull, ownerGit, type Worktree } from "./git";
 import { hooksFolder, ignoredPaths } from "./habits";
 import { identityOf } from "./snapshot";
@@ -22,13 +24,14 @@ export async function commitAsOwner(draft: Draft): Promise<string> {
   try {
     await git(worktree, ["read-tree", "--reset", "-u", tree]);
     const hooks = join(worktree.gitDir, "landing-hooks");
+    const env = await withoutEncryption(repo);
     if (await wrapHooks(draft, hooks)) {
       await linkIgnored(repo, worktree);
-      await overlookFalseEdits(worktree);
+      await overlookFalseEdits(worktree, env);
     }
     const isKnown = await ownerGit(repo, ["var", "GIT_COMMITTER_IDENT"]).catch(orNull);
     const args = ["-c", `core.hooksPath=${hooks}`, "commit", "--quiet", "--cleanup=whitespace", "--file=-"];
-    await ownerGit(scratch, args, { input: `${message}\n`, env: isKnown ? {} : identityOf("owner") });
+    await ownerGit(scratch, args, { input: `${message}\n`, env: isKnown ? env : { ...env, ...identityOf("owner") } });
     return await git(worktree, ["rev-parse", "HEAD"]);
   } finally {
     await removeWorktree(repo, scratch);
@@ -84,7 +87,7 @@ function link(from: string, to: string): Promise<void> {
 }
 
 /** What looks modified straight after a checkout, by its line endings say, a hook's `git add -A` would rewrite. */
-async function overlookFalseEdits(worktree: Worktree): Promise<void> {
-  const input = await ownerGit(worktree, ["ls-files", "-z", "--modified"]);
+async function overlookFalseEdits(worktree: Worktree, env: Env): Promise<void> {
+  const input = await ownerGit(worktree, ["ls-files", "-z", "--modified"], { env });
   if (fields(input).length > 0) await git(worktree, ["update-index", "--assume-unchanged", "-z", "--stdin"], { input });
 }

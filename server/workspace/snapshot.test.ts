@@ -10,6 +10,7 @@ import { withoutEncryption } from "./encrypted";
 import { git } from "./git";
 import { withoutWithdrawn } from "./history";
 import { clearStaleLocks } from "./locks";
+import { commitAsOwner } from "./owner-commit";
 import { diff } from "./repository";
 import { restoreWork } from "./restoring";
 import { commitTree, currentTree, identityOf, survey } from "./snapshot";
@@ -163,7 +164,7 @@ test.each([
   expect(sh(repo, `git diff ${head} ${made.commit}`)).toBe("");
 });
 
-test("an agent's git works in a worktree that lacks the key of the owner's filter", async () => {
+test("an agent's git and the landing's commit work in a worktree that lacks the key of the owner's filter", async () => {
   const locked = join(dir, "locked");
   sh(
     dir,
@@ -174,6 +175,12 @@ test("an agent's git works in a worktree that lacks the key of the owner's filte
   expect(() => sh(locked, "git diff")).toThrow("clean filter 'git-crypt' failed");
   const options = { cwd: locked, env: { ...env, ...(await withoutEncryption(locked)) } };
   expect(String(execFileSync("git", ["diff"], options))).toContain("+2");
+  const [tip, tree] = [
+    sh(locked, "git rev-parse HEAD"),
+    sh(locked, "echo b > b; git -c filter.git-crypt.clean=cat add b; git -c filter.git-crypt.clean=cat write-tree"),
+  ];
+  const draft = { repo: locked, scratch: join(dir, "landing"), ref: "HEAD", tip, tree, message: "feat: more" };
+  expect(sh(locked, `git log -1 --format=%s ${await commitAsOwner(draft)}`)).toBe("feat: more");
 });
 
 test("a lock is cleared if a dead git left it, and named while a git is at work", async () => {
