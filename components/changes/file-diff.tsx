@@ -52,7 +52,7 @@ export const FileDiff = memo(function FileDiff({ file, draft, comments, picked }
       </button>
       {open && file.rows.length === 0 && (
         <p className="px-3 py-2 text-muted text-xs">
-          {file.binary ? "A binary file, not shown." : "No lines changed."}
+          {file.binary ? "A binary or very large file, not shown." : "No lines changed."}
         </p>
       )}
       {open && (
