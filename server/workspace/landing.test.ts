@@ -42,8 +42,12 @@ test.each([
   ["merge", `${SIDE}; git merge side || true`],
   ["cherry-pick", `${SIDE}; git cherry-pick side || true`],
   ["revert", "git revert -n HEAD"],
+  [
+    "am",
+    `${SIDE}; git checkout -q --detach; git worktree add -q ../o main; cd ../o; git format-patch -1 --stdout side | git am || true`,
+  ],
   ["bisect", "git bisect start; git checkout -q HEAD~"],
-])("landing is refused during a %s of the target: %#", async (name, begin) => {
+])("landing is refused during a git %s of the target: %#", async (name, begin) => {
   const { sh, land, base } = project();
   sh(begin);
   await expect(land()).rejects.toThrow(`A git ${name} is under way on main`);
@@ -110,7 +114,7 @@ test("hooks see the branch and the ignored tools, and staging everything adds no
 
 test("what changes while the hooks run is looked at again", async () => {
   const { sh, hook, land, repo, base } = project();
-  const asOwner = (line) => hook("pre-commit", `unset GIT_DIR GIT_INDEX_FILE; cd '${repo}'; ${line}`);
+  const asOwner = (line) => hook("pre-commit", `cd '${repo}'; ${line}`);
   await expect(land(() => Promise.reject(new Error("blocked")))).rejects.toThrow(/^blocked$/);
   asOwner("git reset -q --hard HEAD~");
   await expect(land()).rejects.toThrow("main moved");
@@ -132,4 +136,76 @@ test("a file that only looks modified does not stop a landing that changes it, a
   sh("rm .git/index.lock");
   await land();
   expect(sh("cat c.txt; git status --porcelain")).toBe("y");
+});
+
+test.each([
+  ["works from a folder", "cd web && git add -A . && git diff --cached --quiet -- . && git ls-files | grep -qx page"],
+  [
+    "runs tests that make a repository",
+    'cd "$(mktemp -d "$HOME/t.XXXXXX")" && git init -q && touch x && git add x && git commit -qm x',
+  ],
+  ["calls on its neighbours in .git", "sh .git/hooks/lint && date > .git/last-lint"],
+  ["has its tool in a submodule", "sh tools/lint && git add -A"],
+  ["stashes what is not staged", "git stash -q --keep-index && git stash pop -q"],
+  ["finds the project by its own path", 'cd "$(dirname "$0")/../.." && git add -A'],
+  ["goes to the owner's checkout", 'cd -P "$(dirname "$0")/../.." && git diff --cached --name-only | grep -qx a'],
+])("a hook that %s lets the proved change land", async (_, line) => {
+  const { sh, hook, land, landed, base } = project(
+    `git init -q ../tools; (cd ../tools; echo true > lint; git add lint; git commit -qm lint)
+     git -c protocol.file.allow=always submodule -q add ../tools; mkdir web; touch web/page; git add web; git commit -qm more`,
+  );
+  const settings = sh("cat .git/config");
+  hook("lint", "true");
+  hook("pre-commit", line);
+  await land();
+  expect(landed()).toBe("a");
+  expect(sh("git rev-parse main~; git status --porcelain; git stash list")).toBe(base);
+  expect(sh("cat .git/config")).toBe(settings);
+});
+
+const TRACKED_HOOK = `mkdir .githooks; printf '#!/bin/sh\\ncd "$(dirname "$0")/.." && git add -A' > .githooks/pre-commit
+  chmod +x .githooks/pre-commit; git add .githooks; git commit -qm hooks; git config core.hooksPath .githooks`;
+
+test("a tracked hook that finds the project by its own path works on the run's files", async () => {
+  const { sh, land, landed } = project(TRACKED_HOOK);
+  sh("touch mine");
+  await land();
+  expect(landed()).toBe("a");
+  expect(sh("git status --porcelain")).toBe("?? mine");
+});
+
+test("a run that rewrites a tracked hook is still judged by the owner's", async () => {
+  const { sh, land, base } = project(TRACKED_HOOK, "echo 2 > a; echo true > .githooks/pre-commit");
+  sh(
+    "printf '#!/bin/sh\\necho not today; exit 1' > .githooks/pre-commit; git update-index --assume-unchanged .githooks/*",
+  );
+  await expect(land()).rejects.toThrow("not today");
+  expect(sh("git rev-parse main")).toBe(base);
+});
+
+test.each(["true", "false"])("a hook that commits, and ends with %s, leaves the target where it was", async (end) => {
+  const { sh, hook, land, base } = project();
+  hook("pre-commit", `echo 3 > b; git commit -qnam format; git commit -qn --amend -m style; ${end}`);
+  await expect(land()).rejects.toThrow("commits of their own");
+  expect(sh("git rev-parse main; git status --porcelain")).toBe(base);
+});
+
+test("a commit that the owner makes while the hooks run stays", async () => {
+  const { sh, hook, land, repo } = project();
+  hook("pre-commit", `(cd '${repo}'; git commit -qn --allow-empty -m mine); git reset -q --hard; exit 1`);
+  await expect(land()).rejects.toThrow();
+  expect(sh("git log -1 --format=%s main")).toBe("mine");
+});
+
+test("a landing that a crash cut short among its hooks does not stop the next", async () => {
+  const { sh, land, landed, scratch } = project();
+  sh(`git checkout -qb other; git worktree add -q '${scratch}' main; git -C '${scratch}' read-tree -u --reset run`);
+  await land();
+  expect(landed()).toBe("a");
+});
+
+test("a worktree of the target whose folder is gone is named", async () => {
+  const { sh, land } = project();
+  sh("git checkout -qb other; git worktree add -q ../gone main; rm -r ../gone");
+  await expect(land()).rejects.toMatchObject({ fix: expect.stringContaining("git worktree prune") });
 });

@@ -1,12 +1,13 @@
 // Landing a commit on the owner's branch, as one squashed commit. The new commit is made aside and the branch is
 // fast-forwarded to it, so a refusal at any point leaves the owner's checkout exactly as it was.
 
+import { existsSync } from "node:fs";
 import { messageOf, Problem } from "../core/errors";
 import { falseEdits, withoutFiles } from "./false-edits";
 import { fields, git, orNull, ownerGit } from "./git";
 import { bridgeTo, mergeInto } from "./merging";
 import { operationOn } from "./operations";
-import { commitAsOwner } from "./owner-commit";
+import { commitAsOwner, hooksCommitted } from "./owner-commit";
 import { changedFiles, isAncestor, resolveCommit } from "./repository";
 import { addWorktree, removeWorktree } from "./worktrees";
 
@@ -27,7 +28,9 @@ export async function commitsBetween(repo: string, from: string, to: string): Pr
 
 /** Throws the Problem that would stop this landing. */
 export async function planLanding(landing: Landing): Promise<{ tip: string; tree: string; touched: string[] }> {
-  const { repo, target, base, commit } = landing;
+  const { repo, target, base, commit, scratch } = landing;
+  // A crash among the hooks leaves it on the target, where it would pass for the owner's checkout.
+  await removeWorktree(repo, scratch);
   const tip = await resolveCommit(repo, refOf(target));
   if (!tip) throw refusal(`The branch ${target} no longer exists.`, `Create it again: git branch ${target} ${base}`);
   const tree = tip === base ? await git(repo, ["rev-parse", `${commit}^{tree}`]) : await mergedTree(landing, tip);
@@ -65,6 +68,7 @@ function refusal(cause: string, fix: string): Problem {
 }
 
 function refusedByGit(error: unknown): never {
+  if (error instanceof Problem) throw error;
   throw refusal(
     `git refused to land the run:\n${messageOf(error)}`,
     "Nothing was changed. Put that right, then land again.",
@@ -78,13 +82,17 @@ async function assertAsProved(repo: string, landed: string, tip: string, tree: s
       `Your commit hooks change ${rewritten.join(", ")}, so the commit would not be the one that was proved.`,
       "Nothing has landed. Ask for the hooks' changes in a follow-up, which is proved again, then land.",
     );
-  if ((await git(repo, ["rev-parse", `${landed}^@`])) !== tip)
-    throw refusal("Your commit hooks add commits of their own.", "Nothing has landed. Switch that hook off to land.");
+  if ((await git(repo, ["rev-parse", `${landed}^@`])) !== tip) throw hooksCommitted();
 }
 
 /** Where the target is checked out, if anywhere. Throws if moving it would spoil what the owner is doing. */
 async function readyCheckout({ repo, target }: Landing, touched: string[]): Promise<Checkout> {
   const checkout = target === "HEAD" ? repo : await checkoutOf(repo, target);
+  if (checkout && !existsSync(checkout))
+    throw refusal(
+      `${target} is checked out in ${checkout}, which is gone.`,
+      "Bring that folder back, or have git forget it (git worktree prune), then land again.",
+    );
   const operation = await operationOn(repo, target, checkout);
   if (operation)
     throw refusal(
