@@ -15,7 +15,7 @@ import type { Run } from "../core/run";
 import { answerOf, headCommit, outcome, outputOf, shipGate } from "../core/ship-gate";
 import { short } from "../core/text";
 import type { RunResult } from "../core/views";
-import { maskKnown } from "../policy/secrets";
+import { mask, maskKnown } from "../policy/secrets";
 import { readCalls } from "../store/calls";
 import { readEvents } from "../store/events";
 import { readGrants } from "../store/grants";
@@ -67,11 +67,14 @@ export function writeReport(engine: Engine, runId: string): Promise<void> {
     const run = runOf(engine, runId);
     const calls = (await readCalls(engine.store, runId)).reverse().map((call) => withNoteMasked(call, run));
     const events = await readEvents(engine.store, { runId });
+    // A brief quotes the owner's notes.
+    const secrets = secretsOf(run);
+    const deliveries = run.deliveries.map((delivery) => ({ ...delivery, text: mask(delivery.text, secrets) }));
     const trace = [
       ...events.map(({ seq, at, type, text }) => ({ at, type, seq, text })),
       ...calls.map((call) => ({ at: call.at, type: "call", call })),
       ...run.messages.map((message) => ({ at: message.at, type: "message", message })),
-      ...run.deliveries.map((delivery) => ({ at: delivery.at, type: "delivery", delivery })),
+      ...deliveries.map((delivery) => ({ at: delivery.at, type: "delivery", delivery })),
     ].sort((a, b) => a.at.localeCompare(b.at));
     const { override, accepted, landed, seats, claims, verdicts } = run;
     const checks = run.checks.map((check) => ({ ...check, output: logName(check) }));
