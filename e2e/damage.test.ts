@@ -62,6 +62,13 @@ test("an empty database is named and kept with its log, and no batch starts over
   expect((await status(world)).faults).toEqual([]);
 });
 
+test("a folder in place of the database, and a file in place of the batches, are named", async ({ world }) => {
+  world.write(join(world.state, "private"), { "muster.db/notes": "mine", batches: "mine" });
+  const told = (await status(world)).faults.map(({ error }) => error);
+  for (const name of ["muster.db", "batches"])
+    expect(told).toContainEqual(expect.stringContaining(`${name} was damaged`));
+});
+
 test("of a database that is cut short, the runs that are whole remain", async ({ world }) => {
   const file = store(world, 2, 8);
   truncateSync(file, statSync(file).size - 6000);

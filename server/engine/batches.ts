@@ -1,5 +1,5 @@
 // Running batches. Each is a small file; its rows are launched as they fall due, after any run ends and at start-up.
-import { existsSync, mkdirSync, readdirSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { z } from "zod";
 import { LaunchInput } from "../core/api";
@@ -7,7 +7,7 @@ import { Batch, BatchChoices, type BatchInput, type BatchView, dueRows, hasShipp
 import { messageOf, Problem } from "../core/errors";
 import { carriedOver } from "../core/factory";
 import { newId, now } from "../core/items";
-import { readStored } from "../system/damage";
+import { readStored, setAside } from "../system/damage";
 import { findFactory } from "../teams/factory-file";
 import { fillFactory } from "../teams/factory-filling";
 import { readRows } from "../teams/rows";
@@ -23,6 +23,7 @@ import { launch } from "./launch";
 const FAULT_MS = { again: 5000, patience: 120_000 };
 
 function batchesOf({ home }: Engine): Batch[] {
+  if (statSync(home.batches, { throwIfNoEntry: false })?.isFile()) setAside(home.batches, "It is not a folder.");
   const names = existsSync(home.batches) ? readdirSync(home.batches).filter((name) => name.endsWith(".json")) : [];
   return names.flatMap((name) => readStored(join(home.batches, name), (text) => Batch.parse(JSON.parse(text))) ?? []);
 }

@@ -48,7 +48,7 @@ function consequenceOf(home: Home, file: string): string {
   if (file === home.settings) return "The webhook and the other settings are off until you set them again in Settings.";
   if (file === home.token)
     return "Muster has made a new token. Sign other browsers in with `muster open`; stop and follow up any run that was going.";
-  if (dirname(file) === home.batches)
+  if ([file, dirname(file)].includes(home.batches))
     return "The batch's runs remain, and no more of its rows start. Start a new batch with the rows that are left.";
   return "Muster has made a new one, and nothing is lost.";
 }

@@ -1,5 +1,15 @@
 // Brings the database file up to this version's format, after backing it up. `user_version` counts the migrations applied.
-import { closeSync, existsSync, openSync, readdirSync, readFileSync, readSync, renameSync, rmSync } from "node:fs";
+import {
+  closeSync,
+  existsSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readSync,
+  renameSync,
+  rmSync,
+  statSync,
+} from "node:fs";
 import Database from "better-sqlite3";
 import { messageOf, Problem } from "../core/errors";
 import { installed } from "../system/install";
@@ -11,7 +21,7 @@ const migrations = readdirSync(installed("prisma/migrations")).sort();
 
 /** Refuses a newer Muster's data, without writing a byte. */
 export function assertReadable(file: string): void {
-  if (!existsSync(file)) return;
+  if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return;
   const header = Buffer.alloc(USER_VERSION_AT + 4);
   const handle = openSync(file, "r");
   readSync(handle, header);

@@ -18,12 +18,13 @@ export function replaceIfDamaged(file: string): boolean {
 }
 
 function sizeOf(file: string): number {
-  return statSync(file, { throwIfNoEntry: false })?.size ?? 0;
+  const found = statSync(file, { throwIfNoEntry: false });
+  return found?.isFile() ? found.size : 0;
 }
 
 function damageIn(file: string): string | null {
   // SQLite takes an empty file for a new database, and deletes its log.
-  if (sizeOf(file) === 0) return existsSync(file) ? "It is empty." : null;
+  if (sizeOf(file) === 0) return existsSync(file) ? "It is empty, or not a file." : null;
   const db = new Database(file, { readonly: true });
   try {
     const found = String(db.pragma("quick_check(1)", { simple: true }));
