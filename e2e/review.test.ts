@@ -158,6 +158,85 @@ test("a review reaches the author, and an update is proved again, with its confl
   expect(readFileSync(join(repo, "a.n"), "utf8")).toBe("3\n");
 });
 
+test("a follow-up goes on from a landing that came after an update and an amend", async ({ world }) => {
+  const repo = world.repo(TALLY);
+  const server = await world.serve();
+  const builder = [...does("a"), wait, ...does("c")];
+  const id = await server.launch(repo, { builder, oracle: [pass, wait, pass, wait, pass] });
+  const head = async () => (await server.ended(id)).claims.at(-1).commit;
+  const commit = await head();
+  commitOnMain(world, repo, { "b.n": "1\n", "key.txt": "private\n" });
+  await server.api(`/runs/${id}/update`, { commit });
+  const updated = await head();
+  world.git(repo, "rm", "-q", "key.txt");
+  world.git(repo, "commit", "-q", "--amend", "--no-edit");
+  await server.api(`/runs/${id}/land`, { commit: updated, message: "feat: a" });
+  await server.api(`/runs/${id}/follow-up`, { text: "Add c", unattended: true });
+  await server.api(`/runs/${id}/land`, { commit: await head(), message: "feat: c" });
+  expect(world.git(repo, "diff", "--name-only", "main~2", "main")).toBe("a.n\nc.n");
+});
+
+test("a file that the owner takes off the target between two tries at an update stays off", async ({ world }) => {
+  const repo = world.repo(TALLY);
+  const { remote } = useGitHub(world, repo);
+  const server = await world.serve();
+  const builder = [...does("a"), wait, { shell: "git push" }, ...does("a", 3)];
+  const id = await server.launch(repo, { builder, oracle: [pass, wait, pass] });
+  const head = async () => (await server.ended(id)).claims.at(-1).commit;
+  const first = await head();
+  commitOnMain(world, repo, { "a.n": "5\n", "key.txt": "private\n" });
+  await server.api(`/runs/${id}/update`, { commit: first });
+  await server.need(id, "approval");
+  await server.api(`/runs/${id}/stop`, {});
+  world.git(repo, "rm", "-q", "key.txt");
+  world.git(repo, "commit", "-q", "--amend", "--no-edit");
+  await server.api(`/runs/${id}/update`, { commit: first });
+  const commit = await head();
+  await server.api(`/runs/${id}/pull-request`, { commit });
+  expect(world.git(remote, "log", "--full-history", `muster/${id}`, "--", "key.txt")).toBe("");
+  await server.api(`/runs/${id}/land`, { commit, message: "feat: three" });
+  expect(world.git(repo, "show", "--format=", "--name-only", "main")).toBe("a.n");
+});
+
+test("a secret in a denial's note is masked in the report, also where a brief quotes it", async ({ world }) => {
+  const server = await world.serve();
+  const id = await server.launch(world.repo(TALLY), { builder: [{ shell: "git push" }, ...does("a")], oracle: [pass] });
+  const denial = { decision: "deny", note: "Use password=hunter2hunter2" };
+  await server.api(`/runs/${id}/calls/${(await server.need(id, "approval")).call.id}/decision`, denial);
+  await server.ended(id);
+  expect(readFileSync(join(world.state, "reports", id, "trace.jsonl"), "utf8")).not.toContain("hunter2");
+});
+
+test("the run's branch catches up with a claim that was recorded just before a crash", async ({ world }) => {
+  const repo = world.repo(TALLY);
+  const first = await world.serve();
+  const id = await first.launch(repo, { builder: does("a"), oracle: [{ send: { to: "owner", ask: "Why?" } }, wait] });
+  await first.need(id, "message");
+  const { run } = await first.api(`/runs/${id}`);
+  first.child.kill("SIGKILL");
+  await first.child;
+  world.git(repo, "update-ref", `refs/heads/${run.branch}`, run.base);
+  await world.serve();
+  await expect.poll(() => world.git(repo, "rev-parse", run.branch)).toBe(run.claims[0].commit);
+});
+
+test("the webhook hears again of a limit that is reached again", async ({ world }) => {
+  const heard = [];
+  const hook = createServer(async (request, response) => {
+    heard.push(...(await json(request)).needs.map(({ kind }) => kind));
+    response.end();
+  }).listen(0, "127.0.0.1");
+  await once(hook, "listening");
+  const server = await world.serve();
+  await server.api("/settings", { webhook: `http://127.0.0.1:${hook.address().port}/`, afterSeconds: 0 });
+  const builder = Array.from({ length: 8 }, (_, count) => write("a.n", `${count}\n`));
+  const id = await server.launch(world.repo(TALLY), { builder }, { budget: { turns: 2 } });
+  await expect.poll(() => heard).toEqual(["limit"]);
+  await server.api(`/runs/${id}/limits`, { seat: null, measure: "turns", limit: 4 });
+  await expect.poll(() => heard).toEqual(["limit", "limit"]);
+  hook.close().closeAllConnections();
+});
+
 test("a plan's conflict with its target becomes a task, and a merge that fails the checks does not ship", async ({
   world,
 }) => {

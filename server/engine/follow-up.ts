@@ -132,7 +132,8 @@ function newWork(run: Run, text: string): Partial<RunLists> {
     };
   }
   if (!last) return {};
-  const again = { ...last, blocked: null, misses: 0 };
+  // A landing squashes, so the new base need not descend from what an update merged in.
+  const again = { ...last, blocked: null, misses: 0, joined: run.landed ? null : last.joined };
   if (!run.question)
     return { tasks: [again], ...tell(last.seat, "Do this too, keeping what the goal asked for, then call `claim`.") };
   const next = newTask({ ...again, id, title: text, done: null, at: now() });

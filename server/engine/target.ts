@@ -14,7 +14,9 @@ export async function standingTo({ repo, base, apartBase, landed }: Run, target:
 }
 
 /** Whether the head commit's history holds an earlier base that the owner has since taken off the target. */
-export async function holdsDroppedBase({ repo, base, apartBase, claims }: Run): Promise<boolean> {
+export async function holdsDroppedBase(run: Run): Promise<boolean> {
+  const { repo, base, apartBase, bridge, claims } = run;
+  if (bridge && (await isAncestor(repo, bridge, headCommit(run)))) return true;
   for (const earlier of new Set(claims.flatMap((claim) => (claim.past ? [] : (claim.base ?? [])))))
     if (earlier !== apartBase && !(await isAncestor(repo, earlier, base))) return true;
   return false;

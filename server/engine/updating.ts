@@ -14,7 +14,7 @@ import { plural } from "../core/text";
 import { claimToUpdate } from "../core/updating";
 import { refOf } from "../workspace/landing";
 import { bridgeTo, mergeAside } from "../workspace/merging";
-import { resolveCommit } from "../workspace/repository";
+import { isAncestor, resolveCommit } from "../workspace/repository";
 import { neededChecks } from "./checks";
 import { findingsOn } from "./claim-review";
 import { commit, type Engine, exclusively, isDone, runOf, type Target, until } from "./engine";
@@ -42,7 +42,7 @@ export async function updateRun(engine: Engine, target: Target, at: string): Pro
         "There is nothing to merge.",
         "conflict",
       );
-    const bridge = dropped > 0 ? await bridgeTo(run.repo, run.base, tip) : undefined;
+    const bridge = await bridgeFor(run, tip, dropped > 0);
     const theirs = bridge ?? tip;
     const merge = await mergeAside(run.repo, engine.home.checkout(run.id, "merge"), at, theirs, `Merge ${run.target}`);
     const task = taskOf(run, claim.task);
@@ -81,6 +81,16 @@ export async function updateRun(engine: Engine, target: Target, at: string): Pro
     });
     await moveBranch(after);
   });
+}
+
+/** The author's worktree may also hold an earlier update, left among its conflicts, that the target has lost since. */
+async function bridgeFor(
+  { repo, base, nextBase, bridge }: Run,
+  tip: string,
+  lostBase: boolean,
+): Promise<string | undefined> {
+  if (nextBase && (bridge || !(await isAncestor(repo, nextBase, tip)))) return bridgeTo(repo, bridge ?? nextBase, tip);
+  return lostBase ? bridgeTo(repo, base, tip) : undefined;
 }
 
 function updatable(run: Run, at: string): Claim {
