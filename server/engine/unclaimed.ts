@@ -1,4 +1,5 @@
 // What a seat's worktree holds beyond its claims: finding it, saving it before it would be lost, and putting it back.
+
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { workRestored } from "../context/claim-signals";
@@ -9,6 +10,7 @@ import type { Delivery, Run, Seat } from "../core/run";
 import { headCommit } from "../core/ship-gate";
 import { MUSTER } from "../core/team";
 import { copyEntries, type Entry } from "../system/file-names";
+import { unlockFolders } from "../system/remove";
 import { git, orNull, type Worktree } from "../workspace/git";
 import { changedFiles } from "../workspace/repository";
 import { restoreWork } from "../workspace/restoring";
@@ -27,7 +29,13 @@ export async function lookAt(
   worktree: Worktree,
   message: string,
 ): Promise<Found> {
-  const { tree, left } = await survey(worktree, baselineOf(run, seat), seat.setUpAt ?? 0);
+  const look = () => survey(worktree, baselineOf(run, seat), seat.setUpAt ?? 0);
+  const { tree, left } = await look().catch(async (error: NodeJS.ErrnoException) => {
+    if (error.code !== "EACCES") throw error;
+    // A folder that cannot be listed may hold work, and git keeps no folder's mode.
+    await unlockFolders(worktree.path);
+    return look();
+  });
   const stashes = stashesOf(engine, run, seat);
   const leftOut = [
     ...stashes.map((_, at): LeftOut => ({ path: `stash@{${at}}`, why: "stash" })),
