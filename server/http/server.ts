@@ -127,7 +127,8 @@ export async function startServer(
 
 /** With no port given: the usual one if it is free, or else any. */
 async function listen(port: number | undefined): Promise<Server> {
-  const server = createServer().listen(port ?? DEFAULT_PORT, "127.0.0.1");
+  // A server that closes an idle connection can cut off the request that a busy client is just sending on it.
+  const server = createServer({ keepAliveTimeout: 0 }).listen(port ?? DEFAULT_PORT, "127.0.0.1");
   try {
     await once(server, "listening");
     return server;
