@@ -75,7 +75,7 @@ test("the owner reads the evidence, reviews the work, updates it and opens a pul
 
   await test.step("a comment made by keyboard outlives a reload, and a huge diff is drawn in part", async () => {
     await openTab(page, "Changes");
-    await expect(file("blob.bin")).toContainText("A binary file");
+    await expect(file("blob.bin")).toContainText("A binary or very large file");
     await expect(file("wide.js")).toContainText("more characters");
     await expect(file("docs/<b>é")).toContainText("U+001B.json");
     await pick("sum.js");
