@@ -4,43 +4,41 @@ const LAYERS = [
   ["cli"],
   ["http"],
   ["engine"],
-  ["store", "workspace", "terminals", "runtimes", "teams", "workers"],
-  ["policy", "context", "proof", "system"],
+  ["store", "workspace", "terminals", "runtimes", "config", "workers", "forges"],
+  ["policy", "context", "proof", "report", "system"],
   ["core"],
 ];
 
 const folders = (names) => `^server/(${names.join("|")})/`;
+const forbid = (name, from, to) => ({ name, severity: "error", from, to });
 
 module.exports = {
   forbidden: [
-    ...LAYERS.slice(1).map((layer, index) => ({
-      name: `${layer[0]}-imports-nothing-above-it`,
-      severity: "error",
-      from: { path: folders(layer) },
-      to: { path: folders(LAYERS.slice(0, index + 1).flat()) },
-    })),
-    {
-      name: "the-ui-imports-only-core",
-      severity: "error",
-      from: { path: "^(app|components)/" },
-      to: { path: "^server/", pathNot: "^server/core/" },
-    },
-    {
-      name: "the-server-imports-no-ui",
-      severity: "error",
-      from: { path: "^server/" },
-      to: { path: "^(app|components)/" },
-    },
-    {
-      name: "core-runs-in-a-browser",
-      severity: "error",
-      from: { path: "^server/core/" },
-      to: { dependencyTypes: ["core"] },
-    },
-    { name: "no-cycles", severity: "error", from: {}, to: { circular: true } },
+    ...LAYERS.slice(1).map((layer, index) =>
+      forbid(
+        `${layer[0]}-imports-nothing-above-it`,
+        { path: folders(layer) },
+        { path: folders(LAYERS.slice(0, index + 1).flat()) },
+      ),
+    ),
+    forbid("the-ui-imports-only-core", { path: "^(app|components)/" }, { path: "^server/", pathNot: "^server/core/" }),
+    forbid("the-server-imports-no-ui", { path: "^server/" }, { path: "^(app|components)/" }),
+    forbid("core-runs-in-a-browser", { path: "^server/core/" }, { dependencyTypes: ["core"] }),
+    forbid(
+      "only-the-store-knows-tables",
+      { pathNot: "^server/store/" },
+      { path: "node_modules/(@types/)?(better-sqlite3|@prisma)/|^server/store/generated/" },
+    ),
+    forbid(
+      "a-screen-imports-only-itself-and-what-is-shared",
+      { path: "^components/([^/]+)/" },
+      { path: "^components/", pathNot: "^components/($1|shared|ui|client)/" },
+    ),
+    forbid("no-cycles", {}, { circular: true }),
   ],
   options: {
-    exclude: "node_modules|server/store/generated|\\.test\\.ts$",
+    doNotFollow: "node_modules|server/store/generated",
+    exclude: "\\.test\\.ts$",
     tsConfig: { fileName: "tsconfig.json" },
     tsPreCompilationDeps: true,
   },

@@ -2,4 +2,4 @@
 setup: npm ci --ignore-scripts && node scripts/build.mjs --server
 checks:
   static: npm run check
-  unit: npx vitest run server/core server/policy server/runtimes server/teams
+  unit: npx vitest run server/core server/policy server/runtimes server/config

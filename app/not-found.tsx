@@ -1,8 +1,8 @@
 // An address that is no page of the dashboard.
 import { Compass } from "lucide-react";
-import { PageTitle } from "@/components/shell/page-title";
 import { ButtonLink } from "@/components/ui/button";
 import { Empty } from "@/components/ui/empty";
+import { PageTitle } from "@/components/ui/page-title";
 
 export default function NotFound() {
   return (

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { spawn } from "node-pty";
 import { expect } from "vitest";
-import { commitMessage } from "../server/core/commit-message";
+import { commitMessage } from "../server/report/commit-message";
 import { does, planFile, TALLY, task } from "./support/plans";
 import { claim, fix, pass, SUM, SUM_TESTS, wait, write } from "./support/projects";
 import { test, toolResults, traced } from "./support/test";

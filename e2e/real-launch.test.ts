@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect } from "vitest";
-import { shipGate } from "../server/core/ship-gate";
+import { shipGate } from "../server/core/proof/ship-gate";
 import { RUNTIMES } from "../server/runtimes/runtimes";
 import { drive } from "./support/driven";
 import { usePi1 } from "./support/node24";

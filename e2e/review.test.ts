@@ -16,7 +16,7 @@ import { Ajv2020 } from "ajv/dist/2020";
 import addFormats from "ajv-formats";
 import { expect } from "vitest";
 import { parse } from "yaml";
-import { verifyFiles } from "../server/engine/verify";
+import { verifyFiles } from "../server/engine/checks/verify";
 import { PULL_REQUEST, useGitHub } from "./support/github";
 import { does, done, planFile, TALLY, task } from "./support/plans";
 import { fix, pass, SUM, SUM_TESTS, wait, write } from "./support/projects";

@@ -1,6 +1,6 @@
 // The audit's search and filters. Each change is a new address, and starts again from the newest call.
 import { useEffect, useState } from "react";
-import { Call } from "@/server/core/call";
+import { Call } from "@/server/core/model/call";
 import { headline, plain } from "@/server/core/text";
 import { pushView } from "../client/page-query";
 import { useHome } from "../client/queries";

@@ -1,11 +1,11 @@
 // One page of the audit, with the links to the others.
 import { useMemo, useRef } from "react";
-import { auditRows } from "@/server/core/audit";
+import { auditRows } from "@/server/core/api/audit";
+import type { AuditPage } from "@/server/core/api/views";
 import { headline, plain, plural } from "@/server/core/text";
-import type { AuditPage } from "@/server/core/views";
-import { CallRow } from "../calls/call-row";
 import { useHome } from "../client/queries";
 import { type AuditView, auditUrl } from "../client/urls";
+import { CallRow } from "../shared/calls/call-row";
 import { ButtonLink } from "../ui/button";
 import { folderName } from "../ui/format";
 import { Badge } from "../ui/tone";

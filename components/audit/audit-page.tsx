@@ -2,16 +2,16 @@
 // The audit: every call of every run, searched by the address and exported as it is filtered.
 import { useMutation } from "@tanstack/react-query";
 import { Download, ScrollText, SearchX } from "lucide-react";
-import { Call } from "@/server/core/call";
+import { Call } from "@/server/core/model/call";
 import { download } from "../client/http";
 import { usePageQuery } from "../client/page-query";
 import { useAudit } from "../client/queries";
 import { type AuditView, address, auditUrl, launchUrl } from "../client/urls";
-import { PageTitle } from "../shell/page-title";
 import { Button, ButtonLink } from "../ui/button";
 import { Empty } from "../ui/empty";
 import { Failure } from "../ui/notice";
 import { Awaited, Page } from "../ui/page";
+import { PageTitle } from "../ui/page-title";
 import { AuditFilters } from "./audit-filters";
 import { AuditList } from "./audit-list";
 

@@ -1,7 +1,7 @@
 // The making or revoking of a grant, as one row of the audit.
 import { KeyRound } from "lucide-react";
+import type { GrantEntry } from "@/server/core/api/views";
 import { headline } from "@/server/core/text";
-import type { GrantEntry } from "@/server/core/views";
 import { Exact, Ticked } from "../ui/text";
 import { Ago } from "../ui/time";
 import { Badge } from "../ui/tone";

@@ -1,7 +1,7 @@
 // Requests to Muster's server. Every failure becomes a Problem: what went wrong, and what to do.
 
+import type { ApiError } from "@/server/core/api/views";
 import { Problem } from "@/server/core/errors";
-import type { ApiError } from "@/server/core/views";
 import { currentToken, setToken } from "./session";
 
 /** Some browsers read a download only after the click has returned. */

@@ -2,7 +2,7 @@
 import { type QueryClient, useQueryClient } from "@tanstack/react-query";
 import { createContext, type ReactNode, useContext, useEffect, useState } from "react";
 import { io, type Socket } from "socket.io-client";
-import type { ClientEvents, ServerEvents } from "@/server/core/api";
+import type { ClientEvents, ServerEvents } from "@/server/core/api/inputs";
 
 export type LiveSocket = Socket<ServerEvents, ClientEvents>;
 type Live = { socket: LiveSocket | null; disconnected: boolean };

@@ -2,20 +2,20 @@
 // home, the grants and the audit by any run's.
 
 import { type QueryClient, useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
-import type { DecisionInput } from "@/server/core/api";
-import type { Call } from "@/server/core/call";
-import type { LandingPreview } from "@/server/core/landing";
+import type { DecisionInput } from "@/server/core/api/inputs";
+import type { LandingPreview } from "@/server/core/api/landing";
 import type {
   AuditPage,
   Diff,
   DiskUse,
   Fault,
   GrantView,
-  Home,
+  HomeView,
   LaunchPreview,
   Readiness,
   RunView,
-} from "@/server/core/views";
+} from "@/server/core/api/views";
+import type { Call } from "@/server/core/model/call";
 import { get, isConflict, post, runPath } from "./http";
 import { type AuditView, address } from "./urls";
 
@@ -23,7 +23,7 @@ import { type AuditView, address } from "./urls";
 const WORKTREE_POLL_MS = 3000;
 
 export function useHome() {
-  return useQuery({ queryKey: ["home"], queryFn: () => get<Home>("/api/home") });
+  return useQuery({ queryKey: ["home"], queryFn: () => get<HomeView>("/api/home") });
 }
 
 /** Neither has events: a full disk could not store one, and a worktree grows without any. */

@@ -1,10 +1,10 @@
 // What a reviewer reads of a run. These ask git, so they are keyed by what changes them and not refreshed by each event.
 import { useQuery } from "@tanstack/react-query";
-import type { TargetView } from "@/server/core/landing";
-import type { Run } from "@/server/core/run";
-import { headCommit } from "@/server/core/ship-gate";
-import type { Lane } from "@/server/core/timeline";
-import type { Artifact, FileView, PullRequestPreview, Reference } from "@/server/core/views";
+import type { TargetView } from "@/server/core/api/landing";
+import type { Lane } from "@/server/core/api/timeline";
+import type { Artifact, FileView, PullRequestPreview, Reference } from "@/server/core/api/views";
+import type { Run } from "@/server/core/model/run";
+import { headCommit } from "@/server/core/proof/ship-gate";
 import { get, runPath } from "./http";
 import { address } from "./urls";
 

@@ -1,19 +1,19 @@
 "use client";
 // One batch: each row with its run, stage by stage.
 import { useState } from "react";
-import type { BatchView } from "@/server/core/batch";
-import { carriedOver, readValues } from "@/server/core/factory";
+import type { BatchView } from "@/server/core/model/batch";
+import { carriedOver, readValues } from "@/server/core/model/factory";
 import { headline, plain, plural } from "@/server/core/text";
 import { usePageQuery } from "../client/page-query";
 import { useHome } from "../client/queries";
 import { factoriesUrl, runUrl } from "../client/urls";
-import { PageTitle } from "../shell/page-title";
 import { AppLink } from "../ui/app-link";
 import { Button, ButtonLink } from "../ui/button";
 import { Dialog } from "../ui/dialog";
 import { folderName } from "../ui/format";
 import { Failure, Notice } from "../ui/notice";
 import { Awaited, Page } from "../ui/page";
+import { PageTitle } from "../ui/page-title";
 import { Badge, type Tone, ToneIcon } from "../ui/tone";
 import { InputFields, type Typed } from "./input-fields";
 import { useBatch, useBatchCommand, useFactories } from "./queries";

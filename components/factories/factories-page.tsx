@@ -1,19 +1,19 @@
 "use client";
 // Factories: a repository's own and the built-in ones, and the form and history of the one that the address names.
 import clsx from "clsx";
+import type { FactoryView } from "@/server/core/api/views";
 import { formatDuration, plain, plural } from "@/server/core/text";
-import type { FactoryView } from "@/server/core/views";
 import { usePageQuery } from "../client/page-query";
 import { useHome } from "../client/queries";
 import { batchUrl, factoriesUrl } from "../client/urls";
-import { RunTable } from "../home/run-table";
-import { TeamMap } from "../map/team-map";
-import { PageTitle } from "../shell/page-title";
+import { TeamMap } from "../shared/map/team-map";
+import { RunTable } from "../shared/runs/run-table";
 import { AppLink } from "../ui/app-link";
 import { Fold } from "../ui/fold";
 import { formatCost } from "../ui/format";
 import { CauseAndFix, Notice } from "../ui/notice";
 import { Page } from "../ui/page";
+import { PageTitle } from "../ui/page-title";
 import { AwaitedRepo, RepoForm } from "../ui/repo-form";
 import { Ago } from "../ui/time";
 import { Badge } from "../ui/tone";

@@ -1,20 +1,20 @@
 // Running a factory: once with the inputs typed in, or as a batch over a table.
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
-import type { LaunchInput } from "@/server/core/api";
-import type { BatchView } from "@/server/core/batch";
+import type { LaunchInput } from "@/server/core/api/inputs";
+import type { FactoryView } from "@/server/core/api/views";
 import { decodeTable } from "@/server/core/decoding";
 import { Problem } from "@/server/core/errors";
-import { fill, readValues } from "@/server/core/factory";
 import { LIMITS } from "@/server/core/limits";
-import { resolveTeam } from "@/server/core/profiles";
-import type { FactoryView } from "@/server/core/views";
+import type { BatchView } from "@/server/core/model/batch";
+import { fill, readValues } from "@/server/core/model/factory";
+import { resolveTeam } from "@/server/core/model/profiles";
 import { post } from "../client/http";
 import { useIsBlank } from "../client/queries";
 import { batchUrl, runUrl } from "../client/urls";
-import { NewProject } from "../launch/new-project";
-import { Prepared, usePrepare } from "../launch/prepare";
-import { type BudgetDraft, BudgetFields, readBudget } from "../limits/budget-fields";
+import { NewProject } from "../shared/launch/new-project";
+import { Prepared, usePrepare } from "../shared/launch/prepare";
+import { type BudgetDraft, BudgetFields, readBudget } from "../shared/limits/budget-fields";
 import { useGo } from "../ui/app-link";
 import { Button } from "../ui/button";
 import { Field, Form, Input } from "../ui/field";

@@ -1,5 +1,5 @@
 // A form made from a factory's inputs.
-import { type InputSpec, type Inputs, readValues } from "@/server/core/factory";
+import { type InputSpec, type Inputs, readValues } from "@/server/core/model/factory";
 import { Field, Input, Select, TextArea } from "../ui/field";
 
 export type Typed = Record<string, string>;

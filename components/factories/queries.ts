@@ -1,7 +1,7 @@
 // What the factories' pages read. Any run's event refreshes it.
 import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
-import type { BatchView } from "@/server/core/batch";
-import type { FactoryView } from "@/server/core/views";
+import type { FactoryView } from "@/server/core/api/views";
+import type { BatchView } from "@/server/core/model/batch";
 import { get, post } from "../client/http";
 import { address } from "../client/urls";
 

@@ -1,15 +1,15 @@
 // One grant in a list: what it covers, where and until when it holds, and how often it was used.
 
-import { type Grant, isInForce } from "@/server/core/grant";
+import type { GrantView } from "@/server/core/api/views";
+import { type Grant, isInForce } from "@/server/core/model/grant";
 import { headline, plain } from "@/server/core/text";
-import type { GrantView } from "@/server/core/views";
 import { useHome } from "../client/queries";
 import { runUrl } from "../client/urls";
+import { GrantLabel } from "../shared/grants/grant-label";
+import { Expiry, RevokeButton, Uses } from "../shared/grants/grant-parts";
 import { AppLink } from "../ui/app-link";
 import { folderName } from "../ui/format";
 import { Badge } from "../ui/tone";
-import { GrantLabel } from "./grant-label";
-import { Expiry, RevokeButton, Uses } from "./grant-parts";
 
 const KINDS: Record<Grant["kind"], string> = {
   exact: "Exact call",

@@ -2,14 +2,14 @@
 // Every grant: those in force and, under them, those that have expired or were revoked.
 import { KeyRound } from "lucide-react";
 import { useRef } from "react";
-import { isInForce } from "@/server/core/grant";
-import type { GrantView } from "@/server/core/views";
+import type { GrantView } from "@/server/core/api/views";
+import { isInForce } from "@/server/core/model/grant";
 import { useGrants } from "../client/queries";
 import { launchUrl } from "../client/urls";
-import { PageTitle } from "../shell/page-title";
 import { ButtonLink } from "../ui/button";
 import { Empty } from "../ui/empty";
 import { Awaited, Page } from "../ui/page";
+import { PageTitle } from "../ui/page-title";
 import { useNow } from "../ui/time";
 import { usePointerOver, useSteady } from "../ui/use-steady";
 import { GrantRow } from "./grant-row";

@@ -2,26 +2,26 @@
 // Home: "Needs you" across all runs, and under it the table of runs.
 import { CircleCheck, Users } from "lucide-react";
 import { useEffect, useRef } from "react";
+import type { HomeView, RunSummary } from "@/server/core/api/views";
 import { headline, plain } from "@/server/core/text";
-import type { Home, RunSummary } from "@/server/core/views";
 import { useLive } from "../client/live";
 import { usePageQuery } from "../client/page-query";
 import { useHome } from "../client/queries";
 import { launchUrl, runUrl } from "../client/urls";
-import { focusNeed } from "../inbox/card-keys";
-import { NeedList } from "../inbox/need-list";
-import { DemoButton } from "../launch/demo-button";
-import { RehearsalMark } from "../run/marks";
-import { PageTitle } from "../shell/page-title";
+import { focusNeed } from "../shared/inbox/card-keys";
+import { NeedList } from "../shared/inbox/need-list";
+import { DemoButton } from "../shared/launch/demo-button";
+import { RehearsalMark } from "../shared/runs/marks";
+import { RunTable } from "../shared/runs/run-table";
 import { AppLink } from "../ui/app-link";
 import { ButtonLink } from "../ui/button";
 import { Empty } from "../ui/empty";
 import { folderName } from "../ui/format";
 import { Kbd, KeyHint } from "../ui/keys";
 import { Awaited } from "../ui/page";
+import { PageTitle } from "../ui/page-title";
 import { Badge } from "../ui/tone";
 import { usePointerOver, useSteady } from "../ui/use-steady";
-import { RunTable } from "./run-table";
 
 export function HomePage() {
   const home = useHome();
@@ -40,7 +40,7 @@ export function HomePage() {
   );
 }
 
-function Lists({ home }: { home: Home }) {
+function Lists({ home }: { home: HomeView }) {
   const inbox = useRef<HTMLDivElement>(null);
   const table = useRef<HTMLDivElement>(null);
   const overInbox = usePointerOver(inbox);

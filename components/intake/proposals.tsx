@@ -2,11 +2,11 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 import clsx from "clsx";
 import { useState } from "react";
-import type { Proposal } from "@/server/core/intake";
-import { Team } from "@/server/core/team";
+import type { Proposal } from "@/server/core/api/intake";
+import { Team } from "@/server/core/model/team";
 import { post } from "../client/http";
 import { launchUrl } from "../client/urls";
-import { TeamMap } from "../map/team-map";
+import { TeamMap } from "../shared/map/team-map";
 import { Button, ButtonLink } from "../ui/button";
 import { Field, Form, Input } from "../ui/field";
 import { Fold } from "../ui/fold";

@@ -1,9 +1,9 @@
 // Each agent's program and model, and the offer of an oracle from another vendor.
 import { Bot, Eye, Lightbulb } from "lucide-react";
 import { useState } from "react";
-import { ALIASES, isAlias } from "@/server/core/profiles";
-import { type Agent, RUNTIME_TITLES, RuntimeName, type Team } from "@/server/core/team";
-import type { Readiness } from "@/server/core/views";
+import type { Readiness } from "@/server/core/api/views";
+import { ALIASES, isAlias } from "@/server/core/model/profiles";
+import { type Agent, RUNTIME_TITLES, RuntimeName, type Team } from "@/server/core/model/team";
 import { Button } from "../ui/button";
 import { Input, Select } from "../ui/field";
 import { isUsable, type Lineup, type Programs, programOf, realModel } from "./lineup";

@@ -1,8 +1,8 @@
 // The compute profile, what it resolves to, and the run's limits.
-import type { Resolved } from "@/server/core/profiles";
-import { type Agent, Profile, RUNTIME_TITLES, type Team } from "@/server/core/team";
+import type { Resolved } from "@/server/core/model/profiles";
+import { type Agent, Profile, RUNTIME_TITLES, type Team } from "@/server/core/model/team";
 import { plural } from "@/server/core/text";
-import { type BudgetDraft, BudgetFields } from "../limits/budget-fields";
+import { type BudgetDraft, BudgetFields } from "../shared/limits/budget-fields";
 import { Field, Select } from "../ui/field";
 import { type Programs, programOf, realModel } from "./lineup";
 

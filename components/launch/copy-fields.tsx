@@ -1,5 +1,5 @@
 // The ignored files that a clean checkout would lack, to tick.
-import type { LaunchPreview } from "@/server/core/views";
+import type { LaunchPreview } from "@/server/core/api/views";
 import { Exact, Ticked } from "../ui/text";
 import { TickBox } from "../ui/tick-box";
 

@@ -3,8 +3,8 @@
 
 import { usePageQuery } from "../client/page-query";
 import { useHome } from "../client/queries";
-import { PageTitle } from "../shell/page-title";
 import { Awaited, Page } from "../ui/page";
+import { PageTitle } from "../ui/page-title";
 import { LaunchForm } from "./launch-form";
 
 export function LaunchPage() {

@@ -1,8 +1,8 @@
 // Which program and model each agent gets, from the team's file, the owner's choices and what this machine has.
 
-import { type Choices, isAlias } from "@/server/core/profiles";
-import type { Agent, Team } from "@/server/core/team";
-import type { Readiness } from "@/server/core/views";
+import type { Readiness } from "@/server/core/api/views";
+import { type Choices, isAlias } from "@/server/core/model/profiles";
+import type { Agent, Team } from "@/server/core/model/team";
 
 export type Lineup = NonNullable<Choices["agents"]>;
 export type Programs = { all: Readiness[]; rehearsing: boolean };

@@ -1,5 +1,5 @@
 // What a project's own rules allow beyond the defaults. They apply only once the owner accepts them.
-import type { LaunchPreview } from "@/server/core/views";
+import type { LaunchPreview } from "@/server/core/api/views";
 import { useGrantCommand } from "../client/queries";
 import { Button } from "../ui/button";
 import { Failure, Notice } from "../ui/notice";

@@ -1,7 +1,7 @@
 // A project's set-up and checks while the form edits them.
-import type { LaunchInput } from "@/server/core/api";
-import type { CheckSpec, Project } from "@/server/core/project";
-import { DEFAULT_TIMEOUT_SECONDS } from "@/server/core/timeout";
+import type { LaunchInput } from "@/server/core/api/inputs";
+import type { CheckSpec, Project } from "@/server/core/model/project";
+import { DEFAULT_TIMEOUT_SECONDS } from "@/server/core/model/timeout";
 
 export type DraftCheck = { key: number; name: string; command: string; timeout: string; spec?: CheckSpec };
 export type Draft = { setup: string; checks: DraftCheck[]; copy: string[] };

@@ -1,12 +1,12 @@
 // The set-up and the checks: as detected, and editable.
 import { Plus, X } from "lucide-react";
-import { suiteWarning } from "@/server/core/suites";
-import type { LaunchPreview } from "@/server/core/views";
+import type { LaunchPreview } from "@/server/core/api/views";
+import { suiteWarning } from "@/server/core/proof/suites";
+import { CheckScope } from "../shared/launch/check-scope";
 import { Button } from "../ui/button";
 import { Field, Input, TextArea } from "../ui/field";
 import { Notice } from "../ui/notice";
 import { Ticked } from "../ui/text";
-import { CheckScope } from "./check-scope";
 import { CopyFields } from "./copy-fields";
 import { type Draft, type DraftCheck, withNewCheck } from "./project-draft";
 

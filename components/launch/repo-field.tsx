@@ -1,12 +1,12 @@
 // The repository's path, and the commit from which a run would start.
 
+import type { LaunchPreview } from "@/server/core/api/views";
 import { headline, plain } from "@/server/core/text";
-import type { LaunchPreview } from "@/server/core/views";
 import { useIsBlank } from "../client/queries";
+import { NewProject } from "../shared/launch/new-project";
 import { Field, Input } from "../ui/field";
 import { Failure, Notice } from "../ui/notice";
 import { Commit, Ticked } from "../ui/text";
-import { NewProject } from "./new-project";
 
 type Props = {
   value: string;

@@ -1,12 +1,12 @@
 // Which agent programs can be used and, for the others, why not and what to do.
 import { ChevronRight } from "lucide-react";
-import type { Readiness } from "@/server/core/views";
+import type { Readiness } from "@/server/core/api/views";
+import { DemoButton } from "../shared/launch/demo-button";
 import { Button } from "../ui/button";
 import { CopyableCommand } from "../ui/copy";
 import { Failure, Notice } from "../ui/notice";
 import { Ticked } from "../ui/text";
 import { StatusLine, ToneIcon } from "../ui/tone";
-import { DemoButton } from "./demo-button";
 import { isUsable, type Programs } from "./lineup";
 
 type Props = { programs: Programs; error: unknown; checking: boolean; onCheck: () => unknown };

@@ -1,5 +1,5 @@
 // Whether a run launched now would have a sandbox and, if not, how to get one.
-import type { Sandbox } from "@/server/core/run";
+import type { Sandbox } from "@/server/core/model/run";
 import { CauseAndFix, Notice } from "../ui/notice";
 import { StatusLine } from "../ui/tone";
 

@@ -1,6 +1,6 @@
 // Finds an oracle from another vendor than the builder, since a model tends to miss its own kind of mistake.
-import type { Agent, RuntimeName, Team } from "@/server/core/team";
-import { changesWork } from "@/server/core/team";
+import type { Agent, RuntimeName, Team } from "@/server/core/model/team";
+import { changesWork } from "@/server/core/model/team";
 import { type Programs, programOf, realModel } from "./lineup";
 
 const FAMILIES = { anthropic: /claude|opus|sonnet|haiku/i, openai: /gpt|codex|\bo\d/i, google: /gemini/i };

@@ -1,5 +1,5 @@
 // What Muster suggests for the goal, and the button that applies it. It keeps its room, so the form below stays put.
-import type { Suggestion } from "@/server/core/suggestion";
+import type { Suggestion } from "@/server/core/api/suggestion";
 import { Button } from "../ui/button";
 
 const MODES: Record<Suggestion["mode"], string> = { question: "Question", plan: "Plan first", implement: "Implement" };

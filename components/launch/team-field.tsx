@@ -1,8 +1,8 @@
 // The choice of team, each with what it is for.
 import clsx from "clsx";
 import { useId } from "react";
-import type { Team } from "@/server/core/team";
-import type { ApiError } from "@/server/core/views";
+import type { ApiError } from "@/server/core/api/views";
+import type { Team } from "@/server/core/model/team";
 import { teamsUrl } from "../client/urls";
 import { AppLink } from "../ui/app-link";
 import { CauseAndFix, Notice } from "../ui/notice";

@@ -1,10 +1,10 @@
 // The suggestion for a goal: the rules' as it is typed, and a model's once it is written, if the owner wants that.
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { type Suggestion, suggest } from "@/server/core/suggestion";
-import type { LaunchPreview } from "@/server/core/views";
+import { type Suggestion, suggest } from "@/server/core/api/suggestion";
+import type { LaunchPreview } from "@/server/core/api/views";
 import { post } from "../client/http";
-import { useSettings } from "../settings/use-settings";
+import { useSettings } from "../shared/settings/use-settings";
 import { useSettled } from "../ui/use-settled";
 
 /** `onWritten` is for when the owner leaves the goal's field. A rehearsal reaches no model, here either. */

@@ -1,8 +1,8 @@
 // What the launch form changes in a team's file, and what the team then comes to.
 import { useState } from "react";
-import { resolveTeam } from "@/server/core/profiles";
-import type { Profile, Team } from "@/server/core/team";
-import { type BudgetDraft, readBudget } from "../limits/budget-fields";
+import { resolveTeam } from "@/server/core/model/profiles";
+import type { Profile, Team } from "@/server/core/model/team";
+import { type BudgetDraft, readBudget } from "../shared/limits/budget-fields";
 import { type Lineup, type Programs, withStandIns } from "./lineup";
 
 /** Null until there is a team. */

@@ -1,8 +1,8 @@
 // What a run is given beside its goal: whether that is a question, a plan file, and the team's input.
-import type { LaunchInput } from "@/server/core/api";
+import type { LaunchInput } from "@/server/core/api/inputs";
 import { messageOf } from "@/server/core/errors";
-import { isQuestion, plannerOf } from "@/server/core/planning";
-import { type Team, writerOf } from "@/server/core/team";
+import { type Team, writerOf } from "@/server/core/model/team";
+import { isQuestion, plannerOf } from "@/server/core/plan/planning";
 import { Field, Input, TextArea } from "../ui/field";
 import { Fold } from "../ui/fold";
 import { CodeBlock } from "../ui/text";

@@ -1,6 +1,6 @@
 // More for an ended run to do. Its agents go on with their conversations.
-import type { Run } from "@/server/core/run";
-import { NoteForm } from "../decisions/note-form";
+import type { Run } from "@/server/core/model/run";
+import { NoteForm } from "../shared/decisions/note-form";
 
 export function FollowUp({ run }: { run: Run }) {
   if (!run.endedAt) return null;

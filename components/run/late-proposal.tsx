@@ -1,8 +1,8 @@
 // The checks that an ended run proposed, which can still be accepted.
-import type { Run } from "@/server/core/run";
-import { headClaim, proposal } from "@/server/core/ship-gate";
-import { KeyScope } from "../inbox/card";
-import { ProposalCard } from "../inbox/project-cards";
+import type { Run } from "@/server/core/model/run";
+import { headClaim, proposal } from "@/server/core/proof/ship-gate";
+import { KeyScope } from "../shared/inbox/card";
+import { ProposalCard } from "../shared/inbox/project-cards";
 
 export function LateProposal({ run }: { run: Run }) {
   const [claim, proposes] = [headClaim(run), proposal(run)];

@@ -1,11 +1,11 @@
 // Marks for what bounds a run: its sandbox, its pre-approval, and the project's rules that it goes without.
 import { FileLock, ShieldCheck, ShieldOff, Timer, TimerOff } from "lucide-react";
-import { isInForce } from "@/server/core/grant";
-import type { Run } from "@/server/core/run";
+import { isInForce } from "@/server/core/model/grant";
+import type { Run } from "@/server/core/model/run";
 import { useGrants } from "../client/queries";
 import { launchUrl } from "../client/urls";
-import { GrantLabel } from "../grants/grant-label";
-import { Expiry, RevokeButton, Uses } from "../grants/grant-parts";
+import { GrantLabel } from "../shared/grants/grant-label";
+import { Expiry, RevokeButton, Uses } from "../shared/grants/grant-parts";
 import { AppLink } from "../ui/app-link";
 import { formatTimeLeft } from "../ui/format";
 import { CauseAndFix } from "../ui/notice";

@@ -1,8 +1,8 @@
 // The preview: the project's `dev` command, serving the run's head commit.
 import { ExternalLink, MonitorPlay } from "lucide-react";
-import { headCommit } from "@/server/core/ship-gate";
+import type { Preview, RunView } from "@/server/core/api/views";
+import { headCommit } from "@/server/core/proof/ship-gate";
 import { short } from "@/server/core/text";
-import type { Preview, RunView } from "@/server/core/views";
 import { useCommand } from "../client/queries";
 import { Button } from "../ui/button";
 import { Failure } from "../ui/notice";

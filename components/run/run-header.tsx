@@ -1,24 +1,24 @@
 // What a run is: its goal, repository and branch, and the ways to end it.
 import { Clock, Factory, FileCheck, FolderGit2, GitBranch, HardDrive, Lock } from "lucide-react";
-import { explanationOf } from "@/server/core/account";
-import { hasShipped } from "@/server/core/batch";
-import { ships } from "@/server/core/ship-gate";
+import type { RunView } from "@/server/core/api/views";
+import { hasShipped } from "@/server/core/model/batch";
+import { explanationOf } from "@/server/core/proof/account";
+import { ships } from "@/server/core/proof/ship-gate";
 import { formatBytes, headline, plain } from "@/server/core/text";
-import type { RunView } from "@/server/core/views";
-import { REPORT_PAGE } from "../artifacts/report";
 import { useDisk } from "../client/queries";
 import { batchUrl, factoriesUrl, runUrl } from "../client/urls";
-import { ArchiveButton } from "../decisions/archive";
-import { PauseButton } from "../decisions/pause";
-import { StopButton } from "../decisions/stop";
-import { SaveFactoryButton } from "../factories/save-factory";
+import { ArchiveButton } from "../shared/decisions/archive";
+import { StopButton } from "../shared/decisions/stop";
+import { DiskFigure } from "../shared/runs/disk-use";
+import { RehearsalMark, WarningsMark } from "../shared/runs/marks";
 import { ButtonLink } from "../ui/button";
 import { CopyButton } from "../ui/copy";
 import { folderName } from "../ui/format";
 import { Elapsed } from "../ui/time";
 import { Badge } from "../ui/tone";
-import { DiskFigure } from "./disk-use";
-import { RehearsalMark, WarningsMark } from "./marks";
+import { REPORT_PAGE } from "./artifacts/report";
+import { PauseButton } from "./decisions/pause";
+import { SaveFactoryButton } from "./factories/save-factory";
 import { SandboxMark, UnacceptedMark, WindowMark } from "./policy-marks";
 
 const FACT = "flex min-w-0 items-center gap-1 pr-2 [&>svg]:size-3 [&>svg]:shrink-0";

@@ -1,15 +1,16 @@
 // What the owner should know of a live run, but need not decide: a limit that is near, and a provider that is waited for.
-import { describeMeter, levelOf, meters } from "@/server/core/budget";
-import type { Need } from "@/server/core/need";
-import { patienceFor, retryAt } from "@/server/core/provider-wait";
-import type { Run, Seat } from "@/server/core/run";
-import { RUNTIME_TITLES } from "@/server/core/team";
+
+import type { Need } from "@/server/core/model/need";
+import { patienceFor, retryAt } from "@/server/core/model/provider-wait";
+import type { Run, Seat } from "@/server/core/model/run";
+import { RUNTIME_TITLES } from "@/server/core/model/team";
+import { describeMeter, levelOf, meters } from "@/server/core/workflow/budget";
 import { useCommand } from "../client/queries";
-import { ChangeLimitsButton } from "../limits/change-limits";
 import { Button } from "../ui/button";
 import { formatClock, formatTimeLeft } from "../ui/format";
 import { Failure, Notice } from "../ui/notice";
 import { useNow } from "../ui/time";
+import { ChangeLimitsButton } from "./limits/change-limits";
 
 export function RunNotices({ run, needs }: { run: Run; needs: Need[] }) {
   const now = Math.max(useNow(run.endedAt ? null : 5000), Date.now());

@@ -1,7 +1,7 @@
 // The commands, background jobs and checks that are running, each with its times and a Stop.
 import { useQuery } from "@tanstack/react-query";
-import { runnerOf, timesOf } from "@/server/core/running";
-import type { Running } from "@/server/core/views";
+import { runnerOf, timesOf } from "@/server/core/api/running";
+import type { Running } from "@/server/core/api/views";
 import { get, isConflict, runPath } from "../client/http";
 import { useCommand } from "../client/queries";
 import { Button } from "../ui/button";

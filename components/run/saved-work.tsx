@@ -1,6 +1,6 @@
 // What the worktrees held beyond the claims when Muster removed them, and where that is now.
-import { placesOf, unclaimedLines } from "@/server/core/left-out";
-import type { Run } from "@/server/core/run";
+import { placesOf, unclaimedLines } from "@/server/core/model/left-out";
+import type { Run } from "@/server/core/model/run";
 import { headline, plain } from "@/server/core/text";
 import { CopyableCommand } from "../ui/copy";
 import { Fold } from "../ui/fold";

@@ -1,9 +1,9 @@
 // The line on top of a run: it ships, or exactly why not.
 import clsx from "clsx";
-import { explanationOf } from "@/server/core/account";
-import type { Need, Reason } from "@/server/core/need";
-import { isPlanned, stageOf } from "@/server/core/planning";
-import type { Run } from "@/server/core/run";
+import type { Need, Reason } from "@/server/core/model/need";
+import type { Run } from "@/server/core/model/run";
+import { isPlanned, stageOf } from "@/server/core/plan/planning";
+import { explanationOf } from "@/server/core/proof/account";
 import {
   answerOf,
   describeCheck,
@@ -16,19 +16,19 @@ import {
   outcome,
   shipGate,
   ships,
-} from "@/server/core/ship-gate";
-import { isSettled } from "@/server/core/task-state";
+} from "@/server/core/proof/ship-gate";
 import { short } from "@/server/core/text";
-import { LandButton } from "../decisions/land";
-import { OverrideButton } from "../decisions/override";
-import { PullRequestButton, PullRequestLink } from "../decisions/pull-request";
-import { Reasons } from "../decisions/reasons";
-import { Behind } from "../decisions/update";
-import { progressOf } from "../tasks/progress";
+import { isSettled } from "@/server/core/workflow/task-state";
+import { LandButton } from "../shared/decisions/land";
+import { OverrideButton } from "../shared/decisions/override";
+import { Reasons } from "../shared/decisions/reasons";
+import { Answer, UNCHECKED } from "../shared/runs/answer";
 import { targetName } from "../ui/format";
 import { Prose } from "../ui/text";
 import { type Tone, ToneIcon } from "../ui/tone";
-import { Answer, UNCHECKED } from "./answer";
+import { PullRequestButton, PullRequestLink } from "./decisions/pull-request";
+import { Behind } from "./decisions/update";
+import { progressOf } from "./tasks/progress";
 
 const TINTS: Partial<Record<Tone, string>> = { good: "border-good/30 bg-good/6", bad: "border-bad/25 bg-bad/5" };
 

@@ -2,16 +2,16 @@
 
 import clsx from "clsx";
 import { ListChecks, User } from "lucide-react";
-import { type Activity, activity } from "@/server/core/activity";
-import { needs } from "@/server/core/needs";
-import type { Run, Seat } from "@/server/core/run";
-import { checksPass, headChecks, headClaim } from "@/server/core/ship-gate";
-import { isExcused, isFlaky, isMet, isPending } from "@/server/core/standing";
-import { checksOf } from "@/server/core/task-state";
-import { RUNTIME_TITLES } from "@/server/core/team";
+import type { Run, Seat } from "@/server/core/model/run";
+import { RUNTIME_TITLES } from "@/server/core/model/team";
+import { checksPass, headChecks, headClaim } from "@/server/core/proof/ship-gate";
+import { isExcused, isFlaky, isMet, isPending } from "@/server/core/proof/standing";
 import { plural } from "@/server/core/text";
+import { type Activity, activity } from "@/server/core/workflow/activity";
+import { needs } from "@/server/core/workflow/needs";
+import { checksOf } from "@/server/core/workflow/task-state";
 import { runUrl } from "../client/urls";
-import { BOX, FullnessBar, iconOf, Name, State } from "../map/node";
+import { BOX, FullnessBar, iconOf, Name, State } from "../shared/map/node";
 import { AppLink } from "../ui/app-link";
 import { formatCost, formatTokens } from "../ui/format";
 import type { Tone } from "../ui/tone";

@@ -1,10 +1,10 @@
 // The topology: every member's live state, and who waits on whom.
 import clsx from "clsx";
-import type { Run } from "@/server/core/run";
+import type { Run } from "@/server/core/model/run";
 import { runUrl } from "../client/urls";
-import { Usage } from "../limits/usage";
 import { AppLink } from "../ui/app-link";
 import { Fold } from "../ui/fold";
+import { Usage } from "./limits/usage";
 import { Pane } from "./pane";
 import { RunningList } from "./running-list";
 import { ChecksNode, OwnerNode, SeatNode } from "./team-nodes";

@@ -1,8 +1,9 @@
 // Lays out the team from top to bottom, the way work flows: owner, workers, checks, oracles.
-import { type Activity, activity } from "@/server/core/activity";
-import type { Run, Seat } from "@/server/core/run";
-import { shownSeats } from "@/server/core/seats";
-import { OWNER } from "@/server/core/team";
+
+import type { Run, Seat } from "@/server/core/model/run";
+import { OWNER } from "@/server/core/model/team";
+import { type Activity, activity } from "@/server/core/workflow/activity";
+import { shownSeats } from "@/server/core/workflow/seats";
 
 export type TeamNode = { id: string; top: number; height: number } & (
   | { kind: "owner" | "checks" }

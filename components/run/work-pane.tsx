@@ -3,24 +3,24 @@
 import clsx from "clsx";
 import { Maximize2, Minimize2 } from "lucide-react";
 import type { KeyboardEvent } from "react";
-import type { Run, Seat } from "@/server/core/run";
-import { isOpen } from "@/server/core/ship-gate";
-import { ArtifactsTab } from "../artifacts/artifacts-tab";
-import { CallsTab } from "../calls/calls-tab";
-import { ChangesTab } from "../changes/changes-tab";
+import type { Run, Seat } from "@/server/core/model/run";
+import { isOpen } from "@/server/core/proof/ship-gate";
 import { usePageQuery } from "../client/page-query";
 import { ALL_SEATS, runUrl, TABS, type Tab, type View } from "../client/urls";
-import { ContextTab } from "../context/context-tab";
-import { OutputTab } from "../evidence/output-tab";
-import { MapTab } from "../map/map-tab";
-import { MessagesTab } from "../messages/messages-tab";
-import { hasTasksTab, TasksTab } from "../tasks/tasks-tab";
-import { TerminalGrid } from "../terminal/terminal-grid";
-import { TerminalTab } from "../terminal/terminal-tab";
-import { TimelineTab } from "../timeline/timeline-tab";
 import { AppLink } from "../ui/app-link";
 import { ButtonLink } from "../ui/button";
 import { Badge } from "../ui/tone";
+import { ArtifactsTab } from "./artifacts/artifacts-tab";
+import { CallsTab } from "./calls/calls-tab";
+import { ChangesTab } from "./changes/changes-tab";
+import { ContextTab } from "./context/context-tab";
+import { OutputTab } from "./evidence/output-tab";
+import { MapTab } from "./map/map-tab";
+import { MessagesTab } from "./messages/messages-tab";
+import { hasTasksTab, TasksTab } from "./tasks/tasks-tab";
+import { TerminalGrid } from "./terminal/terminal-grid";
+import { TerminalTab } from "./terminal/terminal-tab";
+import { TimelineTab } from "./timeline/timeline-tab";
 
 const NAMES: Record<Tab, string> = {
   tasks: "Tasks",

@@ -1,7 +1,7 @@
 // The desktop notifications and the sound, which each browser sets for itself.
 import { useEffect, useState } from "react";
+import { chime, notify, type Permission, permission, useAlerts } from "../shared/settings/alerts";
 import { Button } from "../ui/button";
-import { chime, notify, type Permission, permission, useAlerts } from "./alerts";
 import { Setting } from "./setting";
 
 const PERMISSIONS: Record<Permission, string> = {

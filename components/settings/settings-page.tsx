@@ -1,7 +1,7 @@
 "use client";
-// Settings: the ways in which Muster calls the owner back, and who makes suggestions.
-import { PageTitle } from "../shell/page-title";
 import { Page } from "../ui/page";
+// Settings: the ways in which Muster calls the owner back, and who makes suggestions.
+import { PageTitle } from "../ui/page-title";
 import { BrowserSettings } from "./browser-settings";
 import { SuggestionSetting } from "./suggestion-setting";
 import { WebhookForm } from "./webhook-form";

@@ -1,9 +1,9 @@
 // Whether a model, in place of the rules, makes the launch form's suggestion.
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { post } from "../client/http";
+import { useSettings } from "../shared/settings/use-settings";
 import { Failure } from "../ui/notice";
 import { Setting } from "./setting";
-import { useSettings } from "./use-settings";
 
 export function SuggestionSetting() {
   const client = useQueryClient();

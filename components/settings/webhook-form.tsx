@@ -1,17 +1,17 @@
 // The webhook: its address, how long a need waits before it is called, and how its last call went.
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { useState } from "react";
-import type { SettingsInput } from "@/server/core/api";
+import type { SettingsInput } from "@/server/core/api/inputs";
+import type { SettingsView } from "@/server/core/api/views";
 import { withoutPasswords } from "@/server/core/passwords";
 import { formatDuration } from "@/server/core/text";
-import type { SettingsView } from "@/server/core/views";
 import { isConflict, post } from "../client/http";
+import { useSettings } from "../shared/settings/use-settings";
 import { Button } from "../ui/button";
 import { Field, Form, Input, Select } from "../ui/field";
 import { CauseAndFix, Failure, Notice } from "../ui/notice";
 import { Awaited } from "../ui/page";
 import { StatusLine } from "../ui/tone";
-import { useSettings } from "./use-settings";
 
 const DELAYS = new Map([
   [0, "At once"],

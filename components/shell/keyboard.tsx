@@ -2,7 +2,7 @@
 import { Search } from "lucide-react";
 import { useEffect, useState } from "react";
 import { launchUrl } from "../client/urls";
-import { useCardKeys } from "../inbox/card-keys";
+import { useCardKeys } from "../shared/inbox/card-keys";
 import { useGo } from "../ui/app-link";
 import { Button } from "../ui/button";
 import { isCommand, Kbd } from "../ui/keys";

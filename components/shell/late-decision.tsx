@@ -2,7 +2,7 @@
 import { useMutationState } from "@tanstack/react-query";
 import { Info } from "lucide-react";
 import { useState } from "react";
-import type { Call } from "@/server/core/call";
+import type { Call } from "@/server/core/model/call";
 import { useCalls } from "../client/queries";
 import { Button } from "../ui/button";
 

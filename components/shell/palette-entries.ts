@@ -11,12 +11,12 @@ import {
   Plus,
 } from "lucide-react";
 import { useState } from "react";
-import { needTitle } from "@/server/core/need-text";
-import { shownSeats } from "@/server/core/seats";
 import { headline, plain } from "@/server/core/text";
+import { needTitle } from "@/server/core/workflow/need-text";
+import { shownSeats } from "@/server/core/workflow/seats";
 import { useHome, useRun } from "../client/queries";
 import { intakeUrl, launchUrl, needUrl, runUrl } from "../client/urls";
-import { actionsOf, focusedCard, focusNeed } from "../inbox/card-keys";
+import { actionsOf, focusedCard, focusNeed } from "../shared/inbox/card-keys";
 import { useGo } from "../ui/app-link";
 import { folderName } from "../ui/format";
 import { useSteady } from "../ui/use-steady";

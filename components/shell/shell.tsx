@@ -4,8 +4,8 @@ import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
 import { type ReactNode, Suspense, useState } from "react";
 import { LiveProvider } from "../client/live";
 import { useSession } from "../client/use-session";
-import { CallBack } from "../settings/call-back";
 import { LateDecision } from "./late-decision";
+import { CallBack } from "./settings/call-back";
 import { SignedOut } from "./signed-out";
 import { TopBar } from "./top-bar";
 

@@ -5,7 +5,7 @@ import { Copy, Network } from "lucide-react";
 import { type KeyboardEvent, useState } from "react";
 import { post } from "../client/http";
 import { launchUrl } from "../client/urls";
-import { TeamMap } from "../map/team-map";
+import { TeamMap } from "../shared/map/team-map";
 import { Button, ButtonLink } from "../ui/button";
 import { Dialog } from "../ui/dialog";
 import { Empty, Loading } from "../ui/empty";

@@ -1,7 +1,7 @@
 // What the Teams page lists: a repository's files, the built-in teams, and text that is not saved yet.
 import { useQuery } from "@tanstack/react-query";
 import { z } from "zod";
-import type { TeamFile } from "@/server/core/views";
+import type { TeamFile } from "@/server/core/api/views";
 import { get } from "../client/http";
 import { address } from "../client/urls";
 import { useStored } from "../ui/use-stored";

@@ -1,7 +1,7 @@
 // A team's text, checked at each pause in typing.
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import type { TeamCheck, TeamFile } from "@/server/core/views";
+import type { TeamCheck, TeamFile } from "@/server/core/api/views";
 import { post } from "../client/http";
 import { useSettled } from "../ui/use-settled";
 

@@ -1,5 +1,5 @@
 // Texts that Muster has written or would write, each opening from its name.
-import type { Files } from "@/server/core/views";
+import type { Files } from "@/server/core/api/views";
 import { Fold } from "./fold";
 import { CodeBlock, Exact } from "./text";
 

@@ -1,16 +1,16 @@
 // The commands with which the owner changes what a run must meet: excuse, override and message.
 
 import { randomUUID } from "node:crypto";
-import { addressesOf } from "../core/addresses";
-import type { ExcuseInput } from "../core/api";
+import type { ExcuseInput } from "../core/api/inputs";
+import type { RunView } from "../core/api/views";
 import { Problem } from "../core/errors";
-import { plannerOf, stageOf } from "../core/planning";
-import type { Run } from "../core/run";
-import { headClaim, headCommit, shipGate, ships } from "../core/ship-gate";
-import { excusedIn, isPending, latestCheck } from "../core/standing";
-import { OWNER } from "../core/team";
+import type { Run } from "../core/model/run";
+import { OWNER } from "../core/model/team";
+import { plannerOf, stageOf } from "../core/plan/planning";
+import { headClaim, headCommit, shipGate, ships } from "../core/proof/ship-gate";
+import { excusedIn, isPending, latestCheck } from "../core/proof/standing";
 import { plain, plural, short } from "../core/text";
-import type { RunView } from "../core/views";
+import { addressesOf } from "../core/workflow/addresses";
 import { activeSeats, chooseRun, type Fit, GOING } from "./choose";
 import { reasonLine } from "./need-details";
 import { withServer } from "./own-server";

@@ -1,8 +1,8 @@
 // `muster attach`: an agent's terminal in this one. It comes straight from the keeper, so the server may come and go.
 import { setTimeout as delay } from "node:timers/promises";
-import type { TerminalFrame } from "../core/api";
+import type { TerminalFrame } from "../core/api/inputs";
+import type { HomeView, RunView } from "../core/api/views";
 import { Problem } from "../core/errors";
-import type { Home as HomeView, RunView } from "../core/views";
 import { type Home, openHome } from "../system/home";
 import { type Attachment, attachTerminal, type TerminalId } from "../terminals/client";
 import { withoutQueries } from "../terminals/queries";

@@ -1,12 +1,12 @@
 // Finding the run, agent or need that a few typed characters mean.
 
+import type { HomeView, RunSummary, RunView } from "../core/api/views";
 import { Problem } from "../core/errors";
-import type { Need } from "../core/need";
-import { needTitle } from "../core/need-text";
-import type { Run, Seat } from "../core/run";
-import { shownSeats } from "../core/seats";
+import type { Need } from "../core/model/need";
+import type { Run, Seat } from "../core/model/run";
 import { headline } from "../core/text";
-import type { Home, RunSummary, RunView } from "../core/views";
+import { needTitle } from "../core/workflow/need-text";
+import { shownSeats } from "../core/workflow/seats";
 import { sha256 } from "../system/hash";
 import type { Client } from "./client";
 
@@ -24,7 +24,7 @@ export function theOnly<Item>(found: Item[], what: string, line: (item: Item) =>
 }
 
 export async function chooseRun(server: Client, given: string | undefined, { noun, fits }: Fit): Promise<Run> {
-  const { runs } = await server.call<Home>("/api/home");
+  const { runs } = await server.call<HomeView>("/api/home");
   const exact = runs.filter(({ id }) => id === given);
   const found = exact.length > 0 ? exact : runs.filter((run) => (given ? run.id.startsWith(given) : fits(run)));
   const what = given === undefined ? noun : `run whose id starts with "${given}"`;

@@ -2,8 +2,8 @@
 import { readFile } from "node:fs/promises";
 import { type IncomingMessage, request } from "node:http";
 import { json } from "node:stream/consumers";
+import type { ApiError } from "../core/api/views";
 import { Problem } from "../core/errors";
-import type { ApiError } from "../core/views";
 import type { Address } from "../http/server";
 import type { Home } from "../system/home";
 

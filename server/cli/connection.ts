@@ -1,6 +1,7 @@
 // A hold on the server that outlasts its restarts, for whoever follows a run.
-import type { RunEvent } from "../core/change";
-import type { RunResult } from "../core/views";
+
+import type { RunResult } from "../core/api/views";
+import type { RunEvent } from "../core/model/change";
 import { openHome } from "../system/home";
 import { type Client, findServer, ServerGone } from "./client";
 import { release, serverBack, startOwnServer } from "./own-server";

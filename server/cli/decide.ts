@@ -1,10 +1,10 @@
 // `muster approve`, `deny` and `answer`: settle one need.
 import { randomUUID } from "node:crypto";
+import type { HomeView } from "../core/api/views";
 import { Problem } from "../core/errors";
-import type { Need } from "../core/need";
-import { needTitle } from "../core/need-text";
+import type { Need } from "../core/model/need";
 import { plain } from "../core/text";
-import type { Home } from "../core/views";
+import { needTitle } from "../core/workflow/need-text";
 import { handleOf, isNamed, needLine, theOnly } from "./choose";
 import { choicesFor, commandsFor, type Said, type Verb } from "./need-choices";
 import { withServer } from "./own-server";
@@ -42,10 +42,10 @@ export function answer(words: string[], flags: DecideFlags): Promise<void> {
 function settle(
   verb: Verb,
   flags: DecideFlags,
-  read: (home: Home) => { id: string | undefined; words?: string[] },
+  read: (home: HomeView) => { id: string | undefined; words?: string[] },
 ): Promise<void> {
   return withServer(async (server) => {
-    const home = await server.call<Home>("/api/home");
+    const home = await server.call<HomeView>("/api/home");
     const { id, words } = read(home);
     const need = chooseNeed(home.needs, verb, id);
     const choice = choicesFor(need)[verb];

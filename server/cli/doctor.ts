@@ -1,8 +1,8 @@
 // `muster doctor`: what Muster needs from this machine, and how to put right what is missing.
 
-import { RuntimeName } from "../core/team";
+import type { Readiness } from "../core/api/views";
+import { RuntimeName } from "../core/model/team";
 import { plain } from "../core/text";
-import type { Readiness } from "../core/views";
 import { askProgram } from "../runtimes/program";
 import { readinessOf } from "../runtimes/readiness";
 import { probeSandbox } from "../workspace/sandbox/probe";

@@ -1,6 +1,6 @@
 // The arguments of `muster factory` and `muster batch`.
 import { type Command, Option } from "commander";
-import { Profile } from "../core/team";
+import { Profile } from "../core/model/team";
 import type { BatchFlags, RetryFlags } from "./batch";
 import type { SaveFlags } from "./factory";
 

@@ -1,10 +1,10 @@
 // `muster factory list` and `muster factory save`.
 import { randomUUID } from "node:crypto";
 import { resolve } from "node:path";
-import type { BatchView } from "../core/batch";
+import type { FactoryView, Files } from "../core/api/views";
 import { Problem } from "../core/errors";
+import type { BatchView } from "../core/model/batch";
 import { formatDuration, plain } from "../core/text";
-import type { FactoryView, Files } from "../core/views";
 import { chooseRun, type Fit } from "./choose";
 import { withServer } from "./own-server";
 

@@ -1,9 +1,9 @@
 // `muster import`: converts another tool's file, and prints or writes the result.
 import { resolve } from "node:path";
+import { importFile } from "../config/import/convert";
+import { toYaml } from "../config/import/converted";
+import { writeImport } from "../config/import/write";
 import { plain } from "../core/text";
-import { importFile } from "../teams/import/convert";
-import { toYaml } from "../teams/import/converted";
-import { writeImport } from "../teams/import/write";
 import { git } from "../workspace/git";
 
 export type ImportFlags = { write?: boolean; json?: boolean };

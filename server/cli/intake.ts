@@ -1,10 +1,10 @@
 // `muster intake`: proposals from another tool's set-up.
 import { homedir } from "node:os";
-import { Team } from "../core/team";
+import { runIntake } from "../config/intake/intake";
+import { howToUse, NOTHING } from "../config/intake/report";
+import { Team } from "../core/model/team";
 import { plain, plural } from "../core/text";
 import { homePath } from "../system/home";
-import { runIntake } from "../teams/intake/intake";
-import { howToUse, NOTHING } from "../teams/intake/report";
 import { folderAt } from "../workspace/repository";
 
 export type IntakeFlags = { allowSessions?: boolean; out?: string; json?: boolean };

@@ -1,8 +1,8 @@
 // The files that a launch names, as the server needs them: its current folder is not the caller's.
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import type { LaunchInput } from "../core/api";
-import { isFile, isTeamPath } from "../teams/team-file";
+import { isFile, isTeamPath } from "../config/team/team-file";
+import type { LaunchInput } from "../core/api/inputs";
 
 type Paths = Pick<LaunchInput, "repo" | "team" | "rehearsal" | "plan">;
 

@@ -1,7 +1,7 @@
 // The `muster` command: its arguments and its exit codes.
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { messageOf, Problem } from "../core/errors";
-import { Mode, Profile } from "../core/team";
+import { Mode, Profile } from "../core/model/team";
 import { plain } from "../core/text";
 import { VERSION } from "../system/install";
 import { addFactoryCommands } from "./factory-commands";

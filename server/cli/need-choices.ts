@@ -1,8 +1,8 @@
 // What `approve`, `deny` and `answer` do to each kind of need. `status` prints the same table that they act on.
-import type { DecisionInput } from "../core/api";
+import type { DecisionInput } from "../core/api/inputs";
 import { Problem } from "../core/errors";
-import type { Need } from "../core/need";
-import type { Question } from "../core/task";
+import type { Need } from "../core/model/need";
+import type { Question } from "../core/model/task";
 import { plural } from "../core/text";
 import { handleOf } from "./choose";
 

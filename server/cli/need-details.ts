@@ -1,7 +1,7 @@
 // All that the owner must read to decide a need. Nothing here is cut short.
-import { type Call, describeAccess, describeAction } from "../core/call";
-import { describeCovers } from "../core/grant";
-import type { Need, Reason } from "../core/need";
+import { type Call, describeAccess, describeAction } from "../core/model/call";
+import { describeCovers } from "../core/model/grant";
+import type { Need, Reason } from "../core/model/need";
 
 type Line = string | null | undefined | false;
 

@@ -1,10 +1,10 @@
 // The owner's small commands: the audit, grants, and accepting a project's rules.
 import { resolve } from "node:path";
-import { auditRows } from "../core/audit";
-import { isInForce } from "../core/grant";
-import { now } from "../core/items";
+import { auditRows } from "../core/api/audit";
+import type { AuditPage, GrantView, LaunchPreview } from "../core/api/views";
+import { isInForce } from "../core/model/grant";
+import { now } from "../core/model/items";
 import { headline, plain, plural } from "../core/text";
-import type { AuditPage, GrantView, LaunchPreview } from "../core/views";
 import { withServer } from "./own-server";
 
 export type AuditFlags = { run?: string; search?: string; grants?: boolean };

@@ -1,18 +1,18 @@
 // `muster policy check` and `explain`: what the gate would say of a command. They run nothing, and need no server.
 import { once } from "node:events";
 import { createInterface } from "node:readline";
-import type { Judgement } from "../core/call";
-import { describeAccess } from "../core/call";
+import { readRules } from "../config/project/project-file";
 import { Problem } from "../core/errors";
-import { describeCovers, type Grant } from "../core/grant";
-import { loosenings, type Rules, withoutLoosenings } from "../core/rules";
-import type { Mode } from "../core/team";
+import type { Judgement } from "../core/model/call";
+import { describeAccess } from "../core/model/call";
+import { describeCovers, type Grant } from "../core/model/grant";
+import { loosenings, type Rules, withoutLoosenings } from "../core/model/rules";
+import type { Mode } from "../core/model/team";
 import { plain } from "../core/text";
 import { readableText } from "../policy/effect-text";
 import { judge, type Place } from "../policy/gate";
 import { grantFor, rulesFingerprint } from "../policy/remember";
 import { effectsOf } from "../policy/seat-effects";
-import { readRules } from "../teams/project-file";
 import { placeIn } from "./workspace-place";
 
 export type CheckFlags = { workspace: string; remember?: boolean };

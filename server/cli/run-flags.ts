@@ -2,12 +2,12 @@ import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { z } from "zod";
-import type { LaunchInput } from "../core/api";
+import { readYaml } from "../config/yaml-file";
+import type { LaunchInput } from "../core/api/inputs";
 import { decodeTable } from "../core/decoding";
 import { messageOf, Problem } from "../core/errors";
 import { LIMITS } from "../core/limits";
-import { Measure, type Profile, RuntimeName } from "../core/team";
-import { readYaml } from "../teams/yaml-file";
+import { Measure, type Profile, RuntimeName } from "../core/model/team";
 import { launchPaths, pathFrom } from "./launch-paths";
 
 export type FollowFlags = { unattended?: boolean; json?: boolean; detach?: boolean };

@@ -2,12 +2,12 @@
 
 import { randomUUID } from "node:crypto";
 import { resolve } from "node:path";
-import type { LaunchInput } from "../core/api";
-import { amount } from "../core/budget";
-import type { Run } from "../core/run";
-import { Measure } from "../core/team";
+import type { LaunchInput } from "../core/api/inputs";
+import type { Fault, Files, RunResult, RunView } from "../core/api/views";
+import type { Run } from "../core/model/run";
+import { Measure } from "../core/model/team";
 import { plain, short } from "../core/text";
-import type { Fault, Files, RunResult, RunView } from "../core/views";
+import { amount } from "../core/workflow/budget";
 import { isBlank, startRepository } from "../workspace/habits";
 import type { Client } from "./client";
 import { runPage, signInLink } from "./client";

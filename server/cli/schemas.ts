@@ -1,8 +1,8 @@
 // `muster schemas`, with which the build also fills dist/schemas.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { fileSchemas } from "../config/schemas";
 import { openApi } from "../http/owner-app";
-import { fileSchemas } from "../teams/schemas";
 
 export function writeSchemas(dir: string): void {
   mkdirSync(dir, { recursive: true });

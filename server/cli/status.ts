@@ -1,15 +1,16 @@
 // `muster status`: what is wrong, what needs the owner, and how the runs stand.
-import { activity } from "../core/activity";
-import { fileRemarks, type Saved, savedLines } from "../core/left-out";
-import type { Need, Reason } from "../core/need";
-import { needTitle } from "../core/need-text";
-import type { Run } from "../core/run";
-import { runnerOf, timesOf } from "../core/running";
-import { shownSeats } from "../core/seats";
-import { headClaim, shipGate } from "../core/ship-gate";
-import { phaseOf } from "../core/task-state";
+
+import { runnerOf, timesOf } from "../core/api/running";
+import type { DiskUse, Fault, HomeView, Running, RunSummary } from "../core/api/views";
+import { fileRemarks, type Saved, savedLines } from "../core/model/left-out";
+import type { Need, Reason } from "../core/model/need";
+import type { Run } from "../core/model/run";
+import { headClaim, shipGate } from "../core/proof/ship-gate";
 import { headline, plain } from "../core/text";
-import type { DiskUse, Fault, Home, Running, RunSummary } from "../core/views";
+import { activity } from "../core/workflow/activity";
+import { needTitle } from "../core/workflow/need-text";
+import { shownSeats } from "../core/workflow/seats";
+import { phaseOf } from "../core/workflow/task-state";
 import { ANY, chooseRun, handleOf, needLine } from "./choose";
 import { commandsFor } from "./need-choices";
 import { detailsOf, reasonLine } from "./need-details";
@@ -34,7 +35,7 @@ export function status(
   return withServer(async (server) => {
     const run = given === undefined ? null : await chooseRun(server, given, ANY);
     const [home, allFaults, disk] = await Promise.all([
-      server.call<Home>("/api/home"),
+      server.call<HomeView>("/api/home"),
       server.call<Fault[]>("/api/faults"),
       server.call<DiskUse>("/api/disk"),
     ]);

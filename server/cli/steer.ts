@@ -3,15 +3,15 @@
 import { randomUUID } from "node:crypto";
 import { createInterface } from "node:readline/promises";
 import open from "open";
-import type { ResumeInput } from "../core/api";
+import type { ResumeInput } from "../core/api/inputs";
+import type { LandingPreview } from "../core/api/landing";
+import { summarize } from "../core/api/summary";
+import type { Drift, HomeView, RunView } from "../core/api/views";
 import { Problem } from "../core/errors";
-import type { LandingPreview } from "../core/landing";
-import { fileRemarks, savedLines } from "../core/left-out";
-import type { Run } from "../core/run";
-import { headCommit } from "../core/ship-gate";
-import { summarize } from "../core/summary";
+import { fileRemarks, savedLines } from "../core/model/left-out";
+import type { Run } from "../core/model/run";
+import { headCommit } from "../core/proof/ship-gate";
 import { plain, plural } from "../core/text";
-import type { Drift, Home, RunView } from "../core/views";
 import { ANY, chooseRun, chooseSeat, type Fit, GOING } from "./choose";
 import { type Client, runPage, signInLink } from "./client";
 import { withServer } from "./own-server";
@@ -159,7 +159,7 @@ export function openPage(given: string | undefined, flags: { json?: boolean; ope
   return withServer(async (server) => {
     const page = given === undefined ? "/" : runPage((await chooseRun(server, given, ANY)).id);
     // Naming a folder is what makes a transient server wait for the browser.
-    const folder = server.transient ? process.cwd() : (await server.call<Home>("/api/home")).dir;
+    const folder = server.transient ? process.cwd() : (await server.call<HomeView>("/api/home")).dir;
     const link = await signInLink(server, page, folder);
     console.log(flags.json ? JSON.stringify({ link }) : `This link signs one browser in:\n\n  ${link}\n`);
     if (flags.open)

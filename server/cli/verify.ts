@@ -3,9 +3,9 @@
 import { existsSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { Problem } from "../core/errors";
-import type { Manifest } from "../core/report-files";
 import { plain, plural, short } from "../core/text";
-import { type Rerun, rerunChecks, verifyFiles } from "../engine/verify";
+import { type Rerun, rerunChecks, verifyFiles } from "../engine/checks/verify";
+import type { Manifest } from "../report/schemas";
 import { peekRepo } from "../store/peek";
 import { homePath, openHome } from "../system/home";
 

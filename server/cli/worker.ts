@@ -4,7 +4,7 @@ import { hostname } from "node:os";
 import { resolve } from "node:path";
 import { Problem } from "../core/errors";
 import { plain } from "../core/text";
-import { openWorker } from "../engine/worker";
+import { openWorker } from "../engine/remote/worker";
 import { takeLock } from "../store/lock";
 import { openHome } from "../system/home";
 import { listen } from "../workers/listen";

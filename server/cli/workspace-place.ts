@@ -3,7 +3,7 @@ import { statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { Problem } from "../core/errors";
-import type { Mode } from "../core/team";
+import type { Mode } from "../core/model/team";
 import type { Place } from "../policy/place";
 import { homePath, workRootOf } from "../system/home";
 

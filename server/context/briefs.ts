@@ -1,17 +1,17 @@
 // What an agent is given to work from: its kickoff, a claim to review, a message.
 
-import { saidOf } from "../core/account";
-import type { Claim } from "../core/evidence";
-import { describeLarge, describeLeftOut } from "../core/left-out";
-import { trialsOf } from "../core/new-tests";
-import { type OwnerWord, ownerWords } from "../core/owner-words";
-import { isPlanned } from "../core/planning";
-import { UNSTORED } from "../core/privacy";
-import type { Message, Run, Seat } from "../core/run";
-import { describeCheck, weakenings } from "../core/ship-gate";
-import { latestCheck } from "../core/standing";
-import { checksOf, startOf, taskOf } from "../core/task-state";
-import { queuedFor } from "../core/work";
+import type { Claim } from "../core/model/evidence";
+import { describeLarge, describeLeftOut } from "../core/model/left-out";
+import type { Message, Run, Seat } from "../core/model/run";
+import { isPlanned } from "../core/plan/planning";
+import { saidOf } from "../core/proof/account";
+import { trialsOf } from "../core/proof/new-tests";
+import { describeCheck, weakenings } from "../core/proof/ship-gate";
+import { latestCheck } from "../core/proof/standing";
+import { type OwnerWord, ownerWords } from "../core/workflow/owner-words";
+import { UNSTORED } from "../core/workflow/privacy";
+import { checksOf, startOf, taskOf } from "../core/workflow/task-state";
+import { queuedFor } from "../core/workflow/work";
 import { signal } from "./signal";
 import { firstStep, jobBrief, roomLines, schemaLine, taskBoard, taskBrief } from "./task-briefs";
 import { branch, leaf } from "./xml";

@@ -1,6 +1,6 @@
 // What an agent is told of the parts of its worktree that a claim does not hold.
-import type { Claim } from "../core/evidence";
-import { describeLarge, describeLeftOut, type Saved, unclaimedLines } from "../core/left-out";
+import type { Claim } from "../core/model/evidence";
+import { describeLarge, describeLeftOut, type Saved, unclaimedLines } from "../core/model/left-out";
 import { signal } from "./signal";
 import { leaf } from "./xml";
 

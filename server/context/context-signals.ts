@@ -1,7 +1,7 @@
 // What an agent is told about its context: a layer that has changed, a golden rule that it breaks, and what a compaction took.
-import type { Breach } from "../core/context";
-import type { Run, Seat } from "../core/run";
-import { owes } from "../core/work";
+import type { Breach } from "../core/model/context";
+import type { Run, Seat } from "../core/model/run";
+import { owes } from "../core/workflow/work";
 import { kickoff, reviewBrief } from "./briefs";
 import { signal } from "./signal";
 import { branch, leaf } from "./xml";

@@ -1,12 +1,12 @@
 // What an agent is told of failing checks: those of the base at its start, and those of its claim.
 
-import type { Check, Claim } from "../core/evidence";
 import { LIMITS } from "../core/limits";
-import { leavesOldFailures } from "../core/old-failures";
-import type { Run } from "../core/run";
-import { describeCheck } from "../core/ship-gate";
-import { excusedIn, isExcusable, latestCheck, newFailures } from "../core/standing";
+import type { Check, Claim } from "../core/model/evidence";
+import type { Run } from "../core/model/run";
+import { describeCheck } from "../core/proof/ship-gate";
+import { excusedIn, isExcusable, latestCheck, newFailures } from "../core/proof/standing";
 import { plural, short } from "../core/text";
+import { leavesOldFailures } from "../core/workflow/old-failures";
 import { causeIn, failureMessages } from "../proof/failure-messages";
 import { signal } from "./signal";
 import { claimAgain, excerpt } from "./signals";

@@ -1,9 +1,9 @@
 // The layers of one seat: the project's own, and Muster's live state.
-import { type Briefing, describeRule, LayerSpec, type LiveState } from "../core/context";
-import type { Run, Seat } from "../core/run";
-import { isOpen } from "../core/ship-gate";
-import { describeTask } from "../core/task-state";
-import { changesWork } from "../core/team";
+import { type Briefing, describeRule, LayerSpec, type LiveState } from "../core/model/context";
+import type { Run, Seat } from "../core/model/run";
+import { changesWork } from "../core/model/team";
+import { isOpen } from "../core/proof/ship-gate";
+import { describeTask } from "../core/workflow/task-state";
 import { assembleContext, countTokens } from "./assemble";
 import { repeats } from "./gardener";
 import { leaf } from "./xml";

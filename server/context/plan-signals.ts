@@ -1,8 +1,8 @@
 // Signals about planning, tasks, jobs and waiting.
-import type { Claim } from "../core/evidence";
-import type { Message, Run } from "../core/run";
-import type { Job, Plan, Question, Task } from "../core/task";
-import type { Mode } from "../core/team";
+import type { Claim } from "../core/model/evidence";
+import type { Message, Run } from "../core/model/run";
+import type { Job, Plan, Question, Task } from "../core/model/task";
+import type { Mode } from "../core/model/team";
 import { short } from "../core/text";
 import { signal } from "./signal";
 import { taskBoard } from "./task-briefs";

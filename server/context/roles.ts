@@ -1,11 +1,11 @@
 // Role prompts: who an agent is and how the team works. They are added to the runtime's own system prompt.
 
-import { addressesOf } from "../core/addresses";
-import { isPlanned } from "../core/planning";
-import type { Run, Seat } from "../core/run";
-import { agentOf, toolsOf } from "../core/seats";
-import type { Mode } from "../core/team";
-import { changesWork } from "../core/team";
+import type { Run, Seat } from "../core/model/run";
+import type { Mode } from "../core/model/team";
+import { changesWork } from "../core/model/team";
+import { isPlanned } from "../core/plan/planning";
+import { addressesOf } from "../core/workflow/addresses";
+import { agentOf, toolsOf } from "../core/workflow/seats";
 import {
   CHALLENGER,
   CHIEF,

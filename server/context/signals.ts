@@ -1,11 +1,11 @@
 // Signals about calls, claims, limits and crashes.
 
-import type { Call } from "../core/call";
-import type { Claim, Verdict } from "../core/evidence";
-import type { Debt } from "../core/need";
-import type { Run } from "../core/run";
-import { roundsOf } from "../core/task-state";
+import type { Call } from "../core/model/call";
+import type { Claim, Verdict } from "../core/model/evidence";
+import type { Debt } from "../core/model/need";
+import type { Run } from "../core/model/run";
 import { short } from "../core/text";
+import { roundsOf } from "../core/workflow/task-state";
 import { NO_DISGUISE, signal, stepsAfterDenial } from "./signal";
 import { branch, leaf } from "./xml";
 

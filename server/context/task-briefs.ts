@@ -1,9 +1,10 @@
 // What an agent is told of its task or job, and of the work that came before it.
-import { plannerOf, stageOf } from "../core/planning";
-import type { Run, Seat } from "../core/run";
-import type { Contract, Job, Plan, Task } from "../core/task";
-import { describeTask } from "../core/task-state";
-import type { JsonSchema } from "../core/team";
+
+import type { Run, Seat } from "../core/model/run";
+import type { Contract, Job, Plan, Task } from "../core/model/task";
+import type { JsonSchema } from "../core/model/team";
+import { plannerOf, stageOf } from "../core/plan/planning";
+import { describeTask } from "../core/workflow/task-state";
 import { branch, leaf } from "./xml";
 
 /** Of a room's messages, the latest this many go into a kickoff. */

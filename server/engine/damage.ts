@@ -1,7 +1,7 @@
 // Telling the owner of damage to what Muster stores, until they have seen it.
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import type { Fault } from "../core/views";
+import type { Fault } from "../core/api/views";
 import type { DamagedRow } from "../store/database";
 import { damagedIn, moveWithCompanions } from "../system/damage";
 import { sha256 } from "../system/hash";

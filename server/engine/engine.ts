@@ -2,15 +2,15 @@
 
 import { EventEmitter, on } from "node:events";
 import { Mutex, Semaphore } from "async-mutex";
-import { applyChange, type Change, type RunEvent } from "../core/change";
+import type { DiskUse, Fault, Preview } from "../core/api/views";
 import { Problem } from "../core/errors";
-import type { Run } from "../core/run";
-import type { DiskUse, Fault, Preview } from "../core/views";
+import { applyChange, type Change, type RunEvent } from "../core/model/change";
+import type { Run } from "../core/model/run";
 import type { Store } from "../store/database";
 import { runOfCommand } from "../store/events";
 import { loadRuns, saveChange } from "../store/runs";
 import type { Home } from "../system/home";
-import type { Job } from "../system/process-tree";
+import type { ProcessTree } from "../system/process-tree";
 import type { Workers } from "../workers/settings";
 
 export const ALL_SLOTS = 1000;
@@ -115,6 +115,6 @@ export function exclusively<Result>(engine: Engine, key: string, work: () => Pro
 }
 
 /** All of a run's processes or, with `part`, those of one seat or check. */
-export function jobOf(engine: Engine, run: Run, part = ""): Job {
+export function processTreeOf(engine: Engine, run: Run, part = ""): ProcessTree {
   return { id: `${engine.home.root}/${run.id}/${part}`, since: run.startedAt };
 }

@@ -1,31 +1,31 @@
 // Carries out `nextSteps` after every change, and once at start-up, which is all that recovery takes.
 
 import { setTimeout as delay } from "node:timers/promises";
-import type { Change } from "../core/change";
 import { messageOf } from "../core/errors";
-import { byId, now } from "../core/items";
-import { nextSteps, type Step } from "../core/next-steps";
-import type { Run } from "../core/run";
-import type { WorktreeOf } from "../core/seats";
-import { watchBudget } from "./budget";
-import { reinstateClaim, returnClaim } from "./claim-returns";
-import { dispatchChecks } from "./dispatch";
-import { closeRun, endRun } from "./ending";
+import type { Change } from "../core/model/change";
+import { byId, now } from "../core/model/items";
+import type { Run } from "../core/model/run";
+import { nextSteps, type Step } from "../core/workflow/next-steps";
+import type { WorktreeOf } from "../core/workflow/seats";
+import { resumeCleanUps, settleLanding } from "./delivery/landing";
+import { catchUpBranches } from "./delivery/target";
 import { commit, type Engine, runOf } from "./engine";
-import { jobFailed, jobStarted } from "./jobs";
-import { resumeCleanUps, settleLanding } from "./landing";
-import { claimWhole, mergeNext, returnTask } from "./merge-queue";
-import { chased } from "./messages";
-import { assertUnobstructed, obstacleTo } from "./obstacles";
-import { awaitQuota } from "./provider-errors";
-import { watchWorktrees } from "./recovery";
-import { watchCommands } from "./running";
-import { clearSeat, renewed, stopSeat, withSeat } from "./seat-ending";
-import { runSeat } from "./seat-program";
-import { prepareSeat } from "./seat-worktree";
-import { reminded } from "./seats";
-import { catchUpBranches } from "./target";
-import { completed, reviewerSeated, started } from "./tasks";
+import { dispatchChecks } from "./remote/dispatch";
+import { watchBudget } from "./runs/budget";
+import { closeRun, endRun } from "./runs/ending";
+import { assertUnobstructed, obstacleTo } from "./runs/obstacles";
+import { clearSeat, renewed, stopSeat, withSeat } from "./seats/ending";
+import { chased } from "./seats/messages";
+import { runSeat } from "./seats/program";
+import { awaitQuota } from "./seats/provider-errors";
+import { watchWorktrees } from "./seats/recovery";
+import { watchCommands } from "./seats/running";
+import { reminded } from "./seats/seats";
+import { prepareSeat } from "./seats/worktree";
+import { reinstateClaim, returnClaim } from "./tasks/claim-returns";
+import { jobFailed, jobStarted } from "./tasks/jobs";
+import { claimWhole, mergeNext, returnTask } from "./tasks/merge-queue";
+import { completed, reviewerSeated, started } from "./tasks/tasks";
 
 /** A step that throws is tried again after this long. */
 const RETRY_MS = 2000;

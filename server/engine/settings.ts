@@ -1,9 +1,9 @@
 // The owner's settings, and what the webhook remembers, in one private file.
 import { renameSync, writeFileSync } from "node:fs";
 import { z } from "zod";
-import { SettingsInput } from "../core/api";
+import { SettingsInput } from "../core/api/inputs";
+import type { SettingsView } from "../core/api/views";
 import { withoutPasswords } from "../core/passwords";
-import type { SettingsView } from "../core/views";
 import { readStored } from "../system/damage";
 import type { Engine } from "./engine";
 

@@ -1,11 +1,11 @@
 // Calling the owner back when they are away: what has waited a while goes to their webhook, once.
 import { unescape as decode } from "node:querystring";
-import type { SettingsInput } from "../core/api";
+import type { SettingsInput } from "../core/api/inputs";
 import { messageOf, Problem } from "../core/errors";
-import type { Need } from "../core/need";
-import { needTitle } from "../core/need-text";
-import { needs } from "../core/needs";
+import type { Need } from "../core/model/need";
 import { HIDDEN } from "../core/passwords";
+import { needTitle } from "../core/workflow/need-text";
+import { needs } from "../core/workflow/needs";
 import { type Engine, runOf } from "./engine";
 import { readSettings, writeSettings } from "./settings";
 

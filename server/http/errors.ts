@@ -3,8 +3,8 @@
 import type { Context } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { z } from "zod";
+import type { ApiError } from "../core/api/views";
 import { Problem } from "../core/errors";
-import type { ApiError } from "../core/views";
 import { lackOfRoom } from "../system/disk";
 import type { Home } from "../system/home";
 

@@ -1,12 +1,12 @@
 // The routes of factories and batches, and preparing a run.
 import { z } from "zod";
-import { LaunchInput } from "../core/api";
-import { BatchInput, BatchView } from "../core/batch";
-import { SaveFactoryInput } from "../core/factory";
-import { FactoryView, Files } from "../core/views";
-import { batchView, batchViews, retryBatch, startBatch, stopBatch } from "../engine/batches";
-import { listFactories, previewFactory, saveFactory } from "../engine/factories";
-import { prepareRun } from "../engine/preparing";
+import { LaunchInput } from "../core/api/inputs";
+import { FactoryView, Files } from "../core/api/views";
+import { BatchInput, BatchView } from "../core/model/batch";
+import { SaveFactoryInput } from "../core/model/factory";
+import { batchView, batchViews, retryBatch, startBatch, stopBatch } from "../engine/queue/batches";
+import { listFactories, previewFactory, saveFactory } from "../engine/queue/factories";
+import { prepareRun } from "../engine/runs/preparing";
 import { type Route, route } from "./route";
 
 const Retry = z.object({ line: z.int().optional(), values: z.record(z.string(), z.unknown()).optional() });

@@ -2,8 +2,8 @@
 import { Hono } from "hono";
 import { getMimeType } from "hono/utils/mime";
 import type { Engine } from "../engine/engine";
-import { frameKey, readArtifact } from "../engine/files";
-import { sameToken } from "../engine/tokens";
+import { frameKey, readArtifact } from "../engine/runs/files";
+import { sameToken } from "../engine/seats/tokens";
 
 export function frameApp(engine: Engine, port: number, dashboardPort: number): Hono {
   const app = new Hono().onError((_, c) => c.text("There is no such file.", 404));

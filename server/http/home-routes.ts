@@ -1,31 +1,31 @@
 // The routes that are of no one run: launching, teams, grants, the audit and settings.
 import { Readable } from "node:stream";
 import { z } from "zod";
-import { AcceptRulesInput, AuditQuery, LaunchInput, SaveTeamInput, SettingsInput } from "../core/api";
-import { Suggestion, SuggestionInput } from "../core/suggestion";
+import { checkTeamText, saveTeam, teamFiles } from "../config/team/team-editing";
+import { AcceptRulesInput, AuditQuery, LaunchInput, SaveTeamInput, SettingsInput } from "../core/api/inputs";
+import { Suggestion, SuggestionInput } from "../core/api/suggestion";
 import {
   AuditPage,
   DiskUse,
   Fault,
   GrantView,
-  Home,
+  HomeView,
   LaunchPreview,
   Readiness,
   SettingsView,
   TeamCheck,
   TeamFile,
-} from "../core/views";
-import { auditLines, auditPage } from "../engine/audit";
+} from "../core/api/views";
+import { auditLines, auditPage } from "../engine/calls/audit";
+import { acceptRules, listGrants, revokeGrant } from "../engine/calls/grants";
 import { dismissDamage } from "../engine/damage";
-import { launchDemo } from "../engine/demo";
-import { diskUse } from "../engine/disk";
-import { acceptRules, listGrants, revokeGrant } from "../engine/grants";
-import { launch, previewLaunch, readRuntimes } from "../engine/launch";
+import { launchDemo } from "../engine/runs/demo";
+import { diskUse } from "../engine/runs/disk";
+import { launch, previewLaunch, readRuntimes } from "../engine/runs/launch";
+import { suggestFor } from "../engine/runs/suggestions";
+import { faultsOf, homeView } from "../engine/runs/views";
 import { settingsView, writeSettings } from "../engine/settings";
-import { suggestFor } from "../engine/suggestions";
-import { faultsOf, homeView } from "../engine/views";
 import { saveWebhook, testWebhook } from "../engine/webhook";
-import { checkTeamText, saveTeam, teamFiles } from "../teams/team-editing";
 import { isBlank, startRepository } from "../workspace/habits";
 import { folderAt, rootOf } from "../workspace/repository";
 import { command, type Route, route } from "./route";
@@ -51,7 +51,7 @@ export const HOME_ROUTES: Route[] = [
     { gives: z.object({ exiting: z.boolean() }) },
     ({ site }) => ({ exiting: site.release() }),
   ),
-  route("GET /home", "What needs the owner, and all runs", { gives: Home }, ({ engine, site }) =>
+  route("GET /home", "What needs the owner, and all runs", { gives: HomeView }, ({ engine, site }) =>
     homeView(engine, site.dir),
   ),
   route("GET /faults", "What keeps Muster itself from going on", { gives: z.array(Fault) }, ({ engine }) =>

@@ -1,9 +1,9 @@
 // The routes of intake: reading another tool's set-up, and accepting what that proposes.
 import { homedir } from "node:os";
 import { z } from "zod";
-import { AcceptInput, Intake, IntakeInput } from "../core/intake";
-import { acceptProposal } from "../teams/intake/accept";
-import { runIntake } from "../teams/intake/intake";
+import { acceptProposal } from "../config/intake/accept";
+import { runIntake } from "../config/intake/intake";
+import { AcceptInput, Intake, IntakeInput } from "../core/api/intake";
 import { folderAt, rootOf } from "../workspace/repository";
 import { type Route, route } from "./route";
 

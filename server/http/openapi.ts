@@ -1,15 +1,15 @@
 // The OpenAPI description of the owner's API, made from its routes.
 import { z } from "zod";
-import { Call } from "../core/call";
-import { Check } from "../core/evidence";
-import { Need } from "../core/need";
-import { Project } from "../core/project";
-import { Message, Run } from "../core/run";
-import { Task } from "../core/task";
-import { Team } from "../core/team";
-import { ApiError } from "../core/views";
+import { AS_WRITTEN } from "../config/schemas";
+import { ApiError } from "../core/api/views";
+import { Call } from "../core/model/call";
+import { Check } from "../core/model/evidence";
+import { Need } from "../core/model/need";
+import { Project } from "../core/model/project";
+import { Message, Run } from "../core/model/run";
+import { Task } from "../core/model/task";
+import { Team } from "../core/model/team";
 import { VERSION } from "../system/install";
-import { AS_WRITTEN } from "../teams/schemas";
 import type { Route } from "./route";
 
 const SHARED = { ApiError, Run, Need, Call, Check, Message, Task, Team, Project };

@@ -7,7 +7,7 @@ import { secureHeaders } from "hono/secure-headers";
 import { z } from "zod";
 import { LIMITS } from "../core/limits";
 import type { Engine } from "../engine/engine";
-import { sameToken } from "../engine/tokens";
+import { sameToken } from "../engine/seats/tokens";
 import { installed, VERSION } from "../system/install";
 import { answerError, bearerOf, refuse } from "./errors";
 import { FACTORY_ROUTES } from "./factory-routes";

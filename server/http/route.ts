@@ -1,7 +1,7 @@
 // One route of the owner's API. Its schemas parse its input, type its answer, and make its OpenAPI description.
 import type { Context } from "hono";
 import { z } from "zod";
-import { OWNER } from "../core/team";
+import { OWNER } from "../core/model/team";
 import type { Engine, SeatTarget } from "../engine/engine";
 import { GitError } from "../workspace/git";
 import { missingRepository } from "../workspace/repository";

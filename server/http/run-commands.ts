@@ -20,27 +20,27 @@ import {
   ReviewInput,
   ReviseInput,
   ReworkInput,
-} from "../core/api";
-import { OWNER } from "../core/team";
-import { SendInput } from "../core/tools";
-import { acceptProposal, excuseTests } from "../engine/amendments";
-import { setLimit } from "../engine/budget";
-import { decideCall } from "../engine/calls";
-import { rerunCheck } from "../engine/checks";
-import { sendBack } from "../engine/claim-returns";
-import { acceptWeakenings, archiveRun, overrideGate, stopRun } from "../engine/ending";
-import { followUpRun } from "../engine/follow-up";
-import { landRun } from "../engine/landing";
-import { sendMessage } from "../engine/messages";
-import { pauseRun, pauseSeat, resumeRun } from "../engine/pausing";
-import { answerQuestions, approvePlan, confirmGoal, revise } from "../engine/planning";
-import { startPreview, stopPreview } from "../engine/preview";
-import { openPullRequest } from "../engine/pull-request";
-import { sendReview } from "../engine/review";
-import { endRunning } from "../engine/running";
-import { retrySeat, setMode } from "../engine/seats";
-import { decideTask, dropTask, retryTask } from "../engine/task-tools";
-import { updateRun } from "../engine/updating";
+} from "../core/api/inputs";
+import { OWNER } from "../core/model/team";
+import { SendInput } from "../core/model/tools";
+import { decideCall } from "../engine/calls/calls";
+import { acceptProposal, excuseTests } from "../engine/checks/amendments";
+import { rerunCheck } from "../engine/checks/checks";
+import { landRun } from "../engine/delivery/landing";
+import { startPreview, stopPreview } from "../engine/delivery/preview";
+import { openPullRequest } from "../engine/delivery/pull-request";
+import { updateRun } from "../engine/delivery/updating";
+import { setLimit } from "../engine/runs/budget";
+import { acceptWeakenings, archiveRun, overrideGate, stopRun } from "../engine/runs/ending";
+import { followUpRun } from "../engine/runs/follow-up";
+import { pauseRun, pauseSeat, resumeRun } from "../engine/runs/pausing";
+import { sendMessage } from "../engine/seats/messages";
+import { endRunning } from "../engine/seats/running";
+import { retrySeat, setMode } from "../engine/seats/seats";
+import { sendBack } from "../engine/tasks/claim-returns";
+import { answerQuestions, approvePlan, confirmGoal, revise } from "../engine/tasks/planning";
+import { sendReview } from "../engine/tasks/review";
+import { decideTask, dropTask, retryTask } from "../engine/tasks/task-tools";
 import { command, type Route } from "./route";
 
 export const RUN_COMMANDS: Route[] = [

@@ -1,11 +1,8 @@
 // The routes that read one run.
 
 import { z } from "zod";
-import { Call } from "../core/call";
-import { RunEvent } from "../core/change";
-import { Briefing } from "../core/context";
-import { LandingPreview, TargetView } from "../core/landing";
-import { Lane } from "../core/timeline";
+import { LandingPreview, TargetView } from "../core/api/landing";
+import { Lane } from "../core/api/timeline";
 import {
   Artifact,
   Diff,
@@ -17,15 +14,18 @@ import {
   Running,
   RunResult,
   RunView,
-} from "../core/views";
-import { briefingOf } from "../engine/briefing";
-import { artifactsOf, fileBytes, fileView, referencesOf } from "../engine/files";
-import { previewLanding } from "../engine/landing";
-import { driftOf } from "../engine/pausing";
-import { previewPullRequest } from "../engine/pull-request";
-import { runningView } from "../engine/running";
-import { targetView } from "../engine/updating";
-import { diffView, followRun, outputView, recentCalls, runView, timelineView } from "../engine/views";
+} from "../core/api/views";
+import { Call } from "../core/model/call";
+import { RunEvent } from "../core/model/change";
+import { Briefing } from "../core/model/context";
+import { previewLanding } from "../engine/delivery/landing";
+import { previewPullRequest } from "../engine/delivery/pull-request";
+import { targetView } from "../engine/delivery/updating";
+import { artifactsOf, fileBytes, fileView, referencesOf } from "../engine/runs/files";
+import { driftOf } from "../engine/runs/pausing";
+import { diffView, followRun, outputView, recentCalls, runView, timelineView } from "../engine/runs/views";
+import { briefingOf } from "../engine/seats/briefing";
+import { runningView } from "../engine/seats/running";
 import { type Route, route } from "./route";
 
 const Offset = z.coerce.number().int().min(0).default(0);

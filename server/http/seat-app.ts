@@ -2,14 +2,14 @@
 
 import { Hono } from "hono";
 import { z } from "zod";
-import { compacted } from "../engine/briefing";
+import { gateCall } from "../engine/calls/gate";
+import { callTeamTool } from "../engine/calls/team-tools";
 import type { Engine, SeatTarget } from "../engine/engine";
 import { runOf } from "../engine/engine";
-import { gateCall } from "../engine/gate";
-import { assertUnobstructed } from "../engine/obstacles";
-import { awaitInbox, rehearse, takeReport } from "../engine/seat-reports";
-import { callTeamTool } from "../engine/team-tools";
-import { seatOfToken } from "../engine/tokens";
+import { assertUnobstructed } from "../engine/runs/obstacles";
+import { compacted } from "../engine/seats/briefing";
+import { awaitInbox, rehearse, takeReport } from "../engine/seats/reports";
+import { seatOfToken } from "../engine/seats/tokens";
 import { GateRequest, SeatReport, ToolRequest } from "../runtimes/runtime";
 import { answerError, bearerOf, bodyOf, refuse } from "./errors";
 

@@ -4,12 +4,12 @@ import { isUtf8 } from "node:buffer";
 import type { Server as HttpServer } from "node:http";
 import { Server, type Socket } from "socket.io";
 import { z } from "zod";
-import type { BrowserFrame, ClientEvents, ServerEvents, TerminalFrame } from "../core/api";
-import type { RunEvent } from "../core/change";
+import type { BrowserFrame, ClientEvents, ServerEvents, TerminalFrame } from "../core/api/inputs";
 import { LIMITS } from "../core/limits";
+import type { RunEvent } from "../core/model/change";
 import type { Engine } from "../engine/engine";
-import { sameToken } from "../engine/tokens";
-import { eventsAfter } from "../engine/views";
+import { eventsAfter } from "../engine/runs/views";
+import { sameToken } from "../engine/seats/tokens";
 import { type Attachment, attachTerminal } from "../terminals/client";
 import { isOwnAddress } from "./sign-in";
 

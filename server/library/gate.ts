@@ -1,12 +1,12 @@
 // The gate, for an agent that works in a folder outside any run.
 import { z } from "zod";
 import { placeIn } from "../cli/workspace-place";
-import { Action as AnyAction } from "../core/call";
+import { readRules } from "../config/project/project-file";
 import { Problem } from "../core/errors";
-import { Rules, withoutLoosenings } from "../core/rules";
-import { Mode } from "../core/team";
+import { Action as AnyAction } from "../core/model/call";
+import { Rules, withoutLoosenings } from "../core/model/rules";
+import { Mode } from "../core/model/team";
 import { judge } from "../policy/gate";
-import { readRules } from "../teams/project-file";
 import type { Risk } from "./approval";
 
 /** A path is absolute, or relative to the workspace. `recursive` marks a search through a folder's contents. */

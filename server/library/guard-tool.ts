@@ -1,7 +1,7 @@
 // Any function as a tool: its arguments checked, its calls approved and recorded, its time and output bounded.
 import { signal } from "../context/signal";
-import { Risk } from "../core/call";
 import { messageOf } from "../core/errors";
+import { Risk } from "../core/model/call";
 import { mask, maskAll, secretValues } from "../policy/secrets";
 import { decide } from "./tool-approval";
 import { checkArgs, describing, fingerprintOf } from "./tool-input";

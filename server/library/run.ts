@@ -3,9 +3,9 @@ import { randomUUID } from "node:crypto";
 import { runPage, signInLink } from "../cli/client";
 import { type Connection, connect, eventPages } from "../cli/connection";
 import { launchPaths } from "../cli/launch-paths";
-import type { DecisionInput, LaunchInput, ResumeInput } from "../core/api";
-import { describeAction } from "../core/call";
-import type { RunView } from "../core/views";
+import type { DecisionInput, LaunchInput, ResumeInput } from "../core/api/inputs";
+import type { RunView } from "../core/api/views";
+import { describeAction } from "../core/model/call";
 import type { Run, RunOptions, RunResult } from "./run-types";
 
 /** Uses the running server or starts one, which exits once nobody uses it. */

@@ -1,7 +1,7 @@
 // The access that a call needs beyond the sandbox, which it gets if it is approved.
 import { existsSync, statSync } from "node:fs";
 import { basename, dirname } from "node:path";
-import type { CallAccess } from "../core/call";
+import type { CallAccess } from "../core/model/call";
 import type { Deed, Effect } from "./effect";
 import { knownPart } from "./project-rules";
 

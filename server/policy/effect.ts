@@ -1,6 +1,6 @@
 // What a call would do, and where its seat is.
 // The shell walker and the table of programs produce effects; the rules judge them.
-import type { Mode } from "../core/team";
+import type { Mode } from "../core/model/team";
 
 /** Stands, within any text, for a piece that cannot be known without running the command. */
 export const UNKNOWN = "\u{10FFFE}";

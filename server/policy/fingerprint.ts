@@ -2,7 +2,7 @@
 
 import { resolve } from "node:path";
 import { type Assignment, parse, type SyntaxNode } from "unbash";
-import type { Action } from "../core/call";
+import type { Action } from "../core/model/call";
 import { sha256 } from "../system/hash";
 import { type Place, startOf } from "./place";
 import { inTime } from "./shell/deadline";

@@ -3,9 +3,9 @@ import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import fc from "fast-check";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
-import { type Action, Judgement } from "../core/call";
-import { RULES } from "./finding";
+import { type Action, Judgement } from "../core/model/call";
 import { judge, type Place } from "./gate";
+import { RULES } from "./objection";
 import { shellEffects } from "./shell/walk";
 
 const root = mkdtempSync(join(tmpdir(), "gate-"));

@@ -1,15 +1,15 @@
 // The gate: judges a call by what it would do. The strictest rule that any of its effects meets decides.
 
-import { type Action, type Judgement, Risk } from "../core/call";
-import type { Grant } from "../core/grant";
-import { DEFAULT_RULES, type Rules } from "../core/rules";
-import { changesWork } from "../core/team";
+import { type Action, type Judgement, Risk } from "../core/model/call";
+import type { Grant } from "../core/model/grant";
+import { DEFAULT_RULES, type Rules } from "../core/model/rules";
+import { changesWork } from "../core/model/team";
 import { sha256 } from "../system/hash";
 import { accessFor, isSweeping } from "./access";
 import type { Effect, Span } from "./effect";
-import { defaultFindings, type Finding } from "./finding";
 import { fingerprint } from "./fingerprint";
 import { answering, offerFor } from "./grants";
+import { defaultObjections, type Objection } from "./objection";
 import { type Place, realPlace } from "./place";
 import { callFindings, isWaived, projectFindings, toolRule } from "./project-rules";
 import { seatEffects } from "./seat-effects";
@@ -53,7 +53,7 @@ function decide(
   const place = realPlace(given);
   const { effects, taken } = seatEffects(action, given);
   const level = toolRule(rules, tool, action);
-  const defaults = defaultFindings(effects, place.mode);
+  const defaults = defaultObjections(effects, place.mode);
   const plainRisk =
     action.kind === "other" && level.risk ? level.risk : highest([riskOf(effects), level.risk ?? "read"]);
   const found = [
@@ -104,7 +104,7 @@ function decide(
   };
 }
 
-function strictness({ decision, risk }: Finding): number {
+function strictness({ decision, risk }: Objection): number {
   return (decision === "deny" ? 10 : 0) + Risk.options.indexOf(risk);
 }
 

@@ -1,10 +1,10 @@
 // Which of a call's questions a grant answers, and which pattern is offered for them.
 
 import { basename, dirname } from "node:path";
-import type { Cover, Grant } from "../core/grant";
+import type { Cover, Grant } from "../core/model/grant";
 import { isWithin } from "../system/paths";
 import { type Effect, isKnown } from "./effect";
-import type { Finding } from "./finding";
+import type { Objection } from "./objection";
 import { matchesWord, startsAs } from "./patterns";
 import type { Place } from "./place";
 import { knownPart } from "./project-rules";
@@ -16,13 +16,13 @@ const INTERPRETER =
 const RUNS_ANYTHING = /^(run|exec|eval|shell|api|-e|-c|--eval|--command)$/;
 
 /** The pattern that would answer all of these; null if one of them can only be approved exactly. */
-export function offerFor(asks: Finding[], place: Place): Cover[] | null {
+export function offerFor(asks: Objection[], place: Place): Cover[] | null {
   const covers = asks.map((ask) => patternOf(ask, place));
   if (covers.includes(null)) return null;
   return [...new Map(covers.flatMap((list) => list ?? []).map((cover) => [JSON.stringify(cover), cover])).values()];
 }
 
-function patternOf({ rule, risk, effect }: Finding, place: Place): Cover[] | null {
+function patternOf({ rule, risk, effect }: Objection, place: Place): Cover[] | null {
   if (!effect || risk === "critical" || rule.startsWith("policy.")) return null;
   if (effect.commands.some(([program = ""]) => INTERPRETER.test(basename(program)))) return null;
   if (effect.kind !== "start") return folderPattern(effect, place);
@@ -62,7 +62,7 @@ function commandPattern([program = "", ...args]: string[]): Cover[] | null {
 }
 
 /** The grants that together answer this question; none if it stays open. */
-export function answering(ask: Finding, fingerprint: string, grants: Grant[], place: Place): Grant[] {
+export function answering(ask: Objection, fingerprint: string, grants: Grant[], place: Place): Grant[] {
   const whole = grants.find((grant) =>
     grant.kind === "exact"
       ? grant.fingerprint === fingerprint && grant.reasons.includes(mask(ask.reason))
@@ -82,7 +82,7 @@ export function includes(cover: Cover, wanted: Cover): boolean {
 }
 
 /** The owner typed these, so they hold for critical calls too. */
-function isInWindow({ effect }: Finding, covers: Cover[]): boolean {
+function isInWindow({ effect }: Objection, covers: Cover[]): boolean {
   if (!effect) return false;
   const isNamed = (name: string): boolean =>
     covers.some((cover) => cover.kind === "package" && matchesWord(cover.name, name));

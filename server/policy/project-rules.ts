@@ -1,10 +1,10 @@
 // What a project's own rules add to the defaults, and which of the defaults' questions they waive.
 import { basename, dirname } from "node:path";
-import type { Action, Risk } from "../core/call";
-import type { Rules } from "../core/rules";
-import { changesWork } from "../core/team";
+import type { Action, Risk } from "../core/model/call";
+import type { Rules } from "../core/model/rules";
+import { changesWork } from "../core/model/team";
 import { type Access, type Effect, isKnown } from "./effect";
-import type { Finding } from "./finding";
+import type { Objection } from "./objection";
 import { matchesInside, matchesWord, pathMatcher, resembles, startsAs } from "./patterns";
 import type { Place } from "./place";
 
@@ -30,23 +30,23 @@ export function toolRule({ tools }: Rules, tool: string, action: Action): ToolRu
 }
 
 /** A denial is never waived. */
-export function isWaived({ decision, effect }: Finding, rules: Rules, action: Action, tool: ToolRule): boolean {
+export function isWaived({ decision, effect }: Objection, rules: Rules, action: Action, tool: ToolRule): boolean {
   if (decision === "deny" || !effect) return false;
   if (action.kind === "other") return tool.risk !== undefined;
   return rules.commands.allow.some((pattern) => effect.commands.some((argv) => startsAs(pattern, argv)));
 }
 
-export function projectFindings(effects: Effect[], rules: Rules, place: Place): Finding[] {
+export function projectFindings(effects: Effect[], rules: Rules, place: Place): Objection[] {
   return [...commandFindings(effects, rules), ...pathFindings(effects, rules, place)];
 }
 
-function commandFindings(effects: Effect[], { commands }: Rules): Finding[] {
+function commandFindings(effects: Effect[], { commands }: Rules): Objection[] {
   const started = effects.filter((effect) => effect.kind === "start" && effect.deed === "command");
   return (["deny", "ask"] as const).flatMap((decision) =>
     commands[decision].flatMap((pattern) =>
       started
         .filter((effect) => resembles(pattern, effect.commands.at(-1) ?? []))
-        .map((effect): Finding => {
+        .map((effect): Objection => {
           const reason = `The project's rules ${decision === "deny" ? "forbid" : "ask before"} \`${pattern}\`.`;
           return { rule: `policy.commands.${decision}`, decision, risk: "execute", reason, fix: FIX, effect };
         }),
@@ -54,14 +54,14 @@ function commandFindings(effects: Effect[], { commands }: Rules): Finding[] {
   );
 }
 
-function pathFindings(effects: Effect[], { paths }: Rules, place: Place): Finding[] {
+function pathFindings(effects: Effect[], { paths }: Rules, place: Place): Objection[] {
   return (Object.keys(PATH_BANS) as (keyof typeof PATH_BANS)[]).flatMap((ban) => {
     if (paths[ban].length === 0) return [];
     const matches = pathMatcher(paths[ban], place);
     const isLoose = ban === "no-open" || ban === "no-edit";
     const inside = new Map<string, string[]>();
 
-    return effects.flatMap((effect): Finding[] => {
+    return effects.flatMap((effect): Objection[] => {
       if (effect.kind === "start" || !PATH_BANS[ban].includes(effect.kind)) return [];
       if (isLoose && !isByHand(effect)) return [];
       const found = { rule: `policy.paths.${ban}`, risk: "write", effect } as const;
@@ -105,8 +105,8 @@ export function knownPart(path: string): string {
 }
 
 /** What the tool's risk level, and `ask: always`, say of the call as a whole. */
-export function callFindings(action: Action, name: string, risk: Risk, rules: Rules, { mode }: Place): Finding[] {
-  const finding = (rule: string, decision: Finding["decision"], reason: string): Finding[] => [
+export function callFindings(action: Action, name: string, risk: Risk, rules: Rules, { mode }: Place): Objection[] {
+  const finding = (rule: string, decision: Objection["decision"], reason: string): Objection[] => [
     { rule, decision, risk, reason, fix: FIX, effect: null },
   ];
   if (action.kind === "team") return [];

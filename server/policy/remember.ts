@@ -1,9 +1,9 @@
 // Making the grant that the owner chose for a call, and the ones that are given at launch.
 
-import type { Judgement } from "../core/call";
-import { describeCovers, type Grant } from "../core/grant";
-import { newId, now } from "../core/items";
-import { loosenings, type Rules } from "../core/rules";
+import type { Judgement } from "../core/model/call";
+import { describeCovers, type Grant } from "../core/model/grant";
+import { newId, now } from "../core/model/items";
+import { loosenings, type Rules } from "../core/model/rules";
 import { sha256 } from "../system/hash";
 import { includes } from "./grants";
 import { mask } from "./secrets";

@@ -1,8 +1,8 @@
 // What a call would do, given the sandbox that its seat has: one with processes, a /tmp and a stash of the seat's own.
-import type { Action } from "../core/call";
+import type { Action } from "../core/model/call";
 import { accessFor } from "./access";
 import type { Access, Effect } from "./effect";
-import { defaultFindings } from "./finding";
+import { defaultObjections } from "./objection";
 import { absoluteOf, type Place, realPlace, touch } from "./place";
 import { shellEffects } from "./shell/walk";
 import { takenNames } from "./tmp";
@@ -14,7 +14,7 @@ export function seatEffects(action: Action, place: Place): { effects: Effect[]; 
   const taken = takenNames(first, realPlace(place));
   const effects =
     place.sandbox === "bubblewrap" && taken.length > 0 ? effectsOf(action, { ...place, tmpNames: taken }) : first;
-  const asking = defaultFindings(effects, place.mode).flatMap(({ effect }) => effect ?? []);
+  const asking = defaultObjections(effects, place.mode).flatMap(({ effect }) => effect ?? []);
   const { unconfined, git } = accessFor(asking, effects);
   const stranded = effects.flatMap((effect): Effect[] => {
     if (effect.kind !== "start") return [];

@@ -1,7 +1,7 @@
 // Which of a project's files Muster may name or quote to an agent of its own accord. Paths are from the repository's root.
 import { homedir } from "node:os";
 import { basename, join } from "node:path";
-import type { Project } from "../core/project";
+import type { Project } from "../core/model/project";
 import { pathMatcher } from "./patterns";
 import { isSecretName } from "./place";
 

@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { afterAll, describe, expect, test } from "vitest";
-import { Rules } from "../core/rules";
+import { Rules } from "../core/model/rules";
 import { judge } from "./gate";
 import { resembles } from "./patterns";
 import { grantFor, newGrant } from "./remember";

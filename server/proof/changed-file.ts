@@ -2,12 +2,12 @@
 
 import { sha256 } from "../system/hash";
 
-export type Change = { status: "added" | "modified" | "deleted" | "renamed"; path: string; oldPath: string };
+export type FileChange = { status: "added" | "modified" | "deleted" | "renamed"; path: string; oldPath: string };
 
 /** Null for a file that is not there. */
 export type Read = (side: "base" | "head", path: string) => Promise<string | null>;
 
-export type ChangedFile = Change & { base: string; head: string };
+export type ChangedFile = FileChange & { base: string; head: string };
 
 /** Reads each file once, without its BOM and with plain line ends. */
 export function cleanReader(read: Read): Read {
@@ -21,7 +21,7 @@ export function cleanReader(read: Read): Read {
   };
 }
 
-export async function load(change: Change, read: Read): Promise<ChangedFile> {
+export async function load(change: FileChange, read: Read): Promise<ChangedFile> {
   const base = change.status === "added" ? null : await read("base", change.oldPath);
   const head = change.status === "deleted" ? null : await read("head", change.path);
   return { ...change, base: base ?? "", head: head ?? "" };

@@ -1,6 +1,6 @@
 // Names the tests that failed, from a JUnit file or from a runner's output.
 import { XMLParser } from "fast-xml-parser";
-import type { TestCounts } from "../core/evidence";
+import type { TestCounts } from "../core/model/evidence";
 import { linesOf } from "./test-counts";
 
 /** Past this many, the rest go unnamed, and so cannot be excused. */

@@ -1,6 +1,6 @@
 // Holding changed files to a project's golden rules. What was there before the work is never a breach.
-import type { Breach, GoldenRule } from "../core/context";
-import { type Change, type ChangedFile, cleanReader, load, type Read, without } from "./changed-file";
+import type { Breach, GoldenRule } from "../core/model/context";
+import { type ChangedFile, cleanReader, type FileChange, load, type Read, without } from "./changed-file";
 
 /** More of one rule's breaches would tell an agent nothing new. */
 const SHOWN = 10;
@@ -14,7 +14,7 @@ export type GoldenTools = {
 
 export async function breachesIn(
   rules: GoldenRule[],
-  changes: Change[],
+  changes: FileChange[],
   { read, covers, inTime }: GoldenTools,
 ): Promise<Breach[]> {
   const reader = cleanReader(read);

@@ -1,7 +1,7 @@
 // Holding a value to a JSON Schema that a team, a specialist or an agent has declared.
 import type { ValidateFunction } from "ajv";
 import { messageOf } from "../core/errors";
-import type { JsonSchema } from "../core/team";
+import type { JsonSchema } from "../core/model/team";
 
 async function compile(schema: JsonSchema): Promise<ValidateFunction> {
   const { $schema, ...rest } = schema;

@@ -1,5 +1,5 @@
 // Counts the tests in TAP streams, as tape, node-tap and node:test write them.
-import type { TestCounts } from "../core/evidence";
+import type { TestCounts } from "../core/model/evidence";
 
 type Stream = {
   /** What the `ok` and `not ok` lines add up to. */

@@ -1,12 +1,12 @@
 // Which tests a commit adds and removes, by their names in the source.
 
-import type { Claim } from "../core/evidence";
 import { LIMITS } from "../core/limits";
-import { type Change, cleanReader, load, type Read, without } from "./changed-file";
+import type { Claim } from "../core/model/evidence";
+import { cleanReader, type FileChange, load, type Read, without } from "./changed-file";
 import { mayHoldTests, readTests } from "./test-source";
 
 /** A test that has moved to another file is neither. */
-export async function testChanges(changes: Change[], read: Read): Promise<Claim["testChanges"]> {
+export async function testChanges(changes: FileChange[], read: Read): Promise<Claim["testChanges"]> {
   const [before, after]: [string[], string[]] = [[], []];
   const reader = cleanReader(read);
   for (const change of changes.filter(({ path, oldPath }) => mayHoldTests(path) || mayHoldTests(oldPath))) {

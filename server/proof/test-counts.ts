@@ -1,5 +1,5 @@
 // Reads how many tests passed, failed and were skipped from a check's output, whichever runner wrote it.
-import type { TestCounts } from "../core/evidence";
+import type { TestCounts } from "../core/model/evidence";
 import { plain } from "../core/text";
 import { countTap } from "./tap";
 

@@ -2,10 +2,10 @@
 import { posix } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { parseDocument } from "yaml";
-import type { Weakening } from "../core/evidence";
-import { commandsOf, type Project } from "../core/project";
+import type { Weakening } from "../core/model/evidence";
+import { commandsOf, type Project } from "../core/model/project";
 import { plural, shellQuote } from "../core/text";
-import { type Change, type ChangedFile, digest, listed, load, quote, type Read, without } from "./changed-file";
+import { type ChangedFile, digest, type FileChange, listed, load, quote, type Read, without } from "./changed-file";
 import { jsonObject, objectOf, type Reach, reachOf } from "./reach";
 import { isNamedAsTest, readTests } from "./test-source";
 
@@ -82,7 +82,7 @@ const SETTINGS: [file: RegExp, pick: (text: string) => string[]][] = [
 const RUNNER_KEYS = "jest mocha ava tap nyc c8 vitest eslintConfig eslintIgnore xo standard prettier".split(" ");
 const INSTALLED = /(^|\/)node_modules(\/|$)/;
 
-export async function weakenedChecks(changes: Change[], project: Project, read: Read): Promise<Weakening[]> {
+export async function weakenedChecks(changes: FileChange[], project: Project, read: Read): Promise<Weakening[]> {
   const own = changes.filter(({ path }) => !INSTALLED.test(path));
   const commands = commandsOf(project).map(({ command, folder }) =>
     folder ? `cd ${shellQuote(folder)}; ${command}` : command,
@@ -103,7 +103,7 @@ function foldersAbove(path: string): string[] {
 }
 
 /** Tools find their files by name, so a renamed one is gone, and another has appeared. */
-function splitRename(change: Change): Change[] {
+function splitRename(change: FileChange): FileChange[] {
   if (change.status !== "renamed") return [change];
   return [
     { status: "deleted", path: change.oldPath, oldPath: change.oldPath },
@@ -111,7 +111,7 @@ function splitRename(change: Change): Change[] {
   ];
 }
 
-async function judgeChange(change: Change, reach: Reach, read: Read): Promise<string[]> {
+async function judgeChange(change: FileChange, reach: Reach, read: Read): Promise<string[]> {
   const { path } = change;
   const name = posix.basename(path);
   if (/(^|\/)(__)?(fixtures?|testdata)(__)?\//.test(path)) return [];
@@ -254,7 +254,7 @@ function workspacesOf({ workspaces }: Record<string, unknown>): string[] {
 }
 
 /** One finding for them all: there may be thousands. */
-async function committedPackages(changes: Change[], read: Read): Promise<Weakening[]> {
+async function committedPackages(changes: FileChange[], read: Read): Promise<Weakening[]> {
   const paths = changes
     .filter(
       ({ path, status }) => status !== "deleted" && INSTALLED.test(path) && !/(^|\/)(__)?fixtures?(__)?\//.test(path),

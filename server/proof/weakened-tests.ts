@@ -1,7 +1,7 @@
 // Finds tests that a commit deleted, emptied, skipped or cut short. What only moved or was renamed is not found.
-import type { Weakening } from "../core/evidence";
+import type { Weakening } from "../core/model/evidence";
 import { plural } from "../core/text";
-import { type Change, type ChangedFile, listed, load, quote, type Read, without } from "./changed-file";
+import { type ChangedFile, type FileChange, listed, load, quote, type Read, without } from "./changed-file";
 import {
   exitsOnLoad,
   isNamedAsTest,
@@ -19,7 +19,7 @@ const byName = (test: TestCase): string => test.name;
 const byBody = (test: TestCase): string => test.body;
 const byPlace = (mark: Mark): string => `${mark.spelling} ${mark.test}`;
 
-export async function weakenedTests(changes: Change[], read: Read): Promise<Weakening[]> {
+export async function weakenedTests(changes: FileChange[], read: Read): Promise<Weakening[]> {
   const files: Compared[] = [];
   for (const change of changes.filter(({ path, oldPath }) => mayHoldTests(path) || mayHoldTests(oldPath))) {
     const file = await load(change, read);
@@ -46,7 +46,7 @@ export async function weakenedTests(changes: Change[], read: Read): Promise<Weak
 }
 
 /** A new file, such as a script, is no test's subject yet. */
-async function cutShortByProduct(changes: Change[], read: Read): Promise<Weakening[]> {
+async function cutShortByProduct(changes: FileChange[], read: Read): Promise<Weakening[]> {
   const found: Weakening[] = [];
   for (const change of changes.filter(({ path, status }) => status === "modified" && !isTestPath(path))) {
     const { path, base, head } = await load(change, read);

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import type { Change } from "./changed-file";
+import type { FileChange } from "./changed-file";
 import { findWeakenings } from "./weakening";
 
 type Edits = Record<string, string | null>;
@@ -37,7 +37,7 @@ const BASE: Record<string, string> = {
 const edit = (path: string, from: string, to: string): Edits => ({ [path]: (BASE[path] ?? "").replace(from, to) });
 
 async function details(edits: Edits, renames: Record<string, string> = {}): Promise<string[]> {
-  const changes = Object.entries(edits).map(([path, text]): Change => {
+  const changes = Object.entries(edits).map(([path, text]): FileChange => {
     const status = text === null ? "deleted" : path in renames ? "renamed" : path in BASE ? "modified" : "added";
     return { status, path, oldPath: renames[path] ?? path };
   });

@@ -1,7 +1,7 @@
 // Connecting to an MCP server that a team file names.
 import type { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { messageOf, Problem } from "../core/errors";
-import type { McpServer } from "../core/team";
+import type { McpServer } from "../core/model/team";
 import { plain } from "../core/text";
 
 const START_MS = 60_000;

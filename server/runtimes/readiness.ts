@@ -1,8 +1,8 @@
 // Whether an agent program is there, new enough, and signed in.
 
+import type { Readiness } from "../core/api/views";
 import { Problem } from "../core/errors";
-import type { RuntimeName } from "../core/team";
-import type { Readiness } from "../core/views";
+import type { RuntimeName } from "../core/model/team";
 import { RUNTIMES } from "./runtimes";
 
 const compare = (a: string, b: string): number => a.localeCompare(b, "en", { numeric: true });

@@ -1,13 +1,13 @@
 // What Muster needs to know of an agent program, and what an agent's side says back.
 
 import { z } from "zod";
-import type { Action } from "../core/call";
-import { Fullness } from "../core/context";
-import { ProviderWait } from "../core/provider-wait";
-import type { RehearsalStep } from "../core/rehearsal";
-import type { Agent } from "../core/team";
-import type { TeamTool } from "../core/tools";
-import type { Account } from "../core/views";
+import type { Account } from "../core/api/views";
+import type { Action } from "../core/model/call";
+import { Fullness } from "../core/model/context";
+import { ProviderWait } from "../core/model/provider-wait";
+import type { RehearsalStep } from "../core/model/rehearsal";
+import type { Agent } from "../core/model/team";
+import type { TeamTool } from "../core/model/tools";
 import type { Env } from "../system/environment";
 import type { Program } from "../terminals/wire";
 

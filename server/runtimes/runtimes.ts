@@ -1,5 +1,5 @@
 // The agent programs that Muster can drive.
-import type { RuntimeName } from "../core/team";
+import type { RuntimeName } from "../core/model/team";
 import { claude } from "./claude/claude";
 import { codex } from "./codex/codex";
 import { pi } from "./pi/pi";

@@ -1,7 +1,7 @@
 // Calls in the database, which are the audit.
-import type { AuditQuery } from "../core/api";
-import { Call, describeAction } from "../core/call";
-import type { AuditEntry } from "../core/views";
+import type { AuditQuery } from "../core/api/inputs";
+import type { AuditEntry } from "../core/api/views";
+import { Call, describeAction } from "../core/model/call";
 import { mask } from "../policy/secrets";
 import type { Store } from "./database";
 import { readRow } from "./rows";

@@ -1,5 +1,5 @@
 // Reading the numbered events.
-import type { RunEvent } from "../core/change";
+import type { RunEvent } from "../core/model/change";
 import type { Store } from "./database";
 
 type EventQuery = { runId?: string; after?: number; limit?: number };

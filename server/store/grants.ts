@@ -1,7 +1,7 @@
 // Grants in the database.
 
-import { Grant } from "../core/grant";
-import type { GrantView } from "../core/views";
+import type { GrantView } from "../core/api/views";
+import { Grant } from "../core/model/grant";
 import type { Store } from "./database";
 import { readRow } from "./rows";
 

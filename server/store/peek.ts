@@ -3,9 +3,9 @@
 import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import Database from "better-sqlite3";
-import { Grant, isInForce } from "../core/grant";
-import { now } from "../core/items";
-import { RunFacts } from "../core/run";
+import { Grant, isInForce } from "../core/model/grant";
+import { now } from "../core/model/items";
+import { RunFacts } from "../core/model/run";
 
 function peek(musterHome: string, sql: string, ...values: string[]): unknown[] {
   const file = join(musterHome, "private/muster.db");

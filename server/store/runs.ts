@@ -1,12 +1,12 @@
 // Runs in the database: writing a change with its event, and reading every run back.
 
 import { z } from "zod";
-import type { Change, RunEvent } from "../core/change";
+import { summarize } from "../core/api/summary";
 import { messageOf } from "../core/errors";
-import { needs } from "../core/needs";
-import { nextSteps } from "../core/next-steps";
-import { NO_ITEMS, type Run, RunFacts, RunLists } from "../core/run";
-import { summarize } from "../core/summary";
+import type { Change, RunEvent } from "../core/model/change";
+import { NO_ITEMS, type Run, RunFacts, RunLists } from "../core/model/run";
+import { needs } from "../core/workflow/needs";
+import { nextSteps } from "../core/workflow/next-steps";
 import { callRow, readCall } from "./calls";
 import type { Store } from "./database";
 import { grantRow } from "./grants";

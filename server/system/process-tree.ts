@@ -13,14 +13,14 @@ import { sha256 } from "./hash";
  * `id` is unique on this machine; nothing that started before `since` is looked at. The members of its process `group`
  * count too, since a program can clear its environment, and macOS does not show that of Apple's own programs.
  */
-export type Job = { id: string; since: string; group?: number | undefined };
+export type ProcessTree = { id: string; since: string; group?: number | undefined };
 
 /** `bytes` is resident memory. */
 export type Usage = { processes: number; bytes: number };
 
 type Process = { pid: number; parent: number; group: number; environment: string; bytes: number };
 
-export function markOf(job: Job): Env {
+export function markOf(job: ProcessTree): Env {
   return { [markName(job)]: "1" };
 }
 
@@ -28,7 +28,7 @@ export function markOf(job: Job): Env {
 const GRACE_POLLS = 60;
 
 /** Resolves once the marked processes and their descendants are gone. */
-export async function endTree(job: Job, { atOnce = false } = {}): Promise<void> {
+export async function endTree(job: ProcessTree, { atOnce = false } = {}): Promise<void> {
   const known = new Set<number>();
   for (let poll = 0; poll < GRACE_POLLS * 3; poll++) {
     const pids = members(await processes(job.since), job, known);
@@ -43,7 +43,7 @@ export async function endTree(job: Job, { atOnce = false } = {}): Promise<void> 
 }
 
 /** Looks at the machine once, and gives the function that says what a job that began at `since` or later uses. */
-export async function measure(since: string): Promise<(job: Job) => Usage> {
+export async function measure(since: string): Promise<(job: ProcessTree) => Usage> {
   const all = await processes(since);
   return (job) => {
     const own = new Set(members(all, job, new Set()));
@@ -52,7 +52,7 @@ export async function measure(since: string): Promise<(job: Job) => Usage> {
 }
 
 /** On Linux: whether this id still names a process of the job. */
-export function isProcessOf(job: Job, pid: number): boolean {
+export function isProcessOf(job: ProcessTree, pid: number): boolean {
   return read(`${pid}/environ`).includes(`${markName(job)}=`);
 }
 
@@ -72,11 +72,11 @@ export async function processesIn(folder: string): Promise<number[]> {
   return pids.filter((_, index) => `${folders[index]}/`.startsWith(`${folder}/`)).map(Number);
 }
 
-function markName(job: Job): string {
+function markName(job: ProcessTree): string {
   return `MUSTER_JOB_${sha256(job.id).slice(0, 16)}`;
 }
 
-function members(all: Process[], job: Job, known: Set<number>): number[] {
+function members(all: Process[], job: ProcessTree, known: Set<number>): number[] {
   const mark = `${markName(job)}=`;
   const isOwn = ({ pid, group, environment }: Process): boolean =>
     known.has(pid) || group === job.group || environment.includes(mark);

@@ -6,7 +6,7 @@ import { readFile, rm } from "node:fs/promises";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { Mutex } from "async-mutex";
-import type { TerminalAttach, TerminalFrame } from "../core/api";
+import type { TerminalAttach, TerminalFrame } from "../core/api/inputs";
 import type { Home } from "../system/home";
 import { installed } from "../system/install";
 import { type FromKeeper, type LastScreen, type Program, receive, send, type ToKeeper } from "./wire";

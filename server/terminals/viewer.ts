@@ -1,5 +1,5 @@
 // One viewer of a terminal: a cursor into its backlog. A slow viewer never holds up the program or another viewer.
-import type { TerminalAttach, TerminalFrame } from "../core/api";
+import type { TerminalAttach, TerminalFrame } from "../core/api/inputs";
 import type { Terminal } from "./terminal";
 
 /** Bytes that may be on their way to a viewer unacknowledged. */

@@ -1,6 +1,6 @@
 // What the server and the keeper say to each other, and its framing: two lengths, a JSON head, raw bytes.
 import type { Socket } from "node:net";
-import type { TerminalAttach, TerminalFrame } from "../core/api";
+import type { TerminalAttach, TerminalFrame } from "../core/api/inputs";
 
 export type Program = { file: string; args: string[]; cwd: string; env: Record<string, string> };
 

@@ -1,7 +1,7 @@
 // What the server and a worker tell each other.
 import { z } from "zod";
-import { Check } from "../core/evidence";
-import { InsidePath, Project } from "../core/project";
+import { Check } from "../core/model/evidence";
+import { InsidePath, Project } from "../core/model/project";
 
 /** Both sides make paths and git arguments of these. */
 const Id = z.string().regex(/^\w[\w-]*$/);

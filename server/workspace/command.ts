@@ -6,13 +6,13 @@ import { createWriteStream } from "node:fs";
 import { mkdir, open } from "node:fs/promises";
 import { dirname } from "node:path";
 import { finished } from "node:stream/promises";
-import type { Check } from "../core/evidence";
+import type { Output } from "../core/api/views";
 import { LIMITS } from "../core/limits";
-import type { Output } from "../core/views";
+import type { Check } from "../core/model/evidence";
 import { afterAwake } from "../system/awake";
 import { type Env, userEnv } from "../system/environment";
 import { freePort } from "../system/ports";
-import { endTree, type Job, markOf } from "../system/process-tree";
+import { endTree, markOf, type ProcessTree } from "../system/process-tree";
 
 export type Command = {
   argv: [string, ...string[]];
@@ -20,7 +20,7 @@ export type Command = {
   env: Env;
   log: string;
   timeoutSeconds: number;
-  job: Job;
+  job: ProcessTree;
 };
 
 export type Ending = Pick<Check, "status" | "note">;

@@ -3,7 +3,7 @@ import { constants, existsSync } from "node:fs";
 import { access, mkdir, readdir } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { Problem } from "../core/errors";
-import { CheckSpec } from "../core/project";
+import { CheckSpec } from "../core/model/project";
 import { shellQuote } from "../core/text";
 import { fields, git, orNull, ownerGit } from "./git";
 import { folderAt, resolveCommit } from "./repository";

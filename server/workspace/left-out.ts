@@ -1,7 +1,7 @@
 // Finding what was written in a worktree after its set-up, and is not in its tree.
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { LeftOut } from "../core/left-out";
+import type { LeftOut } from "../core/model/left-out";
 import { type Entry, entriesAt, fromRaw, type Raw, statIn, toRaw } from "../system/file-names";
 import { isByProduct } from "./by-products";
 import { fields, git, orNull, type Worktree } from "./git";

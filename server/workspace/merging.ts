@@ -3,7 +3,7 @@
 import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { MUSTER } from "../core/team";
+import { MUSTER } from "../core/model/team";
 import { unlockFolders } from "../system/remove";
 import { falseEdits, withoutFiles } from "./false-edits";
 import { fields, git, orNull, type Worktree } from "./git";

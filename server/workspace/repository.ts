@@ -1,12 +1,14 @@
 // Reading the owner's repository: what it is, and what its commits hold.
+
 import { existsSync } from "node:fs";
 import { stat } from "node:fs/promises";
 import { homedir } from "node:os";
 import { basename, join, resolve } from "node:path";
+import type { Diff, LaunchPreview } from "../core/api/views";
 import { messageOf, Problem } from "../core/errors";
-import type { LargeFile } from "../core/left-out";
 import { LIMITS } from "../core/limits";
-import type { Diff, LaunchPreview } from "../core/views";
+import type { LargeFile } from "../core/model/left-out";
+import type { FileChange } from "../proof/changed-file";
 import { fields, GitError, git, orNull } from "./git";
 
 export type Repository = LaunchPreview["repo"];
@@ -107,8 +109,6 @@ export async function filesAt(
 export function readFileAt(repo: string, commit: string, path: string): Promise<string | null> {
   return git(repo, ["cat-file", "blob", `${commit}:${path}`]).catch(orNull);
 }
-
-export type FileChange = { status: "added" | "modified" | "deleted" | "renamed"; path: string; oldPath: string };
 
 const STATUSES: Record<string, FileChange["status"]> = { A: "added", D: "deleted", R: "renamed" };
 

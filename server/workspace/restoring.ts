@@ -1,7 +1,7 @@
 // Putting saved work back into a worktree that has been made again.
 import { existsSync } from "node:fs";
-import type { Saved } from "../core/left-out";
-import { MUSTER } from "../core/team";
+import type { Saved } from "../core/model/left-out";
+import { MUSTER } from "../core/model/team";
 import { copyEntries, entriesAt, statIn } from "../system/file-names";
 import { fields, git, orNull, type Worktree } from "./git";
 import { identityOf } from "./snapshot";

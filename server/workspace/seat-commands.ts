@@ -1,7 +1,7 @@
 // What a seat's shell has on its PATH beyond the user's own: the project's Python, `throwaway`, and its program's tools.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Project } from "../core/project";
+import type { Project } from "../core/model/project";
 import { shellQuote } from "../core/text";
 import { THROWAWAY, throwawayFolder } from "../policy/programs/throwaway";
 

@@ -2,7 +2,7 @@
 
 import { readFile } from "node:fs/promises";
 import { basename, join } from "node:path";
-import type { Run, Seat } from "../core/run";
+import type { Run, Seat } from "../core/model/run";
 import type { Env } from "../system/environment";
 import { fromRaw, type Raw } from "../system/file-names";
 import { isLitter } from "./by-products";

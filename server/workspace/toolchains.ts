@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { Problem } from "../core/errors";
-import { commandsOf, type Project } from "../core/project";
+import { commandsOf, type Project } from "../core/model/project";
 import { simpleCommands } from "../proof/reach";
 import { git, orNull } from "./git";
 

@@ -1,5 +1,5 @@
 // Stream editors, whose small languages can also write files and start programs.
-import { patchedFiles } from "../../core/patch";
+import { patchedFiles } from "../../core/model/patch";
 import { UNKNOWN } from "../effect";
 import { does, type Invocation, options, type Programs, paths, type Use } from "./use";
 

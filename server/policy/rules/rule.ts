@@ -1,7 +1,7 @@
 // A rule is data: the effects that it is about, what it decides and why, and examples that are run as tests.
-import type { Risk } from "../../core/call";
-import type { Mode } from "../../core/team";
-import { changesWork } from "../../core/team";
+import type { Risk } from "../../core/model/call";
+import type { Mode } from "../../core/model/team";
+import { changesWork } from "../../core/model/team";
 import type { Access, Deed, Effect, Trait, Zone } from "../effect";
 
 export type Rule = {

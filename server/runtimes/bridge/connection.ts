@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { type IncomingMessage, request } from "node:http";
 import { text } from "node:stream/consumers";
 import { setTimeout as delay } from "node:timers/promises";
-import type { Effort, McpServer } from "../../core/team";
+import type { Effort, McpServer } from "../../core/model/team";
 import type { SeatReport } from "../runtime";
 
 /** Written by the server at each launch, and named by $MUSTER_SEAT. */

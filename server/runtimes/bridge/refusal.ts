@@ -1,5 +1,5 @@
 // Telling from a provider's error whether waiting will cure it, and when.
-import type { ProviderWait } from "../../core/provider-wait";
+import type { ProviderWait } from "../../core/model/provider-wait";
 import type { SeatReport } from "../runtime";
 
 /** Where each program puts the HTTP status. A bare number elsewhere may be a count of tokens. */

@@ -1,6 +1,6 @@
 // Codex's own tools for addressing its user write to a terminal that nobody may be watching. Muster passes their words on.
 import { z } from "zod";
-import type { SendInput } from "../../core/tools";
+import type { SendInput } from "../../core/model/tools";
 import type { ToolUse } from "../bridge/member";
 
 const Questions = z.array(z.object({ title: z.string(), options: z.array(z.string()).default([]) }));

@@ -1,5 +1,5 @@
 // Which of the user's models in Pi `fast` and `deep` stand for.
-import type { Alias } from "../../core/profiles";
+import type { Alias } from "../../core/model/profiles";
 
 const VERSION = String.raw`(\d{1,2}(?:[.-]\d{1,2})?)`;
 /** A name matches only as a whole, since what follows it makes a variant: dearer, slower, weaker or for one trade. */

@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { z } from "zod";
-import type { Action } from "../../core/call";
-import { RUNTIME_TITLES } from "../../core/team";
+import type { Account } from "../../core/api/views";
+import type { Action } from "../../core/model/call";
+import { RUNTIME_TITLES } from "../../core/model/team";
+import { isTeamTool } from "../../core/model/tools";
 import { shellQuote } from "../../core/text";
-import { isTeamTool } from "../../core/tools";
-import type { Account } from "../../core/views";
 import { userEnv } from "../../system/environment";
 import { installed } from "../../system/install";
 import type { Program } from "../../terminals/wire";

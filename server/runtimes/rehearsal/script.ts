@@ -1,7 +1,7 @@
 // Playing a rehearsal script. The place in it is read off the conversation, so a retry or a restart skips nothing.
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import type { RehearsalStep } from "../../core/rehearsal";
+import type { RehearsalStep } from "../../core/model/rehearsal";
 import { shellQuote } from "../../core/text";
 
 export const OUT_OF_STEPS = "The rehearsal script has no more steps for me.";

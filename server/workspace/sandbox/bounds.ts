@@ -1,8 +1,8 @@
 // What a sandboxed command may do with each part of the disk. Whatever is not named here, it may only read.
 import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
-import type { CallAccess } from "../../core/call";
-import type { Rules } from "../../core/rules";
+import type { CallAccess } from "../../core/model/call";
+import type { Rules } from "../../core/model/rules";
 import { matchesInside, pathMatcher } from "../../policy/patterns";
 import { musterFolders, type Place, touch } from "../../policy/place";
 import { isWithin } from "../../system/paths";

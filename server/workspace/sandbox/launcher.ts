@@ -10,7 +10,7 @@ import type { Readable, Writable } from "node:stream";
 import { setTimeout as delay } from "node:timers/promises";
 import { isSecretVariable } from "../../policy/secrets";
 import { afterAwake } from "../../system/awake";
-import { endTree, type Job, markOf, measure } from "../../system/process-tree";
+import { endTree, markOf, measure, type ProcessTree } from "../../system/process-tree";
 import { masking } from "./masking";
 import { keepOverflow } from "./overflow";
 import { keepRecord, takeNotices } from "./records";
@@ -48,7 +48,7 @@ writeFileSync(file, ticket.script);
 const scripts = Array.from({ length: TRIES }, () => openSync(file, "r"));
 rmSync(file);
 
-const job: Job = { id: record?.file ?? file, since: new Date().toISOString() };
+const job: ProcessTree = { id: record?.file ?? file, since: new Date().toISOString() };
 const changed = new Set(Object.keys(changes).map((name) => name.toLowerCase()));
 const isKept = (name: string): boolean =>
   !changed.has(name.toLowerCase()) && (keptSecrets === "all" || keptSecrets.includes(name) || !isSecretVariable(name));

@@ -7,7 +7,7 @@ import { json } from "node:stream/consumers";
 import { execa } from "execa";
 import { z } from "zod";
 import type { Env } from "../../system/environment";
-import { endTree, isProcessOf, type Job, markOf } from "../../system/process-tree";
+import { endTree, isProcessOf, markOf, type ProcessTree } from "../../system/process-tree";
 import { isolated } from "./bubblewrap";
 
 /** The ids of the processes that hold them. `network` is null where the seat uses the machine's own. */
@@ -31,7 +31,12 @@ const NETWORK_HOLDER = [
 ];
 
 /** Starts them unless `file` names those of a live holder. Null where they cannot be had: each command then gets its own. */
-export async function seatNamespaces(file: string, job: Job, marks: Env, offline: boolean): Promise<Namespaces | null> {
+export async function seatNamespaces(
+  file: string,
+  job: ProcessTree,
+  marks: Env,
+  offline: boolean,
+): Promise<Namespaces | null> {
   const known = Namespaces.nullable().safeParse(await readFile(file, "utf8").then(JSON.parse, () => undefined)).data;
   if (known === null || (known && isProcessOf(job, known.processes))) return known;
   const started = await start({ ...marks, ...markOf(job) }, offline).catch(() => null);

@@ -1,6 +1,6 @@
 // Whether this machine has a sandbox that works. Having the program is not enough: a container may refuse it.
 import { execa } from "execa";
-import type { Sandbox } from "../../core/run";
+import type { Sandbox } from "../../core/model/run";
 import { isolated } from "./bubblewrap";
 import { seatbelt } from "./seatbelt";
 

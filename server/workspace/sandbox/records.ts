@@ -2,16 +2,16 @@
 // The file's time is that of the command's last output.
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import type { Job } from "../../system/process-tree";
+import type { ProcessTree } from "../../system/process-tree";
 
-type Written = { label: string; job: Job; launcher: number };
+type Written = { label: string; job: ProcessTree; launcher: number };
 
 /** In the `background`, the command has returned, and whatever still runs is a job that it left. */
 export type CommandRecord = {
   id: string;
   file: string;
   label: string;
-  job: Job;
+  job: ProcessTree;
   outputAt: string;
   background: boolean;
 };
@@ -19,7 +19,7 @@ export type CommandRecord = {
 const TOUCH_MS = 1000;
 
 /** Gives the function to call whenever the command prints. */
-export function keepRecord(file: string, label: string, job: Job): () => void {
+export function keepRecord(file: string, label: string, job: ProcessTree): () => void {
   mkdirSync(dirname(file), { recursive: true });
   writeFileSync(`${file}.draft`, JSON.stringify({ label, job, launcher: process.pid } satisfies Written));
   renameSync(`${file}.draft`, file);

@@ -2,7 +2,7 @@ import { readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { scratchRepo } from "../../../e2e/support/commits";
-import { Project } from "../../core/project";
+import { Project } from "../../core/model/project";
 import { search } from "./search";
 
 const { dir, repo, write, commit } = await scratchRepo();

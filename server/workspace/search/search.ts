@@ -1,9 +1,9 @@
 // Searching an agent's worktree as it is now, for a few cited lines.
 import { realpath } from "node:fs/promises";
 import { posix } from "node:path";
-import type { Project } from "../../core/project";
+import type { Project } from "../../core/model/project";
+import type { SearchInput } from "../../core/model/tools";
 import { plain } from "../../core/text";
-import type { SearchInput } from "../../core/tools";
 import { isGenerated, privateMatcher } from "../../policy/source-paths";
 import { git, type Worktree } from "../git";
 import { colgrep } from "./colgrep";

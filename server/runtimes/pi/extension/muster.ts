@@ -2,7 +2,7 @@
 
 import { randomUUID } from "node:crypto";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
-import { asMeant } from "../../../core/tool-input";
+import { asMeant } from "../../../core/model/tool-input";
 import { connect, readSeatFile } from "../../bridge/connection";
 import type { ToolAnswer } from "../../runtime";
 import { tendCompaction } from "./compaction";

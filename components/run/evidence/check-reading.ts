@@ -1,0 +1,30 @@
+// What a check's result means. A failure is good news in a trial of new tests, and no news if the task did not cause it.
+
+import type { Tone } from "@/components/ui/tone";
+import type { Check } from "@/server/core/model/evidence";
+import type { Run } from "@/server/core/model/run";
+import { type Trial, trialsOf } from "@/server/core/proof/new-tests";
+import { describeCheck } from "@/server/core/proof/ship-gate";
+import { isMet, latestCheck } from "@/server/core/proof/standing";
+import { isRequired } from "@/server/core/workflow/task-state";
+
+const TRIALS: Record<Trial["result"], [Tone, string]> = {
+  pending: ["busy", "are being run on the base"],
+  failed: ["good", "fail on the base, as they should"],
+  passed: ["warn", "do not fail on the base"],
+  unknown: ["quiet", "prove nothing on the base"],
+};
+
+/** `tone` is set where it is not the one that the check's status would give. */
+export function readingOf(run: Run, check: Check): { words: string; tone?: Tone; remark?: string } {
+  const claim = run.claims.find(({ id }) => id === check.claim);
+  const words = describeCheck(check, run);
+  if (!claim || check.kind === "setup") return { words };
+  const trial = trialsOf(run, claim).find((each) => each.check.id === check.id);
+  if (trial) return { tone: TRIALS[trial.result][0], words: TRIALS[trial.result][1], remark: trial.text };
+  const failed = ["failed", "timed-out"].includes(check.status) && !isMet(run, check);
+  if (!failed || isRequired(run, claim, check)) return { words };
+  return isMet(run, latestCheck(run, claim.after, check.name))
+    ? { tone: "warn", words, remark: "This task builds on that one and may change its work, so it is not held back." }
+    : { tone: "quiet", words: "was already failing", remark: "It does not hold this task back." };
+}

@@ -1,0 +1,117 @@
+// Claims, newest first, each beside what Muster and the oracle found.
+import type { ReactNode } from "react";
+import { References, stampOf } from "@/components/shared/evidence/references";
+import { VerdictReport } from "@/components/shared/evidence/verdict-report";
+import { Notice } from "@/components/ui/notice";
+import { Bullets, Commit, Prose } from "@/components/ui/text";
+import { Ago } from "@/components/ui/time";
+import { Badge } from "@/components/ui/tone";
+import type { Claim } from "@/server/core/model/evidence";
+import { describeLarge, describeLeftOut } from "@/server/core/model/left-out";
+import { MUSTER } from "@/server/core/model/team";
+import { headClaim, weakenings } from "@/server/core/proof/ship-gate";
+import { Checks, checksOn, Entry, type EvidenceProps } from "./entry";
+import { TestCounts } from "./test-counts";
+
+const RETURNS = { checks: "by the checks", oracle: "by the oracle", conflict: "with a conflict", owner: "by you" };
+
+export function ClaimEntries({ claims, ...rest }: EvidenceProps & { claims: Claim[] }) {
+  const titleOf = (claim: Claim) => {
+    const number = claims.filter(({ scope }) => scope === claim.scope).indexOf(claim) + 1;
+    return `${claim.scope === "merge" ? "Merge" : claim.task ? "Claim" : "Acceptance"} ${number}`;
+  };
+  return claims.map((claim) => <ClaimEntry key={claim.id} {...rest} claim={claim} title={titleOf(claim)} />).reverse();
+}
+
+function ClaimEntry({ run, shown, claim, title }: EvidenceProps & { claim: Claim; title: string }) {
+  const unaccepted = claim === headClaim(run) ? weakenings(run) : claim.weakenings;
+  const findings = [...claim.weakenings, ...unaccepted].map(({ detail }) =>
+    run.accepted.includes(detail) ? `${detail} (Accepted by you.)` : detail,
+  );
+  const [subject = ""] = claim.summary.split("\n", 1);
+  const body = claim.summary.slice(subject.length).trim();
+  const checks = checksOn(run, claim.id);
+  const aside = (
+    <>
+      <Commit id={claim.commit} />
+      <span className="ml-auto flex">
+        {claim.returnedBy ? (
+          <Badge tone={claim.returnedBy === "conflict" ? "warn" : "bad"}>Sent back {RETURNS[claim.returnedBy]}</Badge>
+        ) : claim.merged ? (
+          <Badge tone="good">Merged</Badge>
+        ) : (
+          <Ago at={claim.at} />
+        )}
+      </span>
+    </>
+  );
+  return (
+    <Entry title={title} aside={aside}>
+      {claim.scope === "merge" && <p className="text-muted text-xs">On top of the tasks before it.</p>}
+      {claim.scope !== "merge" && claim.seat !== MUSTER && (
+        <Voice name={`${claim.seat} says`}>
+          <div className="flex flex-col gap-0.5 border-edge border-l-2 pl-2.5">
+            <Prose text={subject} className="font-medium" />
+            {body && <Prose text={body} />}
+            <References runId={run.id} stamp={stampOf(run)} item={claim} />
+          </div>
+        </Voice>
+      )}
+      {(checks.length > 0 || claim.scope === "run") && (
+        <Voice name="Muster found">
+          <Checks run={run} shown={shown} checks={checks} />
+          <TestCounts run={run} claim={claim} />
+        </Voice>
+      )}
+      {claim.strays.length > 0 && claim.scope !== "merge" && (
+        <Voice name="Changed, though the task does not list it">
+          <Bullets items={claim.strays} className="font-mono text-xs" />
+        </Voice>
+      )}
+      {claim.leftOut.length > 0 && claim.scope !== "merge" && (
+        <Voice name="Written, but not in the commit">
+          <Bullets items={claim.leftOut.map(describeLeftOut)} className="text-xs" />
+        </Voice>
+      )}
+      {claim.withdrawn.length > 0 && claim.scope !== "merge" && (
+        <Voice name="Its history is squashed, since these once held what may be a secret">
+          <Bullets items={claim.withdrawn} className="font-mono text-xs" />
+        </Voice>
+      )}
+      {claim.large.length > 0 && claim.scope !== "merge" && (
+        <Notice tone="warn">
+          <p className="font-medium">This commit has large files</p>
+          <Bullets items={claim.large.map(describeLarge)} />
+        </Notice>
+      )}
+      {claim.breaches.length > 0 && claim.scope !== "merge" && (
+        <Notice tone="warn">
+          <p className="font-medium">Golden rules warn</p>
+          <Bullets items={claim.breaches.map(({ rule, detail }) => `${rule}: ${detail}`)} />
+        </Notice>
+      )}
+      {findings.length > 0 && (
+        <Notice tone="warn">
+          <p className="font-medium">This commit weakens the checks</p>
+          <Bullets items={findings} />
+        </Notice>
+      )}
+      {run.verdicts
+        .filter((verdict) => verdict.claim === claim.id)
+        .map((verdict) => (
+          <Voice key={verdict.id} name={`${verdict.seat} judged`}>
+            <VerdictReport verdict={verdict} />
+          </Voice>
+        ))}
+    </Entry>
+  );
+}
+
+function Voice({ name, children }: { name: string; children: ReactNode }) {
+  return (
+    <div>
+      <h4 className="mb-1 text-muted text-xs">{name}</h4>
+      {children}
+    </div>
+  );
+}

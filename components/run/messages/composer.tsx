@@ -1,0 +1,67 @@
+// The owner's message to an agent or a room.
+import { useState } from "react";
+import { useCommand } from "@/components/client/queries";
+import { Button } from "@/components/ui/button";
+import { Form, Input, Select, TextArea } from "@/components/ui/field";
+import { Failure } from "@/components/ui/notice";
+import type { Run } from "@/server/core/model/run";
+import { OWNER } from "@/server/core/model/team";
+import { type SendInput, Urgency } from "@/server/core/model/tools";
+import { addressesOf } from "@/server/core/workflow/addresses";
+import { shownSeats } from "@/server/core/workflow/seats";
+
+export function Composer({ run }: { run: Run }) {
+  const send = useCommand<SendInput>(run.id, "messages");
+  const shown = shownSeats(run).map(({ id }) => id);
+  const addresses = addressesOf(run, OWNER).filter((name) => name.startsWith("#") || shown.includes(name));
+  // A recipient that finishes stays chosen, so that a draft never goes to someone else.
+  const [to, setTo] = useState(addresses[0] ?? "");
+  const [context, setContext] = useState("");
+  const [ask, setAsk] = useState("");
+  const [urgency, setUrgency] = useState<Urgency>("normal");
+
+  const submit = () => {
+    // Whatever was typed while the message was on its way is kept.
+    const onSuccess = () => {
+      setContext((now) => (now === context ? "" : now));
+      setAsk((now) => (now === ask ? "" : now));
+    };
+    send.mutate({ to, urgency, context: context.trim() || undefined, ask: ask.trim() || undefined }, { onSuccess });
+  };
+
+  return (
+    <Form aria-label="New message" onSubmit={submit} className="flex shrink-0 flex-wrap gap-2 border-t bg-page p-3">
+      <TextArea
+        aria-label="Context"
+        placeholder={`Context: what ${to} needs to know`}
+        rows={2}
+        className="resize-none"
+        value={context}
+        onChange={(event) => setContext(event.target.value)}
+      />
+      <Input
+        aria-label="Ask"
+        placeholder="Ask: stays open until answered"
+        className="flex-1 basis-56"
+        value={ask}
+        onChange={(event) => setAsk(event.target.value)}
+      />
+      <Select aria-label="Recipient" value={to} onChange={(event) => setTo(event.target.value)}>
+        {[...new Set([...addresses, to])].map((id) => (
+          <option key={id} value={id}>
+            To {id}
+          </option>
+        ))}
+      </Select>
+      <Select aria-label="Urgency" value={urgency} onChange={(event) => setUrgency(Urgency.parse(event.target.value))}>
+        {Urgency.options.map((level) => (
+          <option key={level}>{level}</option>
+        ))}
+      </Select>
+      <Button type="submit" look="primary" disabled={!(context.trim() || ask.trim()) || send.isPending}>
+        Send
+      </Button>
+      <Failure error={send.error} />
+    </Form>
+  );
+}

@@ -1,0 +1,35 @@
+// Returning a claim to its author, with a note.
+import { useState } from "react";
+import { useCommand } from "@/components/client/queries";
+import { Button } from "@/components/ui/button";
+import { Form, Input } from "@/components/ui/field";
+import { Failure } from "@/components/ui/notice";
+
+export function SendBack({ runId, commit }: { runId: string; commit: string }) {
+  const rework = useCommand<{ commit: string; note?: string }>(runId, "rework");
+  const [note, setNote] = useState("");
+  return (
+    <>
+      <Form
+        className="flex min-w-64 flex-1 gap-2"
+        onSubmit={() => rework.mutate({ commit, note: note.trim() || undefined })}
+      >
+        <Input
+          aria-label="Note to the agent"
+          placeholder="What should it do differently?"
+          className="flex-1"
+          value={note}
+          onChange={(event) => setNote(event.target.value)}
+        />
+        <Button type="submit" disabled={rework.isPending}>
+          Send back
+        </Button>
+      </Form>
+      {rework.error && (
+        <div className="order-last w-full">
+          <Failure error={rework.error} />
+        </div>
+      )}
+    </>
+  );
+}

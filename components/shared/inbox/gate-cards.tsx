@@ -1,0 +1,120 @@
+// What the ship gate leaves to the owner: weakened checks, work that is not proved, and finished runs.
+import { CircleCheck, CircleMinus, CircleX, Repeat, Scale } from "lucide-react";
+import { useCommand } from "@/components/client/queries";
+import { runUrl } from "@/components/client/urls";
+import { Button, ButtonLink } from "@/components/ui/button";
+import { Hotkey } from "@/components/ui/keys";
+import { Failure } from "@/components/ui/notice";
+import { Bullets, Commit } from "@/components/ui/text";
+import { plural } from "@/server/core/text";
+import { ArchiveButton } from "../decisions/archive";
+import { LandButton } from "../decisions/land";
+import { OverrideButton } from "../decisions/override";
+import { Reasons } from "../decisions/reasons";
+import { SendBack } from "../decisions/send-back";
+import { StopButton } from "../decisions/stop";
+import { Answer, UNCHECKED } from "../runs/answer";
+import { Actions, Card, type CardProps } from "./card";
+
+export function WeakenedCard({ need: { runId, at, commit, findings } }: CardProps<"weakened">) {
+  const accept = useCommand<{ commit: string }>(runId, "accept");
+  return (
+    <Card icon={Scale} tone="warn" title="The checks were weakened" at={at}>
+      <p className="text-muted">
+        They pass on <Commit id={commit} />, but ask less than they did on the base.
+      </p>
+      <Bullets items={findings.map(({ detail }) => detail)} />
+      <Actions>
+        <Button hotkey="a" disabled={accept.isPending} onClick={() => accept.mutate({ commit })}>
+          Accept changes
+        </Button>
+        <ChangesLink runId={runId} />
+        <Hotkey value="d">
+          <SendBack runId={runId} commit={commit} />
+        </Hotkey>
+      </Actions>
+      <Failure error={accept.error} />
+    </Card>
+  );
+}
+
+export function UnprovenCard({ need }: CardProps<"rounds" | "unproven">) {
+  const { runId, at, commit, reasons } = need;
+  const spent = need.kind === "rounds";
+  const title = spent ? `Not proved after ${plural(need.rounds, "round")} of rework` : "The work is not proved";
+  return (
+    <Card icon={spent ? Repeat : Scale} tone="warn" title={title} at={at}>
+      <Reasons reasons={reasons} />
+      <Actions>
+        <Hotkey value="d">
+          <SendBack runId={runId} commit={commit} />
+        </Hotkey>
+        <Hotkey value="w">
+          <OverrideButton runId={runId} commit={commit} reasons={reasons} />
+        </Hotkey>
+        <Hotkey value="x">
+          <StopButton runId={runId} />
+        </Hotkey>
+      </Actions>
+    </Card>
+  );
+}
+
+export function FinishedCard({
+  need: { runId, at, commit, outcome, reasons, answer, explanation },
+}: CardProps<"finished">) {
+  if (outcome === "answered" || (outcome === "ship" && explanation)) {
+    return (
+      <Card
+        icon={explanation ? CircleMinus : CircleCheck}
+        tone={explanation ? "quiet" : "good"}
+        title={explanation ? "Nothing was changed" : "Answered"}
+        at={at}
+      >
+        <Answer text={explanation ?? answer ?? ""} />
+        <p className="text-muted text-xs">{explanation ? "There is nothing to land." : UNCHECKED}</p>
+        <Actions>
+          <ButtonLink hotkey="r" href={runUrl(runId)}>
+            Follow up
+          </ButtonLink>
+          <Hotkey value="x">
+            <ArchiveButton runId={runId} />
+          </Hotkey>
+        </Actions>
+      </Card>
+    );
+  }
+  const ships = outcome === "ship";
+  const title = ships ? "Ready to land" : "Ended without shipping";
+  return (
+    <Card icon={ships ? CircleCheck : CircleX} tone={ships ? "good" : "bad"} title={title} at={at}>
+      {ships && (
+        <p className="text-muted">
+          <Commit id={commit} />{" "}
+          {reasons.length > 0 ? "ships by your override, although:" : "met its checks and passed its review."}
+        </p>
+      )}
+      {explanation && <Answer text={explanation} />}
+      {reasons.length > 0 && <Reasons reasons={reasons} />}
+      <Actions>
+        {ships && (
+          <Hotkey value="l">
+            <LandButton runId={runId} />
+          </Hotkey>
+        )}
+        <ChangesLink runId={runId} />
+        <Hotkey value="x">
+          <ArchiveButton runId={runId} />
+        </Hotkey>
+      </Actions>
+    </Card>
+  );
+}
+
+function ChangesLink({ runId }: { runId: string }) {
+  return (
+    <ButtonLink hotkey="v" href={runUrl(runId, { tab: "changes" })}>
+      See the diff
+    </ButtonLink>
+  );
+}

@@ -1,0 +1,87 @@
+// Finding and reading teams: the built-in ones, and the project's own in .muster/teams.
+
+import { existsSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { Problem } from "../../core/errors";
+import type { Mode, RuntimeName } from "../../core/model/team";
+import { OWNER, type Team, teamOn } from "../../core/model/team";
+import { installed } from "../../system/install";
+import { type Catalogue, entryNamed, readCatalogue } from "../catalogue";
+import { readYaml, YAML, type YamlFile, yamlFilesIn } from "../yaml-file";
+import { assertSchemas, specialistNames, spelt } from "./specialists";
+
+/** A team's name may look like a path too, as `web/api` does. It is then the name unless there is such a file. */
+export function isTeamPath(team: string): boolean {
+  return YAML.test(team) || team.includes("/");
+}
+
+export function isFile(path: string): boolean {
+  return existsSync(path) && statSync(path).isFile();
+}
+
+export async function listTeams(repo: string, standIn?: RuntimeName): Promise<Catalogue<Team>> {
+  const specialists = await specialistNames(repo);
+  return readCatalogue(
+    await yamlFilesIn(installed("teams")),
+    await yamlFilesIn(join(repo, ".muster/teams")),
+    async (file) => checkTeam(await readYaml(file, teamOn(standIn)), specialists),
+  );
+}
+
+/** `standIn` runs the agents that name no runtime. */
+export async function findTeam(repo: string, nameOrPath: string, standIn?: RuntimeName): Promise<Team> {
+  const path = resolve(repo, nameOrPath);
+  const read = async (): Promise<Team> => checkTeam(await readYaml(path, teamOn(standIn)), await specialistNames(repo));
+  if (isTeamPath(nameOrPath) && isFile(path)) return read();
+  const teams = await listTeams(repo, standIn);
+  const team = entryNamed(teams, nameOrPath);
+  if (team) return team;
+  if (isTeamPath(nameOrPath)) return read();
+  const names = teams.entries.map(({ name }) => name).join(", ");
+  const broken = teams.broken.map(({ problem }) => `\n${problem.message}`).join("");
+  throw new Problem(
+    `There is no team named "${nameOrPath}"${broken ? `, unless it is in a file that cannot be read:${broken}` : "."}`,
+    `Use one of ${names}, or give the path of a team file.`,
+  );
+}
+
+/** Gives the team with every name that it refers to spelt as it is declared. */
+export async function checkTeam(file: YamlFile<Team>, specialists: string[]): Promise<Team> {
+  const { value: team, problem } = file;
+  const agents = Object.keys(team.agents);
+  const twice = agents.find(
+    (name, index) => agents.findIndex((other) => other.toLowerCase() === name.toLowerCase()) < index,
+  );
+  if (twice) throw problem(["agents", twice], `two agents are named "${twice}".`, "Rename one.");
+  if (Object.values(team.agents).every(({ mode }) => mode === "oracle"))
+    throw problem(["agents"], "no agent of this team can do the work.", "Give one agent `mode: implement`.");
+  await assertSchemas(file);
+  const holder = (name: string, path: string[], modes: Mode[]): string => {
+    const [found = ""] = spelt([name], agents, "agent", path, problem);
+    if (modes.some((mode) => mode === team.agents[found]?.mode)) return found;
+    throw problem(path, `"${found}" cannot be the ${path.at(-1)}.`, `Name an agent in ${modes.join(" or ")} mode.`);
+  };
+  const reading: Mode[] = ["plan", "explore", "orchestrator"];
+  const planning = team.planning && {
+    ...team.planning,
+    planner: holder(team.planning.planner, ["planning", "planner"], reading),
+    challenger: team.planning.challenger && holder(team.planning.challenger, ["planning", "challenger"], reading),
+  };
+  if (planning && planning.planner === planning.challenger)
+    throw problem(["planning", "challenger"], "the planner cannot challenge its own plan.", "Name another agent.");
+  const addresses = [OWNER, ...agents, ...Object.keys(team.rooms).map((room) => `#${room}`)];
+  const checked = Object.entries(team.agents).map(([name, agent]) => [
+    name,
+    {
+      ...agent,
+      talks: agent.talks && spelt(agent.talks, addresses, "agent or room", ["agents", name, "talks"], problem),
+      delegates: spelt(agent.delegates, specialists, "specialist", ["agents", name, "delegates"], problem),
+    },
+  ]);
+  const rooms = Object.entries(team.rooms).map(([room, members]) => [
+    room,
+    spelt(members, agents, "agent", ["rooms", room], problem),
+  ]);
+  const chief = team.chief && holder(team.chief, ["chief"], ["orchestrator"]);
+  return { ...team, chief, planning, agents: Object.fromEntries(checked), rooms: Object.fromEntries(rooms) };
+}

@@ -1,0 +1,23 @@
+// What the HTTP API says of a run's target branch, and of landing on it.
+import { z } from "zod";
+import { LargeFile, Unclaimed } from "../model/left-out";
+import { ApiError } from "./views";
+
+/** The branch that would receive the work, and how many of its commits the run's checks never saw. */
+export const TargetView = z.object({
+  target: z.string().nullable(),
+  behind: z.int(),
+  /** How many commits of the run's base it no longer holds, after an amend, a rebase or a reset. */
+  dropped: z.int().optional(),
+});
+export type TargetView = z.infer<typeof TargetView>;
+
+export const LandingPreview = TargetView.extend({
+  commit: z.string(),
+  message: z.string(),
+  obstacle: ApiError.nullable(),
+  /** What the worktrees hold and the commit does not. It does not land, and is saved. */
+  unclaimed: z.array(Unclaimed),
+  large: z.array(LargeFile),
+});
+export type LandingPreview = z.infer<typeof LandingPreview>;

@@ -1,0 +1,65 @@
+// A run in one row of the table.
+
+import type { Run } from "../model/run";
+import { explanationOf } from "../proof/account";
+import {
+  answerOf,
+  describeCheck,
+  headChecks,
+  headVerdicts,
+  isOverridden,
+  lastLanded,
+  outcome,
+  shipGate,
+} from "../proof/ship-gate";
+import { headline, short } from "../text";
+import { activity } from "../workflow/activity";
+import type { RunSummary } from "./views";
+
+export function summarize(run: Run): RunSummary {
+  const { id, goal, repo, startedAt, endedAt, archived } = run;
+  const isLanded = run.landed || (outcome(run) === "stopped" && lastLanded(run));
+  const status = isLanded ? "landed" : (outcome(run) ?? (run.pausedAt ? "paused" : "running"));
+  const about = {
+    team: run.team.name,
+    rehearsal: run.rehearsal !== null,
+    status,
+    unchanged: explanationOf(run) !== null,
+    line: lineOf(run),
+    cost: costOf(run),
+    estimated: run.seats.some((seat) => seat.subscription && seat.cost !== null),
+  } as const;
+  return { id, goal, repo, startedAt, endedAt, archived, private: run.private, ...about };
+}
+
+/** Null unless every seat that used a model knows its cost. */
+export function costOf(run: Run): number | null {
+  const spent = run.seats.filter((seat) => seat.tokens !== null);
+  if (spent.length === 0 || spent.some((seat) => seat.cost === null)) return null;
+  return spent.reduce((sum, seat) => sum + (seat.cost ?? 0), 0);
+}
+
+function lineOf(run: Run): string {
+  if (run.landed) return `Landed on ${run.landed.branch} as ${short(run.landed.commit)}`;
+  if (!run.endedAt && run.pausedAt) return "Paused by the owner";
+  if (!run.endedAt) {
+    const seats = run.seats.map((seat) => ({ seat, ...activity(run, seat) })).filter(({ tone }) => tone !== "quiet");
+    return seats.map(({ seat, label }) => `${seat.id}: ${label.toLowerCase()}`).join(" · ") || "Waiting for you";
+  }
+  if (isOverridden(run)) return `Overridden: ${run.override?.reason}`;
+  const landed = lastLanded(run);
+  if (landed && outcome(run) !== "ship")
+    return `Landed as ${short(landed)}; its follow-up ${run.stopped ? "was stopped" : "does not ship"}`;
+  if (outcome(run) === "stopped") return "Stopped by the owner";
+  const answer = answerOf(run);
+  if (answer) return headline(answer);
+  const explanation = outcome(run) === "ship" && explanationOf(run);
+  if (explanation) return `Nothing was changed: ${headline(explanation)}`;
+  if (run.failure) return run.failure;
+  const trouble = run.seats.find((seat) => seat.trouble && !seat.retired)?.trouble?.cause;
+  const proof = [
+    ...headChecks(run).map((check) => check && `${check.name} ${describeCheck(check, run)}`),
+    ...headVerdicts(run).map(({ seat, result }) => `${seat} gave ${result}`),
+  ];
+  return trouble ?? shipGate(run)[0]?.detail ?? proof.join(" · ");
+}

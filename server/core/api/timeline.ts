@@ -1,0 +1,69 @@
+// Where a run's time and money went: one lane for each seat, one for the checks, and one for waiting on the owner.
+import { z } from "zod";
+import type { Call } from "../model/call";
+import { describeAction } from "../model/call";
+import type { RunEvent } from "../model/change";
+import type { Run } from "../model/run";
+import { OWNER } from "../model/team";
+import { headline } from "../text";
+import { waitsOf } from "./waits";
+
+/** In milliseconds since the epoch. */
+const Span = z.object({ from: z.number(), to: z.number(), label: z.string() });
+type Span = z.infer<typeof Span>;
+
+export const Lane = z.object({
+  kind: z.enum(["seat", "checks", "owner"]),
+  name: z.string(),
+  spans: z.array(Span),
+  ms: z.number(),
+  cost: z.number().nullable(),
+});
+export type Lane = z.infer<typeof Lane>;
+
+export function timelineOf(run: Run, calls: Call[], now: number, events: RunEvent[]): Lane[] {
+  const end = run.endedAt ? Date.parse(run.endedAt) : now;
+  const span = (from: string, to: string | null | undefined, label: string): Span => ({
+    from: Date.parse(from),
+    to: to ? Date.parse(to) : end,
+    label,
+  });
+  const lane = (kind: Lane["kind"], name: string, spans: Span[], cost: number | null = null): Lane => ({
+    kind,
+    name,
+    spans,
+    ms: covered(spans),
+    cost,
+  });
+  const seats = run.seats
+    .filter(({ launches }) => launches > 0)
+    .map(({ id, turnsAt, state, since, cost }) => {
+      const open = state === "working" ? [span(since, null, "Working")] : [];
+      return lane("seat", id, [...turnsAt.map(([from, to]) => span(from, to, "Working")), ...open], cost);
+    });
+  const checks = run.checks.flatMap(({ startedAt, endedAt, name }) =>
+    startedAt ? span(startedAt, endedAt, name) : [],
+  );
+  const waits = [
+    ...calls
+      .filter(({ state, decider }) => state === "waiting" || decider === "owner")
+      .map(({ at, decidedAt, action }) => span(at, decidedAt, headline(describeAction(action)))),
+    ...run.messages
+      .filter(({ to, ask, blocker }) => !run.unattended && to === OWNER && (ask ?? blocker))
+      .map(({ at, from, answer }) =>
+        span(at, run.messages.find(({ id }) => id === answer)?.at, `A question from ${from}`),
+      ),
+    ...waitsOf(run, events).map(({ from, to, label }) => span(from, to, label)),
+  ];
+  return [...seats, lane("checks", "Checks", checks), lane("owner", "Waiting for the owner", waits)];
+}
+
+/** Time that spans share counts once. */
+function covered(spans: Span[]): number {
+  let [total, reached] = [0, 0];
+  for (const { from, to } of spans.toSorted((a, b) => a.from - b.from)) {
+    total += Math.max(0, to - Math.max(from, reached));
+    reached = Math.max(reached, to);
+  }
+  return total;
+}

@@ -1,0 +1,94 @@
+// What a run would land, in words: the goal and the claims that have not landed yet.
+
+import type { Claim } from "../model/evidence";
+import type { Run } from "../model/run";
+import type { Task } from "../model/task";
+import { MUSTER } from "../model/team";
+import { isPlanned } from "../plan/planning";
+import { headline, plain } from "../text";
+import { RETURNED } from "../workflow/task-state";
+import { headClaim } from "./ship-gate";
+import { latestCheck } from "./standing";
+
+/** What one claim said. `after` is why the claim before it went back; null for the first. */
+export type Said = { claim: Claim; after: string | null };
+
+/** The goal as confirmed and its follow-ups; after a landing, only the follow-ups since. */
+export function openGoals(run: Run): string[] {
+  const landing = run.followUps.findLastIndex(({ landed }) => landed !== null);
+  const goal = run.brief?.confirmedAt ? run.brief.text : run.goal;
+  return [...(landing < 0 ? [goal] : []), ...run.followUps.slice(Math.max(0, landing)).map(({ text }) => text)];
+}
+
+/** The first line of the open goal that is no Markdown heading, if it has one. */
+export function goalLine(run: Run): string {
+  const goal = plain(openGoals(run)[0] ?? "");
+  const line = goal.split("\n").find((each) => each.trim() && !/^\s*#+ /.test(each));
+  return (line ?? goal).trim().replace(/^(#+|[-*]) +/, "");
+}
+
+export function unlandedTasks(run: Run): Task[] {
+  const since = run.followUps.findLast(({ landed }) => landed !== null)?.at;
+  return run.tasks.filter(({ at }) => !since || (at ?? "") >= since);
+}
+
+/** What its authors said of one task, oldest first and with nothing twice. */
+export function saidOf(run: Run, task: string): Said[] {
+  const claims = run.claims.filter((claim) => claim.task === task && !claim.past);
+  return claims.flatMap((claim, index) => {
+    if (claim.seat === MUSTER || claims.slice(0, index).some(({ summary }) => summary === claim.summary)) return [];
+    const by = claims[index - 1]?.returnedBy;
+    if (by === "conflict" && claim.scope === "run")
+      return { claim, after: `Reworked for conflicts with ${run.target}` };
+    return { claim, after: index === 0 ? null : by ? `Reworked because ${RETURNED[by]}` : "Claimed again" };
+  });
+}
+
+const CONVENTIONAL = /^(feat|fix|docs|style|refactor|perf|test|build|ci|chore|revert)(\([^)]+\))?!?: \S/;
+const OF_REWORK = /\b(review\w*|feedback|comments?|checks?|tests?|lint\w*|remaining|also|again)\b/i;
+
+export function typeOf(summary: string): string | undefined {
+  return CONVENTIONAL.exec(summary.trim())?.[1];
+}
+
+/** The claim that names the work. A later claim tends to name only its rework, so this is the first that did the work. */
+export function leadingClaim(run: Run): Claim | undefined {
+  const head = headClaim(run);
+  const claims = head ? saidOf(run, head.task).map(({ claim }) => claim) : [];
+  const changing = claims.filter(({ commit, base }) => commit !== (base ?? run.base));
+  const isReplaced = (claim: Claim, next: Claim | undefined): boolean =>
+    next !== undefined &&
+    missedTheFault(run, claim) &&
+    typeOf(next.summary) === typeOf(claim.summary) &&
+    !OF_REWORK.test(headline(next.summary));
+  return changing.find((claim, index) => !isReplaced(claim, changing[index + 1])) ?? claims.at(-1) ?? head;
+}
+
+/** It left a test failing that fails on the base, and that the finished work mends. */
+function missedTheFault(run: Run, claim: Claim): boolean {
+  return run.project.checks.some(({ name }) => {
+    const failing = (id: string | null): string[] => latestCheck(run, id, name)?.failures ?? [];
+    const atLast = failing(headClaim(run)?.id ?? null);
+    return failing(claim.id).some((test) => failing(null).includes(test) && !atLast.includes(test));
+  });
+}
+
+/** Each task that has not landed, with what its authors said. */
+export function taskAccounts(run: Run): string[] {
+  return unlandedTasks(run).map(({ id, title, dropped }) => {
+    const said = dropped ? [] : saidOf(run, id).map(wordsOf);
+    const lines = said.join("\n").replace(/^(?=.)/gm, "  ");
+    return `- ${id} ${headline(title)}${dropped ? " (dropped by the owner)" : ""}\n${lines}`.trimEnd();
+  });
+}
+
+export function wordsOf({ claim, after }: Said): string {
+  return `${after ? `${after}: ` : ""}${plain(claim.summary).trim()}`;
+}
+
+/** Why the team changed nothing, in its own words; null if it changed something or has claimed nothing. */
+export function explanationOf(run: Run): string | null {
+  const claim = headClaim(run);
+  if (claim?.scope !== "run" || claim.commit !== run.base) return null;
+  return isPlanned(run) ? taskAccounts(run).join("\n") : claim.summary;
+}

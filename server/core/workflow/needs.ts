@@ -1,0 +1,215 @@
+// "Needs you": the decisions that are the owner's. They are read off the run, so none can go stale.
+
+import type { Need } from "../model/need";
+import type { Run, Seat } from "../model/run";
+import { OWNER } from "../model/team";
+import { isPlanned, proposedPlan, stageOf } from "../plan/planning";
+import { explanationOf } from "../proof/account";
+import {
+  answerOf,
+  checksPass,
+  finalClaim,
+  headClaim,
+  headCommit,
+  isOpen,
+  outcome,
+  proposal,
+  shipGate,
+  ships,
+  weakenings,
+} from "../proof/ship-gate";
+import { excusedIn } from "../proof/standing";
+import { isAbandoned, MAX_REMINDERS, pressingAsks, ringOf } from "./asks";
+import { reachedBy } from "./budget";
+import { LOOP } from "./loops";
+import { nextSteps } from "./next-steps";
+import { isDueBack, leavesOldFailures } from "./old-failures";
+import { checksOf, describeTask, failuresOf, isSpent, phaseOf, standingClaim } from "./task-state";
+import { isBusy, isHeld, isIdleWithWorkOwed, MAX_FAILURES, owes, queuedFor, refusal, roundsUsed } from "./work";
+
+export function needs(run: Run): Need[] {
+  if (run.endedAt) return finished(run, run.endedAt);
+  const found = [
+    approvals,
+    openMessages,
+    unansweredAsks,
+    planning,
+    stuckTasks,
+    stuckSeats,
+    loopingSeats,
+    reachedLimits,
+    brokenSetup,
+    proposedChecks,
+    weakened,
+    oldFailures,
+    roundsSpent,
+  ].flatMap((rule) => rule(run));
+  const isMoving = (): boolean => nextSteps(run).some(({ type }) => type !== "watch-run" && type !== "run-seat");
+  if (found.length > 0 || run.pausedAt || isBusy(run) || isMoving() || ships(run)) return found;
+  const at = headClaim(run)?.at ?? run.startedAt;
+  return [{ ...about(run, "unproven", at), kind: "unproven", commit: headCommit(run), reasons: shipGate(run) }];
+}
+
+function about(run: Run, id: string, at: string): Pick<Need, "id" | "runId" | "at"> {
+  return { id: `${run.id}/${id}`, runId: run.id, at };
+}
+
+function finished(run: Run, at: string): Need[] {
+  const result = outcome(run);
+  if (run.landed || run.archived || run.pullRequest?.commit === headCommit(run) || !result || result === "stopped")
+    return [];
+  const reasons = shipGate(run);
+  return [
+    ...(result === "no-ship" ? [...openMessages(run), ...oldFailures(run)] : []),
+    {
+      ...about(run, "finished", at),
+      kind: "finished",
+      commit: headCommit(run),
+      outcome: result,
+      reasons,
+      answer: answerOf(run),
+      explanation: explanationOf(run),
+    },
+  ];
+}
+
+function approvals(run: Run): Need[] {
+  return run.calls.map((call) => ({ ...about(run, call.id, call.at), kind: "approval", call }));
+}
+
+function openMessages(run: Run): Need[] {
+  const ended = run.endedAt !== null;
+  return run.messages
+    .filter((message) => isOpen(message) && ((message.to === OWNER && !ended) || message.blocker !== null))
+    .map((message) => ({ ...about(run, message.id, message.at), kind: "message", message, ended }));
+}
+
+function unansweredAsks(run: Run): Need[] {
+  return pressingAsks(run)
+    .filter((message) => message.blocker === null && isAbandoned(run, message))
+    .map((message) => ({
+      ...about(run, message.id, message.at),
+      kind: "unanswered",
+      message,
+      ring: ringOf(run, message),
+    }));
+}
+
+function planning(run: Run): Need[] {
+  const [stage, plan, { brief }] = [stageOf(run), proposedPlan(run), run];
+  const questions = run.questions.filter(({ answer }) => answer === null);
+  const [first] = questions;
+  if (stage === "questions" && first) return [{ ...about(run, first.id, first.at), kind: "interview", questions }];
+  if (stage === "goal" && brief) return [{ ...about(run, `goal/${brief.at}`, brief.at), kind: "goal", brief }];
+  return stage === "approval" && plan ? [{ ...about(run, plan.id, plan.at), kind: "plan", plan }] : [];
+}
+
+function stuckTasks(run: Run): Need[] {
+  return run.tasks.flatMap((task): Need[] => {
+    const phase = phaseOf(run, task);
+    const why =
+      phase === "decision" || phase === "blocked" ? phase : task.origin !== "goal" && isSpent(run, task) && "rounds";
+    if (!why) return [];
+    const at = standingClaim(run, task)?.at ?? task.at ?? run.startedAt;
+    const detail = task.blocked ?? `${task.id} ${describeTask(run, task)}.`;
+    return [{ ...about(run, `task/${task.id}/${why}`, at), kind: "task", task, why, detail }];
+  });
+}
+
+function stuckSeats(run: Run): Need[] {
+  return run.seats.flatMap((seat: Seat): Need[] => {
+    const common = { ...about(run, `seat/${seat.id}`, seat.since), seat: seat.id };
+    if (seat.retired) return [];
+    if (seat.trouble) return [{ ...common, kind: "trouble", trouble: seat.trouble }];
+    const debt = owes(run, seat);
+    const interrupted = seat.state === "interrupted";
+    const stalled = interrupted || (isIdleWithWorkOwed(run, seat) && seat.reminders >= MAX_REMINDERS);
+    return debt && stalled ? [{ ...common, kind: "stalled", owes: debt, interrupted }] : [];
+  });
+}
+
+function loopingSeats(run: Run): Need[] {
+  return run.seats.flatMap(({ id, failing, circling, retired, state }): Need[] => {
+    const isFailing = failing !== null && failing.count >= MAX_FAILURES;
+    const loop = isFailing
+      ? failing
+      : circling && circling.count >= LOOP.owner && state === "working"
+        ? circling
+        : null;
+    // Once it makes a failing call again, that waits as an approval.
+    if (!loop || retired || run.calls.some(({ seat }) => seat === id)) return [];
+    if (run.messages.some(({ from, to, at }) => from === OWNER && to === id && at > loop.at)) return [];
+    const { label, count, at } = loop;
+    return [{ ...about(run, `looping/${id}`, at), kind: "looping", seat: id, label, count, failing: isFailing }];
+  });
+}
+
+function reachedLimits(run: Run): Need[] {
+  const held = run.seats.filter((seat) => isHeld(run, seat) || seat.state === "working");
+  const found = held.flatMap((seat) =>
+    reachedBy(run, seat).map(
+      (meter): Need => ({
+        ...about(run, `limit/${meter.seat ?? ""}/${meter.measure}`, seat.since),
+        kind: "limit",
+        meter,
+      }),
+    ),
+  );
+  return [...new Map(found.map((need) => [need.id, need])).values()];
+}
+
+function brokenSetup(run: Run): Need[] {
+  const claims = [headClaim(run), ...run.tasks.map((task) => (task.dropped ? undefined : standingClaim(run, task)))];
+  const check = claims.flatMap((claim) => (claim ? checksOf(run, claim) : [])).find(({ blocked }) => blocked);
+  return check
+    ? [
+        {
+          ...about(run, `setup/${check.id}`, check.endedAt ?? run.startedAt),
+          kind: "setup",
+          commit: check.commit,
+          check,
+        },
+      ]
+    : [];
+}
+
+function proposedChecks(run: Run): Need[] {
+  const [claim, proposes] = [finalClaim(run), proposal(run)];
+  if (!claim || !proposes) return [];
+  return [{ ...about(run, `proposal/${claim.id}`, claim.at), kind: "proposal", commit: claim.commit, proposes }];
+}
+
+function weakened(run: Run): Need[] {
+  const claim = finalClaim(run);
+  const findings = weakenings(run);
+  if (!claim || !checksPass(run) || findings.length === 0) return [];
+  return [{ ...about(run, `weakened/${claim.id}`, claim.at), kind: "weakened", commit: claim.commit, findings }];
+}
+
+function oldFailures(run: Run): Need[] {
+  const claim = headClaim(run);
+  if (!claim || claim.returnedBy === "owner" || !leavesOldFailures(run, claim)) return [];
+  const ended = run.endedAt !== null;
+  // Its author is told first, since the goal may be to mend these very tests.
+  const isAuthorsTurn =
+    claim.returnedBy && isPlanned(run)
+      ? true
+      : run.seats.some(
+          (seat) => seat.id === claim.seat && (seat.state === "working" || queuedFor(run, seat).length > 0),
+        );
+  if (!ended && (isDueBack(run) || isAuthorsTurn)) return [];
+  const checks = failuresOf(run, claim).map(({ name, failures }) => {
+    const excused = excusedIn(run, name);
+    return { check: name, tests: [...new Set(failures)].filter((test) => !excused.includes(test)), excused };
+  });
+  const { commit, summary } = claim;
+  return [{ ...about(run, `old/${claim.id}`, claim.at), kind: "old-failures", commit, summary, checks, ended }];
+}
+
+function roundsSpent(run: Run): Need[] {
+  const claim = refusal(run)?.claim;
+  const rounds = roundsUsed(run);
+  if (!claim || rounds < run.team.limits.rounds || leavesOldFailures(run, claim)) return [];
+  const common = about(run, `rounds/${claim.id}`, claim.at);
+  return [{ ...common, kind: "rounds", commit: claim.commit, rounds, reasons: shipGate(run) }];
+}

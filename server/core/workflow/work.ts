@@ -1,0 +1,170 @@
+// Who has work to do, and who owes what. `nextSteps` and `needs` are both read off these.
+
+import type { Claim } from "../model/evidence";
+import type { Debt } from "../model/need";
+import type { Delivery, Run, Seat } from "../model/run";
+import { changesWork } from "../model/team";
+import { isPlanned, planningSeat, stageOf } from "../plan/planning";
+import {
+  checksPass,
+  finalClaim,
+  headChecks,
+  headClaim,
+  headCommit,
+  headVerdicts,
+  isComplete,
+} from "../proof/ship-gate";
+import { isPending, rejects } from "../proof/standing";
+import { awaitedBy, awaitsHelp, MAX_REMINDERS } from "./asks";
+import { isPaused, isPausedByOwner } from "./budget";
+import { freePlaces, phaseOf, roundsAmong, standingClaim, taskOf } from "./task-state";
+
+/** The same call failing this many times in a row goes to the owner. */
+export const MAX_FAILURES = 3;
+
+/** Where a seat's worktree should be and, for an oracle, the claim to judge there. */
+export type Work = { commit: string; review: string | null };
+
+/** Null when the seat has nothing to start on. */
+export function workFor(run: Run, seat: Seat): Work | null {
+  if (seat.retired || isStale(run, seat)) return null;
+  const claim = reviewFor(run, seat);
+  if (claim) return { commit: claim.commit, review: claim.id };
+  const hasNews = queuedFor(run, seat).length > 0;
+  if (seat.state === "new" && !hasNews && !owes(run, seat)) return null;
+  const last = seat.commit ?? seat.from;
+  // An oracle whose first review was called off is not started for its kickoff alone.
+  const isUnasked = !seat.review && hasNews && queuedFor(run, seat).every(({ kind }) => kind === "kickoff");
+  if (seat.mode === "oracle") return last && !isUnasked ? { commit: last, review: seat.review } : null;
+  // One that only reads and advises is shown the work as it now stands.
+  const follows = hasNews && isPlanned(run) && seat.from === null && !seat.switched && !changesWork(seat.mode);
+  return { commit: (follows ? null : last) ?? headCommit(run), review: null };
+}
+
+/** The claim that has passed its checks, and is this seat's to judge. */
+function reviewFor(run: Run, seat: Seat): Claim | undefined {
+  if (seat.mode !== "oracle") return undefined;
+  const task = taskOf(run, seat.task);
+  if (task) return phaseOf(run, task) === "review" ? standingClaim(run, task) : undefined;
+  const claim = finalClaim(run);
+  const isTried = !run.checks.some((check) => !check.seat && check.claim === claim?.id && isPending(check));
+  return claim && checksPass(run) && isTried ? claim : undefined;
+}
+
+/** A `fresh` oracle that has judged one claim, and must make way for a new seat now that there is another. */
+export function isStale(run: Run, seat: Seat): boolean {
+  if (seat.retired || !run.team.agents[seat.agent]?.fresh) return false;
+  const claim = reviewFor(run, seat);
+  return claim !== undefined && run.verdicts.some((verdict) => verdict.seat === seat.id && verdict.claim !== claim.id);
+}
+
+export function isAlive(seat: Seat): boolean {
+  return seat.state !== "new" && seat.state !== "exited";
+}
+
+export function isPrepared(seat: Seat, work: Work): boolean {
+  return seat.commit === work.commit && seat.review === work.review;
+}
+
+export function owes(run: Run, seat: Seat): Debt | null {
+  if (seat.retired) return null;
+  if (seat.job) return "claim";
+  if (seat.id === planningSeat(run)) {
+    const stage = stageOf(run);
+    return stage === "interview" ? "goal" : stage === "challenge" ? "verdict" : "plan";
+  }
+  if (seat.mode === "oracle") {
+    const task = taskOf(run, seat.task);
+    const claim = task ? standingClaim(run, task) : finalClaim(run);
+    if (!claim || seat.review !== claim.id) return null;
+    return run.verdicts.some((verdict) => verdict.seat === seat.id && verdict.claim === claim.id) ? null : "verdict";
+  }
+  if (seat.id === run.team.chief)
+    return run.tasks.some((task) => phaseOf(run, task) === "unassigned") && freePlaces(run) > 0 ? "handover" : null;
+  const task = run.tasks.find((each) => each.seat === seat.id && each.blocked === null && !isComplete(run, each));
+  // While the owner keeps it read-only, it cannot finish a task that writes.
+  if (!task || (task.type === "write" && !changesWork(seat.mode))) return null;
+  const last = run.claims.findLast((claim) => claim.task === task.id && !claim.past);
+  // Whether old failures are its to mend is for it to say, by claiming again or by resting.
+  return standingClaim(run, task) || (last?.returnedBy === "checks" && last.free) ? null : "claim";
+}
+
+/** What has refused the head claim, if it has not gone back to its author yet. */
+export function refusal(run: Run): { claim: Claim; by: "checks" | "oracle" } | null {
+  const claim = finalClaim(run);
+  if (!claim) return null;
+  if (headChecks(run).some((check) => !check || isPending(check) || check.blocked)) return null;
+  if (!checksPass(run)) return { claim, by: "checks" };
+  const rejected = headVerdicts(run).some((verdict) => verdict.claim === claim.id && rejects(verdict));
+  return rejected ? { claim, by: "oracle" } : null;
+}
+
+/** A claim that the checks sent back stands again once they are met, by an excuse or another run. */
+export function isCleared(run: Run): boolean {
+  return !isPlanned(run) && headClaim(run)?.returnedBy === "checks" && checksPass(run);
+}
+
+/** Rounds of rework since the launch, or since the owner last sent the work back. */
+export function roundsUsed(run: Run): number {
+  return roundsAmong(run.claims.filter(({ scope }) => scope === "run"));
+}
+
+export function queuedFor(run: Run, seat: Seat): Delivery[] {
+  return run.deliveries.filter((delivery) => delivery.seat === seat.id && delivery.state === "queued");
+}
+
+/** What a seat should be handed now: everything queued, in order, behind its kickoff. */
+export function deliverable(run: Run, seat: Seat): Delivery[] {
+  const queued = queuedFor(run, seat);
+  const isIdle = seat.state === "idle";
+  // Every seat asks after every change, so the cheap reasons come first.
+  if (!queued.some(({ interrupts }) => interrupts || (isIdle && !seat.trouble))) return [];
+  const work = workFor(run, seat);
+  if (run.endedAt || !work || seat.state === "quota" || isPaused(run, seat) || awaitsTurn(run, seat)) return [];
+  if (!seat.commit || (isIdle && (seat.restarts || !isPrepared(seat, work)))) return [];
+  return queued.toSorted((a, b) => Number(b.kind === "kickoff") - Number(a.kind === "kickoff"));
+}
+
+/** Whether it is held back because as many agents as may be are at work, or are ahead of it in starting. */
+export function awaitsTurn(run: Run, seat: Seat): boolean {
+  if (seat.state !== "idle") return false;
+  const isAhead = (other: Seat): boolean =>
+    other.state === "idle" &&
+    !other.trouble &&
+    !other.retired &&
+    queuedFor(run, other).length > 0 &&
+    run.seats.indexOf(other) < run.seats.indexOf(seat);
+  const atWork = run.seats.filter((other) => (other.state === "working" || isAhead(other)) && !isPaused(run, other));
+  return atWork.length >= (run.team.limits.parallel ?? Infinity);
+}
+
+/** Paused, with work that it cannot go on with. */
+export function isHeld(run: Run, seat: Seat): boolean {
+  if (!isPaused(run, seat)) return false;
+  const work = workFor(run, seat);
+  return owes(run, seat) !== null || queuedFor(run, seat).length > 0 || (work !== null && !isPrepared(seat, work));
+}
+
+/** Idle with something owed, and nothing on its way that would wake it. */
+export function isIdleWithWorkOwed(run: Run, seat: Seat): boolean {
+  const quiet = seat.state === "idle" && !seat.trouble && !seat.awaitsCommand && queuedFor(run, seat).length === 0;
+  return quiet && owes(run, seat) !== null && !awaitsHelp(run, seat) && !awaitedBy(run, seat) && !isPaused(run, seat);
+}
+
+/** Whether any agent or check is still doing something, or is about to. */
+export function isBusy(run: Run): boolean {
+  return run.checks.some(isPending) || run.seats.some((seat) => isSeatBusy(run, seat));
+}
+
+function isSeatBusy(run: Run, seat: Seat): boolean {
+  const work = workFor(run, seat);
+  if (seat.retired) return !seat.cleared;
+  if (seat.state === "starting" && seat.trouble?.kind === "dialog") return true;
+  if (!work || seat.trouble || seat.state === "exited") return false;
+  if (seat.state !== "working" && isPaused(run, seat)) return isPausedByOwner(run, seat) && isHeld(run, seat);
+  if (seat.state === "interrupted") return queuedFor(run, seat).some(({ interrupts }) => interrupts);
+  if (seat.state !== "idle" || !isPrepared(seat, work) || queuedFor(run, seat).length > 0) return true;
+  // A server that an agent leaves running after its claim holds nothing up.
+  if (seat.awaitsCommand) return owes(run, seat) !== null;
+  return isIdleWithWorkOwed(run, seat) && seat.reminders < MAX_REMINDERS;
+}

@@ -1,0 +1,116 @@
+// The record of a call: the owner's decision, its result, and how often it has failed.
+
+import type { z } from "zod";
+import type { DecisionInput } from "../../core/api/inputs";
+import { Problem } from "../../core/errors";
+import { type Action, type Call, describeAction } from "../../core/model/call";
+import type { Change } from "../../core/model/change";
+import { byId, now } from "../../core/model/items";
+import type { Run } from "../../core/model/run";
+import { headline } from "../../core/text";
+import { remarked } from "../../core/workflow/owner-words";
+import { MAX_FAILURES } from "../../core/workflow/work";
+import { grantFor, isCoveredBy } from "../../policy/remember";
+import { findCall } from "../../store/calls";
+import { commit, type Engine, type SeatTarget, type Target } from "../engine";
+
+/** Characters of a write's content that stay on record once it is decided; git has the rest. */
+const KEPT_CONTENT = 2000;
+
+export function callId(seat: string, id: string): string {
+  return `${seat}-${id}`;
+}
+
+/** The change that records a call as it now stands. */
+export function settle(run: Run, call: Call): Change {
+  const seat = byId(run.seats, call.seat, "seat");
+  const { fingerprint, grants } = call.judgement;
+  const streak = seat.failing?.fingerprint === fingerprint && call.decider !== "owner" ? seat.failing : null;
+  const hasFailed = call.state === "denied" || call.result === "error";
+  const failed = {
+    fingerprint,
+    label: headline(describeAction(call.action)),
+    count: (streak?.count ?? 0) + 1,
+    at: now(),
+  };
+  const failing = hasFailed ? failed : call.result === "ok" ? null : streak;
+  const looping = {
+    type: "call.looping",
+    text: `${seat.id}: ${label(call.action)} has failed ${MAX_FAILURES} times in a row`,
+  };
+  return {
+    event: hasFailed && failed.count === MAX_FAILURES ? looping : eventOf(call),
+    put: { calls: [call], seats: failing === seat.failing ? [] : [{ ...seat, failing }] },
+    used: call.state === "allowed" && call.result === null ? grants : [],
+  };
+}
+
+export function decideCall(
+  engine: Engine,
+  target: Target,
+  id: string,
+  input: z.output<typeof DecisionInput>,
+): Promise<Run> {
+  return commit(engine, target, (run) => {
+    const waiting = run.calls.find((call) => call.id === id);
+    if (!waiting)
+      throw new Problem(
+        "This call is no longer waiting.",
+        "It was decided or withdrawn; see the run's calls.",
+        "conflict",
+      );
+    const call = {
+      ...decided(waiting, input.decision === "deny" ? "denied" : "allowed", "owner"),
+      note: input.note || null,
+    };
+    const change = settle(run, call);
+    if (input.decision === "deny")
+      return { ...change, facts: remarked(run, `denying ${label(call.action)}`, input.note) };
+    if (input.decision === "once") return change;
+    if (input.pattern && !call.judgement.offer) {
+      throw new Problem("No pattern is offered for this call.", "Remember the exact call instead.");
+    }
+    const reach = { repo: run.repo, runId: input.scope === "run" ? run.id : null, minutes: input.minutes };
+    const grant = grantFor(call.judgement, describeAction(call.action), input.pattern, reach);
+    const twins = run.calls
+      .filter((other) => other.id !== id && isCoveredBy(grant, other.judgement))
+      .map((twin) => decided({ ...twin, judgement: { ...twin.judgement, grants: [grant.id] } }, "allowed", "grant"));
+    return { ...change, put: { ...change.put, calls: [call, ...twins] }, grant, used: twins.map(() => grant.id) };
+  });
+}
+
+export async function recordResult(engine: Engine, target: SeatTarget, id: string, ok: boolean): Promise<void> {
+  const call = findCall(engine.store, target.runId, callId(target.seat, id));
+  if (call?.state !== "allowed" || call.result) return;
+  await commit(engine, target, (run) => (run.endedAt ? null : settle(run, { ...call, result: ok ? "ok" : "error" })));
+}
+
+/** The waiting calls of one seat, or of all, as withdrawn. */
+export function withdrawCalls(run: Run, seat?: string): Call[] {
+  return run.calls.filter((call) => !seat || call.seat === seat).map((call) => decided(call, "withdrawn", null));
+}
+
+export function decided(call: Call, state: Call["state"], decider: Call["decider"]): Call {
+  const action =
+    call.action.kind === "write"
+      ? { ...call.action, content: call.action.content.slice(0, KEPT_CONTENT) }
+      : call.action;
+  return { ...call, action, state, decider, decidedAt: now() };
+}
+
+function eventOf({ seat, action, state, decider, judgement, result }: Call): Change["event"] {
+  if (result)
+    return { type: "call.finished", text: `${seat}: ${label(action)} ${result === "ok" ? "succeeded" : "failed"}` };
+  if (state === "waiting") return { type: "call.waiting", text: `${seat} needs approval: ${label(action)}` };
+  const why = state === "denied" ? ` (${judgement.reason})` : "";
+  return {
+    type: `call.${state}`,
+    text: `${seat}: ${label(action)} was ${state} by ${DECIDERS[decider ?? "policy"]}${why}`,
+  };
+}
+
+const DECIDERS = { policy: "policy", grant: "a remembered approval", owner: "the owner", unattended: "--unattended" };
+
+function label(action: Action): string {
+  return `\`${headline(describeAction(action))}\``;
+}

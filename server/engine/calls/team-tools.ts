@@ -1,0 +1,135 @@
+// The team tools as an agent calls them. A refusal comes back as a signal.
+
+import { z } from "zod";
+import { workOver } from "../../context/plan-signals";
+import { Refusal, signal } from "../../context/signal";
+import { messageOf, Problem } from "../../core/errors";
+import { SaveFactoryInput } from "../../core/model/factory";
+import { assertRunning, byId, newId, now } from "../../core/model/items";
+import { asMeant } from "../../core/model/tool-input";
+import {
+  BlockedInput,
+  ClaimInput,
+  DelegateInput,
+  DiscoverInput,
+  GoalInput,
+  HandoverInput,
+  InterviewInput,
+  PlanInput,
+  SearchInput,
+  SendInput,
+  SplitInput,
+  type TeamTool,
+  VerdictInput,
+} from "../../core/model/tools";
+import { headline, short } from "../../core/text";
+import { toolsOf } from "../../core/workflow/seats";
+import { maskKnown } from "../../policy/secrets";
+import type { ToolAnswer } from "../../runtimes/runtime";
+import { GitError } from "../../workspace/git";
+import { commit, type Engine, isDone, runOf, type SeatTarget } from "../engine";
+import { proposeFactory } from "../queue/factories";
+import { assertUnobstructed } from "../runs/obstacles";
+import { blockersLeft, sendMessage } from "../seats/messages";
+import { claimTask } from "../tasks/claims";
+import { delegate } from "../tasks/jobs";
+import { askOwner, challengePlan, proposeGoal, proposePlan } from "../tasks/planning";
+import { handOver, returnBlocked, splitTask } from "../tasks/task-tools";
+import { secretsOf } from "./confine";
+import { overRate } from "./rates";
+import { searchCode } from "./search";
+
+const TOOLS: Record<TeamTool, (engine: Engine, target: SeatTarget, input: unknown) => Promise<string>> = {
+  send: (engine, target, input) => sendMessage(engine, target, target.seat, SendInput.parse(input)),
+  claim: (engine, target, input) => claimTask(engine, target, ClaimInput.parse(input)),
+  verdict: (engine, target, input) => {
+    const isChallenger = target.seat === runOf(engine, target.runId).team.planning?.challenger;
+    return (isChallenger ? challengePlan : giveVerdict)(engine, target, VerdictInput.parse(input));
+  },
+  discover: (engine, target, input) => discover(engine, target, DiscoverInput.parse(input)),
+  find_code: (engine, target, input) => searchCode(engine, target, SearchInput.parse(input)),
+  interview: (engine, target, input) => askOwner(engine, target, InterviewInput.parse(input)),
+  goal: (engine, target, input) => proposeGoal(engine, target, GoalInput.parse(input).text),
+  plan: (engine, target, input) => proposePlan(engine, target, PlanInput.parse(input).markdown),
+  handover: (engine, target, input) => handOver(engine, target, HandoverInput.parse(input)),
+  split: (engine, target, input) => splitTask(engine, target, SplitInput.parse(input)),
+  blocked: (engine, target, input) => returnBlocked(engine, target, BlockedInput.parse(input).reason),
+  factory: (engine, target, input) => proposeFactory(engine, target, SaveFactoryInput.parse(input)),
+  delegate: (engine, target, input) => delegate(engine, target, DelegateInput.parse(input)),
+};
+
+export async function callTeamTool(
+  engine: Engine,
+  target: SeatTarget,
+  name: string,
+  input: unknown,
+): Promise<ToolAnswer> {
+  const run = runOf(engine, target.runId);
+  const seat = byId(run.seats, target.seat, "seat");
+  const tools = toolsOf(run, seat);
+  const tool = tools.find((candidate) => candidate === name);
+  const refused = (cause: string, step: string): ToolAnswer => ({
+    ok: false,
+    text: signal("tool-refused", cause, [step]),
+  });
+  if (!tool) return refused(`Your mode has no tool "${name}".`, `Use one of: ${tools.join(", ")}.`);
+  if (seat.retired && tool !== "send" && tool !== "discover" && !isDone(engine, target))
+    return { ok: false, text: workOver() };
+  const tooFast = tool === "send" && overRate(engine, target, "messages");
+  if (tooFast) return { ok: false, text: tooFast };
+  try {
+    const text = await TOOLS[tool](engine, target, maskKnown(asMeant(input), secretsOf(run)));
+    const handsIn = tool === "claim" || tool === "verdict";
+    return { ok: true, text: handsIn ? text + blockersLeft(runOf(engine, run.id), seat.id) : text };
+  } catch (error) {
+    assertUnobstructed(engine, run);
+    if (error instanceof Refusal) return { ok: false, text: error.message };
+    if (error instanceof Problem) return refused(error.message, error.fix);
+    if (error instanceof z.ZodError)
+      return refused(z.prettifyError(error), `Correct the arguments, and call ${tool} again.`);
+    if (error instanceof GitError)
+      return refused(`git failed: ${messageOf(error)}`, `Put your worktree right, and call ${tool} again.`);
+    throw error;
+  }
+}
+
+async function discover(engine: Engine, target: SeatTarget, { text }: DiscoverInput): Promise<string> {
+  await commit(engine, target, ({ discoveries }) =>
+    discoveries.some((known) => known.text === text)
+      ? null
+      : {
+          event: { type: "discovery.made", text: `${target.seat} found: ${headline(text)}` },
+          put: { discoveries: [{ id: newId(), seat: target.seat, text, at: now() }] },
+        },
+  );
+  return "Recorded. Your teammates are told.";
+}
+
+/** A verdict is on the claim at which Muster put the oracle's worktree. */
+async function giveVerdict(engine: Engine, target: SeatTarget, input: VerdictInput): Promise<string> {
+  const after = await commit(engine, target, (run) => {
+    assertRunning(run);
+    const seat = byId(run.seats, target.seat, "seat");
+    const claim = run.claims.find(({ id }) => id === seat.review);
+    if (!claim)
+      throw new Problem(
+        "No commit waits for your verdict: you were not asked for one, or its claim no longer stands.",
+        "End your turn; you are woken when there is one.",
+      );
+    const [blocking, notes] = [input.blocking, input.notes].map((list = []) => list.filter((entry) => entry.trim()));
+    const about = { seat: seat.id, task: claim.task, claim: claim.id, commit: claim.commit };
+    return {
+      event: {
+        type: "verdict.given",
+        text: `${seat.id} gives ${input.result} on ${short(claim.commit)}: ${headline(input.summary)}`,
+      },
+      put: { verdicts: [{ id: newId(), ...about, ...input, blocking: blocking ?? [], notes: notes ?? [], at: now() }] },
+    };
+  });
+  const verdict = after.verdicts.findLast(({ seat }) => seat === target.seat);
+  const newer =
+    verdict?.claim === after.claims.findLast(({ task, scope }) => task === verdict?.task && scope !== "merge")?.id
+      ? ""
+      : " A newer claim has come since; you are woken for it once it passes the checks.";
+  return `Recorded ${input.result} on ${short(verdict?.commit ?? "")}.${newer} End your turn.`;
+}

@@ -1,0 +1,69 @@
+// What the owner may change in a run's frozen checks: excusing tests that were failing already, and accepting the first
+// checks of a project that had none, or none that ran tests.
+import type { ExcuseInput } from "../../core/api/inputs";
+import { Problem } from "../../core/errors";
+import { assertHeadIs, queueChecks } from "../../core/model/items";
+import type { Run } from "../../core/model/run";
+import { checksPass, headClaim, headVerdicts, outcome, proposal } from "../../core/proof/ship-gate";
+import { excusedIn, latestCheck } from "../../core/proof/standing";
+import { plural, short } from "../../core/text";
+import { writeReport } from "../delivery/report";
+import { commit, type Engine, type Target, until } from "../engine";
+import { reopening } from "../runs/follow-up";
+
+/** For each check, its `tests` replace what was excused before. A run that ended for want of this goes on to its review. */
+export async function excuseTests(engine: Engine, target: Target, excuses: ExcuseInput[]): Promise<void> {
+  await until(engine, target.runId, ({ endedAt, closed }) => !endedAt || closed);
+  const after = await commit(engine, target, (run) => {
+    for (const { check, tests } of excuses) {
+      const fresh = tests.find(
+        (test) => !latestCheck(run, null, check)?.failures.includes(test) && !excusedIn(run, check).includes(test),
+      );
+      if (fresh)
+        throw new Problem(
+          `"${fresh}" does not fail in the check "${check}" on the base.`,
+          "Only a test that was failing already can be excused.",
+        );
+      if (tests.length > 0 && latestCheck(run, null, check)?.stoppedEarly)
+        throw new Problem(
+          `The check "${check}" stops at a failure without running its other tests, so an excuse would leave them untried.`,
+          "Have it run them all (for pytest: no -x, and --continue-on-collection-errors), then pause the run and resume it with the changed check, or launch it again.",
+        );
+    }
+    const excused = [
+      ...run.project.excused.filter((excuse) => !excuses.some(({ check }) => check === excuse.check)),
+      ...excuses.flatMap(({ check, tests }) => [...new Set(tests)].map((test) => ({ check, test }))),
+    ];
+    const project = { ...run.project, excused };
+    const lines = excuses.map(
+      ({ check, tests }) => `${plural(tests.length, "test")} of the check "${check}": ${tests.join("; ")}`,
+    );
+    const opened = awaitsReview(run, { ...run, project }) ? reopening(run, run.unattended) : { facts: {} };
+    const event = { type: "tests.excused", text: `The owner excused ${lines.join(", and ")}` };
+    return { event, ...opened, facts: { ...opened.facts, project } };
+  });
+  if (after.closed) await writeReport(engine, after.id);
+}
+
+function awaitsReview(before: Run, after: Run): boolean {
+  const isOpen = outcome(before) === "no-ship" && !before.archived && headClaim(before)?.scope === "run";
+  return isOpen && !checksPass(before) && checksPass(after) && headVerdicts(after).length === 0;
+}
+
+export function acceptProposal(engine: Engine, target: Target, at: string): Promise<Run> {
+  return commit(engine, target, (run) => {
+    assertHeadIs(run, at);
+    const [claim, proposed] = [headClaim(run), proposal(run)];
+    if (!claim || !proposed) throw new Problem("The team has proposed no checks.", "Ask it to add tests.", "conflict");
+    if (run.endedAt && !run.closed) throw new Problem("The run is just ending.", "Try again in a moment.", "conflict");
+    const project = { ...run.project, ...proposed };
+    return {
+      event: { type: "checks.adopted", text: `The owner accepted the checks that ${short(at)} proposes` },
+      facts: { project, checksFrom: at },
+      put: {
+        claims: [{ ...claim, weakenings: run.project.checks.length > 0 ? claim.weakenings : [] }],
+        checks: queueChecks(project.checks, at, claim.id),
+      },
+    };
+  });
+}

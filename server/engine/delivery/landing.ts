@@ -1,0 +1,136 @@
+// Landing a run that ships.
+
+import { existsSync } from "node:fs";
+import type { LandingPreview } from "../../core/api/landing";
+import { messageOf, Problem } from "../../core/errors";
+import { assertHeadIs, now } from "../../core/model/items";
+import type { Run } from "../../core/model/run";
+import { headClaim, headCommit, isOverridden, shipGate, ships } from "../../core/proof/ship-gate";
+import { isPending } from "../../core/proof/standing";
+import { short } from "../../core/text";
+import { commitMessage } from "../../report/commit-message";
+import { type Landing, land, planLanding, refOf } from "../../workspace/landing";
+import { currentBranch, isAncestor, missingRepository } from "../../workspace/repository";
+import { commit, type Engine, exclusively, isDone, runOf, type Target } from "../engine";
+import { freeDisk } from "../runs/disk";
+import { closed } from "../runs/ending";
+import { unclaimedIn } from "../seats/unclaimed";
+import { writeReport } from "./report";
+import { standingTo } from "./target";
+
+export function previewLanding(engine: Engine, runId: string): Promise<LandingPreview> {
+  const run = runOf(engine, runId);
+  const preview: LandingPreview = {
+    commit: headCommit(run),
+    target: run.target,
+    message: commitMessage(run),
+    behind: 0,
+    obstacle: null,
+    unclaimed: [],
+    large: headClaim(run)?.large ?? [],
+  };
+  return exclusively(engine, runId, async () => {
+    try {
+      const landing = await landingOf(engine, run);
+      Object.assign(preview, await standingTo(run, landing.target));
+      await planLanding(landing);
+      return { ...preview, unclaimed: await unclaimedIn(engine, run) };
+    } catch (error) {
+      if (!(error instanceof Problem)) throw error;
+      return { ...preview, obstacle: { error: error.message, fix: error.fix } };
+    }
+  });
+}
+
+export async function landRun(
+  engine: Engine,
+  target: Target,
+  input: { commit: string; message: string },
+): Promise<void> {
+  const { runId } = target;
+  await exclusively(engine, runId, async () => {
+    if (isDone(engine, target)) return;
+    const run = runOf(engine, runId);
+    assertHeadIs(run, input.commit);
+    const landing = await landingOf(engine, run);
+    const intend = (made: string): Promise<Run> =>
+      commit(engine, { runId }, (latest) => {
+        // A BLOCKER or a review may have come in while the hooks ran.
+        assertLandable(latest);
+        return {
+          event: { type: "run.landing", text: `Landing ${short(made)} on ${landing.target}` },
+          facts: { landing: { branch: landing.target, commit: made } },
+        };
+      });
+    await exclusively(engine, run.repo, () => land(landing, input.message, intend)).finally(() =>
+      recordLanding(engine, target),
+    );
+  });
+  await afterLanding(engine, runId);
+}
+
+/** Finishes a landing that a crash cut short. */
+export async function settleLanding(engine: Engine, runId: string): Promise<void> {
+  if (await exclusively(engine, runId, () => recordLanding(engine, { runId })))
+    afterLanding(engine, runId).catch(console.error);
+}
+
+/** For landings whose clean-up a crash cut short, or something refused. */
+export async function resumeCleanUps(engine: Engine): Promise<void> {
+  for (const { id, landed, archived } of engine.runs.values())
+    if (landed && !archived && existsSync(engine.home.work(id))) await afterLanding(engine, id);
+}
+
+/** git says whether the branch has moved. */
+async function recordLanding(engine: Engine, target: Target): Promise<boolean> {
+  const { repo, landing } = runOf(engine, target.runId);
+  if (!landing) return false;
+  if (!(await isAncestor(repo, landing.commit, refOf(landing.branch)))) {
+    const event = { type: "run.not-landed", text: "The landing did not take place" };
+    await commit(engine, { runId: target.runId }, () => ({ event, facts: { landing: null } }));
+    return false;
+  }
+  const landed = { ...landing, at: now() };
+  const event = { type: "run.landed", text: `The owner landed the run on ${landed.branch} as ${short(landed.commit)}` };
+  await commit(engine, target, ({ endedAt }) => ({
+    event,
+    facts: { landed, landing: null, endedAt: endedAt ?? landed.at },
+  }));
+  return true;
+}
+
+async function afterLanding(engine: Engine, runId: string): Promise<void> {
+  await closed(engine, runId);
+  await writeReport(engine, runId);
+  // The work has landed whatever happens here; archiving tries again.
+  await freeDisk(engine, runId).catch((error: unknown) => {
+    const event = { type: "run.kept", text: `The worktrees are kept until the run is archived. ${messageOf(error)}` };
+    return commit(engine, { runId }, () => ({ event }));
+  });
+}
+
+function assertLandable(run: Run): void {
+  const refuse = (cause: string, fix: string): Problem => new Problem(cause, fix, "conflict");
+  const moved = missingRepository(run.repo);
+  if (moved) throw moved;
+  if (run.landed) throw refuse(`This run has already landed on ${run.landed.branch}.`, "There is nothing more to do.");
+  if (!ships(run))
+    throw refuse(
+      `This run does not ship. ${shipGate(run)[0]?.detail}`,
+      "Wait for the proof, or override the gate with a reason.",
+    );
+  if (!isOverridden(run) && run.checks.some(isPending))
+    throw refuse("A check is still running.", "Land when it has finished.");
+}
+
+async function landingOf(engine: Engine, run: Run): Promise<Landing> {
+  assertLandable(run);
+  const target = run.target ?? (await currentBranch(run.repo)) ?? "HEAD";
+  return {
+    repo: run.repo,
+    target,
+    base: run.base,
+    commit: headCommit(run),
+    scratch: engine.home.checkout(run.id, "landing"),
+  };
+}

@@ -1,0 +1,86 @@
+// Factories as the owner uses them: the list with each one's history, and saving a run as one.
+import { basename, join } from "node:path";
+import { FACTORIES, factoryFolders, readFactory, writeFactory } from "../../config/factory/factory-file";
+import { factoryFiles } from "../../config/factory/saving";
+import { costOf, summarize } from "../../core/api/summary";
+import type { FactoryView, Files } from "../../core/api/views";
+import { Problem } from "../../core/errors";
+import { hasEverShipped, hasShipped } from "../../core/model/batch";
+import type { SaveFactoryInput } from "../../core/model/factory";
+import type { Run } from "../../core/model/run";
+import { installed } from "../../system/install";
+import { isBlank } from "../../workspace/habits";
+import { folderAt, rootOf } from "../../workspace/repository";
+import { commit, type Engine, isDone, runOf, type SeatTarget, type Target } from "../engine";
+
+/** A folder that is yet to become a project has the built-in ones. */
+export async function listFactories(engine: Engine, path: string): Promise<FactoryView[]> {
+  const repo = (await isBlank(folderAt(path))) ? folderAt(path) : await rootOf(path);
+  const views = (await factoryFolders(repo)).map(async (folder): Promise<FactoryView> => {
+    const runs = [...engine.runs.values()].filter((run) => run.repo === repo && run.factory?.name === basename(folder));
+    const about = {
+      name: basename(folder),
+      folder,
+      builtIn: folder.startsWith(installed("factories")),
+      history: historyOf(runs),
+    };
+    try {
+      const { description = "", goal, inputs, team, start } = await readFactory(repo, folder);
+      return { ...about, description, goal, inputs, team, start, fault: null };
+    } catch (error) {
+      if (!(error instanceof Problem)) throw error;
+      return {
+        ...about,
+        description: "",
+        goal: "",
+        inputs: {},
+        team: null,
+        fault: { error: error.message, fix: error.fix },
+      };
+    }
+  });
+  return Promise.all(views);
+}
+
+function historyOf(runs: Run[]): FactoryView["history"] {
+  const ended = runs.filter(({ endedAt }) => endedAt);
+  const times = ended
+    .map((run) => Date.parse(`${run.endedAt}`) - Date.parse(run.startedAt) - run.restedMs)
+    .sort((a, b) => a - b);
+  const costs = ended.filter(({ rehearsal }) => !rehearsal).map(costOf);
+  const known = costs.filter((cost) => cost !== null);
+  return {
+    runs: runs.map(summarize).sort((a, b) => b.startedAt.localeCompare(a.startedAt)),
+    ended: ended.length,
+    shipped: ended.filter(hasEverShipped).length,
+    medianMs: times[Math.floor(times.length / 2)] ?? null,
+    meanCost:
+      known.length > 0 && known.length === costs.length ? known.reduce((sum, cost) => sum + cost) / known.length : null,
+  };
+}
+
+export function previewFactory(engine: Engine, runId: string, input: SaveFactoryInput): Files {
+  const run = runOf(engine, runId);
+  if (!hasShipped(run))
+    throw new Problem("Only a run that ships can be saved as a factory.", "Wait for its proof.", "conflict");
+  return { folder: join(run.repo, FACTORIES, input.name), files: factoryFiles(run, input) };
+}
+
+export async function saveFactory(engine: Engine, target: Target, input: SaveFactoryInput): Promise<Files> {
+  const saved = previewFactory(engine, target.runId, input);
+  if (isDone(engine, target)) return saved;
+  await writeFactory(runOf(engine, target.runId).repo, input.name, saved.files);
+  const event = { type: "factory.saved", text: `The owner saved the run as the factory ${input.name}` };
+  await commit(engine, target, () => ({ event, facts: { proposedFactory: null } }));
+  return saved;
+}
+
+/** It writes nothing: the owner is offered it once the run ships. */
+export async function proposeFactory(engine: Engine, target: SeatTarget, input: SaveFactoryInput): Promise<string> {
+  await commit(engine, target, (run) => {
+    factoryFiles(run, input);
+    const event = { type: "factory.proposed", text: `${target.seat} proposes the factory ${input.name}` };
+    return { event, facts: { proposedFactory: { ...input, by: target.seat } } };
+  });
+  return "Recorded. Once the run ships, the owner is offered this factory.";
+}

@@ -1,0 +1,85 @@
+// A run's order: the checks that are out with a worker. It is kept in a file, so a restarted server takes it up again.
+import { constants } from "node:fs";
+import { mkdir, open, readFile, rm, writeFile } from "node:fs/promises";
+import { dirname } from "node:path";
+import type { Check } from "../../core/model/evidence";
+import { cancelled, newCheck, newId } from "../../core/model/items";
+import { Project } from "../../core/model/project";
+import { Rules } from "../../core/model/rules";
+import type { Run } from "../../core/model/run";
+import { isPending } from "../../core/proof/standing";
+import { removeCommits, withoutCredentials } from "../../workers/commits";
+import { Order, type Report } from "../../workers/protocol";
+import { openQueue } from "../../workers/queue";
+import { logOf, saveCheck } from "../checks/execute";
+import { commit, type Engine, runOf } from "../engine";
+
+const WITHDRAWAL_MS = 10_000;
+
+export async function standingOrder({ home }: Engine, runId: string): Promise<Order | null> {
+  return readFile(home.order(runId), "utf8")
+    .then((text) => Order.parse(JSON.parse(text)))
+    .catch(() => null);
+}
+
+/** It has only what running the checks takes: no goal, prompt or rule of the gate. */
+export async function writeOrder({ home }: Engine, run: Run, at: string, checks: Check[]): Promise<Order> {
+  const policy = Rules.parse({ sandbox: run.project.policy.sandbox });
+  const project = Project.parse({ ...run.project, policy, dev: null, context: undefined, golden: undefined });
+  const order = Order.parse({ id: newId(), run: run.id, base: run.base, commit: at, project, checks });
+  await mkdir(dirname(home.order(run.id)), { recursive: true });
+  await writeFile(home.order(run.id), JSON.stringify(order));
+  return order;
+}
+
+/** Ends the run's order, unless it `hasEnded`, and takes its commits off the remote. Neither failure holds the run up. */
+export async function withdrawOrder(engine: Engine, runId: string, { hasEnded = false } = {}): Promise<void> {
+  const { workers } = engine;
+  const order = workers && (await standingOrder(engine, runId));
+  if (!workers || !order) return;
+  const end = async (): Promise<void> => {
+    const queue = await openQueue(workers, AbortSignal.timeout(WITHDRAWAL_MS));
+    await queue.end(order).finally(queue.close);
+  };
+  const { repo } = runOf(engine, runId);
+  for (const result of await Promise.allSettled([hasEnded || end(), removeCommits(repo, workers.remote, order)])) {
+    if (result.status === "rejected")
+      console.error(withoutCredentials(`Muster could not withdraw checks of the run ${runId}: ${result.reason}`));
+  }
+  await rm(engine.home.order(runId), { force: true });
+}
+
+/** Only how a check went is taken from the worker. What it is, and what it proves, stay as they were ordered. */
+export async function takeReport(engine: Engine, order: Order, { check: told, at, base64 }: Report): Promise<void> {
+  const run = runOf(engine, order.run);
+  const stored = run.checks.find(({ id }) => id === told.id);
+  const isOrdered = stored?.kind === "setup" || order.checks.some(({ id }) => id === told.id);
+  if (stored ? !isOrdered || !isPending(stored) : told.kind !== "setup") return;
+  const { id, kind, name, command, commit: proved, claim, seat } = stored ?? told;
+  const check = { ...told, id, kind, name, command, commit: proved, claim, seat };
+  const log = logOf(engine, run, check);
+  await mkdir(dirname(log), { recursive: true });
+  const file = await open(log, constants.O_WRONLY | constants.O_CREAT);
+  const bytes = Buffer.from(base64, "base64");
+  await file.write(bytes, 0, bytes.length, at).finally(() => file.close());
+  if (check.status !== stored?.status) await saveCheck(engine, run.id, check);
+}
+
+/** What was cut short waits again, as if it had never started, so it counts as no failure and no retry. */
+export async function requeue(engine: Engine, runId: string, why: string): Promise<void> {
+  const cutShort = ({ checks }: Run): Check[] =>
+    checks.filter(({ seat, status }) => seat === null && status === "running");
+  const before = runOf(engine, runId);
+  for (const check of cutShort(before))
+    if (check.kind !== "setup") await rm(logOf(engine, before, check), { force: true });
+  await commit(engine, { runId }, (run) => {
+    const cut = cutShort(run);
+    if (cut.length === 0) return null;
+    const checks = cut.map((check) => {
+      const { id, kind, name, command, commit: at, claim } = check;
+      return kind === "setup" ? cancelled(check) : newCheck({ id, kind, name, command, commit: at, claim });
+    });
+    const text = `The checks on ${cut[0]?.worker ?? "this machine"} were cut short: ${why}`;
+    return { event: { type: "check.requeued", text }, put: { checks } };
+  });
+}

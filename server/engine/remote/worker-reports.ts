@@ -1,0 +1,60 @@
+// Sending a worker's checks and their output to the server, within what one Temporal workflow can hold.
+import { setTimeout as delay } from "node:timers/promises";
+import type { Check } from "../../core/model/evidence";
+import { isPending } from "../../core/proof/standing";
+import type { Send } from "../../workers/listen";
+import { readLog } from "../../workspace/command";
+import { logOf } from "../checks/execute";
+import { type Engine, runOf } from "../engine";
+
+/** A history holds 50 MB, and one message 2 MB. Past `all`, only the `tail` of each check is sent. */
+const BYTES = { all: 20_000_000, tail: 256_000, message: 350_000 };
+/** A workflow takes 10,000 messages, so each makes the pause before the next a little longer. */
+const PAUSE_MS = { first: 200, growth: 5 };
+
+const GAP = "\n[Muster: the output is too long for a worker to send; only its end follows]\n";
+
+export async function reportWhile(
+  engine: Engine,
+  runId: string,
+  worker: string,
+  send: Send,
+  work: Promise<void>,
+): Promise<void> {
+  const told = new Map<string, { status: Check["status"]; read: number; at: number }>();
+  const spent = { bytes: 0, messages: 0 };
+
+  async function report(check: Check, log: string): Promise<void> {
+    const { status, read, at } = told.get(check.id) ?? { status: "queued", read: 0, at: 0 };
+    const room = Math.max(BYTES.all - spent.bytes, isPending(check) ? 0 : BYTES.tail);
+    const { text, next, skipped } = room > 0 ? await readLog(log, read, room) : { text: "", next: read, skipped: 0 };
+    const bytes = Buffer.from(skipped > 0 ? GAP + text : text);
+    if (status === check.status && bytes.length === 0) return;
+    for (let from = 0; from === 0 || from < bytes.length; from += BYTES.message) {
+      // The server takes no more output for a check that has ended.
+      const standing = from + BYTES.message < bytes.length ? ({ status: "running", endedAt: null } as const) : {};
+      const base64 = bytes.subarray(from, from + BYTES.message).toString("base64");
+      await send({ check: { ...check, ...standing, seat: null, worker }, at: at + from, base64 });
+      spent.messages++;
+    }
+    spent.bytes += bytes.length;
+    told.set(check.id, { status: check.status, read: next, at: at + bytes.length });
+  }
+
+  let isOver = false;
+  const over = Promise.allSettled([work]).then(() => {
+    isOver = true;
+  });
+  try {
+    for (let isLast = false; !isLast; ) {
+      await Promise.race([over, delay(PAUSE_MS.first + PAUSE_MS.growth * spent.messages)]);
+      isLast = isOver;
+      if (isLast) await work;
+      const run = runOf(engine, runId);
+      const setupsFirst = run.checks.toSorted((a, b) => Number(b.kind === "setup") - Number(a.kind === "setup"));
+      for (const check of setupsFirst) await report(check, logOf(engine, run, check));
+    }
+  } finally {
+    await over;
+  }
+}

@@ -1,0 +1,245 @@
+// Drafting a run: reading and checking all that defines it.
+
+import { randomBytes } from "node:crypto";
+import { resolve } from "node:path";
+import type { z } from "zod";
+import { readPlan } from "../../config/plan/plan-file";
+import { readRehearsal } from "../../config/team/rehearsal-file";
+import type { LaunchInput } from "../../core/api/inputs";
+import { Problem } from "../../core/errors";
+import type { Change } from "../../core/model/change";
+import type { FromFactory } from "../../core/model/factory";
+import { newTask, now, queueChecks } from "../../core/model/items";
+import { withoutLoosenings } from "../../core/model/rules";
+import type { RunFacts } from "../../core/model/run";
+import { LaunchChoices, NO_ITEMS } from "../../core/model/run";
+import type { TaskSpec } from "../../core/model/task";
+import { OWNER, type RuntimeName, type Team, writerOf } from "../../core/model/team";
+import { isPlanned, isQuestion, plannerOf } from "../../core/plan/planning";
+import { suiteWarning } from "../../core/proof/suites";
+import { headline } from "../../core/text";
+import { newSeat, type WorktreeOf } from "../../core/workflow/seats";
+import { conform } from "../../proof/json-schema";
+import { assertRoom } from "../../system/disk";
+import { isAncestor, openRepository, type Repository } from "../../workspace/repository";
+import { probeSandbox } from "../../workspace/sandbox/probe";
+import { fetchSubmodules } from "../../workspace/submodules";
+import { assertToolchains, toolWarnings } from "../../workspace/toolchains";
+import { assertCopyable } from "../../workspace/worktrees";
+import { looseningsOf, windowFor } from "../calls/grants";
+import { assertPathsMatch } from "../checks/checks";
+import { parentOf } from "../checks/setup";
+import type { Engine } from "../engine";
+import { approved, newPlan } from "../tasks/planning";
+import { define, digest, hashOf, type Origin } from "./definition";
+import { askingOnce, preflight, standInFor, standInNotice } from "./preflight";
+
+/** `batch` is for a batch's own launches. `isDry` leaves out what only starting would need: a sign-in, and submodules. */
+export type Wanted = z.output<typeof LaunchInput> & { batch?: FromFactory["batch"]; isDry?: boolean };
+
+/** The change that would launch the run. Everything that can be refused is refused here, before anything is made. */
+export async function draftRun(engine: Engine, input: Wanted): Promise<Change & { facts: RunFacts }> {
+  const repo = await openRepository(input.repo, input.base);
+  assertRoom(engine.home.root, repo.root);
+  const isScripted = input.rehearsal !== undefined || input.isDry === true;
+  const [asked, ask] = [LaunchChoices.parse(input), askingOnce()];
+  const asWritten = await define(engine, originOf(repo), asked);
+  const standIn = isScripted ? undefined : await standInFor(asWritten.team, ask);
+  const choices = { ...asked, standIn };
+  const {
+    team: wanted,
+    budget,
+    meteredOnly,
+    specialists,
+    project: found,
+    folder,
+    isPrivate,
+    fields,
+    factory,
+  } = standIn ? await define(engine, originOf(repo), choices) : asWritten;
+  const goal = factory?.goal ?? input.goal;
+  if (!goal) throw new Problem("There is no goal: say what the team should do.", "Give a goal, or a factory.");
+  if (factory ? (input.goal ?? input.plan) : input.values)
+    throw new Problem(
+      factory ? "A factory has its own goal and plan." : "Only a factory takes inputs.",
+      "Leave them out.",
+    );
+  const question =
+    factory?.question ??
+    input.question ??
+    (!input.plan && (!writerOf(wanted) || (!plannerOf({ team: wanted }) && isQuestion(goal))));
+  if (question && (input.plan ?? factory?.plan))
+    throw new Problem("A question takes no plan.", "Leave one of them out.");
+  if (!question && !writerOf(wanted))
+    throw new Problem(
+      `No agent of the team "${wanted.name}" can change the work.`,
+      "Give one agent `mode: implement`.",
+    );
+  const plan = input.plan ? await readPlan(resolve(repo.root, input.plan), wanted) : (factory?.plan ?? null);
+  const project = question ? { ...found, setup: null, checks: [] } : found;
+  const rehearsal = input.rehearsal
+    ? await readRehearsal(resolve(repo.root, input.rehearsal), wanted, specialists)
+    : null;
+  const given = await inputFor(wanted, input.input);
+  await assertCopyable(repo.root, project.copy);
+  await assertToolchains(repo.root, repo.commit, project);
+  await assertPathsMatch(repo.root, repo.commit, project);
+  if (!input.isDry) await fetchSubmodules(parentOf(engine, repo.root, repo.commit), repo.commit);
+  const { team, subscribed, warnings } = await preflight(
+    repo.root,
+    question ? readerOf(wanted) : wanted,
+    isScripted,
+    ask,
+  );
+  const { lines, accepted } = looseningsOf(engine, repo.root, project.policy);
+
+  const start = digest([goal, repo.commit, given ?? null, plan, rehearsal]);
+  const id = nameOf(goal);
+  const isApart = repo.branch !== null && !(await isAncestor(repo.root, repo.commit, `refs/heads/${repo.branch}`));
+  const facts: RunFacts = {
+    id,
+    goal,
+    question,
+    brief: null,
+    input: given,
+    followUps: [],
+    remarks: [],
+    saved: [],
+    restedMs: 0,
+    specialists,
+    repo: repo.root,
+    folder,
+    base: repo.commit,
+    ...(isApart && { apartBase: repo.commit }),
+    checksFrom: null,
+    branch: `muster/${id}`,
+    target: repo.branch,
+    team,
+    project: accepted ? project : { ...project, policy: withoutLoosenings(project.policy) },
+    factory: factory && {
+      name: factory.name,
+      folder: factory.folder,
+      values: factory.values,
+      kickoffs: factory.kickoffs,
+      batch: input.batch ?? null,
+    },
+    proposedFactory: null,
+    definition: { choices, start, fields, hash: hashOf({ start, fields }) },
+    private: isPrivate,
+    rehearsal: isPrivate ? rehearsal && {} : rehearsal,
+    unattended: input.unattended,
+    sandbox: await probeSandbox(),
+    budget,
+    meteredOnly,
+    alerts: [],
+    warnings: [
+      ...(standIn ? [standInNotice(standIn)] : []),
+      ...(isApart ? [apartWarning(repo)] : []),
+      ...[suiteWarning(project) ?? []].flat(),
+      ...toolWarnings(project),
+      ...warnings,
+    ],
+    unaccepted: accepted ? [] : lines,
+    authorization: windowFor(engine, { id, repo: repo.root }, input.authorize),
+    startedAt: now(),
+    endedAt: null,
+    stopped: false,
+    pausedAt: null,
+    failure: null,
+    landing: null,
+    closed: false,
+    accepted: [],
+    override: null,
+    landed: null,
+    nextBase: null,
+    pullRequest: null,
+    archived: false,
+  };
+  return { ...opened(facts, plan, subscribed, engine.home.worktree, factory?.tasks), facts };
+}
+
+function apartWarning({ branch }: Repository): string {
+  return `The run lands on ${branch}, which does not hold its base. Landing adds only the run's own changes; an update or a pull request takes the base's commits along.`;
+}
+
+/** `plan` is one that the owner gave, which an unattended run takes as approved. A factory's has its `tasks`, and is approved too. */
+export function opened(
+  facts: RunFacts,
+  plan: string | null,
+  subscribed: RuntimeName[],
+  worktreeOf: WorktreeOf,
+  tasks?: TaskSpec[],
+): Change {
+  const run = { ...facts, ...NO_ITEMS, plans: plan ? [newPlan(OWNER, plan)] : [] };
+  const seats = Object.entries(facts.team.agents).map(([agent, { runtime }]) =>
+    newSeat(run, { agent, subscription: subscribed.includes(runtime) }, worktreeOf),
+  );
+  const agent = writerOf(facts.team) ?? seats[0]?.id;
+  const type = facts.question ? "readonly" : "write";
+  const only = newTask({
+    id: "T001",
+    origin: "goal",
+    type,
+    title: headline(facts.goal),
+    agent,
+    seat: agent,
+    schema: facts.team.output,
+  });
+  const [given] = run.plans;
+  const work =
+    given && (facts.unattended || tasks)
+      ? approved(run, given, tasks).put
+      : { plans: run.plans, tasks: isPlanned(run) ? [] : [only] };
+  const always = facts.project.checks.filter(({ paths }) => paths.length === 0);
+  return {
+    event: { type: "run.launched", text: `The team ${facts.team.name} was launched on ${facts.branch}` },
+    facts,
+    grant: facts.authorization ?? undefined,
+    put: { seats, ...work, checks: queueChecks(always, facts.base, null) },
+  };
+}
+
+/** A question goes to one agent, which only reads: the team's own explorer, if it has one. */
+function readerOf(team: Team): Team {
+  const all = Object.entries(team.agents);
+  const chosen = [
+    ...all.filter(([, { mode }]) => mode === "explore"),
+    ...all.filter(([, { mode }]) => mode !== "oracle"),
+    ...all,
+  ].slice(0, 1);
+  const reader = chosen.map(([id, agent]) => [
+    id,
+    {
+      ...agent,
+      mode: "explore",
+      prompt: agent.mode === "explore" ? agent.prompt : undefined,
+      delegates: [],
+      talks: [],
+    },
+  ]);
+  return { ...team, agents: Object.fromEntries(reader), rooms: {}, chief: undefined, planning: undefined };
+}
+
+async function inputFor(team: Team, given: unknown): Promise<unknown> {
+  if (!team.input) return given;
+  const { value, faults } = await conform(team.input, given, "input");
+  if (!faults) return value;
+  throw new Problem(
+    `The input does not meet the schema of the team "${team.name}": ${faults}.`,
+    "Give one that does, with --input or in the launch form.",
+  );
+}
+
+export function originOf({ root, folder, commit }: Repository): Origin {
+  return { repo: root, folder, base: commit };
+}
+
+/** The goal's first words and a random ending: it names the branch, and people read it. */
+function nameOf(goal: string): string {
+  const words = headline(goal)
+    .normalize("NFKD")
+    .replace(/\p{M}/gu, "")
+    .toLowerCase()
+    .match(/[a-z0-9]+/g) ?? ["run"];
+  return `${words.slice(0, 4).join("-").slice(0, 32).replace(/-$/, "")}-${randomBytes(3).toString("hex")}`;
+}

@@ -1,0 +1,144 @@
+// A follow-up: an ended run goes on with more to do, and its agents resume their conversations.
+
+import { existsSync } from "node:fs";
+import { mkdir } from "node:fs/promises";
+import { dirname } from "node:path";
+import { followUp } from "../../context/plan-signals";
+import type { FollowUpInput } from "../../core/api/inputs";
+import { Problem } from "../../core/errors";
+import { type Change, together } from "../../core/model/change";
+import { freeId, inState, newSignal, newTask, now, queueChecks, repeated } from "../../core/model/items";
+import type { Run, RunLists, Seat } from "../../core/model/run";
+import { writerOf } from "../../core/model/team";
+import { isPlanned, plannerOf, stageOf } from "../../core/plan/planning";
+import { finalClaim, headClaim } from "../../core/proof/ship-gate";
+import { isPending } from "../../core/proof/standing";
+import { headline } from "../../core/text";
+import { checksOf, isSettled, standingClaim } from "../../core/workflow/task-state";
+import { isWithin } from "../../system/paths";
+import { moveBranch } from "../delivery/target";
+import { commit, type Engine, exclusively, isDone, runOf, type Target, until } from "../engine";
+import { withChiefTold } from "../tasks/tasks";
+
+export async function followUpRun(engine: Engine, target: Target, input: FollowUpInput): Promise<void> {
+  if (isDone(engine, target)) return;
+  const assertEnded = (run: Run): void => {
+    if (!run.endedAt) throw new Problem("This run is still going.", "Send its agents a message instead.", "conflict");
+  };
+  assertEnded(runOf(engine, target.runId));
+  await until(engine, target.runId, (run) => !run.endedAt || (run.closed && !run.checks.some(isPending)));
+  await exclusively(engine, target.runId, async () => {
+    const run = runOf(engine, target.runId);
+    assertEnded(run);
+    if (run.private && !existsSync(engine.home.work(run.id)))
+      throw new Problem(
+        "The conversations of this private run were removed with its worktrees.",
+        "Launch a new run.",
+        "conflict",
+      );
+    // Its seats come back where they were, and the folder's being there keeps the run's other checkouts beside them.
+    for (const { worktree } of run.seats)
+      if (isWithin(worktree, engine.home.root)) await mkdir(dirname(worktree), { recursive: true });
+    await moveBranch(await commit(engine, target, (latest) => reopened(latest, input)));
+  });
+}
+
+/** What gets an ended run and its agents going again. */
+export function reopening(run: Run, unattended: boolean): Required<Pick<Change, "facts" | "put">> {
+  const facts = {
+    ...{ endedAt: null, closed: false, pausedAt: null, failure: null, stopped: false, archived: false },
+    ...{ override: null, landed: null, unattended },
+    restedMs: run.restedMs + Date.now() - Date.parse(run.pausedAt ?? run.endedAt ?? now()),
+  };
+  return { facts, put: { seats: run.seats.filter(({ retired }) => !retired).map((seat) => revived(run, seat)) } };
+}
+
+function reopened(run: Run, { text, unattended }: FollowUpInput): Change {
+  const landed = run.landed?.commit ?? null;
+  const opened = reopening(run, unattended);
+  const facts = {
+    ...opened.facts,
+    ...(landed && { base: landed, checksFrom: null, nextBase: null }),
+    followUps: [...run.followUps, { text, landed, at: now() }],
+  };
+  // A claim that only old failures sent back would stand again by an excuse, without the follow-up's work.
+  const head = headClaim(run);
+  const claim = head?.returnedBy === "checks" && !isPlanned(run) ? head : finalClaim(run);
+  const proof: Partial<RunLists> = landed
+    ? {
+        claims: run.claims.map((each) => ({ ...each, base: each.base ?? run.base, past: true })),
+        checks: queueChecks(run.project.checks, landed, null),
+        tasks: run.tasks
+          .filter((task) => task.origin !== "goal" && !isSettled(task))
+          .map((task) => ({ ...task, dropped: true })),
+      }
+    : { claims: claim ? [{ ...claim, returnedBy: "owner" }] : [], checks: cutShort(run) };
+  const event = { type: "run.followed", text: `The owner follows up: ${headline(text)}` };
+  const change = { event, facts, put: together(proof, opened.put, newWork(run, text)) };
+  return isPlanned(run) && stageOf(run) === "work" ? withChiefTold(run, change, text) : change;
+}
+
+/** A seat whose worktree is gone, or that never got its kickoff, is set up afresh in the same place. */
+function revived(run: Run, seat: Seat): Seat {
+  const isBegun = run.deliveries.some(({ seat: id, state }) => id === seat.id && state === "delivered");
+  const claimed = seat.task ? run.claims.findLast((claim) => claim.seat === seat.id)?.commit : undefined;
+  const isJudged = run.verdicts.some((verdict) => verdict.seat === seat.id && verdict.claim === seat.review);
+  return {
+    ...inState(seat, "new"),
+    ...{ trouble: null, reminders: 0, restarts: false, paused: false, review: isJudged ? seat.review : null },
+    ...(!(isBegun && existsSync(seat.worktree)) && {
+      commit: null,
+      setupTree: null,
+      from: claimed ?? (seat.task || seat.job ? seat.from : null),
+    }),
+    retired: run.landed !== null && (seat.task !== null || seat.job !== null),
+  };
+}
+
+/** The checks that the end of the run cancelled, and that still count. */
+function cutShort(run: Run): Run["checks"] {
+  const claims = run.tasks.flatMap((task) =>
+    task.origin === "goal" || isSettled(task) ? [] : (standingClaim(run, task) ?? []),
+  );
+  const onBase = new Map(
+    run.checks.filter(({ kind, claim }) => kind === "check" && !claim).map((check) => [check.name, check]),
+  );
+  return [...onBase.values(), ...claims.flatMap((claim) => checksOf(run, claim))]
+    .filter(({ status }) => status === "cancelled")
+    .map(repeated);
+}
+
+function newWork(run: Run, text: string): Partial<RunLists> {
+  const tell = (seat: string | null | undefined, step: string): Partial<RunLists> => ({
+    deliveries: seat
+      ? [newSignal(seat, `Follow-up: ${headline(text)}`, followUp(text, step, run.landed !== null))]
+      : [],
+  });
+  if (stageOf(run) !== "work") return tell(plannerOf(run), "Take it into account, and go on from where you were.");
+  const [id, last] = [freeId("F", run.tasks), run.tasks.at(-1)];
+  if (isPlanned(run)) {
+    const dependsOn = run.tasks.map((task) => task.id);
+    return {
+      tasks: [
+        newTask({
+          id,
+          origin: "follow-up",
+          title: text,
+          agent: writerOf(run.team),
+          dependsOn,
+          handed: !run.team.chief,
+        }),
+      ],
+    };
+  }
+  if (!last) return {};
+  // A landing squashes, so the new base need not descend from what an update merged in.
+  const again = { ...last, blocked: null, misses: 0, joined: run.landed ? null : last.joined };
+  if (!run.question)
+    return { tasks: [again], ...tell(last.seat, "Do this too, keeping what the goal asked for, then call `claim`.") };
+  const next = newTask({ ...again, id, title: text, done: null, at: now() });
+  return {
+    tasks: [{ ...last, dropped: !last.done }, next],
+    ...tell(last.seat, "Find the answer, then call `claim` with it."),
+  };
+}

@@ -1,0 +1,61 @@
+// Launching a run, and what the launch form shows before that.
+
+import { listTeams } from "../../config/team/team-file";
+import type { LaunchPreview, Readiness } from "../../core/api/views";
+import { Problem } from "../../core/errors";
+import { NO_ITEMS } from "../../core/model/run";
+import { RuntimeName } from "../../core/model/team";
+import { readinessOf } from "../../runtimes/readiness";
+import { runOfCommand } from "../../store/events";
+import { likelyCopies, preCommitCheck } from "../../workspace/habits";
+import { deleteBranch, openRepository, setBranch } from "../../workspace/repository";
+import { probeSandbox } from "../../workspace/sandbox/probe";
+import { looseningsOf } from "../calls/grants";
+import { type Engine, record } from "../engine";
+import { projectOf } from "./definition";
+import { draftRun, originOf, type Wanted } from "./drafting";
+
+export async function previewLaunch(engine: Engine, path: string, base?: string): Promise<LaunchPreview> {
+  const repo = await openRepository(path, base);
+  const { project, sources, storeBodies } = await projectOf(engine, originOf(repo));
+  const loosenings = looseningsOf(engine, repo.root, project.policy);
+  const hook = project.checks.some(({ name }) => name === "pre-commit") ? null : await preCommitCheck(repo.root);
+  const offers = { likelyCopies: await likelyCopies(repo.root), offeredChecks: hook ? [hook] : [] };
+  const { entries, broken } = await listTeams(repo.root);
+  return {
+    repo,
+    project,
+    sources,
+    storeBodies,
+    ...offers,
+    teams: entries,
+    brokenTeams: broken.map(({ name, problem }) => ({ name, error: problem.message, fix: problem.fix })),
+    loosenings,
+    sandbox: await probeSandbox(),
+  };
+}
+
+export function readRuntimes(): Promise<Readiness[]> {
+  return Promise.all(RuntimeName.options.map(readinessOf));
+}
+
+/** Gives the run's id. */
+export async function launch(engine: Engine, input: Wanted, command?: string): Promise<string> {
+  const change = await draftRun(engine, input);
+  const { facts } = change;
+  return engine.writing.runExclusive(async () => {
+    const earlier = command && runOfCommand(engine.store, command);
+    if (earlier) return earlier;
+    await setBranch(facts.repo, facts.branch, facts.base).catch((error: Error) => {
+      throw new Problem(
+        `git cannot make the branch ${facts.branch}: ${error.message}`,
+        "If a branch is named `muster`, rename it.",
+      );
+    });
+    await record(engine, { ...facts, ...NO_ITEMS }, change, command).catch(async (error: unknown) => {
+      await deleteBranch(facts.repo, facts.branch);
+      throw error;
+    });
+    return facts.id;
+  });
+}

@@ -1,0 +1,104 @@
+// What the owner reads.
+
+import { summarize } from "../../core/api/summary";
+import { type Lane, timelineOf } from "../../core/api/timeline";
+import type { Diff, Fault, HomeView, Output, RunResult, RunView } from "../../core/api/views";
+import type { Call } from "../../core/model/call";
+import type { RunEvent } from "../../core/model/change";
+import { byId } from "../../core/model/items";
+import { headCommit } from "../../core/proof/ship-gate";
+import { needs } from "../../core/workflow/needs";
+import { startOf } from "../../core/workflow/task-state";
+import { maskKnown } from "../../policy/secrets";
+import { readCalls } from "../../store/calls";
+import { readEvents } from "../../store/events";
+import { lackOfRoom } from "../../system/disk";
+import { readLog } from "../../workspace/command";
+import { orNull } from "../../workspace/git";
+import { diff, missingRepository } from "../../workspace/repository";
+import { baselineOf, currentTree } from "../../workspace/snapshot";
+import { openWorktree } from "../../workspace/worktrees";
+import { withNoteMasked } from "../calls/audit";
+import { secretsOf } from "../calls/confine";
+import { logOf } from "../checks/execute";
+import { damageFaults } from "../damage";
+import { resultOf } from "../delivery/report";
+import { type Engine, runOf, until } from "../engine";
+
+const RECENT_CALLS = 200;
+const OUTPUT_PIECE = 256 * 1024;
+const EVENT_PAGE = 1000;
+
+export function homeView(engine: Engine, dir: string): HomeView {
+  const runs = [...engine.runs.values()].sort((a, b) => b.startedAt.localeCompare(a.startedAt));
+  return { dir, needs: runs.flatMap(needs).sort((a, b) => a.at.localeCompare(b.at)), runs: runs.map(summarize) };
+}
+
+export function faultsOf(engine: Engine): Fault[] {
+  const { home, runs, faults } = engine;
+  const repos = new Set([...runs.values()].flatMap(({ repo, closed }) => (closed ? [] : repo)));
+  const full = lackOfRoom(home.root, ...repos);
+  const obstacles = full ? [full] : [...repos].flatMap((repo) => missingRepository(repo) ?? []);
+  const told = obstacles.map(({ message, fix }) => ({ runId: null, error: message, fix }));
+  return [...told, ...(full ? [] : faults.values()), ...damageFaults(engine)];
+}
+
+export function runView(engine: Engine, runId: string): RunView {
+  return {
+    run: runOf(engine, runId),
+    report: engine.home.report(runId),
+    preview: engine.previews.get(runId)?.view ?? null,
+  };
+}
+
+export async function recentCalls(engine: Engine, runId: string): Promise<Call[]> {
+  const run = runOf(engine, runId);
+  return (await readCalls(engine.store, runId, RECENT_CALLS)).map((call) => withNoteMasked(call, run));
+}
+
+export async function timelineView(engine: Engine, runId: string): Promise<Lane[]> {
+  const [calls, events] = await Promise.all([readCalls(engine.store, runId), readEvents(engine.store, { runId })]);
+  return timelineOf(runOf(engine, runId), calls, Date.now(), events);
+}
+
+export function eventsAfter(engine: Engine, after: number): Promise<RunEvent[]> {
+  return readEvents(engine.store, { after, limit: EVENT_PAGE });
+}
+
+/** Waits for an event after the given number, unless the run is over. The result comes with the last page. */
+export async function followRun(
+  engine: Engine,
+  runId: string,
+  after: number,
+  signal: AbortSignal,
+): Promise<{ events: RunEvent[]; result: RunResult | null }> {
+  for (;;) {
+    const run = runOf(engine, runId);
+    const events = await readEvents(engine.store, { runId, after, limit: EVENT_PAGE });
+    if (run.closed && events.length < EVENT_PAGE) return { events, result: resultOf(engine, run) };
+    if (events.length > 0) return { events, result: null };
+    await until(engine, runId, (latest) => latest !== run, signal);
+  }
+}
+
+/** Of the head commit, of a task's latest claim or, while a seat has one, of its worktree as it is now. */
+export async function diffView(engine: Engine, runId: string, of: { seat?: string; task?: string }): Promise<Diff> {
+  const run = runOf(engine, runId);
+  const seat = of.seat === undefined ? undefined : byId(run.seats, of.seat, "seat");
+  const task = of.task === undefined ? seat?.task : byId(run.tasks, of.task, "task").id;
+  const claim = run.claims.findLast((each) => each.task === task);
+  const worktree = seat?.commit && (await openWorktree(run.repo, seat.worktree).catch(orNull));
+  // An update that conflicts has put the target's commits into its author's worktree.
+  const isMerging = seat && run.tasks.some((each) => each.seat === seat.id && each.origin === "goal" && each.joined);
+  const from = (isMerging && run.nextBase) || (claim ? startOf(run, claim) : (seat?.from ?? run.base));
+  const to =
+    seat && worktree
+      ? await currentTree(worktree, baselineOf(run, seat))
+      : (claim?.commit ?? (task ? from : headCommit(run)));
+  return maskKnown(await diff(run.repo, from, to), secretsOf(run));
+}
+
+export function outputView(engine: Engine, runId: string, checkId: string, from: number): Promise<Output> {
+  const run = runOf(engine, runId);
+  return readLog(logOf(engine, run, byId(run.checks, checkId, "check")), from, OUTPUT_PIECE);
+}

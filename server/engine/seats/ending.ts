@@ -1,0 +1,109 @@
+// Ending a seat's program while its run goes on, and clearing away what a finished seat leaves.
+
+import { existsSync } from "node:fs";
+import { setTimeout as delay } from "node:timers/promises";
+import { type Change, together } from "../../core/model/change";
+import { byId, cancelled, inState } from "../../core/model/items";
+import type { Run, Seat } from "../../core/model/run";
+import { isPending } from "../../core/proof/standing";
+import { newSeat, type WorktreeOf } from "../../core/workflow/seats";
+import { isAlive } from "../../core/workflow/work";
+import { endTree, processesIn } from "../../system/process-tree";
+import { unlockFolders } from "../../system/remove";
+import { orNull } from "../../workspace/git";
+import { deleteBranch, resolveCommit } from "../../workspace/repository";
+import { saveCommit } from "../../workspace/saved-refs";
+import { openWorktree, removeWorktree } from "../../workspace/worktrees";
+import { withdrawCalls } from "../calls/calls";
+import { removeTemp } from "../calls/confine";
+import { commit, type Engine, exclusively, processTreeOf, runOf, type SeatTarget, until } from "../engine";
+import { retired } from "../tasks/tasks";
+import { lookAt, saveUnclaimed } from "./unclaimed";
+import { seatBranch } from "./worktree";
+
+/** Setting a seat up, starting it and clearing it away never overlap. */
+export function withSeat<Result>(
+  engine: Engine,
+  { runId, seat }: SeatTarget,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  return exclusively(engine, `${runId}/seat/${seat}`, work);
+}
+
+/** How long a seat whose work is over gets to end its turn. */
+const GRACE_MS = 8000;
+
+/** Whoever watches its terminal records that it is gone. */
+export async function stopSeat(engine: Engine, target: SeatTarget, signal: AbortSignal): Promise<void> {
+  const run = runOf(engine, target.runId);
+  const { launches } = byId(run.seats, target.seat, "seat");
+  const isQuiet = ({ seats }: Run): boolean =>
+    seats.some(({ id, state, commit }) => id === target.seat && (state !== "working" || !commit));
+  await Promise.race([until(engine, run.id, isQuiet, signal), delay(GRACE_MS, undefined, { ref: false })]);
+  await endTree(processTreeOf(engine, run, target.seat));
+  const isGone = (seat: Seat): boolean => !isAlive(seat) || seat.launches > launches;
+  await until(engine, run.id, ({ seats }) => isGone(byId(seats, target.seat, "seat")), signal);
+}
+
+export function stopped(run: Run, seat: Seat): Change {
+  const after = { ...inState(seat, seat.retired ? "exited" : "new"), restarts: false };
+  const text = `The program of ${seat.id} was ended${seat.retired ? "" : ", and will start again"}`;
+  return { event: { type: "seat.stopped", text }, put: { seats: [after], calls: withdrawCalls(run, seat.id) } };
+}
+
+export function clearSeat(engine: Engine, target: SeatTarget): Promise<void> {
+  return withSeat(engine, target, async () => {
+    const run = runOf(engine, target.runId);
+    const seat = byId(run.seats, target.seat, "seat");
+    if (isAlive(seat)) return;
+    // With a person's shell in it, or work that cannot be saved, it stays until the run is landed or archived.
+    const isFree = (await processesIn(seat.worktree)).length === 0 && !(await isUnsavable(engine, run, seat));
+    if (isFree) await removeSeatFiles(engine, run, seat);
+    await commit(engine, target, (latest) => cleared(latest, byId(latest.seats, seat.id, "seat")));
+  });
+}
+
+/** Its folder here has been worked in, and git no longer knows it. */
+export async function isUnsavable({ home }: Engine, run: Run, seat: Seat): Promise<boolean> {
+  const path = home.worktree(run.id, seat.id);
+  if (!seat.commit || !existsSync(path)) return false;
+  return path !== seat.worktree || !(await openWorktree(run.repo, path).catch(orNull));
+}
+
+export function cleared(run: Run, seat: Seat): Change {
+  const checks = run.checks.filter((check) => check.seat === seat.id && isPending(check)).map(cancelled);
+  return {
+    event: { type: "seat.cleared", text: `${seat.id} has finished` },
+    put: { seats: [{ ...seat, cleared: true }], checks },
+  };
+}
+
+/** What the run's branch does not hold is first saved. */
+export async function removeSeatFiles(engine: Engine, run: Run, seat: Seat): Promise<void> {
+  // A copy of a state folder still names the worktrees of the original.
+  if (seat.worktree !== engine.home.worktree(run.id, seat.id)) return;
+  const worktree = await openWorktree(run.repo, seat.worktree).catch(orNull);
+  const tip = await resolveCommit(run.repo, `refs/heads/${seatBranch(run, seat.id)}`);
+  if (worktree && seat.commit) {
+    await unlockFolders(worktree.path);
+    await saveUnclaimed(
+      engine,
+      run,
+      seat,
+      await lookAt(engine, run, seat, worktree, `Unclaimed work of ${seat.id}`),
+      true,
+    );
+  } else if (tip) await saveUnclaimed(engine, run, seat, { commit: tip, leftOut: [], entries: [], stashes: [] }, true);
+  if (tip) await saveCommit(run.repo, `${run.id}/${seat.id}`, tip);
+  await removeWorktree(run.repo, seat.worktree);
+  await removeTemp(engine, run, seat.id);
+  if (tip) await deleteBranch(run.repo, seatBranch(run, seat.id));
+}
+
+export function renewed(run: Run, seat: Seat, worktreeOf: WorktreeOf): Change {
+  const fresh = newSeat(run, { agent: seat.agent, task: seat.task }, worktreeOf);
+  return {
+    event: { type: "seat.added", text: `${fresh.id} takes over from ${seat.id}` },
+    put: together(retired(run, [seat]), { seats: [fresh] }),
+  };
+}

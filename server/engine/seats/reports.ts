@@ -1,0 +1,170 @@
+// What agents report of themselves, and what they are handed in return.
+
+import { join, resolve } from "node:path";
+import { readRehearsal } from "../../config/team/rehearsal-file";
+import { timedOut } from "../../context/signals";
+import { LIMITS } from "../../core/limits";
+import type { Change } from "../../core/model/change";
+import { byId, inState, newDelivery, newId } from "../../core/model/items";
+import type { Delivery, Run, Seat } from "../../core/model/run";
+import { plain } from "../../core/text";
+import { knownCost } from "../../core/workflow/budget";
+import { deliverable } from "../../core/workflow/work";
+import { maskKnown } from "../../policy/secrets";
+import { OUT_OF_STEPS } from "../../runtimes/rehearsal/script";
+import type { Inbox, SeatReport } from "../../runtimes/runtime";
+import { RUNTIMES } from "../../runtimes/runtimes";
+import { recordResult, withdrawCalls } from "../calls/calls";
+import { secretsOf } from "../calls/confine";
+import { commit, type Engine, runOf, type SeatTarget, until } from "../engine";
+import { forgetWords } from "../runs/privacy";
+import { answeredInPassing } from "../tasks/answers";
+import { afterProviderError } from "./provider-errors";
+
+export async function takeReport(engine: Engine, target: SeatTarget, report: SeatReport): Promise<void> {
+  if (report.type === "result") return recordResult(engine, target, report.call, report.ok);
+  if (report.type === "idle" && !report.awaitsCommand) {
+    const said = report.said === OUT_OF_STEPS ? "" : (report.said ?? "").slice(0, LIMITS.text);
+    await commit(engine, { runId: target.runId }, (run) =>
+      run.question ? answeredInPassing(run, maskKnown(said, secretsOf(run))) : null,
+    );
+  }
+  await commit(engine, target, (run) => {
+    const seat = byId(run.seats, target.seat, "seat");
+    if (run.endedAt || seat.state === "exited") return null;
+    if (report.type === "delivered") return delivered(run, seat, report.deliveries);
+    if (report.type === "usage") return used(run, seat, report);
+    if (report.type === "timed-out") {
+      const title = `A call was ended after ${report.seconds} s`;
+      const delivery = newDelivery({
+        seat: seat.id,
+        kind: "signal",
+        title,
+        text: timedOut(report.seconds),
+        interrupts: true,
+      });
+      return { event: { type: "call.timed-out", text: `${seat.id}: ${title}` }, put: { deliveries: [delivery] } };
+    }
+    if (report.type === "quota" || report.type === "refused") {
+      const { event, seat: changed } = afterProviderError(run, seat, report);
+      return { event, put: { seats: [changed], calls: withdrawCalls(run, seat.id) } };
+    }
+    const awaitsCommand = report.type === "idle" && report.awaitsCommand === true;
+    const changed = stateAfter({ ...seat, awaitsCommand }, report);
+    const calls = changed.state === "working" ? [] : withdrawCalls(run, seat.id);
+    const text = changed.trouble?.cause ?? `${seat.id} is ${report.type}`;
+    const last = run.deliveries.findLast((delivery) => delivery.seat === seat.id && delivery.state === "delivered");
+    const again =
+      report.type === "blocked" && last
+        ? [newDelivery({ ...last, id: newId(), state: "queued", interrupts: false })]
+        : [];
+    const deliveries = last && again.length > 0 ? [{ ...last, state: "dropped" } as const, ...again] : [];
+    return { event: { type: `seat.${report.type}`, text }, put: { seats: [changed], calls, deliveries } };
+  });
+  if (report.type === "usage") await forgetWords(engine, target.runId);
+}
+
+function stateAfter(
+  seat: Seat,
+  report: Exclude<SeatReport, { type: "result" | "delivered" | "usage" | "timed-out" | "quota" | "refused" }>,
+): Seat {
+  switch (report.type) {
+    case "ready":
+      return {
+        ...inState(seat, "idle"),
+        model: report.model,
+        trouble: null,
+        subscription: report.subscription ?? seat.subscription,
+      };
+    case "working":
+      return { ...inState(seat, "working"), trouble: seat.trouble?.kind === "setup" ? seat.trouble : null };
+    case "blocked": {
+      const cause = `A hook kept Muster's last message from the model of ${seat.id}.`;
+      const trouble = {
+        kind: "hook",
+        cause,
+        output: plain(report.text).slice(0, 1000),
+        fix: "Change that hook, then try again.",
+      } as const;
+      return { ...inState(seat, "idle"), trouble };
+    }
+    case "dialog":
+      return {
+        ...seat,
+        trouble: {
+          kind: "dialog",
+          cause: `${seat.id} is waiting at a dialog.`,
+          output: plain(report.text),
+          fix: "Open its terminal and answer it.",
+        },
+      };
+    default:
+      return { ...inState(seat, report.type), trouble: seat.trouble?.kind === "dialog" ? null : seat.trouble };
+  }
+}
+
+function delivered(run: Run, seat: Seat, ids: string[]): Change | null {
+  const arrived = run.deliveries.filter((d) => d.seat === seat.id && ids.includes(d.id) && d.state !== "delivered");
+  if (arrived.length === 0) return null;
+  const news = arrived.some(({ kind }) => kind === "signal");
+  return {
+    event: { type: "delivery.confirmed", text: `${seat.id} received: ${arrived.map(({ title }) => title).join("; ")}` },
+    put: {
+      deliveries: arrived.map((delivery): Delivery => ({ ...delivery, state: "delivered" })),
+      seats: news ? [{ ...seat, reminders: 0 }] : [],
+    },
+  };
+}
+
+function used(
+  run: Run,
+  seat: Seat,
+  { model, turns, tokens, cost, fullness }: Extract<SeatReport, { type: "usage" }>,
+): Change {
+  // Once a part of the cost is unknown, so is the sum.
+  const known = cost !== null && (seat.cost !== null || seat.tokens === null);
+  const pricedCost = knownCost(seat) + (cost ?? 0);
+  const spent = run.rehearsal
+    ? {}
+    : {
+        model,
+        fullness: fullness ?? seat.fullness,
+        tokens: (seat.tokens ?? 0) + tokens,
+        cost: known ? pricedCost : null,
+        pricedCost,
+      };
+  const counted = {
+    ...seat,
+    ...spent,
+    turns: seat.turns + turns,
+    providerWait: turns > 0 && seat.state !== "quota" ? null : seat.providerWait,
+  };
+  return { event: { type: "seat.usage", text: `${seat.id} used ${tokens} tokens` }, put: { seats: [counted] } };
+}
+
+/** Waits until there is something for the seat. */
+export function awaitInbox(engine: Engine, { runId, seat }: SeatTarget, signal: AbortSignal): Promise<Inbox> {
+  const look = (run: Run): Inbox | false => {
+    const deliveries = deliverable(run, byId(run.seats, seat, "seat")).map(({ id, text }) => ({ id, text }));
+    return deliveries.length > 0 && { deliveries };
+  };
+  return until(engine, runId, look, signal);
+}
+
+/** Null if the run is no rehearsal. */
+export async function rehearse(engine: Engine, target: SeatTarget, request: unknown): Promise<Response | null> {
+  const run = runOf(engine, target.runId);
+  const { seats, tasks, folder } = run;
+  const file = run.private && run.definition?.choices.rehearsal;
+  const rehearsal = file ? await readRehearsal(resolve(run.repo, file), run.team, run.specialists) : run.rehearsal;
+  const seat = byId(seats, target.seat, "seat");
+  if (!rehearsal) return null;
+  const work = seat.task ?? seat.job ?? tasks.find(({ origin }) => origin === "goal")?.id;
+  const steps = rehearsal[`${seat.agent}/${work}`] ?? rehearsal[seat.agent] ?? [];
+  // A seat that takes over from another goes on with the same script.
+  const earlier = seats
+    .slice(0, seats.indexOf(seat))
+    .filter((s) => s.agent === seat.agent && s.task === seat.task && s.job === seat.job);
+  const played = earlier.reduce((sum, { turns }) => sum + turns, 0);
+  return RUNTIMES[seat.runtime].rehearse(request, steps.slice(played), join(seat.worktree, folder));
+}

@@ -1,0 +1,139 @@
+// What Muster reads off a claim's commit before any check runs.
+
+import { join } from "node:path";
+import { proposedIn } from "../../config/project/project-file";
+import { Problem } from "../../core/errors";
+import { LIMITS } from "../../core/limits";
+import type { Claim } from "../../core/model/evidence";
+import type { Run, Seat } from "../../core/model/run";
+import type { Task } from "../../core/model/task";
+import { onlyBuilds } from "../../core/proof/suites";
+import { pathMatcher } from "../../policy/patterns";
+import type { FileChange } from "../../proof/changed-file";
+import { cleanReader } from "../../proof/changed-file";
+import { testChanges } from "../../proof/test-changes";
+import { isTestPath, servesTests } from "../../proof/test-source";
+import { findWeakenings } from "../../proof/weakening";
+import { copiedSecrets } from "../../workspace/copied-secrets";
+import { fields, git, orNull } from "../../workspace/git";
+import { graft } from "../../workspace/merging";
+import { changedFiles, filesAt, isAncestor, largeFiles, readFileAt } from "../../workspace/repository";
+import type { Engine } from "../engine";
+import { placeOf } from "../seats/shell";
+
+/** A script can do what the gate would have denied, so the commit itself is held to the project's rules. */
+export async function assertPathRulesHold(engine: Engine, run: Run, seat: Seat, head: string): Promise<void> {
+  const { paths } = run.project.policy;
+  if (Object.values(paths).flat().length === 0) return;
+  const place = placeOf(engine, run, seat);
+  const isFixed = pathMatcher([...paths["no-access"], ...paths["read-only"]], place);
+  const isKept = pathMatcher(paths["no-delete"], place);
+  const broken = (await changedFiles(run.repo, run.base, head)).flatMap(({ status, path, oldPath }) => {
+    const isGone = status === "deleted" || status === "renamed";
+    return [...new Set([path, oldPath])].filter(
+      (name) => isFixed(join(seat.worktree, name)) || (isGone && name === oldPath && isKept(join(seat.worktree, name))),
+    );
+  });
+  if (broken.length === 0) return;
+  throw new Problem(
+    `The project's rules protect ${broken.slice(0, 20).join(", ")}, which your work changes or deletes.`,
+    "Undo that and claim again. If you cannot, send the owner a blocker.",
+  );
+}
+
+export async function assertNoSecret({ repo, base, project }: Run, head: string): Promise<void> {
+  const secrets = copiedSecrets(repo, project.copy, { onlyNamed: true }).filter(
+    (secret) => secret.length >= 8 && !secret.includes("\n"),
+  );
+  const holding = async (at: string, secret: string): Promise<string[]> =>
+    fields((await git(repo, ["grep", "-lzF", "-f", "-", at], { input: secret }).catch(orNull)) ?? "").map((name) =>
+      name.slice(at.length + 1),
+    );
+  const leaked: string[] = [];
+  for (const secret of secrets) {
+    const files = await holding(head, secret);
+    // A value that the base holds already, in an example say, is no secret.
+    if (files.length > 0 && (await holding(base, secret)).length === 0) leaked.push(...files);
+  }
+  if (leaked.length === 0) return;
+  throw new Problem(
+    `${leaked.join(", ")} would commit a value from a copied .env file.`,
+    "Take it out, of your own commits too, and claim again.",
+  );
+}
+
+/** For a claim of the whole run. */
+export async function findingsOn(
+  run: Run,
+  head: string,
+): Promise<Pick<Claim, "proposes" | "weakenings" | "newTests" | "testChanges" | "large">> {
+  const proposes = run.project.checks.length === 0 || onlyBuilds(run.project) ? await proposalIn(run, head) : null;
+  const base = run.checksFrom ?? run.base;
+  const changes = await changedFiles(run.repo, base, head);
+  const found = await readOff(run, base, head, changes);
+  if (proposes && run.project.checks.length === 0) return { ...found, proposes, weakenings: [], newTests: null };
+  const paths = changes.flatMap(({ status, path }) => (status === "deleted" ? [] : [path]));
+  const files = run.checksFrom ? [] : paths.filter(isTestPath);
+  return {
+    proposes,
+    ...found,
+    newTests: files.length > 0 ? { files, commit: await graft(run.repo, base, head, paths.filter(servesTests)) } : null,
+  };
+}
+
+/** For a task's claim, against the merged claim that it builds on. */
+export async function findingsOnTask(
+  run: Run,
+  task: Task,
+  head: string,
+  after: Claim | undefined,
+): Promise<Pick<Claim, "after" | "weakenings" | "testChanges" | "strays" | "large">> {
+  const next = await baseFor(run, head);
+  const base = next === run.base ? (after?.commit ?? next) : next;
+  const changes = await changedFiles(run.repo, base, head);
+  const patterns = task.files
+    .flatMap((file) => [file, join(run.folder, file)])
+    .map((file) => file.split(/\s+[(–—-]/)[0]?.replaceAll("`", "") ?? file);
+  const isListed = pathMatcher(patterns, { worktree: "/", home: "/" });
+  const strays = task.files.length > 0 ? changes.map(({ path }) => path).filter((path) => !isListed(`/${path}`)) : [];
+  return {
+    after: after?.id ?? null,
+    ...(await readOff(run, base, head, changes)),
+    strays: strays.slice(0, LIMITS.list),
+  };
+}
+
+/** The latest merged claim that a commit holds. */
+export async function mergedInto(run: Run, head: string): Promise<Claim | undefined> {
+  for (const claim of run.claims.filter(({ merged, past }) => merged && !past).reverse())
+    if (await isAncestor(run.repo, claim.commit, head)) return claim;
+  return undefined;
+}
+
+async function proposalIn({ repo, folder: start, project }: Run, head: string): Promise<Claim["proposes"]> {
+  const { folder, setup, checks } = await proposedIn(await filesAt(repo, head), start);
+  // One that the owner took out at launch is not proposed again.
+  const isNew = checks.some(
+    ({ name }) => name.startsWith("test") && !project.suites?.some(({ check }) => check === name),
+  );
+  return (project.checks.length > 0 ? isNew : checks.length > 0) ? { folder, setup, checks } : null;
+}
+
+async function readOff(
+  { repo, project }: Run,
+  base: string,
+  head: string,
+  changes: FileChange[],
+): Promise<Pick<Claim, "weakenings" | "testChanges" | "large">> {
+  const read = cleanReader((side, path) => readFileAt(repo, side === "base" ? base : head, path));
+  return {
+    weakenings: await findWeakenings({ changes, project, read }),
+    testChanges: await testChanges(changes, read),
+    large: await largeFiles(repo, head, changes),
+  };
+}
+
+/** The base against which a commit is judged: the target's newer commit, once the work holds that. */
+export async function baseFor({ repo, base, nextBase, bridge }: Run, head: string): Promise<string> {
+  return nextBase && (await isAncestor(repo, bridge ?? nextBase, head)) ? nextBase : base;
+}

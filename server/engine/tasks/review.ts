@@ -1,0 +1,67 @@
+// The owner's review: line comments, which go back to the author as one message.
+import type { ReviewInput } from "../../core/api/inputs";
+import { Problem } from "../../core/errors";
+import { LIMITS } from "../../core/limits";
+import { applyChange, together } from "../../core/model/change";
+import { assertRunning, byId, freeId, newTask } from "../../core/model/items";
+import { OWNER, writerOf } from "../../core/model/team";
+import { isPlanned } from "../../core/plan/planning";
+import { finalClaim, headClaim } from "../../core/proof/ship-gate";
+import { plural, short } from "../../core/text";
+import { remarked } from "../../core/workflow/owner-words";
+import { isSettled, standingClaim } from "../../core/workflow/task-state";
+import { commit, type Engine, runOf, type Target } from "../engine";
+import { followUpRun } from "../runs/follow-up";
+import { sent } from "../seats/messages";
+import { reviewsCalledOff } from "./tasks";
+
+export async function sendReview(engine: Engine, target: Target, input: ReviewInput): Promise<void> {
+  const { at, note, comments } = input;
+  if (!note && comments.length === 0) throw new Problem("The review is empty.", "Comment on a line, or write a note.");
+  const entries = comments.map(
+    ({ path, line, side, code, text }) =>
+      `${path}:${line}${side === "old" ? " (before the change)" : ""}\n> ${code.trim()}\n${text}`,
+  );
+  const text = [`Put right what the owner found in a review of ${short(at)}.`, note, ...entries]
+    .filter(Boolean)
+    .join("\n\n");
+  if (text.length > LIMITS.text)
+    throw new Problem(`A review has at most ${LIMITS.text} characters.`, "Send it in two parts.");
+  if (runOf(engine, target.runId).endedAt) return followUpRun(engine, target, { text, unattended: false });
+  await commit(engine, target, (run) => {
+    assertRunning(run);
+    const task = input.task ? byId(run.tasks, input.task, "task") : run.tasks.find(({ origin }) => origin === "goal");
+    const isOpen = task?.seat && !isSettled(task);
+    const claim = isPlanned(run) ? (isOpen ? standingClaim(run, task) : finalClaim(run)) : headClaim(run);
+    const returned = claim
+      ? { ...reviewsCalledOff(run, claim.task), claims: [{ ...claim, returnedBy: "owner" as const }] }
+      : {};
+    if (isOpen) {
+      const evidence = comments.filter(({ side }) => side === "new").map(({ path, line }) => `${path}:${line}`);
+      const change = sent(
+        applyChange(run, { put: returned }),
+        OWNER,
+        {
+          to: `${task.seat}`,
+          context: `${text}\n\nThen call \`claim\`.`,
+          evidence,
+        },
+        at,
+      );
+      return { ...change, put: together(change.put ?? {}, returned, { tasks: [{ ...task, blocked: null }] }) };
+    }
+    if (!isPlanned(run) || run.tasks.length === 0)
+      throw new Problem("There is no work to review yet.", "Write to an agent instead.", "conflict");
+    // Its author has finished, so the review becomes a task.
+    const title = `Meet the owner's review${task ? ` of ${task.id}` : ""}`;
+    const next = newTask({
+      id: freeId("F", run.tasks),
+      origin: "follow-up",
+      title,
+      context: text,
+      agent: task?.type === "write" ? task.agent : writerOf(run.team),
+    });
+    const event = { type: "task.added", text: `${next.id} takes the owner's ${plural(comments.length, "comment")}` };
+    return { event, facts: remarked(run, `reviewing ${short(at)}`, text), put: { ...returned, tasks: [next] } };
+  });
+}

@@ -1,0 +1,246 @@
+// The changes that move a plan's tasks along. Each is a pure function of the run.
+
+import { boardChanged, reviewCalledOff } from "../../context/plan-signals";
+import { applyChange, type Change, together } from "../../core/model/change";
+import type { Check, Claim } from "../../core/model/evidence";
+import {
+  cancelled,
+  dropped,
+  freeId,
+  newCheck,
+  newClaim,
+  newDelivery,
+  newSignal,
+  newTask,
+  now,
+  queueChecks,
+} from "../../core/model/items";
+import type { Run, RunLists, Seat } from "../../core/model/run";
+import type { Task } from "../../core/model/task";
+import { changesWork, MUSTER, oraclesOf, writerOf } from "../../core/model/team";
+import { headCommit } from "../../core/proof/ship-gate";
+import { isPending, latestCheck } from "../../core/proof/standing";
+import { headline, short } from "../../core/text";
+import { newSeat, type WorktreeOf } from "../../core/workflow/seats";
+import {
+  ancestorsOf,
+  hasWorker,
+  lastMerged,
+  RETURNED,
+  standingClaim,
+  taskOf,
+  verdictOn,
+  verifyName,
+} from "../../core/workflow/task-state";
+import { queuedFor } from "../../core/workflow/work";
+import { withdrawCalls } from "../calls/calls";
+
+type Put = Partial<RunLists>;
+
+export function started(run: Run, task: Task, worktreeOf: WorktreeOf): Change {
+  const commit = headCommit(run);
+  if (!hasWorker(run, task)) {
+    const after = lastMerged(run)?.id ?? null;
+    const summary = `Muster puts ${short(commit)} up for ${task.id}: ${task.title}`;
+    return claimed(run, newClaim({ seat: MUSTER, task: task.id, scope: "task", commit, after, summary }), []);
+  }
+  const seat = newSeat(run, { agent: task.agent, task: task.id, from: task.carry ?? commit }, worktreeOf);
+  const mode = task.type !== "write" && changesWork(seat.mode) ? "explore" : seat.mode;
+  return {
+    event: { type: "task.started", text: `${task.id} starts, with ${seat.id}: ${headline(task.title)}` },
+    put: { seats: [{ ...seat, mode }], tasks: [{ ...task, seat: seat.id }] },
+  };
+}
+
+export function reviewerSeated(run: Run, task: Task, worktreeOf: WorktreeOf): Change {
+  const oracles = oraclesOf(run.team);
+  const seat = newSeat(
+    run,
+    { agent: oracles.includes(task.agent) ? task.agent : `${oracles[0]}`, task: task.id },
+    worktreeOf,
+  );
+  return { event: { type: "seat.added", text: `${seat.id} will review ${task.id}` }, put: { seats: [seat] } };
+}
+
+/** `needed` names the project's checks whose paths it touches. It supersedes what is under way for its task's older claims. */
+export function claimed(run: Run, claim: Claim, needed: string[]): Change {
+  const task = taskOf(run, claim.task);
+  const older = new Set(run.claims.flatMap((each) => (each.task === claim.task ? [each.id] : [])));
+  const superseded = run.checks.filter((check) => older.has(check.claim ?? "") && !check.seat && isPending(check));
+  const stale = run.deliveries.filter((d) => d.seat === claim.seat && d.state === "queued" && older.has(d.about ?? ""));
+  const reminders = run.deliveries.filter(
+    (d) => d.seat === claim.seat && d.state === "queued" && d.kind === "reminder",
+  );
+  const what = claim.scope === "run" ? "" : ` for ${claim.task}`;
+  const event =
+    claim.scope === "merge"
+      ? {
+          type: "task.merging",
+          text: `${claim.task} is checked on top of the tasks before it, as ${short(claim.commit)}`,
+        }
+      : { type: "claim.made", text: `${claim.seat} claims ${short(claim.commit)}${what}: ${headline(claim.summary)}` };
+  return {
+    event,
+    put: together(reviewsCalledOff(run, claim.task), {
+      claims: [claim],
+      tasks: task ? [{ ...task, blocked: null, joined: null }] : [],
+      checks: [...superseded.map(cancelled), ...checksFor(run, claim, needed)],
+      deliveries: [...stale, ...reminders].map(dropped),
+    }),
+  };
+}
+
+/** For when a task's claim no longer stands: a review of it that has not begun is dropped, and one under way is stopped. */
+export function reviewsCalledOff(run: Run, task: string): Put {
+  const puts = run.seats.map((seat): Put => {
+    const claim = run.claims.find(({ id }) => id === seat.review);
+    const hasJudged = run.verdicts.some((verdict) => verdict.seat === seat.id && verdict.claim === seat.review);
+    if (claim?.task !== task || hasJudged || seat.retired) return {};
+    const unread = queuedFor(run, seat).filter(({ kind }) => kind === "review" || kind === "reminder");
+    const stop = newDelivery({
+      ...{ seat: seat.id, kind: "reminder", interrupts: true },
+      ...{ title: `The review of ${short(claim.commit)} is called off`, text: reviewCalledOff(claim) },
+    });
+    return {
+      seats: [{ ...seat, review: null }],
+      deliveries: [...unread.map(dropped), ...(seat.state === "working" ? [stop] : [])],
+    };
+  });
+  return together(...puts);
+}
+
+export function rebased(run: Run, base: string): Run {
+  return base === run.base ? run : { ...run, base, checksFrom: null, nextBase: null };
+}
+
+/** A claim of the whole run, which may move it to a later base. That base is then checked too. */
+export function claimedOn(run: Run, base: string, claim: Claim, needed: string[]): Change {
+  if (base === run.base) return claimed(run, claim, needed);
+  const claims = run.claims.flatMap((older) => (older.base ? [] : { ...older, base: run.base }));
+  const put = { claims, checks: queueChecks(run.project.checks, base, null) };
+  const facts = { base, checksFrom: null, nextBase: null };
+  const change = claimed(applyChange(run, { facts, put }), claim, needed);
+  return { ...change, facts, put: together(put, change.put ?? {}) };
+}
+
+function checksFor(run: Run, claim: Claim, needed: string[]): Check[] {
+  const task = claim.scope === "run" ? undefined : taskOf(run, claim.task);
+  const verify = ({ id, verify: command }: Task): Check =>
+    newCheck({ kind: "verify", name: verifyName(id), command, commit: claim.commit, claim: claim.id });
+  const own = task?.verify ? [verify(task)] : [];
+  if (task && task.type !== "write") return own;
+  // A check that covers only some paths is run on the base when it is first needed.
+  const unknown = run.project.checks.filter(
+    ({ name }) => needed.includes(name) && !latestCheck(run, null, name) && !run.checksFrom,
+  );
+  const project = queueChecks(run.project.checks, claim.commit, claim.id).map(
+    (check): Check =>
+      task && run.project.checks.some(({ name, whole }) => whole && name === check.name)
+        ? { ...check, status: "not-needed", note: "was not needed: it is for the whole", endedAt: now() }
+        : needed.includes(check.name)
+          ? check
+          : { ...check, status: "not-needed", note: "was not needed: its paths are untouched", endedAt: now() },
+  );
+  return [...queueChecks(unknown, run.base, null), ...own, ...project, ...provedBefore(run, claim, task).map(verify)];
+}
+
+/** The completed tasks whose Verify commands held on what a claim builds on. Of those with the same commands, one that binds it. */
+function provedBefore(run: Run, claim: Claim, task: Task | undefined): Task[] {
+  const placeOf = (id: string | null): number => run.claims.findIndex((each) => each.id === id);
+  const ancestors = task ? ancestorsOf(run, task) : new Set();
+  return run.tasks
+    .filter((each) => {
+      const proof = each.done && each.verify && each.verify !== task?.verify && standingClaim(run, each);
+      if (!proof || (each.type !== "write" && each.type !== "verify")) return false;
+      return !task || placeOf(proof.merged ? proof.id : proof.after) <= placeOf(claim.after);
+    })
+    .sort((a, b) => Number(ancestors.has(a.id)) - Number(ancestors.has(b.id)))
+    .filter((each, index, all) => all.findIndex(({ verify }) => verify === each.verify) === index);
+}
+
+/** For a task that is proved and, if it writes, whose claim holds all that is merged. */
+export function completed(run: Run, task: Task): Change {
+  const claim = standingClaim(run, task);
+  const text = (claim && (hasWorker(run, task) ? claim.summary : verdictOn(run, claim)?.summary)) ?? "";
+  const claims = claim && task.type === "write" ? [{ ...claim, merged: true }] : [];
+  const line = `${task.id} is complete${claims[0] ? `, and merged as ${short(claims[0].commit)}` : ""}`;
+  return settled(
+    run,
+    { ...task, done: { text, output: claim?.output, at: now() } },
+    { type: "task.completed", text: line },
+    { claims },
+  );
+}
+
+export function settled(run: Run, task: Task, event: Change["event"], more: Put = {}): Change {
+  return withChiefTold(run, { event, put: together(released(run, task), more, { tasks: [task] }) }, task.done?.text);
+}
+
+/** Ends all that is under way for a task. */
+export function released(run: Run, task: Task): Put {
+  const claims = new Set(run.claims.flatMap((claim) => (claim.task === task.id ? [claim.id] : [])));
+  const checks = run.checks.filter((check) => claims.has(check.claim ?? "") && !check.seat && isPending(check));
+  return together(
+    retired(
+      run,
+      run.seats.filter((seat) => seat.task === task.id),
+    ),
+    { checks: checks.map(cancelled) },
+  );
+}
+
+/** Their open jobs end with them. */
+export function retired(run: Run, seats: Seat[]): Put {
+  const leaving = seats.filter((seat) => !seat.retired);
+  const isLeaving = (id: string): boolean => leaving.some((seat) => seat.id === id);
+  const jobs = run.jobs.filter(({ by, result }) => isLeaving(by) && !result);
+  const own = {
+    seats: leaving.map((seat) => ({ ...seat, retired: true })),
+    calls: leaving.flatMap(({ id }) => withdrawCalls(run, id)),
+    deliveries: run.deliveries.filter(({ seat, state }) => isLeaving(seat) && state === "queued").map(dropped),
+    jobs: jobs.map((job) => ({ ...job, result: { ok: false, text: `${job.by} no longer needs it.`, at: now() } })),
+  };
+  const helpers = run.seats.filter((seat) => jobs.some(({ id }) => id === seat.job));
+  return helpers.length > 0 ? together(own, retired(run, helpers)) : own;
+}
+
+export function withChiefTold(run: Run, change: Change, result?: string): Change {
+  const { chief } = run.team;
+  if (!chief) return change;
+  const text = boardChanged(applyChange(run, change), `${change.event.text}.`, result);
+  const deliveries = [{ ...newSignal(chief, change.event.text, text), interrupts: false }];
+  return { ...change, put: together(change.put ?? {}, { deliveries }) };
+}
+
+/** What is wrong with a claim: as a signal for its author, and in plain words for a task that repairs it. */
+export type Rejection = { by: keyof typeof RETURNED; signal: string; text: string; free?: boolean };
+
+/** A claim goes back to its author. Where it has none who could put it right, a new task is made to do so. */
+export function returned(run: Run, claim: Claim, fault: Rejection, joined: Task["joined"] = null): Change {
+  const task = taskOf(run, claim.task);
+  const title = `Claim ${short(claim.commit)}${claim.scope === "run" ? "" : ` of ${claim.task}`} sent back: ${RETURNED[fault.by]}${fault.free ? ", by tests that fail on the base too" : ""}`;
+  const event = { type: "claim.returned", text: title };
+  const claims = [{ ...claim, returnedBy: fault.by, free: fault.free ?? false }];
+  const calledOff = reviewsCalledOff(run, claim.task);
+  const onlyLooks = task?.type === "verify" || task?.type === "review";
+  if (task?.seat && !(onlyLooks && fault.by === "checks")) {
+    const delivery = {
+      ...newSignal(task.seat, title, fault.signal),
+      about: claim.id,
+      interrupts: fault.by === "owner",
+    };
+    return { event, put: together(calledOff, { claims, tasks: [{ ...task, joined }], deliveries: [delivery] }) };
+  }
+  const repair = newTask({
+    id: freeId("R", run.tasks),
+    origin: "repair",
+    title: task
+      ? `Put right what ${task.id} found: ${task.title}`
+      : "Put right what keeps the whole from being accepted",
+    agent: writerOf(run.team),
+    verify: task?.verify,
+    context: fault.text,
+  });
+  const again = task ? [{ ...task, seat: null, dependsOn: [...task.dependsOn, repair.id] }] : [];
+  return { event, put: together(task ? released(run, task) : calledOff, { claims, tasks: [...again, repair] }) };
+}

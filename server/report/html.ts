@@ -1,0 +1,193 @@
+// The report as one HTML file, for someone who was not there. It has no script and loads nothing, and all text is escaped.
+import { html, raw } from "hono/html";
+import { costOf } from "../core/api/summary";
+import { timelineOf } from "../core/api/timeline";
+import type { Diff } from "../core/api/views";
+import { type Call, describeAction } from "../core/model/call";
+import type { RunEvent } from "../core/model/change";
+import type { Check, Claim } from "../core/model/evidence";
+import { fileRemarks } from "../core/model/left-out";
+import type { Run } from "../core/model/run";
+import { MUSTER } from "../core/model/team";
+import { isPlanned } from "../core/plan/planning";
+import { trialsOf } from "../core/proof/new-tests";
+import {
+  answerOf,
+  describeEvidence,
+  headClaim,
+  headCommit,
+  isOverridden,
+  outcome,
+  shipGate,
+} from "../core/proof/ship-gate";
+import { isMet } from "../core/proof/standing";
+import { describeTests } from "../core/proof/test-summary";
+import { formatDuration, headline, plain, plural, short, unquoted } from "../core/text";
+import { checksOf, describeTask, RETURNED } from "../core/workflow/task-state";
+import { REPORT_STYLE } from "./style";
+
+type Html = ReturnType<typeof html>;
+
+/** `outputs` has the end of each check's output, by its id. */
+export type ReportParts = { calls: Call[]; events: RunEvent[]; diff: Diff; outputs: Map<string, string> };
+
+const OUTCOMES = {
+  ship: ["good", "Ships"],
+  answered: ["good", "Answered"],
+  "no-ship": ["bad", "Does not ship"],
+  stopped: ["", "Stopped"],
+};
+
+const words = (text: string): Html => html`<div class="words">${plain(text).trim()}</div>`;
+/** In code and commands, a character that would be invisible, or would reorder its neighbours, is spelled out. */
+const exact = (text: string): string =>
+  text.replace(
+    /(?![\n\t])[\p{Cc}\p{Cf}]/gu,
+    (character) => `‹U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}›`,
+  );
+const clock = (time: string | null): string => (time ? `${time.slice(0, 19).replace("T", " ")} UTC` : "now");
+const bullets = (items: string[]): Html | false =>
+  items.length > 0 && html`<ul>${items.map((item) => html`<li>${plain(item)}</li>`)}</ul>`;
+const section = (title: string, body: unknown): Html | false =>
+  Boolean(body) && html`<section><h2>${title}</h2>${body}</section>`;
+
+function table(head: string[], rows: unknown[][]): Html | false {
+  const cell = (value: unknown): Html => html`<td>${typeof value === "string" ? plain(value) : value}</td>`;
+  const body = rows.map((row) => html`<tr>${row.map(cell)}</tr>`);
+  return (
+    rows.length > 0 &&
+    html`<table><thead><tr>${head.map((name) => html`<th>${name}</th>`)}</tr></thead><tbody>${body}</tbody></table>`
+  );
+}
+
+export function reportHtml(run: Run, { calls, events, diff, outputs }: ReportParts): string {
+  const [tone, verdict] = OUTCOMES[outcome(run) ?? "stopped"];
+  const [title, head, answer] = [plain(headline(run.goal, 140)), headClaim(run), answerOf(run)];
+  const earlier = run.claims.filter((claim) => claim !== head);
+  const asked = calls.filter(({ judgement }) => judgement.decision !== "allow");
+  const base = new Map(
+    run.checks.filter(({ claim, kind }) => !claim && kind === "check").map((check) => [check.name, check]),
+  );
+  return String(html`<!doctype html>
+<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>${title} · Muster report</title><style>${raw(REPORT_STYLE)}</style></head><body><main>
+<p class="quiet">Muster report · ${run.id}</p><h1>${title}</h1>
+${run.rehearsal && html`<p class="banner">This run was a rehearsal: a script stood in for the model.</p>`}
+<div class="banner ${isOverridden(run) ? "" : tone}"><strong>${verdict}</strong> at <code>${short(headCommit(run))}</code>
+${isOverridden(run) && words(`The owner overrode the ship gate: ${run.override?.reason}`)}
+${bullets([...shipGate(run).map(({ detail }) => detail), ...run.accepted.map((detail) => `Accepted by the owner: ${detail}`)])}</div>
+${facts(run)}
+${section("Goal", [run.goal, ...(run.brief ? [run.brief.text] : []), ...run.followUps.map(({ text }) => `Follow-up: ${text}`)].map(words))}
+${section("Answer, which Muster has not checked", answer && words(answer))}
+${section("The claim, and its proof", head && claimBlock(run, head, outputs))}
+${section(
+  "Tasks",
+  isPlanned(run) &&
+    table(
+      ["Id", "Task", "State"],
+      run.tasks.map((task) => [task.id, headline(task.title), describeTask(run, task)]),
+    ),
+)}
+${section("Changes", diff.patch && changes(diff))}
+${section("The base, before any work", base.size > 0 && [...base.values()].map((check) => checkBlock(run, check, outputs)))}
+${section("Earlier claims", earlier.length > 0 && html`<details><summary>${plural(earlier.length, "claim")}</summary>${earlier.map((claim) => claimBlock(run, claim, outputs))}</details>`)}
+${section(
+  "Calls",
+  html`<p>Of ${plural(calls.length, "call")}, ${calls.length - asked.length} passed the gate without asking.</p>${table(
+    ["Agent", "Call", "Why it was stopped", "Decision"],
+    asked.map((c) => [
+      c.seat,
+      html`<code>${exact(headline(describeAction(c.action), 300))}</code>`,
+      c.judgement.reason,
+      c.decider ? `${c.state} (${c.decider})` : c.state,
+    ]),
+  )}`,
+)}
+${section(
+  "Messages",
+  table(
+    ["From", "To", "Text"],
+    run.messages.map(({ from, to, context, ask, blocker, evidence }) => [
+      from,
+      to,
+      words([context, ask, blocker, ...evidence].filter(Boolean).join("\n")),
+    ]),
+  ),
+)}
+${section(
+  "Time and money",
+  table(
+    ["Who", "Time", "Cost"],
+    timelineOf(run, calls, 0, events).map(({ kind, name, ms, cost }) => [
+      name,
+      formatDuration(ms),
+      kind === "seat" ? dollars(run, cost) : "",
+    ]),
+  ),
+)}
+${section("Check this yourself", html`<p>With the report's folder and a clone that has the commit, run <code>muster verify REPORT CLONE</code>. It compares each file with its hash, and runs the checks again. It does not prove who wrote the report, or that the checks and the review were good ones.</p>`)}
+</main></body></html>
+`);
+}
+
+function dollars(run: Run, cost: number | null): string {
+  if (run.rehearsal) return "none";
+  if (cost === null) return "unknown";
+  return cost > 0 && cost < 0.01 ? "<$0.01" : `$${cost.toFixed(2)}`;
+}
+
+function facts(run: Run): Html {
+  const entries = [
+    ["Commit", `${headCommit(run)} on ${run.branch}`],
+    ["Base", run.base],
+    ["Landed", run.landed && `${run.landed.commit} on ${run.landed.branch}`],
+    ["Pull request", run.pullRequest?.url],
+    [
+      "Team",
+      `${run.team.name}: ${Object.entries(run.team.agents)
+        .map(([name, { runtime, model }]) => `${name} (${[runtime, model].filter(Boolean).join(", ")})`)
+        .join(", ")}`,
+    ],
+    ["Sandbox", run.sandbox.kind ?? "none"],
+    ["Time", `${clock(run.startedAt)} to ${clock(run.endedAt)}`],
+    ["Cost", dollars(run, costOf(run))],
+  ];
+  return html`<dl>${entries.map(([name, value]) => value && html`<dt>${name}</dt><dd>${plain(value)}</dd>`)}</dl>`;
+}
+
+function claimBlock(run: Run, claim: Claim, outputs: ReportParts["outputs"]): Html {
+  const verdicts = run.verdicts.filter((verdict) => verdict.claim === claim.id);
+  const { added, removed } = claim.testChanges;
+  return html`<article><div><h3>${claim.seat === MUSTER ? "Merged by Muster, as" : `${claim.seat} says, of`} <code>${short(claim.commit)}</code> ${claim.scope !== "run" && `for ${claim.task}`}</h3>
+${words(claim.summary)}${bullets(claim.evidence)}${claim.returnedBy && html`<p class="bad">Sent back: ${RETURNED[claim.returnedBy]}.</p>`}</div>
+<div><h3>Muster found</h3>${checksOf(run, claim).map((check) => checkBlock(run, check, outputs))}
+<p>Tests: ${describeTests(run, claim)}.</p>
+${bullets([...added.map((name) => `New: ${name}`), ...removed.map((name) => `Removed: ${name}`), ...trialsOf(run, claim).map(({ text }) => text), ...claim.weakenings.map(({ detail }) => detail), ...fileRemarks(claim)])}
+${verdicts.map(({ seat, result, summary, blocking, notes }) => html`<h3>${seat} gave ${result}</h3>${words(summary)}${bullets([...blocking.map((each) => `Blocking: ${each}`), ...notes])}`)}</div></article>`;
+}
+
+function checkBlock(run: Run, check: Check, outputs: ReportParts["outputs"]): Html {
+  return html`<details><summary><strong>${plain(check.name)}</strong> <span class="${isMet(run, check) ? "good" : "bad"}">${plain(describeEvidence(check, run))}</span></summary>
+<pre>$ ${exact(check.command)}\n${plain(outputs.get(check.id) ?? "")}</pre></details>`;
+}
+
+const TINTS: Record<string, string> = { "+": "add", "-": "del", "@": "quiet" };
+/** A longer file starts folded. */
+const OPEN = { lines: 200, characters: 20_000 };
+
+function changes({ patch, truncated }: Diff): Html {
+  const files = patch.split(/(?<=\n)(?=diff --git )/).map((part) => {
+    const [first = "", ...lines] = part.trimEnd().split(/\r?\n/).map(exact);
+    const name = /^diff --git "?a\/.* "?b\/(.*?)"?$/.exec(first)?.[1] ?? first;
+    const body = lines.slice(
+      Math.max(
+        0,
+        lines.findIndex((line) => line.startsWith("@@")),
+      ),
+    );
+    const rows = body.map((line) => html`<span class="${TINTS[line.charAt(0)]}">${line}\n</span>`);
+    return html`<details ${body.length <= OPEN.lines && part.length <= OPEN.characters && "open"}><summary><code>${exact(unquoted(name))}</code></summary><pre class="diff">${rows}</pre></details>`;
+  });
+  return html`${files}${truncated && html`<p>The diff is too large to show whole.</p>`}`;
+}
