@@ -21,6 +21,7 @@ module.exports = {
         { path: folders(LAYERS.slice(0, index + 1).flat()) },
       ),
     ),
+    forbid("checks-run-without-a-store", { path: folders(["workspace", "workers"]) }, { path: folders(["store"]) }),
     forbid("the-ui-imports-only-core", { path: "^(app|components)/" }, { path: "^server/", pathNot: "^server/core/" }),
     forbid("the-server-imports-no-ui", { path: "^server/" }, { path: "^(app|components)/" }),
     forbid("core-runs-in-a-browser", { path: "^server/core/" }, { dependencyTypes: ["core"] }),

@@ -4,11 +4,11 @@ import { hostname } from "node:os";
 import { resolve } from "node:path";
 import { Problem } from "../core/errors";
 import { plain } from "../core/text";
-import { openWorker } from "../engine/remote/worker";
 import { takeLock } from "../store/lock";
 import { openHome } from "../system/home";
 import { listen } from "../workers/listen";
 import { temporalSettings } from "../workers/settings";
+import { openWorker } from "../workers/worker";
 import { probeSandbox } from "../workspace/sandbox/probe";
 
 export type WorkerFlags = { remote: string; name?: string; copy?: string; jobs: number };

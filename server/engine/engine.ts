@@ -1,7 +1,7 @@
 // The engine's state, and the one way in which a run changes: decide, write with an event, then publish.
 
 import { EventEmitter, on } from "node:events";
-import { Mutex, Semaphore } from "async-mutex";
+import { Mutex, type Semaphore } from "async-mutex";
 import type { DiskUse, Fault, Preview } from "../core/api/views";
 import { Problem } from "../core/errors";
 import { applyChange, type Change, type RunEvent } from "../core/model/change";
@@ -10,10 +10,8 @@ import type { Store } from "../store/database";
 import { runOfCommand } from "../store/events";
 import { loadRuns, saveChange } from "../store/runs";
 import type { Home } from "../system/home";
-import type { ProcessTree } from "../system/process-tree";
 import type { Workers } from "../workers/settings";
-
-export const ALL_SLOTS = 1000;
+import { createSlots } from "../workspace/checks/slots";
 
 export type Engine = {
   home: Home;
@@ -26,7 +24,7 @@ export type Engine = {
   events: EventEmitter<{ event: [RunEvent]; grants: [] }>;
   writing: Mutex;
   locks: Map<string, Mutex>;
-  /** Each running check, of any run, holds some of `ALL_SLOTS`. */
+  /** The checks of all runs share them. */
   slots: Semaphore;
   previews: Map<string, { view: Preview; stop(): Promise<unknown> }>;
   /** Steps that keep failing. */
@@ -52,7 +50,7 @@ export function createEngine(home: Home, store: Store, secret: string, workers: 
     events: events.setMaxListeners(0),
     writing: new Mutex(),
     locks: new Map(),
-    slots: new Semaphore(ALL_SLOTS),
+    slots: createSlots(),
     previews: new Map(),
     faults: new Map(),
     rates: new Map(),
@@ -112,9 +110,4 @@ export function exclusively<Result>(engine: Engine, key: string, work: () => Pro
   const lock = engine.locks.get(key) ?? new Mutex();
   engine.locks.set(key, lock);
   return lock.runExclusive(work);
-}
-
-/** All of a run's processes or, with `part`, those of one seat or check. */
-export function processTreeOf(engine: Engine, run: Run, part = ""): ProcessTree {
-  return { id: `${engine.home.root}/${run.id}/${part}`, since: run.startedAt };
 }

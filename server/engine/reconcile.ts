@@ -7,13 +7,13 @@ import { byId, now } from "../core/model/items";
 import type { Run } from "../core/model/run";
 import { nextSteps, type Step } from "../core/workflow/next-steps";
 import type { WorktreeOf } from "../core/workflow/seats";
+import { assertUnobstructed, obstacleTo } from "../workspace/obstacles";
 import { resumeCleanUps, settleLanding } from "./delivery/landing";
 import { catchUpBranches } from "./delivery/target";
 import { commit, type Engine, runOf } from "./engine";
 import { dispatchChecks } from "./remote/dispatch";
 import { watchBudget } from "./runs/budget";
 import { closeRun, endRun } from "./runs/ending";
-import { assertUnobstructed, obstacleTo } from "./runs/obstacles";
 import { clearSeat, renewed, stopSeat, withSeat } from "./seats/ending";
 import { chased } from "./seats/messages";
 import { runSeat } from "./seats/program";
@@ -43,7 +43,7 @@ export function reconcileRuns(engine: Engine): () => Promise<void> {
   let stopped = false;
 
   async function failed(key: string, runId: string, step: Step, error: unknown): Promise<void> {
-    if (obstacleTo(engine, runOf(engine, runId))) return;
+    if (obstacleTo(engine.home, runOf(engine, runId))) return;
     const count = (failures.get(key) ?? 0) + 1;
     const cause = `Muster's step "${step.type}" keeps failing: ${messageOf(error)}`;
     failures.set(key, count);
@@ -69,7 +69,7 @@ export function reconcileRuns(engine: Engine): () => Promise<void> {
       const others = [...jobs].filter(([other]) => other.startsWith(`${runId}/`)).map(([, job]) => job);
       const done = (step.type === "close" ? cancel(others) : Promise.resolve())
         .then(async () => {
-          if (step.type !== "close" && step.type !== "stop-seat") assertUnobstructed(engine, runOf(engine, runId));
+          if (step.type !== "close" && step.type !== "stop-seat") assertUnobstructed(engine.home, runOf(engine, runId));
           await carryOut(engine, runId, step, abort.signal);
           failures.delete(key);
         })

@@ -6,11 +6,11 @@ import { gateCall } from "../engine/calls/gate";
 import { callTeamTool } from "../engine/calls/team-tools";
 import type { Engine, SeatTarget } from "../engine/engine";
 import { runOf } from "../engine/engine";
-import { assertUnobstructed } from "../engine/runs/obstacles";
 import { compacted } from "../engine/seats/briefing";
 import { awaitInbox, rehearse, takeReport } from "../engine/seats/reports";
 import { seatOfToken } from "../engine/seats/tokens";
 import { GateRequest, SeatReport, ToolRequest } from "../runtimes/runtime";
+import { assertUnobstructed } from "../workspace/obstacles";
 import { answerError, bearerOf, bodyOf, refuse } from "./errors";
 
 type SeatEnv = { Variables: { seat: SeatTarget } };
@@ -33,7 +33,7 @@ export function seatApp(engine: Engine): Hono<SeatEnv> {
         "Only agents that Muster started may call here.",
       );
     // The agent asks again until that is put right.
-    if (!/^\/seat\/(inbox|model)/.test(c.req.path)) assertUnobstructed(engine, runOf(engine, seat.runId));
+    if (!/^\/seat\/(inbox|model)/.test(c.req.path)) assertUnobstructed(engine.home, runOf(engine, seat.runId));
     c.set("seat", seat);
     return next();
   });

@@ -225,6 +225,8 @@ export const RunFacts = z.object({
   /** Empty in a private run, whose script is read from its file. */
   rehearsal: Rehearsal.nullable(),
   unattended: z.boolean(),
+  /** It is unattended, and has once waited for a worker as long as it may. */
+  waitedForWorkers: z.boolean().default(false),
   sandbox: Sandbox,
   budget: Budget,
   /** Whether the limit on cost leaves out what a subscription covers. */

@@ -8,6 +8,7 @@ import { isPlanned, stageOf } from "../plan/planning";
 import { plural, short } from "../text";
 import { describeMeter, levelOf, meters } from "../workflow/budget";
 import { checksOf, describeTask, isSettled } from "../workflow/task-state";
+import type { Evidence } from "./standing";
 import { failsAsBefore, isExcused, isFlaky, isMet, isPending, latestCheck, rejects } from "./standing";
 import { describeUnrun, onlyBuilds, unrunSuites } from "./suites";
 
@@ -132,7 +133,7 @@ function fewerTests(run: Run, claim: Claim, name: string): Weakening[] {
 }
 
 /** How a check ended, to follow its name: "failed 5 of 153 tests". With its run, it also says if that is excused or flaky. */
-export function describeCheck(check: Check, run?: Run): string {
+export function describeCheck(check: Check, run?: Evidence): string {
   if (run && isExcused(run, check)) return `failed only ${plural(check.failures.length, "excused test")}`;
   if (run && isFlaky(run, check)) return `${describeCheck(check)}, but is flaky: it failed before on the same commit`;
   const { status, tests, note } = check;

@@ -3,15 +3,18 @@
 import type { Check, Verdict } from "../model/evidence";
 import type { Run } from "../model/run";
 
+/** All that the standing of a check depends on. */
+export type Evidence = Pick<Run, "project" | "claims" | "checks">;
+
 /** The latest run of a check for a claim, or for the base when `claim` is null. */
-export function latestCheck(run: Run, claim: string | null, name: string): Check | undefined {
+export function latestCheck(run: Evidence, claim: string | null, name: string): Check | undefined {
   return run.checks.findLast(
     (check) => (check.kind === "check" || check.kind === "verify") && check.claim === claim && check.name === name,
   );
 }
 
 /** The same check on the base that its claim was made on, which an update or a landing may have replaced since. */
-export function checkOnBase(run: Run, { claim, name }: Check): Check | undefined {
+export function checkOnBase(run: Evidence, { claim, name }: Check): Check | undefined {
   const base = run.claims.find(({ id }) => id === claim)?.base;
   const onBase = run.checks.filter((check) => check.kind === "check" && check.claim === null && check.name === name);
   return base ? onBase.findLast(({ commit }) => commit === base) : onBase.at(-1);
@@ -25,16 +28,16 @@ export function rejects({ result, blocking }: Pick<Verdict, "blocking"> & { resu
   return result === "FAIL" || blocking.length > 0;
 }
 
-export function isMet(run: Run, check: Check | undefined): boolean {
+export function isMet(run: Evidence, check: Check | undefined): boolean {
   return check !== undefined && (check.status === "passed" || check.status === "not-needed" || isExcused(run, check));
 }
 
-export function excusedIn(run: Run, check: string): string[] {
+export function excusedIn(run: Evidence, check: string): string[] {
   return run.project.excused.flatMap((excuse) => (excuse.check === check ? excuse.test : []));
 }
 
 /** The tests that it names as failed, and that the base did not fail, or failed less often. */
-export function newFailures(run: Run, check: Check): string[] {
+export function newFailures(run: Evidence, check: Check): string[] {
   const old = checkOnBase(run, check)?.failures ?? [];
   const times = (names: string[], name: string): number => names.filter((other) => other === name).length;
   return [...new Set(check.failures)].filter((test) => times(check.failures, test) > times(old, test));
@@ -46,7 +49,7 @@ export function isExcusable(check: Check): boolean {
 }
 
 /** It failed only by tests that failed on the base too. */
-export function failsAsBefore(run: Run, check: Check): boolean {
+export function failsAsBefore(run: Evidence, check: Check): boolean {
   const base = checkOnBase(run, check);
   if (check.kind !== "check" || !isExcusable(check) || base?.status !== "failed") return false;
   // A failure that the output counts but does not name cannot be told from a new one.
@@ -58,13 +61,13 @@ export function failsAsBefore(run: Run, check: Check): boolean {
 }
 
 /** It fails as before, and the owner has excused each of those tests. */
-export function isExcused(run: Run, check: Check): boolean {
+export function isExcused(run: Evidence, check: Check): boolean {
   const excused = excusedIn(run, check.name);
   return check.failures.every((test) => excused.includes(test)) && failsAsBefore(run, check);
 }
 
 /** It is met now, and an earlier run on the same commit was not. */
-export function isFlaky(run: Run, check: Check): boolean {
+export function isFlaky(run: Evidence, check: Check): boolean {
   const earlier = run.checks.slice(
     0,
     run.checks.findIndex(({ id }) => id === check.id),

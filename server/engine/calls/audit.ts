@@ -8,8 +8,8 @@ import type { Run } from "../../core/model/run";
 import { mask, maskAll } from "../../policy/secrets";
 import { searchCalls } from "../../store/calls";
 import { readGrants } from "../../store/grants";
+import { secretsOf } from "../../workspace/sandbox/confine";
 import type { Engine } from "../engine";
-import { secretsOf } from "./confine";
 
 const PAGE = 200;
 

@@ -23,14 +23,15 @@ import type { GateAnswer, GateRequest } from "../../runtimes/runtime";
 import { RUNTIMES } from "../../runtimes/runtimes";
 import { findCall } from "../../store/calls";
 import { sha256 } from "../../system/hash";
+import { placeOf } from "../../workspace/run-place";
+import { secretsOf } from "../../workspace/sandbox/confine";
 import { baselineOf, saveWork } from "../../workspace/snapshot";
 import { openWorktree } from "../../workspace/worktrees";
 import { commit, type Engine, runOf, type SeatTarget, until } from "../engine";
 import { newsFor } from "../seats/briefing";
 import { hasLostWorktree } from "../seats/recovery";
-import { pathForTool, placeOf, takeTmp } from "../seats/shell";
+import { confineCall, pathForTool, takeTmp } from "../seats/shell";
 import { callId, decided, settle } from "./calls";
-import { confine, secretsOf } from "./confine";
 import { grantsInForce } from "./grants";
 import { overRate } from "./rates";
 
@@ -58,7 +59,7 @@ export async function gateCall(
   if (seat.retired && action.kind !== "team") return { allow: false, signal: workOver() };
   const id = callId(seat.id, request.id);
   const terms = { tool: request.tool, rules: run.project.policy, grants: grantsInForce(engine, run.repo, runId) };
-  const judged = judge(action, placeOf(engine, run, seat), terms);
+  const judged = judge(action, placeOf(engine.home, run, seat), terms);
   const digest = sha256(JSON.stringify([request.tool, request.input]));
   // A team tool's arguments are no part of its action, yet a corrected call is not the one that failed.
   const judgement = heldIfLooping(action.kind === "team" ? { ...judged, fingerprint: digest } : judged, seat);
@@ -87,7 +88,7 @@ export async function gateCall(
   const holder = byId(current.seats, seat.id, "seat");
   const hasChanged = current.definition?.hash !== run.definition?.hash || holder.mode !== seat.mode;
   const latestTerms = { ...terms, rules: current.project.policy };
-  const again = hasChanged ? judge(action, placeOf(engine, current, holder), latestTerms) : judged;
+  const again = hasChanged ? judge(action, placeOf(engine.home, current, holder), latestTerms) : judged;
   if (again.decision !== "deny") return letThrough(engine, current, holder, call, action, request.input);
   const denied = decided({ ...call, judgement: again }, "denied", "policy");
   await commit(engine, { runId }, (latest) => settle(latest, denied));
@@ -153,7 +154,7 @@ async function letThrough(
   const { access } = call.judgement;
   takeTmp(engine, run, seat, access);
   if (action.kind === "read" || action.kind === "write") {
-    const place = placeOf(engine, run, seat);
+    const place = placeOf(engine.home, run, seat);
     const moved = RUNTIMES[seat.runtime].withPaths(call.tool, input, (path) => pathForTool(place, access, path));
     return {
       allow: true,
@@ -165,13 +166,7 @@ async function letThrough(
   if (action.kind !== "shell") return { allow: true, timeoutSeconds: timeout, context };
   if (call.judgement.sweeping) await saveFirst(engine, run, seat, call);
   const seconds = timeout ?? DEFAULT_TIMEOUT_SECONDS;
-  const argv = await confine(engine, run, {
-    command: action.command,
-    seat,
-    access,
-    seconds,
-    shown: RUNTIMES[seat.runtime].shown,
-  });
+  const argv = await confineCall(engine, run, seat, { command: action.command, access, seconds });
   return { allow: true, command: argv.map(shellQuote).join(" "), context };
 }
 

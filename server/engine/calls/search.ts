@@ -2,10 +2,10 @@
 import { leaf } from "../../context/xml";
 import { byId } from "../../core/model/items";
 import type { SearchInput } from "../../core/model/tools";
+import { secretsOf } from "../../workspace/sandbox/confine";
 import { search } from "../../workspace/search/search";
 import { openWorktree } from "../../workspace/worktrees";
 import { type Engine, runOf, type SeatTarget } from "../engine";
-import { secretsOf } from "./confine";
 
 const NOTHING =
   "Nothing matches. Try other words, or part of a name. Secrets, and vendored, built and lock files, are never searched.";

@@ -27,15 +27,15 @@ import { toolsOf } from "../../core/workflow/seats";
 import { maskKnown } from "../../policy/secrets";
 import type { ToolAnswer } from "../../runtimes/runtime";
 import { GitError } from "../../workspace/git";
+import { assertUnobstructed } from "../../workspace/obstacles";
+import { secretsOf } from "../../workspace/sandbox/confine";
 import { commit, type Engine, isDone, runOf, type SeatTarget } from "../engine";
 import { proposeFactory } from "../queue/factories";
-import { assertUnobstructed } from "../runs/obstacles";
 import { blockersLeft, sendMessage } from "../seats/messages";
 import { claimTask } from "../tasks/claims";
 import { delegate } from "../tasks/jobs";
 import { askOwner, challengePlan, proposeGoal, proposePlan } from "../tasks/planning";
 import { handOver, returnBlocked, splitTask } from "../tasks/task-tools";
-import { secretsOf } from "./confine";
 import { overRate } from "./rates";
 import { searchCode } from "./search";
 
@@ -82,7 +82,7 @@ export async function callTeamTool(
     const handsIn = tool === "claim" || tool === "verdict";
     return { ok: true, text: handsIn ? text + blockersLeft(runOf(engine, run.id), seat.id) : text };
   } catch (error) {
-    assertUnobstructed(engine, run);
+    assertUnobstructed(engine.home, run);
     if (error instanceof Refusal) return { ok: false, text: error.message };
     if (error instanceof Problem) return refused(error.message, error.fix);
     if (error instanceof z.ZodError)

@@ -9,15 +9,15 @@ import type { Run, Seat } from "../../core/model/run";
 import { changesWork } from "../../core/model/team";
 import { isMet, isPending, latestCheck } from "../../core/proof/standing";
 import { removeTree } from "../../system/remove";
+import { logOf, readCheckOutput } from "../../workspace/checks/logs";
 import { type Engine, until } from "../engine";
-import { logOf, outputOf } from "./execute";
 
 /** A builder's start is held this long for the base's checks. Slower ones are told with the result of a later call. */
 const BASE_WAIT_MS = 10_000;
 
 /** The whole output is copied to where `seat` can read it. */
 export async function failureOf(engine: Engine, run: Run, seat: string, check: Check): Promise<Failure> {
-  const [log, folder] = [logOf(engine, run, check), engine.home.temp(run.id, seat)];
+  const [log, folder] = [logOf(engine.home, run, check), engine.home.temp(run.id, seat)];
   const file = join(folder, basename(log));
   if (run.seats.some(({ id }) => id === seat)) await mkdir(folder, { recursive: true });
   await removeTree(file);
@@ -25,7 +25,7 @@ export async function failureOf(engine: Engine, run: Run, seat: string, check: C
     () => file,
     () => "",
   );
-  return { check, output: await outputOf(engine, run, check, LIMITS.output), file: copied };
+  return { check, output: await readCheckOutput(engine.home, run, check, LIMITS.output), file: copied };
 }
 
 function baseChecksFor(run: Run, seat: Seat): Check[] {

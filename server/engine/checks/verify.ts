@@ -4,27 +4,29 @@ import { readFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { factoryFolders } from "../../config/factory/factory-file";
 import { messageOf, Problem } from "../../core/errors";
-import { newClaim, newId, queueChecks } from "../../core/model/items";
+import type { Check } from "../../core/model/evidence";
+import { newId, now, queueChecks, repeated } from "../../core/model/items";
 import { loosenings, withoutLoosenings } from "../../core/model/rules";
-import type { RunFacts } from "../../core/model/run";
-import { MUSTER } from "../../core/model/team";
-import { describeCheck, headChecks } from "../../core/proof/ship-gate";
-import { isMet, isPending } from "../../core/proof/standing";
+import { describeCheck } from "../../core/proof/ship-gate";
+import { isMet, isPending, latestCheck } from "../../core/proof/standing";
 import { rulesFingerprint } from "../../policy/remember";
 import { MANIFEST, Manifest } from "../../report/schemas";
 import { peekAccepted } from "../../store/peek";
 import type { Home } from "../../system/home";
 import { removeTree } from "../../system/remove";
+import { checkCommit } from "../../workspace/checks/check-commit";
+import { readCheckOutput } from "../../workspace/checks/logs";
+import { neededChecks } from "../../workspace/checks/needed";
+import { parentOf } from "../../workspace/checks/setup";
+import { createSlots } from "../../workspace/checks/slots";
 import { openRepository, resolveCommit } from "../../workspace/repository";
+import type { WorkspaceRun } from "../../workspace/run-place";
 import { probeSandbox } from "../../workspace/sandbox/probe";
 import { fetchSubmodules } from "../../workspace/submodules";
 import { assertCopyable } from "../../workspace/worktrees";
 import { filesIn, hashFiles, sealed } from "../delivery/report";
-import { runOf } from "../engine";
-import { neededChecks, runChecks } from "./checks";
-import { outputOf } from "./execute";
-import { scratchFacts, withScratchRun } from "./scratch";
-import { parentOf } from "./setup";
+import { nextBatch } from "./checks";
+import { mayBeFlaky } from "./saving";
 
 /** `faults` has a line for each file that is not as the manifest says. */
 export async function verifyFiles(folder: string): Promise<{ manifest: Manifest | null; faults: string[] }> {
@@ -56,7 +58,7 @@ function parsed(text: string): Manifest | null {
 
 export type Rerun = { name: string; met: boolean; result: string; output: string };
 
-/** The checks run as they do in a run, through an engine with a database of its own. */
+/** The checks run as they do in a run, with its retries and excused tests. */
 export async function rerunChecks(
   home: Home,
   manifest: Manifest,
@@ -67,37 +69,40 @@ export async function rerunChecks(
     if (!(error instanceof Problem)) throw error;
     throw new Problem(error.message, "Name a clone that has the commit: muster verify REPORT DIR", "not-found");
   });
-  const facts = await factsOf(home, manifest, root);
-  const claim = newClaim({ seat: MUSTER, task: "", scope: "run", commit: manifest.commit, summary: "" });
-  const needed = await neededChecks(facts, claim.commit);
-  const specs = facts.project.checks.filter(({ name }) => needed.includes(name));
-  const excusing = specs.filter(({ name }) => facts.project.excused.some(({ check }) => check === name));
-  const checks = [...queueChecks(excusing, facts.base, null), ...queueChecks(specs, claim.commit, claim.id)];
-  return withScratchRun(home, facts, { claims: [claim], checks }, async (engine) => {
-    await fetchSubmodules(parentOf(engine, facts.repo, facts.base), facts.base);
-    let run = runOf(engine, facts.id);
-    for (; run.checks.some(isPending); run = runOf(engine, run.id)) await runChecks(engine, run.id, signal);
-    const results = headChecks(run)
-      .flatMap((check) => check ?? [])
+  const run = await factsOf(home, manifest, root);
+  const { project, base } = run;
+  const needed = await neededChecks(run, manifest.commit);
+  const specs = project.checks.filter(({ name }) => needed.includes(name));
+  const excusing = specs.filter(({ name }) => project.excused.some(({ check }) => check === name));
+  // Checks with a claim's id are compared with those on the base, which have none.
+  const claim = newId();
+  const checks = [...queueChecks(excusing, base, null), ...queueChecks(specs, manifest.commit, claim)];
+  const evidence = { project, claims: [], checks };
+  async function save(check: Check): Promise<Check> {
+    if (check.kind === "setup") return check;
+    checks[checks.findIndex(({ id }) => id === check.id)] = check;
+    if (check.claim && mayBeFlaky(evidence, check)) checks.push(repeated(check));
+    return check;
+  }
+  try {
+    await fetchSubmodules(parentOf(home, root, base), base);
+    const runner = { home, slots: createSlots(), save };
+    while (checks.some(isPending)) await checkCommit(runner, run, nextBatch(evidence), signal);
+    const results = specs
+      .flatMap(({ name }) => latestCheck(evidence, claim, name) ?? [])
       .map(async (check): Promise<Rerun> => {
-        const met = isMet(run, check);
-        return {
-          name: check.name,
-          met,
-          result: describeCheck(check, run),
-          output: met ? "" : await outputOf(engine, run, check, 2000),
-        };
+        const met = isMet(evidence, check);
+        const output = met ? "" : await readCheckOutput(home, run, check, 2000);
+        return { name: check.name, met, result: describeCheck(check, evidence), output };
       });
-    return { sandboxed: facts.sandbox.kind !== null, checks: await Promise.all(results) };
-  }).finally(() => removeTree(home.work(facts.id)));
+    return { sandboxed: run.sandbox.kind !== null, checks: await Promise.all(results) };
+  } finally {
+    for (const folder of [home.work(run.id), home.report(run.id)]) await removeTree(folder);
+  }
 }
 
 /** A report may come from anyone, so it loosens no rule that this machine's owner has not accepted. */
-async function factsOf(
-  home: Home,
-  { base, commit, team, project, factory }: Manifest,
-  repo: string,
-): Promise<RunFacts> {
+async function factsOf(home: Home, { base, commit, project, factory }: Manifest, repo: string): Promise<WorkspaceRun> {
   for (const needed of [commit, base]) {
     if (!/^[0-9a-f]+$/.test(needed) || !(await resolveCommit(repo, needed)))
       throw new Problem(
@@ -112,9 +117,9 @@ async function factsOf(
   const isAccepted =
     loosenings(project.policy).length === 0 || peekAccepted(home.root, repo, rulesFingerprint(project.policy));
   const folder = factory && (await factoryFolders(repo)).find((each) => basename(each) === factory.name);
-  return scratchFacts({
-    ...{ id: `verify-${newId()}`, repo, base, team, sandbox: await probeSandbox() },
-    factory: folder ? { ...factory, folder, kickoffs: {}, batch: null } : null,
+  return {
+    ...{ id: `verify-${newId()}`, repo, folder: "", base, sandbox: await probeSandbox(), startedAt: now() },
+    factory: folder ? { folder } : null,
     project: isAccepted ? project : { ...project, policy: withoutLoosenings(project.policy) },
-  });
+  };
 }

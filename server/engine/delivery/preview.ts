@@ -1,4 +1,5 @@
 // A preview: the project's `dev` command, serving a clean checkout of the run's head commit. It lasts as long as the server.
+
 import { connect } from "node:net";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
@@ -9,11 +10,12 @@ import { headCommit } from "../../core/proof/ship-gate";
 import { plain, short } from "../../core/text";
 import { freePort } from "../../system/ports";
 import { endTree } from "../../system/process-tree";
+import { completeCheckout } from "../../workspace/checks/setup";
 import { readLog, runCommand } from "../../workspace/command";
+import { processTreeOf, removeTemp } from "../../workspace/run-place";
+import { confine } from "../../workspace/sandbox/confine";
 import { addWorktree, removeWorktree } from "../../workspace/worktrees";
-import { confine, removeTemp } from "../calls/confine";
-import { completeCheckout } from "../checks/setup";
-import { commit, type Engine, exclusively, processTreeOf, runOf } from "../engine";
+import { commit, type Engine, exclusively, runOf } from "../engine";
 
 const PREVIEW = ".preview";
 const LIFE_SECONDS = 8 * 3600;
@@ -61,9 +63,9 @@ export function stopPreview(engine: Engine, runId: string): Promise<void> {
 async function end(engine: Engine, run: Run): Promise<void> {
   await engine.previews.get(run.id)?.stop();
   engine.previews.delete(run.id);
-  await endTree(processTreeOf(engine, run, "/preview"));
+  await endTree(processTreeOf(engine.home, run, "/preview"));
   await removeWorktree(run.repo, engine.home.checkout(run.id, "preview"));
-  await removeTemp(engine, run, PREVIEW);
+  await removeTemp(engine.home, run, PREVIEW);
 }
 
 function announce(engine: Engine, run: Run, text: string): Promise<Run> {
@@ -74,10 +76,10 @@ function announce(engine: Engine, run: Run, text: string): Promise<Run> {
 async function serve(engine: Engine, run: Run, view: Preview, port: number, signal: AbortSignal): Promise<string> {
   const { setup, dev, folder } = run.project;
   const checkout = engine.home.checkout(run.id, "preview");
-  await completeCheckout(engine, run, await addWorktree(run.repo, checkout, view.commit), view.commit);
+  await completeCheckout(engine.home, run, await addWorktree(run.repo, checkout, view.commit), view.commit);
   const command = setup ? `(\n${setup}\n) || exit\n${dev}` : `${dev}`;
   const seat = { id: PREVIEW, worktree: checkout, mode: "implement" } as const;
-  const argv = await confine(engine, run, {
+  const argv = await confine(engine.home, run, {
     command,
     folder,
     seat,
@@ -99,7 +101,7 @@ async function serve(engine: Engine, run: Run, view: Preview, port: number, sign
       env: { PORT: String(port), CI: "" },
       log,
       timeoutSeconds: LIFE_SECONDS,
-      job: processTreeOf(engine, run, "/preview"),
+      job: processTreeOf(engine.home, run, "/preview"),
     },
     signal,
   );

@@ -6,11 +6,9 @@ import { basename, join, relative } from "node:path";
 import { rolePrompt } from "../../context/roles";
 import type { RunResult } from "../../core/api/views";
 import { type Call, describeAction } from "../../core/model/call";
-import type { Check } from "../../core/model/evidence";
 import type { Run } from "../../core/model/run";
 import { explanationOf } from "../../core/proof/account";
 import { answerOf, headCommit, outcome, outputOf, shipGate } from "../../core/proof/ship-gate";
-import { short } from "../../core/text";
 import { mask, maskKnown } from "../../policy/secrets";
 import { type ReportParts, reportHtml } from "../../report/html";
 import { goalPage, oraclePage, reportPage } from "../../report/pages";
@@ -22,17 +20,13 @@ import { readGrants } from "../../store/grants";
 import { sha256 } from "../../system/hash";
 import { VERSION } from "../../system/install";
 import { replaceFile } from "../../system/replace-file";
+import { logName } from "../../workspace/checks/logs";
 import { readLog } from "../../workspace/command";
 import { orNull } from "../../workspace/git";
 import { diff } from "../../workspace/repository";
+import { secretsOf } from "../../workspace/sandbox/confine";
 import { withNoteMasked } from "../calls/audit";
-import { secretsOf } from "../calls/confine";
 import { type Engine, exclusively, runOf } from "../engine";
-
-export function logName(check: Check): string {
-  const where = check.seat ?? (check.claim ? short(check.commit) : "base");
-  return `checks/${where}-${check.name.replace(/[^\w-]+/g, "_")}-${check.id}.log`;
-}
 
 /** Null while the run goes on. */
 export function resultOf(engine: Engine, run: Run): RunResult | null {

@@ -1,4 +1,5 @@
 // Bringing a run up to date with its target branch: the target is merged in, and the result is proved again.
+
 import { targetConflicts } from "../../context/plan-signals";
 import type { TargetView } from "../../core/api/landing";
 import { Problem } from "../../core/errors";
@@ -12,10 +13,10 @@ import { isPending } from "../../core/proof/standing";
 import { plural } from "../../core/text";
 import { taskOf } from "../../core/workflow/task-state";
 import { claimToUpdate } from "../../core/workflow/updating";
+import { neededChecks } from "../../workspace/checks/needed";
 import { refOf } from "../../workspace/landing";
 import { bridgeTo, mergeAside } from "../../workspace/merging";
 import { isAncestor, resolveCommit } from "../../workspace/repository";
-import { neededChecks } from "../checks/checks";
 import { commit, type Engine, exclusively, isDone, runOf, type Target, until } from "../engine";
 import { reopening } from "../runs/follow-up";
 import { findingsOn } from "../tasks/claim-review";

@@ -14,7 +14,7 @@ import { nextBatch, runChecks } from "../checks/checks";
 import { writeReport } from "../delivery/report";
 import { commit, type Engine, runOf, until } from "../engine";
 import { requeue, standingOrder, takeReport, withdrawOrder, writeOrder } from "./orders";
-import { type Faults, WAITED, watchFaults } from "./worker-faults";
+import { type Faults, watchFaults } from "./worker-faults";
 
 /** The pause before another try doubles from the first to the last. */
 const RETRY_MS = { first: 1000, last: 15_000 };
@@ -22,19 +22,26 @@ const PROBE_MS = 2000;
 /** Workers that are lost this often in a row are a fault: the check itself may be what ends them. */
 const MAX_LOSSES = 3;
 
+/** Why checks run on this machine, and whether the run has first waited for a worker as long as it may. */
+type Local = { why: string; waited?: boolean };
+
 /** Runs the checks that wait on the oldest commit: on a worker if it can, and else here. */
 export async function dispatchChecks(engine: Engine, runId: string, signal: AbortSignal): Promise<void> {
   if (!engine.workers || nextBatch(runOf(engine, runId)).length === 0) return runChecks(engine, runId, signal);
-  const why =
-    (await tiedHere(engine, runOf(engine, runId))) ?? (await onWorkers(engine, engine.workers, runId, signal));
-  if (why === null) return void (runOf(engine, runId).closed && (await writeReport(engine, runId)));
+  const tied = await tiedHere(engine, runOf(engine, runId));
+  const local: Local | null = tied ? { why: tied } : await onWorkers(engine, engine.workers, runId, signal);
+  if (local === null) return void (runOf(engine, runId).closed && (await writeReport(engine, runId)));
+  const { why, waited } = local;
   await withdrawOrder(engine, runId);
   await requeue(engine, runId, why);
   const text = `Checks ran on this machine and not on a worker, because ${why}.`;
   await commit(engine, { runId }, ({ warnings }) =>
     warnings.includes(text)
       ? null
-      : { event: { type: "checks.local", text }, facts: { warnings: [...warnings, text] } },
+      : {
+          event: { type: "checks.local", text },
+          facts: { warnings: [...warnings, text], ...(waited && { waitedForWorkers: true }) },
+        },
   );
   return runChecks(engine, runId, signal);
 }
@@ -53,7 +60,7 @@ async function tiedHere({ home }: Engine, run: Run): Promise<string | null> {
 }
 
 /** Null once the checks have ended or are no longer wanted; otherwise, why they are to run here. */
-async function onWorkers(engine: Engine, workers: Workers, runId: string, signal: AbortSignal): Promise<string | null> {
+async function onWorkers(engine: Engine, workers: Workers, runId: string, signal: AbortSignal): Promise<Local | null> {
   const wanted = nextBatch(runOf(engine, runId));
   const faults = watchFaults(engine, workers, runId);
   const over = new AbortController();
@@ -70,7 +77,7 @@ async function onWorkers(engine: Engine, workers: Workers, runId: string, signal
       const left = checks.filter((check) => isPending(check) && wanted.some(({ id }) => id === check.id));
       const result = await attempt(engine, workers, runId, left, faults, stop);
       if (result?.kind === "done") return null;
-      if (result?.kind === "declined") return result.why;
+      if (result?.kind === "declined") return { why: result.why };
       if (result === null && ++losses < MAX_LOSSES) continue;
       if (result === null) faults.show("lost");
       await delay(pause, null, { signal: stop });
@@ -79,7 +86,8 @@ async function onWorkers(engine: Engine, workers: Workers, runId: string, signal
   } catch (error) {
     // The order outlives a server that is stopping. A run that is ending withdraws it as it closes.
     signal.throwIfAborted();
-    if (faults.impatient.aborted) return `${WAITED}: ${faults.impatient.reason}`;
+    if (faults.impatient.aborted)
+      return { why: `an unattended run waits only so long: ${faults.impatient.reason}`, waited: true };
     await withdrawOrder(engine, runId);
     await requeue(engine, runId, "they are no longer wanted there");
     if (over.signal.aborted) return null;

@@ -1,4 +1,5 @@
 // A run's order: the checks that are out with a worker. It is kept in a file, so a restarted server takes it up again.
+
 import { constants } from "node:fs";
 import { mkdir, open, readFile, rm, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
@@ -11,7 +12,8 @@ import { isPending } from "../../core/proof/standing";
 import { removeCommits, withoutCredentials } from "../../workers/commits";
 import { Order, type Report } from "../../workers/protocol";
 import { openQueue } from "../../workers/queue";
-import { logOf, saveCheck } from "../checks/execute";
+import { logOf } from "../../workspace/checks/logs";
+import { saveCheck } from "../checks/saving";
 import { commit, type Engine, runOf } from "../engine";
 
 const WITHDRAWAL_MS = 10_000;
@@ -57,7 +59,7 @@ export async function takeReport(engine: Engine, order: Order, { check: told, at
   if (stored ? !isOrdered || !isPending(stored) : told.kind !== "setup") return;
   const { id, kind, name, command, commit: proved, claim, seat } = stored ?? told;
   const check = { ...told, id, kind, name, command, commit: proved, claim, seat };
-  const log = logOf(engine, run, check);
+  const log = logOf(engine.home, run, check);
   await mkdir(dirname(log), { recursive: true });
   const file = await open(log, constants.O_WRONLY | constants.O_CREAT);
   const bytes = Buffer.from(base64, "base64");
@@ -71,7 +73,7 @@ export async function requeue(engine: Engine, runId: string, why: string): Promi
     checks.filter(({ seat, status }) => seat === null && status === "running");
   const before = runOf(engine, runId);
   for (const check of cutShort(before))
-    if (check.kind !== "setup") await rm(logOf(engine, before, check), { force: true });
+    if (check.kind !== "setup") await rm(logOf(engine.home, before, check), { force: true });
   await commit(engine, { runId }, (run) => {
     const cut = cutShort(run);
     if (cut.length === 0) return null;

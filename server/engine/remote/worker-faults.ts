@@ -14,8 +14,6 @@ export type Faults = {
   impatient: AbortSignal;
 };
 
-export const WAITED = "an unattended run waits only so long";
-
 function describe({ connection, queue }: Workers, kind: Kind, { error = "", fix = "" }: Detail): Required<Detail> {
   switch (kind) {
     case "temporal":
@@ -47,12 +45,12 @@ export function watchFaults(engine: Engine, workers: Workers, runId: string): Fa
     impatient: impatience.signal,
     show(kind, detail = {}) {
       const { error, fix } = describe(workers, kind, detail);
-      const { unattended, warnings } = runOf(engine, runId);
+      const { unattended, waitedForWorkers } = runOf(engine, runId);
       shown = kind;
       engine.faults.set(key, { runId, error, fix: `${fix} The checks wait, and then go on by themselves.` });
       if (!unattended) return;
       // A run that has waited once does not wait again for each commit.
-      const patience = warnings.some((warning) => warning.includes(WAITED)) ? 0 : workers.patienceMs;
+      const patience = waitedForWorkers ? 0 : workers.patienceMs;
       timer ??= setTimeout(() => impatience.abort(engine.faults.get(key)?.error.replace(/\.$/, "")), patience);
     },
     clear(...kinds) {

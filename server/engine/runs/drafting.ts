@@ -21,14 +21,14 @@ import { headline } from "../../core/text";
 import { newSeat, type WorktreeOf } from "../../core/workflow/seats";
 import { conform } from "../../proof/json-schema";
 import { assertRoom } from "../../system/disk";
+import { assertPathsMatch } from "../../workspace/checks/needed";
+import { parentOf } from "../../workspace/checks/setup";
 import { isAncestor, openRepository, type Repository } from "../../workspace/repository";
 import { probeSandbox } from "../../workspace/sandbox/probe";
 import { fetchSubmodules } from "../../workspace/submodules";
 import { assertToolchains, toolWarnings } from "../../workspace/toolchains";
 import { assertCopyable } from "../../workspace/worktrees";
 import { looseningsOf, windowFor } from "../calls/grants";
-import { assertPathsMatch } from "../checks/checks";
-import { parentOf } from "../checks/setup";
 import type { Engine } from "../engine";
 import { approved, newPlan } from "../tasks/planning";
 import { define, digest, hashOf, type Origin } from "./definition";
@@ -84,7 +84,7 @@ export async function draftRun(engine: Engine, input: Wanted): Promise<Change & 
   await assertCopyable(repo.root, project.copy);
   await assertToolchains(repo.root, repo.commit, project);
   await assertPathsMatch(repo.root, repo.commit, project);
-  if (!input.isDry) await fetchSubmodules(parentOf(engine, repo.root, repo.commit), repo.commit);
+  if (!input.isDry) await fetchSubmodules(parentOf(engine.home, repo.root, repo.commit), repo.commit);
   const { team, subscribed, warnings } = await preflight(
     repo.root,
     question ? readerOf(wanted) : wanted,
@@ -139,6 +139,7 @@ export async function draftRun(engine: Engine, input: Wanted): Promise<Change & 
       ...toolWarnings(project),
       ...warnings,
     ],
+    waitedForWorkers: false,
     unaccepted: accepted ? [] : lines,
     authorization: windowFor(engine, { id, repo: repo.root }, input.authorize),
     startedAt: now(),

@@ -14,10 +14,11 @@ import { endTree } from "../../system/process-tree";
 import { terminalGone } from "../../terminals/client";
 import { orNull } from "../../workspace/git";
 import { deleteBranch, setBranch } from "../../workspace/repository";
+import { processTreeOf } from "../../workspace/run-place";
 import { withdrawCalls } from "../calls/calls";
 import { stopPreview } from "../delivery/preview";
 import { writeReport } from "../delivery/report";
-import { commit, type Engine, processTreeOf, runOf, type Target, until } from "../engine";
+import { commit, type Engine, runOf, type Target, until } from "../engine";
 import { withdrawOrder } from "../remote/orders";
 import { endCommands } from "../seats/running";
 import { freeDisk } from "./disk";
@@ -51,7 +52,7 @@ export function closed(engine: Engine, runId: string): Promise<unknown> {
 
 export async function closeRun(engine: Engine, runId: string): Promise<void> {
   const ended = runOf(engine, runId);
-  await Promise.all([endTree(processTreeOf(engine, ended)), withdrawOrder(engine, runId)]);
+  await Promise.all([endTree(processTreeOf(engine.home, ended)), withdrawOrder(engine, runId)]);
   await Promise.all(ended.seats.map(({ id }) => terminalGone(engine.home, { runId, seat: id })));
   await Promise.all(ended.seats.map(({ id }) => endCommands(engine, ended, id)));
   await commit(engine, { runId }, (run) => ({

@@ -11,9 +11,9 @@ import { headCommit } from "../../core/proof/ship-gate";
 import { maskKnown } from "../../policy/secrets";
 import { git, gitBytes, orNull } from "../../workspace/git";
 import { changedFiles, filesAt, readFileAt } from "../../workspace/repository";
+import { secretsOf } from "../../workspace/sandbox/confine";
 import { baselineOf, currentTree } from "../../workspace/snapshot";
 import { openWorktree } from "../../workspace/worktrees";
-import { secretsOf } from "../calls/confine";
 import { filesIn, withReport } from "../delivery/report";
 import { type Engine, runOf } from "../engine";
 

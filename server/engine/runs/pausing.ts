@@ -17,11 +17,11 @@ import { agentOf, modeObstacle, newSeat } from "../../core/workflow/seats";
 import { checksOf, isSettled, standingClaim } from "../../core/workflow/task-state";
 import { isAlive } from "../../core/workflow/work";
 import { judge } from "../../policy/gate";
+import { placeOf } from "../../workspace/run-place";
 import { assertCopyable } from "../../workspace/worktrees";
 import { decided } from "../calls/calls";
 import { looseningsOf } from "../calls/grants";
 import { commit, type Engine, isDone, runOf, type SeatTarget, type Target } from "../engine";
-import { placeOf } from "../seats/shell";
 import { retired } from "../tasks/tasks";
 import { type Defined, define, hashOf } from "./definition";
 import { preflight } from "./preflight";
@@ -176,7 +176,7 @@ async function adoption(
 
 function nowDenied(engine: Engine, run: Run): Call[] {
   return run.calls.flatMap((call) => {
-    const place = placeOf(engine, run, byId(run.seats, call.seat, "seat"));
+    const place = placeOf(engine.home, run, byId(run.seats, call.seat, "seat"));
     const judgement = judge(call.action, place, { tool: call.tool, rules: run.project.policy, grants: [] });
     return judgement.decision === "deny" ? decided({ ...call, judgement }, "denied", "policy") : [];
   });

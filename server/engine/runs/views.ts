@@ -13,14 +13,14 @@ import { maskKnown } from "../../policy/secrets";
 import { readCalls } from "../../store/calls";
 import { readEvents } from "../../store/events";
 import { lackOfRoom } from "../../system/disk";
+import { logOf } from "../../workspace/checks/logs";
 import { readLog } from "../../workspace/command";
 import { orNull } from "../../workspace/git";
 import { diff, missingRepository } from "../../workspace/repository";
+import { secretsOf } from "../../workspace/sandbox/confine";
 import { baselineOf, currentTree } from "../../workspace/snapshot";
 import { openWorktree } from "../../workspace/worktrees";
 import { withNoteMasked } from "../calls/audit";
-import { secretsOf } from "../calls/confine";
-import { logOf } from "../checks/execute";
 import { damageFaults } from "../damage";
 import { resultOf } from "../delivery/report";
 import { type Engine, runOf, until } from "../engine";
@@ -100,5 +100,5 @@ export async function diffView(engine: Engine, runId: string, of: { seat?: strin
 
 export function outputView(engine: Engine, runId: string, checkId: string, from: number): Promise<Output> {
   const run = runOf(engine, runId);
-  return readLog(logOf(engine, run, byId(run.checks, checkId, "check")), from, OUTPUT_PIECE);
+  return readLog(logOf(engine.home, run, byId(run.checks, checkId, "check")), from, OUTPUT_PIECE);
 }

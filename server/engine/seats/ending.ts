@@ -12,11 +12,11 @@ import { endTree, processesIn } from "../../system/process-tree";
 import { unlockFolders } from "../../system/remove";
 import { orNull } from "../../workspace/git";
 import { deleteBranch, resolveCommit } from "../../workspace/repository";
+import { processTreeOf, removeTemp } from "../../workspace/run-place";
 import { saveCommit } from "../../workspace/saved-refs";
 import { openWorktree, removeWorktree } from "../../workspace/worktrees";
 import { withdrawCalls } from "../calls/calls";
-import { removeTemp } from "../calls/confine";
-import { commit, type Engine, exclusively, processTreeOf, runOf, type SeatTarget, until } from "../engine";
+import { commit, type Engine, exclusively, runOf, type SeatTarget, until } from "../engine";
 import { retired } from "../tasks/tasks";
 import { lookAt, saveUnclaimed } from "./unclaimed";
 import { seatBranch } from "./worktree";
@@ -40,7 +40,7 @@ export async function stopSeat(engine: Engine, target: SeatTarget, signal: Abort
   const isQuiet = ({ seats }: Run): boolean =>
     seats.some(({ id, state, commit }) => id === target.seat && (state !== "working" || !commit));
   await Promise.race([until(engine, run.id, isQuiet, signal), delay(GRACE_MS, undefined, { ref: false })]);
-  await endTree(processTreeOf(engine, run, target.seat));
+  await endTree(processTreeOf(engine.home, run, target.seat));
   const isGone = (seat: Seat): boolean => !isAlive(seat) || seat.launches > launches;
   await until(engine, run.id, ({ seats }) => isGone(byId(seats, target.seat, "seat")), signal);
 }
@@ -96,7 +96,7 @@ export async function removeSeatFiles(engine: Engine, run: Run, seat: Seat): Pro
   } else if (tip) await saveUnclaimed(engine, run, seat, { commit: tip, leftOut: [], entries: [], stashes: [] }, true);
   if (tip) await saveCommit(run.repo, `${run.id}/${seat.id}`, tip);
   await removeWorktree(run.repo, seat.worktree);
-  await removeTemp(engine, run, seat.id);
+  await removeTemp(engine.home, run, seat.id);
   if (tip) await deleteBranch(run.repo, seatBranch(run, seat.id));
 }
 

@@ -15,9 +15,10 @@ import { bareEnv, userEnv } from "../../system/environment";
 import { freePort } from "../../system/ports";
 import { endTree, markOf } from "../../system/process-tree";
 import { lastScreen, startTerminal, terminalGone } from "../../terminals/client";
+import { assertUnobstructed } from "../../workspace/obstacles";
+import { processTreeOf } from "../../workspace/run-place";
 import { identityOf } from "../../workspace/snapshot";
-import { commit, type Engine, processTreeOf, runOf, type SeatTarget } from "../engine";
-import { assertUnobstructed } from "../runs/obstacles";
+import { commit, type Engine, runOf, type SeatTarget } from "../engine";
 import { systemPromptOf } from "./briefing";
 import { stopped, withSeat } from "./ending";
 import { crashed } from "./recovery";
@@ -43,7 +44,7 @@ export async function runSeat(engine: Engine, target: SeatTarget, signal: AbortS
   });
   signal.throwIfAborted();
 
-  await Promise.all([endTree(processTreeOf(engine, run, seat.id)), endCommands(engine, run, seat.id)]);
+  await Promise.all([endTree(processTreeOf(engine.home, run, seat.id)), endCommands(engine, run, seat.id)]);
   const last = await lastScreen(engine.home, target);
   const how = last ? `exited with ${last.exit}` : "is gone, along with its terminal";
   const cause = `The agent program ${seat.runtime} of ${seat.id} ${how}.`;
@@ -73,7 +74,7 @@ async function start(engine: Engine, target: SeatTarget): Promise<boolean> {
   try {
     for (const folder of [state, temp, ...(run.rehearsal ? [throwAway] : [])]) await mkdir(folder, { recursive: true });
     if (seat.launches > 0) await prepareRestart(engine, run, seat);
-    const marks = { ...markOf(processTreeOf(engine, run)), ...markOf(processTreeOf(engine, run, seat.id)) };
+    const marks = { ...markOf(processTreeOf(engine.home, run)), ...markOf(processTreeOf(engine.home, run, seat.id)) };
     const env = {
       ...(run.rehearsal ? { ...bareEnv(throwAway), ...identityOf(seat.id) } : userEnv()),
       ...marks,
@@ -97,7 +98,7 @@ async function start(engine: Engine, target: SeatTarget): Promise<boolean> {
       RUNTIMES[seat.runtime].program({ ...launch, url, token: seatToken(engine, target) }),
     );
   } catch (error) {
-    assertUnobstructed(engine, run);
+    assertUnobstructed(engine.home, run);
     const cause = `The agent program ${seat.runtime} of ${seat.id} could not be started: ${messageOf(error)}`;
     await troubled(engine, target, {
       kind: "launch",

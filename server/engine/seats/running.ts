@@ -10,10 +10,10 @@ import { now } from "../../core/model/items";
 import type { Run } from "../../core/model/run";
 import { formatDuration } from "../../core/text";
 import { endTree, measure, type Usage } from "../../system/process-tree";
+import { logOf } from "../../workspace/checks/logs";
+import { releaseTmp } from "../../workspace/run-place";
 import { type CommandRecord, leaveNotice, readRecords } from "../../workspace/sandbox/records";
-import { logOf } from "../checks/execute";
 import { commit, type Engine, runOf, type Target } from "../engine";
-import { releaseTmp } from "./shell";
 
 const WATCH_MS = 1500;
 const MEGABYTE = 1_000_000;
@@ -45,7 +45,7 @@ export async function runningView(engine: Engine, runId: string): Promise<Runnin
   const checks = run.checks.flatMap((check): Running[] => {
     const { id, seat, command, status, startedAt, worker } = check;
     if (status !== "running" || !startedAt) return [];
-    const log = worker ? undefined : statSync(logOf(engine, run, check), { throwIfNoEntry: false });
+    const log = worker ? undefined : statSync(logOf(engine.home, run, check), { throwIfNoEntry: false });
     const kind = check.kind === "setup" ? "setup" : "check";
     return [{ id, seat, command, kind, startedAt, outputAt: log?.mtime.toISOString() ?? null, bytes: null }];
   });

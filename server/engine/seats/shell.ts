@@ -1,50 +1,51 @@
-// Where a seat works, and what its shell keeps from one command to the next: its PATH and its files in /tmp.
+// What a seat's shell keeps from one command to the next: its PATH, its namespaces and its files in /tmp.
 
 import { mkdirSync, writeFileSync } from "node:fs";
-import { homedir } from "node:os";
 import { basename, join } from "node:path";
 import type { CallAccess } from "../../core/model/call";
 import type { Run, Seat } from "../../core/model/run";
 import { startOf } from "../../core/workflow/task-state";
 import { absoluteOf, type Place, real, realPlace } from "../../policy/place";
 import { RUNTIMES } from "../../runtimes/runtimes";
-import type { Home } from "../../system/home";
-import { removeTree } from "../../system/remove";
-import { entriesOf } from "../../workspace/sandbox/bounds";
+import { markOf } from "../../system/process-tree";
+import { placeOf, processTreeOf } from "../../workspace/run-place";
+import { confine } from "../../workspace/sandbox/confine";
+import type { Namespaces } from "../../workspace/sandbox/namespaces";
+import { seatNamespaces } from "../../workspace/sandbox/namespaces";
 import { releaseNames } from "../../workspace/sandbox/private-tmp";
 import type { Ticket } from "../../workspace/sandbox/ticket";
-import { venvIn, writeSeatCommands } from "../../workspace/seat-commands";
+import { writeSeatCommands } from "../../workspace/seat-commands";
 import type { Engine } from "../engine";
+import { exclusively } from "../engine";
 
-export function placeOf(
-  { home }: Engine,
-  run: Run,
-  { id, worktree, mode }: Pick<Seat, "id" | "worktree" | "mode">,
-): Place {
-  return {
-    worktree,
-    folder: run.folder,
-    temp: home.temp(run.id, id),
-    home: homedir(),
-    musterHome: home.root,
-    workRoot: home.workRoot,
-    repo: run.repo,
-    factory: run.factory?.folder,
-    mode,
-    sandbox: run.sandbox.kind ?? undefined,
-    tmpNames: run.sandbox.kind === "seatbelt" ? takenBy(home, run.id, id) : [],
-    venv: venvIn([run.folder, run.project.folder, ""].map((folder) => join(worktree, folder))),
-  };
-}
-
-/** A command that an approval takes out of the sandbox must not find a program of the agent's under a system's name. */
-export async function shellPath(
+/** Gives the program and arguments that run an allowed shell call, once. */
+export function confineCall(
   engine: Engine,
   run: Run,
   seat: Seat,
-  hasLeftSandbox: boolean,
-): Promise<Ticket["path"]> {
-  const { worktree, temp, venv } = placeOf(engine, run, seat);
+  call: { command: string; access: CallAccess; seconds: number },
+): Promise<string[]> {
+  const shell = {
+    path: shellPath(engine, run, seat, run.sandbox.kind !== null && call.access.unconfined),
+    shown: RUNTIMES[seat.runtime].shown,
+    isRehearsal: run.rehearsal !== null,
+    namespaces: () => namespacesOf(engine, run, seat.id),
+  };
+  return confine(engine.home, run, { ...call, seat, shell });
+}
+
+function namespacesOf(engine: Engine, run: Run, seat: string): Promise<Namespaces | null> {
+  const marks = { ...markOf(processTreeOf(engine.home, run)), ...markOf(processTreeOf(engine.home, run, seat)) };
+  const [file, job] = [
+    engine.home.shell(run.id, seat, "namespaces.json"),
+    processTreeOf(engine.home, run, `/shell/${seat}`),
+  ];
+  return exclusively(engine, job.id, () => seatNamespaces(file, job, marks, !run.project.policy.sandbox.network));
+}
+
+/** A command that an approval takes out of the sandbox must not find a program of the agent's under a system's name. */
+function shellPath(engine: Engine, run: Run, seat: Seat, hasLeftSandbox: boolean): Ticket["path"] {
+  const { worktree, temp, venv } = placeOf(engine.home, run, seat);
   const reviewed = run.claims.find(({ id }) => id === seat.review);
   const base = reviewed ? startOf(run, reviewed) : (seat.from ?? run.base);
   const bin = engine.home.shell(run.id, seat.id, "bin");
@@ -55,10 +56,6 @@ export async function shellPath(
   return { before: [join(basename(venv), "bin"), join(venv, "bin")], after: [bin] };
 }
 
-function takenBy(home: Home, runId: string, seat: string): string[] {
-  return entriesOf(home.shell(runId, seat, "tmp")).map((path) => basename(path));
-}
-
 /** Before an allowed call runs. */
 export function takeTmp({ home }: Engine, run: Run, seat: Seat, { takenInTmp = [] }: CallAccess): void {
   if (run.sandbox.kind === "bubblewrap") releaseNames(home.temp(run.id, seat.id), takenInTmp);
@@ -67,12 +64,6 @@ export function takeTmp({ home }: Engine, run: Run, seat: Seat, { takenInTmp = [
       mkdirSync(home.shell(run.id, seat.id, "tmp"), { recursive: true });
       writeFileSync(home.shell(run.id, seat.id, "tmp", name), "");
     }
-}
-
-/** Removes what the seat made in the real /tmp, which only happens on macOS, so that the next seat can have those names. */
-export async function releaseTmp(home: Home, runId: string, seat: string): Promise<void> {
-  for (const name of takenBy(home, runId, seat)) await removeTree(`/tmp/${name}`);
-  await removeTree(home.shell(runId, seat, "tmp"));
 }
 
 /** Where a file tool, which runs outside the sandbox, finds what the seat's commands have at this path. */

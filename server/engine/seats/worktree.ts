@@ -13,19 +13,20 @@ import { pathMatcher } from "../../policy/patterns";
 import { endTree } from "../../system/process-tree";
 import { unlockFolders } from "../../system/remove";
 import { resetAgentSettings } from "../../workspace/agent-settings";
+import { readCheckOutput } from "../../workspace/checks/logs";
+import { completeCheckout, runSetup } from "../../workspace/checks/setup";
 import type { Worktree } from "../../workspace/git";
 import { clearStaleLocks } from "../../workspace/locks";
+import { assertUnobstructed } from "../../workspace/obstacles";
+import { placeOf, processTreeOf } from "../../workspace/run-place";
 import { hold, saveCommit } from "../../workspace/saved-refs";
 import { baselineOf, currentTree, snapshot } from "../../workspace/snapshot";
 import { addWorktree, adoptCommit, copyIgnored, moveWorktree, openWorktree, overlook } from "../../workspace/worktrees";
-import { outputOf } from "../checks/execute";
+import { checkRunnerOf } from "../checks/checks";
 import { baseChecked } from "../checks/failures";
-import { completeCheckout, runSetup } from "../checks/setup";
-import { commit, type Engine, processTreeOf, type SeatTarget } from "../engine";
-import { assertUnobstructed } from "../runs/obstacles";
+import { commit, type Engine, type SeatTarget } from "../engine";
 import { kickoffOf } from "./briefing";
 import { troubled } from "./seats";
-import { placeOf } from "./shell";
 import { dueFor, lookAt, restoreUnclaimed, saveUnclaimed, withRestored } from "./unclaimed";
 
 export function seatBranch(run: Run, seat: string): string {
@@ -57,13 +58,13 @@ export async function prepareSeat(engine: Engine, target: SeatTarget, work: Work
   });
   const seat = byId(run.seats, target.seat, "seat");
   if (seat.retired) return;
-  await endTree(processTreeOf(engine, run, `/setup/${seat.id}`));
+  await endTree(processTreeOf(engine.home, run, `/setup/${seat.id}`));
   const made = await setUpWorktree(engine, run, seat, work, signal).catch((error: unknown): { trouble: Trouble } => {
     signal.throwIfAborted();
     const cause = `The worktree of ${seat.id} could not be made: ${messageOf(error)}`;
     return { trouble: { kind: "setup", cause, output: "", fix: "Put that right, then try again." } };
   });
-  assertUnobstructed(engine, run);
+  assertUnobstructed(engine.home, run);
   if ("trouble" in made) return void (await troubled(engine, target, made.trouble));
 
   const isFirst = !run.deliveries.some((d) => d.seat === seat.id && d.kind === "kickoff" && d.state !== "dropped");
@@ -121,11 +122,18 @@ async function setUpWorktree(engine: Engine, run: Run, seat: Seat, work: Work, s
     await moveWorktree(worktree, work.commit);
   }
   const hidden = run.project.policy.paths["no-access"];
-  if (hidden.length > 0) await overlook(worktree, pathMatcher(hidden, placeOf(engine, run, seat)));
-  await completeCheckout(engine, run, worktree, work.commit);
+  if (hidden.length > 0) await overlook(worktree, pathMatcher(hidden, placeOf(engine.home, run, seat)));
+  await completeCheckout(engine.home, run, worktree, work.commit);
   const at = { commit: work.commit, claim: work.review, seat: seat.id };
   // Only a worktree that is read and not written moves, and so is set up more than once.
-  const setup = await runSetup(engine, run, at, worktree, !changesWork(seat.mode) && !seat.job, signal);
+  const setup = await runSetup(
+    checkRunnerOf(engine, run.id),
+    run,
+    at,
+    worktree,
+    !changesWork(seat.mode) && !seat.job,
+    signal,
+  );
   if (work.commit !== run.base) await useBaseSettings(run, worktree);
   if (!setup) {
     const baseline = { base: work.commit, setupTree: null, copy: run.project.copy };
@@ -141,7 +149,7 @@ async function setUpWorktree(engine: Engine, run: Run, seat: Seat, work: Work, s
     trouble: {
       kind: "setup",
       cause: `The set-up \`${setup.command}\` ${describeCheck(setup)} in the worktree of ${seat.id}.`,
-      output: plain(await outputOf(engine, run, setup, 2000)).trim(),
+      output: plain(await readCheckOutput(engine.home, run, setup, 2000)).trim(),
       fix: "It must work on a fresh checkout of the last commit. Correct `setup` (in the launch form or .muster/muster.yaml) and launch again, or try again if the cause has passed.",
     },
   };

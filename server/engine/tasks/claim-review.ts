@@ -18,14 +18,14 @@ import { copiedSecrets } from "../../workspace/copied-secrets";
 import { fields, git, orNull } from "../../workspace/git";
 import { graft } from "../../workspace/merging";
 import { changedFiles, filesAt, isAncestor, largeFiles, readFileAt } from "../../workspace/repository";
+import { placeOf } from "../../workspace/run-place";
 import type { Engine } from "../engine";
-import { placeOf } from "../seats/shell";
 
 /** A script can do what the gate would have denied, so the commit itself is held to the project's rules. */
 export async function assertPathRulesHold(engine: Engine, run: Run, seat: Seat, head: string): Promise<void> {
   const { paths } = run.project.policy;
   if (Object.values(paths).flat().length === 0) return;
-  const place = placeOf(engine, run, seat);
+  const place = placeOf(engine.home, run, seat);
   const isFixed = pathMatcher([...paths["no-access"], ...paths["read-only"]], place);
   const isKept = pathMatcher(paths["no-delete"], place);
   const broken = (await changedFiles(run.repo, run.base, head)).flatMap(({ status, path, oldPath }) => {

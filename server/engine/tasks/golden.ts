@@ -1,4 +1,5 @@
 // Golden rules at work: on a seat's files as it goes, and on each claim.
+
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { excerpt } from "../../context/signals";
@@ -13,8 +14,9 @@ import { breachesIn } from "../../proof/golden";
 import { markOf } from "../../system/process-tree";
 import { readLog, runCommand } from "../../workspace/command";
 import { changedFiles, readFileAt } from "../../workspace/repository";
-import { confine, secretsOf } from "../calls/confine";
-import { type Engine, processTreeOf } from "../engine";
+import { processTreeOf } from "../../workspace/run-place";
+import { confine, secretsOf } from "../../workspace/sandbox/confine";
+import type { Engine } from "../engine";
 
 /** A claim waits for each rule's command. A slower one belongs among the checks. */
 const COMMAND_SECONDS = 120;
@@ -41,18 +43,18 @@ export async function breachesOfClaim(
   for (const rule of run.project.golden) {
     if (!rule.run || !(await changedFiles(run.repo, from, to)).some(({ path }) => covers(rule, path))) continue;
     const log = join(engine.home.seatState(run.id, seat.id), `rule-${newId()}.log`);
-    const argv = await confine(engine, run, {
+    const argv = await confine(engine.home, run, {
       command: rule.run,
       seat,
       folder: run.project.folder,
       access: null,
       seconds: COMMAND_SECONDS,
     });
-    const job = processTreeOf(engine, run, `/rule/${seat.id}`);
+    const job = processTreeOf(engine.home, run, `/rule/${seat.id}`);
     const command = {
       argv,
       cwd: seat.worktree,
-      env: markOf(processTreeOf(engine, run)),
+      env: markOf(processTreeOf(engine.home, run)),
       log,
       timeoutSeconds: COMMAND_SECONDS,
       job,

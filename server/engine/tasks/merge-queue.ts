@@ -1,4 +1,5 @@
 // The merge queue: each proved task is checked on top of those before it, and at last the whole is claimed.
+
 import { conflicted } from "../../context/plan-signals";
 import type { Claim } from "../../core/model/evidence";
 import { byId, freeId, newClaim, newId, newTask, now } from "../../core/model/items";
@@ -11,8 +12,8 @@ import { headline } from "../../core/text";
 import { remarked } from "../../core/workflow/owner-words";
 import { lastMerged, nextToMerge, phaseOf, standingClaim } from "../../core/workflow/task-state";
 import { planSteps } from "../../core/workflow/task-steps";
+import { neededChecks } from "../../workspace/checks/needed";
 import { mergeAside, mergeInto } from "../../workspace/merging";
-import { neededChecks } from "../checks/checks";
 import { moveBranch } from "../delivery/target";
 import { commit, type Engine, exclusively, runOf, type Target } from "../engine";
 import { commitWork } from "../seats/worktree";

@@ -15,9 +15,9 @@ import { headline } from "../../core/text";
 import { remarked } from "../../core/workflow/owner-words";
 import { ancestorsOf, describeTask, isSettled, phaseOf, standingClaim } from "../../core/workflow/task-state";
 import { judge } from "../../policy/gate";
+import { placeOf } from "../../workspace/run-place";
 import { grantsInForce } from "../calls/grants";
 import { commit, type Engine, exclusively, isDone, runOf, type SeatTarget, type Target } from "../engine";
-import { placeOf } from "../seats/shell";
 import { snapshotOf } from "../seats/worktree";
 import { returnTask } from "./merge-queue";
 import { released, settled, withChiefTold } from "./tasks";
@@ -27,7 +27,7 @@ export async function assertVerifiable(engine: Engine, target: SeatTarget, specs
   const run = runOf(engine, target.runId);
   if (run.tasks.length + specs.length > LIMITS.tasks)
     throw new Problem(`A run has at most ${LIMITS.tasks} tasks.`, "Make fewer.");
-  const place = placeOf(engine, run, { ...byId(run.seats, target.seat, "seat"), mode: "implement" });
+  const place = placeOf(engine.home, run, { ...byId(run.seats, target.seat, "seat"), mode: "implement" });
   const terms = { rules: run.project.policy, grants: grantsInForce(engine, run.repo, run.id) };
   for (const { id, verify } of specs.filter((spec) => spec.verify)) {
     const { decision, reason } = judge({ kind: "shell", command: verify }, place, terms);

@@ -1,4 +1,5 @@
 // The engine's own rules and changes, played in random orders against agents, checks and merges that end at random.
+
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { applyChange } from "../../core/model/change";
@@ -12,7 +13,7 @@ import { needs } from "../../core/workflow/needs";
 import { nextSteps } from "../../core/workflow/next-steps";
 import { lastMerged, nextToMerge, standingClaim } from "../../core/workflow/task-state";
 import { deliverable, owes, refusal } from "../../core/workflow/work";
-import { checkSaved } from "../checks/execute";
+import { checkSaved } from "../checks/saving";
 import { decide } from "../reconcile";
 import { opened } from "../runs/drafting";
 import { cleared, stopped } from "../seats/ending";

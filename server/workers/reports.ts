@@ -1,11 +1,14 @@
 // Sending a worker's checks and their output to the server, within what one Temporal workflow can hold.
+
 import { setTimeout as delay } from "node:timers/promises";
-import type { Check } from "../../core/model/evidence";
-import { isPending } from "../../core/proof/standing";
-import type { Send } from "../../workers/listen";
-import { readLog } from "../../workspace/command";
-import { logOf } from "../checks/execute";
-import { type Engine, runOf } from "../engine";
+import type { Check } from "../core/model/evidence";
+import { isPending } from "../core/proof/standing";
+import type { Home } from "../system/home";
+import type { CheckRunner } from "../workspace/checks/execute";
+import { logOf } from "../workspace/checks/logs";
+import { readLog } from "../workspace/command";
+import type { WorkspaceRun } from "../workspace/run-place";
+import type { Send } from "./listen";
 
 /** A history holds 50 MB, and one message 2 MB. Past `all`, only the `tail` of each check is sent. */
 const BYTES = { all: 20_000_000, tail: 256_000, message: 350_000 };
@@ -15,11 +18,11 @@ const PAUSE_MS = { first: 200, growth: 5 };
 const GAP = "\n[Muster: the output is too long for a worker to send; only its end follows]\n";
 
 export async function reportWhile(
-  engine: Engine,
-  runId: string,
+  home: Home,
+  run: WorkspaceRun,
   worker: string,
   send: Send,
-  work: Promise<void>,
+  start: (save: CheckRunner["save"]) => Promise<void>,
 ): Promise<void> {
   const told = new Map<string, { status: Check["status"]; read: number; at: number }>();
   const spent = { bytes: 0, messages: 0 };
@@ -41,6 +44,11 @@ export async function reportWhile(
     told.set(check.id, { status: check.status, read: next, at: at + bytes.length });
   }
 
+  const checks = new Map<string, Check>();
+  const work = start(async (check) => {
+    checks.set(check.id, check);
+    return check;
+  });
   let isOver = false;
   const over = Promise.allSettled([work]).then(() => {
     isOver = true;
@@ -50,9 +58,8 @@ export async function reportWhile(
       await Promise.race([over, delay(PAUSE_MS.first + PAUSE_MS.growth * spent.messages)]);
       isLast = isOver;
       if (isLast) await work;
-      const run = runOf(engine, runId);
-      const setupsFirst = run.checks.toSorted((a, b) => Number(b.kind === "setup") - Number(a.kind === "setup"));
-      for (const check of setupsFirst) await report(check, logOf(engine, run, check));
+      const setupsFirst = [...checks.values()].sort((a, b) => Number(b.kind === "setup") - Number(a.kind === "setup"));
+      for (const check of setupsFirst) await report(check, logOf(home, run, check));
     }
   } finally {
     await over;

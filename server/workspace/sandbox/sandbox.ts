@@ -3,25 +3,24 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { delimiter, dirname, resolve } from "node:path";
 import type { CallAccess } from "../../core/model/call";
-import type { Run, Seat } from "../../core/model/run";
+import type { Seat } from "../../core/model/run";
 import { changesWork } from "../../core/model/team";
 import { realPlace } from "../../policy/place";
 import { effectsOf } from "../../policy/seat-effects";
-import type { Runtime } from "../../runtimes/runtime";
+import type { Home } from "../../system/home";
 import { installed } from "../../system/install";
-import { markOf } from "../../system/process-tree";
-import { type Bound, boundsOf } from "../../workspace/sandbox/bounds";
-import { bubblewrap } from "../../workspace/sandbox/bubblewrap";
-import { cacheEnv } from "../../workspace/sandbox/caches";
-import { type Namespaces, seatNamespaces } from "../../workspace/sandbox/namespaces";
-import { ownGitBounds } from "../../workspace/sandbox/own-git";
-import { shownToCheck, shownToSeat } from "../../workspace/sandbox/private-tmp";
-import { installsPackages, withScratchSettings } from "../../workspace/sandbox/scratch-settings";
-import { seatbelt } from "../../workspace/sandbox/seatbelt";
-import type { Ticket } from "../../workspace/sandbox/ticket";
-import { openWorktree } from "../../workspace/worktrees";
-import { type Engine, exclusively, processTreeOf } from "../engine";
-import { placeOf } from "../seats/shell";
+import type { WorkspaceRun } from "../run-place";
+import { placeOf } from "../run-place";
+import { openWorktree } from "../worktrees";
+import { type Bound, boundsOf } from "./bounds";
+import { bubblewrap } from "./bubblewrap";
+import { cacheEnv } from "./caches";
+import type { Namespaces } from "./namespaces";
+import { ownGitBounds } from "./own-git";
+import { shownToCheck, shownToSeat } from "./private-tmp";
+import { installsPackages, withScratchSettings } from "./scratch-settings";
+import { seatbelt } from "./seatbelt";
+import type { Ticket } from "./ticket";
 
 /** `access` is that of an agent's call, and null for a set-up or a check. */
 export type Confined = {
@@ -34,20 +33,25 @@ export type Confined = {
   /** Whether it has the network, whatever the project says. */
   network?: boolean;
   seconds: number;
-  /** How much of its output an agent is shown. */
-  shown?: Runtime["shown"];
+  /** Given with `access`: what the agent's own shell adds. */
+  shell?: {
+    path: Ticket["path"];
+    /** How much of the output the agent is shown. */
+    shown: { bytes: number; lines: number };
+    isRehearsal: boolean;
+    namespaces(): Promise<Namespaces | null>;
+  };
 };
 
 const NO_MORE: CallAccess = { unconfined: false, network: false, write: [], git: "own" };
 
 export async function sandboxFor(
-  engine: Engine,
-  run: Run,
-  { command, seat, access, isSetup, network: needsNetwork }: Confined,
+  home: Home,
+  run: WorkspaceRun,
+  { command, seat, access, shell, isSetup, network: needsNetwork }: Confined,
 ): Promise<{ argv: string[]; env: Ticket["env"] }> {
-  const { home } = engine;
   const { policy } = run.project;
-  const place = realPlace(placeOf(engine, run, seat));
+  const place = realPlace(placeOf(home, run, seat));
   const [cache, bin, ownGit] = [
     home.cache(run.repo),
     home.shell(run.id, seat.id, "bin"),
@@ -82,22 +86,13 @@ export async function sandboxFor(
   const { mounts, first } = isInstall
     ? withScratchSettings(bounds, resolve(gitDir, "../.."))
     : { mounts: bounds, first: [] };
-  if (!access) {
+  if (!access || !shell) {
     const tmp = { folder: `${place.temp}.tmp`, shown: shownToCheck([...needed, ...spelt]) };
     return { argv: [...bubblewrap(mounts, network, tmp, null), ...first], env };
   }
   const reached = command.includes("/tmp") ? effectsOf({ kind: "shell", command }, place) : [];
   const named = [...spelt, ...reached.flatMap((effect) => ("path" in effect ? effect.path : []))];
   const shown = shownToSeat({ temp: place.temp, needed, named, taken: access.takenInTmp ?? [] });
-  const holders = await namespacesOf(engine, run, seat.id);
+  const holders = await shell.namespaces();
   return { argv: [...bubblewrap(mounts, network, { folder: place.temp, shown }, holders), ...first], env };
-}
-
-function namespacesOf(engine: Engine, run: Run, seat: string): Promise<Namespaces | null> {
-  const marks = { ...markOf(processTreeOf(engine, run)), ...markOf(processTreeOf(engine, run, seat)) };
-  const [file, job] = [
-    engine.home.shell(run.id, seat, "namespaces.json"),
-    processTreeOf(engine, run, `/shell/${seat}`),
-  ];
-  return exclusively(engine, job.id, () => seatNamespaces(file, job, marks, !run.project.policy.sandbox.network));
 }

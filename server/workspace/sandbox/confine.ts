@@ -4,41 +4,36 @@ import { randomUUID } from "node:crypto";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { launcherNotices, outputCut } from "../../context/signals";
-import { byId, newId } from "../../core/model/items";
-import type { Run } from "../../core/model/run";
+import { newId } from "../../core/model/items";
 import { headline, shellQuote } from "../../core/text";
 import { maskAll, secretValues } from "../../policy/secrets";
 import type { Env } from "../../system/environment";
+import type { Home } from "../../system/home";
 import { installed } from "../../system/install";
-import { removeTree } from "../../system/remove";
-import { copiedSecrets } from "../../workspace/copied-secrets";
-import { withoutEncryption } from "../../workspace/encrypted";
-import type { Ticket } from "../../workspace/sandbox/ticket";
-import type { Engine } from "../engine";
-import { releaseTmp, shellPath } from "../seats/shell";
+import { copiedSecrets } from "../copied-secrets";
+import { withoutEncryption } from "../encrypted";
+import type { WorkspaceRun } from "../run-place";
 import { type Confined, sandboxFor } from "./sandbox";
+import type { Ticket } from "./ticket";
 
 /** Gives the program and arguments that run it, once. */
-export async function confine(engine: Engine, run: Run, confined: Confined): Promise<[string, ...string[]]> {
-  const { folder, access, seconds } = confined;
+export async function confine(home: Home, run: WorkspaceRun, confined: Confined): Promise<[string, ...string[]]> {
+  const { folder, seat, access, shell, seconds } = confined;
   const command = folder ? `cd ${shellQuote(`./${folder}`)} || exit\n${confined.command}` : confined.command;
   const { memory, processes, output, env } = run.project.policy.sandbox;
   const limits = { seconds, memory, processes, output };
-  const sandbox = run.sandbox.kind && !access?.unconfined ? await sandboxFor(engine, run, confined) : null;
-  const agent = access ? byId(run.seats, confined.seat.id, "seat") : undefined;
-  const path = agent
-    ? await shellPath(engine, run, agent, run.sandbox.kind !== null && !sandbox)
-    : { before: [], after: [] };
-  const kept = join(engine.home.temp(run.id, confined.seat.id), `output-${newId()}.log`);
+  const sandbox = run.sandbox.kind && !access?.unconfined ? await sandboxFor(home, run, confined) : null;
+  const path = shell?.path ?? { before: [], after: [] };
+  const kept = join(home.temp(run.id, seat.id), `output-${newId()}.log`);
   // Node reads these certificates as it starts, which takes longer than the rest of the launcher does.
-  const certificates = access && run.rehearsal ? undefined : process.env.NODE_EXTRA_CA_CERTS;
+  const certificates = shell?.isRehearsal ? undefined : process.env.NODE_EXTRA_CA_CERTS;
   const ticket: Ticket = {
-    overflow: confined.shown && { ...confined.shown, file: kept, notice: outputCut(kept) },
+    overflow: shell && { ...shell.shown, file: kept, notice: outputCut(kept) },
     script: command,
     sandbox: sandbox?.argv ?? [],
     path,
-    record: agent && {
-      file: engine.home.shell(run.id, agent.id, "commands", newId()),
+    record: shell && {
+      file: home.shell(run.id, seat.id, "commands", newId()),
       label: headline(maskAll(confined.command, secretsOf(run)), 200),
     },
     env: {
@@ -55,7 +50,7 @@ export async function confine(engine: Engine, run: Run, confined: Confined): Pro
     limits,
     notices: launcherNotices(limits, { forAgent: access !== null, sandboxed: sandbox !== null }),
   };
-  const file = join(engine.home.tickets, randomUUID());
+  const file = join(home.tickets, randomUUID());
   mkdirSync(dirname(file), { recursive: true });
   writeFileSync(file, JSON.stringify(ticket), { mode: 0o600 });
   const launcher: [string, ...string[]] = [process.execPath, installed("dist/launcher.cjs"), file];
@@ -65,18 +60,13 @@ export async function confine(engine: Engine, run: Run, confined: Confined): Pro
 /** By run, since asking git would slow every command down. */
 const gitEnvs = new Map<string, Env>();
 
-async function gitEnvOf({ id, repo }: Run): Promise<Env> {
+async function gitEnvOf({ id, repo }: WorkspaceRun): Promise<Env> {
   const env = gitEnvs.get(id) ?? (await withoutEncryption(repo));
   gitEnvs.set(id, env);
   return env;
 }
 
-export async function removeTemp({ home }: Engine, run: Run, seat: string): Promise<void> {
-  await releaseTmp(home, run.id, seat);
-  for (const folder of [home.temp(run.id, seat), `${home.temp(run.id, seat)}.tmp`]) await removeTree(folder);
-}
-
 /** The values that are masked in all that is stored or shown of this run. */
-export function secretsOf(run: Run): string[] {
+export function secretsOf(run: WorkspaceRun): string[] {
   return [...copiedSecrets(run.repo, run.project.copy), ...secretValues(process.env)];
 }

@@ -3,25 +3,26 @@
 import { existsSync } from "node:fs";
 import { mkdir, readdir, symlink } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
-import { Mutex, Semaphore } from "async-mutex";
-import { messageOf, Problem } from "../../core/errors";
-import { CheckSpec } from "../../core/model/project";
-import type { Sandbox } from "../../core/model/run";
-import { Team } from "../../core/model/team";
-import { assertRoom } from "../../system/disk";
-import type { Home } from "../../system/home";
-import { endTree, markOf } from "../../system/process-tree";
-import { removeTree } from "../../system/remove";
-import { fetchCommits, withoutCredentials } from "../../workers/commits";
-import type { Listener, Send } from "../../workers/listen";
-import { Order, type Result } from "../../workers/protocol";
-import { git } from "../../workspace/git";
-import { fetchSubmodules } from "../../workspace/submodules";
-import { assertToolchains } from "../../workspace/toolchains";
-import { runChecks } from "../checks/checks";
-import { scratchFacts, withScratchRun } from "../checks/scratch";
-import { ALL_SLOTS } from "../engine";
-import { reportWhile } from "./worker-reports";
+import { Mutex } from "async-mutex";
+import { messageOf, Problem } from "../core/errors";
+import { now } from "../core/model/items";
+import { CheckSpec } from "../core/model/project";
+import type { Sandbox } from "../core/model/run";
+import { assertRoom } from "../system/disk";
+import type { Home } from "../system/home";
+import { endTree, markOf } from "../system/process-tree";
+import { removeTree } from "../system/remove";
+import { checkCommit } from "../workspace/checks/check-commit";
+import { shelfOf } from "../workspace/checks/setup";
+import { createSlots } from "../workspace/checks/slots";
+import { git } from "../workspace/git";
+import { spareInstall } from "../workspace/installs";
+import { fetchSubmodules } from "../workspace/submodules";
+import { assertToolchains } from "../workspace/toolchains";
+import { fetchCommits, withoutCredentials } from "./commits";
+import type { Listener, Send } from "./listen";
+import { Order, type Result } from "./protocol";
+import { reportWhile } from "./reports";
 
 /** `copies` is a folder with this machine's own versions of the files under `copy`. */
 export type WorkerOptions = { name: string; remote: string; copies: string | undefined; sandbox: Sandbox };
@@ -38,15 +39,13 @@ export async function openWorker(
 ): Promise<Pick<Listener, "carryOut"> & { clear(): Promise<void> }> {
   const repo = home.workerRepo;
   const everything = { id: repo, since: new Date(0).toISOString() };
-  const team = Team.parse({ name: "worker", agents: { builder: { mode: "implement" } } });
-  const [slots, fetching] = [new Semaphore(ALL_SLOTS), new Mutex()];
+  const [slots, fetching] = [createSlots(), new Mutex()];
   const runs = new Map<string, { turn: Mutex; expiry: NodeJS.Timeout }>();
 
   async function clear(): Promise<void> {
     await endTree(everything);
-    for (const folder of [home.work(""), home.report(""), dirname(home.database), repo]) {
-      const isLeft = (entry: string): boolean =>
-        folder === repo ? entry !== ".git" : entry.replace("muster.db.", "").startsWith(PREFIX);
+    for (const folder of [home.work(""), home.report(""), repo]) {
+      const isLeft = (entry: string): boolean => (folder === repo ? entry !== ".git" : entry.startsWith(PREFIX));
       for (const entry of (await readdir(folder).catch(() => [])).filter(isLeft)) await removeTree(join(folder, entry));
     }
   }
@@ -96,12 +95,26 @@ export async function openWorker(
     // Whoever can write to the queue must not be able to open this machine's sandbox.
     const policy = { ...project.policy, sandbox: { ...project.policy.sandbox, writable: [], readable: [], env: [] } };
     const id = PREFIX + order.run;
-    const facts = scratchFacts({ id, repo, base, team, project: { ...project, policy }, sandbox, factory: null });
-    await inTurn(id, () =>
-      withScratchRun(home, facts, { checks }, (engine) =>
-        reportWhile(engine, id, name, send, runChecks({ ...engine, slots }, id, signal)),
-      ),
-    );
+    await inTurn(id, async () => {
+      const run = {
+        id,
+        repo,
+        folder: "",
+        base,
+        project: { ...project, policy },
+        sandbox,
+        factory: null,
+        startedAt: now(),
+      };
+      try {
+        await reportWhile(home, run, name, send, async (save) => {
+          await checkCommit({ home, slots, save }, run, checks, signal);
+          await spareInstall(shelfOf(home, run, null), signal);
+        });
+      } finally {
+        await removeTree(home.report(id));
+      }
+    });
     return { kind: "done" };
   }
 

@@ -1,0 +1,56 @@
+// Recording a check in its run, and queueing the retry or the trial that its result calls for.
+
+import type { Change } from "../../core/model/change";
+import type { Check, Claim } from "../../core/model/evidence";
+import { repeated } from "../../core/model/items";
+import type { Run } from "../../core/model/run";
+import { describeEvidence } from "../../core/proof/ship-gate";
+import { type Evidence, failsAsBefore, isMet, isPending } from "../../core/proof/standing";
+import { short } from "../../core/text";
+import { isRequired } from "../../core/workflow/task-state";
+import { commit, type Engine } from "../engine";
+
+export function saveCheck(engine: Engine, runId: string, check: Check): Promise<Run> {
+  return commit(engine, { runId }, (run) => checkSaved(run, check));
+}
+
+/** A check that has ended, by being cancelled for one, stays as it ended. */
+export function checkSaved(run: Run, check: Check): Change | null {
+  if (run.checks.some((stored) => stored.id === check.id && !isPending(stored))) return null;
+  const what = check.kind === "setup" ? "The set-up" : `The check "${check.name}"`;
+  const commit =
+    check.kind === "new-tests" ? "the base with the new tests" : check.claim ? short(check.commit) : "the base";
+  const claim = run.endedAt ? undefined : run.claims.find(({ id, returnedBy }) => id === check.claim && !returnedBy);
+  const again = claim && isDueRetry(run, claim, check) ? [repeated(check)] : [];
+  const text = `${what} ${check.seat ? `for ${check.seat}` : `on ${commit}`} ${describeEvidence(check, run)}${again.length > 0 ? ", and is run again in case it is flaky" : ""}`;
+  const trial =
+    claim?.newTests && isDueTrial(run, check)
+      ? [repeated({ ...check, kind: "new-tests", commit: claim.newTests.commit })]
+      : [];
+  return { event: { type: `check.${check.status}`, text }, put: { checks: [check, ...again, ...trial] } };
+}
+
+/** It has failed, not as on the base, and has tries left. */
+export function mayBeFlaky(evidence: Evidence, check: Check): boolean {
+  if (check.kind !== "check" || check.status !== "failed" || check.blocked) return false;
+  const tries = evidence.checks.filter(
+    (c) => c.kind === "check" && c.claim === check.claim && c.name === check.name && !c.blocked,
+  );
+  const retries = evidence.project.checks.find(({ name }) => name === check.name)?.retries ?? 0;
+  return tries.length <= retries && !failsAsBefore(evidence, check);
+}
+
+function isDueRetry(run: Run, claim: Claim, check: Check): boolean {
+  const isLatest = run.claims.findLast(({ task }) => task === claim.task) === claim;
+  return isLatest && mayBeFlaky(run, check) && isRequired(run, claim, check);
+}
+
+/** A check that runs tests, once it is met, is also run on the base with the claim's new tests. */
+function isDueTrial(run: Run, check: Check): boolean {
+  const runsTests =
+    check.tests !== null || /test|spec/i.test(`${check.name} ${check.command}`) || run.project.checks.length === 1;
+  const isTried = run.checks.some(
+    ({ kind, claim, name }) => kind === "new-tests" && claim === check.claim && name === check.name,
+  );
+  return check.kind === "check" && isMet(run, check) && runsTests && !isTried;
+}

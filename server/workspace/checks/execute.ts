@@ -1,0 +1,127 @@
+// Running one set-up or check command, and recording how it went.
+
+import { readFile, realpath } from "node:fs/promises";
+import { join, relative } from "node:path";
+import type { Semaphore } from "async-mutex";
+import picomatch from "picomatch";
+import { LIMITS } from "../../core/limits";
+import type { Check } from "../../core/model/evidence";
+import { now } from "../../core/model/items";
+import { DEFAULT_TIMEOUT_SECONDS } from "../../core/model/timeout";
+import { matchesInside } from "../../policy/patterns";
+import { maskKnown } from "../../policy/secrets";
+import { failedTests, hasStoppedEarly, readJunit } from "../../proof/failures";
+import { countTests } from "../../proof/test-counts";
+import { verifyScript } from "../../proof/verify-script";
+import { assertRoom } from "../../system/disk";
+import type { Home } from "../../system/home";
+import { markOf } from "../../system/process-tree";
+import { removeTree } from "../../system/remove";
+import { runCommand } from "../command";
+import type { WorkspaceRun } from "../run-place";
+import { processTreeOf } from "../run-place";
+import { confine, secretsOf } from "../sandbox/confine";
+import { logOf, readCheckOutput } from "./logs";
+import { takeSlots } from "./slots";
+
+/** Stands for a seat in the checks' own folders; no agent can have this name. */
+export const CHECKS = ".checks";
+
+/** Where checks run, and how they are recorded. Without the optional members, no check is cancelled or paused. */
+export type CheckRunner = {
+  home: Home;
+  slots: Semaphore;
+  /** Gives the check as it is now recorded, which differs if it was cancelled meanwhile. */
+  save(check: Check): Promise<Check>;
+  isWanted?(check: Check): boolean;
+  /** Resolves once a running check is no longer wanted. */
+  untilUnwanted?(check: Check, signal: AbortSignal): Promise<unknown>;
+  /** Waits while the run is paused, and gives its latest facts. */
+  untilResumed?(signal: AbortSignal): Promise<WorkspaceRun>;
+};
+
+export async function execute(
+  { home, slots, save, untilUnwanted }: CheckRunner,
+  run: WorkspaceRun,
+  queued: Check,
+  checkout: string,
+  signal: AbortSignal,
+): Promise<Check> {
+  const spec = ["check", "new-tests"].includes(queued.kind)
+    ? run.project.checks.find(({ name }) => name === queued.name)
+    : undefined;
+  // A task's Verify commands may run any of the checks.
+  const exclusive = spec?.exclusive ?? run.project.checks.some((each) => each.exclusive);
+  const release = queued.kind === "setup" ? () => {} : await takeSlots(slots, exclusive, signal);
+  const check: Check = { ...queued, status: "running", worker: null, startedAt: now() };
+  const over = new AbortController();
+  try {
+    signal.throwIfAborted();
+    await save(check);
+    untilUnwanted?.(check, over.signal).then(
+      () => over.abort(),
+      () => {},
+    );
+    const folder = spec?.folder ?? run.project.folder;
+    const reports = (): Promise<string[]> => reportsIn(join(checkout, folder), spec?.junit);
+    // One that was committed, or left by another check, is not this one's.
+    for (const report of await reports()) await removeTree(report);
+    const seconds = spec?.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS;
+    const seat = { id: check.seat ?? CHECKS, worktree: checkout, mode: "implement" } as const;
+    // `runCommand` keeps the time, and names it as the cause.
+    const argv = await confine(home, run, {
+      command: check.kind === "verify" ? verifyScript(check.command) : check.command,
+      folder,
+      seat,
+      access: null,
+      isSetup: check.kind === "setup",
+      seconds: 2 * seconds + 60,
+    });
+    const env = { ...markOf(processTreeOf(home, run)), MUSTER_BASE: run.base, MUSTER_COMMIT: check.commit };
+    const job = processTreeOf(home, run, check.seat ? `/setup/${check.seat}` : "/checks");
+    const ending = await runCommand(
+      { argv, cwd: checkout, env, log: logOf(home, run, check), timeoutSeconds: seconds, job },
+      AbortSignal.any([signal, over.signal]),
+    );
+    // If the server is stopping, the check stays pending and runs again at the next start.
+    signal.throwIfAborted();
+    if (ending.status !== "passed") assertRoom(home.root);
+    const ended = {
+      ...check,
+      ...ending,
+      ...(check.kind !== "setup" && (await testsOf(home, run, check, await reports()))),
+      endedAt: now(),
+    };
+    return await save(ended);
+  } finally {
+    over.abort();
+    release();
+  }
+}
+
+/** The JUnit files that are there, and are no links. */
+async function reportsIn(folder: string, junit: string | null | undefined): Promise<string[]> {
+  if (!junit) return [];
+  const isMatch = picomatch(junit, { dot: true });
+  const paths = junit.includes("*")
+    ? matchesInside(folder, (path) => isMatch(relative(folder, path)))
+    : [join(folder, junit)];
+  const real = await Promise.all(paths.map((path) => realpath(path).catch(() => null)));
+  return paths.filter((path, index) => real[index] === path);
+}
+
+async function testsOf(
+  home: Home,
+  run: WorkspaceRun,
+  check: Check,
+  reports: string[],
+): Promise<Pick<Check, "tests" | "failures" | "stoppedEarly">> {
+  const output = await readCheckOutput(home, run, check, 2 * LIMITS.output);
+  let xml = reports.length > 0 ? "" : output.slice(output.indexOf("<testsuite"));
+  for (const report of reports) xml += await readFile(report, "utf8").catch(() => "");
+  const reported = xml.includes("<testcase") ? readJunit(xml) : null;
+  return {
+    ...(reported ? maskKnown(reported, secretsOf(run)) : { tests: countTests(output), failures: failedTests(output) }),
+    ...(hasStoppedEarly(output) && { stoppedEarly: true }),
+  };
+}
