@@ -58,8 +58,9 @@ test("an empty database is named and kept with its log, and no batch starts over
   expect(runs).toEqual([]);
   expect(faults).toMatchObject([{ error: expect.stringContaining("muster.db was damaged") }]);
   expect(readFileSync(join(folder, "damaged", `${faults[0].damage}-wal`), "utf8")).toBe("the last changes");
-  expect(JSON.parse(readFileSync(join(folder, "batches/b.json"), "utf8")).stopped).toBe(true);
-  expect((await status(world)).faults).toEqual([]);
+  const server = await world.serve();
+  expect(await server.api("/batches")).toMatchObject([{ id: "b", state: "stopped" }]);
+  expect(await server.api("/faults")).toEqual([]);
 });
 
 test("a folder in place of the database, and a file in place of the batches, are named", async ({ world }) => {

@@ -1,7 +1,8 @@
 // What a run is: its goal, repository and branch, and the ways to end it.
+
 import { Clock, Factory, FileCheck, FolderGit2, GitBranch, HardDrive, Lock } from "lucide-react";
+import { hasShipped } from "@/server/core/api/summary";
 import type { RunView } from "@/server/core/api/views";
-import { hasShipped } from "@/server/core/model/batch";
 import { explanationOf } from "@/server/core/proof/account";
 import { ships } from "@/server/core/proof/ship-gate";
 import { formatBytes, headline, plain } from "@/server/core/text";

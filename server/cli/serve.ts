@@ -71,7 +71,7 @@ async function untilSignalled(server: RunningServer, first?: () => Promise<unkno
     process.once(signal, () => void Promise.resolve(first?.()).catch(console.error).finally(server.stop));
   }
   await server.stopped;
-  const going = [...server.engine.runs.values()].filter((run) => !run.endedAt).length;
+  const going = [...server.engine.active.values()].filter((run) => !run.endedAt).length;
   if (going > 0)
     console.log(
       `\nThe agents of ${plural(going, "run")} keep their terminals and wait. Run \`muster\` to go on, or to stop them.`,

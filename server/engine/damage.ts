@@ -27,12 +27,14 @@ function damageOf(engine: Engine): Damage[] {
   const { home, store } = engine;
   // Damage is found by reading.
   readSettings(engine);
-  const files = [dirname(home.database), home.batches].flatMap(damagedIn).map(({ path, was }) => ({
-    id: basename(path),
-    error: `${was} was damaged, and is kept as ${basename(path)}.`,
-    fix: consequenceOf(home, was),
-    dismiss: () => moveWithCompanions(path, join(home.damaged, basename(path))),
-  }));
+  const files = [dirname(home.database), home.formerFiles.batches, home.formerFiles.orders]
+    .flatMap(damagedIn)
+    .map(({ path, was }) => ({
+      id: basename(path),
+      error: `${was} was damaged, and is kept as ${basename(path)}.`,
+      fix: consequenceOf(home, was),
+      dismiss: () => moveWithCompanions(path, join(home.damaged, basename(path))),
+    }));
   const rows = [...store.damaged].flatMap(([key, row]) => {
     const id = `row-${sha256(key).slice(0, 12)}`;
     const seen = join(home.damaged, `${id}.txt`);
@@ -42,21 +44,31 @@ function damageOf(engine: Engine): Damage[] {
   return [...files, ...rows];
 }
 
+/** What Muster does without such a thing, whether it was in a row or still in a file of format 2. */
+const WITHOUT = {
+  Grant: "That grant allows nothing, so its calls ask again.",
+  Settings: "The webhook and the other settings are off until you set them again in Settings.",
+  Batch: "The batch's runs remain, and no more of its rows start. Start a new batch with the rows that are left.",
+  Order: "Muster sends that run's unfinished checks to a worker again.",
+  Briefing: "That agent is given its context again if it goes on.",
+};
+
 function consequenceOf(home: Home, file: string): string {
+  const { settings, batches, orders } = home.formerFiles;
   if (file === home.database)
-    return `Muster goes on with the runs and grants that could still be read, and has stopped the batches that were running. Every run's branch and its report in ${home.report("")} remain. If you have a backup, stop Muster and put it in place.`;
-  if (file === home.settings) return "The webhook and the other settings are off until you set them again in Settings.";
+    return `Muster goes on with the runs, grants and settings that could still be read, and has stopped the batches that were running. Every run's branch and its report in ${home.report("")} remain. If you have a backup, stop Muster and put it in place.`;
+  if (file === settings) return WITHOUT.Settings;
   if (file === home.token)
     return "Muster has made a new token. Sign other browsers in with `muster open`; stop and follow up any run that was going.";
-  if ([file, dirname(file)].includes(home.batches))
-    return "The batch's runs remain, and no more of its rows start. Start a new batch with the rows that are left.";
+  if ([file, dirname(file)].includes(batches)) return WITHOUT.Batch;
+  if ([file, dirname(file)].includes(orders)) return WITHOUT.Order;
   return "Muster has made a new one, and nothing is lost.";
 }
 
 function describeRow(home: Home, { table, id, runId, cause }: DamagedRow): { error: string; fix: string } {
   const error = `The row ${id} of the table ${table} in ${home.database} is damaged: ${cause}.`;
-  if (table === "Grant") return { error, fix: "That grant allows nothing, so its calls ask again." };
   if (table === "Call") return { error, fix: `That call of the run ${runId} is left out of the audit and the report.` };
+  if (table !== "Run" && table !== "Item") return { error, fix: WITHOUT[table] };
   return {
     error,
     fix: `The run ${runId} is left out, and its rows, its branch and its report are untouched. It comes back if you correct that row and start Muster again.`,

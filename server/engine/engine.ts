@@ -6,12 +6,16 @@ import type { DiskUse, Fault, Preview } from "../core/api/views";
 import { Problem } from "../core/errors";
 import { applyChange, type Change, type RunEvent } from "../core/model/change";
 import type { Run } from "../core/model/run";
+import { isActive } from "../core/workflow/next-steps";
 import type { Store } from "../store/database";
 import { runOfCommand } from "../store/events";
-import { loadRuns, saveChange } from "../store/runs";
+import { loadActiveRuns, loadRun, saveChange } from "../store/runs";
 import type { Home } from "../system/home";
 import type { Workers } from "../workers/settings";
 import { createSlots } from "../workspace/checks/slots";
+
+/** More than the pages of a few browsers ask for at once. */
+const CACHED_RUNS = 50;
 
 export type Engine = {
   home: Home;
@@ -20,7 +24,10 @@ export type Engine = {
   secret: string;
   /** Null if checks run on this machine. */
   workers: Workers | null;
-  runs: Map<string, Run>;
+  /** The runs that Muster has work to do for. `findRun` loads any other when it is asked for. */
+  active: Map<string, Run>;
+  /** The other runs that were asked for last, the latest at the end. */
+  cached: Map<string, Run>;
   events: EventEmitter<{ event: [RunEvent]; grants: [] }>;
   writing: Mutex;
   locks: Map<string, Mutex>;
@@ -39,14 +46,15 @@ export type Target = { runId: string; command?: string | undefined };
 export type SeatTarget = Target & { seat: string };
 
 export function createEngine(home: Home, store: Store, secret: string, workers: Workers | null = null): Engine {
-  const runs = new Map(loadRuns(store).map((run) => [run.id, run]));
+  const active = new Map(loadActiveRuns(store).map((run) => [run.id, run]));
   const events: Engine["events"] = new EventEmitter();
   return {
     home,
     store,
     secret,
     workers,
-    runs,
+    active,
+    cached: new Map(),
     events: events.setMaxListeners(0),
     writing: new Mutex(),
     locks: new Map(),
@@ -58,8 +66,24 @@ export function createEngine(home: Home, store: Store, secret: string, workers: 
   };
 }
 
+export function findRun(engine: Engine, runId: string): Run | undefined {
+  const active = engine.active.get(runId);
+  if (active) return active;
+  const run = engine.cached.get(runId) ?? loadRun(engine.store, runId) ?? undefined;
+  if (run) keepInMemory(engine, run);
+  return run;
+}
+
+function keepInMemory({ active, cached }: Engine, run: Run): void {
+  cached.delete(run.id);
+  if (isActive(run)) return void active.set(run.id, run);
+  active.delete(run.id);
+  cached.set(run.id, run);
+  for (const id of [...cached.keys()].slice(0, -CACHED_RUNS)) cached.delete(id);
+}
+
 export function runOf(engine: Engine, runId: string): Run {
-  const run = engine.runs.get(runId);
+  const run = findRun(engine, runId);
   if (run) return run;
   throw new Problem(`There is no run "${runId}".`, "Choose one from the list of runs.", "not-found");
 }
@@ -77,7 +101,7 @@ export function commit(engine: Engine, target: Target, decide: (run: Run) => Cha
 export async function record(engine: Engine, before: Run, change: Change, command: string | undefined): Promise<Run> {
   const run = applyChange(before, change);
   const event = await saveChange(engine.store, run, change, command ?? null);
-  engine.runs.set(run.id, run);
+  keepInMemory(engine, run);
   engine.events.emit("event", event);
   return run;
 }

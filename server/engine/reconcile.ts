@@ -90,7 +90,7 @@ export function reconcileRuns(engine: Engine): () => Promise<void> {
   }
 
   engine.events.on("event", ({ runId }) => reconcile(runId));
-  for (const runId of engine.runs.keys()) reconcile(runId);
+  for (const runId of engine.active.keys()) reconcile(runId);
   void catchUpBranches(engine);
   resumeCleanUps(engine).catch(console.error);
   return async () => {

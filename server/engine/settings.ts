@@ -1,30 +1,20 @@
-// The owner's settings, and what the webhook remembers, in one private file.
-import { renameSync, writeFileSync } from "node:fs";
-import { z } from "zod";
-import { SettingsInput } from "../core/api/inputs";
+// The owner's settings.
 import type { SettingsView } from "../core/api/views";
+import { Settings } from "../core/model/settings";
 import { withoutPasswords } from "../core/passwords";
-import { readStored } from "../system/damage";
+import { OWNER_SETTINGS, putDocument, readDocument } from "../store/documents";
 import type { Engine } from "./engine";
 
-const Stored = SettingsInput.extend({
-  told: z.array(z.string()).default([]),
-  failure: z.string().nullable().default(null),
-  suggestByModel: z.boolean().default(false),
-});
-type Stored = z.infer<typeof Stored>;
-
-export function readSettings({ home }: Engine): Stored {
-  return readStored(home.settings, (text) => Stored.parse(JSON.parse(text))) ?? Stored.parse({ webhook: null });
+export function readSettings({ store }: Engine): Settings {
+  return readDocument(store, "Settings", OWNER_SETTINGS, Settings) ?? Settings.parse({ webhook: null });
 }
 
-export function writeSettings(engine: Engine, changes: Partial<Stored>): void {
-  const { settings } = engine.home;
-  writeFileSync(`${settings}.new`, JSON.stringify({ ...readSettings(engine), ...changes }), {
-    mode: 0o600,
-    flush: true,
-  });
-  renameSync(`${settings}.new`, settings);
+export function writeSettings(engine: Engine, changes: Partial<Settings>): Promise<void> {
+  const { store } = engine;
+  return store.transact(
+    () => putDocument(store, "Settings", OWNER_SETTINGS, { ...readSettings(engine), ...changes }),
+    true,
+  );
 }
 
 export function settingsView(engine: Engine): SettingsView {

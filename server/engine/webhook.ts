@@ -1,19 +1,19 @@
 // Calling the owner back when they are away: what has waited a while goes to their webhook, once.
+
 import { unescape as decode } from "node:querystring";
 import type { SettingsInput } from "../core/api/inputs";
 import { messageOf, Problem } from "../core/errors";
 import type { Need } from "../core/model/need";
 import { HIDDEN } from "../core/passwords";
 import { needTitle } from "../core/workflow/need-text";
-import { needs } from "../core/workflow/needs";
-import { type Engine, runOf } from "./engine";
+import { scrub } from "../store/database";
+import { type Engine, findRun } from "./engine";
+import { openNeeds } from "./runs/lists";
 import { readSettings, writeSettings } from "./settings";
 
 const TIMES_MS = { look: 1000, answer: 10_000, retry: 60_000 };
 /** In characters. Discord refuses a longer `content`. */
 const MAX_CONTENT = 2000;
-
-const openNeeds = (engine: Engine): Need[] => [...engine.runs.values()].flatMap(needs);
 
 /** A run that finishes again, or reaches a raised limit, is news again, however soon. */
 function keyOf(need: Need): string {
@@ -22,11 +22,13 @@ function keyOf(need: Need): string {
 }
 
 /** What waits when the first address is set, the owner has in front of them. What an earlier address missed is still due. */
-export function saveWebhook(engine: Engine, input: SettingsInput): void {
+export async function saveWebhook(engine: Engine, input: SettingsInput): Promise<void> {
   const before = readSettings(engine);
   const webhook = input.webhook && withPassword(input.webhook, before.webhook);
   const told = before.webhook ? before.told : openNeeds(engine).map(keyOf);
-  writeSettings(engine, { ...input, webhook, failure: null, told });
+  await writeSettings(engine, { ...input, webhook, failure: null, told });
+  // The log still has the address that was replaced, and its password.
+  await scrub(engine.store);
 }
 
 /** The settings give an address with its password hidden, and so it comes back. The password goes to no other host. */
@@ -43,7 +45,7 @@ export async function testWebhook(engine: Engine): Promise<void> {
   const { webhook } = readSettings(engine);
   const text = "Muster can reach you here.";
   const failure = webhook ? await post(webhook, { text, content: text, needs: [] }) : "No webhook is set.";
-  writeSettings(engine, { failure });
+  await writeSettings(engine, { failure });
   if (failure) throw new Problem(failure, "Check the address.", "conflict");
 }
 
@@ -56,7 +58,7 @@ export function callBack(engine: Engine, dashboard: string): () => void {
     const open = openNeeds(engine);
     // What has been settled is forgotten, so that it is told again if it comes back.
     const standing = open.map(keyOf).filter((key) => told.includes(key));
-    if (told.some((key) => !standing.includes(key))) writeSettings(engine, { told: standing });
+    if (told.some((key) => !standing.includes(key))) await writeSettings(engine, { told: standing });
     const due = open.filter(
       (need) => !told.includes(keyOf(need)) && Date.now() - Date.parse(need.at) >= afterSeconds * 1000,
     );
@@ -67,7 +69,7 @@ export function callBack(engine: Engine, dashboard: string): () => void {
     isCalling = false;
     if (failure && readSettings(engine).webhook !== webhook) return;
     if (failure) retryAt = Date.now() + TIMES_MS.retry;
-    writeSettings(engine, { failure, told: [...standing, ...(failure ? [] : due.map(keyOf))] });
+    await writeSettings(engine, { failure, told: [...standing, ...(failure ? [] : due.map(keyOf))] });
   }
   const timer = setInterval(() => look().catch(console.error), TIMES_MS.look);
   return () => clearInterval(timer);
@@ -80,7 +82,7 @@ function payloadOf(engine: Engine, due: Need[], dashboard: string): object {
   const entries = due.map((need) => {
     const { runId, kind } = need;
     // A run's id is the first words of its goal, and then a random part.
-    return runOf(engine, runId).private
+    return findRun(engine, runId)?.private !== false
       ? {
           run: `private-${runId.split("-").at(-1)}`,
           kind,

@@ -1,8 +1,10 @@
 // One route of the owner's API. Its schemas parse its input, type its answer, and make its OpenAPI description.
+
 import type { Context } from "hono";
 import { z } from "zod";
 import { OWNER } from "../core/model/team";
 import type { Engine, SeatTarget } from "../engine/engine";
+import { findRun } from "../engine/engine";
 import { GitError } from "../workspace/git";
 import { missingRepository } from "../workspace/repository";
 import { bodyOf } from "./errors";
@@ -48,7 +50,7 @@ export function route<Input, Output>(
       const output = await handle({ engine, site, input, target, param, c });
       return output instanceof Response ? output : c.json(output as object);
     } catch (error) {
-      const repo = engine.runs.get(target.runId)?.repo;
+      const repo = findRun(engine, target.runId)?.repo;
       throw (error instanceof GitError && repo && missingRepository(repo)) || error;
     }
   }

@@ -8,13 +8,13 @@ import type { AddressInfo } from "node:net";
 import { setFlagsFromString } from "node:v8";
 import { getRequestListener } from "@hono/node-server";
 import { messageOf, Problem } from "../core/errors";
-import { isPending } from "../core/proof/standing";
 import { createEngine, type Engine } from "../engine/engine";
-import { batchViews, holdBatches, runBatches } from "../engine/queue/batches";
+import { holdBatches, isLaunchingRows, runBatches } from "../engine/queue/batches";
 import { reconcileRuns } from "../engine/reconcile";
 import { holdObjects } from "../engine/runs/holding";
 import { callBack } from "../engine/webhook";
 import { openStore } from "../store/database";
+import { importFiles, upgradeRuns } from "../store/format-3";
 import { takeLock } from "../store/lock";
 import { assertReadable } from "../store/migrate";
 import { replaceIfDamaged } from "../store/salvage";
@@ -52,8 +52,10 @@ export async function startServer(
   const unlock = takeLock(home.lock);
   if (!unlock) return null;
   const wasDamaged = replaceIfDamaged(home.database);
-  const engine = createEngine(home, await openStore(home.database), ownerToken(home), workers);
-  if (wasDamaged) holdBatches(engine);
+  const store = await openStore(home.database, (tables) => upgradeRuns(tables, home));
+  await importFiles(store, home);
+  const engine = createEngine(home, store, ownerToken(home), workers);
+  if (wasDamaged) await holdBatches(engine);
   const dashboard = await listen(wanted ?? (transient ? 0 : undefined));
   const { port } = dashboard.address() as AddressInfo;
   const frames = await listen(0);
@@ -66,8 +68,8 @@ export async function startServer(
   const inUse = (): boolean =>
     io.sockets.sockets.size > 0 ||
     Date.now() < browserExpectedUntil ||
-    [...engine.runs.values()].some((run) => !run.closed || run.checks.some(isPending)) ||
-    batchViews(engine).some(({ state }) => state === "running");
+    engine.active.size > 0 ||
+    isLaunchingRows(engine);
   const site: Site = {
     port,
     framePort,

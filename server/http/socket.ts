@@ -8,6 +8,7 @@ import type { BrowserFrame, ClientEvents, ServerEvents, TerminalFrame } from "..
 import { LIMITS } from "../core/limits";
 import type { RunEvent } from "../core/model/change";
 import type { Engine } from "../engine/engine";
+import { findRun } from "../engine/engine";
 import { eventsAfter } from "../engine/runs/views";
 import { sameToken } from "../engine/seats/tokens";
 import { type Attachment, attachTerminal } from "../terminals/client";
@@ -92,7 +93,7 @@ export function clientHandlers(engine: Engine, browser: Browser, views: Map<stri
   return {
     "terminal:attach"(input) {
       const attach = Attach.safeParse(input).data;
-      if (!attach || !engine.runs.get(attach.runId)?.seats.some(({ id }) => id === attach.seat)) return;
+      if (!attach || !findRun(engine, attach.runId)?.seats.some(({ id }) => id === attach.seat)) return;
       detach(attach.view);
       views.set(
         attach.view,

@@ -3,7 +3,7 @@ import type { AuditQuery } from "../core/api/inputs";
 import type { AuditEntry } from "../core/api/views";
 import { Call, describeAction } from "../core/model/call";
 import { mask } from "../policy/secrets";
-import type { Store } from "./database";
+import type { Store, Tables } from "./database";
 import { readRow } from "./rows";
 
 export function callRow(call: Call): { state: string; fingerprint: string; text: string; data: string } {
@@ -24,7 +24,7 @@ export function callRow(call: Call): { state: string; fingerprint: string; text:
   return { state, fingerprint: judgement.fingerprint, text, data: JSON.stringify(call) };
 }
 
-export function readCall(store: Store, { runId, id, data }: { runId: string; id: string; data: string }): Call | null {
+export function readCall(store: Tables, { runId, id, data }: { runId: string; id: string; data: string }): Call | null {
   return readRow(store, { table: "Call", id, runId }, Call, data);
 }
 

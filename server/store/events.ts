@@ -8,7 +8,7 @@ export function readEvents(store: Store, { runId, after = 0, limit }: EventQuery
   return store((db) =>
     db.event.findMany({
       where: { runId, seq: { gt: after } },
-      omit: { command: true },
+      omit: { command: true, subject: true },
       orderBy: { seq: "asc" },
       take: limit,
     }),

@@ -1,9 +1,9 @@
 // Reading a row's JSON. One that is damaged is left as it is, noted for the owner, and done without.
 import { z } from "zod";
-import type { DamagedRow, Store } from "./database";
+import type { DamagedRow, Tables } from "./database";
 
 export function readRow<Value>(
-  store: Store,
+  tables: Tables,
   row: Omit<DamagedRow, "cause">,
   schema: z.ZodType<Value>,
   data: string,
@@ -13,11 +13,15 @@ export function readRow<Value>(
   } catch (error) {
     const [issue] = error instanceof z.ZodError ? error.issues : [];
     const cause = issue ? `${issue.path.join(".") || "data"}: ${issue.message}` : "it is not JSON";
-    noteDamage(store, { ...row, cause });
+    noteDamage(tables, { ...row, cause });
     return null;
   }
 }
 
-export function noteDamage({ damaged }: Store, row: DamagedRow): void {
-  damaged.set([row.table, row.runId, row.id].join("/"), row);
+export function noteDamage({ damaged }: Tables, row: DamagedRow): void {
+  damaged.set(keyOf(row), row);
+}
+
+export function keyOf({ table, runId, id }: Omit<DamagedRow, "cause">): string {
+  return [table, runId, id].join("/");
 }

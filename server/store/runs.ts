@@ -1,19 +1,22 @@
-// Runs in the database: writing a change with its event, and reading every run back.
+// Runs in the database: writing a change with its event, and reading a run back.
 
 import { z } from "zod";
-import { summarize } from "../core/api/summary";
+import { listingOf, summarize } from "../core/api/summary";
 import { messageOf } from "../core/errors";
 import type { Change, RunEvent } from "../core/model/change";
 import { NO_ITEMS, type Run, RunFacts, RunLists } from "../core/model/run";
 import { needs } from "../core/workflow/needs";
-import { nextSteps } from "../core/workflow/next-steps";
+import { isActive, nextSteps } from "../core/workflow/next-steps";
 import { callRow, readCall } from "./calls";
-import type { Store } from "./database";
+import type { Store, Tables } from "./database";
 import { grantRow } from "./grants";
 import { noteDamage, readRow } from "./rows";
 
 const PUT = {
-  run: 'INSERT INTO "Run" (id, data) VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET data = excluded.data',
+  run: `INSERT INTO "Run" (id, state, repo, folder, factory, batch, startedAt, archived, listing, needs, data)
+    VALUES (@id, @state, @repo, @folder, @factory, @batch, @startedAt, @archived, @listing, @needs, @data)
+    ON CONFLICT (id) DO UPDATE SET state = @state, repo = @repo, folder = @folder, factory = @factory, batch = @batch,
+      startedAt = @startedAt, archived = @archived, listing = @listing, needs = @needs, data = @data`,
   item: 'INSERT INTO "Item" (runId, list, id, data) VALUES (?, ?, ?, ?) ON CONFLICT (runId, list, id) DO UPDATE SET data = excluded.data',
   call: `INSERT INTO "Call" (runId, id, state, fingerprint, text, data) VALUES (@runId, @id, @state, @fingerprint, @text, @data)
     ON CONFLICT (runId, id) DO UPDATE SET state = @state, fingerprint = @fingerprint, text = @text, data = @data`,
@@ -23,24 +26,36 @@ const PUT = {
 };
 
 /** Writes `change` and its event in one transaction. `run` is the run with the change applied. */
-export function saveChange(
-  { sql, transact }: Store,
-  run: Run,
-  change: Change,
-  command: string | null,
-): Promise<RunEvent> {
+export function saveChange(store: Store, run: Run, change: Change, command: string | null): Promise<RunEvent> {
+  const { sql, transact } = store;
   const { calls = [], ...lists } = change.put ?? {};
   const runId = run.id;
   return transact(() => {
     const event = { ...change.event, runId, at: new Date().toISOString() };
-    if (change.facts) sql(PUT.run).run(runId, JSON.stringify(RunFacts.parse(run)));
-    for (const [list, items = []] of Object.entries(lists))
-      for (const item of items) sql(PUT.item).run(runId, list, item.id, JSON.stringify(item));
+    if (change.facts || run.closed) putRun(store, run);
+    for (const [list, items = []] of Object.entries(lists)) putItems(store, runId, list, items);
     for (const call of calls) sql(PUT.call).run({ runId, id: call.id, ...callRow(call) });
     if (change.grant) sql(PUT.grant).run(grantRow(change.grant));
     for (const id of change.used ?? []) sql(PUT.use).run(event.at, id);
     return { ...event, seq: Number(sql(PUT.event).run({ ...event, command }).lastInsertRowid) };
   }, !isRoutine(change));
+}
+
+export function putRun({ sql }: Tables, run: Run): void {
+  const { id, repo, folder, factory, startedAt } = run;
+  const open = isActive(run) ? null : needs(run);
+  sql(PUT.run).run({
+    ...{ id, repo, folder, startedAt, factory: factory?.name ?? null, batch: factory?.batch?.id ?? null },
+    state: !open ? "active" : open.length > 0 ? "waiting" : "done",
+    archived: Number(run.archived),
+    listing: open && JSON.stringify(listingOf(run)),
+    needs: open && JSON.stringify(open),
+    data: JSON.stringify(RunFacts.parse(run)),
+  });
+}
+
+export function putItems({ sql }: Tables, runId: string, list: string, items: { id?: unknown }[]): void {
+  for (const item of items) sql(PUT.item).run(runId, list, item.id, JSON.stringify(item));
 }
 
 /** These come at every turn and hold nobody's words or decision, so they do not wait for the disk. */
@@ -54,25 +69,48 @@ function isRoutine({ event: { type }, put }: Change): boolean {
 
 type Row = { runId: string; list: string; id: string; data: string };
 
-/** A run with a damaged row is left out whole: without one failed check or verdict, it might ship. */
-export function loadRuns(store: Store): Run[] {
-  const items = store.sql<Row>('SELECT runId, list, id, data FROM "Item" WHERE runId = ? ORDER BY seq');
-  const waiting = store.sql<Row>(`SELECT runId, id, data FROM "Call" WHERE state = 'waiting' ORDER BY seq`).all();
-  const runs = store.sql<Pick<Row, "id" | "data">>('SELECT id, data FROM "Run"').all();
-  return runs.flatMap(({ id, data }) => {
-    const facts = readRow(store, { table: "Run", id, runId: id }, RunFacts, data);
-    const lists = facts && listsOf(store, items.all(id));
-    const calls = waiting.flatMap((row) => (row.runId === id && readCall(store, row)) || []);
-    return facts && lists ? ifCoherent(store, { ...facts, id, ...lists, calls }) : [];
-  });
+/** The runs that Muster has work to do for. One that was damaged is read again, since its row may have been corrected. */
+export function loadActiveRuns(store: Store): Run[] {
+  const rows = store.sql<{ id: string }>(`SELECT id FROM "Run" WHERE state IN ('active', 'damaged')`).all();
+  const runs = rows.flatMap(({ id }) => loadRun(store, id) ?? []);
+  return runs.filter(isActive);
 }
 
-function listsOf(store: Store, rows: Row[]): RunLists | null {
+/** Null if there is no such run, or if it is damaged. Its row then says so, and lists leave it out. */
+export function loadRun(store: Store, id: string): Run | null {
+  const state = store.sql<{ state: string }>('SELECT state FROM "Run" WHERE id = ?').get(id)?.state;
+  if (!state || state === "old") return null;
+  const run = readRun(store, id);
+  const mark = (): unknown =>
+    run ? putRun(store, run) : store.sql(`UPDATE "Run" SET state = 'damaged' WHERE id = ?`).run(id);
+  const isMarkWrong = run ? state === "damaged" || (state === "active") !== isActive(run) : state !== "damaged";
+  if (isMarkWrong) store.transact(mark, false).catch(console.error);
+  return run;
+}
+
+/** A run with a damaged row is left out whole: without one failed check or verdict, it might ship. */
+export function readRun(tables: Tables, id: string): Run | null {
+  const row = tables.sql<Pick<Row, "data">>('SELECT data FROM "Run" WHERE id = ?').get(id);
+  const facts = row && readRow(tables, { table: "Run", id, runId: id }, RunFacts, row.data);
+  const lists = facts && listsOf(tables, itemRows(tables, id));
+  if (!facts || !lists) return null;
+  const waiting = tables.sql<Row>(
+    `SELECT runId, id, data FROM "Call" WHERE runId = ? AND state = 'waiting' ORDER BY seq`,
+  );
+  const calls = waiting.all(id).flatMap((call) => readCall(tables, call) ?? []);
+  return ifCoherent(tables, { ...facts, id, ...lists, calls });
+}
+
+export function itemRows({ sql }: Tables, runId: string): Row[] {
+  return sql<Row>('SELECT runId, list, id, data FROM "Item" WHERE runId = ? ORDER BY seq').all(runId);
+}
+
+function listsOf(tables: Tables, rows: Row[]): RunLists | null {
   const schemas: Record<string, z.ZodArray<z.ZodType> | undefined> = RunLists.shape;
   const lists: Record<string, unknown[]> = structuredClone(NO_ITEMS);
   for (const { runId, list, id, data } of rows) {
     const schema = schemas[list]?.element ?? z.never();
-    const item = readRow(store, { table: "Item", id: `${list}/${id}`, runId }, schema, data);
+    const item = readRow(tables, { table: "Item", id: `${list}/${id}`, runId }, schema, data);
     if (item === null) return null;
     lists[list]?.push(item);
   }
@@ -80,12 +118,12 @@ function listsOf(store: Store, rows: Row[]): RunLists | null {
 }
 
 /** Rows that are sound one by one may still name one that is missing, and so fail every page that lists their run. */
-function ifCoherent(store: Store, run: Run): Run[] {
+function ifCoherent(tables: Tables, run: Run): Run | null {
   try {
     for (const read of [needs, summarize, nextSteps]) read(run);
-    return [run];
+    return run;
   } catch (error) {
-    noteDamage(store, { table: "Run", id: run.id, runId: run.id, cause: messageOf(error).replace(/\.$/, "") });
-    return [];
+    noteDamage(tables, { table: "Run", id: run.id, runId: run.id, cause: messageOf(error).replace(/\.$/, "") });
+    return null;
   }
 }

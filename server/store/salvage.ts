@@ -2,7 +2,7 @@
 import { existsSync, renameSync, rmSync, statSync } from "node:fs";
 import Database from "better-sqlite3";
 import { COMPANIONS, setAside } from "../system/damage";
-import { migrate } from "./migrate";
+import { FORMAT, migrate, openDatabase } from "./migrate";
 
 /** True if the file was damaged, and has been replaced. */
 export function replaceIfDamaged(file: string): boolean {
@@ -10,8 +10,10 @@ export function replaceIfDamaged(file: string): boolean {
   if (!cause) return false;
   const fresh = `${file}.salvage`;
   for (const end of ["", ...COMPANIONS]) rmSync(fresh + end, { force: true });
-  migrate(fresh);
-  if (sizeOf(file) > 0) salvage(file, fresh);
+  const to = openDatabase(fresh);
+  if (sizeOf(file) > 0) salvage(file, to);
+  else migrate(to, FORMAT);
+  to.close();
   setAside(file, cause);
   renameSync(fresh, file);
   return true;
@@ -41,9 +43,12 @@ function isCorruption(error: unknown): error is Error {
   return error instanceof Database.SqliteError && /^SQLITE_(CORRUPT|NOTADB|CONSTRAINT|ERROR)/.test(error.code);
 }
 
-/** A run is taken only with all of its items, since without one verdict it might ship. Its history may have gaps. */
-function salvage(file: string, fresh: string): void {
-  const [from, to] = [new Database(file, { readonly: true }), new Database(fresh)];
+/**
+ * A run is taken only with all of its items, since without one verdict it might ship. Its history may have gaps.
+ * The new file has the format of the damaged one, and is then migrated like any other.
+ */
+function salvage(file: string, to: Database.Database): void {
+  const from = new Database(file, { readonly: true });
   const copy = (table: string, where = "true", ...values: string[]): void => {
     let insert: Database.Statement | undefined;
     for (const row of from
@@ -58,6 +63,11 @@ function salvage(file: string, fresh: string): void {
   try {
     // Otherwise SQLite reads nothing of a file that is shorter than its header says.
     asFarAsItGoes(() => from.unsafeMode().pragma("writable_schema = ON"));
+    let format = FORMAT;
+    asFarAsItGoes(() => {
+      format = Math.min(Number(from.pragma("user_version", { simple: true })) || FORMAT, FORMAT);
+    });
+    migrate(to, format);
     for (const source of ['"Run"', '"Run" NOT INDEXED'])
       asFarAsItGoes(() => {
         for (const id of from.prepare<[], string>(`SELECT id FROM ${source}`).pluck().iterate()) ids.push(id);
@@ -71,11 +81,10 @@ function salvage(file: string, fresh: string): void {
       if (asFarAsItGoes(whole))
         for (const table of ["Call", "Event"]) asFarAsItGoes(() => copy(table, "runId = ?", id));
     }
-    asFarAsItGoes(() => copy("Grant"));
+    for (const table of ["Grant", "Settings", "Batch", "Order", "Briefing"]) asFarAsItGoes(() => copy(table));
     to.exec("COMMIT");
   } finally {
     from.close();
-    to.close();
   }
 }
 

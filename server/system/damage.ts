@@ -10,9 +10,13 @@ const SET_ASIDE = /^(.+)\.damaged-\d{8}T\d{9}$/;
 /** What SQLite keeps beside a database, under its name. */
 export const COMPANIONS = ["-wal", "-shm", "-journal"];
 
+export function damagedName(name: string): string {
+  return `${name}.damaged-${new Date().toISOString().replace(/[-:.Z]/g, "")}`;
+}
+
 /** The name under which `file` is kept. */
 export function asideName(file: string, cause: string): string {
-  const aside = `${file}.damaged-${new Date().toISOString().replace(/[-:.Z]/g, "")}`;
+  const aside = damagedName(file);
   console.error(`${file} is damaged, and is kept as ${aside}. ${cause}`);
   return aside;
 }
@@ -25,6 +29,13 @@ export function setAside(file: string, cause: string): string {
 
 export function moveWithCompanions(from: string, to: string): void {
   for (const end of [...COMPANIONS, ""]) if (existsSync(from + end)) renameSync(from + end, to + end);
+}
+
+/** Renames `file` to `NAME.backup` or, so that no backup is overwritten, to `NAME.2.backup` and so on. */
+export function keepAsBackup(file: string, name: string): void {
+  let backup = `${name}.backup`;
+  for (let count = 2; existsSync(backup); count++) backup = `${name}.${count}.backup`;
+  renameSync(file, backup);
 }
 
 /** The failures that say nothing about the file. */

@@ -1,6 +1,6 @@
 // The layout of the state folder, $MUSTER_HOME.
 
-import { chmodSync, existsSync, lstatSync, mkdirSync, realpathSync } from "node:fs";
+import { chmodSync, existsSync, lstatSync, mkdirSync, readdirSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import envPaths from "env-paths";
@@ -60,7 +60,8 @@ export function openHome(path: string = homePath()) {
     /** The port on which browsers are connected, while any are. */
     browsers: secret("browsers"),
     token: secret("token"),
-    settings: secret("settings.json"),
+    /** Where format 2 kept what is now in the database. */
+    formerFiles: { settings: secret("settings.json"), batches: secret("batches"), orders: secret("orders") },
     /** Holds the damage that the owner has seen. */
     damaged: secret("damaged"),
     log: secret("server.log"),
@@ -71,6 +72,9 @@ export function openHome(path: string = homePath()) {
     /** What a seat's shell keeps from one command to the next. */
     shell: (run: string, seat: string, ...parts: string[]): string => work(run, "shells", seat, ...parts),
     work: (run: string): string => work(run),
+    /** The runs that have a work folder. */
+    runsWithWork: (): string[] =>
+      [root, workRoot].flatMap((each) => (existsSync(join(each, "work")) ? readdirSync(join(each, "work")) : [])),
     worktree: (run: string, seat: string): string => work(run, "seats", seat),
     /** Short, because programs put Unix sockets in their temp folder. */
     temp: (run: string, seat: string): string => join(rootOf(run), "tmp", digest(`${run}/${seat}`)),
@@ -85,14 +89,11 @@ export function openHome(path: string = homePath()) {
     checkout: (run: string, name: string): string => work(run, "checkouts", name),
     report: (run: string): string => join(root, "reports", run),
     prepared: (run: string): string => join(root, "prepared", run),
-    /** The checks that a run has sent to a worker. */
-    order: (run: string): string => secret("orders", `${run}.json`),
     /** The files of a run's worktrees that git does not hold, once those are removed. */
     kept: (run: string): string => secret("kept", run),
     workerLock: secret("worker.lock"),
     /** What a worker has fetched. */
     workerRepo: join(root, "worker"),
-    batches: secret("batches"),
     demos: join(root, "demos"),
   };
 }

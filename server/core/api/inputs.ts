@@ -69,6 +69,13 @@ export type DecisionInput = z.input<typeof DecisionInput>;
 export const AcceptRulesInput = z.object({ repo: z.string().min(1), lines: z.array(z.string()) });
 
 /** Each word of `q` must occur in a call. A grant's id finds its uses. */
+/** A part of a list. Without `limit`, it is all the rest. */
+export const Paging = z.object({
+  limit: z.coerce.number().int().min(0).optional(),
+  offset: z.coerce.number().int().min(0).optional(),
+});
+export type Paging = z.infer<typeof Paging>;
+
 export const AuditQuery = z.object({
   q: z.string().max(1000).default(""),
   run: z.string().optional(),

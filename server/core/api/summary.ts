@@ -1,5 +1,6 @@
 // A run in one row of the table.
 
+import { z } from "zod";
 import type { Run } from "../model/run";
 import { explanationOf } from "../proof/account";
 import {
@@ -14,7 +15,29 @@ import {
 } from "../proof/ship-gate";
 import { headline, short } from "../text";
 import { activity } from "../workflow/activity";
-import type { RunSummary } from "./views";
+import { RunSummary } from "./views";
+
+/** All that the lists of runs, a factory's history and a batch show of a run. It is stored once the run is over. */
+export const Listing = z.object({
+  summary: RunSummary,
+  closed: z.boolean(),
+  everShipped: z.boolean(),
+  restedMs: z.number(),
+  /** Its row in its batch, if it has one. */
+  row: z.int().nullable(),
+});
+export type Listing = z.infer<typeof Listing>;
+
+export function listingOf(run: Run): Listing {
+  const { closed, restedMs, factory } = run;
+  // Work that has landed stays landed, whatever becomes of a follow-up.
+  const everShipped = hasShipped(run) || lastLanded(run) !== null;
+  return { summary: summarize(run), closed, everShipped, restedMs, row: factory?.batch?.row ?? null };
+}
+
+export function hasShipped(run: Run): boolean {
+  return outcome(run) === "ship" || outcome(run) === "answered";
+}
 
 export function summarize(run: Run): RunSummary {
   const { id, goal, repo, startedAt, endedAt, archived } = run;

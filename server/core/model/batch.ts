@@ -1,10 +1,9 @@
 // A batch: one factory over many rows, in stages. Where each row stands is read off its runs.
 import { z } from "zod";
 import { AuthorizeInput } from "../api/inputs";
-import { summarize } from "../api/summary";
-import { lastLanded, outcome } from "../proof/ship-gate";
+import type { Listing } from "../api/summary";
 import { Values } from "./factory";
-import { LaunchChoices, type Run } from "./run";
+import { LaunchChoices } from "./run";
 
 export const BatchChoices = LaunchChoices.pick({
   rehearsal: true,
@@ -68,28 +67,18 @@ export type BatchView = z.infer<typeof BatchView>;
 /** One row, then three more, then the rest. */
 const stageOf = (row: number): number => (row < 1 ? 1 : row < 4 ? 2 : 3);
 
-export function hasShipped(run: Run): boolean {
-  return outcome(run) === "ship" || outcome(run) === "answered";
-}
-
-/** Work that has landed stays landed, whatever becomes of a follow-up. */
-export function hasEverShipped(run: Run): boolean {
-  return hasShipped(run) || lastLanded(run) !== null;
-}
-
-export function viewBatch(batch: Batch, runs: Iterable<Run>): BatchView {
-  const own = [...runs]
-    .filter(({ factory }) => factory?.batch?.id === batch.id)
-    .sort((a, b) => a.startedAt.localeCompare(b.startedAt));
+/** `runs` are the batch's own. */
+export function viewBatch(batch: Batch, runs: Listing[]): BatchView {
+  const own = [...runs].sort((a, b) => a.summary.startedAt.localeCompare(b.summary.startedAt));
   const rows = batch.rows.map(({ line, values, tries, refusal }, row): BatchView["rows"][number] => {
-    const run = own.filter(({ factory }) => factory?.batch?.row === row)[tries - 1];
+    const run = own.filter((each) => each.row === row)[tries - 1];
     const about = { line, values, stage: stageOf(row) };
     if (!run) return { ...about, state: refusal ? "failed" : "waiting", run: null, detail: refusal ?? "", cost: null };
-    const { line: detail, cost } = summarize(run);
+    const { id, line: detail, cost } = run.summary;
     return {
       ...about,
-      state: !run.closed ? "running" : hasEverShipped(run) ? "shipped" : "failed",
-      run: run.id,
+      state: !run.closed ? "running" : run.everShipped ? "shipped" : "failed",
+      run: id,
       detail,
       cost,
     };

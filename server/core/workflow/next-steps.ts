@@ -63,6 +63,11 @@ export function nextSteps(run: Run): Step[] {
   return [...steps, ...watching];
 }
 
+/** Whether Muster itself still has something to do for the run. */
+export function isActive(run: Run): boolean {
+  return !run.closed || run.checks.some(isPending) || nextSteps(run).length > 0;
+}
+
 /** Whether only the owner could get it going again. A slow start may still come good. */
 function isLost(run: Run, seat: Seat): boolean {
   if (seat.retired || (seat.job && seat.trouble?.kind !== "dialog")) return false;

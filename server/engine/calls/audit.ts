@@ -9,7 +9,7 @@ import { mask, maskAll } from "../../policy/secrets";
 import { searchCalls } from "../../store/calls";
 import { readGrants } from "../../store/grants";
 import { secretsOf } from "../../workspace/sandbox/confine";
-import type { Engine } from "../engine";
+import { type Engine, findRun } from "../engine";
 
 const PAGE = 200;
 
@@ -25,7 +25,7 @@ export async function auditPage(engine: Engine, query: AuditQuery): Promise<Audi
   const grants = (await grantEntries(engine, query)).filter(
     ({ at }) => (!last || at > last.at) && (!previous || at <= previous.at),
   );
-  const entries = calls.map((call) => withNoteMasked(call, engine.runs.get(call.runId)));
+  const entries = calls.map((call) => (call.note ? withNoteMasked(call, findRun(engine, call.runId)) : call));
   return { entries, grants, before: last?.seq ?? null };
 }
 
@@ -34,7 +34,7 @@ async function grantEntries(engine: Engine, { q, run, state }: AuditQuery): Prom
   if (state) return [];
   const words = q.toLowerCase().split(/\s+/);
   return (await readGrants(engine.store))
-    .filter(({ runId, repo }) => !run || (runId ? runId === run : repo === engine.runs.get(run)?.repo))
+    .filter(({ runId, repo }) => !run || (runId ? runId === run : repo === findRun(engine, run)?.repo))
     .flatMap(({ uses: _, usedAt: __, ...stored }): GrantEntry[] => {
       const grant = maskAll(stored, []);
       const made = { type: "grant.made", at: grant.at, grant } as const;

@@ -1,4 +1,5 @@
 // Grants that the owner gives apart from any one call: the window at launch, and accepting a project's rules.
+
 import { homedir } from "node:os";
 import { readRules } from "../../config/project/project-file";
 import type { AuthorizeInput } from "../../core/api/inputs";
@@ -13,6 +14,7 @@ import { newGrant, rulesFingerprint } from "../../policy/remember";
 import { grantsOfRepo, readGrants, saveGrant } from "../../store/grants";
 import { openRepository } from "../../workspace/repository";
 import type { Engine } from "../engine";
+import { listRuns } from "../runs/lists";
 
 export function grantsInForce(engine: Engine, repo: string, runId: string | null): Grant[] {
   const grants = grantsOfRepo(engine.store, repo);
@@ -21,8 +23,11 @@ export function grantsInForce(engine: Engine, repo: string, runId: string | null
 
 /** A grant for one run is shown as expiring when that run ended. */
 export async function listGrants(engine: Engine): Promise<GrantView[]> {
-  return (await readGrants(engine.store)).map((grant) => {
-    const endedAt = grant.runId && engine.runs.get(grant.runId)?.endedAt;
+  const grants = await readGrants(engine.store);
+  const runs = listRuns(engine, { ids: grants.flatMap(({ runId }) => runId ?? []) });
+  const ends = new Map(runs.map(({ summary }) => [summary.id, summary.endedAt]));
+  return grants.map((grant) => {
+    const endedAt = grant.runId && ends.get(grant.runId);
     return endedAt && isInForce(grant, endedAt) ? { ...grant, expiresAt: endedAt } : grant;
   });
 }

@@ -1,6 +1,5 @@
 // Landing a run that ships.
 
-import { existsSync } from "node:fs";
 import type { LandingPreview } from "../../core/api/landing";
 import { messageOf, Problem } from "../../core/errors";
 import { assertHeadIs, now } from "../../core/model/items";
@@ -14,6 +13,7 @@ import { currentBranch, isAncestor, missingRepository } from "../../workspace/re
 import { commit, type Engine, exclusively, isDone, runOf, type Target } from "../engine";
 import { freeDisk } from "../runs/disk";
 import { closed } from "../runs/ending";
+import { listRuns } from "../runs/lists";
 import { unclaimedIn } from "../seats/unclaimed";
 import { writeReport } from "./report";
 import { standingTo } from "./target";
@@ -77,8 +77,8 @@ export async function settleLanding(engine: Engine, runId: string): Promise<void
 
 /** For landings whose clean-up a crash cut short, or something refused. */
 export async function resumeCleanUps(engine: Engine): Promise<void> {
-  for (const { id, landed, archived } of engine.runs.values())
-    if (landed && !archived && existsSync(engine.home.work(id))) await afterLanding(engine, id);
+  for (const { summary } of listRuns(engine, { ids: engine.home.runsWithWork(), archived: false }))
+    if (summary.status === "landed" && runOf(engine, summary.id).landed) await afterLanding(engine, summary.id);
 }
 
 /** git says whether the branch has moved. */

@@ -2,7 +2,7 @@
 
 import type { Dirent } from "node:fs";
 import { mkdir, readdir, readFile } from "node:fs/promises";
-import { basename, join, relative } from "node:path";
+import { basename, dirname, join, relative } from "node:path";
 import { rolePrompt } from "../../context/roles";
 import type { RunResult } from "../../core/api/views";
 import { type Call, describeAction } from "../../core/model/call";
@@ -14,6 +14,7 @@ import { type ReportParts, reportHtml } from "../../report/html";
 import { goalPage, oraclePage, reportPage } from "../../report/pages";
 import { planFiles } from "../../report/plan-pages";
 import { MANIFEST, REPORT_FORMAT } from "../../report/schemas";
+import { briefingsOf } from "../../store/briefings";
 import { readCalls } from "../../store/calls";
 import { readEvents } from "../../store/events";
 import { readGrants } from "../../store/grants";
@@ -91,12 +92,15 @@ export function writeReport(engine: Engine, runId: string): Promise<void> {
       ...(await authorizationOf(engine, run, calls)),
       "trace.jsonl": trace.map((line) => `${JSON.stringify(line)}\n`).join(""),
       ...planFiles(run),
+      ...Object.fromEntries(
+        briefingsOf(engine.store, run).map(([id, each]) => [`context/${id}.json`, JSON.stringify(each)]),
+      ),
       "oracle-report.md": oraclePage(run),
       "report.html": reportHtml(run, { calls, events, ...(await partsOf(engine, run)) }),
       "report.md": reportPage(run, calls, logName),
       ...Object.fromEntries(seats.map((seat) => [`kickoffs/${seat.id}.role.md`, `${rolePrompt(run, seat)}\n`])),
     };
-    await mkdir(join(folder, "kickoffs"), { recursive: true });
+    for (const inner of new Set(Object.keys(files).map(dirname))) await mkdir(join(folder, inner), { recursive: true });
     for (const [name, text] of Object.entries(files)) await replace(folder, name, text);
     await writeManifest(folder, run);
   });

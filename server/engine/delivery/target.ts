@@ -29,7 +29,7 @@ export function moveBranch(run: Run): Promise<void> {
 
 /** For a crash between a record and its `moveBranch`. A branch that someone else has moved is left alone. */
 export async function catchUpBranches(engine: Engine): Promise<void> {
-  for (const { id } of [...engine.runs.values()].filter(({ closed, claims }) => !closed && claims.length > 0))
+  for (const { id } of [...engine.active.values()].filter(({ closed, claims }) => !closed && claims.length > 0))
     await exclusively(engine, id, async () => {
       const run = runOf(engine, id);
       const at = await resolveCommit(run.repo, refOf(run.branch));

@@ -1,24 +1,17 @@
-// Running batches. Each is a small file; its rows are launched as they fall due, after any run ends and at start-up.
-import { existsSync, mkdirSync, readdirSync, renameSync, statSync, writeFileSync } from "node:fs";
-import { basename, join } from "node:path";
+// Running batches. Their rows are launched as they fall due, after any run ends and at start-up.
+
+import { basename } from "node:path";
 import type { z } from "zod";
 import { findFactory } from "../../config/factory/factory-file";
 import { fillFactory } from "../../config/factory/filling";
 import { readRows } from "../../config/factory/rows";
-import { LaunchInput } from "../../core/api/inputs";
+import { LaunchInput, type Paging } from "../../core/api/inputs";
+import { hasShipped } from "../../core/api/summary";
 import { messageOf, Problem } from "../../core/errors";
-import {
-  Batch,
-  BatchChoices,
-  type BatchInput,
-  type BatchView,
-  dueRows,
-  hasShipped,
-  viewBatch,
-} from "../../core/model/batch";
+import { type Batch, BatchChoices, type BatchInput, type BatchView, dueRows, viewBatch } from "../../core/model/batch";
 import { carriedOver } from "../../core/model/factory";
 import { newId, now } from "../../core/model/items";
-import { readStored, setAside } from "../../system/damage";
+import { findBatch, pendingBatches, putBatch, readBatches } from "../../store/batches";
 import { rootOf } from "../../workspace/repository";
 import { type Engine, exclusively, runOf } from "../engine";
 import { digest } from "../runs/definition";
@@ -26,18 +19,13 @@ import { freeDisk } from "../runs/disk";
 import { draftRun, type Wanted } from "../runs/drafting";
 import { stopRun } from "../runs/ending";
 import { launch } from "../runs/launch";
+import { listRuns } from "../runs/lists";
 
 /** A launch that fails through no fault of its row is tried `again`, until the owner must see to it. */
 const FAULT_MS = { again: 5000, patience: 120_000 };
 
-function batchesOf({ home }: Engine): Batch[] {
-  if (statSync(home.batches, { throwIfNoEntry: false })?.isFile()) setAside(home.batches, "It is not a folder.");
-  const names = existsSync(home.batches) ? readdirSync(home.batches).filter((name) => name.endsWith(".json")) : [];
-  return names.flatMap((name) => readStored(join(home.batches, name), (text) => Batch.parse(JSON.parse(text))) ?? []);
-}
-
 function batchOf(engine: Engine, id: string): Batch {
-  const batch = batchesOf(engine).find((each) => each.id === id);
+  const batch = findBatch(engine.store, id);
   if (batch) return batch;
   throw new Problem(
     `There is no batch "${id}".`,
@@ -46,22 +34,27 @@ function batchOf(engine: Engine, id: string): Batch {
   );
 }
 
-function save({ home }: Engine, batch: Batch): void {
-  const file = join(home.batches, `${batch.id}.json`);
-  mkdirSync(home.batches, { recursive: true });
-  writeFileSync(`${file}.new`, JSON.stringify(batch), { flush: true });
-  renameSync(`${file}.new`, file);
+function viewOf(engine: Engine, batch: Batch): BatchView {
+  return viewBatch(batch, listRuns(engine, { batch: batch.id }));
+}
+
+function save(engine: Engine, batch: Batch): Promise<void> {
+  const pending = !batch.stopped && viewOf(engine, batch).rows.some(({ state }) => state === "waiting");
+  return engine.store.transact(() => putBatch(engine.store, batch, pending), true);
 }
 
 /** Newest first. */
-export function batchViews(engine: Engine): BatchView[] {
-  return batchesOf(engine)
-    .map((batch) => viewBatch(batch, engine.runs.values()))
-    .sort((a, b) => b.at.localeCompare(a.at));
+export function batchViews(engine: Engine, paging?: Paging, of?: { repo: string; factory: string }): BatchView[] {
+  return readBatches(engine.store, paging, of).map((batch) => viewOf(engine, batch));
 }
 
 export function batchView(engine: Engine, id: string): BatchView {
-  return viewBatch(batchOf(engine, id), engine.runs.values());
+  return viewOf(engine, batchOf(engine, id));
+}
+
+/** Whether some batch will launch a row without the owner. */
+export function isLaunchingRows(engine: Engine): boolean {
+  return pendingBatches(engine.store).some((batch) => viewOf(engine, batch).state === "running");
 }
 
 function wantedFor(batch: Batch, row: number): Wanted {
@@ -83,7 +76,7 @@ export async function startBatch(
     rows: rows.map((row) => ({ ...row, tries: 1, refusal: null })),
   };
   await draftRun(engine, wantedFor(batch, 0));
-  if (!batchesOf(engine).some((each) => each.id === id)) save(engine, batch);
+  await exclusively(engine, `batch/${id}`, async () => findBatch(engine.store, id) ?? save(engine, batch));
   return advance(engine, id);
 }
 
@@ -94,9 +87,9 @@ function advance(
 ): Promise<BatchView> {
   return exclusively(engine, `batch/${id}`, async () => {
     const batch = batchOf(engine, id);
-    const view = (): BatchView => viewBatch(batch, engine.runs.values());
+    const view = (): BatchView => viewOf(engine, batch);
     await change(batch, view());
-    save(engine, batch);
+    await save(engine, batch);
     for (let [index] = dueRows(batch, view().rows); index !== undefined; [index] = dueRows(batch, view().rows)) {
       try {
         const refusal = await launchRow(engine, batch, index);
@@ -106,7 +99,7 @@ function advance(
         awaitRepair(engine, batch, index, error);
         break;
       } finally {
-        save(engine, batch);
+        await save(engine, batch);
       }
     }
     return view();
@@ -122,7 +115,7 @@ async function launchRow(engine: Engine, batch: Batch, index: number): Promise<s
     return faultText(error);
   }
   const runId = await launch(engine, wantedFor(batch, index), `batch/${batch.id}/${index}/${batch.rows[index]?.tries}`);
-  return viewBatch(batch, engine.runs.values()).rows[index]?.state === "waiting"
+  return viewOf(engine, batch).rows[index]?.state === "waiting"
     ? `The record of its run, ${runId}, is damaged. Launch the factory with this row's values.`
     : null;
 }
@@ -141,9 +134,9 @@ function faultText(error: unknown): string {
 }
 
 /** After runs were lost, their rows look as if they had never been launched. The owner decides whether they run again. */
-export function holdBatches(engine: Engine): void {
-  for (const batch of batchesOf(engine))
-    if (viewBatch(batch, engine.runs.values()).state === "running") save(engine, { ...batch, stopped: true });
+export async function holdBatches(engine: Engine): Promise<void> {
+  for (const batch of readBatches(engine.store))
+    if (viewOf(engine, batch).state === "running") await save(engine, { ...batch, stopped: true });
 }
 
 /** Runs the failed rows again, or the one on `line`, which may get other values. A stopped batch goes on. */
@@ -190,5 +183,5 @@ export function runBatches(engine: Engine): void {
     if (type === "run.closed" && hasShipped(run)) freeDisk(engine, runId).catch(console.error);
     advance(engine, run.factory.batch.id).catch(console.error);
   });
-  for (const { id, state } of batchViews(engine)) if (state === "running") advance(engine, id).catch(console.error);
+  for (const { id } of pendingBatches(engine.store)) advance(engine, id).catch(console.error);
 }

@@ -1,23 +1,23 @@
 // Factories as the owner uses them: the list with each one's history, and saving a run as one.
+
 import { basename, join } from "node:path";
 import { FACTORIES, factoryFolders, readFactory, writeFactory } from "../../config/factory/factory-file";
 import { factoryFiles } from "../../config/factory/saving";
-import { costOf, summarize } from "../../core/api/summary";
+import { hasShipped, type Listing } from "../../core/api/summary";
 import type { FactoryView, Files } from "../../core/api/views";
 import { Problem } from "../../core/errors";
-import { hasEverShipped, hasShipped } from "../../core/model/batch";
 import type { SaveFactoryInput } from "../../core/model/factory";
-import type { Run } from "../../core/model/run";
 import { installed } from "../../system/install";
 import { isBlank } from "../../workspace/habits";
 import { folderAt, rootOf } from "../../workspace/repository";
 import { commit, type Engine, isDone, runOf, type SeatTarget, type Target } from "../engine";
+import { listRuns } from "../runs/lists";
 
 /** A folder that is yet to become a project has the built-in ones. */
 export async function listFactories(engine: Engine, path: string): Promise<FactoryView[]> {
   const repo = (await isBlank(folderAt(path))) ? folderAt(path) : await rootOf(path);
   const views = (await factoryFolders(repo)).map(async (folder): Promise<FactoryView> => {
-    const runs = [...engine.runs.values()].filter((run) => run.repo === repo && run.factory?.name === basename(folder));
+    const runs = listRuns(engine, { repo, factory: basename(folder) });
     const about = {
       name: basename(folder),
       folder,
@@ -42,17 +42,17 @@ export async function listFactories(engine: Engine, path: string): Promise<Facto
   return Promise.all(views);
 }
 
-function historyOf(runs: Run[]): FactoryView["history"] {
-  const ended = runs.filter(({ endedAt }) => endedAt);
+function historyOf(runs: Listing[]): FactoryView["history"] {
+  const ended = runs.filter(({ summary }) => summary.endedAt);
   const times = ended
-    .map((run) => Date.parse(`${run.endedAt}`) - Date.parse(run.startedAt) - run.restedMs)
+    .map(({ summary, restedMs }) => Date.parse(`${summary.endedAt}`) - Date.parse(summary.startedAt) - restedMs)
     .sort((a, b) => a - b);
-  const costs = ended.filter(({ rehearsal }) => !rehearsal).map(costOf);
+  const costs = ended.filter(({ summary }) => !summary.rehearsal).map(({ summary }) => summary.cost);
   const known = costs.filter((cost) => cost !== null);
   return {
-    runs: runs.map(summarize).sort((a, b) => b.startedAt.localeCompare(a.startedAt)),
+    runs: runs.map(({ summary }) => summary),
     ended: ended.length,
-    shipped: ended.filter(hasEverShipped).length,
+    shipped: ended.filter(({ everShipped }) => everShipped).length,
     medianMs: times[Math.floor(times.length / 2)] ?? null,
     meanCost:
       known.length > 0 && known.length === costs.length ? known.reduce((sum, cost) => sum + cost) / known.length : null,

@@ -113,7 +113,7 @@ async function attempt(
   let queue: Queue | undefined;
   try {
     queue = await openQueue(workers, signal);
-    let order = await standingOrder(engine, runId);
+    let order = standingOrder(engine, runId);
     if (!order?.checks.some(({ id }) => id === first.id)) {
       await withdrawOrder(engine, runId);
       await requeue(engine, runId, "they are run again on a worker");

@@ -1,7 +1,7 @@
-// A run's order: the checks that are out with a worker. It is kept in a file, so a restarted server takes it up again.
+// A run's order: the checks that are out with a worker. It is stored, so a restarted server takes it up again.
 
 import { constants } from "node:fs";
-import { mkdir, open, readFile, rm, writeFile } from "node:fs/promises";
+import { mkdir, open, rm } from "node:fs/promises";
 import { dirname } from "node:path";
 import type { Check } from "../../core/model/evidence";
 import { cancelled, newCheck, newId } from "../../core/model/items";
@@ -9,6 +9,7 @@ import { Project } from "../../core/model/project";
 import { Rules } from "../../core/model/rules";
 import type { Run } from "../../core/model/run";
 import { isPending } from "../../core/proof/standing";
+import { deleteDocument, putDocument, readDocument } from "../../store/documents";
 import { removeCommits, withoutCredentials } from "../../workers/commits";
 import { Order, type Report } from "../../workers/protocol";
 import { openQueue } from "../../workers/queue";
@@ -18,26 +19,23 @@ import { commit, type Engine, runOf } from "../engine";
 
 const WITHDRAWAL_MS = 10_000;
 
-export async function standingOrder({ home }: Engine, runId: string): Promise<Order | null> {
-  return readFile(home.order(runId), "utf8")
-    .then((text) => Order.parse(JSON.parse(text)))
-    .catch(() => null);
+export function standingOrder({ store }: Engine, runId: string): Order | null {
+  return readDocument(store, "Order", runId, Order);
 }
 
 /** It has only what running the checks takes: no goal, prompt or rule of the gate. */
-export async function writeOrder({ home }: Engine, run: Run, at: string, checks: Check[]): Promise<Order> {
+export async function writeOrder({ store }: Engine, run: Run, at: string, checks: Check[]): Promise<Order> {
   const policy = Rules.parse({ sandbox: run.project.policy.sandbox });
   const project = Project.parse({ ...run.project, policy, dev: null, context: undefined, golden: undefined });
   const order = Order.parse({ id: newId(), run: run.id, base: run.base, commit: at, project, checks });
-  await mkdir(dirname(home.order(run.id)), { recursive: true });
-  await writeFile(home.order(run.id), JSON.stringify(order));
+  await store.transact(() => putDocument(store, "Order", run.id, order), true);
   return order;
 }
 
 /** Ends the run's order, unless it `hasEnded`, and takes its commits off the remote. Neither failure holds the run up. */
 export async function withdrawOrder(engine: Engine, runId: string, { hasEnded = false } = {}): Promise<void> {
   const { workers } = engine;
-  const order = workers && (await standingOrder(engine, runId));
+  const order = workers && standingOrder(engine, runId);
   if (!workers || !order) return;
   const end = async (): Promise<void> => {
     const queue = await openQueue(workers, AbortSignal.timeout(WITHDRAWAL_MS));
@@ -48,7 +46,7 @@ export async function withdrawOrder(engine: Engine, runId: string, { hasEnded = 
     if (result.status === "rejected")
       console.error(withoutCredentials(`Muster could not withdraw checks of the run ${runId}: ${result.reason}`));
   }
-  await rm(engine.home.order(runId), { force: true });
+  await deleteDocument(engine.store, "Order", runId);
 }
 
 /** Only how a check went is taken from the worker. What it is, and what it proves, stay as they were ordered. */

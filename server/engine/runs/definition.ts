@@ -18,6 +18,8 @@ import type { Specialist } from "../../core/model/team";
 import { sha256 } from "../../system/hash";
 import { filesAt } from "../../workspace/repository";
 import type { Engine } from "../engine";
+import { findRun } from "../engine";
+import { listRuns } from "./lists";
 
 export type Origin = Pick<Run, "repo" | "folder" | "base">;
 export type Defined = Resolved & {
@@ -109,8 +111,8 @@ function flatten(value: unknown, path = ""): [string, string][] {
 export async function projectOf(engine: Engine, { repo, folder, base }: Origin): Promise<Loaded> {
   const loaded = await loadProject(repo, folder, await filesAt(repo, base));
   if (loaded.namesCopy) return loaded;
-  const runs = [...engine.runs.values()].filter((run) => run.repo === repo && run.folder === folder);
-  const last = runs.sort((a, b) => a.startedAt.localeCompare(b.startedAt)).at(-1);
+  const [latest] = listRuns(engine, { repo, folder }, { limit: 1 });
+  const last = latest && findRun(engine, latest.summary.id);
   return {
     ...loaded,
     project: { ...loaded.project, copy: last?.project.copy.filter((path) => existsSync(join(repo, path))) ?? [] },

@@ -4,47 +4,48 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { DiskUse } from "../../core/api/views";
 import { Problem } from "../../core/errors";
-import type { Run } from "../../core/model/run";
 import { bytesIn } from "../../system/disk";
 import { processesIn } from "../../system/process-tree";
 import { removeTree } from "../../system/remove";
 import { stopPreview } from "../delivery/preview";
-import { type Engine, exclusively, runOf } from "../engine";
+import { type Engine, exclusively, findRun, runOf } from "../engine";
 import { isUnsavable, removeSeatFiles } from "../seats/ending";
 import { releaseObjects } from "./holding";
+import { listRuns } from "./lists";
 
 /** Counting a few worktrees takes seconds, so a figure serves this long, or until its run has changed its state. */
 const FRESH_MS = 60_000;
 
-export function diskUse(engine: Engine): Promise<DiskUse> {
+/** Of the runs with these ids, or of all. */
+export function diskUse(engine: Engine, ids?: string[]): Promise<DiskUse> {
   return exclusively(engine, "disk", async () => {
     const use: DiskUse = {};
-    for (const run of engine.runs.values()) {
-      const state = JSON.stringify([
-        run.closed,
-        existsSync(engine.home.work(run.id)),
-        run.seats.filter(({ commit }) => commit).length,
-      ]);
-      const known = engine.sizes.get(run.id);
-      const isFresh = known?.state === state && (run.closed || Date.now() - known.at < FRESH_MS);
-      const size = known && isFresh ? known : { state, at: Date.now(), ...(await measure(engine, run)) };
-      engine.sizes.set(run.id, size);
-      use[run.id] = { work: size.work, kept: size.kept };
+    for (const { summary, closed } of listRuns(engine, { ids })) {
+      const { id } = summary;
+      const worktrees = engine.active.get(id)?.seats.filter(({ commit }) => commit).length;
+      const state = JSON.stringify([closed, summary.endedAt, existsSync(engine.home.work(id)), worktrees]);
+      const known = engine.sizes.get(id);
+      const isFresh = known?.state === state && (closed || Date.now() - known.at < FRESH_MS);
+      const size = known && isFresh ? known : { state, at: Date.now(), ...(await measure(engine, id)) };
+      engine.sizes.set(id, size);
+      use[id] = { work: size.work, kept: size.kept };
     }
     return use;
   });
 }
 
-async function measure({ home }: Engine, run: Run): Promise<DiskUse[string]> {
-  const temps = run.seats.flatMap(({ id }) => [home.temp(run.id, id), `${home.temp(run.id, id)}.tmp`]);
+async function measure(engine: Engine, runId: string): Promise<DiskUse[string]> {
+  const { home } = engine;
+  const seats = findRun(engine, runId)?.seats ?? [];
+  const temps = seats.flatMap(({ id }) => [home.temp(runId, id), `${home.temp(runId, id)}.tmp`]);
   return {
-    work: await bytesIn([home.work(run.id), ...temps]),
-    kept: await bytesIn([home.report(run.id), conversationsOf(home, run), home.kept(run.id)]),
+    work: await bytesIn([home.work(runId), ...temps]),
+    kept: await bytesIn([home.report(runId), conversationsOf(home, runId), home.kept(runId)]),
   };
 }
 
-function conversationsOf(home: Engine["home"], run: Run): string {
-  return dirname(home.seatState(run.id, "any"));
+function conversationsOf(home: Engine["home"], runId: string): string {
+  return dirname(home.seatState(runId, "any"));
 }
 
 /** Removes an ended run's worktrees, after saving whatever its branch does not hold. */
@@ -79,6 +80,6 @@ export function freeDisk(engine: Engine, runId: string): Promise<void> {
     for (const seat of hasRepo ? run.seats : []) await removeSeatFiles(engine, run, seat);
     if (hasRepo) await releaseObjects(engine, run);
     await removeTree(work);
-    if (run.private) await removeTree(conversationsOf(engine.home, run));
+    if (run.private) await removeTree(conversationsOf(engine.home, run.id));
   });
 }

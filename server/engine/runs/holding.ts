@@ -28,7 +28,7 @@ export function holdObjects(engine: Engine): void {
     }
   }
   engine.events.on("event", ({ runId }) => look(runId));
-  for (const runId of engine.runs.keys()) look(runId);
+  for (const runId of engine.active.keys()) look(runId);
 }
 
 export function releaseObjects(engine: Engine, { id, repo }: Run): Promise<void> {

@@ -11,7 +11,7 @@ import { likelyCopies, preCommitCheck } from "../../workspace/habits";
 import { deleteBranch, openRepository, setBranch } from "../../workspace/repository";
 import { probeSandbox } from "../../workspace/sandbox/probe";
 import { looseningsOf } from "../calls/grants";
-import { type Engine, record } from "../engine";
+import { type Engine, exclusively, record } from "../engine";
 import { projectOf } from "./definition";
 import { draftRun, originOf, type Wanted } from "./drafting";
 
@@ -43,7 +43,7 @@ export function readRuntimes(): Promise<Readiness[]> {
 export async function launch(engine: Engine, input: Wanted, command?: string): Promise<string> {
   const change = await draftRun(engine, input);
   const { facts } = change;
-  return engine.writing.runExclusive(async () => {
+  return exclusively(engine, `launch/${command ?? facts.id}`, async () => {
     const earlier = command && runOfCommand(engine.store, command);
     if (earlier) return earlier;
     await setBranch(facts.repo, facts.branch, facts.base).catch((error: Error) => {
@@ -52,7 +52,8 @@ export async function launch(engine: Engine, input: Wanted, command?: string): P
         "If a branch is named `muster`, rename it.",
       );
     });
-    await record(engine, { ...facts, ...NO_ITEMS }, change, command).catch(async (error: unknown) => {
+    const write = () => record(engine, { ...facts, ...NO_ITEMS }, change, command);
+    await engine.writing.runExclusive(write).catch(async (error: unknown) => {
       await deleteBranch(facts.repo, facts.branch);
       throw error;
     });

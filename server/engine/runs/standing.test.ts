@@ -1,6 +1,7 @@
 // What Muster says of a run, read off its record alone.
+
 import { expect, test } from "vitest";
-import { summarize } from "../../core/api/summary";
+import { listingOf, summarize } from "../../core/api/summary";
 import { timelineOf } from "../../core/api/timeline";
 import { Batch, dueRows, viewBatch } from "../../core/model/batch";
 import { applyChange } from "../../core/model/change";
@@ -101,7 +102,7 @@ test("a run and its batch row stay landed when a follow-up is stopped", () => {
   const followUps = [{ text: "More", landed: "abc1234", at: now() }];
   const run = stopped({ ...launched(), followUps, factory: { batch: { id: "b", row: 0 } } });
   expect(summarize(run)).toMatchObject({ status: "landed", line: "Landed as abc1234; its follow-up was stopped" });
-  expect(viewBatch(batchOf(1), [run]).state).toBe("shipped");
+  expect(viewBatch(batchOf(1), [listingOf(run)]).state).toBe("shipped");
 });
 
 test("a fault that is no row's own keeps the rows waiting, and holds the batch if it lasts", () => {

@@ -1,13 +1,11 @@
 // What the owner reads.
 
-import { summarize } from "../../core/api/summary";
 import { type Lane, timelineOf } from "../../core/api/timeline";
 import type { Diff, Fault, HomeView, Output, RunResult, RunView } from "../../core/api/views";
 import type { Call } from "../../core/model/call";
 import type { RunEvent } from "../../core/model/change";
 import { byId } from "../../core/model/items";
 import { headCommit } from "../../core/proof/ship-gate";
-import { needs } from "../../core/workflow/needs";
 import { startOf } from "../../core/workflow/task-state";
 import { maskKnown } from "../../policy/secrets";
 import { readCalls } from "../../store/calls";
@@ -24,19 +22,19 @@ import { withNoteMasked } from "../calls/audit";
 import { damageFaults } from "../damage";
 import { resultOf } from "../delivery/report";
 import { type Engine, runOf, until } from "../engine";
+import { listRuns, openNeeds } from "./lists";
 
 const RECENT_CALLS = 200;
 const OUTPUT_PIECE = 256 * 1024;
 const EVENT_PAGE = 1000;
 
 export function homeView(engine: Engine, dir: string): HomeView {
-  const runs = [...engine.runs.values()].sort((a, b) => b.startedAt.localeCompare(a.startedAt));
-  return { dir, needs: runs.flatMap(needs).sort((a, b) => a.at.localeCompare(b.at)), runs: runs.map(summarize) };
+  return { dir, needs: openNeeds(engine), runs: listRuns(engine).map(({ summary }) => summary) };
 }
 
 export function faultsOf(engine: Engine): Fault[] {
-  const { home, runs, faults } = engine;
-  const repos = new Set([...runs.values()].flatMap(({ repo, closed }) => (closed ? [] : repo)));
+  const { home, active, faults } = engine;
+  const repos = new Set([...active.values()].flatMap(({ repo, closed }) => (closed ? [] : repo)));
   const full = lackOfRoom(home.root, ...repos);
   const obstacles = full ? [full] : [...repos].flatMap((repo) => missingRepository(repo) ?? []);
   const told = obstacles.map(({ message, fix }) => ({ runId: null, error: message, fix }));

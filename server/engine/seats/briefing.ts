@@ -1,7 +1,5 @@
-// Giving a seat its layers: at its start, as they change, and again after a compaction. The report keeps the record.
-import { readFileSync } from "node:fs";
-import { mkdir } from "node:fs/promises";
-import { dirname, join } from "node:path";
+// Giving a seat its layers: at its start, as they change, and again after a compaction.
+
 import { readLayer } from "../../config/project/context-file";
 import { overviewOf } from "../../config/project/overview";
 import { kickoff } from "../../context/briefs";
@@ -12,22 +10,14 @@ import { messageOf } from "../../core/errors";
 import { Briefing, type LayerSpec } from "../../core/model/context";
 import { byId } from "../../core/model/items";
 import type { Run, Seat } from "../../core/model/run";
-import { replaceFile } from "../../system/replace-file";
+import { readBriefing, saveBriefing } from "../../store/briefings";
 import { failingOnBase, failureOf } from "../checks/failures";
 import { commit, type Engine, exclusively, runOf, type SeatTarget } from "../engine";
 import { runGardener } from "./gardening";
 
-function fileOf({ home }: Engine, { runId, seat }: SeatTarget): string {
-  return join(home.report(runId), "context", `${seat}.json`);
-}
-
 export function briefingOf(engine: Engine, target: SeatTarget): Briefing {
   byId(runOf(engine, target.runId).seats, target.seat, "seat");
-  try {
-    return Briefing.parse(JSON.parse(readFileSync(fileOf(engine, target), "utf8")));
-  } catch {
-    return Briefing.parse({});
-  }
+  return readBriefing(engine.store, target.runId, target.seat) ?? Briefing.parse({});
 }
 
 /** `tell` may change the briefing that it is given, which is then kept. */
@@ -41,9 +31,7 @@ function brief(
     const before = JSON.stringify(briefing);
     const text = await tell(briefing, run, byId(run.seats, target.seat, "seat"));
     if (JSON.stringify(briefing) === before || runOf(engine, run.id).endedAt) return text;
-    const [file, draft] = [fileOf(engine, target), join(engine.home.work(run.id), `${target.seat}.briefing`)];
-    await mkdir(dirname(file), { recursive: true });
-    await replaceFile(file, JSON.stringify(briefing), draft);
+    await saveBriefing(engine.store, run.id, target.seat, briefing);
     return text;
   });
 }

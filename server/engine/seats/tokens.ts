@@ -9,7 +9,7 @@ export function seatToken(engine: Engine, { runId, seat }: SeatTarget): string {
 /** Null for a token that is forged, or whose run has ended. */
 export function seatOfToken(engine: Engine, token: string): SeatTarget | null {
   const [runId = "", seat = ""] = token.split(".");
-  return sameToken(token, seatToken(engine, { runId, seat })) && engine.runs.get(runId)?.endedAt === null
+  return sameToken(token, seatToken(engine, { runId, seat })) && engine.active.get(runId)?.endedAt === null
     ? { runId, seat }
     : null;
 }

@@ -1,0 +1,46 @@
+// Lists of runs, read from the columns of their rows, so that listing a run does not load it.
+import type { Paging } from "../core/api/inputs";
+import type { Tables } from "./database";
+
+/** `prefix` is the start of an id. */
+export type RunFilter = {
+  [Column in "repo" | "folder" | "factory" | "batch" | "prefix"]?: string | undefined;
+} & { archived?: boolean | undefined; ids?: string[] | undefined };
+
+/** `listing` and `needs` are JSON. They are up to date only for a run that is not active. */
+export type ListRow = { id: string; listing: string; needs: string };
+
+const CONDITIONS: Record<keyof RunFilter, string> = {
+  repo: "repo = @repo",
+  folder: "folder = @folder",
+  factory: "factory = @factory",
+  batch: "batch = @batch",
+  archived: "archived = @archived",
+  prefix: "id >= @prefix AND id < @prefix || char(0x10FFFF)",
+  ids: "id IN (SELECT value FROM json_each(@ids))",
+};
+
+function matching(filter: RunFilter): { where: string; values: object } {
+  const given = (Object.keys(CONDITIONS) as (keyof RunFilter)[]).filter((key) => filter[key] !== undefined);
+  return {
+    where: ["state NOT IN ('old', 'damaged')", ...given.map((key) => CONDITIONS[key])].join(" AND "),
+    values: { ...filter, archived: Number(filter.archived), ids: JSON.stringify(filter.ids) },
+  };
+}
+
+/** Newest first. */
+export function runRows({ sql }: Tables, filter: RunFilter, { limit = -1, offset = 0 }: Paging): ListRow[] {
+  const { where, values } = matching(filter);
+  const query = `SELECT id, listing, needs FROM "Run" WHERE ${where} ORDER BY startedAt DESC LIMIT @limit OFFSET @offset`;
+  return sql<ListRow>(query).all({ ...values, limit, offset });
+}
+
+export function countRuns({ sql }: Tables, filter: RunFilter): number {
+  const { where, values } = matching(filter);
+  return sql<{ count: number }>(`SELECT count(*) AS count FROM "Run" WHERE ${where}`).get(values)?.count ?? 0;
+}
+
+/** The runs that are over, and still need the owner. */
+export function waitingRows({ sql }: Tables): ListRow[] {
+  return sql<ListRow>(`SELECT id, listing, needs FROM "Run" WHERE state = 'waiting'`).all();
+}
