@@ -9,6 +9,8 @@ const LAYERS = [
   ["core"],
 ];
 
+const SHARED_BY_RUNTIMES = "^server/runtimes/(bridge|rehearsal)/";
+
 const folders = (names) => `^server/(${names.join("|")})/`;
 const forbid = (name, from, to) => ({ name, severity: "error", from, to });
 
@@ -22,6 +24,16 @@ module.exports = {
       ),
     ),
     forbid("checks-run-without-a-store", { path: folders(["workspace", "workers"]) }, { path: folders(["store"]) }),
+    forbid(
+      "only-the-list-of-runtimes-imports-a-runtime",
+      { pathNot: "^server/runtimes/([^/]+/|runtimes\\.ts$)" },
+      { path: "^server/runtimes/[^/]+/", pathNot: SHARED_BY_RUNTIMES },
+    ),
+    forbid(
+      "a-runtime-imports-no-other-runtime",
+      { path: "^server/runtimes/([^/]+)/" },
+      { path: "^server/runtimes/[^/]+/", pathNot: ["^server/runtimes/$1/", SHARED_BY_RUNTIMES] },
+    ),
     forbid("the-ui-imports-only-core", { path: "^(app|components)/" }, { path: "^server/", pathNot: "^server/core/" }),
     forbid("the-server-imports-no-ui", { path: "^server/" }, { path: "^(app|components)/" }),
     forbid("core-runs-in-a-browser", { path: "^server/core/" }, { dependencyTypes: ["core"] }),

@@ -1,5 +1,5 @@
 // The bundles of Node programs. Finding, reading and linking hundreds of modules was most of each program's start.
-import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { build } from "esbuild";
 import { root } from "./steps.mjs";
@@ -27,6 +27,11 @@ const UNBUNDLED = ["better-sqlite3", "node-pty", "open", "bufferutil", "utf-8-va
 /** The entry files in server/library/. */
 export const LIBRARY = ["index", "context", "policy"];
 
+/** A runtime's `bridge.ts` is a program of its own, and becomes dist/NAME-bridge.js. */
+const BRIDGES = readdirSync(at("server/runtimes"))
+  .map((name) => [`${name}-bridge`, `server/runtimes/${name}/bridge.ts`])
+  .filter(([, entry]) => existsSync(at(entry)));
+
 export async function bundleMuster() {
   rmSync(at("dist/chunks"), { recursive: true, force: true });
   const { metafile } = await build({
@@ -34,8 +39,7 @@ export async function bundleMuster() {
     entryPoints: {
       cli: "server/cli/main.ts",
       hook: "server/runtimes/bridge/hook.ts",
-      "claude-bridge": "server/runtimes/claude/bridge.ts",
-      "codex-bridge": "server/runtimes/codex/bridge.ts",
+      ...Object.fromEntries(BRIDGES),
       keeper: "server/terminals/keeper.ts",
       ...Object.fromEntries(LIBRARY.map((name) => [`library/${name}`, `server/library/${name}.ts`])),
     },

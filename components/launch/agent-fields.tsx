@@ -1,9 +1,11 @@
 // Each agent's program and model, and the offer of an oracle from another vendor.
+
 import { Bot, Eye, Lightbulb } from "lucide-react";
 import { useState } from "react";
 import type { Readiness } from "@/server/core/api/views";
+import { AGENT_PROGRAMS } from "@/server/core/model/agent-programs";
 import { ALIASES, isAlias } from "@/server/core/model/profiles";
-import { type Agent, RUNTIME_TITLES, RuntimeName, type Team } from "@/server/core/model/team";
+import { type Agent, RuntimeName, type Team } from "@/server/core/model/team";
 import { Button } from "../ui/button";
 import { Input, Select } from "../ui/field";
 import { isUsable, type Lineup, type Programs, programOf, realModel } from "./lineup";
@@ -45,7 +47,7 @@ export function AgentFields({ teams: { written, resolved, unchosen }, lineup, pr
                 const obstacle = obstacleOf(programOf({ runtime }, programs), programs.rehearsing);
                 return (
                   <option key={runtime} value={runtime} disabled={obstacle !== null}>
-                    {RUNTIME_TITLES[runtime] + (obstacle ? ` (${obstacle})` : "")}
+                    {AGENT_PROGRAMS[runtime].title + (obstacle ? ` (${obstacle})` : "")}
                   </option>
                 );
               })}
@@ -73,7 +75,7 @@ export function AgentFields({ teams: { written, resolved, unchosen }, lineup, pr
             An oracle from another vendor is less likely to share the blind spots of {offer.builder}.
           </p>
           <Button small onClick={() => onChange(offer.oracle, offer.choice)}>
-            Use {RUNTIME_TITLES[offer.choice.runtime]} for {offer.oracle}
+            Use {AGENT_PROGRAMS[offer.choice.runtime].title} for {offer.oracle}
           </Button>
         </div>
       )}

@@ -1,6 +1,7 @@
 // The compute profile, what it resolves to, and the run's limits.
+import { AGENT_PROGRAMS } from "@/server/core/model/agent-programs";
 import type { Resolved } from "@/server/core/model/profiles";
-import { type Agent, Profile, RUNTIME_TITLES, type Team } from "@/server/core/model/team";
+import { type Agent, Profile, type Team } from "@/server/core/model/team";
 import { plural } from "@/server/core/text";
 import { type BudgetDraft, BudgetFields } from "../shared/limits/budget-fields";
 import { Field, Select } from "../ui/field";
@@ -18,11 +19,11 @@ type Props = {
 export function ComputeFields({ written, resolved, programs, limits, onProfile, onLimits }: Props) {
   const { team, budget, meteredOnly } = resolved;
   const agents = Object.entries(team.agents);
-  const subscribed = programs.all.filter(
-    (program) => program.ready && program.subscription && agents.some(([, { runtime }]) => runtime === program.runtime),
+  const used = programs.all.filter(
+    (program) => !programs.rehearsing && agents.some(([, { runtime }]) => runtime === program.runtime),
   );
-  const covered = programs.rehearsing ? [] : subscribed.map(({ title }) => title);
-  const onCodex = !programs.rehearsing && agents.some(([, { runtime }]) => runtime === "codex");
+  const covered = used.filter((program) => program.ready && program.subscription).map(({ title }) => title);
+  const unpriced = used.filter(({ reportsCost }) => !reportsCost);
   return (
     <div className="-mx-5 mt-1 flex flex-col gap-3 border-t px-5 pt-5">
       <Field label="Compute profile" hint="Sets models, effort and limits together. A profile never loosens the gate.">
@@ -65,7 +66,7 @@ export function ComputeFields({ written, resolved, programs, limits, onProfile, 
             `On your subscription to ${new Intl.ListFormat("en").format(covered)}, cost is an estimate, and ${
               meteredOnly ? "the default cost limit does not apply to it" : "it counts against this cost limit"
             }. `}
-          {onCodex && "Codex reports no cost, so limit it by tokens or turns."}
+          {unpriced.map(({ title }) => `${title} reports no cost, so limit it by tokens or turns.`).join(" ")}
         </p>
       </fieldset>
     </div>
@@ -78,5 +79,5 @@ function describe(agent: Agent, programs: Programs): string {
     ? (realModel(agent.model, program) ?? "its default model")
     : (agent.model ?? "no model yet");
   const effort = agent.effort ? `${agent.effort} effort` : "its default effort";
-  return [RUNTIME_TITLES[agent.runtime], programs.rehearsing ? "scripted model" : model, effort].join(" · ");
+  return [AGENT_PROGRAMS[agent.runtime].title, programs.rehearsing ? "scripted model" : model, effort].join(" · ");
 }

@@ -1,10 +1,9 @@
 // Finds an oracle from another vendor than the builder, since a model tends to miss its own kind of mistake.
-import type { Agent, RuntimeName, Team } from "@/server/core/model/team";
+import type { Agent, Team } from "@/server/core/model/team";
 import { changesWork } from "@/server/core/model/team";
 import { type Programs, programOf, realModel } from "./lineup";
 
 const FAMILIES = { anthropic: /claude|opus|sonnet|haiku/i, openai: /gpt|codex|\bo\d/i, google: /gemini/i };
-const MAKERS: Partial<Record<RuntimeName, string>> = { claude: "anthropic", codex: "openai" };
 
 type Choice = Pick<Agent, "runtime" | "model">;
 export type SecondOpinion = { builder: string; oracle: string; choice: Choice };
@@ -21,16 +20,15 @@ export function secondOpinion(team: Team, programs: Programs): SecondOpinion | n
   if (oracles.some(([, oracle]) => differs(oracle))) return null;
   const choice = programs.all
     .filter(({ ready }) => ready)
-    .map(({ runtime }): Choice => ({ runtime, model: MAKERS[runtime] ? undefined : "deep" }))
+    .map(({ runtime, maker }): Choice => ({ runtime, model: maker ? undefined : "deep" }))
     .find(differs);
   return choice ? { builder: builder[0], oracle: oracles[0][0], choice } : null;
 }
 
 /** A program that serves many vendors, left to its own default, may use any model that it lists. */
 function vendorsOf(choice: Choice, programs: Programs): string[] {
-  const maker = MAKERS[choice.runtime];
-  if (maker) return [maker];
   const program = programOf(choice, programs);
+  if (program?.maker) return [program.maker];
   const model = realModel(choice.model, program);
   return (model ? [model] : program?.ready ? program.models : []).map(
     (name) => Object.entries(FAMILIES).find(([, family]) => family.test(name))?.[0] ?? name.replace(/\/.*/, ""),

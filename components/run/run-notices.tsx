@@ -1,9 +1,9 @@
 // What the owner should know of a live run, but need not decide: a limit that is near, and a provider that is waited for.
 
+import { AGENT_PROGRAMS } from "@/server/core/model/agent-programs";
 import type { Need } from "@/server/core/model/need";
 import { patienceFor, retryAt } from "@/server/core/model/provider-wait";
 import type { Run, Seat } from "@/server/core/model/run";
-import { RUNTIME_TITLES } from "@/server/core/model/team";
 import { describeMeter, levelOf, meters } from "@/server/core/workflow/budget";
 import { useCommand } from "../client/queries";
 import { Button } from "../ui/button";
@@ -57,7 +57,7 @@ function ProviderNotice({ runId, seat, now }: { runId: string; seat: Seat; now: 
           `Muster tries again ${when}, and keeps trying ${patienceFor(providerWait.kind)}.`,
         ]
       : [
-          `${id} has used up its quota in ${RUNTIME_TITLES[runtime]}.`,
+          `${id} has used up its quota in ${AGENT_PROGRAMS[runtime].title}.`,
           `${resetsAt ? "It resets" : "The provider gave no reset time, so Muster tries again"} ${when}. The work resumes by itself.`,
         ];
   return (

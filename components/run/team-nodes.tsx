@@ -2,8 +2,8 @@
 
 import clsx from "clsx";
 import { ListChecks, User } from "lucide-react";
+import { AGENT_PROGRAMS } from "@/server/core/model/agent-programs";
 import type { Run, Seat } from "@/server/core/model/run";
-import { RUNTIME_TITLES } from "@/server/core/model/team";
 import { checksPass, headChecks, headClaim } from "@/server/core/proof/ship-gate";
 import { isExcused, isFlaky, isMet, isPending } from "@/server/core/proof/standing";
 import { plural } from "@/server/core/text";
@@ -71,7 +71,7 @@ type SeatProps = { run: Run; seat: Seat; shown: boolean; compact: boolean };
 export function SeatNode({ run, seat, shown, compact }: SeatProps) {
   const { tone, label } = activity(run, seat);
   const model = run.rehearsal ? "scripted model" : (seat.model ?? "model unknown");
-  const program = `${RUNTIME_TITLES[seat.runtime]} · ${model}`;
+  const program = `${AGENT_PROGRAMS[seat.runtime].title} · ${model}`;
   return (
     <AppLink
       href={runUrl(run.id, { tab: "terminal", seat: seat.id })}

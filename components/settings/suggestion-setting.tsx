@@ -1,5 +1,8 @@
 // Whether a model, in place of the rules, makes the launch form's suggestion.
+
 import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { AGENT_PROGRAMS } from "@/server/core/model/agent-programs";
+import { DEFAULT_RUNTIME } from "@/server/core/model/team";
 import { post } from "../client/http";
 import { useSettings } from "../shared/settings/use-settings";
 import { Failure } from "../ui/notice";
@@ -17,7 +20,7 @@ export function SuggestionSetting() {
       <div className="card">
         <Setting
           title="Ask a model"
-          about="Sends the goal and your teams' descriptions to Pi's default model when you leave the goal field. Each call is small, and counts against no run's limits."
+          about={`Sends the goal and your teams' descriptions to ${AGENT_PROGRAMS[DEFAULT_RUNTIME].title}'s default model when you leave the goal field. Each call is small, and counts against no run's limits.`}
           on={data?.suggestByModel ?? false}
           disabled={!data}
           trial={null}

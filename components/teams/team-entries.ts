@@ -1,7 +1,9 @@
 // What the Teams page lists: a repository's files, the built-in teams, and text that is not saved yet.
+
 import { useQuery } from "@tanstack/react-query";
 import { z } from "zod";
 import type { TeamFile } from "@/server/core/api/views";
+import { DEFAULT_RUNTIME, RuntimeName } from "@/server/core/model/team";
 import { get } from "../client/http";
 import { address } from "../client/urls";
 import { useStored } from "../ui/use-stored";
@@ -14,13 +16,15 @@ const Drafts = z.record(z.string(), Draft);
 /** `id` is a file's name, a built-in team's name, or `new:N`. */
 export type TeamEntry = { id: string; name: string; builtIn: boolean; saved?: TeamFile; draft?: Draft };
 
+const OTHER_RUNTIMES = RuntimeName.options.filter((name) => name !== DEFAULT_RUNTIME);
+
 export const STARTER = `# Comments are kept when you save.
 name: my-team
 description: Say when to choose this team.
 agents:
   builder:
     mode: implement # or explore, plan, oracle, factory, orchestrator
-    runtime: pi # or claude, codex
+    runtime: ${DEFAULT_RUNTIME} # or ${OTHER_RUNTIMES.join(", ")}
   oracle:
     mode: oracle
 `;

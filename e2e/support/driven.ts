@@ -1,11 +1,12 @@
 // One real agent program in a run that is no rehearsal, with the test as its model.
 import { EventEmitter, on } from "node:events";
 import { text } from "node:stream/consumers";
+import { RuntimeName } from "../../server/core/model/team";
 import { chatAnswer, messagesAnswer, responsesAnswer } from "../../server/runtimes/rehearsal/answers";
 import { SUM } from "./projects";
 import { useProvider } from "./provider";
 
-export const RUNTIMES = ["pi", "claude", "codex"];
+export const RUNTIMES = RuntimeName.options;
 export const USAGE = [1000, 50];
 
 const script = (tool, input) => ({

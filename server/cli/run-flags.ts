@@ -86,7 +86,7 @@ function agentChoice(text: string): [string, { runtime: RuntimeName; model: stri
   if (name && runtime) return [name, { runtime, model }];
   throw new Problem(
     `--agent ${text} names no runtime.`,
-    "Write it as builder=claude or oracle=codex:deep; the runtimes are pi, claude and codex.",
+    `Write it as builder=claude or oracle=codex:deep; the runtimes are ${new Intl.ListFormat("en-GB").format(RuntimeName.options)}.`,
   );
 }
 

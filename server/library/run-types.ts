@@ -1,4 +1,5 @@
 // What `startRun` takes and gives.
+import type { AGENT_PROGRAMS } from "../core/model/agent-programs";
 import type { Approval, Risk } from "./approval";
 
 /** A relative path is taken from the current folder or, if it is only there, from the repository. */
@@ -17,7 +18,7 @@ export type RunOptions = {
   unattended?: boolean;
   profile?: "low" | "medium" | "high" | "max";
   /** By the agent's name. */
-  agents?: Record<string, { runtime?: "pi" | "claude" | "codex"; model?: string }>;
+  agents?: Record<string, { runtime?: keyof typeof AGENT_PROGRAMS; model?: string }>;
   budget?: { cost?: number; tokens?: number; turns?: number; minutes?: number };
 };
 

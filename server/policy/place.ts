@@ -2,6 +2,7 @@
 
 import { lstatSync, readlinkSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
+import { AGENT_SETTINGS, AGENT_SETTINGS_FOLDERS } from "../core/model/agent-programs";
 import { isWithin } from "../system/paths";
 import { type Access, type Effect, type Place, SOME, type Span, type Trait, UNKNOWN, type Zone } from "./effect";
 import { isPrivateName, isUnderOwnName } from "./tmp";
@@ -27,11 +28,19 @@ const SCRATCH = /^(\/private)?(\/var)?\/tmp\/[^.]/;
 const INSTALLED = /\/node_modules\/(?!\.(cache|vite|tmp))./;
 const SETTINGS =
   /^(\.config|Library\/Application Support)(\/|$)|^\.(\w*(rc|profile)|zshenv|[\w.-]+\.(cfg|conf|ini|json|toml|ya?ml))$/;
-/** The folders themselves count, since a copy or a move can put a whole one in place. */
-const AGENT_SETTINGS =
-  /^(\.mcp\.json|\.claude(\/settings[^/]*\.json|\/hooks(\/.*)?)?|\.codex(\/config\.toml|\/hooks\.json)?|\.pi(\/(settings|mcp)\.json|\/extensions(\/.*)?)?)$/is;
+const SETTINGS_FOLDER = new RegExp(`^(${anyOf(AGENT_SETTINGS_FOLDERS)})$`, "i");
+const SETTINGS_FILE = new RegExp(`^(${anyOf(AGENT_SETTINGS)})(/|$)`, "i");
 /** As many as the kernel follows. */
 const MAX_LINKS = 40;
+
+function anyOf(paths: string[]): string {
+  return paths.join("|").replaceAll(".", "\\.").replaceAll("*", "[^/]*");
+}
+
+/** The folders themselves count, since a copy or a move can put a whole one in place. */
+function namesAgentSettings(path: string): boolean {
+  return SETTINGS_FOLDER.test(path) || SETTINGS_FILE.test(path);
+}
 
 /** The place with its own symlinks followed, which the functions below expect. */
 export function realPlace(place: Place): Place {
@@ -137,7 +146,7 @@ export function touch(kind: Access, path: string, place: Place, span: Span | nul
   // Credentials that are kept elsewhere and linked into place are still credentials.
   const isLinkedSecret = (zone === "outside" || zone === "above") && zoneOf(join(path), place) === "secret";
   const isAgentSettings =
-    zone === "worktree" && [target, path].some((each) => AGENT_SETTINGS.test(relative(place.worktree, each)));
+    zone === "worktree" && [target, path].some((each) => namesAgentSettings(relative(place.worktree, each)));
   // The owner chose the factory, and its scripts run as checks in any case.
   const runsFactory = kind === "run" && place.factory !== undefined && isWithin(target, real(place.factory));
   const trait = runsFactory ? "factory" : traitOf(target, zone, place);

@@ -27,12 +27,13 @@ export async function versionOf(name: RuntimeName): Promise<{ version: string | 
 }
 
 export async function readinessOf(runtime: RuntimeName): Promise<Readiness> {
-  const { title, tested, account } = RUNTIMES[runtime];
+  const { title, maker, reportsCost, tested, account } = RUNTIMES[runtime];
+  const declared = { runtime, title, maker, reportsCost, tested };
   try {
-    return { runtime, title, tested, installed: true, ...(await versionOf(runtime)), ...(await account()) };
+    return { ...declared, installed: true, ...(await versionOf(runtime)), ...(await account()) };
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
     const unusable = { installed: false, version: null, warning: null, ready: false, command: null } as const;
-    return { runtime, title, tested, ...unusable, cause: error.message, fix: error.fix };
+    return { ...declared, ...unusable, cause: error.message, fix: error.fix };
   }
 }

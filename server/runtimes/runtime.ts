@@ -34,6 +34,10 @@ export type Input = Record<string, unknown>;
 
 export type Runtime = {
   title: string;
+  /** The one vendor whose models it uses, or null if it serves many. */
+  maker: string | null;
+  /** Without that, a limit on cost does not hold it. */
+  reportsCost: boolean;
   /** An older version is refused, and a newer one warns. */
   tested: { oldest: string; newest: string };
   /** It cuts a command's output that is longer than either. */
@@ -52,6 +56,8 @@ export type Runtime = {
   withPaths(tool: string, input: Input, move: (path: string) => string): Input;
   /** Programs that its own shell would have, as shell code by name. */
   commands?: Record<string, string>;
+  /** One answer from its default model, with no tools and no session kept. Null if it fails. */
+  ask?(system: string, prompt: string): Promise<string | null>;
   /** Answers a request to the model from the script. */
   rehearse(request: unknown, steps: RehearsalStep[], worktree: string): Response;
 };

@@ -3,20 +3,11 @@
 
 import { lstat } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { AGENT_SETTINGS, AGENT_SETTINGS_FOLDERS } from "../core/model/agent-programs";
 import { removeTree } from "../system/remove";
 import { fields, git, type Worktree } from "./git";
 
-const SETTINGS = [
-  ".claude/settings.json",
-  ".claude/settings.local.json",
-  ".claude/hooks",
-  ".mcp.json",
-  ".codex/config.toml",
-  ".codex/hooks.json",
-  ".pi/extensions",
-  ".pi/mcp.json",
-  ".pi/settings.json",
-];
+const SETTINGS = AGENT_SETTINGS.filter((path) => !path.includes("*"));
 
 export async function resetAgentSettings(worktree: Worktree, base: string): Promise<void> {
   for (const path of SETTINGS) {
@@ -25,7 +16,7 @@ export async function resetAgentSettings(worktree: Worktree, base: string): Prom
     await removeTree(isLinked ? folder : join(worktree.path, path));
   }
   const kept = fields(await git(worktree, ["ls-tree", "-z", "--name-only", base, "--", ...SETTINGS]));
-  const tops = fields(await git(worktree, ["ls-tree", "-z", base, "--", ".claude", ".codex", ".pi"]));
+  const tops = fields(await git(worktree, ["ls-tree", "-z", base, "--", ...AGENT_SETTINGS_FOLDERS]));
   const links = tops.filter((entry) => entry.startsWith("120000")).map((entry) => entry.split("\t")[1] ?? "");
   if (kept.length + links.length > 0)
     await git(worktree, ["restore", "--worktree", `--source=${base}`, "--", ...kept, ...links]);

@@ -1,12 +1,14 @@
 // A run as a map: each seat's state, program, task and cost, the messages on their way, and who waits on whom.
+
 import clsx from "clsx";
 import { useRunUrl } from "@/components/client/use-run-url";
 import { Board, type Link } from "@/components/shared/map/board";
 import { BOX, CHECKS, Detail, FullnessBar, iconOf, Name, State, tiersOf } from "@/components/shared/map/node";
 import { AppLink } from "@/components/ui/app-link";
 import { formatCost } from "@/components/ui/format";
+import { AGENT_PROGRAMS } from "@/server/core/model/agent-programs";
 import type { Run, Seat } from "@/server/core/model/run";
-import { OWNER, RUNTIME_TITLES } from "@/server/core/model/team";
+import { OWNER } from "@/server/core/model/team";
 import { headline, plain, plural } from "@/server/core/text";
 import { activity } from "@/server/core/workflow/activity";
 import { shownSeats } from "@/server/core/workflow/seats";
@@ -102,7 +104,7 @@ function SeatBox({ run, seat }: { run: Run; seat: Seat }) {
       <State tone={ACTIVITY_TONES[tone]} label={isNamed ? `Waits on ${waitsOn}` : label} />
       {work && <Detail text={`${work.id} · ${headline(plain(work.title))}`} />}
       <Detail
-        text={[RUNTIME_TITLES[seat.runtime], cost, unread > 0 && `${plural(unread, "message")} due`]
+        text={[AGENT_PROGRAMS[seat.runtime].title, cost, unread > 0 && `${plural(unread, "message")} due`]
           .filter(Boolean)
           .join(" · ")}
       />

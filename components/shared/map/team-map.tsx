@@ -1,9 +1,10 @@
 // A team's file as a map: its agents, their specialists, and who may address whom.
+
 import clsx from "clsx";
 import { ListChecks, User, Wrench } from "lucide-react";
 import type { ReactNode } from "react";
+import { AGENT_PROGRAMS } from "@/server/core/model/agent-programs";
 import type { Team } from "@/server/core/model/team";
-import { RUNTIME_TITLES } from "@/server/core/model/team";
 import { Board, type Link } from "./board";
 import { BOX, Detail, iconOf, type Member, Name, tiersOf } from "./node";
 
@@ -23,7 +24,7 @@ export function TeamMap({ team }: { team: Team }) {
     const content = (
       <>
         <Name icon={iconOf(mode)} name={id} part={mode} />
-        <Detail text={[RUNTIME_TITLES[runtime], model].filter(Boolean).join(" · ")} />
+        <Detail text={[AGENT_PROGRAMS[runtime].title, model].filter(Boolean).join(" · ")} />
         {duties.length > 0 && <Detail text={duties.join(" · ")} />}
       </>
     );

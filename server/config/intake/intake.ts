@@ -7,7 +7,7 @@ import type { Intake, Proposal, Unread } from "../../core/api/intake";
 import { messageOf, Problem } from "../../core/errors";
 import { LIMITS } from "../../core/limits";
 import { isAlias } from "../../core/model/profiles";
-import { RuntimeName } from "../../core/model/team";
+import { DEFAULT_RUNTIME, RuntimeName } from "../../core/model/team";
 import { plain } from "../../core/text";
 import { RUNTIMES } from "../../runtimes/runtimes";
 import { sha256 } from "../../system/hash";
@@ -32,8 +32,8 @@ export async function runIntake({ dir, allowSessions, out, state, home, path = "
 
   const setup = await readSetup(root);
   const found = allowSessions ? await findWorkflows(root, home, setup) : null;
-  const installed = (["claude", "codex"] as const).filter((name) =>
-    path.split(delimiter).some((each) => each && existsSync(join(each, name))),
+  const installed = RuntimeName.options.filter(
+    (name) => name !== DEFAULT_RUNTIME && path.split(delimiter).some((each) => each && existsSync(join(each, name))),
   );
   const secrets = setup.items.flatMap(({ fields }) => secretsIn(fields));
   // Masked before anything is cut short or renamed, which could hide a secret's shape.

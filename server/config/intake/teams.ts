@@ -1,6 +1,8 @@
 // A team from a set-up's agents: who gets the goal, who judges, and what has to be added for it to run.
+
 import type { Proposal } from "../../core/api/intake";
-import { changesWork, type Mode, type RuntimeName } from "../../core/model/team";
+import { AGENT_PROGRAMS } from "../../core/model/agent-programs";
+import { changesWork, DEFAULT_RUNTIME, type Mode, type RuntimeName } from "../../core/model/team";
 import { headline } from "../../core/text";
 import { textOf } from "./front-matter";
 import { TOOLS, type Tool } from "./layout";
@@ -69,7 +71,7 @@ export function proposeTeam(
     return [member.name, { ...member.entry, prompt: prompt.filter(Boolean).join("\n\n") || undefined }];
   });
   const listed = members.filter(({ listsTools }) => listsTools).map((member) => `\`${member.name}\``);
-  const isStranded = !roster.runtime && (roster.tool === "claude" || roster.tool === "codex");
+  const isStranded = !roster.runtime && roster.tool !== DEFAULT_RUNTIME && roster.tool in AGENT_PROGRAMS;
   const notes = [
     others.length > 1 &&
       `\`${lead?.name}\` gets the goal. The others start when they are asked, or have a task or a claim to judge.`,
@@ -77,7 +79,8 @@ export function proposeTeam(
     listed.length > 0 &&
       `Muster enforces modes, not lists of tools, so those of ${listed.join(", ")} are only in the prompts.`,
     rules && `The set-up's rules are in the prompt of \`${lead?.name}\`${oracle ? ` and \`${oracle.name}\`` : ""}.`,
-    isStranded && `${TOOLS[roster.tool]} is not on the PATH, so the agents run on Pi.`,
+    isStranded &&
+      `${TOOLS[roster.tool]} is not on the PATH, so the agents run on ${AGENT_PROGRAMS[DEFAULT_RUNTIME].title}.`,
   ];
   const sources = [...[...members, ...roster.rules].flatMap((each) => each.sources), ...roster.sources];
   return {

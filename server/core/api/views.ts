@@ -110,6 +110,9 @@ export type Account = z.infer<typeof SignedIn | typeof SignedOut>;
 const installation = {
   runtime: RuntimeName,
   title: text,
+  /** The one vendor whose models it uses, or null if it serves many. */
+  maker: text.nullable(),
+  reportsCost: z.boolean(),
   installed: z.boolean(),
   version: text.nullable(),
   tested: z.object({ oldest: text, newest: text }),

@@ -1,5 +1,7 @@
 // A team file: which agents there are, and what each may do.
+
 import { z } from "zod";
+import { AGENT_PROGRAMS } from "./agent-programs";
 
 export const OWNER = "owner";
 
@@ -15,10 +17,8 @@ export function changesWork(mode: Mode): boolean {
   return mode === "implement" || mode === "factory";
 }
 
-export const RuntimeName = z.enum(["pi", "claude", "codex"]);
+export const RuntimeName = z.enum(Object.keys(AGENT_PROGRAMS) as (keyof typeof AGENT_PROGRAMS)[]);
 export type RuntimeName = z.infer<typeof RuntimeName>;
-
-export const RUNTIME_TITLES: Record<RuntimeName, string> = { pi: "Pi", claude: "Claude Code", codex: "Codex" };
 
 /** Agent names become folder and branch names. */
 const AgentName = z

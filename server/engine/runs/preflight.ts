@@ -3,8 +3,9 @@
 import { readSkills } from "../../config/team/skills";
 import type { Readiness } from "../../core/api/views";
 import { Problem } from "../../core/errors";
+import { AGENT_PROGRAMS } from "../../core/model/agent-programs";
 import { isAlias } from "../../core/model/profiles";
-import { type Agent, DEFAULT_RUNTIME, RUNTIME_TITLES, RuntimeName, type Team } from "../../core/model/team";
+import { type Agent, DEFAULT_RUNTIME, RuntimeName, type Team } from "../../core/model/team";
 import { probeMcp } from "../../runtimes/mcp";
 import { readinessOf, versionOf } from "../../runtimes/readiness";
 import { RUNTIMES } from "../../runtimes/runtimes";
@@ -28,7 +29,7 @@ export async function standInFor(team: Team, ask: AskReadiness): Promise<Runtime
 }
 
 export function standInNotice(standIn: RuntimeName): string {
-  return `${RUNTIME_TITLES[DEFAULT_RUNTIME]} is not ready, so agents that name no runtime use ${RUNTIME_TITLES[standIn]}.`;
+  return `${AGENT_PROGRAMS[DEFAULT_RUNTIME].title} is not ready, so agents that name no runtime use ${AGENT_PROGRAMS[standIn].title}.`;
 }
 
 export async function preflight(
@@ -47,8 +48,10 @@ export async function preflight(
     }
     const { warning } = account ?? (await versionOf(runtime));
     if (warning) cleared.warnings.push(warning);
-    if (runtime === "codex" && account && !account.subscription) {
-      cleared.warnings.push("Codex reports no cost, so a limit on cost does not hold it. Limit its tokens or turns.");
+    if (account && !account.reportsCost && !account.subscription) {
+      cleared.warnings.push(
+        `${account.title} reports no cost, so a limit on cost does not hold it. Limit its tokens or turns.`,
+      );
     }
     if (account?.subscription) cleared.subscribed.push(runtime);
 

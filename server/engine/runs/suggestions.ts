@@ -4,9 +4,10 @@ import { listTeams } from "../../config/team/team-file";
 import { branch, leaf } from "../../context/xml";
 import { modeOf, Suggestion, suggest, suits } from "../../core/api/suggestion";
 import type { Team } from "../../core/model/team";
+import { DEFAULT_RUNTIME } from "../../core/model/team";
 import { headline, plain } from "../../core/text";
 import { mask } from "../../policy/secrets";
-import { askPi } from "../../runtimes/pi/ask";
+import { RUNTIMES } from "../../runtimes/runtimes";
 import { rootOf } from "../../workspace/repository";
 import type { Engine } from "../engine";
 import { readSettings } from "../settings";
@@ -33,7 +34,10 @@ async function askModel(goal: string, teams: Team[]): Promise<Suggestion | null>
     .map((team) =>
       leaf("team", headline(team.description || team.name, 300), { name: team.name, mode: modeOf(team) ?? "question" }),
     );
-  const answer = await askPi(SYSTEM, branch("launch", {}, [...listed, leaf("goal", mask(goal.slice(0, MAX_GOAL)))]));
+  const answer = await RUNTIMES[DEFAULT_RUNTIME].ask?.(
+    SYSTEM,
+    branch("launch", {}, [...listed, leaf("goal", mask(goal.slice(0, MAX_GOAL)))]),
+  );
   const given = Suggestion.omit({ by: true }).parse(JSON.parse(/\{.*\}/s.exec(answer ?? "")?.[0] ?? "null"));
   const holds = teams.some((team) => team.name === given.team && suits(team, given.mode));
   return holds ? { ...given, reason: headline(plain(given.reason), 140), by: "model" } : null;

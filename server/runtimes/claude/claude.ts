@@ -5,9 +5,9 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
 import type { Account } from "../../core/api/views";
+import { AGENT_PROGRAMS } from "../../core/model/agent-programs";
 import type { Action } from "../../core/model/call";
 import type { RehearsalStep } from "../../core/model/rehearsal";
-import { RUNTIME_TITLES } from "../../core/model/team";
 import { installed } from "../../system/install";
 import type { Program } from "../../terminals/wire";
 import { askProgram, versionOnPath, writeSeatFile } from "../program";
@@ -34,7 +34,9 @@ const NOTE = `## In Claude Code
 - If Edit cannot find a file that you made in /tmp, name it by its place in $TMPDIR.`;
 
 export const claude: Runtime = {
-  title: RUNTIME_TITLES.claude,
+  title: AGENT_PROGRAMS.claude.title,
+  maker: "anthropic",
+  reportsCost: true,
   tested: { oldest: "2.1.358", newest: "2.1.358" },
   shown: { bytes: 30_000, lines: 30_000 },
   install: INSTALL,

@@ -5,10 +5,10 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { z } from "zod";
 import type { Account } from "../../core/api/views";
+import { AGENT_PROGRAMS } from "../../core/model/agent-programs";
 import type { Action } from "../../core/model/call";
 import { patchedFiles, withPatchedPaths } from "../../core/model/patch";
 import type { RehearsalStep } from "../../core/model/rehearsal";
-import { RUNTIME_TITLES } from "../../core/model/team";
 import { installed } from "../../system/install";
 import type { Program } from "../../terminals/wire";
 import { askBare, askProgram, versionOnPath, writeSeatFile } from "../program";
@@ -24,7 +24,9 @@ const NOTE = `## In Codex
 - A command gets no input: \`write_stdin\` can only wait for it. A call that does not finish may be waiting for the owner, so wait for it rather than repeating it.`;
 
 export const codex: Runtime = {
-  title: RUNTIME_TITLES.codex,
+  title: AGENT_PROGRAMS.codex.title,
+  maker: "openai",
+  reportsCost: false,
   tested: { oldest: "0.177.3", newest: "0.177.3" },
   shown: { bytes: 40_000, lines: 40_000 },
   install: INSTALL,

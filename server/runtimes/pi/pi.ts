@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { z } from "zod";
 import type { Account } from "../../core/api/views";
+import { AGENT_PROGRAMS } from "../../core/model/agent-programs";
 import type { Action } from "../../core/model/call";
-import { RUNTIME_TITLES } from "../../core/model/team";
 import { isTeamTool } from "../../core/model/tools";
 import { shellQuote } from "../../core/text";
 import { userEnv } from "../../system/environment";
@@ -16,17 +16,20 @@ import { aliasesAmong } from "./aliases";
 import { bundled, locatePi } from "./locate";
 import { trustFlags } from "./trust";
 
-export const QUIET = { PI_OFFLINE: "1", PI_TELEMETRY: "0" };
+const QUIET = { PI_OFFLINE: "1", PI_TELEMETRY: "0" };
 
 const ChatRequest = z.object({ messages: z.array(z.looseObject({ role: z.string() })) });
 
 export const pi: Runtime = {
-  title: RUNTIME_TITLES.pi,
+  title: AGENT_PROGRAMS.pi.title,
+  maker: null,
+  reportsCost: true,
   tested: { oldest: "0.74.2", newest: "1.10.0" },
   shown: { bytes: 50 * 1024, lines: 2000 },
   install: "npm install -g @earendil-works/pi-coding-agent",
   version: async () => locatePi().version,
   account,
+  ask,
   // Pi takes any part of a model's name. With no credential it lists none, so a rehearsal goes by the look of it.
   async knowsModel(model, listed) {
     const name = model.replace(/:(off|minimal|low|medium|x?high)$/, "").toLowerCase();
@@ -97,6 +100,16 @@ async function account(): Promise<Account> {
   }
   // Whether a subscription pays depends on the model, so the extension reports that.
   return { ready: true, models, aliases: aliasesAmong(models), subscription: false };
+}
+
+const BARE = "--no-tools --no-extensions --no-skills --no-prompt-templates --no-context-files --no-session".split(" ");
+
+/** `prompt` must not start with `-` or `@`, which Pi reads as an option or a file. */
+async function ask(system: string, prompt: string): Promise<string | null> {
+  const [file, ...first] = locatePi().command;
+  const args = [...first, ...BARE, "--thinking", "off", "--system-prompt", system, "--print", prompt];
+  const { failed, stdout } = await askProgram(file, args, { ...userEnv(), ...QUIET });
+  return failed ? null : stdout;
 }
 
 /** These act only within the conversation. What a script goes on to do passes the gate call by call. */

@@ -1,6 +1,8 @@
 // What a sandboxed command may do with each part of the disk. Whatever is not named here, it may only read.
+
 import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { AGENT_PROGRAMS } from "../../core/model/agent-programs";
 import type { CallAccess } from "../../core/model/call";
 import type { Rules } from "../../core/model/rules";
 import { matchesInside, pathMatcher } from "../../policy/patterns";
@@ -34,9 +36,7 @@ const CREDENTIAL_FOLDERS = [
   ".config",
   ".local/share",
   "Library",
-  ".claude",
-  ".codex",
-  ".pi/agent",
+  ...Object.values(AGENT_PROGRAMS).map(({ home }) => home),
   ".gemini",
   ".cargo",
   ".gem",

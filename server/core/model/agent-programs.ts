@@ -1,0 +1,29 @@
+// The runtimes by name, with what the dashboard and the gate need to know of each. They cannot import server/runtimes,
+// where each runtime's folder declares the rest.
+
+/**
+ * `settings` are the files and folders of a repository with which the program starts hooks or servers. The gate asks
+ * before an agent changes one, and also reads a `*` in a name. `home` holds its sign-in, below the user's home folder.
+ */
+export const AGENT_PROGRAMS = {
+  pi: { title: "Pi", home: ".pi/agent", settings: [".pi/extensions", ".pi/mcp.json", ".pi/settings.json"] },
+  claude: {
+    title: "Claude Code",
+    home: ".claude",
+    settings: [
+      ".claude/settings.json",
+      ".claude/settings.local.json",
+      ".claude/settings*.json",
+      ".claude/hooks",
+      ".mcp.json",
+    ],
+  },
+  codex: { title: "Codex", home: ".codex", settings: [".codex/config.toml", ".codex/hooks.json"] },
+} as const;
+
+export const AGENT_SETTINGS: string[] = Object.values(AGENT_PROGRAMS).flatMap(({ settings }) => settings);
+
+/** The folders at the top of a repository that hold them. */
+export const AGENT_SETTINGS_FOLDERS: string[] = [
+  ...new Set(AGENT_SETTINGS.flatMap((path) => /^[^/]+(?=\/)/.exec(path) ?? [])),
+];
