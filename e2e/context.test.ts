@@ -130,7 +130,7 @@ test.for([
   ["context:\n  layers:\n    - { name: a, text: x, disclosure: Detail }", ":3: .*needs keywords"],
   ["\ncontext:\n  Budget: 3\n  layers: [{ name: a, text: A long rule }]", ":3: The index layers \\(a\\) need"],
   ["context:\n  layers:\n    - { name: a, file: .env }", ":3: .*may hold secrets"],
-  ["golden:\n  - { name: a, run: x, paths: [src, '!src/a.js'] }", ":2: .*no `!`"],
+  ["golden:\n  - { name: a, run: x, paths: ['!src/a.js'] }", ":2: .*before any `!`"],
   ["golden:\n  - name: a\n    forbid: '('", ":3: .*Invalid regular expression"],
   ["golden:\n  - name: a\n    max_lines: 3\n    severity: fatal", ":4: .*cannot be"],
   ["golden:\n  - { name: a, run: x }\n  - name: b", ":3: .*exactly one of"],

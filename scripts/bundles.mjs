@@ -15,6 +15,10 @@ const COMMON = {
   target: "node20",
   chunkNames: "chunks/[name]-[hash]",
   metafile: true,
+  // Its main file is UMD, whose imports a bundler cannot follow.
+  alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
+  // write-file-atomic mixes it into the names of its drafts, and an ES module has none.
+  define: { __filename: '"muster"' },
   // CommonJS packages expect it.
   banner: {
     js: 'import { createRequire as requireFrom } from "node:module";\nconst require = requireFrom(import.meta.url);',
@@ -115,6 +119,7 @@ export async function bundlePi() {
     chunkNames: "[name]-[hash]",
     // The same loader, which reads Babel only when an extension needs it.
     alias: { "jiti/static": "jiti" },
+    define: {},
     external: [...UNBUNDLED, "jiti", "@silvia-odwyer/photon-node", ...OTHER_PROVIDERS],
     minifyWhitespace: true,
     plugins: [keepAddresses],

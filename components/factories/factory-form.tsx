@@ -3,7 +3,7 @@ import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import type { LaunchInput } from "@/server/core/api/inputs";
 import type { FactoryView } from "@/server/core/api/views";
-import { decodeTable } from "@/server/core/decoding";
+import { decodeText } from "@/server/core/decoding";
 import { Problem } from "@/server/core/errors";
 import { LIMITS } from "@/server/core/limits";
 import type { BatchView } from "@/server/core/model/batch";
@@ -55,7 +55,7 @@ export function FactoryForm({ repo, factory }: { repo: string; factory: FactoryV
       return post<BatchView>("/api/batches", {
         ...common,
         file: file.name,
-        table: decodeTable(new Uint8Array(await file.arrayBuffer())),
+        table: decodeText(new Uint8Array(await file.arrayBuffer())),
       });
     },
     onSuccess: ({ id }) => go(batchUrl(id)),

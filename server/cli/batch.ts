@@ -4,7 +4,7 @@ import { randomUUID } from "node:crypto";
 import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
-import { decodeTable } from "../core/decoding";
+import { decodeText } from "../core/decoding";
 import { Problem } from "../core/errors";
 import { LIMITS } from "../core/limits";
 import type { BatchView } from "../core/model/batch";
@@ -32,7 +32,7 @@ export async function start(factory: string, given: string, dir: string, flags: 
   const choices = await launchInput(dir, { ...flags, factory, team: "pair", allowFor: 1 });
   return follow(
     "/api/batches",
-    { ...choices, parallel: flags.parallel, file, table: decodeTable(readFileSync(file)) },
+    { ...choices, parallel: flags.parallel, file, table: decodeText(readFileSync(file)) },
     flags,
   );
 }

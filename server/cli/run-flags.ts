@@ -4,7 +4,7 @@ import { buffer } from "node:stream/consumers";
 import { z } from "zod";
 import { readYaml } from "../config/yaml-file";
 import type { LaunchInput } from "../core/api/inputs";
-import { decodeTable } from "../core/decoding";
+import { decodeText } from "../core/decoding";
 import { messageOf, Problem } from "../core/errors";
 import { LIMITS } from "../core/limits";
 import { Measure, type Profile, RuntimeName } from "../core/model/team";
@@ -63,7 +63,7 @@ async function readGoal(dir: string, given: string): Promise<string> {
   const bytes = await (given === "-" ? buffer(process.stdin) : readFile(name)).catch((error: unknown) => {
     throw new Problem(`The goal cannot be read from ${name}: ${messageOf(error)}`, fix);
   });
-  const goal = decodeTable(bytes).replace(/\r\n?/g, "\n").trim();
+  const goal = decodeText(bytes).replace(/\r\n?/g, "\n").trim();
   if (!goal || goal.includes("\0"))
     throw new Problem(`There is no goal in ${name}: it is ${goal ? "not text" : "empty"}.`, fix);
   if (goal.length > LIMITS.text)

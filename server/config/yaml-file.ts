@@ -4,6 +4,7 @@ import { readdir, readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
 import type { z } from "zod";
+import { decodeText } from "../core/decoding";
 import { messageOf, Problem } from "../core/errors";
 import { LIMITS } from "../core/limits";
 
@@ -79,13 +80,9 @@ export async function readText(file: string): Promise<string> {
   const found = await stat(file).catch(() => null);
   if (!found?.isFile()) throw new Problem(`There is no file at ${file}.`, "Check the path.");
   if (found.size > LIMITS.file) throw new Problem(`${file} is larger than ${LIMITS.file} bytes.`, "Make it shorter.");
-  const bytes = await readFile(file);
-  const encoding = { fffe: "utf-16le", feff: "utf-16be" }[bytes.toString("hex", 0, 2)] ?? "utf-8";
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes).replace(/\r\n?/g, "\n");
-  } catch {
-    throw new Problem(`${file} is not UTF-8 text.`, "Save it as UTF-8.");
-  }
+  const text = decodeText(await readFile(file)).replace(/\r\n?/g, "\n");
+  if (text.includes("\0")) throw new Problem(`${file} is not text.`, "Save it as UTF-8.");
+  return text;
 }
 
 function toValue(document: Document, file: string): unknown {

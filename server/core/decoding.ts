@@ -1,11 +1,8 @@
-// The text of a table, in whichever encoding a spreadsheet has saved it.
-const MARKS: Record<string, string> = { "255,254": "utf-16le", "254,255": "utf-16be" };
+// The one place where the bytes of a person's file become text.
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import isUtf8 from "isutf8";
 
-export function decodeTable(bytes: Uint8Array): string {
-  const encoding = MARKS[bytes.subarray(0, 2).join()] ?? "utf-8";
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch {
-    return new TextDecoder("windows-1252").decode(bytes);
-  }
+/** A byte-order mark names the encoding, and is dropped. Spreadsheets save Windows-1252, which has no mark. */
+export function decodeText(bytes: Uint8Array): string {
+  return legacyHookDecode(bytes, isUtf8(bytes) ? "utf-8" : "windows-1252");
 }

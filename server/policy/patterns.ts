@@ -1,8 +1,9 @@
 // Matching the commands and paths that people name in rules and pre-approvals.
 
 import { type Dirent, readdirSync } from "node:fs";
-import { basename, join, relative } from "node:path";
-import picomatch from "picomatch";
+import { basename, join, posix, relative } from "node:path";
+import { expand } from "brace-expansion";
+import ignore from "ignore";
 import { isWithin } from "../system/paths";
 import { isKnown } from "./effect";
 import { spellingOf } from "./flags";
@@ -64,37 +65,50 @@ export function resembles(pattern: string, [path = "", ...given]: string[]): boo
   return hasFlags && operands.length === 0;
 }
 
-/** Patterns read as in .gitignore, and one that starts with ~ or names a folder at the root of the disk is absolute. */
+/**
+ * Patterns read as in .gitignore, in any letter case and with `{a,b}` for either. One that starts with ~ or names a
+ * folder at the root of the disk is absolute.
+ */
 export function pathMatcher(
   patterns: string[],
   { worktree, home }: { worktree: string; home: string },
 ): (path: string) => boolean {
-  const inFolder = (folder: string, globs: string[]) => {
-    const matches = picomatch(
-      globs.flatMap((glob) => [glob, `${glob}/**`]),
-      // Without `s`, `**` stops at a line break in a file's name.
-      { dot: true, nocase: true, flags: "is" },
-    );
+  const inFolder = (folder: string, own: string[]) => {
+    const rules = ignore({ allowRelativePaths: true }).add(own.flatMap(gitignoreLines));
+    // To the library, `**` stops at a line break in a file's name.
     return (path: string): boolean =>
-      globs.length > 0 && isWithin(path, folder) && path !== folder && matches(relative(folder, path));
+      isWithin(path, folder) &&
+      path !== folder &&
+      rules.ignores(relative(folder, path).replace(/[\n\r\u2028\u2029]/g, "?"));
   };
-  const trimmed = patterns.map((pattern) => pattern.replace(/\/+$/, "") || "/**");
-  const own = trimmed.filter((pattern) => !pattern.startsWith("~"));
-  const matchers = [
-    inFolder(
-      worktree,
-      own.map((pattern) => (pattern.includes("/") ? pattern.replace(/^\.?\//, "") : `**/${pattern}`)),
-    ),
-    inFolder(
-      home,
-      trimmed.filter((pattern) => pattern.startsWith("~")).map((pattern) => pattern.slice(2) || "**"),
-    ),
-    inFolder(
-      "/",
-      own.filter((pattern) => pattern.startsWith("/")).map((pattern) => pattern.slice(1)),
-    ),
-  ];
-  return (path) => matchers.slice(0, isWithin(path, worktree) ? 1 : 3).some((matches) => matches(path));
+  const startingWith = (mark: string): string[] => patterns.filter((pattern) => pattern.startsWith(mark));
+  const inWorktree = inFolder(
+    worktree,
+    patterns.filter((pattern) => !pattern.startsWith("~")),
+  );
+  const inHome = inFolder(
+    home,
+    startingWith("~").map((pattern) => `/${pattern.slice(2)}`),
+  );
+  const onDisk = inFolder("/", startingWith("/"));
+  return (path) => (isWithin(path, worktree) ? inWorktree(path) : inHome(path) || onDisk(path));
+}
+
+/** A pattern that was written for `folder`, as the repository's root must read it. */
+export function patternFromRoot(folder: string, pattern: string): string {
+  if (!folder) return pattern;
+  if (pattern.startsWith("!")) return `!${patternFromRoot(folder, pattern.slice(1))}`;
+  return posix.join(folder, pattern.replace(/\/$/, "").includes("/") ? pattern : `**/${pattern}`);
+}
+
+/** Wider than git in two ways: `a/` and `a/**` match `a` itself, and `[id]` also matches a folder of that very name. */
+function gitignoreLines(pattern: string): string[] {
+  const not = pattern.startsWith("!") ? "!" : "";
+  const glob = pattern.slice(not.length).replace(/\/+$/, "") || "/**";
+  const anchored = glob.includes("/") ? `/${glob.replace(/^\.?\//, "")}` : `**/${glob}`;
+  return expand(anchored)
+    .map((each) => not + each.replace(/(?<=[^*])\/\*\*$/, ""))
+    .flatMap((line) => [line, line.replace(/(?<!\\)[[\]]/g, "\\$&")]);
 }
 
 const MAX_ENTRIES = 50_000;

@@ -35,7 +35,7 @@ const SUMMARIES: { runner: string; line: RegExp; needs?: RegExp }[] = [
 ];
 
 export function linesOf(output: string): string[] {
-  return plain(output.replace(/^\uFEFF/, "").replace(/\r+\n?/g, "\n"))
+  return plain(output.replace(/\r+\n?/g, "\n"))
     .split("\n")
     .map((line) => line.slice(0, MAX_LINE).trimEnd().replace(PACKAGE_PREFIX, ""));
 }

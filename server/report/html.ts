@@ -1,8 +1,10 @@
 // The report as one HTML file, for someone who was not there. It has no script and loads nothing, and all text is escaped.
+
 import { html, raw } from "hono/html";
 import { costOf } from "../core/api/summary";
 import { timelineOf } from "../core/api/timeline";
 import type { Diff } from "../core/api/views";
+import { filesInPatch } from "../core/diff";
 import { type Call, describeAction } from "../core/model/call";
 import type { RunEvent } from "../core/model/change";
 import type { Check, Claim } from "../core/model/evidence";
@@ -22,7 +24,7 @@ import {
 } from "../core/proof/ship-gate";
 import { isMet } from "../core/proof/standing";
 import { describeTests } from "../core/proof/test-summary";
-import { formatDuration, headline, plain, plural, short, unquoted } from "../core/text";
+import { formatDuration, headline, plain, plural, short } from "../core/text";
 import { checksOf, describeTask, RETURNED } from "../core/workflow/task-state";
 import { REPORT_STYLE } from "./style";
 
@@ -172,22 +174,19 @@ function checkBlock(run: Run, check: Check, outputs: ReportParts["outputs"]): Ht
 <pre>$ ${exact(check.command)}\n${plain(outputs.get(check.id) ?? "")}</pre></details>`;
 }
 
-const TINTS: Record<string, string> = { "+": "add", "-": "del", "@": "quiet" };
+const MARKS = { add: "+", del: "-", normal: " ", remark: "\\ ", hunk: "" };
+const TINTS: Record<string, string> = { add: "add", del: "del", hunk: "quiet" };
 /** A longer file starts folded. */
 const OPEN = { lines: 200, characters: 20_000 };
 
 function changes({ patch, truncated }: Diff): Html {
-  const files = patch.split(/(?<=\n)(?=diff --git )/).map((part) => {
-    const [first = "", ...lines] = part.trimEnd().split(/\r?\n/).map(exact);
-    const name = /^diff --git "?a\/.* "?b\/(.*?)"?$/.exec(first)?.[1] ?? first;
-    const body = lines.slice(
-      Math.max(
-        0,
-        lines.findIndex((line) => line.startsWith("@@")),
-      ),
+  const files = filesInPatch(patch).map(({ path, rows, change, binary }) => {
+    const lines = rows.map(
+      ({ kind, text }) => html`<span class="${TINTS[kind]}">${MARKS[kind]}${exact(text)}\n</span>`,
     );
-    const rows = body.map((line) => html`<span class="${TINTS[line.charAt(0)]}">${line}\n</span>`);
-    return html`<details ${body.length <= OPEN.lines && part.length <= OPEN.characters && "open"}><summary><code>${exact(unquoted(name))}</code></summary><pre class="diff">${rows}</pre></details>`;
+    const characters = rows.reduce((sum, { text }) => sum + text.length, 0);
+    const body = rows.length > 0 ? lines : exact([change, binary && "binary"].filter(Boolean).join(", "));
+    return html`<details ${rows.length <= OPEN.lines && characters <= OPEN.characters && "open"}><summary><code>${exact(path)}</code></summary><pre class="diff">${body}</pre></details>`;
   });
   return html`${files}${truncated && html`<p>The diff is too large to show whole.</p>`}`;
 }

@@ -1,4 +1,4 @@
-// Writing a file so that neither another program nor a full disk meets half of it.
+// Replacing a file of a report. write-file-atomic would put its draft in the report's folder, all of which is hashed.
 import { rename, rm, writeFile } from "node:fs/promises";
 
 /** `draft` is a path on the same disk, which nothing else uses meanwhile. */

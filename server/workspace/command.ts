@@ -106,7 +106,8 @@ export async function readLog(path: string, from: number, limit: number): Promis
       buffer.subarray(-3).toString("latin1"),
     );
     const whole = buffer.length - (half?.[0].length ?? 0);
-    return { text: buffer.toString("utf8", 0, whole), next: start + whole, skipped: Math.max(0, start - from) };
+    const text = new TextDecoder().decode(buffer.subarray(0, whole));
+    return { text, next: start + whole, skipped: Math.max(0, start - from) };
   } finally {
     await file.close();
   }

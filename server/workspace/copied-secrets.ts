@@ -1,7 +1,9 @@
 // The values in the .env files that a project copies into its worktrees. They are masked wherever Muster stores or shows text.
+
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { parseEnv } from "node:util";
+import { decodeText } from "../core/decoding";
 import { isSecretName } from "../policy/place";
 import { isSecretVariable } from "../policy/secrets";
 
@@ -23,11 +25,7 @@ export function copiedSecrets(repo: string, copy: string[], { onlyNamed = false 
 
 function variablesIn(file: string): Record<string, string> {
   try {
-    return parseEnv(
-      readFileSync(file, "utf8")
-        .replace(/^\uFEFF/, "")
-        .replace(/\r\n/g, "\n"),
-    ) as Record<string, string>;
+    return parseEnv(decodeText(readFileSync(file)).replace(/\r\n/g, "\n")) as Record<string, string>;
   } catch {
     return {};
   }

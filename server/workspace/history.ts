@@ -3,7 +3,7 @@ import { mask } from "../policy/secrets";
 import { toRaw } from "../system/file-names";
 import { encryptedAmong } from "./encrypted";
 import { fields, git, orNull, type Worktree } from "./git";
-import { isAncestor, readFileAt } from "./repository";
+import { isAncestor, readBlob, readFileAt } from "./repository";
 import { identityOf } from "./snapshot";
 
 /** `settled` are the commits that must stay in its history, and `secrets` are the values known to be secret. */
@@ -57,7 +57,7 @@ async function withdrawnIn(
   for (const { path, id } of earlier) {
     if (withdrawn.has(path)) continue;
     const now = encrypted.has(toRaw(path)) ? null : await readFileAt(repo, head, path);
-    const then = now === null ? null : await git(repo, ["cat-file", "blob", id]).catch(orNull);
+    const then = now === null ? null : await readBlob(repo, id);
     const lines = new Set(now?.split("\n"));
     const gone = then
       ?.split("\n")

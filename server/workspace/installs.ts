@@ -5,12 +5,12 @@ import { existsSync } from "node:fs";
 import { mkdir, readFile, rename } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { execa } from "execa";
+import writeFileAtomic from "write-file-atomic";
 import { shellQuote } from "../core/text";
 import { cleanReader } from "../proof/changed-file";
 import { reachOf } from "../proof/reach";
 import { sha256 } from "../system/hash";
 import { removeTree } from "../system/remove";
-import { replaceFile } from "../system/replace-file";
 import { fields, git, orNull, type Worktree } from "./git";
 import { readFileAt } from "./repository";
 
@@ -85,7 +85,7 @@ export async function keepInstall(worktree: Worktree, shelf: string, key: string
   if (made.length === 0 || !made.every((path) => PACKAGES.test(path))) return;
   await removeTree(shelf);
   for (const path of made) await copyTree(join(worktree.path, path), join(shelf, "files", path));
-  await replaceFile(join(shelf, key), JSON.stringify(made), join(shelf, "key.part"));
+  await writeFileAtomic(join(shelf, key), JSON.stringify(made));
 }
 
 /** False if nothing is kept under this key, or the commit has put something of its own in the way. */

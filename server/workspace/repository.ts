@@ -5,6 +5,7 @@ import { stat } from "node:fs/promises";
 import { homedir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import type { Diff, LaunchPreview } from "../core/api/views";
+import { decodeText } from "../core/decoding";
 import { messageOf, Problem } from "../core/errors";
 import { LIMITS } from "../core/limits";
 import type { LargeFile } from "../core/model/left-out";
@@ -107,7 +108,13 @@ export async function filesAt(
 }
 
 export function readFileAt(repo: string, commit: string, path: string): Promise<string | null> {
-  return git(repo, ["cat-file", "blob", `${commit}:${path}`]).catch(orNull);
+  return readBlob(repo, `${commit}:${path}`);
+}
+
+/** Its text, with plain line ends and without the last one; null if there is no such blob. */
+export async function readBlob(repo: string, blob: string): Promise<string | null> {
+  const raw = await git(repo, ["cat-file", "blob", blob], { encoding: "latin1" }).catch(orNull);
+  return raw && decodeText(Buffer.from(raw, "latin1")).replace(/\r\n/g, "\n");
 }
 
 const STATUSES: Record<string, FileChange["status"]> = { A: "added", D: "deleted", R: "renamed" };

@@ -8,11 +8,11 @@ import { Empty } from "@/components/ui/empty";
 import { Select } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import { Ticked } from "@/components/ui/text";
+import { filesInPatch, type PatchFile } from "@/server/core/diff";
 import type { Run } from "@/server/core/model/run";
 import { plural, short } from "@/server/core/text";
 import { FileTree } from "../code/file-tree";
 import { Unloaded } from "../unloaded";
-import { type ChangedFile, changedFiles } from "./changed-files";
 import { draftKey, useDraft } from "./drafts";
 import { CommentCount, LineCounts } from "./file-diff";
 import { FileList } from "./file-list";
@@ -28,7 +28,7 @@ export function ChangesTab({ run, worktree, task }: Props) {
   const source = sources.find((each) => (worktree ? each.worktree === worktree : each.task === task)) ?? sources[0];
   const diff = useDiff(run.id, source);
   const patch = diff.data?.patch;
-  const files = useMemo(() => changedFiles(patch ?? ""), [patch]);
+  const files = useMemo(() => filesInPatch(patch ?? ""), [patch]);
   const draft = draftKey(run.id, source.task);
   const { comments } = useDraft(draft);
 
@@ -102,7 +102,7 @@ export function ChangesTab({ run, worktree, task }: Props) {
   );
 }
 
-function ChangeMark({ file: { change } }: { file: ChangedFile }) {
+function ChangeMark({ file: { change } }: { file: PatchFile }) {
   const [letter, colour] =
     change === "added" ? ["A", "text-good"] : change === "deleted" ? ["D", "text-bad"] : ["M", "text-muted"];
   return (

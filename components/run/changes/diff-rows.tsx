@@ -2,10 +2,10 @@
 import clsx from "clsx";
 import { Plus } from "lucide-react";
 import { type KeyboardEvent, memo, useMemo, useRef, useState } from "react";
+import type { PatchFile, Row } from "@/server/core/diff";
 import { CodeLine } from "../code/code-line";
 import { highlight, type Piece } from "../code/highlight";
 import { PAGE_LINES } from "../code/more";
-import type { ChangedFile, Row } from "./changed-files";
 import { type Comment, type Place, placeId, setComment } from "./drafts";
 import { LineComment } from "./line-comment";
 
@@ -18,7 +18,7 @@ export function placeOf(path: string, { before, after, text }: Row): Place {
   return { path, side: after ? "new" : "old", line: after ?? before ?? 0, code: text.slice(0, QUOTED_CHARACTERS) };
 }
 
-type Props = { file: ChangedFile; page: number; draft: string; comments: Comment[] };
+type Props = { file: PatchFile; page: number; draft: string; comments: Comment[] };
 
 export function DiffRows({ file, page, draft, comments }: Props) {
   const lines = useMemo(() => {

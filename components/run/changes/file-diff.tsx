@@ -3,13 +3,13 @@ import clsx from "clsx";
 import { ChevronRight, MessageSquare } from "lucide-react";
 import { memo, useEffect, useRef, useState } from "react";
 import { Exact } from "@/components/ui/text";
+import type { PatchFile } from "@/server/core/diff";
 import { More, PAGE_LINES } from "../code/more";
-import type { ChangedFile } from "./changed-files";
 import { DiffRows } from "./diff-rows";
 import type { Comment } from "./drafts";
 
 /** `draft` is the key of the review that its comments belong to. A `picked` file opens and comes into view. */
-type Props = { file: ChangedFile; draft: string; comments: Comment[]; picked: boolean };
+type Props = { file: PatchFile; draft: string; comments: Comment[]; picked: boolean };
 
 export const FileDiff = memo(function FileDiff({ file, draft, comments, picked }: Props) {
   const [open, setOpen] = useState(file.unfolded || comments.length > 0);

@@ -1,7 +1,7 @@
 // The diffs of many files, a page of files at a time.
 import { useState } from "react";
+import type { PatchFile } from "@/server/core/diff";
 import { More } from "../code/more";
-import type { ChangedFile } from "./changed-files";
 import type { Comment } from "./drafts";
 import { FileDiff } from "./file-diff";
 
@@ -9,7 +9,7 @@ const PAGE_FILES = 100;
 /** Always the same list, so that typing a comment redraws no file that has none. */
 const NONE: Comment[] = [];
 
-type Props = { files: ChangedFile[]; draft: string; comments: Comment[]; picked?: string | null };
+type Props = { files: PatchFile[]; draft: string; comments: Comment[]; picked?: string | null };
 
 export function FileList({ files, draft, comments, picked }: Props) {
   const [shown, setShown] = useState(PAGE_FILES);

@@ -8,14 +8,14 @@ import { Field, TextArea } from "@/components/ui/field";
 import { Commit, Exact } from "@/components/ui/text";
 import { Badge } from "@/components/ui/tone";
 import type { ReviewInput } from "@/server/core/api/inputs";
+import type { PatchFile } from "@/server/core/diff";
 import type { Run } from "@/server/core/model/run";
 import { plural } from "@/server/core/text";
-import type { ChangedFile } from "./changed-files";
 import { placeOf } from "./diff-rows";
 import { type Comment, changeDraft, draftKey, placeId, setComment, useDraft } from "./drafts";
 
 /** `at` is the commit or tree that `files` show. */
-type Props = { run: Run; task: string | undefined; at: string; files: ChangedFile[] };
+type Props = { run: Run; task: string | undefined; at: string; files: PatchFile[] };
 
 export function SendReview({ run, task, at, files }: Props) {
   const key = draftKey(run.id, task);

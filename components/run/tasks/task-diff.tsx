@@ -5,9 +5,9 @@ import { useRunUrl } from "@/components/client/use-run-url";
 import { ButtonLink } from "@/components/ui/button";
 import { Fold } from "@/components/ui/fold";
 import { Notice } from "@/components/ui/notice";
+import { filesInPatch } from "@/server/core/diff";
 import type { Run } from "@/server/core/model/run";
 import { plural } from "@/server/core/text";
-import { changedFiles } from "../changes/changed-files";
 import { draftKey, useDraft } from "../changes/drafts";
 import { FileList } from "../changes/file-list";
 import { SendReview } from "../changes/send-review";
@@ -18,7 +18,7 @@ export function TaskDiff({ run, task, claim }: { run: Run; task: string; claim: 
   const runUrl = useRunUrl(run.id);
   const diff = useDiff(run.id, { task, version: claim });
   const { data } = diff;
-  const files = useMemo(() => changedFiles(data?.patch ?? ""), [data]);
+  const files = useMemo(() => filesInPatch(data?.patch ?? ""), [data]);
   const draft = draftKey(run.id, task);
   const { comments } = useDraft(draft);
   return (

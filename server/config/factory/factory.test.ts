@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { decodeTable } from "../../core/decoding";
+import { decodeText } from "../../core/decoding";
 import { carriedOver, fill, namesIn, templateOf } from "../../core/model/factory";
 import { fillCommand, takesInputAsCode } from "./command-template";
 import { readRows } from "./rows";
@@ -58,7 +58,7 @@ test.for([
 });
 
 const INPUTS = { name: { type: "string" }, unit_price: { type: "number" }, live: { type: "boolean", default: false } };
-const valuesIn = (file, bytes) => readRows(file, decodeTable(bytes), INPUTS).rows.map(({ values }) => values);
+const valuesIn = (file, bytes) => readRows(file, decodeText(bytes), INPUTS).rows.map(({ values }) => values);
 
 test.for([
   ["a.csv", 'name,unit_price,live\n"é, b",1.5,true\nc,2,\n', "utf8"],

@@ -1,5 +1,7 @@
 // A batch's rows, from CSV as spreadsheets save it or from JSON lines. Each fault names its row.
+
 import { parse } from "csv-parse/sync";
+import { decodeText } from "../../core/decoding";
 import { messageOf, Problem } from "../../core/errors";
 import { LIMITS } from "../../core/limits";
 import { type Inputs, readValues, sameName, type Values } from "../../core/model/factory";
@@ -16,7 +18,8 @@ export function readRows(
   table: string,
   inputs: Inputs,
 ): { rows: { line: number; values: Values }[]; ignored: string[] } {
-  const text = table.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
+  // A program may send a file's text with its byte-order mark still on.
+  const text = decodeText(Buffer.from(table)).replace(/\r\n?/g, "\n");
   const rows = /\.(jsonl|ndjson)$/i.test(file) || /^\s*\{/.test(text) ? jsonRows(text) : csvRows(file, text, inputs);
   if (rows.length === 0)
     throw new Problem(

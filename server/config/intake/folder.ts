@@ -60,9 +60,8 @@ export async function listFolder(root: string): Promise<Listing> {
 export async function readPlain(file: string): Promise<string> {
   if ((await stat(file)).size > MAX_BYTES) throw new Error(`It is larger than ${MAX_BYTES / 1000} kB.`);
   const text = await readText(file).catch((error: unknown) => {
-    throw new Error(error instanceof Problem ? "It is not UTF-8 text." : "It cannot be opened.");
+    throw new Error(error instanceof Problem ? "It is binary." : "It cannot be opened.");
   });
-  if (text.includes("\0")) throw new Error("It is binary.");
   if (!text.trim()) throw new Error("It is empty.");
   return text;
 }

@@ -1,6 +1,8 @@
 // Another tool's set-up, read into one form: its agents, commands, skills, rules and settings.
+
 import { realpath } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
+import { type ParseError, parse as readJson } from "jsonc-parser";
 import { parse as readToml } from "smol-toml";
 import type { Unread } from "../../core/api/intake";
 import { messageOf } from "../../core/errors";
@@ -75,12 +77,10 @@ function contentOf(path: string, text: string): { fields: Fields; body: string }
 }
 
 function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text.replace(/("(?:\\.|[^"\\])*")|\/\/.*|,(?=\s*[}\]])/g, "$1"));
-  } catch {
-    // The parser's own message quotes the file, which may hold a secret.
-    throw new Error("It is not valid JSON, so no limit in it was read.");
-  }
+  const errors: ParseError[] = [];
+  const value: unknown = readJson(text, errors, { allowTrailingComma: true });
+  if (errors.length > 0) throw new Error("It is not valid JSON, so no limit in it was read.");
+  return value;
 }
 
 function itemAt(items: Item[], from: Item, path: unknown): Item | undefined {

@@ -1,4 +1,5 @@
 // The keys `context` and `golden` of a project's file. Their faults are found here, before a launch.
+
 import { realpath } from "node:fs/promises";
 import { join, posix, relative } from "node:path";
 import { z } from "zod";
@@ -17,6 +18,7 @@ import {
 } from "../../core/model/context";
 import { InsidePath, type Project } from "../../core/model/project";
 import { lowerCase, Names } from "../../core/model/team";
+import { patternFromRoot } from "../../policy/patterns";
 import { privateMatcher } from "../../policy/source-paths";
 import { readText, type YamlFile } from "../yaml-file";
 
@@ -60,9 +62,9 @@ const Pattern = z
   });
 
 /** A pattern that would silently cover the wrong files is refused. */
-const RulePath = InsidePath.refine((path) => !path.startsWith("!"), "name the files to cover, with no `!`")
-  .refine((path) => !/\\[\w*.]/.test(path), "put `/` between folders")
-  .overwrite((path) => (/^\.\/?$/.test(path) ? "**" : path));
+const RulePath = InsidePath.refine((path) => !/\\[\w*.]/.test(path), "put `/` between folders").overwrite((path) =>
+  /^\.\/?$/.test(path) ? "**" : path,
+);
 
 export const GoldenEntry = z
   .array(
@@ -73,7 +75,10 @@ export const GoldenEntry = z
           .preprocess((value) => (lowerCase(value) === "warn" ? "warning" : lowerCase(value)), Severity)
           .default("error"),
         why: z.string().optional(),
-        paths: z.union([RulePath, z.array(RulePath)]).default([]),
+        paths: z
+          .union([RulePath, z.array(RulePath)])
+          .refine((paths) => ![paths].flat()[0]?.startsWith("!"), "name the files to cover before any `!`")
+          .default([]),
         forbid: Pattern.optional(),
         require: Pattern.optional(),
         maxLines: z.int().min(1).optional(),
@@ -130,7 +135,7 @@ export async function readContext(
   const golden = (value.golden ?? []).map(
     ({ paths, ...rule }): GoldenRule => ({
       ...rule,
-      paths: [paths].flat().map((path) => (home ? posix.join(home, path.includes("/") ? path : `**/${path}`) : path)),
+      paths: [paths].flat().map((path) => patternFromRoot(home, path)),
     }),
   );
   return { context, golden };

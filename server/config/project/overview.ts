@@ -6,6 +6,7 @@ import { headline, plain } from "../../core/text";
 import { mask } from "../../policy/secrets";
 import { isGenerated, privateMatcher } from "../../policy/source-paths";
 import { sha256 } from "../../system/hash";
+import { tomlValue } from "../../system/toml";
 import { fields, git } from "../../workspace/git";
 import { readFileAt } from "../../workspace/repository";
 import { commitStyle, type Fact, languages, layout, testLayout } from "./overview-facts";
@@ -15,19 +16,19 @@ export type Overview = { text: string; sources: string[] };
 const INSTRUCTIONS =
   /^(AGENTS\.md|CLAUDE\.md|GEMINI\.md|\.cursorrules|\.github\/copilot-instructions\.md|(\.github\/|docs\/)?(CONTRIBUTING|DEVELOPERS|ARCHITECTURE|STYLE(GUIDE)?)(\.(md|rst|txt))?|README(\.(md|rst|txt))?)$/i;
 
-/** A formatter or linter is known by its own settings file, or by what a manifest says. */
-const TOOLS: { name: string; file: RegExp; mention?: RegExp }[] = [
+/** A formatter or linter is known by its own settings file, or by what a manifest says, which in TOML is one of `tables`. */
+const TOOLS: { name: string; file: RegExp; mention?: RegExp; tables?: string[] }[] = [
   { name: "Biome", file: /^biome\.jsonc?$/, mention: /"@biomejs\/biome"/ },
   { name: "Prettier", file: /^(\.prettierrc(\.\w+)?|prettier\.config\.\w+)$/, mention: /"prettier"\s*:/ },
   { name: "ESLint", file: /^(\.eslintrc(\.\w+)?|eslint\.config\.\w+)$/, mention: /"eslint"\s*:/ },
-  { name: "Ruff", file: /^\.?ruff\.toml$/, mention: /^\[tool\.ruff\b/m },
-  { name: "Black", file: /^\.black$/, mention: /^\[tool\.black\]/m },
+  { name: "Ruff", file: /^\.?ruff\.toml$/, tables: ["tool.ruff"] },
+  { name: "Black", file: /^\.black$/, tables: ["tool.black"] },
   { name: "Flake8", file: /^\.flake8$/, mention: /^\[flake8\]/m },
-  { name: "mypy", file: /^\.?mypy\.ini$/, mention: /^\[(tool\.)?mypy\]/m },
+  { name: "mypy", file: /^\.?mypy\.ini$/, mention: /^\[mypy\]/m, tables: ["tool.mypy"] },
   { name: "gofmt", file: /^go\.mod$/ },
   { name: "golangci-lint", file: /^\.golangci\.\w+$/ },
   { name: "rustfmt", file: /^(\.?rustfmt|Cargo)\.toml$/ },
-  { name: "Clippy", file: /^\.?clippy\.toml$/, mention: /^\[(workspace\.)?lints\.clippy\]/m },
+  { name: "Clippy", file: /^\.?clippy\.toml$/, tables: ["lints.clippy", "workspace.lints.clippy"] },
   { name: "RuboCop", file: /^\.rubocop\.yml$/ },
   { name: "clang-format", file: /^\.clang-format$/ },
   { name: "EditorConfig", file: /^\.editorconfig$/ },
@@ -96,9 +97,10 @@ async function tools(repo: string, commit: string, paths: string[]): Promise<Fac
       .filter((path) => MANIFEST.test(posix.basename(path)))
       .map(async (path) => ({ path, text: (await readFileAt(repo, commit, path)) ?? "" })),
   );
-  const found = TOOLS.flatMap(({ name, file, mention }) => {
-    const source =
-      paths.find((path) => file.test(posix.basename(path))) ?? manifests.find(({ text }) => mention?.test(text))?.path;
+  const found = TOOLS.flatMap(({ name, file, mention, tables = [] }) => {
+    const names = ({ path, text }: { path: string; text: string }) =>
+      path.endsWith(".toml") ? tables.some((table) => tomlValue(text, table)) : mention?.test(text);
+    const source = paths.find((path) => file.test(posix.basename(path))) ?? manifests.find(names)?.path;
     return source ? [{ name, source }] : [];
   });
   const text = found.map(({ name }) => name).join(", ");

@@ -7,6 +7,7 @@ import { ContextSettings } from "../../core/model/context";
 import { CheckName, CheckSpec, InsidePath, type Project } from "../../core/model/project";
 import { DEFAULT_RULES, Rules } from "../../core/model/rules";
 import { TimeoutSeconds } from "../../core/model/timeout";
+import { patternFromRoot } from "../../policy/patterns";
 import { parseYaml, readYaml } from "../yaml-file";
 import { ContextEntry, GoldenEntry, readContext } from "./context-file";
 import { type Detected, detectProject } from "./detect/detect";
@@ -136,9 +137,7 @@ export function checksIn({ checks }: Pick<ProjectFile, "checks">, home: string):
       command: run,
       timeoutSeconds: timeout,
       folder: folder === undefined ? null : posix.join(home, folder),
-      paths: (paths ?? []).map((path) =>
-        home ? posix.join(home, path.replace(/\/$/, "").includes("/") ? path : `**/${path}`) : path,
-      ),
+      paths: (paths ?? []).map((path) => patternFromRoot(home, path)),
     }),
   );
 }

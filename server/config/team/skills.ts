@@ -1,9 +1,11 @@
 // The skills that a team file gives an agent: folders with a SKILL.md, whose front matter says when to use them.
+
 import { readFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { parseDocument } from "yaml";
 import type { Skill } from "../../context/roles";
+import { decodeText } from "../../core/decoding";
 import { Problem } from "../../core/errors";
 
 export function readSkills(repo: string, paths: string[]): Promise<Skill[]> {
@@ -11,13 +13,13 @@ export function readSkills(repo: string, paths: string[]): Promise<Skill[]> {
     paths.map(async (path) => {
       const given = resolve(repo, path.replace(/^~(?=\/)/, homedir));
       const file = /\.md$/i.test(given) ? given : join(given, "SKILL.md");
-      const text = await readFile(file, "utf8").catch(() => {
+      const bytes = await readFile(file).catch(() => {
         throw new Problem(
           `The skill "${path}" has no ${file}.`,
           "Give the path of a folder with a SKILL.md, from the repository or from ~.",
         );
       });
-      const head = parseDocument(/^\uFEFF?\s*---\r?\n(.*?)\r?\n---/s.exec(text)?.[1] ?? "");
+      const head = parseDocument(/^\s*---\r?\n(.*?)\r?\n---/s.exec(decodeText(bytes))?.[1] ?? "");
       return {
         name: String(head.get("name") ?? basename(dirname(file))),
         description: String(head.get("description") ?? ""),

@@ -1,4 +1,5 @@
 // Reading the task list of a Markdown plan. docs/plans.md gives the format.
+import { fromMarkdown } from "mdast-util-from-markdown";
 import { Problem } from "../errors";
 import { LIMITS } from "../limits";
 
@@ -63,31 +64,54 @@ const BOLD_FIELD = new RegExp(
   "i",
 );
 const PLAIN_FIELD = new RegExp(String.raw`^([a-z][a-z _-]{0,30}?)${ASIDE}\s*:(.*)$`, "i");
-const FENCE = /^(\s*)(`{3,}|~{3,})[^`]*$/;
-const HEADING = /^ {0,3}(#{1,6})\s+(.*)$/;
+const RULE = /^\s*([-*_]\s*){3,}$/;
+
+/**
+ * Markdown finds the code blocks, headings and comments. People and models indent a task's lines carelessly, so
+ * indentation opens and closes nothing, and bullets are read line by line. Marks within a line stay as they are written.
+ */
+const BLOCKS_ONLY = {
+  disable: {
+    null: [
+      "list",
+      "blockQuote",
+      "codeIndented",
+      "setextUnderline",
+      "definition",
+      "attention",
+      "codeText",
+      "htmlText",
+      "labelStartLink",
+      "labelStartImage",
+      "labelEnd",
+      "characterEscape",
+      "characterReference",
+    ],
+  },
+};
 
 export function planProblem(source: string, line: number, cause: string, fix: string): Problem {
   return new Problem(`${source}:${line}: ${cause}`, fix);
 }
 
 /** `code` is set for a line inside a fence, to its text less the fence's indentation. */
-type Line = { number: number; text: string; code: string | null };
+type Line = { number: number; text: string; code: string | null; heading?: { depth: number; title: string } };
 
 /** `source` names the text in errors. */
 export function readTaskList(markdown: string, source: string): WrittenTask[] {
   const tasks: WrittenTask[] = [];
   let [task, field]: [WrittenTask | undefined, Field | undefined] = [undefined, undefined];
   let [indent, hasBoxes, section, phase] = [Infinity, false, 0, 0];
-  for (const { number: line, text, code } of taskSection(linesOf(markdown, source))) {
+  for (const { number: line, text, code, heading } of taskSection(linesOf(markdown, source))) {
     if (code !== null) {
       (field?.code ?? task?.prose)?.push(code);
       (field?.text ?? []).push(code);
       continue;
     }
-    if (HEADING.test(text)) section++;
-    if (/^\W*phase\b/i.test(HEADING.exec(text)?.[2] ?? "")) phase++;
-    if (HEADING.test(text) || /^\s*([-*_]\s*){3,}$/.test(text)) field = undefined;
-    if (!text.trim() || HEADING.test(text) || /^\s*([-*_]\s*){3,}$/.test(text)) continue;
+    if (heading) section++;
+    if (heading && /^\W*phase\b/i.test(heading.title)) phase++;
+    if (heading || RULE.test(text)) field = undefined;
+    if (heading || RULE.test(text) || !text) continue;
     const [, spaces = "", box, item] = ITEM.exec(text) ?? [];
     const [, id, title = ""] = ID.exec(item?.trim() ?? "") ?? [];
     const isOuter = spaces.length <= indent;
@@ -156,32 +180,34 @@ export function readTaskList(markdown: string, source: string): WrittenTask[] {
 }
 
 function linesOf(markdown: string, source: string): Line[] {
-  const lines: Line[] = [];
-  let fence: { indent: number; mark: string; line: number } | null = null;
-  let inComment = false;
-  const texts = markdown.replace(/^\uFEFF/, "").split(/\r\n?|\n/);
-  for (const [index, raw] of texts.entries()) {
-    const [, spaces = "", mark] = FENCE.exec(raw) ?? [];
-    const number = index + 1;
-    if (!fence && (inComment || /^\s*<!--/.test(raw))) inComment = !raw.includes("-->");
-    else if (!fence && mark) fence = { indent: spaces.length, mark, line: number };
-    else if (fence && mark?.startsWith(fence.mark) && raw.trim() === mark) fence = null;
-    else if (fence)
-      lines.push({ number, text: raw, code: raw.slice(Math.min(fence.indent, raw.length - raw.trimStart().length)) });
-    else lines.push({ number, text: raw.replaceAll("\u00a0", " ").replaceAll("\t", "    ").trimEnd(), code: null });
-  }
-  if (fence) throw planProblem(source, fence.line, "this code block is never closed.", `End it with ${fence.mark}.`);
-  return lines;
+  const texts = markdown.split(/\r\n?|\n/);
+  const spaced = texts.map((text) => text.replaceAll("\u00a0", " ").replaceAll("\t", "    ").trimEnd());
+  // HTML other than a comment would swallow the code blocks and headings that follow it.
+  const tree = fromMarkdown(spaced.join("\n").replace(/<(?!!--)/g, "‹"), { extensions: [BLOCKS_ONLY] });
+  return tree.children.flatMap((node): Line[] => {
+    const [first, last] = [node.position?.start.line ?? 1, node.position?.end.line ?? 1];
+    const lines = spaced.slice(first - 1, last).map((text, index) => ({ number: first + index, text, code: null }));
+    const opening = spaced[first - 1] ?? "";
+    if (node.type === "html") return [];
+    if (node.type === "heading" && opening.indexOf("#") < 4 && opening.trim().length > node.depth)
+      return lines.map((line) => ({ ...line, heading: { depth: node.depth, title: opening } }));
+    if (node.type !== "code") return lines;
+    const mark = /`+|~+/.exec(opening)?.[0] ?? "";
+    if (first === last || !spaced[last - 1]?.trim().match(`^${mark}+$`))
+      throw planProblem(source, first, "this code block is never closed.", `End it with ${mark}.`);
+    // From the lines as they were written, since a script's tabs and trailing spaces can matter.
+    const indent = new RegExp(`^\\s{0,${texts[first - 1]?.indexOf(mark)}}`);
+    return lines.slice(1, -1).map((line) => ({ ...line, code: texts[line.number - 1]?.replace(indent, "") ?? "" }));
+  });
 }
 
 /** What stands under each `TaskList` heading or, if there is none, everything. */
 function taskSection(lines: Line[]): Line[] {
-  const headingOf = ({ text, code }: Line): string[] => (code === null && HEADING.exec(text)) || [];
-  const isStart = (line: Line): boolean => /^\W*task[ _-]?list\b/i.test(headingOf(line)[2] ?? "");
+  const isStart = (line: Line): boolean => /^\W*task[ _-]?list\b/i.test(line.heading?.title ?? "");
   if (!lines.some(isStart)) return lines;
   let level = 0;
   return lines.filter((line) => {
-    const depth = headingOf(line)[1]?.length ?? Infinity;
+    const depth = line.heading?.depth ?? Infinity;
     if (isStart(line)) level = depth;
     else if (depth <= level) level = 0;
     // A task that has strayed under another heading must not be left out in silence.

@@ -1,8 +1,10 @@
 // A run's files as the owner reads them: its artifacts, any one file, and what evidence points to.
+
 import { createHmac } from "node:crypto";
 import { readFile, stat } from "node:fs/promises";
 import { extname, join } from "node:path";
 import type { Artifact, FileView, Reference } from "../../core/api/views";
+import { decodeText } from "../../core/decoding";
 import { Problem } from "../../core/errors";
 import { LIMITS } from "../../core/limits";
 import type { Run } from "../../core/model/run";
@@ -87,7 +89,7 @@ export async function fileView(engine: Engine, runId: string, file: Artifact, fr
   const address = [runId, file.at, frameKey(engine, runId, file.at), ...file.path.split("/")]
     .map(encodeURIComponent)
     .join("/");
-  const text = maskKnown(new TextDecoder().decode(content), secretsOf(runOf(engine, runId)));
+  const text = maskKnown(decodeText(content), secretsOf(runOf(engine, runId)));
   return { kind, bytes, text, url: kind === "html" ? `${framed}/${address}` : undefined };
 }
 

@@ -2,7 +2,9 @@
 
 import { spawn } from "node:child_process";
 import { EventEmitter, once } from "node:events";
+import { createMessageConnection, Disposable, Event, type MessageConnection } from "vscode-jsonrpc/node";
 import WebSocket from "ws";
+import { messageOf } from "../../core/errors";
 import { plain } from "../../core/text";
 import { sha256 } from "../../system/hash";
 
@@ -13,6 +15,9 @@ export type AppServer = {
   events: EventEmitter;
   stop(): Promise<unknown>;
 };
+
+/** Starting a thread waits for its MCP servers, which can take a minute on a busy machine. */
+const ANSWER_MS = 120_000;
 
 /** `onExit` is called if it ends by itself. */
 export async function startAppServer(
@@ -42,32 +47,49 @@ export async function startAppServer(
   const socket = new WebSocket(url, { headers: { authorization: `Bearer ${token}` }, maxPayload: 0 });
   await once(socket, "open");
   const events = new EventEmitter().on("error", () => {});
-  socket
-    .on("error", () => {})
-    .on("message", (data) => {
-      const { id, method, params, ...answer } = JSON.parse(data.toString());
-      events.emit(method ?? `answer/${id}`, params ?? answer);
+  const connection = connectOver(socket.on("error", () => {}));
+  connection.onNotification((method, params) => void events.emit(method, params));
+  // Codex puts its questions to every client. They are for its own interface to answer, so this one stays silent.
+  connection.onRequest(() => new Promise(() => {}));
+  connection.listen();
+  function call<Result>(method: string, params: object): Promise<Result> {
+    return new Promise((resolve, reject) => {
+      const late = setTimeout(
+        () => reject(new Error(`Codex did not answer ${method} in ${ANSWER_MS / 1000} s.`)),
+        ANSWER_MS,
+      );
+      connection
+        .sendRequest<Result>(method, params)
+        .then(resolve, (error) => reject(new Error(`Codex refused ${method}: ${messageOf(error)}`)))
+        .finally(() => clearTimeout(late));
     });
-  let last = 0;
-  async function call<Result>(method: string, params: object): Promise<Result> {
-    const id = ++last;
-    socket.send(JSON.stringify({ id, method, params }));
-    const { result, error } = await new Promise<{ result: Result; error?: { message: string } }>((resolve) =>
-      events.once(`answer/${id}`, resolve),
-    );
-    if (error) throw new Error(`Codex refused ${method}: ${error.message}`);
-    return result;
   }
   await call("initialize", { clientInfo: { name: "muster", version: "1" } });
-  socket.send(JSON.stringify({ method: "initialized" }));
+  await connection.sendNotification("initialized");
   return {
     url,
     call,
     events,
     stop() {
+      connection.dispose();
       socket.terminate();
       child.off("close", exited).kill();
       return once(child, "exit");
     },
   };
+}
+
+/** Each frame of the socket is one message. If the socket fails, the app-server has ended, which `onExit` reports. */
+function connectOver(socket: WebSocket): MessageConnection {
+  const quiet = { onError: Event.None, onClose: Event.None, onPartialMessage: Event.None, dispose() {} };
+  return createMessageConnection(
+    {
+      ...quiet,
+      listen(take) {
+        socket.on("message", (data) => take(JSON.parse(data.toString())));
+        return Disposable.create(() => socket.removeAllListeners("message"));
+      },
+    },
+    { ...quiet, write: async (message) => socket.send(JSON.stringify(message)), end() {} },
+  );
 }

@@ -10,6 +10,7 @@ import type { Action } from "../../core/model/call";
 import { patchedFiles, withPatchedPaths } from "../../core/model/patch";
 import type { RehearsalStep } from "../../core/model/rehearsal";
 import { installed } from "../../system/install";
+import { tomlValue } from "../../system/toml";
 import type { Program } from "../../terminals/wire";
 import { askBare, askProgram, versionOnPath, writeSeatFile } from "../program";
 import { responsesAnswer } from "../rehearsal/answers";
@@ -71,11 +72,9 @@ function catalogOf(json: string): z.infer<typeof Catalog>["models"] {
 
 async function account(): Promise<Account> {
   const config = join(process.env.CODEX_HOME ?? join(homedir(), ".codex"), "config.toml");
+  const provider = existsSync(config) && tomlValue(readFileSync(config, "utf8"), "model_provider");
   // Another provider needs no sign-in, and has models of its own.
-  if (
-    existsSync(config) &&
-    /^\s*model_provider\s*=\s*["'](?!openai["'])/m.test(readFileSync(config, "utf8").split(/^\s*\[/m)[0] ?? "")
-  ) {
+  if (provider && provider !== "openai") {
     return { ready: true, models: [], aliases: { fast: null, deep: null }, subscription: false };
   }
   const status = await askProgram("codex", ["login", "status"]);

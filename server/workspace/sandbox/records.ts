@@ -1,7 +1,9 @@
 // The record of an agent's command: a file that its launcher writes, and that the server reads, even after a restart.
 // The file's time is that of the command's last output.
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
+
+import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
 import type { ProcessTree } from "../../system/process-tree";
 
 type Written = { label: string; job: ProcessTree; launcher: number };
@@ -21,8 +23,7 @@ const TOUCH_MS = 1000;
 /** Gives the function to call whenever the command prints. */
 export function keepRecord(file: string, label: string, job: ProcessTree): () => void {
   mkdirSync(dirname(file), { recursive: true });
-  writeFileSync(`${file}.draft`, JSON.stringify({ label, job, launcher: process.pid } satisfies Written));
-  renameSync(`${file}.draft`, file);
+  writeFileAtomic.sync(file, JSON.stringify({ label, job, launcher: process.pid } satisfies Written), { fsync: false });
   let touchedAt = 0;
   return () => {
     if (Date.now() - touchedAt < TOUCH_MS) return;

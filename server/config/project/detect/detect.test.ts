@@ -58,7 +58,7 @@ describe("JavaScript", () => {
   });
 
   test("a project with no dependencies needs no set-up, whatever its line ends", async () => {
-    const found = await detect({ "package.json": '\uFEFF{\r\n"scripts": {"test": "node --test"}\r\n}' });
+    const found = await detect({ "package.json": '{\r\n"scripts": {"test": "node --test"}\r\n}' });
     expect(found).toEqual({ setup: null, checks: { test: "npm test" }, sources: ["package.json"] });
   });
 

@@ -8,7 +8,7 @@ export type Folder = {
   /** Relative to the folder. */
   paths: string[];
   has(path: string): boolean;
-  /** Without a BOM or CRLF; empty for a file that is not there. */
+  /** Empty for a file that is not there. */
   text(path: string): Promise<string>;
   /** The folders that hold it, nearest first. */
   above(): Folder[];
@@ -60,10 +60,7 @@ export function openFolder(files: ProjectFiles, prefix: string): Folder {
     prefix,
     paths,
     has: (path) => known.has(path),
-    async text(path) {
-      const text = known.has(path) ? await files.read(prefix + path) : null;
-      return (text ?? "").replace(/^\uFEFF/, "").replace(/\r\n/g, "\n");
-    },
+    text: async (path) => (known.has(path) && (await files.read(prefix + path))) || "",
     above() {
       const outer = prefix === "" ? null : openFolder(files, prefix.replace(/[^/]+\/$/, ""));
       return outer ? [outer, ...outer.above()] : [];

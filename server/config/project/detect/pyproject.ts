@@ -1,6 +1,6 @@
 // What detection needs from a pyproject.toml.
-import { parse } from "smol-toml";
 import { z } from "zod";
+import { tomlValue } from "../../../system/toml";
 
 const strings = z.array(z.string()).catch([]);
 const table = z.unknown().optional();
@@ -28,11 +28,7 @@ export type Pyproject = z.infer<typeof Pyproject>;
 
 /** One that cannot be read counts as empty. Python's own tools then say what is wrong with it. */
 export function readPyproject(text: string): Pyproject {
-  try {
-    return Pyproject.parse(parse(text));
-  } catch {
-    return Pyproject.parse({});
-  }
+  return Pyproject.safeParse(tomlValue(text)).data ?? Pyproject.parse({});
 }
 
 /** The packages of a dependency group, with those of the groups that it includes. */

@@ -1,4 +1,5 @@
 // Python projects. Whatever is installed goes into `.venv` in the worktree, never into the user's own Python.
+import { tomlStrings, tomlValue } from "../../../system/toml";
 import { type Detector, FOREIGN, type Folder, pathFrom, shellWord } from "./folder";
 import { groupPackages, type Pyproject, readPyproject } from "./pyproject";
 
@@ -7,7 +8,7 @@ const TEST_FILE = /(^|\/)(test_[^/]*|[^/]*_test|tests?)\.py$/;
 const REQUIREMENTS =
   /^(requirements([-_.](dev|tests?|testing))?|(dev|tests?)[-_]requirements|requirements\/(base|common|dev|tests?|testing)|tests?\/requirements)\.txt$/;
 const TEST_GROUPS = ["test", "tests", "testing", "dev"];
-const PYTEST_CONFIGS = ["pytest.ini", "pyproject.toml", "setup.cfg", "tox.ini"];
+const INI_FILES = ["pytest.ini", "setup.cfg", "tox.ini"];
 const DOCS_PACKAGE =
   /sphinx|mkdocs|docutils|furo|myst|pdoc|markdown|pygments|pymdown|recommonmark|breathe|^mike$|livereload/i;
 /** Enough test files to tell their style, without reading a large suite. */
@@ -19,11 +20,16 @@ export const python: Detector = {
   language: "Python",
   manifest: /^(pyproject\.toml|setup\.(py|cfg)|requirements\.txt|Pipfile)$/,
   async standsApart(inner, outer) {
-    const text = (await Promise.all(PYTEST_CONFIGS.map(outer.text))).join("\n");
-    const searched = /^testpaths\s*=\s*(\[[^\]]*|.*(\n[ \t]+.*)*)/m.exec(text)?.[1];
+    const pyproject = await outer.text("pyproject.toml");
+    const ini = (await Promise.all(INI_FILES.map(outer.text))).join("\n");
+    const searched = [
+      ...["tool.pytest", "tool.pytest.ini_options"].flatMap((table) => tomlStrings(pyproject, `${table}.testpaths`)),
+      ...(/^testpaths\s*=(.*(\n[ \t]+.*)*)/m.exec(ini)?.[1]?.match(/\S+/g) ?? []),
+    ];
+    const top = pathFrom(outer, inner).split("/")[0] ?? "";
     const isSearched =
-      !searched || /\*|["'\s]\.["'\s]/.test(searched) || searched.includes(pathFrom(outer, inner).split("/")[0] ?? "");
-    return !isSearched && !text.includes("[tool.uv.workspace]");
+      searched.length === 0 || searched.some((path) => path === "." || path.includes("*") || path.includes(top));
+    return !isSearched && !tomlValue(pyproject, "tool.uv.workspace");
   },
   async detect(whole) {
     const folder = await withoutDocs(whole);
@@ -31,7 +37,8 @@ export const python: Detector = {
     const hasManifest = MANIFESTS.some(folder.has) || folder.paths.some((path) => REQUIREMENTS.test(path));
     if (!hasManifest && tests.length === 0) return null;
 
-    const configs = await filesMatching(folder, PYTEST_CONFIGS, /^\[(tool[.:])?pytest\b/m);
+    const configs = await filesMatching(folder, INI_FILES, /^\[(tool:)?pytest\b/m);
+    if (tomlValue(await folder.text("pyproject.toml"), "tool.pytest")) configs.push("pyproject.toml");
     const declared = await filesMatching(folder, [...MANIFESTS, ...(await requirementFiles(folder))], /\bpytest\b/);
     const sample = await Promise.all(tests.slice(0, SAMPLE).map(folder.text));
     const usesPytest =
@@ -55,11 +62,13 @@ export const python: Detector = {
 
 /** Without a Pipfile or requirements that only build the docs: no check needs those. */
 async function withoutDocs(folder: Folder): Promise<Folder> {
-  const pipfile = (await folder.text("Pipfile")).split(/^(?=\[)/m).filter((part) => /^\[(dev-)?packages\]/.test(part));
-  const lists = { Pipfile: pipfile.join(""), "requirements.txt": await folder.text("requirements.txt") };
+  const pipfile = await folder.text("Pipfile");
+  const lists = {
+    Pipfile: ["packages", "dev-packages"].flatMap((table) => Object.keys(tomlValue(pipfile, table) ?? {})),
+    "requirements.txt": (await folder.text("requirements.txt")).match(/^\w[\w.-]*/gm) ?? [],
+  };
   const hasCode = folder.paths.some((path) => path.endsWith(".py") && !FOREIGN.test(path));
-  const hidden = Object.entries(lists).flatMap(([file, text]) => {
-    const names = text.match(/^["']?\w[\w.-]*/gm) ?? [];
+  const hidden = Object.entries(lists).flatMap(([file, names]) => {
     const buildsDocs = names.some((name) => /sphinx|mkdocs/i.test(name));
     return buildsDocs && (!hasCode || names.every((name) => DOCS_PACKAGE.test(name))) ? [file] : [];
   });

@@ -1,25 +1,26 @@
 // Cargo, Go, .NET and Make. Each fetches what it needs as it runs, so none has a set-up.
+import { tomlStrings, tomlValue } from "../../../system/toml";
 import { type Detector, FOREIGN, type Folder, type Found, pathFrom, shellWord } from "./folder";
 
 function testedBy(tool: string, command: string, source: string): Found {
   return { tool, setup: null, checks: [{ name: "test", command }], sources: [source] };
 }
 
-const WORKSPACE = /^\s*\[workspace[\].]/m;
+async function isWorkspace(folder: Folder): Promise<boolean> {
+  return tomlValue(await folder.text("Cargo.toml"), "workspace") !== undefined;
+}
 
 export const cargo: Detector = {
   language: "Rust",
   manifest: /^Cargo\.toml$/,
   async standsApart(inner, outer) {
-    const text = await outer.text("Cargo.toml");
-    const excluded = /^\s*\[workspace\][\s\S]*?^exclude\s*=\s*\[([^\]]*)/m.exec(text)?.[1]?.match(/[^"',\s]+/g) ?? [];
+    const excluded = tomlStrings(await outer.text("Cargo.toml"), "workspace.exclude");
     const isExcluded = excluded.some((path) => `${pathFrom(outer, inner)}/`.startsWith(path.replace(/\/?$/, "/")));
-    return !WORKSPACE.test(text) || isExcluded || WORKSPACE.test(await inner.text("Cargo.toml"));
+    return isExcluded || !(await isWorkspace(outer)) || isWorkspace(inner);
   },
   async detect(folder) {
     if (!folder.has("Cargo.toml")) return null;
-    const isWorkspace = WORKSPACE.test(await folder.text("Cargo.toml"));
-    return testedBy("cargo", isWorkspace ? "cargo test --workspace" : "cargo test", "Cargo.toml");
+    return testedBy("cargo", (await isWorkspace(folder)) ? "cargo test --workspace" : "cargo test", "Cargo.toml");
   },
 };
 

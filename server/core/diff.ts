@@ -1,11 +1,11 @@
 // A patch as a list of files, each with what happened to it.
 import parseDiff from "parse-diff";
-import { unquoted } from "@/server/core/text";
+import { unquoted } from "./text";
 
 /** A `remark` is "No newline at end of file". `before` and `after` are line numbers. */
 export type Row = { kind: "hunk" | "remark" | "add" | "del" | "normal"; text: string; before?: number; after?: number };
 
-export type ChangedFile = Pick<parseDiff.File, "additions" | "deletions"> & {
+export type PatchFile = Pick<parseDiff.File, "additions" | "deletions"> & {
   path: string;
   rows: Row[];
   change: string | null;
@@ -17,24 +17,24 @@ export type ChangedFile = Pick<parseDiff.File, "additions" | "deletions"> & {
 /** Lines drawn unasked; beyond these, the page would be slow and the reader lost. */
 const UNFOLDED_LINES = { perFile: 400, inAll: 3000 };
 
-export function changedFiles(patch: string): ChangedFile[] {
+/** No blob, or the empty one by SHA-1 or SHA-256. Git shows no lines of any other blob only if it is binary. */
+const NO_CONTENT = /^(0+$|e69de29|473a0f4)/;
+
+export function filesInPatch(patch: string): PatchFile[] {
   let budget = UNFOLDED_LINES.inAll;
-  // Each file is parsed alone, since the parser drops the line that marks one as binary.
-  return patch.split(/(?<=\n)(?=diff --git )/).flatMap((section) =>
-    parseDiff(section).map((file) => {
-      const rows = file.chunks.flatMap<Row>(({ content, changes }) => [
-        { kind: "hunk", text: content },
-        ...changes.map(rowOf),
-      ]);
-      const lines = rows.length;
-      const unfolded = lines <= Math.min(UNFOLDED_LINES.perFile, budget);
-      if (unfolded) budget -= lines;
-      const binary = lines === 0 && /^(Binary files |GIT binary patch)/m.test(section);
-      const path = unquoted((file.deleted ? file.from : file.to) ?? section.split("\n", 1)[0] ?? "");
-      const { additions, deletions } = file;
-      return { path, rows, additions, deletions, change: describeChange(file), binary, unfolded };
-    }),
-  );
+  return parseDiff(patch).map((file) => {
+    const rows = file.chunks.flatMap<Row>(({ content, changes }) => [
+      { kind: "hunk", text: content },
+      ...changes.map(rowOf),
+    ]);
+    const unfolded = rows.length <= Math.min(UNFOLDED_LINES.perFile, budget);
+    if (unfolded) budget -= rows.length;
+    const blobs = file.index?.[0]?.split("..") ?? [];
+    const binary = rows.length === 0 && blobs.some((blob) => !NO_CONTENT.test(blob));
+    const path = unquoted((file.deleted ? file.from : file.to) ?? "");
+    const { additions, deletions } = file;
+    return { path, rows, additions, deletions, change: describeChange(file), binary, unfolded };
+  });
 }
 
 function rowOf(change: parseDiff.Change): Row {
