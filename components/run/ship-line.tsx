@@ -75,7 +75,7 @@ export function ShipLine({ run, needs }: { run: Run; needs: Need[] }) {
 const MAX_OPEN_TASKS = 2;
 
 function listedReasons(run: Run, reasons: Reason[]): Reason[] {
-  // With no claim since the landing, the gate would find fault with the landed commit.
+  // With no claim since the landing, the ship gate would find fault with the landed commit.
   if (outcome(run) === "stopped" && lastLanded(run) && !headClaim(run)) return [];
   // Before there is any work to prove, the stage says it all.
   if (!run.endedAt && (run.question || stageOf(run) !== "work"))

@@ -31,7 +31,7 @@ const sections = () => ({
     ["l", "Land"],
     ["w", "Waive: override, or remove a limit"],
     ["x", "Stop or archive the run"],
-    ["g", "Group like requests"],
+    ["g", "Group similar requests"],
     ["u", "Ungroup, or undo your edits"],
     ["o", "Open the run"],
   ],

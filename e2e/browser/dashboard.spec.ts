@@ -63,7 +63,7 @@ test("a run goes from launch to landing by keyboard alone", async ({ page, world
   expect(readFileSync(join(repo, "sum.js"), "utf8")).toBe(SUM_FIXED);
 });
 
-test("like requests notify once and are approved together on a phone, but not one that came later", async ({
+test("similar requests notify once and are approved together on a phone, but not one that came later", async ({
   page,
   context,
   world,
@@ -100,7 +100,7 @@ test("like requests notify once and are approved together on a phone, but not on
 
   await page.evaluate(`shown.dispatchEvent(new Event("click"))`);
   await expect(page).toHaveURL(new RegExp(id));
-  const group = article(page, "2 like requests");
+  const group = article(page, "2 similar requests");
   await expect(group).toContainText("a.invalid");
   await expect(group).toContainText("b.invalid");
   const waiting = async () => (await server.api(`/runs/${id}`)).run.calls;

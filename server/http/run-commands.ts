@@ -161,7 +161,7 @@ export const RUN_COMMANDS: Route[] = [
   command("/runs/:run/accept", "Accept the changes to the checks", CommitInput, ({ engine, target, input }) =>
     acceptWeakenings(engine, target, input.commit),
   ),
-  command("/runs/:run/override", "Let the run ship despite the gate", OverrideInput, ({ engine, target, input }) =>
+  command("/runs/:run/override", "Let the run ship despite the ship gate", OverrideInput, ({ engine, target, input }) =>
     overrideGate(engine, target, input),
   ),
   command(

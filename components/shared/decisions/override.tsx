@@ -1,4 +1,4 @@
-// Letting a commit ship despite the gate, for a reason that the report keeps.
+// Letting a commit ship despite the ship gate, for a reason that the report keeps.
 import { useState } from "react";
 import { useCommand } from "@/components/client/queries";
 import { Button, type Look } from "@/components/ui/button";

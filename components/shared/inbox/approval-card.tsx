@@ -51,7 +51,7 @@ export function ApprovalCard({ need: { runId, at, call }, group }: CardProps<"ap
       )}
     </>
   );
-  const title = several ? `${members.length} like requests` : `${call.seat} wants to ${WANTS[call.action.kind]}`;
+  const title = several ? `${members.length} similar requests` : `${call.seat} wants to ${WANTS[call.action.kind]}`;
   return (
     <Card icon={several ? Layers : ShieldQuestionMark} tone="warn" title={title} at={at} marks={marks}>
       {several ? (

@@ -1,4 +1,4 @@
-// Which like requests share a card. A card that the owner can see gains a request only when they ask for that.
+// Which similar requests share a card. A card that the owner can see gains a request only when they ask for that.
 import { useState } from "react";
 import type { Row } from "@/components/ui/use-steady";
 import { likenessOf, type Need } from "@/server/core/model/need";

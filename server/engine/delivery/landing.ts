@@ -117,7 +117,7 @@ function assertLandable(run: Run): void {
   if (!ships(run))
     throw refuse(
       `This run does not ship. ${shipGate(run)[0]?.detail}`,
-      "Wait for the proof, or override the gate with a reason.",
+      "Wait for the proof, or override the ship gate with a reason.",
     );
   if (!isOverridden(run) && run.checks.some(isPending))
     throw refuse("A check is still running.", "Land when it has finished.");
