@@ -4,10 +4,19 @@ import { memory } from "./memory.mjs";
 import { opening } from "./opening.mjs";
 import { rehearsal } from "./rehearsal.mjs";
 import { secondClaim } from "./second-claim.mjs";
+import { storedRuns } from "./stored-runs.mjs";
 import { terminal } from "./terminal.mjs";
 
 /** Each gives a list of figures. */
-const BENCHMARKS = { terminal, rehearsal, decisions, opening, "second-claim": secondClaim, memory };
+const BENCHMARKS = {
+  terminal,
+  rehearsal,
+  decisions,
+  opening,
+  "second-claim": secondClaim,
+  memory,
+  "stored-runs": storedRuns,
+};
 const NAMES = Object.keys(BENCHMARKS);
 
 const words = process.argv.slice(2);

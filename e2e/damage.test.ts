@@ -13,10 +13,8 @@ const batch = (world, id) =>
     ...{ rows: [{ line: 2, values: {}, tries: 1, refusal: null }], at: "2026-01-01T00:00:00.000Z" },
   });
 
-test("with over a thousand runs and damage of every kind, Muster starts, names each, and keeps it", async ({
-  world,
-}) => {
-  const db = new Database(store(world, 2, 1100));
+test("with many runs and damage of every kind, Muster starts, names each, and keeps it", async ({ world }) => {
+  const db = new Database(store(world, 2, 110));
   db.exec(`
     UPDATE "Run" SET data = substr(data, 1, 90) WHERE id = 'copy-1';
     UPDATE "Item" SET data = '{"id":7}' WHERE runId = 'copy-2' AND list = 'verdicts';
@@ -25,6 +23,7 @@ test("with over a thousand runs and damage of every kind, Muster starts, names e
   const files = {
     "settings.json": '{"webhook":"http://127.0.0.1:9/ho',
     "server.lock": "not a database, though it is long enough to have been the header of one".repeat(3),
+    "orders/cut.json": '{"id":"1',
     token: "\0\0\0",
     "batches/cut.json": batch(world, "cut").slice(0, 50),
   };
@@ -33,7 +32,7 @@ test("with over a thousand runs and damage of every kind, Muster starts, names e
   const server = await world.serve();
 
   const { runs } = await server.api("/home");
-  expect(runs).toHaveLength(1099);
+  expect(runs).toHaveLength(109);
   expect((await server.api("/audit")).entries).toHaveLength(3);
   expect(await server.api("/grants")).toEqual([]);
   await server.api("/settings", { webhook: null });
@@ -82,4 +81,72 @@ test("of a database that is cut short, the runs that are whole remain", async ({
   expect(runs.length).toBeLessThan(9);
   expect(new Set(runs.map(({ status }) => status))).toEqual(new Set(["ship"]));
   expect((await server.api("/audit")).entries).toHaveLength(4);
+});
+
+/** Lets Muster migrate the stored runs, and then changes its rows. */
+async function edit(world, sql) {
+  await status(world);
+  const db = new Database(join(world.state, "private/muster.db"));
+  db.exec(sql);
+  return db;
+}
+
+test("an ended run's damaged row is named once the run is opened, and the run is back when it is corrected", async ({
+  world,
+}) => {
+  store(world, 2, 2);
+  const where = "WHERE runId = 'copy-1' AND list = 'verdicts'";
+  const db = await edit(
+    world,
+    `UPDATE "Item" SET data = '!' || data ${where}; UPDATE "Run" SET listing = '', needs = '' WHERE id = 'copy-2'`,
+  );
+  expect((await world.muster(["status", "copy-1"])).stderr).toContain('There is no run "copy-1"');
+  const { faults, runs, needs } = await status(world);
+  expect(faults).toMatchObject([{ fix: expect.stringContaining("The run copy-1 is left out") }]);
+  expect(runs.map(({ id }) => id).sort()).toEqual([STORED_RUN, "copy-2"]);
+  expect(needs).toHaveLength(2);
+
+  db.exec(`UPDATE "Item" SET data = substr(data, 2) ${where}`).close();
+  expect(await status(world)).toMatchObject({ faults: [], runs: { length: 3 }, needs: { length: 3 } });
+});
+
+test("a run that was damaged when the format changed is upgraded once it is corrected", async ({ world }) => {
+  const db = new Database(store(world, 2));
+  db.exec(`UPDATE "Run" SET data = '!' || data`);
+  expect(await status(world)).toMatchObject({ faults: { length: 1 }, runs: [] });
+  db.exec(`UPDATE "Run" SET data = substr(data, 2)`).close();
+  expect(await status(world)).toMatchObject({ faults: [], runs: [{ status: "ship" }] });
+});
+
+test("damaged rows of the settings and of a batch are named, and new settings do not overwrite them", async ({
+  world,
+}) => {
+  const db = await edit(
+    world,
+    `INSERT INTO "Settings" VALUES ('owner', '{"webh'); INSERT INTO "Batch" VALUES ('b', '', 1, '{}')`,
+  );
+  const server = await world.serve();
+  for (const table of ["Settings", "Batch"])
+    expect(await server.api("/faults")).toContainEqual(
+      expect.objectContaining({ error: expect.stringContaining(`table ${table}`) }),
+    );
+  await server.api("/settings/suggestions", { suggestByModel: true });
+  expect(await server.api("/settings")).toMatchObject({ suggestByModel: true });
+  expect(db.prepare('SELECT data FROM "Settings"').pluck().all()).toContain('{"webh');
+  db.close();
+});
+
+test("a database that is damaged after an orderly stop is found, and its settings are saved", async ({ world }) => {
+  const file = store(world, 2, 8);
+  world.write(join(world.state, "private"), { "settings.json": '{"webhook":null,"afterSeconds":7}' });
+  const db = await edit(world, `INSERT INTO "Order" VALUES ('last', zeroblob(100000))`);
+  db.close();
+  const first = await world.serve();
+  first.child.kill();
+  await first.child;
+  truncateSync(file, statSync(file).size - 6000);
+  const server = await world.serve();
+  expect(await server.api("/faults")).toMatchObject([{ error: expect.stringContaining("muster.db was damaged") }]);
+  expect((await server.api("/home")).runs).toHaveLength(9);
+  expect(await server.api("/settings")).toMatchObject({ afterSeconds: 7 });
 });

@@ -3,7 +3,7 @@ import { useEffect, useState } from "react";
 import { Call } from "@/server/core/model/call";
 import { headline, plain } from "@/server/core/text";
 import { pushView } from "../client/page-query";
-import { useHome } from "../client/queries";
+import { useAllRuns } from "../client/queries";
 import { type AuditView, auditUrl } from "../client/urls";
 import { Button } from "../ui/button";
 import { Form, Input, Select } from "../ui/field";
@@ -17,7 +17,7 @@ const STATES: Record<Call["state"], string> = {
 };
 
 export function AuditFilters({ view: { q = "", run = "", state = "" } }: { view: AuditView }) {
-  const runs = useHome().data?.runs ?? [];
+  const runs = useAllRuns();
   const [text, setText] = useState(q);
   useEffect(() => setText(q), [q]);
   const show = (change: AuditView) => pushView(auditUrl({ q: text.trim(), run, state, ...change }));

@@ -3,7 +3,7 @@ import { useMemo, useRef } from "react";
 import { auditRows } from "@/server/core/api/audit";
 import type { AuditPage } from "@/server/core/api/views";
 import { headline, plain, plural } from "@/server/core/text";
-import { useHome } from "../client/queries";
+import { useAllRuns } from "../client/queries";
 import { type AuditView, auditUrl } from "../client/urls";
 import { CallRow } from "../shared/calls/call-row";
 import { ButtonLink } from "../ui/button";
@@ -14,7 +14,7 @@ import { GrantEntryRow } from "./grant-entry";
 
 export function AuditList({ view, page }: { view: AuditView; page: AuditPage }) {
   const { entries, grants, before } = page;
-  const runs = useHome().data?.runs;
+  const runs = useAllRuns();
   const list = useRef<HTMLUListElement>(null);
   // A call's own id is unique only within its run.
   const items = useMemo(
@@ -23,7 +23,7 @@ export function AuditList({ view, page }: { view: AuditView; page: AuditPage }) 
   );
   const rows = useSteady(items, usePointerOver(list) ? "freeze" : "none");
   const held = items.length - rows.filter(({ gone }) => !gone).length;
-  const source = (runId: string) => headline(plain(runs?.find(({ id }) => id === runId)?.goal ?? runId));
+  const source = (runId: string) => headline(plain(runs.find(({ id }) => id === runId)?.goal ?? runId));
   return (
     <div className="card overflow-hidden">
       <div className="flex h-9 items-center gap-2 border-b px-4 text-muted text-xs">

@@ -2,7 +2,8 @@
 // home, the grants and the audit by any run's.
 
 import { type QueryClient, useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
-import type { DecisionInput } from "@/server/core/api/inputs";
+import { useMemo } from "react";
+import { type DecisionInput, pageQuery } from "@/server/core/api/inputs";
 import type { LandingPreview } from "@/server/core/api/landing";
 import type {
   AuditPage,
@@ -13,6 +14,7 @@ import type {
   HomeView,
   LaunchPreview,
   Readiness,
+  RunSummary,
   RunView,
 } from "@/server/core/api/views";
 import type { Call } from "@/server/core/model/call";
@@ -22,8 +24,23 @@ import { type AuditView, address } from "./urls";
 /** A worktree changes without events, so its diff is polled. */
 const WORKTREE_POLL_MS = 3000;
 
-export function useHome() {
-  return useQuery({ queryKey: ["home"], queryFn: () => get<HomeView>("/api/home") });
+export const RUNS_PER_PAGE = 50;
+
+/** All that needs the owner, and one page of the runs. */
+export function useHome(page = 1) {
+  const path = address("/api/home", pageQuery(page, RUNS_PER_PAGE));
+  return useQuery({ queryKey: ["home", page], queryFn: () => get<HomeView>(path) });
+}
+
+/** For searches, filters and names. Only the newest page follows events: the rest is read when a view opens. */
+export function useAllRuns(): RunSummary[] {
+  const home = useHome().data;
+  const enabled = (home?.total ?? 0) > RUNS_PER_PAGE;
+  const all = useQuery({ queryKey: ["all runs"], queryFn: () => get<HomeView>("/api/home"), enabled, gcTime: 0 }).data;
+  return useMemo(
+    () => [...new Map([...(home?.runs ?? []), ...(all?.runs ?? [])].map((run) => [run.id, run])).values()],
+    [home, all],
+  );
 }
 
 /** Neither has events: a full disk could not store one, and a worktree grows without any. */
@@ -31,10 +48,15 @@ export function useFaults() {
   return useQuery({ queryKey: ["faults"], queryFn: () => get<Fault[]>("/api/faults"), refetchInterval: 4000 });
 }
 
-/** `state` is whatever should bring a fresh count when it changes. */
-export function useDisk(state: string) {
-  const queryFn = () => get<DiskUse>("/api/disk");
-  return useQuery({ queryKey: ["disk", state], queryFn, refetchInterval: 30_000, placeholderData: (last) => last });
+/** Of the runs with these ids. `state` is whatever should bring a fresh count when it changes. */
+export function useDisk(ids: string[], state: string) {
+  const queryFn = () => get<DiskUse>(`/api/disk?${new URLSearchParams({ runs: ids.join() })}`);
+  return useQuery({
+    queryKey: ["disk", ids, state],
+    queryFn,
+    refetchInterval: 30_000,
+    placeholderData: (last) => last,
+  });
 }
 
 export function useRun(id: string) {

@@ -14,18 +14,19 @@ import { formatCost } from "../ui/format";
 import { CauseAndFix, Notice } from "../ui/notice";
 import { Page } from "../ui/page";
 import { PageTitle } from "../ui/page-title";
+import { Pager, usePageNumber } from "../ui/pager";
 import { AwaitedRepo, RepoForm } from "../ui/repo-form";
 import { Ago } from "../ui/time";
 import { Badge } from "../ui/tone";
 import { BatchState } from "./batch-page";
 import { FactoryForm } from "./factory-form";
-import { useBatches, useFactories } from "./queries";
+import { PER_PAGE, useBatches, useFactories } from "./queries";
 
 export function FactoriesPage() {
   const params = usePageQuery();
   const home = useHome();
   const repo = params.get("repo") ?? home.data?.dir;
-  const query = useFactories(repo);
+  const query = useFactories(repo, usePageNumber());
   const factories = query.data ?? [];
   const shown = factories.find(({ name }) => name === params.get("name")) ?? factories[0];
   return (
@@ -71,7 +72,7 @@ export function FactoriesPage() {
 }
 
 function Factory({ repo, factory }: { repo: string; factory: FactoryView }) {
-  const { name, description, folder, fault, team, history } = factory;
+  const { name, description, folder, fault, team } = factory;
   return (
     <div className="flex flex-col gap-4">
       <div>
@@ -90,32 +91,22 @@ function Factory({ repo, factory }: { repo: string; factory: FactoryView }) {
           <TeamMap team={team} />
         </Fold>
       )}
-      <History history={history} />
+      <History repo={repo} factory={factory} />
     </div>
   );
 }
 
-/** The latest so many runs are listed. */
-const LISTED = 20;
-
-function History({ history: { runs, ended, shipped, medianMs, meanCost } }: Pick<FactoryView, "history">) {
+function History({ repo, factory: { name, history } }: { repo: string; factory: FactoryView }) {
+  const { runs, total, ended, shipped, medianMs, meanCost } = history;
   const needs = useHome().data?.needs ?? [];
-  const batches = (useBatches().data ?? []).filter(({ rows }) =>
-    rows.some(({ run }) => runs.some(({ id }) => id === run)),
-  );
-  if (runs.length === 0)
+  const batches = useBatches(repo, name, usePageNumber("batches")).data ?? [];
+  if (total === 0)
     return <p className="text-muted">It has not run here yet. Its ship rate, time and cost appear once it has.</p>;
   const figures = [
-    ["Runs", runs.length],
+    ["Runs", total],
     ["Ship rate", ended > 0 ? `${Math.round((100 * shipped) / ended)}%` : "none ended"],
     ["Median time", medianMs === null ? "none ended" : formatDuration(medianMs)],
-    [
-      "Mean cost",
-      formatCost(meanCost, {
-        rehearsal: runs.every((run) => run.rehearsal),
-        estimated: runs.some((run) => run.estimated),
-      }),
-    ],
+    ["Mean cost", formatCost(meanCost, history)],
   ];
   return (
     <section aria-label="History" className="card divide-y overflow-hidden">
@@ -127,6 +118,7 @@ function History({ history: { runs, ended, shipped, medianMs, meanCost } }: Pick
           </div>
         ))}
       </dl>
+      <Pager what="batches" name="batches" size={PER_PAGE.batches} total={history.batches} className="h-9 px-4" />
       {batches.map(({ id, file, rows, state, at }) => (
         <AppLink key={id} href={batchUrl(id)} className="flex h-10 items-center gap-3 px-4 hover:bg-sunken/60">
           <span className="truncate font-medium">Batch of {plain(file)}</span>
@@ -136,7 +128,8 @@ function History({ history: { runs, ended, shipped, medianMs, meanCost } }: Pick
           <BatchState state={state} /> <Ago at={at} />
         </AppLink>
       ))}
-      <RunTable runs={runs.slice(0, LISTED)} needs={needs} />
+      <Pager what="runs" size={PER_PAGE.runs} total={total} className="h-9 px-4" />
+      <RunTable runs={runs} needs={needs} />
     </section>
   );
 }

@@ -1,5 +1,6 @@
 // What the factories' pages read. Any run's event refreshes it.
 import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import { pageQuery } from "@/server/core/api/inputs";
 import type { FactoryView } from "@/server/core/api/views";
 import type { BatchView } from "@/server/core/model/batch";
 import { get, post } from "../client/http";
@@ -8,16 +9,21 @@ import { address } from "../client/urls";
 /** A row whose launch is refused makes no event. */
 const RUNNING_MS = 2000;
 
-export function useFactories(repo: string | undefined) {
+export const PER_PAGE = { runs: 20, batches: 5 };
+
+/** `page` is that of each factory's runs. The form stays on the screen while another page loads. */
+export function useFactories(repo: string | undefined, page = 1) {
   return useQuery({
-    queryKey: ["factories", "of", repo],
-    queryFn: () => get<FactoryView[]>(address("/api/factories", { repo })),
+    queryKey: ["factories", "of", repo, page],
+    queryFn: () => get<FactoryView[]>(address("/api/factories", { repo, ...pageQuery(page, PER_PAGE.runs) })),
     enabled: Boolean(repo),
+    placeholderData: (last, query) => (query?.queryKey[2] === repo ? last : undefined),
   });
 }
 
-export function useBatches() {
-  return useQuery({ queryKey: ["factories", "batches"], queryFn: () => get<BatchView[]>("/api/batches") });
+export function useBatches(repo: string, factory: string, page: number) {
+  const path = address("/api/batches", { repo, factory, ...pageQuery(page, PER_PAGE.batches) });
+  return useQuery({ queryKey: ["factories", "batches", path], queryFn: () => get<BatchView[]>(path) });
 }
 
 export function useBatch(id: string) {

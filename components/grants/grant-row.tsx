@@ -3,7 +3,7 @@
 import type { GrantView } from "@/server/core/api/views";
 import { type Grant, isInForce } from "@/server/core/model/grant";
 import { headline, plain } from "@/server/core/text";
-import { useHome } from "../client/queries";
+import { useAllRuns } from "../client/queries";
 import { runUrl } from "../client/urls";
 import { GrantLabel } from "../shared/grants/grant-label";
 import { Expiry, RevokeButton, Uses } from "../shared/grants/grant-parts";
@@ -19,7 +19,7 @@ const KINDS: Record<Grant["kind"], string> = {
 };
 
 export function GrantRow({ grant, now }: { grant: GrantView; now: number }) {
-  const goal = useHome().data?.runs.find(({ id }) => id === grant.runId)?.goal;
+  const goal = useAllRuns().find(({ id }) => id === grant.runId)?.goal;
   return (
     <li className="flex flex-wrap items-center gap-x-4 gap-y-2 px-4 py-3 text-muted text-xs md:grid md:grid-cols-[minmax(0,1fr)_9rem_6rem_4rem]">
       <div className="min-w-0 basis-full">

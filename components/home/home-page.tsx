@@ -6,7 +6,7 @@ import type { HomeView, RunSummary } from "@/server/core/api/views";
 import { headline, plain } from "@/server/core/text";
 import { useLive } from "../client/live";
 import { usePageQuery } from "../client/page-query";
-import { useHome } from "../client/queries";
+import { RUNS_PER_PAGE, useHome } from "../client/queries";
 import { launchUrl, runUrl } from "../client/urls";
 import { focusNeed } from "../shared/inbox/card-keys";
 import { NeedList } from "../shared/inbox/need-list";
@@ -20,6 +20,7 @@ import { folderName } from "../ui/format";
 import { Kbd, KeyHint } from "../ui/keys";
 import { Awaited } from "../ui/page";
 import { PageTitle } from "../ui/page-title";
+import { Pager, usePageNumber } from "../ui/pager";
 import { Badge } from "../ui/tone";
 import { usePointerOver, useSteady } from "../ui/use-steady";
 
@@ -47,7 +48,7 @@ function Lists({ home }: { home: HomeView }) {
   const overTable = usePointerOver(table);
   // A new need goes at the end, where it moves no other need, but would push the table down.
   const needs = useSteady(home.needs, overTable ? "freeze" : overInbox ? "append" : "none");
-  const runs = useSteady(home.runs, overTable ? "freeze" : "none").map(({ item }) => item);
+  const page = usePageNumber();
   const count = home.needs.length;
   const { disconnected } = useLive();
   const wanted = usePageQuery().get("need");
@@ -70,7 +71,10 @@ function Lists({ home }: { home: HomeView }) {
           )}
         </div>
         <div ref={inbox}>
-          <NeedList rows={needs} source={({ runId }) => <Source run={home.runs.find(({ id }) => id === runId)} />} />
+          <NeedList
+            rows={needs}
+            source={({ runId }) => <Source run={home.needing?.find(({ id }) => id === runId)} />}
+          />
         </div>
         {needs.length === 0 && (
           <p className="card flex gap-2.5 px-4 py-3 text-muted">
@@ -84,16 +88,33 @@ function Lists({ home }: { home: HomeView }) {
         )}
       </section>
       <section aria-label="Runs">
-        <h2 className="mb-3 font-semibold text-[15px]">Runs</h2>
-        {runs.length === 0 ? (
+        <div className="mb-3 flex items-center justify-between">
+          <h2 className="font-semibold text-[15px]">Runs</h2>
+          <Pager what="runs" size={RUNS_PER_PAGE} total={home.total ?? 0} />
+        </div>
+        {home.runs.length === 0 ? (
           <NoRuns />
         ) : (
-          <div ref={table} className="card overflow-hidden">
-            <RunTable runs={runs} needs={home.needs} />
+          <div ref={table}>
+            <RunsPage key={page} page={page} isHeld={overTable} />
           </div>
         )}
       </section>
     </>
+  );
+}
+
+function RunsPage({ page, isHeld }: { page: number; isHeld: boolean }) {
+  const query = useHome(page);
+  return query.data ? <SteadyRuns home={query.data} isHeld={isHeld} /> : <Awaited what="your runs" query={query} />;
+}
+
+function SteadyRuns({ home, isHeld }: { home: HomeView; isHeld: boolean }) {
+  const runs = useSteady(home.runs, isHeld ? "freeze" : "none").map(({ item }) => item);
+  return (
+    <div className="card overflow-hidden">
+      <RunTable runs={runs} needs={home.needs} />
+    </div>
   );
 }
 

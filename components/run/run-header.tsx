@@ -27,7 +27,7 @@ const FACT = "flex min-w-0 items-center gap-1 pr-2 [&>svg]:size-3 [&>svg]:shrink
 export function RunHeader({ run, report }: Pick<RunView, "run" | "report">) {
   const goal = plain(run.goal).trim();
   const title = headline(goal, 140);
-  const disk = useDisk(JSON.stringify([run.closed, run.archived, run.landed])).data?.[run.id];
+  const disk = useDisk([run.id], JSON.stringify([run.closed, run.archived, run.landed])).data?.[run.id];
   const followUp = plain(run.followUps.at(-1)?.text ?? "");
   return (
     <div className="flex flex-wrap items-start gap-2">

@@ -14,7 +14,7 @@ import { useState } from "react";
 import { headline, plain } from "@/server/core/text";
 import { needTitle } from "@/server/core/workflow/need-text";
 import { shownSeats } from "@/server/core/workflow/seats";
-import { useHome, useRun } from "../client/queries";
+import { useAllRuns, useHome, useRun } from "../client/queries";
 import { intakeUrl, launchUrl, needUrl, runUrl } from "../client/urls";
 import { actionsOf, focusedCard, focusNeed } from "../shared/inbox/card-keys";
 import { useGo } from "../ui/app-link";
@@ -48,7 +48,7 @@ export function usePaletteEntries(showKeys: () => void): Section[] {
   const home = useHome().data;
   const run = useRun(runId).data?.run;
   const needs = useGrowing(home?.needs ?? []);
-  const runs = useGrowing(home?.runs ?? []);
+  const runs = useGrowing(useAllRuns());
   const seats = useGrowing(run ? shownSeats(run) : []);
   const goals = new Map(runs.map(({ id, goal }) => [id, headline(plain(goal))]));
   const sections: [string, Entry[]][] = [

@@ -49,6 +49,7 @@ export function makeWorld({ cli = CLI, node = process.execPath } = {}) {
     git,
     /** The command through which Muster is started, if any. */
     prefix: [],
+    cli,
     /** A repository on `main` with one commit of these files. */
     repo(files, name = `repo ${++count}`) {
       const repo = join(dir, name);
@@ -66,7 +67,7 @@ export function makeWorld({ cli = CLI, node = process.execPath } = {}) {
       return file;
     },
     muster(args, options = {}) {
-      const [file, ...first] = [...world.prefix, node, cli];
+      const [file, ...first] = [...world.prefix, node, world.cli];
       const child = execa(file, [...first, ...args], {
         cwd: dir,
         env,

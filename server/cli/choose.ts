@@ -24,7 +24,7 @@ export function theOnly<Item>(found: Item[], what: string, line: (item: Item) =>
 }
 
 export async function chooseRun(server: Client, given: string | undefined, { noun, fits }: Fit): Promise<Run> {
-  const { runs } = await server.call<HomeView>("/api/home");
+  const { runs } = await server.call<HomeView>(`/api/home?${new URLSearchParams({ prefix: given ?? "" })}`);
   const exact = runs.filter(({ id }) => id === given);
   const found = exact.length > 0 ? exact : runs.filter((run) => (given ? run.id.startsWith(given) : fits(run)));
   const what = given === undefined ? noun : `run whose id starts with "${given}"`;

@@ -1,10 +1,16 @@
 // The arguments of the commands with which the owner watches and steers runs.
-import { type Command, Option } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import type { AmendFlags } from "./amend";
 import type { DecideFlags } from "./decide";
+import type { StatusFlags } from "./status";
 import type { SteerFlags } from "./steer";
 
 type Given = string | undefined;
+
+function pageNumber(text: string): number {
+  if (/^[1-9]\d{0,8}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("Pages count from 1.");
+}
 
 export function addOwnerCommands(program: Command): void {
   const command = (usage: string, description: string): Command =>
@@ -23,9 +29,8 @@ export function addOwnerCommands(program: Command): void {
 
   command("status [run]", "show what needs you and how the runs stand; with a run, its agents and tasks too")
     .option("--dismiss", "show damage to stored data for the last time")
-    .action(async (run: Given, flags: { json?: boolean; dismiss?: boolean }) =>
-      (await import("./status")).status(run, flags),
-    );
+    .option("--page <number>", "show this page of the runs, 20 to a page; --json alone gives all", pageNumber)
+    .action(async (run: Given, flags: StatusFlags) => (await import("./status")).status(run, flags));
   deciding("approve", "allow a call, accept a goal, plan or checks, or have an agent or task try again")
     .option("--remember", "allow this call from now on, for 30 days")
     .option("--pattern", "remember the offered pattern, and not only this exact call")

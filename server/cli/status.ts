@@ -1,5 +1,6 @@
 // `muster status`: what is wrong, what needs the owner, and how the runs stand.
 
+import { pageQuery } from "../core/api/inputs";
 import { runnerOf, timesOf } from "../core/api/running";
 import type { DiskUse, Fault, HomeView, Running, RunSummary } from "../core/api/views";
 import { fileRemarks, type Saved, savedLines } from "../core/model/left-out";
@@ -28,17 +29,26 @@ type Inside = {
   saved: Saved[];
 };
 
+export type StatusFlags = { json?: boolean; dismiss?: boolean; page?: number };
+
+/** As many runs as a terminal shows. */
+const PAGE = 20;
+
 export function status(
   given: string | undefined,
-  { json, dismiss }: { json?: boolean; dismiss?: boolean },
+  { json, dismiss, page = json ? undefined : 1 }: StatusFlags,
 ): Promise<void> {
   return withServer(async (server) => {
     const run = given === undefined ? null : await chooseRun(server, given, ANY);
-    const [home, allFaults, disk] = await Promise.all([
-      server.call<HomeView>("/api/home"),
+    const query: Record<string, string> = run
+      ? { prefix: run.id }
+      : { archived: "false", ...(page ? pageQuery(page, PAGE) : {}) };
+    const [home, allFaults] = await Promise.all([
+      server.call<HomeView>(`/api/home?${new URLSearchParams(query)}`),
       server.call<Fault[]>("/api/faults"),
-      server.call<DiskUse>("/api/disk"),
     ]);
+    const listed: Record<string, string> = run || page ? { runs: home.runs.map(({ id }) => id).join() } : {};
+    const disk = await server.call<DiskUse>(`/api/disk?${new URLSearchParams(listed)}`);
     const concerns = ({ runId }: { runId: string | null }): boolean => !run || !runId || runId === run.id;
     const [faults, needs] = [allFaults.filter(concerns), home.needs.filter(concerns)];
     const runs = home.runs
@@ -51,8 +61,11 @@ export function status(
       title: needTitle(need),
       commands: commandsFor(need),
     }));
+    const { total } = home;
     console.log(
-      json ? JSON.stringify({ faults, needs: told, runs, ...inside }) : describe(faults, needs, runs, inside),
+      json
+        ? JSON.stringify({ faults, needs: told, runs, total, ...inside })
+        : describe(faults, needs, [...runs.flatMap(runLines), ...pageLines(page, total)], inside),
     );
     for (const { damage } of faults) if (dismiss && damage) await server.call("/api/faults/dismiss", { damage });
   });
@@ -69,13 +82,13 @@ function insideOf(run: Run, running: Running[]): Inside {
   };
 }
 
-function describe(faults: Fault[], needs: Need[], runs: Row[], inside: Inside | null): string {
+function describe(faults: Fault[], needs: Need[], runs: string[], inside: Inside | null): string {
   const { agents = [], tasks = [], running = [], reasons = [], remarks = [], saved = [] } = inside ?? {};
   const sections: [string, string[]][] = [
     ["Faults", faults.filter(({ damage }) => !damage).flatMap(faultLines)],
     ["Damage (shown until `muster status --dismiss`)", faults.filter(({ damage }) => damage).flatMap(faultLines)],
     ["Needs you", needs.flatMap((need, index) => [...(index > 0 ? [""] : []), ...needLines(need)])],
-    ["Runs", runs.flatMap(runLines)],
+    ["Runs", runs],
     ["Agents", columns(agents.map(({ id, runtime, label }) => [id, runtime, label]))],
     ["Running (end one with `muster stop RUN --command ID`)", columns(running.map(runningCells))],
     ["Tasks", columns(tasks.map(({ id, phase, seat, title }) => [id, phase, seat ?? "-", headline(title)]))],
@@ -85,6 +98,14 @@ function describe(faults: Fault[], needs: Need[], runs: Row[], inside: Inside | 
   ];
   const shown = sections.flatMap(([title, lines]) => (lines.length > 0 ? [title, ...lines].join("\n  ") : []));
   return plain(shown.join("\n\n") || "There are no runs. Start one with `muster run --goal TEXT`.");
+}
+
+function pageLines(page = 1, total = 0): string[] {
+  const last = Math.ceil(total / PAGE);
+  if (total === 0 || (page === 1 && last === 1)) return [];
+  if (page > last) return [`There is no page ${page}. The last is \`muster status --page ${last}\`.`];
+  const older = page < last ? ` For older ones: \`muster status --page ${page + 1}\`` : "";
+  return [`Page ${page} of ${last}, of ${total} runs.${older}`];
 }
 
 function faultLines({ error, fix }: Fault): string[] {

@@ -159,7 +159,7 @@ export function openPage(given: string | undefined, flags: { json?: boolean; ope
   return withServer(async (server) => {
     const page = given === undefined ? "/" : runPage((await chooseRun(server, given, ANY)).id);
     // Naming a folder is what makes a transient server wait for the browser.
-    const folder = server.transient ? process.cwd() : (await server.call<HomeView>("/api/home")).dir;
+    const folder = server.transient ? process.cwd() : (await server.call<HomeView>("/api/home?limit=0")).dir;
     const link = await signInLink(server, page, folder);
     console.log(flags.json ? JSON.stringify({ link }) : `This link signs one browser in:\n\n  ${link}\n`);
     if (flags.open)

@@ -1,11 +1,12 @@
 // The routes of factories and batches, and preparing a run.
+
 import { z } from "zod";
-import { LaunchInput } from "../core/api/inputs";
+import { LaunchInput, Paging } from "../core/api/inputs";
 import { FactoryView, Files } from "../core/api/views";
 import { BatchInput, BatchView } from "../core/model/batch";
 import { SaveFactoryInput } from "../core/model/factory";
 import { batchView, batchViews, retryBatch, startBatch, stopBatch } from "../engine/queue/batches";
-import { listFactories, previewFactory, saveFactory } from "../engine/queue/factories";
+import { listFactories, previewFactory, projectRoot, saveFactory } from "../engine/queue/factories";
 import { prepareRun } from "../engine/runs/preparing";
 import { type Route, route } from "./route";
 
@@ -21,9 +22,9 @@ export const FACTORY_ROUTES: Route[] = [
   ),
   route(
     "GET /factories",
-    "A repository's factories and the built-in ones, with their history",
-    { takes: z.object({ repo: z.string().optional() }), gives: z.array(FactoryView) },
-    ({ engine, site, input }) => listFactories(engine, input.repo || site.dir),
+    "A repository's factories and the built-in ones, with their history or a page of it",
+    { takes: Paging.extend({ repo: z.string().optional() }), gives: z.array(FactoryView) },
+    ({ engine, site, input }) => listFactories(engine, input.repo || site.dir, input),
   ),
   route(
     "POST /runs/:run/factory/preview",
@@ -34,7 +35,16 @@ export const FACTORY_ROUTES: Route[] = [
   route("POST /runs/:run/factory", "Save a run that ships as a factory", SAVING, ({ engine, target, input }) =>
     saveFactory(engine, target, input),
   ),
-  route("GET /batches", "Every batch, newest first", { gives: z.array(BatchView) }, ({ engine }) => batchViews(engine)),
+  route(
+    "GET /batches",
+    "Every batch or a page of them, newest first; with `factory`, those in that factory's history",
+    {
+      takes: Paging.extend({ repo: z.string().optional(), factory: z.string().optional() }),
+      gives: z.array(BatchView),
+    },
+    async ({ engine, site, input: { repo, factory, ...paging } }) =>
+      batchViews(engine, paging, factory ? { factory, repo: await projectRoot(repo || site.dir) } : undefined),
+  ),
   route(
     "POST /batches",
     "Run a factory over the rows of a CSV or JSONL text",

@@ -1,8 +1,9 @@
 // The routes that are of no one run: launching, teams, grants, the audit and settings.
+
 import { Readable } from "node:stream";
 import { z } from "zod";
 import { checkTeamText, saveTeam, teamFiles } from "../config/team/team-editing";
-import { AcceptRulesInput, AuditQuery, LaunchInput, SaveTeamInput, SettingsInput } from "../core/api/inputs";
+import { AcceptRulesInput, AuditQuery, HomeQuery, LaunchInput, SaveTeamInput, SettingsInput } from "../core/api/inputs";
 import { Suggestion, SuggestionInput } from "../core/api/suggestion";
 import {
   AuditPage,
@@ -51,8 +52,11 @@ export const HOME_ROUTES: Route[] = [
     { gives: z.object({ exiting: z.boolean() }) },
     ({ site }) => ({ exiting: site.release() }),
   ),
-  route("GET /home", "What needs the owner, and all runs", { gives: HomeView }, ({ engine, site }) =>
-    homeView(engine, site.dir),
+  route(
+    "GET /home",
+    "What needs the owner, and all runs or a page of them",
+    { takes: HomeQuery, gives: HomeView },
+    ({ engine, site, input }) => homeView(engine, site.dir, input),
   ),
   route("GET /faults", "What keeps Muster itself from going on", { gives: z.array(Fault) }, ({ engine }) =>
     faultsOf(engine),
@@ -63,7 +67,12 @@ export const HOME_ROUTES: Route[] = [
     z.object({ damage: z.string() }),
     ({ engine, input }) => dismissDamage(engine, input.damage),
   ),
-  route("GET /disk", "What each run takes on the disk", { gives: DiskUse }, ({ engine }) => diskUse(engine)),
+  route(
+    "GET /disk",
+    "What each run takes on the disk, or only the `runs` with these comma-separated ids",
+    { takes: z.object({ runs: z.string().optional() }), gives: DiskUse },
+    ({ engine, input }) => diskUse(engine, input.runs?.split(",")),
+  ),
   route(
     "GET /launch",
     "A repository's set-up, checks and teams",

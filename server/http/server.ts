@@ -13,11 +13,11 @@ import { holdBatches, isLaunchingRows, runBatches } from "../engine/queue/batche
 import { reconcileRuns } from "../engine/reconcile";
 import { holdObjects } from "../engine/runs/holding";
 import { callBack } from "../engine/webhook";
+import { checkDatabase } from "../store/checking";
 import { openStore } from "../store/database";
 import { importFiles, upgradeRuns } from "../store/format-3";
 import { takeLock } from "../store/lock";
 import { assertReadable } from "../store/migrate";
-import { replaceIfDamaged } from "../store/salvage";
 import type { Home } from "../system/home";
 import { workerSettings } from "../workers/settings";
 import { frameApp } from "./frames";
@@ -51,7 +51,7 @@ export async function startServer(
   const workers = workerSettings();
   const unlock = takeLock(home.lock);
   if (!unlock) return null;
-  const wasDamaged = replaceIfDamaged(home.database);
+  const { wasDamaged, noteClosed } = checkDatabase(home.database);
   const store = await openStore(home.database, (tables) => upgradeRuns(tables, home));
   await importFiles(store, home);
   const engine = createEngine(home, store, ownerToken(home), workers);
@@ -121,6 +121,7 @@ export async function startServer(
     await stopReconciling();
     await engine.writing.acquire();
     await engine.store.close();
+    await noteClosed();
     dashboard.closeAllConnections();
     unlock();
   });

@@ -14,13 +14,18 @@ export function findBatch(tables: Tables, id: string): Batch | undefined {
   return select(tables, "WHERE id = ?", id)[0];
 }
 
-/** Newest first. With `of`, only the batches that have a run of that repository's factory. */
-export function readBatches(
-  tables: Tables,
-  { limit = -1, offset = 0 }: Paging = {},
-  of?: { repo: string; factory: string },
-): Batch[] {
-  const where = of ? 'WHERE id IN (SELECT batch FROM "Run" WHERE repo = @repo AND factory = @factory)' : "";
+/** The batches that have a run of this factory in this repository. */
+export type OfFactory = { repo: string; factory: string };
+
+const OF_FACTORY = 'WHERE id IN (SELECT batch FROM "Run" WHERE repo = @repo AND factory = @factory)';
+
+export function countBatches({ sql }: Tables, of: OfFactory): number {
+  return sql<{ count: number }>(`SELECT count(*) AS count FROM "Batch" ${OF_FACTORY}`).get(of)?.count ?? 0;
+}
+
+/** Newest first. */
+export function readBatches(tables: Tables, { limit = -1, offset = 0 }: Paging = {}, of?: OfFactory): Batch[] {
+  const where = of ? OF_FACTORY : "";
   return select(tables, `${where} ORDER BY at DESC LIMIT @limit OFFSET @offset`, { ...of, limit, offset });
 }
 

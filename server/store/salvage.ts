@@ -40,7 +40,10 @@ function damageIn(file: string): string | null {
 }
 
 function isCorruption(error: unknown): error is Error {
-  return error instanceof Database.SqliteError && /^SQLITE_(CORRUPT|NOTADB|CONSTRAINT|ERROR)/.test(error.code);
+  return (
+    error instanceof Database.SqliteError &&
+    /^SQLITE_(CORRUPT|NOTADB|CONSTRAINT|ERROR|IOERR_SHORT_READ)/.test(error.code)
+  );
 }
 
 /**

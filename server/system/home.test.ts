@@ -21,8 +21,8 @@ afterEach(() => {
 const onLinux = test.runIf(process.platform === "linux");
 
 onLinux("a run with worktrees in the default state folder keeps them there, and a new one does not", () => {
+  mkdirSync(join(openHome().root, "work/old"), { recursive: true });
   const home = openHome();
-  mkdirSync(join(home.root, "work/old"), { recursive: true });
   expect(home.worktree("old", "builder")).toBe(join(home.root, "work/old/seats/builder"));
   expect(home.worktree("new", "builder")).toBe(join(dir, "muster-worktrees/work/new/seats/builder"));
 });

@@ -48,7 +48,8 @@ export function openHome(path: string = homePath()) {
   const workRoot = workRootOf(root);
   if (workRoot !== root) privateFolder(workRoot, "Make it a folder that only you can open, or set MUSTER_HOME.");
   /** A run that has its checkouts in the state folder keeps them there. */
-  const rootOf = (run: string): string => (run && existsSync(join(root, "work", run)) ? root : workRoot);
+  const inRoot = new Set(workRoot === root ? [] : runsIn(root));
+  const rootOf = (run: string): string => (inRoot.has(run) ? root : workRoot);
   const work = (run: string, ...parts: string[]): string => join(rootOf(run), "work", run, ...parts);
   return {
     root,
@@ -73,8 +74,7 @@ export function openHome(path: string = homePath()) {
     shell: (run: string, seat: string, ...parts: string[]): string => work(run, "shells", seat, ...parts),
     work: (run: string): string => work(run),
     /** The runs that have a work folder. */
-    runsWithWork: (): string[] =>
-      [root, workRoot].flatMap((each) => (existsSync(join(each, "work")) ? readdirSync(join(each, "work")) : [])),
+    runsWithWork: (): string[] => [root, workRoot].flatMap(runsIn),
     worktree: (run: string, seat: string): string => work(run, "seats", seat),
     /** Short, because programs put Unix sockets in their temp folder. */
     temp: (run: string, seat: string): string => join(rootOf(run), "tmp", digest(`${run}/${seat}`)),
@@ -96,6 +96,10 @@ export function openHome(path: string = homePath()) {
     workerRepo: join(root, "worker"),
     demos: join(root, "demos"),
   };
+}
+
+function runsIn(root: string): string[] {
+  return existsSync(join(root, "work")) ? readdirSync(join(root, "work")) : [];
 }
 
 /** macOS allows 104 bytes in the path of a Unix socket; this leaves room for the file's name. */

@@ -1,4 +1,4 @@
-// All runs, newest first.
+// A page of runs, newest first.
 
 import { useDisk } from "@/components/client/queries";
 import { runUrl } from "@/components/client/urls";
@@ -23,7 +23,10 @@ const STATUSES: Record<RunSummary["status"], [Tone, string]> = {
 };
 
 export function RunTable({ runs, needs }: { runs: RunSummary[]; needs: Need[] }) {
-  const disk = useDisk(runs.map(({ status, archived }) => `${status}${archived}`).join()).data;
+  const disk = useDisk(
+    runs.map(({ id }) => id),
+    runs.map(({ status, archived }) => `${status}${archived}`).join(),
+  ).data;
   const waiting = new Set(needs.map(({ runId }) => runId));
   return (
     <table aria-label="Runs" className="w-full table-fixed text-left [&_:is(th,td)]:px-4">

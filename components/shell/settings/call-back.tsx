@@ -20,7 +20,7 @@ export function CallBack() {
   /** What waits, by likeness, with its notification if this tab showed one. */
   const waiting = useRef<Map<string, Notification | null>>(null);
 
-  const tell = useEffectEvent(async ({ needs, runs }: HomeView) => {
+  const tell = useEffectEvent(async ({ needs, needing }: HomeView) => {
     const open = new Map(needs.map((need): [string, Need] => [likenessOf(need), need]));
     // What waits when the page opens is no news.
     waiting.current ??= new Map([...open.keys()].map((key) => [key, null]));
@@ -36,7 +36,7 @@ export function CallBack() {
     if (chimes) chime();
     if (!notifies) return;
     for (const [key, need] of news.filter(([key]) => known.has(key))) {
-      const run = runs.find(({ id }) => id === need.runId);
+      const run = needing?.find(({ id }) => id === need.runId);
       const shown =
         run && !run.private
           ? notify(needTitle(need), { tag: need.id, body: headline(plain(run.goal)) })

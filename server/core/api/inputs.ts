@@ -76,6 +76,15 @@ export const Paging = z.object({
 });
 export type Paging = z.infer<typeof Paging>;
 
+/** `prefix` is the start of a run's id. */
+export const HomeQuery = Paging.extend({ prefix: z.string().optional(), archived: z.stringbool().optional() });
+export type HomeQuery = z.infer<typeof HomeQuery>;
+
+/** The query for one page of a list. Pages count from 1. */
+export function pageQuery(page: number, size: number): { limit: string; offset: string } {
+  return { limit: `${size}`, offset: `${(page - 1) * size}` };
+}
+
 export const AuditQuery = z.object({
   q: z.string().max(1000).default(""),
   run: z.string().optional(),

@@ -144,7 +144,14 @@ export const RunSummary = Run.pick({
 export type RunSummary = z.infer<typeof RunSummary>;
 
 /** `dir` is the folder on which Muster was opened. Needs are oldest first, and runs newest first. */
-export const HomeView = z.object({ dir: text, needs: z.array(Need), runs: z.array(RunSummary) });
+export const HomeView = z.object({
+  dir: text,
+  needs: z.array(Need),
+  runs: z.array(RunSummary),
+  /** With a `limit`: how many runs all pages have, and the runs that `needs` name, whichever page those are on. */
+  total: z.int().optional(),
+  needing: z.array(RunSummary).optional(),
+});
 export type HomeView = z.infer<typeof HomeView>;
 
 /** `output` is the last of it, once it has failed. */
@@ -249,7 +256,13 @@ export const FactoryView = z.object({
   start: text.optional(),
   team: Team.nullable(),
   history: z.object({
+    /** One page of them, if a page was asked for. All else is of every run. */
     runs: z.array(RunSummary),
+    total: z.int(),
+    batches: z.int(),
+    /** Whether every run was a rehearsal, and whether a subscription covered some of the cost. */
+    rehearsal: z.boolean(),
+    estimated: z.boolean(),
     ended: z.int(),
     shipped: z.int(),
     medianMs: z.number().nullable(),

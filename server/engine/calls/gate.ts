@@ -63,9 +63,10 @@ export async function gateCall(
   const digest = sha256(JSON.stringify([request.tool, request.input]));
   // A team tool's arguments are no part of its action, yet a corrected call is not the one that failed.
   const judgement = heldIfLooping(action.kind === "team" ? { ...judged, fingerprint: digest } : judged, seat);
+  const secrets = secretsOf(run);
   await commit(engine, { runId, command: `${runId}/call/${id}` }, (latest) => {
     assertRunning(latest);
-    const call = newCall(latest, { id, seat: seat.id, tool: request.tool, action, judgement });
+    const call = newCall(latest, { id, seat: seat.id, tool: request.tool, action, judgement }, secrets);
     const watched = watchLoop(latest, call, digest.slice(0, 8));
     const change = settle(applyChange(latest, { put: watched }), call);
     return { ...change, put: together(watched, change.put ?? {}) };
@@ -124,9 +125,9 @@ function heldIfLooping(judgement: Judgement, { failing }: Seat): Judgement {
 }
 
 /** What is stored has its secrets masked; what runs is the agent's own text. */
-function newCall(run: Run, made: Pick<Call, "id" | "seat" | "tool" | "action" | "judgement">): Call {
+function newCall(run: Run, made: Pick<Call, "id" | "seat" | "tool" | "action" | "judgement">, secrets: string[]): Call {
   const { reason, findings, decision, grants } = made.judgement;
-  const { action, ...words } = maskAll({ action: made.action, reason, findings }, secretsOf(run));
+  const { action, ...words } = maskAll({ action: made.action, reason, findings }, secrets);
   const undecided = {
     state: "waiting",
     decider: null,

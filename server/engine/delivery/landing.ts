@@ -111,8 +111,6 @@ async function afterLanding(engine: Engine, runId: string): Promise<void> {
 
 function assertLandable(run: Run): void {
   const refuse = (cause: string, fix: string): Problem => new Problem(cause, fix, "conflict");
-  const moved = missingRepository(run.repo);
-  if (moved) throw moved;
   if (run.landed) throw refuse(`This run has already landed on ${run.landed.branch}.`, "There is nothing more to do.");
   if (!ships(run))
     throw refuse(
@@ -124,6 +122,8 @@ function assertLandable(run: Run): void {
 }
 
 async function landingOf(engine: Engine, run: Run): Promise<Landing> {
+  const moved = missingRepository(run.repo);
+  if (moved) throw moved;
   assertLandable(run);
   const target = run.target ?? (await currentBranch(run.repo)) ?? "HEAD";
   return {

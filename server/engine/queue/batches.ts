@@ -11,6 +11,7 @@ import { messageOf, Problem } from "../../core/errors";
 import { type Batch, BatchChoices, type BatchInput, type BatchView, dueRows, viewBatch } from "../../core/model/batch";
 import { carriedOver } from "../../core/model/factory";
 import { newId, now } from "../../core/model/items";
+import type { OfFactory } from "../../store/batches";
 import { findBatch, pendingBatches, putBatch, readBatches } from "../../store/batches";
 import { rootOf } from "../../workspace/repository";
 import { type Engine, exclusively, runOf } from "../engine";
@@ -44,7 +45,7 @@ function save(engine: Engine, batch: Batch): Promise<void> {
 }
 
 /** Newest first. */
-export function batchViews(engine: Engine, paging?: Paging, of?: { repo: string; factory: string }): BatchView[] {
+export function batchViews(engine: Engine, paging?: Paging, of?: OfFactory): BatchView[] {
   return readBatches(engine.store, paging, of).map((batch) => viewOf(engine, batch));
 }
 

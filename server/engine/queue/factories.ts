@@ -3,26 +3,32 @@
 import { basename, join } from "node:path";
 import { FACTORIES, factoryFolders, readFactory, writeFactory } from "../../config/factory/factory-file";
 import { factoryFiles } from "../../config/factory/saving";
-import { hasShipped, type Listing } from "../../core/api/summary";
+import type { Paging } from "../../core/api/inputs";
+import { hasShipped } from "../../core/api/summary";
 import type { FactoryView, Files } from "../../core/api/views";
 import { Problem } from "../../core/errors";
 import type { SaveFactoryInput } from "../../core/model/factory";
+import type { OfFactory } from "../../store/batches";
+import { countBatches } from "../../store/batches";
 import { installed } from "../../system/install";
 import { isBlank } from "../../workspace/habits";
 import { folderAt, rootOf } from "../../workspace/repository";
 import { commit, type Engine, isDone, runOf, type SeatTarget, type Target } from "../engine";
 import { listRuns } from "../runs/lists";
 
-/** A folder that is yet to become a project has the built-in ones. */
-export async function listFactories(engine: Engine, path: string): Promise<FactoryView[]> {
-  const repo = (await isBlank(folderAt(path))) ? folderAt(path) : await rootOf(path);
+/** A folder that is yet to become a project stands for itself, and has the built-in factories. */
+export async function projectRoot(path: string): Promise<string> {
+  return (await isBlank(folderAt(path))) ? folderAt(path) : rootOf(path);
+}
+
+export async function listFactories(engine: Engine, path: string, paging: Paging): Promise<FactoryView[]> {
+  const repo = await projectRoot(path);
   const views = (await factoryFolders(repo)).map(async (folder): Promise<FactoryView> => {
-    const runs = listRuns(engine, { repo, factory: basename(folder) });
     const about = {
       name: basename(folder),
       folder,
       builtIn: folder.startsWith(installed("factories")),
-      history: historyOf(runs),
+      history: historyOf(engine, { repo, factory: basename(folder) }, paging),
     };
     try {
       const { description = "", goal, inputs, team, start } = await readFactory(repo, folder);
@@ -42,7 +48,8 @@ export async function listFactories(engine: Engine, path: string): Promise<Facto
   return Promise.all(views);
 }
 
-function historyOf(runs: Listing[]): FactoryView["history"] {
+function historyOf(engine: Engine, of: OfFactory, { limit = Infinity, offset = 0 }: Paging): FactoryView["history"] {
+  const runs = listRuns(engine, of);
   const ended = runs.filter(({ summary }) => summary.endedAt);
   const times = ended
     .map(({ summary, restedMs }) => Date.parse(`${summary.endedAt}`) - Date.parse(summary.startedAt) - restedMs)
@@ -50,7 +57,11 @@ function historyOf(runs: Listing[]): FactoryView["history"] {
   const costs = ended.filter(({ summary }) => !summary.rehearsal).map(({ summary }) => summary.cost);
   const known = costs.filter((cost) => cost !== null);
   return {
-    runs: runs.map(({ summary }) => summary),
+    runs: runs.slice(offset, offset + limit).map(({ summary }) => summary),
+    total: runs.length,
+    batches: countBatches(engine.store, of),
+    rehearsal: runs.every(({ summary }) => summary.rehearsal),
+    estimated: runs.some(({ summary }) => summary.estimated),
     ended: ended.length,
     shipped: ended.filter(({ everShipped }) => everShipped).length,
     medianMs: times[Math.floor(times.length / 2)] ?? null,

@@ -1,5 +1,6 @@
 // What the owner reads.
 
+import type { HomeQuery, Paging } from "../../core/api/inputs";
 import { type Lane, timelineOf } from "../../core/api/timeline";
 import type { Diff, Fault, HomeView, Output, RunResult, RunView } from "../../core/api/views";
 import type { Call } from "../../core/model/call";
@@ -10,6 +11,8 @@ import { startOf } from "../../core/workflow/task-state";
 import { maskKnown } from "../../policy/secrets";
 import { readCalls } from "../../store/calls";
 import { readEvents } from "../../store/events";
+import type { RunFilter } from "../../store/run-lists";
+import { countRuns } from "../../store/run-lists";
 import { lackOfRoom } from "../../system/disk";
 import { logOf } from "../../workspace/checks/logs";
 import { readLog } from "../../workspace/command";
@@ -28,8 +31,13 @@ const RECENT_CALLS = 200;
 const OUTPUT_PIECE = 256 * 1024;
 const EVENT_PAGE = 1000;
 
-export function homeView(engine: Engine, dir: string): HomeView {
-  return { dir, needs: openNeeds(engine), runs: listRuns(engine).map(({ summary }) => summary) };
+/** The query chooses among the runs. The needs are always those of every run. */
+export function homeView(engine: Engine, dir: string, { limit, offset, ...filter }: HomeQuery): HomeView {
+  const summaries = (of: RunFilter, paging?: Paging) => listRuns(engine, of, paging).map(({ summary }) => summary);
+  const view = { dir, needs: openNeeds(engine), runs: summaries(filter, { limit, offset }) };
+  if (limit === undefined) return view;
+  const needing = summaries({ ids: view.needs.map(({ runId }) => runId) });
+  return { ...view, total: countRuns(engine.store, filter), needing };
 }
 
 export function faultsOf(engine: Engine): Fault[] {

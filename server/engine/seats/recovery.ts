@@ -58,9 +58,10 @@ function replaceWorktree(engine: Engine, target: SeatTarget): Promise<Run> {
   return withSeat(engine, target, async () => {
     const before = runOf(engine, target.runId);
     const tip = await resolveCommit(before.repo, `refs/heads/${seatBranch(before, target.seat)}`);
+    const isLost = hasLostWorktree(byId(runOf(engine, target.runId).seats, target.seat, "seat"));
     return commit(engine, target, (run) => {
       const seat = byId(run.seats, target.seat, "seat");
-      if (run.endedAt || !hasLostWorktree(seat)) return null;
+      if (run.endedAt || !isLost || seat.commit === null || seat.retired) return null;
       const writes = changesWork(seat.mode) || seat.switched;
       const text = `The worktree of ${seat.id} was deleted, and is made again${writes ? " from its last commit" : ""}`;
       const replaced: Seat = {

@@ -25,8 +25,9 @@ export async function takeReport(engine: Engine, target: SeatTarget, report: Sea
   if (report.type === "result") return recordResult(engine, target, report.call, report.ok);
   if (report.type === "idle" && !report.awaitsCommand) {
     const said = report.said === OUT_OF_STEPS ? "" : (report.said ?? "").slice(0, LIMITS.text);
+    const secrets = secretsOf(runOf(engine, target.runId));
     await commit(engine, { runId: target.runId }, (run) =>
-      run.question ? answeredInPassing(run, maskKnown(said, secretsOf(run))) : null,
+      run.question ? answeredInPassing(run, maskKnown(said, secrets)) : null,
     );
   }
   await commit(engine, target, (run) => {
