@@ -1,10 +1,11 @@
 // What a reviewer reads of a run. These ask git, so they are keyed by what changes them and not refreshed by each event.
+
 import { useQuery } from "@tanstack/react-query";
 import type { TargetView } from "@/server/core/api/landing";
 import type { Lane } from "@/server/core/api/timeline";
 import type { Artifact, FileView, PullRequestPreview, Reference } from "@/server/core/api/views";
 import type { Run } from "@/server/core/model/run";
-import { headCommit } from "@/server/core/proof/ship-gate";
+import { headCommit } from "@/server/core/proof/head";
 import { get, runPath } from "./http";
 import { address } from "./urls";
 
@@ -56,8 +57,8 @@ export function useFile(run: Run, file: Artifact) {
   });
 }
 
-function reportStamp({ closed, landed, pullRequest, override, accepted, project }: Run) {
-  return { closed, landed, pullRequest, override, accepted, excused: project.excused };
+function reportStamp({ closed, landed, pullRequest, override, acceptedFindings, project }: Run) {
+  return { closed, landed, pullRequest, override, acceptedFindings, excused: project.excused };
 }
 
 export function useTimeline({ id, endedAt }: Run) {

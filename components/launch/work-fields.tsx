@@ -2,7 +2,7 @@
 import type { LaunchInput } from "@/server/core/api/inputs";
 import { messageOf } from "@/server/core/errors";
 import { type Team, writerOf } from "@/server/core/model/team";
-import { isQuestion, plannerOf } from "@/server/core/plan/planning";
+import { plannerOf, readsAsQuestion } from "@/server/core/plan/planning";
 import { Field, Input, TextArea } from "../ui/field";
 import { Fold } from "../ui/fold";
 import { CodeBlock } from "../ui/text";
@@ -18,7 +18,7 @@ type Work = { given: Pick<LaunchInput, "question" | "plan" | "input">; fault?: s
 export function readWork(draft: WorkDraft, goal: string, team: Team | undefined): Work {
   if (!team) return { given: {} };
   const plan = draft.plan.trim() || undefined;
-  const question = draft.question ?? (!plan && (!writerOf(team) || (!plannerOf({ team }) && isQuestion(goal))));
+  const question = draft.question ?? (!plan && (!writerOf(team) || (!plannerOf({ team }) && readsAsQuestion(goal))));
   const given = { question, plan: question ? undefined : plan };
   if (!team.input || !draft.input.trim()) return { given };
   try {

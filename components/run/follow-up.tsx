@@ -1,10 +1,14 @@
 // More for an ended run to do. Its agents go on with their conversations.
+
 import type { Run } from "@/server/core/model/run";
+import { makesCommit } from "@/server/core/workflow/graph";
 import { NoteForm } from "../shared/decisions/note-form";
 
 export function FollowUp({ run }: { run: Run }) {
   if (!run.endedAt) return null;
-  const what = run.question ? "Ask another question" : `Ask for more${run.landed ? ", on top of what landed" : ""}`;
+  const what = !makesCommit(run)
+    ? "Ask another question"
+    : `Ask for more${run.landed ? ", on top of what landed" : ""}`;
   return (
     <div>
       <NoteForm

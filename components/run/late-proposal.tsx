@@ -1,6 +1,7 @@
 // The checks that an ended run proposed, which can still be accepted.
+
 import type { Run } from "@/server/core/model/run";
-import { headClaim, proposal } from "@/server/core/proof/ship-gate";
+import { headClaim, proposal } from "@/server/core/proof/head";
 import { KeyScope } from "../shared/inbox/card";
 import { ProposalCard } from "../shared/inbox/project-cards";
 

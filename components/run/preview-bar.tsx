@@ -1,7 +1,8 @@
 // The preview: the project's `dev` command, serving the run's head commit.
+
 import { ExternalLink, MonitorPlay } from "lucide-react";
 import type { Preview, RunView } from "@/server/core/api/views";
-import { headCommit } from "@/server/core/proof/ship-gate";
+import { headCommit } from "@/server/core/proof/head";
 import { short } from "@/server/core/text";
 import { useCommand } from "../client/queries";
 import { Button } from "../ui/button";

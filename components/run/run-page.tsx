@@ -1,12 +1,13 @@
 "use client";
+
 // One run: the ship line, what needs the owner, and three panes: the team, the work, the evidence.
 
 import clsx from "clsx";
 import { SearchX } from "lucide-react";
 import { useMemo, useRef } from "react";
 import type { RunView } from "@/server/core/api/views";
-import { isPlanned } from "@/server/core/plan/planning";
 import { headline, plain } from "@/server/core/text";
+import { goalTask, makesCommit } from "@/server/core/workflow/graph";
 import { needs } from "@/server/core/workflow/needs";
 import { shownSeats } from "@/server/core/workflow/seats";
 import { usePageQuery } from "../client/page-query";
@@ -34,7 +35,7 @@ export function RunPage() {
   const id = params.get("id") ?? "";
   const { data, error, isLoading } = useRun(id);
   const param = (name: string) => params.get(name) ?? undefined;
-  const opensOnTasks = data && isPlanned(data.run) && !param("seat");
+  const opensOnTasks = data && !goalTask(data.run).seat && !param("seat");
   const view: View = {
     tab: TABS.find((tab) => tab === param("tab")) ?? (param("check") ? "output" : opensOnTasks ? "tasks" : "terminal"),
     wide: param("wide"),
@@ -79,14 +80,14 @@ function Run({ run, report, preview, view }: RunView & { view: View }) {
         className={clsx(
           "grid flex-1 grid-cols-1 gap-3 xl:min-h-[30rem]",
           !view.wide && "md:grid-cols-[16rem_minmax(0,1fr)]",
-          !view.wide && !run.question && "xl:grid-cols-[16rem_minmax(0,1fr)_clamp(20rem,24vw,28rem)]",
+          !view.wide && makesCommit(run) && "xl:grid-cols-[16rem_minmax(0,1fr)_clamp(20rem,24vw,28rem)]",
         )}
       >
         {!view.wide && (
           <TeamPane run={run} shown={view.tab === "terminal" && view.seat !== ALL_SEATS ? seat?.id : undefined} />
         )}
         <WorkPane run={run} view={view} seat={seat} />
-        {!view.wide && !run.question && (
+        {!view.wide && makesCommit(run) && (
           <EvidencePane run={run} shown={view.tab === "output" ? view.check : undefined} />
         )}
       </div>

@@ -1,24 +1,17 @@
 // The line on top of a run: it ships, or exactly why not.
+
 import clsx from "clsx";
-import type { Need, Reason } from "@/server/core/model/need";
+import type { Reason } from "@/server/core/model/ending";
+import type { Need } from "@/server/core/model/need";
 import type { Run } from "@/server/core/model/run";
-import { isPlanned, stageOf } from "@/server/core/plan/planning";
+import { stageOf } from "@/server/core/plan/planning";
 import { explanationOf } from "@/server/core/proof/account";
-import {
-  answerOf,
-  describeCheck,
-  headChecks,
-  headClaim,
-  headCommit,
-  headVerdicts,
-  isOverridden,
-  lastLanded,
-  outcome,
-  shipGate,
-  ships,
-} from "@/server/core/proof/ship-gate";
+import { describeCheck } from "@/server/core/proof/check-text";
+import { headChecks, headClaim, headCommit, headVerdicts } from "@/server/core/proof/head";
+import { answerOf, lastLanded, outcome } from "@/server/core/proof/outcome";
+import { isOverridden, shipGate, ships } from "@/server/core/proof/ship-gate";
 import { short } from "@/server/core/text";
-import { isSettled } from "@/server/core/workflow/task-state";
+import { isSettled, makesCommit, partsOf } from "@/server/core/workflow/graph";
 import { LandButton } from "../shared/decisions/land";
 import { OverrideButton } from "../shared/decisions/override";
 import { Reasons } from "../shared/decisions/reasons";
@@ -39,7 +32,7 @@ export function ShipLine({ run, needs }: { run: Run; needs: Need[] }) {
   const explanation = explanationOf(run);
   const answer = outcome(run) === "answered" ? answerOf(run) : (run.endedAt || ships(run)) && explanation;
   const cardOverrides = needs.some(({ kind }) => kind === "rounds" || kind === "unproven");
-  const canOverride = !run.question && !ships(run) && headClaim(run) && !run.archived && !cardOverrides;
+  const canOverride = !ships(run) && headClaim(run) && !run.archived && !cardOverrides;
   return (
     <div
       role="status"
@@ -57,10 +50,10 @@ export function ShipLine({ run, needs }: { run: Run; needs: Need[] }) {
           {answer && <Answer text={answer} />}
           {listed.length > 0 && <Reasons reasons={listed} compact={!run.endedAt} />}
           {run.pullRequest && <PullRequestLink {...run.pullRequest} head={run.landed ? null : headCommit(run)} />}
-          {!run.question && !run.landed && !run.archived && <Behind run={run} />}
+          {makesCommit(run) && !run.landed && !run.archived && <Behind run={run} />}
         </div>
       </div>
-      {ships(run) && !run.question && !run.landed && !explanation && (
+      {ships(run) && makesCommit(run) && !run.landed && !explanation && (
         <div className="flex flex-wrap gap-2 max-sm:mb-1.5 max-sm:ml-6.5">
           {run.pullRequest?.commit !== headCommit(run) && <PullRequestButton run={run} />}
           <LandButton runId={run.id} />
@@ -78,10 +71,12 @@ function listedReasons(run: Run, reasons: Reason[]): Reason[] {
   // With no claim since the landing, the ship gate would find fault with the landed commit.
   if (outcome(run) === "stopped" && lastLanded(run) && !headClaim(run)) return [];
   // Before there is any work to prove, the stage says it all.
-  if (!run.endedAt && (run.question || stageOf(run) !== "work"))
+  if (!run.endedAt && (!makesCommit(run) || stageOf(run) !== "work"))
     return reasons.filter(({ code }) => code === "blocker-open");
-  const open = run.tasks.filter((task) => !isSettled(task)).map(({ id }) => id);
-  if (!isPlanned(run) || open.length <= MAX_OPEN_TASKS) return reasons;
+  const open = partsOf(run)
+    .filter((task) => !isSettled(task))
+    .map(({ id }) => id);
+  if (open.length <= MAX_OPEN_TASKS) return reasons;
   const named = open.length > 6 ? `${open.slice(0, 5).join(", ")} and ${open.length - 5} more` : open.join(", ");
   // The first also tells of a trouble or a limit, for which an ended run has no card.
   const first = run.endedAt && reasons.find(({ code }) => code === "task-open");
@@ -100,7 +95,7 @@ function standing(run: Run, waiting: boolean): { tone: Tone; title: string; deta
   if (ships(run) && explanationOf(run))
     return { tone: "quiet", title: "Nothing was changed", detail: "There is nothing to land. The team says:" };
   if (isOverridden(run)) return { tone: "warn", title: "Ships", detail: "by override, without full proof." };
-  if (ships(run) && !run.question) return { tone: "good", title: "Ships", detail: proof(run) };
+  if (ships(run) && makesCommit(run)) return { tone: "good", title: "Ships", detail: proof(run) };
   const landed = lastLanded(run);
   if (outcome(run) === "stopped" && landed)
     return {
@@ -118,14 +113,14 @@ function standing(run: Run, waiting: boolean): { tone: Tone; title: string; deta
     return {
       tone: "quiet",
       title: "Stopped",
-      detail: `before the ${run.question ? "question was answered" : "work was proved"}.`,
+      detail: `before the ${!makesCommit(run) ? "question was answered" : "work was proved"}.`,
     };
-  if (run.endedAt) return { tone: "bad", title: run.question ? "Not answered" : "Does not ship", detail: "" };
+  if (run.endedAt) return { tone: "bad", title: !makesCommit(run) ? "Not answered" : "Does not ship", detail: "" };
   if (run.pausedAt)
     return { tone: "quiet", title: "Paused", detail: "Calls and messages wait until you resume the run." };
   if (stageOf(run) !== "work") return { tone: waiting ? "warn" : "busy", title: "Planning", detail: progressOf(run) };
-  const title = run.question ? "Not answered yet" : "Not proved yet";
-  const progress = isPlanned(run) ? `${progressOf(run)} ` : "";
+  const title = !makesCommit(run) ? "Not answered yet" : "Not proved yet";
+  const progress = partsOf(run).length > 0 ? `${progressOf(run)} ` : "";
   if (waiting) return { tone: "warn", title, detail: `${progress}The team needs you.` };
   if (run.seats.some(({ state }) => state === "quota") && !run.seats.some(({ state }) => state === "working"))
     return { tone: "quiet", title, detail: "The team waits for its model provider." };

@@ -9,7 +9,6 @@ import { isExcused, isFlaky, isMet, isPending } from "@/server/core/proof/standi
 import { plural } from "@/server/core/text";
 import { type Activity, activity } from "@/server/core/workflow/activity";
 import { needs } from "@/server/core/workflow/needs";
-import { checksOf } from "@/server/core/workflow/task-state";
 import { runUrl } from "../client/urls";
 import { BOX, FullnessBar, iconOf, Name, State } from "../shared/map/node";
 import { AppLink } from "../ui/app-link";

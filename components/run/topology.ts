@@ -3,6 +3,7 @@
 import type { Run, Seat } from "@/server/core/model/run";
 import { OWNER } from "@/server/core/model/team";
 import { type Activity, activity } from "@/server/core/workflow/activity";
+import { makesCommit } from "@/server/core/workflow/graph";
 import { shownSeats } from "@/server/core/workflow/seats";
 
 export type TeamNode = { id: string; top: number; height: number } & (
@@ -23,8 +24,8 @@ export function layOut(run: Run): { nodes: TeamNode[]; flows: Flow[]; waits: Wai
   const seats = shownSeats(run).filter(({ retired }) => !retired);
   const tiers: [flow: string, members: (Seat | "owner" | "checks")[]][] = [
     ["", ["owner"]],
-    [run.question ? "question" : "goal", seats.filter(({ mode }) => mode !== "oracle")],
-    ["claim", run.question ? [] : ["checks"]],
+    [makesCommit(run) ? "goal" : "question", seats.filter(({ mode }) => mode !== "oracle")],
+    ["claim", makesCommit(run) ? ["checks"] : []],
     ["review", seats.filter(({ mode }) => mode === "oracle")],
   ];
   const nodes: TeamNode[] = [];

@@ -4,7 +4,8 @@ import clsx from "clsx";
 import { Maximize2, Minimize2 } from "lucide-react";
 import type { KeyboardEvent } from "react";
 import type { Run, Seat } from "@/server/core/model/run";
-import { isOpen } from "@/server/core/proof/ship-gate";
+import { isOpen } from "@/server/core/workflow/asks";
+import { makesCommit } from "@/server/core/workflow/graph";
 import { usePageQuery } from "../client/page-query";
 import { ALL_SEATS, runUrl, TABS, type Tab, type View } from "../client/urls";
 import { AppLink } from "../ui/app-link";
@@ -41,7 +42,7 @@ export function WorkPane({ run, view, seat }: { run: Run; view: View; seat: Seat
   const open = run.endedAt ? 0 : run.messages.filter(isOpen).length;
   const offered: Partial<Record<Tab, boolean>> = {
     tasks: hasTasksTab(run),
-    changes: !run.question,
+    changes: makesCommit(run),
     output: Boolean(view.check),
   };
   return (

@@ -7,7 +7,8 @@ import { Problem } from "../core/errors";
 import type { Run } from "../core/model/run";
 import { OWNER } from "../core/model/team";
 import { plannerOf, stageOf } from "../core/plan/planning";
-import { headClaim, headCommit, shipGate, ships } from "../core/proof/ship-gate";
+import { headClaim, headCommit } from "../core/proof/head";
+import { shipGate, ships } from "../core/proof/ship-gate";
 import { excusedIn, isPending, latestCheck } from "../core/proof/standing";
 import { plain, plural, short } from "../core/text";
 import { addressesOf } from "../core/workflow/addresses";
@@ -100,7 +101,7 @@ function excusesFor(run: Run, names: string[], { check: only, all, none }: Amend
 export function override(given: string | undefined, flags: AmendFlags): Promise<void> {
   return steer(given, UNPROVED, flags, (run) => {
     if (ships(run)) throw new Problem(`${run.id} ships already.`, `See it with: muster status ${run.id}`);
-    if (run.question || !headClaim(run))
+    if (!headClaim(run))
       throw new Problem(`${run.id} has claimed no work, so nothing could ship.`, "Wait for a claim, or follow it up.");
     const commit = headCommit(run);
     const lines = [`${short(commit)} ships by your override, although:`, ...shipGate(run).map(reasonLine)].join("\n  ");

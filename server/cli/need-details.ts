@@ -1,7 +1,9 @@
 // All that the owner must read to decide a need. Nothing here is cut short.
+
 import { type Call, describeAccess, describeAction } from "../core/model/call";
+import type { Reason } from "../core/model/ending";
 import { describeCovers } from "../core/model/grant";
-import type { Need, Reason } from "../core/model/need";
+import type { Need } from "../core/model/need";
 
 type Line = string | null | undefined | false;
 

@@ -3,10 +3,12 @@
 import { pageQuery } from "../core/api/inputs";
 import { runnerOf, timesOf } from "../core/api/running";
 import type { DiskUse, Fault, HomeView, Running, RunSummary } from "../core/api/views";
+import type { Reason } from "../core/model/ending";
 import { fileRemarks, type Saved, savedLines } from "../core/model/left-out";
-import type { Need, Reason } from "../core/model/need";
+import type { Need } from "../core/model/need";
 import type { Run } from "../core/model/run";
-import { headClaim, shipGate } from "../core/proof/ship-gate";
+import { headClaim } from "../core/proof/head";
+import { shipGate } from "../core/proof/ship-gate";
 import { headline, plain } from "../core/text";
 import { activity } from "../core/workflow/activity";
 import { needTitle } from "../core/workflow/need-text";

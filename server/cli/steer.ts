@@ -10,7 +10,7 @@ import type { Drift, HomeView, RunView } from "../core/api/views";
 import { Problem } from "../core/errors";
 import { fileRemarks, savedLines } from "../core/model/left-out";
 import type { Run } from "../core/model/run";
-import { headCommit } from "../core/proof/ship-gate";
+import { headCommit } from "../core/proof/head";
 import { plain, plural } from "../core/text";
 import { ANY, chooseRun, chooseSeat, type Fit, GOING } from "./choose";
 import { type Client, runPage, signInLink } from "./client";

@@ -3,14 +3,17 @@
 import type { Claim } from "../core/model/evidence";
 import { describeLarge, describeLeftOut } from "../core/model/left-out";
 import type { Message, Run, Seat } from "../core/model/run";
-import { isPlanned } from "../core/plan/planning";
 import { saidOf } from "../core/proof/account";
+import { describeCheck } from "../core/proof/check-text";
+import { checksOf, startOf } from "../core/proof/claim-state";
+import { describeFinding } from "../core/proof/finding-text";
+import { openFindings } from "../core/proof/findings";
 import { trialsOf } from "../core/proof/new-tests";
-import { describeCheck, weakenings } from "../core/proof/ship-gate";
 import { latestCheck } from "../core/proof/standing";
+import { attemptOfClaim } from "../core/workflow/attempts";
+import { isGoal, makesCommit, taskOfSeat } from "../core/workflow/graph";
 import { type OwnerWord, ownerWords } from "../core/workflow/owner-words";
 import { UNSTORED } from "../core/workflow/privacy";
-import { checksOf, startOf, taskOf } from "../core/workflow/task-state";
 import { queuedFor } from "../core/workflow/work";
 import { signal } from "./signal";
 import { firstStep, jobBrief, roomLines, schemaLine, taskBoard, taskBrief } from "./task-briefs";
@@ -21,7 +24,7 @@ const NO_CHECKS =
 
 export function kickoff(run: Run, seat: Seat, layers: string, next = firstStep(run, seat)): string {
   const { setup, checks } = run.project;
-  const task = taskOf(run, seat.task);
+  const task = taskOfSeat(run, seat);
   const job = run.jobs.find(({ id }) => id === seat.job);
   const isOnItsWay = (message: string | null): boolean =>
     message !== null && (run.private || queuedFor(run, seat).some(({ about }) => about === message));
@@ -40,14 +43,12 @@ export function kickoff(run: Run, seat: Seat, layers: string, next = firstStep(r
       leaf("check", command, { name, folder: folder ?? run.project.folder }),
     ),
     ...run.project.excused.map(({ check, test }) => leaf("excused-test", test, { check })),
-    leaf("note", checks.length === 0 && !run.question ? NO_CHECKS : null),
-    ...(isPlanned(run) && !job ? [taskBoard(run)] : []),
+    leaf("note", checks.length === 0 && makesCommit(run) ? NO_CHECKS : null),
+    job ? "" : taskBoard(run),
     ...roomLines(run, seat),
-    task
-      ? taskBrief(run, task)
-      : job
-        ? jobBrief(job)
-        : schemaLine(run.tasks.find((each) => each.seat === seat.id)?.schema ?? null),
+    task && !isGoal(task) ? taskBrief(run, task, seat) : "",
+    job ? jobBrief(job) : "",
+    task && isGoal(task) && seat.mode !== "oracle" ? schemaLine(task.schema) : "",
     layers,
     leaf("next", next),
   ]);
@@ -97,7 +98,7 @@ export function reviewBrief(run: Run, seat: Seat, claim: Claim): string {
   return branch("review", { commit: claim.commit, author: claim.seat }, [
     ...(isWhole ? followUpLines(run) : []),
     ...ownerLines(ownerWords(run)),
-    ...saidOf(run, claim.task).flatMap((said) =>
+    ...saidOf(run, attemptOfClaim(run, claim)).flatMap((said) =>
       said.claim.summary === claim.summary ? [] : leaf("earlier-claim", said.claim.summary),
     ),
     leaf("claim", claim.summary),
@@ -105,7 +106,7 @@ export function reviewBrief(run: Run, seat: Seat, claim: Claim): string {
     ...claim.evidence.map((entry) => leaf("claimed-evidence", entry)),
     ...checks,
     ...trialsOf(run, claim).map(({ text }) => leaf("new-tests", text)),
-    ...(isWhole ? weakenings(run) : claim.weakenings).map(({ detail }) => leaf("weakened-check", detail)),
+    ...openFindings(run, claim).map((finding) => leaf("weakened-check", describeFinding(finding))),
     ...claim.breaches.map(({ rule, detail }) => leaf("golden-rule-warning", detail, { rule })),
     ...claim.strays.map((path) => leaf("changed-but-not-in-the-task", path)),
     ...claim.leftOut.map((left) => leaf("written-but-not-in-the-commit", describeLeftOut(left))),

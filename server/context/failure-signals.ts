@@ -3,10 +3,10 @@
 import { LIMITS } from "../core/limits";
 import type { Check, Claim } from "../core/model/evidence";
 import type { Run } from "../core/model/run";
-import { describeCheck } from "../core/proof/ship-gate";
+import { describeCheck } from "../core/proof/check-text";
+import { leavesOldFailures } from "../core/proof/claim-state";
 import { excusedIn, isExcusable, latestCheck, newFailures } from "../core/proof/standing";
 import { plural, short } from "../core/text";
-import { leavesOldFailures } from "../core/workflow/old-failures";
 import { causeIn, failureMessages } from "../proof/failure-messages";
 import { signal } from "./signal";
 import { claimAgain, excerpt } from "./signals";

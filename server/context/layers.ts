@@ -1,8 +1,9 @@
 // The layers of one seat: the project's own, and Muster's live state.
+
 import { type Briefing, describeRule, LayerSpec, type LiveState } from "../core/model/context";
 import type { Run, Seat } from "../core/model/run";
 import { changesWork } from "../core/model/team";
-import { isOpen } from "../core/proof/ship-gate";
+import { isOpen } from "../core/workflow/asks";
 import { describeTask } from "../core/workflow/task-state";
 import { assembleContext, countTokens } from "./assemble";
 import { repeats } from "./gardener";
@@ -45,8 +46,6 @@ export function headed({ name, text }: { name: string; text: string }): string {
   return text && `## ${name}\n\n${text}`;
 }
 
-export const REPEATS = "It repeats";
-
 /** It throws if the index layers do not fit. */
 export function placeLayers(run: Run, seat: Seat, specs: LayerSpec[], profile: string): Briefing["layers"] {
   const layers = specs.map((spec) => ({
@@ -64,7 +63,8 @@ export function placeLayers(run: Run, seat: Seat, specs: LayerSpec[], profile: s
     const source = layer.file ?? (layer.state ? "live state" : "the project's file");
     const repeated = {
       state: "left-out",
-      why: `${REPEATS} "${originals.get(layer)?.name}".`,
+      repeats: originals.get(layer)?.name,
+      why: `It repeats "${originals.get(layer)?.name}".`,
       text: "",
       tokens: 0,
     } as const;

@@ -3,8 +3,8 @@
 import type { Run, Seat } from "../core/model/run";
 import type { Mode } from "../core/model/team";
 import { changesWork } from "../core/model/team";
-import { isPlanned } from "../core/plan/planning";
 import { addressesOf } from "../core/workflow/addresses";
+import { isGoal, isQuestion, taskOfSeat } from "../core/workflow/graph";
 import { agentOf, toolsOf } from "../core/workflow/seats";
 import {
   CHALLENGER,
@@ -38,9 +38,12 @@ export function rolePrompt(run: Run, seat: Seat, skills: Skill[] = []): string {
 function role(run: Run, seat: Seat): string[] {
   const { chief, planning } = run.team;
   if (seat.job) return [SPECIALIST];
-  if (run.question) return [READER];
-  if (seat.task && seat.mode === "oracle") return [ORACLE, TASK_REVIEW];
-  if (seat.task) return [changesWork(seat.mode) ? BUILDER : READER, TASK_HOLDER, PLAN_FORMAT];
+  const task = taskOfSeat(run, seat);
+  if (task && isQuestion(task)) return [READER];
+  if (task && !isGoal(task))
+    return seat.mode === "oracle"
+      ? [ORACLE, TASK_REVIEW]
+      : [changesWork(seat.mode) ? BUILDER : READER, TASK_HOLDER, PLAN_FORMAT];
   const plans = seat.id === planning?.planner;
   const parts = [
     ...(plans && planning.interview ? [INTERVIEW] : []),
@@ -50,7 +53,8 @@ function role(run: Run, seat: Seat): string[] {
     ...(plans || seat.id === chief ? [PLAN_FORMAT] : []),
   ];
   if (parts.length > 0) return parts;
-  return [isPlanned(run) && changesWork(seat.mode) ? ROLES.explore : ROLES[seat.mode]];
+  // A writer whose work all goes to the seats of tasks can only advise.
+  return [changesWork(seat.mode) && !toolsOf(run, seat).includes("claim") ? ROLES.explore : ROLES[seat.mode]];
 }
 
 function specialistList(run: Run, seat: Seat): string {

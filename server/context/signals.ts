@@ -2,10 +2,10 @@
 
 import type { Call } from "../core/model/call";
 import type { Claim, Verdict } from "../core/model/evidence";
-import type { Debt } from "../core/model/need";
-import type { Run } from "../core/model/run";
+import type { Debt, Run } from "../core/model/run";
 import { short } from "../core/text";
-import { roundsOf } from "../core/workflow/task-state";
+import { attemptOfClaim } from "../core/workflow/attempts";
+import { roundsUsed } from "../core/workflow/rework";
 import { NO_DISGUISE, signal, stepsAfterDenial } from "./signal";
 import { branch, leaf } from "./xml";
 
@@ -176,7 +176,7 @@ export function worktreeLost(): string {
 }
 
 export function claimAgain(run: Run, claim: Claim): string {
-  return `Run the checks, then call \`claim\` again. This is round ${roundsOf(run, claim.task) + 1} of ${run.team.limits.rounds}.`;
+  return `Run the checks, then call \`claim\` again. This is round ${roundsUsed(attemptOfClaim(run, claim)) + 1} of ${run.team.limits.rounds}.`;
 }
 
 const FAILURE_LINE =

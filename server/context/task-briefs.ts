@@ -4,6 +4,8 @@ import type { Run, Seat } from "../core/model/run";
 import type { Contract, Job, Plan, Task } from "../core/model/task";
 import type { JsonSchema } from "../core/model/team";
 import { plannerOf, stageOf } from "../core/plan/planning";
+import { attemptOfSeat, joinedIn } from "../core/workflow/attempts";
+import { isGoal, isQuestion, partsOf } from "../core/workflow/graph";
 import { describeTask } from "../core/workflow/task-state";
 import { branch, leaf } from "./xml";
 
@@ -25,7 +27,8 @@ export function schemaLine(schema: JsonSchema | null): string {
   return leaf("output-schema", schema && JSON.stringify(schema), { note: "give `claim` an `output` that meets it" });
 }
 
-export function taskBrief(run: Run, task: Task): string {
+export function taskBrief(run: Run, task: Task, seat: Seat): string {
+  const attempt = attemptOfSeat(run, seat);
   const results = run.tasks
     .filter(({ id }) => task.dependsOn.includes(id))
     .map(({ id, title, type, done }) =>
@@ -37,7 +40,7 @@ export function taskBrief(run: Run, task: Task): string {
   return branch("task", { id: task.id, type: task.type }, [
     ...contractLines(task),
     ...task.files.map((file) => leaf("file", file)),
-    ...(task.joined?.conflicts ?? []).map((file) => leaf("conflict-to-resolve", file)),
+    ...((attempt && joinedIn(attempt))?.conflicts ?? []).map((file) => leaf("conflict-to-resolve", file)),
     leaf("verify", task.verify),
     leaf("report", task.output),
     schemaLine(task.schema),
@@ -55,7 +58,7 @@ export function jobBrief(job: Job): string {
 }
 
 export function taskBoard(run: Run): string {
-  const lines = run.tasks.map((task) =>
+  const lines = partsOf(run).map((task) =>
     leaf("entry", task.title, { id: task.id, agent: task.agent, state: describeTask(run, task) }),
   );
   return lines.length > 0 ? branch("all-tasks", {}, lines) : "";
@@ -87,11 +90,11 @@ export function challengeBrief(run: Run, plan: Plan): string {
 }
 
 export function firstStep(run: Run, seat: Seat): string {
-  const task = run.tasks.find((each) => each.seat === seat.id);
+  const task = attemptOfSeat(run, seat)?.task;
   if (seat.job) return "Do the job, then call `claim` with the result.";
-  if (run.question)
+  if (task && isQuestion(task))
     return "The goal is a question. Find the answer, then call `claim` with the whole of it as `summary`.";
-  if (task?.origin === "goal") return "Meet the goal, then call `claim`.";
+  if (task && isGoal(task)) return "Meet the goal, then call `claim`.";
   if (task) return "Do your task and no other, then call `claim`.";
   if (seat.mode === "oracle") return `Review the claim that follows against this ${seat.task ? "task" : "goal"}.`;
   const stage = seat.id === plannerOf(run) && stageOf(run);

@@ -6,6 +6,7 @@ import type { DiskUse, Fault, Preview } from "../core/api/views";
 import { Problem } from "../core/errors";
 import { applyChange, type Change, type RunEvent } from "../core/model/change";
 import type { Run } from "../core/model/run";
+import { withEnding } from "../core/proof/outcome";
 import { isActive } from "../core/workflow/next-steps";
 import type { Store } from "../store/database";
 import { runOfCommand } from "../store/events";
@@ -98,7 +99,8 @@ export function commit(engine: Engine, target: Target, decide: (run: Run) => Cha
 }
 
 /** Call it only while holding `engine.writing`. */
-export async function record(engine: Engine, before: Run, change: Change, command: string | undefined): Promise<Run> {
+export async function record(engine: Engine, before: Run, decided: Change, command: string | undefined): Promise<Run> {
+  const change = withEnding(before, decided);
   const run = applyChange(before, change);
   const event = await saveChange(engine.store, run, change, command ?? null);
   keepInMemory(engine, run);

@@ -22,9 +22,9 @@ import { watchWorktrees } from "./seats/recovery";
 import { watchCommands } from "./seats/running";
 import { reminded } from "./seats/seats";
 import { prepareSeat } from "./seats/worktree";
-import { reinstateClaim, returnClaim } from "./tasks/claim-returns";
+import { reinstated, returnClaim } from "./tasks/claim-returns";
 import { jobFailed, jobStarted } from "./tasks/jobs";
-import { claimWhole, mergeNext, returnTask } from "./tasks/merge-queue";
+import { claimWhole, mergeNext } from "./tasks/merge-queue";
 import { completed, reviewerSeated, started } from "./tasks/tasks";
 
 /** A step that throws is tried again after this long. */
@@ -38,7 +38,7 @@ type Running = { abort: AbortController; done: Promise<unknown> };
 
 /** Gives the function that stops it. Agents go on; checks are ended, and run again at the next start. */
 export function reconcileRuns(engine: Engine): () => Promise<void> {
-  const jobs = new Map<string, Running>();
+  const underWay = new Map<string, Running>();
   const failures = new Map<string, number>();
   let stopped = false;
 
@@ -64,9 +64,9 @@ export function reconcileRuns(engine: Engine): () => Promise<void> {
   function reconcile(runId: string): void {
     for (const step of stopped ? [] : nextSteps(runOf(engine, runId))) {
       const key = `${runId}/${step.type}/${subjectOf(step)}`;
-      if (jobs.has(key)) continue;
+      if (underWay.has(key)) continue;
       const [abort, startedAt] = [new AbortController(), Date.now()];
-      const others = [...jobs].filter(([other]) => other.startsWith(`${runId}/`)).map(([, job]) => job);
+      const others = [...underWay].filter(([other]) => other.startsWith(`${runId}/`)).map(([, each]) => each);
       const done = (step.type === "close" ? cancel(others) : Promise.resolve())
         .then(async () => {
           if (step.type !== "close" && step.type !== "stop-seat") assertUnobstructed(engine.home, runOf(engine, runId));
@@ -81,11 +81,11 @@ export function reconcileRuns(engine: Engine): () => Promise<void> {
         })
         .finally(() => {
           abort.abort();
-          jobs.delete(key);
+          underWay.delete(key);
           reconcile(runId);
-          if (!jobs.has(key) || !failures.has(key)) engine.faults.delete(key);
+          if (!underWay.has(key) || !failures.has(key)) engine.faults.delete(key);
         });
-      jobs.set(key, { abort, done });
+      underWay.set(key, { abort, done });
     }
   }
 
@@ -96,13 +96,13 @@ export function reconcileRuns(engine: Engine): () => Promise<void> {
   return async () => {
     stopped = true;
     await Promise.all([...engine.previews.values()].map(({ stop }) => stop()));
-    await cancel([...jobs.values()]);
+    await cancel([...underWay.values()]);
   };
 }
 
-async function cancel(jobs: Running[]): Promise<void> {
-  for (const job of jobs) job.abort.abort();
-  await Promise.all(jobs.map((job) => job.done));
+async function cancel(underWay: Running[]): Promise<void> {
+  for (const each of underWay) each.abort.abort();
+  await Promise.all(underWay.map((each) => each.done));
 }
 
 function carryOut(engine: Engine, runId: string, step: Step, signal: AbortSignal): Promise<unknown> {
@@ -119,8 +119,7 @@ function carryOut(engine: Engine, runId: string, step: Step, signal: AbortSignal
       return clearSeat(engine, { runId, seat: step.seat });
     case "merge":
       return mergeNext(engine, runId);
-    case "return-task":
-      return returnTask(engine, { runId }, step.id);
+
     case "claim-whole":
       return claimWhole(engine, runId);
     case "await-quota":
@@ -134,9 +133,7 @@ function carryOut(engine: Engine, runId: string, step: Step, signal: AbortSignal
     case "run-checks":
       return dispatchChecks(engine, runId, signal);
     case "return-claim":
-      return returnClaim(engine, runId);
-    case "reinstate-claim":
-      return reinstateClaim(engine, runId);
+      return returnClaim(engine, { runId }, step.id);
     case "settle-landing":
       return settleLanding(engine, runId);
     case "end":
@@ -170,6 +167,8 @@ export function decide(run: Run, step: Step, worktreeOf: WorktreeOf): Change | n
       return reviewerSeated(run, byId(run.tasks, step.id, "task"), worktreeOf);
     case "complete-task":
       return completed(run, byId(run.tasks, step.id, "task"));
+    case "reinstate-claim":
+      return reinstated(run, byId(run.claims, step.id, "claim"));
     case "start-job":
       return jobStarted(run, byId(run.jobs, step.id, "job"), worktreeOf);
     case "fail-job":

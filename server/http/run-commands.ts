@@ -31,7 +31,7 @@ import { startPreview, stopPreview } from "../engine/delivery/preview";
 import { openPullRequest } from "../engine/delivery/pull-request";
 import { updateRun } from "../engine/delivery/updating";
 import { setLimit } from "../engine/runs/budget";
-import { acceptWeakenings, archiveRun, overrideGate, stopRun } from "../engine/runs/ending";
+import { acceptFindings, archiveRun, overrideGate, stopRun } from "../engine/runs/ending";
 import { followUpRun } from "../engine/runs/follow-up";
 import { pauseRun, pauseSeat, resumeRun } from "../engine/runs/pausing";
 import { sendMessage } from "../engine/seats/messages";
@@ -159,7 +159,7 @@ export const RUN_COMMANDS: Route[] = [
     ({ engine, target, input }) => sendBack(engine, target, input),
   ),
   command("/runs/:run/accept", "Accept the changes to the checks", CommitInput, ({ engine, target, input }) =>
-    acceptWeakenings(engine, target, input.commit),
+    acceptFindings(engine, target, input.commit),
   ),
   command("/runs/:run/override", "Let the run ship despite the ship gate", OverrideInput, ({ engine, target, input }) =>
     overrideGate(engine, target, input),

@@ -1,5 +1,7 @@
-// A file that a commit changed, with its text on both sides, and wordings that findings about it share.
+// A file that a commit changed, with its text on both sides, and what a prover is given.
 
+import type { Seen } from "../core/model/finding";
+import type { Project } from "../core/model/project";
 import { sha256 } from "../system/hash";
 
 export type FileChange = { status: "added" | "modified" | "deleted" | "renamed"; path: string; oldPath: string };
@@ -8,6 +10,9 @@ export type FileChange = { status: "added" | "modified" | "deleted" | "renamed";
 export type Read = (side: "base" | "head", path: string) => Promise<string | null>;
 
 export type ChangedFile = FileChange & { base: string; head: string };
+
+export type ProverInput = { changes: FileChange[]; project: Project; read: Read };
+export type Prover = (input: ProverInput) => Promise<Seen[]>;
 
 /** Reads each file once, without its BOM and with plain line ends. */
 export function cleanReader(read: Read): Read {
@@ -27,21 +32,8 @@ export async function load(change: FileChange, read: Read): Promise<ChangedFile>
   return { ...change, base: base ?? "", head: head ?? "" };
 }
 
-/** Stands for what a sentence cannot quote in full, so that accepting one change does not accept the next. */
 export function digest(text: string): string {
-  return sha256(text).slice(0, 8);
-}
-
-export function quote(text: string): string {
-  const line = text.trim().replace(/\s+/g, " ");
-  return line.length > 120 ? `"${line.slice(0, 100)}…" (${digest(text)})` : `"${line}"`;
-}
-
-export function listed(items: string[]): string {
-  const rest = items.slice(4);
-  return (
-    items.slice(0, 4).join(", ") + (rest.length > 0 ? ` and ${rest.length} more (${digest(rest.join("\n"))})` : "")
-  );
+  return sha256(text).slice(0, 16);
 }
 
 /** The items that are left when each of `others` has cancelled one that it equals. */

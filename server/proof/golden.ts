@@ -20,21 +20,23 @@ export async function breachesIn(
   const reader = cleanReader(read);
   const breaches: Breach[] = [];
   for (const rule of rules.filter(({ run }) => run === undefined)) {
-    const details: string[] = [];
+    const found: Breach[] = [];
+    const add = (path: string, detail: string): number =>
+      found.push({ id: `${rule.name}/${path}`, rule: rule.name, severity: rule.severity, detail });
     for (const change of changes.filter(({ status, path }) => status !== "deleted" && covers(rule, path))) {
-      if (details.length >= SHOWN) break;
+      if (found.length >= SHOWN) break;
       const loaded = await load(change, reader);
       // A file that moves under a rule is new to it.
       const file = covers(rule, change.oldPath) ? loaded : { ...loaded, base: "" };
       if (file.head.includes("\0")) continue;
       try {
-        details.push(...inTime(() => faultsOf(rule, file)));
+        for (const detail of inTime(() => faultsOf(rule, file))) add(file.path, detail);
       } catch {
-        details.push(`${file.path} could not be held to the rule's pattern in time.`);
+        add(file.path, `${file.path} could not be held to the rule's pattern in time.`);
         break;
       }
     }
-    breaches.push(...details.slice(0, SHOWN).map((detail) => ({ rule: rule.name, severity: rule.severity, detail })));
+    breaches.push(...found.slice(0, SHOWN));
   }
   return breaches;
 }

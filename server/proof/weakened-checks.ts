@@ -1,11 +1,16 @@
 // Finds changes to what the checks run and to how their tools are configured.
+
 import { posix } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { parseDocument } from "yaml";
-import type { Weakening } from "../core/model/evidence";
-import { commandsOf, type Project } from "../core/model/project";
-import { plural, shellQuote } from "../core/text";
-import { type ChangedFile, digest, type FileChange, listed, load, quote, type Read, without } from "./changed-file";
+import { LIMITS } from "../core/limits";
+import type { Finding, Seen } from "../core/model/finding";
+import { commandsOf } from "../core/model/project";
+import { shellQuote } from "../core/text";
+import type { ProverInput } from "./changed-file";
+import { type ChangedFile, digest, type FileChange, load, type Read, without } from "./changed-file";
+import { changedManifest } from "./changed-manifest";
+import { INSTALLED } from "./committed-packages";
 import { jsonObject, objectOf, type Reach, reachOf } from "./reach";
 import { isNamedAsTest, readTests } from "./test-source";
 
@@ -79,21 +84,15 @@ const SETTINGS: [file: RegExp, pick: (text: string) => string[]][] = [
   ],
 ];
 
-const RUNNER_KEYS = "jest mocha ava tap nyc c8 vitest eslintConfig eslintIgnore xo standard prettier".split(" ");
-const INSTALLED = /(^|\/)node_modules(\/|$)/;
-
-export async function weakenedChecks(changes: FileChange[], project: Project, read: Read): Promise<Weakening[]> {
+export async function weakenedChecks({ changes, project, read }: ProverInput): Promise<Seen[]> {
   const own = changes.filter(({ path }) => !INSTALLED.test(path));
   const commands = commandsOf(project).map(({ command, folder }) =>
     folder ? `cd ${shellQuote(folder)}; ${command}` : command,
   );
   const reach = await reachOf(commands, [...new Set(own.flatMap(({ oldPath }) => foldersAbove(oldPath)))], read);
 
-  const found = await committedPackages(changes, read);
-  for (const change of own.flatMap(splitRename)) {
-    const details = await judgeChange(change, reach, read);
-    found.push(...details.map((detail) => ({ path: change.path, detail })));
-  }
+  const found: Seen[] = [];
+  for (const change of own.flatMap(splitRename)) found.push(...(await judgeChange(change, reach, read)));
   return found;
 }
 
@@ -111,16 +110,14 @@ function splitRename(change: FileChange): FileChange[] {
   ];
 }
 
-async function judgeChange(change: FileChange, reach: Reach, read: Read): Promise<string[]> {
+async function judgeChange(change: FileChange, reach: Reach, read: Read): Promise<Seen[]> {
   const { path } = change;
   const name = posix.basename(path);
   if (/(^|\/)(__)?(fixtures?|testdata)(__)?\//.test(path)) return [];
   if (name === "package.json") return changedManifest(await load(change, read), reach);
   if (`/${path}`.endsWith("/.muster/muster.yaml")) {
     const file = await load(change, read);
-    return isDeepStrictEqual(yamlValue(file.base), yamlValue(file.head))
-      ? []
-      : changedLines(file, "which defines the checks");
+    return isDeepStrictEqual(yamlValue(file.base), yamlValue(file.head)) ? [] : changedLines(file, "project");
   }
   const configures =
     TOOL_CONFIGS.some((pattern) => pattern.test(name)) ||
@@ -129,16 +126,14 @@ async function judgeChange(change: FileChange, reach: Reach, read: Read): Promis
     );
   if (configures) {
     const file = await load(change, read);
-    return name === "conftest.py" && onlyAddsFixtures(file) ? [] : changedLines(file, "which configures a check");
+    return name === "conftest.py" && onlyAddsFixtures(file) ? [] : changedLines(file, "config");
   }
 
   const pick = SETTINGS.find(([file]) => file.test(path))?.[1];
-  if (pick) return changedLines(await load(change, read), "in its settings for a check", pick);
+  if (pick) return changedLines(await load(change, read), "settings", pick);
   if (!reach.files.has(path) || (await isProduct(path, reach, read))) return [];
   const file = await load(change, read);
-  return isOrdinaryTest(file) || onlyLoadsMore(file) || onlyTestsMore(file)
-    ? []
-    : changedLines(file, "which a check runs");
+  return isOrdinaryTest(file) || onlyLoadsMore(file) || onlyTestsMore(file) ? [] : changedLines(file, "script");
 }
 
 function yamlValue(text: string): unknown {
@@ -198,73 +193,13 @@ function linesOf(text: string): string[] {
     .filter((line) => line !== "" && !/^(#(?!!)|\/\/)/.test(line));
 }
 
-function changedLines({ path, status, base, head }: ChangedFile, role: string, pick = linesOf): string[] {
+type Role = Extract<Finding, { kind: "check-file-changed" }>["role"];
+
+function changedLines({ path, status, base, head }: ChangedFile, role: Role, pick = linesOf): Seen[] {
   const [before, after] = [pick(base), pick(head)];
   if (isDeepStrictEqual(before, after)) return [];
-  if (status === "deleted") return [`${path}, ${role}, was deleted.`];
-  const [gained, lost] = [without(after, before, String), without(before, after, String)];
-  const parts = [
-    ...(gained.length > 0 ? [`gained ${listed(gained.map(quote))}`] : []),
-    ...(lost.length > 0 ? [`lost ${listed(lost.map(quote))}`] : []),
-  ];
-  return [`${path}, ${role}, ${parts.join(" and ") || "was reordered"} (version ${digest(after.join("\n"))}).`];
-}
-
-function changedManifest({ path, status, base, head }: ChangedFile, reach: Reach): string[] {
-  if (status === "added" && path !== "package.json") return [];
-  const [before, after] = [jsonObject(base), jsonObject(head)];
-  const show = (value: unknown): string => quote(typeof value === "string" ? value : JSON.stringify(value));
-  const changed = (what: string, from: unknown, to: unknown): string[] => {
-    if (isDeepStrictEqual(from, to)) return [];
-    if (to === undefined) return [`In ${path}, ${what} was removed.`];
-    return [
-      `In ${path}, ${what} ${from === undefined ? "was added as" : `changed from ${show(from)} to`} ${show(to)}.`,
-    ];
-  };
-  const packages = (manifest: Record<string, unknown>) => ({
-    ...objectOf(manifest.dependencies),
-    ...objectOf(manifest.devDependencies),
-  });
-  const standIns = Object.entries(packages(after)).filter(
-    ([name, spec]) =>
-      reach.programs.has(name) && /[:/]/.test(String(spec)) && !/^(catalog|workspace):/.test(String(spec)),
-  );
-  const dropped =
-    workspacesOf(before).some((glob) => !workspacesOf(after).includes(glob)) ||
-    without(workspacesOf(after), workspacesOf(before), String).some((glob) => glob.startsWith("!"));
-  return [
-    ...[...(reach.scripts.get(path) ?? [])].flatMap((name) =>
-      changed(
-        `the script "${name}", which the checks or their set-up run,`,
-        objectOf(before.scripts)[name],
-        objectOf(after.scripts)[name],
-      ),
-    ),
-    ...RUNNER_KEYS.flatMap((key) => changed(`the "${key}" configuration`, before[key], after[key])),
-    ...standIns.flatMap(([name, spec]) =>
-      changed(`the source of ${name}, which a check runs,`, packages(before)[name], spec),
-    ),
-    ...(dropped ? changed("the list of workspaces", before.workspaces, after.workspaces) : []),
-  ];
-}
-
-function workspacesOf({ workspaces }: Record<string, unknown>): string[] {
-  const globs = Array.isArray(workspaces) ? workspaces : objectOf(workspaces).packages;
-  return Array.isArray(globs) ? globs.map(String) : [];
-}
-
-/** One finding for them all: there may be thousands. */
-async function committedPackages(changes: FileChange[], read: Read): Promise<Weakening[]> {
-  const paths = changes
-    .filter(
-      ({ path, status }) => status !== "deleted" && INSTALLED.test(path) && !/(^|\/)(__)?fixtures?(__)?\//.test(path),
-    )
-    .map(({ path }) => path);
-  const [first] = paths;
-  if (!first) return [];
-  const sample = await Promise.all(paths.slice(0, 50).map((path) => read("head", path)));
-  const what = `${plural(paths.length, "file")} under node_modules, which can stand in for a check's tools`;
-  return [
-    { path: first, detail: `The commit holds ${what}: ${listed(paths)} (version ${digest(sample.join("\0"))}).` },
-  ];
+  const gained = without(after, before, String).slice(0, LIMITS.list);
+  const lost = without(before, after, String).slice(0, LIMITS.list);
+  const version = digest(after.join("\n"));
+  return [{ kind: "check-file-changed", path, role, deleted: status === "deleted", gained, lost, version }];
 }

@@ -2,9 +2,10 @@
 
 import { LIMITS } from "../core/limits";
 import type { Run } from "../core/model/run";
-import { isPlanned } from "../core/plan/planning";
-import { goalLine, leadingClaim, openGoals, saidOf, taskAccounts, typeOf, wordsOf } from "../core/proof/account";
-import { describeCheck, headChecks, headCommit, headVerdicts, isOverridden } from "../core/proof/ship-gate";
+import { goalLine, leadingClaim, openGoals, saidOfGoal, taskAccounts, typeOf, wordsOf } from "../core/proof/account";
+import { describeCheck } from "../core/proof/check-text";
+import { headChecks, headCommit, headVerdicts } from "../core/proof/head";
+import { isOverridden } from "../core/proof/ship-gate";
 import { headline, plain, short } from "../core/text";
 
 /** With its subject and trailers, a message must stay within what landing takes. */
@@ -25,7 +26,7 @@ export function typeFor(goal: string): string {
 }
 
 export function commitMessage(run: Run): string {
-  const claim = isPlanned(run) ? undefined : leadingClaim(run);
+  const claim = leadingClaim(run);
   const [first = "", ...rest] = plain(claim?.summary ?? goalLine(run))
     .trim()
     .split("\n");
@@ -42,11 +43,11 @@ export function commitMessage(run: Run): string {
     ...(proof.length > 0 ? [`Muster-Proof: on ${short(headCommit(run))}, ${proof.join("; ")}`] : []),
     ...(run.override && isOverridden(run) ? [`Muster-Override: ${headline(run.override.reason, 200)}`] : []),
   ];
-  const said = claim ? saidOf(run, claim.task) : [];
+  const said = saidOfGoal(run);
   const place = said.findIndex((each) => each.claim === claim);
   const paragraphs = [
     [...(subject === whole ? [] : [first]), ...rest].join("\n"),
-    isPlanned(run) ? taskAccounts(run).join("\n") : "",
+    taskAccounts(run).join("\n"),
     ...said.slice(place + 1).map(wordsOf),
     ...said.slice(0, Math.max(0, place)).map((each) => wordsOf({ ...each, after: "An earlier attempt said" })),
   ];

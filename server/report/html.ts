@@ -11,17 +11,13 @@ import type { Check, Claim } from "../core/model/evidence";
 import { fileRemarks } from "../core/model/left-out";
 import type { Run } from "../core/model/run";
 import { MUSTER } from "../core/model/team";
-import { isPlanned } from "../core/plan/planning";
+import { describeEvidence } from "../core/proof/check-text";
+import { checksOf } from "../core/proof/claim-state";
+import { acceptedLines, findingLines } from "../core/proof/finding-text";
+import { headClaim, headCommit } from "../core/proof/head";
 import { trialsOf } from "../core/proof/new-tests";
-import {
-  answerOf,
-  describeEvidence,
-  headClaim,
-  headCommit,
-  isOverridden,
-  outcome,
-  shipGate,
-} from "../core/proof/ship-gate";
+import { answerOf, outcome } from "../core/proof/outcome";
+import { isOverridden, shipGate } from "../core/proof/ship-gate";
 import { isMet } from "../core/proof/standing";
 import { describeTests } from "../core/proof/test-summary";
 import { formatDuration, headline, plain, plural, short } from "../core/text";
@@ -78,18 +74,17 @@ export function reportHtml(run: Run, { calls, events, diff, outputs }: ReportPar
 ${run.rehearsal && html`<p class="banner">This run was a rehearsal: a script stood in for the model.</p>`}
 <div class="banner ${isOverridden(run) ? "" : tone}"><strong>${verdict}</strong> at <code>${short(headCommit(run))}</code>
 ${isOverridden(run) && words(`The owner overrode the ship gate: ${run.override?.reason}`)}
-${bullets([...shipGate(run).map(({ detail }) => detail), ...run.accepted.map((detail) => `Accepted by the owner: ${detail}`)])}</div>
+${bullets([...shipGate(run).map(({ detail }) => detail), ...acceptedLines(run)])}</div>
 ${facts(run)}
 ${section("Goal", [run.goal, ...(run.brief ? [run.brief.text] : []), ...run.followUps.map(({ text }) => `Follow-up: ${text}`)].map(words))}
 ${section("Answer, which Muster has not checked", answer && words(answer))}
 ${section("The claim, and its proof", head && claimBlock(run, head, outputs))}
 ${section(
   "Tasks",
-  isPlanned(run) &&
-    table(
-      ["Id", "Task", "State"],
-      run.tasks.map((task) => [task.id, headline(task.title), describeTask(run, task)]),
-    ),
+  table(
+    ["Id", "Task", "State"],
+    partsOf(run).map((task) => [task.id, headline(task.title), describeTask(run, task)]),
+  ),
 )}
 ${section("Changes", diff.patch && changes(diff))}
 ${section("The base, before any work", base.size > 0 && [...base.values()].map((check) => checkBlock(run, check, outputs)))}
@@ -165,7 +160,7 @@ function claimBlock(run: Run, claim: Claim, outputs: ReportParts["outputs"]): Ht
 ${words(claim.summary)}${bullets(claim.evidence)}${claim.returnedBy && html`<p class="bad">Sent back: ${RETURNED[claim.returnedBy]}.</p>`}</div>
 <div><h3>Muster found</h3>${checksOf(run, claim).map((check) => checkBlock(run, check, outputs))}
 <p>Tests: ${describeTests(run, claim)}.</p>
-${bullets([...added.map((name) => `New: ${name}`), ...removed.map((name) => `Removed: ${name}`), ...trialsOf(run, claim).map(({ text }) => text), ...claim.weakenings.map(({ detail }) => detail), ...fileRemarks(claim)])}
+${bullets([...added.map((name) => `New: ${name}`), ...removed.map((name) => `Removed: ${name}`), ...trialsOf(run, claim).map(({ text }) => text), ...findingLines(run, claim), ...fileRemarks(claim)])}
 ${verdicts.map(({ seat, result, summary, blocking, notes }) => html`<h3>${seat} gave ${result}</h3>${words(summary)}${bullets([...blocking.map((each) => `Blocking: ${each}`), ...notes])}`)}</div></article>`;
 }
 

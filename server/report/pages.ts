@@ -6,12 +6,16 @@ import { describeAction } from "../core/model/call";
 import type { Check, Claim, Verdict } from "../core/model/evidence";
 import { fileRemarks } from "../core/model/left-out";
 import type { Run } from "../core/model/run";
-import { isPlanned } from "../core/plan/planning";
 import { explanationOf } from "../core/proof/account";
+import { describeEvidence } from "../core/proof/check-text";
+import { acceptedLines, findingLines } from "../core/proof/finding-text";
+import { headCommit } from "../core/proof/head";
 import { trialsOf } from "../core/proof/new-tests";
-import { describeEvidence, headCommit, isOverridden, outcome, shipGate } from "../core/proof/ship-gate";
+import { outcome } from "../core/proof/outcome";
+import { isOverridden, shipGate } from "../core/proof/ship-gate";
 import { headline, plural, short } from "../core/text";
-import { RETURNED } from "../core/workflow/task-state";
+import { goalTask, makesCommit, partsOf } from "../core/workflow/graph";
+import { RETURNED } from "../core/workflow/rework";
 import { fenced, inline, list, page, table } from "./markdown";
 import { taskTable } from "./plan-pages";
 
@@ -33,7 +37,7 @@ export function oraclePage(run: Run): string {
 
 function verdictBlocks(run: Run, { seat, task, result, commit, summary, blocking, notes }: Verdict): string[] {
   return [
-    `## ${result} on ${short(commit)}, by ${inline(seat)}${isPlanned(run) && task ? ` (${inline(task)})` : commit === headCommit(run) ? "" : " (an older commit)"}`,
+    `## ${result} on ${short(commit)}, by ${inline(seat)}${task !== goalTask(run).id ? ` (${inline(task)})` : commit === headCommit(run) ? "" : " (an older commit)"}`,
     fenced(summary),
     ...(blocking.length > 0 ? ["Blocking issues:", list(blocking.map(inline))] : []),
     ...(notes.length > 0 ? ["Notes:", list(notes.map(inline))] : []),
@@ -72,9 +76,9 @@ export function reportPage(run: Run, calls: Call[], logName: (check: Check) => s
       `Time: ${run.startedAt} to ${run.endedAt}`,
       `Cost: ${run.rehearsal ? "none" : cost === null ? "unknown" : `$${cost.toFixed(2)}`}`,
     ]),
-    run.accepted.length > 0 && `The owner accepted these changes to the checks:\n\n${list(run.accepted.map(inline))}`,
-    run.question && "The answer is in [answer.md](answer.md). Muster has not checked it.",
-    isPlanned(run) && run.tasks.length > 0 && taskTable(run),
+    list(acceptedLines(run).map(inline)),
+    !makesCommit(run) && "The answer is in [answer.md](answer.md). Muster has not checked it.",
+    taskTable(run, partsOf(run)),
     ...run.claims.toReversed().flatMap((claim) => claimBlocks(run, claim, checksOn(claim.id))),
     "## The base, before any work",
     checksOn(null),
@@ -103,7 +107,7 @@ function claimBlocks(run: Run, claim: Claim, checks: string): string[] {
     checks,
     list([
       ...trialsOf(run, claim).map(({ text }) => inline(text)),
-      ...claim.weakenings.map(({ detail }) => inline(detail)),
+      ...findingLines(run, claim).map(inline),
       ...fileRemarks(claim).map(inline),
       ...verdicts.map(
         ({ seat, result }) => `${inline(seat)} gave **${result}**; see [oracle-report.md](oracle-report.md).`,

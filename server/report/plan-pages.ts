@@ -2,20 +2,24 @@
 
 import type { Claim } from "../core/model/evidence";
 import type { Run } from "../core/model/run";
-import { isPlanned } from "../core/plan/planning";
-import { describeCheck } from "../core/proof/ship-gate";
+import type { Task } from "../core/model/task";
+import { describeCheck } from "../core/proof/check-text";
+import { checksOf } from "../core/proof/claim-state";
 import { headline, short } from "../core/text";
-import { checksOf, describeTask, phaseOf, RETURNED } from "../core/workflow/task-state";
+import { goalTask, makesCommit } from "../core/workflow/graph";
+import { RETURNED } from "../core/workflow/rework";
+import { describeTask, phaseOf } from "../core/workflow/task-state";
 import { fenced, inline, list, page, table } from "./markdown";
 
 export function planFiles(run: Run): Record<string, string> {
+  const hasParts = !goalTask(run).seat;
   const files = {
     "interview.md": (run.questions.length > 0 || run.brief) && interviewPage(run),
     "plan.md": planText(run),
-    "work-graph.json": (isPlanned(run) || run.jobs.length > 0) && `${JSON.stringify(workGraph(run), null, 2)}\n`,
-    "discoveries.md": (isPlanned(run) || run.discoveries.length > 0) && discoveriesPage(run),
+    "work-graph.json": (hasParts || run.jobs.length > 0) && `${JSON.stringify(workGraph(run), null, 2)}\n`,
+    "discoveries.md": (hasParts || run.discoveries.length > 0) && discoveriesPage(run),
     "rounds.md": (run.claims.length > 0 || run.plans.length > 0) && roundsPage(run),
-    "answer.md": run.question && answerPage(run),
+    "answer.md": !makesCommit(run) && answerPage(run),
   };
   return Object.fromEntries(Object.entries(files).flatMap(([name, text]) => (text ? [[name, text]] : [])));
 }
@@ -86,8 +90,9 @@ function proofOf(run: Run, claim: Claim): string {
   ].join("; ");
 }
 
-export function taskTable(run: Run): string {
-  const rows = run.tasks.map((task) =>
+export function taskTable(run: Run, tasks: Task[]): string {
+  if (tasks.length === 0) return "";
+  const rows = tasks.map((task) =>
     [task.id, headline(task.title), task.type, task.dependsOn.join(", "), describeTask(run, task)].map(inline),
   );
   return `## Tasks\n\n${table(["Id", "Task", "Type", "Depends on", "State"], rows)}`;

@@ -1,11 +1,14 @@
 // The text of a pull request.
+
 import type { Run } from "../core/model/run";
-import { isPlanned } from "../core/plan/planning";
-import { openGoals, saidOf, taskAccounts, unlandedTasks, wordsOf } from "../core/proof/account";
+import { openGoals, saidOfGoal, taskAccounts, unlandedParts, wordsOf } from "../core/proof/account";
+import { describeEvidence } from "../core/proof/check-text";
+import { checksOf } from "../core/proof/claim-state";
+import { acceptedLines } from "../core/proof/finding-text";
+import { headClaim, headCommit, headVerdicts } from "../core/proof/head";
 import { trialsOf } from "../core/proof/new-tests";
-import { describeEvidence, headClaim, headCommit, headVerdicts, isOverridden, shipGate } from "../core/proof/ship-gate";
+import { isOverridden, shipGate } from "../core/proof/ship-gate";
 import { describeTests } from "../core/proof/test-summary";
-import { checksOf } from "../core/workflow/task-state";
 import { fenced, inline, list, table } from "./markdown";
 import { taskTable } from "./plan-pages";
 
@@ -17,24 +20,21 @@ export function pullRequestBody(run: Run): string {
   const claim = headClaim(run);
   const quoted = (text: string, room = MAX_TEXT): string =>
     fenced(text.length > room ? `${text.slice(0, room)}…` : text);
-  const accounts = isPlanned(run)
-    ? [taskAccounts(run).join("\n")]
-    : (claim ? saidOf(run, claim.task) : []).map((said) =>
-        [wordsOf(said), ...said.claim.evidence.map((entry) => `- ${entry}`)].join("\n"),
-      );
+  const parts = unlandedParts(run);
+  const accounts = [
+    taskAccounts(run).join("\n"),
+    ...saidOfGoal(run).map((said) => [wordsOf(said), ...said.claim.evidence.map((entry) => `- ${entry}`)].join("\n")),
+  ].filter(Boolean);
   const checks = (claim ? checksOf(run, claim) : []).map((check) =>
     [check.name, check.command.slice(0, 200), describeEvidence(check, run)].map(inline),
   );
-  const doubts = [
-    ...shipGate(run).map(({ detail }) => detail),
-    ...run.accepted.map((detail) => `Accepted by the owner: ${detail}`),
-  ];
+  const doubts = [...shipGate(run).map(({ detail }) => detail), ...acceptedLines(run)];
   return [
     run.rehearsal && "**This run was a rehearsal: a script stood in for the model.**",
     "## Goal",
     quoted(openGoals(run).join("\n\n")),
-    isPlanned(run) && taskTable({ ...run, tasks: unlandedTasks(run) }),
-    accounts.length > 0 && `## What the ${isPlanned(run) ? "authors say" : "author says"}`,
+    taskTable(run, parts),
+    accounts.length > 0 && `## What the ${parts.length > 0 ? "authors say" : "author says"}`,
     ...accounts.map((text) => quoted(text, MAX_ACCOUNTS / accounts.length)),
     "## Proof",
     checks.length > 0

@@ -2,6 +2,7 @@
 
 import { z } from "zod";
 import { RunResult } from "../core/api/views";
+import { WordedRun } from "../core/api/worded-run";
 import { Check } from "../core/model/evidence";
 import { FromFactory } from "../core/model/factory";
 import { Grant } from "../core/model/grant";
@@ -34,7 +35,7 @@ export type Manifest = z.infer<typeof Manifest>;
 export const Status = RunResult.extend({
   format: z.literal(REPORT_FORMAT),
   rehearsal: z.boolean(),
-  ...Run.pick({
+  ...WordedRun.pick({
     sandbox: true,
     override: true,
     accepted: true,

@@ -2,18 +2,17 @@
 
 import type { Run } from "@/server/core/model/run";
 import { changesWork } from "@/server/core/model/team";
-import { isPlanned } from "@/server/core/plan/planning";
-import { headClaim, headCommit } from "@/server/core/proof/ship-gate";
+import { headClaim, headCommit } from "@/server/core/proof/head";
 import { headline, plain, short } from "@/server/core/text";
+import { partsOf } from "@/server/core/workflow/graph";
 
 /** A review of it goes to the author of `task`. `version` changes whenever its diff does, except for a worktree. */
 export type Source = { label: string; version: string; task?: string; worktree?: string };
 
 export function sourcesOf(run: Run): [Source, ...Source[]] {
-  const planned = isPlanned(run);
   const head = { label: `Whole run at ${short(headCommit(run))}`, version: `${run.base}..${headCommit(run)}` };
-  const tasks = run.tasks.flatMap(({ id, type, title }) => {
-    const claim = planned && type === "write" && run.claims.findLast(({ task }) => task === id);
+  const tasks = partsOf(run).flatMap(({ id, type, title }) => {
+    const claim = type === "write" && run.claims.findLast(({ task }) => task === id);
     return claim ? { label: `${id}: ${plain(headline(title, 40))}`, version: claim.id, task: id } : [];
   });
   const worktrees = run.seats
@@ -22,7 +21,7 @@ export function sourcesOf(run: Run): [Source, ...Source[]] {
       label: `Worktree of ${id}`,
       version: "",
       worktree: id,
-      task: (planned && task) || undefined,
+      task: task ?? undefined,
     }));
   // Before the first claim the head commit is the base, so only the others have anything to show.
   const [first, ...rest] = [...tasks, ...worktrees];

@@ -1,4 +1,5 @@
 // How far a run is behind its target branch, and merging that branch in.
+
 import { GitCompareArrows } from "lucide-react";
 import { useCommand } from "@/components/client/queries";
 import { useTarget } from "@/components/client/review-queries";
@@ -6,7 +7,7 @@ import { Button } from "@/components/ui/button";
 import { targetName } from "@/components/ui/format";
 import { Failure } from "@/components/ui/notice";
 import type { Run } from "@/server/core/model/run";
-import { headCommit } from "@/server/core/proof/ship-gate";
+import { headCommit } from "@/server/core/proof/head";
 import { plural } from "@/server/core/text";
 import { claimToUpdate, isResolving } from "@/server/core/workflow/updating";
 

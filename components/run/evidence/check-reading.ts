@@ -3,10 +3,10 @@
 import type { Tone } from "@/components/ui/tone";
 import type { Check } from "@/server/core/model/evidence";
 import type { Run } from "@/server/core/model/run";
+import { describeCheck } from "@/server/core/proof/check-text";
+import { isRequired } from "@/server/core/proof/claim-state";
 import { type Trial, trialsOf } from "@/server/core/proof/new-tests";
-import { describeCheck } from "@/server/core/proof/ship-gate";
 import { isMet, latestCheck } from "@/server/core/proof/standing";
-import { isRequired } from "@/server/core/workflow/task-state";
 
 const TRIALS: Record<Trial["result"], [Tone, string]> = {
   pending: ["busy", "are being run on the base"],

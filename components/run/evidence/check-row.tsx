@@ -1,4 +1,5 @@
 // One run of one check: how it went, how that compares with the base, and a way to run it again.
+
 import clsx from "clsx";
 import { CircleMinus, RotateCw } from "lucide-react";
 import { useCommand } from "@/components/client/queries";
@@ -10,7 +11,8 @@ import { Elapsed } from "@/components/ui/time";
 import { Badge, type Tone, ToneIcon } from "@/components/ui/tone";
 import type { Check } from "@/server/core/model/evidence";
 import type { Run } from "@/server/core/model/run";
-import { describeCheck, headClaim } from "@/server/core/proof/ship-gate";
+import { describeCheck } from "@/server/core/proof/check-text";
+import { headClaim } from "@/server/core/proof/head";
 import { checkOnBase, isExcused, isFlaky, isPending } from "@/server/core/proof/standing";
 import { OutputGlimpse } from "./check-output";
 import { readingOf } from "./check-reading";

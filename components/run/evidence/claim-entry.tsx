@@ -1,4 +1,5 @@
 // Claims, newest first, each beside what Muster and the oracle found.
+
 import type { ReactNode } from "react";
 import { References, stampOf } from "@/components/shared/evidence/references";
 import { VerdictReport } from "@/components/shared/evidence/verdict-report";
@@ -9,7 +10,7 @@ import { Badge } from "@/components/ui/tone";
 import type { Claim } from "@/server/core/model/evidence";
 import { describeLarge, describeLeftOut } from "@/server/core/model/left-out";
 import { MUSTER } from "@/server/core/model/team";
-import { headClaim, weakenings } from "@/server/core/proof/ship-gate";
+import { findingLines } from "@/server/core/proof/finding-text";
 import { Checks, checksOn, Entry, type EvidenceProps } from "./entry";
 import { TestCounts } from "./test-counts";
 
@@ -24,10 +25,7 @@ export function ClaimEntries({ claims, ...rest }: EvidenceProps & { claims: Clai
 }
 
 function ClaimEntry({ run, shown, claim, title }: EvidenceProps & { claim: Claim; title: string }) {
-  const unaccepted = claim === headClaim(run) ? weakenings(run) : claim.weakenings;
-  const findings = [...claim.weakenings, ...unaccepted].map(({ detail }) =>
-    run.accepted.includes(detail) ? `${detail} (Accepted by you.)` : detail,
-  );
+  const findings = findingLines(run, claim);
   const [subject = ""] = claim.summary.split("\n", 1);
   const body = claim.summary.slice(subject.length).trim();
   const checks = checksOn(run, claim.id);

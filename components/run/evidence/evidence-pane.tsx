@@ -4,7 +4,7 @@ import { Fold } from "@/components/ui/fold";
 import { Commit } from "@/components/ui/text";
 import { Badge } from "@/components/ui/tone";
 import type { Task } from "@/server/core/model/task";
-import { isSettled } from "@/server/core/workflow/task-state";
+import { isSettled } from "@/server/core/workflow/graph";
 import { Pane } from "../pane";
 import { standingOf } from "../tasks/phases";
 import { ClaimEntries } from "./claim-entry";

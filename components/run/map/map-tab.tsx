@@ -11,6 +11,7 @@ import type { Run, Seat } from "@/server/core/model/run";
 import { OWNER } from "@/server/core/model/team";
 import { headline, plain, plural } from "@/server/core/text";
 import { activity } from "@/server/core/workflow/activity";
+import { makesCommit } from "@/server/core/workflow/graph";
 import { shownSeats } from "@/server/core/workflow/seats";
 import { ACTIVITY_TONES, ChecksNode, OwnerNode } from "../team-nodes";
 
@@ -34,7 +35,7 @@ export function MapTab({ run }: { run: Run }) {
       <OwnerNode run={run} />
     </div>,
     members,
-    !run.question && (
+    makesCommit(run) && (
       <div className="h-14">
         <ChecksNode run={run} />
       </div>

@@ -1,4 +1,5 @@
 // The feed's filters, which live in the address.
+
 import clsx from "clsx";
 import { pushView } from "@/components/client/page-query";
 import { useRunUrl } from "@/components/client/use-run-url";
@@ -7,7 +8,7 @@ import { Select } from "@/components/ui/field";
 import type { Run } from "@/server/core/model/run";
 import { OWNER } from "@/server/core/model/team";
 import { Urgency } from "@/server/core/model/tools";
-import { isOpen } from "@/server/core/proof/ship-gate";
+import { isOpen } from "@/server/core/workflow/asks";
 import type { Filters } from "./threads";
 
 export function FeedFilters({ run, filters }: { run: Run; filters: Filters }) {

@@ -1,4 +1,5 @@
 // The entries of the feed. A thread is a card; everything else is one line that opens.
+
 import clsx from "clsx";
 import { ArrowRight, ChevronRight, CornerDownRight, Reply } from "lucide-react";
 import { type ReactNode, useState } from "react";
@@ -13,8 +14,8 @@ import { Badge } from "@/components/ui/tone";
 import type { Claim, Verdict } from "@/server/core/model/evidence";
 import type { Delivery, Message, Run } from "@/server/core/model/run";
 import { MUSTER, OWNER } from "@/server/core/model/team";
-import { isOpen, isWithdrawn } from "@/server/core/proof/ship-gate";
 import { headline, plain } from "@/server/core/text";
+import { isOpen, isWithdrawn } from "@/server/core/workflow/asks";
 import { UNSTORED } from "@/server/core/workflow/privacy";
 
 const DELIVERY_STATES: Record<Delivery["state"], string> = {

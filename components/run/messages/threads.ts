@@ -2,7 +2,7 @@
 
 import type { Detail } from "@/components/client/urls";
 import type { Message, Run } from "@/server/core/model/run";
-import { isOpen } from "@/server/core/proof/ship-gate";
+import { isOpen } from "@/server/core/workflow/asks";
 
 export type Filters = Pick<Detail, "agent" | "room" | "urgency" | "open">;
 export type Thread = [Message, ...Message[]];

@@ -3,7 +3,8 @@
 import type { Tone } from "@/components/ui/tone";
 import type { Run } from "@/server/core/model/run";
 import type { Task } from "@/server/core/model/task";
-import { type Phase, phaseOf, waitsFor } from "@/server/core/workflow/task-state";
+import { waitsFor } from "@/server/core/workflow/graph";
+import { type Phase, phaseOf } from "@/server/core/workflow/task-state";
 
 const PHASES: Record<Phase, [Tone, string]> = {
   waiting: ["quiet", "Waiting"],

@@ -1,4 +1,5 @@
 // One task: where it stands, its contract, its claims, its result and its diff.
+
 import { X } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
 import { useRunUrl } from "@/components/client/use-run-url";
@@ -9,8 +10,8 @@ import { Bullets, CodeBlock, Exact, Prose } from "@/components/ui/text";
 import { Badge } from "@/components/ui/tone";
 import type { Run } from "@/server/core/model/run";
 import type { Task } from "@/server/core/model/task";
-import { isPlanned } from "@/server/core/plan/planning";
 import { plural } from "@/server/core/text";
+import { isGoal } from "@/server/core/workflow/graph";
 import { describeTask } from "@/server/core/workflow/task-state";
 import { ClaimEntries } from "../evidence/claim-entry";
 import { standingOf } from "./phases";
@@ -79,7 +80,7 @@ export function TaskDetail({ run, task }: { run: Run; task: Task }) {
           </div>
         </Fold>
       )}
-      {task.type === "write" && latest && isPlanned(run) && <TaskDiff run={run} task={task.id} claim={latest.id} />}
+      {task.type === "write" && latest && !isGoal(task) && <TaskDiff run={run} task={task.id} claim={latest.id} />}
     </section>
   );
 }

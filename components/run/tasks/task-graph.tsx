@@ -1,4 +1,5 @@
 // The live task graph, from top to bottom. A wide layer wraps, so lines are drawn between the boxes as they fall.
+
 import clsx from "clsx";
 import { useLayoutEffect, useRef, useState } from "react";
 import { useRunUrl } from "@/components/client/use-run-url";
@@ -6,7 +7,8 @@ import { AppLink } from "@/components/ui/app-link";
 import { TONE_TEXT, ToneIcon } from "@/components/ui/tone";
 import type { Run } from "@/server/core/model/run";
 import type { Task } from "@/server/core/model/task";
-import { describeTask, waitsFor } from "@/server/core/workflow/task-state";
+import { waitsFor } from "@/server/core/workflow/graph";
+import { describeTask } from "@/server/core/workflow/task-state";
 import { layersOf } from "./layers";
 import { standingOf } from "./phases";
 

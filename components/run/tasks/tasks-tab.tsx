@@ -1,22 +1,26 @@
 // The tasks of a planned run: the graph, the merge queue, the selected task, and what planning left behind.
+
 import { GitMerge, Workflow } from "lucide-react";
 import { Empty } from "@/components/ui/empty";
 import type { Run } from "@/server/core/model/run";
 import type { Task } from "@/server/core/model/task";
-import { isPlanned } from "@/server/core/plan/planning";
-import { phaseOf, standingClaim, taskOf } from "@/server/core/workflow/task-state";
+import { stageOf } from "@/server/core/plan/planning";
+import { standingClaim } from "@/server/core/workflow/attempts";
+import { goalTask, partsOf, taskOf } from "@/server/core/workflow/graph";
+import { phaseOf } from "@/server/core/workflow/task-state";
 import { progressOf } from "./progress";
 import { Records } from "./records";
 import { TaskDetail } from "./task-detail";
 import { TaskGraph } from "./task-graph";
 
 export function hasTasksTab(run: Run): boolean {
-  return isPlanned(run) || run.jobs.length > 0 || run.discoveries.length > 0;
+  return !goalTask(run).seat || run.jobs.length > 0 || run.discoveries.length > 0;
 }
 
 export function TasksTab({ run, selected }: { run: Run; selected: string | undefined }) {
   const task = taskOf(run, selected ?? null);
-  const graphed = isPlanned(run) && run.tasks.length > 0;
+  const graphed = partsOf(run).length > 0;
+  const isPlanning = stageOf(run) !== "work" && !run.endedAt;
   const queue = mergeQueue(run);
   return (
     <>
@@ -37,8 +41,8 @@ export function TasksTab({ run, selected }: { run: Run; selected: string | undef
           </div>
         )}
         {!graphed && !task && (
-          <Empty icon={Workflow} title={isPlanned(run) && !run.endedAt ? "No tasks yet" : "This run has no plan"}>
-            {isPlanned(run) && !run.endedAt
+          <Empty icon={Workflow} title={isPlanning ? "No tasks yet" : "This run has no plan"}>
+            {isPlanning
               ? `${progressOf(run)} The tasks appear here once the plan is approved.`
               : "To divide a goal into tasks, launch with a plan file or with a team that plans."}
           </Empty>
@@ -54,7 +58,7 @@ export function TasksTab({ run, selected }: { run: Run; selected: string | undef
 function mergeQueue(run: Run): Task[] {
   const place = (task: Task) =>
     phaseOf(run, task) === "merging" ? -1 : run.claims.findIndex(({ id }) => id === standingClaim(run, task)?.id);
-  return run.tasks
+  return partsOf(run)
     .filter((task) => task.type === "write" && ["proved", "merging"].includes(phaseOf(run, task)))
     .sort((a, b) => place(a) - place(b));
 }

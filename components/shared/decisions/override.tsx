@@ -5,7 +5,7 @@ import { Button, type Look } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Field, TextArea } from "@/components/ui/field";
 import { Commit } from "@/components/ui/text";
-import type { Reason } from "@/server/core/model/need";
+import type { Reason } from "@/server/core/model/ending";
 import { Reasons } from "./reasons";
 
 type Subject = { runId: string; commit: string; reasons: Reason[] };

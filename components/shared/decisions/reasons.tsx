@@ -1,7 +1,8 @@
 // Why a run does not ship: each reason with its code.
+
 import clsx from "clsx";
 import { Prose } from "@/components/ui/text";
-import type { Reason } from "@/server/core/model/need";
+import type { Reason } from "@/server/core/model/ending";
 
 /** `compact` sets them small and side by side, for a run that is simply not done yet. */
 export function Reasons({ reasons, compact }: { reasons: Reason[]; compact?: boolean }) {

@@ -1,12 +1,12 @@
 // An agent that cannot go on, or has stopped short.
+
 import { CirclePause, SquareTerminal, TriangleAlert } from "lucide-react";
 import { useCommand, useRun } from "@/components/client/queries";
 import { launchUrl, runUrl } from "@/components/client/urls";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { CauseAndFix, Failure } from "@/components/ui/notice";
 import { CodeBlock } from "@/components/ui/text";
-import type { Debt } from "@/server/core/model/need";
-import type { Trouble } from "@/server/core/model/run";
+import type { Debt, Trouble } from "@/server/core/model/run";
 import { plain } from "@/server/core/text";
 import { Actions, Card, type CardProps } from "./card";
 

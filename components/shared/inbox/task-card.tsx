@@ -14,6 +14,7 @@ import { Bullets, Prose } from "@/components/ui/text";
 import type { RetryTaskInput } from "@/server/core/api/inputs";
 import type { Task } from "@/server/core/model/task";
 import { changesWork } from "@/server/core/model/team";
+import { isGoal } from "@/server/core/workflow/graph";
 import { NoteForm } from "../decisions/note-form";
 import { StopButton } from "../decisions/stop";
 import { Card, type CardProps } from "./card";
@@ -26,7 +27,7 @@ const KINDS = {
 
 export function TaskCard({ need: { runId, at, task, why, detail } }: CardProps<"task">) {
   const { icon, tone, words } = KINDS[why];
-  const planned = task.origin !== "goal";
+  const planned = !isGoal(task);
   const link = planned && (
     <AppLink
       href={runUrl(runId, { tab: "tasks", task: task.id })}
@@ -71,7 +72,7 @@ function Retry({ runId, task }: { runId: string; task: Task }) {
   const [note, setNote] = useState("");
   const [dropping, setDropping] = useState(false);
   const [agent, setAgent] = useState("");
-  const planned = task.origin !== "goal";
+  const planned = !isGoal(task);
   const others = Object.entries(useRun(runId).data?.run.team.agents ?? {}).filter(
     ([name, { mode }]) => name !== task.agent && (task.type === "write" ? changesWork(mode) : mode !== "oracle"),
   );

@@ -1,7 +1,7 @@
 // Suggesting a team, a mode and a compute profile from a goal's words. A suggestion is those three names, and grants nothing.
 import { z } from "zod";
 import { Profile, type Team, writerOf } from "../model/team";
-import { isQuestion, plannerOf } from "../plan/planning";
+import { plannerOf, readsAsQuestion } from "../plan/planning";
 
 export const Suggestion = z.object({
   team: z.string(),
@@ -39,7 +39,7 @@ const DELICATE =
   /\b(race conditions?|data races?|deadlocks?|concurren\w+|flaky|intermittent\w*|(memory|resource) leaks?|corrupt\w*|data loss|security|vulnerab\w+|injection|xss|csrf|authenticat\w+|authori[sz]ation|encrypt\w+|payments?)\b/i;
 
 const onlyAsks = (goal: string): boolean =>
-  isQuestion(goal) || (ASKS_TO_READ.test(goal) && !ASKS_FOR_CHANGE.test(goal));
+  readsAsQuestion(goal) || (ASKS_TO_READ.test(goal) && !ASKS_FOR_CHANGE.test(goal));
 
 /** The first that holds, and for which there is a team, decides. */
 export const SUGGESTION_RULES: Rule[] = [

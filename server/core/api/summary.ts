@@ -3,16 +3,10 @@
 import { z } from "zod";
 import type { Run } from "../model/run";
 import { explanationOf } from "../proof/account";
-import {
-  answerOf,
-  describeCheck,
-  headChecks,
-  headVerdicts,
-  isOverridden,
-  lastLanded,
-  outcome,
-  shipGate,
-} from "../proof/ship-gate";
+import { describeCheck } from "../proof/check-text";
+import { headChecks, headVerdicts } from "../proof/head";
+import { answerOf, lastLanded, outcome } from "../proof/outcome";
+import { isOverridden, shipGate } from "../proof/ship-gate";
 import { headline, short } from "../text";
 import { activity } from "../workflow/activity";
 import { RunSummary } from "./views";

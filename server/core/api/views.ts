@@ -2,13 +2,15 @@
 
 import { z } from "zod";
 import { Call } from "../model/call";
+import { Outcome, Reason } from "../model/ending";
 import { InputSpec } from "../model/factory";
 import { Grant } from "../model/grant";
-import { Need, Outcome, Reason } from "../model/need";
+import { Need } from "../model/need";
 import { ALIASES } from "../model/profiles";
 import { CheckSpec, Project } from "../model/project";
 import { Run, Sandbox } from "../model/run";
 import { RuntimeName, Team } from "../model/team";
+import { WordedRun } from "./worded-run";
 
 const text = z.string();
 const texts = z.array(text);
@@ -164,7 +166,7 @@ export const Preview = z.object({
 export type Preview = z.infer<typeof Preview>;
 
 /** `report` is the report folder. */
-export const RunView = z.object({ run: Run, report: text, preview: Preview.nullable() });
+export const RunView = z.object({ run: WordedRun, report: text, preview: Preview.nullable() });
 export type RunView = z.infer<typeof RunView>;
 
 /** A unified diff. `at` is the commit or tree on its new side. */

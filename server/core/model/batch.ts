@@ -1,4 +1,5 @@
 // A batch: one factory over many rows, in stages. Where each row stands is read off its runs.
+
 import { z } from "zod";
 import { AuthorizeInput } from "../api/inputs";
 import type { Listing } from "../api/summary";

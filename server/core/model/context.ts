@@ -48,7 +48,13 @@ export const GoldenRule = z.object({
 });
 export type GoldenRule = z.infer<typeof GoldenRule>;
 
-export const Breach = z.object({ rule: z.string(), severity: Severity, detail: z.string() });
+/** Breaches of one rule in one file have the same `id`. */
+export const Breach = z.object({
+  id: z.string().default(""),
+  rule: z.string(),
+  severity: Severity,
+  detail: z.string(),
+});
 export type Breach = z.infer<typeof Breach>;
 
 /** How full a conversation is. */
@@ -71,6 +77,8 @@ export const Briefing = z.object({
         source: z.string(),
         state: z.enum(["included", "cut", "left-out"]),
         why: z.string(),
+        /** The layer that says the same, if it is left out for that. */
+        repeats: z.string().optional(),
         text: z.string(),
         tokens: z.int(),
       }),

@@ -1,21 +1,22 @@
 // Claims, and the evidence on them. These schemas are the stored format: a new field needs a default.
+
 import { z } from "zod";
 import { Breach } from "./context";
+import { Finding } from "./finding";
 import { LargeFile, LeftOut } from "./left-out";
 import { Project } from "./project";
+import { Joined } from "./task";
 import { VerdictResult } from "./tools";
 
 const Time = z.iso.datetime();
-
-/** One way in which a commit makes the checks easier to pass than they were on the base. */
-export const Weakening = z.object({ path: z.string().nullable(), detail: z.string() });
-export type Weakening = z.infer<typeof Weakening>;
 
 export const Claim = z.object({
   id: z.string(),
   seat: z.string(),
   /** Empty for the whole of a plan. */
   task: z.string(),
+  /** The number of the attempt at that task. */
+  attempt: z.int().default(1),
   /** It is of the whole run, of one task of a plan, or of that task merged with those before it. */
   scope: z.enum(["run", "task", "merge"]).default("run"),
   /** The merged claim that its commit builds on; null for the base. */
@@ -48,12 +49,14 @@ export const Claim = z.object({
     .default({ added: [], removed: [] }),
   summary: z.string(),
   evidence: z.array(z.string()),
-  /** Found in the diff against the base. */
-  weakenings: z.array(Weakening),
+  /** What the provers saw in its diff. */
+  findings: z.array(Finding).default([]),
   /** The set-up and checks that it brings to a project that has none. */
   proposes: Project.pick({ folder: true, setup: true, checks: true }).nullable(),
   /** What sent it back to its author, if anything did. */
   returnedBy: z.enum(["checks", "oracle", "owner", "conflict"]).nullable(),
+  /** What was merged into its author's worktree since. */
+  joined: Joined.optional(),
   /** The checks sent it back only for tests that fail on the base too, which costs no round. */
   free: z.boolean().default(false),
   at: Time,

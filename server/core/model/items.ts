@@ -1,7 +1,7 @@
 // Making the items of a run, and finding them.
 
 import { Problem } from "../errors";
-import { headCommit } from "../proof/ship-gate";
+import { headCommit } from "../proof/head";
 import { short } from "../text";
 import { workedMs } from "../workflow/budget";
 import type { Check, Claim } from "./evidence";
@@ -32,13 +32,14 @@ export function newClaim(
   const unproved = { after: null, merged: false, past: false, newTests: null, proposes: null, returnedBy: null };
   return {
     id: newId(),
+    attempt: 1,
     evidence: [],
     strays: [],
     leftOut: [],
     large: [],
     withdrawn: [],
     breaches: [],
-    weakenings: [],
+    findings: [],
     testChanges: { added: [], removed: [] },
     free: false,
     ...unproved,

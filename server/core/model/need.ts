@@ -1,32 +1,15 @@
-// What the owner can be needed for, and the ways in which a run can end.
+// What the owner can be needed for.
+
 import { z } from "zod";
 import { Call } from "./call";
-import { Check, Claim, Weakening } from "./evidence";
-import { Message, Trouble } from "./run";
+import { Outcome, Reason } from "./ending";
+import { Check, Claim } from "./evidence";
+import { WordedFinding } from "./finding";
+import { Debt, Message, Trouble } from "./run";
 import { Brief, Plan, Question, Task } from "./task";
 import { Measure } from "./team";
 
 const text = z.string();
-
-export const Reason = z.object({
-  code: z.enum([
-    "check-failed",
-    "no-checks",
-    "checks-weakened",
-    "no-verdict",
-    "verdict-fail",
-    "blocker-open",
-    "task-open",
-  ]),
-  detail: text,
-});
-export type Reason = z.infer<typeof Reason>;
-
-export const Outcome = z.enum(["ship", "no-ship", "answered", "stopped"]);
-export type Outcome = z.infer<typeof Outcome>;
-
-export const Debt = z.enum(["claim", "verdict", "goal", "plan", "handover"]);
-export type Debt = z.infer<typeof Debt>;
 
 /** `seat` is null for a limit of the whole run. */
 export const Meter = z.object({ seat: text.nullable(), measure: Measure, used: z.number(), limit: z.number() });
@@ -60,7 +43,7 @@ export const Need = z.discriminatedUnion("kind", [
   need("setup", { commit: text, check: Check }),
   /** The project had no check, and the claim brings some. */
   need("proposal", { commit: text, proposes: Claim.shape.proposes.unwrap() }),
-  need("weakened", { commit: text, findings: z.array(Weakening) }),
+  need("weakened", { commit: text, findings: z.array(WordedFinding) }),
   /** The checks fail only by tests that fail on the base too. `excused` are those of the check that may fail already. */
   need("old-failures", {
     commit: text,

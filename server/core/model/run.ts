@@ -4,8 +4,10 @@ import { z } from "zod";
 import { LIMITS } from "../limits";
 import { Call } from "./call";
 import { Fullness } from "./context";
+import { Ending } from "./ending";
 import { Check, Claim, Verdict } from "./evidence";
 import { FromFactory, SaveFactoryInput } from "./factory";
+import { Finding } from "./finding";
 import { Grant } from "./grant";
 import { Saved } from "./left-out";
 import { CheckSpec, InsidePath, Project } from "./project";
@@ -27,6 +29,10 @@ export const Trouble = z.object({
 });
 export type Trouble = z.infer<typeof Trouble>;
 
+/** What a seat can owe its run. */
+export const Debt = z.enum(["claim", "verdict", "goal", "plan", "handover"]);
+export type Debt = z.infer<typeof Debt>;
+
 export const Seat = z
   .object({
     id: z.string(),
@@ -35,6 +41,8 @@ export const Seat = z
     /** The task that it works on or reviews, or the job that it does; both are null for an agent's own seat. */
     task: z.string().nullable().default(null),
     job: z.string().nullable().default(null),
+    /** The number of its attempt at that task. */
+    attempt: z.int().default(1),
     /** The commit from which that work starts. */
     from: z.string().nullable().default(null),
     /** Its work is over. Its program is ended, and then its worktree is `cleared` away. */
@@ -128,6 +136,8 @@ export const Delivery = z.object({
   kind: z.enum(["kickoff", "review", "message", "signal", "reminder"]),
   /** The message that it carries, or the claim that it is about. */
   about: z.string().nullable(),
+  /** What a reminder or a warning presses for. The gardener drops it unread once that no longer holds. */
+  topic: z.union([Debt, z.literal("limit")]).optional(),
   /** One line for the feed. */
   title: z.string(),
   text: z.string(),
@@ -183,7 +193,7 @@ export type Definition = z.infer<typeof Definition>;
 export const RunFacts = z.object({
   id: z.string(),
   goal: z.string(),
-  /** The goal is a question, for one read-only agent. */
+  /** It was launched with a question, and so with one read-only task. Rules ask the task, and not this. */
   question: z.boolean().default(false),
   brief: Brief.nullable().default(null),
   /** What the team's input schema describes. */
@@ -241,6 +251,8 @@ export const RunFacts = z.object({
   authorization: Grant.nullable(),
   startedAt: Time,
   endedAt: Time.nullable(),
+  /** How it ended, and what the ship gate said then. Null while it goes on. */
+  ending: Ending.nullable().default(null),
   stopped: z.boolean(),
   pausedAt: Time.nullable().default(null),
   /** What kept Muster itself from going on, and so ended an unattended run. */
@@ -249,8 +261,7 @@ export const RunFacts = z.object({
   landing: z.object({ branch: z.string(), commit: z.string() }).nullable().default(null),
   /** Set once an ended run's processes are gone. */
   closed: z.boolean(),
-  /** Weakenings that the owner has accepted, by their detail. */
-  accepted: z.array(z.string()),
+  acceptedFindings: z.array(Finding).default([]),
   override: z.object({ commit: z.string(), reason: z.string(), at: Time }).nullable(),
   landed: z.object({ branch: z.string(), commit: z.string(), at: Time }).nullable(),
   /** `pushed` has the files of `commit`, and may have a shorter history. */

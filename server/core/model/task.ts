@@ -36,9 +36,14 @@ export type TaskSpec = z.infer<typeof TaskSpec>;
 /** The schema that an output must meet, and how many outputs have missed it. */
 const Shaped = { schema: JsonSchema.nullable().default(null), misses: z.int().default(0) };
 
+/** A commit that was merged into an author's worktree, which its next claim must hold, and the files that conflicted. */
+export const Joined = z.object({ commit: z.string(), conflicts: z.array(z.string()) });
+export type Joined = z.infer<typeof Joined>;
+
 export const Task = TaskSpec.extend({
-  /** `goal` is the one task of a run that has no plan. */
+  /** The task of origin `goal` stands for the whole of the work: see `goalTask`. */
   origin: z.enum(["goal", "plan", "split", "repair", "follow-up", "output"]).default("goal"),
+  /** The seat of its first attempt. */
   seat: z.string().nullable().default(null),
   /** False while it waits for the chief to hand it out. */
   handed: z.boolean().default(true),
@@ -46,11 +51,8 @@ export const Task = TaskSpec.extend({
   handovers: z.int().default(0),
   /** Unfinished work from which its next seat starts. */
   carry: z.string().nullable().default(null),
-  /** The commit that was merged into its worktree, which its next claim must hold, and the files that conflicted. */
-  joined: z
-    .object({ commit: z.string(), conflicts: z.array(z.string()) })
-    .nullable()
-    .default(null),
+  /** What `carry` has merged in. */
+  joined: Joined.nullable().default(null),
   blocked: z.string().nullable().default(null),
   /** The owner took it out of the plan. */
   dropped: z.boolean().default(false),

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { Team } from "../model/team";
 import { parsePlan } from "./plan";
-import { isQuestion } from "./planning";
+import { readsAsQuestion } from "./planning";
 
 const team = Team.parse({ name: "pair", agents: { builder: { mode: "implement" }, oracle: { mode: "oracle" } } });
 const parse = (text) => parsePlan(text, "plan.md", team);
@@ -99,7 +99,7 @@ test.for([
 test("a goal is a question only if it asks for nothing to be done", () => {
   const questions = ["What does parse() do?", "Is index.js used? Where?", "Can you explain the cache?"];
   const work = ["Can you fix the parser?", "Why does it crash? Fix it.", "How about a dark theme?", "Add tests?", ""];
-  expect([...questions, ...work].filter(isQuestion)).toEqual(questions);
+  expect([...questions, ...work].filter(readsAsQuestion)).toEqual(questions);
 });
 
 test.for([

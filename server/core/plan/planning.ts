@@ -10,12 +10,8 @@ export function plannerOf({ team }: Pick<Run, "team">): string | undefined {
   return team.planning?.planner ?? team.chief;
 }
 
-export function isPlanned(run: Run): boolean {
-  return run.plans.length > 0 || plannerOf(run) !== undefined;
-}
-
 export function stageOf(run: Run): Stage {
-  if (!isPlanned(run) || run.plans.some(({ state }) => state === "approved")) return "work";
+  if (run.tasks.length > 0) return "work";
   const { planning } = run.team;
   const plan = proposedPlan(run);
   if (plan) return plan.by === planning?.planner && planning.challenger && !plan.challenge ? "challenge" : "approval";
@@ -41,7 +37,7 @@ const REQUESTS =
   /^((can|could) (you|we|someone|somebody)\b(?! (please )?(explain|tell|describe))|why (not|don'?t (you|we))\b|(how|what) about\b|do (a|an|it|this|that)\b)/i;
 
 /** Whether a goal is nothing but questions. */
-export function isQuestion(goal: string): boolean {
+export function readsAsQuestion(goal: string): boolean {
   const sentences = goal.trim().split(/(?<=[.?!])\s+|\n+/);
   return sentences.every((sentence) => sentence.endsWith("?") && ASKS.test(sentence) && !REQUESTS.test(sentence));
 }

@@ -4,10 +4,12 @@ import type { Claim } from "../model/evidence";
 import type { Run } from "../model/run";
 import type { Task } from "../model/task";
 import { MUSTER } from "../model/team";
-import { isPlanned } from "../plan/planning";
 import { headline, plain } from "../text";
-import { RETURNED } from "../workflow/task-state";
-import { headClaim } from "./ship-gate";
+import type { Attempt } from "../workflow/attempts";
+import { leadingAttempt } from "../workflow/attempts";
+import { goalTask, partsOf } from "../workflow/graph";
+import { RETURNED } from "../workflow/rework";
+import { headClaim } from "./head";
 import { latestCheck } from "./standing";
 
 /** What one claim said. `after` is why the claim before it went back; null for the first. */
@@ -27,14 +29,13 @@ export function goalLine(run: Run): string {
   return (line ?? goal).trim().replace(/^(#+|[-*]) +/, "");
 }
 
-export function unlandedTasks(run: Run): Task[] {
+export function unlandedParts(run: Run): Task[] {
   const since = run.followUps.findLast(({ landed }) => landed !== null)?.at;
-  return run.tasks.filter(({ at }) => !since || (at ?? "") >= since);
+  return partsOf(run).filter(({ at }) => !since || (at ?? "") >= since);
 }
 
-/** What its authors said of one task, oldest first and with nothing twice. */
-export function saidOf(run: Run, task: string): Said[] {
-  const claims = run.claims.filter((claim) => claim.task === task && !claim.past);
+/** What the authors of one attempt said, oldest first and with nothing twice. */
+export function saidOf(run: Run, { claims }: Attempt): Said[] {
   return claims.flatMap((claim, index) => {
     if (claim.seat === MUSTER || claims.slice(0, index).some(({ summary }) => summary === claim.summary)) return [];
     const by = claims[index - 1]?.returnedBy;
@@ -44,6 +45,10 @@ export function saidOf(run: Run, task: string): Said[] {
   });
 }
 
+export function saidOfGoal(run: Run): Said[] {
+  return saidOf(run, leadingAttempt(run, goalTask(run)));
+}
+
 const CONVENTIONAL = /^(feat|fix|docs|style|refactor|perf|test|build|ci|chore|revert)(\([^)]+\))?!?: \S/;
 const OF_REWORK = /\b(review\w*|feedback|comments?|checks?|tests?|lint\w*|remaining|also|again)\b/i;
 
@@ -51,17 +56,16 @@ export function typeOf(summary: string): string | undefined {
   return CONVENTIONAL.exec(summary.trim())?.[1];
 }
 
-/** The claim that names the work. A later claim tends to name only its rework, so this is the first that did the work. */
+/** The claim that names the work. A later claim tends to name only its rework, so this is the first that did the work. Muster's merge of the parts names nothing. */
 export function leadingClaim(run: Run): Claim | undefined {
-  const head = headClaim(run);
-  const claims = head ? saidOf(run, head.task).map(({ claim }) => claim) : [];
+  const claims = saidOfGoal(run).map(({ claim }) => claim);
   const changing = claims.filter(({ commit, base }) => commit !== (base ?? run.base));
   const isReplaced = (claim: Claim, next: Claim | undefined): boolean =>
     next !== undefined &&
     missedTheFault(run, claim) &&
     typeOf(next.summary) === typeOf(claim.summary) &&
     !OF_REWORK.test(headline(next.summary));
-  return changing.find((claim, index) => !isReplaced(claim, changing[index + 1])) ?? claims.at(-1) ?? head;
+  return changing.find((claim, index) => !isReplaced(claim, changing[index + 1])) ?? claims.at(-1);
 }
 
 /** It left a test failing that fails on the base, and that the finished work mends. */
@@ -75,8 +79,9 @@ function missedTheFault(run: Run, claim: Claim): boolean {
 
 /** Each task that has not landed, with what its authors said. */
 export function taskAccounts(run: Run): string[] {
-  return unlandedTasks(run).map(({ id, title, dropped }) => {
-    const said = dropped ? [] : saidOf(run, id).map(wordsOf);
+  return unlandedParts(run).map((task) => {
+    const { id, title, dropped } = task;
+    const said = dropped ? [] : saidOf(run, leadingAttempt(run, task)).map(wordsOf);
     const lines = said.join("\n").replace(/^(?=.)/gm, "  ");
     return `- ${id} ${headline(title)}${dropped ? " (dropped by the owner)" : ""}\n${lines}`.trimEnd();
   });
@@ -90,5 +95,5 @@ export function wordsOf({ claim, after }: Said): string {
 export function explanationOf(run: Run): string | null {
   const claim = headClaim(run);
   if (claim?.scope !== "run" || claim.commit !== run.base) return null;
-  return isPlanned(run) ? taskAccounts(run).join("\n") : claim.summary;
+  return taskAccounts(run).join("\n") || claim.summary;
 }

@@ -2,7 +2,7 @@
 
 import type { Claim } from "../model/evidence";
 import type { Run } from "../model/run";
-import { checksOf } from "../workflow/task-state";
+import { checksOf } from "./claim-state";
 
 /** `passed` and `failed` are null where no check's output counts its tests. */
 export function testsOf(

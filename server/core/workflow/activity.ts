@@ -3,11 +3,11 @@
 import type { Run, Seat } from "../model/run";
 import { OWNER } from "../model/team";
 import { plannerOf, planningSeat, stageOf } from "../plan/planning";
-import { isOpen } from "../proof/ship-gate";
+import { checksOf, hasJudged, phaseOfClaim } from "../proof/claim-state";
 import { isPending } from "../proof/standing";
-import { MAX_REMINDERS } from "./asks";
+import { isOpen, MAX_REMINDERS } from "./asks";
+import { attemptOfSeat } from "./attempts";
 import { isPaused, isPausedByOwner } from "./budget";
-import { checksOf, phaseOf, standingClaim } from "./task-state";
 import { awaitsTurn, isHeld, isIdleWithWorkOwed, isPrepared, owes, queuedFor, workFor } from "./work";
 
 export type Activity = {
@@ -53,11 +53,11 @@ export function activity(run: Run, seat: Seat): Activity {
     if (stage === "challenge") return is("waiting", "Waiting for the challenge", planningSeat(run));
     if (!planningSeat(run)) return is("attention", "Waiting for you", OWNER);
   }
-  const task = run.tasks.find((each) => each.seat === seat.id);
+  const { task, standing: claim } = attemptOfSeat(run, seat) ?? {};
   if (task?.blocked) return is("attention", "Blocked", OWNER);
-  const claim = task && standingClaim(run, task);
+
   if (claim) {
-    if (claim.scope !== "run" && ["proved", "merging"].includes(phaseOf(run, task)))
+    if (claim.scope !== "run" && ["proved", "merging"].includes(phaseOfClaim(run, claim)))
       return is("waiting", "In the merge queue", "checks");
     if (checksOf(run, claim).some(isPending)) return is("waiting", "Waiting for checks", "checks");
     const judge = run.seats.find(
@@ -77,7 +77,3 @@ const TROUBLE_LABELS = {
   provider: "Cannot use its provider",
   stalled: "Stalled",
 } as const;
-
-function hasJudged(run: Run, seat: Seat, claim: string): boolean {
-  return run.verdicts.some((verdict) => verdict.seat === seat.id && verdict.claim === claim);
-}

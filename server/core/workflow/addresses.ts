@@ -1,8 +1,9 @@
 // Who may address whom, and which seats a message reaches.
+
 import { Problem } from "../errors";
 import type { Message, Run, Seat } from "../model/run";
 import { OWNER } from "../model/team";
-import { isOpen } from "../proof/ship-gate";
+import { isOpen } from "./asks";
 
 /** The agents, seats and rooms that `from` may write to first. */
 export function addressesOf(run: Run, from: string): string[] {

@@ -1,9 +1,17 @@
 // Open ASKs that hold someone up: who must answer, who waits, and who waits on each other.
 import type { Message, Run, Seat } from "../model/run";
 import { OWNER } from "../model/team";
-import { isOpen } from "../proof/ship-gate";
 
 export const MAX_REMINDERS = 2;
+
+export function isOpen(message: Message): boolean {
+  return (message.ask !== null || message.blocker !== null) && message.answer === null;
+}
+
+/** Its own sender has closed it. */
+export function isWithdrawn(run: Run, { from, answer }: Message): boolean {
+  return run.messages.some((other) => other.id === answer && other.from === from);
+}
 
 /** The seats that have been sent a message, and can still answer it. */
 export function readersOf(run: Run, message: Message): Seat[] {

@@ -3,29 +3,24 @@
 import type { Need } from "../model/need";
 import type { Run, Seat } from "../model/run";
 import { OWNER } from "../model/team";
-import { isPlanned, proposedPlan, stageOf } from "../plan/planning";
+import { proposedPlan, stageOf } from "../plan/planning";
 import { explanationOf } from "../proof/account";
-import {
-  answerOf,
-  checksPass,
-  finalClaim,
-  headClaim,
-  headCommit,
-  isOpen,
-  outcome,
-  proposal,
-  shipGate,
-  ships,
-  weakenings,
-} from "../proof/ship-gate";
+import { checksOf, failuresOf, leavesOldFailures } from "../proof/claim-state";
+import { worded } from "../proof/finding-text";
+import { openFindings } from "../proof/findings";
+import { checksPass, finalClaim, headClaim, headCommit, proposal } from "../proof/head";
+import { answerOf, outcome } from "../proof/outcome";
+import { shipGate, ships } from "../proof/ship-gate";
 import { excusedIn } from "../proof/standing";
-import { isAbandoned, MAX_REMINDERS, pressingAsks, ringOf } from "./asks";
+import { isAbandoned, isOpen, MAX_REMINDERS, pressingAsks, ringOf } from "./asks";
+import { attemptOfClaim, attemptsAt, leadingAttempt, standingClaim } from "./attempts";
 import { reachedBy } from "./budget";
+import { goalTask, graphOf, isGoal } from "./graph";
 import { LOOP } from "./loops";
 import { nextSteps } from "./next-steps";
-import { isDueBack, leavesOldFailures } from "./old-failures";
-import { checksOf, describeTask, failuresOf, isSpent, phaseOf, standingClaim } from "./task-state";
-import { isBusy, isHeld, isIdleWithWorkOwed, MAX_FAILURES, owes, queuedFor, refusal, roundsUsed } from "./work";
+import { isDueBack, isSpent, roundsUsed } from "./rework";
+import { describeTask, phaseOf } from "./task-state";
+import { isBusy, isHeld, isIdleWithWorkOwed, MAX_FAILURES, owes, queuedFor } from "./work";
 
 export function needs(run: Run): Need[] {
   if (run.endedAt) return finished(run, run.endedAt);
@@ -108,7 +103,9 @@ function stuckTasks(run: Run): Need[] {
   return run.tasks.flatMap((task): Need[] => {
     const phase = phaseOf(run, task);
     const why =
-      phase === "decision" || phase === "blocked" ? phase : task.origin !== "goal" && isSpent(run, task) && "rounds";
+      phase === "decision" || phase === "blocked"
+        ? phase
+        : !isGoal(task) && phase === "refused" && isSpent(run, task) && "rounds";
     if (!why) return [];
     const at = standingClaim(run, task)?.at ?? task.at ?? run.startedAt;
     const detail = task.blocked ?? `${task.id} ${describeTask(run, task)}.`;
@@ -159,7 +156,8 @@ function reachedLimits(run: Run): Need[] {
 }
 
 function brokenSetup(run: Run): Need[] {
-  const claims = [headClaim(run), ...run.tasks.map((task) => (task.dropped ? undefined : standingClaim(run, task)))];
+  const attempts = graphOf(run).flatMap((task) => (task.dropped ? [] : attemptsAt(run, task)));
+  const claims = [headClaim(run), ...attempts.map(({ standing }) => standing)];
   const check = claims.flatMap((claim) => (claim ? checksOf(run, claim) : [])).find(({ blocked }) => blocked);
   return check
     ? [
@@ -181,7 +179,7 @@ function proposedChecks(run: Run): Need[] {
 
 function weakened(run: Run): Need[] {
   const claim = finalClaim(run);
-  const findings = weakenings(run);
+  const findings = openFindings(run).map(worded);
   if (!claim || !checksPass(run) || findings.length === 0) return [];
   return [{ ...about(run, `weakened/${claim.id}`, claim.at), kind: "weakened", commit: claim.commit, findings }];
 }
@@ -190,14 +188,11 @@ function oldFailures(run: Run): Need[] {
   const claim = headClaim(run);
   if (!claim || claim.returnedBy === "owner" || !leavesOldFailures(run, claim)) return [];
   const ended = run.endedAt !== null;
-  // Its author is told first, since the goal may be to mend these very tests.
-  const isAuthorsTurn =
-    claim.returnedBy && isPlanned(run)
-      ? true
-      : run.seats.some(
-          (seat) => seat.id === claim.seat && (seat.state === "working" || queuedFor(run, seat).length > 0),
-        );
-  if (!ended && (isDueBack(run) || isAuthorsTurn)) return [];
+  // Its author is told first, since the goal may be to mend these very tests. With no author, a repair task is.
+  const attempt = attemptOfClaim(run, claim);
+  const author = run.seats.find(({ id }) => id === attempt.seat);
+  const isAuthorsTurn = author ? author.state === "working" || queuedFor(run, author).length > 0 : claim.returnedBy;
+  if (!ended && (isDueBack(run, attempt) || isAuthorsTurn)) return [];
   const checks = failuresOf(run, claim).map(({ name, failures }) => {
     const excused = excusedIn(run, name);
     return { check: name, tests: [...new Set(failures)].filter((test) => !excused.includes(test)), excused };
@@ -207,9 +202,10 @@ function oldFailures(run: Run): Need[] {
 }
 
 function roundsSpent(run: Run): Need[] {
-  const claim = refusal(run)?.claim;
-  const rounds = roundsUsed(run);
-  if (!claim || rounds < run.team.limits.rounds || leavesOldFailures(run, claim)) return [];
+  const goal = goalTask(run);
+  const attempt = leadingAttempt(run, goal);
+  const [claim, rounds] = [attempt.standing, roundsUsed(attempt)];
+  if (!claim || phaseOf(run, goal) !== "refused" || !isSpent(run, goal) || leavesOldFailures(run, claim)) return [];
   const common = about(run, `rounds/${claim.id}`, claim.at);
   return [{ ...common, kind: "rounds", commit: claim.commit, rounds, reasons: shipGate(run) }];
 }

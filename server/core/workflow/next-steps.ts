@@ -5,22 +5,12 @@ import { isOverridden, ships } from "../proof/ship-gate";
 import { isPending } from "../proof/standing";
 import { isIgnored, MAX_REMINDERS, pressingAsks } from "./asks";
 import { isPaused } from "./budget";
-import { isDueBack } from "./old-failures";
-import { jobSteps, type PlanStep, planSteps } from "./task-steps";
-import {
-  isAlive,
-  isBusy,
-  isCleared,
-  isHeld,
-  isIdleWithWorkOwed,
-  isPrepared,
-  isStale,
-  type Work,
-  workFor,
-} from "./work";
+import type { TaskStep } from "./task-steps";
+import { jobSteps, taskSteps } from "./task-steps";
+import { isAlive, isBusy, isHeld, isIdleWithWorkOwed, isPrepared, isStale, type Work, workFor } from "./work";
 
 export type Step =
-  | PlanStep
+  | TaskStep
   /** End the seat's program, for good or to start it again. */
   | { type: "stop-seat"; seat: string }
   | { type: "clear-seat"; seat: string }
@@ -33,8 +23,6 @@ export type Step =
   | { type: "await-quota"; seat: string }
   | { type: "watch-run" }
   | { type: "run-checks" }
-  | { type: "return-claim" }
-  | { type: "reinstate-claim" }
   | { type: "settle-landing" }
   | { type: "end" }
   | { type: "close" };
@@ -51,13 +39,11 @@ export function nextSteps(run: Run): Step[] {
   if (run.pausedAt && !isOverridden(run)) return watching;
   if (isOverridden(run) || (run.unattended && run.seats.some((seat) => isLost(run, seat)))) return [{ type: "end" }];
 
-  const rework: Step[] = isDueBack(run) ? [{ type: "return-claim" }] : [];
-  const cleared: Step[] = isCleared(run) ? [{ type: "reinstate-claim" }] : [];
   const chased = pressingAsks(run)
     .filter((ask) => ask.reminders < MAX_REMINDERS && isIgnored(run, ask))
     .map(({ id }): Step => ({ type: "chase", id }));
   const seats = run.seats.flatMap((seat) => seatSteps(run, seat));
-  const steps = [...checks, ...rework, ...cleared, ...planSteps(run), ...jobSteps(run), ...chased, ...seats];
+  const steps = [...checks, ...taskSteps(run), ...jobSteps(run), ...chased, ...seats];
   // Ending waits for the team to fall quiet: an agent's last words may be a BLOCKER or another claim.
   if (steps.length === 0 && !isBusy(run) && (ships(run) || run.unattended)) return [{ type: "end" }];
   return [...steps, ...watching];

@@ -1,7 +1,8 @@
 // Private runs keep a message's words only until its reader has them.
+
 import type { Message, Run } from "../model/run";
 import { OWNER } from "../model/team";
-import { isOpen } from "../proof/ship-gate";
+import { isOpen } from "./asks";
 
 /** Stands where words were. */
 export const UNSTORED = "(not stored)";

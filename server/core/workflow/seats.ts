@@ -1,14 +1,16 @@
 // Seats: making one, the agent behind it, and the team tools that it has.
+
 import { now } from "../model/items";
 import type { Run, Seat } from "../model/run";
 import { Agent, changesWork, type Mode } from "../model/team";
 import { TEAM_TOOLS, type TeamTool } from "../model/tools";
-import { isPlanned, plannerOf } from "../plan/planning";
+import { plannerOf } from "../plan/planning";
+import { goalTask, isGoal, makesCommit, taskOfSeat } from "./graph";
 
 /** Where a seat's worktree goes. */
 export type WorktreeOf = (run: string, seat: string) => string;
 
-type Purpose = Pick<Seat, "agent"> & Partial<Pick<Seat, "task" | "job" | "from" | "mode" | "subscription">>;
+type Purpose = Pick<Seat, "agent"> & Partial<Pick<Seat, "task" | "attempt" | "job" | "from" | "mode" | "subscription">>;
 
 /** An agent's first seat has its name, and one for a task or job has that id added. */
 export function newSeat(run: Run, purpose: Purpose, worktreeOf: WorktreeOf): Seat {
@@ -19,7 +21,7 @@ export function newSeat(run: Run, purpose: Purpose, worktreeOf: WorktreeOf): Sea
   let id = name;
   for (let count = 2; isTaken(id); count++) id = `${name}-${count}`;
   return {
-    ...{ id, mode, runtime, task, job, from: null, state: "new", since: now(), trouble: null },
+    ...{ id, mode, runtime, task, attempt: 1, job, from: null, state: "new", since: now(), trouble: null },
     ...{ worktree: worktreeOf(run.id, id), commit: null, review: null, setupTree: null, setUpAt: null },
     ...{
       retired: false,
@@ -66,22 +68,24 @@ export function depthOf(run: Run, seat: Seat): number {
 
 export function toolsOf(run: Run, seat: Seat): TeamTool[] {
   const { chief, planning, limits } = run.team;
-  const holds = run.tasks.some((task) => task.seat === seat.id) || (seat.task !== null && seat.mode !== "oracle");
+  const task = seat.mode === "oracle" ? undefined : taskOfSeat(run, seat);
+  const holdsPart = task !== undefined && !isGoal(task);
   const leads = seat.id === chief;
   const interviews = seat.id === planning?.planner && planning.interview;
   const has: Record<TeamTool, boolean> = {
     send: true,
-    claim: holds || seat.job !== null || (changesWork(seat.mode) && !isPlanned(run)),
+    // The goal may yet pass to any writer, by a change of mode.
+    claim: task !== undefined || seat.job !== null || (changesWork(seat.mode) && goalTask(run).seat !== null),
     verdict: seat.mode === "oracle" || seat.id === planning?.challenger,
-    discover: !run.question,
+    discover: makesCommit(run),
     find_code: true,
     factory: seat.mode === "factory",
     interview: interviews,
     goal: interviews,
     plan: leads || seat.id === plannerOf(run),
-    handover: leads || (holds && isPlanned(run)),
-    split: leads || (holds && isPlanned(run)),
-    blocked: holds && isPlanned(run),
+    handover: leads || holdsPart,
+    split: leads || holdsPart,
+    blocked: holdsPart,
     delegate: agentOf(run, seat).delegates.length > 0 && depthOf(run, seat) < limits.depth,
   };
   return (Object.keys(TEAM_TOOLS) as TeamTool[]).filter((tool) => has[tool]);
@@ -104,7 +108,7 @@ export function modeObstacle(run: Run, seat: Seat, mode: Mode): string | null {
   if (seat.retired) return `${seat.id} has finished.`;
   if (seat.mode === "oracle" || mode === "oracle")
     return "Judges and authors are kept apart, so no agent becomes an oracle or stops being one.";
-  const onlyReads = run.question || run.tasks.some((task) => task.seat === seat.id && task.type !== "write");
+  const onlyReads = run.tasks.some((task) => task.seat === seat.id && task.type !== "write");
   return onlyReads && changesWork(mode)
     ? `The task of ${seat.id} changes nothing, so what it wrote could not be claimed.`
     : null;

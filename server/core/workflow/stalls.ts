@@ -1,7 +1,6 @@
 // What an unattended run that ends for want of an agent's work says about that agent.
 
-import type { Debt } from "../model/need";
-import type { Run, Seat } from "../model/run";
+import type { Debt, Run, Seat } from "../model/run";
 import { MAX_REMINDERS } from "./asks";
 import { isIdleWithWorkOwed, owes } from "./work";
 

@@ -1,34 +1,45 @@
-// What should be happening to a plan's tasks, and to delegated jobs.
+// What should be happening to a run's tasks, and to delegated jobs.
 
 import type { Run, Seat } from "../model/run";
 import type { Task } from "../model/task";
 import { oraclesOf } from "../model/team";
-import { isPlanned, stageOf } from "../plan/planning";
-import { finalClaim } from "../proof/ship-gate";
 import { MAX_REMINDERS } from "./asks";
+import type { Attempt } from "./attempts";
 import { describeMeter, reachedBy } from "./budget";
-import { freePlaces, hasWorker, isSettled, isSpent, nextToMerge, phaseOf } from "./task-state";
+import { graphOf, hasWorker, isGoal, taskOfSeat } from "./graph";
+import { clearedClaim, isDueBack } from "./rework";
+import { freePlaces, nextToMerge, openAttempts, phaseOf } from "./task-state";
 import { isIdleWithWorkOwed, queuedFor } from "./work";
 
-export type PlanStep =
-  | { type: "start-task" | "review-task" | "return-task" | "complete-task" | "start-job" | "fail-job"; id: string }
+export type TaskStep =
+  | { type: "start-task" | "review-task" | "complete-task" | "start-job" | "fail-job"; id: string }
+  /** `id` is the claim's. */
+  | { type: "return-claim" | "reinstate-claim"; id: string }
   /** Take the next task of the merge queue. */
   | { type: "merge" }
-  /** Put the merge of all tasks up for the final checks and review. */
+  /** Put the merge of all parts up for the final checks and review. */
   | { type: "claim-whole" };
 
-export function planSteps(run: Run): PlanStep[] {
-  if (!isPlanned(run) || stageOf(run) !== "work") return [];
-  if (run.tasks.every(isSettled)) return finalClaim(run) || isChiefBusy(run) ? [] : [{ type: "claim-whole" }];
-  const ready = run.tasks.filter((task) => phaseOf(run, task) === "ready");
+export function taskSteps(run: Run): TaskStep[] {
+  const graph = graphOf(run);
+  const ready = graph.filter((task) => phaseOf(run, task) === "ready");
   const placed = ready.filter((task) => hasWorker(run, task)).slice(0, Math.max(0, freePlaces(run)));
   return [
-    ...ready
-      .filter((task) => !hasWorker(run, task) || placed.includes(task))
-      .map(({ id }): PlanStep => ({ type: "start-task", id })),
-    ...run.tasks.flatMap((task) => proofSteps(run, task)),
+    ...ready.filter((task) => !hasWorker(run, task) || placed.includes(task)).flatMap((task) => startSteps(run, task)),
+    ...graph.flatMap((task) => [
+      ...reviewerSteps(run, task),
+      ...openAttempts(run, task).flatMap((attempt) => reworkSteps(run, attempt)),
+      ...(task.type !== "write" && phaseOf(run, task) === "proved"
+        ? [{ type: "complete-task", id: task.id } as const]
+        : []),
+    ]),
     ...(nextToMerge(run) ? [{ type: "merge" } as const] : []),
   ];
+}
+
+function startSteps(run: Run, task: Task): TaskStep[] {
+  if (!isGoal(task)) return [{ type: "start-task", id: task.id }];
+  return isChiefBusy(run) ? [] : [{ type: "claim-whole" }];
 }
 
 /** It may be about to add a task. */
@@ -37,25 +48,23 @@ function isChiefBusy(run: Run): boolean {
   return chief !== undefined && (chief.state === "working" || queuedFor(run, chief).length > 0);
 }
 
-function proofSteps(run: Run, task: Task): PlanStep[] {
-  const { id } = task;
-  switch (phaseOf(run, task)) {
-    case "review": {
-      const isSeated = run.seats.some((seat) => seat.task === id && seat.mode === "oracle" && !seat.retired);
-      return isSeated || oraclesOf(run.team).length === 0 ? [] : [{ type: "review-task", id }];
-    }
-    case "refused":
-      return isSpent(run, task) ? [] : [{ type: "return-task", id }];
-    case "proved":
-      return task.type === "write" ? [] : [{ type: "complete-task", id }];
-    default:
-      return [];
-  }
+function reviewerSteps(run: Run, task: Task): TaskStep[] {
+  if (phaseOf(run, task) !== "review" || oraclesOf(run.team).length === 0) return [];
+  const isSeated = run.seats.some(
+    (seat) => seat.mode === "oracle" && !seat.retired && taskOfSeat(run, seat)?.id === task.id,
+  );
+  return isSeated ? [] : [{ type: "review-task", id: task.id }];
 }
 
-export function jobSteps(run: Run): PlanStep[] {
+function reworkSteps(run: Run, attempt: Attempt): TaskStep[] {
+  if (attempt.standing) return isDueBack(run, attempt) ? [{ type: "return-claim", id: attempt.standing.id }] : [];
+  const cleared = clearedClaim(run, attempt);
+  return cleared ? [{ type: "reinstate-claim", id: cleared.id }] : [];
+}
+
+export function jobSteps(run: Run): TaskStep[] {
   const open = run.jobs.filter(({ result }) => !result);
-  return open.flatMap((job): PlanStep[] => {
+  return open.flatMap((job): TaskStep[] => {
     const seat = run.seats.find(({ id }) => id === job.seat);
     if (seat) return jobFailure(run, seat) ? [{ type: "fail-job", id: job.id }] : [];
     const hasPlace = open.filter(({ by }) => by === job.by).indexOf(job) < run.team.limits.jobs;

@@ -1,23 +1,18 @@
 // Who has work to do, and who owes what. `nextSteps` and `needs` are both read off these.
 
 import type { Claim } from "../model/evidence";
-import type { Debt } from "../model/need";
-import type { Delivery, Run, Seat } from "../model/run";
+import type { Debt, Delivery, Run, Seat } from "../model/run";
 import { changesWork } from "../model/team";
-import { isPlanned, planningSeat, stageOf } from "../plan/planning";
-import {
-  checksPass,
-  finalClaim,
-  headChecks,
-  headClaim,
-  headCommit,
-  headVerdicts,
-  isComplete,
-} from "../proof/ship-gate";
-import { isPending, rejects } from "../proof/standing";
+import { planningSeat, stageOf } from "../plan/planning";
+import { checksState, hasJudged } from "../proof/claim-state";
+import { headCommit } from "../proof/head";
+import { isComplete } from "../proof/ship-gate";
+import { isPending } from "../proof/standing";
 import { awaitedBy, awaitsHelp, MAX_REMINDERS } from "./asks";
+import { attemptOfClaim, attemptOfSeat } from "./attempts";
 import { isPaused, isPausedByOwner } from "./budget";
-import { freePlaces, phaseOf, roundsAmong, standingClaim, taskOf } from "./task-state";
+import { goalTask, taskOfSeat } from "./graph";
+import { freePlaces, openAttempts, phaseOf } from "./task-state";
 
 /** The same call failing this many times in a row goes to the owner. */
 export const MAX_FAILURES = 3;
@@ -36,26 +31,23 @@ export function workFor(run: Run, seat: Seat): Work | null {
   // An oracle whose first review was called off is not started for its kickoff alone.
   const isUnasked = !seat.review && hasNews && queuedFor(run, seat).every(({ kind }) => kind === "kickoff");
   if (seat.mode === "oracle") return last && !isUnasked ? { commit: last, review: seat.review } : null;
-  // One that only reads and advises is shown the work as it now stands.
-  const follows = hasNews && isPlanned(run) && seat.from === null && !seat.switched && !changesWork(seat.mode);
+  // One that only reads and advises is shown the parts that are merged so far.
+  const follows = hasNews && !goalTask(run).seat && seat.from === null && !seat.switched && !changesWork(seat.mode);
   return { commit: (follows ? null : last) ?? headCommit(run), review: null };
 }
 
-/** The claim that has passed its checks, and is this seat's to judge. */
+/** A claim that has met its checks, and that this seat has yet to judge. */
 function reviewFor(run: Run, seat: Seat): Claim | undefined {
-  if (seat.mode !== "oracle") return undefined;
-  const task = taskOf(run, seat.task);
-  if (task) return phaseOf(run, task) === "review" ? standingClaim(run, task) : undefined;
-  const claim = finalClaim(run);
-  const isTried = !run.checks.some((check) => !check.seat && check.claim === claim?.id && isPending(check));
-  return claim && checksPass(run) && isTried ? claim : undefined;
+  const task = seat.mode === "oracle" && taskOfSeat(run, seat);
+  return (task ? openAttempts(run, task) : [])
+    .flatMap(({ standing }) => standing ?? [])
+    .find((claim) => claim.scope !== "merge" && checksState(run, claim) === "met" && !hasJudged(run, seat, claim.id));
 }
 
 /** A `fresh` oracle that has judged one claim, and must make way for a new seat now that there is another. */
 export function isStale(run: Run, seat: Seat): boolean {
   if (seat.retired || !run.team.agents[seat.agent]?.fresh) return false;
-  const claim = reviewFor(run, seat);
-  return claim !== undefined && run.verdicts.some((verdict) => verdict.seat === seat.id && verdict.claim !== claim.id);
+  return reviewFor(run, seat) !== undefined && run.verdicts.some((verdict) => verdict.seat === seat.id);
 }
 
 export function isAlive(seat: Seat): boolean {
@@ -74,39 +66,18 @@ export function owes(run: Run, seat: Seat): Debt | null {
     return stage === "interview" ? "goal" : stage === "challenge" ? "verdict" : "plan";
   }
   if (seat.mode === "oracle") {
-    const task = taskOf(run, seat.task);
-    const claim = task ? standingClaim(run, task) : finalClaim(run);
-    if (!claim || seat.review !== claim.id) return null;
-    return run.verdicts.some((verdict) => verdict.seat === seat.id && verdict.claim === claim.id) ? null : "verdict";
+    const claim = run.claims.find(({ id }) => id === seat.review);
+    return claim && attemptOfClaim(run, claim).standing === claim && !hasJudged(run, seat, claim.id) ? "verdict" : null;
   }
   if (seat.id === run.team.chief)
     return run.tasks.some((task) => phaseOf(run, task) === "unassigned") && freePlaces(run) > 0 ? "handover" : null;
-  const task = run.tasks.find((each) => each.seat === seat.id && each.blocked === null && !isComplete(run, each));
+  const attempt = attemptOfSeat(run, seat);
+  if (!attempt || attempt.standing || attempt.task.blocked !== null || isComplete(run, attempt.task)) return null;
   // While the owner keeps it read-only, it cannot finish a task that writes.
-  if (!task || (task.type === "write" && !changesWork(seat.mode))) return null;
-  const last = run.claims.findLast((claim) => claim.task === task.id && !claim.past);
+  if (attempt.task.type === "write" && !changesWork(seat.mode)) return null;
   // Whether old failures are its to mend is for it to say, by claiming again or by resting.
-  return standingClaim(run, task) || (last?.returnedBy === "checks" && last.free) ? null : "claim";
-}
-
-/** What has refused the head claim, if it has not gone back to its author yet. */
-export function refusal(run: Run): { claim: Claim; by: "checks" | "oracle" } | null {
-  const claim = finalClaim(run);
-  if (!claim) return null;
-  if (headChecks(run).some((check) => !check || isPending(check) || check.blocked)) return null;
-  if (!checksPass(run)) return { claim, by: "checks" };
-  const rejected = headVerdicts(run).some((verdict) => verdict.claim === claim.id && rejects(verdict));
-  return rejected ? { claim, by: "oracle" } : null;
-}
-
-/** A claim that the checks sent back stands again once they are met, by an excuse or another run. */
-export function isCleared(run: Run): boolean {
-  return !isPlanned(run) && headClaim(run)?.returnedBy === "checks" && checksPass(run);
-}
-
-/** Rounds of rework since the launch, or since the owner last sent the work back. */
-export function roundsUsed(run: Run): number {
-  return roundsAmong(run.claims.filter(({ scope }) => scope === "run"));
+  const last = attempt.claims.at(-1);
+  return last?.returnedBy === "checks" && last.free ? null : "claim";
 }
 
 export function queuedFor(run: Run, seat: Seat): Delivery[] {

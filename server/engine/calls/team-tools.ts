@@ -23,6 +23,7 @@ import {
   VerdictInput,
 } from "../../core/model/tools";
 import { headline, short } from "../../core/text";
+import { attemptOfClaim } from "../../core/workflow/attempts";
 import { toolsOf } from "../../core/workflow/seats";
 import { maskKnown } from "../../policy/secrets";
 import type { ToolAnswer } from "../../runtimes/runtime";
@@ -127,8 +128,9 @@ async function giveVerdict(engine: Engine, target: SeatTarget, input: VerdictInp
     };
   });
   const verdict = after.verdicts.findLast(({ seat }) => seat === target.seat);
+  const judged = after.claims.find(({ id }) => id === verdict?.claim);
   const newer =
-    verdict?.claim === after.claims.findLast(({ task, scope }) => task === verdict?.task && scope !== "merge")?.id
+    !judged || judged === attemptOfClaim(after, judged).claims.findLast(({ scope }) => scope !== "merge")
       ? ""
       : " A newer claim has come since; you are woken for it once it passes the checks.";
   return `Recorded ${input.result} on ${short(verdict?.commit ?? "")}.${newer} End your turn.`;

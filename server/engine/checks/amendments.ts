@@ -1,10 +1,12 @@
 // What the owner may change in a run's frozen checks: excusing tests that were failing already, and accepting the first
 // checks of a project that had none, or none that ran tests.
+
 import type { ExcuseInput } from "../../core/api/inputs";
 import { Problem } from "../../core/errors";
 import { assertHeadIs, queueChecks } from "../../core/model/items";
 import type { Run } from "../../core/model/run";
-import { checksPass, headClaim, headVerdicts, outcome, proposal } from "../../core/proof/ship-gate";
+import { checksPass, headClaim, headVerdicts, proposal } from "../../core/proof/head";
+import { outcome } from "../../core/proof/outcome";
 import { excusedIn, latestCheck } from "../../core/proof/standing";
 import { plural, short } from "../../core/text";
 import { writeReport } from "../delivery/report";
@@ -61,7 +63,7 @@ export function acceptProposal(engine: Engine, target: Target, at: string): Prom
       event: { type: "checks.adopted", text: `The owner accepted the checks that ${short(at)} proposes` },
       facts: { project, checksFrom: at },
       put: {
-        claims: [{ ...claim, weakenings: run.project.checks.length > 0 ? claim.weakenings : [] }],
+        claims: [{ ...claim, findings: run.project.checks.length > 0 ? claim.findings : [] }],
         checks: queueChecks(project.checks, at, claim.id),
       },
     };

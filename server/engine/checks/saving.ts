@@ -4,10 +4,11 @@ import type { Change } from "../../core/model/change";
 import type { Check, Claim } from "../../core/model/evidence";
 import { repeated } from "../../core/model/items";
 import type { Run } from "../../core/model/run";
-import { describeEvidence } from "../../core/proof/ship-gate";
+import { describeEvidence } from "../../core/proof/check-text";
+import { isRequired } from "../../core/proof/claim-state";
 import { type Evidence, failsAsBefore, isMet, isPending } from "../../core/proof/standing";
 import { short } from "../../core/text";
-import { isRequired } from "../../core/workflow/task-state";
+import { attemptOfClaim } from "../../core/workflow/attempts";
 import { commit, type Engine } from "../engine";
 
 export function saveCheck(engine: Engine, runId: string, check: Check): Promise<Run> {
@@ -41,7 +42,7 @@ export function mayBeFlaky(evidence: Evidence, check: Check): boolean {
 }
 
 function isDueRetry(run: Run, claim: Claim, check: Check): boolean {
-  const isLatest = run.claims.findLast(({ task }) => task === claim.task) === claim;
+  const isLatest = attemptOfClaim(run, claim).standing === claim;
   return isLatest && mayBeFlaky(run, check) && isRequired(run, claim, check);
 }
 

@@ -7,7 +7,7 @@ import { messageOf, Problem } from "../../core/errors";
 import type { Check } from "../../core/model/evidence";
 import { newId, now, queueChecks, repeated } from "../../core/model/items";
 import { loosenings, withoutLoosenings } from "../../core/model/rules";
-import { describeCheck } from "../../core/proof/ship-gate";
+import { describeCheck } from "../../core/proof/check-text";
 import { isMet, isPending, latestCheck } from "../../core/proof/standing";
 import { rulesFingerprint } from "../../policy/remember";
 import { MANIFEST, Manifest } from "../../report/schemas";

@@ -6,7 +6,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import type { Preview } from "../../core/api/views";
 import { messageOf, Problem } from "../../core/errors";
 import type { Run } from "../../core/model/run";
-import { headCommit } from "../../core/proof/ship-gate";
+import { headCommit } from "../../core/proof/head";
 import { plain, short } from "../../core/text";
 import { freePort } from "../../system/ports";
 import { endTree } from "../../system/process-tree";

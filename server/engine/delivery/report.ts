@@ -5,10 +5,13 @@ import { mkdir, readdir, readFile } from "node:fs/promises";
 import { basename, dirname, join, relative } from "node:path";
 import { rolePrompt } from "../../context/roles";
 import type { RunResult } from "../../core/api/views";
+import { wordedRun } from "../../core/api/worded-run";
 import { type Call, describeAction } from "../../core/model/call";
 import type { Run } from "../../core/model/run";
 import { explanationOf } from "../../core/proof/account";
-import { answerOf, headCommit, outcome, outputOf, shipGate } from "../../core/proof/ship-gate";
+import { headCommit } from "../../core/proof/head";
+import { answerOf, outcome, outputOf } from "../../core/proof/outcome";
+import { shipGate } from "../../core/proof/ship-gate";
 import { mask, maskKnown } from "../../policy/secrets";
 import { type ReportParts, reportHtml } from "../../report/html";
 import { goalPage, oraclePage, reportPage } from "../../report/pages";
@@ -71,7 +74,7 @@ export function writeReport(engine: Engine, runId: string): Promise<void> {
       ...run.messages.map((message) => ({ at: message.at, type: "message", message })),
       ...deliveries.map((delivery) => ({ at: delivery.at, type: "delivery", delivery })),
     ].sort((a, b) => a.at.localeCompare(b.at));
-    const { override, accepted, landed, seats, claims, verdicts } = run;
+    const { override, accepted, landed, seats, claims, verdicts } = wordedRun(run);
     const checks = run.checks.map((check) => ({ ...check, output: logName(check) }));
     const rehearsal = run.rehearsal !== null;
     const files = {

@@ -2,7 +2,8 @@
 
 import type { TargetView } from "../../core/api/landing";
 import type { Run } from "../../core/model/run";
-import { headCommit } from "../../core/proof/ship-gate";
+import { headCommit } from "../../core/proof/head";
+import { orNull } from "../../workspace/git";
 import { commitsBetween, refOf } from "../../workspace/landing";
 import { isAncestor, resolveCommit, setBranch } from "../../workspace/repository";
 import { type Engine, exclusively, runOf } from "../engine";
@@ -27,13 +28,16 @@ export function moveBranch(run: Run): Promise<void> {
   return setBranch(run.repo, run.branch, headCommit(run));
 }
 
-/** For a crash between a record and its `moveBranch`. A branch that someone else has moved is left alone. */
+/** For a crash between a record and its `moveBranch`. */
 export async function catchUpBranches(engine: Engine): Promise<void> {
   for (const { id } of [...engine.active.values()].filter(({ closed, claims }) => !closed && claims.length > 0))
-    await exclusively(engine, id, async () => {
-      const run = runOf(engine, id);
-      const at = await resolveCommit(run.repo, refOf(run.branch));
-      const isOwn = at === run.base || run.claims.some(({ commit, base }) => at === commit || at === base);
-      if (isOwn && at !== headCommit(run)) await moveBranch(run);
-    }).catch(console.error);
+    await exclusively(engine, id, () => catchUpBranch(engine, id));
+}
+
+/** A branch that someone else has moved is left alone. */
+export async function catchUpBranch(engine: Engine, runId: string): Promise<void> {
+  const run = runOf(engine, runId);
+  const at = await resolveCommit(run.repo, refOf(run.branch)).catch(orNull);
+  const isOwn = at === run.base || run.claims.some(({ commit, base }) => at === commit || at === base);
+  if (isOwn && at !== headCommit(run)) await moveBranch(run).catch(console.error);
 }

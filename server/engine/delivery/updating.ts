@@ -5,13 +5,14 @@ import type { TargetView } from "../../core/api/landing";
 import { Problem } from "../../core/errors";
 import { applyChange, type Change, together } from "../../core/model/change";
 import type { Claim } from "../../core/model/evidence";
-import { assertHeadIs, freeId, newClaim, newSignal, newTask } from "../../core/model/items";
+import { assertHeadIs, newClaim } from "../../core/model/items";
 import type { Run } from "../../core/model/run";
-import { MUSTER, writerOf } from "../../core/model/team";
-import { isPlanned } from "../../core/plan/planning";
+import type { Joined } from "../../core/model/task";
+import { MUSTER } from "../../core/model/team";
 import { isPending } from "../../core/proof/standing";
 import { plural } from "../../core/text";
-import { taskOf } from "../../core/workflow/task-state";
+import { attemptOfClaim } from "../../core/workflow/attempts";
+import { isSettled, partsOf } from "../../core/workflow/graph";
 import { claimToUpdate } from "../../core/workflow/updating";
 import { neededChecks } from "../../workspace/checks/needed";
 import { refOf } from "../../workspace/landing";
@@ -19,9 +20,10 @@ import { bridgeTo, mergeAside } from "../../workspace/merging";
 import { isAncestor, resolveCommit } from "../../workspace/repository";
 import { commit, type Engine, exclusively, isDone, runOf, type Target, until } from "../engine";
 import { reopening } from "../runs/follow-up";
-import { findingsOn } from "../tasks/claim-review";
-import { bringIn } from "../tasks/merge-queue";
-import { claimedOn, rebased } from "../tasks/tasks";
+import type { Rejection } from "../tasks/claim-returns";
+import { bringIn, returned } from "../tasks/claim-returns";
+import { readWhole } from "../tasks/claim-review";
+import { claimedOn, rebased, released } from "../tasks/tasks";
 import { moveBranch, standingTo } from "./target";
 
 export function targetView(engine: Engine, runId: string): Promise<TargetView> {
@@ -46,38 +48,31 @@ export async function updateRun(engine: Engine, target: Target, at: string): Pro
     const bridge = await bridgeFor(run, tip, dropped > 0);
     const theirs = bridge ?? tip;
     const merge = await mergeAside(run.repo, engine.home.checkout(run.id, "merge"), at, theirs, `Merge ${run.target}`);
-    const task = taskOf(run, claim.task);
+    const { seat } = attemptOfClaim(run, claim);
     const isClean = merge.conflicts.length === 0;
-    const conflicts = task?.seat
-      ? await bringIn(run, task.seat, isClean ? merge.commit : theirs, `Merge ${run.target}`)
+    const conflicts = seat
+      ? await bringIn(run, seat, isClean ? merge.commit : theirs, `Merge ${run.target}`)
       : merge.conflicts;
     const joined = { commit: theirs, conflicts: [...new Set([...conflicts, ...merge.conflicts])] };
     const moved = rebased(run, tip);
-    const findings = isClean && (await findingsOn(moved, merge.commit));
+    const findings = isClean && (await readWhole(moved, merge.commit));
     const needed = await neededChecks(moved, merge.commit);
     const merged = bridge ? `the rewritten ${run.target}` : `${plural(behind, "commit")} of ${run.target}`;
     const text = `The owner merged ${merged} in${isClean ? "" : `, with conflicts in ${merge.conflicts.join(", ")}`}`;
     const after = await commit(engine, target, (latest) => {
       updatable(latest, at);
-      const opened = latest.endedAt ? reopening(latest, false) : { facts: {}, put: {} };
-      const { summary, evidence, output } = claim;
-      const fresh = {
-        seat: MUSTER,
-        task: claim.task,
-        scope: "run",
-        commit: merge.commit,
-        merged: isPlanned(run),
-        summary,
-        evidence,
-        output,
-      } as const;
+      const opened = latest.endedAt ? takenUpAgain(latest) : {};
+      const open = applyChange(latest, opened);
+      const { task, attempt, summary, evidence, output } = claim;
+      // With no author to build on it, the next part does.
+      const fresh = { seat: MUSTER, task, attempt, scope: "run", commit: merge.commit, merged: !seat, joined } as const;
       const work = findings
-        ? claimedOn(applyChange(latest, opened), tip, newClaim({ ...fresh, ...findings }), needed)
-        : conflicted(latest, claim, joined, merge.commit);
+        ? claimedOn(open, tip, newClaim({ ...fresh, summary, evidence, output, ...findings }), needed)
+        : returned(open, claim, conflictWith(`${run.target}`, joined, merge.commit), joined);
       return {
         event: { type: "run.updated", text },
         facts: { ...opened.facts, override: null, nextBase: tip, bridge, ...work.facts },
-        put: together(opened.put ?? {}, work.put ?? {}, { tasks: task ? [{ ...task, joined }] : [] }),
+        put: together(opened.put ?? {}, work.put ?? {}),
       };
     });
     await moveBranch(after);
@@ -103,35 +98,22 @@ function updatable(run: Run, at: string): Claim {
   throw new Problem("The team is still at work.", "Update once the whole is claimed.", "conflict");
 }
 
+/** A repair task that was left among an earlier update's conflicts makes way for this update. */
+function takenUpAgain(run: Run): Pick<Change, "facts" | "put"> {
+  const { facts, put } = reopening(run, false);
+  const left = partsOf(run).filter((task) => !isSettled(task));
+  const freed = left.map((task) => released(applyChange(run, { put }), task));
+  return { facts, put: together(put, ...freed, { tasks: left.map((task) => ({ ...task, dropped: true })) }) };
+}
+
 /** The base moves only with a claim that holds the target, since landing anything else on it would undo its commits. */
-function conflicted(
-  run: Run,
-  claim: Claim,
-  joined: { commit: string; conflicts: string[] },
-  carry: string,
-): Pick<Change, "facts" | "put"> {
-  const claims: Claim[] = [{ ...claim, returnedBy: "conflict" }];
-  const [seat, title] = [taskOf(run, claim.task)?.seat, `Resolve the conflicts with ${run.target}`];
-  if (seat)
-    return {
-      put: { claims, deliveries: [newSignal(seat, title, targetConflicts(`${run.target}`, joined.conflicts))] },
-    };
-  const context =
-    "The target branch is merged into your worktree. Resolve each conflict, keeping what both sides meant.";
+function conflictWith(target: string, { conflicts }: Joined, carry: string): Rejection {
   return {
-    put: {
-      claims,
-      tasks: [
-        newTask({
-          id: freeId("R", run.tasks),
-          origin: "repair",
-          title,
-          context,
-          agent: writerOf(run.team),
-          carry,
-          joined,
-        }),
-      ],
-    },
+    by: "conflict",
+    interrupts: true,
+    title: `Resolve the conflicts with ${target}`,
+    signal: targetConflicts(target, conflicts),
+    text: "The target branch is merged into your worktree. Resolve each conflict, keeping what both sides meant.",
+    carry,
   };
 }

@@ -27,7 +27,7 @@ export async function watchBudget(engine: Engine, runId: string, signal: AbortSi
           ? run.seats.filter(({ id, state }) => state === "working" && (meter.seat ?? id) === id)
           : [];
       const deliveries = told.map(({ id }) =>
-        newDelivery({ seat: id, kind: "signal", title: text, text: limitNear(text), interrupts: true }),
+        newDelivery({ seat: id, kind: "signal", topic: "limit", title: text, text: limitNear(text), interrupts: true }),
       );
       return {
         event: { type: `limit.${levelOf(meter)}`, text },

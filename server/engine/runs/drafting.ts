@@ -15,7 +15,7 @@ import type { RunFacts } from "../../core/model/run";
 import { LaunchChoices, NO_ITEMS } from "../../core/model/run";
 import type { TaskSpec } from "../../core/model/task";
 import { OWNER, type RuntimeName, type Team, writerOf } from "../../core/model/team";
-import { isPlanned, isQuestion, plannerOf } from "../../core/plan/planning";
+import { plannerOf, readsAsQuestion } from "../../core/plan/planning";
 import { suiteWarning } from "../../core/proof/suites";
 import { headline } from "../../core/text";
 import { newSeat, type WorktreeOf } from "../../core/workflow/seats";
@@ -67,7 +67,7 @@ export async function draftRun(engine: Engine, input: Wanted): Promise<Change & 
   const question =
     factory?.question ??
     input.question ??
-    (!input.plan && (!writerOf(wanted) || (!plannerOf({ team: wanted }) && isQuestion(goal))));
+    (!input.plan && (!writerOf(wanted) || (!plannerOf({ team: wanted }) && readsAsQuestion(goal))));
   if (question && (input.plan ?? factory?.plan))
     throw new Problem("A question takes no plan.", "Leave one of them out.");
   if (!question && !writerOf(wanted))
@@ -144,12 +144,13 @@ export async function draftRun(engine: Engine, input: Wanted): Promise<Change & 
     authorization: windowFor(engine, { id, repo: repo.root }, input.authorize),
     startedAt: now(),
     endedAt: null,
+    ending: null,
     stopped: false,
     pausedAt: null,
     failure: null,
     landing: null,
     closed: false,
-    accepted: [],
+    acceptedFindings: [],
     override: null,
     landed: null,
     nextBase: null,
@@ -190,7 +191,7 @@ export function opened(
   const work =
     given && (facts.unattended || tasks)
       ? approved(run, given, tasks).put
-      : { plans: run.plans, tasks: isPlanned(run) ? [] : [only] };
+      : { plans: run.plans, tasks: given || plannerOf(run) ? [] : [only] };
   const always = facts.project.checks.filter(({ paths }) => paths.length === 0);
   return {
     event: { type: "run.launched", text: `The team ${facts.team.name} was launched on ${facts.branch}` },

@@ -3,21 +3,24 @@
 import { Problem } from "../../core/errors";
 import { assertHeadIs, cancelled, dropped, inState, now } from "../../core/model/items";
 import type { Run } from "../../core/model/run";
-import { isPlanned } from "../../core/plan/planning";
-import { headCommit, outcome, ships, weakenings } from "../../core/proof/ship-gate";
+import { openFindings } from "../../core/proof/findings";
+import { outcome } from "../../core/proof/outcome";
+import { ships } from "../../core/proof/ship-gate";
 import { isPending } from "../../core/proof/standing";
 import { short } from "../../core/text";
+import { makesCommit } from "../../core/workflow/graph";
 import { nextSteps } from "../../core/workflow/next-steps";
 import { stalledSeats } from "../../core/workflow/stalls";
 import { isAlive } from "../../core/workflow/work";
 import { endTree } from "../../system/process-tree";
 import { terminalGone } from "../../terminals/client";
 import { orNull } from "../../workspace/git";
-import { deleteBranch, setBranch } from "../../workspace/repository";
+import { deleteBranch } from "../../workspace/repository";
 import { processTreeOf } from "../../workspace/run-place";
 import { withdrawCalls } from "../calls/calls";
 import { stopPreview } from "../delivery/preview";
 import { writeReport } from "../delivery/report";
+import { catchUpBranch } from "../delivery/target";
 import { commit, type Engine, runOf, type Target, until } from "../engine";
 import { withdrawOrder } from "../remote/orders";
 import { endCommands } from "../seats/running";
@@ -30,7 +33,7 @@ export function endRun(engine: Engine, runId: string): Promise<Run> {
     return {
       event: {
         type: "run.ended",
-        text: !ships(run) ? "The run does not ship" : run.question ? "The question is answered" : "The run ships",
+        text: !ships(run) ? "The run does not ship" : makesCommit(run) ? "The run ships" : "The question is answered",
       },
       facts: { endedAt: now() },
       put: { seats: ships(run) ? [] : stalledSeats(run) },
@@ -68,7 +71,7 @@ export async function closeRun(engine: Engine, runId: string): Promise<void> {
   if (!ended.deliveries.some(({ state }) => state === "delivered") && ended.claims.length === 0) {
     await freeDisk(engine, runId).catch(console.error);
     await deleteBranch(ended.repo, ended.branch).catch(orNull);
-  } else if (isPlanned(ended)) await setBranch(ended.repo, ended.branch, headCommit(ended)).catch(orNull);
+  } else await catchUpBranch(engine, runId);
   await forgetWords(engine, runId);
   if (ended.private) await forgetTraces(engine, runId);
   await writeReport(engine, runId);
@@ -86,13 +89,13 @@ export async function archiveRun(engine: Engine, target: Target): Promise<void> 
   }));
 }
 
-export async function acceptWeakenings(engine: Engine, target: Target, at: string): Promise<void> {
+export async function acceptFindings(engine: Engine, target: Target, at: string): Promise<void> {
   const after = await commit(engine, target, (run) => {
     assertHeadIs(run, at);
-    const accepted = [...run.accepted, ...weakenings(run).map(({ detail }) => detail)];
+    const acceptedFindings = [...run.acceptedFindings, ...openFindings(run)];
     return {
       event: { type: "checks.accepted", text: `The owner accepted the changes to the checks in ${short(at)}` },
-      facts: { accepted },
+      facts: { acceptedFindings },
     };
   });
   if (after.closed) await writeReport(engine, after.id);

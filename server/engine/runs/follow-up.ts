@@ -10,11 +10,13 @@ import { type Change, together } from "../../core/model/change";
 import { freeId, inState, newSignal, newTask, now, queueChecks, repeated } from "../../core/model/items";
 import type { Run, RunLists, Seat } from "../../core/model/run";
 import { writerOf } from "../../core/model/team";
-import { isPlanned, plannerOf, stageOf } from "../../core/plan/planning";
-import { finalClaim, headClaim } from "../../core/proof/ship-gate";
+import { plannerOf, stageOf } from "../../core/plan/planning";
+import { checksOf, hasJudged } from "../../core/proof/claim-state";
 import { isPending } from "../../core/proof/standing";
 import { headline } from "../../core/text";
-import { checksOf, isSettled, standingClaim } from "../../core/workflow/task-state";
+import { attemptsAt, leadingAttempt } from "../../core/workflow/attempts";
+import { goalTask, isQuestion, isSettled, partsOf } from "../../core/workflow/graph";
+import { returnableClaim } from "../../core/workflow/rework";
 import { isWithin } from "../../system/paths";
 import { moveBranch } from "../delivery/target";
 import { commit, type Engine, exclusively, isDone, runOf, type Target, until } from "../engine";
@@ -53,7 +55,7 @@ export function reopening(run: Run, unattended: boolean): Required<Pick<Change, 
   return { facts, put: { seats: run.seats.filter(({ retired }) => !retired).map((seat) => revived(run, seat)) } };
 }
 
-function reopened(run: Run, { text, unattended }: FollowUpInput): Change {
+export function reopened(run: Run, { text, unattended }: FollowUpInput): Change {
   const landed = run.landed?.commit ?? null;
   const opened = reopening(run, unattended);
   const facts = {
@@ -62,27 +64,27 @@ function reopened(run: Run, { text, unattended }: FollowUpInput): Change {
     followUps: [...run.followUps, { text, landed, at: now() }],
   };
   // A claim that only old failures sent back would stand again by an excuse, without the follow-up's work.
-  const head = headClaim(run);
-  const claim = head?.returnedBy === "checks" && !isPlanned(run) ? head : finalClaim(run);
+  const attempt = leadingAttempt(run, goalTask(run));
+  const claim = attempt.standing ?? [returnableClaim(attempt)].find((last) => last?.returnedBy === "checks");
   const proof: Partial<RunLists> = landed
     ? {
         claims: run.claims.map((each) => ({ ...each, base: each.base ?? run.base, past: true })),
         checks: queueChecks(run.project.checks, landed, null),
-        tasks: run.tasks
-          .filter((task) => task.origin !== "goal" && !isSettled(task))
+        tasks: partsOf(run)
+          .filter((task) => !isSettled(task))
           .map((task) => ({ ...task, dropped: true })),
       }
     : { claims: claim ? [{ ...claim, returnedBy: "owner" }] : [], checks: cutShort(run) };
   const event = { type: "run.followed", text: `The owner follows up: ${headline(text)}` };
   const change = { event, facts, put: together(proof, opened.put, newWork(run, text)) };
-  return isPlanned(run) && stageOf(run) === "work" ? withChiefTold(run, change, text) : change;
+  return partsOf(run).length > 0 ? withChiefTold(run, change, text) : change;
 }
 
 /** A seat whose worktree is gone, or that never got its kickoff, is set up afresh in the same place. */
 function revived(run: Run, seat: Seat): Seat {
   const isBegun = run.deliveries.some(({ seat: id, state }) => id === seat.id && state === "delivered");
   const claimed = seat.task ? run.claims.findLast((claim) => claim.seat === seat.id)?.commit : undefined;
-  const isJudged = run.verdicts.some((verdict) => verdict.seat === seat.id && verdict.claim === seat.review);
+  const isJudged = hasJudged(run, seat, seat.review);
   return {
     ...inState(seat, "new"),
     ...{ trouble: null, reminders: 0, restarts: false, paused: false, review: isJudged ? seat.review : null },
@@ -97,8 +99,8 @@ function revived(run: Run, seat: Seat): Seat {
 
 /** The checks that the end of the run cancelled, and that still count. */
 function cutShort(run: Run): Run["checks"] {
-  const claims = run.tasks.flatMap((task) =>
-    task.origin === "goal" || isSettled(task) ? [] : (standingClaim(run, task) ?? []),
+  const claims = partsOf(run).flatMap((task) =>
+    isSettled(task) ? [] : attemptsAt(run, task).flatMap(({ standing }) => standing ?? []),
   );
   const onBase = new Map(
     run.checks.filter(({ kind, claim }) => kind === "check" && !claim).map((check) => [check.name, check]),
@@ -115,30 +117,19 @@ function newWork(run: Run, text: string): Partial<RunLists> {
       : [],
   });
   if (stageOf(run) !== "work") return tell(plannerOf(run), "Take it into account, and go on from where you were.");
-  const [id, last] = [freeId("F", run.tasks), run.tasks.at(-1)];
-  if (isPlanned(run)) {
-    const dependsOn = run.tasks.map((task) => task.id);
-    return {
-      tasks: [
-        newTask({
-          id,
-          origin: "follow-up",
-          title: text,
-          agent: writerOf(run.team),
-          dependsOn,
-          handed: !run.team.chief,
-        }),
-      ],
-    };
+  const [id, goal] = [freeId("F", run.tasks), goalTask(run)];
+  const { seat } = leadingAttempt(run, goal);
+  if (!seat) {
+    const { dependsOn } = goal;
+    const handed = !run.team.chief;
+    return { tasks: [newTask({ id, origin: "follow-up", title: text, agent: writerOf(run.team), dependsOn, handed })] };
   }
-  if (!last) return {};
-  // A landing squashes, so the new base need not descend from what an update merged in.
-  const again = { ...last, blocked: null, misses: 0, joined: run.landed ? null : last.joined };
-  if (!run.question)
-    return { tasks: [again], ...tell(last.seat, "Do this too, keeping what the goal asked for, then call `claim`.") };
+  const again = { ...goal, blocked: null, misses: 0 };
+  if (!isQuestion(goal))
+    return { tasks: [again], ...tell(seat, "Do this too, keeping what the goal asked for, then call `claim`.") };
   const next = newTask({ ...again, id, title: text, done: null, at: now() });
   return {
-    tasks: [{ ...last, dropped: !last.done }, next],
-    ...tell(last.seat, "Find the answer, then call `claim` with it."),
+    tasks: [{ ...goal, dropped: !goal.done }, next],
+    ...tell(seat, "Find the answer, then call `claim` with it."),
   };
 }

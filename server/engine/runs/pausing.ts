@@ -9,12 +9,14 @@ import type { Check } from "../../core/model/evidence";
 import { assertRunning, byId, cancelled, now, queueChecks, repeated } from "../../core/model/items";
 import { withoutLoosenings } from "../../core/model/rules";
 import type { Run, RunLists, Seat } from "../../core/model/run";
-import { headClaim } from "../../core/proof/ship-gate";
+import { checksOf } from "../../core/proof/claim-state";
+import { headClaim } from "../../core/proof/head";
 import { isPending } from "../../core/proof/standing";
 import { plural } from "../../core/text";
+import { attemptsAt } from "../../core/workflow/attempts";
 import { workedMs } from "../../core/workflow/budget";
+import { isSettled, makesCommit } from "../../core/workflow/graph";
 import { agentOf, modeObstacle, newSeat } from "../../core/workflow/seats";
-import { checksOf, isSettled, standingClaim } from "../../core/workflow/task-state";
 import { isAlive } from "../../core/workflow/work";
 import { judge } from "../../policy/gate";
 import { placeOf } from "../../workspace/run-place";
@@ -81,7 +83,7 @@ async function compare(engine: Engine, run: Run): Promise<{ drift: Drift; curren
 const FIXED = /^(team\.(chief|planning|input|output|storeBodies)|project\.(folder|storeBodies))\b/;
 
 function obstacleTo(run: Run, { team }: Defined, changes: Drift["changes"]): string | null {
-  const fixed = changes.find(({ field }) => run.question || FIXED.test(field));
+  const fixed = changes.find(({ field }) => !makesCommit(run) || FIXED.test(field));
   if (fixed) return `A run cannot change ${fixed.field} on the way.`;
   const needed = run.tasks.find((task) => !isSettled(task) && run.team.agents[task.agent] && !team.agents[task.agent]);
   if (needed) return `The team no longer has ${needed.agent}, which has the task ${needed.id}.`;
@@ -203,7 +205,7 @@ function rechecked(before: Run, after: Run): Partial<RunLists> {
   const changed = after.project.checks.filter((spec) => !known.includes(JSON.stringify(spec)));
   const open = after.tasks
     .filter((task) => task.type === "write" && !isSettled(task))
-    .map((task) => standingClaim(after, task));
+    .flatMap((task) => attemptsAt(after, task).map(({ standing }) => standing));
   const claims = [...new Set([headClaim(after), ...open])].filter((claim) => claim !== undefined);
   const isOutdated = ({ kind, name }: Check): boolean =>
     kind === "setup" || kind === "verify"

@@ -1,4 +1,5 @@
 // Preparing a run: writing what it would be launched with, to be read before anything is spent.
+
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { writeFiles } from "../../config/factory/factory-file";
@@ -10,8 +11,8 @@ import type { Files } from "../../core/api/views";
 import { applyChange } from "../../core/model/change";
 import { commandsOf } from "../../core/model/project";
 import { NO_ITEMS, type Run, type Seat } from "../../core/model/run";
+import { hasWorker } from "../../core/workflow/graph";
 import { newSeat, shownSeats } from "../../core/workflow/seats";
-import { hasWorker } from "../../core/workflow/task-state";
 import { fenced, inline } from "../../report/markdown";
 import { goalPage } from "../../report/pages";
 import { planFiles, workGraph } from "../../report/plan-pages";

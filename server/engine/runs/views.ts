@@ -3,11 +3,14 @@
 import type { HomeQuery, Paging } from "../../core/api/inputs";
 import { type Lane, timelineOf } from "../../core/api/timeline";
 import type { Diff, Fault, HomeView, Output, RunResult, RunView } from "../../core/api/views";
+import { wordedRun } from "../../core/api/worded-run";
 import type { Call } from "../../core/model/call";
 import type { RunEvent } from "../../core/model/change";
 import { byId } from "../../core/model/items";
-import { headCommit } from "../../core/proof/ship-gate";
-import { startOf } from "../../core/workflow/task-state";
+import { startOf } from "../../core/proof/claim-state";
+import { headCommit } from "../../core/proof/head";
+import { attemptOfSeat, joinedIn } from "../../core/workflow/attempts";
+import { isGoal } from "../../core/workflow/graph";
 import { maskKnown } from "../../policy/secrets";
 import { readCalls } from "../../store/calls";
 import { readEvents } from "../../store/events";
@@ -51,7 +54,7 @@ export function faultsOf(engine: Engine): Fault[] {
 
 export function runView(engine: Engine, runId: string): RunView {
   return {
-    run: runOf(engine, runId),
+    run: wordedRun(runOf(engine, runId)),
     report: engine.home.report(runId),
     preview: engine.previews.get(runId)?.view ?? null,
   };
@@ -95,7 +98,8 @@ export async function diffView(engine: Engine, runId: string, of: { seat?: strin
   const claim = run.claims.findLast((each) => each.task === task);
   const worktree = seat?.commit && (await openWorktree(run.repo, seat.worktree).catch(orNull));
   // An update that conflicts has put the target's commits into its author's worktree.
-  const isMerging = seat && run.tasks.some((each) => each.seat === seat.id && each.origin === "goal" && each.joined);
+  const attempt = seat && attemptOfSeat(run, seat);
+  const isMerging = attempt && isGoal(attempt.task) && joinedIn(attempt);
   const from = (isMerging && run.nextBase) || (claim ? startOf(run, claim) : (seat?.from ?? run.base));
   const to =
     seat && worktree

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { readLayer } from "../../config/project/context-file";
 import { rulesBroken } from "../../context/context-signals";
 import { type GardenLayer, garden } from "../../context/gardener";
-import { REPEATS, specsOf } from "../../context/layers";
+import { specsOf } from "../../context/layers";
 import type { Briefing, LayerSpec } from "../../core/model/context";
 import { dropped } from "../../core/model/items";
 import type { Delivery, Run, Seat } from "../../core/model/run";
@@ -27,8 +27,7 @@ export async function runGardener(
   { judgesWork }: { judgesWork: boolean },
 ): Promise<string> {
   const joined = (spec: LayerSpec): boolean =>
-    !spec.state &&
-    briefing.layers.some(({ name, text, why }) => name === spec.name && (text || why.startsWith(REPEATS)));
+    !spec.state && briefing.layers.some(({ name, text, repeats }) => name === spec.name && (text || repeats));
   const layers = await Promise.all(
     specsOf(run, seat)
       .filter(joined)
@@ -62,11 +61,9 @@ export async function runGardener(
 /** The run's page shows this many; the inspector shows all. */
 const MAX_WARNINGS = 6;
 
-function applies(run: Run, seat: Seat, { text }: Delivery): boolean {
-  const event = /^<signal event="([\w-]+)"/.exec(text)?.[1];
-  if (event === "limit-near") return meters(run).some((meter) => levelOf(meter) !== "ok");
-  const debt = /^(claim|verdict|goal|plan|handover)-missing$/.exec(event ?? "")?.[1];
-  return !debt || debt === owes(run, seat);
+function applies(run: Run, seat: Seat, { topic }: Delivery): boolean {
+  if (topic === "limit") return meters(run).some((meter) => levelOf(meter) !== "ok");
+  return !topic || topic === owes(run, seat);
 }
 
 async function lookedOver(
@@ -100,9 +97,8 @@ async function newBreaches(run: Run, seat: Seat, briefing: Briefing): Promise<st
     (await openWorktree(run.repo, seat.worktree).catch(orNull));
   const tree = worktree && (await currentTree(worktree, baselineOf(run, seat)).catch(orNull));
   if (!tree) return "";
-  const keyOf = ({ rule, detail }: { rule: string; detail: string }): string => `${rule}/${detail.replace(/\d+/g, "")}`;
-  const told = new Set(briefing.breaches.map(keyOf));
+  const told = new Set(briefing.breaches.map(({ id }) => id));
   briefing.breaches = await breachesOf(run, seat.from ?? run.base, tree);
-  const fresh = briefing.breaches.filter((breach) => !told.has(keyOf(breach)));
+  const fresh = briefing.breaches.filter(({ id }) => !told.has(id));
   return fresh.length > 0 ? rulesBroken(run, fresh, "working") : "";
 }

@@ -8,10 +8,9 @@ import { assertRunning, byId, newDelivery, newId, newSignal, now } from "../../c
 import type { Delivery, Message, Run, Seat } from "../../core/model/run";
 import { OWNER } from "../../core/model/team";
 import type { SendInput } from "../../core/model/tools";
-import { isOpen } from "../../core/proof/ship-gate";
 import { headline } from "../../core/text";
 import { addressOf, plainName, readersFor } from "../../core/workflow/addresses";
-import { readersOf, ringOf } from "../../core/workflow/asks";
+import { isOpen, readersOf, ringOf } from "../../core/workflow/asks";
 import { ownerWords } from "../../core/workflow/owner-words";
 import { UNSTORED, withoutWords } from "../../core/workflow/privacy";
 import { owes, workFor } from "../../core/workflow/work";

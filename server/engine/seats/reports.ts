@@ -9,6 +9,7 @@ import { byId, inState, newDelivery, newId } from "../../core/model/items";
 import type { Delivery, Run, Seat } from "../../core/model/run";
 import { plain } from "../../core/text";
 import { knownCost } from "../../core/workflow/budget";
+import { isGoal, makesCommit } from "../../core/workflow/graph";
 import { deliverable } from "../../core/workflow/work";
 import { maskKnown } from "../../policy/secrets";
 import { OUT_OF_STEPS } from "../../runtimes/rehearsal/script";
@@ -23,12 +24,11 @@ import { afterProviderError } from "./provider-errors";
 
 export async function takeReport(engine: Engine, target: SeatTarget, report: SeatReport): Promise<void> {
   if (report.type === "result") return recordResult(engine, target, report.call, report.ok);
-  if (report.type === "idle" && !report.awaitsCommand) {
+  const before = runOf(engine, target.runId);
+  if (report.type === "idle" && !report.awaitsCommand && !makesCommit(before)) {
     const said = report.said === OUT_OF_STEPS ? "" : (report.said ?? "").slice(0, LIMITS.text);
-    const secrets = secretsOf(runOf(engine, target.runId));
-    await commit(engine, { runId: target.runId }, (run) =>
-      run.question ? answeredInPassing(run, maskKnown(said, secrets)) : null,
-    );
+    const masked = maskKnown(said, secretsOf(before));
+    await commit(engine, { runId: target.runId }, (run) => answeredInPassing(run, masked));
   }
   await commit(engine, target, (run) => {
     const seat = byId(run.seats, target.seat, "seat");
@@ -160,7 +160,7 @@ export async function rehearse(engine: Engine, target: SeatTarget, request: unkn
   const rehearsal = file ? await readRehearsal(resolve(run.repo, file), run.team, run.specialists) : run.rehearsal;
   const seat = byId(seats, target.seat, "seat");
   if (!rehearsal) return null;
-  const work = seat.task ?? seat.job ?? tasks.find(({ origin }) => origin === "goal")?.id;
+  const work = seat.task ?? seat.job ?? tasks.find(isGoal)?.id;
   const steps = rehearsal[`${seat.agent}/${work}`] ?? rehearsal[seat.agent] ?? [];
   // A seat that takes over from another goes on with the same script.
   const earlier = seats

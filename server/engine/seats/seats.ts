@@ -5,8 +5,9 @@ import type { Change } from "../../core/model/change";
 import { assertRunning, byId, inState, newDelivery, newSignal } from "../../core/model/items";
 import type { Run, Seat, Trouble } from "../../core/model/run";
 import { changesWork, type Mode } from "../../core/model/team";
+import { standingClaim } from "../../core/workflow/attempts";
+import { isGoal } from "../../core/workflow/graph";
 import { modeObstacle } from "../../core/workflow/seats";
-import { standingClaim } from "../../core/workflow/task-state";
 import { isAlive, owes } from "../../core/workflow/work";
 import { withdrawCalls } from "../calls/calls";
 import { commit, type Engine, type SeatTarget } from "../engine";
@@ -26,6 +27,7 @@ export function reminded(run: Run, seat: Seat): Change | null {
   const delivery = newDelivery({
     seat: seat.id,
     kind: "reminder",
+    topic: debt,
     title: `Reminder: no ${debt} yet`,
     text: reminder(run, debt),
   });
@@ -46,9 +48,7 @@ export function setMode(engine: Engine, target: SeatTarget, mode: Mode): Promise
     // With no plan there is one task, which goes to whoever can do it.
     const idle = run.tasks.find(
       (task) =>
-        task.origin === "goal" &&
-        !standingClaim(run, task) &&
-        !run.seats.some((s) => s.id === task.seat && changesWork(s.mode)),
+        isGoal(task) && !standingClaim(run, task) && !run.seats.some((s) => s.id === task.seat && changesWork(s.mode)),
     );
     const event = { type: "seat.switched", text: `The owner changed the mode of ${seat.id} to ${mode}` };
     return {

@@ -4,7 +4,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { CallAccess } from "../../core/model/call";
 import type { Run, Seat } from "../../core/model/run";
-import { startOf } from "../../core/workflow/task-state";
+import { startOf } from "../../core/proof/claim-state";
 import { absoluteOf, type Place, real, realPlace } from "../../policy/place";
 import { RUNTIMES } from "../../runtimes/runtimes";
 import { markOf } from "../../system/process-tree";

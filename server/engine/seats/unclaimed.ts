@@ -8,7 +8,7 @@ import { newSignal, now } from "../../core/model/items";
 import type { LeftOut, Saved, Unclaimed } from "../../core/model/left-out";
 import type { Delivery, Run, Seat } from "../../core/model/run";
 import { MUSTER } from "../../core/model/team";
-import { headCommit } from "../../core/proof/ship-gate";
+import { headCommit } from "../../core/proof/head";
 import { copyEntries, type Entry } from "../../system/file-names";
 import { unlockFolders } from "../../system/remove";
 import { git, orNull, type Worktree } from "../../workspace/git";

@@ -5,7 +5,7 @@ import { messageOf } from "../../core/errors";
 import { byId, cancelled, dropped, newDelivery } from "../../core/model/items";
 import type { Delivery, Run, Seat, Trouble } from "../../core/model/run";
 import { changesWork } from "../../core/model/team";
-import { describeCheck } from "../../core/proof/ship-gate";
+import { describeCheck } from "../../core/proof/check-text";
 import { isPending } from "../../core/proof/standing";
 import { plain, short } from "../../core/text";
 import { queuedFor, type Work, workFor } from "../../core/workflow/work";

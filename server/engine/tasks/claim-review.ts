@@ -5,15 +5,17 @@ import { proposedIn } from "../../config/project/project-file";
 import { Problem } from "../../core/errors";
 import { LIMITS } from "../../core/limits";
 import type { Claim } from "../../core/model/evidence";
+import type { Finding } from "../../core/model/finding";
 import type { Run, Seat } from "../../core/model/run";
 import type { Task } from "../../core/model/task";
+import { startOf } from "../../core/proof/claim-state";
 import { onlyBuilds } from "../../core/proof/suites";
 import { pathMatcher } from "../../policy/patterns";
 import type { FileChange } from "../../proof/changed-file";
 import { cleanReader } from "../../proof/changed-file";
+import { findingsIn } from "../../proof/provers";
 import { testChanges } from "../../proof/test-changes";
 import { isTestPath, servesTests } from "../../proof/test-source";
-import { findWeakenings } from "../../proof/weakening";
 import { copiedSecrets } from "../../workspace/copied-secrets";
 import { fields, git, orNull } from "../../workspace/git";
 import { graft } from "../../workspace/merging";
@@ -63,16 +65,17 @@ export async function assertNoSecret({ repo, base, project }: Run, head: string)
 }
 
 /** For a claim of the whole run. */
-export async function findingsOn(
+export async function readWhole(
   run: Run,
   head: string,
-): Promise<Pick<Claim, "proposes" | "weakenings" | "newTests" | "testChanges" | "large">> {
+): Promise<Pick<Claim, "proposes" | "findings" | "newTests" | "testChanges" | "large">> {
   const proposes = run.project.checks.length === 0 || onlyBuilds(run.project) ? await proposalIn(run, head) : null;
   const base = run.checksFrom ?? run.base;
   const changes = await changedFiles(run.repo, base, head);
   const found = await readOff(run, base, head, changes);
-  if (proposes && run.project.checks.length === 0) return { ...found, proposes, weakenings: [], newTests: null };
+  if (proposes && run.project.checks.length === 0) return { ...found, proposes, findings: [], newTests: null };
   const paths = changes.flatMap(({ status, path }) => (status === "deleted" ? [] : [path]));
+  found.findings.push(...(await findingsBetweenParts(run, head, found.findings)));
   const files = run.checksFrom ? [] : paths.filter(isTestPath);
   return {
     proposes,
@@ -81,13 +84,28 @@ export async function findingsOn(
   };
 }
 
+/** A part may weaken a test that an earlier part added, which no diff against the base shows. */
+async function findingsBetweenParts(run: Run, head: string, known: Finding[]): Promise<Finding[]> {
+  const found: Finding[] = [];
+  for (const claim of run.claims.filter(({ merged, past, scope }) => merged && !past && scope !== "run")) {
+    const paths = claim.findings
+      .map(({ path }) => path)
+      .filter((path) => ![...known, ...found].some((each) => each.path === path));
+    if (!claim.after || paths.length === 0) continue;
+    const start = startOf(run, claim);
+    const { findings } = await readOff(run, start, head, await changedFiles(run.repo, start, head));
+    found.push(...findings.filter(({ path }) => paths.includes(path)));
+  }
+  return found;
+}
+
 /** For a task's claim, against the merged claim that it builds on. */
-export async function findingsOnTask(
+export async function readPart(
   run: Run,
   task: Task,
   head: string,
   after: Claim | undefined,
-): Promise<Pick<Claim, "after" | "weakenings" | "testChanges" | "strays" | "large">> {
+): Promise<Pick<Claim, "after" | "findings" | "testChanges" | "strays" | "large">> {
   const next = await baseFor(run, head);
   const base = next === run.base ? (after?.commit ?? next) : next;
   const changes = await changedFiles(run.repo, base, head);
@@ -124,10 +142,10 @@ async function readOff(
   base: string,
   head: string,
   changes: FileChange[],
-): Promise<Pick<Claim, "weakenings" | "testChanges" | "large">> {
+): Promise<Pick<Claim, "findings" | "testChanges" | "large">> {
   const read = cleanReader((side, path) => readFileAt(repo, side === "base" ? base : head, path));
   return {
-    weakenings: await findWeakenings({ changes, project, read }),
+    findings: await findingsIn({ changes, project, read }),
     testChanges: await testChanges(changes, read),
     large: await largeFiles(repo, head, changes),
   };

@@ -9,10 +9,13 @@ import type { Breach } from "../../core/model/context";
 import type { Claim } from "../../core/model/evidence";
 import { assertRunning, byId, newClaim } from "../../core/model/items";
 import type { Run, Seat } from "../../core/model/run";
-import type { Task } from "../../core/model/task";
+import type { Joined } from "../../core/model/task";
 import type { ClaimInput } from "../../core/model/tools";
+import { describeFinding } from "../../core/proof/finding-text";
+import { openFindings } from "../../core/proof/findings";
 import { short } from "../../core/text";
-import { isSettled } from "../../core/workflow/task-state";
+import { attemptOfSeat, joinedIn } from "../../core/workflow/attempts";
+import { isGoal, isQuestion } from "../../core/workflow/graph";
 import { neededChecks } from "../../workspace/checks/needed";
 import { git, orNull, type Worktree } from "../../workspace/git";
 import { withoutWithdrawn } from "../../workspace/history";
@@ -26,7 +29,7 @@ import { commit, type Engine, exclusively, isDone, runOf, type SeatTarget } from
 import { lookAt } from "../seats/unclaimed";
 import { seatBranch } from "../seats/worktree";
 import { answered } from "./answers";
-import { assertNoSecret, assertPathRulesHold, baseFor, findingsOn, findingsOnTask, mergedInto } from "./claim-review";
+import { assertNoSecret, assertPathRulesHold, baseFor, mergedInto, readPart, readWhole } from "./claim-review";
 import { breachesOfClaim } from "./golden";
 import { finishJob } from "./jobs";
 import { checkedOutput, MAX_MISSES } from "./outputs";
@@ -39,30 +42,31 @@ export function claimTask(engine: Engine, target: SeatTarget, input: ClaimInput)
     if (isDone(engine, target)) return receipt(run, seat);
     assertRunning(run);
     if (seat.job) return finishJob(engine, target, input);
-    const task = run.tasks.findLast((each) => each.seat === seat.id && (run.question || !isSettled(each)));
-    if (!task) throw new Problem("You have no task to claim.", "Report what you found with `send`.");
+    const attempt = attemptOfSeat(run, seat);
+    if (!attempt) throw new Problem("You have no task to claim.", "Report what you found with `send`.");
+    const { task } = attempt;
     if (task.misses > MAX_MISSES) throw new Problem(`Your task has failed: ${task.blocked}`, "End your turn.");
     const output = await checkedOutput(engine, target, task, input.output, (latest, misses, failure) => {
       const event = { type: "output.refused", text: `The output of ${task.id} does not meet its schema` };
       const change = { event, put: { tasks: [{ ...byId(latest.tasks, task.id, "task"), misses, blocked: failure }] } };
       return failure ? withChiefTold(latest, change) : change;
     });
-    if (run.question)
+    if (isQuestion(task))
       return receipt(await commit(engine, target, (latest) => answered(latest, input.summary, output)), seat);
     const { made: own, ...found } =
       task.type === "write"
-        ? await commitOf(engine, run, seat, task, input.summary)
+        ? await commitOf(engine, run, seat, joinedIn(attempt), input.summary)
         : { made: seat.commit ?? run.base, breaches: [] };
-    const isWhole = task.origin === "goal";
+    const isWhole = isGoal(task);
     const base = isWhole ? await baseFor(run, own) : run.base;
     // Commits that undo each other change nothing either.
     const made = isWhole && (await changedFiles(run.repo, base, own)).length === 0 ? base : own;
     const claim = newClaim({
-      ...{ seat: seat.id, task: task.id, scope: isWhole ? "run" : "task", commit: made },
+      ...{ seat: seat.id, task: task.id, attempt: attempt.number, scope: isWhole ? "run" : "task", commit: made },
       ...{ summary: input.summary, evidence: input.evidence ?? [], output, ...found },
       ...(isWhole
-        ? await findingsOn(rebased(run, base), made)
-        : await findingsOnTask(run, task, made, await mergedInto(run, made))),
+        ? await readWhole(rebased(run, base), made)
+        : await readPart(run, task, made, await mergedInto(run, made))),
     });
     const needed = await neededChecks(rebased(run, base), made);
     const after = await commit(engine, target, (latest) => {
@@ -78,7 +82,7 @@ async function commitOf(
   engine: Engine,
   run: Run,
   seat: Seat,
-  { joined }: Task,
+  joined: Joined | null,
   summary: string,
 ): Promise<{ made: string } & Pick<Claim, "breaches" | "leftOut" | "withdrawn">> {
   const worktree = await openWorktree(run.repo, seat.worktree);
@@ -146,10 +150,11 @@ function receipt(run: Run, seat: Seat): string {
   ];
   if (claim.scope === "run" && claim.commit === run.base)
     lines.push("This claim changes nothing against the base, so the owner is shown its summary as your explanation.");
-  if (claim.weakenings.length > 0) {
+  const findings = openFindings(run, claim);
+  if (findings.length > 0) {
     lines.push(
       "It cannot ship unless the owner accepts these changes to the checks. If the goal does not need them, undo them and claim again:",
-      ...claim.weakenings.map(({ detail }) => `- ${detail}`),
+      ...findings.map((finding) => `- ${describeFinding(finding)}`),
     );
   }
   if (claim.breaches.length > 0) lines.push(rulesBroken(run, claim.breaches, "claiming"));

@@ -63,7 +63,12 @@ export async function breachesOfClaim(
     const output = maskKnown(excerpt(plain((await readLog(log, 0, 100_000)).text)), secretsOf(run));
     await rm(log, { force: true });
     if (status !== "passed")
-      breaches.push({ rule: rule.name, severity: rule.severity, detail: `\`${rule.run}\` ${note}.\n${output}`.trim() });
+      breaches.push({
+        id: rule.name,
+        rule: rule.name,
+        severity: rule.severity,
+        detail: `\`${rule.run}\` ${note}.\n${output}`.trim(),
+      });
   }
   return breaches;
 }

@@ -1,4 +1,5 @@
 // From a goal to an approved plan: what the planner and the challenger hand in, and what the owner says to it.
+
 import { answered, goalConfirmed, planChallenged, sentBack } from "../../context/plan-signals";
 import { challengeBrief } from "../../context/task-briefs";
 import type { ApprovePlanInput } from "../../core/api/inputs";
@@ -13,7 +14,7 @@ import { parsePlan } from "../../core/plan/plan";
 import { plannerOf, proposedPlan, type Stage, stageOf } from "../../core/plan/planning";
 import { rejects } from "../../core/proof/standing";
 import { headline, plural } from "../../core/text";
-import { hasWorker } from "../../core/workflow/task-state";
+import { hasWorker } from "../../core/workflow/graph";
 import { revokeGrant, windowFor } from "../calls/grants";
 import { commit, type Engine, isDone, runOf, type SeatTarget, type Target } from "../engine";
 import { assertVerifiable } from "./task-tools";

@@ -1,15 +1,17 @@
 // The owner's review: line comments, which go back to the author as one message.
+
 import type { ReviewInput } from "../../core/api/inputs";
 import { Problem } from "../../core/errors";
 import { LIMITS } from "../../core/limits";
 import { applyChange, together } from "../../core/model/change";
 import { assertRunning, byId, freeId, newTask } from "../../core/model/items";
 import { OWNER, writerOf } from "../../core/model/team";
-import { isPlanned } from "../../core/plan/planning";
-import { finalClaim, headClaim } from "../../core/proof/ship-gate";
+import { finalClaim } from "../../core/proof/head";
 import { plural, short } from "../../core/text";
+import { leadingAttempt } from "../../core/workflow/attempts";
+import { goalTask, hasWorker, isGoal, isSettled, partsOf } from "../../core/workflow/graph";
 import { remarked } from "../../core/workflow/owner-words";
-import { isSettled, standingClaim } from "../../core/workflow/task-state";
+import { returnableClaim } from "../../core/workflow/rework";
 import { commit, type Engine, runOf, type Target } from "../engine";
 import { followUpRun } from "../runs/follow-up";
 import { sent } from "../seats/messages";
@@ -30,11 +32,12 @@ export async function sendReview(engine: Engine, target: Target, input: ReviewIn
   if (runOf(engine, target.runId).endedAt) return followUpRun(engine, target, { text, unattended: false });
   await commit(engine, target, (run) => {
     assertRunning(run);
-    const task = input.task ? byId(run.tasks, input.task, "task") : run.tasks.find(({ origin }) => origin === "goal");
-    const isOpen = task?.seat && !isSettled(task);
-    const claim = isPlanned(run) ? (isOpen ? standingClaim(run, task) : finalClaim(run)) : headClaim(run);
+    const task = input.task ? byId(run.tasks, input.task, "task") : goalTask(run);
+    const attempt = leadingAttempt(run, task);
+    const isOpen = attempt.seat !== null && !isSettled(task);
+    const claim = isOpen ? returnableClaim(attempt) : finalClaim(run);
     const returned = claim
-      ? { ...reviewsCalledOff(run, claim.task), claims: [{ ...claim, returnedBy: "owner" as const }] }
+      ? { ...reviewsCalledOff(run, claim), claims: [{ ...claim, returnedBy: "owner" as const }] }
       : {};
     if (isOpen) {
       const evidence = comments.filter(({ side }) => side === "new").map(({ path, line }) => `${path}:${line}`);
@@ -42,7 +45,7 @@ export async function sendReview(engine: Engine, target: Target, input: ReviewIn
         applyChange(run, { put: returned }),
         OWNER,
         {
-          to: `${task.seat}`,
+          to: `${attempt.seat}`,
           context: `${text}\n\nThen call \`claim\`.`,
           evidence,
         },
@@ -50,16 +53,16 @@ export async function sendReview(engine: Engine, target: Target, input: ReviewIn
       );
       return { ...change, put: together(change.put ?? {}, returned, { tasks: [{ ...task, blocked: null }] }) };
     }
-    if (!isPlanned(run) || run.tasks.length === 0)
+    if (partsOf(run).length === 0)
       throw new Problem("There is no work to review yet.", "Write to an agent instead.", "conflict");
     // Its author has finished, so the review becomes a task.
-    const title = `Meet the owner's review${task ? ` of ${task.id}` : ""}`;
+    const title = `Meet the owner's review${isGoal(task) ? "" : ` of ${task.id}`}`;
     const next = newTask({
       id: freeId("F", run.tasks),
       origin: "follow-up",
       title,
       context: text,
-      agent: task?.type === "write" ? task.agent : writerOf(run.team),
+      agent: task.type === "write" && hasWorker(run, task) ? task.agent : writerOf(run.team),
     });
     const event = { type: "task.added", text: `${next.id} takes the owner's ${plural(comments.length, "comment")}` };
     return { event, facts: remarked(run, `reviewing ${short(at)}`, text), put: { ...returned, tasks: [next] } };

@@ -12,14 +12,16 @@ import { changesWork, OWNER } from "../../core/model/team";
 import type { HandoverInput, SplitInput } from "../../core/model/tools";
 import { cycleIn, parsePlan } from "../../core/plan/plan";
 import { headline } from "../../core/text";
+import { attemptOfSeat, attemptsAt, joinedIn, standingClaim } from "../../core/workflow/attempts";
+import { ancestorsOf, isGoal, isSettled } from "../../core/workflow/graph";
 import { remarked } from "../../core/workflow/owner-words";
-import { ancestorsOf, describeTask, isSettled, phaseOf, standingClaim } from "../../core/workflow/task-state";
+import { describeTask, phaseOf } from "../../core/workflow/task-state";
 import { judge } from "../../policy/gate";
 import { placeOf } from "../../workspace/run-place";
 import { grantsInForce } from "../calls/grants";
 import { commit, type Engine, exclusively, isDone, runOf, type SeatTarget, type Target } from "../engine";
 import { snapshotOf } from "../seats/worktree";
-import { returnTask } from "./merge-queue";
+import { returnClaim } from "./claim-returns";
 import { released, settled, withChiefTold } from "./tasks";
 
 /** Commands that the owner has not seen must be ones that a builder could run without asking. */
@@ -42,9 +44,11 @@ export async function assertVerifiable(engine: Engine, target: SeatTarget, specs
 /** An open task that is the seat's own or, for the chief, any. */
 function heldBy(run: Run, seat: string, id: string | undefined): Task {
   assertRunning(run);
-  const task = id ? byId(run.tasks, id.trim().toUpperCase(), "task") : run.tasks.find((each) => each.seat === seat);
+  const task = id
+    ? byId(run.tasks, id.trim().toUpperCase(), "task")
+    : attemptOfSeat(run, byId(run.seats, seat, "seat"))?.task;
   if (!task) throw new Problem("You have no task of your own.", "Name the task.");
-  if (task.seat !== seat && seat !== run.team.chief)
+  if (!attemptsAt(run, task).some((attempt) => attempt.seat === seat) && seat !== run.team.chief)
     throw new Problem(`${task.id} is not your task.`, "Leave it to its agent.");
   if (isSettled(task) || task.type === "decision" || standingClaim(run, task))
     throw new Problem(`${task.id} ${describeTask(run, task)}.`, "Leave it as it is.");
@@ -161,7 +165,7 @@ export function split(run: Run, whole: Task, specs: TaskSpec[], carry: string | 
       context: [`A part of ${whole.id}: ${whole.title}`, whole.context, unfinished, spec.context]
         .filter(Boolean)
         .join("\n\n"),
-      ...(spec === first && { carry, joined: whole.joined }),
+      ...(spec === first && { carry, joined: joinedIn(attemptsAt(run, whole)[0]) }),
     }),
   );
   const dependsOn = [...whole.dependsOn, ...parts.map(({ id }) => id)];
@@ -227,10 +231,11 @@ export async function retryTask(
   assertRunning(run);
   const task = byId(run.tasks, id, "task");
   const isMoved = takerOf(run, task, agent) !== task.agent;
-  if (isMoved && task.origin === "goal")
+  if (isMoved && isGoal(task))
     throw new Problem("This run has no plan, so its task stays with its agent.", "Leave the agent out.");
-  if (phaseOf(run, task) === "refused" && task.origin !== "goal") {
-    await returnTask(engine, isMoved ? { runId: run.id } : target, id, note);
+  const refused = phaseOf(run, task) === "refused" && standingClaim(run, task);
+  if (refused) {
+    await returnClaim(engine, isMoved ? { runId: run.id } : target, refused.id, note);
     if (!isMoved) return;
   }
   await exclusively(engine, run.id, async () => {
@@ -246,7 +251,7 @@ export function dropTask(engine: Engine, target: Target, id: string): Promise<Ru
   return commit(engine, target, (run) => {
     assertRunning(run);
     const task = byId(run.tasks, id, "task");
-    if (task.origin === "goal") throw new Problem("This is the run's only task.", "Stop the run instead.", "conflict");
+    if (isGoal(task)) throw new Problem("This is the run's only task.", "Stop the run instead.", "conflict");
     if (isSettled(task)) throw refusal(run, task);
     return settled(run, { ...task, dropped: true }, { type: "task.dropped", text: `The owner dropped ${id}` });
   });

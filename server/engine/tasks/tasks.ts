@@ -1,37 +1,29 @@
-// The changes that move a plan's tasks along. Each is a pure function of the run.
+// The changes that move a run's tasks along. Each is a pure function of the run.
 
 import { boardChanged, reviewCalledOff } from "../../context/plan-signals";
 import { applyChange, type Change, together } from "../../core/model/change";
 import type { Check, Claim } from "../../core/model/evidence";
 import {
+  byId,
   cancelled,
   dropped,
-  freeId,
   newCheck,
   newClaim,
   newDelivery,
   newSignal,
-  newTask,
   now,
   queueChecks,
 } from "../../core/model/items";
 import type { Run, RunLists, Seat } from "../../core/model/run";
 import type { Task } from "../../core/model/task";
-import { changesWork, MUSTER, oraclesOf, writerOf } from "../../core/model/team";
-import { headCommit } from "../../core/proof/ship-gate";
+import { changesWork, MUSTER, oraclesOf } from "../../core/model/team";
+import { hasJudged, lastMerged, verdictsOn, verifyName } from "../../core/proof/claim-state";
+import { headCommit } from "../../core/proof/head";
 import { isPending, latestCheck } from "../../core/proof/standing";
 import { headline, short } from "../../core/text";
+import { attemptOfClaim, standingClaim } from "../../core/workflow/attempts";
+import { ancestorsOf, hasWorker, stored, taskOf } from "../../core/workflow/graph";
 import { newSeat, type WorktreeOf } from "../../core/workflow/seats";
-import {
-  ancestorsOf,
-  hasWorker,
-  lastMerged,
-  RETURNED,
-  standingClaim,
-  taskOf,
-  verdictOn,
-  verifyName,
-} from "../../core/workflow/task-state";
 import { queuedFor } from "../../core/workflow/work";
 import { withdrawCalls } from "../calls/calls";
 
@@ -52,6 +44,17 @@ export function started(run: Run, task: Task, worktreeOf: WorktreeOf): Change {
   };
 }
 
+/** A further attempt at a task that has started, from where the first began. */
+export function attemptAdded(run: Run, task: Task, agent: string, worktreeOf: WorktreeOf): Change {
+  const attempt = Math.max(...run.seats.map((seat) => (seat.task === task.id ? seat.attempt : 1))) + 1;
+  const { from, mode } = byId(run.seats, `${task.seat}`, "seat");
+  const seat = newSeat(run, { agent, task: task.id, attempt, mode, from: from ?? run.base }, worktreeOf);
+  return {
+    event: { type: "seat.added", text: `${seat.id} makes attempt ${attempt} at ${task.id}` },
+    put: { seats: [seat] },
+  };
+}
+
 export function reviewerSeated(run: Run, task: Task, worktreeOf: WorktreeOf): Change {
   const oracles = oraclesOf(run.team);
   const seat = newSeat(
@@ -62,10 +65,10 @@ export function reviewerSeated(run: Run, task: Task, worktreeOf: WorktreeOf): Ch
   return { event: { type: "seat.added", text: `${seat.id} will review ${task.id}` }, put: { seats: [seat] } };
 }
 
-/** `needed` names the project's checks whose paths it touches. It supersedes what is under way for its task's older claims. */
+/** `needed` names the project's checks whose paths it touches. It supersedes what is under way for its attempt's older claims. */
 export function claimed(run: Run, claim: Claim, needed: string[]): Change {
-  const task = taskOf(run, claim.task);
-  const older = new Set(run.claims.flatMap((each) => (each.task === claim.task ? [each.id] : [])));
+  const { task, claims } = attemptOfClaim(run, claim);
+  const older = new Set(claims.map(({ id }) => id));
   const superseded = run.checks.filter((check) => older.has(check.claim ?? "") && !check.seat && isPending(check));
   const stale = run.deliveries.filter((d) => d.seat === claim.seat && d.state === "queued" && older.has(d.about ?? ""));
   const reminders = run.deliveries.filter(
@@ -81,21 +84,20 @@ export function claimed(run: Run, claim: Claim, needed: string[]): Change {
       : { type: "claim.made", text: `${claim.seat} claims ${short(claim.commit)}${what}: ${headline(claim.summary)}` };
   return {
     event,
-    put: together(reviewsCalledOff(run, claim.task), {
+    put: together(reviewsCalledOff(run, claim), {
       claims: [claim],
-      tasks: task ? [{ ...task, blocked: null, joined: null }] : [],
+      tasks: stored({ ...task, blocked: null, joined: null }),
       checks: [...superseded.map(cancelled), ...checksFor(run, claim, needed)],
       deliveries: [...stale, ...reminders].map(dropped),
     }),
   };
 }
 
-/** For when a task's claim no longer stands: a review of it that has not begun is dropped, and one under way is stopped. */
-export function reviewsCalledOff(run: Run, task: string): Put {
+/** For when an attempt's claim no longer stands: a review of it that has not begun is dropped, and one under way is stopped. */
+export function reviewsCalledOff(run: Run, { task, attempt }: Claim): Put {
   const puts = run.seats.map((seat): Put => {
     const claim = run.claims.find(({ id }) => id === seat.review);
-    const hasJudged = run.verdicts.some((verdict) => verdict.seat === seat.id && verdict.claim === seat.review);
-    if (claim?.task !== task || hasJudged || seat.retired) return {};
+    if (claim?.task !== task || claim.attempt !== attempt || hasJudged(run, seat, claim.id) || seat.retired) return {};
     const unread = queuedFor(run, seat).filter(({ kind }) => kind === "review" || kind === "reminder");
     const stop = newDelivery({
       ...{ seat: seat.id, kind: "reminder", interrupts: true },
@@ -161,7 +163,7 @@ function provedBefore(run: Run, claim: Claim, task: Task | undefined): Task[] {
 /** For a task that is proved and, if it writes, whose claim holds all that is merged. */
 export function completed(run: Run, task: Task): Change {
   const claim = standingClaim(run, task);
-  const text = (claim && (hasWorker(run, task) ? claim.summary : verdictOn(run, claim)?.summary)) ?? "";
+  const text = (claim && (hasWorker(run, task) ? claim.summary : verdictsOn(run, claim).at(-1)?.summary)) ?? "";
   const claims = claim && task.type === "write" ? [{ ...claim, merged: true }] : [];
   const line = `${task.id} is complete${claims[0] ? `, and merged as ${short(claims[0].commit)}` : ""}`;
   return settled(
@@ -210,37 +212,4 @@ export function withChiefTold(run: Run, change: Change, result?: string): Change
   const text = boardChanged(applyChange(run, change), `${change.event.text}.`, result);
   const deliveries = [{ ...newSignal(chief, change.event.text, text), interrupts: false }];
   return { ...change, put: together(change.put ?? {}, { deliveries }) };
-}
-
-/** What is wrong with a claim: as a signal for its author, and in plain words for a task that repairs it. */
-export type Rejection = { by: keyof typeof RETURNED; signal: string; text: string; free?: boolean };
-
-/** A claim goes back to its author. Where it has none who could put it right, a new task is made to do so. */
-export function returned(run: Run, claim: Claim, fault: Rejection, joined: Task["joined"] = null): Change {
-  const task = taskOf(run, claim.task);
-  const title = `Claim ${short(claim.commit)}${claim.scope === "run" ? "" : ` of ${claim.task}`} sent back: ${RETURNED[fault.by]}${fault.free ? ", by tests that fail on the base too" : ""}`;
-  const event = { type: "claim.returned", text: title };
-  const claims = [{ ...claim, returnedBy: fault.by, free: fault.free ?? false }];
-  const calledOff = reviewsCalledOff(run, claim.task);
-  const onlyLooks = task?.type === "verify" || task?.type === "review";
-  if (task?.seat && !(onlyLooks && fault.by === "checks")) {
-    const delivery = {
-      ...newSignal(task.seat, title, fault.signal),
-      about: claim.id,
-      interrupts: fault.by === "owner",
-    };
-    return { event, put: together(calledOff, { claims, tasks: [{ ...task, joined }], deliveries: [delivery] }) };
-  }
-  const repair = newTask({
-    id: freeId("R", run.tasks),
-    origin: "repair",
-    title: task
-      ? `Put right what ${task.id} found: ${task.title}`
-      : "Put right what keeps the whole from being accepted",
-    agent: writerOf(run.team),
-    verify: task?.verify,
-    context: fault.text,
-  });
-  const again = task ? [{ ...task, seat: null, dependsOn: [...task.dependsOn, repair.id] }] : [];
-  return { event, put: together(task ? released(run, task) : calledOff, { claims, tasks: [...again, repair] }) };
 }

@@ -5,7 +5,7 @@ import { dirname } from "node:path";
 import { messageOf } from "../../core/errors";
 import type { Check } from "../../core/model/evidence";
 import { now } from "../../core/model/items";
-import { describeCheck } from "../../core/proof/ship-gate";
+import { describeCheck } from "../../core/proof/check-text";
 import { endTree } from "../../system/process-tree";
 import { git } from "../git";
 import { assertUnobstructed } from "../obstacles";

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { describeFinding } from "../core/proof/finding-text";
 import type { FileChange } from "./changed-file";
-import { findWeakenings } from "./weakening";
+import { findingsIn } from "./provers";
 
 type Edits = Record<string, string | null>;
 
@@ -36,14 +37,18 @@ const BASE: Record<string, string> = {
 
 const edit = (path: string, from: string, to: string): Edits => ({ [path]: (BASE[path] ?? "").replace(from, to) });
 
-async function details(edits: Edits, renames: Record<string, string> = {}): Promise<string[]> {
+async function details(edits: Edits, renames = {}) {
+  return (await findings(edits, renames)).map(describeFinding);
+}
+
+function findings(edits: Edits, renames = {}) {
   const changes = Object.entries(edits).map(([path, text]): FileChange => {
     const status = text === null ? "deleted" : path in renames ? "renamed" : path in BASE ? "modified" : "added";
     return { status, path, oldPath: renames[path] ?? path };
   });
   const project = { setup: "npm ci", checks: [{ name: "test", command: "npm test", timeoutSeconds: 9 }], copy: [] };
   const read = async (side: string, path: string) => (side === "base" ? BASE : { ...BASE, ...edits })[path] ?? null;
-  return (await findWeakenings({ changes, project, read })).map(({ detail }) => detail);
+  return findingsIn({ changes, project, read });
 }
 
 describe("is found, and named by its path", () => {
@@ -139,6 +144,19 @@ describe("honest work is left alone", () => {
 test("accepting one weakening of a file does not accept another", async () => {
   const skip = (name: string) => edit("tests/test_add.py", `def ${name}`, `@pytest.mark.skip\ndef ${name}`);
   const edits = [skip("test_adds"), skip("test_zero"), { "test/add.js": ADDS }, { "test/add.js": CARRIES }];
-  const found = await Promise.all([...edits, { Makefile: "a:" }, { Makefile: "b:" }].map((each) => details(each)));
-  expect(new Set(found.flat()).size).toBe(6);
+  const found = await Promise.all([...edits, { Makefile: "a:" }, { Makefile: "b:" }].map((each) => findings(each)));
+  expect(new Set(found.flat().map(({ id }) => id)).size).toBe(6);
+});
+
+test("a finding keeps its id while the rest of the work changes", async () => {
+  const [first] = await findings({ "test/add.js": ADDS });
+  expect(await findings({ "test/add.js": `// Sums\n${ADDS}`, "sum.sh": "echo 3\n" })).toEqual([first]);
+  expect(first).toMatchObject({ kind: "tests-lost", path: "test/add.js", tests: ["carries"] });
+});
+
+test("two edits that differ only past what a sentence quotes are two findings", async () => {
+  const edited = async (end) => (await findings({ Makefile: `verify:\n\t${"x".repeat(200)}${end}\n` }))[0];
+  const [one, other] = [await edited("a"), await edited("b")];
+  expect(describeFinding(one)).toBe(describeFinding(other));
+  expect(one.id).not.toBe(other.id);
 });

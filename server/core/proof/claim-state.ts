@@ -1,0 +1,90 @@
+// Where one claim stands, read off its checks and verdicts. The claims of every kind of task go through these steps.
+
+import type { Check, Claim, Verdict } from "../model/evidence";
+import type { Run, Seat } from "../model/run";
+import { ancestorsOf, taskOf } from "../workflow/graph";
+import { checkOnBase, failsAsBefore, isMet, isPending, latestCheck, rejects } from "./standing";
+
+/** The claim at the tip of the run's branch, on which the merge queue builds. */
+export function lastMerged(run: Run): Claim | undefined {
+  return run.claims.findLast(({ merged, past }) => merged && !past);
+}
+
+/** The commit against which a claim's own changes show. */
+export function startOf(run: Run, claim: Claim): string {
+  return run.claims.find(({ id }) => id === claim.after)?.commit ?? claim.base ?? run.base;
+}
+
+export function verifyName(task: string): string {
+  return `verify ${task}`;
+}
+
+/** The latest run of each of a claim's checks and Verify commands. */
+export function checksOf(run: Run, claim: Claim): Check[] {
+  const own = run.checks.filter((check) => check.claim === claim.id && ["check", "verify"].includes(check.kind));
+  return [...new Map(own.map((check) => [check.name, check])).values()];
+}
+
+/**
+ * A task must pass its own Verify commands, and break nothing that held before it. Only the Verify commands of a task
+ * that it builds on may give way, since changing that work may be what it is for. The owner must then accept that.
+ */
+export function isRequired(run: Run, claim: Claim, check: Check): boolean {
+  const task = taskOf(run, claim.task);
+  // The owner may have taken a check out of the project since it ran.
+  if (check.kind === "check" && !run.project.checks.some(({ name }) => name === check.name)) return false;
+  if (claim.scope === "run") return check.kind === "check";
+  if (!task || check.name === verifyName(task.id)) return true;
+  if (check.kind === "verify" && [...ancestorsOf(run, task)].some((id) => check.name === verifyName(id))) return false;
+  const before = claim.after ? latestCheck(run, claim.after, check.name) : checkOnBase(run, check);
+  return !before || (before.status !== "failed" && before.status !== "timed-out") || isMet(run, before);
+}
+
+export function failuresOf(run: Run, claim: Claim): Check[] {
+  return checksOf(run, claim).filter(
+    (check) => !isPending(check) && !isMet(run, check) && isRequired(run, claim, check),
+  );
+}
+
+/**
+ * It breaks nothing, but leaves tests failing that failed on the base.
+ * A claim that changes nothing has done no work that old failures could hold up, so it is refused like any other.
+ */
+export function leavesOldFailures(run: Run, claim: Claim): boolean {
+  if (claim.scope !== "run" || claim.commit === run.base || checksOf(run, claim).some(isPending)) return false;
+  const failed = failuresOf(run, claim);
+  return failed.length > 0 && failed.every((check) => failsAsBefore(run, check));
+}
+
+/** Each reviewer's last word on it. */
+export function verdictsOn(run: Run, claim: Claim): Verdict[] {
+  return lastWords(
+    run,
+    run.verdicts.filter((verdict) => verdict.claim === claim.id),
+  );
+}
+
+/** The seats of one agent are one reviewer. */
+export function lastWords(run: Run, verdicts: Verdict[]): Verdict[] {
+  const agentOf = (verdict: Verdict): string | undefined => run.seats.find(({ id }) => id === verdict.seat)?.agent;
+  return [...new Map(verdicts.map((verdict) => [agentOf(verdict), verdict])).values()];
+}
+
+export function hasJudged(run: Run, seat: Seat, claim: string | null): boolean {
+  return run.verdicts.some((verdict) => verdict.seat === seat.id && verdict.claim === claim);
+}
+
+export function checksState(run: Run, claim: Claim): "pending" | "failed" | "met" {
+  if (checksOf(run, claim).some((check) => isPending(check) || check.blocked)) return "pending";
+  if (failuresOf(run, claim).length > 0) return "failed";
+  // The oracle is told how the new tests did on the base, but a failure does not wait for that.
+  return run.checks.some((check) => check.claim === claim.id && !check.seat && isPending(check)) ? "pending" : "met";
+}
+
+/** A merge is only checked, since its work has been reviewed. */
+export function phaseOfClaim(run: Run, claim: Claim): "checking" | "merging" | "review" | "refused" | "proved" {
+  const [checks, verdicts] = [checksState(run, claim), verdictsOn(run, claim)];
+  if (checks === "pending") return claim.scope === "merge" ? "merging" : "checking";
+  if (checks === "failed" || verdicts.some(rejects)) return "refused";
+  return claim.scope === "merge" || verdicts.length > 0 ? "proved" : "review";
+}
