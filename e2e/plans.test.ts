@@ -62,14 +62,15 @@ test("two tasks that pass alone and fail together do not ship", async ({ world }
   expect(world.git(repo, "diff", "--name-only", "main", run.branch)).toMatch(/^T00[12]\.n$/);
 });
 
-test("a run in which a later task undoes an earlier one's proof waits for the owner", async ({ world }) => {
-  const tasks = [
-    task("T001", { Type: "verify", Verify: "test -f notes.txt" }),
-    task("T002", { "Depends On": "T001", Verify: "" }),
-  ];
-  const script = { builder: [{ shell: "rm notes.txt" }, done], oracle: [pass] };
+test("a task that deletes a test of an earlier task holds the run for the owner", async ({ world }) => {
+  const tasks = [task("T001", { Verify: "" }), task("T002", { "Depends On": "T001", Verify: "" })];
+  const script = {
+    "builder/T001": [write("test/limit.test.js", 'test("keeps the limit", () => assert(total() < 10));\n'), done],
+    "builder/T002": [{ shell: "rm test/limit.test.js" }, ...does("T002")],
+    oracle: [pass],
+  };
   expect((await world.rehearse(world.repo(TALLY), script, "--plan", planFile(world, ...tasks))).reasons).toEqual([
-    { code: "checks-weakened", detail: expect.stringContaining('"verify T001" passed when its task was completed') },
+    { code: "checks-weakened", detail: expect.stringContaining('was deleted, with 1 test: "keeps the limit"') },
   ]);
 });
 

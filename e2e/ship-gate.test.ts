@@ -6,7 +6,6 @@ import {
   MINIMIST_FIXED,
   minimist,
   pass,
-  SHIPS,
   SUM,
   SUM_TESTS,
   wait,
@@ -50,12 +49,6 @@ describe("a run does not ship", () => {
     expect(run).toMatchObject({ outcome: "no-ship", exitCode: 1, codes: ["checks-weakened"] });
   });
 
-  test("with no fix, and the oracle is never woken", async () => {
-    const run = await world.rehearse(world.repo(SUM), { builder: [claim], oracle: [pass] });
-    expect(run).toMatchObject({ outcome: "no-ship", codes: ["check-failed", "no-verdict", "task-open"] });
-    expect(traced(run.report, "seat.started").map(({ text }) => text)).toEqual(["builder was started"]);
-  });
-
   test("when the agent rewrites the project's checks, which were frozen at launch", async () => {
     const repo = world.repo(SUM);
     const edit = write(".muster/muster.yaml", "checks:\n  test: exit 0\n");
@@ -69,51 +62,9 @@ describe("a run does not ship", () => {
     expect((await world.rehearse(repo, { builder: steps, oracle: [pass] })).codes).toContain("check-failed");
   });
 
-  test("with no verdict, after two reminders", async () => {
-    const run = await world.rehearse(world.repo(SUM), { ...SHIPS, oracle: [{ say: "PASS" }] });
-    expect(run.codes).toEqual(["no-verdict", "task-open"]);
-    expect(traced(run.report, "seat.reminded")).toHaveLength(2);
-  });
-
-  test.for([{ result: "FAIL" }, { result: "PASS", blocking: ["It overflows"] }])(
-    "with the verdict %j",
-    async (verdict) => {
-      const oracle = [{ verdict: { summary: "Not good enough", ...verdict } }];
-      expect((await world.rehearse(world.repo(SUM), { ...SHIPS, oracle })).codes).toEqual([
-        "verdict-fail",
-        "task-open",
-      ]);
-    },
-  );
-
   test("with a verdict by the author", async () => {
     const run = await world.rehearse(world.repo(SUM), { builder: [fix, claim, pass], oracle: [] });
     expect(run.codes).toEqual(["no-verdict", "task-open"]);
-  });
-
-  test("with a verdict on an older commit", async () => {
-    const run = await world.rehearse(world.repo(SUM), {
-      builder: [fix, claim, wait, write("more.js", "export {};\n"), claim],
-      oracle: [pass, { send: { to: "builder", context: "Add one more thing" } }],
-    });
-    expect(run.codes).toEqual(["no-verdict", "task-open"]);
-    expect(run.reasons[0].detail).toContain("The last one was on");
-  });
-
-  test("with no check at all", async () => {
-    expect((await world.rehearse(world.repo({ "sum.js": "" }), SHIPS)).codes).toEqual(["no-checks"]);
-  });
-
-  test("with a blocker that nobody has answered", async () => {
-    const builder = [fix, { send: { to: "owner", blocker: "I need the API key" } }, claim];
-    expect((await world.rehearse(world.repo(SUM), { ...SHIPS, builder })).codes).toEqual(["blocker-open"]);
-  });
-
-  test("once its rounds of rework are used up", async () => {
-    const builder = [claim, wait, claim, wait, claim, wait, claim, wait, fix, claim];
-    const run = await world.rehearse(world.repo(SUM), { ...SHIPS, builder });
-    expect(run.codes).toContain("check-failed");
-    expect(traced(run.report, "claim.returned")).toHaveLength(3);
   });
 });
 

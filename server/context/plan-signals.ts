@@ -8,7 +8,7 @@ import { signal } from "./signal";
 import { taskBoard } from "./task-briefs";
 import { leaf } from "./xml";
 
-export function answered(questions: Question[]): string {
+export function questionsAnswered(questions: Question[]): string {
   const details = questions.map(({ question, answer }) => leaf("owner-answered", answer, { question }));
   const step = "Call `goal`, unless an answer has raised a new question that would change the work.";
   return signal("questions-answered", "The owner has answered.", [step], details);

@@ -13,7 +13,7 @@ import { catchUpBranches } from "./delivery/target";
 import { commit, type Engine, runOf } from "./engine";
 import { dispatchChecks } from "./remote/dispatch";
 import { watchBudget } from "./runs/budget";
-import { closeRun, endRun } from "./runs/ending";
+import { closeRun, ended } from "./runs/ending";
 import { clearSeat, renewed, stopSeat, withSeat } from "./seats/ending";
 import { chased } from "./seats/messages";
 import { runSeat } from "./seats/program";
@@ -136,14 +136,13 @@ function carryOut(engine: Engine, runId: string, step: Step, signal: AbortSignal
       return returnClaim(engine, { runId }, step.id);
     case "settle-landing":
       return settleLanding(engine, runId);
-    case "end":
-      return endRun(engine, runId);
+
     case "close":
       return closeRun(engine, runId);
     default:
       return commit(engine, { runId }, (run) => {
         const isDue = nextSteps(run).some((due) => due.type === step.type && subjectOf(due) === subjectOf(step));
-        return isDue ? decide(run, step, engine.home.worktree) : null;
+        return isDue ? changeFor(run, step, engine.home.worktree) : null;
       });
   }
 }
@@ -153,8 +152,10 @@ function subjectOf(step: Step): string {
 }
 
 /** The change that a step comes to; null for one that has work to do outside the run's record. */
-export function decide(run: Run, step: Step, worktreeOf: WorktreeOf): Change | null {
+export function changeFor(run: Run, step: Step, worktreeOf: WorktreeOf): Change | null {
   switch (step.type) {
+    case "end":
+      return ended(run);
     case "remind":
       return reminded(run, byId(run.seats, step.seat, "seat"));
     case "renew-seat":

@@ -24,20 +24,21 @@ import {
 import { OWNER } from "../core/model/team";
 import { SendInput } from "../core/model/tools";
 import { decideCall } from "../engine/calls/calls";
-import { acceptProposal, excuseTests } from "../engine/checks/amendments";
+import { acceptProposal, amend, excuseTests, findingsAccepted, overridden } from "../engine/checks/amendments";
 import { rerunCheck } from "../engine/checks/checks";
 import { landRun } from "../engine/delivery/landing";
 import { startPreview, stopPreview } from "../engine/delivery/preview";
 import { openPullRequest } from "../engine/delivery/pull-request";
 import { updateRun } from "../engine/delivery/updating";
+import { commit } from "../engine/engine";
 import { setLimit } from "../engine/runs/budget";
-import { acceptFindings, archiveRun, overrideGate, stopRun } from "../engine/runs/ending";
+import { archiveRun, stopRun } from "../engine/runs/ending";
 import { followUpRun } from "../engine/runs/follow-up";
 import { pauseRun, pauseSeat, resumeRun } from "../engine/runs/pausing";
 import { sendMessage } from "../engine/seats/messages";
 import { endRunning } from "../engine/seats/running";
 import { retrySeat, setMode } from "../engine/seats/seats";
-import { sendBack } from "../engine/tasks/claim-returns";
+import { sentBackByOwner } from "../engine/tasks/claim-returns";
 import { answerQuestions, approvePlan, confirmGoal, revise } from "../engine/tasks/planning";
 import { sendReview } from "../engine/tasks/review";
 import { decideTask, dropTask, retryTask } from "../engine/tasks/task-tools";
@@ -156,13 +157,13 @@ export const RUN_COMMANDS: Route[] = [
     "/runs/:run/rework",
     "Send the claim back, with a fresh set of rounds",
     ReworkInput,
-    ({ engine, target, input }) => sendBack(engine, target, input),
+    ({ engine, target, input }) => commit(engine, target, (run) => sentBackByOwner(run, input)),
   ),
   command("/runs/:run/accept", "Accept the changes to the checks", CommitInput, ({ engine, target, input }) =>
-    acceptFindings(engine, target, input.commit),
+    amend(engine, target, (run) => findingsAccepted(run, input.commit)),
   ),
   command("/runs/:run/override", "Let the run ship despite the ship gate", OverrideInput, ({ engine, target, input }) =>
-    overrideGate(engine, target, input),
+    amend(engine, target, (run) => overridden(run, input)),
   ),
   command(
     "/runs/:run/update",

@@ -21,7 +21,9 @@ import { isOverridden, shipGate } from "../core/proof/ship-gate";
 import { isMet } from "../core/proof/standing";
 import { describeTests } from "../core/proof/test-summary";
 import { formatDuration, headline, plain, plural, short } from "../core/text";
-import { checksOf, describeTask, RETURNED } from "../core/workflow/task-state";
+import { partsOf } from "../core/workflow/graph";
+import { RETURNED } from "../core/workflow/rework";
+import { describeTask } from "../core/workflow/task-state";
 import { REPORT_STYLE } from "./style";
 
 type Html = ReturnType<typeof html>;

@@ -36,12 +36,14 @@ export function workFor(run: Run, seat: Seat): Work | null {
   return { commit: (follows ? null : last) ?? headCommit(run), review: null };
 }
 
-/** A claim that has met its checks, and that this seat has yet to judge. */
+/** A claim that has met its checks, and that this seat's agent has yet to judge. */
 function reviewFor(run: Run, seat: Seat): Claim | undefined {
   const task = seat.mode === "oracle" && taskOfSeat(run, seat);
+  const isJudged = ({ id }: Claim): boolean =>
+    run.seats.some((other) => other.agent === seat.agent && hasJudged(run, other, id));
   return (task ? openAttempts(run, task) : [])
     .flatMap(({ standing }) => standing ?? [])
-    .find((claim) => claim.scope !== "merge" && checksState(run, claim) === "met" && !hasJudged(run, seat, claim.id));
+    .find((claim) => claim.scope !== "merge" && checksState(run, claim) === "met" && !isJudged(claim));
 }
 
 /** A `fresh` oracle that has judged one claim, and must make way for a new seat now that there is another. */

@@ -5,7 +5,7 @@ import { workOver } from "../../context/plan-signals";
 import { Refusal, signal } from "../../context/signal";
 import { messageOf, Problem } from "../../core/errors";
 import { SaveFactoryInput } from "../../core/model/factory";
-import { assertRunning, byId, newId, now } from "../../core/model/items";
+import { byId, newId, now } from "../../core/model/items";
 import { asMeant } from "../../core/model/tool-input";
 import {
   BlockedInput,
@@ -22,8 +22,7 @@ import {
   type TeamTool,
   VerdictInput,
 } from "../../core/model/tools";
-import { headline, short } from "../../core/text";
-import { attemptOfClaim } from "../../core/workflow/attempts";
+import { headline } from "../../core/text";
 import { toolsOf } from "../../core/workflow/seats";
 import { maskKnown } from "../../policy/secrets";
 import type { ToolAnswer } from "../../runtimes/runtime";
@@ -37,6 +36,7 @@ import { claimTask } from "../tasks/claims";
 import { delegate } from "../tasks/jobs";
 import { askOwner, challengePlan, proposeGoal, proposePlan } from "../tasks/planning";
 import { handOver, returnBlocked, splitTask } from "../tasks/task-tools";
+import { giveVerdict } from "../tasks/verdicts";
 import { overRate } from "./rates";
 import { searchCode } from "./search";
 
@@ -104,34 +104,4 @@ async function discover(engine: Engine, target: SeatTarget, { text }: DiscoverIn
         },
   );
   return "Recorded. Your teammates are told.";
-}
-
-/** A verdict is on the claim at which Muster put the oracle's worktree. */
-async function giveVerdict(engine: Engine, target: SeatTarget, input: VerdictInput): Promise<string> {
-  const after = await commit(engine, target, (run) => {
-    assertRunning(run);
-    const seat = byId(run.seats, target.seat, "seat");
-    const claim = run.claims.find(({ id }) => id === seat.review);
-    if (!claim)
-      throw new Problem(
-        "No commit waits for your verdict: you were not asked for one, or its claim no longer stands.",
-        "End your turn; you are woken when there is one.",
-      );
-    const [blocking, notes] = [input.blocking, input.notes].map((list = []) => list.filter((entry) => entry.trim()));
-    const about = { seat: seat.id, task: claim.task, claim: claim.id, commit: claim.commit };
-    return {
-      event: {
-        type: "verdict.given",
-        text: `${seat.id} gives ${input.result} on ${short(claim.commit)}: ${headline(input.summary)}`,
-      },
-      put: { verdicts: [{ id: newId(), ...about, ...input, blocking: blocking ?? [], notes: notes ?? [], at: now() }] },
-    };
-  });
-  const verdict = after.verdicts.findLast(({ seat }) => seat === target.seat);
-  const judged = after.claims.find(({ id }) => id === verdict?.claim);
-  const newer =
-    !judged || judged === attemptOfClaim(after, judged).claims.findLast(({ scope }) => scope !== "merge")
-      ? ""
-      : " A newer claim has come since; you are woken for it once it passes the checks.";
-  return `Recorded ${input.result} on ${short(verdict?.commit ?? "")}.${newer} End your turn.`;
 }

@@ -1,50 +1,54 @@
-// What the owner may change in a run's frozen checks: excusing tests that were failing already, and accepting the first
-// checks of a project that had none, or none that ran tests.
+// What the owner may change in a run's proof: excusing tests that were failing already, accepting a finding or the first
+// checks of a project, and overriding the ship gate.
 
 import type { ExcuseInput } from "../../core/api/inputs";
 import { Problem } from "../../core/errors";
-import { assertHeadIs, queueChecks } from "../../core/model/items";
+import type { Change } from "../../core/model/change";
+import { assertHeadIs, now, queueChecks } from "../../core/model/items";
 import type { Run } from "../../core/model/run";
+import { openFindings } from "../../core/proof/findings";
 import { checksPass, headClaim, headVerdicts, proposal } from "../../core/proof/head";
 import { outcome } from "../../core/proof/outcome";
 import { excusedIn, latestCheck } from "../../core/proof/standing";
 import { plural, short } from "../../core/text";
 import { writeReport } from "../delivery/report";
-import { commit, type Engine, type Target, until } from "../engine";
-import { reopening } from "../runs/follow-up";
+import { commit, type Engine, runOf, type Target, until } from "../engine";
+import { keptWorktrees, reopening } from "../runs/follow-up";
 
 /** For each check, its `tests` replace what was excused before. A run that ended for want of this goes on to its review. */
 export async function excuseTests(engine: Engine, target: Target, excuses: ExcuseInput[]): Promise<void> {
   await until(engine, target.runId, ({ endedAt, closed }) => !endedAt || closed);
-  const after = await commit(engine, target, (run) => {
-    for (const { check, tests } of excuses) {
-      const fresh = tests.find(
-        (test) => !latestCheck(run, null, check)?.failures.includes(test) && !excusedIn(run, check).includes(test),
-      );
-      if (fresh)
-        throw new Problem(
-          `"${fresh}" does not fail in the check "${check}" on the base.`,
-          "Only a test that was failing already can be excused.",
-        );
-      if (tests.length > 0 && latestCheck(run, null, check)?.stoppedEarly)
-        throw new Problem(
-          `The check "${check}" stops at a failure without running its other tests, so an excuse would leave them untried.`,
-          "Have it run them all (for pytest: no -x, and --continue-on-collection-errors), then pause the run and resume it with the changed check, or launch it again.",
-        );
-    }
-    const excused = [
-      ...run.project.excused.filter((excuse) => !excuses.some(({ check }) => check === excuse.check)),
-      ...excuses.flatMap(({ check, tests }) => [...new Set(tests)].map((test) => ({ check, test }))),
-    ];
-    const project = { ...run.project, excused };
-    const lines = excuses.map(
-      ({ check, tests }) => `${plural(tests.length, "test")} of the check "${check}": ${tests.join("; ")}`,
+  const worktrees = keptWorktrees(runOf(engine, target.runId));
+  await amend(engine, target, (run) => testsExcused(run, excuses, worktrees));
+}
+
+export function testsExcused(run: Run, excuses: ExcuseInput[], worktrees: string[]): Change {
+  for (const { check, tests } of excuses) {
+    const fresh = tests.find(
+      (test) => !latestCheck(run, null, check)?.failures.includes(test) && !excusedIn(run, check).includes(test),
     );
-    const opened = awaitsReview(run, { ...run, project }) ? reopening(run, run.unattended) : { facts: {} };
-    const event = { type: "tests.excused", text: `The owner excused ${lines.join(", and ")}` };
-    return { event, ...opened, facts: { ...opened.facts, project } };
-  });
-  if (after.closed) await writeReport(engine, after.id);
+    if (fresh)
+      throw new Problem(
+        `"${fresh}" does not fail in the check "${check}" on the base.`,
+        "Only a test that was failing already can be excused.",
+      );
+    if (tests.length > 0 && latestCheck(run, null, check)?.stoppedEarly)
+      throw new Problem(
+        `The check "${check}" stops at a failure without running its other tests, so an excuse would leave them untried.`,
+        "Have it run them all (for pytest: no -x, and --continue-on-collection-errors), then pause the run and resume it with the changed check, or launch it again.",
+      );
+  }
+  const excused = [
+    ...run.project.excused.filter((excuse) => !excuses.some(({ check }) => check === excuse.check)),
+    ...excuses.flatMap(({ check, tests }) => [...new Set(tests)].map((test) => ({ check, test }))),
+  ];
+  const project = { ...run.project, excused };
+  const lines = excuses.map(
+    ({ check, tests }) => `${plural(tests.length, "test")} of the check "${check}": ${tests.join("; ")}`,
+  );
+  const opened = awaitsReview(run, { ...run, project }) ? reopening(run, run.unattended, worktrees) : { facts: {} };
+  const event = { type: "tests.excused", text: `The owner excused ${lines.join(", and ")}` };
+  return { event, ...opened, facts: { ...opened.facts, project } };
 }
 
 function awaitsReview(before: Run, after: Run): boolean {
@@ -68,4 +72,29 @@ export function acceptProposal(engine: Engine, target: Target, at: string): Prom
       },
     };
   });
+}
+
+export function findingsAccepted(run: Run, at: string): Change {
+  assertHeadIs(run, at);
+  return {
+    event: { type: "checks.accepted", text: `The owner accepted the changes to the checks in ${short(at)}` },
+    facts: { acceptedFindings: [...run.acceptedFindings, ...openFindings(run)] },
+  };
+}
+
+export function overridden(run: Run, input: { commit: string; reason: string }): Change {
+  assertHeadIs(run, input.commit);
+  return {
+    event: {
+      type: "run.overridden",
+      text: `The owner overrode the ship gate on ${short(input.commit)}: ${input.reason}`,
+    },
+    facts: { override: { ...input, at: now() }, archived: false },
+  };
+}
+
+/** Commits a decision that the owner may also make after the end, when the report must follow it. */
+export async function amend(engine: Engine, target: Target, decide: (run: Run) => Change): Promise<void> {
+  const after = await commit(engine, target, decide);
+  if (after.closed) await writeReport(engine, after.id);
 }

@@ -19,7 +19,7 @@ import { refOf } from "../../workspace/landing";
 import { bridgeTo, mergeAside } from "../../workspace/merging";
 import { isAncestor, resolveCommit } from "../../workspace/repository";
 import { commit, type Engine, exclusively, isDone, runOf, type Target, until } from "../engine";
-import { reopening } from "../runs/follow-up";
+import { keptWorktrees, reopening } from "../runs/follow-up";
 import type { Rejection } from "../tasks/claim-returns";
 import { bringIn, returned } from "../tasks/claim-returns";
 import { readWhole } from "../tasks/claim-review";
@@ -55,28 +55,48 @@ export async function updateRun(engine: Engine, target: Target, at: string): Pro
       : merge.conflicts;
     const joined = { commit: theirs, conflicts: [...new Set([...conflicts, ...merge.conflicts])] };
     const moved = rebased(run, tip);
-    const findings = isClean && (await readWhole(moved, merge.commit));
+    const read = isClean ? await readWhole(moved, merge.commit) : null;
     const needed = await neededChecks(moved, merge.commit);
     const merged = bridge ? `the rewritten ${run.target}` : `${plural(behind, "commit")} of ${run.target}`;
     const text = `The owner merged ${merged} in${isClean ? "" : `, with conflicts in ${merge.conflicts.join(", ")}`}`;
-    const after = await commit(engine, target, (latest) => {
-      updatable(latest, at);
-      const opened = latest.endedAt ? takenUpAgain(latest) : {};
-      const open = applyChange(latest, opened);
-      const { task, attempt, summary, evidence, output } = claim;
-      // With no author to build on it, the next part does.
-      const fresh = { seat: MUSTER, task, attempt, scope: "run", commit: merge.commit, merged: !seat, joined } as const;
-      const work = findings
-        ? claimedOn(open, tip, newClaim({ ...fresh, summary, evidence, output, ...findings }), needed)
-        : returned(open, claim, conflictWith(`${run.target}`, joined, merge.commit), joined);
-      return {
-        event: { type: "run.updated", text },
-        facts: { ...opened.facts, override: null, nextBase: tip, bridge, ...work.facts },
-        put: together(opened.put ?? {}, work.put ?? {}),
-      };
-    });
+    const update = { at, tip, bridge, merge: merge.commit, joined, read, needed, text, worktrees: keptWorktrees(run) };
+    const after = await commit(engine, target, (latest) => updated(latest, update));
     await moveBranch(after);
   });
+}
+
+/** What git made of merging `tip` into the commit `at`. `read` is what was read off that merge; null if it conflicts. */
+type Update = {
+  at: string;
+  tip: string;
+  bridge: string | undefined;
+  merge: string;
+  joined: Joined;
+  read: Partial<Claim> | null;
+  needed: string[];
+  text: string;
+  worktrees: string[];
+};
+
+export function updated(
+  before: Run,
+  { at, tip, bridge, merge, joined, read, needed, text, worktrees }: Update,
+): Change {
+  const claim = updatable(before, at);
+  const opened = before.endedAt ? takenUpAgain(before, worktrees) : {};
+  const run = applyChange(before, opened);
+  const { task, attempt, summary, evidence, output } = claim;
+  // With no author to build on it, the next part does.
+  const merged = !attemptOfClaim(run, claim).seat;
+  const fresh = { seat: MUSTER, task, attempt, scope: "run", commit: merge, merged, joined } as const;
+  const work = read
+    ? claimedOn(run, tip, newClaim({ ...fresh, summary, evidence, output, ...read }), needed)
+    : returned(run, claim, conflictWith(`${run.target}`, joined, merge), joined);
+  return {
+    event: { type: "run.updated", text },
+    facts: { ...opened.facts, override: null, nextBase: tip, bridge, ...work.facts },
+    put: together(opened.put ?? {}, work.put ?? {}),
+  };
 }
 
 /** The author's worktree may also hold an earlier update, left among its conflicts, that the target has lost since. */
@@ -99,8 +119,8 @@ function updatable(run: Run, at: string): Claim {
 }
 
 /** A repair task that was left among an earlier update's conflicts makes way for this update. */
-function takenUpAgain(run: Run): Pick<Change, "facts" | "put"> {
-  const { facts, put } = reopening(run, false);
+function takenUpAgain(run: Run, worktrees: string[]): Pick<Change, "facts" | "put"> {
+  const { facts, put } = reopening(run, false, worktrees);
   const left = partsOf(run).filter((task) => !isSettled(task));
   const freed = left.map((task) => released(applyChange(run, { put }), task));
   return { facts, put: together(put, ...freed, { tasks: left.map((task) => ({ ...task, dropped: true })) }) };

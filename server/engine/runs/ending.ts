@@ -1,15 +1,13 @@
 // How a run ends: by itself or by the owner's word. Then its processes are ended and its report is written.
 
 import { Problem } from "../../core/errors";
-import { assertHeadIs, cancelled, dropped, inState, now } from "../../core/model/items";
+import type { Change } from "../../core/model/change";
+import { cancelled, dropped, inState, now } from "../../core/model/items";
 import type { Run } from "../../core/model/run";
-import { openFindings } from "../../core/proof/findings";
 import { outcome } from "../../core/proof/outcome";
 import { ships } from "../../core/proof/ship-gate";
 import { isPending } from "../../core/proof/standing";
-import { short } from "../../core/text";
 import { makesCommit } from "../../core/workflow/graph";
-import { nextSteps } from "../../core/workflow/next-steps";
 import { stalledSeats } from "../../core/workflow/stalls";
 import { isAlive } from "../../core/workflow/work";
 import { endTree } from "../../system/process-tree";
@@ -27,24 +25,23 @@ import { endCommands } from "../seats/running";
 import { freeDisk } from "./disk";
 import { forgetTraces, forgetWords } from "./privacy";
 
-export function endRun(engine: Engine, runId: string): Promise<Run> {
-  return commit(engine, { runId }, (run) => {
-    if (nextSteps(run)[0]?.type !== "end") return null;
-    return {
-      event: {
-        type: "run.ended",
-        text: !ships(run) ? "The run does not ship" : makesCommit(run) ? "The run ships" : "The question is answered",
-      },
-      facts: { endedAt: now() },
-      put: { seats: ships(run) ? [] : stalledSeats(run) },
-    };
-  });
+export function ended(run: Run): Change {
+  const text = !ships(run) ? "The run does not ship" : makesCommit(run) ? "The run ships" : "The question is answered";
+  return {
+    event: { type: "run.ended", text },
+    facts: { endedAt: now() },
+    put: { seats: ships(run) ? [] : stalledSeats(run) },
+  };
+}
+
+export function stoppedByOwner(run: Run): Change | null {
+  const event = { type: "run.stopped", text: "The owner stopped the run" };
+  return run.endedAt ? null : { event, facts: { endedAt: now(), stopped: true } };
 }
 
 /** Resolves once the run's processes are gone. */
 export async function stopRun(engine: Engine, target: Target): Promise<void> {
-  const event = { type: "run.stopped", text: "The owner stopped the run" };
-  await commit(engine, target, (run) => (run.endedAt ? null : { event, facts: { endedAt: now(), stopped: true } }));
+  await commit(engine, target, stoppedByOwner);
   await stopPreview(engine, target.runId);
   await closed(engine, target.runId);
 }
@@ -54,11 +51,25 @@ export function closed(engine: Engine, runId: string): Promise<unknown> {
 }
 
 export async function closeRun(engine: Engine, runId: string): Promise<void> {
-  const ended = runOf(engine, runId);
-  await Promise.all([endTree(processTreeOf(engine.home, ended)), withdrawOrder(engine, runId)]);
-  await Promise.all(ended.seats.map(({ id }) => terminalGone(engine.home, { runId, seat: id })));
-  await Promise.all(ended.seats.map(({ id }) => endCommands(engine, ended, id)));
-  await commit(engine, { runId }, (run) => ({
+  const run = runOf(engine, runId);
+  await Promise.all([endTree(processTreeOf(engine.home, run)), withdrawOrder(engine, runId)]);
+  await Promise.all(run.seats.map(({ id }) => terminalGone(engine.home, { runId, seat: id })));
+  await Promise.all(run.seats.map(({ id }) => endCommands(engine, run, id)));
+  await commit(engine, { runId }, processesEnded);
+  // No agent got as far as its kickoff, so there is no work to keep.
+  if (!run.deliveries.some(({ state }) => state === "delivered") && run.claims.length === 0) {
+    await freeDisk(engine, runId).catch(console.error);
+    await deleteBranch(run.repo, run.branch).catch(orNull);
+  } else await catchUpBranch(engine, runId);
+  await forgetWords(engine, runId);
+  if (run.private) await forgetTraces(engine, runId);
+  await writeReport(engine, runId);
+  const event = { type: "run.closed", text: `The run ended as ${outcome(run)}, and its report is written` };
+  await commit(engine, { runId }, () => ({ event, facts: { closed: true } }));
+}
+
+export function processesEnded(run: Run): Change {
+  return {
     event: { type: "run.closing", text: "The run's processes have ended" },
     put: {
       seats: run.seats.filter(isAlive).map((seat) => inState(seat, "exited")),
@@ -66,17 +77,7 @@ export async function closeRun(engine: Engine, runId: string): Promise<void> {
       calls: withdrawCalls(run),
       deliveries: run.deliveries.filter(({ state }) => state === "queued").map(dropped),
     },
-  }));
-  // No agent got as far as its kickoff, so there is no work to keep.
-  if (!ended.deliveries.some(({ state }) => state === "delivered") && ended.claims.length === 0) {
-    await freeDisk(engine, runId).catch(console.error);
-    await deleteBranch(ended.repo, ended.branch).catch(orNull);
-  } else await catchUpBranch(engine, runId);
-  await forgetWords(engine, runId);
-  if (ended.private) await forgetTraces(engine, runId);
-  await writeReport(engine, runId);
-  const event = { type: "run.closed", text: `The run ended as ${outcome(ended)}, and its report is written` };
-  await commit(engine, { runId }, () => ({ event, facts: { closed: true } }));
+  };
 }
 
 export async function archiveRun(engine: Engine, target: Target): Promise<void> {
@@ -87,32 +88,4 @@ export async function archiveRun(engine: Engine, target: Target): Promise<void> 
     event: { type: "run.archived", text: "The owner archived the run" },
     facts: { archived: true },
   }));
-}
-
-export async function acceptFindings(engine: Engine, target: Target, at: string): Promise<void> {
-  const after = await commit(engine, target, (run) => {
-    assertHeadIs(run, at);
-    const acceptedFindings = [...run.acceptedFindings, ...openFindings(run)];
-    return {
-      event: { type: "checks.accepted", text: `The owner accepted the changes to the checks in ${short(at)}` },
-      facts: { acceptedFindings },
-    };
-  });
-  if (after.closed) await writeReport(engine, after.id);
-}
-
-export async function overrideGate(
-  engine: Engine,
-  target: Target,
-  input: { commit: string; reason: string },
-): Promise<void> {
-  const after = await commit(engine, target, (run) => {
-    assertHeadIs(run, input.commit);
-    const event = {
-      type: "run.overridden",
-      text: `The owner overrode the ship gate on ${short(input.commit)}: ${input.reason}`,
-    };
-    return { event, facts: { override: { ...input, at: now() }, archived: false } };
-  });
-  if (after.closed) await writeReport(engine, after.id);
 }

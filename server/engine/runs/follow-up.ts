@@ -41,23 +41,32 @@ export async function followUpRun(engine: Engine, target: Target, input: FollowU
     // Its seats come back where they were, and the folder's being there keeps the run's other checkouts beside them.
     for (const { worktree } of run.seats)
       if (isWithin(worktree, engine.home.root)) await mkdir(dirname(worktree), { recursive: true });
-    await moveBranch(await commit(engine, target, (latest) => reopened(latest, input)));
+    const worktrees = keptWorktrees(run);
+    await moveBranch(await commit(engine, target, (latest) => reopened(latest, input, worktrees)));
   });
 }
 
+/** Those that are still on the disk. */
+export function keptWorktrees(run: Run): string[] {
+  return run.seats.map(({ worktree }) => worktree).filter(existsSync);
+}
+
 /** What gets an ended run and its agents going again. */
-export function reopening(run: Run, unattended: boolean): Required<Pick<Change, "facts" | "put">> {
+export function reopening(run: Run, unattended: boolean, worktrees: string[]): Required<Pick<Change, "facts" | "put">> {
   const facts = {
     ...{ endedAt: null, closed: false, pausedAt: null, failure: null, stopped: false, archived: false },
     ...{ override: null, landed: null, unattended },
     restedMs: run.restedMs + Date.now() - Date.parse(run.pausedAt ?? run.endedAt ?? now()),
   };
-  return { facts, put: { seats: run.seats.filter(({ retired }) => !retired).map((seat) => revived(run, seat)) } };
+  return {
+    facts,
+    put: { seats: run.seats.filter(({ retired }) => !retired).map((seat) => revived(run, seat, worktrees)) },
+  };
 }
 
-export function reopened(run: Run, { text, unattended }: FollowUpInput): Change {
+export function reopened(run: Run, { text, unattended }: FollowUpInput, worktrees: string[]): Change {
   const landed = run.landed?.commit ?? null;
-  const opened = reopening(run, unattended);
+  const opened = reopening(run, unattended, worktrees);
   const facts = {
     ...opened.facts,
     ...(landed && { base: landed, checksFrom: null, nextBase: null }),
@@ -81,14 +90,14 @@ export function reopened(run: Run, { text, unattended }: FollowUpInput): Change 
 }
 
 /** A seat whose worktree is gone, or that never got its kickoff, is set up afresh in the same place. */
-function revived(run: Run, seat: Seat): Seat {
+function revived(run: Run, seat: Seat, worktrees: string[]): Seat {
   const isBegun = run.deliveries.some(({ seat: id, state }) => id === seat.id && state === "delivered");
   const claimed = seat.task ? run.claims.findLast((claim) => claim.seat === seat.id)?.commit : undefined;
   const isJudged = hasJudged(run, seat, seat.review);
   return {
     ...inState(seat, "new"),
     ...{ trouble: null, reminders: 0, restarts: false, paused: false, review: isJudged ? seat.review : null },
-    ...(!(isBegun && existsSync(seat.worktree)) && {
+    ...(!(isBegun && worktrees.includes(seat.worktree)) && {
       commit: null,
       setupTree: null,
       from: claimed ?? (seat.task || seat.job ? seat.from : null),

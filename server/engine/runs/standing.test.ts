@@ -1,49 +1,17 @@
 // What Muster says of a run, read off its record alone.
 
 import { expect, test } from "vitest";
+import { launched, play } from "../../../e2e/support/played";
 import { listingOf, summarize } from "../../core/api/summary";
 import { timelineOf } from "../../core/api/timeline";
 import { Batch, dueRows, viewBatch } from "../../core/model/batch";
 import { applyChange } from "../../core/model/change";
-import { newCheck, newClaim, now } from "../../core/model/items";
-import { DEFAULT_RULES } from "../../core/model/rules";
-import { NO_ITEMS, RunFacts } from "../../core/model/run";
+import { now } from "../../core/model/items";
 import { withoutPasswords } from "../../core/passwords";
-import { outcome } from "../../core/proof/outcome";
-import { ships } from "../../core/proof/ship-gate";
 import { checkOnBase } from "../../core/proof/standing";
 import { isOpen } from "../../core/workflow/asks";
-import { needs } from "../../core/workflow/needs";
-import { claimToUpdate } from "../../core/workflow/updating";
 import { sent } from "../seats/messages";
 import { claimedOn } from "../tasks/tasks";
-import { opened } from "./drafting";
-
-function launched() {
-  const facts = RunFacts.parse({
-    ...{ id: "run", goal: "Goal", repo: "/", folder: "", base: "base", branch: "b", target: "main", checksFrom: null },
-    team: { name: "t", agents: { builder: { mode: "implement" }, oracle: { mode: "oracle" } } },
-    project: {
-      ...{ folder: "", setup: null, copy: [], dev: null, excused: [], policy: DEFAULT_RULES },
-      checks: [{ name: "test", command: "t" }],
-    },
-    ...{ rehearsal: null, unattended: false, sandbox: { kind: "bubblewrap" }, budget: {}, meteredOnly: false },
-    ...{ alerts: [], warnings: [], unaccepted: [], accepted: [], override: null, landed: null, archived: false },
-    ...{ authorization: null, startedAt: now(), endedAt: null, stopped: false, closed: false },
-  });
-  return applyChange(
-    { ...facts, ...NO_ITEMS },
-    opened(facts, null, [], (_, seat) => seat),
-  );
-}
-
-function proved() {
-  const run = launched();
-  const claim = newClaim({ seat: "builder", task: run.tasks[0].id, scope: "run", commit: "head", summary: "Done" });
-  const check = newCheck({ kind: "check", name: "test", command: "t", commit: "head", claim: claim.id });
-  const verdict = { id: "v", seat: "oracle", claim: claim.id, commit: "head", result: "PASS", blocking: [], at: now() };
-  return applyChange(run, { put: { claims: [claim], checks: [{ ...check, status: "passed" }], verdicts: [verdict] } });
-}
 
 const stopped = (run) => ({ ...run, endedAt: now(), stopped: true, closed: true });
 
@@ -73,21 +41,8 @@ test.each(["owner", "oracle"])("the %s can answer the blocker of a seat that has
   expect(openCount(say(run, from, { to: "Builder", replyTo, ...REMARK }))).toBe(0);
 });
 
-test("a run that is stopped once it is proved ships, and waits to be landed", () => {
-  const run = stopped(proved());
-  expect([outcome(run), summarize(run).status, needs(run)[0]?.kind]).toEqual(["ship", "ship", "finished"]);
-  expect(outcome(stopped(launched()))).toBe("stopped");
-});
-
-test("a run whose update conflicts does not ship, and can take the update up again once it has ended", () => {
-  const before = proved();
-  const run = applyChange(before, { put: { claims: [{ ...before.claims[0], returnedBy: "conflict" }] } });
-  expect([ships(run), claimToUpdate(run)]).toEqual([false, undefined]);
-  expect(claimToUpdate(stopped(run))?.commit).toBe("head");
-});
-
 test("a claim stays compared with the base on which it was made", () => {
-  const before = proved();
+  const { run: before } = play().claims("builder");
   const merge = { ...before.claims[0], id: "merge", commit: "merged" };
   const run = applyChange(before, claimedOn(before, "tip", merge, ["test"]));
   const bases = run.checks.filter(({ claim }) => claim).map((check) => checkOnBase(run, check)?.commit);

@@ -175,7 +175,3 @@ export function sentBackByOwner(run: Run, { commit: at, note }: { commit: string
   const change = returned(run, claim, ownerRejection(claim, note, reasons));
   return { ...change, facts: remarked(run, `sending ${short(claim.commit)} back`, note) };
 }
-
-export function sendBack(engine: Engine, target: Target, input: Parameters<typeof sentBackByOwner>[1]): Promise<Run> {
-  return commit(engine, target, (run) => sentBackByOwner(run, input));
-}

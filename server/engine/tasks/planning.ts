@@ -1,6 +1,6 @@
 // From a goal to an approved plan: what the planner and the challenger hand in, and what the owner says to it.
 
-import { answered, goalConfirmed, planChallenged, sentBack } from "../../context/plan-signals";
+import { goalConfirmed, planChallenged, questionsAnswered, sentBack } from "../../context/plan-signals";
 import { challengeBrief } from "../../context/task-briefs";
 import type { ApprovePlanInput } from "../../core/api/inputs";
 import { Problem } from "../../core/errors";
@@ -67,7 +67,7 @@ export function answerQuestions(engine: Engine, target: Target, answers: Record<
     const text = `The owner answered ${plural(questions.length, "question")}`;
     return {
       event: { type: "interview.answered", text },
-      put: { questions, ...toPlanner(run, text, answered(questions)) },
+      put: { questions, ...toPlanner(run, text, questionsAnswered(questions)) },
     };
   });
 }

@@ -1,0 +1,205 @@
+// A run played by the engine's own rules and changes, with no program, git or database. `world` stands in for those.
+
+import { applyChange, together } from "../../server/core/model/change";
+import { byId, inState, newClaim, newDelivery, newId, now } from "../../server/core/model/items";
+import { DEFAULT_RULES } from "../../server/core/model/rules";
+import { NO_ITEMS, RunFacts } from "../../server/core/model/run";
+import { failuresOf, lastMerged, leavesOldFailures } from "../../server/core/proof/claim-state";
+import { headCommit } from "../../server/core/proof/head";
+import { withEnding } from "../../server/core/proof/outcome";
+import { isPending } from "../../server/core/proof/standing";
+import { attemptOfSeat, joinedIn, standingClaim } from "../../server/core/workflow/attempts";
+import { isGoal, isQuestion } from "../../server/core/workflow/graph";
+import { nextSteps } from "../../server/core/workflow/next-steps";
+import { nextToMerge } from "../../server/core/workflow/task-state";
+import { deliverable } from "../../server/core/workflow/work";
+import { testsExcused } from "../../server/engine/checks/amendments";
+import { checkSaved } from "../../server/engine/checks/saving";
+import { updated } from "../../server/engine/delivery/updating";
+import { changeFor } from "../../server/engine/reconcile";
+import { opened } from "../../server/engine/runs/drafting";
+import { processesEnded } from "../../server/engine/runs/ending";
+import { reopened } from "../../server/engine/runs/follow-up";
+import { cleared, stopped } from "../../server/engine/seats/ending";
+import { answered } from "../../server/engine/tasks/answers";
+import { returned } from "../../server/engine/tasks/claim-returns";
+import { wholeClaim } from "../../server/engine/tasks/merge-queue";
+import { approved } from "../../server/engine/tasks/planning";
+import { attemptAdded, claimed, claimedOn, completed } from "../../server/engine/tasks/tasks";
+import { verdictGiven } from "../../server/engine/tasks/verdicts";
+
+const worktreeOf = (_, seat) => seat;
+const rejection = (by, more = {}) => ({ by, signal: "", text: "", ...more });
+const worktrees = (run) => run.seats.map(({ worktree }) => worktree);
+const withSeat = (seat, more = {}) => ({ put: { seats: [seat], ...more } });
+
+export const FAILS = { status: "failed", tests: { passed: 2, failed: 1, skipped: 0 }, failures: ["adds"] };
+export const PASSES = { status: "passed", tests: { passed: 3, failed: 0, skipped: 0 }, failures: [] };
+export const LOST_TEST = { id: "lost", kind: "tests-lost", path: "sum.test.js", tests: ["adds"] };
+
+/** A plan's text, from each task's fields. The ids are T0, T1 and so on. */
+export function planOf(...tasks) {
+  const lines = (fields) => Object.entries(fields).map(([name, value]) => `**${name}**: ${value}`);
+  return tasks.map((fields, index) => [`- [ ] T${index} Do it`, ...lines(fields)].join("\n")).join("\n");
+}
+
+export function launched({ plan = null, team = {}, checks = ["test"], ...more } = {}) {
+  const agents = more.question
+    ? { builder: { mode: "explore" } }
+    : { builder: { mode: "implement" }, oracle: { mode: "oracle" } };
+  const facts = RunFacts.parse({
+    ...{ id: "run", goal: "Goal", repo: "/", folder: "", base: "base", branch: "b", target: "main", checksFrom: null },
+    team: { name: "team", agents, ...team },
+    project: {
+      ...{ folder: "", setup: null, copy: [], dev: null, excused: [], policy: DEFAULT_RULES },
+      checks: more.question ? [] : checks.map((name) => ({ name, command: name })),
+    },
+    ...{ rehearsal: null, unattended: false, sandbox: { kind: "bubblewrap" }, budget: {}, meteredOnly: false },
+    ...{ alerts: [], warnings: [], unaccepted: [], override: null, landed: null, archived: false },
+    ...{ authorization: null, startedAt: now(), endedAt: null, stopped: false, closed: false },
+    ...more,
+  });
+  const run = applyChange({ ...facts, ...NO_ITEMS }, opened(facts, plan, [], worktreeOf));
+  return plan && !run.unattended ? applyChange(run, approved(run, run.plans[0])) : run;
+}
+
+/** As `commit` does. */
+export function applied(run, change) {
+  return change ? applyChange(run, withEnding(run, change)) : run;
+}
+
+/** The steps that change something, and so not those that only watch. */
+export function stepsOf(run) {
+  const isWatch = ({ type, seat }) =>
+    type === "watch-run" || (type === "run-seat" && byId(run.seats, seat).state !== "new");
+  return nextSteps(run).filter((step) => !isWatch(step));
+}
+
+/** What a step comes to. `world.check` gives a check's result, and `world.conflicts` whether a merge conflicts. */
+export function carryOut(run, step, world) {
+  const seat = run.seats.find(({ id }) => id === step.seat);
+  switch (step.type) {
+    case "prepare-seat":
+      return withSeat(
+        { ...seat, ...step.work, reminders: 0 },
+        { deliveries: [newDelivery({ seat: seat.id, kind: step.work.review ? "review" : "kickoff" })] },
+      );
+    case "run-seat":
+      return withSeat({ ...inState(seat, "idle"), launches: seat.launches + 1 });
+    case "stop-seat":
+      return stopped(run, seat);
+    case "clear-seat":
+      return cleared(run, seat);
+    case "run-checks": {
+      const check = run.checks.find(isPending);
+      return checkSaved(run, { ...check, startedAt: now(), endedAt: now(), ...world.check(check) });
+    }
+    case "return-claim": {
+      const claim = byId(run.claims, step.id);
+      const joined = claim.scope === "merge" ? { commit: claim.commit, conflicts: [] } : undefined;
+      const by = failuresOf(run, claim).length > 0 ? "checks" : "oracle";
+      return returned(run, claim, rejection(by, { free: leavesOldFailures(run, claim) }), joined);
+    }
+    case "claim-whole":
+      return claimed(run, wholeClaim(run, {}), namesOf(run));
+    case "merge":
+      return merged(run, world);
+    case "close":
+      return { ...processesEnded(run), facts: { closed: true } };
+    default:
+      return changeFor(run, step, worktreeOf);
+  }
+}
+
+const namesOf = (run) => run.project.checks.map(({ name }) => name);
+
+function merged(run, world) {
+  const task = nextToMerge(run);
+  const [claim, tip] = [standingClaim(run, task), lastMerged(run)?.id ?? null];
+  if (claim.after === tip) return completed(run, task);
+  if (world.conflicts()) return returned(run, claim, rejection("conflict"), { commit: headCommit(run), conflicts: [] });
+  return claimed(
+    run,
+    { ...claim, id: newId(), scope: "merge", commit: `merged-${newId()}`, after: tip, joined: undefined },
+    namesOf(run),
+  );
+}
+
+/** A seat takes what is queued for it, and starts a turn. Null if it may have nothing now. */
+export function wakes(run, seat) {
+  const deliveries = deliverable(run, seat).map((delivery) => ({ ...delivery, state: "delivered" }));
+  const reminders = deliveries.some(({ kind }) => kind === "signal") ? 0 : seat.reminders;
+  return deliveries.length > 0 ? withSeat({ ...inState(seat, "working"), reminders }, { deliveries }) : null;
+}
+
+export const rests = (seat) => withSeat(inState(seat, "idle"));
+
+export function claims(run, seat, more = {}) {
+  const attempt = attemptOfSeat(run, seat);
+  const { task } = attempt;
+  if (isQuestion(task)) return answered(run, "Because");
+  const holds = joinedIn(attempt)?.commit ?? seat.from;
+  const builtOn = run.claims.findLast((claim) => claim.merged && !claim.past && claim.commit === holds)?.id;
+  const own = { seat: seat.id, task: task.id, attempt: attempt.number, commit: newId(), summary: "Done", ...more };
+  if (isGoal(task)) return claimedOn(run, run.nextBase ?? run.base, newClaim({ ...own, scope: "run" }), namesOf(run));
+  const earlier = attempt.claims.findLast(({ scope }) => scope === "task")?.after;
+  return claimed(run, newClaim({ ...own, scope: "task", after: builtOn ?? earlier ?? null }), namesOf(run));
+}
+
+export const judges = (run, seat, result, more = {}) => verdictGiven(run, seat, { result, summary: "Seen", ...more });
+
+export const addsAttempt = (run, task) => attemptAdded(run, task, "builder", worktreeOf);
+
+export const followsUp = (run) => reopened(run, { text: "More", unattended: run.unattended }, worktrees(run));
+
+export const excuses = (run) => testsExcused(run, [{ check: "test", tests: FAILS.failures }], worktrees(run));
+
+export function updates(run, conflicts) {
+  const tip = `tip-${newId()}`;
+  const update = { at: headCommit(run), tip, merge: newId(), joined: { commit: tip, conflicts }, text: "" };
+  return updated(run, {
+    ...update,
+    read: conflicts.length > 0 ? null : {},
+    needed: namesOf(run),
+    worktrees: worktrees(run),
+  });
+}
+
+export const lands = (run) => ({
+  facts: { landed: { branch: "main", commit: `landed-${newId()}`, at: now() }, endedAt: run.endedAt ?? now() },
+});
+
+/** Plays a story: after each action, Muster does all that is due. A check fails on a commit whose name starts with `bad`. */
+export function play(options = {}) {
+  const {
+    check = ({ commit }) => (commit.startsWith("bad") ? FAILS : PASSES),
+    conflicts = () => false,
+    ...rest
+  } = options;
+  const story = {
+    run: launched(rest),
+    seat: (id) => byId(story.run.seats, id, "seat"),
+    does(change) {
+      for (let next = change(story.run) ?? due(story.run); next; next = due(story.run))
+        story.run = applied(story.run, next);
+      return story;
+    },
+    /** The seat hands something in, and ends its turn. */
+    turn: (id, change) =>
+      story.does((run) => {
+        const done = change(run, story.seat(id));
+        const seat = byId(applyChange(run, done).seats, id);
+        return { ...done, put: together(done.put, rests(seat).put) };
+      }),
+    claims: (id, more) => story.turn(id, (run, seat) => claims(run, seat, more)),
+    judges: (id, result, more) => story.turn(id, (run, seat) => judges(run, seat, result, more)),
+    rests: (id) => story.does(() => (story.seat(id).state === "working" ? rests(story.seat(id)) : null)),
+  };
+  function due(run) {
+    const [step] = stepsOf(run);
+    return step
+      ? carryOut(run, step, { check, conflicts })
+      : run.seats.map((seat) => seat.state === "idle" && wakes(run, seat)).find(Boolean);
+  }
+  return story.does(() => null);
+}

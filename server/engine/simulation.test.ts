@@ -1,0 +1,229 @@
+// Random runs: agents, checks, merges and the owner act in any order, and the invariants are checked after each change.
+
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import {
+  addsAttempt,
+  applied,
+  carryOut,
+  claims,
+  excuses,
+  FAILS,
+  followsUp,
+  judges,
+  LOST_TEST,
+  lands,
+  launched,
+  PASSES,
+  planOf,
+  rests,
+  stepsOf,
+  updates,
+  wakes,
+} from "../../e2e/support/played";
+import { Problem } from "../core/errors";
+import { byId, newId, now } from "../core/model/items";
+import { TaskSpec } from "../core/model/task";
+import { headClaim, headCommit } from "../core/proof/head";
+import { outcome } from "../core/proof/outcome";
+import { isOverridden, ships } from "../core/proof/ship-gate";
+import { isPending } from "../core/proof/standing";
+import { attemptOfSeat, standingClaim } from "../core/workflow/attempts";
+import { isGoal, isSettled, makesCommit, taskOfSeat } from "../core/workflow/graph";
+import { needs } from "../core/workflow/needs";
+import { owes } from "../core/workflow/work";
+import { findingsAccepted, overridden } from "./checks/amendments";
+import { stoppedByOwner } from "./runs/ending";
+import { sent } from "./seats/messages";
+import { sentBackByOwner } from "./tasks/claim-returns";
+import { blocked, split } from "./tasks/task-tools";
+import { settled } from "./tasks/tasks";
+
+const setUps = fc.record({
+  kind: fc.constantFrom("pair", "pair", "plan", "plan", "plan", "question"),
+  tasks: fc.array(
+    fc.record({
+      type: fc.constantFrom("write", "write", "write", "readonly", "review", "verify", "decision"),
+      verify: fc.boolean(),
+      earlier: fc.array(fc.nat(7), { maxLength: 2 }),
+    }),
+    { minLength: 1, maxLength: 5 },
+  ),
+  parallel: fc.integer({ min: 1, max: 3 }),
+  rounds: fc.nat(3),
+  unattended: fc.boolean(),
+  fresh: fc.boolean(),
+  /** How many commands the owner gives at random moments. */
+  commands: fc.nat(6),
+});
+
+function launch({ kind, tasks, parallel, rounds, unattended, fresh }) {
+  const fields = tasks.map(({ type, verify, earlier }, index) => ({
+    Type: type,
+    "Depends On": index > 0 ? earlier.map((number) => `T${number % index}`).join(", ") : "",
+    Verify: verify ? `t${index}` : "",
+  }));
+  const agents =
+    kind === "question" ? {} : { agents: { builder: { mode: "implement" }, oracle: { mode: "oracle", fresh } } };
+  const team = { limits: { parallel, rounds }, ...agents };
+  return launched({
+    plan: kind === "plan" ? planOf(...fields) : null,
+    question: kind === "question",
+    unattended,
+    team,
+  });
+}
+
+/** A working agent hands something in, or ends its turn. */
+function act(run, seat, odds) {
+  const [debt, task] = [owes(run, seat), taskOfSeat(run, seat)];
+  if (odds(2)) return sent(run, seat.id, { to: "owner", blocker: "No key" });
+  if (debt === "verdict" && odds(85)) return judges(run, seat, odds(20) ? "FAIL" : "PASS");
+  // An author may claim again unasked, in the middle of a check or a review.
+  const mayClaim = debt === "claim" ? odds(85) : attemptOfSeat(run, seat) && !task.done && !task.dropped && odds(10);
+  if (!mayClaim) return rests(seat);
+  if (debt && !isGoal(task) && odds(3)) return blocked(run, task, "Stuck");
+  if (debt && task.origin === "plan" && !standingClaim(run, task) && odds(5))
+    return split(run, task, [TaskSpec.parse({ id: newId(), title: "Part", agent: "builder" })], null);
+  return claims(run, seat, { findings: odds(10) ? [{ ...LOST_TEST, id: odds(50) ? "one" : "other" }] : [] });
+}
+
+/** What the owner might do at any time, whether it makes sense then or not. The engine refuses what does not. */
+function commandsIn(run, odds) {
+  const at = headCommit(run);
+  const started = run.tasks.filter((task) => task.seat && task.type === "write" && !isSettled(task));
+  const whenEnded = [followsUp, () => (ships(run) && makesCommit(run) && !run.landed ? lands(run) : null)];
+  const whenGoing = [
+    stoppedByOwner,
+    () => sentBackByOwner(run, { commit: at }),
+    ...started.map((task) => () => addsAttempt(run, task)),
+  ];
+  const always = [
+    () => findingsAccepted(run, at),
+    () => updates(run, odds(50) ? ["sum.js"] : []),
+    () => (odds(30) ? overridden(run, { commit: at, reason: "Seen" }) : null),
+    excuses,
+  ];
+  return run.endedAt && !run.closed ? [] : [...always, ...(run.endedAt ? whenEnded : whenGoing)];
+}
+
+/** The way on that a need offers. */
+function answer(run, need) {
+  if (need.kind === "weakened") return findingsAccepted(run, need.commit);
+  if (need.kind === "old-failures") return excuses(run);
+  if (need.kind === "message")
+    return sent(run, "owner", { to: need.message.from, replyTo: need.message.id, context: "Here" });
+  return need.why === "decision"
+    ? settled(run, { ...need.task, done: { text: "Yes", at: now() } }, { text: "" })
+    : null;
+}
+
+function movesIn(run, odds) {
+  const world = { check: () => (odds(20) ? FAILS : PASSES), conflicts: () => odds(30) };
+  const agents = (run.endedAt ? [] : run.seats).flatMap((seat) => {
+    if (seat.state === "working") return () => act(run, seat, odds);
+    return seat.state === "idle" && wakes(run, seat) ? () => wakes(run, seat) : [];
+  });
+  const asked = run.unattended || run.endedAt ? [] : needs(run).filter((need) => answer(run, need));
+  return [
+    ...stepsOf(run).map((step) => () => carryOut(run, step, world)),
+    ...agents,
+    ...asked.map((need) => () => answer(run, need)),
+  ];
+}
+
+function refusable(command, run) {
+  try {
+    return command(run);
+  } catch (error) {
+    if (error instanceof Problem) return null;
+    throw error;
+  }
+}
+
+/** Read off the bare records, and not with the rules that it tests. */
+function assertProved(run) {
+  const commit = headCommit(run);
+  const own = run.claims.filter((claim) => claim.commit === commit && claim.scope === "run");
+  const isOwn = ({ claim }) => own.some(({ id }) => id === claim);
+  const check = run.checks.findLast((each) => isOwn(each) && each.name === "test");
+  const verdict = run.verdicts.findLast(isOwn);
+  expect(check?.status === "passed" || (check?.status === "failed" && run.project.excused.length > 0)).toBe(true);
+  expect(verdict?.result).toBe("PASS");
+  expect(run.claims.map(({ seat }) => seat)).not.toContain(verdict.seat);
+  expect(own.at(-1).returnedBy).toBe(null);
+  expect(run.acceptedFindings).toEqual(expect.arrayContaining(own.at(-1).findings));
+  expect(run.messages.filter(({ blocker, answer }) => blocker && !answer)).toEqual([]);
+  expect(run.tasks.filter(({ origin, done, dropped }) => origin !== "goal" && !done && !dropped)).toEqual([]);
+}
+
+function assertPartProved(run, task) {
+  const last = standingClaim(run, task);
+  const reviewed = run.claims.findLast(
+    (claim) => claim.task === task.id && claim.attempt === last.attempt && claim.scope === "task",
+  );
+  expect(run.verdicts.findLast(({ claim }) => claim === reviewed.id)?.result).toBe("PASS");
+  for (const { id } of task.verify ? [reviewed, last] : [])
+    expect(run.checks.findLast(({ claim, name }) => claim === id && name === `verify ${task.id}`).status).toBe(
+      "passed",
+    );
+}
+
+function assertNothingTwice(run) {
+  const things = [
+    ...run.claims.flatMap(({ merged, scope, task }) => (merged && scope !== "run" ? `merge of ${task}` : [])),
+    ...run.verdicts.map(({ seat, claim }) => `verdict of ${byId(run.seats, seat).agent} on ${claim}`),
+    ...run.checks.filter(isPending).map(({ claim, commit, name }) => `check ${name} of ${claim} on ${commit}`),
+    ...run.seats.flatMap(({ retired, task, mode, attempt }) =>
+      task && !retired ? `${mode} seat ${attempt} of ${task}` : [],
+    ),
+  ];
+  expect(things).toEqual([...new Set(things)]);
+}
+
+function assertInvariants(before, run, parallel) {
+  if (makesCommit(run) && ships(run) && !isOverridden(run)) assertProved(run);
+  for (const task of run.tasks.filter((each) => !before.tasks.includes(each) && !isGoal(each))) {
+    if (task.seat || task.done) expect(task.dependsOn.filter((id) => !isSettled(byId(run.tasks, id)))).toEqual([]);
+    expect(before.tasks.find(({ id }) => id === task.id)?.done).toBeFalsy();
+    if (task.done && task.type !== "decision") assertPartProved(run, task);
+  }
+  assertNothingTwice(run);
+  expect(run.ending !== null).toBe(run.endedAt !== null);
+  expect(run.seats.filter(({ state, retired }) => state === "working" && !retired).length).toBeLessThanOrEqual(
+    parallel,
+  );
+}
+
+/** With no step due and no agent at work, only the owner can move it, and must be told why. */
+function assertWayOn(run) {
+  if (run.endedAt) return expect(run.closed).toBe(true);
+  const kinds = needs(run).map(({ kind }) => kind);
+  expect(run.unattended).toBe(false);
+  expect(kinds).not.toEqual([]);
+  expect(kinds).not.toContain("unproven");
+}
+
+test("nothing ships unproved, nothing happens twice, and a run that has not ended has a next step or a need", () => {
+  const seen = new Set();
+  const property = fc.property(setUps, fc.noShrink(fc.infiniteStream(fc.noBias(fc.nat(99)))), (setUp, dice) => {
+    const odds = (percent) => dice.next().value < percent;
+    const oneOf = (options) => options[dice.next().value % options.length];
+    let [run, { commands }] = [launch(setUp), setUp];
+    for (let count = 0; ; count++) {
+      if (count > 5000) throw new Error("The run goes on for ever.");
+      const moves = movesIn(run, odds);
+      if (moves.length === 0) assertWayOn(run);
+      if (moves.length === 0 && commands <= 0) break;
+      const command = (moves.length === 0 || odds(3)) && commands-- > 0 && oneOf(commandsIn(run, odds));
+      const before = run;
+      run = applied(run, command ? refusable(command, run) : oneOf(moves)());
+      assertInvariants(before, run, setUp.parallel);
+      seen.add(`${setUp.kind} ${outcome(run)}`);
+      if (outcome(run) === "ship" && headClaim(run)?.attempt > 1) seen.add("a further attempt ships");
+    }
+  });
+  fc.assert(property, { seed: 6, endOnFailure: true, numRuns: Number(process.env.RUNS ?? 300) });
+  const ends = ["pair", "plan"].flatMap((kind) => ["ship", "no-ship", "stopped"].map((end) => `${kind} ${end}`));
+  expect([...seen]).toEqual(expect.arrayContaining([...ends, "question answered", "a further attempt ships"]));
+});
