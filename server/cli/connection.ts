@@ -1,7 +1,7 @@
 // A hold on the server that outlasts its restarts, for whoever follows a run.
 
 import type { RunResult } from "../core/api/views";
-import type { RunEvent } from "../core/model/change";
+import type { RunEvent } from "../core/model/event";
 import { openHome } from "../system/home";
 import { type Client, findServer, ServerGone } from "./client";
 import { release, serverBack, startOwnServer } from "./own-server";

@@ -55,7 +55,7 @@ export function reconcileRuns(engine: Engine): () => Promise<void> {
         fix: "Put that right, and it goes on by itself; or stop the run.",
       });
     if (count < FAILURES.fatal) return;
-    const change = { event: { type: "run.failed", text: cause }, facts: { endedAt: now(), failure: cause } };
+    const change: Change = { event: { type: "run.failed", text: cause }, facts: { endedAt: now(), failure: cause } };
     await commit(engine, { runId }, ({ unattended, endedAt }) => (unattended && !endedAt ? change : null)).catch(
       console.error,
     );

@@ -114,7 +114,7 @@ function answer(run, need) {
   if (need.kind === "message")
     return sent(run, "owner", { to: need.message.from, replyTo: need.message.id, context: "Here" });
   return need.why === "decision"
-    ? settled(run, { ...need.task, done: { text: "Yes", at: now() } }, { text: "" })
+    ? settled(run, { ...need.task, done: { text: "Yes", at: now() } }, { type: "task.decided", text: "" })
     : null;
 }
 

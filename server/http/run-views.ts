@@ -16,8 +16,8 @@ import {
   RunView,
 } from "../core/api/views";
 import { Call } from "../core/model/call";
-import { RunEvent } from "../core/model/change";
 import { Briefing } from "../core/model/context";
+import { RunEvent } from "../core/model/event";
 import { previewLanding } from "../engine/delivery/landing";
 import { previewPullRequest } from "../engine/delivery/pull-request";
 import { targetView } from "../engine/delivery/updating";

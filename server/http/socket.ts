@@ -6,7 +6,7 @@ import { Server, type Socket } from "socket.io";
 import { z } from "zod";
 import type { BrowserFrame, ClientEvents, ServerEvents, TerminalFrame } from "../core/api/inputs";
 import { LIMITS } from "../core/limits";
-import type { RunEvent } from "../core/model/change";
+import type { RunEvent } from "../core/model/event";
 import type { Engine } from "../engine/engine";
 import { findRun } from "../engine/engine";
 import { eventsAfter } from "../engine/runs/views";

@@ -6,7 +6,7 @@ import { timelineOf } from "../core/api/timeline";
 import type { Diff } from "../core/api/views";
 import { filesInPatch } from "../core/diff";
 import { type Call, describeAction } from "../core/model/call";
-import type { RunEvent } from "../core/model/change";
+import type { RunEvent } from "../core/model/event";
 import type { Check, Claim } from "../core/model/evidence";
 import { fileRemarks } from "../core/model/left-out";
 import type { Run } from "../core/model/run";

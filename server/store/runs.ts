@@ -3,7 +3,8 @@
 import { z } from "zod";
 import { listingOf, summarize } from "../core/api/summary";
 import { messageOf } from "../core/errors";
-import type { Change, RunEvent } from "../core/model/change";
+import type { Change } from "../core/model/change";
+import type { RunEvent } from "../core/model/event";
 import { NO_ITEMS, type Run, RunFacts, RunLists } from "../core/model/run";
 import { needs } from "../core/workflow/needs";
 import { isActive, nextSteps } from "../core/workflow/next-steps";
@@ -22,7 +23,8 @@ const PUT = {
     ON CONFLICT (runId, id) DO UPDATE SET state = @state, fingerprint = @fingerprint, text = @text, data = @data`,
   grant: 'INSERT INTO "Grant" (id, repo, fingerprint, data) VALUES (@id, @repo, @fingerprint, @data)',
   use: 'UPDATE "Grant" SET uses = uses + 1, usedAt = ? WHERE id = ?',
-  event: 'INSERT INTO "Event" (runId, command, type, text, at) VALUES (@runId, @command, @type, @text, @at)',
+  event:
+    'INSERT INTO "Event" (runId, command, type, text, subject, at) VALUES (@runId, @command, @type, @text, @subject, @at)',
 };
 
 /** Writes `change` and its event in one transaction. `run` is the run with the change applied. */
@@ -37,7 +39,9 @@ export function saveChange(store: Store, run: Run, change: Change, command: stri
     for (const call of calls) sql(PUT.call).run({ runId, id: call.id, ...callRow(call) });
     if (change.grant) sql(PUT.grant).run(grantRow(change.grant));
     for (const id of change.used ?? []) sql(PUT.use).run(event.at, id);
-    return { ...event, seq: Number(sql(PUT.event).run({ ...event, command }).lastInsertRowid) };
+    const { type, text, ...subject } = change.event;
+    const row = { runId, command, type, text, subject: JSON.stringify(subject), at: event.at };
+    return { ...event, seq: Number(sql(PUT.event).run(row).lastInsertRowid) };
   }, !isRoutine(change));
 }
 
@@ -59,12 +63,10 @@ export function putItems({ sql }: Tables, runId: string, list: string, items: { 
 }
 
 /** These come at every turn and hold nobody's words or decision, so they do not wait for the disk. */
-function isRoutine({ event: { type }, put }: Change): boolean {
-  return (
-    type === "seat.usage" ||
-    type === "call.finished" ||
-    (type === "call.allowed" && put?.calls?.[0]?.decider === "policy")
-  );
+function isRoutine({ event }: Change): boolean {
+  return event.type === "call.allowed"
+    ? event.decider === "policy"
+    : event.type === "seat.usage" || event.type === "call.finished";
 }
 
 type Row = { runId: string; list: string; id: string; data: string };

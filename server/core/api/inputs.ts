@@ -3,7 +3,7 @@
 import { z } from "zod";
 import { LIMITS } from "../limits";
 import { Call } from "../model/call";
-import type { RunEvent } from "../model/change";
+import type { RunEvent } from "../model/event";
 import { CommandPattern, OutsidePath } from "../model/rules";
 import { LaunchChoices } from "../model/run";
 import { Measure, Mode } from "../model/team";

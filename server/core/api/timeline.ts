@@ -1,8 +1,9 @@
 // Where a run's time and money went: one lane for each seat, one for the checks, and one for waiting on the owner.
+
 import { z } from "zod";
 import type { Call } from "../model/call";
 import { describeAction } from "../model/call";
-import type { RunEvent } from "../model/change";
+import type { RunEvent } from "../model/event";
 import type { Run } from "../model/run";
 import { OWNER } from "../model/team";
 import { headline } from "../text";

@@ -1,6 +1,7 @@
 // When a run waited for the owner, other than for a call or an answer. "Needs you" is not stored, so its events tell.
-import type { RunEvent } from "../model/change";
+import type { EventType, RunEvent } from "../model/event";
 import type { Run } from "../model/run";
+import type { Stage } from "../plan/planning";
 import { stageOf } from "../plan/planning";
 import { needTitle } from "../workflow/need-text";
 import { needs } from "../workflow/needs";
@@ -9,7 +10,7 @@ import { needs } from "../workflow/needs";
 export type Wait = { from: string; to: string | null; label: string };
 
 /** Each lasts from the last of its `begin` events to one of its `end` events. `stage` is the run's while it does. */
-const PLANNING = [
+const PLANNING: { label: string; stage: Stage; begin: EventType[]; end: EventType[] }[] = [
   { label: "The interview", stage: "questions", begin: ["interview.asked"], end: ["interview.answered"] },
   { label: "The goal", stage: "goal", begin: ["goal.proposed"], end: ["goal.confirmed", "goal.returned"] },
   {
@@ -21,8 +22,15 @@ const PLANNING = [
 ];
 
 /** No event begins the wait for one of these decisions, so it counts from when the run last did anything. */
-const DECISIONS = ["task.decided", "checks.accepted", "checks.adopted", "tests.excused", "seat.retried", "limit.set"];
-const ENDS = ["run.ended", "run.stopped", "run.failed"];
+const DECISIONS: EventType[] = [
+  "task.decided",
+  "checks.accepted",
+  "checks.adopted",
+  "tests.excused",
+  "seat.retried",
+  "limit.set",
+];
+const ENDS: EventType[] = ["run.ended", "run.stopped", "run.failed"];
 const COUNTED_ELSEWHERE = ["approval", "message", "interview", "goal", "plan"];
 
 export function waitsOf(run: Run, events: RunEvent[]): Wait[] {

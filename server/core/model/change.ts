@@ -1,11 +1,10 @@
 // A change to a run: what one command writes, together with the event that tells of it.
-import { z } from "zod";
+import type { NewEvent } from "./event";
 import type { Grant } from "./grant";
 import type { Run, RunFacts, RunLists } from "./run";
 
 export type Change = {
-  /** `type` reads as noun.verb; `text` is one line for a person. */
-  event: { type: string; text: string };
+  event: NewEvent;
   facts?: Partial<RunFacts>;
   /** Items to add, or to replace by id. */
   put?: Partial<RunLists>;
@@ -13,15 +12,6 @@ export type Change = {
   /** The ids of grants that have just allowed a call. */
   used?: string[];
 };
-
-export const RunEvent = z.object({
-  seq: z.int(),
-  runId: z.string(),
-  at: z.string(),
-  type: z.string(),
-  text: z.string(),
-});
-export type RunEvent = z.infer<typeof RunEvent>;
 
 export function applyChange(run: Run, { facts, put = {} }: Pick<Change, "facts" | "put">): Run {
   return {

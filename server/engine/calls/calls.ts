@@ -34,12 +34,15 @@ export function settle(run: Run, call: Call): Change {
     at: now(),
   };
   const failing = hasFailed ? failed : call.result === "ok" ? null : streak;
-  const looping = {
-    type: "call.looping",
-    text: `${seat.id}: ${label(call.action)} has failed ${MAX_FAILURES} times in a row`,
-  };
+  const told =
+    hasFailed && failed.count === MAX_FAILURES
+      ? ({
+          type: "call.looping",
+          text: `${seat.id}: ${label(call.action)} has failed ${MAX_FAILURES} times in a row`,
+        } as const)
+      : newsOf(call);
   return {
-    event: hasFailed && failed.count === MAX_FAILURES ? looping : eventOf(call),
+    event: { ...told, seat: seat.id, call: call.id, decider: call.decider },
     put: { calls: [call], seats: failing === seat.failing ? [] : [{ ...seat, failing }] },
     used: call.state === "allowed" && call.result === null ? grants : [],
   };
@@ -98,7 +101,10 @@ export function decided(call: Call, state: Call["state"], decider: Call["decider
   return { ...call, action, state, decider, decidedAt: now() };
 }
 
-function eventOf({ seat, action, state, decider, judgement, result }: Call): Change["event"] {
+function newsOf({ seat, action, state, decider, judgement, result }: Call): {
+  type: `call.${Call["state"] | "finished"}`;
+  text: string;
+} {
   if (result)
     return { type: "call.finished", text: `${seat}: ${label(action)} ${result === "ok" ? "succeeded" : "failed"}` };
   if (state === "waiting") return { type: "call.waiting", text: `${seat} needs approval: ${label(action)}` };

@@ -7,6 +7,7 @@ import { Problem } from "../../core/errors";
 import type { Action, Call, Judgement } from "../../core/model/call";
 import { describeAction } from "../../core/model/call";
 import { applyChange, together } from "../../core/model/change";
+import type { NewEvent } from "../../core/model/event";
 import { assertRunning, byId, newSignal, now } from "../../core/model/items";
 import type { Run, RunLists, Seat } from "../../core/model/run";
 import { DEFAULT_TIMEOUT_SECONDS } from "../../core/model/timeout";
@@ -179,6 +180,10 @@ async function saveFirst(engine: Engine, run: Run, seat: Seat, call: Call): Prom
   };
   const saved = await saveWork(await openWorktree(run.repo, seat.worktree), `${run.id}/${seat.id}`, work);
   if (!saved) return;
-  const event = { type: "work.saved", text: `The uncommitted work of ${seat.id} was saved as ${saved}` };
+  const event: NewEvent = {
+    type: "work.saved",
+    seat: seat.id,
+    text: `The uncommitted work of ${seat.id} was saved as ${saved}`,
+  };
   await commit(engine, { runId: run.id }, () => ({ event, put: { calls: [{ ...call, saved }] } }));
 }

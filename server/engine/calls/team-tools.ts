@@ -99,7 +99,7 @@ async function discover(engine: Engine, target: SeatTarget, { text }: DiscoverIn
     discoveries.some((known) => known.text === text)
       ? null
       : {
-          event: { type: "discovery.made", text: `${target.seat} found: ${headline(text)}` },
+          event: { type: "discovery.made", seat: target.seat, text: `${target.seat} found: ${headline(text)}` },
           put: { discoveries: [{ id: newId(), seat: target.seat, text, at: now() }] },
         },
   );

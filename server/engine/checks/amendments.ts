@@ -4,6 +4,7 @@
 import type { ExcuseInput } from "../../core/api/inputs";
 import { Problem } from "../../core/errors";
 import type { Change } from "../../core/model/change";
+import type { NewEvent } from "../../core/model/event";
 import { assertHeadIs, now, queueChecks } from "../../core/model/items";
 import type { Run } from "../../core/model/run";
 import { openFindings } from "../../core/proof/findings";
@@ -47,7 +48,7 @@ export function testsExcused(run: Run, excuses: ExcuseInput[], worktrees: string
     ({ check, tests }) => `${plural(tests.length, "test")} of the check "${check}": ${tests.join("; ")}`,
   );
   const opened = awaitsReview(run, { ...run, project }) ? reopening(run, run.unattended, worktrees) : { facts: {} };
-  const event = { type: "tests.excused", text: `The owner excused ${lines.join(", and ")}` };
+  const event: NewEvent = { type: "tests.excused", text: `The owner excused ${lines.join(", and ")}` };
   return { event, ...opened, facts: { ...opened.facts, project } };
 }
 

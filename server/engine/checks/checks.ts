@@ -56,7 +56,7 @@ export function rerunCheck(engine: Engine, target: Target, id: string): Promise<
     );
     if (again.length === 0) return null;
     return {
-      event: { type: "check.queued", text: `The owner runs the check "${name}" again on ${short(at)}` },
+      event: { type: "check.queued", check: id, text: `The owner runs the check "${name}" again on ${short(at)}` },
       put: { checks: again.map(repeated) },
     };
   });

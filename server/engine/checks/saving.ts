@@ -28,7 +28,10 @@ export function checkSaved(run: Run, check: Check): Change | null {
     claim?.newTests && isDueTrial(run, check)
       ? [repeated({ ...check, kind: "new-tests", commit: claim.newTests.commit })]
       : [];
-  return { event: { type: `check.${check.status}`, text }, put: { checks: [check, ...again, ...trial] } };
+  return {
+    event: { type: `check.${check.status}`, check: check.id, text },
+    put: { checks: [check, ...again, ...trial] },
+  };
 }
 
 /** It has failed, not as on the base, and has tries left. */

@@ -2,6 +2,7 @@
 
 import type { LandingPreview } from "../../core/api/landing";
 import { messageOf, Problem } from "../../core/errors";
+import type { NewEvent } from "../../core/model/event";
 import { assertHeadIs, now } from "../../core/model/items";
 import type { Run } from "../../core/model/run";
 import { headClaim, headCommit } from "../../core/proof/head";
@@ -87,12 +88,15 @@ async function recordLanding(engine: Engine, target: Target): Promise<boolean> {
   const { repo, landing } = runOf(engine, target.runId);
   if (!landing) return false;
   if (!(await isAncestor(repo, landing.commit, refOf(landing.branch)))) {
-    const event = { type: "run.not-landed", text: "The landing did not take place" };
+    const event: NewEvent = { type: "run.not-landed", text: "The landing did not take place" };
     await commit(engine, { runId: target.runId }, () => ({ event, facts: { landing: null } }));
     return false;
   }
   const landed = { ...landing, at: now() };
-  const event = { type: "run.landed", text: `The owner landed the run on ${landed.branch} as ${short(landed.commit)}` };
+  const event: NewEvent = {
+    type: "run.landed",
+    text: `The owner landed the run on ${landed.branch} as ${short(landed.commit)}`,
+  };
   await commit(engine, target, ({ endedAt }) => ({
     event,
     facts: { landed, landing: null, endedAt: endedAt ?? landed.at },
@@ -105,7 +109,10 @@ async function afterLanding(engine: Engine, runId: string): Promise<void> {
   await writeReport(engine, runId);
   // The work has landed whatever happens here; archiving tries again.
   await freeDisk(engine, runId).catch((error: unknown) => {
-    const event = { type: "run.kept", text: `The worktrees are kept until the run is archived. ${messageOf(error)}` };
+    const event: NewEvent = {
+      type: "run.kept",
+      text: `The worktrees are kept until the run is archived. ${messageOf(error)}`,
+    };
     return commit(engine, { runId }, () => ({ event }));
   });
 }

@@ -7,6 +7,7 @@ import type { Paging } from "../../core/api/inputs";
 import { hasShipped } from "../../core/api/summary";
 import type { FactoryView, Files } from "../../core/api/views";
 import { Problem } from "../../core/errors";
+import type { NewEvent } from "../../core/model/event";
 import type { SaveFactoryInput } from "../../core/model/factory";
 import type { OfFactory } from "../../store/batches";
 import { countBatches } from "../../store/batches";
@@ -81,7 +82,7 @@ export async function saveFactory(engine: Engine, target: Target, input: SaveFac
   const saved = previewFactory(engine, target.runId, input);
   if (isDone(engine, target)) return saved;
   await writeFactory(runOf(engine, target.runId).repo, input.name, saved.files);
-  const event = { type: "factory.saved", text: `The owner saved the run as the factory ${input.name}` };
+  const event: NewEvent = { type: "factory.saved", text: `The owner saved the run as the factory ${input.name}` };
   await commit(engine, target, () => ({ event, facts: { proposedFactory: null } }));
   return saved;
 }
@@ -90,7 +91,7 @@ export async function saveFactory(engine: Engine, target: Target, input: SaveFac
 export async function proposeFactory(engine: Engine, target: SeatTarget, input: SaveFactoryInput): Promise<string> {
   await commit(engine, target, (run) => {
     factoryFiles(run, input);
-    const event = { type: "factory.proposed", text: `${target.seat} proposes the factory ${input.name}` };
+    const event: NewEvent = { type: "factory.proposed", text: `${target.seat} proposes the factory ${input.name}` };
     return { event, facts: { proposedFactory: { ...input, by: target.seat } } };
   });
   return "Recorded. Once the run ships, the owner is offered this factory.";

@@ -1,7 +1,9 @@
 // Holding a run to its limits.
+
 import { limitNear } from "../../context/signals";
 import type { RaiseInput } from "../../core/api/inputs";
 import { Problem } from "../../core/errors";
+import type { NewEvent } from "../../core/model/event";
 import { assertRunning, byId, newDelivery } from "../../core/model/items";
 import type { Meter } from "../../core/model/need";
 import type { Run } from "../../core/model/run";
@@ -30,7 +32,7 @@ export async function watchBudget(engine: Engine, runId: string, signal: AbortSi
         newDelivery({ seat: id, kind: "signal", topic: "limit", title: text, text: limitNear(text), interrupts: true }),
       );
       return {
-        event: { type: `limit.${levelOf(meter)}`, text },
+        event: { type: levelOf(meter) === "near" ? "limit.near" : "limit.reached", text },
         facts: { alerts: [...run.alerts, alertOf(meter)] },
         put: { deliveries },
       };
@@ -46,7 +48,7 @@ export function setLimit(engine: Engine, target: Target, { seat, measure, limit 
       throw new Problem(`${amount(measure, used)} are used already.`, "Give a limit above that.");
     }
     const text = `The owner set the limit of ${seat ?? "the run"} to ${limit === null ? `any ${measure}` : amount(measure, limit)}`;
-    const event = { type: "limit.set", text };
+    const event: NewEvent = { type: "limit.set", text };
     if (seat === null)
       return {
         event,

@@ -2,6 +2,7 @@
 
 import { Problem } from "../../core/errors";
 import type { Change } from "../../core/model/change";
+import type { NewEvent } from "../../core/model/event";
 import { cancelled, dropped, inState, now } from "../../core/model/items";
 import type { Run } from "../../core/model/run";
 import { outcome } from "../../core/proof/outcome";
@@ -35,7 +36,7 @@ export function ended(run: Run): Change {
 }
 
 export function stoppedByOwner(run: Run): Change | null {
-  const event = { type: "run.stopped", text: "The owner stopped the run" };
+  const event: NewEvent = { type: "run.stopped", text: "The owner stopped the run" };
   return run.endedAt ? null : { event, facts: { endedAt: now(), stopped: true } };
 }
 
@@ -64,7 +65,7 @@ export async function closeRun(engine: Engine, runId: string): Promise<void> {
   await forgetWords(engine, runId);
   if (run.private) await forgetTraces(engine, runId);
   await writeReport(engine, runId);
-  const event = { type: "run.closed", text: `The run ended as ${outcome(run)}, and its report is written` };
+  const event: NewEvent = { type: "run.closed", text: `The run ended as ${outcome(run)}, and its report is written` };
   await commit(engine, { runId }, () => ({ event, facts: { closed: true } }));
 }
 

@@ -7,6 +7,7 @@ import { followUp } from "../../context/plan-signals";
 import type { FollowUpInput } from "../../core/api/inputs";
 import { Problem } from "../../core/errors";
 import { type Change, together } from "../../core/model/change";
+import type { NewEvent } from "../../core/model/event";
 import { freeId, inState, newSignal, newTask, now, queueChecks, repeated } from "../../core/model/items";
 import type { Run, RunLists, Seat } from "../../core/model/run";
 import { writerOf } from "../../core/model/team";
@@ -84,7 +85,7 @@ export function reopened(run: Run, { text, unattended }: FollowUpInput, worktree
           .map((task) => ({ ...task, dropped: true })),
       }
     : { claims: claim ? [{ ...claim, returnedBy: "owner" }] : [], checks: cutShort(run) };
-  const event = { type: "run.followed", text: `The owner follows up: ${headline(text)}` };
+  const event: NewEvent = { type: "run.followed", text: `The owner follows up: ${headline(text)}` };
   const change = { event, facts, put: together(proof, opened.put, newWork(run, text)) };
   return partsOf(run).length > 0 ? withChiefTold(run, change, text) : change;
 }

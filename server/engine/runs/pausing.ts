@@ -45,7 +45,7 @@ export function pauseSeat(engine: Engine, target: SeatTarget, paused: boolean): 
     if (seat.retired) throw new Problem(`${seat.id} has finished.`, "Choose another agent.", "conflict");
     const word = paused ? "paused" : "resumed";
     return {
-      event: { type: `seat.${word}`, text: `The owner ${word} ${seat.id}` },
+      event: { type: `seat.${word}`, seat: seat.id, text: `The owner ${word} ${seat.id}` },
       put: { seats: [{ ...restarted(run, seat), paused }] },
     };
   });

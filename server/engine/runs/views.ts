@@ -5,7 +5,7 @@ import { type Lane, timelineOf } from "../../core/api/timeline";
 import type { Diff, Fault, HomeView, Output, RunResult, RunView } from "../../core/api/views";
 import { wordedRun } from "../../core/api/worded-run";
 import type { Call } from "../../core/model/call";
-import type { RunEvent } from "../../core/model/change";
+import type { RunEvent } from "../../core/model/event";
 import { byId } from "../../core/model/items";
 import { startOf } from "../../core/proof/claim-state";
 import { headCommit } from "../../core/proof/head";

@@ -139,6 +139,7 @@ export async function compacted(engine: Engine, target: SeatTarget): Promise<str
     return {
       event: {
         type: "seat.compacted",
+        seat: seat.id,
         text: `The conversation of ${seat.id} was compacted, and its goal, task and open ASKs are restored`,
       },
       put: { seats: [{ ...seat, fullness: null, compactions: seat.compactions + 1 }] },

@@ -48,7 +48,10 @@ export async function stopSeat(engine: Engine, target: SeatTarget, signal: Abort
 export function stopped(run: Run, seat: Seat): Change {
   const after = { ...inState(seat, seat.retired ? "exited" : "new"), restarts: false };
   const text = `The program of ${seat.id} was ended${seat.retired ? "" : ", and will start again"}`;
-  return { event: { type: "seat.stopped", text }, put: { seats: [after], calls: withdrawCalls(run, seat.id) } };
+  return {
+    event: { type: "seat.stopped", seat: seat.id, text },
+    put: { seats: [after], calls: withdrawCalls(run, seat.id) },
+  };
 }
 
 export function clearSeat(engine: Engine, target: SeatTarget): Promise<void> {
@@ -73,7 +76,7 @@ export async function isUnsavable({ home }: Engine, run: Run, seat: Seat): Promi
 export function cleared(run: Run, seat: Seat): Change {
   const checks = run.checks.filter((check) => check.seat === seat.id && isPending(check)).map(cancelled);
   return {
-    event: { type: "seat.cleared", text: `${seat.id} has finished` },
+    event: { type: "seat.cleared", seat: seat.id, text: `${seat.id} has finished` },
     put: { seats: [{ ...seat, cleared: true }], checks },
   };
 }
@@ -103,7 +106,7 @@ export async function removeSeatFiles(engine: Engine, run: Run, seat: Seat): Pro
 export function renewed(run: Run, seat: Seat, worktreeOf: WorktreeOf): Change {
   const fresh = newSeat(run, { agent: seat.agent, task: seat.task }, worktreeOf);
   return {
-    event: { type: "seat.added", text: `${fresh.id} takes over from ${seat.id}` },
+    event: { type: "seat.added", seat: fresh.id, text: `${fresh.id} takes over from ${seat.id}` },
     put: together(retired(run, [seat]), { seats: [fresh] }),
   };
 }

@@ -50,7 +50,7 @@ export async function runGardener(
     ];
     if (lines.length === 0) return null;
     return {
-      event: { type: "context.gardened", text: lines.join(" ") },
+      event: { type: "context.gardened", seat: seat.id, text: lines.join(" ") },
       facts: { warnings: [...latest.warnings, ...fresh] },
       put: { deliveries: spent },
     };

@@ -59,6 +59,7 @@ export function sent(run: Run, from: string, input: SendInput, seen?: string): C
   return {
     event: {
       type: "message.sent",
+      message: message.id,
       text: `${from} to ${message.to}${input.withdraw ? ", withdrawing what it sent" : ""}: ${gist}`,
     },
     put: {
@@ -198,7 +199,7 @@ export function chased(run: Run, ask: Message): Change {
     text: answerMissing(run.private ? withoutWords(ask) : ask, ringOf(run, ask)),
   } as const;
   return {
-    event: { type: "seat.reminded", text: `${readers.join(", ")} was reminded to answer ${ask.from}` },
+    event: { type: "seat.reminded", seats: readers, text: `${readers.join(", ")} was reminded to answer ${ask.from}` },
     put: {
       messages: [{ ...ask, reminders: ask.reminders + 1 }],
       deliveries: readers.map((seat) => newDelivery({ seat, ...reminder })),

@@ -115,7 +115,10 @@ async function start(engine: Engine, target: SeatTarget): Promise<boolean> {
       ...(latest.state === "new" ? inState(latest, "starting") : latest),
       launches: latest.launches + 1,
     };
-    return { event: { type: "seat.started", text: `${seat.id} was started` }, put: { seats: [started] } };
+    return {
+      event: { type: "seat.started", seat: seat.id, text: `${seat.id} was started` },
+      put: { seats: [started] },
+    };
   });
   return true;
 }

@@ -1,6 +1,8 @@
 // What follows a provider's error: the seat waits and goes on, or the owner is told why it cannot.
+
 import { setTimeout as delay } from "node:timers/promises";
 import { callGarbled, providerBack, quotaBack } from "../../context/provider-signals";
+import type { NewEvent } from "../../core/model/event";
 import { byId, inState, newDelivery } from "../../core/model/items";
 import { isHopeless, nextWait, type ProviderWait, patienceFor, retryAt } from "../../core/model/provider-wait";
 import type { Run, Seat } from "../../core/model/run";
@@ -10,7 +12,7 @@ import { commit, type Engine, runOf, type SeatTarget } from "../engine";
 import { TICK_MS } from "../runs/budget";
 
 type ProviderError = Extract<SeatReport, { type: "quota" | "refused" }>;
-type Outcome = { seat: Seat; event: { type: string; text: string } };
+type Outcome = { seat: Seat; event: NewEvent };
 
 const FIXES = {
   billing: "Add credit or raise the spending limit with the provider, then try again.",
@@ -38,7 +40,7 @@ export function afterProviderError(run: Run, seat: Seat, report: ProviderError):
     const trouble = { kind: "provider", cause, output: output.length > QUOTED ? output : "", fix } as const;
     return {
       seat: { ...inState(seat, "idle"), trouble, providerWait: null },
-      event: { type: "seat.refused", text: cause },
+      event: { type: "seat.refused", seat: seat.id, text: cause },
     };
   };
   if (report.type === "refused") return failed(`The model provider refused ${seat.id}`);
@@ -56,7 +58,7 @@ export function afterProviderError(run: Run, seat: Seat, report: ProviderError):
   const plan = `Muster tries again in ${duration(wait.pauseMs)}, and keeps trying ${patienceFor(wait.kind)}`;
   return {
     seat: { ...inState(seat, "quota"), resetsAt, providerWait: wait },
-    event: { type: "seat.quota", text: `${what}. ${plan}. The error was: ${error}` },
+    event: { type: "seat.quota", seat: seat.id, text: `${what}. ${plan}. The error was: ${error}` },
   };
 }
 
@@ -81,7 +83,7 @@ export async function awaitQuota(engine: Engine, target: SeatTarget, signal: Abo
     const words = RESUMING[seat.providerWait?.kind ?? "quota"];
     const providerWait = seat.providerWait && waitedOut(seat.providerWait);
     return {
-      event: { type: "seat.resumed", text: `${seat.id} goes on` },
+      event: { type: "seat.resumed", seat: seat.id, text: `${seat.id} goes on` },
       put: {
         seats: [{ ...inState(seat, "idle"), providerWait }],
         deliveries: [newDelivery({ seat: seat.id, kind: "reminder", ...words })],

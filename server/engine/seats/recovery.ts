@@ -28,14 +28,14 @@ export function crashed(run: Run, seat: Seat, trouble: Trouble): Change {
   if (crashes.length >= CRASHES.count || seat.trouble?.kind === "dialog") {
     const cause = crashes.length > 1 ? `${trouble.cause} It has died ${crashes.length} times in a row.` : trouble.cause;
     const seats = [{ ...inState(seat, "exited"), crashes: [], trouble: { ...trouble, cause } }];
-    return { event: { type: "seat.failed", text: cause }, put: { seats, calls, deliveries: unread } };
+    return { event: { type: "seat.failed", seat: seat.id, text: cause }, put: { seats, calls, deliveries: unread } };
   }
   const wasBusy = (seat.state === "working" || seat.state === "quota") && unread.length === 0;
   const goOn = wasBusy
     ? [newDelivery({ seat: seat.id, kind: "reminder", title: "Started again after a crash", text: restarted() })]
     : [];
   return {
-    event: { type: "seat.crashed", text: `${trouble.cause} It resumes its conversation.` },
+    event: { type: "seat.crashed", seat: seat.id, text: `${trouble.cause} It resumes its conversation.` },
     put: { seats: [{ ...inState(seat, "new"), crashes }], calls, deliveries: [...unread, ...goOn] },
   };
 }
@@ -71,7 +71,7 @@ function replaceWorktree(engine: Engine, target: SeatTarget): Promise<Run> {
       };
       const isTold = writes || seat.state === "working";
       const deliveries = isTold ? [{ ...newSignal(seat.id, text, worktreeLost()), interrupts: false }] : [];
-      return { event: { type: "seat.worktree-lost", text }, put: { seats: [replaced], deliveries } };
+      return { event: { type: "seat.worktree-lost", seat: seat.id, text }, put: { seats: [replaced], deliveries } };
     });
   });
 }

@@ -44,7 +44,10 @@ export async function takeReport(engine: Engine, target: SeatTarget, report: Sea
         text: timedOut(report.seconds),
         interrupts: true,
       });
-      return { event: { type: "call.timed-out", text: `${seat.id}: ${title}` }, put: { deliveries: [delivery] } };
+      return {
+        event: { type: "call.timed-out", seat: seat.id, text: `${seat.id}: ${title}` },
+        put: { deliveries: [delivery] },
+      };
     }
     if (report.type === "quota" || report.type === "refused") {
       const { event, seat: changed } = afterProviderError(run, seat, report);
@@ -60,7 +63,10 @@ export async function takeReport(engine: Engine, target: SeatTarget, report: Sea
         ? [newDelivery({ ...last, id: newId(), state: "queued", interrupts: false })]
         : [];
     const deliveries = last && again.length > 0 ? [{ ...last, state: "dropped" } as const, ...again] : [];
-    return { event: { type: `seat.${report.type}`, text }, put: { seats: [changed], calls, deliveries } };
+    return {
+      event: { type: `seat.${report.type}`, seat: seat.id, text },
+      put: { seats: [changed], calls, deliveries },
+    };
   });
   if (report.type === "usage") await forgetWords(engine, target.runId);
 }
@@ -109,7 +115,11 @@ function delivered(run: Run, seat: Seat, ids: string[]): Change | null {
   if (arrived.length === 0) return null;
   const news = arrived.some(({ kind }) => kind === "signal");
   return {
-    event: { type: "delivery.confirmed", text: `${seat.id} received: ${arrived.map(({ title }) => title).join("; ")}` },
+    event: {
+      type: "delivery.confirmed",
+      seat: seat.id,
+      text: `${seat.id} received: ${arrived.map(({ title }) => title).join("; ")}`,
+    },
     put: {
       deliveries: arrived.map((delivery): Delivery => ({ ...delivery, state: "delivered" })),
       seats: news ? [{ ...seat, reminders: 0 }] : [],
@@ -140,7 +150,10 @@ function used(
     turns: seat.turns + turns,
     providerWait: turns > 0 && seat.state !== "quota" ? null : seat.providerWait,
   };
-  return { event: { type: "seat.usage", text: `${seat.id} used ${tokens} tokens` }, put: { seats: [counted] } };
+  return {
+    event: { type: "seat.usage", seat: seat.id, text: `${seat.id} used ${tokens} tokens` },
+    put: { seats: [counted] },
+  };
 }
 
 /** Waits until there is something for the seat. */

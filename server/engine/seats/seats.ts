@@ -2,6 +2,7 @@ import { modeChanged } from "../../context/plan-signals";
 import { reminder, resumed } from "../../context/signals";
 import { Problem } from "../../core/errors";
 import type { Change } from "../../core/model/change";
+import type { NewEvent } from "../../core/model/event";
 import { assertRunning, byId, inState, newDelivery, newSignal } from "../../core/model/items";
 import type { Run, Seat, Trouble } from "../../core/model/run";
 import { changesWork, type Mode } from "../../core/model/team";
@@ -17,7 +18,10 @@ export function troubled(engine: Engine, target: SeatTarget, trouble: Trouble): 
     if (run.endedAt) return null;
     const seat = byId(run.seats, target.seat, "seat");
     const seats = [{ ...inState(seat, seat.state), trouble }];
-    return { event: { type: "seat.failed", text: trouble.cause }, put: { seats, calls: withdrawCalls(run, seat.id) } };
+    return {
+      event: { type: "seat.failed", seat: seat.id, text: trouble.cause },
+      put: { seats, calls: withdrawCalls(run, seat.id) },
+    };
   });
 }
 
@@ -32,7 +36,7 @@ export function reminded(run: Run, seat: Seat): Change | null {
     text: reminder(run, debt),
   });
   return {
-    event: { type: "seat.reminded", text: `${seat.id} was reminded to give its ${debt}` },
+    event: { type: "seat.reminded", seats: [seat.id], text: `${seat.id} was reminded to give its ${debt}` },
     put: { seats: [{ ...seat, reminders: seat.reminders + 1 }], deliveries: [delivery] },
   };
 }
@@ -50,7 +54,11 @@ export function setMode(engine: Engine, target: SeatTarget, mode: Mode): Promise
       (task) =>
         isGoal(task) && !standingClaim(run, task) && !run.seats.some((s) => s.id === task.seat && changesWork(s.mode)),
     );
-    const event = { type: "seat.switched", text: `The owner changed the mode of ${seat.id} to ${mode}` };
+    const event: NewEvent = {
+      type: "seat.switched",
+      seat: seat.id,
+      text: `The owner changed the mode of ${seat.id} to ${mode}`,
+    };
     return {
       event,
       put: {
@@ -89,7 +97,7 @@ export function retrySeat(engine: Engine, target: SeatTarget): Promise<Run> {
     // The turn that a provider cut short is taken up again, whatever it was for.
     const hasWork = owes(run, seat) !== null || seat.state === "quota";
     return {
-      event: { type: "seat.retried", text: `The owner asked ${seat.id} to go on` },
+      event: { type: "seat.retried", seat: seat.id, text: `The owner asked ${seat.id} to go on` },
       put: { seats: [retried], deliveries: begun && hasWork ? [prompt] : [] },
     };
   });

@@ -4,6 +4,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { workRestored } from "../../context/claim-signals";
 import { LIMITS } from "../../core/limits";
+import type { NewEvent } from "../../core/model/event";
 import { newSignal, now } from "../../core/model/items";
 import type { LeftOut, Saved, Unclaimed } from "../../core/model/left-out";
 import type { Delivery, Run, Seat } from "../../core/model/run";
@@ -108,7 +109,11 @@ export async function saveUnclaimed(
   };
   const places = [ref, folder, ...stashes].filter(Boolean);
   if (places.length === 0) return;
-  const event = { type: "work.saved", text: `The unclaimed work of ${seat.id} was saved in ${places.join(" and ")}` };
+  const event: NewEvent = {
+    type: "work.saved",
+    seat: seat.id,
+    text: `The unclaimed work of ${seat.id} was saved in ${places.join(" and ")}`,
+  };
   await commit(engine, { runId: run.id }, (latest) => ({ event, facts: { saved: [...latest.saved, saved] } }));
 }
 

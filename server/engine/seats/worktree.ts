@@ -2,6 +2,7 @@ import { mkdir, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { reviewBrief } from "../../context/briefs";
 import { messageOf } from "../../core/errors";
+import type { NewEvent } from "../../core/model/event";
 import { byId, cancelled, dropped, newDelivery } from "../../core/model/items";
 import type { Delivery, Run, Seat, Trouble } from "../../core/model/run";
 import { changesWork } from "../../core/model/team";
@@ -50,8 +51,9 @@ export async function commitWork(run: Run, seat: Seat, message: string): Promise
 export async function prepareSeat(engine: Engine, target: SeatTarget, work: Work, signal: AbortSignal): Promise<void> {
   const run = await commit(engine, target, ({ checks }) => {
     const cutShort = checks.filter((check) => check.seat === target.seat && isPending(check));
-    const event = {
+    const event: NewEvent = {
       type: "seat.preparing",
+      seat: target.seat,
       text: `Setting up the worktree of ${target.seat} at ${short(work.commit)}`,
     };
     return { event, put: { checks: cutShort.map(cancelled) } };
@@ -96,6 +98,7 @@ export async function prepareSeat(engine: Engine, target: SeatTarget, work: Work
       ...(restored && { facts: { saved: withRestored(latest, seat.id) } }),
       event: {
         type: "seat.prepared",
+        seat: seat.id,
         text: claim ? `${seat.id} is asked to review ${short(claim.commit)}` : `The worktree of ${seat.id} is ready`,
       },
       put: {

@@ -1,6 +1,7 @@
 // The answer to a goal that was a question.
 
 import type { Change } from "../../core/model/change";
+import type { NewEvent } from "../../core/model/event";
 import { now } from "../../core/model/items";
 import type { Run } from "../../core/model/run";
 import { OWNER } from "../../core/model/team";
@@ -10,7 +11,7 @@ import { goalTask, isQuestion } from "../../core/workflow/graph";
 
 export function answered(run: Run, text: string, output?: unknown): Change {
   const task = goalTask(run);
-  const event = { type: "run.answered", text: `${task.seat} answers: ${headline(text)}` };
+  const event: NewEvent = { type: "run.answered", text: `${task.seat} answers: ${headline(text)}` };
   return { event, put: { tasks: [{ ...task, done: { text, output, at: now() } }] } };
 }
 

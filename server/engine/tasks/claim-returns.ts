@@ -6,6 +6,7 @@ import { claimStands, ownerReturned, verdictFailed } from "../../context/signals
 import { Problem } from "../../core/errors";
 import type { Change } from "../../core/model/change";
 import { together } from "../../core/model/change";
+import type { NewEvent } from "../../core/model/event";
 import type { Claim } from "../../core/model/evidence";
 import { assertHeadIs, assertRunning, byId, dropped, freeId, newSignal, newTask } from "../../core/model/items";
 import type { Run } from "../../core/model/run";
@@ -114,7 +115,7 @@ export function returned(run: Run, claim: Claim, rejection: Rejection, joined = 
   const { by, free = false, interrupts = false } = rejection;
   const { task, seat } = attemptOfClaim(run, claim);
   const title = `Claim ${short(claim.commit)}${isGoal(task) ? "" : ` of ${task.id}`} sent back: ${RETURNED[by]}${free ? ", by tests that fail on the base too" : ""}`;
-  const event = { type: "claim.returned", text: title };
+  const event: NewEvent = { type: "claim.returned", claim: claim.id, text: title };
   const claims = [{ ...claim, returnedBy: by, free, joined }];
   const calledOff = reviewsCalledOff(run, claim);
   const onlyLooks = task.type === "verify" || task.type === "review";
@@ -155,7 +156,7 @@ export function reinstated(run: Run, claim: Claim): Change {
   const rests = claim.free && author.state !== "working";
   const unread = run.deliveries.filter(({ about, state }) => about === claim.id && state === "queued");
   return {
-    event: { type: "claim.reinstated", text: title },
+    event: { type: "claim.reinstated", claim: claim.id, text: title },
     put: {
       claims: [{ ...claim, returnedBy: null, free: false }],
       deliveries: rests ? unread.map(dropped) : [delivery],

@@ -6,6 +6,7 @@ import { Refusal } from "../../context/signal";
 import { Problem } from "../../core/errors";
 import { LIMITS } from "../../core/limits";
 import type { Breach } from "../../core/model/context";
+import type { NewEvent } from "../../core/model/event";
 import type { Claim } from "../../core/model/evidence";
 import { assertRunning, byId, newClaim } from "../../core/model/items";
 import type { Run, Seat } from "../../core/model/run";
@@ -47,7 +48,11 @@ export function claimTask(engine: Engine, target: SeatTarget, input: ClaimInput)
     const { task } = attempt;
     if (task.misses > MAX_MISSES) throw new Problem(`Your task has failed: ${task.blocked}`, "End your turn.");
     const output = await checkedOutput(engine, target, task, input.output, (latest, misses, failure) => {
-      const event = { type: "output.refused", text: `The output of ${task.id} does not meet its schema` };
+      const event: NewEvent = {
+        type: "output.refused",
+        seat: seat.id,
+        text: `The output of ${task.id} does not meet its schema`,
+      };
       const change = { event, put: { tasks: [{ ...byId(latest.tasks, task.id, "task"), misses, blocked: failure }] } };
       return failure ? withChiefTold(latest, change) : change;
     });
@@ -133,10 +138,14 @@ async function assertGolden(engine: Engine, run: Run, { id }: Seat, breaches: Br
   await commit(engine, { runId: run.id }, ({ seats }) => {
     const seat = byId(seats, id, "seat");
     if (breaks.length + seat.breaks.length === 0) return null;
-    const event =
+    const event: NewEvent =
       breaks.length > 0
-        ? { type: "claim.refused", text: `The claim of ${id} was refused by the golden rule ${breaks.join(" and ")}` }
-        : { type: "claim.mended", text: `The work of ${id} now keeps the golden rules` };
+        ? {
+            type: "claim.refused",
+            seat: id,
+            text: `The claim of ${id} was refused by the golden rule ${breaks.join(" and ")}`,
+          }
+        : { type: "claim.mended", seat: id, text: `The work of ${id} now keeps the golden rules` };
     return { event, put: { seats: [{ ...seat, breaks }] } };
   });
   if (breaks.length > 0) throw new Refusal(rulesBroken(run, breaches, "claiming"));

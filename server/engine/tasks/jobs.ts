@@ -6,6 +6,7 @@ import { jobEnded } from "../../context/plan-signals";
 import { Problem } from "../../core/errors";
 import { LIMITS } from "../../core/limits";
 import { type Change, together } from "../../core/model/change";
+import type { NewEvent } from "../../core/model/event";
 import { assertRunning, byId, freeId, newSignal, now } from "../../core/model/items";
 import type { Run } from "../../core/model/run";
 import type { Job } from "../../core/model/task";
@@ -51,8 +52,9 @@ export async function delegate(engine: Engine, target: SeatTarget, input: Delega
   const after = await commit(engine, target, (latest) => {
     assertRunning(latest);
     const id = freeId("J", latest.jobs);
-    const event = {
+    const event: NewEvent = {
       type: "job.delegated",
+      job: id,
       text: `${seat.id} delegates ${id} to ${specialist.name}: ${headline(title)}`,
     };
     return { event, put: { jobs: [{ id, ...job }] } };
@@ -64,7 +66,7 @@ export async function delegate(engine: Engine, target: SeatTarget, input: Delega
 export function jobStarted(run: Run, job: Job, worktreeOf: WorktreeOf): Change {
   const seat = newSeat(run, { agent: job.specialist, job: job.id, from: job.commit }, worktreeOf);
   return {
-    event: { type: "job.started", text: `${seat.id} starts the job ${job.id}` },
+    event: { type: "job.started", job: job.id, text: `${seat.id} starts the job ${job.id}` },
     put: { seats: [seat], jobs: [{ ...job, seat: seat.id }] },
   };
 }
@@ -86,7 +88,7 @@ export async function finishJob(engine: Engine, target: SeatTarget, input: Claim
     failure
       ? ended(latest, { ...job, misses }, { ok: false, text: failure, at: now() }, null)
       : {
-          event: { type: "output.refused", text: `The output of ${job.id} does not meet its schema` },
+          event: { type: "output.refused", seat: seat.id, text: `The output of ${job.id} does not meet its schema` },
           put: { jobs: [{ ...job, misses }] },
         },
   );
@@ -123,7 +125,7 @@ function ended(run: Run, open: Job, result: NonNullable<Job["result"]>, patch: s
   const job = { ...open, result };
   const text = `The job ${job.id} of ${job.specialist} ${result.ok ? "is done" : "has failed"}: ${headline(result.text)}`;
   return {
-    event: { type: result.ok ? "job.done" : "job.failed", text },
+    event: { type: result.ok ? "job.done" : "job.failed", job: job.id, text },
     put: together(
       retired(
         run,

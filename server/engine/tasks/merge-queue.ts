@@ -1,5 +1,6 @@
 // The merge queue: each proved task is checked on top of those before it, and at last the whole is claimed.
 
+import type { Change } from "../../core/model/change";
 import type { Claim } from "../../core/model/evidence";
 import { freeId, newClaim, newId, newTask, now } from "../../core/model/items";
 import type { Run } from "../../core/model/run";
@@ -67,10 +68,7 @@ export function claimWhole(engine: Engine, runId: string): Promise<unknown> {
     const isDue = (latest: Run): boolean =>
       !latest.endedAt && taskSteps(latest).some(({ type }) => type === "claim-whole");
     if (run.team.output && run.tasks.at(-1)?.origin !== "output") {
-      const event = { type: "task.added", text: "A last task gives the run's output" };
-      return commit(engine, { runId }, (latest) =>
-        isDue(latest) ? { event, put: { tasks: [outputTask(latest)] } } : null,
-      );
+      return commit(engine, { runId }, (latest) => (isDue(latest) ? outputTaskAdded(latest) : null));
     }
     const head = headCommit(run);
     const base = await baseFor(run, head);
@@ -90,8 +88,8 @@ export function wholeClaim(run: Run, findings: Partial<Claim>): Claim {
   return newClaim({ seat: MUSTER, task: "", scope: "run", commit: headCommit(run), summary, ...findings });
 }
 
-function outputTask(run: Run): Task {
-  return newTask({
+function outputTaskAdded(run: Run): Change {
+  const task = newTask({
     id: freeId("O", run.tasks),
     origin: "output",
     type: "readonly",
@@ -100,4 +98,8 @@ function outputTask(run: Run): Task {
     dependsOn: run.tasks.map(({ id }) => id),
     schema: run.team.output,
   });
+  return {
+    event: { type: "task.added", task: task.id, text: "A last task gives the run's output" },
+    put: { tasks: [task] },
+  };
 }

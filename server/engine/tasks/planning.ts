@@ -5,6 +5,7 @@ import { challengeBrief } from "../../context/task-briefs";
 import type { ApprovePlanInput } from "../../core/api/inputs";
 import { Problem } from "../../core/errors";
 import { type Change, together } from "../../core/model/change";
+import type { NewEvent } from "../../core/model/event";
 import { assertRunning, newId, newSignal, newTask, now } from "../../core/model/items";
 import type { Run } from "../../core/model/run";
 import type { Plan, Task, TaskSpec } from "../../core/model/task";
@@ -75,7 +76,7 @@ export function answerQuestions(engine: Engine, target: Target, answers: Record<
 export async function proposeGoal(engine: Engine, target: SeatTarget, text: string): Promise<string> {
   await commit(engine, target, (run) => {
     assertStage(run, ["interview"], "End your turn, or go on with the plan if the goal is confirmed.");
-    const event = { type: "goal.proposed", text: `${target.seat} proposes the goal: ${headline(text)}` };
+    const event: NewEvent = { type: "goal.proposed", text: `${target.seat} proposes the goal: ${headline(text)}` };
     return { event, facts: { brief: { text, at: now(), confirmedAt: null } } };
   });
   return "The owner has been asked to confirm it. End your turn.";
@@ -84,7 +85,7 @@ export async function proposeGoal(engine: Engine, target: SeatTarget, text: stri
 export function confirmGoal(engine: Engine, target: Target, text: string): Promise<Run> {
   return commit(engine, target, (run) => {
     assertStage(run, ["goal"]);
-    const event = { type: "goal.confirmed", text: "The owner confirmed the goal" };
+    const event: NewEvent = { type: "goal.confirmed", text: "The owner confirmed the goal" };
     return {
       event,
       facts: { brief: { text, at: now(), confirmedAt: now() } },
@@ -113,7 +114,7 @@ export async function proposePlan(engine: Engine, target: SeatTarget, markdown: 
       throw new Problem(`${plannerOf(run)} writes the plan.`, "End your turn.");
     const specs = parsePlan(markdown, "plan", run.team, run.tasks);
     const plan = newPlan(target.seat, markdown);
-    const event = { type: "plan.proposed", text: `${target.seat} plans ${plural(specs.length, "task")}` };
+    const event: NewEvent = { type: "plan.proposed", text: `${target.seat} plans ${plural(specs.length, "task")}` };
     if (isChiefs) return { event, put: { plans: [{ ...plan, state: "approved" }], tasks: tasksOf(run, specs) } };
     const deliveries = planning?.challenger
       ? [newSignal(planning.challenger, "Challenge the plan", challengeBrief(run, plan))]
@@ -132,7 +133,7 @@ export async function challengePlan(engine: Engine, target: SeatTarget, input: V
     const challenge = { seat: target.seat, blocking: [], notes: [], ...input };
     const rounds = run.plans.length - 1 - (run.plans.findLastIndex(({ note }) => note !== null) + 1);
     const goesBack = rejects(challenge) && rounds < run.team.limits.rounds;
-    const event = {
+    const event: NewEvent = {
       type: "plan.challenged",
       text: `${target.seat} gives the plan ${input.result}: ${headline(input.summary)}`,
     };
@@ -149,7 +150,7 @@ export function revise(engine: Engine, target: Target, note: string): Promise<Ru
       throw new Problem("This team has no planner.", "Edit the plan yourself, or stop the run.", "conflict");
     const plan = proposedPlan(run);
     const what = plan ? "plan" : "goal";
-    const event = { type: `${what}.returned`, text: `The owner sent the ${what} back: ${headline(note)}` };
+    const event: NewEvent = { type: `${what}.returned`, text: `The owner sent the ${what} back: ${headline(note)}` };
     const put = toPlanner(run, event.text, sentBack(what, note, plan?.markdown ?? run.brief?.text ?? ""));
     return plan
       ? { event, put: { ...put, plans: [{ ...plan, state: "returned", note }] } }
@@ -176,7 +177,7 @@ export async function approvePlan(engine: Engine, target: Target, input: Approve
 
 export function approved(run: Run, plan: Plan, specs = parsePlan(plan.markdown, "plan", run.team)): Change {
   const tasks = tasksOf(run, specs);
-  const event = { type: "plan.approved", text: `The plan is approved, with ${plural(tasks.length, "task")}` };
+  const event: NewEvent = { type: "plan.approved", text: `The plan is approved, with ${plural(tasks.length, "task")}` };
   return withChiefTold(run, { event, put: { plans: [{ ...plan, state: "approved" }], tasks } });
 }
 

@@ -4,6 +4,7 @@ import type { ReviewInput } from "../../core/api/inputs";
 import { Problem } from "../../core/errors";
 import { LIMITS } from "../../core/limits";
 import { applyChange, together } from "../../core/model/change";
+import type { NewEvent } from "../../core/model/event";
 import { assertRunning, byId, freeId, newTask } from "../../core/model/items";
 import { OWNER, writerOf } from "../../core/model/team";
 import { finalClaim } from "../../core/proof/head";
@@ -64,7 +65,11 @@ export async function sendReview(engine: Engine, target: Target, input: ReviewIn
       context: text,
       agent: task.type === "write" && hasWorker(run, task) ? task.agent : writerOf(run.team),
     });
-    const event = { type: "task.added", text: `${next.id} takes the owner's ${plural(comments.length, "comment")}` };
+    const event: NewEvent = {
+      type: "task.added",
+      task: next.id,
+      text: `${next.id} takes the owner's ${plural(comments.length, "comment")}`,
+    };
     return { event, facts: remarked(run, `reviewing ${short(at)}`, text), put: { ...returned, tasks: [next] } };
   });
 }

@@ -5,6 +5,7 @@ import type { RetryTaskInput } from "../../core/api/inputs";
 import { Problem } from "../../core/errors";
 import { LIMITS } from "../../core/limits";
 import { applyChange, type Change, together } from "../../core/model/change";
+import type { NewEvent } from "../../core/model/event";
 import { assertRunning, byId, newSignal, newTask, now } from "../../core/model/items";
 import type { Run, RunLists } from "../../core/model/run";
 import type { Task, TaskSpec } from "../../core/model/task";
@@ -126,7 +127,7 @@ async function handTo(
     });
     const text = `${from} hands ${tasks.map((task) => `${task.id} to ${takerOf(run, task, to)}`).join(", ")}`;
     const facts = from === OWNER ? remarked(run, `trying ${tasks.map(({ id }) => id).join(", ")} again`, note) : {};
-    return { event: { type: "task.handed", text }, facts, put: together(...puts) };
+    return { event: { type: "task.handed", tasks: tasks.map(({ id }) => id), text }, facts, put: together(...puts) };
   });
 }
 
@@ -180,8 +181,8 @@ export function split(run: Run, whole: Task, specs: TaskSpec[], carry: string | 
     joined: null,
   };
   const text = `${whole.id} is split into ${parts.map(({ id }) => id).join(", ")}`;
-  const change = {
-    event: { type: "task.split", text },
+  const change: Change = {
+    event: { type: "task.split", task: whole.id, text },
     put: together(released(run, whole), { tasks: [rest, ...parts] }),
   };
   const cycle = cycleIn(applyChange(run, change).tasks);
@@ -199,7 +200,7 @@ export async function returnBlocked(engine: Engine, target: SeatTarget, reason: 
 }
 
 export function blocked(run: Run, task: Task, reason: string): Change {
-  const event = { type: "task.blocked", text: `${task.id} is blocked: ${headline(reason)}` };
+  const event: NewEvent = { type: "task.blocked", task: task.id, text: `${task.id} is blocked: ${headline(reason)}` };
   return withChiefTold(run, { event, put: { tasks: [{ ...task, blocked: reason }] } }, reason);
 }
 
@@ -215,7 +216,7 @@ export function decideTask(engine: Engine, target: Target, id: string, answer: s
     return settled(
       run,
       { ...task, done: { text: answer, at: now() } },
-      { type: "task.decided", text: `The owner decided ${id}: ${headline(answer)}` },
+      { type: "task.decided", task: id, text: `The owner decided ${id}: ${headline(answer)}` },
     );
   });
 }
@@ -253,6 +254,10 @@ export function dropTask(engine: Engine, target: Target, id: string): Promise<Ru
     const task = byId(run.tasks, id, "task");
     if (isGoal(task)) throw new Problem("This is the run's only task.", "Stop the run instead.", "conflict");
     if (isSettled(task)) throw refusal(run, task);
-    return settled(run, { ...task, dropped: true }, { type: "task.dropped", text: `The owner dropped ${id}` });
+    return settled(
+      run,
+      { ...task, dropped: true },
+      { type: "task.dropped", task: id, text: `The owner dropped ${id}` },
+    );
   });
 }

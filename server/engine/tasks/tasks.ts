@@ -2,6 +2,7 @@
 
 import { boardChanged, reviewCalledOff } from "../../context/plan-signals";
 import { applyChange, type Change, together } from "../../core/model/change";
+import type { NewEvent } from "../../core/model/event";
 import type { Check, Claim } from "../../core/model/evidence";
 import {
   byId,
@@ -39,7 +40,7 @@ export function started(run: Run, task: Task, worktreeOf: WorktreeOf): Change {
   const seat = newSeat(run, { agent: task.agent, task: task.id, from: task.carry ?? commit }, worktreeOf);
   const mode = task.type !== "write" && changesWork(seat.mode) ? "explore" : seat.mode;
   return {
-    event: { type: "task.started", text: `${task.id} starts, with ${seat.id}: ${headline(task.title)}` },
+    event: { type: "task.started", task: task.id, text: `${task.id} starts, with ${seat.id}: ${headline(task.title)}` },
     put: { seats: [{ ...seat, mode }], tasks: [{ ...task, seat: seat.id }] },
   };
 }
@@ -50,7 +51,7 @@ export function attemptAdded(run: Run, task: Task, agent: string, worktreeOf: Wo
   const { from, mode } = byId(run.seats, `${task.seat}`, "seat");
   const seat = newSeat(run, { agent, task: task.id, attempt, mode, from: from ?? run.base }, worktreeOf);
   return {
-    event: { type: "seat.added", text: `${seat.id} makes attempt ${attempt} at ${task.id}` },
+    event: { type: "seat.added", seat: seat.id, text: `${seat.id} makes attempt ${attempt} at ${task.id}` },
     put: { seats: [seat] },
   };
 }
@@ -62,7 +63,10 @@ export function reviewerSeated(run: Run, task: Task, worktreeOf: WorktreeOf): Ch
     { agent: oracles.includes(task.agent) ? task.agent : `${oracles[0]}`, task: task.id },
     worktreeOf,
   );
-  return { event: { type: "seat.added", text: `${seat.id} will review ${task.id}` }, put: { seats: [seat] } };
+  return {
+    event: { type: "seat.added", seat: seat.id, text: `${seat.id} will review ${task.id}` },
+    put: { seats: [seat] },
+  };
 }
 
 /** `needed` names the project's checks whose paths it touches. It supersedes what is under way for its attempt's older claims. */
@@ -75,13 +79,18 @@ export function claimed(run: Run, claim: Claim, needed: string[]): Change {
     (d) => d.seat === claim.seat && d.state === "queued" && d.kind === "reminder",
   );
   const what = claim.scope === "run" ? "" : ` for ${claim.task}`;
-  const event =
+  const event: NewEvent =
     claim.scope === "merge"
       ? {
           type: "task.merging",
+          claim: claim.id,
           text: `${claim.task} is checked on top of the tasks before it, as ${short(claim.commit)}`,
         }
-      : { type: "claim.made", text: `${claim.seat} claims ${short(claim.commit)}${what}: ${headline(claim.summary)}` };
+      : {
+          type: "claim.made",
+          claim: claim.id,
+          text: `${claim.seat} claims ${short(claim.commit)}${what}: ${headline(claim.summary)}`,
+        };
   return {
     event,
     put: together(reviewsCalledOff(run, claim), {
@@ -169,12 +178,12 @@ export function completed(run: Run, task: Task): Change {
   return settled(
     run,
     { ...task, done: { text, output: claim?.output, at: now() } },
-    { type: "task.completed", text: line },
+    { type: "task.completed", task: task.id, text: line },
     { claims },
   );
 }
 
-export function settled(run: Run, task: Task, event: Change["event"], more: Put = {}): Change {
+export function settled(run: Run, task: Task, event: NewEvent, more: Put = {}): Change {
   return withChiefTold(run, { event, put: together(released(run, task), more, { tasks: [task] }) }, task.done?.text);
 }
 

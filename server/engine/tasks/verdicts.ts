@@ -40,5 +40,5 @@ export function verdictGiven(run: Run, seat: Seat, input: VerdictInput): Change 
     at: now(),
   };
   const text = `${seat.id} gives ${input.result} on ${short(claim.commit)}: ${headline(input.summary)}`;
-  return { event: { type: "verdict.given", text }, put: { verdicts: [verdict] } };
+  return { event: { type: "verdict.given", claim: claim.id, text }, put: { verdicts: [verdict] } };
 }
