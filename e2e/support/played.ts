@@ -82,7 +82,11 @@ export function carryOut(run, step, world) {
     case "prepare-seat":
       return withSeat(
         { ...seat, ...step.work, reminders: 0 },
-        { deliveries: [newDelivery({ seat: seat.id, kind: step.work.review ? "review" : "kickoff" })] },
+        {
+          deliveries: [
+            newDelivery({ seat: seat.id, kind: step.work.review ? "review" : "kickoff", title: "", text: "" }),
+          ],
+        },
       );
     case "run-seat":
       return withSeat({ ...inState(seat, "idle"), launches: seat.launches + 1 });
