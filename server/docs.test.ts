@@ -9,7 +9,10 @@ const guides = readdirSync(join(ROOT, "docs")).filter((name) => name.endsWith(".
 
 const anchorsOf = (page: string): string[] =>
   [...read(page).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
-    title.toLowerCase().replace(/[^\w -]/g, "").replaceAll(" ", "-"),
+    title
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
   );
 
 describe.each(["README.md", "CONTRIBUTING.md", ...guides.map((name) => `docs/${name}`)])("%s", (page) => {
