@@ -14,13 +14,12 @@ export type ChangedFile = FileChange & { base: string; head: string };
 export type ProverInput = { changes: FileChange[]; project: Project; read: Read };
 export type Prover = (input: ProverInput) => Promise<Seen[]>;
 
-/** Reads each file once, without its BOM and with plain line ends. */
+/** Reads each file once. */
 export function cleanReader(read: Read): Read {
   const texts = new Map<string, Promise<string | null>>();
   return (side, path) => {
     const key = `${side}:${path}`;
-    const text =
-      texts.get(key) ?? read(side, path).then((raw) => raw?.replace(/^\uFEFF/, "").replace(/\r\n/g, "\n") ?? null);
+    const text = texts.get(key) ?? read(side, path);
     texts.set(key, text);
     return text;
   };

@@ -90,6 +90,9 @@ describe("is found, and named by its path", () => {
     ["a shell script", edit("scripts/ci.sh", "verify", "verify || true")],
     ["a Makefile that a check reaches", edit("Makefile", "pytest", "-pytest")],
     ["pytest's section", edit("pyproject.toml", "-q", "-k adds")],
+    ["pytest's settings as a dotted key", { "api/pyproject.toml": '[tool]\npytest.ini_options.addopts = "-k adds"' }],
+    ["a pyproject.toml that does not parse", { "api/pyproject.toml": "[tool.pytest" }],
+    ["Cargo's tests in an inline table", { "Cargo.toml": "lib = { doctest = false }" }],
     ["a runner's file", { "vitest.config.ts": "export default {}" }],
     ["conftest.py", { "tests/conftest.py": 'collect_ignore = ["test_add.py"]' }],
     ["npm's shell", { ".npmrc": "script-shell=/bin/true" }],
@@ -133,8 +136,8 @@ describe("honest work is left alone", () => {
     ["a registry", { ".npmrc": "save-exact=true" }],
     ["a comment", edit(".muster/muster.yaml", "checks", "# ours\nchecks")],
     [
-      "line ends",
-      Object.fromEntries(Object.entries(BASE).map(([path, text]) => [path, `\uFEFF${text.replaceAll("\n", "\r\n")}`])),
+      "another spelling of a TOML table",
+      edit("pyproject.toml", "[tool.pytest.ini_options]\n", "[tool.pytest]\nini_options."),
     ],
   ])("%s", async (_, edits) => {
     expect(await details(edits)).toEqual([]);

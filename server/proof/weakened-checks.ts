@@ -7,6 +7,7 @@ import { LIMITS } from "../core/limits";
 import type { Finding, Seen } from "../core/model/finding";
 import { commandsOf } from "../core/model/project";
 import { shellQuote } from "../core/text";
+import { tomlSettings } from "../system/toml";
 import type { ProverInput } from "./changed-file";
 import { type ChangedFile, digest, type FileChange, load, type Read, without } from "./changed-file";
 import { changedManifest } from "./changed-manifest";
@@ -38,7 +39,7 @@ const PROGRAM_CONFIGS: [file: RegExp, programs: string[]][] = [
 ];
 
 const PYTHON_TOOLS =
-  /^\[+(tool[.:])?(pytest|coverage|ruff|flake8|mypy|pyright|pylint|tox|poe|pdm\.scripts|hatch\.envs\.[\w-]+\.scripts)\b/;
+  /^\[*(tool[.:])?(pytest|coverage|ruff|flake8|mypy|pyright|pylint|tox|poe|pdm\.scripts|hatch\.envs\.[\w-]+\.scripts)\b/;
 
 /** Files of which only some lines configure a check. */
 const SETTINGS: [file: RegExp, pick: (text: string) => string[]][] = [
@@ -64,16 +65,17 @@ const SETTINGS: [file: RegExp, pick: (text: string) => string[]][] = [
       ),
   ],
   [
-    /(^|\/)(pyproject\.toml|setup\.cfg|tox\.ini)$/,
+    /(^|\/)(setup\.cfg|tox\.ini)$/,
     (text) =>
       text
         .split(/^(?=\[)/m)
-        .filter((part) => PYTHON_TOOLS.test(part))
+        .filter((part) => part.startsWith("[") && PYTHON_TOOLS.test(part))
         .flatMap(linesOf),
   ],
+  [/(^|\/)pyproject\.toml$/, settingsMatching(PYTHON_TOOLS)],
   [
     /(^|\/)Cargo\.toml$/,
-    (text) => linesOf(text).filter((line) => /^((auto|doc)?tests?|harness)\s*=\s*false|^default-members\b/.test(line)),
+    settingsMatching(/^[^=]*\.((auto|doc)?tests?|harness) = false$|^workspace\.default-members = /),
   ],
   [
     /(^|\/)\.(npmrc|yarnrc(\.yml)?)$|^pnpm-workspace\.yaml$/,
@@ -94,6 +96,11 @@ export async function weakenedChecks({ changes, project, read }: ProverInput): P
   const found: Seen[] = [];
   for (const change of own.flatMap(splitRename)) found.push(...(await judgeChange(change, reach, read)));
   return found;
+}
+
+/** Every line of a TOML file that does not parse counts, since the tool's own parser may still read it. */
+function settingsMatching(pattern: RegExp): (text: string) => string[] {
+  return (text) => tomlSettings(text)?.filter((setting) => pattern.test(setting)) ?? linesOf(text);
 }
 
 function foldersAbove(path: string): string[] {

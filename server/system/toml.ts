@@ -14,3 +14,16 @@ export function tomlValue(text: string, key?: string): unknown {
 export function tomlStrings(text: string, key: string): string[] {
   return [tomlValue(text, key)].flat().filter((entry) => typeof entry === "string");
 }
+
+/** Each setting as `table.key = value`, in order of name, however the file spells it; null for a broken file. */
+export function tomlSettings(text: string): string[] | null {
+  const linesAt = (key: string[], value: unknown): string[] => {
+    const entries = typeof value === "object" && value !== null ? Object.entries(value) : [];
+    const holdsTables = entries.some(([, inner]) => typeof inner === "object");
+    return entries.length > 0 && (!Array.isArray(value) || holdsTables)
+      ? entries.flatMap(([name, inner]) => linesAt([...key, name], inner))
+      : [`${key.join(".")} = ${JSON.stringify(value)}`];
+  };
+  const whole = tomlValue(text);
+  return whole === undefined ? null : linesAt([], whole).sort();
+}
