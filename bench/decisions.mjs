@@ -4,7 +4,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { does, planFile, TALLY, task } from "../e2e/support/plans";
-import { connect } from "../server/runtimes/bridge/connection";
+import { connectSeat } from "../server/runtimes/bridge/connection";
 import { inWorld, percentile, ratio } from "./figures.mjs";
 
 const ROUNDS = 4;
@@ -29,7 +29,7 @@ async function seatsOf(world, count) {
     ids.map(async (each) => {
       const file = join(world.state, "private/seats", id, `builder-${each}/seat.json`);
       while (!existsSync(join(file, "../role.md"))) await delay(100);
-      const muster = connect(JSON.parse(readFileSync(file, "utf8")));
+      const muster = connectSeat(JSON.parse(readFileSync(file, "utf8")));
       await muster.report({ type: "ready", model: null });
       const { deliveries } = await muster.ask("inbox", {});
       await muster.report({ type: "delivered", deliveries: deliveries.map((delivery) => delivery.id) });

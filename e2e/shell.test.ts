@@ -152,7 +152,7 @@ test("the owner ends one job, command or check; jobs count towards the limits; a
   for (const kind of ["check", "background", "command"])
     await world.muster(["stop", id, "--command", running.find((each) => each.kind === kind).id]);
   await expect.poll(() => toolResults(world, id, "builder")[1]).toMatch(/^summary.*ended by the owner/s);
-  expect(toolResults(world, id, "builder")[1]).toContain("The background job of `sleep 903");
+  expect(toolResults(world, id, "builder")[1]).toContain("The background process of `sleep 903");
   await server.until(id, async () =>
     (await server.api(`/runs/${id}/events`)).events.some(({ text }) => text.includes("more than 30 processes")),
   );

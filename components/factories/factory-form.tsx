@@ -7,7 +7,7 @@ import { decodeText } from "@/server/core/decoding";
 import { Problem } from "@/server/core/errors";
 import { LIMITS } from "@/server/core/limits";
 import type { BatchView } from "@/server/core/model/batch";
-import { fill, readValues } from "@/server/core/model/factory";
+import { fillTemplate, readValues } from "@/server/core/model/factory";
 import { resolveTeam } from "@/server/core/model/profiles";
 import { post } from "../client/http";
 import { useIsBlank } from "../client/queries";
@@ -65,7 +65,7 @@ export function FactoryForm({ repo, factory }: { repo: string; factory: FactoryV
   const input = missing || isBlank ? null : { ...common, values };
   const names = Object.keys(inputs);
   const usual = team ? resolveTeam(team, {}).budget : {};
-  const [place, cost] = [common.folder ?? (start && fill(start, values)), common.budget.cost ?? usual.cost];
+  const [place, cost] = [common.folder ?? (start && fillTemplate(start, values)), common.budget.cost ?? usual.cost];
   const isPrivate = team?.storeBodies === false;
   const options = [
     place && `in ${place}`,
@@ -87,7 +87,7 @@ export function FactoryForm({ repo, factory }: { repo: string; factory: FactoryV
         </div>
         <div>
           <p className="font-medium">Goal</p>
-          <Prose text={fill(goal, values)} className="text-muted" />
+          <Prose text={fillTemplate(goal, values)} className="text-muted" />
         </div>
         <Fold title="Options" aside={options.filter(Boolean).join(" · ")}>
           <Field label="Folder" hint="Where in the repository the agents start. A dot is the root.">

@@ -1,6 +1,6 @@
 // The compute profile, what it resolves to, and the run's limits.
 import { AGENT_PROGRAMS } from "@/server/core/model/agent-programs";
-import type { Resolved } from "@/server/core/model/profiles";
+import type { ResolvedTeam } from "@/server/core/model/profiles";
 import { type Agent, Profile, type Team } from "@/server/core/model/team";
 import { plural } from "@/server/core/text";
 import { type BudgetDraft, BudgetFields } from "../shared/limits/budget-fields";
@@ -9,7 +9,7 @@ import { type Programs, programOf, realModel } from "./lineup";
 
 type Props = {
   written: Team;
-  resolved: Resolved;
+  resolved: ResolvedTeam;
   programs: Programs;
   limits: BudgetDraft;
   onProfile: (profile: Profile | undefined) => void;

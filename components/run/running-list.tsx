@@ -1,7 +1,7 @@
-// The commands, background jobs and checks that are running, each with its times and a Stop.
+// The commands, background processes and checks that are running, each with its times and a Stop.
 import { useQuery } from "@tanstack/react-query";
 import { runnerOf, timesOf } from "@/server/core/api/running";
-import type { Running } from "@/server/core/api/views";
+import type { RunningCommand } from "@/server/core/api/views";
 import { get, isConflict, runPath } from "../client/http";
 import { useCommand } from "../client/queries";
 import { Button } from "../ui/button";
@@ -14,7 +14,7 @@ const POLL_MS = 2000;
 const SHOWN_AFTER_MS = 3000;
 
 export function RunningList({ runId }: { runId: string }) {
-  const queryFn = () => get<Running[]>(runPath(runId, "running"));
+  const queryFn = () => get<RunningCommand[]>(runPath(runId, "running"));
   const { data = [], dataUpdatedAt } = useQuery({ queryKey: ["running", runId], queryFn, refetchInterval: POLL_MS });
   const shown = data.filter(({ startedAt }) => dataUpdatedAt - Date.parse(startedAt) >= SHOWN_AFTER_MS);
   if (shown.length === 0) return null;
@@ -33,7 +33,7 @@ export function RunningList({ runId }: { runId: string }) {
   );
 }
 
-function Row({ runId, running }: { runId: string; running: Running }) {
+function Row({ runId, running }: { runId: string; running: RunningCommand }) {
   const stop = useCommand(runId, "running", running.id, "stop");
   const { ran, silent } = timesOf(running, useNow(1000));
   return (

@@ -4,7 +4,7 @@ import clsx from "clsx";
 import type { Reason } from "@/server/core/model/ending";
 import type { Need } from "@/server/core/model/need";
 import type { Run } from "@/server/core/model/run";
-import { stageOf } from "@/server/core/plan/planning";
+import { planningStageOf } from "@/server/core/plan/planning";
 import { explanationOf } from "@/server/core/proof/account";
 import { describeCheck } from "@/server/core/proof/check-text";
 import { headChecks, headClaim, headCommit, headVerdicts } from "@/server/core/proof/head";
@@ -71,7 +71,7 @@ function listedReasons(run: Run, reasons: Reason[]): Reason[] {
   // With no claim since the landing, the ship gate would find fault with the landed commit.
   if (outcome(run) === "stopped" && lastLanded(run) && !headClaim(run)) return [];
   // Before there is any work to prove, the stage says it all.
-  if (!run.endedAt && (!makesCommit(run) || stageOf(run) !== "work"))
+  if (!run.endedAt && (!makesCommit(run) || planningStageOf(run) !== "work"))
     return reasons.filter(({ code }) => code === "blocker-open");
   const open = partsOf(run)
     .filter((task) => !isSettled(task))
@@ -118,7 +118,8 @@ function standing(run: Run, waiting: boolean): { tone: Tone; title: string; deta
   if (run.endedAt) return { tone: "bad", title: !makesCommit(run) ? "Not answered" : "Does not ship", detail: "" };
   if (run.pausedAt)
     return { tone: "quiet", title: "Paused", detail: "Calls and messages wait until you resume the run." };
-  if (stageOf(run) !== "work") return { tone: waiting ? "warn" : "busy", title: "Planning", detail: progressOf(run) };
+  if (planningStageOf(run) !== "work")
+    return { tone: waiting ? "warn" : "busy", title: "Planning", detail: progressOf(run) };
   const title = !makesCommit(run) ? "Not answered yet" : "Not proved yet";
   const progress = partsOf(run).length > 0 ? `${progressOf(run)} ` : "";
   if (waiting) return { tone: "warn", title, detail: `${progress}The team needs you.` };

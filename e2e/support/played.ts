@@ -1,6 +1,6 @@
 // A run played by the engine's own rules and changes, with no program, git or database. `world` stands in for those.
 
-import { applyChange, together } from "../../server/core/model/change";
+import { applyChange, mergePuts } from "../../server/core/model/change";
 import { byId, inState, newClaim, newDelivery, newId, now } from "../../server/core/model/items";
 import { DEFAULT_RULES } from "../../server/core/model/rules";
 import { NO_ITEMS, RunFacts } from "../../server/core/model/run";
@@ -17,15 +17,15 @@ import { testsExcused } from "../../server/engine/checks/amendments";
 import { checkSaved } from "../../server/engine/checks/saving";
 import { updated } from "../../server/engine/delivery/updating";
 import { changeFor } from "../../server/engine/reconcile";
-import { opened } from "../../server/engine/runs/drafting";
+import { runOpened } from "../../server/engine/runs/drafting";
 import { processesEnded } from "../../server/engine/runs/ending";
 import { reopened } from "../../server/engine/runs/follow-up";
-import { cleared, stopped } from "../../server/engine/seats/ending";
+import { seatCleared, seatStopped } from "../../server/engine/seats/ending";
 import { answered } from "../../server/engine/tasks/answers";
-import { returned } from "../../server/engine/tasks/claim-returns";
+import { claimReturned } from "../../server/engine/tasks/claim-returns";
 import { wholeClaim } from "../../server/engine/tasks/merge-queue";
-import { approved } from "../../server/engine/tasks/planning";
-import { attemptAdded, claimed, claimedOn, completed } from "../../server/engine/tasks/tasks";
+import { planApproved } from "../../server/engine/tasks/planning";
+import { attemptAdded, claimedOn, taskClaimed, taskCompleted } from "../../server/engine/tasks/tasks";
 import { verdictGiven } from "../../server/engine/tasks/verdicts";
 
 const worktreeOf = (_, seat) => seat;
@@ -59,8 +59,8 @@ export function launched({ plan = null, team = {}, checks = ["test"], ...more } 
     ...{ authorization: null, startedAt: now(), endedAt: null, stopped: false, closed: false },
     ...more,
   });
-  const run = applyChange({ ...facts, ...NO_ITEMS }, opened(facts, plan, [], worktreeOf));
-  return plan && !run.unattended ? applyChange(run, approved(run, run.plans[0])) : run;
+  const run = applyChange({ ...facts, ...NO_ITEMS }, runOpened(facts, plan, [], worktreeOf));
+  return plan && !run.unattended ? applyChange(run, planApproved(run, run.plans[0])) : run;
 }
 
 /** As `commit` does. */
@@ -91,9 +91,9 @@ export function carryOut(run, step, world) {
     case "run-seat":
       return withSeat({ ...inState(seat, "idle"), launches: seat.launches + 1 });
     case "stop-seat":
-      return stopped(run, seat);
+      return seatStopped(run, seat);
     case "clear-seat":
-      return cleared(run, seat);
+      return seatCleared(run, seat);
     case "run-checks": {
       const check = run.checks.find(isPending);
       return checkSaved(run, { ...check, startedAt: now(), endedAt: now(), ...world.check(check) });
@@ -102,10 +102,10 @@ export function carryOut(run, step, world) {
       const claim = byId(run.claims, step.id);
       const joined = claim.scope === "merge" ? { commit: claim.commit, conflicts: [] } : undefined;
       const by = failuresOf(run, claim).length > 0 ? "checks" : "oracle";
-      return returned(run, claim, rejection(by, { free: leavesOldFailures(run, claim) }), joined);
+      return claimReturned(run, claim, rejection(by, { free: leavesOldFailures(run, claim) }), joined);
     }
     case "claim-whole":
-      return claimed(run, wholeClaim(run, {}), namesOf(run));
+      return taskClaimed(run, wholeClaim(run, {}), namesOf(run));
     case "merge":
       return merged(run, world);
     case "close":
@@ -120,9 +120,10 @@ const namesOf = (run) => run.project.checks.map(({ name }) => name);
 function merged(run, world) {
   const task = nextToMerge(run);
   const [claim, tip] = [standingClaim(run, task), lastMerged(run)?.id ?? null];
-  if (claim.after === tip) return completed(run, task);
-  if (world.conflicts()) return returned(run, claim, rejection("conflict"), { commit: headCommit(run), conflicts: [] });
-  return claimed(
+  if (claim.after === tip) return taskCompleted(run, task);
+  if (world.conflicts())
+    return claimReturned(run, claim, rejection("conflict"), { commit: headCommit(run), conflicts: [] });
+  return taskClaimed(
     run,
     { ...claim, id: newId(), scope: "merge", commit: `merged-${newId()}`, after: tip, joined: undefined },
     namesOf(run),
@@ -147,7 +148,7 @@ export function claims(run, seat, more = {}) {
   const own = { seat: seat.id, task: task.id, attempt: attempt.number, commit: newId(), summary: "Done", ...more };
   if (isGoal(task)) return claimedOn(run, run.nextBase ?? run.base, newClaim({ ...own, scope: "run" }), namesOf(run));
   const earlier = attempt.claims.findLast(({ scope }) => scope === "task")?.after;
-  return claimed(run, newClaim({ ...own, scope: "task", after: builtOn ?? earlier ?? null }), namesOf(run));
+  return taskClaimed(run, newClaim({ ...own, scope: "task", after: builtOn ?? earlier ?? null }), namesOf(run));
 }
 
 export const judges = (run, seat, result, more = {}) => verdictGiven(run, seat, { result, summary: "Seen", ...more });
@@ -193,7 +194,7 @@ export function play(options = {}) {
       story.does((run) => {
         const done = change(run, story.seat(id));
         const seat = byId(applyChange(run, done).seats, id);
-        return { ...done, put: together(done.put, rests(seat).put) };
+        return { ...done, put: mergePuts(done.put, rests(seat).put) };
       }),
     claims: (id, more) => story.turn(id, (run, seat) => claims(run, seat, more)),
     judges: (id, result, more) => story.turn(id, (run, seat) => judges(run, seat, result, more)),

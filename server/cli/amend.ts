@@ -6,7 +6,7 @@ import type { RunView } from "../core/api/views";
 import { Problem } from "../core/errors";
 import type { Run } from "../core/model/run";
 import { OWNER } from "../core/model/team";
-import { plannerOf, stageOf } from "../core/plan/planning";
+import { plannerOf, planningStageOf } from "../core/plan/planning";
 import { headClaim, headCommit } from "../core/proof/head";
 import { shipGate, ships } from "../core/proof/ship-gate";
 import { excusedIn, isPending, latestCheck } from "../core/proof/standing";
@@ -126,7 +126,7 @@ export function message(given: string | undefined, text: string, flags: AmendFla
 
 /** Whoever leads the work: the planner until there is a plan, then the chief, or else the only agent with a task. */
 function readerOf(run: Run): string {
-  const leader = stageOf(run) === "work" ? run.team.chief : plannerOf(run);
+  const leader = planningStageOf(run) === "work" ? run.team.chief : plannerOf(run);
   if (leader) return leader;
   const holders = activeSeats(run).filter(({ id }) => run.tasks.some(({ seat }) => seat === id));
   const [only, ...others] = holders;

@@ -4,10 +4,10 @@ import { type IncomingMessage, request } from "node:http";
 import { json } from "node:stream/consumers";
 import type { ApiError } from "../core/api/views";
 import { Problem } from "../core/errors";
-import type { Address } from "../http/server";
+import type { ServerAddress } from "../http/server";
 import type { Home } from "../system/home";
 
-export type Client = Address & {
+export type Client = ServerAddress & {
   /** A GET, or with a body a POST. Throws `ServerGone` if the connection fails. */
   call<Answer>(path: string, body?: object, command?: string, signal?: AbortSignal): Promise<Answer>;
 };
@@ -19,7 +19,7 @@ const HEALTH_MS = 10_000;
 /** Null if no server is running. */
 export async function findServer(home: Home): Promise<Client | null> {
   try {
-    const address: Address = JSON.parse(await readFile(home.address, "utf8"));
+    const address: ServerAddress = JSON.parse(await readFile(home.address, "utf8"));
     const health = await send<{ instance: string }>(
       address.port,
       "/api/health",

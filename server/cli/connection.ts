@@ -4,9 +4,9 @@ import type { RunResult } from "../core/api/views";
 import type { RunEvent } from "../core/model/event";
 import { openHome } from "../system/home";
 import { type Client, findServer, ServerGone } from "./client";
-import { release, serverBack, startOwnServer } from "./own-server";
+import { releaseServer, serverBack, startOwnServer } from "./own-server";
 
-export type Connection = {
+export type ServerConnection = {
   /** The server as last seen. */
   server(): Client;
   /** Asks again after a restart. Only a server that was started for a run is ever replaced. */
@@ -17,12 +17,12 @@ export type Connection = {
 export type EventPage = { events: RunEvent[]; result: RunResult | null };
 
 /** `tell` is given a line when the server goes away, and when it is back. */
-export async function connect(dir: string, tell: (line: string) => void = () => {}): Promise<Connection> {
+export async function connect(dir: string, tell: (line: string) => void = () => {}): Promise<ServerConnection> {
   const home = openHome();
   let server = (await findServer(home)) ?? (await startOwnServer(home, dir));
   return {
     server: () => server,
-    release: () => release(server),
+    release: () => releaseServer(server),
     async persist(ask, signal) {
       for (;;) {
         try {
@@ -41,7 +41,7 @@ export async function connect(dir: string, tell: (line: string) => void = () => 
 
 /** A run's events from its first, each once. The last page has the result. */
 export async function* eventPages(
-  { persist }: Connection,
+  { persist }: ServerConnection,
   id: string,
   signal?: AbortSignal,
 ): AsyncGenerator<EventPage, RunResult> {

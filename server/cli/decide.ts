@@ -6,10 +6,10 @@ import type { Need } from "../core/model/need";
 import { plain } from "../core/text";
 import { needTitle } from "../core/workflow/need-text";
 import { handleOf, isNamed, needLine, theOnly } from "./choose";
-import { choicesFor, commandsFor, type Said, type Verb } from "./need-choices";
+import { choicesFor, commandsFor, type DecisionFlags, type Verb } from "./need-choices";
 import { withServer } from "./own-server";
 
-export type DecideFlags = Omit<Said, "words"> & { json?: boolean };
+export type DecideFlags = Omit<DecisionFlags, "words"> & { json?: boolean };
 
 /** What `status` prints as an id. One that is settled already must not become the answer to something else. */
 const HANDLE = /^[0-9a-f]{6}$/;

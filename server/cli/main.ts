@@ -181,7 +181,7 @@ policy
   .command("accept")
   .description("accept the rules in .muster/muster.yaml that allow more than the defaults")
   .argument("[dir]", "the git repository", ".")
-  .action(async (dir: string) => (await import("./owner")).acceptRules(dir));
+  .action(async (dir: string) => (await import("./owner")).acceptRulesCommand(dir));
 
 program
   .command("grants")

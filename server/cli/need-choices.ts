@@ -9,20 +9,26 @@ import { handleOf } from "./choose";
 export const VERBS = ["approve", "deny", "answer"] as const;
 export type Verb = (typeof VERBS)[number];
 
-export type Said = { note?: string; words?: string[]; remember?: boolean; pattern?: boolean; thisRun?: boolean };
+export type DecisionFlags = {
+  note?: string;
+  words?: string[];
+  remember?: boolean;
+  pattern?: boolean;
+  thisRun?: boolean;
+};
 
 /** `request` gives a route under the need's run, and its body. */
-type Choice = { args?: string; does: string; request(said: Said): [path: string, body: object] };
+type Choice = { args?: string; does: string; request(said: DecisionFlags): [path: string, body: object] };
 
 const NOTE = "[--note TEXT]";
 const part = encodeURIComponent;
-const textOf = ({ words = [] }: Said): string => words.join(" ");
+const textOf = ({ words = [] }: DecisionFlags): string => words.join(" ");
 
 export function choicesFor(need: Need): Partial<Record<Verb, Choice>> {
   switch (need.kind) {
     case "approval": {
       const path = `calls/${part(need.call.id)}/decision`;
-      const allow = ({ remember, pattern, thisRun }: Said): DecisionInput =>
+      const allow = ({ remember, pattern, thisRun }: DecisionFlags): DecisionInput =>
         remember ? { decision: "remember", pattern, scope: thisRun ? "run" : "project" } : { decision: "once" };
       const args = `[--remember${need.call.judgement.offer ? " [--pattern]" : ""} [--this-run]]`;
       return {
@@ -140,7 +146,7 @@ function writeTo(to: string, replyTo?: string): Choice {
   };
 }
 
-function answersTo(questions: Question[], said: Said): Record<string, string | undefined> {
+function answersTo(questions: Question[], said: DecisionFlags): Record<string, string | undefined> {
   const answers = questions.length === 1 ? [textOf(said)] : (said.words ?? []);
   if (answers.length === questions.length) return Object.fromEntries(questions.map(({ id }, at) => [id, answers[at]]));
   throw new Problem(

@@ -13,7 +13,7 @@ const POLL_MS = 100;
 export async function withServer<Result>(work: (server: Client) => Promise<Result>): Promise<Result> {
   const home = openHome();
   const server = (await findServer(home)) ?? (await startOwnServer(home, resolve(".")));
-  return work(server).finally(() => release(server));
+  return work(server).finally(() => releaseServer(server));
 }
 
 export async function serverBack(home: Home, signal?: AbortSignal): Promise<Client> {
@@ -52,7 +52,7 @@ export async function startOwnServer(home: Home, dir: string): Promise<Client> {
 }
 
 /** If the server agrees to exit, waits until it has. */
-export async function release(server: Client): Promise<void> {
+export async function releaseServer(server: Client): Promise<void> {
   const { exiting } = await server.call<{ exiting: boolean }>("/api/release", {}).catch(() => ({ exiting: false }));
   for (let poll = 0; exiting && poll < 500 && isRunning(server.pid); poll++) await delay(20);
 }

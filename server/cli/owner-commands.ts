@@ -68,7 +68,7 @@ export function addOwnerCommands(program: Command): void {
     );
   steering("stop", "end a run, or one of its commands").option(
     "--command <id>",
-    "end only this command, background job or check, which `muster status RUN` lists",
+    "end only this command, background process or check, which `muster status RUN` lists",
   );
   steering("land", "land a run's work on your branch").option("--message <text>", "the commit message");
   steering("update", "merge the target branch into a run, and prove the result");

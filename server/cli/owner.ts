@@ -33,7 +33,7 @@ export function grants({ json, revoke }: { json?: boolean; revoke?: string }): P
   });
 }
 
-export function acceptRules(dir: string): Promise<void> {
+export function acceptRulesCommand(dir: string): Promise<void> {
   return withServer(async (server) => {
     const repo = resolve(dir);
     const { lines } = (await server.call<LaunchPreview>(`/api/launch?${new URLSearchParams({ repo })}`)).loosenings;

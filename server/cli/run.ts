@@ -7,7 +7,7 @@ import type { Fault, Files, RunResult, RunView } from "../core/api/views";
 import type { Run } from "../core/model/run";
 import { Measure } from "../core/model/team";
 import { plain, short } from "../core/text";
-import { amount } from "../core/workflow/budget";
+import { formatAmount } from "../core/workflow/budget";
 import { isBlank, startRepository } from "../workspace/habits";
 import type { Client } from "./client";
 import { runPage, signInLink } from "./client";
@@ -119,7 +119,9 @@ function opening({ team, budget, sandbox, unaccepted, warnings, rehearsal }: Run
     ([name, { runtime, model, effort }]) =>
       `${name}: ${[runtime, model, effort && `${effort} effort`].filter(Boolean).join(", ")}`,
   );
-  const limits = Measure.options.flatMap((measure) => (budget[measure] ? [amount(measure, budget[measure])] : []));
+  const limits = Measure.options.flatMap((measure) =>
+    budget[measure] ? [formatAmount(measure, budget[measure])] : [],
+  );
   return [
     `${agents.join("; ")}. Limits: ${limits.join(", ")}, ${team.limits.parallel} at work at once.`,
     ...warnings,

@@ -2,7 +2,7 @@
 
 import { pageQuery } from "../core/api/inputs";
 import { runnerOf, timesOf } from "../core/api/running";
-import type { DiskUse, Fault, HomeView, Running, RunSummary } from "../core/api/views";
+import type { DiskUse, Fault, HomeView, RunningCommand, RunSummary } from "../core/api/views";
 import type { Reason } from "../core/model/ending";
 import { fileRemarks, type Saved, savedLines } from "../core/model/left-out";
 import type { Need } from "../core/model/need";
@@ -24,7 +24,7 @@ type Row = RunSummary & { disk: DiskUse[string] };
 type Inside = {
   agents: { id: string; runtime: string; label: string; waitsOn: string | null }[];
   tasks: { id: string; title: string; phase: string; seat: string | null }[];
-  running: Running[];
+  running: RunningCommand[];
   reasons: Reason[];
   /** Of the head claim. */
   remarks: string[];
@@ -56,7 +56,7 @@ export function status(
     const runs = home.runs
       .filter(({ id, archived }) => (run ? id === run.id : !archived))
       .map((summary) => ({ ...summary, disk: disk[summary.id] ?? { work: 0, kept: 0 } }));
-    const inside = run && insideOf(run, await server.call<Running[]>(`/api/runs/${run.id}/running`));
+    const inside = run && insideOf(run, await server.call<RunningCommand[]>(`/api/runs/${run.id}/running`));
     const told = needs.map((need) => ({
       ...need,
       id: handleOf(need),
@@ -73,7 +73,7 @@ export function status(
   });
 }
 
-function insideOf(run: Run, running: Running[]): Inside {
+function insideOf(run: Run, running: RunningCommand[]): Inside {
   return {
     agents: shownSeats(run).map((seat) => ({ id: seat.id, runtime: seat.runtime, ...activity(run, seat) })),
     tasks: run.tasks.map((task) => ({ id: task.id, title: task.title, phase: phaseOf(run, task), seat: task.seat })),
@@ -119,7 +119,7 @@ function needLines(need: Need): string[] {
   return [needLine(need), ...[`Run ${need.runId}`, ...detailsOf(need), ...commands].map((line) => `        ${line}`)];
 }
 
-function runningCells(running: Running): string[] {
+function runningCells(running: RunningCommand): string[] {
   const { ran, silent } = timesOf(running, Date.now());
   return [running.id, runnerOf(running), silent ? `${ran}, ${silent}` : ran, headline(running.command)];
 }

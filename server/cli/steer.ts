@@ -6,7 +6,7 @@ import open from "open";
 import type { ResumeInput } from "../core/api/inputs";
 import type { LandingPreview } from "../core/api/landing";
 import { summarize } from "../core/api/summary";
-import type { Drift, HomeView, RunView } from "../core/api/views";
+import type { DefinitionDrift, HomeView, RunView } from "../core/api/views";
 import { Problem } from "../core/errors";
 import { fileRemarks, savedLines } from "../core/model/left-out";
 import type { Run } from "../core/model/run";
@@ -70,13 +70,13 @@ export function resume(given: string | undefined, flags: SteerFlags): Promise<vo
       )
       .join("");
     if (!run.pausedAt) return { path: "resume", done: `${run.id} was not paused.${still}` };
-    const drift = await server.call<Drift>(`/api/runs/${run.id}/drift`);
+    const drift = await server.call<DefinitionDrift>(`/api/runs/${run.id}/drift`);
     const use = flags.use ?? (await whichFiles(drift, flags));
     return { path: "resume", body: { use, hash: drift.hash }, done: `${run.id} is resumed.${still}` };
   });
 }
 
-async function whichFiles({ changes, obstacle }: Drift, { json }: SteerFlags): Promise<ResumeInput["use"]> {
+async function whichFiles({ changes, obstacle }: DefinitionDrift, { json }: SteerFlags): Promise<ResumeInput["use"]> {
   if (changes.length === 0 && !obstacle) return undefined;
   const cause = [
     "The run's files have changed since it was launched.",

@@ -6,7 +6,7 @@ import { Problem } from "../core/errors";
 import { plain } from "../core/text";
 import { takeLock } from "../store/lock";
 import { openHome } from "../system/home";
-import { listen } from "../workers/listen";
+import { runWorker } from "../workers/listen";
 import { temporalSettings } from "../workers/settings";
 import { openWorker } from "../workers/worker";
 import { probeSandbox } from "../workspace/sandbox/probe";
@@ -31,7 +31,7 @@ export async function worker({ remote, name = hostname(), copy, jobs }: WorkerFl
     copies: copy && resolve(copy),
     sandbox,
   });
-  await listen(temporal, {
+  await runWorker(temporal, {
     name,
     jobs,
     ready: () => console.log(`The worker ${name} is listening on the queue "${temporal.queue}".`),

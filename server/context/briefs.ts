@@ -5,7 +5,7 @@ import { describeLarge, describeLeftOut } from "../core/model/left-out";
 import type { Message, Run, Seat } from "../core/model/run";
 import { saidOf } from "../core/proof/account";
 import { describeCheck } from "../core/proof/check-text";
-import { checksOf, startOf } from "../core/proof/claim-state";
+import { checksOf, diffBaseOf } from "../core/proof/claim-state";
 import { describeFinding } from "../core/proof/finding-text";
 import { openFindings } from "../core/proof/findings";
 import { trialsOf } from "../core/proof/new-tests";
@@ -94,7 +94,7 @@ export function reviewBrief(run: Run, seat: Seat, claim: Claim): string {
     );
   });
   const isWhole = claim.scope === "run";
-  const from = startOf(run, claim);
+  const from = diffBaseOf(run, claim);
   return branch("review", { commit: claim.commit, author: claim.seat }, [
     ...(isWhole ? followUpLines(run) : []),
     ...ownerLines(ownerWords(run)),

@@ -1,5 +1,5 @@
 // What an agent is told about its context: a layer that has changed, a golden rule that it breaks, and what a compaction took.
-import type { Breach } from "../core/model/context";
+import type { GoldenBreach } from "../core/model/context";
 import type { Run, Seat } from "../core/model/run";
 import { owes } from "../core/workflow/work";
 import { kickoff, reviewBrief } from "./briefs";
@@ -10,7 +10,7 @@ export function layerNews(texts: string[]): string {
   return texts.some(Boolean) ? branch("context", { from: "Muster" }, texts) : "";
 }
 
-export function rulesBroken(run: Run, breaches: Breach[], when: "working" | "claiming"): string {
+export function rulesBroken(run: Run, breaches: GoldenBreach[], when: "working" | "claiming"): string {
   const blocks = breaches.some(({ severity }) => severity === "error");
   const details = breaches.map(({ rule, severity, detail }) =>
     leaf("breach", detail, { rule, severity, why: run.project.golden.find(({ name }) => name === rule)?.why }),
@@ -33,7 +33,7 @@ export function rulesBroken(run: Run, breaches: Breach[], when: "working" | "cla
 }
 
 /** `layers` are those that only the conversation held. */
-export function restoration(run: Run, seat: Seat, layers: string): string {
+export function afterCompaction(run: Run, seat: Seat, layers: string): string {
   const debt = owes(run, seat);
   const review = debt === "verdict" && run.claims.find(({ id }) => id === seat.review);
   const returned = run.deliveries.findLast(

@@ -42,18 +42,20 @@ export function isOwners({ state }: LayerSpec): boolean {
   return state === null || state === "profile" || state === "rules";
 }
 
-export function headed({ name, text }: { name: string; text: string }): string {
+export function layerWithHeading({ name, text }: { name: string; text: string }): string {
   return text && `## ${name}\n\n${text}`;
 }
 
 /** It throws if the index layers do not fit. */
-export function placeLayers(run: Run, seat: Seat, specs: LayerSpec[], profile: string): Briefing["layers"] {
+export function placeLayers(run: Run, seat: Seat, specs: LayerSpec[], overview: string): Briefing["layers"] {
   const layers = specs.map((spec) => ({
     ...spec,
-    text: spec.state ? latest(spec, stateLines(run, seat, spec.state, profile)) : spec.text,
+    text: spec.state ? latest(spec, stateLines(run, seat, spec.state, overview)) : spec.text,
   }));
   const originals = repeats(layers);
-  const distinct = layers.filter((layer) => !originals.has(layer)).map((layer) => ({ ...layer, text: headed(layer) }));
+  const distinct = layers
+    .filter((layer) => !originals.has(layer))
+    .map((layer) => ({ ...layer, text: layerWithHeading(layer) }));
   const placed = assembleContext({
     layers: distinct,
     task: taskWords(run, seat),
@@ -86,10 +88,10 @@ function taskWords(run: Run, seat: Seat): string {
   return (own ?? [run.goal, run.brief?.text, ...run.followUps.map(({ text }) => text)]).join("\n");
 }
 
-function stateLines(run: Run, seat: Seat, state: LiveState, profile: string): string[] {
+function stateLines(run: Run, seat: Seat, state: LiveState, overview: string): string[] {
   switch (state) {
     case "profile":
-      return profile ? [leaf("profile", `\n${profile}\n`)] : [];
+      return overview ? [leaf("profile", `\n${overview}\n`)] : [];
     case "rules":
       return (changesWork(seat.mode) || seat.mode === "oracle" ? run.project.golden : []).map((rule) =>
         leaf("golden-rule", [describeRule(rule), rule.why].filter(Boolean).join(" "), {
@@ -123,7 +125,7 @@ const OMITTED = "Earlier entries were cut.";
 
 /** As many of the last lines as its budget holds. */
 function latest({ name, budget = Infinity }: LayerSpec, lines: string[]): string {
-  let room = budget - countTokens(headed({ name, text: OMITTED }));
+  let room = budget - countTokens(layerWithHeading({ name, text: OMITTED }));
   const first = lines.findLastIndex((line) => {
     room -= countTokens(`${line}\n`);
     return room < 0;

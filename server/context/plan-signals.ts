@@ -138,7 +138,7 @@ export function modeChanged(mode: Mode): string {
   ]);
 }
 
-export function followUp(text: string, step: string, isLanded: boolean): string {
+export function followUpSignal(text: string, step: string, isLanded: boolean): string {
   const landed = isLanded ? " Your earlier work has landed, and your worktree is now at that commit." : "";
   return signal(
     "follow-up",

@@ -4,7 +4,7 @@ import { signal } from "./signal";
 type Command = { label: string; background: boolean };
 
 function subject({ label, background }: Command): string {
-  return background ? `The background job of \`${label}\`` : "This command";
+  return background ? `The background process of \`${label}\`` : "This command";
 }
 
 export function endedByOwner(command: Command, after: string): string {
@@ -15,6 +15,6 @@ export function endedByOwner(command: Command, after: string): string {
 }
 
 export function overSeatLimit(command: Command, limit: string): string {
-  const cause = `${subject(command)} was ended, because your commands and background jobs together had more than ${limit}.`;
-  return signal("limit-reached", cause, ["End the jobs that you no longer need, and run less at once."]);
+  const cause = `${subject(command)} was ended, because your commands and background processes together had more than ${limit}.`;
+  return signal("limit-reached", cause, ["End the processes that you no longer need, and run less at once."]);
 }

@@ -2,7 +2,7 @@
 
 import type { Call } from "../core/model/call";
 import type { Claim, Verdict } from "../core/model/evidence";
-import type { Debt, Run } from "../core/model/run";
+import type { OwedWork, Run } from "../core/model/run";
 import { short } from "../core/text";
 import { attemptOfClaim } from "../core/workflow/attempts";
 import { roundsUsed } from "../core/workflow/rework";
@@ -113,7 +113,7 @@ export function ownerReturned(claim: Claim, note: string | undefined, reasons: s
   return signal("claim-returned", `The owner sent ${short(claim.commit)} back to you.`, steps, details);
 }
 
-export function reminder(run: Run, debt: Debt): string {
+export function reminder(run: Run, debt: OwedWork): string {
   if (debt === "goal" || debt === "plan" || debt === "handover") {
     const tool = debt === "goal" ? "`interview` or `goal`" : `\`${debt}\``;
     return signal(`${debt}-missing`, `Your turn ended, and the run waits for your ${debt}.`, [

@@ -3,7 +3,7 @@
 import type { Run, Seat } from "../core/model/run";
 import type { Contract, Job, Plan, Task } from "../core/model/task";
 import type { JsonSchema } from "../core/model/team";
-import { plannerOf, stageOf } from "../core/plan/planning";
+import { plannerOf, planningStageOf } from "../core/plan/planning";
 import { attemptOfSeat, joinedIn } from "../core/workflow/attempts";
 import { isGoal, isQuestion, partsOf } from "../core/workflow/graph";
 import { describeTask } from "../core/workflow/task-state";
@@ -97,7 +97,7 @@ export function firstStep(run: Run, seat: Seat): string {
   if (task && isGoal(task)) return "Meet the goal, then call `claim`.";
   if (task) return "Do your task and no other, then call `claim`.";
   if (seat.mode === "oracle") return `Review the claim that follows against this ${seat.task ? "task" : "goal"}.`;
-  const stage = seat.id === plannerOf(run) && stageOf(run);
+  const stage = seat.id === plannerOf(run) && planningStageOf(run);
   if (stage === "interview") return "Study the code, then call `interview` or, if nothing needs asking, `goal`.";
   return stage === "plan" ? "Study the code, then call `plan`." : "Answer what follows.";
 }

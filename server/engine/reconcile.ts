@@ -7,25 +7,25 @@ import { byId, now } from "../core/model/items";
 import type { Run } from "../core/model/run";
 import { nextSteps, type Step } from "../core/workflow/next-steps";
 import type { WorktreeOf } from "../core/workflow/seats";
-import { assertUnobstructed, obstacleTo } from "../workspace/obstacles";
+import { assertUnobstructed, diskOrRepoProblem } from "../workspace/obstacles";
 import { resumeCleanUps, settleLanding } from "./delivery/landing";
 import { catchUpBranches } from "./delivery/target";
 import { commit, type Engine, runOf } from "./engine";
 import { dispatchChecks } from "./remote/dispatch";
 import { watchBudget } from "./runs/budget";
 import { closeRun, ended } from "./runs/ending";
-import { clearSeat, renewed, stopSeat, withSeat } from "./seats/ending";
-import { chased } from "./seats/messages";
+import { clearSeat, seatRenewed, stopSeat, withSeat } from "./seats/ending";
+import { askReminded } from "./seats/messages";
 import { runSeat } from "./seats/program";
 import { awaitQuota } from "./seats/provider-errors";
 import { watchWorktrees } from "./seats/recovery";
 import { watchCommands } from "./seats/running";
-import { reminded } from "./seats/seats";
+import { seatReminded } from "./seats/seats";
 import { prepareSeat } from "./seats/worktree";
 import { reinstated, returnClaim } from "./tasks/claim-returns";
 import { jobFailed, jobStarted } from "./tasks/jobs";
 import { claimWhole, mergeNext } from "./tasks/merge-queue";
-import { completed, reviewerSeated, started } from "./tasks/tasks";
+import { reviewerSeated, taskCompleted, taskStarted } from "./tasks/tasks";
 
 /** A step that throws is tried again after this long. */
 const RETRY_MS = 2000;
@@ -43,7 +43,7 @@ export function reconcileRuns(engine: Engine): () => Promise<void> {
   let stopped = false;
 
   async function failed(key: string, runId: string, step: Step, error: unknown): Promise<void> {
-    if (obstacleTo(engine.home, runOf(engine, runId))) return;
+    if (diskOrRepoProblem(engine.home, runOf(engine, runId))) return;
     const count = (failures.get(key) ?? 0) + 1;
     const cause = `Muster's step "${step.type}" keeps failing: ${messageOf(error)}`;
     failures.set(key, count);
@@ -157,17 +157,17 @@ export function changeFor(run: Run, step: Step, worktreeOf: WorktreeOf): Change 
     case "end":
       return ended(run);
     case "remind":
-      return reminded(run, byId(run.seats, step.seat, "seat"));
+      return seatReminded(run, byId(run.seats, step.seat, "seat"));
     case "renew-seat":
-      return renewed(run, byId(run.seats, step.seat, "seat"), worktreeOf);
+      return seatRenewed(run, byId(run.seats, step.seat, "seat"), worktreeOf);
     case "chase":
-      return chased(run, byId(run.messages, step.id, "message"));
+      return askReminded(run, byId(run.messages, step.id, "message"));
     case "start-task":
-      return started(run, byId(run.tasks, step.id, "task"), worktreeOf);
+      return taskStarted(run, byId(run.tasks, step.id, "task"), worktreeOf);
     case "review-task":
       return reviewerSeated(run, byId(run.tasks, step.id, "task"), worktreeOf);
     case "complete-task":
-      return completed(run, byId(run.tasks, step.id, "task"));
+      return taskCompleted(run, byId(run.tasks, step.id, "task"));
     case "reinstate-claim":
       return reinstated(run, byId(run.claims, step.id, "claim"));
     case "start-job":

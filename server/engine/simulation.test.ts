@@ -34,10 +34,10 @@ import { needs } from "../core/workflow/needs";
 import { owes } from "../core/workflow/work";
 import { findingsAccepted, overridden } from "./checks/amendments";
 import { stoppedByOwner } from "./runs/ending";
-import { sent } from "./seats/messages";
+import { messageSent } from "./seats/messages";
 import { sentBackByOwner } from "./tasks/claim-returns";
-import { blocked, split } from "./tasks/task-tools";
-import { settled } from "./tasks/tasks";
+import { split, taskBlocked } from "./tasks/task-tools";
+import { taskSettled } from "./tasks/tasks";
 
 const setUps = fc.record({
   kind: fc.constantFrom("pair", "pair", "plan", "plan", "plan", "question"),
@@ -77,12 +77,12 @@ function launch({ kind, tasks, parallel, rounds, unattended, fresh }) {
 /** A working agent hands something in, or ends its turn. */
 function act(run, seat, odds) {
   const [debt, task] = [owes(run, seat), taskOfSeat(run, seat)];
-  if (odds(2)) return sent(run, seat.id, { to: "owner", blocker: "No key" });
+  if (odds(2)) return messageSent(run, seat.id, { to: "owner", blocker: "No key" });
   if (debt === "verdict" && odds(85)) return judges(run, seat, odds(20) ? "FAIL" : "PASS");
   // An author may claim again unasked, in the middle of a check or a review.
   const mayClaim = debt === "claim" ? odds(85) : attemptOfSeat(run, seat) && !task.done && !task.dropped && odds(10);
   if (!mayClaim) return rests(seat);
-  if (debt && !isGoal(task) && odds(3)) return blocked(run, task, "Stuck");
+  if (debt && !isGoal(task) && odds(3)) return taskBlocked(run, task, "Stuck");
   if (debt && task.origin === "plan" && !standingClaim(run, task) && odds(5))
     return split(run, task, [TaskSpec.parse({ id: newId(), title: "Part", agent: "builder" })], null);
   return claims(run, seat, { findings: odds(10) ? [{ ...LOST_TEST, id: odds(50) ? "one" : "other" }] : [] });
@@ -112,9 +112,9 @@ function answer(run, need) {
   if (need.kind === "weakened") return findingsAccepted(run, need.commit);
   if (need.kind === "old-failures") return excuses(run);
   if (need.kind === "message")
-    return sent(run, "owner", { to: need.message.from, replyTo: need.message.id, context: "Here" });
+    return messageSent(run, "owner", { to: need.message.from, replyTo: need.message.id, context: "Here" });
   return need.why === "decision"
-    ? settled(run, { ...need.task, done: { text: "Yes", at: now() } }, { type: "task.decided", text: "" })
+    ? taskSettled(run, { ...need.task, done: { text: "Yes", at: now() } }, { type: "task.decided", text: "" })
     : null;
 }
 

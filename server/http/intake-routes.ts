@@ -1,7 +1,7 @@
 // The routes of intake: reading another tool's set-up, and accepting what that proposes.
 import { homedir } from "node:os";
 import { z } from "zod";
-import { acceptProposal } from "../config/intake/accept";
+import { saveIntakeProposal } from "../config/intake/accept";
 import { runIntake } from "../config/intake/intake";
 import { AcceptInput, Intake, IntakeInput } from "../core/api/intake";
 import { folderAt, rootOf } from "../workspace/repository";
@@ -25,6 +25,6 @@ export const INTAKE_ROUTES: Route[] = [
     "POST /intake/accept",
     "Save a proposal in a repository",
     { takes: AcceptInput, gives: z.object({ path: z.string() }) },
-    async ({ input }) => ({ path: await acceptProposal({ ...input, repo: await rootOf(input.repo) }) }),
+    async ({ input }) => ({ path: await saveIntakeProposal({ ...input, repo: await rootOf(input.repo) }) }),
   ),
 ];

@@ -24,7 +24,7 @@ import {
 import { OWNER } from "../core/model/team";
 import { SendInput } from "../core/model/tools";
 import { decideCall } from "../engine/calls/calls";
-import { acceptProposal, amend, excuseTests, findingsAccepted, overridden } from "../engine/checks/amendments";
+import { acceptProposedChecks, amend, excuseTests, findingsAccepted, overridden } from "../engine/checks/amendments";
 import { rerunCheck } from "../engine/checks/checks";
 import { landRun } from "../engine/delivery/landing";
 import { startPreview, stopPreview } from "../engine/delivery/preview";
@@ -68,7 +68,7 @@ export const RUN_COMMANDS: Route[] = [
   ),
   command(
     "/runs/:run/running/:id/stop",
-    "End one command, background job or check",
+    "End one command, background process or check",
     undefined,
     ({ engine, target, param }) => endRunning(engine, target, param("id")),
   ),
@@ -142,7 +142,7 @@ export const RUN_COMMANDS: Route[] = [
     "/runs/:run/proposal/accept",
     "Accept the checks that a claim brings to a project that had none",
     CommitInput,
-    ({ engine, target, input }) => acceptProposal(engine, target, input.commit),
+    ({ engine, target, input }) => acceptProposedChecks(engine, target, input.commit),
   ),
   command(
     "/runs/:run/preview",

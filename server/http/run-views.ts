@@ -5,13 +5,13 @@ import { LandingPreview, TargetView } from "../core/api/landing";
 import { Lane } from "../core/api/timeline";
 import {
   Artifact,
+  DefinitionDrift,
   Diff,
-  Drift,
   FileView,
   Output,
   PullRequestPreview,
   Reference,
-  Running,
+  RunningCommand,
   RunResult,
   RunView,
 } from "../core/api/views";
@@ -47,8 +47,8 @@ export const RUN_VIEWS: Route[] = [
   ),
   route(
     "GET /runs/:run/running",
-    "The commands, background jobs and checks that are running",
-    { gives: z.array(Running) },
+    "The commands, background processes and checks that are running",
+    { gives: z.array(RunningCommand) },
     ({ engine, target }) => runningView(engine, target.runId),
   ),
   route(
@@ -103,7 +103,7 @@ export const RUN_VIEWS: Route[] = [
   route(
     "GET /runs/:run/drift",
     "The fields that have changed in the run's files since its launch",
-    { gives: Drift },
+    { gives: DefinitionDrift },
     ({ engine, target }) => driftOf(engine, target.runId),
   ),
   route(

@@ -6,8 +6,8 @@ import { gateCall } from "../engine/calls/gate";
 import { callTeamTool } from "../engine/calls/team-tools";
 import type { Engine, SeatTarget } from "../engine/engine";
 import { runOf } from "../engine/engine";
-import { compacted } from "../engine/seats/briefing";
-import { awaitInbox, rehearse, takeReport } from "../engine/seats/reports";
+import { briefAfterCompaction } from "../engine/seats/briefing";
+import { awaitInbox, recordSeatReport, rehearse } from "../engine/seats/reports";
 import { seatOfToken } from "../engine/seats/tokens";
 import { GateRequest, SeatReport, ToolRequest } from "../runtimes/runtime";
 import { assertUnobstructed } from "../workspace/obstacles";
@@ -44,12 +44,12 @@ export function seatApp(engine: Engine): Hono<SeatEnv> {
   app.post("/seat/inbox", async (c) => c.json(await awaitInbox(engine, c.var.seat, c.req.raw.signal)));
   app.post("/seat/report", async (c) => {
     const { id, report } = await bodyOf(c, Report);
-    await takeReport(engine, withId(c.var.seat, id), report);
+    await recordSeatReport(engine, withId(c.var.seat, id), report);
     return c.json({});
   });
   app.post("/seat/compacted", async (c) => {
     const { id } = await bodyOf(c, ToolRequest.pick({ id: true }));
-    return c.json({ text: await compacted(engine, withId(c.var.seat, id)) });
+    return c.json({ text: await briefAfterCompaction(engine, withId(c.var.seat, id)) });
   });
   app.post("/seat/tools/:tool", async (c) => {
     const { id, input } = await bodyOf(c, ToolRequest);

@@ -36,7 +36,7 @@ const IDLE_MS = 30_000;
 export type ServerOptions = { dir: string; port: number | undefined; transient: boolean };
 
 /** What the command line reads from `home.address` to find the server. */
-export type Address = { port: number; pid: number; instance: string; transient: boolean };
+export type ServerAddress = { port: number; pid: number; instance: string; transient: boolean };
 
 export type RunningServer = { engine: Engine; stop(): void; stopped: Promise<void> };
 
@@ -107,7 +107,7 @@ export async function startServer(
   const stopCalling = callBack(engine, `http://127.0.0.1:${port}`);
   writeFileSync(
     home.address,
-    JSON.stringify({ port, pid: process.pid, instance: site.instance, transient } satisfies Address),
+    JSON.stringify({ port, pid: process.pid, instance: site.instance, transient } satisfies ServerAddress),
   );
 
   const stopped = once(stopping.signal, "abort").then(async () => {

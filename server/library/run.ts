@@ -1,7 +1,7 @@
 // A run, from a program. Nothing is held open between calls, so the caller's process ends when it has no more to do.
 import { randomUUID } from "node:crypto";
 import { runPage, signInLink } from "../cli/client";
-import { type Connection, connect, eventPages } from "../cli/connection";
+import { connect, eventPages, type ServerConnection } from "../cli/connection";
 import { launchPaths } from "../cli/launch-paths";
 import type { DecisionInput, LaunchInput, ResumeInput } from "../core/api/inputs";
 import type { RunView } from "../core/api/views";
@@ -23,12 +23,12 @@ export async function startRun<Output = unknown>(options: RunOptions): Promise<R
 }
 
 /** It keeps its id when it is sent again after a restart, so it changes nothing twice. */
-function command<Answer>({ persist }: Connection, path: string, body: object): Promise<Answer> {
+function command<Answer>({ persist }: ServerConnection, path: string, body: object): Promise<Answer> {
   const id = randomUUID();
   return persist((server) => server.call<Answer>(path, body, id));
 }
 
-function handleOf(connection: Connection, id: string): Run {
+function handleOf(connection: ServerConnection, id: string): Run {
   let ended: RunResult | null = null;
 
   async function steer(path: string, body: DecisionInput | ResumeInput = {}): Promise<void> {

@@ -73,7 +73,7 @@ export type Effect = {
 );
 
 /** `temp` is the seat's own scratch folder and its $TMPDIR; `repo` is the owner's checkout. */
-export type Place = {
+export type SeatPlace = {
   worktree: string /** Where in the worktree its commands start. */;
   folder?: string;
   temp: string;

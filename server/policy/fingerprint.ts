@@ -4,7 +4,7 @@ import { resolve } from "node:path";
 import { type Assignment, parse, type SyntaxNode } from "unbash";
 import type { Action } from "../core/model/call";
 import { sha256 } from "../system/hash";
-import { type Place, startOf } from "./place";
+import { type Place, startFolderOf } from "./place";
 import { inTime } from "./shell/deadline";
 import { hereDocSegments, merged, type Segment, segmentsOf } from "./shell/segments";
 import { MAX_LENGTH } from "./shell/walk";
@@ -37,7 +37,7 @@ function canonical(action: Action, place: Place): string {
     case "write": {
       // `..` is left as it is: after a symlink, it does not undo the name before it.
       const isPlain = !action.path.startsWith("~") && !action.path.split("/").includes("..");
-      const path = isPlain ? resolve(startOf(place), action.path) : action.path;
+      const path = isPlain ? resolve(startFolderOf(place), action.path) : action.path;
       const rest = action.kind === "write" ? portable(action.content) : Boolean(action.recursive);
       return JSON.stringify([action.kind, portable(path), rest]);
     }

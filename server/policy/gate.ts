@@ -8,7 +8,7 @@ import { sha256 } from "../system/hash";
 import { accessFor, isSweeping } from "./access";
 import type { Effect, Span } from "./effect";
 import { fingerprint } from "./fingerprint";
-import { answering, offerFor } from "./grants";
+import { grantsAnswering, offerFor } from "./grants";
 import { defaultObjections, type Objection } from "./objection";
 import { type Place, realPlace } from "./place";
 import { callFindings, isWaived, projectFindings, toolRule } from "./project-rules";
@@ -17,7 +17,7 @@ import { seatEffects } from "./seat-effects";
 export type { Place };
 
 /** `tool` is the runtime's name for it, and `grants` are those in force. */
-export type Terms = { tool?: string; rules?: Rules; grants?: Grant[] };
+export type JudgeOptions = { tool?: string; rules?: Rules; grants?: Grant[] };
 
 const PASSES = {
   read: "Only reads.",
@@ -28,7 +28,7 @@ const PASSES = {
 const NOTHING_MORE = { fix: [], spans: [], findings: [], offer: null, grants: [] };
 
 /** Runs nothing and never throws: a call that cannot be judged is denied. */
-export function judge(action: Action, place: Place, terms: Terms = {}): Judgement {
+export function judge(action: Action, place: Place, terms: JudgeOptions = {}): Judgement {
   try {
     return decide(action, place, terms);
   } catch {
@@ -48,7 +48,7 @@ export function judge(action: Action, place: Place, terms: Terms = {}): Judgemen
 function decide(
   action: Action,
   given: Place,
-  { tool = action.kind, rules = DEFAULT_RULES, grants = [] }: Terms,
+  { tool = action.kind, rules = DEFAULT_RULES, grants = [] }: JudgeOptions,
 ): Judgement {
   const place = realPlace(given);
   const { effects, taken } = seatEffects(action, given);
@@ -83,7 +83,7 @@ function decide(
   const usable = grants.filter(({ kind }) => kind !== "pattern" || !isExactOnly);
   const denials = found.filter(({ decision }) => decision === "deny");
   const answers = found.map((finding) =>
-    denials.length > 0 ? [] : answering(finding, common.fingerprint, usable, place),
+    denials.length > 0 ? [] : grantsAnswering(finding, common.fingerprint, usable, place),
   );
   const open = denials.length > 0 ? denials : found.filter((_, index) => answers[index]?.length === 0);
   const [worst] = open;

@@ -1,7 +1,7 @@
 // Which of a call's questions a grant answers, and which pattern is offered for them.
 
 import { basename, dirname } from "node:path";
-import type { Cover, Grant } from "../core/model/grant";
+import type { Grant, GrantCoverage } from "../core/model/grant";
 import { isWithin } from "../system/paths";
 import { type Effect, isKnown } from "./effect";
 import type { Objection } from "./objection";
@@ -16,13 +16,13 @@ const INTERPRETER =
 const RUNS_ANYTHING = /^(run|exec|eval|shell|api|-e|-c|--eval|--command)$/;
 
 /** The pattern that would answer all of these; null if one of them can only be approved exactly. */
-export function offerFor(asks: Objection[], place: Place): Cover[] | null {
+export function offerFor(asks: Objection[], place: Place): GrantCoverage[] | null {
   const covers = asks.map((ask) => patternOf(ask, place));
   if (covers.includes(null)) return null;
   return [...new Map(covers.flatMap((list) => list ?? []).map((cover) => [JSON.stringify(cover), cover])).values()];
 }
 
-function patternOf({ rule, risk, effect }: Objection, place: Place): Cover[] | null {
+function patternOf({ rule, risk, effect }: Objection, place: Place): GrantCoverage[] | null {
   if (!effect || risk === "critical" || rule.startsWith("policy.")) return null;
   if (effect.commands.some(([program = ""]) => INTERPRETER.test(basename(program)))) return null;
   if (effect.kind !== "start") return folderPattern(effect, place);
@@ -33,14 +33,17 @@ function patternOf({ rule, risk, effect }: Objection, place: Place): Cover[] | n
   return /^(curl|wget)$/.test(basename(argv[0] ?? "")) ? hostPattern(argv) : commandPattern(argv);
 }
 
-function folderPattern({ kind, zone, path }: Extract<Effect, { path: string }>, { home, repo }: Place): Cover[] | null {
+function folderPattern(
+  { kind, zone, path }: Extract<Effect, { path: string }>,
+  { home, repo }: Place,
+): GrantCoverage[] | null {
   if (zone !== "outside" || (kind !== "write" && kind !== "run")) return null;
   const folder = kind === "run" && knownPart(path) === path ? path : knownPart(dirname(path));
   const isWide = folder === "/" || (folder !== "/tmp" && (isWithin(home, folder) || isWithin(repo, folder)));
   return isWide ? null : [{ kind: "path", access: kind, folder }];
 }
 
-function hostPattern(argv: string[]): Cover[] | null {
+function hostPattern(argv: string[]): GrantCoverage[] | null {
   const urls = argv.filter((word) => word.includes("://"));
   // A word such as `example.org/x` is an address too, and one that is not known may be.
   const isPlain = argv.every(
@@ -52,7 +55,7 @@ function hostPattern(argv: string[]): Cover[] | null {
 }
 
 /** The program, with up to two words that read as subcommands. */
-function commandPattern([program = "", ...args]: string[]): Cover[] | null {
+function commandPattern([program = "", ...args]: string[]): GrantCoverage[] | null {
   const isSubcommand = (word: string): boolean => /^[a-z][a-z-]*$/.test(word);
   const end = args.findIndex((word) => !isSubcommand(word));
   const words = args.slice(0, Math.min(2, end < 0 ? args.length : end));
@@ -62,7 +65,7 @@ function commandPattern([program = "", ...args]: string[]): Cover[] | null {
 }
 
 /** The grants that together answer this question; none if it stays open. */
-export function answering(ask: Objection, fingerprint: string, grants: Grant[], place: Place): Grant[] {
+export function grantsAnswering(ask: Objection, fingerprint: string, grants: Grant[], place: Place): Grant[] {
   const whole = grants.find((grant) =>
     grant.kind === "exact"
       ? grant.fingerprint === fingerprint && grant.reasons.includes(mask(ask.reason))
@@ -76,13 +79,13 @@ export function answering(ask: Objection, fingerprint: string, grants: Grant[], 
   return found.every((grant) => grant !== undefined) ? found : [];
 }
 
-export function includes(cover: Cover, wanted: Cover): boolean {
+export function includes(cover: GrantCoverage, wanted: GrantCoverage): boolean {
   if (cover.kind !== "path" || wanted.kind !== "path") return JSON.stringify(cover) === JSON.stringify(wanted);
   return cover.access === wanted.access && isWithin(wanted.folder, cover.folder);
 }
 
 /** The owner typed these, so they hold for critical calls too. */
-function isInWindow({ effect }: Objection, covers: Cover[]): boolean {
+function isInWindow({ effect }: Objection, covers: GrantCoverage[]): boolean {
   if (!effect) return false;
   const isNamed = (name: string): boolean =>
     covers.some((cover) => cover.kind === "package" && matchesWord(cover.name, name));

@@ -4,7 +4,7 @@ import type { Mode } from "../core/model/team";
 import type { Effect } from "./effect";
 import { DEED_RULES } from "./rules/deeds";
 import { PATH_RULES } from "./rules/paths";
-import { applies, explain, type Rule } from "./rules/rule";
+import { applies, type Rule, ruleReason } from "./rules/rule";
 
 export const RULES: Rule[] = [...PATH_RULES, ...DEED_RULES];
 
@@ -23,7 +23,7 @@ export function defaultObjections(effects: Effect[], mode: Mode): Objection[] {
     RULES.filter((rule) => applies(rule, effect, mode) && !(rule.readOnlyModes && isPartOfCheck(effect))).map(
       (rule) => {
         const { id, decision, risk, fix } = rule;
-        return { rule: id, decision, risk, reason: explain(rule, effect), fix, effect };
+        return { rule: id, decision, risk, reason: ruleReason(rule, effect), fix, effect };
       },
     ),
   );

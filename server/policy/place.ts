@@ -4,10 +4,10 @@ import { lstatSync, readlinkSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import { AGENT_SETTINGS, AGENT_SETTINGS_FOLDERS } from "../core/model/agent-programs";
 import { isWithin } from "../system/paths";
-import { type Access, type Effect, type Place, SOME, type Span, type Trait, UNKNOWN, type Zone } from "./effect";
+import { type Access, type Effect, type SeatPlace, SOME, type Span, type Trait, UNKNOWN, type Zone } from "./effect";
 import { isPrivateName, isUnderOwnName } from "./tmp";
 
-export type { Place };
+export type { SeatPlace as Place };
 
 const DEVICE = /^\/dev\/(null|zero|u?random|tty|std(in|out|err)|fd\/\d+)$/;
 const ENV_FILE = /^(\.env([.*_-].*|rc)?|.*\w\.env)$/i;
@@ -43,31 +43,31 @@ function namesAgentSettings(path: string): boolean {
 }
 
 /** The place with its own symlinks followed, which the functions below expect. */
-export function realPlace(place: Place): Place {
+export function realPlace(place: SeatPlace): SeatPlace {
   const { worktree, temp, home, musterHome, repo } = place;
   return {
     ...place,
-    worktree: real(worktree),
-    temp: real(temp),
-    home: real(home),
-    musterHome: real(musterHome),
-    repo: real(repo),
+    worktree: realPath(worktree),
+    temp: realPath(temp),
+    home: realPath(home),
+    musterHome: realPath(musterHome),
+    repo: realPath(repo),
   };
 }
 
 /** An agent is kept from all of these but its own worktree and temp folder. */
-export function musterFolders({ musterHome, workRoot = musterHome }: Place): string[] {
+export function musterFolders({ musterHome, workRoot = musterHome }: SeatPlace): string[] {
   return [...new Set([musterHome, workRoot])];
 }
 
-export function startOf({ worktree, folder = "" }: Place): string {
+export function startFolderOf({ worktree, folder = "" }: SeatPlace): string {
   return join(worktree, folder);
 }
 
 /** The path that a file tool is given, as an absolute one. */
-export function absoluteOf(path: string, place: Place): string {
-  return from(
-    startOf(place),
+export function absoluteOf(path: string, place: SeatPlace): string {
+  return pathAgainst(
+    startFolderOf(place),
     path.replace(/^~(?=\/|$)/, () => place.home),
   );
 }
@@ -76,7 +76,7 @@ export function absoluteOf(path: string, place: Place): string {
  * Unlike realpath, this follows a link whose target is not there yet: writing through one creates it. Given a place, it
  * also follows /tmp into the seat's own.
  */
-export function real(path: string, place?: Place): string {
+export function realPath(path: string, place?: SeatPlace): string {
   const rest = path.split("/").reverse();
   let current = "/";
   let links = 0;
@@ -108,11 +108,11 @@ export function isSecretName(name: string): boolean {
 }
 
 /** Not normalised, since `link/..` is not where it seems to be. */
-export function from(cwd: string, path: string): string {
+export function pathAgainst(cwd: string, path: string): string {
   return path.startsWith("/") || path.startsWith(UNKNOWN) ? path : `${cwd}/${path}`;
 }
 
-function zoneOf(path: string, place: Place): Zone {
+function zoneOf(path: string, place: SeatPlace): Zone {
   if (DEVICE.test(path)) return "device";
   const isTemp = isWithin(path, place.temp) || isUnderOwnName(path, place);
   const own = isTemp ? "temp" : isWithin(path, place.worktree) ? "worktree" : null;
@@ -124,7 +124,7 @@ function zoneOf(path: string, place: Place): Zone {
   return guarded.some((inner) => isWithin(inner, path)) ? "above" : "outside";
 }
 
-function traitOf(path: string, zone: Zone, { worktree, home, repo }: Place): Trait | undefined {
+function traitOf(path: string, zone: Zone, { worktree, home, repo }: SeatPlace): Trait | undefined {
   if (zone === "worktree") return INSTALLED.test(path.slice(worktree.length)) ? "installed" : undefined;
   if (zone !== "outside" || isWithin(path, repo) || isWithin(repo, path)) return undefined;
   if (isWithin(path, home)) return SETTINGS.test(relative(home, path)) ? "settings" : undefined;
@@ -132,7 +132,7 @@ function traitOf(path: string, zone: Zone, { worktree, home, repo }: Place): Tra
 }
 
 /** The effect of one access to an absolute path. */
-export function touch(kind: Access, path: string, place: Place, span: Span | null): Effect {
+export function effectOnPath(kind: Access, path: string, place: SeatPlace, span: Span | null): Effect {
   if (path.includes(UNKNOWN)) {
     // What is known of the path can only make it worse.
     const known = zoneOf(join("/", path), place);
@@ -141,14 +141,14 @@ export function touch(kind: Access, path: string, place: Place, span: Span | nul
   }
   // Deleting a link leaves its target alone.
   const isLinkItself = kind === "delete" && !/\/\.{0,2}$/.test(path);
-  const target = isLinkItself ? entryOf(path, place) : real(path, place);
+  const target = isLinkItself ? entryOf(path, place) : realPath(path, place);
   const zone = kind === "delete" && target === place.worktree ? "git" : zoneOf(target, place);
   // Credentials that are kept elsewhere and linked into place are still credentials.
   const isLinkedSecret = (zone === "outside" || zone === "above") && zoneOf(join(path), place) === "secret";
   const isAgentSettings =
     zone === "worktree" && [target, path].some((each) => namesAgentSettings(relative(place.worktree, each)));
   // The owner chose the factory, and its scripts run as checks in any case.
-  const runsFactory = kind === "run" && place.factory !== undefined && isWithin(target, real(place.factory));
+  const runsFactory = kind === "run" && place.factory !== undefined && isWithin(target, realPath(place.factory));
   const trait = runsFactory ? "factory" : traitOf(target, zone, place);
   return {
     kind,
@@ -162,12 +162,12 @@ export function touch(kind: Access, path: string, place: Place, span: Span | nul
 }
 
 /** Where the last name of a path is, even if it is a link. */
-function entryOf(path: string, place: Place): string {
-  const isReal = real(dirname(path)) === "/tmp" && !isPrivateName(basename(path), place);
-  return join(isReal ? "/tmp" : real(dirname(path), place), basename(path));
+function entryOf(path: string, place: SeatPlace): string {
+  const isReal = realPath(dirname(path)) === "/tmp" && !isPrivateName(basename(path), place);
+  return join(isReal ? "/tmp" : realPath(dirname(path), place), basename(path));
 }
 
-function readable(path: string, { worktree, home }: Place): string {
+function readable(path: string, { worktree, home }: SeatPlace): string {
   const fromHome = isWithin(path, home) ? join("~", relative(home, path)) : path;
   const short = isWithin(path, worktree) ? relative(worktree, path) || "the worktree" : fromHome;
   return short.replaceAll(UNKNOWN, "…").replaceAll(SOME, "*");

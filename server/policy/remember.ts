@@ -9,10 +9,10 @@ import { includes } from "./grants";
 import { mask } from "./secrets";
 
 /** `minutes` is how long it holds; null is until it is revoked. */
-export type Reach = { repo: string; runId: string | null; minutes: number | null };
+export type GrantScope = { repo: string; runId: string | null; minutes: number | null };
 
 export function newGrant(
-  { repo, runId, minutes }: Reach,
+  { repo, runId, minutes }: GrantScope,
   fields: Pick<Grant, "kind" | "label"> & Partial<Grant>,
 ): Grant {
   const at = now();
@@ -36,7 +36,7 @@ export function grantFor(
   { offer, fingerprint, findings }: Judgement,
   label: string,
   byPattern: boolean,
-  reach: Reach,
+  reach: GrantScope,
 ): Grant {
   if (byPattern && offer) return newGrant(reach, { kind: "pattern", covers: offer, label: describeCovers(offer) });
   return newGrant(reach, { kind: "exact", fingerprint, reasons: findings.map(({ reason }) => mask(reason)), label });

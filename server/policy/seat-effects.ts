@@ -3,7 +3,7 @@ import type { Action } from "../core/model/call";
 import { accessFor } from "./access";
 import type { Access, Effect } from "./effect";
 import { defaultObjections } from "./objection";
-import { absoluteOf, type Place, realPlace, touch } from "./place";
+import { absoluteOf, effectOnPath, type Place, realPlace } from "./place";
 import { shellEffects } from "./shell/walk";
 import { takenNames } from "./tmp";
 
@@ -33,7 +33,7 @@ function leadsTo(outer: Effect, inner: Effect): boolean {
 
 export function effectsOf(action: Action, place: Place): Effect[] {
   const touches = (kind: Access, paths: string[]): Effect[] =>
-    paths.map((path) => touch(kind, absoluteOf(path, place), realPlace(place), null));
+    paths.map((path) => effectOnPath(kind, absoluteOf(path, place), realPlace(place), null));
   switch (action.kind) {
     case "shell":
       return shellEffects(action.command, place);

@@ -3,7 +3,7 @@
 import { lstatSync, type Stats } from "node:fs";
 import { join } from "node:path";
 import { isWithin } from "../system/paths";
-import type { Effect, Place } from "./effect";
+import type { Effect, SeatPlace } from "./effect";
 
 const ENTRY = /^(?:\/private)?\/tmp\/([^/]+)/;
 /** A name that the sandbox can be told before the command runs. */
@@ -31,18 +31,18 @@ export function hasOwnEntry(temp: string, name: string): boolean {
   return entry !== undefined && !isPlaceholder(entry);
 }
 
-function holdsPlace(name: string, { worktree, temp, home, musterHome, repo, factory }: Place): boolean {
+function holdsPlace(name: string, { worktree, temp, home, musterHome, repo, factory }: SeatPlace): boolean {
   return [worktree, temp, home, musterHome, repo, factory ?? ""].some((path) => isWithin(path, `/tmp/${name}`));
 }
 
 /** On Linux: whether /tmp/NAME is in the seat's temp folder. If not, it is the real one. */
-export function isPrivateName(name: string, place: Place): boolean {
+export function isPrivateName(name: string, place: SeatPlace): boolean {
   if (place.sandbox !== "bubblewrap" || holdsPlace(name, place)) return false;
   return !entryAt(`/tmp/${name}`) || Boolean(place.tmpNames?.includes(name)) || hasOwnEntry(place.temp, name);
 }
 
 /** On macOS: whether the path is under a name in /tmp that the seat has, or could take. */
-export function isUnderOwnName(path: string, place: Place): boolean {
+export function isUnderOwnName(path: string, place: SeatPlace): boolean {
   const name = place.sandbox === "seatbelt" ? tmpNameOf(path) : undefined;
   if (name === undefined || !PLAIN_NAME.test(name)) return false;
   return Boolean(place.tmpNames?.includes(name)) || !entryAt(`/tmp/${name}`);
@@ -52,7 +52,7 @@ export function isUnderOwnName(path: string, place: Place): boolean {
  * The names in the real /tmp that a call takes for itself. On Linux it takes a name by making, replacing or deleting
  * it, which leaves the real one alone; a write inside a real folder means that folder, and asks.
  */
-export function takenNames(effects: Effect[], place: Place): string[] {
+export function takenNames(effects: Effect[], place: SeatPlace): string[] {
   const names = effects.flatMap((effect) => {
     if (effect.kind !== "write" && effect.kind !== "delete") return [];
     const name = tmpNameOf(effect.path);

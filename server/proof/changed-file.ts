@@ -15,7 +15,7 @@ export type ProverInput = { changes: FileChange[]; project: Project; read: Read 
 export type Prover = (input: ProverInput) => Promise<Seen[]>;
 
 /** Reads each file once. */
-export function cleanReader(read: Read): Read {
+export function cachedReader(read: Read): Read {
   const texts = new Map<string, Promise<string | null>>();
   return (side, path) => {
     const key = `${side}:${path}`;

@@ -1,6 +1,6 @@
 // Holding changed files to a project's golden rules. What was there before the work is never a breach.
-import type { Breach, GoldenRule } from "../core/model/context";
-import { type ChangedFile, cleanReader, type FileChange, load, type Read, without } from "./changed-file";
+import type { GoldenBreach, GoldenRule } from "../core/model/context";
+import { type ChangedFile, cachedReader, type FileChange, load, type Read, without } from "./changed-file";
 
 /** More of one rule's breaches would tell an agent nothing new. */
 const SHOWN = 10;
@@ -16,11 +16,11 @@ export async function breachesIn(
   rules: GoldenRule[],
   changes: FileChange[],
   { read, covers, inTime }: GoldenTools,
-): Promise<Breach[]> {
-  const reader = cleanReader(read);
-  const breaches: Breach[] = [];
+): Promise<GoldenBreach[]> {
+  const reader = cachedReader(read);
+  const breaches: GoldenBreach[] = [];
   for (const rule of rules.filter(({ run }) => run === undefined)) {
-    const found: Breach[] = [];
+    const found: GoldenBreach[] = [];
     const add = (path: string, detail: string): number =>
       found.push({ id: `${rule.name}/${path}`, rule: rule.name, severity: rule.severity, detail });
     for (const change of changes.filter(({ status, path }) => status !== "deleted" && covers(rule, path))) {

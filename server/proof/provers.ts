@@ -2,7 +2,7 @@
 
 import type { Finding, Seen } from "../core/model/finding";
 import type { Prover, ProverInput } from "./changed-file";
-import { cleanReader, digest } from "./changed-file";
+import { cachedReader, digest } from "./changed-file";
 import { committedPackages } from "./committed-packages";
 import { productExits } from "./product-exits";
 import { weakenedChecks } from "./weakened-checks";
@@ -12,7 +12,7 @@ const PROVERS: Prover[] = [weakenedTests, productExits, committedPackages, weake
 
 export async function findingsIn(given: ProverInput): Promise<Finding[]> {
   const changes = given.changes.map((change) => ({ ...change, oldPath: change.oldPath || change.path }));
-  const input = { ...given, changes, read: cleanReader(given.read) };
+  const input = { ...given, changes, read: cachedReader(given.read) };
   const seen: Seen[] = [];
   for (const prover of PROVERS) seen.push(...(await prover(input)));
   return seen.map(identified);

@@ -7,7 +7,7 @@ import { plain } from "../core/text";
 const START_MS = 60_000;
 
 /** Replaces each `${NAME}`, so that a team file need hold no secret. */
-export function expanded(server: McpServer, env: Record<string, string | undefined>): McpServer {
+export function expandVariables(server: McpServer, env: Record<string, string | undefined>): McpServer {
   return JSON.parse(JSON.stringify(server), (_key, value: unknown) =>
     typeof value !== "string"
       ? value
@@ -48,7 +48,7 @@ export async function connectMcp(
 export async function probeMcp(who: string, server: McpServer, cwd: string): Promise<void> {
   let printed = "";
   try {
-    const client = await connectMcp(expanded(server, process.env), cwd, (text) => {
+    const client = await connectMcp(expandVariables(server, process.env), cwd, (text) => {
       printed = (printed + text).slice(-1000);
     });
     await client.close();

@@ -9,7 +9,7 @@ import { TEAM_TOOLS } from "../core/model/tools";
 import { plain } from "../core/text";
 import { bareEnv, type Env, userEnv } from "../system/environment";
 import type { SeatFile } from "./bridge/connection";
-import { expanded } from "./mcp";
+import { expandVariables } from "./mcp";
 import type { SeatLaunch } from "./runtime";
 
 export type Answer = { failed: boolean; isMissing: boolean; stdout: string; text: string };
@@ -53,7 +53,7 @@ export async function writeSeatFile(launch: SeatLaunch & { window?: number | und
     return { name, description: TEAM_TOOLS[name].description, parameters };
   });
   const mcp = Object.fromEntries(
-    Object.entries(agent.mcp).map(([name, server]) => [name, expanded(server, process.env)]),
+    Object.entries(agent.mcp).map(([name, server]) => [name, expandVariables(server, process.env)]),
   );
   const seat: SeatFile = {
     url,

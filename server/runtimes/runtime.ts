@@ -9,7 +9,7 @@ import type { RehearsalStep } from "../core/model/rehearsal";
 import type { Agent } from "../core/model/team";
 import type { TeamTool } from "../core/model/tools";
 import type { Env } from "../system/environment";
-import type { Program } from "../terminals/wire";
+import type { ProgramLaunch } from "../terminals/wire";
 
 export type SeatLaunch = {
   agent: Agent;
@@ -49,7 +49,7 @@ export type Runtime = {
   account(): Promise<Account>;
   /** `listed` are the account's models, and null in a rehearsal. */
   knowsModel(model: string, listed: string[] | null): Promise<boolean>;
-  program(launch: SeatLaunch): Promise<Program>;
+  program(launch: SeatLaunch): Promise<ProgramLaunch>;
   /** One of the program's calls, in Muster's neutral form. */
   action(tool: string, input: Input): Action;
   /** The input of a call that reads or writes files, with each of its paths passed through `move`. */

@@ -28,27 +28,27 @@ export function statIn(root: string, path: Raw): Stats | null {
   }
 }
 
-export type Entry = { path: Raw; stats: Stats };
+export type FileEntry = { path: Raw; stats: Stats };
 
 /** The files, links and empty folders at or below `path`. It stays out of a folder for which `skips` is true. */
 export async function entriesAt(
   root: string,
   path: Raw,
   skips: (path: Raw, names: Raw[]) => boolean = () => false,
-): Promise<Entry[]> {
+): Promise<FileEntry[]> {
   const stats = lstatSync(bytesOf(root, path), { throwIfNoEntry: false });
   if (!stats) return [];
   const names = stats.isDirectory() ? await readdir(bytesOf(root, path), "latin1") : [];
   if (skips(path, names)) return [];
   if (names.length === 0)
     return stats.isFile() || stats.isSymbolicLink() || stats.isDirectory() ? [{ path, stats }] : [];
-  const found: Entry[][] = [];
+  const found: FileEntry[][] = [];
   for (const name of names) found.push(await entriesAt(root, join(path, name), skips));
   return found.flat();
 }
 
 /** With `mayLink` a file takes no room twice, so the original must be about to go. No link in `to` is followed. */
-export async function copyEntries(from: string, to: string, entries: Entry[], mayLink: boolean): Promise<void> {
+export async function copyEntries(from: string, to: string, entries: FileEntry[], mayLink: boolean): Promise<void> {
   await mkdir(to, { recursive: true });
   for (const { path, stats } of entries) {
     const [source, target] = [bytesOf(from, path), bytesOf(to, path)];

@@ -1,5 +1,5 @@
-// Ending all that a job started. A process group is not enough: agents start their commands detached, and a
-// background server outlives its parent. So a job's processes carry a mark in their environment.
+// Ending all that a command started. A process group is not enough: agents start their commands detached, and a
+// background server outlives its parent. So a command's processes carry a mark in their environment.
 
 import { execFile } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
@@ -16,22 +16,22 @@ import { sha256 } from "./hash";
 export type ProcessTree = { id: string; since: string; group?: number | undefined };
 
 /** `bytes` is resident memory. */
-export type Usage = { processes: number; bytes: number };
+export type ProcessUsage = { processes: number; bytes: number };
 
 type Process = { pid: number; parent: number; group: number; environment: string; bytes: number };
 
-export function markOf(job: ProcessTree): Env {
-  return { [markName(job)]: "1" };
+export function markOf(tree: ProcessTree): Env {
+  return { [markName(tree)]: "1" };
 }
 
 /** How long processes get to end by themselves, in polls of 25 ms. */
 const GRACE_POLLS = 60;
 
 /** Resolves once the marked processes and their descendants are gone. */
-export async function endTree(job: ProcessTree, { atOnce = false } = {}): Promise<void> {
+export async function endTree(tree: ProcessTree, { atOnce = false } = {}): Promise<void> {
   const known = new Set<number>();
   for (let poll = 0; poll < GRACE_POLLS * 3; poll++) {
-    const pids = members(await processes(job.since), job, known);
+    const pids = members(await processes(tree.since), tree, known);
     if (pids.length === 0) return;
     for (const pid of pids) {
       if (atOnce || poll >= GRACE_POLLS) signal(pid, "SIGKILL");
@@ -42,18 +42,18 @@ export async function endTree(job: ProcessTree, { atOnce = false } = {}): Promis
   }
 }
 
-/** Looks at the machine once, and gives the function that says what a job that began at `since` or later uses. */
-export async function measure(since: string): Promise<(job: ProcessTree) => Usage> {
+/** Looks at the machine once, and gives the function that says what a tree that began at `since` or later uses. */
+export async function measureProcesses(since: string): Promise<(tree: ProcessTree) => ProcessUsage> {
   const all = await processes(since);
-  return (job) => {
-    const own = new Set(members(all, job, new Set()));
+  return (tree) => {
+    const own = new Set(members(all, tree, new Set()));
     return { processes: own.size, bytes: all.reduce((sum, { pid, bytes }) => sum + (own.has(pid) ? bytes : 0), 0) };
   };
 }
 
-/** On Linux: whether this id still names a process of the job. */
-export function isProcessOf(job: ProcessTree, pid: number): boolean {
-  return read(`${pid}/environ`).includes(`${markName(job)}=`);
+/** On Linux: whether this id still names a process of the tree. */
+export function isProcessOf(tree: ProcessTree, pid: number): boolean {
+  return read(`${pid}/environ`).includes(`${markName(tree)}=`);
 }
 
 /** The ids of the processes, of this user at least, whose working folder is under `folder`. */
@@ -72,14 +72,14 @@ export async function processesIn(folder: string): Promise<number[]> {
   return pids.filter((_, index) => `${folders[index]}/`.startsWith(`${folder}/`)).map(Number);
 }
 
-function markName(job: ProcessTree): string {
-  return `MUSTER_JOB_${sha256(job.id).slice(0, 16)}`;
+function markName(tree: ProcessTree): string {
+  return `MUSTER_JOB_${sha256(tree.id).slice(0, 16)}`;
 }
 
-function members(all: Process[], job: ProcessTree, known: Set<number>): number[] {
-  const mark = `${markName(job)}=`;
+function members(all: Process[], tree: ProcessTree, known: Set<number>): number[] {
+  const mark = `${markName(tree)}=`;
   const isOwn = ({ pid, group, environment }: Process): boolean =>
-    known.has(pid) || group === job.group || environment.includes(mark);
+    known.has(pid) || group === tree.group || environment.includes(mark);
   const found = new Set(all.filter(isOwn).map(({ pid }) => pid));
   // A set's iterator also visits what is added on the way.
   for (const pid of found) for (const child of all) if (child.parent === pid) found.add(child.pid);
@@ -101,7 +101,7 @@ function processes(since: string): Promise<Process[]> {
 
 const TICKS_PER_SECOND = 100;
 const PAGE_BYTES = 4096;
-/** Allows for the clock being set while a job runs. */
+/** Allows for the clock being set while a command runs. */
 const CLOCK_SLACK_SECONDS = 60;
 
 /** /proc is in memory, so reading it at once is far cheaper than through the thread pool. */

@@ -9,7 +9,7 @@ import { Mutex } from "async-mutex";
 import type { TerminalAttach, TerminalFrame } from "../core/api/inputs";
 import type { Home } from "../system/home";
 import { installed } from "../system/install";
-import { type FromKeeper, type LastScreen, type Program, receive, send, type ToKeeper } from "./wire";
+import { type FromKeeper, type LastScreen, type ProgramLaunch, receive, send, type ToKeeper } from "./wire";
 
 export type TerminalId = { runId: string; seat: string };
 
@@ -78,7 +78,7 @@ export const screenFile = (home: Home, { runId, seat }: TerminalId): string =>
 export async function startTerminal(
   home: Home,
   id: TerminalId,
-  program: (url: string) => Promise<Program>,
+  program: (url: string) => Promise<ProgramLaunch>,
 ): Promise<void> {
   const keeper = await linkOrStart(home);
   try {

@@ -2,8 +2,8 @@
 import serialize from "@xterm/addon-serialize";
 import unicode from "@xterm/addon-unicode11";
 import headless from "@xterm/headless";
-import { History } from "./history";
-import { dropOldest, hasMargins, parseNow, unserialized } from "./internals";
+import { OutputHistory } from "./history";
+import { dropOldest, hasMargins, parseNow, unserializedModes } from "./internals";
 import { isPlain, PlainRun } from "./plain-run";
 
 /** Lines kept above the screen. */
@@ -22,7 +22,7 @@ export type Screen = { cols: number; rows: number; screen: string };
 export class Emulator {
   private readonly terminal: headless.Terminal;
   private readonly serializer = new serialize.SerializeAddon();
-  private readonly history = new History();
+  private readonly history = new OutputHistory();
   private readonly waiting = new PlainRun();
   private written = 0;
   private flooded = false;
@@ -106,7 +106,7 @@ export class Emulator {
 
   private serialized(scrollback: number): Screen {
     const { cols, rows } = this.terminal;
-    return { cols, rows, screen: this.serializer.serialize({ scrollback }) + unserialized(this.terminal) };
+    return { cols, rows, screen: this.serializer.serialize({ scrollback }) + unserializedModes(this.terminal) };
   }
 
   private catchUp(): void {

@@ -1,7 +1,7 @@
 // Older scrollback, as compressed text. In xterm a line takes 12 bytes a column, however little is on it.
 import { deflateRawSync, inflateRawSync } from "node:zlib";
 
-export class History {
+export class OutputHistory {
   private blocks: { rows: number; packed: Uint8Array }[] = [];
 
   /** `text` draws this many rows, and leaves the cursor at the start of the next. */

@@ -28,7 +28,7 @@ export function hasMargins(terminal: Terminal): boolean {
 }
 
 /** Sets what the serializer leaves out: margins, the mouse's encoding, and the cursor, which a reset leaves hidden. */
-export function unserialized(terminal: Terminal): string {
+export function unserializedModes(terminal: Terminal): string {
   const { buffers, coreService, coreMouseService } = coreOf(terminal);
   const { scrollTop, scrollBottom } = buffers.active;
   return [

@@ -6,7 +6,7 @@ import { type AddressInfo, createServer, type Socket } from "node:net";
 import { messageOf } from "../core/errors";
 import { createRelay } from "./relay";
 import { Terminal } from "./terminal";
-import { type Viewer, view } from "./viewer";
+import { attachViewer, type Viewer } from "./viewer";
 import { receive, send, type ToKeeper } from "./wire";
 
 /** How long a new keeper waits for the server that started it. */
@@ -47,7 +47,8 @@ function serve(socket: Socket): void {
     else if (message.type === "input") terminal?.input(message.text);
     else if (message.type === "resize") terminal?.resize(message.cols, message.rows);
     else follow(message.type === "spawn" ? spawn(message) : terminals.get(message.id));
-    if (message.type === "attach" && terminal) viewer = view(terminal, message.from, (frame) => send(socket, frame));
+    if (message.type === "attach" && terminal)
+      viewer = attachViewer(terminal, message.from, (frame) => send(socket, frame));
   }
 
   connections.add(socket);

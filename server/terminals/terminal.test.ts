@@ -7,7 +7,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { Backlog } from "./backlog";
 import { withoutQueries } from "./queries";
 import { Terminal } from "./terminal";
-import { view } from "./viewer";
+import { attachViewer } from "./viewer";
 
 function start(script) {
   const dir = mkdtempSync(join(tmpdir(), "muster-terminal-"));
@@ -27,7 +27,7 @@ function start(script) {
 
 function watch(terminal, { from = undefined, acks = true } = {}) {
   const seen = { frames: [], text: "", offset: 0 };
-  const viewer = view(terminal, from, (frame) => {
+  const viewer = attachViewer(terminal, from, (frame) => {
     seen.frames.push(frame);
     seen.text += frame.screen ?? Buffer.from(frame.bytes ?? []).toString();
     seen.offset = frame.offset ?? seen.offset;
@@ -102,7 +102,7 @@ test.for([1, 2])("only the keeper answers a query with %i real terminals attache
   const shown = Array.from({ length: viewers }, () => {
     const [real, filter, seen] = [new headless.Terminal(), withoutQueries(), { ready: false, text: "" }];
     real.onData((reply) => terminal.input(reply));
-    const viewer = view(terminal, undefined, (frame) => {
+    const viewer = attachViewer(terminal, undefined, (frame) => {
       seen.ready = true;
       if (frame.type !== "data") return;
       const bytes = filter(frame.bytes);

@@ -7,7 +7,7 @@ import { Backlog } from "./backlog";
 import { Emulator } from "./emulator";
 import { MAX_ESCAPE, UNFINISHED_ESCAPE } from "./escapes";
 import { Keyboard } from "./keyboard";
-import type { LastScreen, Program } from "./wire";
+import type { LastScreen, ProgramLaunch } from "./wire";
 
 const START = { cols: 100, rows: 30 };
 
@@ -22,7 +22,7 @@ export class Terminal extends EventEmitter<{ output: []; size: [number, number];
   private unfinished = "";
   private exited = false;
 
-  constructor({ file, args, cwd, env }: Program, record: string) {
+  constructor({ file, args, cwd, env }: ProgramLaunch, record: string) {
     super();
     this.setMaxListeners(0);
     this.pty = spawn(file, args, { ...START, cwd, env, name: "xterm-256color" });

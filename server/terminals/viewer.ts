@@ -14,7 +14,11 @@ const GLIMPSE_MS = 250;
 
 export type Viewer = { ack(offset: number): void; dispose(): void };
 
-export function view(terminal: Terminal, from: TerminalAttach["from"], emit: (frame: TerminalFrame) => void): Viewer {
+export function attachViewer(
+  terminal: Terminal,
+  from: TerminalAttach["from"],
+  emit: (frame: TerminalFrame) => void,
+): Viewer {
   const { backlog, emulator, epoch } = terminal;
   let sent = from?.epoch === epoch ? from.offset : -1;
   let acked = sent;

@@ -2,11 +2,11 @@
 import type { Socket } from "node:net";
 import type { TerminalAttach, TerminalFrame } from "../core/api/inputs";
 
-export type Program = { file: string; args: string[]; cwd: string; env: Record<string, string> };
+export type ProgramLaunch = { file: string; args: string[]; cwd: string; env: Record<string, string> };
 
 /** A connection serves one terminal, and closes when that has ended. `record` is the file for its `LastScreen`. */
 export type ToKeeper =
-  | { type: "spawn"; id: string; program: Program; record: string }
+  | { type: "spawn"; id: string; program: ProgramLaunch; record: string }
   | { type: "watch"; id: string }
   | { type: "attach"; id: string; from: TerminalAttach["from"] }
   | { type: "ack"; offset: number }

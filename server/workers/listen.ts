@@ -3,7 +3,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import { messageOf, Problem } from "../core/errors";
 import { installed } from "../system/install";
 import type { Report, Result } from "./protocol";
-import { load, locate } from "./sdk";
+import { loadTemporalPackage, locate } from "./sdk";
 import type { Temporal } from "./settings";
 
 /** A heartbeat's answer is how a worker learns of a stop. */
@@ -19,9 +19,12 @@ export type Listener = {
 };
 
 /** Resolves once a signal has ended the worker, and its checks with it. */
-export async function listen({ connection: address, namespace, queue }: Temporal, listener: Listener): Promise<void> {
-  const { DefaultLogger, NativeConnection, Runtime, Worker } = await load("worker");
-  const { Context } = await load("activity");
+export async function runWorker(
+  { connection: address, namespace, queue }: Temporal,
+  listener: Listener,
+): Promise<void> {
+  const { DefaultLogger, NativeConnection, Runtime, Worker } = await loadTemporalPackage("worker");
+  const { Context } = await loadTemporalPackage("activity");
   Runtime.install({ logger: new DefaultLogger("ERROR"), shutdownSignals: ["SIGINT", "SIGTERM", "SIGHUP"] });
 
   async function carryOut(order: unknown): Promise<Result> {

@@ -1,7 +1,7 @@
 // The server's side of Temporal: placing an order, reading what its worker reports, and ending it.
 import { messageOf } from "../core/errors";
 import { type Order, Report, Result } from "./protocol";
-import { load, type Payloads } from "./sdk";
+import { loadTemporalPackage, type Payloads } from "./sdk";
 import type { Temporal } from "./settings";
 
 const CALL_MS = 5000;
@@ -26,7 +26,7 @@ function decode(value: Payloads | undefined): unknown {
 }
 
 export async function openQueue({ connection: address, namespace, queue }: Temporal, signal: AbortSignal) {
-  const { Client, Connection } = await load("client");
+  const { Client, Connection } = await loadTemporalPackage("client");
   // Without the SDK's own retries, which would keep an outage from the owner.
   const options = { ...address, connectTimeout: CALL_MS / 2, interceptors: [] as [] };
   const connection = await Connection.connect(options).catch(unreachable);

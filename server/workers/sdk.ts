@@ -3,7 +3,7 @@ import { createRequire } from "node:module";
 import { pathToFileURL } from "node:url";
 import { Problem } from "../core/errors";
 
-export type Address = {
+export type TemporalAddress = {
   address: string;
   apiKey: string | undefined;
   tls: false | { serverRootCACertificate?: Buffer; clientCertPair?: { crt: Buffer; key: Buffer } };
@@ -50,7 +50,9 @@ type NativeConnection = { close(): Promise<void> };
 
 type Packages = {
   client: {
-    Connection: { connect(options: Address & { connectTimeout: number; interceptors: [] }): Promise<Connection> };
+    Connection: {
+      connect(options: TemporalAddress & { connectTimeout: number; interceptors: [] }): Promise<Connection>;
+    };
     Client: new (options: { connection: Connection; namespace: string }) => Client;
   };
   activity: {
@@ -66,7 +68,7 @@ type Packages = {
   worker: {
     DefaultLogger: new (level: "ERROR") => object;
     Runtime: { install(options: { logger: object; shutdownSignals: NodeJS.Signals[] }): unknown };
-    NativeConnection: { connect(options: Address): Promise<NativeConnection> };
+    NativeConnection: { connect(options: TemporalAddress): Promise<NativeConnection> };
     Worker: {
       create(options: {
         connection: NativeConnection;
@@ -97,7 +99,7 @@ export function locate(name: keyof Packages | "workflow"): string {
   }
 }
 
-export async function load<Name extends keyof Packages>(name: Name): Promise<Packages[Name]> {
+export async function loadTemporalPackage<Name extends keyof Packages>(name: Name): Promise<Packages[Name]> {
   const loaded: { default: Packages[Name] } = await import(pathToFileURL(locate(name)).href);
   return loaded.default;
 }

@@ -1,9 +1,9 @@
 // Where checks are sent. It is read from the environment alone, so no repository and no agent can switch it on.
 import { readFileSync } from "node:fs";
 import { messageOf, Problem } from "../core/errors";
-import { type Address, locate } from "./sdk";
+import { locate, type TemporalAddress } from "./sdk";
 
-export type Temporal = { connection: Address; namespace: string; queue: string };
+export type Temporal = { connection: TemporalAddress; namespace: string; queue: string };
 
 /** `remote` is a git remote's name or address. An unattended run waits `patienceMs` for a fault to clear. */
 export type Workers = Temporal & { remote: string; patienceMs: number };

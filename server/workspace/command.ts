@@ -20,24 +20,24 @@ export type Command = {
   env: Env;
   log: string;
   timeoutSeconds: number;
-  job: ProcessTree;
+  tree: ProcessTree;
 };
 
-export type Ending = Pick<Check, "status" | "note">;
+export type CommandEnding = Pick<Check, "status" | "note">;
 
 /** Test runners sum up at the end, so past the limit this much of the end is still kept. */
 const KEPT_TAIL = 256 * 1024;
 
 export async function runCommand(
-  { argv, cwd, env, log, timeoutSeconds, job }: Command,
+  { argv, cwd, env, log, timeoutSeconds, tree }: Command,
   signal: AbortSignal,
-): Promise<Ending> {
+): Promise<CommandEnding> {
   await mkdir(dirname(log), { recursive: true });
   const port = await freePort();
   const output = boundedLog(log);
   const child = spawn(argv[0], argv.slice(1), {
     cwd,
-    env: { ...userEnv(), CI: "true", PORT: String(port), ...env, ...markOf(job) },
+    env: { ...userEnv(), CI: "true", PORT: String(port), ...env, ...markOf(tree) },
     detached: true,
     stdio: ["ignore", "pipe", "pipe"],
   });
@@ -54,7 +54,7 @@ export async function runCommand(
     .finally(cancelTimeout);
   const ending = endingOf(code, killedBy, signal.aborted, timeoutSeconds);
 
-  await endTree(job);
+  await endTree(tree);
   // Something that escaped may hold the pipe open for ever.
   const abandon = setTimeout(() => child.stdout.destroy() && child.stderr.destroy(), 2000);
   await drained;
@@ -63,7 +63,7 @@ export async function runCommand(
   return ending;
 }
 
-function endingOf(code: unknown, killedBy: unknown, cancelled: boolean, seconds: number): Ending {
+function endingOf(code: unknown, killedBy: unknown, cancelled: boolean, seconds: number): CommandEnding {
   if (cancelled) return { status: "cancelled", note: "was cancelled" };
   if (code === 0) return { status: "passed", note: null };
   if (code === 127) return { status: "failed", note: "exited with 127 (a program was not found)" };

@@ -7,7 +7,7 @@ import { isAncestor, readBlob, readFileAt } from "./repository";
 import { identityOf } from "./snapshot";
 
 /** `settled` are the commits that must stay in its history, and `secrets` are the values known to be secret. */
-export type History = {
+export type BranchHistory = {
   repo: string;
   settled: string[];
   secrets: string[];
@@ -20,7 +20,7 @@ export type History = {
 export async function withoutWithdrawn(
   worktree: Worktree,
   head: string,
-  history: History,
+  history: BranchHistory,
 ): Promise<{ commit: string; withdrawn: string[] }> {
   const { repo, message, author } = history;
   const parents: string[] = [];
@@ -36,7 +36,7 @@ async function withdrawnIn(
   worktree: Worktree,
   head: string,
   settled: string[],
-  { repo, secrets, setupTree }: History,
+  { repo, secrets, setupTree }: BranchHistory,
 ): Promise<string[]> {
   const range = [head, ...settled.map((commit) => `^${commit}`)];
   const log = ["log", "--format=", "--raw", "-c", "-z", "--no-abbrev", "--no-renames", "--no-color", "--no-relative"];

@@ -7,7 +7,7 @@ import { dirname, join } from "node:path";
 import { execa } from "execa";
 import writeFileAtomic from "write-file-atomic";
 import { shellQuote } from "../core/text";
-import { cleanReader } from "../proof/changed-file";
+import { cachedReader } from "../proof/changed-file";
 import { reachOf } from "../proof/reach";
 import { sha256 } from "../system/hash";
 import { removeTree } from "../system/remove";
@@ -43,7 +43,7 @@ export async function installKey(
   folder: string,
   install: string,
 ): Promise<string | null> {
-  const read = cleanReader((_side, path) => readFileAt(repo, commit, path));
+  const read = cachedReader((_side, path) => readFileAt(repo, commit, path));
   const entries = fields(await git(repo, ["ls-tree", "-r", "-z", commit])).map((entry) => ({
     entry,
     path: entry.split("\t")[1] ?? "",

@@ -32,10 +32,11 @@ export async function planLanding(landing: Landing): Promise<{ tip: string; tree
   // A crash among the hooks leaves it on the target, where it would pass for the owner's checkout.
   await removeWorktree(repo, scratch);
   const tip = await resolveCommit(repo, refOf(target));
-  if (!tip) throw refusal(`The branch ${target} no longer exists.`, `Create it again: git branch ${target} ${base}`);
+  if (!tip)
+    throw landingRefusal(`The branch ${target} no longer exists.`, `Create it again: git branch ${target} ${base}`);
   const tree = tip === base ? await git(repo, ["rev-parse", `${commit}^{tree}`]) : await mergedTree(landing, tip);
   const touched = (await changedFiles(repo, tip, tree)).flatMap(({ path, oldPath }) => [path, oldPath]);
-  if (touched.length === 0) throw refusal(`The run would change nothing on ${target}.`, "Archive the run.");
+  if (touched.length === 0) throw landingRefusal(`The run would change nothing on ${target}.`, "Archive the run.");
   await readyCheckout(landing, touched);
   return { tip, tree, touched };
 }
@@ -53,7 +54,7 @@ export async function land(
   await assertAsProved(repo, landed, tip, tree);
   // Hooks may run for minutes, in which the owner goes on working.
   if ((await resolveCommit(repo, ref)) !== tip)
-    throw refusal(`${target} moved while your hooks ran.`, "Nothing has landed. Land again.");
+    throw landingRefusal(`${target} moved while your hooks ran.`, "Nothing has landed. Land again.");
   const { checkout, untouched } = await readyCheckout(landing, touched);
   await intend(landed);
   const forward = ["merge", "--ff-only", "--no-squash", "--no-autostash", "--no-overwrite-ignore", "--quiet", landed];
@@ -63,13 +64,13 @@ export async function land(
   ).catch(refusedByGit);
 }
 
-function refusal(cause: string, fix: string): Problem {
+function landingRefusal(cause: string, fix: string): Problem {
   return new Problem(cause, fix, "conflict");
 }
 
 function refusedByGit(error: unknown): never {
   if (error instanceof Problem) throw error;
-  throw refusal(
+  throw landingRefusal(
     `git refused to land the run:\n${messageOf(error)}`,
     "Nothing was changed. Put that right, then land again.",
   );
@@ -78,7 +79,7 @@ function refusedByGit(error: unknown): never {
 async function assertAsProved(repo: string, landed: string, tip: string, tree: string): Promise<void> {
   const rewritten = (await changedFiles(repo, tree, landed)).map(({ path }) => path);
   if (rewritten.length > 0)
-    throw refusal(
+    throw landingRefusal(
       `Your commit hooks change ${rewritten.join(", ")}, so the commit would not be the one that was proved.`,
       "Nothing has landed. Ask for the hooks' changes in a follow-up, which is proved again, then land.",
     );
@@ -89,13 +90,13 @@ async function assertAsProved(repo: string, landed: string, tip: string, tree: s
 async function readyCheckout({ repo, target }: Landing, touched: string[]): Promise<Checkout> {
   const checkout = target === "HEAD" ? repo : await checkoutOf(repo, target);
   if (checkout && !existsSync(checkout))
-    throw refusal(
+    throw landingRefusal(
       `${target} is checked out in ${checkout}, which is gone.`,
       "Bring that folder back, or have git forget it (git worktree prune), then land again.",
     );
   const operation = await operationOn(repo, target, checkout);
   if (operation)
-    throw refusal(
+    throw landingRefusal(
       `A git ${operation.name} is under way on ${target}, in ${operation.where}.`,
       `Finish it first (${operation.end}), then land again.`,
     );
@@ -110,7 +111,7 @@ async function readyCheckout({ repo, target }: Landing, touched: string[]): Prom
   );
   const inTheWay = edits.map(({ path }) => path).filter((path) => !untouched.includes(path));
   if (inTheWay.length === 0) return { checkout, untouched };
-  throw refusal(
+  throw landingRefusal(
     `Landing would overwrite your uncommitted changes to ${inTheWay.join(", ")}.`,
     "Commit or stash them, then land again.",
   );
@@ -120,7 +121,10 @@ async function mergedTree({ repo, target, base, commit, scratch }: Landing, tip:
   const ours = (await isAncestor(repo, base, tip)) ? tip : await bridgeTo(repo, base, tip);
   const worktree = await addWorktree(repo, scratch, ours);
   const unmergeable = (cause: string): Problem =>
-    refusal(`The run cannot be merged. ${cause}`, "Update the run, so that its team resolves that, then land again.");
+    landingRefusal(
+      `The run cannot be merged. ${cause}`,
+      "Update the run, so that its team resolves that, then land again.",
+    );
   try {
     const conflicts = await mergeInto(worktree, commit, target).catch((error: unknown) => {
       throw unmergeable(messageOf(error));

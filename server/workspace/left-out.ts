@@ -2,27 +2,32 @@
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { LeftOut } from "../core/model/left-out";
-import { type Entry, entriesAt, fromRaw, type Raw, statIn, toRaw } from "../system/file-names";
+import { entriesAt, type FileEntry, fromRaw, type Raw, statIn, toRaw } from "../system/file-names";
 import { isByProduct } from "./by-products";
 import { fields, git, orNull, type Worktree } from "./git";
 import { type Difference, type Index, type Staged, stagedIn, withIndex } from "./staging";
 
 /** `entries` are what must be kept of it. */
-export type Left = LeftOut & { entries: Entry[] };
+export type LeftOutFiles = LeftOut & { entries: FileEntry[] };
 
 /** `since` is when the set-up ended. `whyOf` gives the reason for a path that git does not ignore. */
-export type Search = { worktree: Worktree; repo: string; since: number; whyOf(path: Raw): LeftOut["why"] | null };
+export type LeftOutSearch = {
+  worktree: Worktree;
+  repo: string;
+  since: number;
+  whyOf(path: Raw): LeftOut["why"] | null;
+};
 
 /** `index` has the worktree's files. `withheld` are among them and are left out too, as are the moves of `pinned` submodules. */
 export async function leftOutOf(
-  search: Search,
+  search: LeftOutSearch,
   index: Index,
   withheld: Raw[],
   pinned: Map<Raw, Difference>,
-): Promise<Left[]> {
+): Promise<LeftOutFiles[]> {
   const staged = await stagedIn(index);
   const others = fields(await index(["ls-files", "-z", "--others", "--directory"]));
-  const found: Left[] = [];
+  const found: LeftOutFiles[] = [];
   for (const path of new Set([...others, ...withheld])) {
     const entries = await writtenAt(search, path);
     const why = search.whyOf(path) ?? (entries.every(({ stats }) => stats.isDirectory()) ? "empty" : "ignored");
@@ -42,7 +47,7 @@ export async function leftOutOf(
     // It is kept whole, with its own commits.
     const entries = paths.length > 0 ? await entriesAt(search.worktree.path, submodule.path, isInstalled) : [];
     found.push(
-      ...paths.map((path, at): Left => ({ path: fromRaw(path), why: "submodule", entries: at ? [] : entries })),
+      ...paths.map((path, at): LeftOutFiles => ({ path: fromRaw(path), why: "submodule", entries: at ? [] : entries })),
     );
   }
   return found;
@@ -53,13 +58,13 @@ function isInstalled(path: Raw, names: Raw[]): boolean {
 }
 
 /** The time of a file's last change, unlike that of its last write, is also set by moving or unpacking it. */
-async function writtenAt({ worktree, repo, since }: Search, path: Raw): Promise<Entry[]> {
+async function writtenAt({ worktree, repo, since }: LeftOutSearch, path: Raw): Promise<FileEntry[]> {
   const entries = await entriesAt(worktree.path, path.replace(/\/$/, ""), isInstalled);
   return entries.filter((entry) => entry.stats.ctimeMs > since && !isOwners(repo, worktree, entry));
 }
 
 /** A copy of the owner's own file, such as those that Muster renews when an agent restarts. */
-function isOwners(repo: string, worktree: Worktree, { path, stats }: Entry): boolean {
+function isOwners(repo: string, worktree: Worktree, { path, stats }: FileEntry): boolean {
   const owners = statIn(repo, path);
   if (!owners?.isFile() || !stats.isFile() || owners.size !== stats.size || stats.size > COMPARED_BYTES) return false;
   const read = (root: string): Buffer => readFileSync(Buffer.from(join(toRaw(root), path), "latin1"));
@@ -77,7 +82,7 @@ function foldersOf(staged: Staged[]): Set<Raw> {
 }
 
 /** Only the submodule's objects are read. Its configuration, which the agent can write, is not used. */
-async function changedInSubmodule(search: Search, { path, id }: Staged): Promise<Raw[]> {
+async function changedInSubmodule(search: LeftOutSearch, { path, id }: Staged): Promise<Raw[]> {
   const { worktree } = search;
   if (!statIn(worktree.path, path)?.isDirectory()) return [];
   const inner = { gitDir: worktree.gitDir, path: join(worktree.path, fromRaw(path)) };

@@ -84,7 +84,7 @@ export async function unresolved(repo: string, commit: string, files: string[]):
 }
 
 /** A commit of `base` in which these files are as `head` has them. */
-export async function graft(repo: string, base: string, head: string, files: string[]): Promise<string> {
+export async function commitWithFiles(repo: string, base: string, head: string, files: string[]): Promise<string> {
   const env = { GIT_INDEX_FILE: join(tmpdir(), `muster-index-${crypto.randomUUID()}`), ...identityOf(MUSTER) };
   const wanted = new Set(files);
   try {

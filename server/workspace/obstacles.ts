@@ -6,11 +6,11 @@ import type { Home } from "../system/home";
 import { missingRepository } from "./repository";
 import type { WorkspaceRun } from "./run-place";
 
-export function obstacleTo(home: Home, { repo }: WorkspaceRun): Problem | null {
+export function diskOrRepoProblem(home: Home, { repo }: WorkspaceRun): Problem | null {
   return lackOfRoom(home.root, repo) ?? missingRepository(repo);
 }
 
 export function assertUnobstructed(home: Home, run: WorkspaceRun): void {
-  const problem = obstacleTo(home, run);
+  const problem = diskOrRepoProblem(home, run);
   if (problem) throw problem;
 }

@@ -24,11 +24,11 @@ export async function saveAs(where: string | Worktree, name: string, commit: str
 }
 
 /** `id` is a commit or a tree. One that is gone already is missed by whatever needs it. */
-export async function hold(repo: string, runId: string, id: string): Promise<void> {
+export async function keepFromGc(repo: string, runId: string, id: string): Promise<void> {
   await git(repo, ["update-ref", `refs/muster/held/${runId}/${id.slice(0, 12)}`, id]).catch(orNull);
 }
 
-export async function release(repo: string, runId: string): Promise<void> {
+export async function releaseToGc(repo: string, runId: string): Promise<void> {
   const commands = await git(repo, ["for-each-ref", "--format=delete %(refname)", `refs/muster/held/${runId}/`]);
   if (commands) await git(repo, ["update-ref", "--stdin"], { input: `${commands}\n` });
 }

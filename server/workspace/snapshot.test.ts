@@ -13,7 +13,7 @@ import { clearStaleLocks } from "./locks";
 import { commitAsOwner } from "./owner-commit";
 import { diff } from "./repository";
 import { restoreWork } from "./restoring";
-import { commitTree, currentTree, identityOf, survey } from "./snapshot";
+import { commitTree, currentTree, identityOf, surveyWorktree } from "./snapshot";
 import { checkOutSubmodules } from "./submodules";
 import { addWorktree, copyIgnored } from "./worktrees";
 
@@ -101,7 +101,7 @@ test("each difference from the starting point is in the claim or is named, nothi
     sh(worktree.path, deeds.join("\n"));
     const after = new Map(filesIn(worktree.path));
 
-    const { tree, left } = await survey(worktree, baseline, since);
+    const { tree, left } = await surveyWorktree(worktree, baseline, since);
     const listed = await git(repo, ["diff-tree", "-r", "-z", "--name-only", base, tree], { encoding: "latin1" });
     const isNamed = (path) =>
       left.some((each) => path === each.path || (each.path.endsWith("/") && path.startsWith(each.path)));
@@ -139,7 +139,7 @@ test("what is left out is named with its reason, and what tools can make again i
     touch node_modules/x/i.js src/__pycache__/a.pyc out/cargo/CACHEDIR.TAG a.local; rm lib/more.js
     echo plain > vault/new; : > .gitattributes; cp "${repo}/.env" .env`,
   );
-  const { left } = await survey(worktree, baseline, since);
+  const { left } = await surveyWorktree(worktree, baseline, since);
   expect(Object.fromEntries(left.map(({ path, why }) => [path, why]))).toEqual({
     "a.local": "ignored",
     "uploads/": "empty",

@@ -8,7 +8,7 @@ import { fromRaw, type Raw } from "../system/file-names";
 import { isLitter } from "./by-products";
 import { encryptedAmong } from "./encrypted";
 import { git, orNull, type Worktree } from "./git";
-import { type Left, leftOutOf } from "./left-out";
+import { type LeftOutFiles, leftOutOf } from "./left-out";
 import { saveCommit } from "./saved-refs";
 import { type Difference, differences, type Index, stageAll, undo, withIndex } from "./staging";
 import { isMadeIn } from "./submodules";
@@ -33,14 +33,14 @@ export function currentTree(worktree: Worktree, baseline: Baseline): Promise<str
 }
 
 /** The tree, and all else that was written in the worktree after the time `since`. */
-export function survey(
+export function surveyWorktree(
   worktree: Worktree,
   baseline: Required<Baseline>,
   since: number,
-): Promise<{ tree: string; left: Left[] }> {
+): Promise<{ tree: string; left: LeftOutFiles[] }> {
   return withIndex(worktree, async (index) => {
     const { tree, whole, changed, encrypted, pinned } = await stageWork(worktree, index, baseline);
-    const whyOf = (path: Raw): Left["why"] | null =>
+    const whyOf = (path: Raw): LeftOutFiles["why"] | null =>
       encrypted.includes(path) ? "encrypted" : isAmong(baseline.copy, fromRaw(path)) ? "copied" : null;
     const withheld = [...changed.keys()].filter(whyOf);
     if (tree !== whole) await index(["read-tree", whole]);

@@ -25,7 +25,7 @@ export async function withIndex<Result>(
 }
 
 /** Gives `update-index` these lines: paths or, with `--index-info`, entries. */
-export async function update(index: Index, flags: string[], lines: Raw[]): Promise<void> {
+export async function updateIndex(index: Index, flags: string[], lines: Raw[]): Promise<void> {
   if (lines.length === 0) return;
   const from = flags.includes("--index-info") ? [] : ["--stdin"];
   await index(["update-index", "-z", ...flags, ...from], lines.map((line) => `${line}\0`).join(""));
@@ -57,9 +57,9 @@ export async function stageAll(
   };
   const [kept, gone]: [Raw[], Raw[]] = [[], []];
   for (const entry of staged) (isThere(entry) ? kept : gone).push(entry.path);
-  await update(index, ["--force-remove"], gone);
-  await update(index, [], kept);
-  await update(index, ["--add", "--replace"], await untrackedIn(index, isWanted));
+  await updateIndex(index, ["--force-remove"], gone);
+  await updateIndex(index, [], kept);
+  await updateIndex(index, ["--add", "--replace"], await untrackedIn(index, isWanted));
 }
 
 /** The nested repositories that `git add` took for submodules. Nobody else could check their files out. */
@@ -81,11 +81,11 @@ async function untrackedIn(index: Index, isWanted: (path: string) => boolean): P
     const paths = listed.filter((path) => isWanted(fromRaw(path).replace(/\/$/, "")));
     const nested = paths.filter((path) => path.endsWith("/")).map((path) => `${path}.muster-placeholder`);
     if (nested.every((path) => placeholders.includes(path))) {
-      await update(index, ["--force-remove"], placeholders);
+      await updateIndex(index, ["--force-remove"], placeholders);
       return paths.filter((path) => !path.endsWith("/"));
     }
     const empty = await index(["hash-object", "--stdin"], "");
-    await update(
+    await updateIndex(
       index,
       ["--index-info"],
       nested.map((path) => `100644 ${empty}\t${path}`),
@@ -111,6 +111,6 @@ export async function differences(index: Index, from: string, to: string): Promi
 export async function undo(index: Index, tree: string, changes: [Raw, Difference][]): Promise<string> {
   if (changes.length === 0) return tree;
   const entries = changes.map(([path, { before }]) => `${before}\t${path}`);
-  await update(index, ["--index-info"], entries);
+  await updateIndex(index, ["--index-info"], entries);
   return index(["write-tree"]);
 }

@@ -10,16 +10,16 @@ import { removeTree } from "../system/remove";
 import { fields, git, orNull } from "./git";
 
 /** `repo` is the owner's checkout of the parent, `store` holds its objects, and `mirrors` is a folder of Muster's. */
-export type Parent = { repo: string; store: string; base: string; mirrors: string; label?: string };
+export type ParentRepository = { repo: string; store: string; base: string; mirrors: string; label?: string };
 
-type Submodule = { path: string; commit: string; source: string; inner: Parent };
+type Submodule = { path: string; commit: string; source: string; inner: ParentRepository };
 
 /** Fetches what is missing, so that a later checkout needs no network. Throws a Problem for one that cannot be had. */
-export async function fetchSubmodules(parent: Parent, commit: string): Promise<void> {
+export async function fetchSubmodules(parent: ParentRepository, commit: string): Promise<void> {
   for (const { inner, commit: at } of await submodulesOf(parent, commit)) await fetchSubmodules(inner, at);
 }
 
-export async function checkOutSubmodules(parent: Parent, commit: string, worktree: string): Promise<void> {
+export async function checkOutSubmodules(parent: ParentRepository, commit: string, worktree: string): Promise<void> {
   for (const { path, commit: at, source, inner } of await submodulesOf(parent, commit)) {
     const folder = join(worktree, path);
     await removeTree(folder);
@@ -38,7 +38,7 @@ export async function isMadeIn(folder: string, commit: string): Promise<boolean>
   return !!first && !/\t(checkout|clone|reset|.*: Fast-forward)/.test(first);
 }
 
-async function submodulesOf(parent: Parent, commit: string): Promise<Submodule[]> {
+async function submodulesOf(parent: ParentRepository, commit: string): Promise<Submodule[]> {
   const { repo, store, base, mirrors, label = "" } = parent;
   const config = await git(store, ["config", "-z", "--blob", `${base}:.gitmodules`, "--list"]).catch(orNull);
   const settings = new Map(fields(config ?? "").map((entry) => entry.split(/\n(.*)/s, 2) as [string, string]));

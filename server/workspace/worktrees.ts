@@ -67,7 +67,7 @@ export async function moveWorktree(worktree: Worktree, commit: string): Promise<
 }
 
 /** Tells git not to look at these files, which the sandbox hides and git would take for deleted. */
-export async function overlook(worktree: Worktree, isHidden: (path: string) => boolean): Promise<void> {
+export async function hideFromGit(worktree: Worktree, isHidden: (path: string) => boolean): Promise<void> {
   const hidden = fields(await git(worktree, ["ls-files", "-z"])).filter((path) => isHidden(join(worktree.path, path)));
   if (hidden.length === 0) return;
   await git(worktree, ["update-index", "--skip-worktree", "-z", "--stdin"], { input: `${hidden.join("\0")}\0` });

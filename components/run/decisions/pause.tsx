@@ -9,15 +9,15 @@ import { Dialog } from "@/components/ui/dialog";
 import { Failure, Notice } from "@/components/ui/notice";
 import { Exact, Ticked } from "@/components/ui/text";
 import type { ResumeInput } from "@/server/core/api/inputs";
-import type { Drift } from "@/server/core/api/views";
+import type { DefinitionDrift } from "@/server/core/api/views";
 import type { Run } from "@/server/core/model/run";
 
 export function PauseButton({ run }: { run: Run }) {
   const pause = useCommand(run.id, "pause");
   const resume = useCommand<ResumeInput>(run.id, "resume");
-  const [drift, setDrift] = useState<Drift | null>(null);
+  const [drift, setDrift] = useState<DefinitionDrift | null>(null);
   const look = useMutation({
-    mutationFn: () => get<Drift>(runPath(run.id, "drift")),
+    mutationFn: () => get<DefinitionDrift>(runPath(run.id, "drift")),
     onSuccess: (found) => (found.obstacle || found.changes.length > 0 ? setDrift(found) : resume.mutate({})),
   });
   const busy = pause.isPending || look.isPending || resume.isPending;
@@ -50,7 +50,7 @@ const CHOICES = [
   ],
 ] as const;
 
-type DriftProps = { runId: string; drift: Drift; onDrift: (drift: Drift | null) => void };
+type DriftProps = { runId: string; drift: DefinitionDrift; onDrift: (drift: DefinitionDrift | null) => void };
 
 function DriftDialog({ runId, drift, onDrift }: DriftProps) {
   const resume = useCommand<ResumeInput>(runId, "resume");
@@ -58,7 +58,7 @@ function DriftDialog({ runId, drift, onDrift }: DriftProps) {
   const use = drift.obstacle ? "frozen" : chosen;
   const onClose = () => onDrift(null);
   // The files changed again while this was open: with the old hash, every further try would be refused too.
-  const again = useMutation({ mutationFn: () => get<Drift>(runPath(runId, "drift")) });
+  const again = useMutation({ mutationFn: () => get<DefinitionDrift>(runPath(runId, "drift")) });
   const onError = (error: Error) => isConflict(error) && again.mutate(undefined, { onSuccess: onDrift });
   const outdated = isConflict(resume.error) && resume.variables?.hash !== drift.hash;
   return (

@@ -4,10 +4,10 @@ import { Fold } from "@/components/ui/fold";
 import { Exact } from "@/components/ui/text";
 import type { Claim } from "@/server/core/model/evidence";
 import type { Run } from "@/server/core/model/run";
-import { testsOf } from "@/server/core/proof/test-summary";
+import { testSummaryOf } from "@/server/core/proof/test-summary";
 
 export function TestCounts({ run, claim }: { run: Run; claim: Claim }) {
-  const { passed, failed, added, removed } = testsOf(run, claim);
+  const { passed, failed, added, removed } = testSummaryOf(run, claim);
   const changed = [...new Set([...removed.map((name) => `− ${name}`), ...added.map((name) => `+ ${name}`)])];
   if (passed === null && changed.length === 0) return null;
   const counts = [

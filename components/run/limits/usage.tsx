@@ -8,7 +8,7 @@ import type { Meter } from "@/server/core/model/need";
 import type { Run } from "@/server/core/model/run";
 import type { Measure } from "@/server/core/model/team";
 import { formatDuration, plural } from "@/server/core/text";
-import { amount, levelOf, meters } from "@/server/core/workflow/budget";
+import { formatAmount, levelOf, meters } from "@/server/core/workflow/budget";
 import { ChangeLimitsButton } from "./change-limits";
 
 const FILLS = { ok: "bg-muted", near: "bg-warn", reached: "bg-warn" };
@@ -65,7 +65,7 @@ function Gauge({ run, meter }: { run: Run; meter: Meter }) {
 }
 
 function figure(measure: Measure, value: number): string {
-  if (measure === "cost") return amount(measure, value);
+  if (measure === "cost") return formatAmount(measure, value);
   if (measure === "tokens") return formatCount(value);
   if (measure === "turns") return value.toLocaleString("en");
   return formatDuration(Math.floor(value * 60) * 1000).replace(/ 0[ms]$/, "");

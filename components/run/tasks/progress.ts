@@ -1,7 +1,7 @@
 // How far a planned run has come, in one sentence.
 
 import type { Run } from "@/server/core/model/run";
-import { type Stage, stageOf } from "@/server/core/plan/planning";
+import { planningStageOf, type Stage } from "@/server/core/plan/planning";
 import { plural } from "@/server/core/text";
 
 const STAGES: Record<Exclude<Stage, "work">, string> = {
@@ -14,7 +14,7 @@ const STAGES: Record<Exclude<Stage, "work">, string> = {
 };
 
 export function progressOf(run: Run): string {
-  const stage = stageOf(run);
+  const stage = planningStageOf(run);
   if (stage !== "work") return STAGES[stage];
   const kept = run.tasks.filter(({ dropped }) => !dropped);
   const dropped = run.tasks.length - kept.length;

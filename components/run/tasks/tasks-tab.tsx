@@ -4,7 +4,7 @@ import { GitMerge, Workflow } from "lucide-react";
 import { Empty } from "@/components/ui/empty";
 import type { Run } from "@/server/core/model/run";
 import type { Task } from "@/server/core/model/task";
-import { stageOf } from "@/server/core/plan/planning";
+import { planningStageOf } from "@/server/core/plan/planning";
 import { standingClaim } from "@/server/core/workflow/attempts";
 import { goalTask, partsOf, taskOf } from "@/server/core/workflow/graph";
 import { phaseOf } from "@/server/core/workflow/task-state";
@@ -20,7 +20,7 @@ export function hasTasksTab(run: Run): boolean {
 export function TasksTab({ run, selected }: { run: Run; selected: string | undefined }) {
   const task = taskOf(run, selected ?? null);
   const graphed = partsOf(run).length > 0;
-  const isPlanning = stageOf(run) !== "work" && !run.endedAt;
+  const isPlanning = planningStageOf(run) !== "work" && !run.endedAt;
   const queue = mergeQueue(run);
   return (
     <>

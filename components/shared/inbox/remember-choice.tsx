@@ -3,7 +3,7 @@
 import { Select } from "@/components/ui/field";
 import { Ticked } from "@/components/ui/text";
 import type { DecisionInput } from "@/server/core/api/inputs";
-import { type Cover, describeCovers } from "@/server/core/model/grant";
+import { describeCovers, type GrantCoverage } from "@/server/core/model/grant";
 
 export type Remember = Required<Pick<DecisionInput, "pattern" | "scope" | "minutes">>;
 
@@ -20,7 +20,7 @@ export const DEFAULT_REMEMBER: Remember = { pattern: true, scope: "project", min
 /** `id` goes on the words that say what is covered. */
 type Props = {
   id: string;
-  offer: Cover[] | null;
+  offer: GrantCoverage[] | null;
   several: boolean;
   value: Remember;
   onChange: (value: Remember) => void;

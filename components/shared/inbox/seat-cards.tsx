@@ -6,11 +6,11 @@ import { launchUrl, runUrl } from "@/components/client/urls";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { CauseAndFix, Failure } from "@/components/ui/notice";
 import { CodeBlock } from "@/components/ui/text";
-import type { Debt, Trouble } from "@/server/core/model/run";
+import type { OwedWork, SeatTrouble } from "@/server/core/model/run";
 import { plain } from "@/server/core/text";
 import { Actions, Card, type CardProps } from "./card";
 
-const TROUBLES: Record<Trouble["kind"], string> = {
+const TROUBLES: Record<SeatTrouble["kind"], string> = {
   hook: "was blocked by a hook",
   setup: "could not be set up",
   launch: "could not start",
@@ -82,7 +82,7 @@ function SetupLinks({ runId, seat }: { runId: string; seat: string }) {
   );
 }
 
-const DEBTS: Record<Debt, string> = {
+const DEBTS: Record<OwedWork, string> = {
   claim: "making its claim",
   verdict: "giving its verdict",
   goal: "asking its questions or proposing the goal",

@@ -5,7 +5,7 @@ import { formatTimeLeft } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
 import { Ticked } from "@/components/ui/text";
 import { AuthorizeInput } from "@/server/core/api/inputs";
-import type { Cover, Grant } from "@/server/core/model/grant";
+import type { Grant, GrantCoverage } from "@/server/core/model/grant";
 
 const LISTS = [
   { name: "packages", label: "Packages", example: "zod\n@types/*", hint: "Names, with no version." },
@@ -22,7 +22,7 @@ export const NO_PRE_APPROVAL: PreApproval = { packages: "", paths: "", commands:
 /** A window that was given, as a draft to give again. */
 export function preApprovalOf(grant: Grant | null): PreApproval {
   if (!grant?.expiresAt) return NO_PRE_APPROVAL;
-  const lines = (pick: (cover: Cover) => string | false) =>
+  const lines = (pick: (cover: GrantCoverage) => string | false) =>
     [...new Set(grant.covers.map(pick))].filter(Boolean).join("\n");
   return {
     packages: lines((cover) => cover.kind === "package" && cover.name),

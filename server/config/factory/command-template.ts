@@ -1,5 +1,5 @@
 // Putting an input's value into a shell command, so that it stays text.
-import { fill, namesIn, type Values } from "../../core/model/factory";
+import { fillTemplate, namesIn, type Values } from "../../core/model/factory";
 import { simpleCommands } from "../../proof/reach";
 
 type Quoting = "" | "'" | '"' | "unsafe";
@@ -27,7 +27,7 @@ function quotingAfter(start: string): Quoting {
 }
 
 export function fillCommand(template: string, values: Values): string {
-  return fill(template, values, (value, at) => {
+  return fillTemplate(template, values, (value, at) => {
     const quoting = quotingAfter(template.slice(0, at));
     return `${quoting}'${value.replaceAll("'", "'\\''")}'${quoting}`;
   });
@@ -41,7 +41,7 @@ const WRAPPER = /^(env|xargs|find|timeout|time|nice|nohup|sudo|command|exec)$/;
 /** Whether a value could be read as code there, whatever its quotes. */
 export function takesInputAsCode(template: string, names: string[]): boolean {
   let isUnsafe = false;
-  const marked = fill(template, Object.fromEntries(names.map((name) => [name, MARK])), (mark, at) => {
+  const marked = fillTemplate(template, Object.fromEntries(names.map((name) => [name, MARK])), (mark, at) => {
     isUnsafe ||= quotingAfter(template.slice(0, at)) === "unsafe";
     return mark;
   });

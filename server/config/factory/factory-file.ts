@@ -5,7 +5,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { z } from "zod";
 import { Problem } from "../../core/errors";
 import { LIMITS } from "../../core/limits";
-import { FactoryName, InputName, InputSpec, namesIn, sameName, typed } from "../../core/model/factory";
+import { FactoryName, InputName, InputSpec, namesIn, parseInputValue, sameName } from "../../core/model/factory";
 import { InsidePath } from "../../core/model/project";
 import type { RuntimeName, Team } from "../../core/model/team";
 import { parsePlan } from "../../core/plan/plan";
@@ -107,7 +107,7 @@ const AS_ARGUMENT = "Pass it as an argument to a program or script, as in `./che
 function assertInputs({ value: { inputs, goal, setup, checks }, problem }: YamlFile<FactoryFile>): void {
   const names = Object.keys(inputs);
   for (const [index, [name, spec]] of Object.entries(inputs).entries()) {
-    const read = spec.default !== undefined && typed(spec, spec.default);
+    const read = spec.default !== undefined && parseInputValue(spec, spec.default);
     if (names.findIndex((other) => sameName(other, name)) < index)
       throw problem(["inputs", name], `two inputs are named "${name}".`, "Rename one.");
     if ((spec.type === "choice") !== Boolean(spec.options?.length))

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { decodeText } from "../../core/decoding";
-import { carriedOver, fill, namesIn, templateOf } from "../../core/model/factory";
+import { carriedOver, fillTemplate, namesIn, templateOf } from "../../core/model/factory";
 import { fillCommand, takesInputAsCode } from "./command-template";
 import { readRows } from "./rows";
 
@@ -107,7 +107,7 @@ test("a saved template gives back the run's own text, whatever braces that holds
   const text = fc.string({ unit: fc.constantFrom("{{", "}}", "{", "$", " ", "v", "user", '"', '{{"{{"}}', '{{"$"}}') });
   const holds = fc.property(text, text, (before, after) => {
     const template = templateOf([before, after], ["v"]);
-    expect(fill(template, { v: "5" })).toBe(`${before}5${after}`);
+    expect(fillTemplate(template, { v: "5" })).toBe(`${before}5${after}`);
     expect(namesIn(template)).toEqual(["v"]);
   });
   fc.assert(holds, { seed: 16, numRuns: 2000 });

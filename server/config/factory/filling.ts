@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { Problem } from "../../core/errors";
 import { LIMITS } from "../../core/limits";
-import { fill, readValues, type Values } from "../../core/model/factory";
+import { fillTemplate, readValues, type Values } from "../../core/model/factory";
 import { InsidePath, type Project } from "../../core/model/project";
 import { tightened } from "../../core/model/rules";
 import type { TaskSpec } from "../../core/model/task";
@@ -33,7 +33,7 @@ export function fillFactory(factory: Factory, given: Record<string, unknown>): F
       .join(", ") || "none";
   if (causes.length > 0)
     throw new Problem(`The factory "${name}" cannot run. ${causes.join(" ")}`, `Its inputs are: ${usage}.`);
-  const text = (template: string): string => fill(template, values);
+  const text = (template: string): string => fillTemplate(template, values);
   const goal = text(factory.goal);
   if (goal.length > LIMITS.text)
     throw new Problem(`With these inputs the goal has more than ${LIMITS.text} characters.`, "Give shorter ones.");
@@ -51,7 +51,7 @@ export function fillFactory(factory: Factory, given: Record<string, unknown>): F
   return {
     ...{ name, folder, goal, question: factory.question, team, values, tasks },
     start: factory.start && text(factory.start),
-    plan: plan && fill(plan, values, (value) => value.replace(/\s+/g, " ")),
+    plan: plan && fillTemplate(plan, values, (value) => value.replace(/\s+/g, " ")),
     kickoffs: Object.fromEntries(Object.entries(factory.kickoffs).map(([agent, kickoff]) => [agent, text(kickoff)])),
     over: (project) => ({
       ...project,

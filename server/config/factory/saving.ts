@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { stringify } from "yaml";
 import { Problem } from "../../core/errors";
-import { type SaveFactoryInput, sameName, templateOf, typed } from "../../core/model/factory";
+import { parseInputValue, type SaveFactoryInput, sameName, templateOf } from "../../core/model/factory";
 import { resolveTeam } from "../../core/model/profiles";
 import { CheckSpec } from "../../core/model/project";
 import { DEFAULT_RULES, withoutLoosenings } from "../../core/model/rules";
@@ -64,7 +64,7 @@ export function factoryFiles(run: Run, { name, description, inputs = [] }: SaveF
     ...Object.fromEntries(kickoffs),
   };
   for (const [index, { name: key, value, type = "string" }] of inputs.entries()) {
-    const read = typed({ type }, value);
+    const read = parseInputValue({ type }, value);
     if (names.findIndex((other) => sameName(other, key)) < index)
       throw new Problem(`Two inputs are named "${key}".`, "Rename one.");
     if (!used.has(key))

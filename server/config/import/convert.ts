@@ -3,7 +3,7 @@ import { Problem } from "../../core/errors";
 import { ProjectFile } from "../project/project-file";
 import { parseYaml, readText } from "../yaml-file";
 import { type Converted, toYaml } from "./converted";
-import { type Entry, type Reading, startReading } from "./entry";
+import { type ImportedValue, type ImportReader, startReading } from "./entry";
 import { HARNESS_KEYS, harness0 } from "./harness0";
 import { isPlan, ouroborosPlan } from "./ouroboros";
 import { FRONT_MATTER, openMarkdown } from "./zob-agent";
@@ -26,7 +26,7 @@ export async function importFile(file: string, home: string): Promise<Imported> 
   return { ...converted, warnings: reading.warnings() };
 }
 
-async function convert(file: string, text: string, reading: Reading, home: string): Promise<Converted> {
+async function convert(file: string, text: string, reading: ImportReader, home: string): Promise<Converted> {
   const front = FRONT_MATTER.exec(text)?.[1] ?? "";
   const isAgent = /^name:/m.test(front) && /^(description|tools|model|thinking):/m.test(front);
   if (isAgent && (/^tools:/m.test(front) || !isPlan(text))) {
@@ -40,7 +40,11 @@ async function convert(file: string, text: string, reading: Reading, home: strin
   throw new Problem(`${file}:1: this is not a kind of file that Muster can import.`, KNOWN);
 }
 
-function convertData(root: Entry, reading: Reading, home: string): Promise<Converted> | Converted | undefined {
+function convertData(
+  root: ImportedValue,
+  reading: ImportReader,
+  home: string,
+): Promise<Converted> | Converted | undefined {
   const has = (...keys: string[]): boolean => keys.some((key) => root.get(key).isGiven);
   const isList = (key: string): boolean => Array.isArray(root.get(key).peek);
   const schema = String(root.get("schema").peek);

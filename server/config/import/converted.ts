@@ -2,7 +2,7 @@
 import { stringify } from "yaml";
 import { MUSTER, OWNER } from "../../core/model/team";
 
-export type Settings = {
+export type ImportedSettings = {
   policy?: Record<string, unknown>;
   context?: { layers?: { name: string; file?: string }[] } & Record<string, unknown>;
 };
@@ -13,7 +13,7 @@ export type Converted = {
   /** New files, by their path under .muster. */
   files: Record<string, string>;
   /** What joins .muster/muster.yaml. */
-  settings?: Settings;
+  settings?: ImportedSettings;
 };
 
 /** Fit for an agent, a room or a file. */
@@ -27,9 +27,11 @@ export function safeName(given: string): string {
   return [OWNER, MUSTER].includes(name.toLowerCase()) ? `${name}-agent` : name || "imported";
 }
 
-export function freeName(name: string, taken: string[], count = 1): string {
+export function freeImportName(name: string, taken: string[], count = 1): string {
   const tried = count === 1 ? name : `${name}-${count}`;
-  return taken.some((each) => each.toLowerCase() === tried.toLowerCase()) ? freeName(name, taken, count + 1) : tried;
+  return taken.some((each) => each.toLowerCase() === tried.toLowerCase())
+    ? freeImportName(name, taken, count + 1)
+    : tried;
 }
 
 export function toYaml(value: object): string {

@@ -7,13 +7,13 @@ import { parseYaml } from "../yaml-file";
 type Path = (string | number)[];
 
 /** A place in a file. Reading its value counts as using it, and a value of the wrong type is an error with its line. */
-export type Entry = {
+export type ImportedValue = {
   file: string;
   isGiven: boolean;
   /** The value, without counting as a use. */
   peek: unknown;
-  get(key: string): Entry;
-  items(): Entry[];
+  get(key: string): ImportedValue;
+  items(): ImportedValue[];
   text(): string | undefined;
   /** Text that must be there. */
   required(): string;
@@ -27,7 +27,7 @@ export type Entry = {
   problem(cause: string, fix: string): Problem;
 };
 
-export type Reading = ReturnType<typeof startReading>;
+export type ImportReader = ReturnType<typeof startReading>;
 
 /** Deeper than any real file; YAML's aliases can make a value hold itself. */
 const MAX_DEPTH = 8;
@@ -47,18 +47,18 @@ export function startReading(main: string) {
   const opened: { file: string; value: unknown; used: Set<string> }[] = [];
   const warn = (text: string, file = main): void => void notes.set(text, (notes.get(text) ?? new Set()).add(file));
 
-  function open(file: string, source: string): Entry {
+  function open(file: string, source: string): ImportedValue {
     const { value, problem } = parse(file, source);
     const used = new Set<string>();
     opened.push({ file, value, used });
 
-    function entryAt(path: Path, peek: unknown): Entry {
+    function entryAt(path: Path, peek: unknown): ImportedValue {
       const key = path.length > 0 ? `\`${keyOf(path)}\`` : "the file";
       const isGiven = peek !== undefined && peek !== null;
       const use = (): void => void used.add(JSON.stringify(path));
       const wrong = (kind: string): Problem =>
         problem(path, isGiven ? `${key} is not ${kind}.` : `${key} is missing.`, `Give ${kind} there.`);
-      const entry: Entry = {
+      const entry: ImportedValue = {
         file,
         isGiven,
         peek,

@@ -7,8 +7,8 @@ import { InsidePath } from "../../core/model/project";
 import { CommandPattern } from "../../core/model/rules";
 import { lowerCase } from "../../core/model/team";
 import { TimeoutSeconds } from "../../core/model/timeout";
-import { type Converted, freeName, withoutEmpty } from "./converted";
-import type { Entry, Reading } from "./entry";
+import { type Converted, freeImportName, withoutEmpty } from "./converted";
+import type { ImportedValue, ImportReader } from "./entry";
 
 export const HARNESS_KEYS = {
   llm: ["provider", "model", "api_key", "base_url", "temperature", "max_tokens"],
@@ -40,7 +40,7 @@ const oneOf = <const Word extends string>(...words: [Word, ...Word[]]) => z.prep
 type Layer = { name: string; file?: string; text?: string };
 
 /** `home` is the folder that the layers' paths start from. */
-export async function harness0(root: Entry, reading: Reading, home: string): Promise<Converted> {
+export async function harness0(root: ImportedValue, reading: ImportReader, home: string): Promise<Converted> {
   for (const [section, key] of ALWAYS_ON) {
     const entry = root.get(section).get(key);
     if (entry.flag() === false) entry.warn("is false, but a project cannot turn that off in Muster");
@@ -49,7 +49,7 @@ export async function harness0(root: Entry, reading: Reading, home: string): Pro
   const layers: Layer[] = [];
   const add = (layer: Layer): void => {
     const taken = layers.map(({ name }) => name);
-    const name = freeName(layer.name.slice(0, 76), taken);
+    const name = freeImportName(layer.name.slice(0, 76), taken);
     if (name !== layer.name) reading.warn(`A layer named "${layer.name}" is ${name}.`);
     if (layers.length < LIMITS.list) layers.push({ ...layer, name });
     else reading.warn(`The layer "${name}" was left out: a project has at most ${LIMITS.list}.`);
@@ -71,7 +71,7 @@ export async function harness0(root: Entry, reading: Reading, home: string): Pro
   return { kind: "project", value: settings, files: {}, settings };
 }
 
-async function layersOf(entry: Entry, home: string): Promise<Layer[]> {
+async function layersOf(entry: ImportedValue, home: string): Promise<Layer[]> {
   const [name, source] = [entry.get("name").required(), entry.get("source").required()];
   const keywords = entry.get("keywords").texts() ?? [];
   const level = entry.get("disclosure_level").fitting(oneOf("index", "detail")) ?? "index";
@@ -105,7 +105,7 @@ async function layersOf(entry: Entry, home: string): Promise<Layer[]> {
 }
 
 /** harness0's rules are about its own set-up and have no check, whereas each of Muster's checks the work. */
-function goldenRules(list: Entry): { told: string[]; findsStale: boolean } {
+function goldenRules(list: ImportedValue): { told: string[]; findsStale: boolean } {
   const told: string[] = [];
   const ids = list.items().map((rule) => {
     const id = rule.get("id").required();
@@ -121,7 +121,7 @@ function goldenRules(list: Entry): { told: string[]; findsStale: boolean } {
   return { told, findsStale: ids.includes("no_stale_layers") };
 }
 
-function policyOf(security: Entry): Record<string, unknown> {
+function policyOf(security: ImportedValue): Record<string, unknown> {
   const approval = security.get("approval_mode");
   const mode = approval.fitting(oneOf("always", "risky_only", "never"));
   if (mode === "never") approval.warn("of never allowed every call. Muster still asks before a risky one");

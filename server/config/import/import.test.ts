@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { findFactory } from "../factory/factory-file";
 import { importFile } from "./convert";
-import { commandsFor } from "./regex-commands";
+import { commandsInRegex } from "./regex-commands";
 import { writeImport } from "./write";
 
 /** Imports the first of the files. */
@@ -82,8 +82,8 @@ test.each([
   [String.raw`wget.*\|\s*sh`, []],
   ["(unclosed", []],
 ])("the expression %s becomes %j, or is reported", (source, commands) => {
-  expect(commandsFor(source).commands).toEqual(commands);
-  expect(commandsFor(source).lost.length > 0).toBe(commands.length === 0);
+  expect(commandsInRegex(source).commands).toEqual(commands);
+  expect(commandsInRegex(source).lost.length > 0).toBe(commands.length === 0);
 });
 
 test("rules join a project's file, which keeps its comments and values, however often they are written", async () => {

@@ -4,7 +4,7 @@ import { Team } from "../../core/model/team";
 import { parsePlan } from "../../core/plan/plan";
 import { readTaskList } from "../../core/plan/plan-text";
 import { type Converted, safeName } from "./converted";
-import type { Reading } from "./entry";
+import type { ImportReader } from "./entry";
 
 const PAIR = Team.parse({ name: "pair", agents: { builder: { mode: "implement" }, oracle: { mode: "oracle" } } });
 
@@ -14,7 +14,7 @@ export function isPlan(text: string): boolean {
   return TASK_LIST.test(text) || /^[ \t]*(?:[-*+]|\d+[.)])\s+\[[ xX]?\]\W*t\d+\b/im.test(text);
 }
 
-export function ouroborosPlan(file: string, text: string, reading: Reading): Converted {
+export function ouroborosPlan(file: string, text: string, reading: ImportReader): Converted {
   const lines = text.split("\n");
   for (const { id, line, fields, prose } of readTaskList(text, file)) {
     if (/^[^[]*\[x\]/i.test(lines[line - 1] ?? ""))

@@ -15,7 +15,7 @@ const GROUP = /^\((\?(?:[:=!]|<[=!]|<\w+>))?/;
 const REPEAT = /^(?:[?*+]|\{\d+(?:,\d*)?\})\??/;
 
 /** `lost` are the spellings that no pattern can say. */
-export function commandsFor(source: string): { commands: string[]; lost: string[] } {
+export function commandsInRegex(source: string): { commands: string[]; lost: string[] } {
   const forms = spell(source.replace(/^\(\?i\)/, ""));
   const found = forms.map(patternsOf);
   const lost = forms.filter((_, index) => found[index]?.length === 0).map((form) => form.replaceAll(END, "").trim());

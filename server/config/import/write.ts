@@ -7,11 +7,11 @@ import { type Document, isMap, isNode, isScalar, isSeq, parseDocument } from "ya
 import { messageOf, Problem } from "../../core/errors";
 import { ProjectFile } from "../project/project-file";
 import { parseYaml, readText } from "../yaml-file";
-import { type Converted, type Settings, withoutEmpty } from "./converted";
+import { type Converted, type ImportedSettings, withoutEmpty } from "./converted";
 
-export type Written = { written: string[]; warnings: string[] };
+export type WrittenImport = { written: string[]; warnings: string[] };
 
-export async function writeImport({ files, settings }: Converted, home: string): Promise<Written> {
+export async function writeImport({ files, settings }: Converted, home: string): Promise<WrittenImport> {
   const warnings: string[] = [];
   const changes = new Map<string, string>();
   for (const [name, text] of Object.entries(files)) {
@@ -40,7 +40,7 @@ export async function writeImport({ files, settings }: Converted, home: string):
 }
 
 /** A layer whose file is missing would stop every launch in the project. */
-function usable(settings: Settings, home: string, warnings: string[]): Settings {
+function usable(settings: ImportedSettings, home: string, warnings: string[]): ImportedSettings {
   const layers = settings.context?.layers?.filter(({ name, file }) => {
     const isMissing = file !== undefined && !existsSync(join(home, file));
     if (isMissing) warnings.push(`The layer "${name}" was not written: ${file} is missing. Add it, and import again.`);
@@ -50,7 +50,7 @@ function usable(settings: Settings, home: string, warnings: string[]): Settings 
 }
 
 /** The file's new text, or null if it would say the same. */
-async function merged(path: string, settings: Settings, warnings: string[]): Promise<string | null> {
+async function merged(path: string, settings: ImportedSettings, warnings: string[]): Promise<string | null> {
   const before = existsSync(path) ? await readText(path) : "";
   const meant = parseYaml(path, before, ProjectFile).value;
   const document: Document = parseDocument(before, { merge: true });

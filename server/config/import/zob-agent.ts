@@ -5,12 +5,12 @@ import { basename, dirname, join, relative } from "node:path";
 import { messageOf, Problem } from "../../core/errors";
 import { changesWork, type Effort, Mode } from "../../core/model/team";
 import { readText } from "../yaml-file";
-import type { Entry, Reading } from "./entry";
+import type { ImportedValue, ImportReader } from "./entry";
 
 export type AgentFile = { mode: Mode; model?: string; effort?: Effort; prompt?: string; talks?: string[] };
 
-export type Definition = {
-  entry: Entry;
+export type ZobAgent = {
+  entry: ImportedValue;
   mode?: Mode;
   role?: string;
   tools?: string[];
@@ -34,7 +34,7 @@ const EFFORTS = new Map<string, Effort>([
 const STATED = { allowedPaths: "Work only within", forbiddenPaths: "Keep out of" };
 
 /** `body` is what follows the front matter of a Markdown definition. */
-export async function define(entry: Entry, reading: Reading, body = ""): Promise<Definition> {
+export async function readZobAgent(entry: ImportedValue, reading: ImportReader, body = ""): Promise<ZobAgent> {
   entry.get("schema").text();
   const role = entry.get("role").text();
   const lists = ["tools", "allowedTools"].map((key) => toolsIn(entry.get(key)));
@@ -66,7 +66,7 @@ export async function define(entry: Entry, reading: Reading, body = ""): Promise
   };
 }
 
-export function toolsIn(entry: Entry): string[] | undefined {
+export function toolsIn(entry: ImportedValue): string[] | undefined {
   if (!entry.isGiven) return undefined;
   entry.warn(
     "decides only whether the agent may write; its mode gives it its tools, with a shell that the gate judges",
@@ -77,7 +77,7 @@ export function toolsIn(entry: Entry): string[] | undefined {
 export const canWrite = (tools: string[]): boolean => tools.some((tool) => /^(write|edit|\*)$/i.test(tool));
 
 /** The front matter and the body. People leave colons unquoted there, so each plain value that has one is quoted. */
-export function openMarkdown(file: string, text: string, reading: Reading): [Entry, string] {
+export function openMarkdown(file: string, text: string, reading: ImportReader): [ImportedValue, string] {
   const [all = "", front = ""] = FRONT_MATTER.exec(text) ?? [];
   const quoted = front.replace(
     /^([\w-]+):[ \t]+([^\s"'[{|>].*:(?: .*)?)$/gm,
@@ -100,7 +100,7 @@ export async function readBeside(file: string, paths: string[]): Promise<{ file:
   return { file: found, text: await readText(found) };
 }
 
-async function promptIn(entry: Entry, reading: Reading): Promise<string | undefined> {
+async function promptIn(entry: ImportedValue, reading: ImportReader): Promise<string | undefined> {
   const reference = entry.text();
   if (!reference) return undefined;
   const folder = dirname(entry.file);
@@ -121,7 +121,11 @@ async function promptIn(entry: Entry, reading: Reading): Promise<string | undefi
 }
 
 /** An agent whose file cannot be read may have been read-only, so it is taken to be. */
-export async function definitionOf(id: string, from: Entry, reading: Reading): Promise<Definition | undefined> {
+export async function definitionOf(
+  id: string,
+  from: ImportedValue,
+  reading: ImportReader,
+): Promise<ZobAgent | undefined> {
   const [pi, name] = [piFolder(from.file), basename(id)];
   const paths = [`${pi}/zagents/${name}.json`, `${pi}/agents/${name}.md`, `${dirname(from.file)}/${name}.json`];
   try {
@@ -131,7 +135,7 @@ export async function definitionOf(id: string, from: Entry, reading: Reading): P
       ? openMarkdown(found.file, found.text, reading)
       : [reading.open(found.file, found.text), ""];
     if (!entry.get("id").text()) entry.get("name").required();
-    return await define(entry, reading, body);
+    return await readZobAgent(entry, reading, body);
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
     reading.warn(`The file of ${id} cannot be read, so the agent only reads. ${error.message} ${error.fix}`);
@@ -150,11 +154,11 @@ const GUESSES: [Mode, RegExp][] = [
 ];
 
 /** `names` are its roles and names, the most telling first. An agent of which they say nothing only reads. */
-export function modeOf(
+export function zobModeOf(
   id: string,
-  { mode, tools }: Pick<Definition, "mode" | "tools">,
+  { mode, tools }: Pick<ZobAgent, "mode" | "tools">,
   names: (string | undefined)[],
-  reading: Reading,
+  reading: ImportReader,
 ): Mode {
   const phrases = names.flatMap((name) => name?.toLowerCase().replace(/[\W_]+/g, " ") ?? []);
   const guess = phrases.flatMap((phrase) => GUESSES.filter(([, words]) => words.test(phrase)))[0]?.[0];

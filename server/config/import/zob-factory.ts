@@ -5,9 +5,9 @@ import { parsePlan } from "../../core/plan/plan";
 import { FactoryFile } from "../factory/factory-file";
 import { parseYaml } from "../yaml-file";
 import { type Converted, safeName, toYaml } from "./converted";
-import type { Entry, Reading } from "./entry";
-import { canWrite, definitionOf, modeOf } from "./zob-agent";
-import { addAgent, agentFile, checkedTeam, narrowed, type TeamFile } from "./zob-team";
+import type { ImportedValue, ImportReader } from "./entry";
+import { canWrite, definitionOf, zobModeOf } from "./zob-agent";
+import { addAgent, agentFile, checkedTeam, narrowPowers, type ZobTeamFile } from "./zob-team";
 
 /** A run has no folder of outputs: each task is given the results of those that it depends on. */
 const RUN_WORDS = new Map([
@@ -18,7 +18,7 @@ const RUN_WORDS = new Map([
 
 const LISTS = { requiredTools: "Tools", mustDo: "Must", mustNotDo: "Must Not" };
 
-export async function zobFactory(root: Entry, reading: Reading): Promise<Converted> {
+export async function zobFactory(root: ImportedValue, reading: ImportReader): Promise<Converted> {
   const given = root.get("name").required();
   const name = safeName(given);
   if (name !== given) reading.warn(`"${given}" cannot be a name here, and is ${name}.`);
@@ -32,7 +32,7 @@ export async function zobFactory(root: Entry, reading: Reading): Promise<Convert
       return words ?? `{{${key.replaceAll(".", "_")}}}`;
     });
 
-  const agents: TeamFile["agents"] = {};
+  const agents: ZobTeamFile["agents"] = {};
   const tasks: string[] = [];
   let earlier: string[] = [];
   for (const stage of root.get("stages").items()) {
@@ -89,7 +89,7 @@ export async function zobFactory(root: Entry, reading: Reading): Promise<Convert
 }
 
 /** Without a file of its own, it may write only if one of its stages asks for a tool that does. */
-async function agentFor(id: string, root: Entry, reading: Reading) {
+async function agentFor(id: string, root: ImportedValue, reading: ImportReader) {
   const defined = await definitionOf(id, root, reading);
   if (!defined) reading.warn(`There is no file for ${id} beside the factory, so its prompt is missing.`);
   const stages = root.get("stages").items();
@@ -97,7 +97,7 @@ async function agentFor(id: string, root: Entry, reading: Reading) {
   const lists = own.map((stage) => stage.get("requiredTools").texts());
   const tools = lists.some(Boolean) ? lists.flatMap((list) => list ?? []) : undefined;
   const judges = own.every((stage) => stage.get("type").peek === "validate") ? "oracle" : undefined;
-  return agentFile(modeOf(id, narrowed(defined ?? {}, { tools }), [judges, id], reading), defined, []);
+  return agentFile(zobModeOf(id, narrowPowers(defined ?? {}, { tools }), [judges, id], reading), defined, []);
 }
 
 function taskType(mode: Mode, tools: string[] | undefined): string {

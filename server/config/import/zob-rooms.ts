@@ -1,15 +1,15 @@
 // Who sits in which room of a zob-harness team, and who may address whom.
 import type { Mode } from "../../core/model/team";
 import { safeName } from "./converted";
-import type { Entry } from "./entry";
+import type { ImportedValue } from "./entry";
 
 type Found = (string | undefined)[];
 
-export type Seating = { rooms: string[]; aliases: string[]; roles: string[] };
-export type Speaker = Seating & { name: string; mode: Mode; policies: Entry[] };
+export type RoomMembership = { rooms: string[]; aliases: string[]; roles: string[] };
+export type RoomSpeaker = RoomMembership & { name: string; mode: Mode; policies: ImportedValue[] };
 
 /** Each entry may name rooms, by id or with an alias and a role there. */
-export function seatingOf(entries: Entry[]): Seating {
+export function seatingOf(entries: ImportedValue[]): RoomMembership {
   const [rooms, aliases, roles]: [Found, Found, Found] = [[], [], []];
   for (const entry of entries) {
     aliases.push(entry.get("alias").text());
@@ -29,7 +29,7 @@ export function seatingOf(entries: Entry[]): Seating {
 }
 
 /** What all of its policies allow together. Undefined is everyone. */
-export function talksOf(speaker: Speaker, team: Speaker[]): string[] | undefined {
+export function talksOf(speaker: RoomSpeaker, team: RoomSpeaker[]): string[] | undefined {
   const hasRooms = team.some(({ rooms }) => rooms.length > 0);
   const others = team.filter((other) => other !== speaker);
   let [rooms, peers] = [speaker.rooms, others];

@@ -1,14 +1,14 @@
 // zob-harness's damage-control rules, as a project's policy.
 import { Rules } from "../../core/model/rules";
 import { type Converted, withoutEmpty } from "./converted";
-import type { Entry, Reading } from "./entry";
-import { commandsFor } from "./regex-commands";
+import type { ImportedValue, ImportReader } from "./entry";
+import { commandsInRegex } from "./regex-commands";
 
 const PATHS = { zeroAccessPaths: "no-access", readOnlyPaths: "read-only", noDeletePaths: "no-delete" };
 
 export const RULE_KEYS = [...Object.keys(PATHS), "bashToolPatterns"];
 
-export function zobRules(root: Entry, reading: Reading): Converted {
+export function zobRules(root: ImportedValue, reading: ImportReader): Converted {
   const paths = Object.entries(PATHS).map(([key, ban]) => [ban, root.get(key).items().flatMap(pathIn)]);
   const bound = ["zeroAccessPaths", "readOnlyPaths"].filter((key) => root.get(key).items().length > 0);
   if (bound.length > 0)
@@ -20,7 +20,7 @@ export function zobRules(root: Entry, reading: Reading): Converted {
     const isPlain = typeof rule.peek === "string";
     const entry = isPlain ? rule : rule.get("pattern");
     const source = entry.required();
-    const { commands, lost } = commandsFor(source);
+    const { commands, lost } = commandsInRegex(source);
     for (const command of commands) found[!isPlain && rule.get("ask").flag() ? "ask" : "deny"].add(command);
     const quoted = (list: string[]): string => list.map((each) => `\`${each}\``).join(", ");
     if (commands.length > 0) entry.warn(`/${source}/ became ${quoted(commands)}`);
@@ -36,7 +36,7 @@ export function zobRules(root: Entry, reading: Reading): Converted {
   return { kind: "policy", value: settings, files: {}, settings };
 }
 
-function pathIn(entry: Entry): string[] {
+function pathIn(entry: ImportedValue): string[] {
   const path = entry.required();
   const { error } = Rules.safeParse({ paths: { "no-access": [path] } });
   if (error) entry.warn(`of "${path}" is NOT enforced: ${error.issues[0]?.message}`);

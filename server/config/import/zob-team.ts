@@ -4,21 +4,21 @@ import { LIMITS } from "../../core/limits";
 import { changesWork, Mode, Team } from "../../core/model/team";
 import { checkTeam } from "../team/team-file";
 import { parseYaml } from "../yaml-file";
-import { type Converted, freeName, safeName, toYaml } from "./converted";
-import type { Entry, Reading } from "./entry";
+import { type Converted, freeImportName, safeName, toYaml } from "./converted";
+import type { ImportedValue, ImportReader } from "./entry";
 import {
   type AgentFile,
   canWrite,
-  type Definition,
-  define,
   definitionOf,
-  modeOf,
   readBeside,
+  readZobAgent,
   toolsIn,
+  type ZobAgent,
+  zobModeOf,
 } from "./zob-agent";
-import { type Speaker, seatingOf, talksOf } from "./zob-rooms";
+import { type RoomSpeaker, seatingOf, talksOf } from "./zob-rooms";
 
-export type TeamFile = {
+export type ZobTeamFile = {
   name: string;
   description?: string;
   storeBodies?: boolean;
@@ -26,11 +26,11 @@ export type TeamFile = {
   rooms?: Record<string, string[]>;
 };
 
-export async function zobTeam(root: Entry, reading: Reading): Promise<Converted> {
+export async function zobTeam(root: ImportedValue, reading: ImportReader): Promise<Converted> {
   root.get("schema").text();
   const id = root.get("id").text() ?? root.get("name").required();
   const listed = [...root.get("members").items(), ...root.get("agents").items()];
-  const idOf = (member: Entry): string =>
+  const idOf = (member: ImportedValue): string =>
     typeof member.peek === "string"
       ? member.required()
       : (member.get("zagentId").text() ?? member.get("id").required());
@@ -42,7 +42,7 @@ export async function zobTeam(root: Entry, reading: Reading): Promise<Converted>
   const usualRooms = ["defaultRoom", "activeRoom"].flatMap((key) => root.get(key).text() ?? []);
   const stores = storesBodies(root);
 
-  const members: (Speaker & { agent: AgentFile })[] = [];
+  const members: (RoomSpeaker & { agent: AgentFile })[] = [];
   for (const each of ids) {
     const own = listed.filter((member) => idOf(member) === each && typeof member.peek !== "string");
     const defined = await definitionOf(each, root, reading);
@@ -54,7 +54,7 @@ export async function zobTeam(root: Entry, reading: Reading): Promise<Converted>
     if (seating.rooms.length === 0) seating.rooms = usualRooms.length > 0 ? [...new Set(usualRooms)] : rooms;
     const roles = [defined?.role, ...own.map((member) => member.get("role").text())];
     const names = [...roles, ...seating.aliases, each.split(/[-_]/).slice(-2).join(" "), seating.roles[0]];
-    const mode = modeOf(each, narrowed(defined ?? {}, scopedMode(pack, each, roles)), names, reading);
+    const mode = zobModeOf(each, narrowPowers(defined ?? {}, scopedMode(pack, each, roles)), names, reading);
     const name = nameFor(each, members, reading);
     const allRoles = [...new Set([...roles, ...seating.roles].flatMap((role) => role ?? []))];
     const told = [
@@ -82,19 +82,19 @@ export async function zobTeam(root: Entry, reading: Reading): Promise<Converted>
 }
 
 /** An orchestrator talks to its leads, and each lead to its workers. */
-export async function zobHierarchy(root: Entry, reading: Reading): Promise<Converted> {
+export async function zobHierarchy(root: ImportedValue, reading: ImportReader): Promise<Converted> {
   const heads = [root.get("orchestrator")].filter(({ isGiven }) => isGiven);
   const [leads, workers] = [root.get("leads").items(), root.get("workers").items()];
   const all = [...heads, ...leads, ...workers];
   assertSize(root, all.length, "workers");
-  const named: { entry: Entry; name: string }[] = [];
+  const named: { entry: ImportedValue; name: string }[] = [];
   for (const entry of all) named.push({ entry, name: nameFor(entry.get("id").required(), named, reading) });
-  const isWithin = (worker: Entry, lead: Entry): boolean =>
+  const isWithin = (worker: ImportedValue, lead: ImportedValue): boolean =>
     [
       worker.get("leadId").text() === lead.get("id").text(),
       lead.get("workerIds").texts()?.includes(worker.get("id").required()),
     ].includes(true);
-  const answersTo = (one: Entry, other: Entry): boolean =>
+  const answersTo = (one: ImportedValue, other: ImportedValue): boolean =>
     workers.includes(one) && leads.some((lead) => isWithin(one, lead))
       ? leads.includes(other) && isWithin(one, other)
       : heads.includes(other) && one !== other;
@@ -104,8 +104,8 @@ export async function zobHierarchy(root: Entry, reading: Reading): Promise<Conve
     const kind = entry.get("agent").text() ?? name;
     const defined = await definitionOf(kind, root, reading);
     if (!defined) reading.warn(`There is no file for ${kind} beside the team, so its prompt and limits are missing.`);
-    const given = narrowed(defined ?? {}, { tools: toolsIn(entry.get("requiredTools")) });
-    const mode = workers.includes(entry) ? modeOf(name, given, [kind, name], reading) : "orchestrator";
+    const given = narrowPowers(defined ?? {}, { tools: toolsIn(entry.get("requiredTools")) });
+    const mode = workers.includes(entry) ? zobModeOf(name, given, [kind, name], reading) : "orchestrator";
     const task = entry.get("taskTemplate").text()?.replaceAll("{goal}", "the goal").replaceAll("{run.id}", "this run");
     const told = [entry.get("description").text(), entry.get("responsibilities").texts()?.join("\n"), task];
     const talks = named.filter((other) => answersTo(entry, other.entry) || answersTo(other.entry, entry));
@@ -116,10 +116,10 @@ export async function zobHierarchy(root: Entry, reading: Reading): Promise<Conve
 }
 
 /** Muster keeps agents in teams, so it becomes one. */
-export async function zobAgent(root: Entry, reading: Reading, body?: string): Promise<Converted> {
+export async function zobAgent(root: ImportedValue, reading: ImportReader, body?: string): Promise<Converted> {
   const name = nameFor(root.get("id").text() ?? root.get("name").required(), [], reading);
-  const defined = await define(root, reading, body);
-  const mode = modeOf(name, defined, [defined.role, name], reading);
+  const defined = await readZobAgent(root, reading, body);
+  const mode = zobModeOf(name, defined, [defined.role, name], reading);
   const agents = { [name]: agentFile(mode, defined, [defined.role && `Your role: ${defined.role}.`]) };
   if (mode === "oracle") addAgent(agents, "implement", reading);
   if (changesWork(mode)) addAgent(agents, "oracle", reading);
@@ -130,25 +130,25 @@ export async function zobAgent(root: Entry, reading: Reading, body?: string): Pr
   });
 }
 
-export function addAgent(agents: TeamFile["agents"], mode: "implement" | "oracle", reading: Reading): void {
-  const name = freeName(mode === "oracle" ? "oracle" : "builder", Object.keys(agents));
+export function addAgent(agents: ZobTeamFile["agents"], mode: "implement" | "oracle", reading: ImportReader): void {
+  const name = freeImportName(mode === "oracle" ? "oracle" : "builder", Object.keys(agents));
   agents[name] = { mode };
   reading.warn(`A run needs an agent in ${mode} mode, so ${name} was added.`);
 }
 
-export function agentFile(mode: Mode, defined: Definition | undefined, told: (string | undefined)[]): AgentFile {
+export function agentFile(mode: Mode, defined: ZobAgent | undefined, told: (string | undefined)[]): AgentFile {
   const prompt = [...told, ...(defined?.told ?? [])].filter(Boolean).join("\n\n");
   return { mode, model: defined?.model, effort: defined?.effort, prompt: prompt || undefined };
 }
 
-export async function checkedTeam(team: TeamFile): Promise<Team> {
+export async function checkedTeam(team: ZobTeamFile): Promise<Team> {
   return checkTeam(parseYaml(`the imported team ${team.name}`, toYaml(team), Team), []);
 }
 
-type Powers = Pick<Definition, "mode" | "tools">;
+type Powers = Pick<ZobAgent, "mode" | "tools">;
 
 /** What a team says of an agent never lets it write where its own file does not. */
-export function narrowed(own: Powers, given: Powers): Powers {
+export function narrowPowers(own: Powers, given: Powers): Powers {
   const keepsMode = own.mode && given.mode && !changesWork(own.mode) && changesWork(given.mode);
   return {
     mode: keepsMode ? own.mode : (given.mode ?? own.mode),
@@ -156,7 +156,7 @@ export function narrowed(own: Powers, given: Powers): Powers {
   };
 }
 
-async function finish(kind: "team" | "agent", reading: Reading, team: TeamFile): Promise<Converted> {
+async function finish(kind: "team" | "agent", reading: ImportReader, team: ZobTeamFile): Promise<Converted> {
   const having = (test: (mode: Mode) => boolean) =>
     Object.entries(team.agents).flatMap(([name, { mode }]) => (test(mode) ? [name] : []));
   if (having((mode) => mode !== "oracle").length === 0) addAgent(team.agents, "implement", reading);
@@ -171,23 +171,23 @@ async function finish(kind: "team" | "agent", reading: Reading, team: TeamFile):
   return { kind, value: team, files: { [`teams/${team.name}.yaml`]: toYaml(team) } };
 }
 
-function assertSize(root: Entry, count: number, key: string): void {
+function assertSize(root: ImportedValue, count: number, key: string): void {
   if (count === 0) throw root.get(key).problem("this team has no agent.", `List its agents under "${key}".`);
   if (count > LIMITS.list) throw root.get(key).problem(`this team has over ${LIMITS.list} agents.`, "Divide it.");
 }
 
-function nameFor(id: string, earlier: { name: string }[], reading: Reading): string {
+function nameFor(id: string, earlier: { name: string }[], reading: ImportReader): string {
   const taken = earlier.map(({ name }) => name);
-  const name = freeName(safeName(id), taken);
+  const name = freeImportName(safeName(id), taken);
   if (name !== id) reading.warn(`"${id}" cannot be a name here, and is ${name}.`);
   return name;
 }
 
-function storesBodies(entry: Entry): (boolean | undefined)[] {
+function storesBodies(entry: ImportedValue): (boolean | undefined)[] {
   return [entry, entry.get("communicationPolicy")].map((each) => each.get("bodyStored").flag());
 }
 
-async function modePack(root: Entry, reading: Reading): Promise<Entry | undefined> {
+async function modePack(root: ImportedValue, reading: ImportReader): Promise<ImportedValue | undefined> {
   const entry = root.get("metadata").get("modePackRef");
   const reference = entry.text();
   const found = reference ? await readBeside(root.file, [join(dirname(root.file), basename(reference))]) : undefined;
@@ -196,7 +196,7 @@ async function modePack(root: Entry, reading: Reading): Promise<Entry | undefine
 }
 
 /** The mode that a team's pack gives an agent by default. */
-function scopedMode(pack: Entry | undefined, id: string, roles: (string | undefined)[]): Powers {
+function scopedMode(pack: ImportedValue | undefined, id: string, roles: (string | undefined)[]): Powers {
   if (!pack) return {};
   const defaults = pack.get("defaults");
   const byRole = roles.map((role) => role && defaults.get("byRole").get(role).text());

@@ -8,7 +8,7 @@ import { parseYaml } from "../yaml-file";
 import { yamlOf } from "./report";
 
 /** It never overwrites, and gives the path of what it saved, from the repository. */
-export async function acceptProposal({ repo, team, factory }: AcceptInput): Promise<string> {
+export async function saveIntakeProposal({ repo, team, factory }: AcceptInput): Promise<string> {
   const source = yamlOf(team);
   if (!factory) return `.muster/teams/${await saveTeam(repo, { source, file: null, was: null })}`;
   const { fault } = await checkTeamText(repo, source);

@@ -2,25 +2,25 @@
 
 import type { Proposal } from "../../core/api/intake";
 import { LIMITS } from "../../core/limits";
-import { escaped, type Inputs } from "../../core/model/factory";
+import { type Inputs, literalTemplate } from "../../core/model/factory";
 import { changesWork } from "../../core/model/team";
 import { headline } from "../../core/text";
-import { textOf } from "./front-matter";
-import type { Member } from "./members";
-import { deniedOf, readOnlyBy, toolsOf } from "./modes";
+import { fieldText } from "./front-matter";
+import type { ProposedMember } from "./members";
+import { deniedOf, listedTools, readOnlyBy } from "./modes";
 import { withInputs } from "./placeholders";
 import type { Workflow } from "./sessions";
-import type { Item } from "./setup";
+import type { IntakeItem } from "./setup";
 import { proposeTeam, type Roster } from "./teams";
 
 /** Leaves room in a goal for the inputs' values. */
 const MAX_GOAL = LIMITS.text * 0.8;
 const REQUEST: Inputs = { request: { type: "text", description: "What to work on" } };
 
-export function proposeFactory(name: string, item: Item, roster: Roster): Proposal {
+export function factoryFromItem(name: string, item: IntakeItem, roster: Roster): Proposal {
   const { fields, kind } = item;
-  const description = headline(textOf(fields.description) || item.body.replace(/^#+ */, "") || item.name, 200);
-  const runner = textOf(fields.agent ?? fields.subagent).toLowerCase();
+  const description = headline(fieldText(fields.description) || item.body.replace(/^#+ */, "") || item.name, 200);
+  const runner = fieldText(fields.agent ?? fields.subagent).toLowerCase();
   const assigned = roster.members.filter((member) => member.name.toLowerCase() === runner);
   const isReader =
     assigned.length > 0 ? assigned.some(({ entry }) => !changesWork(entry.mode)) : /^(explore|plan|ask)$/.test(runner);
@@ -32,10 +32,10 @@ export function proposeFactory(name: string, item: Item, roster: Roster): Propos
     isLong ? { ...item, body: `Follow ${item.sources[0]} for: $ARGUMENTS` } : item,
   );
   const asks = (kind === "skill" || fields.argumenthint) && Object.keys(inputs).length === 0;
-  const [tools, denied] = [toolsOf(fields), deniedOf(fields)];
+  const [tools, denied] = [listedTools(fields), deniedOf(fields)];
   const parts = [
     asks && "{{request}}",
-    goal || escaped(description),
+    goal || literalTemplate(description),
     tools?.length && `Use only these tools, or their equivalents, and the team's: ${tools.join(", ")}.`,
     denied.length > 0 && `Never use: ${denied.join(", ")}.`,
     kind === "skill" && `The files that this names are beside ${item.sources[0]}.`,
@@ -100,12 +100,12 @@ function factoryOf(
 }
 
 /** In the order in which the text names them. */
-function mentioned(text: string, members: Member[]): Member[] {
+function mentioned(text: string, members: ProposedMember[]): ProposedMember[] {
   const words: string[] =
     text
       .toLowerCase()
       .replaceAll("@agent-", "")
       .match(/[\w-]+/g) ?? [];
-  const at = ({ name }: Member) => words.indexOf(name.toLowerCase());
+  const at = ({ name }: ProposedMember) => words.indexOf(name.toLowerCase());
   return members.filter((member) => at(member) >= 0).sort((a, b) => at(a) - at(b));
 }

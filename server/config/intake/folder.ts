@@ -14,11 +14,11 @@ const MAX_ENTRIES = 100_000;
 const PASSED = /(^|\/)(node_modules|\.git|\.muster|\.next|\.?venv|__pycache__)$|\.claude\/(worktrees|plugins)$/;
 const BUILT = /^(vendor|dist|build|target|third_party|coverage)$/;
 
-export type Listing = { files: string[]; unread: Unread[] };
+export type IntakeFiles = { files: string[]; unread: Unread[] };
 
 /** `root` is a real path. Links are taken last, so that a file is listed once and under its own name. */
-export async function listFolder(root: string): Promise<Listing> {
-  const listing: Listing = { files: [], unread: [] };
+export async function listFolder(root: string): Promise<IntakeFiles> {
+  const listing: IntakeFiles = { files: [], unread: [] };
   const skip = (path: string, why: string) => listing.unread.push({ path, why });
   const entered = new Set<string>();
   const [folders, links]: [string[], string[]] = [[""], []];

@@ -43,20 +43,20 @@ function readValue(written: string): unknown {
   }
 }
 
-export function textOf(value: unknown): string {
+export function fieldText(value: unknown): string {
   return ["string", "number", "boolean"].includes(typeof value) ? String(value).trim() : "";
 }
 
 export function isYes(value: unknown): boolean {
-  return /^(true|yes|on|1)$/i.test(textOf(value));
+  return /^(true|yes|on|1)$/i.test(fieldText(value));
 }
 
 export function isNo(value: unknown): boolean {
-  return /^(false|no|off|0|deny)$/i.test(textOf(value));
+  return /^(false|no|off|0|deny)$/i.test(fieldText(value));
 }
 
 /** A list, or one string with commas or spaces. `Bash(git diff:*)` is one item. */
 export function listOf(value: unknown): string[] {
   if (Array.isArray(value)) return value.flatMap(listOf);
-  return (textOf(value).match(/[^\s,;()[\]"']+(?:\([^)]*\))?/g) ?? []).filter((item) => item !== "-");
+  return (fieldText(value).match(/[^\s,;()[\]"']+(?:\([^)]*\))?/g) ?? []).filter((item) => item !== "-");
 }

@@ -15,7 +15,7 @@ import type { Proposal } from "../../core/api/intake";
 import { Team } from "../../core/model/team";
 import { readFactory } from "../factory/factory-file";
 import { findTeam } from "../team/team-file";
-import { acceptProposal } from "./accept";
+import { saveIntakeProposal } from "./accept";
 import { runIntake } from "./intake";
 
 function setUp(files: Record<string, string>) {
@@ -129,8 +129,8 @@ test("commands and skills become factories with inputs, limits and the agents th
   });
   expect([modes(look), look?.factory?.question]).toEqual([{ reader: "explore" }, true]);
   const accepted = { repo: top, team: fix?.team ?? {}, factory: fix?.factory };
-  expect(await acceptProposal(accepted)).toBe(".muster/factories/fix");
-  await expect(acceptProposal(accepted)).rejects.toThrow("already");
+  expect(await saveIntakeProposal(accepted)).toBe(".muster/factories/fix");
+  await expect(saveIntakeProposal(accepted)).rejects.toThrow("already");
 });
 
 test("what cannot be read is listed, secrets are masked, and nothing is written into the folder", async () => {

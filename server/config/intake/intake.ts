@@ -12,7 +12,7 @@ import { plain } from "../../core/text";
 import { RUNTIMES } from "../../runtimes/runtimes";
 import { sha256 } from "../../system/hash";
 import { isWithin } from "../../system/paths";
-import { isMap, textOf } from "./front-matter";
+import { fieldText, isMap } from "./front-matter";
 import { propose } from "./propose";
 import { filesOf, reportOf } from "./report";
 import { findWorkflows } from "./sessions";
@@ -75,7 +75,7 @@ async function dropUnknownModels(proposals: Proposal[]): Promise<void> {
   for (const { team, notes } of proposals) {
     for (const [name, agent] of Object.entries(isMap(team.agents) ? team.agents : {})) {
       if (!isMap(agent)) continue;
-      const [runtime, model] = [RuntimeName.safeParse(agent.runtime).data, textOf(agent.model)];
+      const [runtime, model] = [RuntimeName.safeParse(agent.runtime).data, fieldText(agent.model)];
       if (!runtime || !model || isAlias(model)) continue;
       const key = `${runtime} ${model}`;
       if (!known.has(key)) known.set(key, await RUNTIMES[runtime].knowsModel(model, null));

@@ -1,7 +1,7 @@
 // Where each tool keeps what: a path alone tells whose file it is, and of which kind.
 import { basename } from "node:path";
 
-export const TOOLS = {
+export const SOURCE_TOOLS = {
   claude: "Claude Code",
   codex: "Codex",
   cursor: "Cursor",
@@ -9,12 +9,12 @@ export const TOOLS = {
   aider: "Aider",
   custom: "a folder of prompts",
 };
-export type Tool = keyof typeof TOOLS;
+export type SourceTool = keyof typeof SOURCE_TOOLS;
 
 /** A `prompt` is an agent or a command, and a `loose` file may be neither; their text decides. */
-export type Kind = "agent" | "command" | "skill" | "rule" | "settings" | "prompt" | "loose" | "log";
+export type IntakeKind = "agent" | "command" | "skill" | "rule" | "settings" | "prompt" | "loose" | "log";
 
-const OWN: Record<string, Tool> = {
+const OWN: Record<string, SourceTool> = {
   ".claude": "claude",
   ".codex": "codex",
   ".agents": "codex",
@@ -28,7 +28,7 @@ const LOG_FOLDER = /(^|\/)(\.?(sessions?|conversations?|chats?|history|logs?|spe
 const LOG_NAME = /^(session|conversation|chat|transcript|history)s?([._-](log|history|\d.*))?\.\w+$/i;
 
 /** The first that matches holds. */
-const KINDS: [RegExp, Kind, Tool?][] = [
+const KINDS: [RegExp, IntakeKind, SourceTool?][] = [
   [/\.jsonl$|\/\.aider\.(chat\.history\.md|input\.history|llm\.history)$/i, "log"],
   [/\/skill\.md$/i, "skill"],
   [/\/\.pi\/(agent\/)?skills\/[^/]+\.md$/i, "skill"],
@@ -46,7 +46,7 @@ const KINDS: [RegExp, Kind, Tool?][] = [
   [/\/\.(claude|codex|cursor|pi|agents)\/(agent\/)?agents\/.+\.(md|toml|ya?ml)$|\.agent\.md$/i, "agent"],
 ];
 
-const CUSTOM: [RegExp, Kind][] = [
+const CUSTOM: [RegExp, IntakeKind][] = [
   [/\/\.?(commands?|playbooks)\/.+\.(md|txt)$/i, "command"],
   [/\/\.?((sub-?)?agents?|roles|personas)\/.+\.(md|markdown|txt|prompt)$/i, "agent"],
   [/\/[\w.-]*prompts?\/.+\.(md|markdown|txt|prompt)$/i, "prompt"],
@@ -57,12 +57,12 @@ const CUSTOM: [RegExp, Kind][] = [
 const OWN_END = /\/\.(claude|codex|agents|cursor|pi)(\/[^/]+)?$/;
 
 /** The folder itself, or the project that holds it if it is a tool's own. */
-export function projectOf(root: string): string {
+export function projectRootOf(root: string): string {
   return root.replace(OWN_END, "");
 }
 
 /** The end of the folder's own path counts, since it may be `.claude`, or `agents` within that. */
-export function classify(root: string, path: string): { tool: Tool; kind: Kind } | null {
+export function classify(root: string, path: string): { tool: SourceTool; kind: IntakeKind } | null {
   const lead = OWN_END.exec(root)?.[0] ?? `/${basename(root)}`;
   const whole = `${lead}/${path}`;
   const own = whole.split("/").findLast((part) => Object.hasOwn(OWN, part));

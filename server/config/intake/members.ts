@@ -1,11 +1,11 @@
 // One agent of a set-up as an agent of a team, with a note of whatever that changes.
 import { Effort, type Mode, MUSTER, OWNER, type RuntimeName } from "../../core/model/team";
-import { listOf, textOf } from "./front-matter";
-import { deniedOf, modeOf, toolsOf } from "./modes";
-import type { Item } from "./setup";
+import { fieldText, listOf } from "./front-matter";
+import { deniedOf, inferMode, listedTools } from "./modes";
+import type { IntakeItem } from "./setup";
 
 type Entry = { mode: Mode; runtime?: RuntimeName; model?: string; effort?: Effort; limits?: object; prompt?: string };
-export type Member = {
+export type ProposedMember = {
   name: string;
   about: string;
   entry: Entry;
@@ -15,7 +15,7 @@ export type Member = {
 };
 
 /** `runtime` is the set-up's own program, where that is installed. */
-export type Surroundings = { runtime?: RuntimeName; readOnly: string | null; skills: Item[] };
+export type MemberDefaults = { runtime?: RuntimeName; readOnly: string | null; skills: IntakeItem[] };
 
 /** A name that a team's file takes, and that none of `taken` has in any case. */
 export function freeName(wanted: string, taken: string[]): string {
@@ -31,21 +31,25 @@ export function freeName(wanted: string, taken: string[]): string {
   return name;
 }
 
-export function memberOf(item: Item, taken: string[], { runtime, readOnly, skills }: Surroundings): Member {
+export function memberOf(
+  item: IntakeItem,
+  taken: string[],
+  { runtime, readOnly, skills }: MemberDefaults,
+): ProposedMember {
   const { fields, body } = item;
   const name = freeName(item.name, taken);
   // A Codex agent's own sandbox replaces that of the settings.
-  const { mode, why } = modeOf(item, fields.sandboxmode ? null : readOnly);
-  const [about, tools, denied] = [textOf(fields.description), toolsOf(fields), deniedOf(fields)];
+  const { mode, why } = inferMode(item, fields.sandboxmode ? null : readOnly);
+  const [about, tools, denied] = [fieldText(fields.description), listedTools(fields), deniedOf(fields)];
   const limits = [
     tools?.length && `Use only these tools, or their equivalents, and the team's: ${tools.join(", ")}.`,
     denied.length > 0 && `Never use: ${denied.join(", ")}.`,
   ].filter(Boolean);
   const own = skills.filter((skill) => listOf(fields.skills ?? fields.skill).includes(skill.name));
-  const wanted = textOf(fields.model).replace(/^(inherit|default|auto)$/i, "");
+  const wanted = fieldText(fields.model).replace(/^(inherit|default|auto)$/i, "");
   const model = runtime || (item.tool === "pi" && wanted.includes("/")) ? wanted : tierOf(wanted);
-  const effort = textOf(fields.effort ?? fields.modelreasoningeffort ?? fields.thinking).replace("xhigh", "max");
-  const turns = Number(textOf(fields.maxturns));
+  const effort = fieldText(fields.effort ?? fields.modelreasoningeffort ?? fields.thinking).replace("xhigh", "max");
+  const turns = Number(fieldText(fields.maxturns));
   const lost = ["hooks", "mcpservers", "memory"].filter((key) => fields[key]);
   const prompt = [about, body, ...own.map((skill) => `## Skill: ${skill.name}\n\n${skill.body}`), ...limits];
   const notes = [

@@ -1,6 +1,6 @@
 // An agent's mode. Its limits decide whether it may write; its name only chooses among the modes that are left.
 import type { Mode } from "../../core/model/team";
-import { type Fields, fieldsOf, isMap, isNo, isYes, listOf, textOf } from "./front-matter";
+import { type Fields, fieldsOf, fieldText, isMap, isNo, isYes, listOf } from "./front-matter";
 import { writingIn } from "./writing";
 
 const EDITS =
@@ -23,7 +23,7 @@ export function isRoleName(name: string): boolean {
 }
 
 /** Null where the file names no tools, and so allows all. A map lists those that are on. */
-export function toolsOf(fields: Fields): string[] | null {
+export function listedTools(fields: Fields): string[] | null {
   const given = fields.tools ?? fields.allowedtools;
   if (given === undefined || given === null) return null;
   if (!isMap(given)) return listOf(given);
@@ -46,13 +46,13 @@ export function readOnlyBy(fields: Fields, body = ""): string | null {
   const { sandboxmode, sandbox, permissionmode, mode, chatmode, editformat, permissions, access } = fields;
   const modes = [sandboxmode, sandbox, permissionmode, mode, chatmode, editformat, permissions, access];
   const narrow = [...modes, fields.defaultpermissions]
-    .map(textOf)
+    .map(fieldText)
     .find((value) => /^:?(read[-_ ]?only|plan|ask|explore)$/i.test(value));
   if (narrow) return `its \`${narrow}\` mode`;
   const denied = deniedOf(fields)
     .map((tool) => tool.replace(/\((\.?\/)?[*/]*\)$/, ""))
     .filter((tool) => /^(\*|edit|write|apply_?patch)$/i.test(tool));
-  const tools = toolsOf(fields);
+  const tools = listedTools(fields);
   // An agent that lists one way to edit and is denied another still edits.
   const left = tools?.filter((tool) => EDITS.test(tool) && !/^(\*|all|inherit|multi_?edit)$/i.test(tool));
   const isDenied = (tool: string) =>
@@ -65,12 +65,16 @@ export function readOnlyBy(fields: Fields, body = ""): string | null {
 type Described = { name: string; fields: Fields; body: string };
 
 /** `why` is set for a mode that only reads. `imposed` is a limit of the whole set-up. */
-export function modeOf({ name, fields, body }: Described, imposed: string | null): { mode: Mode; why: string | null } {
-  const description = textOf(fields.description);
+export function inferMode(
+  { name, fields, body }: Described,
+  imposed: string | null,
+): { mode: Mode; why: string | null } {
+  const description = fieldText(fields.description);
   const limit = readOnlyBy(fields, body) ?? imposed;
-  const isGranted = toolsOf(fields) !== null || /write|full/.test(textOf(fields.sandboxmode)) || isNo(fields.readonly);
+  const isGranted =
+    listedTools(fields) !== null || /write|full/.test(fieldText(fields.sandboxmode)) || isNo(fields.readonly);
   if (!limit && isGranted) return { mode: "implement", why: null };
-  const named = readingMode(`${name.replace(/_/g, " ")} ${textOf(fields.role)}`);
+  const named = readingMode(`${name.replace(/_/g, " ")} ${fieldText(fields.role)}`);
   const said = [description, body].some((text) => SAYS_READ_ONLY.test(text)) ? "its own words" : null;
   const writes =
     /fix|implement|writer|engineer|develop/i.test(name) ||

@@ -1,6 +1,6 @@
 // A command's arguments as a factory's inputs.
-import { escaped, type Inputs, sameName } from "../../core/model/factory";
-import { type Fields, fieldsOf, isMap, isNo, listOf, textOf } from "./front-matter";
+import { type Inputs, literalTemplate, sameName } from "../../core/model/factory";
+import { type Fields, fieldsOf, fieldText, isMap, isNo, listOf } from "./front-matter";
 
 const PLACEHOLDER =
   /\$\$|\$ARGUMENTS\[(\d)\]|\$\{?(\d)(?::-([^}]*))?(?![\d]|[.,]\d)\}?|(\$ARGUMENTS\b|\$\{ARGUMENTS\}|\$@|\$\{@[:\d]*\})|\$([A-Za-z]\w*)|\$\{input:(\w+)[^}]*\}|(?<!\$)\{\{\s*([A-Za-z][\w-]*)\s*\}\}/g;
@@ -29,7 +29,7 @@ export function isPrice(body: string, at: number): boolean {
 /** `literals` look like arguments, and were left as text. */
 export function withInputs({ tool, fields, body }: Command): { goal: string; inputs: Inputs; literals: string[] } {
   const written = fields.argumenthint;
-  const hint = Array.isArray(written) ? written.map((word) => `[${textOf(word)}]`).join(" ") : textOf(written);
+  const hint = Array.isArray(written) ? written.map((word) => `[${fieldText(word)}]`).join(" ") : fieldText(written);
   const entries = [fields.arguments ?? fields.args ?? []].flat();
   const declared = entries.flatMap((each) => listOf(isMap(each) ? fieldsOf(each).name : each));
   const hinted = declared.length > 0 ? declared : (hint.match(/\[[^\]]*\]|<[^>]*>|\S+/g) ?? []);
@@ -70,7 +70,7 @@ export function withInputs({ tool, fields, body }: Command): { goal: string; inp
     if (whole)
       return use("arguments", { type: "text", description: hint || undefined, default: isRequired ? undefined : "" });
     // Only home-made prompts have placeholders in braces.
-    if (braced && tool !== "custom" && !declared.includes(braced)) return escaped(all);
+    if (braced && tool !== "custom" && !declared.includes(braced)) return literalTemplate(all);
     const isNamed =
       named &&
       (declared.includes(named) ||

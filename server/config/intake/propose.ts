@@ -3,15 +3,20 @@ import { basename, dirname } from "node:path";
 import { stringify } from "yaml";
 import type { Proposal } from "../../core/api/intake";
 import { changesWork, type RuntimeName } from "../../core/model/team";
-import { proposeFactory, proposeWorkflow } from "./factories";
-import { projectOf, TOOLS, type Tool } from "./layout";
+import { factoryFromItem, proposeWorkflow } from "./factories";
+import { projectRootOf, SOURCE_TOOLS, type SourceTool } from "./layout";
 import { freeName } from "./members";
 import type { Workflow } from "./sessions";
-import type { Item } from "./setup";
+import type { IntakeItem } from "./setup";
 import { proposeTeam, type Roster, rosterOf } from "./teams";
 
-export function propose(root: string, items: Item[], workflows: Workflow[], installed: RuntimeName[]): Proposal[] {
-  const tools = (Object.keys(TOOLS) as Tool[]).filter((tool) => items.some((item) => item.tool === tool));
+export function propose(
+  root: string,
+  items: IntakeItem[],
+  workflows: Workflow[],
+  installed: RuntimeName[],
+): Proposal[] {
+  const tools = (Object.keys(SOURCE_TOOLS) as SourceTool[]).filter((tool) => items.some((item) => item.tool === tool));
   const rosters = tools.map((tool) => rosterOf(tool, items, installed));
   const staffed = rosters.filter(({ members }) => members.length > 0);
   // Without agents, the rules or the settings are all that tells one team from another.
@@ -19,16 +24,16 @@ export function propose(root: string, items: Item[], workflows: Workflow[], inst
     ...rosters.filter(({ sources }) => sources.length > 0),
     ...rosters.filter(({ rules }) => rules.length > 0),
   ];
-  const project = basename(projectOf(root));
+  const project = basename(projectRootOf(root));
   const teams = (staffed.length > 0 ? staffed : ruled.slice(0, 1)).map((roster) => {
     const name = `${freeName(project, []).toLowerCase()}-${roster.tool === "custom" ? "team" : roster.tool}`;
     const reads = roster.settings.readOnly !== null && !roster.members.some(({ entry }) => changesWork(entry.mode));
-    const team = proposeTeam(name, `From ${TOOLS[roster.tool]} in ${project}`, roster, roster.members, reads);
+    const team = proposeTeam(name, `From ${SOURCE_TOOLS[roster.tool]} in ${project}`, roster, roster.members, reads);
     return { ...team, notes: [...team.notes, ...settingsNotes(roster)] };
   });
 
   const factories: Proposal[] = [];
-  const rosterFor = (tool?: Tool): Roster => {
+  const rosterFor = (tool?: SourceTool): Roster => {
     const own = rosters.find((roster) => roster.tool === tool) ?? rosterOf("custom", items, installed);
     return own.members.length > 0 || own.settings.readOnly ? own : (staffed[0] ?? own);
   };
@@ -41,7 +46,7 @@ export function propose(root: string, items: Item[], workflows: Workflow[], inst
       isShared && item.kind === "command" && !/^(commands|prompts)$/.test(folder)
         ? `${folder}-${item.name}`
         : item.name;
-    factories.push(proposeFactory(freeName(wanted, taken()), item, rosterFor(item.tool)));
+    factories.push(factoryFromItem(freeName(wanted, taken()), item, rosterFor(item.tool)));
   }
   for (const workflow of workflows) {
     const name = freeName(workflow.steps.map((step) => step.name).join("-"), taken());

@@ -5,10 +5,10 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import type { Unread } from "../../core/api/intake";
 import { listFolder } from "./folder";
-import { projectOf } from "./layout";
-import type { Item, Setup } from "./setup";
+import { projectRootOf } from "./layout";
+import type { IntakeContents, IntakeItem } from "./setup";
 
-export type Workflow = { steps: Item[]; count: number };
+export type Workflow = { steps: IntakeItem[]; count: number };
 
 const MAX_LOG_BYTES = 50_000_000;
 /** Enough for the folder in a Codex log's first line, and too little for its conversation. */
@@ -20,8 +20,8 @@ const MAX_WORKFLOWS = 5;
 const USE =
   /(?:"(?:subagent_type|agent_type|agent|skill)\\?": ?\\?"|<command-name>\/?|<skill name=\\"|(?:"(?:text|content|command|display)": ?"|^#### |^\+)[/$])([\w:-]+)/g;
 
-export async function findWorkflows(root: string, home: string, setup: Setup) {
-  const project = projectOf(root);
+export async function findWorkflows(root: string, home: string, setup: IntakeContents) {
+  const project = projectRootOf(root);
   const logs = [...new Set([...setup.logs.map((path) => join(root, path)), ...(await keptFor(project, home))])];
   const known = new Map(
     setup.items
@@ -29,7 +29,7 @@ export async function findWorkflows(root: string, home: string, setup: Setup) {
       .map((item) => [item.name.toLowerCase(), item]),
   );
   const unread: Unread[] = [];
-  const sequences: Item[][] = [];
+  const sequences: IntakeItem[][] = [];
   for (const log of logs) {
     const used = await usesIn(log, known).catch(() => null);
     if (used) sequences.push(used);
@@ -62,8 +62,8 @@ async function logsIn(folder: string): Promise<string[]> {
   return (await listFolder(real)).files.filter((path) => /\.(jsonl|txt)$/.test(path)).map((path) => join(real, path));
 }
 
-async function usesIn(log: string, known: Map<string, Item>): Promise<Item[]> {
-  const used: Item[] = [];
+async function usesIn(log: string, known: Map<string, IntakeItem>): Promise<IntakeItem[]> {
+  const used: IntakeItem[] = [];
   for await (const line of createInterface({ input: createReadStream(log, { end: MAX_LOG_BYTES }) })) {
     // A result repeats the call that it answers.
     if (/"(toolUseResult|toolResult|function_call_output)"/.test(line)) continue;
@@ -76,7 +76,7 @@ async function usesIn(log: string, known: Map<string, Item>): Promise<Item[]> {
 }
 
 /** Runs of distinct steps that were seen at least twice, without those that only occur within a longer one. */
-function recurring(sequences: Item[][]): Workflow[] {
+function recurring(sequences: IntakeItem[][]): Workflow[] {
   const seen = new Map<string, Workflow>();
   for (const sequence of sequences)
     for (const start of sequence.keys())

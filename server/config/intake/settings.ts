@@ -1,12 +1,17 @@
 // What a set-up's settings say for all of its agents: rules that tighten, checks, and which values are secret.
 import { Rules as Policy } from "../../core/model/rules";
 import { isSecretVariable, mask } from "../../policy/secrets";
-import { fieldsOf, isMap, isYes, textOf } from "./front-matter";
+import { fieldsOf, fieldText, isMap, isYes } from "./front-matter";
 import { readOnlyBy } from "./modes";
-import type { Item } from "./setup";
+import type { IntakeItem } from "./setup";
 
 type Rules = Record<string, Record<string, string[]>>;
-export type Settings = { policy: Rules; checks: Record<string, string>; readOnly: string | null; notes: string[] };
+export type IntakeSettings = {
+  policy: Rules;
+  checks: Record<string, string>;
+  readOnly: string | null;
+  notes: string[];
+};
 
 /** A rule that guards one of these is held for every program, so that no script can print it. */
 const SECRET_PATH = /\.env\b|secret|credential|\.(pem|key|ssh|aws|gnupg|npmrc|netrc)\b|id_rsa/i;
@@ -25,8 +30,8 @@ function entryFor(decision: string, rule: string, isSandboxed: boolean): [string
   return ["paths", isSandboxed ? "read-only" : "no-edit", anchored];
 }
 
-export function settingsOf(items: Item[]): Settings {
-  const settings: Settings = { policy: {}, checks: {}, readOnly: null, notes: [] };
+export function settingsOf(items: IntakeItem[]): IntakeSettings {
+  const settings: IntakeSettings = { policy: {}, checks: {}, readOnly: null, notes: [] };
   const add = (group: string, key: string, value: string) => {
     const had = settings.policy[group];
     settings.policy[group] = { ...had, [key]: [...new Set([...(had?.[key] ?? []), value])] };
@@ -38,7 +43,7 @@ export function settingsOf(items: Item[]): Settings {
     if (limit) settings.readOnly = `${file} (${limit})`;
     const isSandboxed = isYes(fieldsOf(fields.sandbox).enabled);
     for (const decision of ["deny", "ask"]) {
-      for (const rule of [permissions[decision] ?? []].flat().map(textOf)) {
+      for (const rule of [permissions[decision] ?? []].flat().map(fieldText)) {
         const entry = entryFor(decision, rule, isSandboxed);
         if (!entry || !Policy.safeParse({ [entry[0]]: { [entry[1]]: entry[2] } }).success) {
           if (!limit?.includes(rule)) settings.notes.push(`Not kept from ${file}: ${decision} \`${rule}\`.`);
@@ -58,7 +63,7 @@ export function settingsOf(items: Item[]): Settings {
       settings.notes.push(`${file} starts in plan mode. To approve a plan first, give the team \`planning\`.`);
     if (fields.hooks) settings.notes.push(`The hooks in ${file} are not carried over.`);
     for (const name of ["test", "lint"]) {
-      const commands = [fields[`${name}cmd`] ?? []].flat().map((each) => textOf(each).replace(/^[\w+#]+: /, ""));
+      const commands = [fields[`${name}cmd`] ?? []].flat().map((each) => fieldText(each).replace(/^[\w+#]+: /, ""));
       if (commands.some(Boolean)) settings.checks[name] = commands.filter(Boolean).join(" && ");
     }
   }
@@ -69,7 +74,7 @@ export function settingsOf(items: Item[]): Settings {
 export function secretsIn(value: unknown, key = ""): string[] {
   if (Array.isArray(value)) return value.flatMap((each) => secretsIn(each, key));
   if (isMap(value)) return Object.entries(value).flatMap(([name, inner]) => secretsIn(inner, name));
-  const secret = textOf(value).replace(/^\w+=(?=[^=])|^Bearer /, "");
+  const secret = fieldText(value).replace(/^\w+=(?=[^=])|^Bearer /, "");
   return (isSecretVariable(key) || /^(setenv|authorization)$/i.test(key)) && secret.length >= 8 ? [secret] : [];
 }
 

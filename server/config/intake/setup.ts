@@ -7,23 +7,30 @@ import { parse as readToml } from "smol-toml";
 import type { Unread } from "../../core/api/intake";
 import { messageOf } from "../../core/errors";
 import { listFolder, readPlain } from "./folder";
-import { type Fields, fieldsOf, isMap, isYes, readFields, splitFrontMatter, textOf } from "./front-matter";
-import { classify, type Kind, mayMatter, type Tool } from "./layout";
+import { type Fields, fieldsOf, fieldText, isMap, isYes, readFields, splitFrontMatter } from "./front-matter";
+import { classify, type IntakeKind, mayMatter, type SourceTool } from "./layout";
 import { isRoleName } from "./modes";
 import { isPrice } from "./placeholders";
 
-export type Item = { tool: Tool; kind: Kind; name: string; sources: string[]; fields: Fields; body: string };
-export type Setup = { items: Item[]; logs: string[]; unread: Unread[] };
+export type IntakeItem = {
+  tool: SourceTool;
+  kind: IntakeKind;
+  name: string;
+  sources: string[];
+  fields: Fields;
+  body: string;
+};
+export type IntakeContents = { items: IntakeItem[]; logs: string[]; unread: Unread[] };
 
 const PLACEHOLDER = /\$(ARGUMENTS|@|[1-9](?![\d.,]\d|\d))|\{\{\s*[\w-]+\s*\}\}/g;
 const ADDRESSED = /^\W*(you [a-z]+|you're|act as|your (job|role|task) is|role:)/im;
 
-export async function readSetup(root: string): Promise<Setup> {
+export async function readSetup(root: string): Promise<IntakeContents> {
   const { files, unread } = await listFolder(root);
-  const setup: Setup = { items: [], logs: [], unread: unread.filter(({ path }) => mayMatter(root, path)) };
-  const seen = new Map<string, Item>();
+  const setup: IntakeContents = { items: [], logs: [], unread: unread.filter(({ path }) => mayMatter(root, path)) };
+  const seen = new Map<string, IntakeItem>();
 
-  async function read(path: string, tool: Tool, kind: Kind): Promise<void> {
+  async function read(path: string, tool: SourceTool, kind: IntakeKind): Promise<void> {
     try {
       const real = await realpath(join(root, path));
       const known = seen.get(real);
@@ -43,7 +50,7 @@ export async function readSetup(root: string): Promise<Setup> {
   }
   for (const { tool, kind, sources, fields } of [...seen.values()]) {
     if (tool !== "aider" || kind !== "settings") continue;
-    const paths = [fields.read].flat().map((path) => join(dirname(sources[0] ?? ""), textOf(path)));
+    const paths = [fields.read].flat().map((path) => join(dirname(sources[0] ?? ""), fieldText(path)));
     for (const path of paths)
       if (files.includes(path) && /\.(md|txt|rst)$/i.test(path) && !setup.logs.includes(path))
         await read(path, tool, "rule");
@@ -57,12 +64,12 @@ export async function readSetup(root: string): Promise<Setup> {
   return setup;
 }
 
-function itemOf(root: string, path: string, tool: Tool, kind: Kind, text: string): Item | null {
+function itemOf(root: string, path: string, tool: SourceTool, kind: IntakeKind, text: string): IntakeItem | null {
   const { fields, body } = contentOf(path, text);
   const file = basename(path).replace(/(\.(agent|prompt|chain))?\.\w+$/, "");
   const stem = /^(skill|agent|prompt|rule)$/i.test(file) ? basename(dirname(join(root, path))) : file;
   if (!body && Object.keys(fields).length === 0) return null;
-  return { tool, kind, name: textOf(fields.name) || stem || basename(path), sources: [path], fields, body };
+  return { tool, kind, name: fieldText(fields.name) || stem || basename(path), sources: [path], fields, body };
 }
 
 function contentOf(path: string, text: string): { fields: Fields; body: string } {
@@ -73,7 +80,7 @@ function contentOf(path: string, text: string): { fields: Fields; body: string }
       ? fieldsOf(parseJson(text))
       : readFields(text);
   const { developerinstructions, instructions, systemprompt, prompt } = fields;
-  return { fields, body: textOf(developerinstructions ?? instructions ?? systemprompt ?? prompt) };
+  return { fields, body: fieldText(developerinstructions ?? instructions ?? systemprompt ?? prompt) };
 }
 
 function parseJson(text: string): unknown {
@@ -83,20 +90,20 @@ function parseJson(text: string): unknown {
   return value;
 }
 
-function itemAt(items: Item[], from: Item, path: unknown): Item | undefined {
-  const wanted = join(dirname(from.sources[0] ?? ""), textOf(path));
+function itemAt(items: IntakeItem[], from: IntakeItem, path: unknown): IntakeItem | undefined {
+  const wanted = join(dirname(from.sources[0] ?? ""), fieldText(path));
   return items.find(({ sources }) => sources[0] === wanted);
 }
 
-function withInstructions(item: Item, items: Item[]): Item {
+function withInstructions(item: IntakeItem, items: IntakeItem[]): IntakeItem {
   const file = itemAt(items, item, item.fields.modelinstructionsfile);
   return file && !item.body ? { ...item, body: file.body, sources: [...item.sources, ...file.sources] } : item;
 }
 
 /** Codex's `[agents.NAME]` and `[profiles.NAME]` tables, and Aider's architect with its editor. */
-function configuredRoles(settings: Item, items: Item[]): Item[] {
+function configuredRoles(settings: IntakeItem, items: IntakeItem[]): IntakeItem[] {
   const { tool, fields, sources } = settings;
-  const role = (name: string, own: Fields, body: string, more: string[] = []): Item => {
+  const role = (name: string, own: Fields, body: string, more: string[] = []): IntakeItem => {
     return { tool, kind: "agent", name, sources: [...more, ...sources], fields: own, body };
   };
   if (tool === "aider" && (isYes(fields.architect) || [fields.editformat, fields.chatmode].includes("architect")))
@@ -112,12 +119,12 @@ function configuredRoles(settings: Item, items: Item[]): Item[] {
     const file = itemAt(items, settings, own.configfile);
     // Its limits are in a file that could not be read, so it gets the narrowest.
     const unknown = own.configfile !== undefined && !file && { readonly: true };
-    const body = file?.body || textOf(own.developerinstructions);
+    const body = file?.body || fieldText(own.developerinstructions);
     return [role(name, { ...file?.fields, ...own, ...unknown }, body, file?.sources)];
   });
 }
 
-function decided(item: Item): Item[] {
+function decided(item: IntakeItem): IntakeItem[] {
   const { tool, kind, name, fields, body } = item;
   const isPersona = tool === "cursor" && kind === "rule" && !isYes(fields.alwaysapply) && isRoleName(name);
   if (isPersona) return [{ ...item, kind: "agent" }];
@@ -137,7 +144,7 @@ function decided(item: Item): Item[] {
 }
 
 /** The roles that an instructions file describes under headings such as "Reviewer" or "Agent: docs". */
-function describedRoles(rule: Item): Item[] {
+function describedRoles(rule: IntakeItem): IntakeItem[] {
   if (rule.kind !== "rule") return [];
   return rule.body.split(/^(?=#{2,3} )/m).flatMap((section) => {
     const [, heading = "", body = ""] = /^#{2,3} (.*)\n([\s\S]*)$/.exec(section) ?? [];

@@ -4,19 +4,19 @@ import type { Proposal } from "../../core/api/intake";
 import { AGENT_PROGRAMS } from "../../core/model/agent-programs";
 import { changesWork, DEFAULT_RUNTIME, type Mode, type RuntimeName } from "../../core/model/team";
 import { headline } from "../../core/text";
-import { textOf } from "./front-matter";
-import { TOOLS, type Tool } from "./layout";
-import { freeName, type Member, memberOf } from "./members";
-import { type Settings, settingsOf } from "./settings";
-import type { Item } from "./setup";
+import { fieldText } from "./front-matter";
+import { SOURCE_TOOLS, type SourceTool } from "./layout";
+import { freeName, memberOf, type ProposedMember } from "./members";
+import { type IntakeSettings, settingsOf } from "./settings";
+import type { IntakeItem } from "./setup";
 
 /** All that one tool's proposals are made from. */
 export type Roster = {
-  tool: Tool;
+  tool: SourceTool;
   runtime?: RuntimeName;
-  members: Member[];
-  rules: Item[];
-  settings: Settings;
+  members: ProposedMember[];
+  rules: IntakeItem[];
+  settings: IntakeSettings;
   sources: string[];
 };
 
@@ -26,12 +26,12 @@ const MAX_ORACLES = 3;
 const MAX_RULES = 24_000;
 const GENERALIST = /implement|build|coder|develop|engineer|worker|editor/i;
 
-export function rosterOf(tool: Tool, items: Item[], installed: RuntimeName[]): Roster {
+export function rosterOf(tool: SourceTool, items: IntakeItem[], installed: RuntimeName[]): Roster {
   const own = items.filter((item) => item.tool === tool);
   const settings = settingsOf(own);
   const runtime = installed.find((name) => name === tool);
   const skills = items.filter(({ kind }) => kind === "skill");
-  const members: Member[] = [];
+  const members: ProposedMember[] = [];
   for (const item of own.filter(({ kind }) => kind === "agent"))
     members.push(memberOf(item, namesOf(members), { runtime, readOnly: settings.readOnly, skills }));
   const rules = items.filter(({ kind }) => kind === "rule");
@@ -39,11 +39,11 @@ export function rosterOf(tool: Tool, items: Item[], installed: RuntimeName[]): R
   return { tool, runtime, members, rules, settings, sources };
 }
 
-const namesOf = (members: Member[]): string[] => members.map(({ name }) => name);
-const writes = ({ entry }: Member): boolean => changesWork(entry.mode);
-const judges = ({ entry }: Member): boolean => entry.mode === "oracle";
+const namesOf = (members: ProposedMember[]): string[] => members.map(({ name }) => name);
+const writes = ({ entry }: ProposedMember): boolean => changesWork(entry.mode);
+const judges = ({ entry }: ProposedMember): boolean => entry.mode === "oracle";
 
-export function withMode(member: Member, mode: Mode, note: string): Member {
+export function withMode(member: ProposedMember, mode: Mode, note: string): ProposedMember {
   return { ...member, entry: { ...member.entry, mode }, notes: [...member.notes, note] };
 }
 
@@ -52,7 +52,7 @@ export function proposeTeam(
   name: string,
   description: string,
   roster: Roster,
-  chosen: Member[],
+  chosen: ProposedMember[],
   reads: boolean,
 ): Proposal {
   const [lead, ...others] = reads ? readers(roster, chosen) : workers(roster, chosen);
@@ -80,7 +80,7 @@ export function proposeTeam(
       `Muster enforces modes, not lists of tools, so those of ${listed.join(", ")} are only in the prompts.`,
     rules && `The set-up's rules are in the prompt of \`${lead?.name}\`${oracle ? ` and \`${oracle.name}\`` : ""}.`,
     isStranded &&
-      `${TOOLS[roster.tool]} is not on the PATH, so the agents run on ${AGENT_PROGRAMS[DEFAULT_RUNTIME].title}.`,
+      `${SOURCE_TOOLS[roster.tool]} is not on the PATH, so the agents run on ${AGENT_PROGRAMS[DEFAULT_RUNTIME].title}.`,
   ];
   const sources = [...[...members, ...roster.rules].flatMap((each) => each.sources), ...roster.sources];
   return {
@@ -92,14 +92,14 @@ export function proposeTeam(
   };
 }
 
-function added(roster: Roster, wanted: string, mode: Mode, why: string): Member {
+function added(roster: Roster, wanted: string, mode: Mode, why: string): ProposedMember {
   const name = freeName(wanted, namesOf(roster.members));
   const notes = [`Added \`${name}\` (${mode}), since ${why}.`];
   return { name, about: "", entry: { mode, runtime: roster.runtime }, sources: [], notes };
 }
 
-function workers(roster: Roster, chosen: Member[]): Member[] {
-  const generalist = (members: Member[]) => members.filter(writes).find(({ name }) => GENERALIST.test(name));
+function workers(roster: Roster, chosen: ProposedMember[]): ProposedMember[] {
+  const generalist = (members: ProposedMember[]) => members.filter(writes).find(({ name }) => GENERALIST.test(name));
   const lead =
     generalist(chosen) ??
     chosen.find(writes) ??
@@ -118,7 +118,7 @@ function workers(roster: Roster, chosen: Member[]): Member[] {
   );
 }
 
-function readers(roster: Roster, chosen: Member[]): Member[] {
+function readers(roster: Roster, chosen: ProposedMember[]): ProposedMember[] {
   const members =
     chosen.length > 0 ? chosen : [added(roster, "reader", "explore", "the set-up names no agent for this")];
   return members.map((member, index) =>
@@ -128,12 +128,12 @@ function readers(roster: Roster, chosen: Member[]): Member[] {
   );
 }
 
-function rulesText(rules: Item[]): string {
+function rulesText(rules: IntakeItem[]): string {
   let room = MAX_RULES;
   const parts = rules.map(({ sources: [path], fields, body }) => {
     if (body.length > room) return `## Rules from ${path}\n\nRead that file.`;
     room -= body.length;
-    const scope = [fields.globs ?? fields.paths ?? []].flat().map(textOf).join(", ");
+    const scope = [fields.globs ?? fields.paths ?? []].flat().map(fieldText).join(", ");
     return `## Rules from ${path}${scope && `, for ${scope}`}\n\n${body}`;
   });
   return parts.join("\n\n");

@@ -4,7 +4,7 @@ import { realpath } from "node:fs/promises";
 import { join, posix, relative } from "node:path";
 import { z } from "zod";
 import { assembleContext } from "../../context/assemble";
-import { headed, STATE_BUDGETS } from "../../context/layers";
+import { layerWithHeading, STATE_BUDGETS } from "../../context/layers";
 import { messageOf, Problem } from "../../core/errors";
 import { LIMITS } from "../../core/limits";
 import {
@@ -160,7 +160,7 @@ function assertFits({ layers, budget }: ContextSettings): void {
     const own = layers.filter(({ agents }) => agents.length === 0 || agents.map(lowerCase).includes(lowerCase(agent)));
     const largest = own.map((layer) => ({
       ...layer,
-      text: layer.state ? "1234".repeat(Math.min(layer.budget ?? 0, budget + 1)) : headed(layer),
+      text: layer.state ? "1234".repeat(Math.min(layer.budget ?? 0, budget + 1)) : layerWithHeading(layer),
     }));
     assembleContext({ layers: largest, task: "", budget });
   }

@@ -1,4 +1,4 @@
-// A short profile of a project at one commit: its layout, commands and conventions, each line with its sources.
+// A short overview of a project at one commit: its layout, commands and conventions, each line with its sources.
 
 import { posix } from "node:path";
 import { commandsOf, type Project } from "../../core/model/project";

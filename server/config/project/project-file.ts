@@ -61,13 +61,13 @@ export const ProjectFile = z.strictObject({
 type ProjectFile = z.infer<typeof ProjectFile>;
 
 /** `namesCopy` is whether the file has a `copy` key. */
-export type Loaded = { project: Project; sources: string[]; namesCopy: boolean; storeBodies: boolean };
+export type LoadedProject = { project: Project; sources: string[]; namesCopy: boolean; storeBodies: boolean };
 
 /**
  * For a run that starts in `start`: the nearest project file at or above it, or else what is detected there. `files` are
  * those of the base commit. The project file is read from the checkout, so that it works before it is committed.
  */
-export async function loadProject(repo: string, start: string, files: ProjectFiles): Promise<Loaded> {
+export async function loadProject(repo: string, start: string, files: ProjectFiles): Promise<LoadedProject> {
   const home = foldersFrom(start).find((folder) => existsSync(join(repo, folder, PROJECT_FILE)));
   const read = home === undefined ? null : await readYaml(join(repo, home, PROJECT_FILE), ProjectFile);
   if (home && read && JSON.stringify(read.value.policy) !== JSON.stringify(DEFAULT_RULES)) {
@@ -101,7 +101,12 @@ function foldersFrom(folder: string): string[] {
   return folder === "" || folder === "." ? [""] : [folder, ...foldersFrom(posix.dirname(folder))];
 }
 
-async function combine(file: ProjectFile | null, home: string, start: string, files: ProjectFiles): Promise<Loaded> {
+async function combine(
+  file: ProjectFile | null,
+  home: string,
+  start: string,
+  files: ProjectFiles,
+): Promise<LoadedProject> {
   const isComplete = file?.setup !== undefined && file.checks !== undefined;
   const none: Detected = { setup: null, checks: [], sources: [], suites: [] };
   const within = isComplete ? none : await detectProject(files, start);

@@ -35,7 +35,13 @@ export async function specialistsOf(repo: string, team: Team): Promise<Specialis
   for (const name of names) {
     const entry = entryNamed(catalogue, name);
     if (!entry) continue;
-    const delegates = spelt(entry.value.delegates, namesIn(catalogue), "specialist", ["delegates"], entry.problem);
+    const delegates = matchKnownNames(
+      entry.value.delegates,
+      namesIn(catalogue),
+      "specialist",
+      ["delegates"],
+      entry.problem,
+    );
     reached.set(entry.name, { ...entry.value, delegates });
     for (const next of delegates) names.add(next);
   }
@@ -50,7 +56,7 @@ export async function assertSchemas({ value, problem }: YamlFile<Pick<Team, "inp
 }
 
 /** Each name as it is spelt among those `known`. One that is not among them is an error about the entry at `path`. */
-export function spelt(
+export function matchKnownNames(
   names: string[],
   known: string[],
   noun: string,

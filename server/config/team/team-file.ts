@@ -8,7 +8,7 @@ import { OWNER, type Team, teamOn } from "../../core/model/team";
 import { installed } from "../../system/install";
 import { type Catalogue, entryNamed, readCatalogue } from "../catalogue";
 import { readYaml, YAML, type YamlFile, yamlFilesIn } from "../yaml-file";
-import { assertSchemas, specialistNames, spelt } from "./specialists";
+import { assertSchemas, matchKnownNames, specialistNames } from "./specialists";
 
 /** A team's name may look like a path too, as `web/api` does. It is then the name unless there is such a file. */
 export function isTeamPath(team: string): boolean {
@@ -57,7 +57,7 @@ export async function checkTeam(file: YamlFile<Team>, specialists: string[]): Pr
     throw problem(["agents"], "no agent of this team can do the work.", "Give one agent `mode: implement`.");
   await assertSchemas(file);
   const holder = (name: string, path: string[], modes: Mode[]): string => {
-    const [found = ""] = spelt([name], agents, "agent", path, problem);
+    const [found = ""] = matchKnownNames([name], agents, "agent", path, problem);
     if (modes.some((mode) => mode === team.agents[found]?.mode)) return found;
     throw problem(path, `"${found}" cannot be the ${path.at(-1)}.`, `Name an agent in ${modes.join(" or ")} mode.`);
   };
@@ -74,13 +74,14 @@ export async function checkTeam(file: YamlFile<Team>, specialists: string[]): Pr
     name,
     {
       ...agent,
-      talks: agent.talks && spelt(agent.talks, addresses, "agent or room", ["agents", name, "talks"], problem),
-      delegates: spelt(agent.delegates, specialists, "specialist", ["agents", name, "delegates"], problem),
+      talks:
+        agent.talks && matchKnownNames(agent.talks, addresses, "agent or room", ["agents", name, "talks"], problem),
+      delegates: matchKnownNames(agent.delegates, specialists, "specialist", ["agents", name, "delegates"], problem),
     },
   ]);
   const rooms = Object.entries(team.rooms).map(([room, members]) => [
     room,
-    spelt(members, agents, "agent", ["rooms", room], problem),
+    matchKnownNames(members, agents, "agent", ["rooms", room], problem),
   ]);
   const chief = team.chief && holder(team.chief, ["chief"], ["orchestrator"]);
   return { ...team, chief, planning, agents: Object.fromEntries(checked), rooms: Object.fromEntries(rooms) };

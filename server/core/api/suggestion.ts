@@ -135,7 +135,7 @@ export const SUGGESTION_RULES: Rule[] = [
 ];
 
 /** Any team can answer a question. One that must be given an input is made for a job of its own, and is not suggested. */
-export function suits(team: Team, mode: Suggestion["mode"]): boolean {
+export function teamSuitsMode(team: Team, mode: Suggestion["mode"]): boolean {
   return !team.input && (mode === "question" || modeOf(team) === mode);
 }
 
@@ -144,7 +144,7 @@ export function suggest(goal: string, teams: Team[]): Suggestion | null {
   const text = goal.trim().slice(0, 4000);
   if (!text) return null;
   for (const { when, prefers, mode, profile, reason } of SUGGESTION_RULES) {
-    const suited = when(text) ? teams.filter((team) => suits(team, mode)) : [];
+    const suited = when(text) ? teams.filter((team) => teamSuitsMode(team, mode)) : [];
     const team = suited.find((each) => prefers?.(each)) ?? suited[0];
     if (team) return { team: team.name, mode, profile, reason, by: "rules" };
   }

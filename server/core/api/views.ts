@@ -37,12 +37,12 @@ export const AuditPage = z.object({
 export type AuditPage = z.infer<typeof AuditPage>;
 
 /** How a run's files differ now from what it was launched with. With an `obstacle`, it can go on only as launched. */
-export const Drift = z.object({
+export const DefinitionDrift = z.object({
   hash: text,
   changes: z.array(z.object({ field: text, was: text.nullable(), now: text.nullable() })),
   obstacle: text.nullable(),
 });
-export type Drift = z.infer<typeof Drift>;
+export type DefinitionDrift = z.infer<typeof DefinitionDrift>;
 
 /**
  * What keeps Muster itself from going on, such as a full disk. It clears by itself once the cause is gone.
@@ -51,8 +51,8 @@ export type Drift = z.infer<typeof Drift>;
 export const Fault = ApiError.extend({ runId: text.nullable(), damage: text.optional() });
 export type Fault = z.infer<typeof Fault>;
 
-/** A command of an agent's, a job that one left in the `background`, a check or a set-up. `bytes` is its memory. */
-export const Running = z.object({
+/** A command of an agent's, a process that one left in the `background`, a check or a set-up. `bytes` is its memory. */
+export const RunningCommand = z.object({
   id: text,
   seat: text.nullable(),
   command: text,
@@ -62,7 +62,7 @@ export const Running = z.object({
   outputAt: text.nullable(),
   bytes: z.number().nullable(),
 });
-export type Running = z.infer<typeof Running>;
+export type RunningCommand = z.infer<typeof RunningCommand>;
 
 /** Bytes by run. Landing or archiving frees `work`; `kept` is the report and the agents' conversations. */
 export const DiskUse = z.record(text, z.object({ work: z.number(), kept: z.number() }));

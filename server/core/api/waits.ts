@@ -2,7 +2,7 @@
 import type { EventType, RunEvent } from "../model/event";
 import type { Run } from "../model/run";
 import type { Stage } from "../plan/planning";
-import { stageOf } from "../plan/planning";
+import { planningStageOf } from "../plan/planning";
 import { needTitle } from "../workflow/need-text";
 import { needs } from "../workflow/needs";
 
@@ -47,7 +47,7 @@ function planningWaits(run: Run, events: RunEvent[]): Wait[] {
       waits.push({ from, to: at, label });
       from = null;
     }
-    return from && stageOf(run) === stage ? [...waits, { from, to: null, label }] : waits;
+    return from && planningStageOf(run) === stage ? [...waits, { from, to: null, label }] : waits;
   });
 }
 

@@ -1,6 +1,6 @@
 // A tool call in Muster's neutral form, and what the gate says of it.
 import { z } from "zod";
-import { Cover } from "./grant";
+import { GrantCoverage } from "./grant";
 
 /** What a call would do, whichever runtime made it. A path is absolute or relative to the worktree. */
 export const Action = z.discriminatedUnion("kind", [
@@ -53,7 +53,7 @@ export const Judgement = z.object({
   /** Every rule that it met, the strictest first. */
   findings: z.array(z.object({ rule: z.string(), decision: z.enum(["ask", "deny"]), reason: z.string() })),
   /** The pattern that may be remembered for it. */
-  offer: z.array(Cover).nullable(),
+  offer: z.array(GrantCoverage).nullable(),
   /** The grants that allowed it. */
   grants: z.array(z.string()),
   access: CallAccess,

@@ -37,7 +37,7 @@ function merge<Item extends { id: string }>(items: Item[], changed: Item[] | und
 }
 
 /** Several sets of items to put, as one. Of two with the same id, the later holds. */
-export function together(...puts: Partial<RunLists>[]): Partial<RunLists> {
+export function mergePuts(...puts: Partial<RunLists>[]): Partial<RunLists> {
   const all: Record<string, unknown[]> = {};
   for (const [list, items] of puts.flatMap((put) => Object.entries(put))) all[list] = [...(all[list] ?? []), ...items];
   return all;

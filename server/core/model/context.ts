@@ -49,13 +49,13 @@ export const GoldenRule = z.object({
 export type GoldenRule = z.infer<typeof GoldenRule>;
 
 /** Breaches of one rule in one file have the same `id`. */
-export const Breach = z.object({
+export const GoldenBreach = z.object({
   id: z.string().default(""),
   rule: z.string(),
   severity: Severity,
   detail: z.string(),
 });
-export type Breach = z.infer<typeof Breach>;
+export type GoldenBreach = z.infer<typeof GoldenBreach>;
 
 /** How full a conversation is. */
 export const Fullness = z.object({ tokens: z.number(), window: z.number().positive() });
@@ -91,7 +91,7 @@ export const Briefing = z.object({
   /** The turn at which the gardener last ran, and what it found. */
   gardenedAt: z.int().default(0),
   findings: z.array(z.string()).default([]),
-  breaches: z.array(Breach).default([]),
+  breaches: z.array(GoldenBreach).default([]),
   /** The last addition to a call's result, for a call that is made again after a restart. */
   last: z.object({ call: z.string(), text: z.string() }).nullable().default(null),
 });

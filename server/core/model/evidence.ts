@@ -1,7 +1,7 @@
 // Claims, and the evidence on them. These schemas are the stored format: a new field needs a default.
 
 import { z } from "zod";
-import { Breach } from "./context";
+import { GoldenBreach } from "./context";
 import { Finding } from "./finding";
 import { LargeFile, LeftOut } from "./left-out";
 import { Project } from "./project";
@@ -42,7 +42,7 @@ export const Claim = z.object({
     .nullable()
     .default(null),
   /** Of golden rules that only warn. */
-  breaches: z.array(Breach).default([]),
+  breaches: z.array(GoldenBreach).default([]),
   /** The names of the tests that it adds and removes. */
   testChanges: z
     .object({ added: z.array(z.string()), removed: z.array(z.string()) })

@@ -68,14 +68,14 @@ export function namesIn(template: string): string[] {
 }
 
 /** A template that gives this very text, whatever the inputs. */
-export function escaped(text: string): string {
+export function literalTemplate(text: string): string {
   return text.replace(PLACEHOLDER, (found) => `{{"{{"}}${found.slice(2)}`);
 }
 
 /** A template of texts, with an input's name between each two. */
 export function templateOf(texts: string[], names: string[]): string {
   const parts = texts.map((text, at) =>
-    at < names.length ? `${escaped(text).replace(/\$$/, '{{"$$"}}')}{{${names[at]}}}` : escaped(text),
+    at < names.length ? `${literalTemplate(text).replace(/\$$/, '{{"$$"}}')}{{${names[at]}}}` : literalTemplate(text),
   );
   return parts.join("");
 }
@@ -88,7 +88,7 @@ const keyOf = (name: string): string =>
     .replace(/[\s_-]+/g, "");
 
 /** One pass, so a value that looks like a placeholder stays as it is. So do braces that name no input. */
-export function fill(
+export function fillTemplate(
   template: string,
   values: Values,
   spell: (value: string, at: number) => string = (value) => value,
@@ -106,7 +106,7 @@ const TRUTHS = new Map([
 ]);
 
 /** Gives the value in its type, or what it should have been. */
-export function typed(
+export function parseInputValue(
   { type, options = [] }: InputSpec,
   given: unknown,
 ): { value: Values[string] } | { wanted: string } {
@@ -145,7 +145,7 @@ export function readValues(
       ([key, value]) => sameName(key, name) && String(value ?? "").trim() !== "",
     )?.[1];
     const raw = own ?? spec.default;
-    const read = raw === undefined ? null : typed(spec, raw);
+    const read = raw === undefined ? null : parseInputValue(spec, raw);
     if (read && "value" in read) values[name] = read.value;
     else
       faults[name] = read

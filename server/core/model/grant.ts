@@ -2,7 +2,7 @@
 import { z } from "zod";
 
 /** One thing that a grant covers, whichever call it is part of. */
-export const Cover = z.discriminatedUnion("kind", [
+export const GrantCoverage = z.discriminatedUnion("kind", [
   /** A program and its first words. */
   z.object({ kind: z.literal("command"), text: z.string() }),
   z.object({ kind: z.literal("package"), name: z.string() }),
@@ -10,7 +10,7 @@ export const Cover = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("host"), name: z.string() }),
   z.object({ kind: z.literal("path"), access: z.enum(["write", "run"]), folder: z.string() }),
 ]);
-export type Cover = z.infer<typeof Cover>;
+export type GrantCoverage = z.infer<typeof GrantCoverage>;
 
 export const Grant = z.object({
   id: z.string(),
@@ -24,7 +24,7 @@ export const Grant = z.object({
   fingerprint: z.string(),
   /** Why the exact call asked. If it comes to do more, as when a script has changed, it asks again. */
   reasons: z.array(z.string()),
-  covers: z.array(Cover),
+  covers: z.array(GrantCoverage),
   /** What it covers, as the owner was shown. */
   label: z.string(),
   at: z.iso.datetime(),
@@ -37,11 +37,11 @@ export function isInForce({ revokedAt, expiresAt }: Grant, now: string): boolean
   return revokedAt === null && (expiresAt === null || now < expiresAt);
 }
 
-export function describeCovers(covers: Cover[]): string {
+export function describeCovers(covers: GrantCoverage[]): string {
   return covers.map(describeCover).join("; ");
 }
 
-function describeCover(cover: Cover): string {
+function describeCover(cover: GrantCoverage): string {
   switch (cover.kind) {
     case "command":
       return `running \`${cover.text}\` with any arguments`;

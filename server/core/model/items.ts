@@ -59,7 +59,7 @@ export function freeId(letter: string, items: { id: string }[]): string {
   return `${letter}${number}`;
 }
 
-export function dropped(delivery: Delivery): Delivery {
+export function droppedDelivery(delivery: Delivery): Delivery {
   return { ...delivery, state: "dropped" };
 }
 
@@ -68,7 +68,7 @@ export function newCheck(fields: Pick<Check, "name" | "command" | "commit"> & Pa
   return { id: newId(), kind: "check", claim: null, seat: null, worker: null, failures: [], ...unrun, ...fields };
 }
 
-export function repeated({ kind, name, command, commit, claim }: Check): Check {
+export function repeatedCheck({ kind, name, command, commit, claim }: Check): Check {
   return newCheck({ kind, name, command, commit, claim });
 }
 
@@ -76,7 +76,7 @@ export function queueChecks(specs: CheckSpec[], commit: string, claim: string | 
   return specs.map(({ name, command }) => newCheck({ name, command, commit, claim }));
 }
 
-export function cancelled(check: Check): Check {
+export function cancelledCheck(check: Check): Check {
   return { ...check, status: "cancelled", note: "was cancelled", endedAt: now() };
 }
 

@@ -5,7 +5,7 @@ import { Call } from "./call";
 import { Outcome, Reason } from "./ending";
 import { Check, Claim } from "./evidence";
 import { WordedFinding } from "./finding";
-import { Debt, Message, Trouble } from "./run";
+import { Message, OwedWork, SeatTrouble } from "./run";
 import { Brief, Plan, Question, Task } from "./task";
 import { Measure } from "./team";
 
@@ -25,9 +25,9 @@ export const Need = z.discriminatedUnion("kind", [
   need("approval", { call: Call }),
   /** An ASK to the owner, or a BLOCKER to anyone. A BLOCKER can still be answered once the run has `ended`. */
   need("message", { message: Message, ended: z.boolean() }),
-  need("trouble", { seat: text, trouble: Trouble }),
+  need("trouble", { seat: text, trouble: SeatTrouble }),
   /** An agent stopped short of what it owes, despite reminders or because a person interrupted it. */
-  need("stalled", { seat: text, owes: Debt, interrupted: z.boolean() }),
+  need("stalled", { seat: text, owes: OwedWork, interrupted: z.boolean() }),
   /** An agent's last call has failed `count` times in a row or, if not `failing`, has come round that often. */
   need("looping", { seat: text, label: text, count: z.int(), failing: z.boolean() }),
   /** An ASK that its readers have not answered despite reminders. `ring` names those who wait on each other, if any do. */

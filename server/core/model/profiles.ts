@@ -40,10 +40,10 @@ export type Choices = {
 };
 
 /** `meteredOnly` is set when the limit on cost is a default, which what a subscription covers does not count against. */
-export type Resolved = { team: Team; budget: Budget; meteredOnly: boolean };
+export type ResolvedTeam = { team: Team; budget: Budget; meteredOnly: boolean };
 
 /** A choice outranks the team's file, which outranks the profile. Aliases are left for each runtime to resolve. */
-export function resolveTeam(team: Team, choices: Choices): Resolved {
+export function resolveTeam(team: Team, choices: Choices): ResolvedTeam {
   const profile = choices.profile ?? team.profile;
   const settings = profile && PROFILES[profile];
   const agents = Object.entries(team.agents).map(([name, agent]): [string, Agent] => {

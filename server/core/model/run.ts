@@ -20,18 +20,18 @@ import { Urgency } from "./tools";
 const Time = z.iso.datetime();
 
 /** Why a seat cannot go on without the owner. */
-export const Trouble = z.object({
+export const SeatTrouble = z.object({
   kind: z.enum(["setup", "launch", "dialog", "hook", "exited", "provider", "stalled"]),
   cause: z.string(),
   /** The last output of whatever failed. */
   output: z.string(),
   fix: z.string(),
 });
-export type Trouble = z.infer<typeof Trouble>;
+export type SeatTrouble = z.infer<typeof SeatTrouble>;
 
 /** What a seat can owe its run. */
-export const Debt = z.enum(["claim", "verdict", "goal", "plan", "handover"]);
-export type Debt = z.infer<typeof Debt>;
+export const OwedWork = z.enum(["claim", "verdict", "goal", "plan", "handover"]);
+export type OwedWork = z.infer<typeof OwedWork>;
 
 export const Seat = z
   .object({
@@ -62,7 +62,7 @@ export const Seat = z
     /** Of the agent's program: `new` has none running yet, and `interrupted` follows a person's Esc, and in `quota` its provider has no more to give for now. */
     state: z.enum(["new", "starting", "working", "idle", "interrupted", "quota", "exited"]),
     since: Time,
-    trouble: Trouble.nullable(),
+    trouble: SeatTrouble.nullable(),
     worktree: z.string(),
     /** The commit at which its worktree was set up; null before that. */
     commit: z.string().nullable(),
@@ -137,7 +137,7 @@ export const Delivery = z.object({
   /** The message that it carries, or the claim that it is about. */
   about: z.string().nullable(),
   /** What a reminder or a warning presses for. The gardener drops it unread once that no longer holds. */
-  topic: z.union([Debt, z.literal("limit")]).optional(),
+  topic: z.union([OwedWork, z.literal("limit")]).optional(),
   /** One line for the feed. */
   title: z.string(),
   text: z.string(),

@@ -10,7 +10,7 @@ export function plannerOf({ team }: Pick<Run, "team">): string | undefined {
   return team.planning?.planner ?? team.chief;
 }
 
-export function stageOf(run: Run): Stage {
+export function planningStageOf(run: Run): Stage {
   if (run.tasks.length > 0) return "work";
   const { planning } = run.team;
   const plan = proposedPlan(run);
@@ -26,7 +26,7 @@ export function proposedPlan(run: Run): Plan | undefined {
 
 /** The seat whose turn it is in planning. */
 export function planningSeat(run: Run): Seat["id"] | undefined {
-  const stage = stageOf(run);
+  const stage = planningStageOf(run);
   if (stage === "challenge") return run.team.planning?.challenger;
   return stage === "interview" || stage === "plan" ? plannerOf(run) : undefined;
 }

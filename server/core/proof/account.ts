@@ -13,7 +13,7 @@ import { headClaim } from "./head";
 import { latestCheck } from "./standing";
 
 /** What one claim said. `after` is why the claim before it went back; null for the first. */
-export type Said = { claim: Claim; after: string | null };
+export type ClaimStatement = { claim: Claim; after: string | null };
 
 /** The goal as confirmed and its follow-ups; after a landing, only the follow-ups since. */
 export function openGoals(run: Run): string[] {
@@ -35,7 +35,7 @@ export function unlandedParts(run: Run): Task[] {
 }
 
 /** What the authors of one attempt said, oldest first and with nothing twice. */
-export function saidOf(run: Run, { claims }: Attempt): Said[] {
+export function saidOf(run: Run, { claims }: Attempt): ClaimStatement[] {
   return claims.flatMap((claim, index) => {
     if (claim.seat === MUSTER || claims.slice(0, index).some(({ summary }) => summary === claim.summary)) return [];
     const by = claims[index - 1]?.returnedBy;
@@ -45,7 +45,7 @@ export function saidOf(run: Run, { claims }: Attempt): Said[] {
   });
 }
 
-export function saidOfGoal(run: Run): Said[] {
+export function saidOfGoal(run: Run): ClaimStatement[] {
   return saidOf(run, leadingAttempt(run, goalTask(run)));
 }
 
@@ -87,7 +87,7 @@ export function taskAccounts(run: Run): string[] {
   });
 }
 
-export function wordsOf({ claim, after }: Said): string {
+export function wordsOf({ claim, after }: ClaimStatement): string {
   return `${after ? `${after}: ` : ""}${plain(claim.summary).trim()}`;
 }
 

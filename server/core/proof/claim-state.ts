@@ -11,7 +11,7 @@ export function lastMerged(run: Run): Claim | undefined {
 }
 
 /** The commit against which a claim's own changes show. */
-export function startOf(run: Run, claim: Claim): string {
+export function diffBaseOf(run: Run, claim: Claim): string {
   return run.claims.find(({ id }) => id === claim.after)?.commit ?? claim.base ?? run.base;
 }
 

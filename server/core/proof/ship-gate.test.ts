@@ -13,9 +13,9 @@ import {
 } from "../../../e2e/support/played";
 import { findingsAccepted, overridden } from "../../engine/checks/amendments";
 import { stoppedByOwner } from "../../engine/runs/ending";
-import { sent } from "../../engine/seats/messages";
+import { messageSent } from "../../engine/seats/messages";
 import { wordedRun } from "../api/worded-run";
-import { repeated } from "../model/items";
+import { repeatedCheck } from "../model/items";
 import { needs } from "../workflow/needs";
 import { openFindings } from "./findings";
 import { headCommit } from "./head";
@@ -89,7 +89,7 @@ describe("a run does not ship", () => {
   });
 
   test("with a blocker that nobody has answered", () => {
-    const story = play().does((run) => sent(run, "builder", { to: "owner", blocker: "No key" }));
+    const story = play().does((run) => messageSent(run, "builder", { to: "owner", blocker: "No key" }));
     expect(codes(story.claims("builder").judges("oracle", "PASS"))).toEqual(["blocker-open"]);
   });
 
@@ -181,7 +181,7 @@ describe("an ended run's outcome", () => {
     expect(story.does(accepts).run.ending).toEqual({ outcome: "ship", reasons: [] });
   });
 
-  const failsAgain = (run) => ({ put: { checks: [{ ...repeated(run.checks.at(-1)), ...FAILS }] } });
+  const failsAgain = (run) => ({ put: { checks: [{ ...repeatedCheck(run.checks.at(-1)), ...FAILS }] } });
 
   test("follows a check that fails when it is run again", () => {
     expect(outcome(proved().does(failsAgain).run)).toBe("no-ship");

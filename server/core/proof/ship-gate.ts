@@ -3,7 +3,7 @@
 import type { Reason } from "../model/ending";
 import type { Run } from "../model/run";
 import type { Task } from "../model/task";
-import { stageOf } from "../plan/planning";
+import { planningStageOf } from "../plan/planning";
 import { plural, short } from "../text";
 import { isOpen } from "../workflow/asks";
 import { describeMeter, levelOf, meters } from "../workflow/budget";
@@ -108,7 +108,7 @@ function openTasks(run: Run): Reason[] {
   const limits = meters(run)
     .flatMap((meter) => (levelOf(meter) === "reached" ? [` ${describeMeter(meter)}`] : []))
     .join("");
-  const stage = stageOf(run);
+  const stage = planningStageOf(run);
   const open = run.tasks.filter((task) => !isComplete(run, task));
   const details = stage === "work" ? open.map((task) => describeOpen(run, task)) : [UNPLANNED[stage]];
   return details.map((detail, index) => ({

@@ -5,7 +5,7 @@ import type { Run } from "../model/run";
 import { checksOf } from "./claim-state";
 
 /** `passed` and `failed` are null where no check's output counts its tests. */
-export function testsOf(
+export function testSummaryOf(
   run: Run,
   claim: Claim,
 ): { passed: number | null; failed: number | null; added: string[]; removed: string[] } {
@@ -18,6 +18,6 @@ export function testsOf(
 }
 
 export function describeTests(run: Run, claim: Claim): string {
-  const { passed, failed, added, removed } = testsOf(run, claim);
+  const { passed, failed, added, removed } = testSummaryOf(run, claim);
   return `${passed === null ? "not counted" : `${passed} passed, ${failed} failed`}; ${added.length} new, ${removed.length} removed`;
 }

@@ -2,7 +2,7 @@
 
 import type { Run, Seat } from "../model/run";
 import { OWNER } from "../model/team";
-import { plannerOf, planningSeat, stageOf } from "../plan/planning";
+import { plannerOf, planningSeat, planningStageOf } from "../plan/planning";
 import { checksOf, hasJudged, phaseOfClaim } from "../proof/claim-state";
 import { isPending } from "../proof/standing";
 import { isOpen, MAX_REMINDERS } from "./asks";
@@ -48,7 +48,7 @@ export function activity(run: Run, seat: Seat): Activity {
   if (seat.awaitsCommand && owes(run, seat)) return is("busy", "Waiting for its command");
   const job = run.jobs.find(({ by, result }) => by === seat.id && !result);
   if (job) return is("waiting", "Waiting for a specialist", job.seat);
-  const stage = stageOf(run);
+  const stage = planningStageOf(run);
   if (seat.id === plannerOf(run) && stage !== "work") {
     if (stage === "challenge") return is("waiting", "Waiting for the challenge", planningSeat(run));
     if (!planningSeat(run)) return is("attention", "Waiting for you", OWNER);

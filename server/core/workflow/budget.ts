@@ -67,12 +67,12 @@ export function isPaused(run: Run, seat: Seat): boolean {
   return isPausedByOwner(run, seat) || reachedBy(run, seat).length > 0;
 }
 
-export function amount(measure: Measure, value: number): string {
+export function formatAmount(measure: Measure, value: number): string {
   return measure === "cost"
     ? `$${value.toFixed(2)}`
     : `${(Math.round(value * 10) / 10).toLocaleString("en")} ${value === 1 ? measure.slice(0, -1) : measure}`;
 }
 
 export function describeMeter({ seat, measure, used, limit }: Meter): string {
-  return `${seat ?? "The run"} has used ${amount(measure, used)}, of a limit of ${amount(measure, limit)}.`;
+  return `${seat ?? "The run"} has used ${formatAmount(measure, used)}, of a limit of ${formatAmount(measure, limit)}.`;
 }

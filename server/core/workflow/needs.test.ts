@@ -11,7 +11,7 @@ import {
   play,
 } from "../../../e2e/support/played";
 import { stoppedByOwner } from "../../engine/runs/ending";
-import { sent } from "../../engine/seats/messages";
+import { messageSent } from "../../engine/seats/messages";
 import { outcome } from "../proof/outcome";
 import { needs } from "./needs";
 
@@ -37,15 +37,17 @@ test("a run that the owner stopped needs nothing more", () => {
 });
 
 test("an ASK to the owner waits until it is answered", () => {
-  const story = play().turn("builder", (run) => sent(run, "builder", { to: "owner", ask: "Which?" }));
+  const story = play().turn("builder", (run) => messageSent(run, "builder", { to: "owner", ask: "Which?" }));
   expect(kinds(story)).toEqual(["message"]);
   expect(
-    kinds(story.does((run) => sent(run, "owner", { to: "builder", replyTo: run.messages[0].id, context: "A" }))),
+    kinds(story.does((run) => messageSent(run, "owner", { to: "builder", replyTo: run.messages[0].id, context: "A" }))),
   ).toEqual([]);
 });
 
 test("a BLOCKER can still be answered after the end", () => {
-  const story = play({ unattended: true }).does((run) => sent(run, "builder", { to: "owner", blocker: "No key" }));
+  const story = play({ unattended: true }).does((run) =>
+    messageSent(run, "builder", { to: "owner", blocker: "No key" }),
+  );
   expect(kinds(story.claims("builder").judges("oracle", "PASS"))).toEqual(["message", "finished"]);
 });
 

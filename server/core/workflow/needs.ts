@@ -3,7 +3,7 @@
 import type { Need } from "../model/need";
 import type { Run, Seat } from "../model/run";
 import { OWNER } from "../model/team";
-import { proposedPlan, stageOf } from "../plan/planning";
+import { planningStageOf, proposedPlan } from "../plan/planning";
 import { explanationOf } from "../proof/account";
 import { checksOf, failuresOf, leavesOldFailures } from "../proof/claim-state";
 import { worded } from "../proof/finding-text";
@@ -91,7 +91,7 @@ function unansweredAsks(run: Run): Need[] {
 }
 
 function planning(run: Run): Need[] {
-  const [stage, plan, { brief }] = [stageOf(run), proposedPlan(run), run];
+  const [stage, plan, { brief }] = [planningStageOf(run), proposedPlan(run), run];
   const questions = run.questions.filter(({ answer }) => answer === null);
   const [first] = questions;
   if (stage === "questions" && first) return [{ ...about(run, first.id, first.at), kind: "interview", questions }];

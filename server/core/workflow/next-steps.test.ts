@@ -14,7 +14,7 @@ import {
   updates,
 } from "../../../e2e/support/played";
 import { stoppedByOwner } from "../../engine/runs/ending";
-import { now, repeated } from "../model/items";
+import { now, repeatedCheck } from "../model/items";
 import { finalClaim, headCommit } from "../proof/head";
 import { outcome } from "../proof/outcome";
 import { shipGate, ships } from "../proof/ship-gate";
@@ -90,7 +90,7 @@ describe.each([
 
   test("stands again once the check that sent it back has passed", () => {
     const story = play(options).claims(author, { commit: "bad" });
-    story.does((run) => ({ put: { checks: [{ ...repeated(run.checks.at(-1)), ...PASSES }] } }));
+    story.does((run) => ({ put: { checks: [{ ...repeatedCheck(run.checks.at(-1)), ...PASSES }] } }));
     expect(returns(story)).toEqual([null]);
     expect(isStarted(story, reviewer)).toBe(true);
   });

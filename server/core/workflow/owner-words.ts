@@ -36,6 +36,6 @@ function lines(...texts: (string | null)[]): string {
 }
 
 /** Keeps a note that the owner gave with a decision, if they gave one. */
-export function remarked(run: Run, on: string, text: string | null | undefined): Partial<RunFacts> {
+export function withOwnerRemark(run: Run, on: string, text: string | null | undefined): Partial<RunFacts> {
   return text ? { remarks: [...run.remarks, { text, on, at: now() }] } : {};
 }

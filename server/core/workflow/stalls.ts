@@ -1,10 +1,10 @@
 // What an unattended run that ends for want of an agent's work says about that agent.
 
-import type { Debt, Run, Seat } from "../model/run";
+import type { OwedWork, Run, Seat } from "../model/run";
 import { MAX_REMINDERS } from "./asks";
 import { isIdleWithWorkOwed, owes } from "./work";
 
-const OWED: Record<Debt, string> = {
+const OWED: Record<OwedWork, string> = {
   claim: "claiming its work",
   verdict: "giving its verdict",
   goal: "proposing the goal",

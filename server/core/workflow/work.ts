@@ -1,9 +1,9 @@
 // Who has work to do, and who owes what. `nextSteps` and `needs` are both read off these.
 
 import type { Claim } from "../model/evidence";
-import type { Debt, Delivery, Run, Seat } from "../model/run";
+import type { Delivery, OwedWork, Run, Seat } from "../model/run";
 import { changesWork } from "../model/team";
-import { planningSeat, stageOf } from "../plan/planning";
+import { planningSeat, planningStageOf } from "../plan/planning";
 import { checksState, hasJudged } from "../proof/claim-state";
 import { headCommit } from "../proof/head";
 import { isComplete } from "../proof/ship-gate";
@@ -60,11 +60,11 @@ export function isPrepared(seat: Seat, work: Work): boolean {
   return seat.commit === work.commit && seat.review === work.review;
 }
 
-export function owes(run: Run, seat: Seat): Debt | null {
+export function owes(run: Run, seat: Seat): OwedWork | null {
   if (seat.retired) return null;
   if (seat.job) return "claim";
   if (seat.id === planningSeat(run)) {
-    const stage = stageOf(run);
+    const stage = planningStageOf(run);
     return stage === "interview" ? "goal" : stage === "challenge" ? "verdict" : "plan";
   }
   if (seat.mode === "oracle") {

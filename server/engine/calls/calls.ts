@@ -8,7 +8,7 @@ import type { Change } from "../../core/model/change";
 import { byId, now } from "../../core/model/items";
 import type { Run } from "../../core/model/run";
 import { headline } from "../../core/text";
-import { remarked } from "../../core/workflow/owner-words";
+import { withOwnerRemark } from "../../core/workflow/owner-words";
 import { MAX_FAILURES } from "../../core/workflow/work";
 import { grantFor, isCoveredBy } from "../../policy/remember";
 import { findCall } from "../../store/calls";
@@ -22,7 +22,7 @@ export function callId(seat: string, id: string): string {
 }
 
 /** The change that records a call as it now stands. */
-export function settle(run: Run, call: Call): Change {
+export function callRecorded(run: Run, call: Call): Change {
   const seat = byId(run.seats, call.seat, "seat");
   const { fingerprint, grants } = call.judgement;
   const streak = seat.failing?.fingerprint === fingerprint && call.decider !== "owner" ? seat.failing : null;
@@ -63,12 +63,12 @@ export function decideCall(
         "conflict",
       );
     const call = {
-      ...decided(waiting, input.decision === "deny" ? "denied" : "allowed", "owner"),
+      ...decidedCall(waiting, input.decision === "deny" ? "denied" : "allowed", "owner"),
       note: input.note || null,
     };
-    const change = settle(run, call);
+    const change = callRecorded(run, call);
     if (input.decision === "deny")
-      return { ...change, facts: remarked(run, `denying ${label(call.action)}`, input.note) };
+      return { ...change, facts: withOwnerRemark(run, `denying ${label(call.action)}`, input.note) };
     if (input.decision === "once") return change;
     if (input.pattern && !call.judgement.offer) {
       throw new Problem("No pattern is offered for this call.", "Remember the exact call instead.");
@@ -77,7 +77,9 @@ export function decideCall(
     const grant = grantFor(call.judgement, describeAction(call.action), input.pattern, reach);
     const twins = run.calls
       .filter((other) => other.id !== id && isCoveredBy(grant, other.judgement))
-      .map((twin) => decided({ ...twin, judgement: { ...twin.judgement, grants: [grant.id] } }, "allowed", "grant"));
+      .map((twin) =>
+        decidedCall({ ...twin, judgement: { ...twin.judgement, grants: [grant.id] } }, "allowed", "grant"),
+      );
     return { ...change, put: { ...change.put, calls: [call, ...twins] }, grant, used: twins.map(() => grant.id) };
   });
 }
@@ -85,15 +87,17 @@ export function decideCall(
 export async function recordResult(engine: Engine, target: SeatTarget, id: string, ok: boolean): Promise<void> {
   const call = findCall(engine.store, target.runId, callId(target.seat, id));
   if (call?.state !== "allowed" || call.result) return;
-  await commit(engine, target, (run) => (run.endedAt ? null : settle(run, { ...call, result: ok ? "ok" : "error" })));
+  await commit(engine, target, (run) =>
+    run.endedAt ? null : callRecorded(run, { ...call, result: ok ? "ok" : "error" }),
+  );
 }
 
 /** The waiting calls of one seat, or of all, as withdrawn. */
 export function withdrawCalls(run: Run, seat?: string): Call[] {
-  return run.calls.filter((call) => !seat || call.seat === seat).map((call) => decided(call, "withdrawn", null));
+  return run.calls.filter((call) => !seat || call.seat === seat).map((call) => decidedCall(call, "withdrawn", null));
 }
 
-export function decided(call: Call, state: Call["state"], decider: Call["decider"]): Call {
+export function decidedCall(call: Call, state: Call["state"], decider: Call["decider"]): Call {
   const action =
     call.action.kind === "write"
       ? { ...call.action, content: call.action.content.slice(0, KEPT_CONTENT) }

@@ -6,7 +6,7 @@ import { callRefused, limitReached } from "../../context/signals";
 import { Problem } from "../../core/errors";
 import type { Action, Call, Judgement } from "../../core/model/call";
 import { describeAction } from "../../core/model/call";
-import { applyChange, together } from "../../core/model/change";
+import { applyChange, mergePuts } from "../../core/model/change";
 import type { NewEvent } from "../../core/model/event";
 import { assertRunning, byId, newSignal, now } from "../../core/model/items";
 import type { Run, RunLists, Seat } from "../../core/model/run";
@@ -32,7 +32,7 @@ import { commit, type Engine, runOf, type SeatTarget, until } from "../engine";
 import { newsFor } from "../seats/briefing";
 import { hasLostWorktree } from "../seats/recovery";
 import { confineCall, pathForTool, takeTmp } from "../seats/shell";
-import { callId, decided, settle } from "./calls";
+import { callId, callRecorded, decidedCall } from "./calls";
 import { grantsInForce } from "./grants";
 import { overRate } from "./rates";
 
@@ -69,8 +69,8 @@ export async function gateCall(
     assertRunning(latest);
     const call = newCall(latest, { id, seat: seat.id, tool: request.tool, action, judgement }, secrets);
     const watched = watchLoop(latest, call, digest.slice(0, 8));
-    const change = settle(applyChange(latest, { put: watched }), call);
-    return { ...change, put: together(watched, change.put ?? {}) };
+    const change = callRecorded(applyChange(latest, { put: watched }), call);
+    return { ...change, put: mergePuts(watched, change.put ?? {}) };
   });
 
   await until(
@@ -92,8 +92,8 @@ export async function gateCall(
   const latestTerms = { ...terms, rules: current.project.policy };
   const again = hasChanged ? judge(action, placeOf(engine.home, current, holder), latestTerms) : judged;
   if (again.decision !== "deny") return letThrough(engine, current, holder, call, action, request.input);
-  const denied = decided({ ...call, judgement: again }, "denied", "policy");
-  await commit(engine, { runId }, (latest) => settle(latest, denied));
+  const denied = decidedCall({ ...call, judgement: again }, "denied", "policy");
+  await commit(engine, { runId }, (latest) => callRecorded(latest, denied));
   return { allow: false, signal: callRefused(denied) };
 }
 
@@ -138,9 +138,9 @@ function newCall(run: Run, made: Pick<Call, "id" | "seat" | "tool" | "action" | 
     decidedAt: null,
   } as const;
   const call: Call = { ...made, action, judgement: { ...made.judgement, ...words }, at: now(), ...undecided };
-  if (decision === "deny") return decided(call, "denied", "policy");
-  if (decision === "allow") return decided(call, "allowed", grants.length > 0 ? "grant" : "policy");
-  return run.unattended ? decided(call, "denied", "unattended") : call;
+  if (decision === "deny") return decidedCall(call, "denied", "policy");
+  if (decision === "allow") return decidedCall(call, "allowed", grants.length > 0 ? "grant" : "policy");
+  return run.unattended ? decidedCall(call, "denied", "unattended") : call;
 }
 
 async function letThrough(

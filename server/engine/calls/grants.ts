@@ -5,11 +5,11 @@ import { readRules } from "../../config/project/project-file";
 import type { AuthorizeInput } from "../../core/api/inputs";
 import type { GrantView, LaunchPreview } from "../../core/api/views";
 import { Problem } from "../../core/errors";
-import { type Cover, describeCovers, type Grant, isInForce } from "../../core/model/grant";
+import { describeCovers, type Grant, type GrantCoverage, isInForce } from "../../core/model/grant";
 import { now } from "../../core/model/items";
 import { loosenings, type Rules } from "../../core/model/rules";
 import type { Run } from "../../core/model/run";
-import { touch } from "../../policy/place";
+import { effectOnPath } from "../../policy/place";
 import { newGrant, rulesFingerprint } from "../../policy/remember";
 import { grantsOfRepo, readGrants, saveGrant } from "../../store/grants";
 import { openRepository } from "../../workspace/repository";
@@ -80,7 +80,7 @@ export function windowFor(
     mode: "implement",
   } as const;
   const folderOf = (path: string): string => {
-    const effect = touch(
+    const effect = effectOnPath(
       "write",
       path.replace(/^~/, () => place.home),
       place,
@@ -93,9 +93,9 @@ export function windowFor(
     );
   };
   const covers = [
-    ...(input?.packages ?? []).map((name): Cover => ({ kind: "package", name })),
-    ...(input?.paths ?? []).map((path): Cover => ({ kind: "path", access: "write", folder: folderOf(path) })),
-    ...(input?.commands ?? []).map((text): Cover => ({ kind: "command", text })),
+    ...(input?.packages ?? []).map((name): GrantCoverage => ({ kind: "package", name })),
+    ...(input?.paths ?? []).map((path): GrantCoverage => ({ kind: "path", access: "write", folder: folderOf(path) })),
+    ...(input?.commands ?? []).map((text): GrantCoverage => ({ kind: "command", text })),
   ];
   if (!input || covers.length === 0) return null;
   return newGrant(

@@ -57,7 +57,7 @@ function awaitsReview(before: Run, after: Run): boolean {
   return isOpen && !checksPass(before) && checksPass(after) && headVerdicts(after).length === 0;
 }
 
-export function acceptProposal(engine: Engine, target: Target, at: string): Promise<Run> {
+export function acceptProposedChecks(engine: Engine, target: Target, at: string): Promise<Run> {
   return commit(engine, target, (run) => {
     assertHeadIs(run, at);
     const [claim, proposed] = [headClaim(run), proposal(run)];

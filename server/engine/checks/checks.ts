@@ -2,7 +2,7 @@
 
 import { Problem } from "../../core/errors";
 import type { Check } from "../../core/model/evidence";
-import { byId, cancelled, repeated } from "../../core/model/items";
+import { byId, cancelledCheck, repeatedCheck } from "../../core/model/items";
 import type { Run } from "../../core/model/run";
 import { isPending } from "../../core/proof/standing";
 import { short } from "../../core/text";
@@ -35,7 +35,8 @@ export function checkRunnerOf(engine: Engine, runId: string): CheckRunner {
 /** Runs the next batch on this machine. */
 export async function runChecks(engine: Engine, runId: string, signal: AbortSignal): Promise<void> {
   const cutShort = (check: Check): boolean => check.seat === null && check.kind === "setup" && isPending(check);
-  for (const check of runOf(engine, runId).checks.filter(cutShort)) await saveCheck(engine, runId, cancelled(check));
+  for (const check of runOf(engine, runId).checks.filter(cutShort))
+    await saveCheck(engine, runId, cancelledCheck(check));
   const run = runOf(engine, runId);
   const batch = nextBatch(run);
   if (batch.length === 0) return;
@@ -57,7 +58,7 @@ export function rerunCheck(engine: Engine, target: Target, id: string): Promise<
     if (again.length === 0) return null;
     return {
       event: { type: "check.queued", check: id, text: `The owner runs the check "${name}" again on ${short(at)}` },
-      put: { checks: again.map(repeated) },
+      put: { checks: again.map(repeatedCheck) },
     };
   });
 }

@@ -2,7 +2,7 @@
 
 import type { Change } from "../../core/model/change";
 import type { Check, Claim } from "../../core/model/evidence";
-import { repeated } from "../../core/model/items";
+import { repeatedCheck } from "../../core/model/items";
 import type { Run } from "../../core/model/run";
 import { describeEvidence } from "../../core/proof/check-text";
 import { isRequired } from "../../core/proof/claim-state";
@@ -22,11 +22,11 @@ export function checkSaved(run: Run, check: Check): Change | null {
   const commit =
     check.kind === "new-tests" ? "the base with the new tests" : check.claim ? short(check.commit) : "the base";
   const claim = run.endedAt ? undefined : run.claims.find(({ id, returnedBy }) => id === check.claim && !returnedBy);
-  const again = claim && isDueRetry(run, claim, check) ? [repeated(check)] : [];
+  const again = claim && isDueRetry(run, claim, check) ? [repeatedCheck(check)] : [];
   const text = `${what} ${check.seat ? `for ${check.seat}` : `on ${commit}`} ${describeEvidence(check, run)}${again.length > 0 ? ", and is run again in case it is flaky" : ""}`;
   const trial =
     claim?.newTests && isDueTrial(run, check)
-      ? [repeated({ ...check, kind: "new-tests", commit: claim.newTests.commit })]
+      ? [repeatedCheck({ ...check, kind: "new-tests", commit: claim.newTests.commit })]
       : [];
   return {
     event: { type: `check.${check.status}`, check: check.id, text },

@@ -5,7 +5,7 @@ import { basename, join } from "node:path";
 import { factoryFolders } from "../../config/factory/factory-file";
 import { messageOf, Problem } from "../../core/errors";
 import type { Check } from "../../core/model/evidence";
-import { newId, now, queueChecks, repeated } from "../../core/model/items";
+import { newId, now, queueChecks, repeatedCheck } from "../../core/model/items";
 import { loosenings, withoutLoosenings } from "../../core/model/rules";
 import { describeCheck } from "../../core/proof/check-text";
 import { isMet, isPending, latestCheck } from "../../core/proof/standing";
@@ -24,7 +24,7 @@ import type { WorkspaceRun } from "../../workspace/run-place";
 import { probeSandbox } from "../../workspace/sandbox/probe";
 import { fetchSubmodules } from "../../workspace/submodules";
 import { assertCopyable } from "../../workspace/worktrees";
-import { filesIn, hashFiles, sealed } from "../delivery/report";
+import { filesIn, hashFiles, sealManifest } from "../delivery/report";
 import { nextBatch } from "./checks";
 import { mayBeFlaky } from "./saving";
 
@@ -43,7 +43,7 @@ export async function verifyFiles(folder: string): Promise<{ manifest: Manifest 
   });
   // Reports have had a seal for as long as they have had report.html.
   const isIntact = manifest.seal
-    ? sealed(text.replace(manifest.seal, "")) === text
+    ? sealManifest(text.replace(manifest.seal, "")) === text
     : !("report.html" in manifest.files);
   return { manifest, faults: [...(isIntact ? [] : [`${MANIFEST} was changed.`]), ...faults] };
 }
@@ -81,7 +81,7 @@ export async function rerunChecks(
   async function save(check: Check): Promise<Check> {
     if (check.kind === "setup") return check;
     checks[checks.findIndex(({ id }) => id === check.id)] = check;
-    if (check.claim && mayBeFlaky(evidence, check)) checks.push(repeated(check));
+    if (check.claim && mayBeFlaky(evidence, check)) checks.push(repeatedCheck(check));
     return check;
   }
   try {

@@ -14,7 +14,7 @@ import { type Landing, land, planLanding, refOf } from "../../workspace/landing"
 import { currentBranch, isAncestor, missingRepository } from "../../workspace/repository";
 import { commit, type Engine, exclusively, isDone, runOf, type Target } from "../engine";
 import { freeDisk } from "../runs/disk";
-import { closed } from "../runs/ending";
+import { recordRunClosed } from "../runs/ending";
 import { listRuns } from "../runs/lists";
 import { unclaimedIn } from "../seats/unclaimed";
 import { writeReport } from "./report";
@@ -105,7 +105,7 @@ async function recordLanding(engine: Engine, target: Target): Promise<boolean> {
 }
 
 async function afterLanding(engine: Engine, runId: string): Promise<void> {
-  await closed(engine, runId);
+  await recordRunClosed(engine, runId);
   await writeReport(engine, runId);
   // The work has landed whatever happens here; archiving tries again.
   await freeDisk(engine, runId).catch((error: unknown) => {

@@ -101,7 +101,7 @@ async function serve(engine: Engine, run: Run, view: Preview, port: number, sign
       env: { PORT: String(port), CI: "" },
       log,
       timeoutSeconds: LIFE_SECONDS,
-      job: processTreeOf(engine.home, run, "/preview"),
+      tree: processTreeOf(engine.home, run, "/preview"),
     },
     signal,
   );

@@ -133,7 +133,7 @@ export async function writeManifest(folder: string, run: Run): Promise<void> {
     files: await hashFiles(folder),
     seal: "",
   };
-  await replace(folder, MANIFEST, sealed(json(manifest)));
+  await replace(folder, MANIFEST, sealManifest(json(manifest)));
 }
 
 /** The draft is outside the folder, all of which is hashed. */
@@ -155,7 +155,7 @@ async function partsOf(engine: Engine, run: Run): Promise<Pick<ReportParts, "dif
 }
 
 /** Puts the manifest's own hash into its empty `seal`. */
-export function sealed(manifest: string): string {
+export function sealManifest(manifest: string): string {
   return manifest.replace(/""\n}\n$/, `"${sha256(manifest)}"\n}\n`);
 }
 

@@ -3,7 +3,7 @@
 import { targetConflicts } from "../../context/plan-signals";
 import type { TargetView } from "../../core/api/landing";
 import { Problem } from "../../core/errors";
-import { applyChange, type Change, together } from "../../core/model/change";
+import { applyChange, type Change, mergePuts } from "../../core/model/change";
 import type { Claim } from "../../core/model/evidence";
 import { assertHeadIs, newClaim } from "../../core/model/items";
 import type { Run } from "../../core/model/run";
@@ -21,9 +21,9 @@ import { isAncestor, resolveCommit } from "../../workspace/repository";
 import { commit, type Engine, exclusively, isDone, runOf, type Target, until } from "../engine";
 import { keptWorktrees, reopening } from "../runs/follow-up";
 import type { Rejection } from "../tasks/claim-returns";
-import { bringIn, returned } from "../tasks/claim-returns";
+import { bringIn, claimReturned } from "../tasks/claim-returns";
 import { readWhole } from "../tasks/claim-review";
-import { claimedOn, rebased, released } from "../tasks/tasks";
+import { claimedOn, rebased, taskReleased } from "../tasks/tasks";
 import { moveBranch, standingTo } from "./target";
 
 export function targetView(engine: Engine, runId: string): Promise<TargetView> {
@@ -91,11 +91,11 @@ export function updated(
   const fresh = { seat: MUSTER, task, attempt, scope: "run", commit: merge, merged, joined } as const;
   const work = read
     ? claimedOn(run, tip, newClaim({ ...fresh, summary, evidence, output, ...read }), needed)
-    : returned(run, claim, conflictWith(`${run.target}`, joined, merge), joined);
+    : claimReturned(run, claim, conflictWith(`${run.target}`, joined, merge), joined);
   return {
     event: { type: "run.updated", text },
     facts: { ...opened.facts, override: null, nextBase: tip, bridge, ...work.facts },
-    put: together(opened.put ?? {}, work.put ?? {}),
+    put: mergePuts(opened.put ?? {}, work.put ?? {}),
   };
 }
 
@@ -122,8 +122,8 @@ function updatable(run: Run, at: string): Claim {
 function takenUpAgain(run: Run, worktrees: string[]): Pick<Change, "facts" | "put"> {
   const { facts, put } = reopening(run, false, worktrees);
   const left = partsOf(run).filter((task) => !isSettled(task));
-  const freed = left.map((task) => released(applyChange(run, { put }), task));
-  return { facts, put: together(put, ...freed, { tasks: left.map((task) => ({ ...task, dropped: true })) }) };
+  const freed = left.map((task) => taskReleased(applyChange(run, { put }), task));
+  return { facts, put: mergePuts(put, ...freed, { tasks: left.map((task) => ({ ...task, dropped: true })) }) };
 }
 
 /** The base moves only with a claim that holds the target, since landing anything else on it would undo its commits. */

@@ -15,9 +15,9 @@ import type { OfFactory } from "../../store/batches";
 import { findBatch, pendingBatches, putBatch, readBatches } from "../../store/batches";
 import { rootOf } from "../../workspace/repository";
 import { type Engine, exclusively, runOf } from "../engine";
-import { digest } from "../runs/definition";
+import { hashOfJson } from "../runs/definition";
 import { freeDisk } from "../runs/disk";
-import { draftRun, type Wanted } from "../runs/drafting";
+import { draftRun, type LaunchRequest } from "../runs/drafting";
 import { stopRun } from "../runs/ending";
 import { launch } from "../runs/launch";
 import { listRuns } from "../runs/lists";
@@ -58,7 +58,7 @@ export function isLaunchingRows(engine: Engine): boolean {
   return pendingBatches(engine.store).some((batch) => viewOf(engine, batch).state === "running");
 }
 
-function wantedFor(batch: Batch, row: number): Wanted {
+function wantedFor(batch: Batch, row: number): LaunchRequest {
   return { ...LaunchInput.parse({ ...batch, values: batch.rows[row]?.values }), batch: { id: batch.id, row } };
 }
 
@@ -68,7 +68,7 @@ export async function startBatch(
   input: z.output<typeof BatchInput>,
   command?: string,
 ): Promise<BatchView> {
-  const id = command ? digest(command).slice(0, 12) : newId();
+  const id = command ? hashOfJson(command).slice(0, 12) : newId();
   const { inputs } = await findFactory(await rootOf(input.repo), input.factory);
   const { rows, ignored } = readRows(input.file, input.table, inputs);
   const batch: Batch = {

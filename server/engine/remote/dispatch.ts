@@ -13,7 +13,7 @@ import { usesLfs } from "../../workspace/toolchains";
 import { nextBatch, runChecks } from "../checks/checks";
 import { writeReport } from "../delivery/report";
 import { commit, type Engine, runOf, until } from "../engine";
-import { requeue, standingOrder, takeReport, withdrawOrder, writeOrder } from "./orders";
+import { recordWorkerReport, requeue, standingOrder, withdrawOrder, writeOrder } from "./orders";
 import { type Faults, watchFaults } from "./worker-faults";
 
 /** The pause before another try doubles from the first to the last. */
@@ -153,7 +153,7 @@ async function follow(engine: Engine, queue: Queue, order: Order, faults: Faults
     return await queue.follow(order, (report) => {
       isWaiting = false;
       faults.clear("empty", "worker");
-      return takeReport(engine, order, report);
+      return recordWorkerReport(engine, order, report);
     });
   } finally {
     isWaiting = false;

@@ -4,7 +4,7 @@ import { constants } from "node:fs";
 import { mkdir, open, rm } from "node:fs/promises";
 import { dirname } from "node:path";
 import type { Check } from "../../core/model/evidence";
-import { cancelled, newCheck, newId } from "../../core/model/items";
+import { cancelledCheck, newCheck, newId } from "../../core/model/items";
 import { Project } from "../../core/model/project";
 import { Rules } from "../../core/model/rules";
 import type { Run } from "../../core/model/run";
@@ -50,7 +50,11 @@ export async function withdrawOrder(engine: Engine, runId: string, { hasEnded = 
 }
 
 /** Only how a check went is taken from the worker. What it is, and what it proves, stay as they were ordered. */
-export async function takeReport(engine: Engine, order: Order, { check: told, at, base64 }: Report): Promise<void> {
+export async function recordWorkerReport(
+  engine: Engine,
+  order: Order,
+  { check: told, at, base64 }: Report,
+): Promise<void> {
   const run = runOf(engine, order.run);
   const stored = run.checks.find(({ id }) => id === told.id);
   const isOrdered = stored?.kind === "setup" || order.checks.some(({ id }) => id === told.id);
@@ -77,7 +81,7 @@ export async function requeue(engine: Engine, runId: string, why: string): Promi
     if (cut.length === 0) return null;
     const checks = cut.map((check) => {
       const { id, kind, name, command, commit: at, claim } = check;
-      return kind === "setup" ? cancelled(check) : newCheck({ id, kind, name, command, commit: at, claim });
+      return kind === "setup" ? cancelledCheck(check) : newCheck({ id, kind, name, command, commit: at, claim });
     });
     const text = `The checks on ${cut[0]?.worker ?? "this machine"} were cut short: ${why}`;
     return { event: { type: "check.requeued", text }, put: { checks } };

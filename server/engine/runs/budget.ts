@@ -7,7 +7,7 @@ import type { NewEvent } from "../../core/model/event";
 import { assertRunning, byId, newDelivery } from "../../core/model/items";
 import type { Meter } from "../../core/model/need";
 import type { Run } from "../../core/model/run";
-import { alertOf, amount, describeMeter, levelOf, meters } from "../../core/workflow/budget";
+import { alertOf, describeMeter, formatAmount, levelOf, meters } from "../../core/workflow/budget";
 import { commit, type Engine, runOf, type Target } from "../engine";
 import { waitAwake } from "./sleep";
 
@@ -45,9 +45,9 @@ export function setLimit(engine: Engine, target: Target, { seat, measure, limit 
     assertRunning(run);
     const used = meters(run).find((meter) => meter.seat === seat && meter.measure === measure)?.used ?? 0;
     if (limit !== null && limit <= used) {
-      throw new Problem(`${amount(measure, used)} are used already.`, "Give a limit above that.");
+      throw new Problem(`${formatAmount(measure, used)} are used already.`, "Give a limit above that.");
     }
-    const text = `The owner set the limit of ${seat ?? "the run"} to ${limit === null ? `any ${measure}` : amount(measure, limit)}`;
+    const text = `The owner set the limit of ${seat ?? "the run"} to ${limit === null ? `any ${measure}` : formatAmount(measure, limit)}`;
     const event: NewEvent = { type: "limit.set", text };
     if (seat === null)
       return {

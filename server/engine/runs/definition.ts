@@ -5,13 +5,13 @@ import { readFile } from "node:fs/promises";
 import { join, posix } from "node:path";
 import { findFactory } from "../../config/factory/factory-file";
 import { type Filled, fillFactory } from "../../config/factory/filling";
-import { type Loaded, loadProject } from "../../config/project/project-file";
+import { type LoadedProject, loadProject } from "../../config/project/project-file";
 import { readSkills } from "../../config/team/skills";
 import { specialistsOf } from "../../config/team/specialists";
 import { findTeam } from "../../config/team/team-file";
 import { Problem } from "../../core/errors";
 import type { LayerSpec } from "../../core/model/context";
-import { type Resolved, resolveTeam } from "../../core/model/profiles";
+import { type ResolvedTeam, resolveTeam } from "../../core/model/profiles";
 import type { Project } from "../../core/model/project";
 import type { Definition, Run } from "../../core/model/run";
 import type { Specialist } from "../../core/model/team";
@@ -22,7 +22,7 @@ import { findRun } from "../engine";
 import { listRuns } from "./lists";
 
 export type Origin = Pick<Run, "repo" | "folder" | "base">;
-export type Defined = Resolved & {
+export type LoadedDefinition = ResolvedTeam & {
   specialists: Specialist[];
   project: Project;
   /** Where in the repository the agents start. */
@@ -33,7 +33,11 @@ export type Defined = Resolved & {
 };
 
 /** As the files now stand, with the choices that were made at launch. */
-export async function define(engine: Engine, origin: Origin, choices: Definition["choices"]): Promise<Defined> {
+export async function loadDefinition(
+  engine: Engine,
+  origin: Origin,
+  choices: Definition["choices"],
+): Promise<LoadedDefinition> {
   const factory = choices.factory
     ? fillFactory(await findFactory(origin.repo, choices.factory, choices.standIn), choices.values ?? {})
     : null;
@@ -44,14 +48,14 @@ export async function define(engine: Engine, origin: Origin, choices: Definition
     throw new Problem(`The team has no agent "${stranger}".`, `Use one of: ${Object.keys(team.agents).join(", ")}.`);
   const specialists = await specialistsOf(origin.repo, team);
   const folder = await startOf(origin, choices.folder ?? factory?.start);
-  const loaded = await projectOf(engine, { ...origin, folder });
+  const loaded = await loadRunProject(engine, { ...origin, folder });
   const project = edited(factory?.over(loaded.project) ?? loaded.project, choices);
   const skills = await readSkills(
     origin.repo,
     Object.values(team.agents).flatMap((agent) => agent.skills),
   );
   const texts = await Promise.all(
-    skills.map(async ({ name, file }) => [name, digest(await readFile(file, "utf8")).slice(0, 12)]),
+    skills.map(async ({ name, file }) => [name, hashOfJson(await readFile(file, "utf8")).slice(0, 12)]),
   );
   const fields = flatten({
     team: { ...team, description: undefined },
@@ -81,17 +85,17 @@ async function startOf({ repo, base, folder }: Origin, wanted: string | undefine
   );
 }
 
-export function digest(value: unknown): string {
+export function hashOfJson(value: unknown): string {
   return sha256(typeof value === "string" ? value : JSON.stringify(value));
 }
 
 export function hashOf({ start, fields }: Pick<Definition, "start" | "fields">): string {
-  return digest([start, Object.entries(fields).sort()]);
+  return hashOfJson([start, Object.entries(fields).sort()]);
 }
 
 /** A file that is read at each turn is meant to change. */
 function withDigest(layer: LayerSpec): LayerSpec {
-  return { ...layer, text: layer.file && layer.refresh === "turn" ? "" : digest(layer.text).slice(0, 12) };
+  return { ...layer, text: layer.file && layer.refresh === "turn" ? "" : hashOfJson(layer.text).slice(0, 12) };
 }
 
 function byName(items: { name: string }[]): object {
@@ -108,7 +112,7 @@ function flatten(value: unknown, path = ""): [string, string][] {
 }
 
 /** Unless the project's file says what to copy, the last run here does. */
-export async function projectOf(engine: Engine, { repo, folder, base }: Origin): Promise<Loaded> {
+export async function loadRunProject(engine: Engine, { repo, folder, base }: Origin): Promise<LoadedProject> {
   const loaded = await loadProject(repo, folder, await filesAt(repo, base));
   if (loaded.namesCopy) return loaded;
   const [latest] = listRuns(engine, { repo, folder }, { limit: 1 });

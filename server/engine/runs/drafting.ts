@@ -30,20 +30,20 @@ import { assertToolchains, toolWarnings } from "../../workspace/toolchains";
 import { assertCopyable } from "../../workspace/worktrees";
 import { looseningsOf, windowFor } from "../calls/grants";
 import type { Engine } from "../engine";
-import { approved, newPlan } from "../tasks/planning";
-import { define, digest, hashOf, type Origin } from "./definition";
+import { newPlan, planApproved } from "../tasks/planning";
+import { hashOf, hashOfJson, loadDefinition, type Origin } from "./definition";
 import { askingOnce, preflight, standInFor, standInNotice } from "./preflight";
 
 /** `batch` is for a batch's own launches. `isDry` leaves out what only starting would need: a sign-in, and submodules. */
-export type Wanted = z.output<typeof LaunchInput> & { batch?: FromFactory["batch"]; isDry?: boolean };
+export type LaunchRequest = z.output<typeof LaunchInput> & { batch?: FromFactory["batch"]; isDry?: boolean };
 
 /** The change that would launch the run. Everything that can be refused is refused here, before anything is made. */
-export async function draftRun(engine: Engine, input: Wanted): Promise<Change & { facts: RunFacts }> {
+export async function draftRun(engine: Engine, input: LaunchRequest): Promise<Change & { facts: RunFacts }> {
   const repo = await openRepository(input.repo, input.base);
   assertRoom(engine.home.root, repo.root);
   const isScripted = input.rehearsal !== undefined || input.isDry === true;
   const [asked, ask] = [LaunchChoices.parse(input), askingOnce()];
-  const asWritten = await define(engine, originOf(repo), asked);
+  const asWritten = await loadDefinition(engine, originOf(repo), asked);
   const standIn = isScripted ? undefined : await standInFor(asWritten.team, ask);
   const choices = { ...asked, standIn };
   const {
@@ -56,7 +56,7 @@ export async function draftRun(engine: Engine, input: Wanted): Promise<Change & 
     isPrivate,
     fields,
     factory,
-  } = standIn ? await define(engine, originOf(repo), choices) : asWritten;
+  } = standIn ? await loadDefinition(engine, originOf(repo), choices) : asWritten;
   const goal = factory?.goal ?? input.goal;
   if (!goal) throw new Problem("There is no goal: say what the team should do.", "Give a goal, or a factory.");
   if (factory ? (input.goal ?? input.plan) : input.values)
@@ -93,7 +93,7 @@ export async function draftRun(engine: Engine, input: Wanted): Promise<Change & 
   );
   const { lines, accepted } = looseningsOf(engine, repo.root, project.policy);
 
-  const start = digest([goal, repo.commit, given ?? null, plan, rehearsal]);
+  const start = hashOfJson([goal, repo.commit, given ?? null, plan, rehearsal]);
   const id = nameOf(goal);
   const isApart = repo.branch !== null && !(await isAncestor(repo.root, repo.commit, `refs/heads/${repo.branch}`));
   const facts: RunFacts = {
@@ -157,7 +157,7 @@ export async function draftRun(engine: Engine, input: Wanted): Promise<Change & 
     pullRequest: null,
     archived: false,
   };
-  return { ...opened(facts, plan, subscribed, engine.home.worktree, factory?.tasks), facts };
+  return { ...runOpened(facts, plan, subscribed, engine.home.worktree, factory?.tasks), facts };
 }
 
 function apartWarning({ branch }: Repository): string {
@@ -165,7 +165,7 @@ function apartWarning({ branch }: Repository): string {
 }
 
 /** `plan` is one that the owner gave, which an unattended run takes as approved. A factory's has its `tasks`, and is approved too. */
-export function opened(
+export function runOpened(
   facts: RunFacts,
   plan: string | null,
   subscribed: RuntimeName[],
@@ -190,7 +190,7 @@ export function opened(
   const [given] = run.plans;
   const work =
     given && (facts.unattended || tasks)
-      ? approved(run, given, tasks).put
+      ? planApproved(run, given, tasks).put
       : { plans: run.plans, tasks: given || plannerOf(run) ? [] : [only] };
   const always = facts.project.checks.filter(({ paths }) => paths.length === 0);
   return {

@@ -3,7 +3,7 @@
 import { Problem } from "../../core/errors";
 import type { Change } from "../../core/model/change";
 import type { NewEvent } from "../../core/model/event";
-import { cancelled, dropped, inState, now } from "../../core/model/items";
+import { cancelledCheck, droppedDelivery, inState, now } from "../../core/model/items";
 import type { Run } from "../../core/model/run";
 import { outcome } from "../../core/proof/outcome";
 import { ships } from "../../core/proof/ship-gate";
@@ -44,10 +44,10 @@ export function stoppedByOwner(run: Run): Change | null {
 export async function stopRun(engine: Engine, target: Target): Promise<void> {
   await commit(engine, target, stoppedByOwner);
   await stopPreview(engine, target.runId);
-  await closed(engine, target.runId);
+  await recordRunClosed(engine, target.runId);
 }
 
-export function closed(engine: Engine, runId: string): Promise<unknown> {
+export function recordRunClosed(engine: Engine, runId: string): Promise<unknown> {
   return until(engine, runId, (run) => run.closed);
 }
 
@@ -74,9 +74,9 @@ export function processesEnded(run: Run): Change {
     event: { type: "run.closing", text: "The run's processes have ended" },
     put: {
       seats: run.seats.filter(isAlive).map((seat) => inState(seat, "exited")),
-      checks: run.checks.filter(isPending).map(cancelled),
+      checks: run.checks.filter(isPending).map(cancelledCheck),
       calls: withdrawCalls(run),
-      deliveries: run.deliveries.filter(({ state }) => state === "queued").map(dropped),
+      deliveries: run.deliveries.filter(({ state }) => state === "queued").map(droppedDelivery),
     },
   };
 }

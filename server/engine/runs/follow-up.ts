@@ -3,15 +3,15 @@
 import { existsSync } from "node:fs";
 import { mkdir } from "node:fs/promises";
 import { dirname } from "node:path";
-import { followUp } from "../../context/plan-signals";
+import { followUpSignal } from "../../context/plan-signals";
 import type { FollowUpInput } from "../../core/api/inputs";
 import { Problem } from "../../core/errors";
-import { type Change, together } from "../../core/model/change";
+import { type Change, mergePuts } from "../../core/model/change";
 import type { NewEvent } from "../../core/model/event";
-import { freeId, inState, newSignal, newTask, now, queueChecks, repeated } from "../../core/model/items";
+import { freeId, inState, newSignal, newTask, now, queueChecks, repeatedCheck } from "../../core/model/items";
 import type { Run, RunLists, Seat } from "../../core/model/run";
 import { writerOf } from "../../core/model/team";
-import { plannerOf, stageOf } from "../../core/plan/planning";
+import { plannerOf, planningStageOf } from "../../core/plan/planning";
 import { checksOf, hasJudged } from "../../core/proof/claim-state";
 import { isPending } from "../../core/proof/standing";
 import { headline } from "../../core/text";
@@ -86,7 +86,7 @@ export function reopened(run: Run, { text, unattended }: FollowUpInput, worktree
       }
     : { claims: claim ? [{ ...claim, returnedBy: "owner" }] : [], checks: cutShort(run) };
   const event: NewEvent = { type: "run.followed", text: `The owner follows up: ${headline(text)}` };
-  const change = { event, facts, put: together(proof, opened.put, newWork(run, text)) };
+  const change = { event, facts, put: mergePuts(proof, opened.put, newWork(run, text)) };
   return partsOf(run).length > 0 ? withChiefTold(run, change, text) : change;
 }
 
@@ -117,16 +117,17 @@ function cutShort(run: Run): Run["checks"] {
   );
   return [...onBase.values(), ...claims.flatMap((claim) => checksOf(run, claim))]
     .filter(({ status }) => status === "cancelled")
-    .map(repeated);
+    .map(repeatedCheck);
 }
 
 function newWork(run: Run, text: string): Partial<RunLists> {
   const tell = (seat: string | null | undefined, step: string): Partial<RunLists> => ({
     deliveries: seat
-      ? [newSignal(seat, `Follow-up: ${headline(text)}`, followUp(text, step, run.landed !== null))]
+      ? [newSignal(seat, `Follow-up: ${headline(text)}`, followUpSignal(text, step, run.landed !== null))]
       : [],
   });
-  if (stageOf(run) !== "work") return tell(plannerOf(run), "Take it into account, and go on from where you were.");
+  if (planningStageOf(run) !== "work")
+    return tell(plannerOf(run), "Take it into account, and go on from where you were.");
   const [id, goal] = [freeId("F", run.tasks), goalTask(run)];
   const { seat } = leadingAttempt(run, goal);
   if (!seat) {

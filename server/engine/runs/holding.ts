@@ -1,6 +1,6 @@
 // Keeping the commits and trees that a running run names from the owner's `git gc`, until its worktrees are removed.
 import type { Run } from "../../core/model/run";
-import { hold, release } from "../../workspace/saved-refs";
+import { keepFromGc, releaseToGc } from "../../workspace/saved-refs";
 import { type Engine, exclusively, runOf } from "../engine";
 
 /** All that may be on no branch. */
@@ -24,7 +24,7 @@ export function holdObjects(engine: Engine): void {
     for (const id of objectsOf(run)) {
       if (known.has(id)) continue;
       known.add(id);
-      exclusively(engine, `${runId}/held`, () => hold(run.repo, runId, id)).catch(console.error);
+      exclusively(engine, `${runId}/held`, () => keepFromGc(run.repo, runId, id)).catch(console.error);
     }
   }
   engine.events.on("event", ({ runId }) => look(runId));
@@ -32,5 +32,5 @@ export function holdObjects(engine: Engine): void {
 }
 
 export function releaseObjects(engine: Engine, { id, repo }: Run): Promise<void> {
-  return exclusively(engine, `${id}/held`, () => release(repo, id));
+  return exclusively(engine, `${id}/held`, () => releaseToGc(repo, id));
 }

@@ -12,12 +12,12 @@ import { deleteBranch, openRepository, setBranch } from "../../workspace/reposit
 import { probeSandbox } from "../../workspace/sandbox/probe";
 import { looseningsOf } from "../calls/grants";
 import { type Engine, exclusively, record } from "../engine";
-import { projectOf } from "./definition";
-import { draftRun, originOf, type Wanted } from "./drafting";
+import { loadRunProject } from "./definition";
+import { draftRun, type LaunchRequest, originOf } from "./drafting";
 
 export async function previewLaunch(engine: Engine, path: string, base?: string): Promise<LaunchPreview> {
   const repo = await openRepository(path, base);
-  const { project, sources, storeBodies } = await projectOf(engine, originOf(repo));
+  const { project, sources, storeBodies } = await loadRunProject(engine, originOf(repo));
   const loosenings = looseningsOf(engine, repo.root, project.policy);
   const hook = project.checks.some(({ name }) => name === "pre-commit") ? null : await preCommitCheck(repo.root);
   const offers = { likelyCopies: await likelyCopies(repo.root), offeredChecks: hook ? [hook] : [] };
@@ -40,7 +40,7 @@ export function readRuntimes(): Promise<Readiness[]> {
 }
 
 /** Gives the run's id. */
-export async function launch(engine: Engine, input: Wanted, command?: string): Promise<string> {
+export async function launch(engine: Engine, input: LaunchRequest, command?: string): Promise<string> {
   const change = await draftRun(engine, input);
   const { facts } = change;
   return exclusively(engine, `launch/${command ?? facts.id}`, async () => {

@@ -1,12 +1,12 @@
 // Pausing and resuming a run or one agent, and what happens if the run's files have changed meanwhile.
 
 import type { ResumeInput } from "../../core/api/inputs";
-import type { Drift } from "../../core/api/views";
+import type { DefinitionDrift } from "../../core/api/views";
 import { Problem } from "../../core/errors";
 import type { Call } from "../../core/model/call";
-import { applyChange, type Change, together } from "../../core/model/change";
+import { applyChange, type Change, mergePuts } from "../../core/model/change";
 import type { Check } from "../../core/model/evidence";
-import { assertRunning, byId, cancelled, now, queueChecks, repeated } from "../../core/model/items";
+import { assertRunning, byId, cancelledCheck, now, queueChecks, repeatedCheck } from "../../core/model/items";
 import { withoutLoosenings } from "../../core/model/rules";
 import type { Run, RunLists, Seat } from "../../core/model/run";
 import { checksOf } from "../../core/proof/claim-state";
@@ -21,11 +21,11 @@ import { isAlive } from "../../core/workflow/work";
 import { judge } from "../../policy/gate";
 import { placeOf } from "../../workspace/run-place";
 import { assertCopyable } from "../../workspace/worktrees";
-import { decided } from "../calls/calls";
+import { decidedCall } from "../calls/calls";
 import { looseningsOf } from "../calls/grants";
 import { commit, type Engine, isDone, runOf, type SeatTarget, type Target } from "../engine";
-import { retired } from "../tasks/tasks";
-import { type Defined, define, hashOf } from "./definition";
+import { seatsRetired } from "../tasks/tasks";
+import { hashOf, type LoadedDefinition, loadDefinition } from "./definition";
 import { preflight } from "./preflight";
 
 export function pauseRun(engine: Engine, target: Target): Promise<Run> {
@@ -60,19 +60,22 @@ function restarted(run: Run, seat: Seat): Seat {
   return { ...seat, workedMs: workedMs(seat, Date.parse(until)), turnsAt, since: now() };
 }
 
-export async function driftOf(engine: Engine, runId: string): Promise<Drift> {
+export async function driftOf(engine: Engine, runId: string): Promise<DefinitionDrift> {
   return (await compare(engine, runOf(engine, runId))).drift;
 }
 
-async function compare(engine: Engine, run: Run): Promise<{ drift: Drift; current: Defined | null }> {
+async function compare(
+  engine: Engine,
+  run: Run,
+): Promise<{ drift: DefinitionDrift; current: LoadedDefinition | null }> {
   const { definition } = run;
   if (!definition) return { drift: { hash: "", changes: [], obstacle: null }, current: null };
   try {
-    const current = await define(engine, run, definition.choices);
+    const current = await loadDefinition(engine, run, definition.choices);
     const changes = [...new Set([...Object.keys(definition.fields), ...Object.keys(current.fields)])]
       .map((field) => ({ field, was: definition.fields[field] ?? null, now: current.fields[field] ?? null }))
       .filter(({ was, now }) => was !== now);
-    const obstacle = obstacleTo(run, current, changes);
+    const obstacle = whyDefinitionCannotChange(run, current, changes);
     return { drift: { hash: hashOf({ ...definition, fields: current.fields }), changes, obstacle }, current };
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
@@ -82,7 +85,11 @@ async function compare(engine: Engine, run: Run): Promise<{ drift: Drift; curren
 
 const FIXED = /^(team\.(chief|planning|input|output|storeBodies)|project\.(folder|storeBodies))\b/;
 
-function obstacleTo(run: Run, { team }: Defined, changes: Drift["changes"]): string | null {
+function whyDefinitionCannotChange(
+  run: Run,
+  { team }: LoadedDefinition,
+  changes: DefinitionDrift["changes"],
+): string | null {
   const fixed = changes.find(({ field }) => !makesCommit(run) || FIXED.test(field));
   if (fixed) return `A run cannot change ${fixed.field} on the way.`;
   const needed = run.tasks.find((task) => !isSettled(task) && run.team.agents[task.agent] && !team.agents[task.agent]);
@@ -116,7 +123,11 @@ export async function resumeRun(engine: Engine, target: Target, { use, hash }: R
   });
 }
 
-function assertChosen({ changes, obstacle, hash }: Drift, use: ResumeInput["use"], seen: string | undefined): void {
+function assertChosen(
+  { changes, obstacle, hash }: DefinitionDrift,
+  use: ResumeInput["use"],
+  seen: string | undefined,
+): void {
   const lines = changes.map(({ field, was, now }) => `\n  ${field}: ${was ?? "(none)"} → ${now ?? "(none)"}`).join("");
   const cause = `The run's files have changed since it was launched.${lines}`;
   if (obstacle)
@@ -132,8 +143,8 @@ function assertChosen({ changes, obstacle, hash }: Drift, use: ResumeInput["use"
 async function adoption(
   engine: Engine,
   before: Run,
-  current: Defined,
-  drift: Drift,
+  current: LoadedDefinition,
+  drift: DefinitionDrift,
 ): Promise<(run: Run) => Pick<Change, "facts" | "put">> {
   const touches = (part: RegExp): boolean => drift.changes.some(({ field }) => part.test(field));
   const { team, subscribed, warnings } = await preflight(before.repo, current.team, before.rehearsal !== null);
@@ -167,12 +178,12 @@ async function adoption(
     const seats = own
       .filter(({ agent }) => team.agents[agent])
       .map((seat) => refitted(run, after, seat, touches(/^(skills|specialists|team\.rooms|project\.context)\b/)));
-    const gone = retired(
+    const gone = seatsRetired(
       run,
       own.filter(({ agent }) => !team.agents[agent]),
     );
     const calls = nowDenied(engine, applyChange(after, { put: { seats } }));
-    return { facts, put: together({ seats: [...seats, ...added], calls }, gone, rechecked(run, after)) };
+    return { facts, put: mergePuts({ seats: [...seats, ...added], calls }, gone, rechecked(run, after)) };
   };
 }
 
@@ -180,7 +191,7 @@ function nowDenied(engine: Engine, run: Run): Call[] {
   return run.calls.flatMap((call) => {
     const place = placeOf(engine.home, run, byId(run.seats, call.seat, "seat"));
     const judgement = judge(call.action, place, { tool: call.tool, rules: run.project.policy, grants: [] });
-    return judgement.decision === "deny" ? decided({ ...call, judgement }, "denied", "policy") : [];
+    return judgement.decision === "deny" ? decidedCall({ ...call, judgement }, "denied", "policy") : [];
   });
 }
 
@@ -213,12 +224,14 @@ function rechecked(before: Run, after: Run): Partial<RunLists> {
       : !after.project.checks.some((spec) => spec.name === name && !changed.includes(spec));
   return {
     checks: [
-      ...after.checks.filter((check) => check.seat === null && isPending(check) && isOutdated(check)).map(cancelled),
+      ...after.checks
+        .filter((check) => check.seat === null && isPending(check) && isOutdated(check))
+        .map(cancelledCheck),
       ...queueChecks(changed, after.base, null),
       ...claims.flatMap(({ commit, id }) => queueChecks(changed, commit, id)),
       ...claims
         .flatMap((claim) => checksOf(after, claim).filter(({ kind }) => !isSameGround && kind === "verify"))
-        .map(repeated),
+        .map(repeatedCheck),
     ],
   };
 }

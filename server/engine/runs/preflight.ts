@@ -11,7 +11,7 @@ import { readinessOf, versionOf } from "../../runtimes/readiness";
 import { RUNTIMES } from "../../runtimes/runtimes";
 
 /** `team` has each alias replaced by its model. */
-export type Cleared = { team: Team; subscribed: RuntimeName[]; warnings: string[] };
+export type PreflightResult = { team: Team; subscribed: RuntimeName[]; warnings: string[] };
 
 export type AskReadiness = (runtime: RuntimeName) => Promise<Readiness>;
 
@@ -37,8 +37,8 @@ export async function preflight(
   team: Team,
   rehearsal: boolean,
   ask: AskReadiness = readinessOf,
-): Promise<Cleared> {
-  const cleared: Cleared = { team: { ...team, agents: { ...team.agents } }, subscribed: [], warnings: [] };
+): Promise<PreflightResult> {
+  const cleared: PreflightResult = { team: { ...team, agents: { ...team.agents } }, subscribed: [], warnings: [] };
   for (const runtime of new Set(Object.values(team.agents).map((agent) => agent.runtime))) {
     // A rehearsal asks nothing about the user's sign-in.
     const account = rehearsal ? null : await ask(runtime);

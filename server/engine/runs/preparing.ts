@@ -19,10 +19,10 @@ import { planFiles, workGraph } from "../../report/plan-pages";
 import { MANIFEST } from "../../report/schemas";
 import { writeManifest } from "../delivery/report";
 import type { Engine } from "../engine";
-import { draftRun, type Wanted } from "./drafting";
+import { draftRun, type LaunchRequest } from "./drafting";
 
 /** It refuses what a launch would, except a missing sign-in. It starts nothing, and leaves the repository as it is. */
-export async function prepareRun(engine: Engine, input: Wanted): Promise<Files> {
+export async function prepareRun(engine: Engine, input: LaunchRequest): Promise<Files> {
   const change = await draftRun(engine, { ...input, unattended: input.unattended || Boolean(input.plan), isDry: true });
   const drafted = applyChange({ ...change.facts, ...NO_ITEMS, unattended: input.unattended }, { put: change.put });
   const seats = drafted.tasks
@@ -33,13 +33,13 @@ export async function prepareRun(engine: Engine, input: Wanted): Promise<Files> 
     seat: task.seat ?? seats.find((seat) => seat.task === task.id)?.id ?? null,
   }));
   const run = applyChange(drafted, { put: { seats, tasks } });
-  const { text: profile } = await overviewOf(run.repo, run.base, run.folder, run.project);
+  const { text: overview } = await overviewOf(run.repo, run.base, run.folder, run.project);
   const files: Record<string, string> = {
     "goal.md": goalPage(run),
     "commands.md": commandsPage(run),
     ...(run.plans.length > 0 && { "plan.md": `${planFiles(run)["plan.md"]}` }),
     "work-graph.json": `${JSON.stringify(workGraph(drafted), null, 2)}\n`,
-    ...Object.fromEntries(shownSeats(run).flatMap((seat) => briefsOf(run, seat, profile))),
+    ...Object.fromEntries(shownSeats(run).flatMap((seat) => briefsOf(run, seat, overview))),
   };
   const folder = engine.home.prepared(run.id);
   await writeFiles(folder, files);
@@ -47,8 +47,8 @@ export async function prepareRun(engine: Engine, input: Wanted): Promise<Files> 
   return { folder, files: { ...files, [MANIFEST]: await readFile(join(folder, MANIFEST), "utf8") } };
 }
 
-function briefsOf(run: Run, seat: Seat, profile: string): [string, string][] {
-  const layers = placeLayers(run, seat, specsOf(run, seat).filter(isOwners), profile).map(({ text }) => text);
+function briefsOf(run: Run, seat: Seat, overview: string): [string, string][] {
+  const layers = placeLayers(run, seat, specsOf(run, seat).filter(isOwners), overview).map(({ text }) => text);
   return [
     [`kickoffs/${seat.id}.md`, `${kickoff(run, seat, "")}\n`],
     [`kickoffs/${seat.id}.role.md`, `${[rolePrompt(run, seat), ...layers].filter(Boolean).join("\n\n")}\n`],

@@ -4,7 +4,7 @@ import { isSpentMessage, UNSTORED, withoutWords } from "../../core/workflow/priv
 import { scrub } from "../../store/database";
 import { screenFile } from "../../terminals/client";
 import { commit, type Engine, runOf } from "../engine";
-import { digest } from "./definition";
+import { hashOfJson } from "./definition";
 
 export async function forgetWords(engine: Engine, runId: string): Promise<void> {
   const before = runOf(engine, runId);
@@ -13,7 +13,7 @@ export async function forgetWords(engine: Engine, runId: string): Promise<void> 
     const spent = run.messages.filter((message) => isSpentMessage(run, message));
     const messages = spent.map((each) => ({
       ...withoutWords(each),
-      hash: digest([each.context, each.ask, each.blocker]),
+      hash: hashOfJson([each.context, each.ask, each.blocker]),
     }));
     const deliveries = run.deliveries
       .filter(({ about }) => spent.some(({ id }) => id === about))

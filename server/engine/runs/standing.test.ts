@@ -10,13 +10,13 @@ import { now } from "../../core/model/items";
 import { withoutPasswords } from "../../core/passwords";
 import { checkOnBase } from "../../core/proof/standing";
 import { isOpen } from "../../core/workflow/asks";
-import { sent } from "../seats/messages";
+import { messageSent } from "../seats/messages";
 import { claimedOn } from "../tasks/tasks";
 
 const stopped = (run) => ({ ...run, endedAt: now(), stopped: true, closed: true });
 
 function say(run, from, input) {
-  const next = applyChange(run, sent(run, from, input));
+  const next = applyChange(run, messageSent(run, from, input));
   return { ...next, deliveries: next.deliveries.map((delivery) => ({ ...delivery, state: "delivered" })) };
 }
 const openCount = (run) => run.messages.filter(isOpen).length;

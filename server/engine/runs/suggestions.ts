@@ -2,7 +2,7 @@
 
 import { listTeams } from "../../config/team/team-file";
 import { branch, leaf } from "../../context/xml";
-import { modeOf, Suggestion, suggest, suits } from "../../core/api/suggestion";
+import { modeOf, Suggestion, suggest, teamSuitsMode } from "../../core/api/suggestion";
 import type { Team } from "../../core/model/team";
 import { DEFAULT_RUNTIME } from "../../core/model/team";
 import { headline, plain } from "../../core/text";
@@ -39,6 +39,6 @@ async function askModel(goal: string, teams: Team[]): Promise<Suggestion | null>
     branch("launch", {}, [...listed, leaf("goal", mask(goal.slice(0, MAX_GOAL)))]),
   );
   const given = Suggestion.omit({ by: true }).parse(JSON.parse(/\{.*\}/s.exec(answer ?? "")?.[0] ?? "null"));
-  const holds = teams.some((team) => team.name === given.team && suits(team, given.mode));
+  const holds = teams.some((team) => team.name === given.team && teamSuitsMode(team, given.mode));
   return holds ? { ...given, reason: headline(plain(given.reason), 140), by: "model" } : null;
 }

@@ -7,7 +7,7 @@ import { wordedRun } from "../../core/api/worded-run";
 import type { Call } from "../../core/model/call";
 import type { RunEvent } from "../../core/model/event";
 import { byId } from "../../core/model/items";
-import { startOf } from "../../core/proof/claim-state";
+import { diffBaseOf } from "../../core/proof/claim-state";
 import { headCommit } from "../../core/proof/head";
 import { attemptOfSeat, joinedIn } from "../../core/workflow/attempts";
 import { isGoal } from "../../core/workflow/graph";
@@ -100,7 +100,7 @@ export async function diffView(engine: Engine, runId: string, of: { seat?: strin
   // An update that conflicts has put the target's commits into its author's worktree.
   const attempt = seat && attemptOfSeat(run, seat);
   const isMerging = attempt && isGoal(attempt.task) && joinedIn(attempt);
-  const from = (isMerging && run.nextBase) || (claim ? startOf(run, claim) : (seat?.from ?? run.base));
+  const from = (isMerging && run.nextBase) || (claim ? diffBaseOf(run, claim) : (seat?.from ?? run.base));
   const to =
     seat && worktree
       ? await currentTree(worktree, baselineOf(run, seat))

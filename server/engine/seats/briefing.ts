@@ -3,7 +3,7 @@
 import { readLayer } from "../../config/project/context-file";
 import { overviewOf } from "../../config/project/overview";
 import { kickoff } from "../../context/briefs";
-import { layerNews, restoration } from "../../context/context-signals";
+import { afterCompaction, layerNews } from "../../context/context-signals";
 import { baseFails } from "../../context/failure-signals";
 import { isOwners, placeLayers, specsOf } from "../../context/layers";
 import { messageOf } from "../../core/errors";
@@ -133,7 +133,7 @@ export function newsFor(engine: Engine, target: SeatTarget, call: string): Promi
 }
 
 /** Gives what the seat must be told again. */
-export async function compacted(engine: Engine, target: SeatTarget): Promise<string> {
+export async function briefAfterCompaction(engine: Engine, target: SeatTarget): Promise<string> {
   await commit(engine, target, ({ seats }) => {
     const seat = byId(seats, target.seat, "seat");
     return {
@@ -149,6 +149,6 @@ export async function compacted(engine: Engine, target: SeatTarget): Promise<str
     await place(briefing, run, seat);
     Object.assign(briefing, { given: { ...briefing.system }, breaches: [], failing: [] });
     const layers = unseen(briefing, run, seat, () => true);
-    return restoration(run, seat, layerNews([await baseNews(engine, briefing, run, seat), ...layers]));
+    return afterCompaction(run, seat, layerNews([await baseNews(engine, briefing, run, seat), ...layers]));
   });
 }

@@ -2,8 +2,8 @@
 
 import { existsSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
-import { type Change, together } from "../../core/model/change";
-import { byId, cancelled, inState } from "../../core/model/items";
+import { type Change, mergePuts } from "../../core/model/change";
+import { byId, cancelledCheck, inState } from "../../core/model/items";
 import type { Run, Seat } from "../../core/model/run";
 import { isPending } from "../../core/proof/standing";
 import { newSeat, type WorktreeOf } from "../../core/workflow/seats";
@@ -17,7 +17,7 @@ import { saveCommit } from "../../workspace/saved-refs";
 import { openWorktree, removeWorktree } from "../../workspace/worktrees";
 import { withdrawCalls } from "../calls/calls";
 import { commit, type Engine, exclusively, runOf, type SeatTarget, until } from "../engine";
-import { retired } from "../tasks/tasks";
+import { seatsRetired } from "../tasks/tasks";
 import { lookAt, saveUnclaimed } from "./unclaimed";
 import { seatBranch } from "./worktree";
 
@@ -45,7 +45,7 @@ export async function stopSeat(engine: Engine, target: SeatTarget, signal: Abort
   await until(engine, run.id, ({ seats }) => isGone(byId(seats, target.seat, "seat")), signal);
 }
 
-export function stopped(run: Run, seat: Seat): Change {
+export function seatStopped(run: Run, seat: Seat): Change {
   const after = { ...inState(seat, seat.retired ? "exited" : "new"), restarts: false };
   const text = `The program of ${seat.id} was ended${seat.retired ? "" : ", and will start again"}`;
   return {
@@ -62,7 +62,7 @@ export function clearSeat(engine: Engine, target: SeatTarget): Promise<void> {
     // With a person's shell in it, or work that cannot be saved, it stays until the run is landed or archived.
     const isFree = (await processesIn(seat.worktree)).length === 0 && !(await isUnsavable(engine, run, seat));
     if (isFree) await removeSeatFiles(engine, run, seat);
-    await commit(engine, target, (latest) => cleared(latest, byId(latest.seats, seat.id, "seat")));
+    await commit(engine, target, (latest) => seatCleared(latest, byId(latest.seats, seat.id, "seat")));
   });
 }
 
@@ -73,8 +73,8 @@ export async function isUnsavable({ home }: Engine, run: Run, seat: Seat): Promi
   return path !== seat.worktree || !(await openWorktree(run.repo, path).catch(orNull));
 }
 
-export function cleared(run: Run, seat: Seat): Change {
-  const checks = run.checks.filter((check) => check.seat === seat.id && isPending(check)).map(cancelled);
+export function seatCleared(run: Run, seat: Seat): Change {
+  const checks = run.checks.filter((check) => check.seat === seat.id && isPending(check)).map(cancelledCheck);
   return {
     event: { type: "seat.cleared", seat: seat.id, text: `${seat.id} has finished` },
     put: { seats: [{ ...seat, cleared: true }], checks },
@@ -103,10 +103,10 @@ export async function removeSeatFiles(engine: Engine, run: Run, seat: Seat): Pro
   if (tip) await deleteBranch(run.repo, seatBranch(run, seat.id));
 }
 
-export function renewed(run: Run, seat: Seat, worktreeOf: WorktreeOf): Change {
+export function seatRenewed(run: Run, seat: Seat, worktreeOf: WorktreeOf): Change {
   const fresh = newSeat(run, { agent: seat.agent, task: seat.task }, worktreeOf);
   return {
     event: { type: "seat.added", seat: fresh.id, text: `${fresh.id} takes over from ${seat.id}` },
-    put: together(retired(run, [seat]), { seats: [fresh] }),
+    put: mergePuts(seatsRetired(run, [seat]), { seats: [fresh] }),
   };
 }

@@ -6,7 +6,7 @@ import { rulesBroken } from "../../context/context-signals";
 import { type GardenLayer, garden } from "../../context/gardener";
 import { specsOf } from "../../context/layers";
 import type { Briefing, LayerSpec } from "../../core/model/context";
-import { dropped } from "../../core/model/items";
+import { droppedDelivery } from "../../core/model/items";
 import type { Delivery, Run, Seat } from "../../core/model/run";
 import { changesWork } from "../../core/model/team";
 import { plural } from "../../core/text";
@@ -40,7 +40,7 @@ export async function runGardener(
     const signals = queuedFor(latest, seat)
       .filter(({ kind }) => kind === "signal" || kind === "reminder")
       .map((delivery) => ({ text: delivery.text, applies: applies(latest, seat, delivery), delivery }));
-    const spent = garden({ signals }).dropped.map(({ delivery }) => dropped(delivery));
+    const spent = garden({ signals }).dropped.map(({ delivery }) => droppedDelivery(delivery));
     const fresh = all
       .filter((finding) => !latest.warnings.includes(finding))
       .slice(0, Math.max(0, MAX_WARNINGS - latest.warnings.length));

@@ -30,7 +30,7 @@ export async function sendMessage(engine: Engine, target: Target, from: string, 
   const after = await commit(engine, target, (run) => {
     if (from !== OWNER || !run.messages.some((asked) => asked.id === input.replyTo && isOpen(asked)))
       assertRunning(run);
-    return sent(run, from, input, seen);
+    return messageSent(run, from, input, seen);
   });
   if (after.closed) {
     await forgetWords(engine, after.id);
@@ -40,7 +40,7 @@ export async function sendMessage(engine: Engine, target: Target, from: string, 
   return message ? receipt(after, message) + stillOpen(after, message) : "Sent.";
 }
 
-export function sent(run: Run, from: string, input: SendInput, seen?: string): Change {
+export function messageSent(run: Run, from: string, input: SendInput, seen?: string): Change {
   const message = { ...newMessage(run, from, input), ...(seen && { seen }) };
   const carried = {
     kind: "message",
@@ -191,7 +191,7 @@ function receipt(run: Run, message: Message): string {
   return `${sent} The answer will come as a message. Go on with what does not depend on it, or end your turn.`;
 }
 
-export function chased(run: Run, ask: Message): Change {
+export function askReminded(run: Run, ask: Message): Change {
   const readers = readersOf(run, ask).map(({ id }) => id);
   const reminder = {
     kind: "reminder",

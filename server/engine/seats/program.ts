@@ -20,10 +20,10 @@ import { processTreeOf } from "../../workspace/run-place";
 import { identityOf } from "../../workspace/snapshot";
 import { commit, type Engine, runOf, type SeatTarget } from "../engine";
 import { systemPromptOf } from "./briefing";
-import { stopped, withSeat } from "./ending";
-import { crashed } from "./recovery";
+import { seatStopped, withSeat } from "./ending";
+import { seatCrashed } from "./recovery";
 import { endCommands } from "./running";
-import { troubled } from "./seats";
+import { recordSeatTrouble } from "./seats";
 import { seatToken } from "./tokens";
 import { prepareRestart } from "./worktree";
 
@@ -56,8 +56,8 @@ export async function runSeat(engine: Engine, target: SeatTarget, signal: AbortS
     const gone = byId(latest.seats, seat.id, "seat");
     if (latest.endedAt) return null;
     return gone.retired || gone.restarts
-      ? stopped(latest, gone)
-      : crashed(latest, gone, { kind: "exited", cause, output, fix });
+      ? seatStopped(latest, gone)
+      : seatCrashed(latest, gone, { kind: "exited", cause, output, fix });
   });
 }
 
@@ -100,7 +100,7 @@ async function start(engine: Engine, target: SeatTarget): Promise<boolean> {
   } catch (error) {
     assertUnobstructed(engine.home, run);
     const cause = `The agent program ${seat.runtime} of ${seat.id} could not be started: ${messageOf(error)}`;
-    await troubled(engine, target, {
+    await recordSeatTrouble(engine, target, {
       kind: "launch",
       cause,
       output: "",
@@ -127,5 +127,10 @@ async function notStarting(engine: Engine, target: SeatTarget, kind: "dialog" | 
   const seat = byId(runOf(engine, target.runId).seats, target.seat, "seat");
   if (seat.state !== "starting") return;
   const cause = `${RUNTIMES[seat.runtime].title} has not connected to Muster's gate, so ${seat.id} has been given no work. It may be showing a sign-in, trust or upgrade screen.`;
-  await troubled(engine, target, { kind, cause, output: "", fix: "Open its terminal and answer what it asks." });
+  await recordSeatTrouble(engine, target, {
+    kind,
+    cause,
+    output: "",
+    fix: "Open its terminal and answer what it asks.",
+  });
 }

@@ -4,7 +4,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import { restarted, worktreeLost } from "../../context/signals";
 import type { Change } from "../../core/model/change";
 import { byId, inState, newDelivery, newSignal, now } from "../../core/model/items";
-import type { Delivery, Run, Seat, Trouble } from "../../core/model/run";
+import type { Delivery, Run, Seat, SeatTrouble } from "../../core/model/run";
 import { changesWork } from "../../core/model/team";
 import { UNSTORED } from "../../core/workflow/privacy";
 import { isAlive } from "../../core/workflow/work";
@@ -18,7 +18,7 @@ import { seatBranch } from "./worktree";
 const CRASHES = { count: 3, withinMs: 10 * 60_000 };
 const WATCH_MS = 500;
 
-export function crashed(run: Run, seat: Seat, trouble: Trouble): Change {
+export function seatCrashed(run: Run, seat: Seat, trouble: SeatTrouble): Change {
   const crashes = [...seat.crashes.filter((at) => Date.now() - Date.parse(at) < CRASHES.withinMs), now()];
   const calls = withdrawCalls(run, seat.id);
   // Pi writes nothing down before its model's first answer.

@@ -22,7 +22,7 @@ import { forgetWords } from "../runs/privacy";
 import { answeredInPassing } from "../tasks/answers";
 import { afterProviderError } from "./provider-errors";
 
-export async function takeReport(engine: Engine, target: SeatTarget, report: SeatReport): Promise<void> {
+export async function recordSeatReport(engine: Engine, target: SeatTarget, report: SeatReport): Promise<void> {
   if (report.type === "result") return recordResult(engine, target, report.call, report.ok);
   const before = runOf(engine, target.runId);
   if (report.type === "idle" && !report.awaitsCommand && !makesCommit(before)) {

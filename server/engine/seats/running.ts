@@ -1,15 +1,15 @@
-// What is running for a run right now: its agents' commands, the jobs that those left in the background, and its checks.
+// What is running for a run right now: its agents' commands, the processes that those left in the background, and its checks.
 
 import { rmSync, statSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
 import { endedByOwner, overSeatLimit } from "../../context/shell-signals";
-import type { Running } from "../../core/api/views";
+import type { RunningCommand } from "../../core/api/views";
 import { Problem } from "../../core/errors";
 import type { Check } from "../../core/model/evidence";
 import { now } from "../../core/model/items";
 import type { Run } from "../../core/model/run";
 import { formatDuration } from "../../core/text";
-import { endTree, measure, type Usage } from "../../system/process-tree";
+import { endTree, measureProcesses, type ProcessUsage } from "../../system/process-tree";
 import { logOf } from "../../workspace/checks/logs";
 import { releaseTmp } from "../../workspace/run-place";
 import { type CommandRecord, leaveNotice, readRecords } from "../../workspace/sandbox/records";
@@ -18,7 +18,7 @@ import { commit, type Engine, runOf, type Target } from "../engine";
 const WATCH_MS = 1500;
 const MEGABYTE = 1_000_000;
 
-type SeatCommand = CommandRecord & Usage & { seat: string };
+type SeatCommand = CommandRecord & ProcessUsage & { seat: string };
 
 /** The record of a command that has nothing left running is removed on the way. */
 async function seatCommands({ home }: Engine, run: Run): Promise<SeatCommand[]> {
@@ -26,23 +26,23 @@ async function seatCommands({ home }: Engine, run: Run): Promise<SeatCommand[]> 
     .filter(({ cleared }) => !cleared)
     .flatMap(({ id }) => readRecords(home.shell(run.id, id, "commands")).map((record) => ({ ...record, seat: id })));
   if (records.length === 0) return [];
-  const usageOf = await measure(run.startedAt);
-  const commands = records.map((record) => ({ ...record, ...usageOf(record.job) }));
+  const usageOf = await measureProcesses(run.startedAt);
+  const commands = records.map((record) => ({ ...record, ...usageOf(record.tree) }));
   for (const { file, background, processes } of commands)
     if (background && processes === 0) rmSync(file, { force: true });
   return commands.filter(({ processes }) => processes > 0);
 }
 
 /** Oldest first. */
-export async function runningView(engine: Engine, runId: string): Promise<Running[]> {
+export async function runningView(engine: Engine, runId: string): Promise<RunningCommand[]> {
   const run = runOf(engine, runId);
   const commands = (await seatCommands(engine, run)).map(
-    ({ id, seat, label, job, outputAt, background, bytes }): Running => ({
+    ({ id, seat, label, tree, outputAt, background, bytes }): RunningCommand => ({
       ...{ id, seat, command: label, kind: background ? "background" : "command" },
-      ...{ startedAt: job.since, outputAt: background ? null : outputAt, bytes },
+      ...{ startedAt: tree.since, outputAt: background ? null : outputAt, bytes },
     }),
   );
-  const checks = run.checks.flatMap((check): Running[] => {
+  const checks = run.checks.flatMap((check): RunningCommand[] => {
     const { id, seat, command, status, startedAt, worker } = check;
     if (status !== "running" || !startedAt) return [];
     const log = worker ? undefined : statSync(logOf(engine.home, run, check), { throwIfNoEntry: false });
@@ -77,7 +77,7 @@ function statusOnceEnded({ kind }: Check): Check["status"] {
 
 function end(command: SeatCommand, notice: string, atOnce: boolean): Promise<void> {
   leaveNotice(command, notice);
-  return endTree(command.job, { atOnce });
+  return endTree(command.tree, { atOnce });
 }
 
 /** The limits hold for all that a seat runs together. A command's own launcher holds it to them while the server is away. */
@@ -105,6 +105,6 @@ export async function watchCommands(engine: Engine, runId: string, signal: Abort
 
 /** When a seat's program is gone. Its marks find most of its processes, and the commands' process groups find the rest. */
 export async function endCommands(engine: Engine, run: Run, seat: string): Promise<void> {
-  await Promise.all(readRecords(engine.home.shell(run.id, seat, "commands")).map(({ job }) => endTree(job)));
+  await Promise.all(readRecords(engine.home.shell(run.id, seat, "commands")).map(({ tree }) => endTree(tree)));
   if (run.endedAt) await releaseTmp(engine.home, run.id, seat);
 }

@@ -4,7 +4,7 @@ import { Problem } from "../../core/errors";
 import type { Change } from "../../core/model/change";
 import type { NewEvent } from "../../core/model/event";
 import { assertRunning, byId, inState, newDelivery, newSignal } from "../../core/model/items";
-import type { Run, Seat, Trouble } from "../../core/model/run";
+import type { Run, Seat, SeatTrouble } from "../../core/model/run";
 import { changesWork, type Mode } from "../../core/model/team";
 import { standingClaim } from "../../core/workflow/attempts";
 import { isGoal } from "../../core/workflow/graph";
@@ -13,7 +13,7 @@ import { isAlive, owes } from "../../core/workflow/work";
 import { withdrawCalls } from "../calls/calls";
 import { commit, type Engine, type SeatTarget } from "../engine";
 
-export function troubled(engine: Engine, target: SeatTarget, trouble: Trouble): Promise<Run> {
+export function recordSeatTrouble(engine: Engine, target: SeatTarget, trouble: SeatTrouble): Promise<Run> {
   return commit(engine, target, (run) => {
     if (run.endedAt) return null;
     const seat = byId(run.seats, target.seat, "seat");
@@ -25,7 +25,7 @@ export function troubled(engine: Engine, target: SeatTarget, trouble: Trouble): 
   });
 }
 
-export function reminded(run: Run, seat: Seat): Change | null {
+export function seatReminded(run: Run, seat: Seat): Change | null {
   const debt = owes(run, seat);
   if (!debt) return null;
   const delivery = newDelivery({

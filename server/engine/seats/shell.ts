@@ -4,8 +4,8 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { CallAccess } from "../../core/model/call";
 import type { Run, Seat } from "../../core/model/run";
-import { startOf } from "../../core/proof/claim-state";
-import { absoluteOf, type Place, real, realPlace } from "../../policy/place";
+import { diffBaseOf } from "../../core/proof/claim-state";
+import { absoluteOf, type Place, realPath, realPlace } from "../../policy/place";
 import { RUNTIMES } from "../../runtimes/runtimes";
 import { markOf } from "../../system/process-tree";
 import { placeOf, processTreeOf } from "../../workspace/run-place";
@@ -36,18 +36,18 @@ export function confineCall(
 
 function namespacesOf(engine: Engine, run: Run, seat: string): Promise<Namespaces | null> {
   const marks = { ...markOf(processTreeOf(engine.home, run)), ...markOf(processTreeOf(engine.home, run, seat)) };
-  const [file, job] = [
+  const [file, tree] = [
     engine.home.shell(run.id, seat, "namespaces.json"),
     processTreeOf(engine.home, run, `/shell/${seat}`),
   ];
-  return exclusively(engine, job.id, () => seatNamespaces(file, job, marks, !run.project.policy.sandbox.network));
+  return exclusively(engine, tree.id, () => seatNamespaces(file, tree, marks, !run.project.policy.sandbox.network));
 }
 
 /** A command that an approval takes out of the sandbox must not find a program of the agent's under a system's name. */
 function shellPath(engine: Engine, run: Run, seat: Seat, hasLeftSandbox: boolean): Ticket["path"] {
   const { worktree, temp, venv } = placeOf(engine.home, run, seat);
   const reviewed = run.claims.find(({ id }) => id === seat.review);
-  const base = reviewed ? startOf(run, reviewed) : (seat.from ?? run.base);
+  const base = reviewed ? diffBaseOf(run, reviewed) : (seat.from ?? run.base);
   const bin = engine.home.shell(run.id, seat.id, "bin");
   writeSeatCommands(bin, { worktree, temp, base, project: run.project }, RUNTIMES[seat.runtime].commands ?? {});
   if (!venv) return { before: [], after: [bin] };
@@ -69,6 +69,6 @@ export function takeTmp({ home }: Engine, run: Run, seat: Seat, { takenInTmp = [
 /** Where a file tool, which runs outside the sandbox, finds what the seat's commands have at this path. */
 export function pathForTool(place: Place, { takenInTmp = [] }: CallAccess, path: string): string {
   const absolute = absoluteOf(path, place);
-  const inside = real(absolute, { ...realPlace(place), tmpNames: takenInTmp });
-  return inside === real(absolute) ? path : inside;
+  const inside = realPath(absolute, { ...realPlace(place), tmpNames: takenInTmp });
+  return inside === realPath(absolute) ? path : inside;
 }

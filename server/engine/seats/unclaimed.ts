@@ -10,18 +10,18 @@ import type { LeftOut, Saved, Unclaimed } from "../../core/model/left-out";
 import type { Delivery, Run, Seat } from "../../core/model/run";
 import { MUSTER } from "../../core/model/team";
 import { headCommit } from "../../core/proof/head";
-import { copyEntries, type Entry } from "../../system/file-names";
+import { copyEntries, type FileEntry } from "../../system/file-names";
 import { unlockFolders } from "../../system/remove";
 import { git, orNull, type Worktree } from "../../workspace/git";
 import { changedFiles } from "../../workspace/repository";
 import { restoreWork } from "../../workspace/restoring";
 import { saveAs, saveCommit } from "../../workspace/saved-refs";
-import { baselineOf, commitTree, survey } from "../../workspace/snapshot";
+import { baselineOf, commitTree, surveyWorktree } from "../../workspace/snapshot";
 import { openWorktree } from "../../workspace/worktrees";
 import { commit, type Engine } from "../engine";
 
 /** `commit` has the worktree as it is now, less what is `leftOut`: that is in `entries` and `stashes`. */
-export type Found = { commit: string; leftOut: LeftOut[]; entries: Entry[]; stashes: string[] };
+export type UnclaimedWork = { commit: string; leftOut: LeftOut[]; entries: FileEntry[]; stashes: string[] };
 
 export async function lookAt(
   engine: Engine,
@@ -29,8 +29,8 @@ export async function lookAt(
   seat: Seat,
   worktree: Worktree,
   message: string,
-): Promise<Found> {
-  const look = () => survey(worktree, baselineOf(run, seat), seat.setUpAt ?? 0);
+): Promise<UnclaimedWork> {
+  const look = () => surveyWorktree(worktree, baselineOf(run, seat), seat.setUpAt ?? 0);
   const { tree, left } = await look().catch(async (error: NodeJS.ErrnoException) => {
     if (error.code !== "EACCES") throw error;
     // A folder that cannot be listed may hold work, and git keeps no folder's mode.
@@ -58,7 +58,7 @@ function stashesOf({ home }: Engine, run: Run, seat: Seat): string[] {
 }
 
 /** Against the latest claim that its work builds on. */
-async function unclaimedOf(run: Run, seat: Seat, { commit: head, leftOut }: Found): Promise<Unclaimed> {
+async function unclaimedOf(run: Run, seat: Seat, { commit: head, leftOut }: UnclaimedWork): Promise<Unclaimed> {
   const start = seat.commit ?? run.base;
   const claims = run.claims.filter((claim) => claim.seat === seat.id || claim.seat === MUSTER).slice(-LIMITS.list);
   const known = [start, headCommit(run), ...claims.map((claim) => claim.commit)];
@@ -85,7 +85,7 @@ export async function saveUnclaimed(
   engine: Engine,
   run: Run,
   seat: Seat,
-  found: Found,
+  found: UnclaimedWork,
   isGoing: boolean,
 ): Promise<void> {
   const name = `${run.id}/${seat.id}`;

@@ -3,8 +3,8 @@ import { dirname, join } from "node:path";
 import { reviewBrief } from "../../context/briefs";
 import { messageOf } from "../../core/errors";
 import type { NewEvent } from "../../core/model/event";
-import { byId, cancelled, dropped, newDelivery } from "../../core/model/items";
-import type { Delivery, Run, Seat, Trouble } from "../../core/model/run";
+import { byId, cancelledCheck, droppedDelivery, newDelivery } from "../../core/model/items";
+import type { Delivery, Run, Seat, SeatTrouble } from "../../core/model/run";
 import { changesWork } from "../../core/model/team";
 import { describeCheck } from "../../core/proof/check-text";
 import { isPending } from "../../core/proof/standing";
@@ -20,14 +20,21 @@ import type { Worktree } from "../../workspace/git";
 import { clearStaleLocks } from "../../workspace/locks";
 import { assertUnobstructed } from "../../workspace/obstacles";
 import { placeOf, processTreeOf } from "../../workspace/run-place";
-import { hold, saveCommit } from "../../workspace/saved-refs";
+import { keepFromGc, saveCommit } from "../../workspace/saved-refs";
 import { baselineOf, currentTree, snapshot } from "../../workspace/snapshot";
-import { addWorktree, adoptCommit, copyIgnored, moveWorktree, openWorktree, overlook } from "../../workspace/worktrees";
+import {
+  addWorktree,
+  adoptCommit,
+  copyIgnored,
+  hideFromGit,
+  moveWorktree,
+  openWorktree,
+} from "../../workspace/worktrees";
 import { checkRunnerOf } from "../checks/checks";
 import { baseChecked } from "../checks/failures";
 import { commit, type Engine, type SeatTarget } from "../engine";
 import { kickoffOf } from "./briefing";
-import { troubled } from "./seats";
+import { recordSeatTrouble } from "./seats";
 import { dueFor, lookAt, restoreUnclaimed, saveUnclaimed, withRestored } from "./unclaimed";
 
 export function seatBranch(run: Run, seat: string): string {
@@ -56,18 +63,20 @@ export async function prepareSeat(engine: Engine, target: SeatTarget, work: Work
       seat: target.seat,
       text: `Setting up the worktree of ${target.seat} at ${short(work.commit)}`,
     };
-    return { event, put: { checks: cutShort.map(cancelled) } };
+    return { event, put: { checks: cutShort.map(cancelledCheck) } };
   });
   const seat = byId(run.seats, target.seat, "seat");
   if (seat.retired) return;
   await endTree(processTreeOf(engine.home, run, `/setup/${seat.id}`));
-  const made = await setUpWorktree(engine, run, seat, work, signal).catch((error: unknown): { trouble: Trouble } => {
-    signal.throwIfAborted();
-    const cause = `The worktree of ${seat.id} could not be made: ${messageOf(error)}`;
-    return { trouble: { kind: "setup", cause, output: "", fix: "Put that right, then try again." } };
-  });
+  const made = await setUpWorktree(engine, run, seat, work, signal).catch(
+    (error: unknown): { trouble: SeatTrouble } => {
+      signal.throwIfAborted();
+      const cause = `The worktree of ${seat.id} could not be made: ${messageOf(error)}`;
+      return { trouble: { kind: "setup", cause, output: "", fix: "Put that right, then try again." } };
+    },
+  );
   assertUnobstructed(engine.home, run);
-  if ("trouble" in made) return void (await troubled(engine, target, made.trouble));
+  if ("trouble" in made) return void (await recordSeatTrouble(engine, target, made.trouble));
 
   const isFirst = !run.deliveries.some((d) => d.seat === seat.id && d.kind === "kickoff" && d.state !== "dropped");
   if (isFirst) await baseChecked(engine, run.id, seat, signal);
@@ -103,14 +112,14 @@ export async function prepareSeat(engine: Engine, target: SeatTarget, work: Work
       },
       put: {
         seats: [prepared],
-        deliveries: [...stale.map(dropped), ...deliveries, ...(restored ? [restored] : [])],
+        deliveries: [...stale.map(droppedDelivery), ...deliveries, ...(restored ? [restored] : [])],
       },
     };
   });
 }
 
 /** `restored` tells the agent that its saved work is back. */
-type SetUp = (Pick<Seat, "setupTree" | "setUpAt"> & { restored: Delivery | undefined }) | { trouble: Trouble };
+type SetUp = (Pick<Seat, "setupTree" | "setUpAt"> & { restored: Delivery | undefined }) | { trouble: SeatTrouble };
 
 async function setUpWorktree(engine: Engine, run: Run, seat: Seat, work: Work, signal: AbortSignal): Promise<SetUp> {
   const branch = changesWork(seat.mode) ? seatBranch(run, seat.id) : undefined;
@@ -125,7 +134,7 @@ async function setUpWorktree(engine: Engine, run: Run, seat: Seat, work: Work, s
     await moveWorktree(worktree, work.commit);
   }
   const hidden = run.project.policy.paths["no-access"];
-  if (hidden.length > 0) await overlook(worktree, pathMatcher(hidden, placeOf(engine.home, run, seat)));
+  if (hidden.length > 0) await hideFromGit(worktree, pathMatcher(hidden, placeOf(engine.home, run, seat)));
   await completeCheckout(engine.home, run, worktree, work.commit);
   const at = { commit: work.commit, claim: work.review, seat: seat.id };
   // Only a worktree that is read and not written moves, and so is set up more than once.
@@ -142,7 +151,7 @@ async function setUpWorktree(engine: Engine, run: Run, seat: Seat, work: Work, s
     const baseline = { base: work.commit, setupTree: null, copy: run.project.copy };
     const made = { setupTree: run.project.setup ? await currentTree(worktree, baseline) : null, setUpAt: Date.now() };
     // The seat is recorded only once the base has been checked, which can take minutes.
-    if (made.setupTree) await hold(run.repo, run.id, made.setupTree);
+    if (made.setupTree) await keepFromGc(run.repo, run.id, made.setupTree);
     const due = !seat.commit && (changesWork(seat.mode) || seat.switched) ? dueFor(run, seat.id) : undefined;
     const restored = due && (await restoreUnclaimed(worktree, due));
     if (restored) await useBaseSettings(run, worktree);

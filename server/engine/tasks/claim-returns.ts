@@ -5,10 +5,10 @@ import { conflicted } from "../../context/plan-signals";
 import { claimStands, ownerReturned, verdictFailed } from "../../context/signals";
 import { Problem } from "../../core/errors";
 import type { Change } from "../../core/model/change";
-import { together } from "../../core/model/change";
+import { mergePuts } from "../../core/model/change";
 import type { NewEvent } from "../../core/model/event";
 import type { Claim } from "../../core/model/evidence";
-import { assertHeadIs, assertRunning, byId, dropped, freeId, newSignal, newTask } from "../../core/model/items";
+import { assertHeadIs, assertRunning, byId, droppedDelivery, freeId, newSignal, newTask } from "../../core/model/items";
 import type { Run } from "../../core/model/run";
 import type { Joined } from "../../core/model/task";
 import { writerOf } from "../../core/model/team";
@@ -19,14 +19,14 @@ import { rejects } from "../../core/proof/standing";
 import { short } from "../../core/text";
 import { attemptOfClaim, leadingAttempt } from "../../core/workflow/attempts";
 import { goalTask, isGoal, stored } from "../../core/workflow/graph";
-import { remarked } from "../../core/workflow/owner-words";
+import { withOwnerRemark } from "../../core/workflow/owner-words";
 import { RETURNED, returnableClaim } from "../../core/workflow/rework";
 import { mergeInto } from "../../workspace/merging";
 import { failureOf } from "../checks/failures";
 import type { Engine, Target } from "../engine";
 import { commit, exclusively, runOf } from "../engine";
 import { commitWork } from "../seats/worktree";
-import { released, reviewsCalledOff } from "./tasks";
+import { reviewsCalledOff, taskReleased } from "./tasks";
 
 /** What is wrong with a claim: as a signal for its author, and in plain words for a task that repairs it. */
 export type Rejection = {
@@ -53,8 +53,8 @@ export function returnClaim(engine: Engine, target: Target, id: string, note?: s
     await commit(engine, target, (latest) => {
       if (!stillStands(latest, claim) || (!joined && phaseOfClaim(latest, claim) !== "refused")) return null;
       return {
-        ...returned(latest, claim, rejection, joined),
-        facts: remarked(latest, `sending ${claim.task} back`, note),
+        ...claimReturned(latest, claim, rejection, joined),
+        facts: withOwnerRemark(latest, `sending ${claim.task} back`, note),
       };
     });
   });
@@ -65,7 +65,7 @@ export async function returnConflict(engine: Engine, run: Run, claim: Claim): Pr
   const joined = await joinInto(run, claim, headCommit(run));
   const rejection = { by: "conflict", signal: conflicted(joined.conflicts), text: "" } as const;
   await commit(engine, { runId: run.id }, (latest) =>
-    stillStands(latest, claim) ? returned(latest, claim, rejection, joined) : null,
+    stillStands(latest, claim) ? claimReturned(latest, claim, rejection, joined) : null,
   );
 }
 
@@ -111,7 +111,7 @@ function ownerRejection(claim: Claim, note: string | undefined, reasons: string[
 }
 
 /** A claim goes back to its author. Where it has none who could put it right, a new task is made to do so. */
-export function returned(run: Run, claim: Claim, rejection: Rejection, joined = claim.joined): Change {
+export function claimReturned(run: Run, claim: Claim, rejection: Rejection, joined = claim.joined): Change {
   const { by, free = false, interrupts = false } = rejection;
   const { task, seat } = attemptOfClaim(run, claim);
   const title = `Claim ${short(claim.commit)}${isGoal(task) ? "" : ` of ${task.id}`} sent back: ${RETURNED[by]}${free ? ", by tests that fail on the base too" : ""}`;
@@ -125,7 +125,7 @@ export function returned(run: Run, claim: Claim, rejection: Rejection, joined = 
       about: claim.id,
       interrupts,
     };
-    return { event, put: together(calledOff, { claims, deliveries: [delivery] }) };
+    return { event, put: mergePuts(calledOff, { claims, deliveries: [delivery] }) };
   }
   const repair = newTask({
     id: freeId("R", run.tasks),
@@ -144,7 +144,7 @@ export function returned(run: Run, claim: Claim, rejection: Rejection, joined = 
   const waiting = stored({ ...task, seat: null, dependsOn: [...task.dependsOn, repair.id] });
   return {
     event,
-    put: together(isGoal(task) ? calledOff : released(run, task), { claims, tasks: [...waiting, repair] }),
+    put: mergePuts(isGoal(task) ? calledOff : taskReleased(run, task), { claims, tasks: [...waiting, repair] }),
   };
 }
 
@@ -159,7 +159,7 @@ export function reinstated(run: Run, claim: Claim): Change {
     event: { type: "claim.reinstated", claim: claim.id, text: title },
     put: {
       claims: [{ ...claim, returnedBy: null, free: false }],
-      deliveries: rests ? unread.map(dropped) : [delivery],
+      deliveries: rests ? unread.map(droppedDelivery) : [delivery],
     },
   };
 }
@@ -173,6 +173,6 @@ export function sentBackByOwner(run: Run, { commit: at, note }: { commit: string
   const reasons = shipGate(run).flatMap(({ code, detail }) =>
     code === "task-open" || code === "no-verdict" ? [] : detail,
   );
-  const change = returned(run, claim, ownerRejection(claim, note, reasons));
-  return { ...change, facts: remarked(run, `sending ${short(claim.commit)} back`, note) };
+  const change = claimReturned(run, claim, ownerRejection(claim, note, reasons));
+  return { ...change, facts: withOwnerRemark(run, `sending ${short(claim.commit)} back`, note) };
 }

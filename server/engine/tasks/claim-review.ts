@@ -8,17 +8,17 @@ import type { Claim } from "../../core/model/evidence";
 import type { Finding } from "../../core/model/finding";
 import type { Run, Seat } from "../../core/model/run";
 import type { Task } from "../../core/model/task";
-import { startOf } from "../../core/proof/claim-state";
+import { diffBaseOf } from "../../core/proof/claim-state";
 import { onlyBuilds } from "../../core/proof/suites";
 import { pathMatcher } from "../../policy/patterns";
 import type { FileChange } from "../../proof/changed-file";
-import { cleanReader } from "../../proof/changed-file";
+import { cachedReader } from "../../proof/changed-file";
 import { findingsIn } from "../../proof/provers";
 import { testChanges } from "../../proof/test-changes";
 import { isTestPath, servesTests } from "../../proof/test-source";
 import { copiedSecrets } from "../../workspace/copied-secrets";
 import { fields, git, orNull } from "../../workspace/git";
-import { graft } from "../../workspace/merging";
+import { commitWithFiles } from "../../workspace/merging";
 import { changedFiles, filesAt, isAncestor, largeFiles, readFileAt } from "../../workspace/repository";
 import { placeOf } from "../../workspace/run-place";
 import type { Engine } from "../engine";
@@ -80,7 +80,10 @@ export async function readWhole(
   return {
     proposes,
     ...found,
-    newTests: files.length > 0 ? { files, commit: await graft(run.repo, base, head, paths.filter(servesTests)) } : null,
+    newTests:
+      files.length > 0
+        ? { files, commit: await commitWithFiles(run.repo, base, head, paths.filter(servesTests)) }
+        : null,
   };
 }
 
@@ -92,7 +95,7 @@ async function findingsBetweenParts(run: Run, head: string, known: Finding[]): P
       .map(({ path }) => path)
       .filter((path) => ![...known, ...found].some((each) => each.path === path));
     if (!claim.after || paths.length === 0) continue;
-    const start = startOf(run, claim);
+    const start = diffBaseOf(run, claim);
     const { findings } = await readOff(run, start, head, await changedFiles(run.repo, start, head));
     found.push(...findings.filter(({ path }) => paths.includes(path)));
   }
@@ -143,7 +146,7 @@ async function readOff(
   head: string,
   changes: FileChange[],
 ): Promise<Pick<Claim, "findings" | "testChanges" | "large">> {
-  const read = cleanReader((side, path) => readFileAt(repo, side === "base" ? base : head, path));
+  const read = cachedReader((side, path) => readFileAt(repo, side === "base" ? base : head, path));
   return {
     findings: await findingsIn({ changes, project, read }),
     testChanges: await testChanges(changes, read),

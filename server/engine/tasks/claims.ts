@@ -5,7 +5,7 @@ import { rulesBroken } from "../../context/context-signals";
 import { Refusal } from "../../context/signal";
 import { Problem } from "../../core/errors";
 import { LIMITS } from "../../core/limits";
-import type { Breach } from "../../core/model/context";
+import type { GoldenBreach } from "../../core/model/context";
 import type { NewEvent } from "../../core/model/event";
 import type { Claim } from "../../core/model/evidence";
 import { assertRunning, byId, newClaim } from "../../core/model/items";
@@ -133,7 +133,7 @@ async function assertSetUpKnown(run: Run, { setupTree }: Seat, worktree: Worktre
   );
 }
 
-async function assertGolden(engine: Engine, run: Run, { id }: Seat, breaches: Breach[]): Promise<void> {
+async function assertGolden(engine: Engine, run: Run, { id }: Seat, breaches: GoldenBreach[]): Promise<void> {
   const breaks = [...new Set(breaches.flatMap(({ rule, severity }) => (severity === "error" ? `"${rule}"` : [])))];
   await commit(engine, { runId: run.id }, ({ seats }) => {
     const seat = byId(seats, id, "seat");

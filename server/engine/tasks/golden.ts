@@ -3,7 +3,7 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { excerpt } from "../../context/signals";
-import type { Breach, GoldenRule } from "../../core/model/context";
+import type { GoldenBreach, GoldenRule } from "../../core/model/context";
 import { newId } from "../../core/model/items";
 import type { Run, Seat } from "../../core/model/run";
 import { plain } from "../../core/text";
@@ -26,7 +26,7 @@ function covers({ paths }: GoldenRule, path: string): boolean {
 }
 
 /** By the rules that need no command. `to` is a commit or a tree. */
-export async function breachesOf({ repo, project }: Run, from: string, to: string): Promise<Breach[]> {
+export async function breachesOf({ repo, project }: Run, from: string, to: string): Promise<GoldenBreach[]> {
   if (project.golden.length === 0) return [];
   const read = (side: "base" | "head", path: string) => readFileAt(repo, side === "base" ? from : to, path);
   return breachesIn(project.golden, await changedFiles(repo, from, to), { read, covers, inTime });
@@ -38,7 +38,7 @@ export async function breachesOfClaim(
   seat: Seat,
   from: string,
   to: string,
-): Promise<Breach[]> {
+): Promise<GoldenBreach[]> {
   const breaches = await breachesOf(run, from, to);
   for (const rule of run.project.golden) {
     if (!rule.run || !(await changedFiles(run.repo, from, to)).some(({ path }) => covers(rule, path))) continue;
@@ -50,14 +50,14 @@ export async function breachesOfClaim(
       access: null,
       seconds: COMMAND_SECONDS,
     });
-    const job = processTreeOf(engine.home, run, `/rule/${seat.id}`);
+    const tree = processTreeOf(engine.home, run, `/rule/${seat.id}`);
     const command = {
       argv,
       cwd: seat.worktree,
       env: markOf(processTreeOf(engine.home, run)),
       log,
       timeoutSeconds: COMMAND_SECONDS,
-      job,
+      tree,
     };
     const { status, note } = await runCommand(command, new AbortController().signal);
     const output = maskKnown(excerpt(plain((await readLog(log, 0, 100_000)).text)), secretsOf(run));

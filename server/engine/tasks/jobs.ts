@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { jobEnded } from "../../context/plan-signals";
 import { Problem } from "../../core/errors";
 import { LIMITS } from "../../core/limits";
-import { type Change, together } from "../../core/model/change";
+import { type Change, mergePuts } from "../../core/model/change";
 import type { NewEvent } from "../../core/model/event";
 import { assertRunning, byId, freeId, newSignal, now } from "../../core/model/items";
 import type { Run } from "../../core/model/run";
@@ -21,7 +21,7 @@ import { git } from "../../workspace/git";
 import { commit, type Engine, runOf, type SeatTarget } from "../engine";
 import { snapshotOf } from "../seats/worktree";
 import { checkedOutput } from "./outputs";
-import { retired } from "./tasks";
+import { seatsRetired } from "./tasks";
 
 export async function delegate(engine: Engine, target: SeatTarget, input: DelegateInput): Promise<string> {
   const run = runOf(engine, target.runId);
@@ -126,8 +126,8 @@ function ended(run: Run, open: Job, result: NonNullable<Job["result"]>, patch: s
   const text = `The job ${job.id} of ${job.specialist} ${result.ok ? "is done" : "has failed"}: ${headline(result.text)}`;
   return {
     event: { type: result.ok ? "job.done" : "job.failed", job: job.id, text },
-    put: together(
-      retired(
+    put: mergePuts(
+      seatsRetired(
         run,
         run.seats.filter(({ id }) => id === job.seat),
       ),

@@ -19,7 +19,7 @@ import { moveBranch } from "../delivery/target";
 import { commit, type Engine, exclusively, runOf } from "../engine";
 import { returnConflict } from "./claim-returns";
 import { baseFor, readWhole } from "./claim-review";
-import { claimed, claimedOn, completed, rebased } from "./tasks";
+import { claimedOn, rebased, taskClaimed, taskCompleted } from "./tasks";
 
 export function mergeNext(engine: Engine, runId: string): Promise<void> {
   return exclusively(engine, runId, async () => {
@@ -35,7 +35,7 @@ export function mergeNext(engine: Engine, runId: string): Promise<void> {
     if (claim.after === after) {
       const done = await commit(engine, { runId }, (latest) => {
         const next = stillNext(latest);
-        return next ? completed(latest, next) : null;
+        return next ? taskCompleted(latest, next) : null;
       });
       return moveBranch(done);
     }
@@ -58,7 +58,7 @@ export function mergeNext(engine: Engine, runId: string): Promise<void> {
       joined: undefined,
       at: now(),
     };
-    await commit(engine, { runId }, (latest) => (stillNext(latest) ? claimed(latest, merged, needed) : null));
+    await commit(engine, { runId }, (latest) => (stillNext(latest) ? taskClaimed(latest, merged, needed) : null));
   });
 }
 

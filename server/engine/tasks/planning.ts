@@ -4,7 +4,7 @@ import { goalConfirmed, planChallenged, questionsAnswered, sentBack } from "../.
 import { challengeBrief } from "../../context/task-briefs";
 import type { ApprovePlanInput } from "../../core/api/inputs";
 import { Problem } from "../../core/errors";
-import { type Change, together } from "../../core/model/change";
+import { type Change, mergePuts } from "../../core/model/change";
 import type { NewEvent } from "../../core/model/event";
 import { assertRunning, newId, newSignal, newTask, now } from "../../core/model/items";
 import type { Run } from "../../core/model/run";
@@ -12,7 +12,7 @@ import type { Plan, Task, TaskSpec } from "../../core/model/task";
 import { OWNER } from "../../core/model/team";
 import type { InterviewInput, VerdictInput } from "../../core/model/tools";
 import { parsePlan } from "../../core/plan/plan";
-import { plannerOf, proposedPlan, type Stage, stageOf } from "../../core/plan/planning";
+import { plannerOf, planningStageOf, proposedPlan, type Stage } from "../../core/plan/planning";
 import { rejects } from "../../core/proof/standing";
 import { headline, plural } from "../../core/text";
 import { hasWorker } from "../../core/workflow/graph";
@@ -33,7 +33,7 @@ const NOW: Record<Stage, string> = {
 
 function assertStage(run: Run, stages: Stage[], fix = "Look at the run again."): void {
   assertRunning(run);
-  if (!stages.includes(stageOf(run))) throw new Problem(NOW[stageOf(run)], fix, "conflict");
+  if (!stages.includes(planningStageOf(run))) throw new Problem(NOW[planningStageOf(run)], fix, "conflict");
 }
 
 const toPlanner = (run: Run, title: string, text: string): Change["put"] => ({
@@ -101,7 +101,7 @@ export function newPlan(by: string, markdown: string): Plan {
 export async function proposePlan(engine: Engine, target: SeatTarget, markdown: string): Promise<string> {
   const before = runOf(engine, target.runId);
   const { chief, planning } = before.team;
-  const isWorking = stageOf(before) === "work";
+  const isWorking = planningStageOf(before) === "work";
   const isChiefs = target.seat === chief && (isWorking || (!planning && before.plans.length === 0));
   const receipt = isChiefs
     ? "The tasks are added. Hand them out with `handover`."
@@ -166,8 +166,8 @@ export async function approvePlan(engine: Engine, target: Target, input: Approve
     if (plan?.id !== input.plan)
       throw new Problem("The plan has changed since you saw it.", "Read it again.", "conflict");
     const isEdited = input.markdown !== undefined && input.markdown !== plan.markdown;
-    const change = approved(run, isEdited ? newPlan(OWNER, `${input.markdown}`) : plan);
-    const put = together({ plans: isEdited ? [{ ...plan, state: "edited" }] : [] }, change.put ?? {});
+    const change = planApproved(run, isEdited ? newPlan(OWNER, `${input.markdown}`) : plan);
+    const put = mergePuts({ plans: isEdited ? [{ ...plan, state: "edited" }] : [] }, change.put ?? {});
     if (!input.authorize) return { ...change, put };
     const authorization = windowFor(engine, run, input.authorize);
     return { ...change, put, facts: { authorization }, grant: authorization ?? undefined };
@@ -175,7 +175,7 @@ export async function approvePlan(engine: Engine, target: Target, input: Approve
   if (earlier && after.authorization?.id !== earlier.id) await revokeGrant(engine, earlier.id);
 }
 
-export function approved(run: Run, plan: Plan, specs = parsePlan(plan.markdown, "plan", run.team)): Change {
+export function planApproved(run: Run, plan: Plan, specs = parsePlan(plan.markdown, "plan", run.team)): Change {
   const tasks = tasksOf(run, specs);
   const event: NewEvent = { type: "plan.approved", text: `The plan is approved, with ${plural(tasks.length, "task")}` };
   return withChiefTold(run, { event, put: { plans: [{ ...plan, state: "approved" }], tasks } });

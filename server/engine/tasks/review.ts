@@ -3,7 +3,7 @@
 import type { ReviewInput } from "../../core/api/inputs";
 import { Problem } from "../../core/errors";
 import { LIMITS } from "../../core/limits";
-import { applyChange, together } from "../../core/model/change";
+import { applyChange, mergePuts } from "../../core/model/change";
 import type { NewEvent } from "../../core/model/event";
 import { assertRunning, byId, freeId, newTask } from "../../core/model/items";
 import { OWNER, writerOf } from "../../core/model/team";
@@ -11,11 +11,11 @@ import { finalClaim } from "../../core/proof/head";
 import { plural, short } from "../../core/text";
 import { leadingAttempt } from "../../core/workflow/attempts";
 import { goalTask, hasWorker, isGoal, isSettled, partsOf } from "../../core/workflow/graph";
-import { remarked } from "../../core/workflow/owner-words";
+import { withOwnerRemark } from "../../core/workflow/owner-words";
 import { returnableClaim } from "../../core/workflow/rework";
 import { commit, type Engine, runOf, type Target } from "../engine";
 import { followUpRun } from "../runs/follow-up";
-import { sent } from "../seats/messages";
+import { messageSent } from "../seats/messages";
 import { reviewsCalledOff } from "./tasks";
 
 export async function sendReview(engine: Engine, target: Target, input: ReviewInput): Promise<void> {
@@ -42,7 +42,7 @@ export async function sendReview(engine: Engine, target: Target, input: ReviewIn
       : {};
     if (isOpen) {
       const evidence = comments.filter(({ side }) => side === "new").map(({ path, line }) => `${path}:${line}`);
-      const change = sent(
+      const change = messageSent(
         applyChange(run, { put: returned }),
         OWNER,
         {
@@ -52,7 +52,7 @@ export async function sendReview(engine: Engine, target: Target, input: ReviewIn
         },
         at,
       );
-      return { ...change, put: together(change.put ?? {}, returned, { tasks: [{ ...task, blocked: null }] }) };
+      return { ...change, put: mergePuts(change.put ?? {}, returned, { tasks: [{ ...task, blocked: null }] }) };
     }
     if (partsOf(run).length === 0)
       throw new Problem("There is no work to review yet.", "Write to an agent instead.", "conflict");
@@ -70,6 +70,6 @@ export async function sendReview(engine: Engine, target: Target, input: ReviewIn
       task: next.id,
       text: `${next.id} takes the owner's ${plural(comments.length, "comment")}`,
     };
-    return { event, facts: remarked(run, `reviewing ${short(at)}`, text), put: { ...returned, tasks: [next] } };
+    return { event, facts: withOwnerRemark(run, `reviewing ${short(at)}`, text), put: { ...returned, tasks: [next] } };
   });
 }

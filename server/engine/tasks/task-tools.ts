@@ -4,7 +4,7 @@ import { taskRetried } from "../../context/plan-signals";
 import type { RetryTaskInput } from "../../core/api/inputs";
 import { Problem } from "../../core/errors";
 import { LIMITS } from "../../core/limits";
-import { applyChange, type Change, together } from "../../core/model/change";
+import { applyChange, type Change, mergePuts } from "../../core/model/change";
 import type { NewEvent } from "../../core/model/event";
 import { assertRunning, byId, newSignal, newTask, now } from "../../core/model/items";
 import type { Run, RunLists } from "../../core/model/run";
@@ -15,7 +15,7 @@ import { cycleIn, parsePlan } from "../../core/plan/plan";
 import { headline } from "../../core/text";
 import { attemptOfSeat, attemptsAt, joinedIn, standingClaim } from "../../core/workflow/attempts";
 import { ancestorsOf, isGoal, isSettled } from "../../core/workflow/graph";
-import { remarked } from "../../core/workflow/owner-words";
+import { withOwnerRemark } from "../../core/workflow/owner-words";
 import { describeTask, phaseOf } from "../../core/workflow/task-state";
 import { judge } from "../../policy/gate";
 import { placeOf } from "../../workspace/run-place";
@@ -23,7 +23,7 @@ import { grantsInForce } from "../calls/grants";
 import { commit, type Engine, exclusively, isDone, runOf, type SeatTarget, type Target } from "../engine";
 import { snapshotOf } from "../seats/worktree";
 import { returnClaim } from "./claim-returns";
-import { released, settled, withChiefTold } from "./tasks";
+import { taskReleased, taskSettled, withChiefTold } from "./tasks";
 
 /** Commands that the owner has not seen must be ones that a builder could run without asking. */
 export async function assertVerifiable(engine: Engine, target: SeatTarget, specs: TaskSpec[]): Promise<void> {
@@ -121,13 +121,14 @@ async function handTo(
         return { tasks: [task], deliveries: [newSignal(task.seat, `Go on with ${id}`, taskRetried(task, from, note))] };
       const context = [task.context, note && `From ${from}: ${note}`].filter(Boolean).join("\n\n");
       const handovers = task.handovers + (task.seat ? 1 : 0);
-      return together(released(run, task), {
+      return mergePuts(taskReleased(run, task), {
         tasks: [{ ...task, agent, context, handovers, seat: null, carry: carries[index] ?? null }],
       });
     });
     const text = `${from} hands ${tasks.map((task) => `${task.id} to ${takerOf(run, task, to)}`).join(", ")}`;
-    const facts = from === OWNER ? remarked(run, `trying ${tasks.map(({ id }) => id).join(", ")} again`, note) : {};
-    return { event: { type: "task.handed", tasks: tasks.map(({ id }) => id), text }, facts, put: together(...puts) };
+    const facts =
+      from === OWNER ? withOwnerRemark(run, `trying ${tasks.map(({ id }) => id).join(", ")} again`, note) : {};
+    return { event: { type: "task.handed", tasks: tasks.map(({ id }) => id), text }, facts, put: mergePuts(...puts) };
   });
 }
 
@@ -183,7 +184,7 @@ export function split(run: Run, whole: Task, specs: TaskSpec[], carry: string | 
   const text = `${whole.id} is split into ${parts.map(({ id }) => id).join(", ")}`;
   const change: Change = {
     event: { type: "task.split", task: whole.id, text },
-    put: together(released(run, whole), { tasks: [rest, ...parts] }),
+    put: mergePuts(taskReleased(run, whole), { tasks: [rest, ...parts] }),
   };
   const cycle = cycleIn(applyChange(run, change).tasks);
   if (cycle)
@@ -195,16 +196,16 @@ export function split(run: Run, whole: Task, specs: TaskSpec[], carry: string | 
 }
 
 export async function returnBlocked(engine: Engine, target: SeatTarget, reason: string): Promise<string> {
-  await commit(engine, target, (run) => blocked(run, heldBy(run, target.seat, undefined), reason));
+  await commit(engine, target, (run) => taskBlocked(run, heldBy(run, target.seat, undefined), reason));
   return "The task is returned. End your turn: you are woken if you are to go on.";
 }
 
-export function blocked(run: Run, task: Task, reason: string): Change {
+export function taskBlocked(run: Run, task: Task, reason: string): Change {
   const event: NewEvent = { type: "task.blocked", task: task.id, text: `${task.id} is blocked: ${headline(reason)}` };
   return withChiefTold(run, { event, put: { tasks: [{ ...task, blocked: reason }] } }, reason);
 }
 
-function refusal(run: Run, task: Task): Problem {
+function taskConflict(run: Run, task: Task): Problem {
   return new Problem(`${task.id} ${describeTask(run, task)}.`, "Look at the run again.", "conflict");
 }
 
@@ -212,8 +213,8 @@ export function decideTask(engine: Engine, target: Target, id: string, answer: s
   return commit(engine, target, (run) => {
     assertRunning(run);
     const task = byId(run.tasks, id, "task");
-    if (phaseOf(run, task) !== "decision") throw refusal(run, task);
-    return settled(
+    if (phaseOf(run, task) !== "decision") throw taskConflict(run, task);
+    return taskSettled(
       run,
       { ...task, done: { text: answer, at: now() } },
       { type: "task.decided", task: id, text: `The owner decided ${id}: ${headline(answer)}` },
@@ -243,7 +244,7 @@ export async function retryTask(
     const latest = runOf(engine, run.id);
     const open = byId(latest.tasks, id, "task");
     if (isSettled(open) || open.type === "decision" || (open.blocked === null && standingClaim(latest, open)))
-      throw refusal(latest, open);
+      throw taskConflict(latest, open);
     await handTo(engine, target, [open], OWNER, agent, note);
   });
 }
@@ -253,8 +254,8 @@ export function dropTask(engine: Engine, target: Target, id: string): Promise<Ru
     assertRunning(run);
     const task = byId(run.tasks, id, "task");
     if (isGoal(task)) throw new Problem("This is the run's only task.", "Stop the run instead.", "conflict");
-    if (isSettled(task)) throw refusal(run, task);
-    return settled(
+    if (isSettled(task)) throw taskConflict(run, task);
+    return taskSettled(
       run,
       { ...task, dropped: true },
       { type: "task.dropped", task: id, text: `The owner dropped ${id}` },

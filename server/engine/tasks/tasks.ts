@@ -1,13 +1,13 @@
 // The changes that move a run's tasks along. Each is a pure function of the run.
 
 import { boardChanged, reviewCalledOff } from "../../context/plan-signals";
-import { applyChange, type Change, together } from "../../core/model/change";
+import { applyChange, type Change, mergePuts } from "../../core/model/change";
 import type { NewEvent } from "../../core/model/event";
 import type { Check, Claim } from "../../core/model/evidence";
 import {
   byId,
-  cancelled,
-  dropped,
+  cancelledCheck,
+  droppedDelivery,
   newCheck,
   newClaim,
   newDelivery,
@@ -30,12 +30,12 @@ import { withdrawCalls } from "../calls/calls";
 
 type Put = Partial<RunLists>;
 
-export function started(run: Run, task: Task, worktreeOf: WorktreeOf): Change {
+export function taskStarted(run: Run, task: Task, worktreeOf: WorktreeOf): Change {
   const commit = headCommit(run);
   if (!hasWorker(run, task)) {
     const after = lastMerged(run)?.id ?? null;
     const summary = `Muster puts ${short(commit)} up for ${task.id}: ${task.title}`;
-    return claimed(run, newClaim({ seat: MUSTER, task: task.id, scope: "task", commit, after, summary }), []);
+    return taskClaimed(run, newClaim({ seat: MUSTER, task: task.id, scope: "task", commit, after, summary }), []);
   }
   const seat = newSeat(run, { agent: task.agent, task: task.id, from: task.carry ?? commit }, worktreeOf);
   const mode = task.type !== "write" && changesWork(seat.mode) ? "explore" : seat.mode;
@@ -70,7 +70,7 @@ export function reviewerSeated(run: Run, task: Task, worktreeOf: WorktreeOf): Ch
 }
 
 /** `needed` names the project's checks whose paths it touches. It supersedes what is under way for its attempt's older claims. */
-export function claimed(run: Run, claim: Claim, needed: string[]): Change {
+export function taskClaimed(run: Run, claim: Claim, needed: string[]): Change {
   const { task, claims } = attemptOfClaim(run, claim);
   const older = new Set(claims.map(({ id }) => id));
   const superseded = run.checks.filter((check) => older.has(check.claim ?? "") && !check.seat && isPending(check));
@@ -93,11 +93,11 @@ export function claimed(run: Run, claim: Claim, needed: string[]): Change {
         };
   return {
     event,
-    put: together(reviewsCalledOff(run, claim), {
+    put: mergePuts(reviewsCalledOff(run, claim), {
       claims: [claim],
       tasks: stored({ ...task, blocked: null, joined: null }),
-      checks: [...superseded.map(cancelled), ...checksFor(run, claim, needed)],
-      deliveries: [...stale, ...reminders].map(dropped),
+      checks: [...superseded.map(cancelledCheck), ...checksFor(run, claim, needed)],
+      deliveries: [...stale, ...reminders].map(droppedDelivery),
     }),
   };
 }
@@ -114,10 +114,10 @@ export function reviewsCalledOff(run: Run, { task, attempt }: Claim): Put {
     });
     return {
       seats: [{ ...seat, review: null }],
-      deliveries: [...unread.map(dropped), ...(seat.state === "working" ? [stop] : [])],
+      deliveries: [...unread.map(droppedDelivery), ...(seat.state === "working" ? [stop] : [])],
     };
   });
-  return together(...puts);
+  return mergePuts(...puts);
 }
 
 export function rebased(run: Run, base: string): Run {
@@ -126,12 +126,12 @@ export function rebased(run: Run, base: string): Run {
 
 /** A claim of the whole run, which may move it to a later base. That base is then checked too. */
 export function claimedOn(run: Run, base: string, claim: Claim, needed: string[]): Change {
-  if (base === run.base) return claimed(run, claim, needed);
+  if (base === run.base) return taskClaimed(run, claim, needed);
   const claims = run.claims.flatMap((older) => (older.base ? [] : { ...older, base: run.base }));
   const put = { claims, checks: queueChecks(run.project.checks, base, null) };
   const facts = { base, checksFrom: null, nextBase: null };
-  const change = claimed(applyChange(run, { facts, put }), claim, needed);
-  return { ...change, facts, put: together(put, change.put ?? {}) };
+  const change = taskClaimed(applyChange(run, { facts, put }), claim, needed);
+  return { ...change, facts, put: mergePuts(put, change.put ?? {}) };
 }
 
 function checksFor(run: Run, claim: Claim, needed: string[]): Check[] {
@@ -170,12 +170,12 @@ function provedBefore(run: Run, claim: Claim, task: Task | undefined): Task[] {
 }
 
 /** For a task that is proved and, if it writes, whose claim holds all that is merged. */
-export function completed(run: Run, task: Task): Change {
+export function taskCompleted(run: Run, task: Task): Change {
   const claim = standingClaim(run, task);
   const text = (claim && (hasWorker(run, task) ? claim.summary : verdictsOn(run, claim).at(-1)?.summary)) ?? "";
   const claims = claim && task.type === "write" ? [{ ...claim, merged: true }] : [];
   const line = `${task.id} is complete${claims[0] ? `, and merged as ${short(claims[0].commit)}` : ""}`;
-  return settled(
+  return taskSettled(
     run,
     { ...task, done: { text, output: claim?.output, at: now() } },
     { type: "task.completed", task: task.id, text: line },
@@ -183,36 +183,40 @@ export function completed(run: Run, task: Task): Change {
   );
 }
 
-export function settled(run: Run, task: Task, event: NewEvent, more: Put = {}): Change {
-  return withChiefTold(run, { event, put: together(released(run, task), more, { tasks: [task] }) }, task.done?.text);
+export function taskSettled(run: Run, task: Task, event: NewEvent, more: Put = {}): Change {
+  return withChiefTold(
+    run,
+    { event, put: mergePuts(taskReleased(run, task), more, { tasks: [task] }) },
+    task.done?.text,
+  );
 }
 
 /** Ends all that is under way for a task. */
-export function released(run: Run, task: Task): Put {
+export function taskReleased(run: Run, task: Task): Put {
   const claims = new Set(run.claims.flatMap((claim) => (claim.task === task.id ? [claim.id] : [])));
   const checks = run.checks.filter((check) => claims.has(check.claim ?? "") && !check.seat && isPending(check));
-  return together(
-    retired(
+  return mergePuts(
+    seatsRetired(
       run,
       run.seats.filter((seat) => seat.task === task.id),
     ),
-    { checks: checks.map(cancelled) },
+    { checks: checks.map(cancelledCheck) },
   );
 }
 
 /** Their open jobs end with them. */
-export function retired(run: Run, seats: Seat[]): Put {
+export function seatsRetired(run: Run, seats: Seat[]): Put {
   const leaving = seats.filter((seat) => !seat.retired);
   const isLeaving = (id: string): boolean => leaving.some((seat) => seat.id === id);
   const jobs = run.jobs.filter(({ by, result }) => isLeaving(by) && !result);
   const own = {
     seats: leaving.map((seat) => ({ ...seat, retired: true })),
     calls: leaving.flatMap(({ id }) => withdrawCalls(run, id)),
-    deliveries: run.deliveries.filter(({ seat, state }) => isLeaving(seat) && state === "queued").map(dropped),
+    deliveries: run.deliveries.filter(({ seat, state }) => isLeaving(seat) && state === "queued").map(droppedDelivery),
     jobs: jobs.map((job) => ({ ...job, result: { ok: false, text: `${job.by} no longer needs it.`, at: now() } })),
   };
   const helpers = run.seats.filter((seat) => jobs.some(({ id }) => id === seat.job));
-  return helpers.length > 0 ? together(own, retired(run, helpers)) : own;
+  return helpers.length > 0 ? mergePuts(own, seatsRetired(run, helpers)) : own;
 }
 
 export function withChiefTold(run: Run, change: Change, result?: string): Change {
@@ -220,5 +224,5 @@ export function withChiefTold(run: Run, change: Change, result?: string): Change
   if (!chief) return change;
   const text = boardChanged(applyChange(run, change), `${change.event.text}.`, result);
   const deliveries = [{ ...newSignal(chief, change.event.text, text), interrupts: false }];
-  return { ...change, put: together(change.put ?? {}, { deliveries }) };
+  return { ...change, put: mergePuts(change.put ?? {}, { deliveries }) };
 }

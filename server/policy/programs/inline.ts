@@ -23,7 +23,7 @@ const CLIMBS = /\b(dirname|parents?|pardir|sep|chr|fromCharCode|b64decode|atob|t
 const AS_TEXT =
   /\b(print|puts|log|error|split|rsplit|[lr]?strip|(?<!os\.)replace(All)?|sub|starts[wW]ith|ends[wW]ith|includes|indexOf|count)[( ]\s*(§\d+§,\s*)?$/;
 
-export function inline(source: string, call: Invocation, inputs: string[] = []): Use[] {
+export function usesOfInlineCode(source: string, call: Invocation, inputs: string[] = []): Use[] {
   if (source.includes(UNKNOWN)) return does("unresolved", "code that is only known once the command runs");
   const { code, strings } = withoutStrings(source, call.name);
   const spelt = (text: string): string => text.replace(MARK, (_, index: string) => strings[Number(index)] ?? "");

@@ -34,7 +34,7 @@ function curl({ name, args }: Invocation): Use[] {
 }
 
 /** Whatever it is given might be a file that it sends. */
-export function mentioned({ args }: Invocation): Use[] {
+export function readsOfArguments({ args }: Invocation): Use[] {
   const words = args.map((arg) => arg.replace(/^(-[\w-]+=)?@?/, "")).filter((word) => /^[^-\s]\S*$/.test(word));
   return paths(
     "read",
@@ -51,10 +51,10 @@ export const OUTSIDE: Programs = {
   curl,
   wget: (call) => [
     ...does(call.args.some((arg) => /^--(post|body|method)/.test(arg)) ? "upload" : "download", call.name),
-    ...mentioned(call),
+    ...readsOfArguments(call),
   ],
   "ssh scp sftp ftp lftp tftp nc ncat netcat socat telnet sshpass ssh-copy-id mail mailx sendmail mutt http https httpie xh croc wormhole ngrok cloudflared":
-    (call) => [...does("upload", call.name), ...mentioned(call)],
+    (call) => [...does("upload", call.name), ...readsOfArguments(call)],
   gh: (call) => {
     const [group, verb] = call.args;
     if (group === "auth" && (verb === "token" || options(call.args).has("-t --show-token")))
@@ -62,7 +62,7 @@ export const OUTSIDE: Programs = {
     if (options(call.args).has("--help")) return [];
     return [
       ...does(isOneOf(verb, "view list status diff checks") ? "download" : "upload", "gh", group, verb),
-      ...mentioned(call),
+      ...readsOfArguments(call),
     ];
   },
   "sudo sudoedit doas su pkexec run0 runuser gosu chroot nsenter": ({ name, args }) => [
@@ -81,7 +81,7 @@ export const OUTSIDE: Programs = {
   "gpg gpg2": (call) =>
     call.args.some((arg) => arg.startsWith("--export-secret"))
       ? does("credentials", "a private key")
-      : [...does("unknown", call.name), ...mentioned(call)],
+      : [...does("unknown", call.name), ...readsOfArguments(call)],
   "security secret-tool pass": ({ name }) => does("credentials", `the secrets that ${name} keeps`),
   "muster muster-control": () => does("muster", "muster"),
 };

@@ -1,6 +1,6 @@
 // Shells and interpreters.
 import { UNKNOWN } from "../effect";
-import { inline } from "./inline";
+import { usesOfInlineCode } from "./inline";
 import { pip } from "./packages";
 import { jobsOf, packageScripts, task, tool } from "./tasks";
 import { withSubcommands } from "./tools";
@@ -60,7 +60,7 @@ function interpreter(codeFlags: string, valued: string): Program {
       const code = [...modules.map((name) => `require '${name}'`), ...values(codeFlags)].join("\n");
       return [
         ...loaded,
-        ...inline(code, call, [...operands, ...piped]),
+        ...usesOfInlineCode(code, call, [...operands, ...piped]),
         ...paths("read", operands),
         ...paths("write", edits ? operands : []),
       ];
@@ -68,9 +68,9 @@ function interpreter(codeFlags: string, valued: string): Program {
     if (has("--test")) return tool(call);
     if (has("--run") && file) return [...task([file], call), ...packageScripts([file])];
     if (has("-c --check -l") && call.name !== "python") return paths("read", operands);
-    if (file === undefined || file === "-") return inline(call.stdin ?? "", call, args);
+    if (file === undefined || file === "-") return usesOfInlineCode(call.stdin ?? "", call, args);
     // A file that this very command writes is read for what it deletes; the rest is left to the sandbox.
-    const changes = inline(call.written(file) ?? "", call).filter(({ kind }) => kind === "delete");
+    const changes = usesOfInlineCode(call.written(file) ?? "", call).filter(({ kind }) => kind === "delete");
     return [...loaded, ...runFile(file, { ...call, args }), ...changes];
   };
 }
@@ -85,7 +85,7 @@ function python(call: Invocation, catalog: Catalog): Use[] {
   const [module = UNKNOWN, ...args] = [...(attached ? [attached] : []), ...call.args.slice(at + 1)];
   if (module === "pip") return pip({ ...call, args });
   if (isOneOf(module, "venv virtualenv")) return paths("write", options(args).operands);
-  if (module === "timeit") return inline(args.join("\n"), call);
+  if (module === "timeit") return usesOfInlineCode(args.join("\n"), call);
   const [top = module] = module.split(".");
   const isOwn = [top, `${top}.py`, `src/${top}`].some(call.exists);
   const known = [module, top].find((name) => name !== "http" && catalog.has(name));
@@ -108,8 +108,9 @@ const denoTool = withSubcommands({
 
 function deno(call: Invocation): Use[] {
   const [subcommand, first = UNKNOWN, ...args] = options(call.args).operands;
-  if (subcommand === "eval") return inline(first, call, args);
-  if (subcommand === "run") return first === "-" ? inline(call.stdin ?? "", call) : runFile(first, { ...call, args });
+  if (subcommand === "eval") return usesOfInlineCode(first, call, args);
+  if (subcommand === "run")
+    return first === "-" ? usesOfInlineCode(call.stdin ?? "", call) : runFile(first, { ...call, args });
   return subcommand === "task" ? task([first], call) : denoTool(call);
 }
 

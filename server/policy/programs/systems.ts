@@ -1,5 +1,5 @@
 // Clients of systems that the agent does not own: clouds, databases, containers, and the machine itself.
-import { mentioned } from "./outside";
+import { readsOfArguments } from "./outside";
 import { tool } from "./tasks";
 import { does, type Invocation, isOneOf, options, type Programs, paths, type Use } from "./use";
 
@@ -21,7 +21,7 @@ function client(call: Invocation): Use[] {
   const publishes = words.some((word) => isOneOf(word, "push deploy publish upload")) || call.args.includes("--prod");
   return [
     ...does(publishes ? "publish" : isMild ? "unknown" : "administer", call.name, ...words.slice(0, 2)),
-    ...mentioned(call),
+    ...readsOfArguments(call),
   ];
 }
 

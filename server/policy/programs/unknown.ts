@@ -1,6 +1,6 @@
 // A program that the table does not have. It passes only when its arguments show local work and no sign of reach.
 import { isKnown, UNKNOWN } from "../effect";
-import { mentioned } from "./outside";
+import { readsOfArguments } from "./outside";
 import { tool } from "./tasks";
 import { type Catalog, does, type Invocation, isOneOf, options, paths, runs, type Use } from "./use";
 
@@ -51,7 +51,7 @@ export function unknownProgram(call: Invocation, catalog: Catalog): Use[] {
   const destroys = operands.slice(0, 3).find((word) => isKnown(word) && /^[\w:-]+$/.test(word) && DESTROYS.test(word));
   return [
     ...(destroys ? does("administer", call.name, destroys) : does("unknown", call.name)),
-    ...mentioned(own),
+    ...readsOfArguments(own),
     ...wrapped,
   ];
 }

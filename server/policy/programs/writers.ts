@@ -1,7 +1,7 @@
 // Programs that create, move and delete files.
 import { basename, dirname } from "node:path";
 import { SOME, UNKNOWN } from "../effect";
-import { from } from "../place";
+import { pathAgainst } from "../place";
 import { does, type Invocation, options, type Program, type Programs, paths, prints, type Use } from "./use";
 
 function writer(valued = ""): Program {
@@ -20,7 +20,7 @@ function transfer({ name, args }: Invocation): Use[] {
     const [link, targets] = rest.length > 0 ? [target, rest] : [basename(target), [target]];
     // A link lets a later part of the same command write to its target.
     const reached = targets.map((path) =>
-      has("-s --symbolic") && !has("-r") ? from(link.endsWith("/") ? link : dirname(link), path) : path,
+      has("-s --symbolic") && !has("-r") ? pathAgainst(link.endsWith("/") ? link : dirname(link), path) : path,
     );
     return [...paths("write", [link]), ...paths("search", reached), ...paths("write", reached)];
   }
@@ -48,10 +48,10 @@ function tar({ args }: Invocation): Use[] {
   const { operands, has, values } = options(dashed, "-f -C -T -I --file --directory --exclude");
   if (has("-I -P -T --to-command --use-compress-program --checkpoint-action --absolute-names"))
     return does("unresolved", "what tar would touch with these options");
-  const [archives, folder] = [values("-f --file"), values("-C --directory").reduce(from, ".")];
+  const [archives, folder] = [values("-f --file"), values("-C --directory").reduce(pathAgainst, ".")];
   if (!has("-c -r -u --create --append"))
     return [...paths("read", archives), ...paths("write", has("-x --extract") ? [folder] : [])];
-  const members = operands.map((path) => from(folder, path));
+  const members = operands.map((path) => pathAgainst(folder, path));
   return [
     ...paths("write", archives),
     ...paths("search", members),

@@ -43,7 +43,7 @@ export function applies({ on, readOnlyModes }: Rule, effect: Effect, mode: Mode)
   return on.kinds.includes(effect.kind) && on.zones.includes(effect.zone);
 }
 
-export function explain({ why }: Rule, { kind, subject }: Effect): string {
+export function ruleReason({ why }: Rule, { kind, subject }: Effect): string {
   const line = subject.replace(/[\p{C}\s]+/gu, " ");
   const short = line.length > 160 ? `${line.slice(0, 60)}…${line.slice(-99)}` : line;
   return why.replace("{verb}", VERBS[kind]).replace("{}", () => short);

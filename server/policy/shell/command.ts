@@ -5,21 +5,32 @@ import { join } from "node:path";
 import { type Assignment, type Command, parse, type Redirection } from "unbash";
 import { isWithin } from "../../system/paths";
 import { isKnown, UNKNOWN } from "../effect";
-import { from, real } from "../place";
+import { pathAgainst, realPath } from "../place";
 import { usesOf } from "../programs/table";
 import { isThrowaway, THROWAWAY } from "../programs/throwaway";
 import type { Use } from "../programs/use";
 import { hereDocSegments, segmentsOf } from "./segments";
-import { access, after, assign, fill, type Outcome, type Shell, spend, start, unchanged, type Walk } from "./state";
+import {
+  access,
+  after,
+  assign,
+  recordStart,
+  recordWrite,
+  type Shell,
+  type ShellResult,
+  spend,
+  unchanged,
+  type Walk,
+} from "./state";
 import { inVenv, withVenv } from "./venv";
-import { argumentsOf, arrayOf, isSecretVariable, textOf, walkInside } from "./words";
+import { argumentsOf, arrayOf, expandsToSecret, walkInside, wordText } from "./words";
 
 /** Variables that make a later, ordinary command run other code or work somewhere else. */
 const REDIRECTING =
   /^(LD_(PRELOAD|AUDIT)|DYLD_\w+|BASH_ENV|IFS|CDPATH|GIT_(?!AUTHOR_|COMMITTER_|TRACE|TERMINAL_PROMPT|OPTIONAL_LOCKS)\w+|(EDITOR|PAGER|VISUAL)|npm_config_(global|prefix|registry|script_shell)|NPM_CONFIG_(GLOBAL|PREFIX|REGISTRY|SCRIPT_SHELL)|(PIP|UV)_\w*(INDEX|TARGET|PREFIX|USER|SYSTEM)\w*|YARN_\w*REGISTRY\w*)$/;
 const DECLARATION = /^(export|declare|typeset|local|readonly)$/;
 
-export function simpleCommand(node: Command, shell: Shell, outer: Walk): Outcome {
+export function simpleCommand(node: Command, shell: Shell, outer: Walk): ShellResult {
   const words = node.args.flatMap((arg) =>
     arg.type === "Word" ? argumentsOf(arg, shell, outer) : [`${arg.name}=${assignedValue(arg, shell, outer)}`],
   );
@@ -49,12 +60,12 @@ export function simpleCommand(node: Command, shell: Shell, outer: Walk): Outcome
 function remember(redirections: readonly Redirection[], text: string, shell: Shell, walk: Walk): void {
   for (const node of redirections) {
     if (node.type !== "Redirect" || !node.target || node.descriptor || !/^>[>|]?$/.test(node.operator)) continue;
-    for (const path of argumentsOf(node.target, shell, { ...walk, effects: [] })) fill(walk, shell, path, text);
+    for (const path of argumentsOf(node.target, shell, { ...walk, effects: [] })) recordWrite(walk, shell, path, text);
   }
 }
 
 function assignedValue(node: Assignment, shell: Shell, walk: Walk): string {
-  if (node.value.type === "Word" && !node.index && !node.append) return textOf(segmentsOf(node.value), shell, walk);
+  if (node.value.type === "Word" && !node.index && !node.append) return wordText(segmentsOf(node.value), shell, walk);
   if (node.value.type === "ArrayValue" && !node.append)
     return arrayOf(node.value.elements.flatMap((word) => argumentsOf(word, shell, walk)));
   walkInside(node, shell, walk);
@@ -63,7 +74,7 @@ function assignedValue(node: Assignment, shell: Shell, walk: Walk): string {
 
 function setVariable(shell: Shell, name: string, value: string, walk: Walk): Shell {
   const isInert = /^(|cat|true|:|\s+)$/.test(value) || (name === "IFS" && !/[\w/.]/.test(value));
-  if (REDIRECTING.test(name) && !isInert) start(walk, "unresolved", `what setting ${name} would do`);
+  if (REDIRECTING.test(name) && !isInert) recordStart(walk, "unresolved", `what setting ${name} would do`);
   // This is how an agent asks the sandbox to let a script write somewhere.
   for (const path of name === "MUSTER_WRITE" ? value.split(":").filter(Boolean) : [])
     access(
@@ -79,13 +90,13 @@ function setVariable(shell: Shell, name: string, value: string, walk: Walk): She
 export function redirect(redirections: readonly Redirection[], shell: Shell, walk: Walk): Walk {
   let stdin = walk.stdin;
   for (const node of redirections) {
-    if (node.type === "HereDoc") stdin = textOf(hereDocSegments(node), shell, walk);
-    else if (node.type === "HereString") stdin = node.target ? textOf(segmentsOf(node.target), shell, walk) : "";
+    if (node.type === "HereDoc") stdin = wordText(hereDocSegments(node), shell, walk);
+    else if (node.type === "HereString") stdin = node.target ? wordText(segmentsOf(node.target), shell, walk) : "";
     else {
       const part = walk.isPinned ? walk : { ...walk, span: { start: node.pos, end: node.end } };
       for (const path of node.target ? argumentsOf(node.target, shell, walk) : [UNKNOWN]) {
         if (node.operator.endsWith("&") && /^(\d+-?|-)$/.test(path)) continue;
-        if (/^\/dev\/(tcp|udp)\//.test(path)) start(part, "upload", path);
+        if (/^\/dev\/(tcp|udp)\//.test(path)) recordStart(part, "upload", path);
         if (node.operator.includes(">")) access(part, shell, "write", path);
         if (node.operator.includes("<")) access(part, shell, "read", path);
       }
@@ -95,11 +106,11 @@ export function redirect(redirections: readonly Redirection[], shell: Shell, wal
   return { ...walk, stdin };
 }
 
-function invoke(argv: string[], shell: Shell, outer: Walk): Outcome {
+function invoke(argv: string[], shell: Shell, outer: Walk): ShellResult {
   spend(outer, 1 + (argv.length >> 4));
   const [name = "", ...args] = argv;
   const walk = { ...outer, commands: [...outer.commands, argv] };
-  start(walk, "command", name);
+  recordStart(walk, "command", name);
   const body = shell.functions.get(name);
   if (!body)
     return builtin(name, args, shell, walk) ?? withVenv(argv, program(inVenv(argv, shell), shell, walk), shell, walk);
@@ -122,7 +133,7 @@ function withArguments(shell: Shell, args: string[]): Shell {
 }
 
 /** The builtins that change the shell itself; null for anything else. */
-function builtin(name: string, args: string[], shell: Shell, walk: Walk): Outcome | null {
+function builtin(name: string, args: string[], shell: Shell, walk: Walk): ShellResult | null {
   const operands = args.filter((arg) => !/^-./.test(arg));
   const forget = (names: string[], value = UNKNOWN) =>
     unchanged(
@@ -130,8 +141,8 @@ function builtin(name: string, args: string[], shell: Shell, walk: Walk): Outcom
       "",
     );
   if (DECLARATION.test(name)) {
-    if (operands.length === 0) start(walk, "environment", name);
-    if (args.some((arg) => /^-\w*n/.test(arg))) start(walk, "unresolved", "a reference to another variable");
+    if (operands.length === 0) recordStart(walk, "environment", name);
+    if (args.some((arg) => /^-\w*n/.test(arg))) recordStart(walk, "unresolved", "a reference to another variable");
     return unchanged(withAssignments(shell, operands, walk), "");
   }
   switch (name) {
@@ -164,11 +175,11 @@ function builtin(name: string, args: string[], shell: Shell, walk: Walk): Outcom
       return args[0] === "-v" ? forget(args.slice(1, 2)) : null;
     case "shift":
     case "set":
-      if (name === "set" && args.length === 0) start(walk, "environment", name);
+      if (name === "set" && args.length === 0) recordStart(walk, "environment", name);
       return unchanged(withArguments(shell, []), "");
     case "printenv":
-      if (operands.length === 0) start(walk, "environment", name);
-      for (const secret of operands.filter(isSecretVariable)) start(walk, "credentials", `$${secret}`);
+      if (operands.length === 0) recordStart(walk, "environment", name);
+      for (const secret of operands.filter(expandsToSecret)) recordStart(walk, "credentials", `$${secret}`);
       return unchanged(shell);
     case "alias":
       return args.some((arg) => arg.includes("=")) ? script(UNKNOWN, shell, walk) : unchanged(shell);
@@ -200,32 +211,34 @@ function withAssignments(shell: Shell, words: string[], walk: Walk): Shell {
 
 function moved(shell: Shell, path: string): Shell {
   const cwds = shell.cwds
-    .map((cwd) => from(cwd, path))
+    .map((cwd) => pathAgainst(cwd, path))
     .map((cwd) => (cwd.includes(UNKNOWN) ? UNKNOWN : join(cwd, ".")));
   return { ...shell, cwds: [...new Set(cwds)] };
 }
 
-function changeFolder(target: string, shell: Shell, walk: Walk): Outcome {
+function changeFolder(target: string, shell: Shell, walk: Walk): ShellResult {
   const path = target === "-" ? (shell.variables.get("OLDPWD") ?? UNKNOWN) : target;
   access(walk, shell, "list", path);
   const ok = assign(moved(shell, path), "OLDPWD", shell.cwds.length === 1 ? (shell.cwds[0] ?? UNKNOWN) : UNKNOWN);
   // A glob or a found name stands for folders that are there.
-  const isThere = (cwd: string): boolean => existsSync(real(cwd, walk.place)) || cwd.includes("*") || !isKnown(cwd);
+  const isThere = (cwd: string): boolean => existsSync(realPath(cwd, walk.place)) || cwd.includes("*") || !isKnown(cwd);
   const isMade = (cwd: string): boolean =>
     isThrowaway(cwd, walk.place.temp) && walk.effects.some(({ commands }) => commands.at(-1)?.[0] === THROWAWAY);
   const isSure = ok.cwds.every((cwd) => isThere(cwd) || isMade(cwd));
   return { ok, failed: isSure ? null : shell, prints: "" };
 }
 
-function script(source: string, shell: Shell, walk: Walk): Outcome {
+function script(source: string, shell: Shell, walk: Walk): ShellResult {
   spend(walk, source.length >> 6);
-  if (source.includes(UNKNOWN)) start(walk, "unresolved", "code that is only known once the command runs");
+  if (source.includes(UNKNOWN)) recordStart(walk, "unresolved", "code that is only known once the command runs");
   return walk.visit(parse(source), shell, { ...walk, isPinned: true, stdin: walk.stdin === null ? null : UNKNOWN });
 }
 
-function program([name = "", ...args]: string[], shell: Shell, walk: Walk): Outcome {
-  const exists = (path: string): boolean => shell.cwds.every((cwd) => existsSync(real(from(cwd, path), walk.place)));
-  const written = (path: string) => shell.cwds.map((cwd) => walk.written.get(join(from(cwd, path)))).find(Boolean);
+function program([name = "", ...args]: string[], shell: Shell, walk: Walk): ShellResult {
+  const exists = (path: string): boolean =>
+    shell.cwds.every((cwd) => existsSync(realPath(pathAgainst(cwd, path), walk.place)));
+  const written = (path: string) =>
+    shell.cwds.map((cwd) => walk.written.get(join(pathAgainst(cwd, path)))).find(Boolean);
   return unchanged(
     shell,
     apply(usesOf({ name, args, stdin: walk.stdin, exists, written, place: walk.place }), shell, walk),
@@ -237,13 +250,13 @@ function apply(uses: Use[], shell: Shell, walk: Walk): string {
   let prints = UNKNOWN;
   for (const use of uses) {
     if (use.kind === "prints") prints = use.text;
-    else if (use.kind === "fills") fill(walk, shell, use.path, use.text);
+    else if (use.kind === "fills") recordWrite(walk, shell, use.path, use.text);
     else if (use.kind === "start") {
-      const isInProject = shell.cwds.every((cwd) => isWithin(real(cwd), walk.place.worktree));
-      start(walk, use.deed, use.subject, isInProject ? use.packages : undefined);
+      const isInProject = shell.cwds.every((cwd) => isWithin(realPath(cwd), walk.place.worktree));
+      recordStart(walk, use.deed, use.subject, isInProject ? use.packages : undefined);
     } else if (use.kind === "there")
       apply(
-        shell.cwds.filter(isKnown).flatMap((cwd) => use.uses(cwd.startsWith("/tmp") ? real(cwd, walk.place) : cwd)),
+        shell.cwds.filter(isKnown).flatMap((cwd) => use.uses(cwd.startsWith("/tmp") ? realPath(cwd, walk.place) : cwd)),
         shell,
         walk,
       );

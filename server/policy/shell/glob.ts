@@ -2,7 +2,7 @@
 import { readdirSync } from "node:fs";
 import { resolve } from "node:path";
 import picomatch from "picomatch";
-import { from, real, touch } from "../place";
+import { effectOnPath, pathAgainst, realPath } from "../place";
 import { type Shell, spend, type Walk } from "./state";
 
 /** Names that are matched for the price of one step of the walk. */
@@ -16,7 +16,7 @@ export function expandGlob(pattern: string, shell: Shell, walk: Walk): string[] 
   const kept = new Map<string, string>();
   for (const cwd of shell.cwds) {
     for (const path of [pattern, ...matches(pattern, cwd, walk)]) {
-      const effect = touch("read", from(cwd, path), walk.place, null);
+      const effect = effectOnPath("read", pathAgainst(cwd, path), walk.place, null);
       const kind = "zone" in effect ? `${effect.zone} ${effect.trait}` : "";
       if (!kept.has(kind)) kept.set(kind, path);
     }
@@ -32,8 +32,11 @@ function matches(pattern: string, cwd: string, walk: Walk): string[] {
     else {
       const isMatch = matcher(name);
       found = folders.flatMap((folder) => {
-        const path = from(cwd, folder);
-        const names = [...namesIn(real(path, walk.place)), ...(resolve(path) === walk.place.home ? KEPT_AT_HOME : [])];
+        const path = pathAgainst(cwd, folder);
+        const names = [
+          ...namesIn(realPath(path, walk.place)),
+          ...(resolve(path) === walk.place.home ? KEPT_AT_HOME : []),
+        ];
         spend(walk, 1 + names.length / NAMES_PER_STEP);
         const matched = names.filter(isMatch);
         return (matched.length > 0 ? matched : [name]).map((match) => folder + match);

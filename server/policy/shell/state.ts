@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import type { SyntaxNode } from "unbash";
 import { type Access, type Deed, type Effect, SOME, type Span, UNKNOWN } from "../effect";
-import { from, type Place, touch } from "../place";
+import { effectOnPath, type Place, pathAgainst } from "../place";
 
 export type Shell = {
   /** Every folder that it might be in: a `cd` can fail, or stand in a branch that is not taken. */
@@ -12,7 +12,7 @@ export type Shell = {
 };
 
 /** The shell after a command succeeds and after it fails (null when it cannot), and what the command prints. */
-export type Outcome = { ok: Shell | null; failed: Shell | null; prints: string };
+export type ShellResult = { ok: Shell | null; failed: Shell | null; prints: string };
 
 export type Walk = {
   place: Place;
@@ -28,7 +28,7 @@ export type Walk = {
   commands: string[][];
   /** Null when nothing is piped or redirected in. */
   stdin: string | null;
-  visit(node: SyntaxNode, shell: Shell, walk: Walk): Outcome;
+  visit(node: SyntaxNode, shell: Shell, walk: Walk): ShellResult;
 };
 
 const MAX_FOLDERS = 8;
@@ -38,7 +38,7 @@ export function spend(walk: Walk, steps = 1): void {
   if (walk.budget.steps < 0) throw new Error("too much to follow");
 }
 
-export function unchanged(shell: Shell, prints = UNKNOWN): Outcome {
+export function unchanged(shell: Shell, prints = UNKNOWN): ShellResult {
   return { ok: shell, failed: shell, prints };
 }
 
@@ -62,24 +62,24 @@ export function either(a: Shell | null, b: Shell | null): Shell | null {
 }
 
 /** Code that can never be reached is judged all the same, from `before`. */
-export function after({ ok, failed }: Outcome, before: Shell): Shell {
+export function after({ ok, failed }: ShellResult, before: Shell): Shell {
   return either(ok, failed) ?? before;
 }
 
 export function access(walk: Walk, shell: Shell, kind: Access, path: string): void {
-  for (const absolute of new Set(shell.cwds.map((cwd) => from(cwd, path)))) {
+  for (const absolute of new Set(shell.cwds.map((cwd) => pathAgainst(cwd, path)))) {
     spend(walk, 1 + (absolute.length >> 6));
-    walk.effects.push({ ...touch(kind, absolute, walk.place, walk.span), commands: walk.commands });
+    walk.effects.push({ ...effectOnPath(kind, absolute, walk.place, walk.span), commands: walk.commands });
   }
 }
 
 /** All that a file is given counts, since any of the writes may be the one that holds. */
-export function fill({ written }: Walk, shell: Shell, path: string, text: string): void {
-  for (const file of shell.cwds.map((cwd) => join(from(cwd, path))))
+export function recordWrite({ written }: Walk, shell: Shell, path: string, text: string): void {
+  for (const file of shell.cwds.map((cwd) => join(pathAgainst(cwd, path))))
     written.set(file, written.has(file) ? `${written.get(file)}\n${text}` : text);
 }
 
-export function start(walk: Walk, deed: Deed, subject: string, packages?: string[]): void {
+export function recordStart(walk: Walk, deed: Deed, subject: string, packages?: string[]): void {
   walk.effects.push({
     kind: "start",
     deed,

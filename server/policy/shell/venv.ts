@@ -3,8 +3,8 @@ import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import { isWithin } from "../../system/paths";
 import { isKnown, UNKNOWN } from "../effect";
-import { from, real } from "../place";
-import { assign, type Outcome, type Shell, type Walk } from "./state";
+import { pathAgainst, realPath } from "../place";
+import { assign, type Shell, type ShellResult, type Walk } from "./state";
 
 /** Kept among the variables, under a name that no command can assign. */
 const ACTIVE = "active venv";
@@ -15,12 +15,12 @@ export function venvVariables(folder: string | undefined): [string, string][] {
 }
 
 /** The outcome of a command, with the environment that it enters or leaves. */
-export function withVenv([name, file = ""]: string[], outcome: Outcome, shell: Shell, walk: Walk): Outcome {
+export function withVenv([name, file = ""]: string[], outcome: ShellResult, shell: Shell, walk: Walk): ShellResult {
   const left = (): Shell => assign(shell, ACTIVE, UNKNOWN);
   if (name === "deactivate") return { ...outcome, ok: left(), failed: left() };
   if ((name !== "." && name !== "source") || !/(^|\/)bin\/activate$/.test(file)) return outcome;
   const [cwd = UNKNOWN, ...others] = shell.cwds;
-  const folder = real(from(cwd, file).replace(/\/bin\/activate$/, ""), walk.place);
+  const folder = realPath(pathAgainst(cwd, file).replace(/\/bin\/activate$/, ""), walk.place);
   const maker = walk.effects
     .findLast((effect) => effect.kind === "write" && effect.path === folder && effect.commands.at(-1)?.includes("venv"))
     ?.commands.at(-1)?.[0];

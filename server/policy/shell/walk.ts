@@ -1,10 +1,10 @@
 // Walks a shell command without running it, through every branch, and collects what it would do.
 import { type AndOr, type For, type If, type Pipeline, parse, type Select, type SyntaxNode } from "unbash";
 import { type Effect, UNKNOWN } from "../effect";
-import { type Place, realPlace, startOf } from "../place";
+import { type Place, realPlace, startFolderOf } from "../place";
 import { redirect, simpleCommand } from "./command";
 import { inTime } from "./deadline";
-import { after, assign, either, type Outcome, type Shell, spend, start, unchanged, type Walk } from "./state";
+import { after, assign, either, recordStart, type Shell, type ShellResult, spend, unchanged, type Walk } from "./state";
 import { venvVariables } from "./venv";
 import { argumentsOf, walkInside } from "./words";
 
@@ -36,18 +36,18 @@ export function shellEffects(command: string, place: Place): Effect[] {
   };
   try {
     if (command.length > MAX_LENGTH) throw new Error("too long");
-    inTime(() => visit(parse(command), { cwds: [startOf(place)], variables, functions: new Map() }, walk));
+    inTime(() => visit(parse(command), { cwds: [startFolderOf(place)], variables, functions: new Map() }, walk));
   } catch {
-    start(walk, "unresolved", "a command this large or this deeply nested");
+    recordStart(walk, "unresolved", "a command this large or this deeply nested");
   }
   return walk.effects;
 }
 
-function visit(node: SyntaxNode, shell: Shell, outer: Walk): Outcome {
+function visit(node: SyntaxNode, shell: Shell, outer: Walk): ShellResult {
   spend(outer, 1 + (shell.variables.size >> 5));
   if (outer.depth > MAX_DEPTH) {
     // What comes after it is still walked, so that it cannot hide a part that would be denied.
-    start(outer, "unresolved", "a command this deeply nested");
+    recordStart(outer, "unresolved", "a command this deeply nested");
     return unchanged(shell);
   }
   const isPinned = outer.isPinned || (node.type === "Script" && node.source !== undefined);
@@ -55,7 +55,7 @@ function visit(node: SyntaxNode, shell: Shell, outer: Walk): Outcome {
   const walk = { ...outer, depth: outer.depth + 1, isPinned, span };
   switch (node.type) {
     case "Script":
-      if (node.errors?.length) start(walk, "unresolved", "a command that does not parse");
+      if (node.errors?.length) recordStart(walk, "unresolved", "a command that does not parse");
       return sequence(node.commands, shell, walk);
     case "CompoundList":
       return sequence(node.commands, shell, walk);
@@ -101,7 +101,7 @@ function visit(node: SyntaxNode, shell: Shell, outer: Walk): Outcome {
   }
 }
 
-function sequence(nodes: readonly SyntaxNode[], shell: Shell, walk: Walk): Outcome {
+function sequence(nodes: readonly SyntaxNode[], shell: Shell, walk: Walk): ShellResult {
   let outcome = unchanged(shell, "");
   let now = shell;
   for (const node of nodes) {
@@ -112,8 +112,8 @@ function sequence(nodes: readonly SyntaxNode[], shell: Shell, walk: Walk): Outco
   return outcome;
 }
 
-function chain({ commands, operators }: AndOr, shell: Shell, walk: Walk): Outcome {
-  let outcome: Outcome = { ok: shell, failed: null, prints: "" };
+function chain({ commands, operators }: AndOr, shell: Shell, walk: Walk): ShellResult {
+  let outcome: ShellResult = { ok: shell, failed: null, prints: "" };
   for (const [index, node] of commands.entries()) {
     const onFailure = operators[index - 1] === "||";
     const entry = onFailure ? outcome.failed : outcome.ok;
@@ -126,7 +126,7 @@ function chain({ commands, operators }: AndOr, shell: Shell, walk: Walk): Outcom
   return outcome;
 }
 
-function pipeline({ commands }: Pipeline, shell: Shell, walk: Walk): Outcome {
+function pipeline({ commands }: Pipeline, shell: Shell, walk: Walk): ShellResult {
   let stdin = walk.stdin;
   let last = shell;
   for (const node of commands) {
@@ -138,7 +138,7 @@ function pipeline({ commands }: Pipeline, shell: Shell, walk: Walk): Outcome {
   return unchanged(commands.length === 1 ? last : shell, stdin ?? UNKNOWN);
 }
 
-function conditional(node: If, shell: Shell, walk: Walk): Outcome {
+function conditional(node: If, shell: Shell, walk: Walk): ShellResult {
   let rest = shell;
   let end: Shell | null = null;
   for (const branch of [node, ...node.elif]) {
@@ -150,7 +150,7 @@ function conditional(node: If, shell: Shell, walk: Walk): Outcome {
   return unchanged(either(end, node.else ? after(visit(node.else, rest, walk), rest) : rest) ?? shell);
 }
 
-function forEach(node: For | Select, shell: Shell, walk: Walk): Outcome {
+function forEach(node: For | Select, shell: Shell, walk: Walk): ShellResult {
   const values = node.wordlist?.flatMap((word) => argumentsOf(word, shell, walk)) ?? [];
   let now = shell;
   for (const value of values.length > 0 ? values : [UNKNOWN]) {
@@ -160,7 +160,7 @@ function forEach(node: For | Select, shell: Shell, walk: Walk): Outcome {
 }
 
 /** A round that changes the shell is followed by another, with whatever it changed taken as unknown. */
-function loop(body: SyntaxNode[], shell: Shell, walk: Walk): Outcome {
+function loop(body: SyntaxNode[], shell: Shell, walk: Walk): ShellResult {
   const once = either(shell, after(sequence(body, shell, walk), shell)) ?? shell;
   if (once === shell) return unchanged(shell);
   const again = after(sequence(body, once, walk), once);

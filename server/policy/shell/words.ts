@@ -10,7 +10,7 @@ import {
 import { isKnown, SOME, UNKNOWN } from "../effect";
 import { expandGlob } from "./glob";
 import { type Segment, segmentsOf } from "./segments";
-import { type Shell, spend, start, type Walk } from "./state";
+import { recordStart, type Shell, spend, type Walk } from "./state";
 
 const SECRET_VARIABLE =
   /^(?!.*_(FILE|PATH|URL|DIR)$)([A-Z\d_]*_)?(API_?KEY|(ACCESS|PRIVATE|SECRET)_KEY|TOKEN|SECRET|PASSWORD)(_[A-Z\d_]*)?$/;
@@ -27,12 +27,12 @@ function isWholeArray(part: WordPart): boolean {
   return part.type === "ParameterExpansion" && part.index?.text === "@" && !part.prefix && !part.operation;
 }
 
-export function isSecretVariable(name: string): boolean {
+export function expandsToSecret(name: string): boolean {
   return SECRET_VARIABLE.test(name);
 }
 
 /** The word as one piece of text, as in an assignment or a here-document. */
-export function textOf(segments: Segment[], shell: Shell, walk: Walk): string {
+export function wordText(segments: Segment[], shell: Shell, walk: Walk): string {
   const text = segments.map((_, index) => valueAt(segments, index, shell, walk)).join("");
   spend(walk, text.length >> 10);
   return text;
@@ -110,7 +110,7 @@ function variable(name: string, shell: Shell, walk: Walk): string {
   // The command's own background job, spelt as `kill` takes one.
   if (name === "!") return "%%";
   const value = shell.variables.get(name);
-  if (value === undefined && isSecretVariable(name)) start(walk, "credentials", `$${name}`);
+  if (value === undefined && expandsToSecret(name)) recordStart(walk, "credentials", `$${name}`);
   return value ?? (HARMLESS_VARIABLE.test(name) ? SOME : UNKNOWN);
 }
 
@@ -137,10 +137,11 @@ function parameter(part: ParameterExpansionPart, shell: Shell, walk: Walk): stri
     variable(part.parameter, shell, walk);
     return UNKNOWN;
   }
-  const operand = textOf(segmentsOf(operation.operand), shell, walk);
+  const operand = wordText(segmentsOf(operation.operand), shell, walk);
   if (operation.operator.endsWith("+")) return UNKNOWN;
   const value = variable(part.parameter, shell, walk);
-  if (value === "" && operation.operator.endsWith("=")) start(walk, "unresolved", "an assignment inside an expansion");
+  if (value === "" && operation.operator.endsWith("="))
+    recordStart(walk, "unresolved", "an assignment inside an expansion");
   if (operation.type === "Default") return value || operand;
   if (value.includes(UNKNOWN) || !isKnown(operand)) return UNKNOWN;
   // The usual ways to take a file name apart; any other is not followed.
@@ -157,7 +158,7 @@ function parameter(part: ParameterExpansionPart, shell: Shell, walk: Walk): stri
 /** Only plain text within one file name is followed, which cannot lead to another folder. */
 function replaced(name: string, operation: ParameterReplaceOperation, shell: Shell, walk: Walk): string {
   const [old = "", fresh = ""] = [operation.pattern, operation.replacement].map((word) =>
-    textOf(segmentsOf(word), shell, walk),
+    wordText(segmentsOf(word), shell, walk),
   );
   const value = variable(name, shell, walk);
   if (!/^[\w. -]+$/.test(old) || !/^\.?[\w-][\w.-]*$/.test(fresh)) return UNKNOWN;
@@ -168,6 +169,6 @@ function replaced(name: string, operation: ParameterReplaceOperation, shell: She
 /** Walks every command that is substituted anywhere inside a node whose own value does not matter. */
 export function walkInside(node: SyntaxNode, shell: Shell, walk: Walk): void {
   if (node.type === "Script") walk.visit(node, shell, { ...walk, stdin: UNKNOWN });
-  else if ("script" in node && !node.script) start(walk, "unresolved", "a substitution that does not parse");
+  else if ("script" in node && !node.script) recordStart(walk, "unresolved", "a substitution that does not parse");
   else forEachChild(node, (child) => walkInside(child, shell, walk));
 }

@@ -28,7 +28,7 @@ export function readSeatFile(): SeatFile {
   return JSON.parse(readFileSync(process.env.MUSTER_SEAT ?? "", "utf8"));
 }
 
-export type Connection = {
+export type SeatConnection = {
   /** Waits for the answer however long it takes, and asks again if the line drops. */
   ask<Answer>(path: string, body: object, signal?: AbortSignal): Promise<Answer>;
   /** Reports arrive in order. The promise is of this one and all before it. */
@@ -43,7 +43,7 @@ const DISK_FULL = 507;
 /** The keeper holds requests while the server is away, so repeated failures mean that the keeper is gone. */
 const ATTEMPTS = 20;
 
-export function connect({ url, token }: SeatFile): Connection {
+export function connectSeat({ url, token }: SeatFile): SeatConnection {
   async function post(path: string, body: object, signal?: AbortSignal): Promise<{ status: number; answer: string }> {
     const headers = { authorization: `Bearer ${token}`, "content-type": "application/json" };
     const response = await new Promise<IncomingMessage>((resolve, reject) => {

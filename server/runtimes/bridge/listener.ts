@@ -13,7 +13,7 @@ import { messageOf } from "../../core/errors";
 import { shellQuote } from "../../core/text";
 import { installed } from "../../system/install";
 import type { ToolAnswer } from "../runtime";
-import type { Connection, SeatFile } from "./connection";
+import type { SeatConnection, SeatFile } from "./connection";
 
 export type HookAnswer = { code?: number; stdout?: string; stderr?: string };
 
@@ -29,7 +29,7 @@ export type Listener = {
   toolsListed: Promise<unknown>;
 };
 
-export async function listen(seat: SeatFile, muster: Connection, hooks: Hooks): Promise<Listener> {
+export async function listen(seat: SeatFile, muster: SeatConnection, hooks: Hooks): Promise<Listener> {
   const token = randomUUID();
   const listed = new AbortController();
 
@@ -65,7 +65,7 @@ export async function listen(seat: SeatFile, muster: Connection, hooks: Hooks): 
 
 async function serveTools(
   seat: SeatFile,
-  muster: Connection,
+  muster: SeatConnection,
   request: IncomingMessage,
   response: ServerResponse,
   onList: () => void,

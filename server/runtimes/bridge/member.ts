@@ -6,15 +6,15 @@ import { setTimeout as delay } from "node:timers/promises";
 import { shellQuote } from "../../core/text";
 import { afterAwake } from "../../system/awake";
 import type { GateAnswer, Inbox, SeatReport } from "../runtime";
-import type { Connection } from "./connection";
+import type { SeatConnection } from "./connection";
 
 /** The input of a `PreToolUse` hook, which both programs spell alike. */
 export type ToolUse = { tool_name: string; tool_input: Record<string, unknown>; tool_use_id: string; cwd: string };
 
-export type Member = ReturnType<typeof member>;
+export type BridgedAgent = ReturnType<typeof bridgedAgent>;
 
 /** `interrupt` ends the turn, where the program has a way; a tool that passes its time limit is ended with it. */
-export function member(muster: Connection, interrupt?: () => Promise<unknown>) {
+export function bridgedAgent(muster: SeatConnection, interrupt?: () => Promise<unknown>) {
   const allowed = new Map<string, { id: string; cancelLimit: (() => void) | undefined }>();
   let state: SeatReport["type"] = "idle";
   let waiting = 0;

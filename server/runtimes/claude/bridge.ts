@@ -3,14 +3,14 @@ import { exec } from "node:child_process";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
-import { connect, readSeatFile } from "../bridge/connection";
+import { connectSeat, readSeatFile } from "../bridge/connection";
 import { type HookAnswer, listen } from "../bridge/listener";
-import { approval, denial, member, sessionContext, type ToolUse, takeTerminal } from "../bridge/member";
+import { approval, bridgedAgent, denial, sessionContext, type ToolUse, takeTerminal } from "../bridge/member";
 import { refusalOf } from "../bridge/refusal";
-import { claudeInbox, fitted, MAX_TEXT } from "./inbox";
+import { claudeInbox, fitToHook, MAX_TEXT } from "./inbox";
 import { claudeArguments, ownStatusLine } from "./settings";
 import { isInterruption } from "./transcript";
-import { type Status, trackUsage } from "./usage";
+import { type StatusLineInput, trackUsage } from "./usage";
 
 type HookEvent = Partial<ToolUse> & {
   hook_event_name: string;
@@ -37,8 +37,8 @@ const earlier: { id: string; transcript: string } | null = existsSync(sessionFil
   ? JSON.parse(readFileSync(sessionFile, "utf8"))
   : null;
 const resume = earlier && existsSync(earlier.transcript) ? earlier.id : null;
-const muster = connect(seat);
-const agent = member(muster);
+const muster = connectSeat(seat);
+const agent = bridgedAgent(muster);
 const inbox = claudeInbox();
 const usage = trackUsage(muster, resume !== null);
 let hasStarted = false;
@@ -53,7 +53,7 @@ async function gate(use: ToolUse, gone: AbortSignal): Promise<HookAnswer> {
   const answer = await agent.gate(use, gone);
   if (!answer.allow) return { stdout: JSON.stringify(denial(answer.signal)) };
   const rewritten = answer.command ? { ...use.tool_input, command: answer.command } : answer.input;
-  const additionalContext = answer.context && fitted(answer.context);
+  const additionalContext = answer.context && fitToHook(answer.context);
   return {
     stdout: JSON.stringify(approval({ permissionDecision: "allow", updatedInput: rewritten, additionalContext })),
   };
@@ -100,7 +100,7 @@ async function onEvent(event: HookEvent): Promise<HookAnswer> {
       usage.open(event.transcript_path);
       if (!hasStarted) void start(event);
       if (event.source === "compact" && !event.agent_id)
-        return { stdout: JSON.stringify(sessionContext(fitted(await muster.compacted()))) };
+        return { stdout: JSON.stringify(sessionContext(fitToHook(await muster.compacted()))) };
       break;
     case "UserPromptSubmit":
       beats++;
@@ -134,7 +134,7 @@ async function onEvent(event: HookEvent): Promise<HookAnswer> {
   return {};
 }
 
-function statusLine(status: Status): Promise<HookAnswer> {
+function statusLine(status: StatusLineInput): Promise<HookAnswer> {
   usage.take(status);
   const own = ownStatusLine();
   return new Promise((resolve) => {
@@ -148,7 +148,7 @@ const listener = await listen(seat, muster, {
   gate: (input, gone) => gate(input as ToolUse, gone),
   event: (input) => onEvent(input as HookEvent),
   wait: (_input, gone) => inbox.wait(gone),
-  status: (input) => statusLine(input as Status),
+  status: (input) => statusLine(input as StatusLineInput),
 });
 setInterval(readTranscript, TRANSCRIPT_MS);
 takeTerminal("claude", claudeArguments(seat, listener, resume));

@@ -9,7 +9,7 @@ import { AGENT_PROGRAMS } from "../../core/model/agent-programs";
 import type { Action } from "../../core/model/call";
 import type { RehearsalStep } from "../../core/model/rehearsal";
 import { installed } from "../../system/install";
-import type { Program } from "../../terminals/wire";
+import type { ProgramLaunch } from "../../terminals/wire";
 import { askProgram, versionOnPath, writeSeatFile } from "../program";
 import { messagesAnswer } from "../rehearsal/answers";
 import { asCommand, nextMove } from "../rehearsal/script";
@@ -80,7 +80,7 @@ async function account(): Promise<Account> {
   return { ready: true, models: isElsewhere ? [] : MODELS, aliases: { fast: "sonnet", deep: "opus" }, subscription };
 }
 
-async function program(launch: SeatLaunch): Promise<Program> {
+async function program(launch: SeatLaunch): Promise<ProgramLaunch> {
   const { role, worktree, repo, env, url, token, rehearsal } = launch;
   const seatFile = await writeSeatFile({ ...launch, role: `${role}\n\n${NOTE}` });
   await copyMemory(launch);

@@ -34,7 +34,7 @@ export function claudeInbox() {
     async hand(text: string): Promise<boolean> {
       while (!waiter) await once(events, "waiter");
       mark = `<!-- ${randomUUID().slice(0, 8)} -->`;
-      waiter({ code: 2, stderr: `${mark}\n${fitted(text)}` });
+      waiter({ code: 2, stderr: `${mark}\n${fitToHook(text)}` });
       waiter = null;
       lost = setTimeout(() => events.emit("settled", false), LOST_MS);
       const [confirmed] = await once(events, "settled");
@@ -54,7 +54,7 @@ export function claudeInbox() {
 }
 
 /** What is too long for a hook goes into a file. */
-export function fitted(text: string): string {
+export function fitToHook(text: string): string {
   if (text.length <= MAX_TEXT) return text;
   const file = join(tmpdir(), `muster-${randomUUID().slice(0, 8)}.xml`);
   writeFileSync(file, text, { flag: "wx" });

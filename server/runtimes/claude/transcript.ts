@@ -1,7 +1,7 @@
 // Following Claude Code's own record of the conversation, which alone tells of tokens and of Esc.
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 
-export type Entry = {
+export type TranscriptEntry = {
   type: string;
   timestamp?: string;
   content?: unknown;
@@ -9,9 +9,9 @@ export type Entry = {
 };
 
 /** Gives the function that reads the whole lines added since it was last called. */
-export function follow(path: string, { fromStart }: { fromStart: boolean }): () => Entry[] {
+export function follow(path: string, { fromStart }: { fromStart: boolean }): () => TranscriptEntry[] {
   let offset = 0;
-  const read = (): Entry[] => {
+  const read = (): TranscriptEntry[] => {
     let file: number;
     try {
       file = openSync(path, "r");
@@ -29,7 +29,7 @@ export function follow(path: string, { fromStart }: { fromStart: boolean }): () 
   return read;
 }
 
-function parsed(line: string): Entry[] {
+function parsed(line: string): TranscriptEntry[] {
   try {
     return [JSON.parse(line)];
   } catch {
@@ -37,12 +37,12 @@ function parsed(line: string): Entry[] {
   }
 }
 
-export function tokensOf({ message }: Entry): number {
+export function tokensOf({ message }: TranscriptEntry): number {
   const kinds = ["input_tokens", "output_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"];
   return kinds.reduce((sum, kind) => sum + Number(message?.usage?.[kind] ?? 0), 0);
 }
 
-export function isInterruption({ type, message }: Entry): boolean {
+export function isInterruption({ type, message }: TranscriptEntry): boolean {
   const blocks: { text?: string }[] = Array.isArray(message?.content) ? message.content : [];
   return type === "user" && blocks.some(({ text }) => text?.startsWith("[Request interrupted by user"));
 }

@@ -2,10 +2,10 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
-import type { Connection } from "../bridge/connection";
-import { type Entry, follow, tokensOf } from "./transcript";
+import type { SeatConnection } from "../bridge/connection";
+import { follow, type TranscriptEntry, tokensOf } from "./transcript";
 
-export type Status = {
+export type StatusLineInput = {
   model?: { id: string };
   context_window?: { context_window_size?: number };
   cost?: { total_cost_usd: number };
@@ -15,9 +15,9 @@ export type Status = {
 /** The status line is redrawn a moment after a response; the end of a turn waits this long for its cost. */
 const STATUS_MS = 2000;
 
-export function trackUsage(muster: Connection, isResumed: boolean) {
+export function trackUsage(muster: SeatConnection, isResumed: boolean) {
   const counted = new Map<string, number>();
-  const readers = new Map<string, () => Entry[]>();
+  const readers = new Map<string, () => TranscriptEntry[]>();
   let main = "";
   let model = "";
   let cost: number | null = isResumed ? null : 0;
@@ -34,7 +34,7 @@ export function trackUsage(muster: Connection, isResumed: boolean) {
     }
   }
 
-  function count(entry: Entry, isMain: boolean): void {
+  function count(entry: TranscriptEntry, isMain: boolean): void {
     const { id, model: used } = entry.message ?? {};
     if (entry.type !== "assistant" || !id || !used || used === "<synthetic>") return;
     // One response is written as several lines, each with the usage so far.
@@ -62,7 +62,7 @@ export function trackUsage(muster: Connection, isResumed: boolean) {
     },
 
     /** Reports what was used since the last call, and gives the main conversation's new entries. */
-    read(): Entry[] {
+    read(): TranscriptEntry[] {
       for (const path of main ? subagentFiles() : [])
         if (!readers.has(path)) readers.set(path, follow(path, { fromStart: true }));
       return [...readers].flatMap(([path, read]) => {
@@ -72,7 +72,7 @@ export function trackUsage(muster: Connection, isResumed: boolean) {
       });
     },
 
-    take(status: Status): void {
+    take(status: StatusLineInput): void {
       const total = status.cost?.total_cost_usd ?? 0;
       window = status.context_window?.context_window_size ?? window;
       model = status.model?.id ?? model;

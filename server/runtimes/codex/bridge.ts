@@ -3,14 +3,14 @@ import { randomUUID } from "node:crypto";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
-import { connect, readSeatFile } from "../bridge/connection";
+import { connectSeat, readSeatFile } from "../bridge/connection";
 import { listen } from "../bridge/listener";
 import {
   approval,
+  type BridgedAgent,
+  bridgedAgent,
   denial,
   fail,
-  type Member,
-  member,
   sessionContext,
   type ToolUse,
   takeTerminal,
@@ -28,8 +28,8 @@ const STRANDED_MS = 1500;
 
 process.on("uncaughtException", fail);
 const seat = readSeatFile();
-const muster = connect(seat);
-const agent: Member = member(muster, () =>
+const muster = connectSeat(seat);
+const agent: BridgedAgent = bridgedAgent(muster, () =>
   server.call("turn/interrupt", { threadId: thread.id, turnId: currentTurn() }),
 );
 const listener = await listen(seat, muster, {

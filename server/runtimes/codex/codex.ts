@@ -11,7 +11,7 @@ import { patchedFiles, withPatchedPaths } from "../../core/model/patch";
 import type { RehearsalStep } from "../../core/model/rehearsal";
 import { installed } from "../../system/install";
 import { tomlValue } from "../../system/toml";
-import type { Program } from "../../terminals/wire";
+import type { ProgramLaunch } from "../../terminals/wire";
 import { askBare, askProgram, versionOnPath, writeSeatFile } from "../program";
 import { responsesAnswer } from "../rehearsal/answers";
 import { asCommand, nextMove } from "../rehearsal/script";
@@ -99,7 +99,7 @@ async function windowOf(model: string | undefined): Promise<number | undefined> 
   return (models.find(({ slug }) => slug === model) ?? models[0])?.context_window ?? undefined;
 }
 
-async function program(launch: SeatLaunch): Promise<Program> {
+async function program(launch: SeatLaunch): Promise<ProgramLaunch> {
   const window = launch.compactAt && (await windowOf(launch.agent.model));
   const seatFile = await writeSeatFile({ ...launch, window, role: `${launch.role}\n\n${NOTE}` });
   return {

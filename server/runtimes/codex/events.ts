@@ -1,6 +1,6 @@
 // Reports Codex's state, results and usage from its app-server's notifications.
-import type { Connection } from "../bridge/connection";
-import type { Member } from "../bridge/member";
+import type { SeatConnection } from "../bridge/connection";
+import type { BridgedAgent } from "../bridge/member";
 import { refusalOf } from "../bridge/refusal";
 import type { SeatReport } from "../runtime";
 import type { AppServer } from "./app-server";
@@ -23,8 +23,8 @@ export function reportEvents(
   { events }: AppServer,
   main: string,
   model: string,
-  muster: Connection,
-  agent: Member,
+  muster: SeatConnection,
+  agent: BridgedAgent,
 ): () => string | undefined {
   /** The agent is at work until its delegates have finished too. */
   const active = new Map<string, string>();

@@ -7,7 +7,7 @@ import { isTeamTool } from "../../core/model/tools";
 import { shellQuote } from "../../core/text";
 import { userEnv } from "../../system/environment";
 import { installed } from "../../system/install";
-import type { Program } from "../../terminals/wire";
+import type { ProgramLaunch } from "../../terminals/wire";
 import { askProgram, writeSeatFile } from "../program";
 import { chatAnswer } from "../rehearsal/answers";
 import { nextMove } from "../rehearsal/script";
@@ -53,7 +53,7 @@ export const pi: Runtime = {
 };
 
 /** Pi gets no prompt here. Its kickoff comes through the extension, so without the gate it has nothing to do. */
-async function program(launch: SeatLaunch): Promise<Program> {
+async function program(launch: SeatLaunch): Promise<ProgramLaunch> {
   const { agent, worktree, state, env, rehearsal } = launch;
   const { command, version } = rehearsal ? bundled(locatePi()) : locatePi();
   const [file, ...first] = command;

@@ -4,7 +4,7 @@
 export type Reply = { say: string } | { id: string; tool: string; input: unknown; namespace?: string };
 
 /** Input and output tokens. A rehearsal uses none. */
-export type Usage = [number, number];
+export type TokenCounts = [number, number];
 
 function stream(events: Record<string, unknown>[], last = ""): Response {
   const body = events
@@ -14,7 +14,7 @@ function stream(events: Record<string, unknown>[], last = ""): Response {
 }
 
 /** OpenAI Chat Completions. */
-export function chatAnswer(reply: Reply, [input, output]: Usage = [0, 0]): Response {
+export function chatAnswer(reply: Reply, [input, output]: TokenCounts = [0, 0]): Response {
   const delta =
     "say" in reply
       ? { content: reply.say }
@@ -40,7 +40,7 @@ export function chatAnswer(reply: Reply, [input, output]: Usage = [0, 0]): Respo
 }
 
 /** Anthropic Messages. */
-export function messagesAnswer(reply: Reply, model: string, [input, output]: Usage = [0, 0]): Response {
+export function messagesAnswer(reply: Reply, model: string, [input, output]: TokenCounts = [0, 0]): Response {
   const [block, delta] =
     "say" in reply
       ? [
@@ -67,7 +67,7 @@ export function messagesAnswer(reply: Reply, model: string, [input, output]: Usa
 }
 
 /** OpenAI Responses. */
-export function responsesAnswer(reply: Reply, [input, output]: Usage = [0, 0]): Response {
+export function responsesAnswer(reply: Reply, [input, output]: TokenCounts = [0, 0]): Response {
   const id = `resp_${crypto.randomUUID()}`;
   const usage = { input_tokens: input, output_tokens: output, total_tokens: input + output };
   return stream([

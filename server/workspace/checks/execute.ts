@@ -78,9 +78,9 @@ export async function execute(
       seconds: 2 * seconds + 60,
     });
     const env = { ...markOf(processTreeOf(home, run)), MUSTER_BASE: run.base, MUSTER_COMMIT: check.commit };
-    const job = processTreeOf(home, run, check.seat ? `/setup/${check.seat}` : "/checks");
+    const tree = processTreeOf(home, run, check.seat ? `/setup/${check.seat}` : "/checks");
     const ending = await runCommand(
-      { argv, cwd: checkout, env, log: logOf(home, run, check), timeoutSeconds: seconds, job },
+      { argv, cwd: checkout, env, log: logOf(home, run, check), timeoutSeconds: seconds, tree },
       AbortSignal.any([signal, over.signal]),
     );
     // If the server is stopping, the check stays pending and runs again at the next start.
@@ -89,7 +89,7 @@ export async function execute(
     const ended = {
       ...check,
       ...ending,
-      ...(check.kind !== "setup" && (await testsOf(home, run, check, await reports()))),
+      ...(check.kind !== "setup" && (await readTestResults(home, run, check, await reports()))),
       endedAt: now(),
     };
     return await save(ended);
@@ -110,7 +110,7 @@ async function reportsIn(folder: string, junit: string | null | undefined): Prom
   return paths.filter((path, index) => real[index] === path);
 }
 
-async function testsOf(
+async function readTestResults(
   home: Home,
   run: WorkspaceRun,
   check: Check,

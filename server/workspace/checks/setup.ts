@@ -7,12 +7,12 @@ import type { Home } from "../../system/home";
 import type { Worktree } from "../git";
 import { installKey, keepInstall, restoreInstall, splitSetup } from "../installs";
 import type { WorkspaceRun } from "../run-place";
-import { checkOutSubmodules, type Parent } from "../submodules";
+import { checkOutSubmodules, type ParentRepository } from "../submodules";
 import { copyIgnored } from "../worktrees";
 import type { CheckRunner } from "./execute";
 import { CHECKS, execute } from "./execute";
 
-export function parentOf(home: Home, repo: string, base: string): Parent {
+export function parentOf(home: Home, repo: string, base: string): ParentRepository {
   return { repo, store: repo, base, mirrors: home.mirrors };
 }
 

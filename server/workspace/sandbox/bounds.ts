@@ -6,16 +6,16 @@ import { AGENT_PROGRAMS } from "../../core/model/agent-programs";
 import type { CallAccess } from "../../core/model/call";
 import type { Rules } from "../../core/model/rules";
 import { matchesInside, pathMatcher } from "../../policy/patterns";
-import { musterFolders, type Place, touch } from "../../policy/place";
+import { effectOnPath, musterFolders, type Place } from "../../policy/place";
 import { isWithin } from "../../system/paths";
 
 /**
  * A deeper path overrides the one above it. In a folder that it may `lock`, new files are thrown away.
  * On Linux, what is at `from` can be put in its place.
  */
-export type Bound = { path: string; from?: string; may: "write" | "read" | "lock" | "nothing" };
+export type PathAccess = { path: string; from?: string; may: "write" | "read" | "lock" | "nothing" };
 
-export type Workplace = {
+export type SandboxSpec = {
   place: Place;
   /** The worktree's own folder in the repository. */
   gitDir: string;
@@ -27,7 +27,7 @@ export type Workplace = {
   /** Muster's folders outside its state folder. */
   hidden: string[];
   /** What takes the place of parts of the repository. */
-  replaced: Bound[];
+  replaced: PathAccess[];
 };
 
 /** Where credentials are looked for, below the home folder. The gate says which of the entries are such. */
@@ -60,13 +60,13 @@ const SYSTEM_SECRETS = [
   "/run/WSL",
 ];
 
-export function boundsOf(workplace: Workplace, rules: Rules, access: CallAccess, guardsPaths: boolean): Bound[] {
+export function boundsOf(workplace: SandboxSpec, rules: Rules, access: CallAccess, guardsPaths: boolean): PathAccess[] {
   const { place, own, readable, hidden } = workplace;
   const expand = (path: string): string => real(path.replace(/^~/, () => place.home));
   const opened = rules.sandbox.readable.map(expand);
   const guarded = (patterns: string[]): string[] =>
     guardsPaths && patterns.length > 0 ? matchesInside(place.worktree, pathMatcher(patterns, place)) : [];
-  const all = (may: Bound["may"], paths: string[]): Bound[] => paths.map((path) => ({ path, may }));
+  const all = (may: PathAccess["may"], paths: string[]): PathAccess[] => paths.map((path) => ({ path, may }));
   const outside = (paths: string[]): string[] =>
     paths.filter((path) => !musterFolders(place).some((folder) => isWithin(path, folder)));
   const bounds = [
@@ -96,7 +96,7 @@ function secretsOf(place: Place): string[] {
   const entries = [...CREDENTIAL_FOLDERS.map((folder) => join(place.home, folder)), place.repo, "/etc/ssh"].flatMap(
     entriesOf,
   );
-  const effects = entries.map((path) => touch("read", path, place, null));
+  const effects = entries.map((path) => effectOnPath("read", path, place, null));
   const found = effects.flatMap((effect) => ("zone" in effect && effect.zone === "secret" ? [effect.path] : []));
   const named = [...SYSTEM_SECRETS, process.env.SSH_AUTH_SOCK ?? []].flat().map(real);
   return [...found, ...named].filter(
@@ -104,17 +104,17 @@ function secretsOf(place: Place): string[] {
   );
 }
 
-function gitBounds({ place, gitDir, branches, replaced }: Workplace, access: CallAccess): Bound[] {
+function gitBounds({ place, gitDir, branches, replaced }: SandboxSpec, access: CallAccess): PathAccess[] {
   const common = resolve(gitDir, "../..");
   // These say where the repository is, and Muster's own git commands rely on them.
   const pointers = [join(place.worktree, ".git"), join(gitDir, "commondir"), join(gitDir, "gitdir")];
-  const bounds: Bound[] = [
+  const bounds: PathAccess[] = [
     // git takes a lock beside packed-refs whenever it deletes a ref, even one of the worktree's own.
     { path: common, may: access.git === "shared" ? "write" : "lock" },
-    ...(access.git === "shared" ? [] : entriesOf(common).map((path): Bound => ({ path, may: "read" }))),
+    ...(access.git === "shared" ? [] : entriesOf(common).map((path): PathAccess => ({ path, may: "read" }))),
     ...replaced,
     { path: gitDir, may: "write" },
-    ...pointers.map((path): Bound => ({ path, may: "read" })),
+    ...pointers.map((path): PathAccess => ({ path, may: "read" })),
   ];
   if (branches === null) return bounds;
   const own = ["refs/heads", "logs/refs/heads"].map((folder) => join(common, folder, branches));
@@ -123,7 +123,7 @@ function gitBounds({ place, gitDir, branches, replaced }: Workplace, access: Cal
   const head = /^ref: (refs\/heads\/.*)/.exec(readFileSync(join(gitDir, "HEAD"), "utf8"))?.[1];
   const hasStrayed = head !== undefined && !isWithin(head, `refs/heads/${branches}`);
   if (access.git === "own" && !hasStrayed)
-    return [...bounds, ...writable.map((path): Bound => ({ path, may: "write" }))];
+    return [...bounds, ...writable.map((path): PathAccess => ({ path, may: "write" }))];
 
   // A branch of any name needs the whole folder, so the other branches that are there are pinned one by one.
   const heads = join(common, "refs/heads");
@@ -134,8 +134,8 @@ function gitBounds({ place, gitDir, branches, replaced }: Workplace, access: Cal
   const others = access.git === "shared" ? [] : matchesInside(heads, isOthers).slice(0, MAX_PINNED);
   return [
     ...bounds,
-    ...[...writable, heads, join(common, "logs/refs/heads")].map((path): Bound => ({ path, may: "write" })),
-    ...others.map((path): Bound => ({ path, may: "read" })),
+    ...[...writable, heads, join(common, "logs/refs/heads")].map((path): PathAccess => ({ path, may: "write" })),
+    ...others.map((path): PathAccess => ({ path, may: "read" })),
   ];
 }
 

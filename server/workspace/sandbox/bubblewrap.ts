@@ -1,13 +1,13 @@
 // The sandbox on Linux.
 import { statSync } from "node:fs";
 import { isWithin } from "../../system/paths";
-import type { Bound } from "./bounds";
+import type { PathAccess } from "./bounds";
 
 /** The processes whose namespaces a command joins. */
 type Holders = { processes: number; network: number | null };
 
 /** A sandbox in which all is read-only. With no `holders`, it has namespaces of its own. */
-export function isolated(holders: Holders | null, network: boolean): [string, ...string[]] {
+export function readOnlySandbox(holders: Holders | null, network: boolean): [string, ...string[]] {
   const common = ["--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc", "--unshare-ipc", "--cap-drop", "ALL"];
   const shared = network ? null : (holders?.network ?? null);
   const offline = network || shared !== null ? [] : ["--unshare-net"];
@@ -23,7 +23,7 @@ export function isolated(holders: Holders | null, network: boolean): [string, ..
 /** `folder` stands in for /tmp, and `shown` are the entries of the real one that can be read in it. */
 export type Tmp = { folder: string; shown: string[] };
 
-export function bubblewrap(bounds: Bound[], network: boolean, tmp: Tmp, holders: Holders | null): string[] {
+export function bubblewrap(bounds: PathAccess[], network: boolean, tmp: Tmp, holders: Holders | null): string[] {
   const mounts = bounds.flatMap(({ path, may, from = path }) => {
     if (may === "lock") return ["--tmpfs", path];
     if (may !== "nothing") return [may === "write" ? "--bind-try" : "--ro-bind-try", from, path];
@@ -33,7 +33,7 @@ export function bubblewrap(bounds: Bound[], network: boolean, tmp: Tmp, holders:
   const shown = tmp.shown.flatMap((path) => ["--ro-bind-try", path, path]);
   const hasRealTmp = bounds.some(({ path, may }) => may === "write" && isWithin("/tmp", path));
   return [
-    ...isolated(holders, network),
+    ...readOnlySandbox(holders, network),
     ...(hasRealTmp ? [] : ["--bind", tmp.folder, "/tmp", ...shown]),
     ...mounts,
     ...sealed,

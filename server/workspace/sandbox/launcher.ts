@@ -10,14 +10,14 @@ import type { Readable, Writable } from "node:stream";
 import { setTimeout as delay } from "node:timers/promises";
 import { isSecretVariable } from "../../policy/secrets";
 import { afterAwake } from "../../system/awake";
-import { endTree, markOf, measure, type ProcessTree } from "../../system/process-tree";
+import { endTree, markOf, measureProcesses, type ProcessTree } from "../../system/process-tree";
 import { masking } from "./masking";
 import { keepOverflow } from "./overflow";
 import { keepRecord, takeNotices } from "./records";
-import type { Breach, Ticket } from "./ticket";
+import type { ExceededLimit, Ticket } from "./ticket";
 
 const WATCH_MS = 400;
-/** A job that the command left in the background may hold its output open for ever. */
+/** A process that the command left in the background may hold its output open for ever. */
 const DRAIN_MS = 1500;
 const MEGABYTE = 1_000_000;
 const REFUSED_WRITE = process.platform === "darwin" ? /operation not permitted/i : /read-only file system/i;
@@ -32,7 +32,7 @@ exec "$@" 4<&-`;
 
 /**
  * Runs the code on descriptor 3 with both streams in one real pipe, which keeps their order and lets /dev/stderr be
- * opened. The second `cat` goes on reading once the launcher has left, so that a job in the background can still print.
+ * opened. The second `cat` goes on reading once the launcher has left, so that a process in the background can still print.
  * Both outlast a script's `kill 0`, which would lose its last lines.
  */
 const SHELL = `exec 5<&- 6<&-
@@ -48,7 +48,7 @@ writeFileSync(file, ticket.script);
 const scripts = Array.from({ length: TRIES }, () => openSync(file, "r"));
 rmSync(file);
 
-const job: ProcessTree = { id: record?.file ?? file, since: new Date().toISOString() };
+const tree: ProcessTree = { id: record?.file ?? file, since: new Date().toISOString() };
 const changed = new Set(Object.keys(changes).map((name) => name.toLowerCase()));
 const isKept = (name: string): boolean =>
   !changed.has(name.toLowerCase()) && (keptSecrets === "all" || keptSecrets.includes(name) || !isSecretVariable(name));
@@ -60,13 +60,13 @@ const env = Object.fromEntries([
 /** Set only inside the sandbox: an agent can write to some of these folders, and could put a `bwrap` of its own there. */
 const PATH = [...path.before, process.env.PATH ?? "/usr/bin:/bin", ...path.after].join(delimiter);
 
-let breach: { limit: Breach; ended: Promise<void> } | undefined;
+let breach: { limit: ExceededLimit; ended: Promise<void> } | undefined;
 const whole = overflow && keepOverflow(overflow);
 let printed = 0;
 let wasBlocked = false;
 
-function exceed(limit: Breach): void {
-  breach ??= { limit, ended: endTree(job, { atOnce: limit !== "seconds" }) };
+function exceed(limit: ExceededLimit): void {
+  breach ??= { limit, ended: endTree(tree, { atOnce: limit !== "seconds" }) };
 }
 
 function show(from: Readable, to: Writable): void {
@@ -85,13 +85,13 @@ function show(from: Readable, to: Writable): void {
 /** Gives the exit code, once the output has drained. */
 async function run(): Promise<number> {
   const child = spawn("/bin/sh", ["-c", LIFELINE, "sh", ...ticket.sandbox, "/bin/sh", "-c", SHELL, "sh", PATH], {
-    env: { ...env, ...markOf(job) },
+    env: { ...env, ...markOf(tree) },
     detached: true,
     stdio: ["ignore", "pipe", "pipe", scripts.pop(), "pipe"],
   });
   const [stdout, stderr, lifeline] = [child.stdout as Readable, child.stderr as Readable, child.stdio[4] as Writable];
-  job.group = child.pid;
-  const hasPrinted = record && keepRecord(record.file, record.label, job);
+  tree.group = child.pid;
+  const hasPrinted = record && keepRecord(record.file, record.label, tree);
   const [exited, closed] = [once(child, "exit"), Promise.all([once(stdout, "close"), once(stderr, "close")])];
   show(stdout, process.stdout);
   show(stderr, process.stderr);
@@ -110,11 +110,11 @@ async function run(): Promise<number> {
 }
 
 afterAwake(limits.seconds * 1000, () => exceed("seconds"));
-process.on("SIGTERM", () => void endTree(job).then(() => process.exit(128 + constants.signals.SIGTERM)));
+process.on("SIGTERM", () => void endTree(tree).then(() => process.exit(128 + constants.signals.SIGTERM)));
 void (async () => {
   while (!breach) {
     await delay(WATCH_MS);
-    const { processes, bytes } = (await measure(job.since))(job);
+    const { processes, bytes } = (await measureProcesses(tree.since))(tree);
     if (processes > limits.processes) exceed("processes");
     else if (bytes > limits.memory * MEGABYTE) exceed("memory");
   }

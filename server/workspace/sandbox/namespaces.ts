@@ -1,5 +1,5 @@
 // The namespaces that a seat's commands share on Linux, so that one command can see and end what another has started.
-// An idle process holds them. It carries the seat's marks, so it ends with the seat and takes all of its jobs along.
+// An idle process holds them. It carries the seat's marks, so it ends with the seat and takes all of its background processes along.
 import { spawn } from "node:child_process";
 import { readFile, writeFile } from "node:fs/promises";
 import type { Readable } from "node:stream";
@@ -8,7 +8,7 @@ import { execa } from "execa";
 import { z } from "zod";
 import type { Env } from "../../system/environment";
 import { endTree, isProcessOf, markOf, type ProcessTree } from "../../system/process-tree";
-import { isolated } from "./bubblewrap";
+import { readOnlySandbox } from "./bubblewrap";
 
 /** The ids of the processes that hold them. `network` is null where the seat uses the machine's own. */
 const Namespaces = z.object({ processes: z.int(), network: z.int().nullable() });
@@ -33,14 +33,14 @@ const NETWORK_HOLDER = [
 /** Starts them unless `file` names those of a live holder. Null where they cannot be had: each command then gets its own. */
 export async function seatNamespaces(
   file: string,
-  job: ProcessTree,
+  tree: ProcessTree,
   marks: Env,
   offline: boolean,
 ): Promise<Namespaces | null> {
   const known = Namespaces.nullable().safeParse(await readFile(file, "utf8").then(JSON.parse, () => undefined)).data;
-  if (known === null || (known && isProcessOf(job, known.processes))) return known;
-  const started = await start({ ...marks, ...markOf(job) }, offline).catch(() => null);
-  if (!started) await endTree(job, { atOnce: true });
+  if (known === null || (known && isProcessOf(tree, known.processes))) return known;
+  const started = await start({ ...marks, ...markOf(tree) }, offline).catch(() => null);
+  if (!started) await endTree(tree, { atOnce: true });
   await writeFile(file, JSON.stringify(started));
   return started;
 }
@@ -60,6 +60,12 @@ async function start(marks: Env, offline: boolean): Promise<Namespaces> {
   const [processes, network] = await Promise.all([pidOn(3), offline ? pidOn(4) : null]);
   // The holder may still be mapping its user, which is done once it runs bash.
   const ready = 'until [ "$(cat /proc/$0/comm)" != bwrap ]; do sleep 0.01; done; exec "$@"';
-  await execa("/bin/sh", ["-c", ready, String(processes), ...isolated({ processes, network }, !offline), "true"]);
+  await execa("/bin/sh", [
+    "-c",
+    ready,
+    String(processes),
+    ...readOnlySandbox({ processes, network }, !offline),
+    "true",
+  ]);
   return { processes, network };
 }

@@ -1,7 +1,7 @@
 // Whether this machine has a sandbox that works. Having the program is not enough: a container may refuse it.
 import { execa } from "execa";
 import type { Sandbox } from "../../core/model/run";
-import { isolated } from "./bubblewrap";
+import { readOnlySandbox } from "./bubblewrap";
 import { seatbelt } from "./seatbelt";
 
 export async function probeSandbox(): Promise<Sandbox> {
@@ -15,7 +15,7 @@ export async function probeSandbox(): Promise<Sandbox> {
         ],
         false,
       )
-    : isolated(null, true);
+    : readOnlySandbox(null, true);
   const { failed, code, stderr } = await execa(file, [...args, "true"], { reject: false, timeout: 30_000 });
   if (!failed) return { kind: isMac ? "seatbelt" : "bubblewrap" };
   if (code === "ENOENT")

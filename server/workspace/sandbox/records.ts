@@ -6,14 +6,15 @@ import { basename, dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import type { ProcessTree } from "../../system/process-tree";
 
+/** The key `job` is that of the records which running agents have written already. */
 type Written = { label: string; job: ProcessTree; launcher: number };
 
-/** In the `background`, the command has returned, and whatever still runs is a job that it left. */
+/** In the `background`, the command has returned, and whatever still runs is a process that it left. */
 export type CommandRecord = {
   id: string;
   file: string;
   label: string;
-  job: ProcessTree;
+  tree: ProcessTree;
   outputAt: string;
   background: boolean;
 };
@@ -21,9 +22,11 @@ export type CommandRecord = {
 const TOUCH_MS = 1000;
 
 /** Gives the function to call whenever the command prints. */
-export function keepRecord(file: string, label: string, job: ProcessTree): () => void {
+export function keepRecord(file: string, label: string, tree: ProcessTree): () => void {
   mkdirSync(dirname(file), { recursive: true });
-  writeFileAtomic.sync(file, JSON.stringify({ label, job, launcher: process.pid } satisfies Written), { fsync: false });
+  writeFileAtomic.sync(file, JSON.stringify({ label, job: tree, launcher: process.pid } satisfies Written), {
+    fsync: false,
+  });
   let touchedAt = 0;
   return () => {
     if (Date.now() - touchedAt < TOUCH_MS) return;
@@ -39,17 +42,17 @@ export function readRecords(folder: string): CommandRecord[] {
 }
 
 function readRecord(file: string): CommandRecord {
-  const { label, job, launcher }: Written = JSON.parse(readFileSync(file, "utf8"));
+  const { label, job: tree, launcher }: Written = JSON.parse(readFileSync(file, "utf8"));
   // While this process was not watching, the group may have ended and its number gone to a stranger.
-  const isWatched = Date.parse(job.since) >= performance.timeOrigin;
+  const isWatched = Date.parse(tree.since) >= performance.timeOrigin;
   return {
-    ...{ id: basename(file), file, label, job: isWatched ? job : { ...job, group: undefined } },
+    ...{ id: basename(file), file, label, tree: isWatched ? tree : { ...tree, group: undefined } },
     outputAt: statSync(file).mtime.toISOString(),
     background: unlessGone(() => process.kill(launcher, 0)) === null,
   };
 }
 
-/** The command prints it under its output. For a job in the background, the seat's next command does. */
+/** The command prints it under its output. For a process in the background, the seat's next command does. */
 export function leaveNotice({ file, background }: CommandRecord, text: string): void {
   writeFileSync(`${file}.${background ? "news" : "ended"}`, text);
 }

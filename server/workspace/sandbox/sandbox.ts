@@ -12,7 +12,7 @@ import { installed } from "../../system/install";
 import type { WorkspaceRun } from "../run-place";
 import { placeOf } from "../run-place";
 import { openWorktree } from "../worktrees";
-import { type Bound, boundsOf } from "./bounds";
+import { boundsOf, type PathAccess } from "./bounds";
 import { bubblewrap } from "./bubblewrap";
 import { cacheEnv } from "./caches";
 import type { Namespaces } from "./namespaces";
@@ -75,7 +75,7 @@ export async function sandboxFor(
   const bounds = boundsOf(workplace, policy, access ?? NO_MORE, access !== null);
   const network = policy.sandbox.network || (needsNetwork ?? access?.network ?? false);
   if (run.sandbox.kind === "seatbelt") {
-    const taken = (place.tmpNames ?? []).map((name): Bound => ({ path: `/private/tmp/${name}`, may: "write" }));
+    const taken = (place.tmpNames ?? []).map((name): PathAccess => ({ path: `/private/tmp/${name}`, may: "write" }));
     return { argv: seatbelt([...taken, ...bounds], network), env };
   }
 

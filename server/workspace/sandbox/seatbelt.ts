@@ -1,8 +1,8 @@
-// The sandbox on macOS. In a profile, the last rule that matches decides.
+// The sandbox on macOS. In its rules, the last rule that matches decides.
 import { dirname } from "node:path";
-import type { Bound } from "./bounds";
+import type { PathAccess } from "./bounds";
 
-const RULES: Record<Bound["may"], (filter: string) => string> = {
+const RULES: Record<PathAccess["may"], (filter: string) => string> = {
   write: (filter) => `(allow file-read* file-write* ${filter})`,
   read: (filter) => `(allow file-read* ${filter}) (deny file-write* ${filter})`,
   lock: (filter) =>
@@ -11,11 +11,11 @@ const RULES: Record<Bound["may"], (filter: string) => string> = {
   nothing: (filter) => `(deny file-read* file-write* network-outbound ${filter}) (allow file-read-metadata ${filter})`,
 };
 
-/** Paths go in as parameters, so none is read as part of the profile. */
-export function seatbelt(bounds: Bound[], network: boolean): [string, ...string[]] {
+/** Paths go in as parameters, so none is read as part of the rules. */
+export function seatbelt(bounds: PathAccess[], network: boolean): [string, ...string[]] {
   // Bun and others list each folder on the way to the one that they work in.
   const above = [...new Set(bounds.filter(({ may }) => may === "write").flatMap(({ path }) => parentsOf(path)))];
-  const profile = [
+  const rules = [
     "(version 1) (allow default) (deny file-write*)",
     '(allow file-write* (subpath "/dev") (regex #"^/private/var/folders/[^/]+/[^/]+/[CT]/"))',
     "(deny signal) (allow signal (target same-sandbox))",
@@ -29,7 +29,7 @@ export function seatbelt(bounds: Bound[], network: boolean): [string, ...string[
     ...bounds.flatMap(({ path }, index) => ["-D", `P${index}=${path}`]),
     ...above.flatMap((path, index) => ["-D", `A${index}=${path}`]),
     "-p",
-    profile.join("\n"),
+    rules.join("\n"),
   ];
 }
 

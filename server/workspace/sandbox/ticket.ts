@@ -1,6 +1,6 @@
 // What the server hands the launcher: one command, with the bounds in which it runs.
 
-export type Breach = "seconds" | "memory" | "processes" | "output";
+export type ExceededLimit = "seconds" | "memory" | "processes" | "output";
 
 export type Ticket = {
   /** Any length of shell code, which no program gets as an argument. */
@@ -9,7 +9,7 @@ export type Ticket = {
   sandbox: string[];
   /** Folders to put around the PATH that the launcher inherits. */
   path: { before: string[]; after: string[] };
-  /** An agent's command is on record in this file, and may leave jobs in the background. No other command may. */
+  /** An agent's command is on record in this file, and may leave processes in the background. No other command may. */
   record?: { file: string; label: string } | undefined;
   /** Variables to set, or with null to remove. */
   env: Record<string, string | null>;
@@ -18,9 +18,9 @@ export type Ticket = {
   /** Values to mask in its output. */
   masked: string[];
   /** Memory and output are in megabytes. */
-  limits: Record<Breach, number>;
+  limits: Record<ExceededLimit, number>;
   /** What is printed when a limit ends the command, or the sandbox has refused it a write. */
-  notices: Record<Breach | "blocked", string>;
+  notices: Record<ExceededLimit | "blocked", string>;
   /** Output that is longer than its agent is shown is also kept in `file`, and `notice` says so. */
   overflow?: { bytes: number; lines: number; file: string; notice: string } | undefined;
 };

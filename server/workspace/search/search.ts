@@ -13,13 +13,13 @@ import { termsOf } from "./terms";
 
 /** `secrets` are values to mask wherever they stand. */
 export type Searched = { repo: string; worktree: Worktree; project: Project; secrets: string[] };
-export type Found = { by: "git grep" | "ColGREP and git grep"; hits: Hit[]; more: boolean };
+export type SearchResult = { by: "git grep" | "ColGREP and git grep"; hits: Hit[]; more: boolean };
 
 /** Together, about 500 tokens at the most. */
 const MAX_HITS = 10;
 const MAX_LINE = 160;
 
-export async function search(searched: Searched, input: SearchInput): Promise<Found> {
+export async function search(searched: Searched, input: SearchInput): Promise<SearchResult> {
   const query = plain(input.query).replace(/\s+/g, " ").trim();
   if (!query) return { by: "git grep", hits: [], more: false };
   const scope = await scopeOf(searched, posix.join(".", plain(input.path ?? "")).replace(/^\.\/?$|\/$/, ""));

@@ -5,9 +5,9 @@ import type { Suite } from "../../../core/model/project";
 import { missingProgram } from "../../../workspace/toolchains";
 import {
   type DetectedCheck,
+  type Detection,
   type Detector,
   FOREIGN,
-  type Found,
   hasTests,
   openFolder,
   type ProjectFiles,
@@ -31,7 +31,7 @@ const MAX_DEPTH = 2;
 const ASIDE =
   /(^|\/)(e2e|integration|bench(marks?|es)?|fuzz|playgrounds?|sandbox|website|site|www|template|starter|boilerplate|example)([-_]\w+)?\//;
 
-type Part = Found & { prefix: string; detector: Detector };
+type Part = Detection & { prefix: string; detector: Detector };
 
 /** The commands run in the folder `start`. Sources, suites and `paths` are from the repository's root. */
 export async function detectProject(files: ProjectFiles, start = ""): Promise<Detected> {

@@ -17,7 +17,7 @@ export type Folder = {
 export type DetectedCheck = { name: string; command: string; junit?: string; paths?: string[] };
 
 /** `setupIn` is the prefix of the folder in which the set-up runs, if that is another. */
-export type Found = {
+export type Detection = {
   tool: string;
   setup: string | null;
   setupIn?: string;
@@ -37,15 +37,15 @@ export type Detector = {
   /** Whether the tests of `outer` leave out those of `inner`. Without this, they take them in. */
   standsApart?(inner: Folder, outer: Folder): Promise<boolean>;
   /** `isTop` is for the folder in which the run starts. */
-  detect(folder: Folder, isTop: boolean): Promise<Found | null>;
+  detect(folder: Folder, isTop: boolean): Promise<Detection | null>;
 };
 
-export function hasTests({ checks }: Pick<Found, "checks">): boolean {
+export function hasTests({ checks }: Pick<Detection, "checks">): boolean {
   return checks.some(({ name }) => name === "test");
 }
 
 /** The path of `inner` from `outer`, with no trailing slash. */
-export function pathFrom(outer: Folder, inner: Folder): string {
+export function pathBetween(outer: Folder, inner: Folder): string {
   return inner.prefix.slice(outer.prefix.length, -1);
 }
 

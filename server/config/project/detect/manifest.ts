@@ -3,13 +3,13 @@ import { type ParseError, parse } from "jsonc-parser";
 import { Problem } from "../../../core/errors";
 import type { Folder } from "./folder";
 
-export type Manifest = Record<string, unknown>;
+export type PackageJson = Record<string, unknown>;
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-export async function readManifest(folder: Folder, path: string): Promise<Manifest> {
+export async function readManifest(folder: Folder, path: string): Promise<PackageJson> {
   const text = await folder.text(path);
   const file = folder.prefix + path;
   const fix = `Correct ${file} and commit it: a run starts from the last commit.`;

@@ -2,8 +2,8 @@
 import { posix } from "node:path";
 import picomatch from "picomatch";
 import { parseDocument } from "yaml";
-import { type DetectedCheck, type Detector, FOREIGN, type Folder, hasTests, pathFrom } from "./folder";
-import { isRecord, type Manifest, readManifest } from "./manifest";
+import { type DetectedCheck, type Detector, FOREIGN, type Folder, hasTests, pathBetween } from "./folder";
+import { isRecord, type PackageJson, readManifest } from "./manifest";
 import { testsIn } from "./suites";
 
 /** `every` runs a script in each package of a workspace that has it. */
@@ -71,7 +71,7 @@ export const node: Detector = {
   async standsApart(inner, outer) {
     const scripts = [...scriptsOf(await manifestOf(outer)).values()];
     const isNamed = scripts.some((body) =>
-      body.split(/[\s"'=;&()]+|\.\//).some((word) => word.replace(/\/$/, "") === pathFrom(outer, inner)),
+      body.split(/[\s"'=;&()]+|\.\//).some((word) => word.replace(/\/$/, "") === pathBetween(outer, inner)),
     );
     const hasOwn = testsIn(inner, "JavaScript").length > 0;
     return hasOwn && !isNamed && !(await workspaceOf(inner)) && !isWorkspace(outer, await manifestOf(outer));
@@ -104,11 +104,11 @@ export const node: Detector = {
   },
 };
 
-async function manifestOf(folder: Folder): Promise<Manifest> {
+async function manifestOf(folder: Folder): Promise<PackageJson> {
   return folder.has("package.json") ? readManifest(folder, "package.json") : {};
 }
 
-function isWorkspace(folder: Folder, { workspaces }: Manifest): boolean {
+function isWorkspace(folder: Folder, { workspaces }: PackageJson): boolean {
   return hasEntries(workspaces) || folder.has("pnpm-workspace.yaml");
 }
 
@@ -120,7 +120,7 @@ async function workspaceOf(folder: Folder): Promise<Folder | undefined> {
     const listed = parseDocument(await outer.text("pnpm-workspace.yaml")).toJS() ?? workspaces;
     const globs = [isRecord(listed) ? listed.packages : listed].flat().filter((glob) => typeof glob === "string");
     const lists = (glob: string): boolean =>
-      picomatch.isMatch(pathFrom(outer, folder), glob.replace(/^!?(\.\/)?|\/+$/g, "") || ".");
+      picomatch.isMatch(pathBetween(outer, folder), glob.replace(/^!?(\.\/)?|\/+$/g, "") || ".");
     const matching = globs.filter(lists);
     if (matching.length > 0 && !matching.some((glob) => glob.startsWith("!"))) return outer;
   }
@@ -143,7 +143,7 @@ function hasEntries(value: unknown): boolean {
   return typeof value === "object" && value !== null && Object.keys(value).length > 0;
 }
 
-async function managerOf(folder: Folder, { packageManager }: Manifest): Promise<Manager> {
+async function managerOf(folder: Folder, { packageManager }: PackageJson): Promise<Manager> {
   const [, declared, major] =
     /^(\w+)(?:@\D*(\d+))?/.exec(typeof packageManager === "string" ? packageManager : "") ?? [];
   const manager =
@@ -161,7 +161,7 @@ async function managerOf(folder: Folder, { packageManager }: Manifest): Promise<
   return folder.has(".yarnrc.yml") || /^__metadata:/m.test(await folder.text("yarn.lock")) ? BERRY : YARN;
 }
 
-function scriptsOf({ scripts }: Manifest): Map<string, string> {
+function scriptsOf({ scripts }: PackageJson): Map<string, string> {
   const entries = Object.entries(isRecord(scripts) ? scripts : {});
   return new Map(entries.flatMap(([name, body]) => (typeof body === "string" ? [[name, body]] : [])));
 }

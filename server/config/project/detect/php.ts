@@ -1,7 +1,7 @@
 // PHP projects that Composer installs, tested by their own script, Pest, PHPUnit or Codeception.
 import { posix } from "node:path";
 import { type Detector, FOREIGN, type Folder, shellWord } from "./folder";
-import { isRecord, type Manifest, readManifest } from "./manifest";
+import { isRecord, type PackageJson, readManifest } from "./manifest";
 import { testsIn } from "./suites";
 
 const PHPUNIT_CONFIGS = ["phpunit.xml", "phpunit.dist.xml", "phpunit.xml.dist"];
@@ -37,12 +37,12 @@ export const composer: Detector = {
   },
 };
 
-function section(manifest: Manifest, key: string): Manifest {
+function section(manifest: PackageJson, key: string): PackageJson {
   const value = manifest[key];
   return isRecord(value) ? value : {};
 }
 
-async function testCommand(folder: Folder, manifest: Manifest): Promise<string | null> {
+async function testCommand(folder: Folder, manifest: PackageJson): Promise<string | null> {
   const scripts = section(manifest, "scripts");
   const script = ["test", "tests", "test:unit", "phpunit"].find((name) => canCheck(scripts, name));
   if (script) return `${RUN_SCRIPT} ${script}`;
@@ -63,7 +63,7 @@ async function testCommand(folder: Folder, manifest: Manifest): Promise<string |
 }
 
 /** Not if it, or a script that it calls, watches or rewrites files, or needs a container or a coverage driver. */
-function canCheck(scripts: Manifest, name: string): boolean {
+function canCheck(scripts: PackageJson, name: string): boolean {
   const reached = new Set(name in scripts ? [name] : []);
   for (const script of reached) {
     for (const step of [scripts[script] ?? []].flat().map(String)) {
@@ -76,7 +76,7 @@ function canCheck(scripts: Manifest, name: string): boolean {
   return reached.size > 0;
 }
 
-function setupOf(folder: Folder, manifest: Manifest): string {
+function setupOf(folder: Folder, manifest: PackageJson): string {
   // An install is reused for later commits, whose classes a map of the old ones would lack.
   const hasMap = ["autoload", "autoload-dev"].some((key) => "classmap" in section(manifest, key));
   // Laravel answers no request without a key.

@@ -1,6 +1,6 @@
 // Python projects. Whatever is installed goes into `.venv` in the worktree, never into the user's own Python.
 import { tomlStrings, tomlValue } from "../../../system/toml";
-import { type Detector, FOREIGN, type Folder, pathFrom, shellWord } from "./folder";
+import { type Detector, FOREIGN, type Folder, pathBetween, shellWord } from "./folder";
 import { groupPackages, type Pyproject, readPyproject } from "./pyproject";
 
 const MANIFESTS = ["pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "Pipfile"];
@@ -26,7 +26,7 @@ export const python: Detector = {
       ...["tool.pytest", "tool.pytest.ini_options"].flatMap((table) => tomlStrings(pyproject, `${table}.testpaths`)),
       ...(/^testpaths\s*=(.*(\n[ \t]+.*)*)/m.exec(ini)?.[1]?.match(/\S+/g) ?? []),
     ];
-    const top = pathFrom(outer, inner).split("/")[0] ?? "";
+    const top = pathBetween(outer, inner).split("/")[0] ?? "";
     const isSearched =
       searched.length === 0 || searched.some((path) => path === "." || path.includes("*") || path.includes(top));
     return !isSearched && !tomlValue(pyproject, "tool.uv.workspace");

@@ -23,18 +23,18 @@ const TEST_FILES = {
   R: /(^|\/)tests\/testthat\/.*\.[rR]$/,
   Shell: /\.bats$/,
 };
-export type Language = keyof typeof TEST_FILES;
+export type TestLanguage = keyof typeof TEST_FILES;
 
 /** What the generator of a mobile app leaves in its native shell. */
 const GENERATED = /(^|\/)(Example(Unit|Instrumented)Test|RunnerTests)\.\w+$/;
 
-function isTest(path: string, language: Language): boolean {
+function isTest(path: string, language: TestLanguage): boolean {
   // A Java package may be named `example` or `demo`.
   const place = path.replace(/(^|\/)src\/\w+\/(java|kotlin|groovy|scala)\/.*/, "$1");
   return TEST_FILES[language].test(path) && !FOREIGN.test(place) && !GENERATED.test(path);
 }
 
-export function testsIn(folder: Folder, language: Language): string[] {
+export function testsIn(folder: Folder, language: TestLanguage): string[] {
   return folder.paths.filter((path) => isTest(path, language));
 }
 
@@ -42,10 +42,10 @@ export function testsIn(folder: Folder, language: Language): string[] {
 export function suitesIn(
   paths: string[],
   top: string,
-  checkOf: (path: string, language: Language) => string | null,
+  checkOf: (path: string, language: TestLanguage) => string | null,
 ): Suite[] {
   const own = paths.filter((path) => path.startsWith(top));
-  return (Object.keys(TEST_FILES) as Language[]).flatMap((language) => {
+  return (Object.keys(TEST_FILES) as TestLanguage[]).flatMap((language) => {
     const tests = own.filter((path) => isTest(path.slice(top.length), language));
     const examples = new Map(tests.reverse().map((path) => [checkOf(path, language), path]));
     return [...examples].map(([check, example]) => ({ language, example, check }));

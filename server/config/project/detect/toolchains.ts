@@ -1,8 +1,8 @@
 // Cargo, Go, .NET and Make. Each fetches what it needs as it runs, so none has a set-up.
 import { tomlStrings, tomlValue } from "../../../system/toml";
-import { type Detector, FOREIGN, type Folder, type Found, pathFrom, shellWord } from "./folder";
+import { type Detection, type Detector, FOREIGN, type Folder, pathBetween, shellWord } from "./folder";
 
-function testedBy(tool: string, command: string, source: string): Found {
+function testedBy(tool: string, command: string, source: string): Detection {
   return { tool, setup: null, checks: [{ name: "test", command }], sources: [source] };
 }
 
@@ -15,7 +15,7 @@ export const cargo: Detector = {
   manifest: /^Cargo\.toml$/,
   async standsApart(inner, outer) {
     const excluded = tomlStrings(await outer.text("Cargo.toml"), "workspace.exclude");
-    const isExcluded = excluded.some((path) => `${pathFrom(outer, inner)}/`.startsWith(path.replace(/\/?$/, "/")));
+    const isExcluded = excluded.some((path) => `${pathBetween(outer, inner)}/`.startsWith(path.replace(/\/?$/, "/")));
     return isExcluded || !(await isWorkspace(outer)) || isWorkspace(inner);
   },
   async detect(folder) {
@@ -34,7 +34,7 @@ export const go: Detector = {
     if (!folder.has("go.mod")) return null;
     const work = folder.above().find((outer) => outer.has("go.work"));
     const used = (await work?.text("go.work"))?.split(/[\s"()]+/).map((word) => word.replace(/^\.\/|\/$/g, ""));
-    const isLeftOut = work && !used?.includes(pathFrom(work, folder));
+    const isLeftOut = work && !used?.includes(pathBetween(work, folder));
     // Only with -v does Go name each test, so that they can be counted.
     return testedBy("go", `${isLeftOut ? "GOWORK=off " : ""}go test ./... -v`, "go.mod");
   },

@@ -1,9 +1,9 @@
 // Compacts Pi's conversation early, if the project asks for that, and restores what matters after any compaction.
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
-import type { Connection } from "../../bridge/connection";
+import type { SeatConnection } from "../../bridge/connection";
 
 /** Gives the function that tells whether a turn has been broken off for a compaction, and will go on after it. */
-export function tendCompaction(pi: ExtensionAPI, muster: Connection, compactAt: number | undefined): () => boolean {
+export function tendCompaction(pi: ExtensionAPI, muster: SeatConnection, compactAt: number | undefined): () => boolean {
   let isBrokenOff = false;
   /** A conversation that a compaction leaves above the level must grow by a tenth of its window before the next. */
   let floor: number | null = 0;

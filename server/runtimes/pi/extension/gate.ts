@@ -4,10 +4,10 @@ import { randomUUID } from "node:crypto";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { signal } from "../../../context/signal";
 import { afterAwake } from "../../../system/awake";
-import type { Connection } from "../../bridge/connection";
+import type { SeatConnection } from "../../bridge/connection";
 import type { GateAnswer } from "../../runtime";
 
-export function gateCalls(pi: ExtensionAPI, muster: Connection): void {
+export function gateCalls(pi: ExtensionAPI, muster: SeatConnection): void {
   // Some providers use the same call id again and again, so Muster gets ids of its own.
   const allowed = new Map<string, { id: string; news: string | undefined; cancelLimit: (() => void) | undefined }>();
 

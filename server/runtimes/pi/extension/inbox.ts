@@ -3,7 +3,7 @@
 import { setTimeout as delay } from "node:timers/promises";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { Text } from "@earendil-works/pi-tui";
-import type { Connection } from "../../bridge/connection";
+import type { SeatConnection } from "../../bridge/connection";
 import type { Inbox } from "../../runtime";
 
 const TYPE = "muster";
@@ -17,7 +17,7 @@ function batchOf(message: { role: string }): Inbox["deliveries"] | undefined {
 
 const contentOf = (deliveries: Inbox["deliveries"]): string => deliveries.map(({ text }) => text).join("\n\n");
 
-export function receiveDeliveries(pi: ExtensionAPI, muster: Connection, isBrokenOff: () => boolean): void {
+export function receiveDeliveries(pi: ExtensionAPI, muster: SeatConnection, isBrokenOff: () => boolean): void {
   const ended = new AbortController();
   const seen = new Set<string>();
   let settle = (): void => {};

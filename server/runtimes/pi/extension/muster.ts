@@ -3,7 +3,7 @@
 import { randomUUID } from "node:crypto";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { asMeant } from "../../../core/model/tool-input";
-import { connect, readSeatFile } from "../../bridge/connection";
+import { connectSeat, readSeatFile } from "../../bridge/connection";
 import type { ToolAnswer } from "../../runtime";
 import { tendCompaction } from "./compaction";
 import { gateCalls } from "./gate";
@@ -13,7 +13,7 @@ import { reportState } from "./state";
 
 export default async function muster(pi: ExtensionAPI): Promise<void> {
   const seat = readSeatFile();
-  const connection = connect(seat);
+  const connection = connectSeat(seat);
   gateCalls(pi, connection);
   const isBrokenOff = tendCompaction(pi, connection, seat.compactAt);
   reportState(pi, connection, process.env.MUSTER_PI_SETTLES === "true", isBrokenOff);

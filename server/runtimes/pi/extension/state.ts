@@ -1,7 +1,7 @@
 // Reports Pi's state and usage from its own events.
 
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
-import type { Connection } from "../../bridge/connection";
+import type { SeatConnection } from "../../bridge/connection";
 import { refusalOf } from "../../bridge/refusal";
 import type { SeatReport } from "../../runtime";
 
@@ -9,7 +9,12 @@ import type { SeatReport } from "../../runtime";
 const retryWindowMs = (errorsInARow: number): number => (errorsInARow > 3 ? 0 : 1000 * 2 ** errorsInARow + 1000);
 
 /** `settles` is whether this Pi tells, by `agent_settled`, when its retries and compactions are over. */
-export function reportState(pi: ExtensionAPI, muster: Connection, settles: boolean, isBrokenOff: () => boolean): void {
+export function reportState(
+  pi: ExtensionAPI,
+  muster: SeatConnection,
+  settles: boolean,
+  isBrokenOff: () => boolean,
+): void {
   let ending: SeatReport = { type: "idle" };
   let errorsInARow = 0;
   let pending: NodeJS.Timeout | undefined;
