@@ -7,7 +7,7 @@ import { SUM } from "./projects";
 import { useProvider } from "./provider";
 
 export const RUNTIMES = RuntimeName.options;
-export const USAGE = [1000, 50];
+const USAGE = [1000, 50];
 
 const script = (tool, input) => ({
   tool: "exec",

@@ -6,7 +6,7 @@ import type { Question } from "../core/model/task";
 import { plural } from "../core/text";
 import { handleOf } from "./choose";
 
-export const VERBS = ["approve", "deny", "answer"] as const;
+const VERBS = ["approve", "deny", "answer"] as const;
 export type Verb = (typeof VERBS)[number];
 
 export type DecisionFlags = {

@@ -4,7 +4,7 @@ import { Problem } from "../core/errors";
 import { readText, YAML } from "./yaml-file";
 
 /** `name` is the one that it seems meant to have, in lower case. */
-export type Broken = { name: string; problem: Problem };
+type Broken = { name: string; problem: Problem };
 
 export type Catalogue<Entry> = { entries: Entry[]; broken: Broken[] };
 

@@ -77,7 +77,7 @@ export function roomLines(run: Run, seat: Seat): string[] {
     );
 }
 
-export function interviewLines(run: Run): string[] {
+function interviewLines(run: Run): string[] {
   return run.questions.map(({ question, answer }) => leaf("owner-answered", answer, { question }));
 }
 

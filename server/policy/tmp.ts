@@ -9,7 +9,7 @@ const ENTRY = /^(?:\/private)?\/tmp\/([^/]+)/;
 /** A name that the sandbox can be told before the command runs. */
 const PLAIN_NAME = /^\w[\w .+@=-]*$/;
 
-export function tmpNameOf(path: string): string | undefined {
+function tmpNameOf(path: string): string | undefined {
   return ENTRY.exec(path)?.[1];
 }
 

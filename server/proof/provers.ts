@@ -18,6 +18,6 @@ export async function findingsIn(given: ProverInput): Promise<Finding[]> {
   return seen.map(identified);
 }
 
-export function identified(seen: Seen): Finding {
+function identified(seen: Seen): Finding {
   return { id: `${seen.kind}/${digest(JSON.stringify(seen))}`, ...seen };
 }

@@ -30,7 +30,7 @@ export type SeatLaunch = {
 };
 
 /** The arguments of one call, as the program spells them. */
-export type Input = Record<string, unknown>;
+type Input = Record<string, unknown>;
 
 export type Runtime = {
   title: string;

@@ -11,7 +11,7 @@ export type TemporalAddress = {
 
 export type Payloads = { payloads?: { data: Uint8Array }[] };
 
-export type HistoryEvent = {
+type HistoryEvent = {
   workflowExecutionSignaledEventAttributes?: { input?: Payloads } | null;
   activityTaskCompletedEventAttributes?: { result?: Payloads } | null;
   activityTaskFailedEventAttributes?: object | null;

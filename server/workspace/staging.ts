@@ -25,7 +25,7 @@ export async function withIndex<Result>(
 }
 
 /** Gives `update-index` these lines: paths or, with `--index-info`, entries. */
-export async function updateIndex(index: Index, flags: string[], lines: Raw[]): Promise<void> {
+async function updateIndex(index: Index, flags: string[], lines: Raw[]): Promise<void> {
   if (lines.length === 0) return;
   const from = flags.includes("--index-info") ? [] : ["--stdin"];
   await index(["update-index", "-z", ...flags, ...from], lines.map((line) => `${line}\0`).join(""));

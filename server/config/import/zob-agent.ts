@@ -87,7 +87,7 @@ export function openMarkdown(file: string, text: string, reading: ImportReader):
 }
 
 /** The `.pi` folder around a file or, if it was taken out of one, the folder above its own. */
-export function piFolder(file: string): string {
+function piFolder(file: string): string {
   return /^.*\/\.pi(?=\/)/.exec(file)?.[0] ?? dirname(dirname(file));
 }
 

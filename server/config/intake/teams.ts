@@ -43,7 +43,7 @@ const namesOf = (members: ProposedMember[]): string[] => members.map(({ name }) 
 const writes = ({ entry }: ProposedMember): boolean => changesWork(entry.mode);
 const judges = ({ entry }: ProposedMember): boolean => entry.mode === "oracle";
 
-export function withMode(member: ProposedMember, mode: Mode, note: string): ProposedMember {
+function withMode(member: ProposedMember, mode: Mode, note: string): ProposedMember {
   return { ...member, entry: { ...member.entry, mode }, notes: [...member.notes, note] };
 }
 

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { LIMITS } from "../limits";
 import { lowerCase } from "./team";
 
-export const InputValue = z.union([z.string(), z.number(), z.boolean()]);
+const InputValue = z.union([z.string(), z.number(), z.boolean()]);
 export const Values = z.record(z.string(), InputValue);
 export type Values = z.infer<typeof Values>;
 

@@ -10,7 +10,7 @@ export function isAlias(model: string): model is Alias {
 
 type Settings = { model: Alias; oracleModel: Alias; effort: Effort; parallel: number; budget: Budget };
 
-export const PROFILES: Record<Profile, Settings> = {
+const PROFILES: Record<Profile, Settings> = {
   low: { model: "fast", oracleModel: "fast", effort: "low", parallel: 1, budget: { cost: 5, turns: 200, minutes: 60 } },
   medium: {
     model: "fast",

@@ -35,7 +35,7 @@ export const CheckSpec = z.object({
 export type CheckSpec = z.infer<typeof CheckSpec>;
 
 /** A test that may go on failing, if it already fails on the base. */
-export const Excuse = z.object({ check: z.string(), test: z.string() });
+const Excuse = z.object({ check: z.string(), test: z.string() });
 export type Excuse = z.infer<typeof Excuse>;
 
 /** Test files that are in sight, and the detected check that runs them. */

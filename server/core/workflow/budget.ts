@@ -4,7 +4,7 @@ import type { Run, Seat } from "../model/run";
 import { Measure } from "../model/team";
 
 /** The share of a limit at which it warns. */
-export const WARN_AT = 0.8;
+const WARN_AT = 0.8;
 
 const MEASURES = Measure.options;
 

@@ -19,7 +19,7 @@ import { openWorktree } from "../../workspace/worktrees";
 import { filesIn, withReport } from "../delivery/report";
 import { type Engine, runOf } from "../engine";
 
-export const REPORT = "report";
+const REPORT = "report";
 
 const IMAGES: Record<string, string> = {
   png: "png",
