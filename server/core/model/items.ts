@@ -4,7 +4,7 @@ import { Problem } from "../errors";
 import { headCommit } from "../proof/head";
 import { short } from "../text";
 import { workedMs } from "../workflow/budget";
-import type { Check, Claim } from "./evidence";
+import { type Check, Claim } from "./evidence";
 import type { CheckSpec } from "./project";
 import type { Delivery, Run, Seat } from "./run";
 import { Task } from "./task";
@@ -29,23 +29,7 @@ export function newSignal(seat: string, title: string, text: string): Delivery {
 export function newClaim(
   fields: Pick<Claim, "seat" | "task" | "scope" | "commit" | "summary"> & Partial<Claim>,
 ): Claim {
-  const unproved = { after: null, merged: false, past: false, newTests: null, proposes: null, returnedBy: null };
-  return {
-    id: newId(),
-    attempt: 1,
-    evidence: [],
-    strays: [],
-    leftOut: [],
-    large: [],
-    withdrawn: [],
-    breaches: [],
-    findings: [],
-    testChanges: { added: [], removed: [] },
-    free: false,
-    ...unproved,
-    at: now(),
-    ...fields,
-  };
+  return Claim.parse({ id: newId(), evidence: [], proposes: null, returnedBy: null, at: now(), ...fields });
 }
 
 export function newTask(fields: Pick<Task, "id" | "title" | "origin"> & Partial<Task>): Task {

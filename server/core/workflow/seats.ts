@@ -1,7 +1,7 @@
 // Seats: making one, the agent behind it, and the team tools that it has.
 
 import { now } from "../model/items";
-import type { Run, Seat } from "../model/run";
+import { type Run, Seat } from "../model/run";
 import { Agent, changesWork, type Mode } from "../model/team";
 import { TEAM_TOOLS, type TeamTool } from "../model/tools";
 import { plannerOf } from "../plan/planning";
@@ -20,36 +20,14 @@ export function newSeat(run: Run, purpose: Purpose, worktreeOf: WorktreeOf): Sea
   const isTaken = (id: string): boolean => run.seats.some((seat) => seat.id.toLowerCase() === id.toLowerCase());
   let id = name;
   for (let count = 2; isTaken(id); count++) id = `${name}-${count}`;
-  return {
-    ...{ id, mode, runtime, task, attempt: 1, job, from: null, state: "new", since: now(), trouble: null },
-    ...{ worktree: worktreeOf(run.id, id), commit: null, review: null, setupTree: null, setUpAt: null },
-    ...{
-      retired: false,
-      cleared: false,
-      restarts: false,
-      switched: false,
-      paused: false,
-      crashes: [],
-      recent: [],
-      circling: null,
-    },
-    ...{ launches: 0, reminders: 0, failing: null, model: null, tokens: null, cost: null },
+  return Seat.parse({
+    ...{ id, mode, runtime, state: "new", since: now(), trouble: null, budget: limits },
+    ...{ worktree: worktreeOf(run.id, id), commit: null, review: null, setupTree: null },
+    ...{ launches: 0, reminders: 0, failing: null, turns: 0, workedMs: 0, resetsAt: null },
+    ...{ model: null, tokens: null, cost: null },
     subscription: run.seats.some((seat) => seat.runtime === runtime && seat.subscription),
-    ...{
-      turns: 0,
-      fullness: null,
-      compactions: 0,
-      breaks: [],
-      workedMs: 0,
-      turnsAt: [],
-      budget: limits,
-      resetsAt: null,
-      providerWait: null,
-      pricedCost: 0,
-      awaitsCommand: false,
-    },
     ...purpose,
-  };
+  });
 }
 
 /** A specialist runs on the program and model of the agent that delegated to it. */

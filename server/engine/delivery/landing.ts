@@ -6,8 +6,6 @@ import type { NewEvent } from "../../core/model/event";
 import { assertHeadIs, now } from "../../core/model/items";
 import type { Run } from "../../core/model/run";
 import { headClaim, headCommit } from "../../core/proof/head";
-import { isOverridden, shipGate, ships } from "../../core/proof/ship-gate";
-import { isPending } from "../../core/proof/standing";
 import { short } from "../../core/text";
 import { commitMessage } from "../../report/commit-message";
 import { type Landing, land, planLanding, refOf } from "../../workspace/landing";
@@ -18,7 +16,7 @@ import { recordRunClosed } from "../runs/ending";
 import { listRuns } from "../runs/lists";
 import { unclaimedIn } from "../seats/unclaimed";
 import { writeReport } from "./report";
-import { standingTo } from "./target";
+import { assertDeliverable, standingTo } from "./target";
 
 export function previewLanding(engine: Engine, runId: string): Promise<LandingPreview> {
   const run = runOf(engine, runId);
@@ -118,15 +116,9 @@ async function afterLanding(engine: Engine, runId: string): Promise<void> {
 }
 
 function assertLandable(run: Run): void {
-  const refuse = (cause: string, fix: string): Problem => new Problem(cause, fix, "conflict");
-  if (run.landed) throw refuse(`This run has already landed on ${run.landed.branch}.`, "There is nothing more to do.");
-  if (!ships(run))
-    throw refuse(
-      `This run does not ship. ${shipGate(run)[0]?.detail}`,
-      "Wait for the proof, or override the ship gate with a reason.",
-    );
-  if (!isOverridden(run) && run.checks.some(isPending))
-    throw refuse("A check is still running.", "Land when it has finished.");
+  const moved = missingRepository(run.repo);
+  if (moved) throw moved;
+  assertDeliverable(run, "There is nothing more to do.");
 }
 
 async function landingOf(engine: Engine, run: Run): Promise<Landing> {

@@ -6,8 +6,6 @@ import { Problem } from "../../core/errors";
 import { assertHeadIs, now } from "../../core/model/items";
 import type { Run } from "../../core/model/run";
 import { headCommit } from "../../core/proof/head";
-import { isOverridden, shipGate, ships } from "../../core/proof/ship-gate";
-import { isPending } from "../../core/proof/standing";
 import { headline, plain } from "../../core/text";
 import { assertGh, buildsOnDropped, publish, remoteOf } from "../../forges/github";
 import { commitMessage } from "../../report/commit-message";
@@ -16,7 +14,7 @@ import { squashed } from "../../workspace/merging";
 import { isAncestor } from "../../workspace/repository";
 import { commit, type Engine, exclusively, isDone, runOf, type Target } from "../engine";
 import { writeReport } from "./report";
-import { holdsDroppedBase, standingTo } from "./target";
+import { assertDeliverable, holdsDroppedBase, standingTo } from "./target";
 
 export async function previewPullRequest(engine: Engine, runId: string): Promise<PullRequestPreview> {
   const run = runOf(engine, runId);
@@ -66,14 +64,7 @@ async function pushOf(run: Run): Promise<{ commit: string; replaces: string | un
 
 async function destinationOf(run: Run): Promise<{ remote: string; base: string }> {
   const refuse = (cause: string, fix: string): Problem => new Problem(cause, fix, "conflict");
-  if (run.landed) throw refuse(`This run has already landed on ${run.landed.branch}.`, "Push that branch yourself.");
-  if (!ships(run))
-    throw refuse(
-      `This run does not ship. ${shipGate(run)[0]?.detail}`,
-      "Wait for the proof, or override the ship gate with a reason.",
-    );
-  if (!isOverridden(run) && run.checks.some(isPending))
-    throw refuse("A check is still running.", "Wait until it has finished.");
+  assertDeliverable(run, "Push that branch yourself.");
   if (headCommit(run) === run.base) throw refuse("The run changes nothing.", "Archive it.");
   if (!run.target)
     throw refuse("The run started on no branch, so a pull request has none to go into.", "Land it instead.");

@@ -1,8 +1,11 @@
 // How a run stands to the branch that it lands on, and keeping its own branch at its head commit.
 
 import type { TargetView } from "../../core/api/landing";
+import { Problem } from "../../core/errors";
 import type { Run } from "../../core/model/run";
 import { headCommit } from "../../core/proof/head";
+import { isOverridden, shipGate, ships } from "../../core/proof/ship-gate";
+import { isPending } from "../../core/proof/standing";
 import { orNull } from "../../workspace/git";
 import { commitsBetween, refOf } from "../../workspace/landing";
 import { isAncestor, resolveCommit, setBranch } from "../../workspace/repository";
@@ -40,4 +43,17 @@ export async function catchUpBranch(engine: Engine, runId: string): Promise<void
   const at = await resolveCommit(run.repo, refOf(run.branch)).catch(orNull);
   const isOwn = at === run.base || run.claims.some(({ commit, base }) => at === commit || at === base);
   if (isOwn && at !== headCommit(run)) await moveBranch(run).catch(console.error);
+}
+
+/** Only proved work reaches the target, by a landing or a pull request. `ifLanded` is the fix for a run that has landed. */
+export function assertDeliverable(run: Run, ifLanded: string): void {
+  const refuse = (cause: string, fix: string): Problem => new Problem(cause, fix, "conflict");
+  if (run.landed) throw refuse(`This run has already landed on ${run.landed.branch}.`, ifLanded);
+  if (!ships(run))
+    throw refuse(
+      `This run does not ship. ${shipGate(run)[0]?.detail}`,
+      "Wait for the proof, or override the ship gate with a reason.",
+    );
+  if (!isOverridden(run) && run.checks.some(isPending))
+    throw refuse("A check is still running.", "Wait until it has finished.");
 }
