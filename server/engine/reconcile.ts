@@ -5,6 +5,7 @@ import { messageOf } from "../core/errors";
 import type { Change } from "../core/model/change";
 import { byId, now } from "../core/model/items";
 import type { Run } from "../core/model/run";
+import { graphOf } from "../core/workflow/graph";
 import { nextSteps, type Step } from "../core/workflow/next-steps";
 import type { WorktreeOf } from "../core/workflow/seats";
 import { assertUnobstructed, diskOrRepoProblem } from "../workspace/obstacles";
@@ -165,7 +166,7 @@ export function changeFor(run: Run, step: Step, worktreeOf: WorktreeOf): Change 
     case "start-task":
       return taskStarted(run, byId(run.tasks, step.id, "task"), worktreeOf);
     case "review-task":
-      return reviewerSeated(run, byId(run.tasks, step.id, "task"), worktreeOf);
+      return reviewerSeated(run, byId(graphOf(run), step.id, "task"), worktreeOf);
     case "complete-task":
       return taskCompleted(run, byId(run.tasks, step.id, "task"));
     case "reinstate-claim":

@@ -159,7 +159,8 @@ export function revise(engine: Engine, target: Target, note: string): Promise<Ru
 }
 
 export async function approvePlan(engine: Engine, target: Target, input: ApprovePlanInput): Promise<void> {
-  const earlier = runOf(engine, target.runId).authorization;
+  const before = runOf(engine, target.runId);
+  const [earlier, authorization] = [before.authorization, windowFor(engine, before, input.authorize)];
   const after = await commit(engine, target, (run) => {
     assertStage(run, ["approval"]);
     const plan = proposedPlan(run);
@@ -169,7 +170,7 @@ export async function approvePlan(engine: Engine, target: Target, input: Approve
     const change = planApproved(run, isEdited ? newPlan(OWNER, `${input.markdown}`) : plan);
     const put = mergePuts({ plans: isEdited ? [{ ...plan, state: "edited" }] : [] }, change.put ?? {});
     if (!input.authorize) return { ...change, put };
-    const authorization = windowFor(engine, run, input.authorize);
+
     return { ...change, put, facts: { authorization }, grant: authorization ?? undefined };
   });
   if (earlier && after.authorization?.id !== earlier.id) await revokeGrant(engine, earlier.id);
