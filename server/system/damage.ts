@@ -3,6 +3,7 @@
 
 import { existsSync, readdirSync, readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
+import { decodeText } from "../core/decoding";
 import { messageOf } from "../core/errors";
 
 const SET_ASIDE = /^(.+)\.damaged-\d{8}T\d{9}$/;
@@ -45,7 +46,7 @@ const PASSING = new Set(["EMFILE", "ENFILE", "ENOMEM", "EAGAIN"]);
 export function readStored<Value>(file: string, parse: (text: string) => Value): Value | null {
   if (!existsSync(file)) return null;
   try {
-    return parse(new TextDecoder().decode(readFileSync(file)));
+    return parse(decodeText(readFileSync(file)));
   } catch (error) {
     if (PASSING.has(Object(error).code)) throw error;
     setAside(file, messageOf(error));

@@ -36,7 +36,6 @@ export type CheckSpec = z.infer<typeof CheckSpec>;
 
 /** A test that may go on failing, if it already fails on the base. */
 const Excuse = z.object({ check: z.string(), test: z.string() });
-export type Excuse = z.infer<typeof Excuse>;
 
 /** Test files that are in sight, and the detected check that runs them. */
 export const Suite = z.object({ language: z.string(), example: z.string(), check: z.string().nullable() });
