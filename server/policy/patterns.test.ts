@@ -18,3 +18,14 @@ test.for([
 ] as const)("%j matches %j and spares %j", ([patterns, matched, spared]) => {
   expect([matched, spared].filter((path) => matches(patterns, path))).toEqual([matched]);
 });
+
+test.for([
+  ["@(keys|certs)/*.pem", "/w/certs/a.pem", true],
+  ["@(keys|certs)/*.pem", "/w/docs/a.pem", false],
+  ["*.+(pem|key)", "/w/deep/a.KEY", true],
+  ["config/!(public).yml", "/w/config/public.yml", false],
+  ["config/!(public).yml", "/w/config/private.yml", true],
+  ["app/(auth)", "/w/app/(auth)/page.tsx", true],
+])("the group in %s matches %s: %s", ([pattern, path, matches]) => {
+  expect(pathMatcher([pattern], { worktree: "/w", home: "/h" })(path)).toBe(matches);
+});

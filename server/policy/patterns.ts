@@ -4,6 +4,7 @@ import { type Dirent, readdirSync } from "node:fs";
 import { basename, join, posix, relative } from "node:path";
 import { expand } from "brace-expansion";
 import ignore from "ignore";
+import picomatch from "picomatch";
 import { isWithin } from "../system/paths";
 import { isKnown } from "./effect";
 import { spellingOf } from "./flags";
@@ -74,12 +75,19 @@ export function pathMatcher(
   { worktree, home }: { worktree: string; home: string },
 ): (path: string) => boolean {
   const inFolder = (folder: string, own: string[]) => {
-    const rules = ignore({ allowRelativePaths: true }).add(own.flatMap(gitignoreLines));
-    // To the library, `**` stops at a line break in a file's name.
-    return (path: string): boolean =>
-      isWithin(path, folder) &&
-      path !== folder &&
-      rules.ignores(relative(folder, path).replace(/[\n\r\u2028\u2029]/g, "?"));
+    const lines = own.flatMap(gitignoreLines);
+    const rules = ignore({ allowRelativePaths: true }).add(lines);
+    // To .gitignore a group such as `@(a|b)` is plain text, and a rule that was written with one must go on protecting.
+    const grouped = lines.filter((line) => /^[^!].*\(.*\)/.test(line)).map((line) => line.replace(/^\//, ""));
+    const isInGroup = picomatch(
+      grouped.flatMap((glob) => [glob, `${glob}/**`]),
+      { dot: true, nocase: true },
+    );
+    return (path: string): boolean => {
+      // To both libraries, `**` stops at a line break in a file's name.
+      const inside = relative(folder, path).replace(/[\n\r\u2028\u2029]/g, "?");
+      return isWithin(path, folder) && path !== folder && (rules.ignores(inside) || isInGroup(inside));
+    };
   };
   const startingWith = (mark: string): string[] => patterns.filter((pattern) => pattern.startsWith(mark));
   const inWorktree = inFolder(
