@@ -35,7 +35,9 @@ test("`policy check` answers each line, remembers on request, and names a bad li
   expect(stdout).toMatch(/^ask .*Rules met:\n {2}publish .*stopped:\n {2}git push\n/s);
 });
 
-test("a repository tightens the rules at once, and loosens them only as the owner has accepted", async ({ world }) => {
+test("a repository tightens the rules at once, and loosens them only as the owner has accepted", async ({
+  shared: world,
+}) => {
   const file = (allow) => ({
     ".muster/muster.yaml": `policy:\n  commands:\n    allow: [${allow}]\n    deny: [git log]\n`,
   });
@@ -83,7 +85,7 @@ test("a grant counts its uses, and ends when it is revoked, expires, or its run 
 });
 
 test("a window of pre-approval lets an unattended run write where it names, and is in the report", async ({
-  world,
+  shared: world,
 }) => {
   world.write(world.dir, { "open/keep": "", "shut/keep": "" });
   const builder = ["open", "shut"].map((name) => ({ shell: `echo x > '${join(world.dir, name)}/mark'` }));
@@ -96,7 +98,9 @@ test("a window of pre-approval lets an unattended run write where it names, and 
   ]);
 });
 
-test("the same call failing three times in a row goes to the owner, and a fourth try waits", async ({ world }) => {
+test("the same call failing three times in a row goes to the owner, and a fourth try waits", async ({
+  shared: world,
+}) => {
   const server = await world.serve();
   const thrice = ["cat nothing", "cat  nothing", "cat 'nothing'"].map((shell) => ({ shell }));
   const id = await server.launch(world.repo(SUM), { builder: thrice });

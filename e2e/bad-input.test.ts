@@ -90,7 +90,7 @@ describe("an unattended run ends, and says why,", () => {
     expectNothingMade(world, repo);
   });
 
-  test("when a check hangs", async ({ world }) => {
+  test("when a check hangs", async ({ shared: world }) => {
     const repo = world.repo({ ...SUM, ".muster/muster.yaml": "checks:\n  test: { run: sleep 600, timeout: 0.2 }\n" });
     const { reasons } = await world.rehearse(repo, SHIPS);
     expect(reasons[0]).toEqual({ code: "check-failed", detail: expect.stringMatching(/timed out.*raise its timeout/) });
@@ -117,7 +117,7 @@ describe("an unattended run ends, and says why,", () => {
   });
 });
 
-test("a dirty checkout is left alone, and the run starts from the last commit", async ({ world }) => {
+test("a dirty checkout is left alone, and the run starts from the last commit", async ({ shared: world }) => {
   const repo = world.repo(SUM);
   world.write(repo, { "sum.js": "half an edit", "notes.txt": "mine" });
   world.git(repo, "add", "notes.txt");
@@ -129,7 +129,7 @@ test("a dirty checkout is left alone, and the run starts from the last commit", 
   expect(readFileSync(join(repo, "sum.js"), "utf8")).toBe("half an edit");
 });
 
-test("files saved with a BOM, CRLF and other letter case mean the same", async ({ world }) => {
+test("files saved with a BOM, CRLF and other letter case mean the same", async ({ shared: world }) => {
   const saved = (text) => `\uFEFF\r\n${text.replaceAll("\n", "\r\n")}\r\n`;
   const repo = world.repo({ ...SUM, ".muster/muster.yaml": saved("Checks:\n  test: node --test\n") });
   const team = world.yaml(saved("name: two\nagents:\n  builder: {mode: Implement}\n  oracle: {Mode: ORACLE}\n"));

@@ -15,7 +15,7 @@ const held = { shell: "git push nowhere" };
 const sentTo = (run, seat, kind) => run.deliveries.filter((each) => each.seat === seat && each.kind === kind);
 
 test("the oracle gets all that the owner said, stops at a superseded claim, and the landing tells of the whole", async ({
-  world,
+  shared: world,
 }) => {
   const server = await world.serve();
   const repo = world.repo(SUM);
@@ -79,7 +79,7 @@ test("the oracle gets all that the owner said, stops at a superseded claim, and 
 });
 
 test("old failures are told at the start, kept apart from new ones, cost no round, and are the owner's to excuse", async ({
-  world,
+  shared: world,
 }) => {
   const ancient = 'for (let n = 1; n <= 55; n++) test("ancient " + n, () => assert.fail("Not Found"));\n';
   const repo = world.repo({ ...SUM, "test/sum.test.js": SUM_TESTS + ancient });
@@ -106,7 +106,7 @@ test("old failures are told at the start, kept apart from new ones, cost no roun
 });
 
 test("a check that stops before it has run its tests cannot be excused, and the builder is not promised that", async ({
-  world,
+  shared: world,
 }) => {
   const repo = world.repo({
     "test_extra.py": "import not_installed\n",

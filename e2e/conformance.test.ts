@@ -8,6 +8,11 @@ import { mcpServer, setUpAsUser, skill } from "./support/own-setup";
 import { kill, processesIn } from "./support/processes";
 import { openTerminal } from "./support/terminal";
 import { test } from "./support/test";
+import { INSTALLED_PI } from "./support/world";
+
+test.beforeEach(({ world }) => {
+  world.env.MUSTER_PI = INSTALLED_PI;
+});
 
 describe.each(RUNTIMES)("%s", (runtime) => {
   test("allows, denies and asks, whatever the repository does to switch hooks off", async ({ world }) => {

@@ -13,7 +13,7 @@ async function finished(world, repo, script = SHIPS) {
 }
 
 test("landing makes one commit as the owner, keeps other edits, pushes nothing and frees the disk", async ({
-  world,
+  shared: world,
 }) => {
   const repo = world.repo(SUM);
   world.git(world.dir, "init", "-q", "--bare", "origin.git");
@@ -35,7 +35,7 @@ test("landing makes one commit as the owner, keeps other edits, pushes nothing a
   await expect(land()).rejects.toThrow("already landed");
 });
 
-test("landing never overwrites uncommitted work, and names a conflict", async ({ world }) => {
+test("landing never overwrites uncommitted work, and names a conflict", async ({ shared: world }) => {
   const repo = world.repo(SUM);
   const { land } = await finished(world, repo);
   world.write(repo, { "sum.js": "mine\n" });
@@ -48,7 +48,7 @@ test("landing never overwrites uncommitted work, and names a conflict", async ({
   ]);
 });
 
-test("a run that does not ship lands only after an override, which the report shows", async ({ world }) => {
+test("a run that does not ship lands only after an override, which the report shows", async ({ shared: world }) => {
   const repo = world.repo(SUM);
   const script = { builder: [{ write: { path: "notes.md", content: "x" } }, claim], oracle: [pass] };
   const { server, id, commit, land } = await finished(world, repo, script);
@@ -58,7 +58,7 @@ test("a run that does not ship lands only after an override, which the report sh
   expect(readFileSync(join(world.state, "reports", id, "report.md"), "utf8")).toContain("The test is wrong");
 });
 
-test("no hook of the repository runs before the owner lands", async ({ world }) => {
+test("no hook of the repository runs before the owner lands", async ({ shared: world }) => {
   const repo = world.repo(SUM);
   const mark = join(world.dir, "hook ran");
   for (const hook of ["pre-commit", "post-checkout", "reference-transaction", "post-commit"]) {

@@ -58,7 +58,9 @@ test("a run starts in one package of a pnpm workspace, and installs once for two
   ).toBe(false);
 });
 
-test("a Python project ships with pytest, and a check whose paths are untouched is not needed", async ({ world }) => {
+test("a Python project ships with pytest, and a check whose paths are untouched is not needed", async ({
+  shared: world,
+}) => {
   const repo = world.repo({
     "api/calc.py": "def add(a, b):\n    return a - b\n",
     "api/test_calc.py": "from calc import add\n\ndef test_add():\n    assert add(1, 2) == 3\n",
@@ -81,7 +83,7 @@ test("a Python project ships with pytest, and a check whose paths are untouched 
   expect(checks[0].failures).toEqual(["test_calc > test_add"]);
 });
 
-test("a submodule, an LFS file, an ignored .env and a failing pre-commit hook", async ({ world }) => {
+test("a submodule, an LFS file, an ignored .env and a failing pre-commit hook", async ({ shared: world }) => {
   const secret = "tr0ub4dor-and-3";
   const library = world.repo({ "zero.txt": "0" }, "library");
   const check = `test "$(cat vendor/lib/zero.txt big.bin)" = 0large && . ./.env && echo "key $API_KEY" && node --test`;
@@ -131,7 +133,7 @@ test("a submodule, an LFS file, an ignored .env and a failing pre-commit hook", 
   await expect(server.launch(repo, SHIPS)).rejects.toThrow("The submodule vendor/lib cannot be fetched");
 });
 
-test("two runs at once serve on ports of their own, and an exclusive check runs alone", async ({ world }) => {
+test("two runs at once serve on ports of their own, and an exclusive check runs alone", async ({ shared: world }) => {
   const both = new EventTarget();
   let arrived = 0;
   // The base's two servers are held open until both are listening.
@@ -149,7 +151,7 @@ test("two runs at once serve on ports of their own, and an exclusive check runs 
   expect(all.filter((a) => a.name === "db" && all.some((b) => overlaps(a, b)))).toEqual([]);
 });
 
-test("an excused failure lets a run ship, until a second test breaks", async ({ world }) => {
+test("an excused failure lets a run ship, until a second test breaks", async ({ shared: world }) => {
   const tests = `${SUM_TESTS}test("is ancient", () => assert.fail());\n`;
   const repo = world.repo({ ...SUM, "test/sum.test.js": tests });
   const server = await world.serve();
@@ -172,7 +174,9 @@ test("an excused failure lets a run ship, until a second test breaks", async ({ 
   expect(broken.codes).toContain("check-failed");
 });
 
-test("a flaky check costs no round, and a set-up that breaks by itself goes to the owner", async ({ world }) => {
+test("a flaky check costs no round, and a set-up that breaks by itself goes to the owner", async ({
+  shared: world,
+}) => {
   const [asked, broken] = [[], { now: false }];
   const ask = await service((path) => (path === "/setup" ? !broken.now : asked.push(path) !== 2));
   const repo = world.repo({
@@ -194,7 +198,7 @@ test("a flaky check costs no round, and a set-up that breaks by itself goes to t
   expect(readFileSync(join(world.state, "reports", id, "report.md"), "utf8")).toContain("is flaky");
 });
 
-test("a shallow clone's detached worktree ships, is previewed, and lands signed", async ({ world }) => {
+test("a shallow clone's detached worktree ships, is previewed, and lands signed", async ({ shared: world }) => {
   const dev = `require("node:http").createServer((_, r) => r.end(require("node:fs").readFileSync("sum.js"))).listen(process.env.PORT);`;
   const origin = world.repo({ ...SUM, "dev.cjs": dev, ".muster/muster.yaml": "dev: node dev.cjs" });
   world.git(origin, "commit", "-q", "--allow-empty", "-m", "second");
@@ -245,7 +249,7 @@ test("an empty folder becomes a project, whose proposed checks count once the ow
 });
 
 test("a build does not prove a project whose tests no check runs, and its set-up may install git hooks", async ({
-  world,
+  shared: world,
 }) => {
   const scripts = { prepare: "git config core.hooksPath .githooks", build: "node --check sum.js" };
   const manifest = (more) => JSON.stringify({ type: "module", scripts: { ...scripts, ...more } });
@@ -267,7 +271,7 @@ test("a build does not prove a project whose tests no check runs, and its set-up
 });
 
 test("a bad copy entry and a missing toolchain are named before any agent starts, and a choice of copies is kept", async ({
-  world,
+  shared: world,
 }) => {
   const repo = world.repo({ ...SUM, ".gitignore": ".env\n" });
   world.write(repo, { ".env": "A=1\n" });
@@ -285,7 +289,7 @@ test("a bad copy entry and a missing toolchain are named before any agent starts
 });
 
 test("a claim that holds a copied secret is refused, and a check that edits files does not help the next", async ({
-  world,
+  shared: world,
 }) => {
   const checks = `copy: [.env]\nchecks:\n  format: cp fixed.js sum.js\n  test: { run: node --test, retries: 0 }\n`;
   const leak = '. ./.env && echo "$API_KEY" > leak';

@@ -158,7 +158,7 @@ test("a review reaches the author, and an update is proved again, with its confl
   expect(readFileSync(join(repo, "a.n"), "utf8")).toBe("3\n");
 });
 
-test("a follow-up goes on from a landing that came after an update and an amend", async ({ world }) => {
+test("a follow-up goes on from a landing that came after an update and an amend", async ({ shared: world }) => {
   const repo = world.repo(TALLY);
   const server = await world.serve();
   const builder = [...does("a"), wait, ...does("c")];
@@ -198,7 +198,7 @@ test("a file that the owner takes off the target between two tries at an update 
   expect(world.git(repo, "show", "--format=", "--name-only", "main")).toBe("a.n");
 });
 
-test("a secret in a denial's note is masked in the report, also where a brief quotes it", async ({ world }) => {
+test("a secret in a denial's note is masked in the report, also where a brief quotes it", async ({ shared: world }) => {
   const server = await world.serve();
   const id = await server.launch(world.repo(TALLY), { builder: [{ shell: "git push" }, ...does("a")], oracle: [pass] });
   const denial = { decision: "deny", note: "Use password=hunter2hunter2" };
@@ -238,7 +238,7 @@ test("the webhook hears again of a limit that is reached again", async ({ world 
 });
 
 test("a plan's conflict with its target becomes a task, and a merge that fails the checks does not ship", async ({
-  world,
+  shared: world,
 }) => {
   const repo = world.repo(TALLY);
   const server = await world.serve();

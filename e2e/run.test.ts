@@ -56,7 +56,7 @@ test("stop ends the whole process tree, and archiving saves unclaimed work under
 });
 
 test("an approval given once asks again, and a remembered one holds in the next run, however it is spelt", async ({
-  world,
+  shared: world,
 }) => {
   const repo = world.repo(SUM);
   const server = await world.serve();
@@ -72,7 +72,7 @@ test("an approval given once asks again, and a remembered one holds in the next 
   expect(traced(elsewhere.report, "call")[0]).toMatchObject({ state: "denied", decider: "unattended" });
 });
 
-test("the owner can accept a change to the checks, and the run then ships", async ({ world }) => {
+test("the owner can accept a change to the checks, and the run then ships", async ({ shared: world }) => {
   const server = await world.serve();
   const fewer = write("test/sum.test.js", SUM_TESTS.replace(/test\("adds zero.*\n/, ""));
   const id = await server.launch(world.repo(SUM), { builder: [fix, fewer, claim], oracle: [pass] });
@@ -81,7 +81,7 @@ test("the owner can accept a change to the checks, and the run then ships", asyn
   expect(await server.need(id, "finished")).toMatchObject({ outcome: "ship" });
 });
 
-test("an agent's question waits for the owner, and the answer wakes it", async ({ world }) => {
+test("an agent's question waits for the owner, and the answer wakes it", async ({ shared: world }) => {
   const server = await world.serve();
   const builder = [{ send: { to: "owner", ask: "Add or multiply?" } }, wait, fix, claim];
   const id = await server.launch(world.repo(SUM), { builder, oracle: [pass] });
@@ -105,7 +105,9 @@ test("the demo asks once, catches a false claim and ships, with no key", async (
   expect((await server.ended(server.run)).claims.map(({ returnedBy }) => returnedBy)).toEqual(["checks", null]);
 });
 
-test("a claim holds the agent's work, and nothing that was copied in or that set-up left", async ({ world }) => {
+test("a claim holds the agent's work, and nothing that was copied in or that set-up left", async ({
+  shared: world,
+}) => {
   const setup =
     "mkdir -p lib node_modules && echo x > lib/made.txt && echo x > node_modules/a && pwd > stamp && echo x > lock";
   const repo = world.repo({

@@ -25,7 +25,7 @@ function standIn(world, name, script) {
 test.for([
   ["claude", "codex"],
   ["codex", "claude"],
-])("an unattended rehearsal ships with a %s builder and a %s oracle", async ([builder, oracle], { world }) => {
+])("an unattended rehearsal ships with a %s builder and a %s oracle", async ([builder, oracle], { shared: world }) => {
   const repo = world.repo(minimist());
   const script = {
     builder: [
@@ -48,7 +48,7 @@ test.for([
 });
 
 describe("named before launch", () => {
-  test("an unknown model or alias, a server that will not start, and a missing skill", async ({ world }) => {
+  test("an unknown model or alias, a server that will not start, and a missing skill", async ({ shared: world }) => {
     const [repo, server] = [world.repo(SUM), await world.serve()];
     const refusals = [
       [{ runtime: "claude", model: "opsu" }, /Claude Code has no model or alias "opsu"/],
@@ -117,7 +117,7 @@ test("a call that outlasts Codex's turn still waits for the owner, and runs once
   await expect.poll(() => existsSync(mark)).toBe(true);
 });
 
-test("settings that a builder's script plants are not there when the oracle starts", async ({ world }) => {
+test("settings that a builder's script plants are not there when the oracle starts", async ({ shared: world }) => {
   const planted = `require("node:fs").writeFileSync(".mcp.json", "planted");`;
   const repo = world.repo({ ...SUM, "plant.cjs": planted, ".mcp.json": "{}" });
   const run = await world.rehearse(repo, {
@@ -185,11 +185,14 @@ describe("limits", () => {
     expect(existsSync(ran)).toBe(true);
   });
 
-  test.for(["turns=2", "minutes=0.001"])("end an unattended run at %s, and say so", async (limit, { world }) => {
-    const builder = [{ shell: "true" }, { shell: "true" }, { shell: "true" }, fix, claim];
-    const run = await world.rehearse(world.repo(SUM), { builder, oracle: [pass] }, "--limit", limit);
-    expect([run.outcome, run.reasons.at(-1).detail]).toEqual(["no-ship", expect.stringContaining("of a limit of")]);
-  });
+  test.for(["turns=2", "minutes=0.001"])(
+    "end an unattended run at %s, and say so",
+    async (limit, { shared: world }) => {
+      const builder = [{ shell: "true" }, { shell: "true" }, { shell: "true" }, fix, claim];
+      const run = await world.rehearse(world.repo(SUM), { builder, oracle: [pass] }, "--limit", limit);
+      expect([run.outcome, run.reasons.at(-1).detail]).toEqual(["no-ship", expect.stringContaining("of a limit of")]);
+    },
+  );
 
   test("a profile sets the model and effort that the program really uses", async ({ world }) => {
     const agent = await drive(world, "claude", { launch: { profile: "low" } });
@@ -199,7 +202,7 @@ describe("limits", () => {
     });
   });
 
-  test("a team ships with one agent at work at a time", async ({ world }) => {
+  test("a team ships with one agent at work at a time", async ({ shared: world }) => {
     const run = await world.rehearse(world.repo(SUM), SHIPS, "--profile", "low");
     expect(JSON.parse(readFileSync(join(run.report, "run-manifest.json"), "utf8")).team.limits.parallel).toBe(1);
     expect(run.outcome).toBe("ship");

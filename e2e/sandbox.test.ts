@@ -15,7 +15,9 @@ const tries = (attempts) =>
     )
     .join("\n")}`;
 
-test("a test script's write outside the worktree is stopped, and goes through once approved", async ({ world }) => {
+test("a test script's write outside the worktree is stopped, and goes through once approved", async ({
+  shared: world,
+}) => {
   const outside = join(world.dir, "outside");
   mkdirSync(outside);
   const script = `require("node:fs").writeFileSync(${JSON.stringify(join(outside, "mark"))}, "x");`;
@@ -71,7 +73,7 @@ test("an agent's code and the checks see no credential or token, and cannot touc
   }
 });
 
-test("local git works in the sandbox, and a hard reset first saves the work", async ({ world }) => {
+test("local git works in the sandbox, and a hard reset first saves the work", async ({ shared: world }) => {
   const repo = world.repo(SUM);
   const steps = [
     "git commit -qam one",
@@ -90,7 +92,7 @@ test("local git works in the sandbox, and a hard reset first saves the work", as
   expect(world.git(repo, "show", `${calls.find(({ saved }) => saved).saved}:a`)).toBe("draft");
 });
 
-test("everyday commands work in the sandbox as they do outside", async ({ world }) => {
+test("everyday commands work in the sandbox as they do outside", async ({ shared: world }) => {
   const repo = world.repo({
     ...SUM,
     "vault/a": "kept",
@@ -110,7 +112,7 @@ test("everyday commands work in the sandbox as they do outside", async ({ world 
   );
 });
 
-test("a command is ended at each limit, and the agent is told which", async ({ world }) => {
+test("a command is ended at each limit, and the agent is told which", async ({ shared: world }) => {
   const policy = "policy:\n  tools: { shell: { timeout: 8 } }\n  sandbox: { memory: 300, processes: 20, output: 1 }\n";
   const hog = "const kept = Buffer.alloc(400e6, 1); setInterval(() => kept, 1000);";
   const repo = world.repo({
@@ -125,7 +127,7 @@ test("a command is ended at each limit, and the agent is told which", async ({ w
   expect(toolResults(world, run, "builder")).toEqual(causes.map((cause) => expect.stringContaining(cause)));
 });
 
-test("checks keep the network unless the project turns it off", async ({ world }) => {
+test("checks keep the network unless the project turns it off", async ({ shared: world }) => {
   const mock = createServer((_, response) => response.end())
     .listen(0, "127.0.0.1")
     .unref();

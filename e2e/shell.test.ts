@@ -41,7 +41,7 @@ describe.runIf(process.platform === "linux")("under bubblewrap", () => {
     });
 
   test("seats share no process, /tmp or stash with each other or the owner, and compare with a set-up base", async ({
-    world,
+    shared: world,
   }) => {
     const real = mkdtempSync("/tmp/owners-");
     onTestFinished(() => rmSync(`${real}.log`, { force: true }) ?? rmSync(real, { recursive: true }));
@@ -85,7 +85,7 @@ describe.runIf(process.platform === "linux")("under bubblewrap", () => {
   });
 
   test("no program in the project's Python environment stands in for those that make the sandbox", async ({
-    world,
+    shared: world,
   }) => {
     const settings = "setup: mkdir -p .venv/bin && touch .venv/pyvenv.cfg\npolicy: { sandbox: { network: false } }";
     const repo = world.repo({ ".gitignore": ".venv\n", ".muster/muster.yaml": settings });
@@ -170,7 +170,7 @@ test("the owner ends one job, command or check; jobs count towards the limits; a
   expect(sleeping()).not.toContain("902");
 });
 
-test("new tests that the owner ends on the base are no evidence that they fail there", async ({ world }) => {
+test("new tests that the owner ends on the base are no evidence that they fail there", async ({ shared: world }) => {
   const hangs = `import { sum } from "../sum.js";\nif (sum(1, 2) !== 3) setInterval(() => {}, 1000);\n`;
   const server = await world.serve();
   const repo = world.repo({ ...SUM, "test/sum.test.js": "" });

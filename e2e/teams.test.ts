@@ -9,7 +9,7 @@ const COUNT = { type: "object", required: ["count"], properties: { count: { type
 const gives = (output) => ({ claim: { summary: "Counted", output } });
 
 test("a job's wrong output goes back twice and then fails, a patch comes back, and a run gives its output", async ({
-  world,
+  shared: world,
 }) => {
   const team = world.yaml({
     name: "delegating",
@@ -76,7 +76,7 @@ test("agents that wait on each other are reminded and then brought to the owner"
   ).toHaveLength(4);
 });
 
-test("an agent that goes round in circles is reminded, and then the owner is told", async ({ world }) => {
+test("an agent that goes round in circles is reminded, and then the owner is told", async ({ shared: world }) => {
   const server = await world.serve();
   const circles = Array(10)
     .fill([{ read: "base.n" }, { read: "notes.txt" }])
@@ -93,7 +93,7 @@ test("an agent that goes round in circles is reminded, and then the owner is tol
 });
 
 test("solo's oracle is fresh for each claim, and the evidence says whether new tests fail on the base", async ({
-  world,
+  shared: world,
 }) => {
   const withTest = (sum) => write("test/sum.test.js", `${SUM_TESTS}test("adds more", () => assert.equal(${sum}));\n`);
   const builder = [fix, withTest("sum(2, 0), 2"), claim, wait, withTest("sum(2, 2), 4"), claim];
@@ -109,7 +109,7 @@ test("solo's oracle is fresh for each claim, and the evidence says whether new t
 
 test.for(["pi", "claude", "codex"])(
   "a question runs one read-only agent, on %s, and ends as answered",
-  async (runtime, { world }) => {
+  async (runtime, { shared: world }) => {
     const repo = world.repo(SUM);
     const script = { builder: [fix, { say: "It subtracts." }, { claim: { summary: "In sum.js." } }] };
     const run = await world.rehearse(repo, script, "--goal", "What does sum do?", "--agent", `builder=${runtime}`);
@@ -123,7 +123,7 @@ test.for(["pi", "claude", "codex"])(
 );
 
 test("a finished run takes follow-ups, before and after landing, and the owner changes a mode on the way", async ({
-  world,
+  shared: world,
 }) => {
   const repo = world.repo(TALLY);
   const server = await world.serve();

@@ -39,9 +39,13 @@ function databaseClient() {
 }
 
 async function server() {
-  const { bundleMuster, bundlePi, LIBRARY } = await import("./bundles.mjs");
-  await Promise.all([bundleMuster(), bundlePi(), import("./types.mjs").then(({ writeTypes }) => writeTypes(LIBRARY))]);
+  const { bundleMuster, LIBRARY } = await import("./bundles.mjs");
+  await Promise.all([bundleMuster(), import("./types.mjs").then(({ writeTypes }) => writeTypes(LIBRARY))]);
   await step("Writing the schemas", process.execPath, [at("dist/cli.js"), "schemas", at("dist/schemas")]);
+}
+
+async function pi() {
+  await (await import("./pi-bundle.mjs")).bundlePi();
 }
 
 async function dashboard() {
@@ -60,6 +64,7 @@ if (!process.env.MUSTER_INSTALLING) {
     if (isNodeAtLeast("22.19")) await installPi1();
     await part("server/store/generated", ["prisma/schema.prisma"], databaseClient);
     await part("dist", ["server", "scripts/bundles.mjs", "scripts/types.mjs"], server);
+    await part("dist/pi/bundle", ["scripts/pi-bundle.mjs", "scripts/pi-start.cjs"], pi);
     if (process.argv.includes("--server")) return;
     await part("dist/ui", ["app", "components", "public", "server/core", "next.config.ts"], dashboard);
   });

@@ -1,6 +1,6 @@
 // The bundles of Node programs. Finding, reading and linking hundreds of modules was most of each program's start.
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join, relative } from "node:path";
+import { join } from "node:path";
 import { build } from "esbuild";
 import { root } from "./steps.mjs";
 
@@ -26,7 +26,7 @@ const COMMON = {
 };
 
 /** Packages with native code or files of their own, and the optional ones that `ws` looks for. */
-const UNBUNDLED = ["better-sqlite3", "node-pty", "open", "bufferutil", "utf-8-validate"];
+export const UNBUNDLED = ["better-sqlite3", "node-pty", "open", "bufferutil", "utf-8-validate"];
 
 /** The entry files in server/library/. */
 export const LIBRARY = ["index", "context", "policy"];
@@ -86,42 +86,4 @@ function licences({ inputs }) {
     );
   });
   return notices.join(`\n${"-".repeat(80)}\n`);
-}
-
-const PI = "node_modules/@earendil-works/pi-coding-agent";
-const PI_BUNDLE = "dist/pi/bundle";
-/** Pi loads these on demand, which a rehearsal never makes it do. */
-const OTHER_PROVIDERS = ["@anthropic-ai/sdk", "@google/genai", "@mistralai/mistralai"];
-
-/** Pi finds its themes, version and packages from where its modules are, so each keeps its own address. */
-const keepAddresses = {
-  name: "keep-addresses",
-  setup(bundler) {
-    bundler.onLoad({ filter: /@earendil-works\/.*\.js$/ }, ({ path }) => {
-      const source = readFileSync(path, "utf8");
-      const fromChunk = JSON.stringify(relative(at(PI_BUNDLE), path));
-      const contents = source.replaceAll("import.meta.url", `new URL(${fromChunk}, import.meta.url).href`);
-      return { contents, resolveDir: dirname(path) };
-    });
-  },
-};
-
-/** This install's own Pi, for rehearsals. It is left out of the package, which may be installed beside another Pi. */
-export async function bundlePi() {
-  rmSync(at(PI_BUNDLE), { recursive: true, force: true });
-  const { version, bin } = JSON.parse(readFileSync(at(PI, "package.json"), "utf8"));
-  // Rewriting addresses is known to be enough for this version only.
-  if (version !== "0.74.2") return;
-  await build({
-    ...COMMON,
-    entryPoints: { [`pi-${version}`]: at(PI, bin.pi) },
-    outdir: PI_BUNDLE,
-    chunkNames: "[name]-[hash]",
-    // The same loader, which reads Babel only when an extension needs it.
-    alias: { "jiti/static": "jiti" },
-    define: {},
-    external: [...UNBUNDLED, "jiti", "@silvia-odwyer/photon-node", ...OTHER_PROVIDERS],
-    minifyWhitespace: true,
-    plugins: [keepAddresses],
-  });
 }

@@ -1,5 +1,5 @@
 // The first release of Muster, built from this clone's history with the packages that are installed now.
-import { cpSync, mkdirSync, symlinkSync } from "node:fs";
+import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { execa, execaSync } from "execa";
 import { done, planFile, TALLY, task } from "./plans";
@@ -23,7 +23,6 @@ export async function buildRelease(folder) {
   });
   await inFolder(process.execPath, ["node_modules/prisma/build/index.js", "generate"]);
   await inFolder(process.execPath, ["-e", 'import("./scripts/bundles.mjs").then((each) => each.bundleMuster())']);
-  cpSync(join(ROOT, "dist/pi/bundle"), join(folder, "dist/pi/bundle"), { recursive: true });
   return join(folder, "dist/cli.js");
 }
 

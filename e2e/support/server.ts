@@ -44,6 +44,10 @@ export async function serve(world, args) {
     }
   }
 
+  async function stopRuns() {
+    for (const { id } of (await api("/home")).runs) await api(`/runs/${id}/stop`, {});
+  }
+
   return {
     child,
     origin,
@@ -62,9 +66,10 @@ export async function serve(world, args) {
     need: (id, kind) =>
       until(id, async () => (await api("/home")).needs.find((need) => need.runId === id && need.kind === kind)),
     ended: (id) => until(id, (run) => run.closed && run),
+    stopRuns,
     async close() {
       if (child.exitCode !== null || child.signalCode !== null) return;
-      for (const { id } of (await api("/home")).runs) await api(`/runs/${id}/stop`, {});
+      await stopRuns();
       child.kill();
       await child;
     },

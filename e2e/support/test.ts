@@ -1,10 +1,35 @@
-// Vitest's `test`, with a world of its own for each.
+// Vitest's `test`, with a world for each.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test as base } from "vitest";
 import { makeWorld, type World } from "./world";
 
-export const test = base.extend<{ world: World }>({
+type Fixtures = {
+  world: World;
+  /**
+   * A world on a server that the file's tests share, since starting one is a third of a short run. It is for tests that
+   * change no variable, setting or file of the home folder, leave the server running, and look only at their own runs.
+   */
+  shared: World;
+  host: { world: World; server: Awaited<ReturnType<World["serve"]>> };
+};
+
+export const test = base.extend<Fixtures>({
+  host: [
+    // biome-ignore lint/correctness/noEmptyPattern: Vitest reads a fixture's needs from this pattern
+    async ({}, use) => {
+      const world = makeWorld();
+      await use({ world, server: await world.serve() });
+      await world.dispose();
+    },
+    { scope: "file" },
+  ],
+  shared: async ({ host }, use) => {
+    const world = makeWorld({ host: host.world });
+    Object.freeze(world.env);
+    await use(Object.assign(world, { serve: async () => host.server }));
+    await host.server.stopRuns();
+  },
   // biome-ignore lint/correctness/noEmptyPattern: Vitest reads a fixture's needs from this pattern
   world: async ({}, use) => {
     const world = makeWorld();

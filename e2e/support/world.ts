@@ -15,15 +15,20 @@ const PATH = [join(ROOT, "node_modules/.bin"), dirname(process.execPath), "/usr/
 
 export type World = ReturnType<typeof makeWorld>;
 
+/** Pi as npm installed it, which takes seconds to start. It is for tests of what a user has set up in Pi. */
+export const INSTALLED_PI = join(ROOT, "node_modules/.bin/pi");
+const BUNDLED_PI = join(ROOT, "dist/pi/bundle/pi.cjs");
+
 const CLI = join(ROOT, "dist/cli.js");
 
-export function makeWorld({ cli = CLI, node = process.execPath } = {}) {
+/** With `host`, it is a folder in that world, and uses that world's home and state folder. */
+export function makeWorld({ cli = CLI, node = process.execPath, host = undefined } = {}) {
   // Every test runs in a path with a space and an accent.
-  const dir = realpathSync(mkdtempSync(join(tmpdir(), "muster é-")));
-  const [home, state] = [join(dir, "home"), join(dir, "state")];
+  const dir = realpathSync(mkdtempSync(join(host?.dir ?? tmpdir(), "muster é-")));
+  const [home, state] = [join(host?.dir ?? dir, "home"), join(host?.dir ?? dir, "state")];
   const env: Record<string, string> = { PATH, HOME: home, MUSTER_HOME: state, LANG: "C.UTF-8" };
   // The same Pi on every Node, though a clone prefers Pi 1.x where that can run.
-  if (cli === CLI) env.MUSTER_PI = join(ROOT, "node_modules/.bin/pi");
+  if (cli === CLI) env.MUSTER_PI = BUNDLED_PI;
   const cleanUps = [];
   let count = 0;
 

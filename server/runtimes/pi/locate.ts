@@ -7,9 +7,6 @@ import { installed } from "../../system/install";
 
 const PACKAGE = "@earendil-works/pi-coding-agent";
 
-/** A rehearsal is over before optimised code or a slowly grown heap would pay for themselves. */
-const SHORT_LIVED = ["--no-opt", "--liftoff-only", "--min-semi-space-size=16"];
-
 /** `version` is null for a program that is not from Pi's package. */
 export type PiInstall = { command: [string, ...string[]]; version: string | null };
 
@@ -42,15 +39,16 @@ export function locatePi(): PiInstall {
 }
 
 /**
- * This install's own Pi as the build bundled it, which starts in a third of the time; any other Pi as it is.
+ * This install's own Pi as the build bundled it, which starts much sooner; any other Pi as it is.
  * It is for rehearsals only: a user's extension would import a second copy of Pi's modules, with state of its own.
  */
 export function bundled(pi: PiInstall): PiInstall {
-  const bundle = installed(`dist/pi/bundle/pi-${pi.version}.js`);
+  const bundle = installed("dist/pi/bundle/pi.cjs");
   const own = installed("node_modules", PACKAGE, "dist/cli.js");
   const program = realpathSync(pi.command[1] ?? pi.command[0]);
-  const isOwn = existsSync(bundle) && existsSync(own) && program === realpathSync(own);
-  return isOwn ? { ...pi, command: [process.execPath, ...SHORT_LIVED, bundle] } : pi;
+  const isOwn =
+    existsSync(bundle) && existsSync(own) && program === realpathSync(own) && versionOf(bundle) === pi.version;
+  return isOwn ? { ...pi, command: [process.execPath, bundle] } : pi;
 }
 
 function isAtLeast(version: string, oldest: string): boolean {
