@@ -6,6 +6,7 @@ import type { RunView } from "@/server/core/api/views";
 import { explanationOf } from "@/server/core/proof/account";
 import { ships } from "@/server/core/proof/ship-gate";
 import { formatBytes, headline, plain } from "@/server/core/text";
+import { makesCommit } from "@/server/core/workflow/graph";
 import { useDisk } from "../client/queries";
 import { batchUrl, factoriesUrl, runUrl } from "../client/urls";
 import { ArchiveButton } from "../shared/decisions/archive";
@@ -63,7 +64,7 @@ export function RunHeader({ run, report }: Pick<RunView, "run" | "report">) {
               <HardDrive aria-hidden /> <DiskFigure use={disk} />
               {run.endedAt &&
                 disk.work > 0 &&
-                ` · ${run.landed || !ships(run) || explanationOf(run) ? "archiving" : "landing or archiving"} frees ${formatBytes(disk.work)}`}
+                ` · ${run.landed || !makesCommit(run) || !ships(run) || explanationOf(run) ? "archiving" : "landing or archiving"} frees ${formatBytes(disk.work)}`}
             </span>
           )}
           {run.factory && (

@@ -58,7 +58,7 @@ function linesOf(need: Need): Line[] {
       ];
     }
     case "weakened":
-      return need.findings.map(({ path, detail }) => (path ? `${path}: ${detail}` : detail));
+      return need.findings.map(({ detail }) => detail);
     case "old-failures":
       return [
         "The work breaks no test. These fail on the base too, and still do:",
