@@ -23,14 +23,16 @@ export function judgeEnding(ended: Run): Ending {
 
 /**
  * The change, with the ending that it leads to. After the end, only a change that alters the evidence is judged anew, as
- * when the owner accepts a finding or runs a check again. Nothing alters the ending of what has landed.
+ * when the owner accepts a finding or runs a check again. Nothing alters the outcome of what has landed.
  */
 export function withEnding(before: Run, change: Change): Change {
   if (!before.endedAt && !change.facts?.endedAt) return change;
   const after = applyChange(before, change);
   const ending = after.endedAt ? judgeEnding(after) : null;
   const isSame = (): boolean => JSON.stringify(ending) === JSON.stringify(judgeEnding(before));
-  const stands = ending && before.ending && (before.landed || isSame());
+  // Closing a private run takes its messages' words away, and a reason may quote them.
+  const isFinal = before.landed && (before.closed || !change.put?.messages);
+  const stands = ending && before.ending && (isFinal || isSame());
   return stands ? change : { ...change, facts: { ...change.facts, ending } };
 }
 

@@ -17,6 +17,7 @@ import { messageSent } from "../../engine/seats/messages";
 import { wordedRun } from "../api/worded-run";
 import { repeatedCheck } from "../model/items";
 import { needs } from "../workflow/needs";
+import { withoutWords } from "../workflow/privacy";
 import { openFindings } from "./findings";
 import { headCommit } from "./head";
 import { judgeEnding, outcome } from "./outcome";
@@ -189,6 +190,17 @@ describe("an ended run's outcome", () => {
 
   test("no longer changes once the run has landed", () => {
     expect(outcome(proved().does(lands).does(failsAgain).run)).toBe("ship");
+  });
+
+  test("forgets a private BLOCKER's words, also if the run lands before it is closed", () => {
+    const { run } = play({ private: true }).claims("builder");
+    const blocked = applied(run, messageSent(run, "builder", { to: "owner", blocker: "hush-hush" }));
+    const waved = applied(blocked, { facts: { override: { commit: headCommit(run), reason: "Fine" } } });
+    const landed = applied(waved, lands(waved));
+    expect(JSON.stringify(landed.ending)).toContain("hush-hush");
+    const { ending } = applied(landed, { put: { messages: landed.messages.map(withoutWords) } });
+    expect(ending.outcome).toBe("ship");
+    expect(JSON.stringify(ending)).not.toContain("hush-hush");
   });
 
   test("is `ship` after a stop only if the work was proved", () => {
