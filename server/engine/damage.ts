@@ -1,6 +1,6 @@
 // Telling the owner of damage to what Muster stores, until they have seen it.
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, relative } from "node:path";
 import type { Fault } from "../core/api/views";
 import type { DamagedRow } from "../store/database";
 import { damagedIn, moveWithCompanions } from "../system/damage";
@@ -27,13 +27,15 @@ function damageOf(engine: Engine): Damage[] {
   const { home, store } = engine;
   // Damage is found by reading.
   readSettings(engine);
+  // Files in two folders may have the same name.
+  const idOf = (path: string): string => relative(dirname(home.database), path).replaceAll("/", "-");
   const files = [dirname(home.database), home.formerFiles.batches, home.formerFiles.orders]
     .flatMap(damagedIn)
     .map(({ path, was }) => ({
-      id: basename(path),
+      id: idOf(path),
       error: `${was} was damaged, and is kept as ${basename(path)}.`,
       fix: consequenceOf(home, was),
-      dismiss: () => moveWithCompanions(path, join(home.damaged, basename(path))),
+      dismiss: () => moveWithCompanions(path, join(home.damaged, idOf(path))),
     }));
   const rows = [...store.damaged].flatMap(([key, row]) => {
     const id = `row-${sha256(key).slice(0, 12)}`;
