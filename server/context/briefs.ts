@@ -6,8 +6,7 @@ import type { Message, Run, Seat } from "../core/model/run";
 import { saidOf } from "../core/proof/account";
 import { describeCheck } from "../core/proof/check-text";
 import { checksOf, diffBaseOf } from "../core/proof/claim-state";
-import { describeFinding } from "../core/proof/finding-text";
-import { openFindings } from "../core/proof/findings";
+import { findingLines } from "../core/proof/finding-text";
 import { trialsOf } from "../core/proof/new-tests";
 import { latestCheck } from "../core/proof/standing";
 import { attemptOfClaim } from "../core/workflow/attempts";
@@ -106,7 +105,7 @@ export function reviewBrief(run: Run, seat: Seat, claim: Claim): string {
     ...claim.evidence.map((entry) => leaf("claimed-evidence", entry)),
     ...checks,
     ...trialsOf(run, claim).map(({ text }) => leaf("new-tests", text)),
-    ...openFindings(run, claim).map((finding) => leaf("weakened-check", describeFinding(finding))),
+    ...findingLines(run, claim).map((line) => leaf("weakened-check", line)),
     ...claim.breaches.map(({ rule, detail }) => leaf("golden-rule-warning", detail, { rule })),
     ...claim.strays.map((path) => leaf("changed-but-not-in-the-task", path)),
     ...claim.leftOut.map((left) => leaf("written-but-not-in-the-commit", describeLeftOut(left))),

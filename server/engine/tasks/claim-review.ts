@@ -91,13 +91,12 @@ export async function readWhole(
 async function findingsBetweenParts(run: Run, head: string, known: Finding[]): Promise<Finding[]> {
   const found: Finding[] = [];
   for (const claim of run.claims.filter(({ merged, past, scope }) => merged && !past && scope !== "run")) {
-    const paths = claim.findings
-      .map(({ path }) => path)
-      .filter((path) => ![...known, ...found].some((each) => each.path === path));
+    const paths = claim.findings.map(({ path }) => path);
     if (!claim.after || paths.length === 0) continue;
     const start = diffBaseOf(run, claim);
     const { findings } = await readOff(run, start, head, await changedFiles(run.repo, start, head));
-    found.push(...findings.filter(({ path }) => paths.includes(path)));
+    const isNew = ({ id }: Finding): boolean => ![...known, ...found].some((each) => each.id === id);
+    found.push(...findings.filter((finding) => paths.includes(finding.path) && isNew(finding)));
   }
   return found;
 }
