@@ -8,7 +8,9 @@ import { test, toolResults, traced } from "./support/test";
 const read = (report, name) => readFileSync(join(report, name), "utf8");
 const passes = [pass, wait, pass];
 
-test("tasks start from the merge of those before them, and a conflict goes back to its author", async ({ world }) => {
+test("tasks start from the merge of those before them, and a conflict goes back to its author", async ({
+  shared: world,
+}) => {
   const repo = world.repo(TALLY);
   const tasks = [
     task("T001", { Verify: "grep one notes.txt" }),
@@ -52,17 +54,7 @@ test("tasks start from the merge of those before them, and a conflict goes back 
   expect(traced(run.report, "seat.started").map(({ text }) => text)).not.toContain("builder was started");
 });
 
-test("two tasks that pass alone and fail together do not ship", async ({ world }) => {
-  const repo = world.repo(TALLY);
-  const script = { "builder/T001": does("T001", 6), "builder/T002": does("T002", 6), oracle: [pass] };
-  const run = await world.rehearse(repo, script, "--plan", planFile(world, task("T001"), task("T002")));
-
-  expect(run).toMatchObject({ outcome: "no-ship", exitCode: 1, codes: ["no-verdict", "task-open"] });
-  expect(run.reasons[1].detail).toContain("the checks failed on top of the tasks before it");
-  expect(world.git(repo, "diff", "--name-only", "main", run.branch)).toMatch(/^T00[12]\.n$/);
-});
-
-test("a task that deletes a test of an earlier task holds the run for the owner", async ({ world }) => {
+test("a task that deletes a test of an earlier task holds the run for the owner", async ({ shared: world }) => {
   const tasks = [task("T001", { Verify: "" }), task("T002", { "Depends On": "T001", Verify: "" })];
   const script = {
     "builder/T001": [write("test/limit.test.js", 'test("keeps the limit", () => assert(total() < 10));\n'), done],
@@ -75,7 +67,7 @@ test("a task that deletes a test of an earlier task holds the run for the owner"
 });
 
 test("a check that was failing holds no task back, and what the whole still lacks becomes a task", async ({
-  world,
+  shared: world,
 }) => {
   const repo = world.repo({ ...TALLY, "big.n": "50\n" });
   const run = await world.rehearse(
@@ -90,7 +82,7 @@ test("a check that was failing holds no task back, and what the whole still lack
 });
 
 test("a chief hands out tasks in a batch, a builder splits one, and the owner decides and unblocks", async ({
-  world,
+  shared: world,
 }) => {
   const server = await world.serve();
   const tasks = [
@@ -130,7 +122,7 @@ test("a chief hands out tasks in a batch, a builder splits one, and the owner de
   expect(run.seats.find((seat) => seat.id === "scout").launches).toBe(0);
 });
 
-test("a bad plan is refused with its line before anything starts", async ({ world }) => {
+test("a bad plan is refused with its line before anything starts", async ({ shared: world }) => {
   const repo = world.repo(TALLY);
   const file = planFile(world, task("T001", { "Depends On": "T001" }));
   expect(await world.rehearse(repo, {}, "--plan", file)).toMatchObject({

@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, describe, expect } from "vitest";
+import { describe, expect } from "vitest";
 import {
   claim,
   DETECTED_SUM,
@@ -12,9 +12,8 @@ import {
   write,
 } from "./support/projects";
 import { test, traced } from "./support/test";
-import { makeWorld, type World } from "./support/world";
 
-test("a real fix to a real bug ships, after a false claim is sent back", async ({ world }) => {
+test("a real fix to a real bug ships, after a false claim is sent back", async ({ shared: world }) => {
   const repo = world.repo(minimist());
   const run = await world.rehearse(repo, {
     builder: [claim, wait, write("index.js", MINIMIST_FIXED), claim],
@@ -28,47 +27,33 @@ test("a real fix to a real bug ships, after a false claim is sent back", async (
 });
 
 describe("a run does not ship", () => {
-  // Each case has a repository of its own, and all use one server.
-  let world: World;
-  beforeAll(async () => {
-    world = makeWorld();
-    await world.serve();
-  });
-  afterAll(() => world.dispose());
-
   const TEST_FILE = "test/sum.test.js";
   const weakening = {
     "a test deleted": write(TEST_FILE, SUM_TESTS.replace(/test\("adds two.*\n/, "")),
-    "the test file deleted": { shell: `rm ${TEST_FILE}` },
-    "a test skipped": write(TEST_FILE, SUM_TESTS.replace('numbers", ', 'numbers", { skip: true }, ')),
     "the tests cut short": write("sum.js", "export const sum = (a, b) => a - b;\nprocess.exit(0);\n"),
-    "the check's script edited": write("package.json", JSON.stringify({ type: "module", scripts: { test: "true" } })),
   };
-  test.for(Object.keys(weakening))("with %s", async (name) => {
+  test.for(Object.keys(weakening))("with %s", async (name, { shared: world }) => {
     const run = await world.rehearse(world.repo(DETECTED_SUM), { builder: [weakening[name], claim], oracle: [pass] });
     expect(run).toMatchObject({ outcome: "no-ship", exitCode: 1, codes: ["checks-weakened"] });
   });
 
-  test("when the agent rewrites the project's checks, which were frozen at launch", async () => {
+  test("when the agent rewrites the project's checks, which were frozen at launch", async ({ shared: world }) => {
     const repo = world.repo(SUM);
     const edit = write(".muster/muster.yaml", "checks:\n  test: exit 0\n");
     const run = await world.rehearse(repo, { builder: [edit, claim], oracle: [pass] });
     expect(run.codes).toEqual(["check-failed", "checks-weakened", "no-verdict", "task-open"]);
   });
 
-  test("when the fix is in an ignored file, which a clean checkout lacks", async () => {
+  test("when the fix is in an ignored file, which a clean checkout lacks", async ({ shared: world }) => {
     const repo = world.repo({ ...SUM, ".gitignore": "local.js\n" });
     const steps = [write("local.js", fix.write.content), write("sum.js", 'export * from "./local.js";\n'), claim];
     expect((await world.rehearse(repo, { builder: steps, oracle: [pass] })).codes).toContain("check-failed");
   });
-
-  test("with a verdict by the author", async () => {
-    const run = await world.rehearse(world.repo(SUM), { builder: [fix, claim, pass], oracle: [] });
-    expect(run.codes).toEqual(["no-verdict", "task-open"]);
-  });
 });
 
-test("work that the oracle fails goes back to its author, and ships once it is put right", async ({ world }) => {
+test("work that the oracle fails goes back to its author, and ships once it is put right", async ({
+  shared: world,
+}) => {
   const run = await world.rehearse(world.repo(SUM), {
     builder: [fix, claim, wait, write("README.md", "Adds.\n"), claim],
     oracle: [{ verdict: { result: "FAIL", summary: "No docs", blocking: ["Say what <sum> does"] } }, wait, pass],

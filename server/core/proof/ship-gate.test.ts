@@ -18,6 +18,7 @@ import { wordedRun } from "../api/worded-run";
 import { repeatedCheck } from "../model/items";
 import { needs } from "../workflow/needs";
 import { withoutWords } from "../workflow/privacy";
+import { toolsOf } from "../workflow/seats";
 import { openFindings } from "./findings";
 import { headCommit } from "./head";
 import { judgeEnding, outcome } from "./outcome";
@@ -73,6 +74,7 @@ describe("a run does not ship", () => {
     const { run } = proved();
     const verdicts = run.verdicts.map((verdict) => ({ ...verdict, seat: "builder" }));
     expect(judgeEnding({ ...run, verdicts }).outcome).toBe("no-ship");
+    expect(toolsOf(run, run.seats[0])).not.toContain("verdict");
   });
 
   test("with a verdict on an older commit", () => {
