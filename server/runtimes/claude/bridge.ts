@@ -59,15 +59,19 @@ async function gate(use: ToolUse, gone: AbortSignal): Promise<HookAnswer> {
   };
 }
 
+let blockedBy: string | null = null;
+
 function readTranscript(): void {
   for (const entry of usage.read()) {
     if (entry.type === "queue-operation") inbox.queued(String(entry.content));
-    if (entry.type === "system" && /blocked by hook/i.test(String(entry.content))) {
-      agent.become({ type: "blocked", text: String(entry.content) });
-    }
+    if (entry.type === "system" && /blocked by hook/i.test(String(entry.content))) blockedBy = String(entry.content);
     if (entry.type === "attachment") inbox.submitted(JSON.stringify(entry));
     if (isInterruption(entry) && Date.parse(entry.timestamp ?? "") >= promptedAt) agent.become({ type: "interrupted" });
   }
+  // Muster's own hook can tell of a prompt after the transcript says that another hook blocked it, and would undo that.
+  if (blockedBy === null || !agent.isWorking()) return;
+  agent.become({ type: "blocked", text: blockedBy });
+  blockedBy = null;
 }
 
 /** The kickoff waits for this. It comes through a hook too, so an agent whose hooks are off is never given work. */
