@@ -42,6 +42,8 @@ test("a remembered pattern covers the next call, lists its use, and asks again o
   await goTo(page, "Needs you");
   await page.getByLabel("Reply to builder").fill("Go on.");
   await button(page, "Send reply").click();
+  // Home shows nothing new while the pointer is over its table, which has just moved up under it.
+  await page.mouse.move(0, 0);
   await expect(card).toContainText("c.invalid");
   await card.getByLabel("What to remember").selectOption("this exact call");
   await card.getByLabel("Where it holds").selectOption("in this run");
