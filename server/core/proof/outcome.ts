@@ -6,7 +6,7 @@ import type { Ending, Outcome } from "../model/ending";
 import type { Run } from "../model/run";
 import { goalTask, makesCommit } from "../workflow/graph";
 import { headClaim } from "./head";
-import { shipGate, ships } from "./ship-gate";
+import { isOverridden, shipGate } from "./ship-gate";
 
 /** Null while the run goes on. */
 export function outcome(run: Run): Outcome | null {
@@ -17,7 +17,7 @@ export function outcome(run: Run): Outcome | null {
 export function judgeEnding(ended: Run): Ending {
   const run = { ...ended, ending: null };
   const reasons = shipGate(run);
-  if (ships(run)) return { outcome: makesCommit(run) ? "ship" : "answered", reasons };
+  if (reasons.length === 0 || isOverridden(run)) return { outcome: makesCommit(run) ? "ship" : "answered", reasons };
   return { outcome: run.stopped && !run.landed ? "stopped" : "no-ship", reasons };
 }
 
@@ -27,12 +27,10 @@ export function judgeEnding(ended: Run): Ending {
  */
 export function withEnding(before: Run, change: Change): Change {
   if (!before.endedAt && !change.facts?.endedAt) return change;
+  if (before.ending && before.landed && change.facts?.endedAt !== null) return change;
   const after = applyChange(before, change);
   const ending = after.endedAt ? judgeEnding(after) : null;
-  const isSame = (): boolean => JSON.stringify(ending) === JSON.stringify(judgeEnding(before));
-  // Closing a private run takes its messages' words away, and a reason may quote them.
-  const isFinal = before.landed && (before.closed || !change.put?.messages);
-  const stands = ending && before.ending && (isFinal || isSame());
+  const stands = ending && before.ending && JSON.stringify(ending) === JSON.stringify(judgeEnding(before));
   return stands ? change : { ...change, facts: { ...change.facts, ending } };
 }
 

@@ -17,7 +17,6 @@ import { messageSent } from "../../engine/seats/messages";
 import { wordedRun } from "../api/worded-run";
 import { repeatedCheck } from "../model/items";
 import { needs } from "../workflow/needs";
-import { withoutWords } from "../workflow/privacy";
 import { toolsOf } from "../workflow/seats";
 import { openFindings } from "./findings";
 import { headCommit } from "./head";
@@ -194,14 +193,15 @@ describe("an ended run's outcome", () => {
     expect(outcome(proved().does(lands).does(failsAgain).run)).toBe("ship");
   });
 
-  test("forgets a private BLOCKER's words, also if the run lands before it is closed", () => {
+  test("names a private BLOCKER, and holds none of its words", () => {
     const { run } = play({ private: true }).claims("builder");
     const blocked = applied(run, messageSent(run, "builder", { to: "owner", blocker: "hush-hush" }));
     const waved = applied(blocked, { facts: { override: { commit: headCommit(run), reason: "Fine" } } });
-    const landed = applied(waved, lands(waved));
-    expect(JSON.stringify(landed.ending)).toContain("hush-hush");
-    const { ending } = applied(landed, { put: { messages: landed.messages.map(withoutWords) } });
-    expect(ending.outcome).toBe("ship");
+    const { ending, messages } = applied(waved, lands(waved));
+    expect(ending.reasons).toContainEqual({
+      code: "blocker-open",
+      detail: `builder is blocked, as message ${messages[0].id} says.`,
+    });
     expect(JSON.stringify(ending)).not.toContain("hush-hush");
   });
 

@@ -91,10 +91,14 @@ function failedVerdicts(run: Run): Reason[] {
     }));
 }
 
+/** A reason is recorded for good, so that of a private run names the message and does not quote it. */
 function openBlockers(run: Run): Reason[] {
   return run.messages
     .filter((message) => message.blocker !== null && isOpen(message))
-    .map(({ from, blocker }) => ({ code: "blocker-open", detail: `${from} is blocked: ${blocker}` }));
+    .map(({ id, from, blocker }) => ({
+      code: "blocker-open",
+      detail: run.private ? `${from} is blocked, as message ${id} says.` : `${from} is blocked: ${blocker}`,
+    }));
 }
 
 function openTasks(run: Run): Reason[] {
