@@ -7,8 +7,8 @@ export default defineConfig({
     testTimeout: 180_000,
     hookTimeout: 180_000,
     expect: { poll: { timeout: 90_000 } },
-    // One more than CI has cores, since a test spends part of its time waiting.
-    maxWorkers: 3,
+    // Twice as many as CI has cores, since a test spends part of its time waiting.
+    maxWorkers: 4,
     // No test mocks a module, so files can share what a worker has loaded.
     isolate: false,
   },

@@ -6,7 +6,6 @@ import { messageOf, Problem } from "../core/errors";
 import type { Need } from "../core/model/need";
 import { HIDDEN } from "../core/passwords";
 import { needTitle } from "../core/workflow/need-text";
-import { scrub } from "../store/database";
 import { type Engine, findRun } from "./engine";
 import { openNeeds } from "./runs/lists";
 import { readSettings, writeSettings } from "./settings";
@@ -28,7 +27,7 @@ export async function saveWebhook(engine: Engine, input: SettingsInput): Promise
   const told = before.webhook ? before.told : openNeeds(engine).map(keyOf);
   await writeSettings(engine, { ...input, webhook, failure: null, told });
   // The log still has the address that was replaced, and its password.
-  await scrub(engine.store);
+  await engine.store.scrub();
 }
 
 /** The settings give an address with its password hidden, and so it comes back. The password goes to no other host. */

@@ -46,30 +46,26 @@ export function serveSocket(engine: Engine, http: HttpServer, port: number): Ser
   const io = signedSocket(http, port, engine.secret);
   engine.events.on("grants", () => io.emit("grants"));
   io.on("connection", (browser) => {
-    followEvents(engine, browser).catch(console.error);
+    followEvents(engine, browser);
     serveTerminals(engine, browser);
   });
   return io;
 }
 
-/** What was missed is replayed first, and what happens meanwhile waits behind it. */
-async function followEvents(engine: Engine, browser: Browser): Promise<void> {
-  let last = Auth.parse(browser.handshake.auth).after;
-  let held: RunEvent[] | null = [];
-  const emit = (event: RunEvent): void => {
-    if (event.seq > (last ?? 0)) browser.emit("event", event);
-    last = Math.max(last ?? 0, event.seq);
-  };
-  const onEvent = (event: RunEvent): void => void (held ? held.push(event) : browser.emit("event", event));
+/** What was missed is replayed first. */
+function followEvents(engine: Engine, browser: Browser): void {
+  const last = Auth.parse(browser.handshake.auth).after;
+  let sent = 0;
+  while (typeof last === "number") {
+    const missed = eventsAfter(engine, sent || last);
+    if (missed.length === 0) break;
+    for (const event of missed) browser.emit("event", event);
+    sent = missed.at(-1)?.seq ?? sent;
+  }
+  // An event is stored before it is announced, so it may have been among those.
+  const onEvent = (event: RunEvent): void => void (event.seq > sent && browser.emit("event", event));
   engine.events.on("event", onEvent);
   browser.on("disconnect", () => engine.events.off("event", onEvent));
-  while (typeof last === "number" && browser.connected) {
-    const missed = await eventsAfter(engine, last);
-    if (missed.length === 0) break;
-    missed.forEach(emit);
-  }
-  held.forEach(emit);
-  held = null;
 }
 
 function serveTerminals(engine: Engine, browser: Browser): void {

@@ -34,9 +34,11 @@ export function findCall(store: Store, runId: string, id: string): Call | undefi
 }
 
 /** Newest first. */
-export async function readCalls(store: Store, runId: string, limit?: number): Promise<Call[]> {
-  const rows = await store((db) => db.call.findMany({ where: { runId }, orderBy: { seq: "desc" }, take: limit }));
-  return rows.flatMap((row) => readCall(store, row) ?? []);
+export function readCalls(store: Store, runId: string, limit = -1): Call[] {
+  return store
+    .sql<{ id: string; data: string }>('SELECT id, data FROM "Call" WHERE runId = ? ORDER BY seq DESC LIMIT ?')
+    .all(runId, limit)
+    .flatMap((row) => readCall(store, { runId, ...row }) ?? []);
 }
 
 /** Newest first. Each word of `q` must occur, as plain text: `contains` would read % and _ as wildcards. */

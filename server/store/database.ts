@@ -1,10 +1,8 @@
 // The database's two connections, Prisma's and a direct one. Writes take turns, so neither waits on the other's lock.
 
-import { setFlagsFromString } from "node:v8";
-import { PrismaBetterSqlite3 } from "@prisma/adapter-better-sqlite3";
 import { Mutex } from "async-mutex";
 import type Database from "better-sqlite3";
-import { PrismaClient } from "./generated/client";
+import type { PrismaClient } from "./generated/client";
 import { FORMAT, migrate, openDatabase } from "./migrate";
 
 export type DamagedRow = {
@@ -25,6 +23,8 @@ export type Store = (<Result>(query: (db: PrismaClient) => Promise<Result>) => P
   Tables & {
     /** Without `isSynced` it outlives any process, but perhaps not a power cut. */
     transact<Result>(work: () => Result, isSynced: boolean): Promise<Result>;
+    /** Empties the write-ahead log, which still holds what has been overwritten. */
+    scrub(): Promise<void>;
     close(): Promise<void>;
   };
 
@@ -39,26 +39,27 @@ export async function openStore(file: string, upgrade: (tables: Tables) => void 
   }
   const tables: Tables = { sql, damaged: new Map() };
   migrate(direct, FORMAT, () => upgrade(tables));
-  // Optimising Prisma's WebAssembly takes a second of processor time, and these queries never earn it back.
-  setFlagsFromString("--no-wasm-tier-up --no-wasm-dynamic-tiering");
-  const db = new PrismaClient({
-    adapter: new PrismaBetterSqlite3({ url: `file:${file}` }),
-  });
-  await db.$queryRaw`PRAGMA synchronous = FULL`;
-  await db.$queryRaw`PRAGMA secure_delete = ON`;
   const turn = new Mutex();
-  return Object.assign(<Result>(query: (db: PrismaClient) => Promise<Result>) => turn.runExclusive(() => query(db)), {
-    ...tables,
-    transact: <Result>(work: () => Result, isSynced: boolean) =>
-      turn.runExclusive(() => {
-        direct.exec(`PRAGMA synchronous = ${isSynced ? "FULL" : "NORMAL"}`);
-        return direct.transaction(work).immediate();
-      }),
-    close: () => turn.runExclusive(() => db.$disconnect().then(() => void direct.close())),
-  });
-}
-
-/** Empties the write-ahead log, which still holds what has been overwritten. */
-export async function scrub(store: Store): Promise<void> {
-  await store((db) => db.$queryRaw`PRAGMA wal_checkpoint(TRUNCATE)`);
+  let prisma: PrismaClient | undefined;
+  async function withPrisma<Result>(query: (db: PrismaClient) => Promise<Result>): Promise<Result> {
+    prisma ??= await (await import("./prisma")).connect(file);
+    return query(prisma);
+  }
+  return Object.assign(
+    <Result>(query: (db: PrismaClient) => Promise<Result>) => turn.runExclusive(() => withPrisma(query)),
+    {
+      ...tables,
+      transact: <Result>(work: () => Result, isSynced: boolean) =>
+        turn.runExclusive(() => {
+          direct.exec(`PRAGMA synchronous = ${isSynced ? "FULL" : "NORMAL"}`);
+          return direct.transaction(work).immediate();
+        }),
+      close: () =>
+        turn.runExclusive(async () => {
+          await prisma?.$disconnect();
+          direct.close();
+        }),
+      scrub: () => turn.runExclusive(() => void direct.pragma("wal_checkpoint(TRUNCATE)")),
+    },
+  );
 }

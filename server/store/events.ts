@@ -4,15 +4,15 @@ import type { Store } from "./database";
 
 type EventQuery = { runId?: string; after?: number; limit?: number };
 
-export async function readEvents(store: Store, { runId, after = 0, limit }: EventQuery): Promise<RunEvent[]> {
-  const rows = await store((db) =>
-    db.event.findMany({
-      where: { runId, seq: { gt: after } },
-      omit: { command: true },
-      orderBy: { seq: "asc" },
-      take: limit,
-    }),
-  );
+type Row = { seq: number; runId: string; type: string; text: string; at: string; subject: string | null };
+
+export function readEvents(store: Store, { runId, after = 0, limit = -1 }: EventQuery): RunEvent[] {
+  const ofRun = runId === undefined ? "" : "runId = @runId AND";
+  const rows = store
+    .sql<Row>(
+      `SELECT seq, runId, type, text, at, subject FROM "Event" WHERE ${ofRun} seq > @after ORDER BY seq LIMIT @limit`,
+    )
+    .all({ runId, after, limit });
   return rows.map(({ subject, ...row }) => ({ ...idsIn(subject), ...row }) as RunEvent);
 }
 

@@ -63,8 +63,10 @@ export function withReport<Result>(
 export function writeReport(engine: Engine, runId: string): Promise<void> {
   return withReport(engine, runId, async (folder) => {
     const run = runOf(engine, runId);
-    const calls = (await readCalls(engine.store, runId)).reverse().map((call) => withNoteMasked(call, run));
-    const events = await readEvents(engine.store, { runId });
+    const calls = readCalls(engine.store, runId)
+      .reverse()
+      .map((call) => withNoteMasked(call, run));
+    const events = readEvents(engine.store, { runId });
     // A brief quotes the owner's notes.
     const secrets = secretsOf(run);
     const deliveries = run.deliveries.map((delivery) => ({ ...delivery, text: mask(delivery.text, secrets) }));

@@ -1,7 +1,6 @@
 // Forgetting the words of a private run's messages.
 import { rm } from "node:fs/promises";
 import { isSpentMessage, UNSTORED, withoutWords } from "../../core/workflow/privacy";
-import { scrub } from "../../store/database";
 import { screenFile } from "../../terminals/client";
 import { commit, type Engine, runOf } from "../engine";
 import { hashOfJson } from "./definition";
@@ -23,12 +22,12 @@ export async function forgetWords(engine: Engine, runId: string): Promise<void> 
       put: { messages, deliveries },
     };
   });
-  await scrub(engine.store);
+  await engine.store.scrub();
 }
 
 /** A last screen shows the conversation, and a crash may have come between forgetting and scrubbing. */
 export async function forgetTraces(engine: Engine, runId: string): Promise<void> {
-  await scrub(engine.store);
+  await engine.store.scrub();
   for (const { id } of runOf(engine, runId).seats)
     await rm(screenFile(engine.home, { runId, seat: id }), { force: true });
 }

@@ -60,17 +60,17 @@ export function runView(engine: Engine, runId: string): RunView {
   };
 }
 
-export async function recentCalls(engine: Engine, runId: string): Promise<Call[]> {
+export function recentCalls(engine: Engine, runId: string): Call[] {
   const run = runOf(engine, runId);
-  return (await readCalls(engine.store, runId, RECENT_CALLS)).map((call) => withNoteMasked(call, run));
+  return readCalls(engine.store, runId, RECENT_CALLS).map((call) => withNoteMasked(call, run));
 }
 
-export async function timelineView(engine: Engine, runId: string): Promise<Lane[]> {
-  const [calls, events] = await Promise.all([readCalls(engine.store, runId), readEvents(engine.store, { runId })]);
-  return timelineOf(runOf(engine, runId), calls, Date.now(), events);
+export function timelineView(engine: Engine, runId: string): Lane[] {
+  const { store } = engine;
+  return timelineOf(runOf(engine, runId), readCalls(store, runId), Date.now(), readEvents(store, { runId }));
 }
 
-export function eventsAfter(engine: Engine, after: number): Promise<RunEvent[]> {
+export function eventsAfter(engine: Engine, after: number): RunEvent[] {
   return readEvents(engine.store, { after, limit: EVENT_PAGE });
 }
 
@@ -83,7 +83,7 @@ export async function followRun(
 ): Promise<{ events: RunEvent[]; result: RunResult | null }> {
   for (;;) {
     const run = runOf(engine, runId);
-    const events = await readEvents(engine.store, { runId, after, limit: EVENT_PAGE });
+    const events = readEvents(engine.store, { runId, after, limit: EVENT_PAGE });
     if (run.closed && events.length < EVENT_PAGE) return { events, result: resultOf(engine, run) };
     if (events.length > 0) return { events, result: null };
     await until(engine, runId, (latest) => latest !== run, signal);
