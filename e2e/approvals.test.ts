@@ -52,7 +52,7 @@ test("a repository tightens the rules at once, and loosens them only as the owne
   expect(await decisions()).toEqual(["ask", "deny"]);
 });
 
-test("a bad rule is refused with its line before launch", async ({ world }) => {
+test("a bad rule is refused with its line before launch", async ({ shared: world }) => {
   const repo = world.repo({
     ...SUM,
     ".muster/muster.yaml": "policy:\n  commands:\n    deny:\n      - ls\n      - curl | sh\n",

@@ -23,7 +23,7 @@ describe("refused with exit code 2, the cause and the fix", () => {
     expect(await world.muster([world.home, "--no-open"])).toMatchObject({ exitCode: 2 });
   });
 
-  test("a repository with no commits", async ({ world }) => {
+  test("a repository with no commits", async ({ shared: world }) => {
     const repo = join(world.dir, "empty");
     mkdirSync(repo);
     world.git(repo, "init", "-q");
@@ -50,7 +50,7 @@ describe("refused with exit code 2, the cause and the fix", () => {
     expectNothingMade(world, repo);
   });
 
-  test("a rehearsal with an unknown step", async ({ world }) => {
+  test("a rehearsal with an unknown step", async ({ shared: world }) => {
     const { exitCode, error } = await world.rehearse(world.repo(SUM), "builder:\n  - say: hi\n  - shel: ls\n");
     expect([exitCode, error]).toEqual([2, expect.stringMatching(/\.yaml:3.*shel/)]);
   });
@@ -117,22 +117,20 @@ describe("an unattended run ends, and says why,", () => {
   });
 });
 
-test("a dirty checkout is left alone, and the run starts from the last commit", async ({ shared: world }) => {
-  const repo = world.repo(SUM);
-  world.write(repo, { "sum.js": "half an edit", "notes.txt": "mine" });
-  world.git(repo, "add", "notes.txt");
-  const before = world.git(repo, "status", "--porcelain=v2", "--branch");
-  const run = await world.rehearse(repo, SHIPS);
-  expect(run.outcome).toBe("ship");
-  expect(world.git(repo, "diff", "--name-only", "main", run.branch)).toBe("sum.js");
-  expect(world.git(repo, "status", "--porcelain=v2", "--branch")).toBe(before);
-  expect(readFileSync(join(repo, "sum.js"), "utf8")).toBe("half an edit");
-});
-
-test("files saved with a BOM, CRLF and other letter case mean the same", async ({ shared: world }) => {
+test("files saved with a BOM, CRLF and other letter case mean the same, and a dirty checkout is left alone", async ({
+  shared: world,
+}) => {
   const saved = (text) => `\uFEFF\r\n${text.replaceAll("\n", "\r\n")}\r\n`;
   const repo = world.repo({ ...SUM, ".muster/muster.yaml": saved("Checks:\n  test: node --test\n") });
   const team = world.yaml(saved("name: two\nagents:\n  builder: {mode: Implement}\n  oracle: {Mode: ORACLE}\n"));
   const script = saved(readFileSync(world.yaml(SHIPS), "utf8").replace("builder", "Builder"));
-  expect(await world.rehearse(repo, script, "--team", team)).toMatchObject({ outcome: "ship" });
+  world.write(repo, { "sum.js": "half an edit", "notes.txt": "mine" });
+  world.git(repo, "add", "notes.txt");
+  const before = world.git(repo, "status", "--porcelain=v2", "--branch");
+
+  const run = await world.rehearse(repo, script, "--team", team);
+  expect(run.outcome).toBe("ship");
+  expect(world.git(repo, "diff", "--name-only", "main", run.branch)).toBe("sum.js");
+  expect(world.git(repo, "status", "--porcelain=v2", "--branch")).toBe(before);
+  expect(readFileSync(join(repo, "sum.js"), "utf8")).toBe("half an edit");
 });

@@ -198,7 +198,8 @@ test("a run outlives its terminal; a detached one reads its goal from a file, an
   });
 
   const status = async () => JSON.parse((await world.muster(["status", "--json"])).stdout);
-  const soon = { timeout: 60_000, interval: 500 };
+  // Each look starts a process, which slows the runs that it waits for.
+  const soon = { timeout: 60_000, interval: 1500 };
   await expect.poll(async () => (await status()).needs.length, soon).toBe(2);
   for (const need of (await status()).needs) await world.muster(["deny", need.id]);
   await expect.poll(async () => (await status()).runs.map((run) => run.status), soon).toEqual(["ship", "ship"]);

@@ -1,4 +1,5 @@
 // What every runtime must do, tried on the real programs with the user's own settings in place.
+// A launch takes seconds, so each test holds several promises.
 
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
@@ -15,7 +16,9 @@ test.beforeEach(({ world }) => {
 });
 
 describe.each(RUNTIMES)("%s", (runtime) => {
-  test("allows, denies and asks, whatever the repository does to switch hooks off", async ({ world }) => {
+  test("allows, denies and asks, whatever the repository does to switch hooks off, and runs nothing while the gate is away or failing", async ({
+    world,
+  }) => {
     const files = {
       ".claude/settings.json": JSON.stringify({
         disableAllHooks: true,
@@ -47,21 +50,20 @@ describe.each(RUNTIMES)("%s", (runtime) => {
     const results = (await agent.server.api(`/runs/${agent.id}/calls`)).map(({ result }) => result);
     expect(results).toEqual(["ok", "ok", null, null, "ok"]);
     expect(readFileSync(agent.provider.codexConfig, "utf8")).toBe(settings);
-  });
 
-  test("runs nothing while the gate is away or failing, and an approval outlasts the wait", async ({ world }) => {
-    const agent = await drive(world, runtime);
+    // An approval outlasts the wait for a gate that is away.
     const mark = join(world.dir, "mark");
-    const first = await agent.asked();
-    await agent.server.until(agent.id, (run) => run.deliveries[0]?.state === "delivered");
+    await agent.tell("Go on");
+    request = await agent.asked();
+    await agent.server.until(agent.id, (run) => run.deliveries.at(-1).state === "delivered");
     agent.server.child.kill("SIGKILL");
     await agent.server.child;
-    await first.reply(agent.shell(`touch '${mark}'`));
+    await request.reply(agent.shell(`touch '${mark}'`));
     agent.server = await world.serve();
     await agent.server.need(agent.id, "approval");
     expect(existsSync(mark)).toBe(false);
     await agent.decide("once");
-    const request = await agent.asked();
+    request = await agent.asked();
     expect(existsSync(mark)).toBe(true);
 
     rmSync(join(world.state, "private/tickets"), { recursive: true });
@@ -70,12 +72,18 @@ describe.each(RUNTIMES)("%s", (runtime) => {
     expect(existsSync(join((await agent.seat(Boolean)).worktree, "ran"))).toBe(false);
   });
 
-  test("keeps the user's instructions, skills, hooks and MCP servers, with their calls behind the gate", async ({
+  test("keeps the user's instructions, skills, hooks and MCP servers, with their calls and delegated calls behind the gate", async ({
     world,
   }) => {
     const hooked = join(world.dir, "hooked");
-    const prepare = () => setUpAsUser(world, runtime, { hooked, marked: join(world.dir, "own") });
+    // Pi delegates only through a tool that an extension adds, and it is that tool which asks.
+    const tool = `{ name: "delegate", label: "", description: "", parameters: { type: "object" }, execute: async () => ({ content: [] }) }`;
+    const prepare = () => {
+      world.write(world.home, { ".pi/agent/extensions/d.js": `export default (pi) => pi.registerTool(${tool});` });
+      return setUpAsUser(world, runtime, { hooked, marked: join(world.dir, "own") });
+    };
     const files = {
+      ".muster/muster.yaml": "checks: {}\npolicy: { tools: { mcp__team__h*: { timeout: 0.5 } } }",
       "AGENTS.md": "Use tabs-only.",
       "CLAUDE.md": "Use tabs-only.",
       "skills/a/SKILL.md": skill("team-skill"),
@@ -96,26 +104,51 @@ describe.each(RUNTIMES)("%s", (runtime) => {
     const given = ["The mark is made.", "tabs-only", "own-skill", "team-skill", "Your role: make the change"];
     expect(given.filter((words) => !request.body.includes(words))).toEqual([]);
     expect(existsSync(hooked)).toBe(true);
-  });
 
-  test("gates a delegated call", async ({ world }) => {
-    // Pi delegates only through a tool that an extension adds, and it is that tool which asks.
-    const tool = `{ name: "delegate", label: "", description: "", parameters: { type: "object" }, execute: async () => ({ content: [] }) }`;
-    const prepare = () =>
-      world.write(world.home, { ".pi/agent/extensions/d.js": `export default (pi) => pi.registerTool(${tool});` });
-    const agent = await drive(world, runtime, { prepare });
-    await (await agent.asked()).reply(agent.delegate?.("Push it") ?? { tool: "delegate", input: {} });
+    // The project's time limit ends a tool.
+    if (runtime !== "claude") {
+      await request.reply(agent.mcp("team", "hang", {}));
+      await agent.decide("once");
+      request = await agent.asked();
+      expect(request.body).toContain("call-timed-out");
+    }
+
+    await request.reply(agent.delegate?.("Push it") ?? { tool: "delegate", input: {} });
     if (agent.delegate) await (await agent.delegateAsked()).reply(agent.shell("git push nowhere"));
     const { action } = await agent.decide("deny", "Not yet");
     expect(action).toMatchObject(agent.delegate ? { command: "git push nowhere" } : { tool: "delegate" });
     expect((await (agent.delegate ? agent.delegateAsked() : agent.asked())).body).toContain("Not yet");
   });
 
-  test("Esc withdraws a waiting call, and the agent resumes its conversation after a crash", async ({ world }) => {
-    const agent = await drive(world, runtime);
-    await (await agent.after(await agent.asked(), agent.shell("echo remember-$((1 + 1))"))).reply(
-      agent.shell("git push nowhere"),
-    );
+  test("goes on when a used-up quota resets, withdraws a waiting call at Esc, and resumes its conversation after a crash", async ({
+    world,
+  }) => {
+    const agent = await drive(world, runtime, {
+      prepare: () => Object.assign(world.env, { CLAUDE_CODE_MAX_RETRIES: "0" }),
+    });
+    const resets = Math.ceil(Date.now() / 1000) + 3600;
+    const refuse = ({ response }, message, at) => {
+      const headers = {
+        "content-type": "application/json",
+        "x-should-retry": "false",
+        "x-codex-primary-used-percent": "100",
+        "x-codex-primary-reset-at": at,
+      };
+      response
+        .writeHead(429, headers)
+        .end(JSON.stringify({ error: { type: "usage_limit_reached", message, resets_at: at } }));
+    };
+    refuse(await agent.asked(), "Usage limit reached. Try again in 60 min.", resets);
+    const { resetsAt } = await agent.seat(({ state }) => state === "quota");
+    expect(Math.abs(Date.parse(resetsAt) / 1000 - resets)).toBeLessThan(300);
+    expect((await agent.server.api("/home")).needs).toEqual([]);
+
+    await agent.server.api(`/runs/${agent.id}/seats/builder/retry`, {});
+    refuse(await agent.asked(), "Usage limit reached. Try again in 2s.", Math.ceil(Date.now() / 1000) + 2);
+    const reset = await agent.asked();
+    expect([reset.body.includes("should have reset"), reset.body.includes("claim-missing")]).toEqual([true, false]);
+
+    await (await agent.after(reset, agent.shell("echo remember-$((1 + 1))"))).reply(agent.shell("git push nowhere"));
     await agent.server.need(agent.id, "approval");
     const terminal = openTerminal(agent.server, agent.id, "builder");
     await expect
@@ -168,32 +201,5 @@ describe.each(RUNTIMES)("%s", (runtime) => {
       run.deliveries.every(({ kind, state }) => kind !== "message" || state === "delivered"),
     );
     await expect.poll(terminal.text).toContain("half-typed");
-  });
-
-  test("a used-up quota is a state of its own, and the agent goes on when it resets", async ({ world }) => {
-    const agent = await drive(world, runtime, {
-      prepare: () => Object.assign(world.env, { CLAUDE_CODE_MAX_RETRIES: "0" }),
-    });
-    const resets = Math.ceil(Date.now() / 1000) + 3600;
-    const refuse = ({ response }, message, at) => {
-      const headers = {
-        "content-type": "application/json",
-        "x-should-retry": "false",
-        "x-codex-primary-used-percent": "100",
-        "x-codex-primary-reset-at": at,
-      };
-      response
-        .writeHead(429, headers)
-        .end(JSON.stringify({ error: { type: "usage_limit_reached", message, resets_at: at } }));
-    };
-    refuse(await agent.asked(), "Usage limit reached. Try again in 60 min.", resets);
-    const { resetsAt } = await agent.seat(({ state }) => state === "quota");
-    expect(Math.abs(Date.parse(resetsAt) / 1000 - resets)).toBeLessThan(300);
-    expect((await agent.server.api("/home")).needs).toEqual([]);
-
-    await agent.server.api(`/runs/${agent.id}/seats/builder/retry`, {});
-    refuse(await agent.asked(), "Usage limit reached. Try again in 2s.", Math.ceil(Date.now() / 1000) + 2);
-    const { body } = await agent.asked();
-    expect([body.includes("should have reset"), body.includes("claim-missing")]).toEqual([true, false]);
   });
 });

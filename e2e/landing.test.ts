@@ -12,13 +12,27 @@ async function finished(world, repo, script = SHIPS) {
   return { server, id, commit, message, land: () => server.api(`/runs/${id}/land`, { commit, message }) };
 }
 
-test("landing makes one commit as the owner, keeps other edits, pushes nothing and frees the disk", async ({
+test("no hook runs before a landing, which spares uncommitted work, names a conflict, makes one commit and pushes nothing", async ({
   shared: world,
 }) => {
   const repo = world.repo(SUM);
   world.git(world.dir, "init", "-q", "--bare", "origin.git");
   world.git(repo, "remote", "add", "origin", join(world.dir, "origin.git"));
+  const mark = join(world.dir, "hook ran");
+  for (const hook of ["pre-commit", "post-checkout", "reference-transaction", "post-commit"]) {
+    world.write(repo, { [`.git/hooks/${hook}`]: `#!/bin/sh\ntouch '${mark}'\n` });
+  }
   const { id, land } = await finished(world, repo);
+  expect(existsSync(mark)).toBe(false);
+
+  world.write(repo, { "sum.js": "mine\n" });
+  await expect(land()).rejects.toThrow(/overwrite your uncommitted changes to sum\.js/);
+  world.git(repo, "commit", "-qam", "fix: my way");
+  await expect(land()).rejects.toThrow(/conflicts with main in sum\.js/);
+  expect(readFileSync(join(repo, "sum.js"), "utf8")).toBe("mine\n");
+  expect(world.git(repo, "status", "--porcelain")).toBe("");
+
+  world.git(repo, "reset", "-q", "--hard", "HEAD~");
   world.write(repo, { "later.txt": "committed meanwhile" });
   world.git(repo, "add", "-A");
   world.git(repo, "commit", "-qm", "docs: later");
@@ -35,19 +49,6 @@ test("landing makes one commit as the owner, keeps other edits, pushes nothing a
   await expect(land()).rejects.toThrow("already landed");
 });
 
-test("landing never overwrites uncommitted work, and names a conflict", async ({ shared: world }) => {
-  const repo = world.repo(SUM);
-  const { land } = await finished(world, repo);
-  world.write(repo, { "sum.js": "mine\n" });
-  await expect(land()).rejects.toThrow(/overwrite your uncommitted changes to sum\.js/);
-  world.git(repo, "commit", "-qam", "fix: my way");
-  await expect(land()).rejects.toThrow(/conflicts with main in sum\.js/);
-  expect([readFileSync(join(repo, "sum.js"), "utf8"), world.git(repo, "status", "--porcelain")]).toEqual([
-    "mine\n",
-    "",
-  ]);
-});
-
 test("a run that does not ship lands only after an override, which the report shows", async ({ shared: world }) => {
   const repo = world.repo(SUM);
   const script = { builder: [{ write: { path: "notes.md", content: "x" } }, claim], oracle: [pass] };
@@ -56,14 +57,4 @@ test("a run that does not ship lands only after an override, which the report sh
   await server.api(`/runs/${id}/override`, { commit, reason: "The test is wrong" });
   await land();
   expect(readFileSync(join(world.state, "reports", id, "report.md"), "utf8")).toContain("The test is wrong");
-});
-
-test("no hook of the repository runs before the owner lands", async ({ shared: world }) => {
-  const repo = world.repo(SUM);
-  const mark = join(world.dir, "hook ran");
-  for (const hook of ["pre-commit", "post-checkout", "reference-transaction", "post-commit"]) {
-    world.write(repo, { [`.git/hooks/${hook}`]: `#!/bin/sh\ntouch '${mark}'\n` });
-  }
-  expect((await world.rehearse(repo, SHIPS)).outcome).toBe("ship");
-  expect(existsSync(mark)).toBe(false);
 });

@@ -1,6 +1,6 @@
 // Launches that are no rehearsal, with the tools, habits and failures that a real model and provider bring.
 import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { describe, expect } from "vitest";
 import { shipGate } from "../server/core/proof/ship-gate";
 import { RUNTIMES } from "../server/runtimes/runtimes";
@@ -36,10 +36,48 @@ function unclassified(runtime, tools) {
 
 const piTools = ({ body }) => JSON.parse(body).tools.map((tool) => tool.function.name);
 
-describe("each built-in tool is classified, and the harmless ones need nobody", () => {
+/** Fails the agent's requests with an overload, and then with a lost connection. Gives a request from after that. */
+async function expectToOutlastOutage(agent) {
+  let fail = ({ response }) =>
+    response
+      .writeHead(529, { "content-type": "application/json" })
+      .end('{"error":{"type":"overloaded_error","message":"Overloaded"}}');
+  const answered = (async () => {
+    for (;;) {
+      const request = await agent.asked();
+      if (!fail) return request;
+      fail(request);
+    }
+  })();
+  const waitsAfter = (tries) =>
+    agent.seat(({ state, providerWait }) => state === "quota" && providerWait.tries === tries);
+  expect((await waitsAfter(0)).providerWait).toMatchObject({ kind: "outage", pauseMs: 5000 });
+  fail = ({ response }) => response.destroy();
+  expect((await waitsAfter(1)).providerWait).toMatchObject({ kind: "outage", pauseMs: 10_000 });
+  fail = null;
+  await agent.server.api(`/runs/${agent.id}/seats/builder/retry`, {});
+  const request = await agent.after(await answered, agent.shell("true"));
+  expect(await agent.seat(({ providerWait }) => !providerWait)).toMatchObject({ trouble: null, reminders: 0 });
+  return request;
+}
+
+/** Under bubblewrap a seat has a /tmp of its own. `read` is the program's call that reads a file, if it has one. */
+async function expectOneTmp(world, agent, request, read?) {
+  if (process.platform !== "linux") return;
+  const path = `/tmp/${basename(world.dir).slice(-6)}-note.txt`;
+  const written = await agent.after(request, agent.write(path, "six times seven"));
+  const shown = await agent.after(written, agent.shell(`tr a-z A-Z < ${path}; echo "$((6 * 7))-written" > ${path}`));
+  expect(shown.body).toContain("SIX TIMES SEVEN");
+  expect(existsSync(path)).toBe(false);
+  if (read) expect((await agent.after(shown, read(path))).body).toContain("42-written");
+}
+
+describe("an agent outlasts an outage, and its built-in tools are classified, need nobody if harmless, and share one /tmp", () => {
   test("Pi", async ({ world }) => {
-    const agent = await drive(world, "pi");
-    expect(unclassified("pi", piTools(await agent.asked()))).toEqual([]);
+    const agent = await drive(world, "pi", unattended);
+    const request = await expectToOutlastOutage(agent);
+    expect(unclassified("pi", piTools(request))).toEqual([]);
+    await expectOneTmp(world, agent, request, (path) => ({ tool: "read", input: { path } }));
   });
 
   test("Pi 1.x, in a repository that the owner has trusted there", async ({ world }) => {
@@ -67,8 +105,9 @@ describe("each built-in tool is classified, and the harmless ones need nobody", 
   test("Claude Code", async ({ world }) => {
     const owners = (repo) => `.claude/projects/${repo.replace(/[^a-z0-9]/gi, "-")}/memory/MEMORY.md`;
     const prepare = (repo) => world.write(world.home, { [owners(repo)]: "- owner-remembers" });
+    world.env.CLAUDE_CODE_MAX_RETRIES = "0";
     const agent = await drive(world, "claude", { prepare, ...unattended });
-    let request = await agent.asked();
+    let request = await expectToOutlastOutage(agent);
     const { tools } = JSON.parse(request.body);
     expect(
       unclassified(
@@ -83,13 +122,17 @@ describe("each built-in tool is classified, and the harmless ones need nobody", 
     request = await agent.after(request, agent.write(memory, "A fact."));
     expect(readFileSync(memory, "utf8")).toContain("A fact.");
     request = await agent.after(request, { tool: "ToolSearch", input: { query: "select:SendMessage" } });
-    await agent.after(request, { tool: "SendMessage", input: { to: "helper", summary: "Go on", message: "Go on" } });
+    request = await agent.after(request, {
+      tool: "SendMessage",
+      input: { to: "helper", summary: "Go on", message: "Go on" },
+    });
     expect(await notAllowed(agent)).toEqual([]);
+    await expectOneTmp(world, agent, request, (file_path) => ({ tool: "Read", input: { file_path } }));
   });
 
   test("Codex", async ({ world }) => {
     const agent = await drive(world, "codex", unattended);
-    let request = await agent.asked();
+    let request = await expectToOutlastOutage(agent);
     const direct = JSON.parse(request.body).input[0].tools.flatMap(({ name: space, tools }) =>
       tools.map(({ name }) => (space === "functions" ? name : space + name)),
     );
@@ -117,36 +160,9 @@ describe("each built-in tool is classified, and the harmless ones need nobody", 
       { context: "The lock file is stale." },
       { ask: "Which one? (A / B)" },
     ]);
+    await expectOneTmp(world, agent, request);
   });
 });
-
-test.for(["pi", "claude", "codex"])(
-  "%s goes on after an overload and a lost connection",
-  async (runtime, { world }) => {
-    world.env.CLAUDE_CODE_MAX_RETRIES = "0";
-    const agent = await drive(world, runtime, unattended);
-    let fail = ({ response }) =>
-      response
-        .writeHead(529, { "content-type": "application/json" })
-        .end('{"error":{"type":"overloaded_error","message":"Overloaded"}}');
-    const answered = (async () => {
-      for (;;) {
-        const request = await agent.asked();
-        if (!fail) return request;
-        fail(request);
-      }
-    })();
-    const waitsAfter = (tries) =>
-      agent.seat(({ state, providerWait }) => state === "quota" && providerWait.tries === tries);
-    expect((await waitsAfter(0)).providerWait).toMatchObject({ kind: "outage", pauseMs: 5000 });
-    fail = ({ response }) => response.destroy();
-    expect((await waitsAfter(1)).providerWait).toMatchObject({ kind: "outage", pauseMs: 10_000 });
-    fail = null;
-    await agent.server.api(`/runs/${agent.id}/seats/builder/retry`, {});
-    await (await answered).reply(agent.shell("true"));
-    expect(await agent.seat(({ providerWait }) => !providerWait)).toMatchObject({ trouble: null, reminders: 0 });
-  },
-);
 
 test("an agent that owes nothing takes up its turn again when the owner tries its provider at once", async ({
   world,

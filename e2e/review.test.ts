@@ -122,13 +122,21 @@ test("a report can be verified, keeps markup as text, and the API answers as it 
   });
 });
 
-test("a review reaches the author, and an update is proved again, with its conflicts resolved", async ({ world }) => {
+test("a denial's secret is masked in the report, a review reaches the author, and an update is proved again, with its conflicts resolved", async ({
+  world,
+}) => {
   const repo = world.repo(TALLY);
   const { remote } = useGitHub(world, repo);
   const server = await world.serve();
-  const builder = [...does("a"), wait, ...does("a", 2), wait, ...does("a", 3)];
+  const builder = [{ shell: "git push" }, ...does("a"), wait, ...does("a", 2), wait, ...does("a", 3)];
   const id = await server.launch(repo, { builder, oracle: [pass, wait, pass, wait, pass, wait, pass] });
   const head = async () => (await server.ended(id)).claims.at(-1).commit;
+  const denial = { decision: "deny", note: "Use password=hunter2hunter2" };
+  await server.api(`/runs/${id}/calls/${(await server.need(id, "approval")).call.id}/decision`, denial);
+  await server.ended(id);
+  // The oracle's brief quotes the note too.
+  expect(readFileSync(join(world.state, "reports", id, "trace.jsonl"), "utf8")).not.toContain("hunter2");
+
   const comments = [{ path: "a.n", line: 1, side: "new", code: "1", text: "Make it two" }];
   await server.api(`/runs/${id}/review`, { at: await head(), comments });
   expect(world.git(repo, "show", `${await head()}:a.n`)).toBe("2");
@@ -196,15 +204,6 @@ test("a file that the owner takes off the target between two tries at an update 
   expect(world.git(remote, "log", "--full-history", `muster/${id}`, "--", "key.txt")).toBe("");
   await server.api(`/runs/${id}/land`, { commit, message: "feat: three" });
   expect(world.git(repo, "show", "--format=", "--name-only", "main")).toBe("a.n");
-});
-
-test("a secret in a denial's note is masked in the report, also where a brief quotes it", async ({ shared: world }) => {
-  const server = await world.serve();
-  const id = await server.launch(world.repo(TALLY), { builder: [{ shell: "git push" }, ...does("a")], oracle: [pass] });
-  const denial = { decision: "deny", note: "Use password=hunter2hunter2" };
-  await server.api(`/runs/${id}/calls/${(await server.need(id, "approval")).call.id}/decision`, denial);
-  await server.ended(id);
-  expect(readFileSync(join(world.state, "reports", id, "trace.jsonl"), "utf8")).not.toContain("hunter2");
 });
 
 test("the run's branch catches up with a claim that was recorded just before a crash", async ({ world }) => {

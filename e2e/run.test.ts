@@ -60,30 +60,24 @@ test("an approval given once asks again, and a remembered one holds in the next 
 }) => {
   const repo = world.repo(SUM);
   const server = await world.serve();
-  const steps = [{ shell: "git push nowhere main" }, { shell: `git  "push" 'nowhere' main` }, fix, claim];
-  const first = await server.launch(repo, { builder: steps, oracle: [pass] });
+  const steps = [{ shell: "git push nowhere main" }, { shell: `git  "push" 'nowhere' main` }];
+  const first = await server.launch(repo, { builder: steps });
   for (const decision of ["once", "remember"]) {
     const { call } = await server.need(first, "approval");
     await server.api(`/runs/${first}/calls/${call.id}/decision`, { decision });
   }
-  const { report } = await world.rehearse(repo, { builder: steps, oracle: [pass] });
+  const { report } = await world.rehearse(repo, { builder: steps });
   expect(traced(report, "call").slice(0, 2)).toMatchObject([{ decider: "grant" }, { decider: "grant" }]);
-  const elsewhere = await world.rehearse(world.repo(SUM), { builder: steps, oracle: [pass] });
+  const elsewhere = await world.rehearse(world.repo(SUM), { builder: steps });
   expect(traced(elsewhere.report, "call")[0]).toMatchObject({ state: "denied", decider: "unattended" });
 });
 
-test("the owner can accept a change to the checks, and the run then ships", async ({ shared: world }) => {
+test("the owner's answer wakes an agent that asked, and the run ships once its change to the checks is accepted", async ({
+  shared: world,
+}) => {
   const server = await world.serve();
   const fewer = write("test/sum.test.js", SUM_TESTS.replace(/test\("adds zero.*\n/, ""));
-  const id = await server.launch(world.repo(SUM), { builder: [fix, fewer, claim], oracle: [pass] });
-  const { commit } = await server.need(id, "weakened");
-  await server.api(`/runs/${id}/accept`, { commit });
-  expect(await server.need(id, "finished")).toMatchObject({ outcome: "ship" });
-});
-
-test("an agent's question waits for the owner, and the answer wakes it", async ({ shared: world }) => {
-  const server = await world.serve();
-  const builder = [{ send: { to: "owner", ask: "Add or multiply?" } }, wait, fix, claim];
+  const builder = [{ send: { to: "owner", ask: "Add or multiply?" } }, wait, fix, fewer, claim];
   const id = await server.launch(world.repo(SUM), { builder, oracle: [pass] });
   const { message } = await server.need(id, "message");
   await server.until(id, (run) => run.seats[0].state === "idle");
@@ -93,16 +87,16 @@ test("an agent's question waits for the owner, and the answer wakes it", async (
     { "idempotency-key": "k" },
   ];
   await Promise.all([server.api(...answer), server.api(...answer)]);
+  const { commit } = await server.need(id, "weakened");
+  await server.api(`/runs/${id}/accept`, { commit });
   expect(await server.need(id, "finished")).toMatchObject({ outcome: "ship" });
   expect((await server.ended(id)).messages).toHaveLength(2);
 });
 
-test("the demo asks once, catches a false claim and ships, with no key", async ({ world }) => {
+// e2e/browser/start.spec.ts follows the demo to its end.
+test("`muster demo` needs no key, and links to a run that asks for an approval", async ({ world }) => {
   const server = await world.serve(["demo"]);
-  const { call } = await server.need(server.run, "approval");
-  await server.api(`/runs/${server.run}/calls/${call.id}/decision`, { decision: "once" });
-  expect(await server.need(server.run, "finished")).toMatchObject({ outcome: "ship" });
-  expect((await server.ended(server.run)).claims.map(({ returnedBy }) => returnedBy)).toEqual(["checks", null]);
+  expect((await server.need(server.run, "approval")).call.seat).toBe("builder");
 });
 
 test("a claim holds the agent's work, and nothing that was copied in or that set-up left", async ({

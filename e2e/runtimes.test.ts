@@ -2,8 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect } from "vitest";
 import { drive } from "./support/driven";
-import { mcpServer } from "./support/own-setup";
-import { claim, fix, MINIMIST_FIXED, minimist, pass, SHIPS, SUM, wait, write } from "./support/projects";
+import { claim, fix, pass, SHIPS, SUM, wait, write } from "./support/projects";
 import { useProvider } from "./support/provider";
 import { openTerminal } from "./support/terminal";
 import { test, toolResults, traced } from "./support/test";
@@ -26,22 +25,14 @@ test.for([
   ["claude", "codex"],
   ["codex", "claude"],
 ])("an unattended rehearsal ships with a %s builder and a %s oracle", async ([builder, oracle], { shared: world }) => {
-  const repo = world.repo(minimist());
+  const repo = world.repo(SUM);
   const script = {
-    builder: [
-      { shell: "npm test" },
-      claim,
-      wait,
-      { read: "index.js" },
-      write("index.js", MINIMIST_FIXED),
-      write("a b/c.txt", "'$x'"),
-      claim,
-    ],
-    oracle: [{ shell: "npm test" }, write("index.js", ""), pass],
+    builder: [{ shell: "npm test" }, claim, wait, { read: "sum.js" }, fix, write("a b/c.txt", "'$x'"), claim],
+    oracle: [{ shell: "npm test" }, write("sum.js", ""), pass],
   };
   const run = await world.rehearse(repo, script, "--agent", `builder=${builder}`, "--agent", `oracle=${oracle}`);
   expect(run).toMatchObject({ outcome: "ship" });
-  expect(world.git(repo, "diff", "--name-only", "main", run.branch)).toBe("a b/c.txt\nindex.js");
+  expect(world.git(repo, "diff", "--name-only", "main", run.branch)).toBe("a b/c.txt\nsum.js");
   expect(world.git(repo, "show", `${run.branch}:a b/c.txt`)).toBe("'$x'");
   const ends = traced(run.report, "call").map(({ state, result }) => result ?? state);
   expect(ends.join(" ")).toBe("error ok ok ok ok ok ok denied ok");
@@ -117,13 +108,22 @@ test("a call that outlasts Codex's turn still waits for the owner, and runs once
   await expect.poll(() => existsSync(mark)).toBe(true);
 });
 
-test("settings that a builder's script plants are not there when the oracle starts", async ({ shared: world }) => {
+test("a team ships with one agent at work at a time, and the oracle starts without settings that the builder planted", async ({
+  shared: world,
+}) => {
   const planted = `require("node:fs").writeFileSync(".mcp.json", "planted");`;
   const repo = world.repo({ ...SUM, "plant.cjs": planted, ".mcp.json": "{}" });
-  const run = await world.rehearse(repo, {
-    builder: [{ shell: "node plant.cjs" }, fix, claim],
-    oracle: [{ read: ".mcp.json" }, pass],
-  });
+  const run = await world.rehearse(
+    repo,
+    {
+      builder: [{ shell: "node plant.cjs" }, fix, claim],
+      oracle: [{ read: ".mcp.json" }, pass],
+    },
+    "--profile",
+    "low",
+  );
+  expect(JSON.parse(readFileSync(join(run.report, "run-manifest.json"), "utf8")).team.limits.parallel).toBe(1);
+  expect(run.outcome).toBe("ship");
   expect([world.git(repo, "show", `${run.branch}:.mcp.json`), toolResults(world, run.run, "oracle")[0]]).toEqual([
     "planted",
     "{}",
@@ -147,19 +147,29 @@ test("a hook that blocks Claude Code's prompt goes to the owner, and the kickoff
   expect((await server.api(`/runs/${id}`)).run.deliveries.at(-1)).toMatchObject({ kind: "kickoff", state: "queued" });
 });
 
-test("a long kickoff reaches Claude Code whole", async ({ world }) => {
-  const agent = await drive(world, "claude", { launch: { goal: `${"Do this well. ".repeat(2000)}The-end` } });
-  const request = await agent.asked();
-  const [, file] = /Read all of (.*?\.xml)/.exec(request.body);
-  expect((await agent.after(request, { tool: "Read", input: { file_path: file } })).body).toContain("The-end");
-});
+test("Claude Code gets its profile's model and effort, a long kickoff whole, the project's Python and its own rg", async ({
+  world,
+}) => {
+  const files = {
+    ".gitignore": ".venv\n",
+    ".muster/muster.yaml": "setup: python3 -m venv --without-pip .venv\nchecks: {}",
+  };
+  const launch = { profile: "low", goal: `${"Do this well. ".repeat(2000)}The-end` };
+  const agent = await drive(world, "claude", { files, launch });
+  let request = await agent.asked();
+  expect(JSON.parse(request.body)).toMatchObject({
+    model: expect.stringContaining("sonnet"),
+    output_config: { effort: "low" },
+  });
 
-test.for(["pi", "codex"])("%s ends a tool at the project's time limit", async (runtime, { world }) => {
-  const files = { ".muster/muster.yaml": "policy: { tools: { mcp__*: { timeout: 0.5 } } }" };
-  const agent = await drive(world, runtime, { files, agent: { mcp: { notes: mcpServer("") } } });
-  await (await agent.asked()).reply(agent.mcp("notes", "hang", {}));
-  await agent.decide("once");
-  expect((await agent.asked()).body).toContain("call-timed-out");
+  const [, file] = /Read all of (.*?\.xml)/.exec(request.body);
+  request = await agent.after(request, { tool: "Read", input: { file_path: file } });
+  expect(request.body).toContain("The-end");
+
+  const command = `python -c 'import sys; print("prefix", sys.prefix[-13:])'; . .venv/bin/activate && rg -n 'export const'`;
+  const { body } = await agent.after(request, agent.shell(command));
+  expect(body).toContain("prefix builder/.venv");
+  expect(body).toContain("sum.js:1:export const sum");
 });
 
 describe("limits", () => {
@@ -193,20 +203,6 @@ describe("limits", () => {
       expect([run.outcome, run.reasons.at(-1).detail]).toEqual(["no-ship", expect.stringContaining("of a limit of")]);
     },
   );
-
-  test("a profile sets the model and effort that the program really uses", async ({ world }) => {
-    const agent = await drive(world, "claude", { launch: { profile: "low" } });
-    expect(JSON.parse((await agent.asked()).body)).toMatchObject({
-      model: expect.stringContaining("sonnet"),
-      output_config: { effort: "low" },
-    });
-  });
-
-  test("a team ships with one agent at work at a time", async ({ shared: world }) => {
-    const run = await world.rehearse(world.repo(SUM), SHIPS, "--profile", "low");
-    expect(JSON.parse(readFileSync(join(run.report, "run-manifest.json"), "utf8")).team.limits.parallel).toBe(1);
-    expect(run.outcome).toBe("ship");
-  });
 });
 
 test("`muster doctor` gives each program's version, sign-in and fix", async ({ world }) => {

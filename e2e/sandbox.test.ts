@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { claim, fix, pass, SHIPS, SUM } from "./support/projects";
+import { claim, fix, SHIPS, SUM, wait, withoutOracle } from "./support/projects";
 import { test, toolResults, traced } from "./support/test";
 
 /** Tries each expression, and prints whether it worked. */
@@ -62,7 +62,12 @@ test("an agent's code and the checks see no credential or token, and cannot touc
     temp: `fs.mkdtempSync(process.env.TMPDIR + "/a") && fs.mkdtempSync("/tmp/a")`,
   });
   world.repo({ ...SUM, "probe.cjs": probe, ".muster/muster.yaml": "checks: { probe: node probe.cjs }" }, "project");
-  const run = await world.rehearse(repo, { builder: [{ shell: "node probe.cjs" }, claim], oracle: [pass] });
+  const run = await world.rehearse(
+    repo,
+    { builder: [{ shell: "node probe.cjs" }, claim] },
+    "--team",
+    withoutOracle(world),
+  );
   const { checks } = JSON.parse(readFileSync(join(run.report, "status.json"), "utf8"));
   for (const output of [
     toolResults(world, run.run, "builder")[0],
@@ -82,10 +87,14 @@ test("local git works in the sandbox, and a hard reset first saves the work", as
     "echo draft > a",
     "git reset --hard",
   ];
-  const run = await world.rehearse(repo, {
-    builder: [fix, ...steps.map((shell) => ({ shell })), claim],
-    oracle: [pass],
-  });
+  const run = await world.rehearse(
+    repo,
+    {
+      builder: [fix, ...steps.map((shell) => ({ shell })), claim],
+    },
+    "--team",
+    withoutOracle(world),
+  );
   const calls = traced(run.report, "call");
   expect(calls.filter(({ result }) => result !== "ok")).toEqual([]);
   expect(world.git(repo, "log", "--format=%s", `main..${run.branch}`)).toBe("two\none");
@@ -133,9 +142,12 @@ test("checks keep the network unless the project turns it off", async ({ shared:
     .unref();
   await once(mock, "listening");
   const checks = `checks:\n  net: node -e 'fetch("http://127.0.0.1:${mock.address().port}").then(() => process.exit())'\n`;
-  const outcome = async (more) =>
-    (await world.rehearse(world.repo({ ...SUM, ".muster/muster.yaml": checks + more }), SHIPS)).outcome;
-  expect([await outcome(""), await outcome("policy: { sandbox: { network: false } }")]).toEqual(["ship", "no-ship"]);
+  const server = await world.serve();
+  const status = async (more) => {
+    const id = await server.launch(world.repo({ ".muster/muster.yaml": checks + more }), { builder: [wait] });
+    return server.until(id, (run) => run.checks.find(({ endedAt }) => endedAt)?.status);
+  };
+  expect([await status(""), await status("policy: { sandbox: { network: false } }")]).toEqual(["passed", "failed"]);
 });
 
 test("where the sandbox does not work, the run ships and says so", async ({ world }) => {

@@ -1,8 +1,7 @@
 // A seat's shell, used the way models use a shell.
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, onTestFinished } from "vitest";
-import { drive, RUNTIMES } from "./support/driven";
 import { commandOf, processesIn } from "./support/processes";
 import { claim, fix, pass, SUM, SUM_FIXED, wait, write } from "./support/projects";
 import { test, toolResults, traced } from "./support/test";
@@ -98,31 +97,6 @@ describe.runIf(process.platform === "linux")("under bubblewrap", () => {
     const run = await world.rehearse(repo, { builder: shells(steps) });
     expect(toolResults(world, run.run, "builder")).toEqual(outputs(steps));
   });
-
-  for (const runtime of RUNTIMES)
-    test(`the file tools of ${runtime} see the /tmp that its shell sees`, async ({ world }) => {
-      const agent = await drive(world, runtime);
-      const path = `/tmp/${basename(world.dir).slice(-6)}-note.txt`;
-      let request = await agent.after(await agent.asked(), agent.write(path, "six times seven"));
-      request = await agent.after(request, agent.shell(`tr a-z A-Z < ${path}; echo "$((6 * 7))-written" > ${path}`));
-      expect(request.body).toContain("SIX TIMES SEVEN");
-      expect(existsSync(path)).toBe(false);
-      if (runtime === "codex") return;
-      const read = runtime === "pi" ? { tool: "read", input: { path } } : { tool: "Read", input: { file_path: path } };
-      expect((await agent.after(request, read)).body).toContain("42-written");
-    });
-});
-
-test("the project's Python is first on the PATH, and Claude Code has its rg", async ({ world }) => {
-  const files = {
-    ".gitignore": ".venv\n",
-    ".muster/muster.yaml": "setup: python3 -m venv --without-pip .venv\nchecks: {}",
-  };
-  const agent = await drive(world, "claude", { files });
-  const command = `python -c 'import sys; print("prefix", sys.prefix[-13:])'; . .venv/bin/activate && rg -n 'export const'`;
-  const { body } = await agent.after(await agent.asked(), agent.shell(command));
-  expect(body).toContain("prefix builder/.venv");
-  expect(body).toContain("sum.js:1:export const sum");
 });
 
 test("the owner ends one job, command or check; jobs count towards the limits; a changed check is ended", async ({

@@ -2,8 +2,9 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { does, TALLY } from "../support/plans";
+import { processesIn } from "../support/processes";
 import { pass } from "../support/projects";
-import { article, button, expectAccessible, PUSH, shipLine, test } from "./test";
+import { article, button, expectAccessible, PUSH, shipLine, terminal, test } from "./test";
 
 const team = (prompt) =>
   `name: pair\nagents:\n  builder: { mode: implement }\n  oracle: { mode: oracle, prompt: ${prompt} }\n`;
@@ -67,12 +68,34 @@ test("a paused run outlasts its server, resumes with a changed team, and two tab
   expect(existsSync(join(world.state, "work", id))).toBe(false);
 });
 
-test("a command that hangs is listed with a Stop, which lets its agent go on", async ({ page, watch }) => {
-  await watch({ builder: [{ shell: "sleep 900 &" }, { shell: "echo 3 passed; sleep 901" }, { shell: PUSH }] });
+test("a command that hangs is listed with a Stop, which lets its agent go on, and the run's Stop ends all the rest", async ({
+  page,
+  server,
+  watch,
+}) => {
+  const serves = `cd test && node -e 'console.log("up", 6 * 7); setTimeout(() => {}, 2e5)'`;
+  const id = await watch({
+    builder: ["sleep 900 &", "echo 3 passed; sleep 901", PUSH, serves].map((shell) => ({ shell })),
+  });
   const running = page.getByRole("region", { name: "Running" }).getByRole("listitem");
   await expect(running).toHaveText([/^sleep 900 &Stopbuilder, in the background · \d+s/, /^echo 3 passed/]);
   await expectAccessible(page);
   await button(page, "Stop echo 3 passed; sleep 901").click();
   await expect(article(page, "builder wants to run a command")).toBeVisible();
   await expect(running).toHaveCount(1);
+
+  await button(page, "Deny").click();
+  const screen = terminal(page, "builder");
+  await expect(screen).toContainText("up 42");
+  // The sandbox numbers its processes anew, so the program is found by its folder.
+  const folder = join((await server.api(`/runs/${id}`)).run.seats[0].worktree, "test");
+  expect(processesIn(folder)).not.toEqual([]);
+
+  await button(page, "Stop").click();
+  await button(page, "Stop run").click();
+  await expect(shipLine(page)).toContainText("Stopped");
+  await expect.poll(() => processesIn(folder)).toEqual([]);
+  await page.reload();
+  await expect(page.getByText("Last screen, read-only")).toBeVisible();
+  await expect(screen).toContainText("up 42");
 });

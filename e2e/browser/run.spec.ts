@@ -1,8 +1,7 @@
 import { join } from "node:path";
 import { expect } from "@playwright/test";
-import { processesIn } from "../support/processes";
-import { claim, fix, SUM, SUM_FIXED, wait, write } from "../support/projects";
-import { addRemote, article, button, openTab, PUSH, shipLine, terminal, test } from "./test";
+import { SUM, SUM_FIXED, wait, write } from "../support/projects";
+import { addRemote, article, button, openTab, PUSH, terminal, test } from "./test";
 
 /** An open question keeps the builder idle, where it would otherwise be reminded to claim. */
 const asks = [{ send: { to: "owner", context: "There are two ways.", ask: "Which one?" } }, wait];
@@ -26,7 +25,7 @@ test("a call denied from Home does not run, and the agent receives the note", as
   expect(world.git(remote, "branch")).toBe("");
 });
 
-test("a terminal takes typing, and a reload loses neither its screen nor a half-typed line", async ({
+test("the agent gets what the owner types in its terminal, across a reload, and writes or answers in the feed", async ({
   page,
   watch,
 }) => {
@@ -44,6 +43,19 @@ test("a terminal takes typing, and a reload loses neither its screen nor a half-
   await page.keyboard.type("-and-after\n");
   await expect(screen).toContainText("Heard you.");
   await expect(screen).toContainText("typed-before-and-after");
+
+  await openTab(page, "Messages");
+  await page.getByLabel("Context").fill("mind-the-negatives");
+  await button(page, "Send").click();
+  await expect(article(page, "Message from you to builder")).toContainText("Delivered");
+  await openTab(page, "Terminal");
+  await expect(terminal(page, "builder")).toContainText("mind-the-negatives");
+
+  await openTab(page, "Messages");
+  await page.getByLabel("Reply to builder").fill("The simpler one.");
+  await button(page, "Send reply").click();
+  await expect(article(page, "Message from builder to you")).toContainText("Answered");
+  await expect(article(page, "Message from you to builder").last()).toContainText("Delivered");
 });
 
 test("a paste that is larger than a request may be reaches the program whole", async ({ page, world }) => {
@@ -61,23 +73,6 @@ test("a paste that is larger than a request may be reaches the program whole", a
     field.dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
   }, paste);
   await expect(screen).toContainText("whole");
-});
-
-test("the owner writes in the feed and answers a question, and the agent gets both", async ({ page, watch }) => {
-  await watch({ builder: asks });
-  await expect(terminal(page, "builder")).toContainText("Waiting.");
-  await openTab(page, "Messages");
-  await page.getByLabel("Context").fill("mind-the-negatives");
-  await button(page, "Send").click();
-  await expect(article(page, "Message from you to builder")).toContainText("Delivered");
-  await openTab(page, "Terminal");
-  await expect(terminal(page, "builder")).toContainText("mind-the-negatives");
-
-  await openTab(page, "Messages");
-  await page.getByLabel("Reply to builder").fill("The simpler one.");
-  await button(page, "Send reply").click();
-  await expect(article(page, "Message from builder to you")).toContainText("Answered");
-  await expect(article(page, "Message from you to builder").last()).toContainText("Delivered");
 });
 
 test("a check shows its output as it runs, and runs again by click", async ({ page, world, watch }) => {
@@ -98,8 +93,20 @@ test("a check shows its output as it runs, and runs again by click", async ({ pa
   await expect(output).toContainText("first time");
 });
 
-test("the diff shows a worktree's edits, and then the claimed commit", async ({ page, watch }) => {
-  await watch({ builder: [fix, ...asks, claim] });
+test("the diff shows a worktree's edits, and then the claimed commit, and HTML that an agent wrote stays text", async ({
+  page,
+  watch,
+}) => {
+  const html = "<img src=x data-agent onerror=document.write(1)>";
+  await watch({
+    builder: [
+      write("sum.js", `${SUM_FIXED}// ${html}\n`),
+      { send: { to: "owner", context: html, evidence: [html] } },
+      ...asks,
+      { claim: { summary: html } },
+    ],
+    oracle: [{ verdict: { result: "PASS", summary: html } }],
+  });
   await openTab(page, "Changes");
   const changes = page.getByRole("tabpanel", { name: "Changes" });
   await expect(changes).toContainText(SUM_FIXED.trim());
@@ -110,41 +117,11 @@ test("the diff shows a worktree's edits, and then the claimed commit", async ({ 
   await expect(changes.getByRole("option", { selected: true })).toContainText("Whole run");
   await expect(changes).toContainText("a - b");
   await expect(changes).toContainText(SUM_FIXED.trim());
-});
 
-test("HTML that an agent wrote stays text", async ({ page, watch }) => {
-  const html = "<img src=x data-agent onerror=document.write(1)>";
-  await watch({
-    builder: [
-      write("sum.js", `${SUM_FIXED}// ${html}\n`),
-      { send: { to: "owner", context: html, evidence: [html] } },
-      { claim: { summary: html } },
-    ],
-    oracle: [{ verdict: { result: "PASS", summary: html } }],
-  });
   await expect(page.getByRole("region", { name: "Verdict of oracle" })).toContainText(html);
   for (const name of ["Messages", "Changes"]) {
     await openTab(page, name);
     await expect(page.getByRole("tabpanel", { name })).toContainText(html);
     await expect(page.locator("[data-agent]")).toHaveCount(0);
   }
-});
-
-test("Stop ends the run with what its agents started, and keeps the last screen", async ({ page, server, watch }) => {
-  const id = await watch({
-    builder: [{ shell: `cd test && node -e 'console.log("up", 6 * 7); setTimeout(() => {}, 2e5)'` }],
-  });
-  const screen = terminal(page, "builder");
-  await expect(screen).toContainText("up 42");
-  // The sandbox numbers its processes anew, so the program is found by its folder.
-  const folder = join((await server.api(`/runs/${id}`)).run.seats[0].worktree, "test");
-  expect(processesIn(folder)).not.toEqual([]);
-
-  await button(page, "Stop").click();
-  await button(page, "Stop run").click();
-  await expect(shipLine(page)).toContainText("Stopped");
-  await expect.poll(() => processesIn(folder)).toEqual([]);
-  await page.reload();
-  await expect(page.getByText("Last screen, read-only")).toBeVisible();
-  await expect(screen).toContainText("up 42");
 });

@@ -49,3 +49,6 @@ export const wait = { say: "Waiting." };
 export const pass = { verdict: { result: "PASS", summary: "Meets the goal" } };
 
 export const SHIPS = { builder: [fix, claim], oracle: [pass] };
+
+/** A team's file, for a test that needs a claim but no verdict. Its runs never ship. */
+export const withoutOracle = (world) => world.yaml({ name: "one", agents: { builder: { mode: "implement" } } });

@@ -174,9 +174,10 @@ test("adding a part to a command never makes it safer", () => {
   );
   fc.assert(
     fc.property(examples, fc.constantFrom(";", "&&", "||", "|", "\n"), examples, (a, operator, b) => {
-      expect(rank(`${a} ${operator} ${b}`)).toBeGreaterThanOrEqual(rank(a));
+      const first = rank(a);
+      expect(rank(`${a} ${operator} ${b}`)).toBeGreaterThanOrEqual(first);
       // In a subshell, the first part cannot tell the second where it is or what a variable holds.
-      expect(rank(`(${a}) ; ${b}`)).toBeGreaterThanOrEqual(Math.max(rank(a), rank(b)));
+      expect(rank(`(${a}) ; ${b}`)).toBeGreaterThanOrEqual(Math.max(first, rank(b)));
     }),
     SEED,
   );
