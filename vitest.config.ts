@@ -1,7 +1,20 @@
 import { defineConfig } from "vitest/config";
+import { BaseSequencer } from "vitest/node";
+
+/** Short files with long tests. */
+const SLOW = /e2e\/(install|show-piece|upgrade|other-user|kills|factories)\./;
+
+/** Vitest starts the largest files first. With the unit tests last, no worker idles behind a slow file at the end. */
+class SlowestFirst extends BaseSequencer {
+  async sort(files) {
+    const rank = ({ moduleId }) => Number(SLOW.test(moduleId)) + Number(moduleId.includes("/e2e/"));
+    return (await super.sort(files)).sort((a, b) => rank(b) - rank(a));
+  }
+}
 
 export default defineConfig({
   test: {
+    sequence: { sequencer: SlowestFirst },
     include: ["server/**/*.test.ts", "components/**/*.test.ts", "e2e/**/*.test.ts"],
     // Tests wait on events; these limits only end one that would never finish.
     testTimeout: 180_000,
