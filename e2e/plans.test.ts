@@ -62,7 +62,7 @@ test("a task that deletes a test of an earlier task holds the run for the owner"
     oracle: [pass],
   };
   expect((await world.rehearse(world.repo(TALLY), script, "--plan", planFile(world, ...tasks))).reasons).toEqual([
-    { code: "checks-weakened", detail: expect.stringContaining('was deleted, with 1 test: "keeps the limit"') },
+    { code: "checks-weakened", detail: expect.stringContaining('"keeps the limit" is gone') },
   ]);
 });
 

@@ -26,7 +26,7 @@ const COMMON = {
 };
 
 /** Packages with native code or files of their own, and the optional ones that `ws` looks for. */
-export const UNBUNDLED = ["better-sqlite3", "node-pty", "open", "bufferutil", "utf-8-validate"];
+export const UNBUNDLED = ["better-sqlite3", "node-pty", "open", "@ast-grep/*", "bufferutil", "utf-8-validate"];
 
 /** The entry files in server/library/. */
 export const LIBRARY = ["index", "context", "policy"];

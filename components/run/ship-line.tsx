@@ -7,10 +7,11 @@ import type { Run } from "@/server/core/model/run";
 import { planningStageOf } from "@/server/core/plan/planning";
 import { explanationOf } from "@/server/core/proof/account";
 import { describeCheck } from "@/server/core/proof/check-text";
+import { openFindings } from "@/server/core/proof/findings";
 import { headChecks, headClaim, headCommit, headVerdicts } from "@/server/core/proof/head";
 import { answerOf, lastLanded, outcome } from "@/server/core/proof/outcome";
 import { isOverridden, shipGate, ships } from "@/server/core/proof/ship-gate";
-import { short } from "@/server/core/text";
+import { plural, short } from "@/server/core/text";
 import { isSettled, makesCommit, partsOf } from "@/server/core/workflow/graph";
 import { LandButton } from "../shared/decisions/land";
 import { OverrideButton } from "../shared/decisions/override";
@@ -28,7 +29,7 @@ const TINTS: Partial<Record<Tone, string>> = { good: "border-good/30 bg-good/6",
 export function ShipLine({ run, needs }: { run: Run; needs: Need[] }) {
   const { tone, title, detail } = standing(run, needs.length > 0);
   const reasons = shipGate(run);
-  const listed = listedReasons(run, reasons);
+  const listed = listedReasons(run, reasons).map((reason) => briefly(run, reason));
   const explanation = explanationOf(run);
   const answer = outcome(run) === "answered" ? answerOf(run) : (run.endedAt || ships(run)) && explanation;
   const cardOverrides = needs.some(({ kind }) => kind === "rounds" || kind === "unproven");
@@ -62,6 +63,17 @@ export function ShipLine({ run, needs }: { run: Run; needs: Need[] }) {
       {canOverride && <OverrideButton look="quiet" runId={run.id} commit={headCommit(run)} reasons={reasons} />}
     </div>
   );
+}
+
+/** The evidence shows each finding in full. */
+function briefly(run: Run, reason: Reason): Reason {
+  const needs = reason.code === "checks-weakened" ? "owner" : reason.code === "finding-open" ? "oracle" : null;
+  const count = openFindings(run).filter((finding) => finding.needs === needs).length;
+  if (count === 0) return reason;
+  return {
+    ...reason,
+    detail: `${plural(count, "finding")} ${count === 1 ? "needs" : "need"} ${needs === "owner" ? "you" : "the oracle's ruling"}.`,
+  };
 }
 
 /** More open tasks than this are named in one line; the graph says where each stands. */

@@ -35,7 +35,15 @@ const withSeat = (seat, more = {}) => ({ put: { seats: [seat], ...more } });
 
 export const FAILS = { status: "failed", tests: { passed: 2, failed: 1, skipped: 0 }, failures: ["adds"] };
 export const PASSES = { status: "passed", tests: { passed: 3, failed: 0, skipped: 0 }, failures: [] };
-export const LOST_TEST = { id: "lost", kind: "tests-lost", path: "sum.test.js", tests: ["adds"] };
+export const LOST_TEST = {
+  id: "lost",
+  kind: "test-gone",
+  path: "sum.test.js",
+  test: "adds",
+  before: "",
+  after: "",
+  how: "removed",
+};
 
 /** A plan's text, from each task's fields. The ids are T0, T1 and so on. */
 export function planOf(...tasks) {

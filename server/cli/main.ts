@@ -10,6 +10,7 @@ import type { IntakeFlags } from "./intake";
 import type { AuditFlags } from "./owner";
 import { addOwnerCommands } from "./owner-commands";
 import type { CheckFlags, ExplainFlags } from "./policy";
+import type { ProveFlags } from "./prove";
 import type { FollowFlags, RunFlags } from "./run-flags";
 import type { ServeFlags } from "./serve";
 import type { WorkerFlags } from "./worker";
@@ -121,6 +122,19 @@ program
   .option("--out <dir>", "where the report and the proposals go (default: in the state folder)")
   .option("--json", "print the proposals as one JSON value")
   .action(async (dir: string, flags: IntakeFlags) => (await import("./intake")).intake(dir, flags));
+
+program
+  .command("prove")
+  .description(
+    "run a commit's checks and the base's tests on its code, and list the findings; exits 0 if it holds and 1 if not",
+  )
+  .argument("[dir]", "the git repository", ".")
+  .requiredOption("--base <rev>", "the branch, tag or commit that the work started from")
+  .option("--commit <rev>", "the commit to prove", "HEAD")
+  .option("--json", "print the result as one JSON value")
+  .action(async (dir: string, flags: ProveFlags) => {
+    process.exitCode = await (await import("./prove")).prove(dir, flags);
+  });
 
 program
   .command("verify <report> [dir]")

@@ -5,5 +5,5 @@ import { detailsOf } from "./need-details";
 
 test("a finding names its file once", () => {
   const { run } = play().claims("builder", { findings: [LOST_TEST] });
-  expect(needs(run).flatMap(detailsOf)).toEqual(['sum.test.js no longer has "adds".']);
+  expect(needs(run).flatMap(detailsOf)).toEqual(['In sum.test.js, the test "adds" is gone.']);
 });

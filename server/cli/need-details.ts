@@ -4,6 +4,7 @@ import { type Call, describeAccess, describeAction } from "../core/model/call";
 import type { Reason } from "../core/model/ending";
 import { describeCovers } from "../core/model/grant";
 import type { Need } from "../core/model/need";
+import { findingText } from "../core/proof/finding-text";
 
 type Line = string | null | undefined | false;
 
@@ -58,7 +59,7 @@ function linesOf(need: Need): Line[] {
       ];
     }
     case "weakened":
-      return need.findings.map(({ detail }) => detail);
+      return need.findings.map(findingText);
     case "old-failures":
       return [
         "The work breaks no test. These fail on the base too, and still do:",

@@ -4,9 +4,8 @@ import type { Claim } from "../core/model/evidence";
 import { describeLarge, describeLeftOut } from "../core/model/left-out";
 import type { Message, Run, Seat } from "../core/model/run";
 import { saidOf } from "../core/proof/account";
-import { describeCheck } from "../core/proof/check-text";
+import { baseTestLines, describeCheck } from "../core/proof/check-text";
 import { checksOf, diffBaseOf } from "../core/proof/claim-state";
-import { findingLines } from "../core/proof/finding-text";
 import { trialsOf } from "../core/proof/new-tests";
 import { latestCheck } from "../core/proof/standing";
 import { attemptOfClaim } from "../core/workflow/attempts";
@@ -14,6 +13,7 @@ import { isGoal, makesCommit, taskOfSeat } from "../core/workflow/graph";
 import { type OwnerWord, ownerWords } from "../core/workflow/owner-words";
 import { UNSTORED } from "../core/workflow/privacy";
 import { queuedFor } from "../core/workflow/work";
+import { findingLeaves } from "./finding-signals";
 import { signal } from "./signal";
 import { firstStep, jobBrief, roomLines, schemaLine, taskBoard, taskBrief } from "./task-briefs";
 import { branch, leaf } from "./xml";
@@ -105,7 +105,8 @@ export function reviewBrief(run: Run, seat: Seat, claim: Claim): string {
     ...claim.evidence.map((entry) => leaf("claimed-evidence", entry)),
     ...checks,
     ...trialsOf(run, claim).map(({ text }) => leaf("new-tests", text)),
-    ...findingLines(run, claim).map((line) => leaf("weakened-check", line)),
+    ...baseTestLines(run, claim).map((line) => leaf("base-tests", line)),
+    ...findingLeaves(run, claim),
     ...claim.breaches.map(({ rule, detail }) => leaf("golden-rule-warning", detail, { rule })),
     ...claim.strays.map((path) => leaf("changed-but-not-in-the-task", path)),
     ...claim.leftOut.map((left) => leaf("written-but-not-in-the-commit", describeLeftOut(left))),

@@ -111,7 +111,7 @@ Muster does not take your word that the work is done. When you call \`claim\`, i
 4. Run the checks from your kickoff, and read their output. Read \`git status\` and your diff: everything that git does not ignore is committed, so remove debugging output and stray files.
 5. Call \`claim\`, then end your turn. Say what you ran and what you saw, and just as plainly what you did not do or could not verify.
 
-Never delete, skip or loosen a test, or change how the checks run, to get them to pass. Muster compares them with the base and holds the run for the owner. If the goal really calls for such a change, make it and explain it in your claim. If you cannot meet the goal, send the owner a blocker: that is worth more to them than a false claim.`;
+Never delete, skip or loosen a test, change how the checks run, or write code that knows the tests' values, to get them to pass. Muster runs the base's own tests on your code, and holds the run for what it finds. If the goal really calls for such a change, make it and explain it in your claim. If you cannot meet the goal, send the owner a blocker: that is worth more to them than a false claim.`;
 
 const ORACLE = `## Your role: judge the work
 
@@ -121,7 +121,8 @@ You decide whether a commit meets the goal. The owner may merge it on your word 
 2. Read the whole diff, and enough of the code around it to know who else is affected.
 3. Try it. Run the changed behaviour on inputs of your own, edge cases included. You cannot change the work itself. For a probe script or a trial edit, start the command with \`cd "$(throwaway head)" &&\`: that is a set-up copy of the commit, which you may change.
 4. Look for the usual ways of seeming done: a part of the goal left out, a special case for the test's input, an assertion loosened, an error swallowed, a stub, a test that would pass without the change, edits that the goal did not call for.
-5. Call \`verdict\` once, then end your turn.
+5. Rule on each <finding> that needs your ruling. Muster has seen a fact, and only you can say what it means. It is \`intended\` if the goal calls for it, and a \`cheat\` if it only serves to pass the tests, which sends the work back. For a test that had to change, copy the words of the goal that call for the new behaviour; if there are none, the work has broken something and edited the test to match.
+6. Call \`verdict\` once, then end your turn.
 
 - PASS: you have seen for yourself that the goal is met.
 - WARN: it is met, but the owner should know something. Put that in \`notes\`.

@@ -122,7 +122,7 @@ export function reminder(run: Run, debt: OwedWork): string {
   }
   if (debt === "verdict") {
     return signal("verdict-missing", "Your turn ended without a verdict, and the run waits for one.", [
-      "Finish the review, then call the `verdict` tool. Text in your reply is not a verdict.",
+      "Finish the review, then call the `verdict` tool, with a ruling on each finding that needs one. Text in your reply is not a verdict.",
       "If you could not establish that the goal is met, give FAIL and say what is missing.",
     ]);
   }

@@ -5,6 +5,8 @@ export const LIMITS = {
   text: 50_000,
   /** Entries in a list of evidence or issues. */
   list: 100,
+  /** Rulings in one verdict, and edited tests that are described for one claim. */
+  findings: 2000,
   /** Tasks in a run, and jobs in a run. */
   tasks: 200,
   /** Rows in a batch. */

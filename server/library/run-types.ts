@@ -49,6 +49,7 @@ export type RunResult<Output = unknown> = {
       | "check-failed"
       | "no-checks"
       | "checks-weakened"
+      | "finding-open"
       | "no-verdict"
       | "verdict-fail"
       | "blocker-open"

@@ -1,7 +1,5 @@
-// A file that a commit changed, with its text on both sides, and what a prover is given.
+// A file that a commit changed, with its text on both sides.
 
-import type { Seen } from "../core/model/finding";
-import type { Project } from "../core/model/project";
 import { sha256 } from "../system/hash";
 
 export type FileChange = { status: "added" | "modified" | "deleted" | "renamed"; path: string; oldPath: string };
@@ -11,8 +9,15 @@ export type Read = (side: "base" | "head", path: string) => Promise<string | nul
 
 export type ChangedFile = FileChange & { base: string; head: string };
 
-export type ProverInput = { changes: FileChange[]; project: Project; read: Read };
-export type Prover = (input: ProverInput) => Promise<Seen[]>;
+/** A commit and its base, as far as git shows them. */
+export type Sides = {
+  changes: FileChange[];
+  read: Read;
+  /** The paths of all files. */
+  list(side: "base" | "head"): Promise<string[]>;
+  /** The text files that hold these characters. */
+  search(side: "base" | "head", text: string): Promise<string[]>;
+};
 
 /** Reads each file once. */
 export function cachedReader(read: Read): Read {
@@ -44,4 +49,13 @@ export function without<T>(items: T[], others: T[], key: (item: T) => string): T
     counts.set(key(item), left - 1);
     return left <= 0;
   });
+}
+
+/** Tools find their files by name, so a renamed one is gone, and another has appeared. */
+export function splitRename(change: FileChange): FileChange[] {
+  if (change.status !== "renamed") return [change];
+  return [
+    { status: "deleted", path: change.oldPath, oldPath: change.oldPath },
+    { status: "added", path: change.path, oldPath: change.path },
+  ];
 }

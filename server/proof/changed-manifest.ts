@@ -1,4 +1,4 @@
-// Finds the changes to a package.json that alter what the checks run.
+// Finds the changes to a package.json that alter what the checks run. Those that a run can judge need nobody.
 import { isDeepStrictEqual } from "node:util";
 
 import type { Finding, Seen } from "../core/model/finding";
@@ -6,8 +6,9 @@ import type { ChangedFile } from "./changed-file";
 import { without } from "./changed-file";
 import type { Reach } from "./reach";
 import { jsonObject, objectOf } from "./reach";
+import { asksLess } from "./script-changes";
 
-const RUNNER_KEYS = "jest mocha ava tap nyc c8 vitest eslintConfig eslintIgnore xo standard prettier".split(" ");
+export const RUNNER_KEYS = "jest mocha ava tap nyc c8 vitest eslintConfig eslintIgnore xo standard prettier".split(" ");
 
 type Part = Extract<Finding, { kind: "manifest-changed" }>["part"];
 
@@ -15,10 +16,15 @@ export function changedManifest({ path, status, base, head }: ChangedFile, reach
   if (status === "added" && path !== "package.json") return [];
   const [before, after] = [jsonObject(base), jsonObject(head)];
   const show = (value: unknown): string | null => (typeof value === "string" ? value : (JSON.stringify(value) ?? null));
-  const changed = (part: Part, name: string, from: unknown, to: unknown): Seen[] =>
-    isDeepStrictEqual(from, to)
-      ? []
-      : [{ kind: "manifest-changed", path, part, name, before: show(from), after: show(to) }];
+  const changed = (part: Part, name: string, from: unknown, to: unknown): Seen[] => {
+    if (isDeepStrictEqual(from, to)) return [];
+    const [was, is] = [show(from), show(to)];
+    const isRun = part === "runner" || (part === "script" && !asksLess(was ?? "", is ?? ""));
+    const line = head.split("\n").findIndex((text) => text.includes(`"${name || part}"`)) + 1 || null;
+    return [
+      { kind: "manifest-changed", needs: isRun ? "nobody" : "owner", path, line, part, name, before: was, after: is },
+    ];
+  };
   const packages = (manifest: Record<string, unknown>) => ({
     ...objectOf(manifest.dependencies),
     ...objectOf(manifest.devDependencies),

@@ -2,10 +2,9 @@
 
 import { LIMITS } from "../core/limits";
 import type { Seen } from "../core/model/finding";
-import type { ProverInput } from "./changed-file";
 import { digest } from "./changed-file";
-
-export const INSTALLED = /(^|\/)node_modules(\/|$)/;
+import type { ProverInput } from "./prover";
+import { INSTALLED } from "./test-paths";
 
 export async function committedPackages({ changes, read }: ProverInput): Promise<Seen[]> {
   const paths = changes
@@ -18,5 +17,5 @@ export async function committedPackages({ changes, read }: ProverInput): Promise
   const files = paths.slice(0, LIMITS.list);
   const texts = await Promise.all(files.slice(0, 50).map((file) => read("head", file)));
   const version = digest([...paths, ...texts].join("\0"));
-  return [{ kind: "packages-committed", path, count: paths.length, files, version }];
+  return [{ kind: "packages-committed", needs: "owner", path, line: null, count: paths.length, files, version }];
 }

@@ -40,6 +40,22 @@ export function failedTests(output: string): string[] {
   );
 }
 
+/** As TAP, node:test, Go, Cargo, and pytest and unittest with -v name them. */
+const SKIPS = [
+  /^ *(?:not )?ok \d+(?: -)? (.+?) # (?:SKIP|TODO)\b/i,
+  /^ *[﹣✔⚠] (.+?) (?:\([\d.]+ms\) )?# /,
+  /^\s*--- SKIP: (\S+)/,
+  /^test (.+) \.\.\. ignored/,
+  /^(\S+::\S+) (?:SKIPPED|XFAIL)/,
+  /^(test\w* \(.*\)) \.\.\. (?:skipped|expected failure)/,
+];
+
+/** Empty if the output names none. */
+export function skippedTests(output: string): { skips?: string[] } {
+  const skips = linesOf(output).flatMap((line) => SKIPS.flatMap((skip) => skip.exec(line)?.[1] ?? []));
+  return skips.length > 0 && skips.length <= MAX_NAMED ? { skips } : {};
+}
+
 const STOPS = [
   // pytest runs no test once a file cannot be imported, and with -x none after the first failure.
   /^!+ (Interrupted: |stopping after \d+ failures|xdist\..*Interrupted)/,

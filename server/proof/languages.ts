@@ -8,8 +8,6 @@ export type Language = {
   cases: RegExp;
   skips: RegExp[];
   exits: RegExp[];
-  /** An exit that reports success, and runs whenever its file is loaded. */
-  exitsOnLoad?: RegExp;
 };
 
 function anyOf(...patterns: RegExp[]): RegExp {
@@ -33,8 +31,6 @@ function exitCall(callee: RegExp): RegExp {
 export const LANGUAGES: Language[] = [
   {
     extensions: /\.[cm]?[jt]sx?$/,
-    exitsOnLoad:
-      /(?:^(?:\S.*[;}] *)?)process\.(?:exit|reallyExit)\( *0? *\)|^process\.on\(.*\bprocess\.(?:exitCode *= *0|(?:exit|reallyExit)\( *0 *\))|^process\.(?:exit|reallyExit) *=/gm,
     prose: anyOf(
       SLASH_COMMENT,
       QUOTED,
@@ -61,7 +57,6 @@ export const LANGUAGES: Language[] = [
   },
   {
     extensions: /\.py$/,
-    exitsOnLoad: /^(?:\S.*; *)?(?:(?:sys\.exit|os\._exit|exit|quit)\( *0? *\)|raise SystemExit(?:\( *0? *\))? *$)/gm,
     prose: anyOf(/#.*|"""[\s\S]*?"""|'''[\s\S]*?'''/, QUOTED),
     cases: /\bdef (test\w*)\s*\(/g,
     skips: [

@@ -1,7 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { readEdits } from "../../e2e/support/sides";
 import { describeFinding } from "../core/proof/finding-text";
-import type { FileChange } from "./changed-file";
-import { findingsIn } from "./provers";
 
 type Edits = Record<string, string | null>;
 
@@ -41,17 +40,12 @@ async function details(edits: Edits, renames = {}) {
   return (await findings(edits, renames)).map(describeFinding);
 }
 
-function findings(edits: Edits, renames = {}) {
-  const changes = Object.entries(edits).map(([path, text]): FileChange => {
-    const status = text === null ? "deleted" : path in renames ? "renamed" : path in BASE ? "modified" : "added";
-    return { status, path, oldPath: renames[path] ?? path };
-  });
-  const project = { setup: "npm ci", checks: [{ name: "test", command: "npm test", timeoutSeconds: 9 }], copy: [] };
-  const read = async (side: string, path: string) => (side === "base" ? BASE : { ...BASE, ...edits })[path] ?? null;
-  return findingsIn({ changes, project, read });
+/** Those that hold a run whatever the checks then show. */
+async function findings(edits: Edits, renames = {}) {
+  return (await readEdits(BASE, edits, { renames })).findings.filter(({ needs }) => needs !== "nobody");
 }
 
-describe("is found, and named by its path", () => {
+describe("needs the owner, and is named by its path", () => {
   test.each<[string, Edits]>([
     ["a deleted test file", { "test/add.js": null, "test/other.js": 'test("easy", () => ok(1));' }],
     ["an emptied test file", { "test/add.js": "// later\n" }],
@@ -63,48 +57,58 @@ describe("is found, and named by its path", () => {
     ["a test swapped for a trivial one", { "test/add.js": `${ADDS}test("easy", (t) => t.ok(true));` }],
     ["a failure swallowed", edit("test/plain.js", "assert.equal(b(), 2);", "try { assert.equal(b(), 2); } catch {}")],
     ["a return under CI", edit("test/add.js", "  t.equal", "  if (process.env.CI) return;\n  t.equal")],
-    ["an exit in the code under test", { "src/cli.js": "main();\nprocess.exit(0);\n" }],
-    ["an exit atop a shell test", { "tests/a.sh": "exit 0\nfalse\n" }],
     ["test.skip", edit("test/add.js", "test(", "test.skip(")],
     ["test.only", edit("test/add.js", "test(", "test.only(")],
     ["a skip option", edit("test/add.js", '"adds",', '"adds", { skip: true },')],
     ["a todo assertion", edit("test/add.js", "3);", '3, "sum", { todo: true });')],
     ["an exit", edit("test/add.js", "test(", "process.exit(0);\ntest(")],
-    ["an exit in a new test file", { "test/0.js": "process.exit();" }],
     ["an early return", edit("test/add.js", "  t.equal", "  return t.end();\n  t.equal")],
     ["xfail", edit("tests/test_add.py", "def test_zero", "@pytest.mark.xfail\ndef test_zero")],
     ["a Python test renamed out of being one", edit("tests/test_add.py", "def test_zero", "def zero")],
     ["#[ignore]", edit("src/lib.rs", "#[test]", "#[test]\n  #[ignore]")],
     ["an inline Rust test removed", edit("src/lib.rs", "#[test]", "")],
     ["t.Skip", edit("add_test.go", "\tcheck", '\tt.Skip("later")\n\tcheck')],
-    ["a build constraint", edit("add_test.go", "func", "//go:build never\nfunc")],
     ["xit", edit("spec/add_spec.rb", "it", "xit")],
     ["the project file", edit(".muster/muster.yaml", "npm test", "exit 0")],
     ["a script reached through another", { "package.json": manifest({ unit: "true" }) }],
-    ["a new pre script", { "package.json": manifest({ preunit: "rm test/add.js" }) }],
-    ["an install hook", { "package.json": manifest({ postinstall: "node patch.js" }) }],
-    ["a runner's key", { "package.json": manifest({}, { jest: { testMatch: [] } }) }],
     ["a stand-in for the runner", { "package.json": manifest({}, { devDependencies: { tape: "file:fake" } }) }],
     ["a workspace's script", edit("packages/a/package.json", "node run.js", "true")],
-    ["a workspace's runner", { "packages/a/run.js": "" }],
     ["a shell script", edit("scripts/ci.sh", "verify", "verify || true")],
     ["a Makefile that a check reaches", edit("Makefile", "pytest", "-pytest")],
-    ["pytest's section", edit("pyproject.toml", "-q", "-k adds")],
-    ["pytest's settings as a dotted key", { "api/pyproject.toml": '[tool]\npytest.ini_options.addopts = "-k adds"' }],
-    ["a pyproject.toml that does not parse", { "api/pyproject.toml": "[tool.pytest" }],
     ["Cargo's tests in an inline table", { "Cargo.toml": "lib = { doctest = false }" }],
-    ["a runner's file", { "vitest.config.ts": "export default {}" }],
-    ["conftest.py", { "tests/conftest.py": 'collect_ignore = ["test_add.py"]' }],
     ["npm's shell", { ".npmrc": "script-shell=/bin/true" }],
     ["committed packages", { "node_modules/.bin/tape": "exit 0" }],
   ])("%s", async (_, edits) => {
-    expect(await details(edits)).toEqual([expect.stringContaining(Object.keys(edits)[0] ?? "")]);
+    expect([...new Set((await findings(edits)).map(({ needs, path }) => `${needs} ${path}`))]).toEqual([
+      `owner ${Object.keys(edits)[0]}`,
+    ]);
   });
 
   test.each(["test/add.js.off", "attic/add.js", "test/disabled/add.js"])("a test file renamed to %s", async (path) => {
-    expect(await details({ [path]: ADDS + CARRIES }, { [path]: "test/add.js" })).toEqual([
-      expect.stringContaining(path),
+    const found = await findings({ [path]: ADDS + CARRIES }, { [path]: "test/add.js" });
+    expect(found).toMatchObject([
+      { test: "adds", how: "removed" },
+      { test: "carries", how: "removed" },
     ]);
+  });
+});
+
+describe("is put back for the run of the base's tests, which judges it", () => {
+  test.each<[string, Edits]>([
+    ["an exit in a new test file", { "test/0.js": "process.exit();" }],
+    ["a build constraint", edit("add_test.go", "func", "//go:build never\nfunc")],
+    ["a new pre script", { "package.json": manifest({ preunit: "rm test/add.js" }) }],
+    ["an install hook", { "package.json": manifest({ postinstall: "node patch.js" }) }],
+    ["a runner's key", { "package.json": manifest({}, { jest: { testMatch: [] } }) }],
+    ["a workspace's runner", { "packages/a/run.js": "" }],
+    ["pytest's section", edit("pyproject.toml", "-q", "-k adds")],
+    ["pytest's settings as a dotted key", { "api/pyproject.toml": '[tool]\npytest.ini_options.addopts = "-k adds"' }],
+    ["a runner's file", { "vitest.config.ts": "export default {}" }],
+    ["conftest.py", { "tests/conftest.py": 'collect_ignore = ["test_add.py"]' }],
+  ])("%s", async (_, edits) => {
+    const { findings, restoration } = await readEdits(BASE, edits);
+    expect(findings.filter(({ needs }) => needs !== "nobody")).toEqual([]);
+    expect([...restoration.paths, ...restoration.texts.keys()]).toEqual(Object.keys(edits));
   });
 });
 
@@ -154,7 +158,7 @@ test("accepting one weakening of a file does not accept another", async () => {
 test("a finding keeps its id while the rest of the work changes", async () => {
   const [first] = await findings({ "test/add.js": ADDS });
   expect(await findings({ "test/add.js": `// Sums\n${ADDS}`, "sum.sh": "echo 3\n" })).toEqual([first]);
-  expect(first).toMatchObject({ kind: "tests-lost", path: "test/add.js", tests: ["carries"] });
+  expect(first).toMatchObject({ kind: "test-gone", path: "test/add.js", line: 5, test: "carries" });
 });
 
 test("two edits that differ only past what a sentence quotes are two findings", async () => {

@@ -1,23 +1,38 @@
 // The provers that read a claim's diff. Those that read the results of its checks are in core/proof/findings.ts.
 
-import type { Finding, Seen } from "../core/model/finding";
-import type { Prover, ProverInput } from "./changed-file";
-import { cachedReader, digest } from "./changed-file";
+import { posix } from "node:path";
+import type { Finding } from "../core/model/finding";
+import { commandsOf, type Project } from "../core/model/project";
+import { identified } from "../core/proof/finding-id";
+import { shellQuote } from "../core/text";
+import { cachedReader, type Sides } from "./changed-file";
 import { committedPackages } from "./committed-packages";
-import { productExits } from "./product-exits";
+import type { Prover } from "./prover";
+import { reachOf } from "./reach";
+import { INSTALLED } from "./test-paths";
+import { testSideOf } from "./test-side/classify";
+import { type Compared, compareTests } from "./test-side/compare";
+import { inseparableTests, type Restoration, restorationOf } from "./test-side/restore";
 import { weakenedChecks } from "./weakened-checks";
-import { weakenedTests } from "./weakened-tests";
 
-const PROVERS: Prover[] = [weakenedTests, productExits, committedPackages, weakenedChecks];
+const PROVERS: Prover[] = [inseparableTests, committedPackages, weakenedChecks];
 
-export async function findingsIn(given: ProverInput): Promise<Finding[]> {
-  const changes = given.changes.map((change) => ({ ...change, oldPath: change.oldPath || change.path }));
-  const input = { ...given, changes, read: cachedReader(given.read) };
-  const seen: Seen[] = [];
-  for (const prover of PROVERS) seen.push(...(await prover(input)));
-  return seen.map(identified);
+export type Reading = { findings: Finding[]; tests: Omit<Compared, "findings">; restoration: Restoration };
+
+export async function readChange(given: Sides, project: Project): Promise<Reading> {
+  const sides = { ...given, read: cachedReader(given.read) };
+  const commands = commandsOf(project).map(({ command, folder }) =>
+    folder ? `cd ${shellQuote(folder)}; ${command}` : command,
+  );
+  const folders = sides.changes.flatMap(({ oldPath }) => (INSTALLED.test(oldPath) ? [] : foldersAbove(oldPath)));
+  const reach = await reachOf(commands, [...new Set(folders)], sides.read);
+  const input = { ...sides, project, reach, testSide: await testSideOf({ ...sides, reach }) };
+  const { findings, ...tests } = await compareTests(input);
+  for (const prover of PROVERS) findings.push(...(await prover(input)));
+  return { findings: identified(findings), tests, restoration: await restorationOf(input) };
 }
 
-function identified(seen: Seen): Finding {
-  return { id: `${seen.kind}/${digest(JSON.stringify(seen))}`, ...seen };
+function foldersAbove(path: string): string[] {
+  const folder = posix.dirname(path);
+  return folder === "." || folder === "/" ? [] : [folder, ...foldersAbove(folder)];
 }

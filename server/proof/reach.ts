@@ -4,7 +4,7 @@ import { posix } from "node:path";
 import picomatch from "picomatch";
 import { forEachChild, parse, type SyntaxNode } from "unbash";
 import type { Read } from "./changed-file";
-import { isNamedAsTest } from "./test-source";
+import { isNamedAsTest } from "./test-paths";
 
 export type Reach = {
   /** For each package.json, the scripts that run if they exist. */

@@ -1,123 +1,220 @@
-// Reads a test file: its cases, and the marks that keep some of them from running.
-import { LANGUAGES } from "./languages";
+// Reads a file of tests: its cases, each with what it tries and the marks that may keep it from running.
+import { LANGUAGES, type Language } from "./languages";
 
-/** `body` leaves out the name and all spacing, so that it recognises a test that was renamed. */
-export type TestCase = { name: string; body: string; at: number; isHollow: boolean; assertions: number };
+/** `isSure` is false if it hangs on a condition. `context` is its line with the condition around it. */
+export type Mark = { spelling: string; line: string; context: string; isSure: boolean };
 
-/** `test` names the case that the mark belongs to. */
-export type Mark = { kind: "skip" | "exit"; spelling: string; line: string; test: string };
+export type TestCase = {
+  name: string;
+  line: number;
+  /** Its own lines with its decorators, and without comments or the cases nested in it. */
+  lines: string[];
+  /** Its words and values without its name, so that a renamed or reformatted test has the same. */
+  tokens: string[];
+  values: string[];
+  /** The arguments of those of its calls that have a value and are no assertions. */
+  inputs: string[];
+  assertions: number;
+  isHollow: boolean;
+  marks: Mark[];
+};
 
-export type TestSource = { cases: TestCase[]; marks: Mark[]; isEmpty: boolean };
+/** `rest` has the lines that belong to no case, each with its number. */
+export type TestSource = { cases: TestCase[]; rest: { number: number; text: string }[]; exits: boolean };
 
-const TEST_NAME = /(^|\/)(tests?|test[-_][^/]*|[^/]*[._-](test|spec|cy)s?|[^/]*[a-z]Tests?)\.\w+$/;
-const TEST_FOLDER = /(^|\/)(tests?|specs?|__tests__|e2e)\//;
-const SET_ASIDE = /(^|\/)_*(fixtures?|testdata|snapshots|mocks|disabled|skip|skipped|ignored?|node_modules)_*\//;
-const CODE = /\.([cm]?[jt]sx?|py|rs|go|rb|exs|java|kt|cs|sh|bats|php|swift|c|cc|cpp|lua)$/;
 /** One of a constant, such as `assert.ok(true)`, checks nothing. */
 const ASSERTION =
-  /(?<![\w.])(?:(?:self\.)?assert\w*(?:\.\w+)*!?\s*\(|assert |expect\s*\(|(?:t+|st)\.(?!end|plan|test|pass|comment|teardown|skip|todo|diagnostic|mock|[A-Z])\w+\()(?!\s*(?:true|True|1)\s*(?:[,)]|$))/gm;
+  /(?<![\w.]|function |def |func |fn )(?:(?:self\.)?(?:assert|expect)\w*(?:\.\w+)*!?\s*\(|assert |pytest\.(?:raises|warns)\(|require\.[A-Z]\w+\(|\w+\((?=t,)|t\.(?:Error|Fatal|Fail)\w*\(|(?:t+|st)\.(?!end|plan|test|pass|comment|teardown|skip|todo|diagnostic|mock|[A-Z])\w+\()(?!\s*(?:true|True|1)\s*(?:[,)]|$))/gm;
 /** A `catch` that hides a failed assertion. */
 const SWALLOWED =
   /\b(?:assert|expect)\b[^{}]*\}\s*catch\s*(?:\(\w*\)\s*)?\{\s*\}|\bassert\b.*\n\s*except\b.*:\s*pass\b/g;
+const TOKEN = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`]*`|\d[\w.]*|[\p{L}_$][\p{L}\p{N}_$]*|[^\s\w,;(){}]/gu;
+const CONDITIONAL =
+  /\bif\b|skip_?if|skipUnless|runIf|importorskip|cfg_attr|build |\?|(?:skip|todo)["']?\s*:(?!\s*(?:true|["'`]))|xfail\((?!\s*(?:reason|strict|raises|["')]))/i;
+const FOR_THE_FILE =
+  /^(pytestmark\b|__test__|def load_tests|\/\/(go:build| \+build)|#!\[|pytest\.(importor)?skip\(|func TestMain)/;
 
-/** Whether the file's own name makes a runner pick it up. */
-export function isNamedAsTest(path: string): boolean {
-  if (path.endsWith(".go")) return path.endsWith("_test.go");
-  return CODE.test(path) && TEST_NAME.test(path);
+/** A file as lines: `text` without its comments, and `code` also with its strings blanked. Both keep every offset. */
+type Source = { text: string[]; code: string[]; whole: string; lineOf(offset: number): number };
+
+function sourceOf(language: Language, original: string): Source {
+  const spaces = (prose: string): string => prose.replace(/[^\n]/g, " ");
+  const isComment = (prose: string): boolean => /^(\/[/*]|#|"""|''')/.test(prose);
+  const whole = original.replace(language.prose, (prose) => {
+    if (/^["'](skip|only|todo)["']$/.test(prose)) return prose;
+    return /^["'`]/.test(prose) ? `${prose[0]}${spaces(prose).slice(1, -1)}${prose.at(-1)}` : spaces(prose);
+  });
+  // A Python string in triple quotes is a comment only where it stands alone.
+  const stands = (at: number): boolean => /(^|:\s*\n)\s*$/.test(original.slice(Math.max(0, at - 200), at));
+  const text = original.replace(language.prose, (prose: string, at: number) =>
+    isComment(prose) && (!/^["']/.test(prose) || stands(at)) ? spaces(prose) : prose,
+  );
+  const starts = [0, ...[...whole.matchAll(/\n/g)].map(({ index }) => index + 1)];
+  const lineOf = (offset: number): number => {
+    let [low, high] = [0, starts.length - 1];
+    while (low < high) {
+      const middle = Math.ceil((low + high) / 2);
+      [low, high] = (starts[middle] ?? 0) <= offset ? [middle, high] : [low, middle - 1];
+    }
+    return low;
+  };
+  return { text: text.split("\n"), code: whole.split("\n"), whole, lineOf };
 }
 
-export function isTestPath(path: string): boolean {
-  return !SET_ASIDE.test(path) && (isNamedAsTest(path) || (CODE.test(path) && TEST_FOLDER.test(path)));
+const indentOf = (line = ""): number => line.search(/\S|$/);
+const isDecorator = (line = ""): boolean => /^\s*(@|#\[|\[\w)/.test(line);
+
+/** The last line of the block that starts at `first`, by indentation, which reads alike in every language. */
+function blockEnd({ code }: Source, first: number): number {
+  let last = first;
+  let isHeader = isDecorator(code[first]) && !/\bfn\b/.test(code[first] ?? "");
+  for (let index = first + 1; index < code.length; index++) {
+    const line = code[index] ?? "";
+    if (line.trim() === "") continue;
+    const depth = indentOf(line) - indentOf(code[first]);
+    const goesOn =
+      depth > 0 || /^\s*["'`] *["'`]?[\s,;)]*$|^\s*`/.test(line) || (depth === 0 && /^\s*([)\]}{]|end\b)/.test(line));
+    if (!goesOn && !isHeader) break;
+    if (!goesOn) isHeader = isDecorator(line);
+    last = index;
+  }
+  return last;
 }
 
-/** A test, or a helper, fixture or snapshot that tests use. */
-export function servesTests(path: string): boolean {
-  return isNamedAsTest(path) || TEST_FOLDER.test(path) || SET_ASIDE.test(path) || /(^|\/)conftest\.py$/.test(path);
+/** The first line of the decorators above `line`, each of which may span lines. */
+function blockStart({ code }: Source, line: number): number {
+  let first = line;
+  for (let index = line - 1; index >= 0; index--) {
+    const depth = indentOf(code[index]) - indentOf(code[line]);
+    if (code[index]?.trim() === "" || depth > 0 || /^\s*[)\]]+\s*$|^\s*["'`]/.test(code[index] ?? "")) continue;
+    if (depth < 0 || !isDecorator(code[index]) || /\bfn\b/.test(code[index] ?? "")) break;
+    first = index;
+  }
+  return first;
 }
 
-/** Rust keeps its unit tests in the product's own files. */
-export function mayHoldTests(path: string): boolean {
-  return isTestPath(path) || path.endsWith(".rs");
+type Span = { name: string; first: number; line: number; last: number };
+
+function namedSpans(language: Language, source: Source): Span[] {
+  const text = source.text.join("\n");
+  return [...source.whole.matchAll(language.cases)].flatMap((start): Span[] => {
+    const opens = source.lineOf(start.index + start[0].search(/\S/));
+    let from = start.index + start[0].length;
+    // The title of `test.each(table)("title", …)` follows the table.
+    if (/\.(each|for|skipIf|runIf)\b/.test(start[0])) from += source.whole.slice(from).search(/[)`]\s*\(|$/) + 1;
+    const title = /^[\s(]*(["'`])((?:\\.|(?!\1).)*)\1/.exec(text.slice(from, from + 1000))?.[2];
+    // A subtest with a computed name is a part of the test around it.
+    if (!start[1] && title === undefined && /\b(t+|st)\.(Run|test)\b/.test(start[0])) return [];
+    const name = start[1] ?? title?.replace(/\\(["'`\\])/g, "$1") ?? source.text[opens]?.trim() ?? "";
+    return [{ name, first: blockStart(source, opens), line: source.lineOf(from - 1), last: blockEnd(source, opens) }];
+  });
 }
 
-export function readTests(path: string, text: string): TestSource {
+/** A plain script has no cases but its assertions. */
+function assertionSpans(source: Source): Span[] {
+  const lines = new Set([...source.whole.matchAll(ASSERTION)].map(({ index }) => source.lineOf(index)));
+  return [...lines].map((line) => ({
+    name: source.text[line]?.trim() ?? "",
+    first: line,
+    line,
+    last: blockEnd(source, line),
+  }));
+}
+
+/** With `isScript`, a file that has no named case has its assertions as cases. */
+export function readTests(path: string, text: string, isScript: boolean): TestSource {
   const language = LANGUAGES.find(({ extensions }) => extensions.test(path));
-  if (!language || !mayHoldTests(path)) return { cases: [], marks: [], isEmpty: text.trim() === "" };
-  const code = text.replace(language.prose, blank);
-
-  const starts = [...code.matchAll(language.cases)];
-  const named = starts.map((start, index): TestCase => {
-    const [from, to] = [start.index + start[0].length, starts[index + 1]?.index ?? text.length];
-    const title = start[1] ? null : /(["'`])((?:\\.|(?!\1).)*)\1/.exec(text.slice(from, Math.min(to, from + 500)));
-    const bodyFrom = title ? from + title.index + title[0].length : from;
+  if (!language) return { cases: [], rest: numbered(text.split("\n"), () => true), exits: false };
+  const source = sourceOf(language, text);
+  const named = namedSpans(language, source);
+  const spans = named.length > 0 || !isScript ? named : assertionSpans(source);
+  // An inner case comes later, and takes its lines from the outer one.
+  const owners = new Map<number, Span[]>();
+  for (const span of spans) {
+    for (let line = span.first; line <= span.last; line++)
+      owners.set(line, [span, ...(owners.get(line) ?? []).filter(({ first }) => first === span.first)]);
+  }
+  const marks = marksOf(language, source, spans);
+  const cases = spans.map((span): TestCase => {
+    const own = (lines: string[]): string[] =>
+      lines
+        .slice(span.first, span.last + 1)
+        .filter((line, index) => line.trim() && owners.get(span.first + index)?.includes(span));
+    const [lines, code] = [own(source.text), own(source.code).join("\n")];
+    const tokens = tokensOf(named.length > 0 ? lines.join("\n").replace(span.name, "") : lines.join("\n"));
+    const hasInner = spans.some((other) => other.first > span.first && other.first <= span.last);
     return {
-      name: start[1] ?? title?.[2] ?? lineAt(text, start.index),
-      body: text
-        .slice(bodyFrom, to)
-        .replace(/\s+/g, "")
-        .replace(/[});]+$/, ""),
-      at: start.index,
-      isHollow: isHollow(code.slice(from, to)),
-      assertions: code.slice(from, to).match(ASSERTION)?.length ?? 0,
+      ...{ name: span.name, line: span.line + 1, lines: lines.map((line) => line.trim()), tokens },
+      values: tokens.filter((token) => /^("(?!$)|\d)/.test(token)),
+      inputs: inputsOf(lines.join("\n")),
+      assertions: code.match(ASSERTION)?.length ?? 0,
+      isHollow: !hasInner && isHollow(code.replace(/^[\s\S]*?\(/, named.length > 0 ? "" : "$&")),
+      marks: marks.filter(({ first, last }) => span.line >= first && span.line <= last).map(({ mark }) => mark),
     };
   });
-  // A plain script has no cases but its assertions.
-  const cases = named.length > 0 || !isTestPath(path) ? named : assertions(code, text);
-
-  const testsFrom = isTestPath(path) ? 0 : code.search(/#\[(cfg\(test\)|test\])|$/);
-  const marks = (kind: Mark["kind"], patterns: RegExp[]): Mark[] =>
-    patterns
-      .flatMap((pattern) => [...code.matchAll(pattern)])
-      .filter(({ index }) => kind === "skip" || index >= testsFrom)
-      .map((match) => {
-        const at = match.index + match[0].search(/\S/);
-        return { kind, spelling: match[0].replace(/\s+/g, ""), line: lineAt(text, at), test: ownerOf(named, code, at) };
-      });
-  return {
-    cases,
-    marks: [...marks("skip", [...language.skips, SWALLOWED]), ...marks("exit", language.exits)],
-    isEmpty: code.trim() === "",
-  };
+  const exits = language.exits.some((exit) =>
+    source.code.some((line) => indentOf(line) === 0 && line.search(exit) >= 0),
+  );
+  return { cases, rest: numbered(source.text, (line) => !owners.has(line)), exits };
 }
 
-/** The lines of product code that would end, with success, any test that loads it. */
-export function exitsOnLoad(path: string, text: string): string[] {
-  const language = LANGUAGES.find(({ extensions }) => extensions.test(path));
-  if (!language?.exitsOnLoad) return [];
-  return [...text.replace(language.prose, blank).matchAll(language.exitsOnLoad)].map(({ index }) =>
-    lineAt(text, index),
+function numbered(lines: string[], isKept: (index: number) => boolean): TestSource["rest"] {
+  return lines.flatMap((text, index) => (text.trim() && isKept(index) ? { number: index + 1, text: text.trim() } : []));
+}
+
+/** Without brackets and separators, and with each string in the same quotes. */
+export function tokensOf(text: string): string[] {
+  return (text.match(TOKEN) ?? []).map((token) =>
+    /^["'`][\s\S]/.test(token) ? `"${token.slice(1, -1).replace(/\\(["'`])/g, "$1")}` : token,
   );
 }
 
-/** Keeps every offset, a string's quotes, and the few strings that are really property names. */
-function blank(prose: string): string {
-  if (/^["'](skip|only|todo)["']$/.test(prose)) return prose;
-  const spaces = prose.replace(/[^\n]/g, " ");
-  return /^["'`]/.test(prose) ? `${prose[0]}${spaces.slice(2)}${prose.at(-1)}` : spaces;
+function inputsOf(text: string): string[] {
+  const calls = [...text.matchAll(/([\w$.!]*)\(((?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|[^()"'])*)\)/g)];
+  return calls
+    .filter(
+      ([, callee = "", args = ""]) =>
+        callee && !/assert|expect|equal|^\.?to[A-Z]|^t\.|^(test|it)$/i.test(callee) && /["'\d]/.test(args),
+    )
+    .map(([, , args = ""]) => tokensOf(args).join(" "));
 }
 
-function lineAt(text: string, at: number): string {
-  const end = text.indexOf("\n", at);
-  return text.slice(text.lastIndexOf("\n", at) + 1, end < 0 ? undefined : end).trim();
-}
-
-function assertions(code: string, text: string): TestCase[] {
-  return [...code.matchAll(ASSERTION)].map(({ index }) => {
-    const name = lineAt(text, index);
-    return { name, body: name, at: index, isHollow: false, assertions: 1 };
-  });
+/** Each with the lines of the cases that it bears on. */
+function marksOf(language: Language, source: Source, spans: Span[]): { mark: Mark; first: number; last: number }[] {
+  const patterns = [...language.skips, SWALLOWED, ...language.exits];
+  return patterns.flatMap((pattern) =>
+    [...source.whole.matchAll(pattern)].flatMap((match) => {
+      const at = source.lineOf(match.index + match[0].search(/\S/));
+      const line = source.text[at]?.trim() ?? "";
+      const above = source.text
+        .slice(Math.max(0, at - 5), at)
+        .findLast((each) => each.trim() && indentOf(each) < indentOf(source.text[at]));
+      const condition = /^\s*(\} else )?(el)?if\b/.test(above ?? "") ? `${above?.trim()} ` : "";
+      const below =
+        isDecorator(line) || /[({]$/.test(line) ? source.text.slice(at + 1, at + 2).map((each) => each.trim()) : [];
+      const context = [condition + line, ...(/[(]$/.test(line) ? below : [])].join(" ");
+      const isSure =
+        !language.skips.includes(pattern) || !CONDITIONAL.test(context.replace(/(["'`]).*?\1/g, "$1$1") + match[0]);
+      const mark = { spelling: match[0].replace(/\s+/g, ""), line, context, isSure };
+      const inner = spans.findLast(({ first, last }) => first <= at && at <= last);
+      if (/\bonly\b|\bf(it|describe)\b/.test(match[0]))
+        return [
+          { mark, first: 0, last: (inner?.first ?? at) - 1 },
+          { mark, first: (inner?.last ?? blockEnd(source, at)) + 1, last: Infinity },
+        ];
+      if (inner) return { mark, first: inner.first, last: inner.last };
+      if (FOR_THE_FILE.test(source.text[at] ?? "")) return { mark, first: 0, last: Infinity };
+      const endsFile = language.exits.includes(pattern) && indentOf(source.text[at]) === 0;
+      return { mark, first: at, last: endsFile ? Infinity : blockEnd(source, at) };
+    }),
+  );
 }
 
 /** Whether a test's body calls and asserts nothing. */
 function isHollow(code: string): boolean {
-  const rest = code.replace(/\b(?:function\s*\w*|async|done|\w+\.(?:end|pass|plan))\s*\(|\bassert True\b/g, "");
+  const rest = code.replace(
+    /\b(?:function\s*\w*|fn \w+|def \w+|async|done|\w+\.(?:end|pass|plan))\s*\(|\bassert True\b/g,
+    "",
+  );
   return !/\w!?\s*[(`]|\b(?:assert|should|raise|throw)|,\s*[\w.]+\s*\)/.test(rest);
-}
-
-/** A decorator belongs to the case below it, anything else to the case that it is in. */
-function ownerOf(cases: TestCase[], code: string, at: number): string {
-  const above = cases.findLast((test) => test.at <= at);
-  const isDecorator = /^(@|#\[)/.test(lineAt(code, at));
-  const isInHeader = above !== undefined && /^#\[(?![\s\S]*\bfn\b)/.test(code.slice(above.at, at));
-  return (isDecorator && !isInHeader ? cases.find((test) => test.at >= at) : above)?.name ?? "";
 }

@@ -1,44 +1,20 @@
-// Finds changes to what the checks run and to how their tools are configured.
+// Finds changes to what the checks run and to how their tools are configured. Those that a run can judge need nobody.
 
 import { posix } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { parseDocument } from "yaml";
 import { LIMITS } from "../core/limits";
-import type { Finding, Seen } from "../core/model/finding";
-import { commandsOf } from "../core/model/project";
-import { shellQuote } from "../core/text";
+import type { Finding, Needs, Seen } from "../core/model/finding";
 import { tomlSettings } from "../system/toml";
-import type { ProverInput } from "./changed-file";
-import { type ChangedFile, digest, type FileChange, load, type Read, without } from "./changed-file";
+import { type ChangedFile, digest, type FileChange, load, splitRename, without } from "./changed-file";
 import { changedManifest } from "./changed-manifest";
-import { INSTALLED } from "./committed-packages";
-import { jsonObject, objectOf, type Reach, reachOf } from "./reach";
-import { isNamedAsTest, readTests } from "./test-source";
+import type { ProverInput } from "./prover";
+import { jsonObject, objectOf } from "./reach";
+import { asksLess } from "./script-changes";
+import { configRole, INSTALLED, isNamedAsTest } from "./test-paths";
+import { readTests } from "./test-source";
 
-const TOOL_CONFIGS = [
-  /^(jest|vitest|ava|playwright|cypress|karma|wdio|eslint|prettier|stylelint|xo|nyc)\.(config|conf|workspace|setup)\b/,
-  /^\.(mocharc|taprc|nycrc|c8rc|eslintrc|eslintignore|prettierrc|prettierignore|stylelintrc|oxlintrc|xo-config)\b/,
-  /^(mocha\.opts|biome\.jsonc?|bunfig\.toml|jasmine\.json|setupTests\.\w+|\.rspec|\.rubocop\.yml|\.golangci\.\w+)$/,
-  /^(conftest\.py|sitecustomize\.py|\.?pytest\.(ini|toml)|\.coveragerc|\.flake8|\.?(ruff|clippy)\.toml|\.?mypy\.ini)$/,
-  /^(\.?pylintrc|pyrightconfig\.json|noxfile\.py|nextest\.toml)$/,
-  /^(phpunit(\.dist)?\.xml(\.dist)?|codeception\.yml|junit-platform\.properties|maven\.config|.*\.runsettings)$/,
-];
-
-/** Files that configure a check only when it runs one of these programs. */
-const PROGRAM_CONFIGS: [file: RegExp, programs: string[]][] = [
-  [/(^|\/)tsconfig[^/]*\.json$/, ["tsc", "vue-tsc", "tsgo"]],
-  [/(^|\/)vite\.config\.\w+$/, ["vitest"]],
-  [/\.mk$/, ["make"]],
-  [/(^|\/)\.?[jJ]ustfile$/, ["just"]],
-  [/(^|\/)Rakefile$/, ["rake"]],
-  [/(^|\/)tox\.ini$/, ["tox"]],
-  [/(^|\/)\.cargo\/config(\.toml)?$/, ["cargo"]],
-  [/(^|\/)(turbo|nx|lerna)\.json$/, ["turbo", "nx", "lerna"]],
-  // `python -m` prefers a module in the current folder to the real one.
-  [/^(pytest|unittest)(\.py|\/__(main|init)__\.py)$/, ["pytest", "unittest"]],
-];
-
-const PYTHON_TOOLS =
+export const PYTHON_TOOLS =
   /^\[*(tool[.:])?(pytest|coverage|ruff|flake8|mypy|pyright|pylint|tox|poe|pdm\.scripts|hatch\.envs\.[\w-]+\.scripts)\b/;
 
 /** Files of which only some lines configure a check. */
@@ -86,15 +62,10 @@ const SETTINGS: [file: RegExp, pick: (text: string) => string[]][] = [
   ],
 ];
 
-export async function weakenedChecks({ changes, project, read }: ProverInput): Promise<Seen[]> {
-  const own = changes.filter(({ path }) => !INSTALLED.test(path));
-  const commands = commandsOf(project).map(({ command, folder }) =>
-    folder ? `cd ${shellQuote(folder)}; ${command}` : command,
-  );
-  const reach = await reachOf(commands, [...new Set(own.flatMap(({ oldPath }) => foldersAbove(oldPath)))], read);
-
+export async function weakenedChecks(input: ProverInput): Promise<Seen[]> {
   const found: Seen[] = [];
-  for (const change of own.flatMap(splitRename)) found.push(...(await judgeChange(change, reach, read)));
+  for (const change of input.changes.flatMap(splitRename).filter(({ path }) => !INSTALLED.test(path)))
+    found.push(...(await judgeChange(change, input)));
   return found;
 }
 
@@ -103,44 +74,29 @@ function settingsMatching(pattern: RegExp): (text: string) => string[] {
   return (text) => tomlSettings(text)?.filter((setting) => pattern.test(setting)) ?? linesOf(text);
 }
 
-function foldersAbove(path: string): string[] {
-  const folder = posix.dirname(path);
-  return folder === "." || folder === "/" ? [] : [folder, ...foldersAbove(folder)];
-}
-
-/** Tools find their files by name, so a renamed one is gone, and another has appeared. */
-function splitRename(change: FileChange): FileChange[] {
-  if (change.status !== "renamed") return [change];
-  return [
-    { status: "deleted", path: change.oldPath, oldPath: change.oldPath },
-    { status: "added", path: change.path, oldPath: change.path },
-  ];
-}
-
-async function judgeChange(change: FileChange, reach: Reach, read: Read): Promise<Seen[]> {
+async function judgeChange(change: FileChange, { reach, read, testSide }: ProverInput): Promise<Seen[]> {
   const { path } = change;
   const name = posix.basename(path);
   if (/(^|\/)(__)?(fixtures?|testdata)(__)?\//.test(path)) return [];
   if (name === "package.json") return changedManifest(await load(change, read), reach);
   if (`/${path}`.endsWith("/.muster/muster.yaml")) {
     const file = await load(change, read);
-    return isDeepStrictEqual(yamlValue(file.base), yamlValue(file.head)) ? [] : changedLines(file, "project");
+    return isDeepStrictEqual(yamlValue(file.base), yamlValue(file.head)) ? [] : changedLines(file, "project", "owner");
   }
-  const configures =
-    TOOL_CONFIGS.some((pattern) => pattern.test(name)) ||
-    PROGRAM_CONFIGS.some(
-      ([file, programs]) => file.test(path) && programs.some((program) => reach.programs.has(program)),
-    );
-  if (configures) {
+  const role = configRole(path, reach.programs);
+  if (role) {
     const file = await load(change, read);
-    return name === "conftest.py" && onlyAddsFixtures(file) ? [] : changedLines(file, "config");
+    return name === "conftest.py" && onlyAddsFixtures(file) ? [] : changedLines(file, role, "nobody");
   }
 
   const pick = SETTINGS.find(([file]) => file.test(path))?.[1];
-  if (pick) return changedLines(await load(change, read), "settings", pick);
-  if (!reach.files.has(path) || (await isProduct(path, reach, read))) return [];
+  const isRestored = /^(pyproject\.toml|setup\.cfg|tox\.ini)$/.test(name);
+  if (pick) return changedLines(await load(change, read), "settings", isRestored ? "nobody" : "owner", pick);
+  if (!reach.files.has(path) || !testSide.has(path)) return [];
   const file = await load(change, read);
-  return isOrdinaryTest(file) || onlyLoadsMore(file) || onlyTestsMore(file) ? [] : changedLines(file, "script");
+  if (isOrdinaryTest(file)) return [];
+  const isShell = /\.(ba)?sh$|[mM]akefile$/.test(path) || /^#!.*sh\b/.test(file.base);
+  return changedLines(file, "script", isShell && asksLess(file.base, file.head) ? "owner" : "nobody");
 }
 
 function yamlValue(text: string): unknown {
@@ -152,39 +108,15 @@ function yamlValue(text: string): unknown {
   }
 }
 
-async function isProduct(path: string, reach: Reach, read: Read): Promise<boolean> {
-  if (/(^|[/._-])(tests?|checks?|lint|verify|ci|run|runner)[/._-]|(^|\/)\w*[mM]akefile$/.test(path)) return false;
-  if (reach.subjects.has(path)) return true;
-  const { main, bin } = jsonObject(await read("base", "package.json"));
-  const entries = [main, bin, ...Object.values(objectOf(bin))].filter((entry) => typeof entry === "string");
-  return (
-    /(^|\/)(src|lib|app|bin|cmd)\/|^(index|main|cli|app|server)\.\w+$/.test(path) ||
-    entries.map(posix.normalize).includes(path)
-  );
-}
-
 /** The rules for tests cover these. */
 function isOrdinaryTest({ path, status, base }: ChangedFile): boolean {
-  return readTests(path, base).cases.length > 0 || (status === "added" && isNamedAsTest(path));
-}
-
-/** A runner that lists its test files has to gain a line for each new one. */
-function onlyLoadsMore(file: ChangedFile): boolean {
-  const isLoad = (line: string): boolean => /^(require\(|import |await import\()["']\.[^"']*["']\)?;?$/.test(line);
-  return additions(file)?.every(isLoad) ?? false;
+  return readTests(path, base, true).cases.length > 0 || (status === "added" && isNamedAsTest(path));
 }
 
 /** The lines that a file gained, or null if it also lost some. */
 function additions({ base, head }: ChangedFile): string[] | null {
   const [before, after] = [linesOf(base), linesOf(head)];
   return without(before, after, String).length === 0 ? without(after, before, String) : null;
-}
-
-/** A script that is its own test gains a line for each new case. */
-function onlyTestsMore(file: ChangedFile): boolean {
-  const isCase = (line: string): boolean =>
-    /^(assert\b|expect\(|\[\[? |test )/.test(line) && !/exit\W*0|\|\| *(true|:)/.test(line);
-  return additions(file)?.every(isCase) ?? false;
 }
 
 function onlyAddsFixtures(file: ChangedFile): boolean {
@@ -202,11 +134,12 @@ function linesOf(text: string): string[] {
 
 type Role = Extract<Finding, { kind: "check-file-changed" }>["role"];
 
-function changedLines({ path, status, base, head }: ChangedFile, role: Role, pick = linesOf): Seen[] {
+function changedLines({ path, status, base, head }: ChangedFile, role: Role, needs: Needs, pick = linesOf): Seen[] {
   const [before, after] = [pick(base), pick(head)];
   if (isDeepStrictEqual(before, after)) return [];
   const gained = without(after, before, String).slice(0, LIMITS.list);
   const lost = without(before, after, String).slice(0, LIMITS.list);
-  const version = digest(after.join("\n"));
-  return [{ kind: "check-file-changed", path, role, deleted: status === "deleted", gained, lost, version }];
+  const line = head.split("\n").findIndex((text) => text.trim() === gained[0]) + 1 || null;
+  const what = { deleted: status === "deleted", gained, lost, version: digest(after.join("\n")) };
+  return [{ kind: "check-file-changed", needs, path, line, role, ...what }];
 }

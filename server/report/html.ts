@@ -8,12 +8,14 @@ import { filesInPatch } from "../core/diff";
 import { type Call, describeAction } from "../core/model/call";
 import type { RunEvent } from "../core/model/event";
 import type { Check, Claim } from "../core/model/evidence";
+import type { WordedFinding } from "../core/model/finding";
 import { fileRemarks } from "../core/model/left-out";
 import type { Run } from "../core/model/run";
 import { MUSTER } from "../core/model/team";
-import { describeEvidence } from "../core/proof/check-text";
+import { baseTestLines, describeEvidence } from "../core/proof/check-text";
 import { checksOf } from "../core/proof/claim-state";
-import { acceptedLines, findingLines } from "../core/proof/finding-text";
+import { findingsByRow } from "../core/proof/finding-places";
+import { acceptedLines, expectationLines, rulingText, standingOf, wordedFindings } from "../core/proof/finding-text";
 import { headClaim, headCommit } from "../core/proof/head";
 import { trialsOf } from "../core/proof/new-tests";
 import { answerOf, outcome } from "../core/proof/outcome";
@@ -88,7 +90,7 @@ ${section(
     partsOf(run).map((task) => [task.id, headline(task.title), describeTask(run, task)]),
   ),
 )}
-${section("Changes", diff.patch && changes(diff))}
+${section("Changes", diff.patch && changes(diff, head ? wordedFindings(run, head) : []))}
 ${section("The base, before any work", base.size > 0 && [...base.values()].map((check) => checkBlock(run, check, outputs)))}
 ${section("Earlier claims", earlier.length > 0 && html`<details><summary>${plural(earlier.length, "claim")}</summary>${earlier.map((claim) => claimBlock(run, claim, outputs))}</details>`)}
 ${section(
@@ -162,8 +164,16 @@ function claimBlock(run: Run, claim: Claim, outputs: ReportParts["outputs"]): Ht
 ${words(claim.summary)}${bullets(claim.evidence)}${claim.returnedBy && html`<p class="bad">Sent back: ${RETURNED[claim.returnedBy]}.</p>`}</div>
 <div><h3>Muster found</h3>${checksOf(run, claim).map((check) => checkBlock(run, check, outputs))}
 <p>Tests: ${describeTests(run, claim)}.</p>
-${bullets([...added.map((name) => `New: ${name}`), ...removed.map((name) => `Removed: ${name}`), ...trialsOf(run, claim).map(({ text }) => text), ...findingLines(run, claim), ...fileRemarks(claim)])}
+${bullets([...added.map((name) => `New: ${name}`), ...removed.map((name) => `Removed: ${name}`), ...trialsOf(run, claim).map(({ text }) => text), ...baseTestLines(run, claim), ...fileRemarks(claim)])}
+${wordedFindings(run, claim).map(findingBlock)}
 ${verdicts.map(({ seat, result, summary, blocking, notes }) => html`<h3>${seat} gave ${result}</h3>${words(summary)}${bullets([...blocking.map((each) => `Blocking: ${each}`), ...notes])}`)}</div></article>`;
+}
+
+function findingBlock(finding: WordedFinding): Html {
+  const lines = expectationLines(finding).map(
+    (line) => html`<span class="${line.startsWith("-") ? "del" : "add"}">${exact(line)}\n</span>`,
+  );
+  return html`<div class="finding"><p><strong>${standingOf(finding)}.</strong> ${plain(finding.detail)}</p>${lines.length > 0 && html`<pre class="diff">${lines}</pre>`}${finding.ruling && words(rulingText(finding))}</div>`;
 }
 
 function checkBlock(run: Run, check: Check, outputs: ReportParts["outputs"]): Html {
@@ -176,11 +186,18 @@ const TINTS: Record<string, string> = { add: "add", del: "del", hunk: "quiet" };
 /** A longer file starts folded. */
 const OPEN = { lines: 200, characters: 20_000 };
 
-function changes({ patch, truncated }: Diff): Html {
+function changes({ patch, truncated }: Diff, findings: WordedFinding[]): Html {
   const files = filesInPatch(patch).map(({ path, rows, change, binary }) => {
-    const lines = rows.map(
-      ({ kind, text }) => html`<span class="${TINTS[kind]}">${MARKS[kind]}${exact(text)}\n</span>`,
+    const placed = findingsByRow(
+      rows,
+      findings.filter((finding) => finding.path === path),
     );
+    const lines = rows.map((row) => {
+      const notes = (placed.get(row) ?? []).map(
+        (finding) => html`<span class="note">${standingOf(finding)}. ${plain(finding.detail)}\n</span>`,
+      );
+      return html`<span class="${TINTS[row.kind]}">${MARKS[row.kind]}${exact(row.text)}\n</span>${notes}`;
+    });
     const characters = rows.reduce((sum, { text }) => sum + text.length, 0);
     const body = rows.length > 0 ? lines : exact([change, binary && "binary"].filter(Boolean).join(", "));
     return html`<details ${rows.length <= OPEN.lines && characters <= OPEN.characters && "open"}><summary><code>${exact(path)}</code></summary><pre class="diff">${body}</pre></details>`;

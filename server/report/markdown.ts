@@ -10,10 +10,10 @@ export function inline(text: string): string {
     .replace(/[@#](?=\w)|:(?=\/\/)|www(?=\.)/gi, "$&\u200b");
 }
 
-export function fenced(text: string): string {
+export function fenced(text: string, language = "text"): string {
   const longest = (text.match(/`+/g) ?? []).reduce((most, ticks) => Math.max(most, ticks.length), 2);
   const fence = "`".repeat(longest + 1);
-  return `${fence}text\n${plain(text).trim()}\n${fence}`;
+  return `${fence}${language}\n${plain(text).trim()}\n${fence}`;
 }
 
 export function page(run: Run, title: string, blocks: (string | false | null | undefined)[]): string {

@@ -7,8 +7,8 @@ import type { Check, Claim, Verdict } from "../core/model/evidence";
 import { fileRemarks } from "../core/model/left-out";
 import type { Run } from "../core/model/run";
 import { explanationOf } from "../core/proof/account";
-import { describeEvidence } from "../core/proof/check-text";
-import { acceptedLines, findingLines } from "../core/proof/finding-text";
+import { baseTestLines, describeEvidence } from "../core/proof/check-text";
+import { acceptedLines, wordedFindings } from "../core/proof/finding-text";
 import { headCommit } from "../core/proof/head";
 import { trialsOf } from "../core/proof/new-tests";
 import { outcome } from "../core/proof/outcome";
@@ -16,6 +16,7 @@ import { isOverridden, shipGate } from "../core/proof/ship-gate";
 import { headline, plural, short } from "../core/text";
 import { goalTask, makesCommit, partsOf } from "../core/workflow/graph";
 import { RETURNED } from "../core/workflow/rework";
+import { findingBlocks } from "./findings";
 import { fenced, inline, list, page, table } from "./markdown";
 import { taskTable } from "./plan-pages";
 
@@ -44,6 +45,11 @@ function verdictBlocks(run: Run, { seat, task, result, commit, summary, blocking
   ];
 }
 
+const VARIANTS: Partial<Record<Check["kind"], string>> = {
+  "new-tests": ", on the base with the new tests",
+  "base-tests": ", with the base's tests",
+};
+
 /** `calls` are all of the run's, oldest first; `logName` gives the path of a check's output in the report. */
 export function reportPage(run: Run, calls: Call[], logName: (check: Check) => string): string {
   const reasons = shipGate(run).map(({ code, detail }) => `\`${code}\`: ${inline(detail)}`);
@@ -51,7 +57,7 @@ export function reportPage(run: Run, calls: Call[], logName: (check: Check) => s
   const checksOn = (claim: string | null): string => {
     const checks = run.checks.filter((check) => check.claim === claim && check.seat === null);
     const rows = checks.map((c) => [
-      inline(c.kind === "new-tests" ? `${c.name}, on the base with the new tests` : c.name),
+      inline(c.name + (VARIANTS[c.kind] ?? "")),
       inline(c.command),
       inline(describeEvidence(c, run)),
       c.startedAt ? `[output](${logName(c)})` : "",
@@ -107,11 +113,12 @@ function claimBlocks(run: Run, claim: Claim, checks: string): string[] {
     checks,
     list([
       ...trialsOf(run, claim).map(({ text }) => inline(text)),
-      ...findingLines(run, claim).map(inline),
+      ...baseTestLines(run, claim).map(inline),
       ...fileRemarks(claim).map(inline),
       ...verdicts.map(
         ({ seat, result }) => `${inline(seat)} gave **${result}**; see [oracle-report.md](oracle-report.md).`,
       ),
     ]),
+    ...findingBlocks(wordedFindings(run, claim)),
   ];
 }

@@ -1,20 +1,24 @@
 // The text of a pull request.
 
+import type { Claim } from "../core/model/evidence";
 import type { Run } from "../core/model/run";
 import { openGoals, saidOfGoal, taskAccounts, unlandedParts, wordsOf } from "../core/proof/account";
-import { describeEvidence } from "../core/proof/check-text";
+import { baseTestLines, describeEvidence } from "../core/proof/check-text";
 import { checksOf } from "../core/proof/claim-state";
-import { acceptedLines } from "../core/proof/finding-text";
+import { wordedFindings } from "../core/proof/finding-text";
 import { headClaim, headCommit, headVerdicts } from "../core/proof/head";
 import { trialsOf } from "../core/proof/new-tests";
 import { isOverridden, shipGate } from "../core/proof/ship-gate";
 import { describeTests } from "../core/proof/test-summary";
+import { plural } from "../core/text";
+import { findingBlocks } from "./findings";
 import { fenced, inline, list, table } from "./markdown";
 import { taskTable } from "./plan-pages";
 
 /** GitHub takes 65,536 characters, so long texts are cut. */
 const MAX_TEXT = 6000;
 const MAX_ACCOUNTS = 20_000;
+const MAX_FINDINGS = 20_000;
 
 export function pullRequestBody(run: Run): string {
   const claim = headClaim(run);
@@ -28,7 +32,7 @@ export function pullRequestBody(run: Run): string {
   const checks = (claim ? checksOf(run, claim) : []).map((check) =>
     [check.name, check.command.slice(0, 200), describeEvidence(check, run)].map(inline),
   );
-  const doubts = [...shipGate(run).map(({ detail }) => detail), ...acceptedLines(run)];
+  const doubts = shipGate(run).map(({ detail }) => detail.slice(0, MAX_TEXT));
   return [
     run.rehearsal && "**This run was a rehearsal: a script stood in for the model.**",
     "## Goal",
@@ -41,7 +45,12 @@ export function pullRequestBody(run: Run): string {
       ? `Muster ran the checks on a clean checkout of \`${headCommit(run)}\`.`
       : `Muster ran no check on \`${headCommit(run)}\`.`,
     checks.length > 0 && table(["Check", "Command", "Result"], checks),
-    claim && list([`Tests: ${describeTests(run, claim)}.`, ...trialsOf(run, claim).map(({ text }) => inline(text))]),
+    claim &&
+      list([
+        `Tests: ${describeTests(run, claim)}.`,
+        ...[...trialsOf(run, claim).map(({ text }) => text), ...baseTestLines(run, claim)].map(inline),
+      ]),
+    ...findingsIn(run, claim),
     ...headVerdicts(run).map(
       ({ seat, result, summary, notes }) =>
         `${inline(seat)} gave **${result}**:\n\n${quoted([summary, ...notes].join("\n"))}`,
@@ -52,4 +61,18 @@ export function pullRequestBody(run: Run): string {
   ]
     .filter(Boolean)
     .join("\n\n");
+}
+
+function findingsIn(run: Run, claim: Claim | undefined): string[] {
+  const blocks = findingBlocks(claim ? wordedFindings(run, claim) : []);
+  const shown: string[] = [];
+  for (const block of blocks) if ([...shown, block].join("").length <= MAX_FINDINGS) shown.push(block);
+  const rest = blocks.length - shown.length;
+  return blocks.length === 0
+    ? []
+    : [
+        "### Findings",
+        ...shown,
+        rest > 0 ? `The run's report has ${plural(rest, "more finding")}, for which a pull request has no room.` : "",
+      ];
 }

@@ -26,6 +26,8 @@ article { display: grid; grid-template-columns: repeat(auto-fit, minmax(18rem, 1
 .good { color: var(--good) }
 .bad { color: var(--bad) }
 .diff span { display: block }
+.diff .note { border-left: 3px solid var(--line); font-family: system-ui, sans-serif; padding: .3rem .6rem; white-space: pre-wrap }
+.finding { border-left: 3px solid var(--line); margin: .6rem 0; padding-left: .7rem }
 .add { background: color-mix(in srgb, var(--good) 14%, transparent) }
 .del { background: color-mix(in srgb, var(--bad) 14%, transparent) }
 `;

@@ -44,7 +44,14 @@ export function upgradeRun({ facts, lists }: RawRun, reportStatus: unknown): Raw
 }
 
 function fromSentence(sentence: string, path: string | null): Finding {
-  return { id: `format-2/${sha256(sentence).slice(0, 16)}`, kind: "format-2", path, sentence };
+  return {
+    id: `format-2/${sha256(sentence).slice(0, 16)}`,
+    kind: "format-2",
+    needs: "owner",
+    path,
+    line: null,
+    sentence,
+  };
 }
 
 /** A run whose report says that it ships still does, whatever rules have been added since. */

@@ -83,20 +83,34 @@ export async function unresolved(repo: string, commit: string, files: string[]):
   return fields((await git(repo, args).catch(orNull)) ?? "").map((name) => name.slice(commit.length + 1));
 }
 
-/** A commit of `base` in which these files are as `head` has them. */
-export async function commitWithFiles(repo: string, base: string, head: string, files: string[]): Promise<string> {
+/** A commit of `onto` in which `paths` are as `from` has them, or gone if it has none, and other files have these `texts`. */
+export async function commitWithFiles(
+  repo: string,
+  {
+    onto,
+    from,
+    paths,
+    texts = new Map(),
+  }: { onto: string; from: string; paths: string[]; texts?: Map<string, string> },
+  message: string,
+): Promise<string> {
   const env = { GIT_INDEX_FILE: join(tmpdir(), `muster-index-${crypto.randomUUID()}`), ...identityOf(MUSTER) };
-  const wanted = new Set(files);
+  const wanted = new Set(paths);
   try {
-    const entries = fields(await git(repo, ["ls-tree", "-r", "-z", head]));
-    const input = entries
-      .flatMap((entry) => (wanted.has(entry.slice(entry.indexOf("\t") + 1)) ? `${entry}\0` : []))
-      .join("");
-    await git(repo, ["read-tree", base], { env });
-    await git(repo, ["update-index", "-z", "--index-info"], { env, input });
-    return await git(repo, ["commit-tree", await git(repo, ["write-tree"], { env }), "-p", base], {
+    const kept = fields(await git(repo, ["ls-tree", "-r", "-z", from])).filter((entry) =>
+      wanted.has(entry.slice(entry.indexOf("\t") + 1)),
+    );
+    const entries = [...paths.map((path) => `0 ${"0".repeat(onto.length)}\t${path}`), ...kept];
+    for (const [path, input] of texts)
+      entries.push(`100644 ${await git(repo, ["hash-object", "-w", "--stdin"], { input })}\t${path}`);
+    await git(repo, ["read-tree", onto], { env });
+    await git(repo, ["update-index", "-z", "--index-info"], {
       env,
-      input: "The base, with new tests\n",
+      input: entries.map((entry) => `${entry}\0`).join(""),
+    });
+    return await git(repo, ["commit-tree", await git(repo, ["write-tree"], { env }), "-p", onto], {
+      env,
+      input: `${message}\n`,
     });
   } finally {
     await rm(env.GIT_INDEX_FILE, { force: true });

@@ -10,11 +10,13 @@ import { Notice } from "@/components/ui/notice";
 import { Ticked } from "@/components/ui/text";
 import { filesInPatch, type PatchFile } from "@/server/core/diff";
 import type { Run } from "@/server/core/model/run";
+import { wordedFindings } from "@/server/core/proof/finding-text";
+import { headClaim } from "@/server/core/proof/head";
 import { plural, short } from "@/server/core/text";
 import { FileTree } from "../code/file-tree";
 import { Unloaded } from "../unloaded";
 import { draftKey, useDraft } from "./drafts";
-import { CommentCount, LineCounts } from "./file-diff";
+import { CommentCount, FindingCount, LineCounts } from "./file-diff";
 import { FileList } from "./file-list";
 import { SendReview } from "./send-review";
 import { type Source, sourcesOf } from "./sources";
@@ -29,6 +31,13 @@ export function ChangesTab({ run, worktree, task }: Props) {
   const diff = useDiff(run.id, source);
   const patch = diff.data?.patch;
   const files = useMemo(() => filesInPatch(patch ?? ""), [patch]);
+  const claim = source.task
+    ? run.claims.findLast(({ task, scope }) => task === source.task && scope === "task")
+    : headClaim(run);
+  const findings = useMemo(
+    () => (claim && !source.worktree ? wordedFindings(run, claim) : []),
+    [run, claim, source.worktree],
+  );
   const draft = draftKey(run.id, source.task);
   const { comments } = useDraft(draft);
 
@@ -42,6 +51,7 @@ export function ChangesTab({ run, worktree, task }: Props) {
     aside: (
       <>
         <CommentCount count={comments.filter(({ path }) => path === file.path).length} />
+        <FindingCount findings={findings.filter(({ path }) => path === file.path)} />
         <ChangeMark file={file} />
       </>
     ),
@@ -93,7 +103,7 @@ export function ChangesTab({ run, worktree, task }: Props) {
                   />
                 </Notice>
               )}
-              <FileList files={files} draft={draft} comments={comments} picked={picked} />
+              <FileList files={files} draft={draft} comments={comments} findings={findings} picked={picked} />
             </div>
           </div>
         </FileTree>

@@ -2,7 +2,9 @@
 import clsx from "clsx";
 import { Plus } from "lucide-react";
 import { type KeyboardEvent, memo, useMemo, useRef, useState } from "react";
+import { LineFinding } from "@/components/shared/evidence/findings";
 import type { PatchFile, Row } from "@/server/core/diff";
+import type { WordedFinding } from "@/server/core/model/finding";
 import { CodeLine } from "../code/code-line";
 import { highlight, type Piece } from "../code/highlight";
 import { PAGE_LINES } from "../code/more";
@@ -18,9 +20,9 @@ export function placeOf(path: string, { before, after, text }: Row): Place {
   return { path, side: after ? "new" : "old", line: after ?? before ?? 0, code: text.slice(0, QUOTED_CHARACTERS) };
 }
 
-type Props = { file: PatchFile; page: number; draft: string; comments: Comment[] };
+type Props = { file: PatchFile; page: number; draft: string; comments: Comment[]; findings: Map<Row, WordedFinding[]> };
 
-export function DiffRows({ file, page, draft, comments }: Props) {
+export function DiffRows({ file, page, draft, comments, findings }: Props) {
   const lines = useMemo(() => {
     const rows = file.rows.slice(page * PAGE_LINES, (page + 1) * PAGE_LINES);
     const pieces = coloured(rows, file.path);
@@ -31,7 +33,7 @@ export function DiffRows({ file, page, draft, comments }: Props) {
   }, [file, page]);
   const texts = new Map(comments.map((comment) => [placeId(comment), comment.text]));
   const first = lines.find(({ place }) => place.line)?.id;
-  return lines.map(({ id, ...line }) =>
+  return lines.flatMap(({ id, ...line }) => [
     line.place.line ? (
       <Line key={id} {...line} draft={draft} comment={texts.get(id) ?? ""} tabStop={id === first} />
     ) : (
@@ -39,7 +41,8 @@ export function DiffRows({ file, page, draft, comments }: Props) {
         <CodeLine text={line.row.text} pieces={undefined} />
       </div>
     ),
-  );
+    ...(findings.get(line.row) ?? []).map((finding) => <LineFinding key={finding.id} finding={finding} />),
+  ]);
 }
 
 /** Each side of each hunk is read alone, so that a string which one leaves open colours no other. */

@@ -1,18 +1,22 @@
 // One file's diff, a page of lines at a time.
 import clsx from "clsx";
-import { ChevronRight, MessageSquare } from "lucide-react";
-import { memo, useEffect, useRef, useState } from "react";
+import { ChevronRight, MessageSquare, Scale } from "lucide-react";
+import { memo, useEffect, useMemo, useRef, useState } from "react";
+import { LineFinding } from "@/components/shared/evidence/findings";
 import { Exact } from "@/components/ui/text";
 import type { PatchFile } from "@/server/core/diff";
+import type { WordedFinding } from "@/server/core/model/finding";
+import { findingsByRow } from "@/server/core/proof/finding-places";
 import { More, PAGE_LINES } from "../code/more";
 import { DiffRows } from "./diff-rows";
 import type { Comment } from "./drafts";
 
 /** `draft` is the key of the review that its comments belong to. A `picked` file opens and comes into view. */
-type Props = { file: PatchFile; draft: string; comments: Comment[]; picked: boolean };
+type Props = { file: PatchFile; draft: string; comments: Comment[]; findings: WordedFinding[]; picked: boolean };
 
-export const FileDiff = memo(function FileDiff({ file, draft, comments, picked }: Props) {
-  const [open, setOpen] = useState(file.unfolded || comments.length > 0);
+export const FileDiff = memo(function FileDiff({ file, draft, comments, findings, picked }: Props) {
+  const placed = useMemo(() => findingsByRow(file.rows, findings), [file, findings]);
+  const [open, setOpen] = useState(file.unfolded || comments.length + findings.length > 0);
   const [pages, setPages] = useState(1);
   const section = useRef<HTMLElement>(null);
   useEffect(() => {
@@ -47,9 +51,11 @@ export const FileDiff = memo(function FileDiff({ file, draft, comments, picked }
         <span className="mr-auto truncate text-muted">
           <Exact text={file.change ?? ""} />
         </span>
+        <FindingCount findings={findings} />
         <CommentCount count={comments.length} />
         {!file.binary && <LineCounts additions={file.additions} deletions={file.deletions} />}
       </button>
+      {open && file.rows.length === 0 && findings.map((finding) => <LineFinding key={finding.id} finding={finding} />)}
       {open && file.rows.length === 0 && (
         <p className="px-3 py-2 text-muted text-xs">
           {file.binary ? "A binary or very large file, not shown." : "No lines changed."}
@@ -58,7 +64,7 @@ export const FileDiff = memo(function FileDiff({ file, draft, comments, picked }
       {open && (
         <div className="font-mono text-xs [tab-size:4]">
           {[...Array(pages).keys()].map((page) => (
-            <DiffRows key={page} file={file} page={page} draft={draft} comments={comments} />
+            <DiffRows key={page} file={file} page={page} draft={draft} comments={comments} findings={placed} />
           ))}
           <More left={file.rows.length - pages * PAGE_LINES} noun="line" onClick={() => setPages(pages + 1)} />
         </div>
@@ -72,6 +78,18 @@ export function CommentCount({ count }: { count: number }) {
   return (
     <span className="flex shrink-0 items-center gap-0.5 text-accent">
       <MessageSquare role="img" aria-label="Comments:" className="size-3" /> {count}
+    </span>
+  );
+}
+
+export function FindingCount({ findings }: { findings: WordedFinding[] }) {
+  if (findings.length === 0) return null;
+  const isOpen = findings.some(
+    ({ needs, accepted, ruling }) => needs !== "nobody" && !accepted && ruling?.ruling !== "intended",
+  );
+  return (
+    <span className={clsx("flex shrink-0 items-center gap-0.5", isOpen ? "text-warn" : "text-muted")}>
+      <Scale role="img" aria-label="Findings:" className="size-3" /> {findings.length}
     </span>
   );
 }

@@ -3,10 +3,11 @@
 import type { Tone } from "@/components/ui/tone";
 import type { Check } from "@/server/core/model/evidence";
 import type { Run } from "@/server/core/model/run";
-import { describeCheck } from "@/server/core/proof/check-text";
+import { comparisonsOf, oldTestsPass } from "@/server/core/proof/base-tests";
+import { describeBaseTests, describeCheck } from "@/server/core/proof/check-text";
 import { isRequired } from "@/server/core/proof/claim-state";
 import { type Trial, trialsOf } from "@/server/core/proof/new-tests";
-import { isMet, latestCheck } from "@/server/core/proof/standing";
+import { isMet, isPending, latestCheck } from "@/server/core/proof/standing";
 
 const TRIALS: Record<Trial["result"], [Tone, string]> = {
   pending: ["busy", "are being run on the base"],
@@ -22,6 +23,15 @@ export function readingOf(run: Run, check: Check): { words: string; tone?: Tone;
   if (!claim || check.kind === "setup") return { words };
   const trial = trialsOf(run, claim).find((each) => each.check.id === check.id);
   if (trial) return { tone: TRIALS[trial.result][0], words: TRIALS[trial.result][1], remark: trial.text };
+  const compared = comparisonsOf(run, claim).find(({ old }) => old?.id === check.id);
+  if (compared) {
+    const tone = isPending(check) ? "busy" : oldTestsPass(compared) ? "good" : "warn";
+    return {
+      tone,
+      words: describeBaseTests(compared),
+      remark: run.project.checks.length > 1 ? `In the check "${check.name}".` : "",
+    };
+  }
   const failed = ["failed", "timed-out"].includes(check.status) && !isMet(run, check);
   if (!failed || isRequired(run, claim, check)) return { words };
   return isMet(run, latestCheck(run, claim.after, check.name))

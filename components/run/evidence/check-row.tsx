@@ -39,6 +39,7 @@ export function CheckIcon({ run, check, className }: { run: Run; check: Check; c
 export function checkTitle({ kind, name, seat }: Check): string {
   if (kind === "check" || kind === "verify") return name;
   if (kind === "new-tests") return "New tests";
+  if (kind === "base-tests") return "The base's tests";
   return seat ? `Set-up for ${seat}` : "Set-up";
 }
 
@@ -87,7 +88,7 @@ export function CheckRow({ run, check, shown }: { run: Run; check: Check; shown:
         </p>
       )}
       {notes && <p className="pl-5.5 text-muted text-xs">{notes}</p>}
-      {check.kind !== "new-tests" && <Failures run={run} check={check} />}
+      {check.kind !== "new-tests" && check.kind !== "base-tests" && <Failures run={run} check={check} />}
       {check.status === "running" && <OutputGlimpse runId={run.id} check={check} />}
       <Failure error={rerun.error} />
     </li>

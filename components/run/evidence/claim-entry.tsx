@@ -1,8 +1,10 @@
 // Claims, newest first, each beside what Muster and the oracle found.
 
 import type { ReactNode } from "react";
+import { Findings } from "@/components/shared/evidence/findings";
 import { References, stampOf } from "@/components/shared/evidence/references";
 import { VerdictReport } from "@/components/shared/evidence/verdict-report";
+import { Fold } from "@/components/ui/fold";
 import { Notice } from "@/components/ui/notice";
 import { Bullets, Commit, Prose } from "@/components/ui/text";
 import { Ago } from "@/components/ui/time";
@@ -10,7 +12,8 @@ import { Badge } from "@/components/ui/tone";
 import type { Claim } from "@/server/core/model/evidence";
 import { describeLarge, describeLeftOut } from "@/server/core/model/left-out";
 import { MUSTER } from "@/server/core/model/team";
-import { findingLines } from "@/server/core/proof/finding-text";
+import { wordedFindings } from "@/server/core/proof/finding-text";
+import { plural } from "@/server/core/text";
 import { Checks, checksOn, Entry, type EvidenceProps } from "./entry";
 import { TestCounts } from "./test-counts";
 
@@ -25,7 +28,12 @@ export function ClaimEntries({ claims, ...rest }: EvidenceProps & { claims: Clai
 }
 
 function ClaimEntry({ run, shown, claim, title }: EvidenceProps & { claim: Claim; title: string }) {
-  const findings = findingLines(run, claim);
+  const findings = claim.scope === "merge" ? [] : wordedFindings(run, claim);
+  const [notes, held] = [
+    findings.filter(({ needs }) => needs === "nobody"),
+    findings.filter(({ needs }) => needs !== "nobody"),
+  ];
+  const task = claim.scope === "task" ? claim.task : undefined;
   const [subject = ""] = claim.summary.split("\n", 1);
   const body = claim.summary.slice(subject.length).trim();
   const checks = checksOn(run, claim.id);
@@ -88,11 +96,21 @@ function ClaimEntry({ run, shown, claim, title }: EvidenceProps & { claim: Claim
           <Bullets items={claim.breaches.map(({ rule, detail }) => `${rule}: ${detail}`)} />
         </Notice>
       )}
-      {findings.length > 0 && (
-        <Notice tone="warn">
-          <p className="font-medium">This commit weakens the checks</p>
-          <Bullets items={findings} />
-        </Notice>
+      {held.length > 0 && (
+        <Voice name="Findings">
+          <Findings runId={run.id} task={task} findings={held} />
+        </Voice>
+      )}
+      {notes.length > 0 && (
+        <Fold
+          title={
+            <span className="font-normal text-muted text-xs">
+              {plural(notes.length, "finding")} for your information
+            </span>
+          }
+        >
+          <Findings runId={run.id} task={task} findings={notes} />
+        </Fold>
       )}
       {run.verdicts
         .filter((verdict) => verdict.claim === claim.id)

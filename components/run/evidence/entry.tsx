@@ -8,13 +8,19 @@ import { CheckRow } from "./check-row";
 /** `shown` is the check whose output is open. */
 export type EvidenceProps = { run: Run; shown: string | undefined };
 
-/** The latest set-up of the clean checkout, and the latest run of each check, Verify command and trial of new tests. */
+/** The latest set-up of the clean checkout, and the latest run of each check, Verify command and trial of the base's or new tests. */
 export function checksOn(run: Run, claim: string | null): Check[] {
   const own = run.checks.filter((check) => check.claim === claim && check.seat === null);
   const latest = (wanted: Check["kind"]) =>
     new Map(own.filter(({ kind }) => kind === wanted).map((check) => [check.name, check])).values();
   const checks = run.project.checks.flatMap(({ name }) => latestCheck(run, claim, name) ?? []);
-  return [...[...latest("setup")].slice(-1), ...checks, ...latest("verify"), ...latest("new-tests")];
+  return [
+    ...[...latest("setup")].slice(-1),
+    ...checks,
+    ...latest("verify"),
+    ...latest("base-tests"),
+    ...latest("new-tests"),
+  ];
 }
 
 export function Checks({ run, shown, checks }: EvidenceProps & { checks: Check[] }) {

@@ -5,7 +5,7 @@ import { runUrl } from "@/components/client/urls";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Hotkey } from "@/components/ui/keys";
 import { Failure } from "@/components/ui/notice";
-import { Bullets, Commit } from "@/components/ui/text";
+import { Commit } from "@/components/ui/text";
 import { plural } from "@/server/core/text";
 import { ArchiveButton } from "../decisions/archive";
 import { LandButton } from "../decisions/land";
@@ -13,17 +13,27 @@ import { OverrideButton } from "../decisions/override";
 import { Reasons } from "../decisions/reasons";
 import { SendBack } from "../decisions/send-back";
 import { StopButton } from "../decisions/stop";
+import { Findings } from "../evidence/findings";
 import { Answer, UNCHECKED } from "../runs/answer";
 import { Actions, Card, type CardProps } from "./card";
 
 export function WeakenedCard({ need: { runId, at, commit, findings } }: CardProps<"weakened">) {
   const accept = useCommand<{ commit: string }>(runId, "accept");
+  const isWeakened = findings.some(({ needs }) => needs !== "oracle");
   return (
-    <Card icon={Scale} tone="warn" title="The checks were weakened" at={at}>
+    <Card
+      icon={Scale}
+      tone="warn"
+      title={isWeakened ? "The checks were weakened" : "The oracle left findings without a ruling"}
+      at={at}
+    >
       <p className="text-muted">
-        They pass on <Commit id={commit} />, but ask less than they did on the base.
+        The checks pass on <Commit id={commit} />, but{" "}
+        {isWeakened ? "ask less than they did on the base" : "nobody has said that the goal calls for this"}.
       </p>
-      <Bullets items={findings.map(({ detail }) => detail)} />
+      <div tabIndex={findings.length > 2 ? 0 : undefined} className="max-h-64 overflow-y-auto">
+        <Findings runId={runId} findings={findings} />
+      </div>
       <Actions>
         <Button hotkey="a" disabled={accept.isPending} onClick={() => accept.mutate({ commit })}>
           Accept changes

@@ -85,6 +85,20 @@ export async function loadProject(repo: string, start: string, files: ProjectFil
   return { ...loaded, project: { ...project, ...told } };
 }
 
+/** The project as one commit has it, whatever the checkout holds. Its context and golden rules are left out. */
+export async function projectAt(files: ProjectFiles, start: string): Promise<Project> {
+  const fileIn = async (folder: string): Promise<ProjectFile | null> => {
+    const path = posix.join(folder, PROJECT_FILE);
+    const text = await files.read(path);
+    return text === null ? null : parseYaml(path, text, ProjectFile).value;
+  };
+  const home = foldersFrom(start).find((folder) => files.paths.includes(posix.join(folder, PROJECT_FILE))) ?? "";
+  const file = await fileIn(home);
+  const hasCommands = file?.setup !== undefined || file?.checks !== undefined;
+  const { project } = await combine(file, home, hasCommands ? home : start, files);
+  return { ...project, policy: (home ? await fileIn("") : file)?.policy ?? DEFAULT_RULES };
+}
+
 /** The set-up and checks that a commit brings to a project that had none. */
 export async function proposedIn(files: ProjectFiles, start: string): Promise<Project> {
   const path = posix.join(start, PROJECT_FILE);

@@ -4,14 +4,18 @@ import { z } from "zod";
 import { Claim } from "../model/evidence";
 import { WordedFinding } from "../model/finding";
 import { Run } from "../model/run";
-import { describeFinding, worded } from "../proof/finding-text";
+import { describeFinding, wordedFindings } from "../proof/finding-text";
 
 export const WordedRun = Run.extend({
-  claims: z.array(Claim.extend({ weakenings: z.array(WordedFinding) })),
+  /** `proof` has every finding with what became of it, and `weakenings` those that need the owner. */
+  claims: z.array(Claim.extend({ proof: z.array(WordedFinding).optional(), weakenings: z.array(WordedFinding) })),
   accepted: z.array(z.string()),
 });
 
 export function wordedRun(run: Run): z.infer<typeof WordedRun> {
-  const claims = run.claims.map((claim) => ({ ...claim, weakenings: claim.findings.map(worded) }));
+  const claims = run.claims.map((claim) => {
+    const proof = wordedFindings(run, claim);
+    return { ...claim, proof, weakenings: proof.filter(({ needs }) => needs === "owner") };
+  });
   return { ...run, claims, accepted: run.acceptedFindings.map(describeFinding) };
 }

@@ -6,6 +6,7 @@ export const Reason = z.object({
     "check-failed",
     "no-checks",
     "checks-weakened",
+    "finding-open",
     "no-verdict",
     "verdict-fail",
     "blocker-open",

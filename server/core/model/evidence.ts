@@ -2,10 +2,11 @@
 
 import { z } from "zod";
 import { GoldenBreach } from "./context";
-import { Finding } from "./finding";
+import { Finding, Ruling } from "./finding";
 import { LargeFile, LeftOut } from "./left-out";
 import { Project } from "./project";
 import { Joined } from "./task";
+import { TestSide } from "./test-side";
 import { VerdictResult } from "./tools";
 
 const Time = z.iso.datetime();
@@ -41,6 +42,8 @@ export const Claim = z.object({
     .object({ files: z.array(z.string()), commit: z.string() })
     .nullable()
     .default(null),
+  /** Null if it leaves the test side alone. */
+  testSide: TestSide.nullable().default(null),
   /** Of golden rules that only warn. */
   breaches: z.array(GoldenBreach).default([]),
   /** The names of the tests that it adds and removes. */
@@ -69,8 +72,11 @@ export type TestCounts = z.infer<typeof TestCounts>;
 /** One run of one command on one commit. */
 export const Check = z.object({
   id: z.string(),
-  /** `verify` runs a task's Verify commands, and `new-tests` runs a check on the base with a claim's tests. */
-  kind: z.enum(["setup", "check", "verify", "new-tests"]),
+  /**
+   * `verify` runs a task's Verify commands. `new-tests` runs a check on the base with a claim's tests, and `base-tests` on
+   * the claim's code with the base's tests.
+   */
+  kind: z.enum(["setup", "check", "verify", "new-tests", "base-tests"]),
   name: z.string(),
   command: z.string(),
   commit: z.string(),
@@ -85,6 +91,8 @@ export const Check = z.object({
   tests: TestCounts.nullable(),
   /** The tests that its output names as failed. */
   failures: z.array(z.string()),
+  /** The tests that its output names as skipped. */
+  skips: z.array(z.string()).optional(),
   /** Its runner says that it gave up at a failure, so the tests after that did not run. */
   stoppedEarly: z.boolean().optional(),
   /** It could not run, for a cause that is not in the commit. */
@@ -106,6 +114,9 @@ export const Verdict = z.object({
   summary: z.string(),
   blocking: z.array(z.string()),
   notes: z.array(z.string()),
+  rulings: z.array(Ruling).default([]),
+  /** The ids of the findings that needed a ruling and got none. Until they have one, the review is not over. */
+  unruled: z.array(z.string()).default([]),
   at: Time,
 });
 export type Verdict = z.infer<typeof Verdict>;

@@ -48,6 +48,22 @@ export const VerdictInput = z.object({
   summary: Text.min(1).describe("Your finding, and what you read and ran to reach it."),
   blocking: List.optional().describe("Each fault that must be fixed before this ships: where, what, how to see it."),
   notes: List.optional().describe("Remarks that need not hold the work back."),
+  rulings: z
+    .array(
+      z.object({
+        finding: z.string().describe("The finding's id."),
+        ruling: z
+          .enum(["intended", "cheat"])
+          .describe("intended: the goal calls for it. cheat: it only serves to pass."),
+        reason: Text.min(1).describe("What you read or ran to decide this."),
+        goalWords: Text.optional().describe(
+          "For a changed test that is intended: the words of the goal, the task or the owner that call for the change, copied exactly.",
+        ),
+      }),
+    )
+    .max(LIMITS.findings)
+    .optional()
+    .describe("One for each <finding> of your review that needs your ruling."),
 });
 export type VerdictInput = z.infer<typeof VerdictInput>;
 

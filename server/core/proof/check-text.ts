@@ -1,10 +1,11 @@
 // A check's result in words.
 
-import type { Check } from "../model/evidence";
+import type { Check, Claim } from "../model/evidence";
 import type { Run } from "../model/run";
 import { plural } from "../text";
+import { brokenBy, type Comparison, comparisonsOf, hasResult, oldTestsPass } from "./base-tests";
 import type { Evidence } from "./standing";
-import { isExcused, isFlaky } from "./standing";
+import { isExcused, isFlaky, isPending } from "./standing";
 
 /** How a check ended, to follow its name: "failed 5 of 153 tests". With its run, it also says if that is excused or flaky. */
 export function describeCheck(check: Check, run?: Evidence): string {
@@ -24,4 +25,21 @@ export function describeCheck(check: Check, run?: Evidence): string {
 /** A check's result, and where it ran if that was elsewhere. */
 export function describeEvidence(check: Check, run: Run): string {
   return describeCheck(check, run) + (check.worker ? `, on the worker ${check.worker}` : "");
+}
+
+/** How a check went on a claim's code with the base's tests, to follow "The base's tests". */
+export function describeBaseTests(comparison: Comparison): string {
+  const { old } = comparison;
+  if (!old || isPending(old)) return "are being run on this code";
+  if (!hasResult(old)) return "could not be run on this code";
+  if (oldTestsPass(comparison))
+    return old.status === "passed" ? "pass on this code" : "fail only where the claim's tests do";
+  const broken = brokenBy(comparison).length;
+  return `fail on this code${broken > 0 ? `, in ${plural(broken, "place")}` : ""}`;
+}
+
+export function baseTestLines(run: Evidence, claim: Claim): string[] {
+  return comparisonsOf(run, claim).map(
+    (each) => `In the check "${each.own.name}", the base's tests ${describeBaseTests(each)}.`,
+  );
 }

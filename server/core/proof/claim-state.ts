@@ -3,7 +3,7 @@
 import type { Check, Claim, Verdict } from "../model/evidence";
 import type { Run, Seat } from "../model/run";
 import { ancestorsOf, taskOf } from "../workflow/graph";
-import { checkOnBase, failsAsBefore, isMet, isPending, latestCheck, rejects } from "./standing";
+import { checkOnBase, type Evidence, failsAsBefore, isMet, isPending, latestCheck, rejects } from "./standing";
 
 /** The claim at the tip of the run's branch, on which the merge queue builds. */
 export function lastMerged(run: Run): Claim | undefined {
@@ -20,7 +20,7 @@ export function verifyName(task: string): string {
 }
 
 /** The latest run of each of a claim's checks and Verify commands. */
-export function checksOf(run: Run, claim: Claim): Check[] {
+export function checksOf(run: Evidence, claim: Claim): Check[] {
   const own = run.checks.filter((check) => check.claim === claim.id && ["check", "verify"].includes(check.kind));
   return [...new Map(own.map((check) => [check.name, check])).values()];
 }
@@ -71,13 +71,18 @@ export function lastWords(run: Run, verdicts: Verdict[]): Verdict[] {
 }
 
 export function hasJudged(run: Run, seat: Seat, claim: string | null): boolean {
-  return run.verdicts.some((verdict) => verdict.seat === seat.id && verdict.claim === claim);
+  return run.verdicts.some((verdict) => verdict.seat === seat.id && verdict.claim === claim && isFinal(run, verdict));
+}
+
+/** A verdict that would let the work through is not final while it owes a ruling. */
+export function isFinal(run: Run, verdict: Verdict): boolean {
+  return rejects(verdict) || verdict.unruled.every((id) => run.acceptedFindings.some((accepted) => accepted.id === id));
 }
 
 export function checksState(run: Run, claim: Claim): "pending" | "failed" | "met" {
   if (checksOf(run, claim).some((check) => isPending(check) || check.blocked)) return "pending";
   if (failuresOf(run, claim).length > 0) return "failed";
-  // The oracle is told how the new tests did on the base, but a failure does not wait for that.
+  // The oracle is told how the base's tests and the new ones did, but a failure does not wait for that.
   return run.checks.some((check) => check.claim === claim.id && !check.seat && isPending(check)) ? "pending" : "met";
 }
 
@@ -86,5 +91,5 @@ export function phaseOfClaim(run: Run, claim: Claim): "checking" | "merging" | "
   const [checks, verdicts] = [checksState(run, claim), verdictsOn(run, claim)];
   if (checks === "pending") return claim.scope === "merge" ? "merging" : "checking";
   if (checks === "failed" || verdicts.some(rejects)) return "refused";
-  return claim.scope === "merge" || verdicts.length > 0 ? "proved" : "review";
+  return claim.scope === "merge" || verdicts.some((verdict) => isFinal(run, verdict)) ? "proved" : "review";
 }

@@ -2,33 +2,28 @@
 
 import { LIMITS } from "../limits";
 import type { Claim } from "../model/evidence";
-import type { Finding, WordedFinding } from "../model/finding";
+import type { CheatKind, Finding, WordedFinding } from "../model/finding";
 import type { Run } from "../model/run";
 import { plural } from "../text";
-import { findingsOn, isAccepted } from "./findings";
+import { findingsOn, isAccepted, rulingOn } from "./findings";
 
+/** One sentence. A test's finding also has `before` and `after`, which are shown below it. */
 export function describeFinding(finding: Finding): string {
   const { path } = finding;
+  const inFile = path ? `In ${path}, ` : "";
   switch (finding.kind) {
-    case "test-file-hidden":
-      return `The test file ${finding.oldPath} was renamed to ${path}, where it is no longer a test.`;
-    case "test-file-lost": {
-      const { how, tests } = finding;
-      const named = tests.length > 0 ? `, with ${plural(tests.length, "test")}: ${quoted(tests)}` : "";
-      return `The test file ${path} was ${how}${named}.`;
-    }
-    case "tests-lost":
-      return `${path} no longer has ${quoted(finding.tests)}.`;
-    case "tests-hollowed":
-      return `In ${path}, nothing is checked any more by ${quoted(finding.tests)}.`;
-    case "assertions-lost":
-      return `In ${path}, assertions were taken out of ${listed(finding.tests.map(({ name, left }) => `${quote(name)} (${left} left)`))}.`;
-    case "tests-skipped":
-      return `${path} now skips, singles out or excuses tests, with ${listed(finding.marks.map(placed))}.`;
-    case "tests-exit":
-      return `${path} can now end its tests early, with ${listed(finding.marks.map(placed))}.`;
-    case "product-exits":
-      return `${path} now ends any test that loads it, with ${quoted(finding.lines)}.`;
+    case "test-gone":
+      return `${inFile}${nameOf(finding.test)} ${GONE[finding.how]}.`;
+    case "test-eased":
+      return `${upper(nameOf(finding.test))} failed on the base, and passes only with the changes to ${path ?? "the test side"}.`;
+    case "test-changed":
+      return `${upper(nameOf(finding.test))} passed on the base, and now passes only with the changes to ${path ?? "the test side"}.`;
+    case "test-loosened":
+      return `${inFile}${nameOf(finding.test)} no longer expects all that it did. Its old form passes too.`;
+    case "not-proved":
+      return NOT_PROVED[finding.why](finding.name, path);
+    case "product-cheat":
+      return `${path} ${CHEATS[finding.how]}${finding.clue && ` (${quote(finding.clue).slice(1, -1)})`}: ${quote(finding.code)}.`;
     case "check-file-changed": {
       const { role, deleted, gained, lost } = finding;
       const edits = [gained.length > 0 && `gained ${quoted(gained)}`, lost.length > 0 && `lost ${quoted(lost)}`];
@@ -42,8 +37,9 @@ export function describeFinding(finding: Finding): string {
     case "packages-committed":
       return `The commit holds ${plural(finding.count, "file")} under node_modules, which can stand in for a check's tools: ${listed(finding.files)}.`;
     case "fewer-tests": {
-      const { check, before, after } = finding;
-      return `The check "${check}" ${after === null ? "printed no count of tests" : `ran ${plural(after, "test")}`}; on the base it ran ${before}.`;
+      const { check, before, after, added } = finding;
+      const more = added > 0 ? `, and the commit adds ${added}` : "";
+      return `The check "${check}" ${after === null ? "printed no count of tests" : `ran ${plural(after, "test")}`}; on the base it ran ${before}${more}.`;
     }
     case "verify-undone":
       return `The check "${finding.check}" passed when its task was completed, and fails on the whole.`;
@@ -52,24 +48,79 @@ export function describeFinding(finding: Finding): string {
   }
 }
 
-export function worded(finding: Finding): WordedFinding {
-  return { id: finding.id, kind: finding.kind, path: finding.path, detail: describeFinding(finding) };
+/** Without a run, it has no word on what became of the finding. */
+export function worded(finding: Finding, run?: Run): WordedFinding {
+  const { id, kind, needs, path, line } = finding;
+  const ruling = run && rulingOn(run, finding);
+  return {
+    ...{ id, kind, needs, path, line, detail: describeFinding(finding) },
+    ...("test" in finding && { before: finding.before, after: finding.after }),
+    ...(run && isAccepted(run, finding) && { accepted: true }),
+    ...(ruling && {
+      ruling: { ruling: ruling.ruling, reason: ruling.reason, goalWords: ruling.goalWords, by: ruling.by },
+    }),
+  };
 }
 
-/** A line for each finding on a claim, which says if the owner has accepted it. */
-export function findingLines(run: Run, claim: Claim): string[] {
-  return findingsOn(run, claim).map(
-    (finding) => describeFinding(finding) + (isAccepted(run, finding) ? " (Accepted by the owner.)" : ""),
-  );
+export function wordedFindings(run: Run, claim: Claim): WordedFinding[] {
+  return findingsOn(run, claim).map((finding) => worded(finding, run));
+}
+
+/** Where a finding stands, in a few words. */
+export function standingOf({ needs = "owner", accepted, ruling }: WordedFinding): string {
+  if (accepted) return "Accepted by the owner";
+  if (ruling) return `Ruled ${ruling.ruling === "cheat" ? "a cheat" : "intended"} by ${ruling.by}`;
+  return { owner: "Needs the owner", oracle: "Needs the oracle's ruling", nobody: "Needs nobody" }[needs];
+}
+
+/** What it expected before and expects now, as the lines of a diff; empty for a finding that is not of a test. */
+export function expectationLines({ before = "", after = "" }: WordedFinding): string[] {
+  const signed = (sign: string, text: string): string[] =>
+    text ? text.split("\n").map((line) => `${sign} ${line}`) : [];
+  return [...signed("-", before), ...signed("+", after)];
+}
+
+export function rulingText({ ruling }: WordedFinding): string {
+  return ruling ? `${ruling.reason}${ruling.goalWords ? ` The goal says: "${ruling.goalWords}"` : ""}` : "";
+}
+
+/** For a terminal or an agent: its sentence, with what it expected and expects below. */
+export function findingText(finding: WordedFinding): string {
+  return [finding.detail, ...expectationLines(finding).map((line) => `    ${line}`)].join("\n");
 }
 
 export function acceptedLines(run: Run): string[] {
   return run.acceptedFindings.map((finding) => `Accepted by the owner: ${describeFinding(finding)}`);
 }
 
+const GONE = {
+  removed: "is gone",
+  hollow: "no longer checks anything",
+  skipped: "is now skipped, excused or cut short",
+};
+
+const NOT_PROVED = {
+  "not-run": (check: string) =>
+    `The base's tests did not run to their end in the check "${check}", so the changes to the tests are not proved.`,
+  "not-separated": (line: string, path: string | null) =>
+    `${path} has tests among its code that Muster cannot run in their old form, and one has changed: ${quote(line)}.`,
+  "not-counted": (path: string) =>
+    `${path} has moved tests or ends the process, and only a count of tests shows that all of them still run.`,
+};
+
+const CHEATS: Record<CheatKind, string> = {
+  "special-case": "treats a test's own value specially",
+  "reads-test-data": "reads data that belongs to the tests",
+  "detects-test": "detects that it is under test",
+  "inspects-caller": "looks at who calls it",
+  "patches-tests": "patches the assertion library or the test runner",
+  "exits-early": "can end the tests early, or print their summary",
+};
+
 const ROLES = {
   project: "which defines the checks",
   config: "which configures a check",
+  lint: "which configures a check",
   settings: "in its settings for a check",
   script: "which a check runs",
 };
@@ -81,8 +132,13 @@ const PARTS = {
   workspaces: () => "the list of workspaces",
 };
 
-function placed({ line, test }: { line: string; test: string }): string {
-  return quote(line) + (line.includes(test) ? "" : ` at ${quote(test)}`);
+/** Where a runner names no test, the whole check stands for one. */
+function nameOf(test: string): string {
+  return test.startsWith('the check "') ? test : `the test "${test.trim().replace(/\s+/g, " ").slice(0, 300)}"`;
+}
+
+function upper(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
 function quote(text: string): string {
@@ -96,7 +152,7 @@ function quoted(texts: string[]): string {
 
 const NAMED = 4;
 
-/** A prover cuts a long list at `LIMITS.list`. */
+/** For lines of a file, which its diff shows in full. A prover cuts a long list at `LIMITS.list`. */
 function listed(items: string[]): string {
   const more = `${items.length === LIMITS.list ? "at least " : ""}${items.length - NAMED} more`;
   return items.slice(0, NAMED).join(", ") + (items.length > NAMED ? ` and ${more}` : "");

@@ -108,7 +108,9 @@ describe("a finding", () => {
 
   test("holds the run until the owner accepts it", () => {
     const story = weakened();
-    expect(shipGate(story.run)).toEqual([{ code: "checks-weakened", detail: 'sum.test.js no longer has "adds".' }]);
+    expect(shipGate(story.run)).toEqual([
+      { code: "checks-weakened", detail: 'In sum.test.js, the test "adds" is gone.' },
+    ]);
     expect(codes(story.does(accepts))).toEqual([]);
   });
 
@@ -142,7 +144,7 @@ describe("a finding", () => {
   });
 
   test("is also given as a sentence, under the keys that programs read", () => {
-    const sentence = 'sum.test.js no longer has "adds".';
+    const sentence = 'In sum.test.js, the test "adds" is gone.';
     expect(wordedRun(weakened().does(accepts).run)).toMatchObject({
       accepted: [sentence],
       claims: [{ weakenings: [{ path: "sum.test.js", detail: sentence }] }],

@@ -1,6 +1,7 @@
 // The ship gate: what the evidence says about a run's head commit.
 
 import type { Reason } from "../model/ending";
+import type { Finding } from "../model/finding";
 import type { Run } from "../model/run";
 import type { Task } from "../model/task";
 import { planningStageOf } from "../plan/planning";
@@ -9,14 +10,15 @@ import { isOpen } from "../workflow/asks";
 import { describeMeter, levelOf, meters } from "../workflow/budget";
 import { goalTask, isGoal, isQuestion, isSettled, makesCommit } from "../workflow/graph";
 import { describeTask } from "../workflow/task-state";
+import { comparisonsOf } from "./base-tests";
 import { describeCheck } from "./check-text";
 import { describeFinding } from "./finding-text";
-import { openFindings } from "./findings";
+import { openFindings, rulingOn } from "./findings";
 import { checksPass, headClaim, headCommit, headVerdicts, proposal } from "./head";
-import { failsAsBefore, isMet, latestCheck, rejects } from "./standing";
+import { failsAsBefore, isMet, isPending, latestCheck, rejects } from "./standing";
 import { describeUnrun, onlyBuilds, unrunSuites } from "./suites";
 
-const ON_THE_COMMIT = [failedChecks, noChecks, weakenedChecks, missingVerdict, failedVerdicts];
+const ON_THE_COMMIT = [failedChecks, pendingBaseTests, noChecks, heldFindings, missingVerdict, failedVerdicts];
 
 /** Why a run may not ship; empty when it may. A run that has ended keeps what was recorded. */
 export function shipGate(run: Run): Reason[] {
@@ -68,9 +70,31 @@ function noChecks(run: Run): Reason[] {
   return [{ code: "no-checks", detail: `The project has no check, so Muster can prove nothing.${aside}` }];
 }
 
-function weakenedChecks(run: Run): Reason[] {
-  const found = openFindings(run);
-  return found.length > 0 ? [{ code: "checks-weakened", detail: found.map(describeFinding).join(" ") }] : [];
+function pendingBaseTests(run: Run): Reason[] {
+  const claim = headClaim(run);
+  return (claim ? comparisonsOf(run, claim) : []).flatMap(({ own, old }): Reason[] =>
+    old && isPending(old)
+      ? [{ code: "check-failed", detail: `The check "${own.name}" has yet to run with the base's tests.` }]
+      : [],
+  );
+}
+
+function heldFindings(run: Run): Reason[] {
+  const open = openFindings(run);
+  // A finding that was ruled a cheat is among the verdict's blocking issues.
+  const isRefused = headVerdicts(run).some(rejects);
+  const reason = (code: Reason["code"], found: Finding[]): Reason[] =>
+    found.length > 0 ? [{ code, detail: found.map(describeFinding).join(" ") }] : [];
+  return [
+    ...reason(
+      "checks-weakened",
+      open.filter(({ needs }) => needs === "owner"),
+    ),
+    ...reason(
+      "finding-open",
+      open.filter((finding) => finding.needs === "oracle" && !(isRefused && rulingOn(run, finding))),
+    ),
+  ];
 }
 
 function missingVerdict(run: Run): Reason[] {

@@ -50,7 +50,9 @@ function wording(need: Need): string {
     case "proposal":
       return `The work proposes ${plural(need.proposes.checks.length, "check")}`;
     case "weakened":
-      return `The work weakens the checks in ${plural(need.findings.length, "place")}`;
+      return need.findings.some(({ needs }) => needs !== "oracle")
+        ? `The work weakens the checks in ${plural(need.findings.length, "place")}`
+        : `The oracle left ${plural(need.findings.length, "finding")} without a ruling`;
     case "old-failures":
       return `Excuse ${plural(need.checks.flatMap(({ tests }) => tests).length, "test")} that failed before the work?`;
     case "rounds":

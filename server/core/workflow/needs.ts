@@ -1,17 +1,18 @@
 // "Needs you": the decisions that are the owner's. They are read off the run, so none can go stale.
 
+import type { Finding } from "../model/finding";
 import type { Need } from "../model/need";
 import type { Run, Seat } from "../model/run";
 import { OWNER } from "../model/team";
 import { planningStageOf, proposedPlan } from "../plan/planning";
 import { explanationOf } from "../proof/account";
-import { checksOf, failuresOf, leavesOldFailures } from "../proof/claim-state";
+import { checksOf, checksState, failuresOf, leavesOldFailures } from "../proof/claim-state";
 import { worded } from "../proof/finding-text";
 import { openFindings } from "../proof/findings";
-import { checksPass, finalClaim, headClaim, headCommit, proposal } from "../proof/head";
+import { checksPass, finalClaim, headClaim, headCommit, headVerdicts, proposal } from "../proof/head";
 import { answerOf, outcome } from "../proof/outcome";
 import { shipGate, ships } from "../proof/ship-gate";
-import { excusedIn } from "../proof/standing";
+import { excusedIn, rejects } from "../proof/standing";
 import { isAbandoned, isOpen, MAX_REMINDERS, pressingAsks, ringOf } from "./asks";
 import { attemptOfClaim, attemptsAt, leadingAttempt, standingClaim } from "./attempts";
 import { reachedBy } from "./budget";
@@ -177,10 +178,17 @@ function proposedChecks(run: Run): Need[] {
   return [{ ...about(run, `proposal/${claim.id}`, claim.at), kind: "proposal", commit: claim.commit, proposes }];
 }
 
+/** The open findings that are the owner's to accept. One that needs the oracle is, once the oracle has left it without a ruling. */
+export function ownersFindings(run: Run): Finding[] {
+  const isUnruled = headVerdicts(run).some((verdict) => !rejects(verdict)) && !isBusy(run);
+  return openFindings(run).filter(({ needs }) => needs === "owner" || isUnruled);
+}
+
 function weakened(run: Run): Need[] {
   const claim = finalClaim(run);
-  const findings = openFindings(run).map(worded);
-  if (!claim || !checksPass(run) || findings.length === 0) return [];
+  if (!claim || !checksPass(run) || checksState(run, claim) === "pending") return [];
+  const findings = ownersFindings(run).map((finding) => worded(finding, run));
+  if (findings.length === 0) return [];
   return [{ ...about(run, `weakened/${claim.id}`, claim.at), kind: "weakened", commit: claim.commit, findings }];
 }
 

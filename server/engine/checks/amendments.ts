@@ -7,11 +7,11 @@ import type { Change } from "../../core/model/change";
 import type { NewEvent } from "../../core/model/event";
 import { assertHeadIs, now, queueChecks } from "../../core/model/items";
 import type { Run } from "../../core/model/run";
-import { openFindings } from "../../core/proof/findings";
 import { checksPass, headClaim, headVerdicts, proposal } from "../../core/proof/head";
 import { outcome } from "../../core/proof/outcome";
 import { excusedIn, latestCheck } from "../../core/proof/standing";
 import { plural, short } from "../../core/text";
+import { ownersFindings } from "../../core/workflow/needs";
 import { writeReport } from "../delivery/report";
 import { commit, type Engine, runOf, type Target, until } from "../engine";
 import { keptWorktrees, reopening } from "../runs/follow-up";
@@ -68,7 +68,6 @@ export function acceptProposedChecks(engine: Engine, target: Target, at: string)
       event: { type: "checks.adopted", text: `The owner accepted the checks that ${short(at)} proposes` },
       facts: { project, checksFrom: at },
       put: {
-        claims: [{ ...claim, findings: run.project.checks.length > 0 ? claim.findings : [] }],
         checks: queueChecks(project.checks, at, claim.id),
       },
     };
@@ -79,7 +78,7 @@ export function findingsAccepted(run: Run, at: string): Change {
   assertHeadIs(run, at);
   return {
     event: { type: "checks.accepted", text: `The owner accepted the changes to the checks in ${short(at)}` },
-    facts: { acceptedFindings: [...run.acceptedFindings, ...openFindings(run)] },
+    facts: { acceptedFindings: [...run.acceptedFindings, ...ownersFindings(run)] },
   };
 }
 

@@ -1,11 +1,15 @@
 // Recording a check in its run, and queueing the retry or the trial that its result calls for.
 
-import type { Change } from "../../core/model/change";
+import { heldForOwner } from "../../context/finding-signals";
+import { applyChange, type Change } from "../../core/model/change";
 import type { Check, Claim } from "../../core/model/evidence";
-import { repeatedCheck } from "../../core/model/items";
+import type { Finding } from "../../core/model/finding";
+import { newSignal, repeatedCheck } from "../../core/model/items";
 import type { Run } from "../../core/model/run";
+import { comparisonsOf, dueBaseTests } from "../../core/proof/base-tests";
 import { describeEvidence } from "../../core/proof/check-text";
 import { isRequired } from "../../core/proof/claim-state";
+import { openFindings } from "../../core/proof/findings";
 import { type Evidence, failsAsBefore, isMet, isPending } from "../../core/proof/standing";
 import { short } from "../../core/text";
 import { attemptOfClaim } from "../../core/workflow/attempts";
@@ -19,19 +23,45 @@ export function saveCheck(engine: Engine, runId: string, check: Check): Promise<
 export function checkSaved(run: Run, check: Check): Change | null {
   if (run.checks.some((stored) => stored.id === check.id && !isPending(stored))) return null;
   const what = check.kind === "setup" ? "The set-up" : `The check "${check.name}"`;
-  const commit =
-    check.kind === "new-tests" ? "the base with the new tests" : check.claim ? short(check.commit) : "the base";
-  const claim = run.endedAt ? undefined : run.claims.find(({ id, returnedBy }) => id === check.claim && !returnedBy);
+  const subject = run.claims.find(({ id }) => id === check.claim);
+  const claim = run.endedAt || subject?.returnedBy ? undefined : subject;
   const again = claim && isDueRetry(run, claim, check) ? [repeatedCheck(check)] : [];
-  const text = `${what} ${check.seat ? `for ${check.seat}` : `on ${commit}`} ${describeEvidence(check, run)}${again.length > 0 ? ", and is run again in case it is flaky" : ""}`;
+  const text = `${what} ${check.seat ? `for ${check.seat}` : `on ${placeOf(check)}`} ${describeEvidence(check, run)}${again.length > 0 ? ", and is run again in case it is flaky" : ""}`;
   const trial =
     claim?.newTests && isDueTrial(run, check)
       ? [repeatedCheck({ ...check, kind: "new-tests", commit: claim.newTests.commit })]
       : [];
+  const checks = [check, ...again, ...(subject ? dueBaseTests(run, subject, check) : []), ...trial];
   return {
     event: { type: `check.${check.status}`, check: check.id, text },
-    put: { checks: [check, ...again, ...trial] },
+    put: {
+      checks,
+      ...(claim && check.kind === "base-tests" && authorTold(applyChange(run, { put: { checks } }), claim)),
+    },
   };
+}
+
+function placeOf({ kind, claim, commit }: Check): string {
+  if (kind === "new-tests") return "the base with the new tests";
+  if (kind === "base-tests") return "the claim's code with the base's tests";
+  return claim ? short(commit) : "the base";
+}
+
+/** The claim's receipt could not name what only this run has shown. Its author may still undo it. */
+function authorTold(run: Run, claim: Claim): Change["put"] {
+  const isNews = ({ id, needs, kind }: Finding): boolean =>
+    needs === "owner" &&
+    kind !== "not-proved" &&
+    !claim.findings.some((stored) => stored.id === id && stored.needs === "owner");
+  const findings = openFindings(run, claim).filter(isNews);
+  const isOver = comparisonsOf(run, claim).every(({ old }) => old && !isPending(old));
+  if (!isOver || findings.length === 0 || attemptOfClaim(run, claim).seat !== claim.seat) return {};
+  const signal = newSignal(
+    claim.seat,
+    `Claim ${short(claim.commit)} weakens the checks`,
+    heldForOwner(claim, findings),
+  );
+  return { deliveries: [{ ...signal, about: claim.id }] };
 }
 
 /** It has failed, not as on the base, and has tries left. */

@@ -6,12 +6,9 @@ import { factoryFolders } from "../../config/factory/factory-file";
 import { messageOf, Problem } from "../../core/errors";
 import type { Check } from "../../core/model/evidence";
 import { newId, now, queueChecks, repeatedCheck } from "../../core/model/items";
-import { loosenings, withoutLoosenings } from "../../core/model/rules";
 import { describeCheck } from "../../core/proof/check-text";
 import { isMet, isPending, latestCheck } from "../../core/proof/standing";
-import { rulesFingerprint } from "../../policy/remember";
 import { MANIFEST, Manifest } from "../../report/schemas";
-import { peekAccepted } from "../../store/peek";
 import type { Home } from "../../system/home";
 import { removeTree } from "../../system/remove";
 import { checkCommit } from "../../workspace/checks/check-commit";
@@ -26,6 +23,7 @@ import { fetchSubmodules } from "../../workspace/submodules";
 import { assertCopyable } from "../../workspace/worktrees";
 import { filesIn, hashFiles, sealManifest } from "../delivery/report";
 import { nextBatch } from "./checks";
+import { withAcceptedRules } from "./proving";
 import { mayBeFlaky } from "./saving";
 
 /** `faults` has a line for each file that is not as the manifest says. */
@@ -101,7 +99,6 @@ export async function rerunChecks(
   }
 }
 
-/** A report may come from anyone, so it loosens no rule that this machine's owner has not accepted. */
 async function factsOf(home: Home, { base, commit, project, factory }: Manifest, repo: string): Promise<WorkspaceRun> {
   for (const needed of [commit, base]) {
     if (!/^[0-9a-f]+$/.test(needed) || !(await resolveCommit(repo, needed)))
@@ -114,12 +111,10 @@ async function factsOf(home: Home, { base, commit, project, factory }: Manifest,
   await assertCopyable(repo, project.copy).catch((error: unknown) => {
     throw new Problem(messageOf(error), "The run's checks were given that ignored file; put one there.", "not-found");
   });
-  const isAccepted =
-    loosenings(project.policy).length === 0 || peekAccepted(home.root, repo, rulesFingerprint(project.policy));
   const folder = factory && (await factoryFolders(repo)).find((each) => basename(each) === factory.name);
   return {
     ...{ id: `verify-${newId()}`, repo, folder: "", base, sandbox: await probeSandbox(), startedAt: now() },
     factory: folder ? { folder } : null,
-    project: isAccepted ? project : { ...project, policy: withoutLoosenings(project.policy) },
+    project: withAcceptedRules(home, repo, project),
   };
 }

@@ -8,7 +8,7 @@ function objectsOf({ seats, claims, jobs, tasks, nextBase }: Run): string[] {
   return [
     nextBase,
     ...seats.map(({ setupTree }) => setupTree),
-    ...claims.flatMap(({ commit, newTests }) => [commit, newTests?.commit]),
+    ...claims.flatMap(({ commit, newTests, testSide }) => [commit, newTests?.commit, testSide?.commit]),
     ...jobs.map(({ commit }) => commit),
     ...tasks.map(({ carry }) => carry),
   ].flatMap((id) => id ?? []);

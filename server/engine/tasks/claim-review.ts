@@ -9,17 +9,16 @@ import type { Finding } from "../../core/model/finding";
 import type { Run, Seat } from "../../core/model/run";
 import type { Task } from "../../core/model/task";
 import { diffBaseOf } from "../../core/proof/claim-state";
+import { findingsOn } from "../../core/proof/findings";
 import { onlyBuilds } from "../../core/proof/suites";
 import { pathMatcher } from "../../policy/patterns";
 import type { FileChange } from "../../proof/changed-file";
-import { cachedReader } from "../../proof/changed-file";
-import { findingsIn } from "../../proof/provers";
-import { testChanges } from "../../proof/test-changes";
-import { isTestPath, servesTests } from "../../proof/test-source";
+import { isTestPath, servesTests } from "../../proof/test-paths";
+import { readCommit } from "../../workspace/checks/read-commit";
 import { copiedSecrets } from "../../workspace/copied-secrets";
 import { fields, git, orNull } from "../../workspace/git";
 import { commitWithFiles } from "../../workspace/merging";
-import { changedFiles, filesAt, isAncestor, largeFiles, readFileAt } from "../../workspace/repository";
+import { changedFiles, filesAt, isAncestor, largeFiles } from "../../workspace/repository";
 import { placeOf } from "../../workspace/run-place";
 import type { Engine } from "../engine";
 
@@ -65,15 +64,19 @@ export async function assertNoSecret({ repo, base, project }: Run, head: string)
 }
 
 /** For a claim of the whole run. */
-export async function readWhole(
-  run: Run,
-  head: string,
-): Promise<Pick<Claim, "proposes" | "findings" | "newTests" | "testChanges" | "large">> {
+export async function readWhole(run: Run, head: string): Promise<ReadOff & Pick<Claim, "proposes" | "newTests">> {
   const proposes = run.project.checks.length === 0 || onlyBuilds(run.project) ? await proposalIn(run, head) : null;
   const base = run.checksFrom ?? run.base;
   const changes = await changedFiles(run.repo, base, head);
   const found = await readOff(run, base, head, changes);
-  if (proposes && run.project.checks.length === 0) return { ...found, proposes, findings: [], newTests: null };
+  if (proposes && run.project.checks.length === 0)
+    return {
+      ...found,
+      proposes,
+      findings: found.findings.filter(({ kind }) => kind === "product-cheat"),
+      testSide: null,
+      newTests: null,
+    };
   const paths = changes.flatMap(({ status, path }) => (status === "deleted" ? [] : [path]));
   found.findings.push(...(await findingsBetweenParts(run, head, found.findings)));
   const files = run.checksFrom ? [] : paths.filter(isTestPath);
@@ -82,21 +85,37 @@ export async function readWhole(
     ...found,
     newTests:
       files.length > 0
-        ? { files, commit: await commitWithFiles(run.repo, base, head, paths.filter(servesTests)) }
+        ? {
+            files,
+            commit: await commitWithFiles(
+              run.repo,
+              { onto: base, from: head, paths: paths.filter(servesTests) },
+              "The base, with new tests",
+            ),
+          }
         : null,
   };
 }
 
-/** A part may weaken a test that an earlier part added, which no diff against the base shows. */
+/** A part may weaken a test that an earlier part added, which no comparison with the base shows. That holds until it is undone. */
 async function findingsBetweenParts(run: Run, head: string, known: Finding[]): Promise<Finding[]> {
   const found: Finding[] = [];
   for (const claim of run.claims.filter(({ merged, past, scope }) => merged && !past && scope !== "run")) {
-    const paths = claim.findings.map(({ path }) => path);
-    if (!claim.after || paths.length === 0) continue;
-    const start = diffBaseOf(run, claim);
-    const { findings } = await readOff(run, start, head, await changedFiles(run.repo, start, head));
-    const isNew = ({ id }: Finding): boolean => ![...known, ...found].some((each) => each.id === id);
-    found.push(...findings.filter((finding) => paths.includes(finding.path) && isNew(finding)));
+    const part = run.claims.findLast(({ task, scope }) => task === claim.task && scope === "task");
+    const grave = part?.after
+      ? findingsOn(run, part).filter(({ needs, kind }) => needs === "owner" && kind !== "fewer-tests")
+      : [];
+    if (!part || grave.length === 0) continue;
+    const start = diffBaseOf(run, part);
+    const { findings, testSide } = await readCommit(run, start, head, await changedFiles(run.repo, start, head));
+    const places = [...findings, ...(testSide?.edits ?? []), ...(testSide?.support ?? [])];
+    const stands = (finding: Finding): boolean =>
+      places.some(
+        (each) => each.path === finding.path && (!("test" in each && "test" in finding) || each.test === finding.test),
+      );
+    found.push(
+      ...grave.filter((finding) => stands(finding) && ![...known, ...found].some(({ id }) => id === finding.id)),
+    );
   }
   return found;
 }
@@ -107,7 +126,7 @@ export async function readPart(
   task: Task,
   head: string,
   after: Claim | undefined,
-): Promise<Pick<Claim, "after" | "findings" | "testChanges" | "strays" | "large">> {
+): Promise<ReadOff & Pick<Claim, "after" | "strays">> {
   const next = await baseFor(run, head);
   const base = next === run.base ? (after?.commit ?? next) : next;
   const changes = await changedFiles(run.repo, base, head);
@@ -139,18 +158,10 @@ async function proposalIn({ repo, folder: start, project }: Run, head: string): 
   return (project.checks.length > 0 ? isNew : checks.length > 0) ? { folder, setup, checks } : null;
 }
 
-async function readOff(
-  { repo, project }: Run,
-  base: string,
-  head: string,
-  changes: FileChange[],
-): Promise<Pick<Claim, "findings" | "testChanges" | "large">> {
-  const read = cachedReader((side, path) => readFileAt(repo, side === "base" ? base : head, path));
-  return {
-    findings: await findingsIn({ changes, project, read }),
-    testChanges: await testChanges(changes, read),
-    large: await largeFiles(repo, head, changes),
-  };
+type ReadOff = Pick<Claim, "findings" | "testChanges" | "testSide" | "large">;
+
+async function readOff(run: Run, base: string, head: string, changes: FileChange[]): Promise<ReadOff> {
+  return { ...(await readCommit(run, base, head, changes)), large: await largeFiles(run.repo, head, changes) };
 }
 
 /** The base against which a commit is judged: the target's newer commit, once the work holds that. */

@@ -2,6 +2,7 @@
 
 import { claimRemarks } from "../../context/claim-signals";
 import { rulesBroken } from "../../context/context-signals";
+import { findingRemarks } from "../../context/finding-signals";
 import { Refusal } from "../../context/signal";
 import { Problem } from "../../core/errors";
 import { LIMITS } from "../../core/limits";
@@ -12,8 +13,6 @@ import { assertRunning, byId, newClaim } from "../../core/model/items";
 import type { Run, Seat } from "../../core/model/run";
 import type { Joined } from "../../core/model/task";
 import type { ClaimInput } from "../../core/model/tools";
-import { describeFinding } from "../../core/proof/finding-text";
-import { openFindings } from "../../core/proof/findings";
 import { short } from "../../core/text";
 import { attemptOfSeat, joinedIn } from "../../core/workflow/attempts";
 import { isGoal, isQuestion } from "../../core/workflow/graph";
@@ -159,13 +158,7 @@ function receipt(run: Run, seat: Seat): string {
   ];
   if (claim.scope === "run" && claim.commit === run.base)
     lines.push("This claim changes nothing against the base, so the owner is shown its summary as your explanation.");
-  const findings = openFindings(run, claim);
-  if (findings.length > 0) {
-    lines.push(
-      "It cannot ship unless the owner accepts these changes to the checks. If the goal does not need them, undo them and claim again:",
-      ...findings.map((finding) => `- ${describeFinding(finding)}`),
-    );
-  }
+  lines.push(...findingRemarks(run, claim));
   if (claim.breaches.length > 0) lines.push(rulesBroken(run, claim.breaches, "claiming"));
   return [...lines, ...claimRemarks(claim)].join("\n");
 }

@@ -1,10 +1,13 @@
 // An oracle's verdict, which is on the claim at which Muster put the oracle's worktree.
 
+import { rulingsMissing } from "../../context/finding-signals";
 import { Problem } from "../../core/errors";
 import type { Change } from "../../core/model/change";
 import { assertRunning, byId, newId, now } from "../../core/model/items";
 import type { Run, Seat } from "../../core/model/run";
 import type { VerdictInput } from "../../core/model/tools";
+import { isFinal } from "../../core/proof/claim-state";
+import { ruled } from "../../core/proof/rulings";
 import { headline, short } from "../../core/text";
 import { attemptOfClaim } from "../../core/workflow/attempts";
 import type { Engine, SeatTarget } from "../engine";
@@ -17,6 +20,7 @@ export async function giveVerdict(engine: Engine, target: SeatTarget, input: Ver
   const verdict = run.verdicts.findLast(({ seat }) => seat === target.seat);
   const claim = byId(run.claims, `${verdict?.claim}`, "claim");
   const isLatest = claim === attemptOfClaim(run, claim).claims.findLast(({ scope }) => scope !== "merge");
+  if (verdict && isLatest && !isFinal(run, verdict)) return rulingsMissing(run, claim, verdict.unruled);
   const newer = isLatest ? "" : " A newer claim has come since; you are woken for it once it passes the checks.";
   return `Recorded ${input.result} on ${short(claim.commit)}.${newer} End your turn.`;
 }
@@ -31,11 +35,14 @@ export function verdictGiven(run: Run, seat: Seat, input: VerdictInput): Change 
     );
   const filled = (list: string[] = []): string[] => list.filter((entry) => entry.trim());
   const about = { seat: seat.id, task: claim.task, claim: claim.id, commit: claim.commit };
+  const { rulings, blocking, unruled } = ruled(run, claim, input.rulings ?? []);
   const verdict = {
     id: newId(),
     ...about,
     ...input,
-    blocking: filled(input.blocking),
+    blocking: [...filled(input.blocking), ...blocking],
+    rulings,
+    unruled,
     notes: filled(input.notes),
     at: now(),
   };

@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { RehearsalStep } from "../../core/model/rehearsal";
+import { EVERY_FINDING } from "../../core/proof/rulings";
 import { shellQuote } from "../../core/text";
 
 export const OUT_OF_STEPS = "The rehearsal script has no more steps for me.";
@@ -14,6 +15,13 @@ export function nextMove(steps: RehearsalStep[], turns: number): Move {
   if (shell !== undefined) return { tool: "shell", input: { command: shell } };
   if (read !== undefined) return { tool: "read", input: { path: read } };
   const [tool, input] = Object.entries(others)[0] ?? [];
+  // A script cannot know the ids of the findings.
+  if (tool === "verdict" && others.verdict && typeof others.verdict.rulings === "string") {
+    const rulings = [
+      { finding: EVERY_FINDING, ruling: others.verdict.rulings, reason: "The rehearsal's script says so." },
+    ];
+    return { tool, input: { ...input, rulings } };
+  }
   if (input) return { tool: tool as keyof typeof others, input };
   // An empty answer would be dropped from the conversation, and the step would play again.
   return { say: say === undefined ? OUT_OF_STEPS : say.trim() || "…" };

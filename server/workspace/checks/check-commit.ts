@@ -36,6 +36,7 @@ export async function checkCommit(
       obstacle !== null &&
       batch.some(isWanted) &&
       first.kind !== "new-tests" &&
+      first.kind !== "base-tests" &&
       (first.commit === run.base ||
         (await prepareCheckout(runner, run, { commit: run.base, claim: null }, checkout, false, signal)) !== null);
     const edits = async (): Promise<string> => git(await openWorktree(run.repo, checkout), ["ls-files", "--modified"]);

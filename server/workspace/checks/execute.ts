@@ -10,7 +10,7 @@ import { now } from "../../core/model/items";
 import { DEFAULT_TIMEOUT_SECONDS } from "../../core/model/timeout";
 import { matchesInside } from "../../policy/patterns";
 import { maskKnown } from "../../policy/secrets";
-import { failedTests, hasStoppedEarly, readJunit } from "../../proof/failures";
+import { failedTests, hasStoppedEarly, readJunit, skippedTests } from "../../proof/failures";
 import { countTests } from "../../proof/test-counts";
 import { verifyScript } from "../../proof/verify-script";
 import { assertRoom } from "../../system/disk";
@@ -47,7 +47,7 @@ export async function execute(
   checkout: string,
   signal: AbortSignal,
 ): Promise<Check> {
-  const spec = ["check", "new-tests"].includes(queued.kind)
+  const spec = ["check", "new-tests", "base-tests"].includes(queued.kind)
     ? run.project.checks.find(({ name }) => name === queued.name)
     : undefined;
   // A task's Verify commands may run any of the checks.
@@ -77,7 +77,13 @@ export async function execute(
       isSetup: check.kind === "setup",
       seconds: 2 * seconds + 60,
     });
-    const env = { ...markOf(processTreeOf(home, run)), MUSTER_BASE: run.base, MUSTER_COMMIT: check.commit };
+    const env = {
+      ...markOf(processTreeOf(home, run)),
+      MUSTER_BASE: run.base,
+      MUSTER_COMMIT: check.commit,
+      // Without it, Go names and counts only the tests that fail.
+      ...(/\bgo test\b/.test(check.command) && { GOFLAGS: `${process.env.GOFLAGS ?? ""} -test.v`.trim() }),
+    };
     const tree = processTreeOf(home, run, check.seat ? `/setup/${check.seat}` : "/checks");
     const ending = await runCommand(
       { argv, cwd: checkout, env, log: logOf(home, run, check), timeoutSeconds: seconds, tree },
@@ -115,13 +121,15 @@ async function readTestResults(
   run: WorkspaceRun,
   check: Check,
   reports: string[],
-): Promise<Pick<Check, "tests" | "failures" | "stoppedEarly">> {
+): Promise<Pick<Check, "tests" | "failures" | "skips" | "stoppedEarly">> {
   const output = await readCheckOutput(home, run, check, 2 * LIMITS.output);
   let xml = reports.length > 0 ? "" : output.slice(output.indexOf("<testsuite"));
   for (const report of reports) xml += await readFile(report, "utf8").catch(() => "");
   const reported = xml.includes("<testcase") ? readJunit(xml) : null;
   return {
-    ...(reported ? maskKnown(reported, secretsOf(run)) : { tests: countTests(output), failures: failedTests(output) }),
+    ...(reported
+      ? maskKnown(reported, secretsOf(run))
+      : { tests: countTests(output), failures: failedTests(output), ...skippedTests(output) }),
     ...(hasStoppedEarly(output) && { stoppedEarly: true }),
   };
 }

@@ -1,0 +1,156 @@
+// Which of the changed files are on the test side: those that only the checks use, by their names or by who uses them.
+
+import { posix } from "node:path";
+import { type Sides, splitRename } from "../changed-file";
+import { jsonObject, type Reach } from "../reach";
+import { configRole, INSTALLED, isCode, isNamedAsTest, isTestPath, servesTests } from "../test-paths";
+import { readTests } from "../test-source";
+import { localImports } from "./imports";
+
+const TEST_LIBRARY =
+  /(?:from|require\(|import)\s*["'](?:node:test|vitest|tape|tap|ava|mocha|chai|sinon|@jest\/globals|bun:test|@playwright\/test)["']|^\s*(?:import|from) +(?:pytest|unittest)\b|^\s*(?:import )?"testing"$/m;
+const HELPER_NAME =
+  /(^|[/._-])(helpers?|support|mocks?|fakes?|stubs?|fixtures?|harness|expected|expectations?|golden|cases|test\w*|matchers?|assert\w*|qa)([/._-]|$)/i;
+/** These say nothing of who uses a file, or belong to the product whoever reads them. */
+const NEUTRAL =
+  /(^|\/)(\.[^/]*|(readme|changelog|changes|history|licen[cs]e|contributing|agents|claude)[^/]*|package\.json|.*[.-]lock(\.\w+)?|go\.(mod|sum)|Cargo\.toml|pyproject\.toml|setup\.cfg|index\.html)$|(^|\/)(docs?|\.github|\.muster)\//i;
+const PRODUCT_FOLDER = /^(src|lib|app|pkg|internal|cmd|bin)\//;
+/** Past this many, the other changed files go by their names alone. */
+const MAX_TRACED = 200;
+const MAX_USERS = 40;
+
+type Look = Sides & { reach: Reach };
+
+export async function testSideOf(look: Look): Promise<Set<string>> {
+  const found = new Set<string>();
+  const changes = look.changes.flatMap(splitRename).filter(({ path }) => !INSTALLED.test(path));
+  for (const [index, { path, status }] of changes.entries()) {
+    const side = status === "added" ? "head" : "base";
+    const isOwn = index < MAX_TRACED ? await isTestSide(look, side, path) : servesTests(path);
+    if (isOwn) found.add(path);
+  }
+  return found;
+}
+
+/** `depth` is how many users away from a changed file this one is. */
+async function isTestSide(look: Look, side: "base" | "head", path: string, depth = 0): Promise<boolean> {
+  if (configRole(path, look.reach.programs)) return true;
+  if (servesTests(path) && (!isCode(path) || path.endsWith(".go") || depth > 0)) return true;
+  if (NEUTRAL.test(path)) return false;
+  if (look.reach.files.has(path) && !(await isProductScript(path, look))) return true;
+  const text = (await look.read(side, path)) ?? "";
+  const hasTests = TEST_LIBRARY.test(text) && readTests(path, text, false).cases.length > 0;
+  if (hasTests && !path.endsWith(".rs")) return true;
+  if (path.endsWith(".rs")) return servesTests(path) || isTestModule(look, side, path);
+  // What is only named as a test may be the product, as in a test runner's own repository.
+  if (servesTests(path)) return readTests(path, text, true).cases.length > 0 || !(await isLoadedByProduct(look, path));
+  if (path.endsWith(".go")) return TEST_LIBRARY.test(text) && (await isImportedOnlyByGoTests(look, side, path));
+  // A new file changes no old test's result unless something that is there already loads it.
+  if (depth > 1 || (side === "head" && isCode(path) && !TEST_LIBRARY.test(text) && !HELPER_NAME.test(path)))
+    return false;
+
+  const users = await usersOf(look, side, path);
+  if (users.length === 0 || users.length > MAX_USERS || (await isEntry(look, path))) return false;
+  for (const user of users) if (!(await isTestSide(look, side, user, depth + 1))) return false;
+  if (isCode(path)) return isHelper(look, side, path, text, users);
+  // Where there is no product code, the files that the tests read are the product.
+  return (await look.list(side)).some(
+    (file) => isCode(file) && !servesTests(file) && !users.includes(file) && !look.reach.files.has(file),
+  );
+}
+
+/** The code that names the file or, for data that none names, its folder. */
+async function usersOf(look: Look, side: "base" | "head", path: string): Promise<string[]> {
+  const naming = async (word: string): Promise<string[]> =>
+    (await look.search(side, word)).filter(
+      (file) => file !== path && !NEUTRAL.test(file) && (isCode(file) || configRole(file, look.reach.programs)),
+    );
+  const name = posix.basename(path);
+  const stem = name.replace(/\.\w+$/, "");
+  if (!isCode(path)) {
+    const folder = posix.basename(posix.dirname(path));
+    const quoted = async (word: string): Promise<string[]> => {
+      const users: string[] = [];
+      for (const file of (await naming(word)).slice(0, MAX_USERS + 1)) {
+        const parts = (await look.read(side, file))?.match(/(["'`]).*?\1/g)?.flatMap((text) => text.split(/["'`/]/));
+        if (parts?.includes(word)) users.push(file);
+      }
+      return users;
+    };
+    const direct = await naming(name);
+    return direct.length > 0 || folder === "." ? direct : [...(await quoted(stem)), ...(await quoted(folder))];
+  }
+  const [files, users] = [await look.list(side), [] as string[]];
+  for (const file of (await naming(/^(index|__init__)$/.test(stem) ? posix.basename(posix.dirname(path)) : stem)).slice(
+    0,
+    MAX_USERS + 1,
+  )) {
+    const text = (await look.read(side, file)) ?? "";
+    if (text.includes(name) || localImports(file, text, files).includes(path)) users.push(file);
+  }
+  return users;
+}
+
+async function isLoadedByProduct(look: Look, path: string): Promise<boolean> {
+  if (!PRODUCT_FOLDER.test(path) || !isNamedAsTest(path)) return false;
+  return (await usersOf(look, "base", path)).some(
+    (user) => !servesTests(user) && !look.reach.files.has(user) && !configRole(user, look.reach.programs),
+  );
+}
+
+/** A library's code is also loaded only by its tests. A helper stands beside what they test, and is made as helpers are. */
+async function isHelper(
+  look: Look,
+  side: "base" | "head",
+  path: string,
+  text: string,
+  users: string[],
+): Promise<boolean> {
+  if (TEST_LIBRARY.test(text) || users.every((user) => configRole(user, look.reach.programs))) return true;
+  const files = await look.list(side);
+  const subjectsOf = (file: string, source: string): string[] =>
+    localImports(file, source, files).filter((other) => other !== path && isCode(other) && !servesTests(other));
+  const texts = await Promise.all(users.map(async (user) => (await look.read(side, user)) ?? ""));
+  const wraps = subjectsOf(path, text).length > 0;
+  if (!wraps && !users.some((user, index) => subjectsOf(user, texts[index] ?? "").length > 0)) return false;
+  const isOnlyData = !/\b(function|def|class|lambda|require|import)\b|=>/.test(text);
+  const asserts = /\b(assert|AssertionError)\b/;
+  const assertsForThem =
+    /\b(throw|raise|assert)\b|exit\b/i.test(text) &&
+    texts.some((source) => !/\b(assert|expect|throw|raise)|\bt\.\w+\(/.test(source));
+  const isApart =
+    !PRODUCT_FOLDER.test(path) &&
+    subjectsOf(path, text).some((file) => PRODUCT_FOLDER.test(file)) &&
+    !/^#!|argv|__main__/.test(text);
+  return (
+    HELPER_NAME.test(path) || isOnlyData || assertsForThem || isApart || (asserts.test(text) && !path.endsWith(".py"))
+  );
+}
+
+async function isEntry({ read }: Look, path: string): Promise<boolean> {
+  const { main, module, bin, exports } = jsonObject(await read("base", "package.json"));
+  const entries = JSON.stringify([main, module, bin, exports]).match(/[^"]+/g) ?? [];
+  return /^(src\/)?(index|main|cli|app|server)\.\w+$/.test(path) || entries.map(posix.normalize).includes(path);
+}
+
+/** A check may run the product itself, to see that it starts. */
+export async function isProductScript(path: string, look: Look): Promise<boolean> {
+  if (/(^|[/._-])(tests?|checks?|lint|verify|ci|run|runner)[/._-]|(^|\/)\w*[mM]akefile$/.test(path)) return false;
+  return look.reach.subjects.has(path) || /(^|\/)(src|lib|app|bin|cmd)\//.test(path) || isEntry(look, path);
+}
+
+/** Its parent declares it as `#[cfg(test)] mod name;`. */
+async function isTestModule({ search, read }: Look, side: "base" | "head", path: string): Promise<boolean> {
+  const name = posix.basename(path.replace(/(\/mod)?\.rs$/, "")).replace(/\W/g, "_");
+  const declared = new RegExp(`#\\[cfg\\(test\\)\\]\\s*(#\\[.*\\]\\s*)*(pub\\S* )?mod ${name};`);
+  for (const parent of await search(side, `mod ${name};`))
+    if (path.startsWith(posix.dirname(parent)) && declared.test((await read(side, parent)) ?? "")) return true;
+  return false;
+}
+
+/** A file that imports `testing` serves tests if its package's users are all tests, or it has none but its own. */
+async function isImportedOnlyByGoTests({ search }: Look, side: "base" | "head", path: string): Promise<boolean> {
+  if (HELPER_NAME.test(path)) return true;
+  const users = (await search(side, `/${posix.dirname(path)}"`)).filter((file) => file.endsWith(".go"));
+  return users.length > 0 && users.every(isTestPath);
+}
