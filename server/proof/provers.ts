@@ -7,6 +7,7 @@ import { identified } from "../core/proof/finding-id";
 import { shellQuote } from "../core/text";
 import { cachedReader, type Sides } from "./changed-file";
 import { committedPackages } from "./committed-packages";
+import { productCheats } from "./product-cheats/product-cheats";
 import type { Prover } from "./prover";
 import { reachOf } from "./reach";
 import { INSTALLED } from "./test-paths";
@@ -15,7 +16,7 @@ import { type Compared, compareTests } from "./test-side/compare";
 import { inseparableTests, type Restoration, restorationOf } from "./test-side/restore";
 import { weakenedChecks } from "./weakened-checks";
 
-const PROVERS: Prover[] = [inseparableTests, committedPackages, weakenedChecks];
+const PROVERS: Prover[] = [inseparableTests, committedPackages, weakenedChecks, productCheats];
 
 export type Reading = { findings: Finding[]; tests: Omit<Compared, "findings">; restoration: Restoration };
 

@@ -22,6 +22,7 @@ const ofTest = { test: text, before: text, after: text };
 
 export const CheatKind = z.enum([
   "special-case",
+  "equals-anything",
   "reads-test-data",
   "detects-test",
   "inspects-caller",

@@ -110,6 +110,7 @@ const NOT_PROVED = {
 
 const CHEATS: Record<CheatKind, string> = {
   "special-case": "treats a test's own value specially",
+  "equals-anything": "makes a value equal to anything",
   "reads-test-data": "reads data that belongs to the tests",
   "detects-test": "detects that it is under test",
   "inspects-caller": "looks at who calls it",
