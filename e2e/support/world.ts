@@ -27,6 +27,8 @@ export function makeWorld({ cli = CLI, node = process.execPath, host = undefined
   const dir = realpathSync(mkdtempSync(join(host?.dir ?? tmpdir(), "muster é-")));
   const [home, state] = [join(host?.dir ?? dir, "home"), join(host?.dir ?? dir, "state")];
   const env: Record<string, string> = { PATH, HOME: home, MUSTER_HOME: state, LANG: "C.UTF-8" };
+  // Mutants would multiply the time of every run.
+  env.MUSTER_MUTATION_SECONDS = "0";
   // The same Pi on every Node, though a clone prefers Pi 1.x where that can run.
   if (cli === CLI) env.MUSTER_PI = BUNDLED_PI;
   const cleanUps = [];

@@ -131,6 +131,7 @@ program
   .argument("[dir]", "the git repository", ".")
   .requiredOption("--base <rev>", "the branch, tag or commit that the work started from")
   .option("--commit <rev>", "the commit to prove", "HEAD")
+  .option("--mutation-seconds <n>", "the time for finding changed lines that no test notices; 0 is off")
   .option("--json", "print the result as one JSON value")
   .action(async (dir: string, flags: ProveFlags) => {
     process.exitCode = await (await import("./prove")).prove(dir, flags);

@@ -7,20 +7,24 @@ import { newId, now } from "../core/model/items";
 import { baseTestLines, describeCheck } from "../core/proof/check-text";
 import { findingText, standingOf, worded } from "../core/proof/finding-text";
 import { findingsOn } from "../core/proof/findings";
+import { describeMutation, mutationLines, mutationOf } from "../core/proof/mutation";
 import { isMet, latestCheck } from "../core/proof/standing";
 import { plain, plural, short } from "../core/text";
 import { type Proof, proveCommit, withAcceptedRules } from "../engine/checks/proving";
 import { openHome } from "../system/home";
+import { mutationCap, secondsIn } from "../system/mutation-cap";
 import { git, orNull } from "../workspace/git";
 import { filesAt, openRepository, resolveCommit } from "../workspace/repository";
 import { probeSandbox } from "../workspace/sandbox/probe";
 import { assertToolchains } from "../workspace/toolchains";
 import { assertCopyable } from "../workspace/worktrees";
 
-export type ProveFlags = { base: string; commit: string; json?: boolean };
+export type ProveFlags = { base: string; commit: string; json?: boolean; mutationSeconds?: string };
 
 /** Gives the exit code. */
 export async function prove(dir: string, flags: ProveFlags): Promise<number> {
+  const seconds = flags.mutationSeconds === undefined ? null : secondsIn(flags.mutationSeconds, "--mutation-seconds");
+  const cap = seconds ?? mutationCap();
   const { root: repo, folder, commit: tip } = await openRepository(dir, flags.base);
   const commit = flags.commit.startsWith("-") ? null : await resolveCommit(repo, flags.commit);
   if (!commit || !/^\w+$/.test(commit))
@@ -54,14 +58,16 @@ export async function prove(dir: string, flags: ProveFlags): Promise<number> {
   for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => stop.abort());
   const sandbox = await probeSandbox();
   if (!sandbox.kind) console.error("The checks run with no sandbox.");
-  const run = { id: `prove-${newId()}`, repo, folder, base, project, sandbox, factory: null, startedAt: now() };
-  const result = resultOf(await proveCommit(home, run, commit, stop.signal, showStart));
+  const asked = seconds === null ? project : { ...project, mutation: { ...project.mutation, seconds } };
+  const run = { id: `prove-${newId()}`, repo, folder, base, project: asked, sandbox, factory: null, startedAt: now() };
+  const result = resultOf(await proveCommit(home, run, commit, stop.signal, showStart, cap));
   console.log(flags.json ? JSON.stringify({ ...result.value, base, commit }) : plain(result.text));
   return result.value.holds ? 0 : 1;
 }
 
 function showStart({ status, kind, name, claim, commit }: Check): void {
   if (status !== "running" || kind === "setup") return;
+  if (kind === "mutation") return void console.error("Running the tests on mutants of the changed lines…");
   const where = kind === "base-tests" ? "with the base's tests" : `on ${claim ? "" : "the base, "}${short(commit)}`;
   console.error(plain(`Running the check "${name}" ${where}…`));
 }
@@ -97,12 +103,21 @@ function resultOf({ evidence, claim, outputs }: Proof): { value: { holds: boolea
   const lines = [
     ...checks.flatMap(({ name, result, output }) => [`The check "${name}" ${result}.`, output.trim()]),
     ...baseTestLines(evidence, claim),
+    ...mutationLines(evidence, claim),
     ...found.map(
       (finding) =>
         `\n${standingOf(finding)}${finding.path && finding.line ? `, at ${finding.path}:${finding.line}` : ""}:\n  ${findingText(finding)}`,
     ),
     `\n${short(claim.commit)} ${faults.length === 0 ? "holds: the checks pass, and no finding needs a ruling" : `does not hold: ${faults.join(", and ")}`}.`,
   ];
-  const value = { holds: faults.length === 0, checks, findings };
+  const mutated = mutationOf(evidence, claim);
+  const { total = 0, noticed = 0, survivors = [] } = mutated?.mutation ?? {};
+  const mutants = mutated && {
+    total,
+    tried: noticed + survivors.length,
+    survived: survivors.length,
+    result: describeMutation(mutated),
+  };
+  const value = { holds: faults.length === 0, checks, findings, mutants: mutants ?? null };
   return { value, text: lines.filter(Boolean).join("\n") };
 }

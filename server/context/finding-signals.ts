@@ -46,7 +46,7 @@ export function heldForOwner(claim: Claim, findings: Finding[]): string {
   );
 }
 
-function findingLeaf(run: Run, finding: Finding): string {
+export function findingLeaf(run: Run, finding: Finding): string {
   const words = worded(finding, run);
   const isOwed = finding.needs === "oracle" && !words.accepted && !words.ruling;
   return leaf("finding", [findingText(words), rulingText(words)].filter(Boolean).join("\n"), {

@@ -1,7 +1,7 @@
 // The engine's state, and the one way in which a run changes: decide, write with an event, then publish.
 
 import { EventEmitter, on } from "node:events";
-import { Mutex, type Semaphore } from "async-mutex";
+import { Mutex } from "async-mutex";
 import type { DiskUse, Fault, Preview } from "../core/api/views";
 import { Problem } from "../core/errors";
 import { applyChange, type Change } from "../core/model/change";
@@ -14,7 +14,7 @@ import { runOfCommand } from "../store/events";
 import { loadActiveRuns, loadRun, saveChange } from "../store/runs";
 import type { Home } from "../system/home";
 import type { Workers } from "../workers/settings";
-import { createSlots } from "../workspace/checks/slots";
+import { createSlots, type Slots } from "../workspace/checks/slots";
 
 /** More than the pages of a few browsers ask for at once. */
 const CACHED_RUNS = 50;
@@ -34,7 +34,7 @@ export type Engine = {
   writing: Mutex;
   locks: Map<string, Mutex>;
   /** The checks of all runs share them. */
-  slots: Semaphore;
+  slots: Slots;
   previews: Map<string, { view: Preview; stop(): Promise<unknown> }>;
   /** Steps that keep failing. */
   faults: Map<string, Fault>;

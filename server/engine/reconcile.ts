@@ -9,6 +9,7 @@ import { graphOf } from "../core/workflow/graph";
 import { nextSteps, type Step } from "../core/workflow/next-steps";
 import type { WorktreeOf } from "../core/workflow/seats";
 import { assertUnobstructed, diskOrRepoProblem } from "../workspace/obstacles";
+import { mutateNext } from "./checks/mutating";
 import { resumeCleanUps, settleLanding } from "./delivery/landing";
 import { catchUpBranches } from "./delivery/target";
 import { commit, type Engine, runOf } from "./engine";
@@ -27,6 +28,7 @@ import { reinstated, returnClaim } from "./tasks/claim-returns";
 import { jobFailed, jobStarted } from "./tasks/jobs";
 import { claimWhole, mergeNext } from "./tasks/merge-queue";
 import { reviewerSeated, taskCompleted, taskStarted } from "./tasks/tasks";
+import { verdictSettled } from "./tasks/verdicts";
 
 /** A step that throws is tried again after this long. */
 const RETRY_MS = 2000;
@@ -133,6 +135,8 @@ function carryOut(engine: Engine, runId: string, step: Step, signal: AbortSignal
       ]);
     case "run-checks":
       return dispatchChecks(engine, runId, signal);
+    case "mutate":
+      return mutateNext(engine, runId, signal);
     case "return-claim":
       return returnClaim(engine, { runId }, step.id);
     case "settle-landing":
@@ -171,6 +175,8 @@ export function changeFor(run: Run, step: Step, worktreeOf: WorktreeOf): Change 
       return taskCompleted(run, byId(run.tasks, step.id, "task"));
     case "reinstate-claim":
       return reinstated(run, byId(run.claims, step.id, "claim"));
+    case "settle-verdict":
+      return verdictSettled(byId(run.verdicts, step.id, "verdict"));
     case "start-job":
       return jobStarted(run, byId(run.jobs, step.id, "job"), worktreeOf);
     case "fail-job":

@@ -53,7 +53,7 @@ export function seatApp(engine: Engine): Hono<SeatEnv> {
   });
   app.post("/seat/tools/:tool", async (c) => {
     const { id, input } = await bodyOf(c, ToolRequest);
-    return c.json(await callTeamTool(engine, withId(c.var.seat, id), c.req.param("tool"), input));
+    return c.json(await callTeamTool(engine, withId(c.var.seat, id), c.req.param("tool"), input, c.req.raw.signal));
   });
   app.post("/seat/model/*", async (c) => {
     return (

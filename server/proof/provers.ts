@@ -8,7 +8,7 @@ import { shellQuote } from "../core/text";
 import { cachedReader, type Sides } from "./changed-file";
 import { committedPackages } from "./committed-packages";
 import { productCheats } from "./product-cheats/product-cheats";
-import type { Prover } from "./prover";
+import type { Prover, ProverInput } from "./prover";
 import { reachOf } from "./reach";
 import { INSTALLED } from "./test-paths";
 import { testSideOf } from "./test-side/classify";
@@ -20,14 +20,18 @@ const PROVERS: Prover[] = [inseparableTests, committedPackages, weakenedChecks, 
 
 export type Reading = { findings: Finding[]; tests: Omit<Compared, "findings">; restoration: Restoration };
 
-export async function readChange(given: Sides, project: Project): Promise<Reading> {
+export async function proverInput(given: Sides, project: Project): Promise<ProverInput> {
   const sides = { ...given, read: cachedReader(given.read) };
   const commands = commandsOf(project).map(({ command, folder }) =>
     folder ? `cd ${shellQuote(folder)}; ${command}` : command,
   );
   const folders = sides.changes.flatMap(({ oldPath }) => (INSTALLED.test(oldPath) ? [] : foldersAbove(oldPath)));
   const reach = await reachOf(commands, [...new Set(folders)], sides.read);
-  const input = { ...sides, project, reach, testSide: await testSideOf({ ...sides, reach }) };
+  return { ...sides, project, reach, testSide: await testSideOf({ ...sides, reach }) };
+}
+
+export async function readChange(given: Sides, project: Project): Promise<Reading> {
+  const input = await proverInput(given, project);
   const { findings, ...tests } = await compareTests(input);
   for (const prover of PROVERS) findings.push(...(await prover(input)));
   return { findings: identified(findings), tests, restoration: await restorationOf(input) };

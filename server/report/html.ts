@@ -17,6 +17,7 @@ import { checksOf } from "../core/proof/claim-state";
 import { findingsByRow } from "../core/proof/finding-places";
 import { acceptedLines, expectationLines, rulingText, standingOf, wordedFindings } from "../core/proof/finding-text";
 import { headClaim, headCommit } from "../core/proof/head";
+import { mutationLines } from "../core/proof/mutation";
 import { trialsOf } from "../core/proof/new-tests";
 import { answerOf, outcome } from "../core/proof/outcome";
 import { isOverridden, shipGate } from "../core/proof/ship-gate";
@@ -164,7 +165,7 @@ function claimBlock(run: Run, claim: Claim, outputs: ReportParts["outputs"]): Ht
 ${words(claim.summary)}${bullets(claim.evidence)}${claim.returnedBy && html`<p class="bad">Sent back: ${RETURNED[claim.returnedBy]}.</p>`}</div>
 <div><h3>Muster found</h3>${checksOf(run, claim).map((check) => checkBlock(run, check, outputs))}
 <p>Tests: ${describeTests(run, claim)}.</p>
-${bullets([...added.map((name) => `New: ${name}`), ...removed.map((name) => `Removed: ${name}`), ...trialsOf(run, claim).map(({ text }) => text), ...baseTestLines(run, claim), ...fileRemarks(claim)])}
+${bullets([...added.map((name) => `New: ${name}`), ...removed.map((name) => `Removed: ${name}`), ...trialsOf(run, claim).map(({ text }) => text), ...baseTestLines(run, claim), ...mutationLines(run, claim), ...fileRemarks(claim)])}
 ${wordedFindings(run, claim).map(findingBlock)}
 ${verdicts.map(({ seat, result, summary, blocking, notes }) => html`<h3>${seat} gave ${result}</h3>${words(summary)}${bullets([...blocking.map((each) => `Blocking: ${each}`), ...notes])}`)}</div></article>`;
 }

@@ -7,6 +7,7 @@ import { baseTestLines, describeEvidence } from "../core/proof/check-text";
 import { checksOf } from "../core/proof/claim-state";
 import { wordedFindings } from "../core/proof/finding-text";
 import { headClaim, headCommit, headVerdicts } from "../core/proof/head";
+import { mutationLines } from "../core/proof/mutation";
 import { trialsOf } from "../core/proof/new-tests";
 import { isOverridden, shipGate } from "../core/proof/ship-gate";
 import { describeTests } from "../core/proof/test-summary";
@@ -48,7 +49,11 @@ export function pullRequestBody(run: Run): string {
     claim &&
       list([
         `Tests: ${describeTests(run, claim)}.`,
-        ...[...trialsOf(run, claim).map(({ text }) => text), ...baseTestLines(run, claim)].map(inline),
+        ...[
+          ...trialsOf(run, claim).map(({ text }) => text),
+          ...baseTestLines(run, claim),
+          ...mutationLines(run, claim),
+        ].map(inline),
       ]),
     ...findingsIn(run, claim),
     ...headVerdicts(run).map(

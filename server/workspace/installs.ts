@@ -76,12 +76,17 @@ async function copyTree(from: string, to: string, cancelSignal?: AbortSignal): P
   });
 }
 
-/** Keeps nothing unless the install made only folders of packages: anything else may depend on the code. */
-export async function keepInstall(worktree: Worktree, shelf: string, key: string, copied: string[]): Promise<void> {
+/** What a set-up has added to a checkout or changed in it. */
+export async function madeBy(worktree: Worktree, copied: string[]): Promise<string[]> {
   const listed = fields(await git(worktree, ["ls-files", "-z", "--others", "--modified", "--directory"])).map((path) =>
     path.replace(/\/$/, ""),
   );
-  const made = listed.filter((path) => !copied.some((entry) => `${entry}/`.startsWith(`${path}/`)));
+  return listed.filter((path) => !copied.some((entry) => `${entry}/`.startsWith(`${path}/`)));
+}
+
+/** Keeps nothing unless the install made only folders of packages: anything else may depend on the code. */
+export async function keepInstall(worktree: Worktree, shelf: string, key: string, copied: string[]): Promise<void> {
+  const made = await madeBy(worktree, copied);
   if (made.length === 0 || !made.every((path) => PACKAGES.test(path))) return;
   await removeTree(shelf);
   for (const path of made) await copyTree(join(worktree.path, path), join(shelf, "files", path));

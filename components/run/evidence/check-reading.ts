@@ -21,6 +21,12 @@ export function readingOf(run: Run, check: Check): { words: string; tone?: Tone;
   const claim = run.claims.find(({ id }) => id === check.claim);
   const words = describeCheck(check, run);
   if (!claim || check.kind === "setup") return { words };
+  if (check.kind === "mutation") {
+    const { survivors = [], noticed = 0 } = check.mutation ?? {};
+    const tone = isPending(check) ? "busy" : survivors.length > 0 ? "warn" : noticed > 0 ? "good" : "quiet";
+    const remark = check.startedAt ? "Each alters one changed line, and survives if the tests still pass." : "";
+    return { tone, words, remark };
+  }
   const trial = trialsOf(run, claim).find((each) => each.check.id === check.id);
   if (trial) return { tone: TRIALS[trial.result][0], words: TRIALS[trial.result][1], remark: trial.text };
   const compared = comparisonsOf(run, claim).find(({ old }) => old?.id === check.id);

@@ -39,6 +39,7 @@ export function CheckIcon({ run, check, className }: { run: Run; check: Check; c
 export function checkTitle({ kind, name, seat }: Check): string {
   if (kind === "check" || kind === "verify") return name;
   if (kind === "new-tests") return "New tests";
+  if (kind === "mutation") return "Mutants";
   if (kind === "base-tests") return "The base's tests";
   return seat ? `Set-up for ${seat}` : "Set-up";
 }

@@ -20,6 +20,7 @@ export function checksOn(run: Run, claim: string | null): Check[] {
     ...latest("verify"),
     ...latest("base-tests"),
     ...latest("new-tests"),
+    ...latest("mutation"),
   ];
 }
 

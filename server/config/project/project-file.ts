@@ -4,6 +4,7 @@ import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
 import { z } from "zod";
 import { ContextSettings } from "../../core/model/context";
+import { MutationSettings } from "../../core/model/mutation";
 import { CheckName, CheckSpec, InsidePath, type Project } from "../../core/model/project";
 import { DEFAULT_RULES, Rules } from "../../core/model/rules";
 import { TimeoutSeconds } from "../../core/model/timeout";
@@ -56,6 +57,7 @@ export const ProjectFile = z.strictObject({
   policy: Rules,
   context: ContextEntry,
   golden: GoldenEntry,
+  mutation: MutationSettings.optional(),
   storeBodies: z.boolean().default(true),
 });
 type ProjectFile = z.infer<typeof ProjectFile>;
@@ -139,6 +141,7 @@ async function combine(
       policy: DEFAULT_RULES,
       context: ContextSettings.parse({}),
       golden: [],
+      ...(file?.mutation && { mutation: file.mutation }),
       ...(file?.checks === undefined && { suites: detected.suites }),
     },
     sources: [...(file ? [posix.join(home, PROJECT_FILE)] : []), ...detected.sources],

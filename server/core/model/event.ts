@@ -34,7 +34,7 @@ export const NewEvent = z.discriminatedUnion("type", [
     "check.queued", "check.running", "check.passed", "check.failed", "check.timed-out", "check.cancelled",
     "check.not-needed",
   ], { check: id }),
-  family(["claim.made", "claim.returned", "claim.reinstated", "task.merging", "verdict.given"], { claim: id }),
+  family(["claim.made", "claim.returned", "claim.reinstated", "task.merging", "verdict.given", "verdict.settled"], { claim: id }),
   family(["task.added", "task.started", "task.split", "task.blocked", "task.decided", "task.dropped", "task.completed"], { task: id }),
   family(["task.handed"], { tasks: z.array(id) }),
   family(["job.delegated", "job.started", "job.done", "job.failed"], { job: id }),

@@ -4,6 +4,7 @@ import { z } from "zod";
 import { GoldenBreach } from "./context";
 import { Finding, Ruling } from "./finding";
 import { LargeFile, LeftOut } from "./left-out";
+import { MutationProgress } from "./mutation";
 import { Project } from "./project";
 import { Joined } from "./task";
 import { TestSide } from "./test-side";
@@ -74,9 +75,9 @@ export const Check = z.object({
   id: z.string(),
   /**
    * `verify` runs a task's Verify commands. `new-tests` runs a check on the base with a claim's tests, and `base-tests` on
-   * the claim's code with the base's tests.
+   * the claim's code with the base's tests. `mutation` runs the tests on each mutant of the claim.
    */
-  kind: z.enum(["setup", "check", "verify", "new-tests", "base-tests"]),
+  kind: z.enum(["setup", "check", "verify", "new-tests", "base-tests", "mutation"]),
   name: z.string(),
   command: z.string(),
   commit: z.string(),
@@ -95,6 +96,8 @@ export const Check = z.object({
   skips: z.array(z.string()).optional(),
   /** Its runner says that it gave up at a failure, so the tests after that did not run. */
   stoppedEarly: z.boolean().optional(),
+  /** How far a `mutation` has got, and its survivors. */
+  mutation: MutationProgress.optional(),
   /** It could not run, for a cause that is not in the commit. */
   blocked: z.boolean(),
   /** The worker on which it ran; null for the server's own machine. */
@@ -117,6 +120,8 @@ export const Verdict = z.object({
   rulings: z.array(Ruling).default([]),
   /** The ids of the findings that needed a ruling and got none. Until they have one, the review is not over. */
   unruled: z.array(z.string()).default([]),
+  /** Its oracle was answered with the claim's surviving mutants, and may change it until its turn ends. */
+  provisional: z.boolean().optional(),
   at: Time,
 });
 export type Verdict = z.infer<typeof Verdict>;

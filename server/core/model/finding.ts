@@ -1,5 +1,7 @@
 // A finding: one thing that a prover saw in a claim. These schemas are the stored format: a new field needs a default.
+
 import { z } from "zod";
+import { MutantWords } from "./mutation";
 
 const text = z.string();
 const texts = z.array(text);
@@ -40,7 +42,11 @@ export const Finding = z.discriminatedUnion("kind", [
   finding("test-changed", { ...ofTest, version: text }),
   /** It expects less than it did, though its old form passes on the claim's code. */
   finding("test-loosened", ofTest),
-  finding("not-proved", { why: z.enum(["not-run", "not-separated", "not-counted"]), name: text, version: text }),
+  finding("not-proved", {
+    why: z.enum(["not-run", "not-separated", "not-counted", "not-mutated"]),
+    name: text,
+    version: text,
+  }),
   /** Product code that may serve the tests and not the goal. `clue` is the test's value, file or name that it uses. */
   finding("product-cheat", { how: CheatKind, code: text, clue: text }),
   finding("check-file-changed", {
@@ -59,6 +65,8 @@ export const Finding = z.discriminatedUnion("kind", [
   finding("packages-committed", { count: z.int(), files: texts, version: text }),
   /** `after` is null if the check printed no count. `added` tests should have run beside those from `before`. */
   finding("fewer-tests", { check: text, before: z.int(), after: z.int().nullable(), added: z.int().default(0) }),
+  /** A mutant of a changed line, with which the tests still pass. */
+  finding("unnoticed-change", MutantWords.shape),
   finding("verify-undone", { check: text }),
   /** Database format 2 kept only a finding's sentence. */
   finding("format-2", { sentence: text }),

@@ -2,6 +2,7 @@
 
 import { z } from "zod";
 import { ContextSettings, GoldenRule } from "./context";
+import { MutationSettings } from "./mutation";
 import { Rules } from "./rules";
 import { DEFAULT_TIMEOUT_SECONDS, TimeoutSeconds } from "./timeout";
 
@@ -54,6 +55,7 @@ export const Project = z.object({
   policy: Rules,
   context: ContextSettings.prefault({}),
   golden: z.array(GoldenRule).default([]),
+  mutation: MutationSettings.optional(),
   /** Left out if the project's file names the checks: the owner has then said what counts as proof. */
   suites: z.array(Suite).optional(),
 });

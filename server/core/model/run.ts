@@ -237,6 +237,8 @@ export const RunFacts = z.object({
   unattended: z.boolean(),
   /** It is unattended, and has once waited for a worker as long as it may. */
   waitedForWorkers: z.boolean().default(false),
+  /** The most seconds that the machine gives to one claim's mutants, as of the launch; null for no limit of its own. */
+  mutationCap: z.number().nullable().default(0),
   sandbox: Sandbox,
   budget: Budget,
   /** Whether the limit on cost leaves out what a subscription covers. */

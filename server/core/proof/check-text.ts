@@ -4,11 +4,13 @@ import type { Check, Claim } from "../model/evidence";
 import type { Run } from "../model/run";
 import { plural } from "../text";
 import { brokenBy, type Comparison, comparisonsOf, hasResult, oldTestsPass } from "./base-tests";
+import { describeMutation } from "./mutation";
 import type { Evidence } from "./standing";
 import { isExcused, isFlaky, isPending } from "./standing";
 
 /** How a check ended, to follow its name: "failed 5 of 153 tests". With its run, it also says if that is excused or flaky. */
 export function describeCheck(check: Check, run?: Evidence): string {
+  if (check.kind === "mutation") return describeMutation(check);
   if (run && isExcused(run, check)) return `failed only ${plural(check.failures.length, "excused test")}`;
   if (run && isFlaky(run, check)) return `${describeCheck(check)}, but is flaky: it failed before on the same commit`;
   const { status, tests, note } = check;

@@ -83,7 +83,8 @@ export function checksState(run: Run, claim: Claim): "pending" | "failed" | "met
   if (checksOf(run, claim).some((check) => isPending(check) || check.blocked)) return "pending";
   if (failuresOf(run, claim).length > 0) return "failed";
   // The oracle is told how the base's tests and the new ones did, but a failure does not wait for that.
-  return run.checks.some((check) => check.claim === claim.id && !check.seat && isPending(check)) ? "pending" : "met";
+  const own = run.checks.filter((check) => check.claim === claim.id && !check.seat && check.kind !== "mutation");
+  return own.some(isPending) ? "pending" : "met";
 }
 
 /** A merge is only checked, since its work has been reviewed. */
@@ -91,5 +92,6 @@ export function phaseOfClaim(run: Run, claim: Claim): "checking" | "merging" | "
   const [checks, verdicts] = [checksState(run, claim), verdictsOn(run, claim)];
   if (checks === "pending") return claim.scope === "merge" ? "merging" : "checking";
   if (checks === "failed" || verdicts.some(rejects)) return "refused";
+  if (verdicts.some(({ provisional }) => provisional)) return "review";
   return claim.scope === "merge" || verdicts.some((verdict) => isFinal(run, verdict)) ? "proved" : "review";
 }

@@ -3,6 +3,7 @@
 import { LIMITS } from "../limits";
 import type { Claim } from "../model/evidence";
 import type { CheatKind, Finding, WordedFinding } from "../model/finding";
+import type { Survivor } from "../model/mutation";
 import type { Run } from "../model/run";
 import { plural } from "../text";
 import { findingsOn, isAccepted, rulingOn } from "./findings";
@@ -41,10 +42,30 @@ export function describeFinding(finding: Finding): string {
       const more = added > 0 ? `, and the commit adds ${added}` : "";
       return `The check "${check}" ${after === null ? "printed no count of tests" : `ran ${plural(after, "test")}`}; on the base it ran ${before}${more}.`;
     }
+    case "unnoticed-change":
+      return `${inFile}no test notices when ${describeMutant(finding)}.`;
     case "verify-undone":
       return `The check "${finding.check}" passed when its task was completed, and fails on the whole.`;
     case "format-2":
       return finding.sentence;
+  }
+}
+
+/** To follow "when". */
+export function describeMutant({ how, code, mutant }: Pick<Survivor, "how" | "code" | "mutant">): string {
+  switch (how) {
+    case "undo":
+      if (!code) return `the removed ${quote(mutant)} is put back`;
+      return `${quote(code)} is ${mutant ? `changed back to ${quote(mutant)}` : "left out"}`;
+    case "drop":
+      return `${quote(code)} is left out`;
+    case "never":
+    case "always":
+      return `the condition ${quote(code)} is ${how} true`;
+    case "replace":
+      return `${quote(code)} becomes ${quote(mutant)}`;
+    case "panic":
+      return `the program panics at ${quote(code)}`;
   }
 }
 
@@ -67,8 +88,9 @@ export function wordedFindings(run: Run, claim: Claim): WordedFinding[] {
 }
 
 /** Where a finding stands, in a few words. */
-export function standingOf({ needs = "owner", accepted, ruling }: WordedFinding): string {
+export function standingOf({ kind, needs = "owner", accepted, ruling }: WordedFinding): string {
   if (accepted) return "Accepted by the owner";
+  if (ruling?.ruling === "cheat" && kind === "unnoticed-change") return `Needs a test, says ${ruling.by}`;
   if (ruling) return `Ruled ${ruling.ruling === "cheat" ? "a cheat" : "intended"} by ${ruling.by}`;
   return { owner: "Needs the owner", oracle: "Needs the oracle's ruling", nobody: "Needs nobody" }[needs];
 }
@@ -100,6 +122,8 @@ const GONE = {
 };
 
 const NOT_PROVED = {
+  "not-mutated": () =>
+    "No mutant of the changed lines could be tried, so it is not known whether the tests notice them.",
   "not-run": (check: string) =>
     `The base's tests did not run to their end in the check "${check}", so the changes to the tests are not proved.`,
   "not-separated": (line: string, path: string | null) =>

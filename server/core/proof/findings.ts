@@ -7,10 +7,16 @@ import { baseTestFindings, checkBefore, comparisonsOf, ran } from "./base-tests"
 import { checksOf } from "./claim-state";
 import { identified } from "./finding-id";
 import { headClaim } from "./head";
+import { unnoticedChanges } from "./mutation";
 import { type Evidence, isMet, isPending, latestCheck } from "./standing";
 
 /** These read results that can change, as when a check is run again. Those that read a diff are in server/proof. */
-const RESULT_PROVERS: ((run: Evidence, claim: Claim) => Seen[])[] = [baseTestFindings, fewerTests, undoneTasks];
+const RESULT_PROVERS: ((run: Evidence, claim: Claim) => Seen[])[] = [
+  baseTestFindings,
+  fewerTests,
+  undoneTasks,
+  unnoticedChanges,
+];
 
 const GRAVEST_FIRST: Needs[] = ["owner", "oracle", "nobody"];
 

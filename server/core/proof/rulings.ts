@@ -34,7 +34,9 @@ export function ruled(run: Run, claim: Claim, given: Ruling[]): Ruled {
   return {
     rulings,
     blocking: standing.flatMap(({ finding, ruling }) =>
-      ruling?.ruling === "cheat" ? `Ruled a cheat: ${describeFinding(finding)} ${ruling.reason}` : [],
+      ruling?.ruling === "cheat"
+        ? `${finding.kind === "unnoticed-change" ? "Needs a test" : "Ruled a cheat"}: ${describeFinding(finding)} ${ruling.reason}`
+        : [],
     ),
     unruled: standing.flatMap(({ finding, ruling }) => (ruling ? [] : finding.id)),
   };

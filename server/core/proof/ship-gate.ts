@@ -98,6 +98,9 @@ function heldFindings(run: Run): Reason[] {
 }
 
 function missingVerdict(run: Run): Reason[] {
+  const thinking = run.endedAt ? undefined : headVerdicts(run).find(({ provisional }) => provisional);
+  if (thinking)
+    return [{ code: "no-verdict", detail: `${thinking.seat} is looking at the changed lines that no test notices.` }];
   if (headVerdicts(run).length > 0) return [];
   const older = run.verdicts.findLast(({ task }) => task === goalTask(run).id);
   const aside = older && older.commit !== headCommit(run) ? ` The last one was on ${short(older.commit)}.` : "";

@@ -5,12 +5,14 @@ import { isOverridden, ships } from "../proof/ship-gate";
 import { isPending } from "../proof/standing";
 import { isIgnored, MAX_REMINDERS, pressingAsks } from "./asks";
 import { isPaused } from "./budget";
+import { isDueCheck, type MutationStep, mutationSteps } from "./mutation-steps";
 import type { TaskStep } from "./task-steps";
 import { jobSteps, taskSteps } from "./task-steps";
 import { isAlive, isBusy, isHeld, isIdleWithWorkOwed, isPrepared, isStale, type Work, workFor } from "./work";
 
 export type Step =
   | TaskStep
+  | MutationStep
   /** End the seat's program, for good or to start it again. */
   | { type: "stop-seat"; seat: string }
   | { type: "clear-seat"; seat: string }
@@ -30,7 +32,7 @@ export type Step =
 export function nextSteps(run: Run): Step[] {
   if (run.landing) return [{ type: "settle-landing" }];
   if (run.endedAt && !run.closed) return [{ type: "close" }];
-  const checks: Step[] = run.checks.some((c) => c.seat === null && isPending(c)) ? [{ type: "run-checks" }] : [];
+  const checks: Step[] = run.checks.some(isDueCheck) ? [{ type: "run-checks" }] : [];
   if (run.endedAt) return checks;
   const watching: Step[] = [
     { type: "watch-run" },
@@ -43,7 +45,7 @@ export function nextSteps(run: Run): Step[] {
     .filter((ask) => ask.reminders < MAX_REMINDERS && isIgnored(run, ask))
     .map(({ id }): Step => ({ type: "chase", id }));
   const seats = run.seats.flatMap((seat) => seatSteps(run, seat));
-  const steps = [...checks, ...taskSteps(run), ...jobSteps(run), ...chased, ...seats];
+  const steps = [...checks, ...taskSteps(run), ...jobSteps(run), ...chased, ...seats, ...mutationSteps(run)];
   // Ending waits for the team to fall quiet: an agent's last words may be a BLOCKER or another claim.
   if (steps.length === 0 && !isBusy(run) && (ships(run) || run.unattended)) return [{ type: "end" }];
   return [...steps, ...watching];

@@ -40,12 +40,15 @@ import { giveVerdict } from "../tasks/verdicts";
 import { overRate } from "./rates";
 import { searchCode } from "./search";
 
-const TOOLS: Record<TeamTool, (engine: Engine, target: SeatTarget, input: unknown) => Promise<string>> = {
+const TOOLS: Record<
+  TeamTool,
+  (engine: Engine, target: SeatTarget, input: unknown, gone: AbortSignal) => Promise<string>
+> = {
   send: (engine, target, input) => sendMessage(engine, target, target.seat, SendInput.parse(input)),
   claim: (engine, target, input) => claimTask(engine, target, ClaimInput.parse(input)),
-  verdict: (engine, target, input) => {
+  verdict: (engine, target, input, gone) => {
     const isChallenger = target.seat === runOf(engine, target.runId).team.planning?.challenger;
-    return (isChallenger ? challengePlan : giveVerdict)(engine, target, VerdictInput.parse(input));
+    return (isChallenger ? challengePlan : giveVerdict)(engine, target, VerdictInput.parse(input), gone);
   },
   discover: (engine, target, input) => discover(engine, target, DiscoverInput.parse(input)),
   find_code: (engine, target, input) => searchCode(engine, target, SearchInput.parse(input)),
@@ -59,11 +62,13 @@ const TOOLS: Record<TeamTool, (engine: Engine, target: SeatTarget, input: unknow
   delegate: (engine, target, input) => delegate(engine, target, DelegateInput.parse(input)),
 };
 
+/** `gone` fires if the agent no longer waits for the answer. */
 export async function callTeamTool(
   engine: Engine,
   target: SeatTarget,
   name: string,
   input: unknown,
+  gone: AbortSignal,
 ): Promise<ToolAnswer> {
   const run = runOf(engine, target.runId);
   const seat = byId(run.seats, target.seat, "seat");
@@ -79,7 +84,7 @@ export async function callTeamTool(
   const tooFast = tool === "send" && overRate(engine, target, "messages");
   if (tooFast) return { ok: false, text: tooFast };
   try {
-    const text = await TOOLS[tool](engine, target, maskKnown(asMeant(input), secretsOf(run)));
+    const text = await TOOLS[tool](engine, target, maskKnown(asMeant(input), secretsOf(run)), gone);
     const handsIn = tool === "claim" || tool === "verdict";
     return { ok: true, text: handsIn ? text + blockersLeft(runOf(engine, run.id), seat.id) : text };
   } catch (error) {

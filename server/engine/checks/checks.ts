@@ -6,6 +6,7 @@ import { byId, cancelledCheck, repeatedCheck } from "../../core/model/items";
 import type { Run } from "../../core/model/run";
 import { isPending } from "../../core/proof/standing";
 import { short } from "../../core/text";
+import { isDueCheck } from "../../core/workflow/mutation-steps";
 import { checkCommit } from "../../workspace/checks/check-commit";
 import type { CheckRunner } from "../../workspace/checks/execute";
 import { shelfOf } from "../../workspace/checks/setup";
@@ -16,7 +17,7 @@ import { saveCheck } from "./saving";
 
 /** The checks that wait on the oldest commit. The base comes first, so a claim always has it to compare with. */
 export function nextBatch(run: Pick<Run, "checks">): Check[] {
-  const waiting = run.checks.filter((check) => check.seat === null && check.kind !== "setup" && isPending(check));
+  const waiting = run.checks.filter((check) => check.kind !== "setup" && isDueCheck(check));
   return waiting.filter(({ claim, commit: at }) => claim === waiting[0]?.claim && at === waiting[0]?.commit);
 }
 
@@ -50,8 +51,12 @@ export function rerunCheck(engine: Engine, target: Target, id: string): Promise<
   return commit(engine, target, (run) => {
     const { kind, name, commit: at, claim, blocked } = byId(run.checks, id, "check");
     if (kind === "setup") throw new Problem("A set-up runs with the checks.", "Run a check again instead.", "conflict");
+    if (kind === "mutation")
+      throw new Problem("Mutants are tried once for each claim.", "Run `muster prove` on its commit.", "conflict");
     if (run.endedAt && !run.closed) throw new Problem("The run is just ending.", "Try again in a moment.", "conflict");
-    const own = run.checks.filter((check) => check.claim === claim && check.commit === at && check.kind !== "setup");
+    const own = run.checks.filter(
+      (check) => check.claim === claim && check.commit === at && check.kind !== "setup" && check.kind !== "mutation",
+    );
     const again = [...new Map(own.map((check) => [check.name, check])).values()].filter(
       (latest) => !isPending(latest) && (latest.name === name || (blocked && latest.blocked)),
     );

@@ -6,7 +6,8 @@ import type { Project } from "../../core/model/project";
 import { loosenings, withoutLoosenings } from "../../core/model/rules";
 import { MUSTER } from "../../core/model/team";
 import { dueBaseTests } from "../../core/proof/base-tests";
-import { type Evidence, isPending } from "../../core/proof/standing";
+import { checksOf } from "../../core/proof/claim-state";
+import { type Evidence, isMet, isPending } from "../../core/proof/standing";
 import { rulesFingerprint } from "../../policy/remember";
 import { peekAccepted } from "../../store/peek";
 import type { Home } from "../../system/home";
@@ -17,6 +18,7 @@ import { neededChecks } from "../../workspace/checks/needed";
 import { readCommit } from "../../workspace/checks/read-commit";
 import { parentOf } from "../../workspace/checks/setup";
 import { createSlots } from "../../workspace/checks/slots";
+import { mutateClaim } from "../../workspace/mutation/mutate-claim";
 import { changedFiles } from "../../workspace/repository";
 import type { WorkspaceRun } from "../../workspace/run-place";
 import { fetchSubmodules } from "../../workspace/submodules";
@@ -28,13 +30,15 @@ export type Proof = { evidence: Evidence; claim: Claim; outputs: Map<string, str
 
 const OUTPUT_BYTES = 4000;
 
-/** The checks run as they do in a run, with its retries and excused tests. `onCheck` hears of each as it starts and ends. */
+/** The checks run as they do in a run, with its retries and excused tests. `onCheck` hears of each as it starts and ends.
+ * Mutants are tried only with a `mutationCap` other than 0. */
 export async function proveCommit(
   home: Home,
   run: WorkspaceRun,
   commit: string,
   signal: AbortSignal,
   onCheck: (check: Check) => void = () => {},
+  mutationCap: number | null = 0,
 ): Promise<Proof> {
   const { repo, base, project } = run;
   const read = await readCommit(run, base, commit, await changedFiles(repo, base, commit));
@@ -63,6 +67,23 @@ export async function proveCommit(
     for (const at of new Set([base, commit])) await fetchSubmodules(parentOf(home, repo, base), at);
     const runner = { home, slots: createSlots(), save };
     while (evidence.checks.some(isPending)) await checkCommit(runner, run, nextBatch(evidence), signal);
+    if (
+      mutationCap !== 0 &&
+      project.mutation?.seconds !== 0 &&
+      checksOf(evidence, claim).every((check) => isMet(evidence, check))
+    ) {
+      const saveMutation = async (check: Check): Promise<void> => {
+        if (!evidence.checks.some(({ id }) => id === check.id)) onCheck(check);
+        evidence = { ...evidence, checks: [...evidence.checks.filter(({ id }) => id !== check.id), check] };
+      };
+      await mutateClaim(
+        { home, cap: mutationCap, save: saveMutation, whenFree: (work) => work(signal) },
+        { ...run, ...evidence },
+        claim,
+        base,
+        signal,
+      );
+    }
     const outputs = new Map<string, string>();
     for (const check of evidence.checks.filter(({ status }) => status !== "passed"))
       outputs.set(check.id, await readCheckOutput(home, run, check, OUTPUT_BYTES));

@@ -10,6 +10,7 @@ import { comparisonsOf, dueBaseTests } from "../../core/proof/base-tests";
 import { describeEvidence } from "../../core/proof/check-text";
 import { isRequired } from "../../core/proof/claim-state";
 import { openFindings } from "../../core/proof/findings";
+import { runsTests } from "../../core/proof/mutation";
 import { type Evidence, failsAsBefore, isMet, isPending } from "../../core/proof/standing";
 import { short } from "../../core/text";
 import { attemptOfClaim } from "../../core/workflow/attempts";
@@ -81,10 +82,8 @@ function isDueRetry(run: Run, claim: Claim, check: Check): boolean {
 
 /** A check that runs tests, once it is met, is also run on the base with the claim's new tests. */
 function isDueTrial(run: Run, check: Check): boolean {
-  const runsTests =
-    check.tests !== null || /test|spec/i.test(`${check.name} ${check.command}`) || run.project.checks.length === 1;
   const isTried = run.checks.some(
     ({ kind, claim, name }) => kind === "new-tests" && claim === check.claim && name === check.name,
   );
-  return check.kind === "check" && isMet(run, check) && runsTests && !isTried;
+  return check.kind === "check" && isMet(run, check) && runsTests(run.project, check) && !isTried;
 }

@@ -21,6 +21,7 @@ import { headline } from "../../core/text";
 import { newSeat, type WorktreeOf } from "../../core/workflow/seats";
 import { conform } from "../../proof/json-schema";
 import { assertRoom } from "../../system/disk";
+import { mutationCap } from "../../system/mutation-cap";
 import { assertPathsMatch } from "../../workspace/checks/needed";
 import { parentOf } from "../../workspace/checks/setup";
 import { isAncestor, openRepository, type Repository } from "../../workspace/repository";
@@ -129,6 +130,7 @@ export async function draftRun(engine: Engine, input: LaunchRequest): Promise<Ch
     rehearsal: isPrivate ? rehearsal && {} : rehearsal,
     unattended: input.unattended,
     sandbox: await probeSandbox(),
+    mutationCap: mutationCap(),
     budget,
     meteredOnly,
     alerts: [],

@@ -61,10 +61,13 @@ export async function endRunning(engine: Engine, target: Target, id: string): Pr
   const command = (await seatCommands(engine, runOf(engine, target.runId))).find((each) => each.id === id);
   if (command) await end(command, endedByOwner(command, after), false);
   await commit(engine, target, (run) => {
-    const note = `was ended by the owner after ${after}: make it finish by itself (no watch mode, no open server)`;
+    const noteOn = ({ kind }: Check): string =>
+      kind === "mutation"
+        ? "the owner ended it"
+        : `was ended by the owner after ${after}: make it finish by itself (no watch mode, no open server)`;
     const checks = run.checks
       .filter((check) => check.id === id && check.status === "running")
-      .map((check): Check => ({ ...check, status: statusOnceEnded(check), note, endedAt: now() }));
+      .map((check): Check => ({ ...check, status: statusOnceEnded(check), note: noteOn(check), endedAt: now() }));
     const text = `The owner ended \`${running.command}\`${running.seat ? ` of ${running.seat}` : ""} after ${after}`;
     return { event: { type: "command.ended", text }, put: { checks } };
   });

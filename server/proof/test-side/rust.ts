@@ -35,6 +35,10 @@ function layoutOf(text: string): { items: Item[]; ends: Map<string, number> } {
   return { items, ends };
 }
 
+export function rustTestRanges(text: string): { from: number; to: number }[] {
+  return HAS_TESTS.test(text) ? layoutOf(text).items : [];
+}
+
 /** The file with all but its tests blanked, so that each line keeps its number. */
 export function rustTests(text: string): string {
   if (!HAS_TESTS.test(text)) return "";

@@ -34,6 +34,8 @@ const EVENTS = [
 ];
 /** After each of these a new waiter starts, so that one is always there to bring a delivery in. */
 const REARMING = ["SessionStart", "UserPromptSubmit", "Stop", "StopFailure"];
+/** A verdict waits for the mutants of its claim, which may take longer than Claude Code waits for a silent tool. */
+const TOOL_MS = 86_400_000;
 
 export function claudeArguments(seat: SeatFile, { command, mcpUrl, token }: Listener, resume: string | null): string[] {
   const event = { type: "command", command: command("event") };
@@ -81,7 +83,13 @@ export function claudeArguments(seat: SeatFile, { command, mcpUrl, token }: List
     name,
     { type: "url" in server ? "http" : "stdio", ...server },
   ]);
-  const muster = { type: "http", url: mcpUrl, headers: { Authorization: `Bearer ${token}` }, alwaysLoad: true };
+  const muster = {
+    type: "http",
+    url: mcpUrl,
+    headers: { Authorization: `Bearer ${token}` },
+    alwaysLoad: true,
+    timeout: TOOL_MS,
+  };
   const file = (name: string, value: object): string => {
     writeFileSync(join(seat.state, name), JSON.stringify(value), { mode: 0o600 });
     return join(seat.state, name);

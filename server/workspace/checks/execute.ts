@@ -2,7 +2,6 @@
 
 import { readFile, realpath } from "node:fs/promises";
 import { join, relative } from "node:path";
-import type { Semaphore } from "async-mutex";
 import picomatch from "picomatch";
 import { LIMITS } from "../../core/limits";
 import type { Check } from "../../core/model/evidence";
@@ -22,7 +21,7 @@ import type { WorkspaceRun } from "../run-place";
 import { processTreeOf } from "../run-place";
 import { confine, secretsOf } from "../sandbox/confine";
 import { logOf, readCheckOutput } from "./logs";
-import { takeSlots } from "./slots";
+import { type Slots, takeSlots } from "./slots";
 
 /** Stands for a seat in the checks' own folders; no agent can have this name. */
 export const CHECKS = ".checks";
@@ -30,7 +29,7 @@ export const CHECKS = ".checks";
 /** Where checks run, and how they are recorded. Without the optional members, no check is cancelled or paused. */
 export type CheckRunner = {
   home: Home;
-  slots: Semaphore;
+  slots: Slots;
   /** Gives the check as it is now recorded, which differs if it was cancelled meanwhile. */
   save(check: Check): Promise<Check>;
   isWanted?(check: Check): boolean;

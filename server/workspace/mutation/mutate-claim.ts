@@ -1,0 +1,173 @@
+// Trying a claim's mutants, one at a time, until they or the budget run out. It needs no server.
+
+import { appendFile, mkdir } from "node:fs/promises";
+import { dirname } from "node:path";
+import { messageOf } from "../../core/errors";
+import { LIMITS } from "../../core/limits";
+import type { Check, Claim } from "../../core/model/evidence";
+import { newCheck, now } from "../../core/model/items";
+import type { MutationProgress, Survivor } from "../../core/model/mutation";
+import { describeMutant } from "../../core/proof/finding-text";
+import { budgetMs, durationOf, mutationOf, testsFor } from "../../core/proof/mutation";
+import { type Evidence, isPending } from "../../core/proof/standing";
+import type { Mutant } from "../../proof/mutants/mutant";
+import { mutantsOf } from "../../proof/mutants/mutants";
+import { proverInput } from "../../proof/provers";
+import { afterAwake } from "../../system/awake";
+import type { Home } from "../../system/home";
+import { logOf } from "../checks/logs";
+import { sidesOf } from "../checks/read-commit";
+import { changedFiles } from "../repository";
+import type { WorkspaceRun } from "../run-place";
+import { type Bench, type Round, withBench } from "./bench";
+import { withMutant } from "./mutant-file";
+
+export type MutationRunner = {
+  home: Home;
+  /** The most seconds that this machine gives one claim; null for no limit of its own. */
+  cap: number | null;
+  save(check: Check): Promise<unknown>;
+  /** Runs one round when no real check needs the machine, and again if one has cut it short. */
+  whenFree<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result>;
+};
+
+/** A round that takes this much longer than usual is taken to hang. */
+const HANG = { times: 2, moreMs: 3000 };
+/** Progress is stored at each survivor, and otherwise no more often than this, since each time is an event of the run. */
+const SAVE_MS = 5000;
+
+const NOTHING_TRIED = { next: 0, noticed: 0, unconfirmed: 0, unbuilt: 0, survivors: [], spentMs: 0 };
+
+/** The claim's mutation that is under way or, where there is none, a new one that goes on from any that was cut short. */
+export function mutationToRun(evidence: Evidence, claim: Claim): Check {
+  const last = mutationOf(evidence, claim);
+  if (last && isPending(last)) return last;
+  const commands = testsFor(evidence, claim).map(({ command }) => command);
+  const about = { name: "mutants", command: commands.join("; "), commit: claim.commit, claim: claim.id };
+  return newCheck({ kind: "mutation", ...about, mutation: last?.mutation });
+}
+
+/** Mutates the lines that the claim has changed since `base`. It saves its check as it goes, and once it is over. */
+export async function mutateClaim(
+  runner: MutationRunner,
+  run: WorkspaceRun & Evidence,
+  claim: Claim,
+  base: string,
+  signal: AbortSignal,
+): Promise<void> {
+  const tests = testsFor(run, claim);
+  const sides = sidesOf(run.repo, { base, head: claim.commit }, await changedFiles(run.repo, base, claim.commit));
+  const mutants = await mutantsOf(await proverInput(sides, run.project));
+  const queued = mutationToRun(run, claim);
+  const progress = structuredClone<MutationProgress>(queued.mutation ?? { ...NOTHING_TRIED, total: mutants.length });
+  if (mutants.length === 0 || tests.length === 0) {
+    const note = mutants.length === 0 ? "the change has no product code to mutate" : "no check runs tests";
+    return void (await runner.save({ ...queued, status: "not-needed", note, mutation: progress, endedAt: now() }));
+  }
+  const check: Check = { ...queued, status: "running", startedAt: queued.startedAt ?? now() };
+  const save = (more: Partial<Check> = {}): Promise<unknown> =>
+    runner.save({ ...check, mutation: structuredClone(progress), ...more });
+  const file = logOf(runner.home, run, check);
+  const log = (text: string): Promise<void> => appendFile(file, `${text}\n`);
+  await mkdir(dirname(file), { recursive: true });
+  await save();
+  try {
+    const note = await withBench(runner.home, run, claim.commit, tests, signal, (bench) => {
+      const roundMs = tests.reduce((sum, own) => sum + durationOf(own), bench.buildMs);
+      const times = { roundMs, budgetMs: budgetMs(run.project, roundMs, runner.cap) };
+      return tryMutants({ bench, whenFree: runner.whenFree, save, log, ...times }, mutants, progress);
+    });
+    await save({ status: "passed", note, endedAt: now() });
+  } catch (error) {
+    signal.throwIfAborted();
+    await log(`[Muster: ${messageOf(error)}]`);
+    await save({ status: "failed", note: messageOf(error), endedAt: now() });
+  }
+}
+
+type Trials = Pick<MutationRunner, "whenFree"> & {
+  bench: Bench;
+  roundMs: number;
+  budgetMs: number;
+  save(): Promise<unknown>;
+  log(text: string): Promise<void>;
+};
+
+/** Keeps `progress` up to date, and gives why it left some untried, if it did. Throws if the tests fail with no mutant. */
+async function tryMutants(trials: Trials, mutants: Mutant[], progress: MutationProgress): Promise<string | null> {
+  const { bench, roundMs, log } = trials;
+  const hangMs = HANG.times * roundMs + HANG.moreMs;
+  // The claim's own run was on a cold checkout, so a round here may be much quicker.
+  let usualMs = roundMs;
+  // One round is kept back, for the tests with no mutant.
+  const leftMs = (): number => trials.budgetMs - progress.spentMs - usualMs;
+  let savedAt = Date.now();
+  for (const mutant of mutants.slice(progress.next)) {
+    if (leftMs() < usualMs || progress.survivors.length >= LIMITS.list) break;
+    if (progress.survivors.some(({ path, line }) => path === mutant.path && line === mutant.line)) {
+      // One survivor has said all that there is to say of its line.
+      progress.total--;
+      progress.next++;
+      continue;
+    }
+    const limitMs = Math.min(hangMs, leftMs());
+    const tried = await withMutant(bench.checkout, mutant, () => timedRound(trials, limitMs));
+    progress.spentMs += tried?.ms ?? 0;
+    if (tried?.round === null && limitMs < hangMs) break;
+    progress.next++;
+    await log(`${mutant.path}:${mutant.line}: when ${describeMutant(mutant)}\n  ${resultText(tried)}`);
+    if (!tried) continue;
+    if (tried.round?.result === "passed") {
+      usualMs = tried.ms;
+      confirm(progress);
+      progress.survivors.push(survivorOf(mutant));
+    } else if (tried.round?.result === "unbuilt") progress.unbuilt++;
+    else progress.unconfirmed++;
+    if (tried.round?.result !== "passed" && Date.now() - savedAt < SAVE_MS) continue;
+    await trials.save();
+    savedAt = Date.now();
+  }
+  if (progress.unconfirmed > 0) {
+    const { round } = await timedRound(trials, hangMs);
+    await log(`With no mutant, the tests ${round?.result === "passed" ? "pass." : `fail:\n${round?.output ?? ""}`}`);
+    if (round?.result !== "passed") throw new Error("the tests also fail there with no mutant, so no failure counts");
+    confirm(progress);
+  }
+  if (progress.next >= mutants.length) return null;
+  return progress.survivors.length >= LIMITS.list ? "it stopped at that many" : "the time for them ran out";
+}
+
+function confirm(progress: MutationProgress): void {
+  progress.noticed += progress.unconfirmed;
+  progress.unconfirmed = 0;
+}
+
+function survivorOf({ path, line, how, code, mutant, nth }: Mutant): Survivor {
+  return { path, line, how, code, mutant, nth };
+}
+
+/** `round` is null if it reached its limit. */
+type Timed = { round: Round | null; ms: number };
+
+function timedRound({ bench, whenFree }: Trials, limitMs: number): Promise<Timed> {
+  return whenFree(async (signal) => {
+    const [limit, startedAt] = [new AbortController(), performance.now()];
+    const cancel = afterAwake(limitMs, () => limit.abort());
+    const round = await bench
+      .runTests(AbortSignal.any([signal, limit.signal]))
+      .catch((error: unknown) => {
+        if (signal.aborted || !limit.signal.aborted) throw error;
+        return null;
+      })
+      .finally(cancel);
+    return { round, ms: performance.now() - startedAt };
+  });
+}
+
+function resultText(tried: Timed | null): string {
+  if (!tried) return "Not tried: the set-up or a test has changed that file.";
+  const { round } = tried;
+  if (!round) return "Noticed: the tests hang.";
+  if (round.result === "passed") return "SURVIVED: the tests pass.";
+  return round.result === "unbuilt" ? "It does not compile." : `Noticed by the check "${round.by}".`;
+}
