@@ -10,6 +10,7 @@ import { withEnding } from "../../server/core/proof/outcome";
 import { isPending } from "../../server/core/proof/standing";
 import { attemptOfSeat, joinedIn, standingClaim } from "../../server/core/workflow/attempts";
 import { isGoal, isQuestion } from "../../server/core/workflow/graph";
+import { nextToMutate } from "../../server/core/workflow/mutation-steps";
 import { nextSteps } from "../../server/core/workflow/next-steps";
 import { nextToMerge } from "../../server/core/workflow/task-state";
 import { deliverable } from "../../server/core/workflow/work";
@@ -27,6 +28,7 @@ import { wholeClaim } from "../../server/engine/tasks/merge-queue";
 import { planApproved } from "../../server/engine/tasks/planning";
 import { attemptAdded, claimedOn, taskClaimed, taskCompleted } from "../../server/engine/tasks/tasks";
 import { verdictGiven } from "../../server/engine/tasks/verdicts";
+import { mutationToRun } from "../../server/workspace/mutation/mutate-claim";
 
 const worktreeOf = (_, seat) => seat;
 const rejection = (by, more = {}) => ({ by, signal: "", text: "", ...more });
@@ -105,6 +107,11 @@ export function carryOut(run, step, world) {
     case "run-checks": {
       const check = run.checks.find(isPending);
       return checkSaved(run, { ...check, startedAt: now(), endedAt: now(), ...world.check(check) });
+    }
+    case "mutate": {
+      const { survivors } = world;
+      const mutation = { total: 9, next: 9, noticed: 9 - survivors.length, unconfirmed: 0, unbuilt: 0, survivors };
+      return { put: { checks: [{ ...mutationToRun(run, nextToMutate(run)), status: "passed", mutation }] } };
     }
     case "return-claim": {
       const claim = byId(run.claims, step.id);
@@ -187,6 +194,7 @@ export function play(options = {}) {
   const {
     check = ({ commit }) => (commit.startsWith("bad") ? FAILS : PASSES),
     conflicts = () => false,
+    survivors = [],
     ...rest
   } = options;
   const story = {
@@ -211,7 +219,7 @@ export function play(options = {}) {
   function due(run) {
     const [step] = stepsOf(run);
     return step
-      ? carryOut(run, step, { check, conflicts })
+      ? carryOut(run, step, { check, conflicts, survivors })
       : run.seats.map((seat) => seat.state === "idle" && wakes(run, seat)).find(Boolean);
   }
   return story.does(() => null);

@@ -33,11 +33,13 @@ const OPERATIONS = new Set([
 const NUMBERS = new Set(["number", "integer", "int_literal", "integer_literal", "float", "float_literal"]);
 const STRINGS = new Set(["string", "interpreted_string_literal", "string_literal", "template_string"]);
 
+const SHORT = 100;
+
 type File = { syntax: Syntax; isTyped: boolean };
 type Rule = (node: SgNode, kind: string, file: File) => Edit[];
 
 /** In the order in which a line's edits are tried: the first say most about whether a test needs the line. */
-const RULES: Rule[] = [fixedCondition, droppedStatement, emptyResult, flippedOperator, otherValue, panicked];
+const RULES: Rule[] = [fixedCondition, droppedStatement, emptyResult, flippedOperator, panicked, otherValue];
 
 /** The edits that begin on one of `lines`. */
 export function syntaxEdits(root: SgNode, file: File, lines: CodeLine[]): Edit[] {
@@ -69,6 +71,14 @@ function editOf(node: SgNode, how: MutantKind, text: string, more: Partial<Edit>
     rank: 0,
     ...more,
   };
+}
+
+/** An operator or a literal says little by itself, so it is shown in the expression around it, if that is short. */
+function replacedPart(part: SgNode, text: string): Edit {
+  const whole = part.parent() ?? part;
+  const [code, offset] = [whole.text(), part.range().start.index - whole.range().start.index];
+  const mutant = code.slice(0, offset) + text + code.slice(offset + part.text().length);
+  return editOf(part, "replace", text, code.length > SHORT ? {} : { code, mutant });
 }
 
 function operandsOf(node: SgNode): SgNode[] {
@@ -118,23 +128,21 @@ function flippedOperator(node: SgNode, kind: string, { syntax }: File): Edit[] {
   const opposite = operator && OPPOSITES.get(operator.text());
   if (!operator || !opposite || (opposite === "not in" && syntax !== "python")) return [];
   if (/^[-*]/.test(opposite) && operandsOf(node).some((operand) => STRINGS.has(String(operand.kind())))) return [];
-  const [code, offset] = [node.text(), operator.range().start.index - node.range().start.index];
-  const mutant = code.slice(0, offset) + opposite + code.slice(offset + operator.text().length);
-  return [editOf(operator, "replace", opposite, { code, mutant })];
+  return [replacedPart(operator, opposite)];
 }
 
 function otherValue(node: SgNode, kind: string): Edit[] {
   const isBoolean = kind === "true" || kind === "false" || kind === "boolean_literal";
   if (!isBoolean && !NUMBERS.has(kind) && !STRINGS.has(kind)) return [];
   const code = node.text();
-  if (isBoolean) return [editOf(node, "replace", `${OPPOSITES.get(code)}`)];
+  if (isBoolean) return [replacedPart(node, `${OPPOSITES.get(code)}`)];
   if (NUMBERS.has(kind)) {
     const other = code.replace(/^(0|[1-9]\d{0,8})(?=(\.\d+)?$)/, (whole) => `${Number(whole) + 1}`);
-    return other === code ? [] : [editOf(node, "replace", other)];
+    return other === code ? [] : [replacedPart(node, other)];
   }
   const isKey = node.next()?.text() === ":" && node.prev()?.text() !== "?";
   const other = code.replace(/^[a-zA-Z]*("""|'''|["'`])/, "$&XX");
-  return isKey ? [] : [editOf(node, "replace", other, { rank: RULES.length })];
+  return isKey ? [] : [{ ...replacedPart(node, other), rank: RULES.length }];
 }
 
 /** Go and Rust have no value of every type. That a panic goes unnoticed shows that no test runs the line. */

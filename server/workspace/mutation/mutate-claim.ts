@@ -31,8 +31,8 @@ export type MutationRunner = {
   whenFree<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result>;
 };
 
-/** A round that takes this much longer than usual is taken to hang. */
-const HANG = { times: 2, moreMs: 3000 };
+/** A round hangs once it takes so many times as long as the claim's own, or as the last that passed here, and a little more. */
+const HANG = { timesOwn: 2, timesLast: 3, moreMs: 3000 };
 /** Progress is stored at each survivor, and otherwise no more often than this, since each time is an event of the run. */
 const SAVE_MS = 5000;
 
@@ -96,7 +96,7 @@ type Trials = Pick<MutationRunner, "whenFree"> & {
 /** Keeps `progress` up to date, and gives why it left some untried, if it did. Throws if the tests fail with no mutant. */
 async function tryMutants(trials: Trials, mutants: Mutant[], progress: MutationProgress): Promise<string | null> {
   const { bench, roundMs, log } = trials;
-  const hangMs = HANG.times * roundMs + HANG.moreMs;
+  const longestMs = HANG.timesOwn * roundMs + HANG.moreMs;
   // The claim's own run was on a cold checkout, so a round here may be much quicker.
   let usualMs = roundMs;
   // One round is kept back, for the tests with no mutant.
@@ -110,6 +110,7 @@ async function tryMutants(trials: Trials, mutants: Mutant[], progress: MutationP
       progress.next++;
       continue;
     }
+    const hangMs = Math.min(longestMs, HANG.timesLast * usualMs + HANG.moreMs);
     const limitMs = Math.min(hangMs, leftMs());
     const tried = await withMutant(bench.checkout, mutant, () => timedRound(trials, limitMs));
     progress.spentMs += tried?.ms ?? 0;
@@ -128,7 +129,7 @@ async function tryMutants(trials: Trials, mutants: Mutant[], progress: MutationP
     savedAt = Date.now();
   }
   if (progress.unconfirmed > 0) {
-    const { round } = await timedRound(trials, hangMs);
+    const { round } = await timedRound(trials, longestMs);
     await log(`With no mutant, the tests ${round?.result === "passed" ? "pass." : `fail:\n${round?.output ?? ""}`}`);
     if (round?.result !== "passed") throw new Error("the tests also fail there with no mutant, so no failure counts");
     confirm(progress);
