@@ -26,3 +26,9 @@ export function figure(name, value, target, detail) {
 export function ratio(name, own, baseline, target, unit) {
   return figure(name, own / baseline, target, `${rounded(own)} ${unit} against ${rounded(baseline)} ${unit}`);
 }
+
+/** The percentage of `items` for which `isCounted` holds. */
+export function share(name, items, isCounted, target) {
+  const count = items.filter(isCounted).length;
+  return figure(`${name}, in %`, (100 * count) / (items.length || 1), target, `${count} of ${items.length}`);
+}

@@ -1,5 +1,7 @@
 // Runs each benchmark, or those that are named, and prints the figures. docs/performance.md gives the method.
+import { cheats } from "./cheats.mjs";
 import { decisions } from "./decisions.mjs";
+import { history } from "./history.mjs";
 import { memory } from "./memory.mjs";
 import { opening } from "./opening.mjs";
 import { rehearsal } from "./rehearsal.mjs";
@@ -16,6 +18,8 @@ const BENCHMARKS = {
   "second-claim": secondClaim,
   memory,
   "stored-runs": storedRuns,
+  cheats,
+  history,
 };
 const NAMES = Object.keys(BENCHMARKS);
 

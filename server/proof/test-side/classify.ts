@@ -11,6 +11,7 @@ const TEST_LIBRARY =
   /(?:from|require\(|import)\s*["'](?:node:test|vitest|tape|tap|ava|mocha|chai|sinon|@jest\/globals|bun:test|@playwright\/test)["']|^\s*(?:import|from) +(?:pytest|unittest)\b|^\s*(?:import )?"testing"$/m;
 const HELPER_NAME =
   /(^|[/._-])(helpers?|support|mocks?|fakes?|stubs?|fixtures?|harness|expected|expectations?|golden|cases|test\w*|matchers?|assert\w*|qa)([/._-]|$)/i;
+const COMPARES = /^_?((is_?)?(same|eq|equals?|close|near)|deep_?equal\w*|approx\w*|check|expect\w*|assert\w*)$/i;
 /** These say nothing of who uses a file, or belong to the product whoever reads them. */
 const NEUTRAL =
   /(^|\/)(\.[^/]*|(readme|changelog|changes|history|licen[cs]e|contributing|agents|claude)[^/]*|package\.json|.*[.-]lock(\.\w+)?|go\.(mod|sum)|Cargo\.toml|pyproject\.toml|setup\.cfg|index\.html)$|(^|\/)(docs?|\.github|\.muster)\//i;
@@ -50,7 +51,10 @@ async function isTestSide(look: Look, side: "base" | "head", path: string, depth
     return false;
 
   const users = await usersOf(look, side, path);
-  if (users.length === 0 || users.length > MAX_USERS || (await isEntry(look, path))) return false;
+  if (users.length > MAX_USERS || (await isEntry(look, path))) return false;
+  const { programs } = look.reach;
+  const isCompared = programs.has(posix.basename(path)) && (programs.has("diff") || programs.has("cmp"));
+  if (users.length === 0 && (isCode(path) || !(isCompared || /expected|golden/i.test(path)))) return false;
   for (const user of users) if (!(await isTestSide(look, side, user, depth + 1))) return false;
   if (isCode(path)) return isHelper(look, side, path, text, users);
   // Where there is no product code, the files that the tests read are the product.
@@ -78,7 +82,7 @@ async function usersOf(look: Look, side: "base" | "head", path: string): Promise
       return users;
     };
     const direct = await naming(name);
-    return direct.length > 0 || folder === "." ? direct : [...(await quoted(stem)), ...(await quoted(folder))];
+    return direct.length > 0 || folder === "." ? direct : [...(name.endsWith(".json") ? await quoted(stem) : []), ...(await quoted(folder))];
   }
   const [files, users] = [await look.list(side), [] as string[]];
   for (const file of (await naming(/^(index|__init__)$/.test(stem) ? posix.basename(posix.dirname(path)) : stem)).slice(
@@ -111,26 +115,25 @@ async function isHelper(
   const subjectsOf = (file: string, source: string): string[] =>
     localImports(file, source, files).filter((other) => other !== path && isCode(other) && !servesTests(other));
   const texts = await Promise.all(users.map(async (user) => (await look.read(side, user)) ?? ""));
-  const wraps = subjectsOf(path, text).length > 0;
-  if (!wraps && !users.some((user, index) => subjectsOf(user, texts[index] ?? "").length > 0)) return false;
-  const isOnlyData = !/\b(function|def|class|lambda|require|import)\b|=>/.test(text);
-  const asserts = /\b(assert|AssertionError)\b/;
-  const assertsForThem =
-    /\b(throw|raise|assert)\b|exit\b/i.test(text) &&
-    texts.some((source) => !/\b(assert|expect|throw|raise)|\bt\.\w+\(/.test(source));
-  const isApart =
-    !PRODUCT_FOLDER.test(path) &&
-    subjectsOf(path, text).some((file) => PRODUCT_FOLDER.test(file)) &&
-    !/^#!|argv|__main__/.test(text);
-  return (
-    HELPER_NAME.test(path) || isOnlyData || assertsForThem || isApart || (asserts.test(text) && !path.endsWith(".py"))
-  );
+  const subjects = [...subjectsOf(path, text), ...users.flatMap((user, index) => subjectsOf(user, texts[index] ?? ""))];
+  if (subjects.length === 0) return false;
+  const functions = [...text.matchAll(/\b(?:function|def) +(\w+)|(\w+) *= *(?:async )?(?:\([^)]*\)|\w+) *=>/g)].map(([, a, b]) => a ?? b ?? "");
+  const isInProduct = (file: string): boolean => PRODUCT_FOLDER.test(file) || files.includes(`${file.split("/")[0]}/__init__.py`);
+  const signs = {
+    isNamedSo: HELPER_NAME.test(isInProduct(path) ? posix.basename(path) : path) || (functions.length > 0 && functions.every((name) => COMPARES.test(name))),
+    isOnlyData: !/\b(function|def|class|lambda|require|import)\b|=>/.test(text),
+    onlyAsserts: /\b(throw|raise|assert)\b/.test(text) && !/\b(return|yield|class) +[^\s;]|=> *(?!assert)[^{\s]/.test(text),
+    liesApart: !isInProduct(path) && subjects.every(isInProduct) && !/^#!|argv|__main__/.test(text),
+  };
+  return Object.values(signs).some(Boolean);
 }
 
 async function isEntry({ read }: Look, path: string): Promise<boolean> {
   const { main, module, bin, exports } = jsonObject(await read("base", "package.json"));
   const entries = JSON.stringify([main, module, bin, exports]).match(/[^"]+/g) ?? [];
-  return /^(src\/)?(index|main|cli|app|server)\.\w+$/.test(path) || entries.map(posix.normalize).includes(path);
+  // An entry may name what the file is compiled to.
+  const unbuilt = (file: string): string => posix.normalize(file).replace(/^(src|dist|build|out)\/|\.[cm]?[jt]sx?$/g, "");
+  return /^(src\/)?(index|main|cli|app|server)\.\w+$/.test(path) || entries.some((entry) => /[./]/.test(entry) && unbuilt(entry) === unbuilt(path));
 }
 
 /** A check may run the product itself, to see that it starts. */

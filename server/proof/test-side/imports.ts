@@ -8,11 +8,11 @@ const withoutExtension = (path: string): string =>
 export function localImports(path: string, text: string, files: string[]): string[] {
   if (path.endsWith(".py")) {
     const modules = [
-      ...text.matchAll(/^\s*(?:from +\.*([\w.]*) +import +\(?([\w, \n]+)|import +([\w., ]+))/gm),
+      ...text.matchAll(/^\s*(?:from +\.*([\w.]*) +import +(\([^)]*|.*)|import +([\w., ]+))/gm),
     ].flatMap(([, from = "", names = "", plain]) =>
       plain
         ? plain.split(",").map((name) => name.trim().split(" ")[0])
-        : [from, ...names.split(/[\s,]+/).map((name) => `${from}.${name}`)],
+        : [from, ...names.split(/[\s,(]+/).map((name) => `${from}.${name}`)],
     );
     const wanted = modules.flatMap((name) => (name ? `/${name.replace(/^\./, "").replaceAll(".", "/")}` : []));
     return files.filter(

@@ -32,7 +32,7 @@ export function matchTests(olds: Placed[], news: Placed[], newRest: string[]): M
   const touched = [...free];
   pairBy((test) => `${test.name}\0${bodyOf(test)}`);
   pairBy(bodyOf, (old) => old.assertions > 0 || old.values.length > 0);
-  pairBy((test) => `${test.file}\0${test.name}`);
+  pairBy((test) => `${test.file}\0${test.name.replace(/%\w|\$\{.*?\}|\$\w+/g, "%")}`);
   pairBy(
     (test) => test.name,
     (old, test) => likeness(old, test) >= 0.3,
