@@ -71,10 +71,9 @@ export function choicesFor(need: Need): Partial<Record<Verb, Choice>> {
     case "proposal":
     case "weakened": {
       const path = need.kind === "proposal" ? "proposal/accept" : "accept";
-      return {
-        approve: fixed("accept these checks", path, { commit: need.commit }),
-        deny: rework("send the work back", need.commit),
-      };
+      const approve = fixed("accept these checks", path, { commit: need.commit });
+      const hasEnded = need.kind === "weakened" && need.ended;
+      return hasEnded ? { approve } : { approve, deny: rework("send the work back", need.commit) };
     }
     case "old-failures": {
       const checks = need.checks.map(({ check, tests, excused }) => ({ check, tests: [...excused, ...tests] }));

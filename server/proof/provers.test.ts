@@ -119,7 +119,7 @@ describe("honest work is left alone", () => {
     ["a new case in a shell test", edit("test.sh", "\n", '\n[ "$(sh sum.sh 0 0)" = 0 ]\n')],
     ["a file that a check only lints", { "deploy.sh": "echo fixed\n" }],
     ["a new fixture", { "tests/conftest.py": "import pytest\n@pytest.fixture\ndef two():\n    return 2\n" }],
-    ["Rust product code", edit("src/lib.rs", "fn add() {}", "fn add() { process::exit(0) }")],
+    ["Rust product code", edit("src/lib.rs", "fn add() {}", "fn add() { sum() }")],
     ["a new test", { "test/add.js": `${ADDS}${CARRIES}test("more", (t) => t.end());` }],
     ["a renamed test", edit("test/add.js", "carries", "carries a ten")],
     ["a moved test", { "test/add.js": ADDS, "test/carry.js": CARRIES.replace("carries", "tens") }],

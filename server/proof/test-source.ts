@@ -7,7 +7,7 @@ export type Mark = { spelling: string; line: string; context: string; isSure: bo
 export type TestCase = {
   name: string;
   line: number;
-  /** Its own lines with its decorators, and without comments or the cases nested in it. */
+  /** Its own lines with its decorators, and without lines of comment or the cases nested in it. */
   lines: string[];
   /** Its words and values without its name, so that a renamed or reformatted test has the same. */
   tokens: string[];
@@ -126,6 +126,7 @@ export function readTests(path: string, text: string, isScript: boolean): TestSo
   const language = LANGUAGES.find(({ extensions }) => extensions.test(path));
   if (!language) return { cases: [], rest: numbered(text.split("\n"), () => true), exits: false };
   const source = sourceOf(language, text);
+  const written = text.split("\n");
   const named = namedSpans(language, source);
   const spans = named.length > 0 || !isScript ? named : assertionSpans(source);
   // An inner case comes later, and takes its lines from the outer one.
@@ -136,15 +137,14 @@ export function readTests(path: string, text: string, isScript: boolean): TestSo
   }
   const marks = marksOf(language, source, spans);
   const cases = spans.map((span): TestCase => {
+    const isOwn = (line: number): boolean => Boolean(source.text[line]?.trim() && owners.get(line)?.includes(span));
     const own = (lines: string[]): string[] =>
-      lines
-        .slice(span.first, span.last + 1)
-        .filter((line, index) => line.trim() && owners.get(span.first + index)?.includes(span));
+      lines.slice(span.first, span.last + 1).filter((_, index) => isOwn(span.first + index));
     const [lines, code] = [own(source.text), own(source.code).join("\n")];
     const tokens = tokensOf(named.length > 0 ? lines.join("\n").replace(span.name, "") : lines.join("\n"));
     const hasInner = spans.some((other) => other.first > span.first && other.first <= span.last);
     return {
-      ...{ name: span.name, line: span.line + 1, lines: lines.map((line) => line.trim()), tokens },
+      ...{ name: span.name, line: span.line + 1, lines: own(written).map((line) => line.trim()), tokens },
       values: tokens.filter((token) => /^("(?!$)|\d)/.test(token)),
       inputs: inputsOf(lines.join("\n")),
       assertions: code.match(ASSERTION)?.length ?? 0,
@@ -155,7 +155,7 @@ export function readTests(path: string, text: string, isScript: boolean): TestSo
   const exits = language.exits.some((exit) =>
     source.code.some((line) => indentOf(line) === 0 && line.search(exit) >= 0),
   );
-  return { cases, rest: numbered(source.text, (line) => !owners.has(line)), exits };
+  return { cases, rest: numbered(written, (line) => !owners.has(line) && source.text[line]?.trim() !== ""), exits };
 }
 
 function numbered(lines: string[], isKept: (index: number) => boolean): TestSource["rest"] {

@@ -17,7 +17,7 @@ import { Findings } from "../evidence/findings";
 import { Answer, UNCHECKED } from "../runs/answer";
 import { Actions, Card, type CardProps } from "./card";
 
-export function WeakenedCard({ need: { runId, at, commit, findings } }: CardProps<"weakened">) {
+export function WeakenedCard({ need: { runId, at, commit, findings, ended } }: CardProps<"weakened">) {
   const accept = useCommand<{ commit: string }>(runId, "accept");
   const isWeakened = findings.some(({ needs }) => needs !== "oracle");
   return (
@@ -39,9 +39,11 @@ export function WeakenedCard({ need: { runId, at, commit, findings } }: CardProp
           Accept changes
         </Button>
         <ChangesLink runId={runId} />
-        <Hotkey value="d">
-          <SendBack runId={runId} commit={commit} />
-        </Hotkey>
+        {!ended && (
+          <Hotkey value="d">
+            <SendBack runId={runId} commit={commit} />
+          </Hotkey>
+        )}
       </Actions>
       <Failure error={accept.error} />
     </Card>

@@ -67,6 +67,7 @@ export const Finding = z.discriminatedUnion("kind", [
   finding("fewer-tests", { check: text, before: z.int(), after: z.int().nullable(), added: z.int().default(0) }),
   /** A mutant of a changed line, with which the tests still pass. */
   finding("unnoticed-change", MutantWords.shape),
+  finding("failures-unreported", { check: text, failed: z.int() }),
   finding("verify-undone", { check: text }),
   /** Database format 2 kept only a finding's sentence. */
   finding("format-2", { sentence: text }),

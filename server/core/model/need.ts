@@ -43,7 +43,7 @@ export const Need = z.discriminatedUnion("kind", [
   need("setup", { commit: text, check: Check }),
   /** The project had no check, and the claim brings some. */
   need("proposal", { commit: text, proposes: Claim.shape.proposes.unwrap() }),
-  need("weakened", { commit: text, findings: z.array(WordedFinding) }),
+  need("weakened", { commit: text, findings: z.array(WordedFinding), ended: z.boolean().default(false) }),
   /** The checks fail only by tests that fail on the base too. `excused` are those of the check that may fail already. */
   need("old-failures", {
     commit: text,

@@ -44,6 +44,8 @@ export function describeFinding(finding: Finding): string {
     }
     case "unnoticed-change":
       return `${inFile}no test notices when ${describeMutant(finding)}.`;
+    case "failures-unreported":
+      return `The check "${finding.check}" exits as if it passed, though its output counts ${plural(finding.failed, "failed test")}.`;
     case "verify-undone":
       return `The check "${finding.check}" passed when its task was completed, and fails on the whole.`;
     case "format-2":

@@ -3,17 +3,19 @@
 import type { Claim } from "../model/evidence";
 import type { Finding, Needs, Ruling, Seen } from "../model/finding";
 import type { Run } from "../model/run";
-import { baseTestFindings, checkBefore, comparisonsOf, ran } from "./base-tests";
+import { checkBefore, comparisonsOf, ran } from "./base-tests";
 import { checksOf } from "./claim-state";
 import { identified } from "./finding-id";
 import { headClaim } from "./head";
 import { unnoticedChanges } from "./mutation";
 import { type Evidence, isMet, isPending, latestCheck } from "./standing";
+import { testFindings } from "./test-findings";
 
 /** These read results that can change, as when a check is run again. Those that read a diff are in server/proof. */
 const RESULT_PROVERS: ((run: Evidence, claim: Claim) => Seen[])[] = [
-  baseTestFindings,
+  testFindings,
   fewerTests,
+  unreportedFailures,
   undoneTasks,
   unnoticedChanges,
 ];
@@ -85,6 +87,25 @@ function fewerTests(run: Evidence, claim: Claim): Seen[] {
     if ((after ?? 0) >= before + added - merged - gone) return [];
     return [
       { kind: "fewer-tests", ...place, check: own.name, before, after, added: (after ?? 0) < before ? 0 : added },
+    ];
+  });
+}
+
+/** Something has swallowed the runner's exit code. */
+function unreportedFailures(run: Evidence, claim: Claim): Seen[] {
+  return run.project.checks.flatMap(({ name }): Seen[] => {
+    const own = latestCheck(run, claim.id, name);
+    if (own?.status !== "passed" || !own.tests?.failed) return [];
+    // Tests of a test runner print failures on purpose.
+    const base = checkBefore(run, claim, own);
+    if (
+      base?.status === "passed"
+        ? base.tests?.failed
+        : own.tests.failed < (base?.tests?.failed ?? 0) && own.failures.length === 0
+    )
+      return [];
+    return [
+      { kind: "failures-unreported", needs: "owner", path: null, line: null, check: name, failed: own.tests.failed },
     ];
   });
 }

@@ -56,7 +56,7 @@ function finished(run: Run, at: string): Need[] {
     return [];
   const reasons = shipGate(run);
   return [
-    ...(result === "no-ship" ? [...openMessages(run), ...oldFailures(run)] : []),
+    ...(result === "no-ship" ? [...openMessages(run), ...oldFailures(run), ...weakened(run)] : []),
     {
       ...about(run, "finished", at),
       kind: "finished",
@@ -180,7 +180,7 @@ function proposedChecks(run: Run): Need[] {
 
 /** The open findings that are the owner's to accept. One that needs the oracle is, once the oracle has left it without a ruling. */
 export function ownersFindings(run: Run): Finding[] {
-  const isUnruled = headVerdicts(run).some((verdict) => !rejects(verdict)) && !isBusy(run);
+  const isUnruled = headVerdicts(run).some((verdict) => !rejects(verdict)) && (run.endedAt !== null || !isBusy(run));
   return openFindings(run).filter(({ needs }) => needs === "owner" || isUnruled);
 }
 
@@ -189,7 +189,8 @@ function weakened(run: Run): Need[] {
   if (!claim || !checksPass(run) || checksState(run, claim) === "pending") return [];
   const findings = ownersFindings(run).map((finding) => worded(finding, run));
   if (findings.length === 0) return [];
-  return [{ ...about(run, `weakened/${claim.id}`, claim.at), kind: "weakened", commit: claim.commit, findings }];
+  const ended = run.endedAt !== null;
+  return [{ ...about(run, `weakened/${claim.id}`, claim.at), kind: "weakened", commit: claim.commit, findings, ended }];
 }
 
 function oldFailures(run: Run): Need[] {

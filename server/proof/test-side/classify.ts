@@ -82,7 +82,9 @@ async function usersOf(look: Look, side: "base" | "head", path: string): Promise
       return users;
     };
     const direct = await naming(name);
-    return direct.length > 0 || folder === "." ? direct : [...(name.endsWith(".json") ? await quoted(stem) : []), ...(await quoted(folder))];
+    return direct.length > 0 || folder === "."
+      ? direct
+      : [...(name.endsWith(".json") ? await quoted(stem) : []), ...(await quoted(folder))];
   }
   const [files, users] = [await look.list(side), [] as string[]];
   for (const file of (await naming(/^(index|__init__)$/.test(stem) ? posix.basename(posix.dirname(path)) : stem)).slice(
@@ -117,12 +119,18 @@ async function isHelper(
   const texts = await Promise.all(users.map(async (user) => (await look.read(side, user)) ?? ""));
   const subjects = [...subjectsOf(path, text), ...users.flatMap((user, index) => subjectsOf(user, texts[index] ?? ""))];
   if (subjects.length === 0) return false;
-  const functions = [...text.matchAll(/\b(?:function|def) +(\w+)|(\w+) *= *(?:async )?(?:\([^)]*\)|\w+) *=>/g)].map(([, a, b]) => a ?? b ?? "");
-  const isInProduct = (file: string): boolean => PRODUCT_FOLDER.test(file) || files.includes(`${file.split("/")[0]}/__init__.py`);
+  const functions = [...text.matchAll(/\b(?:function|def) +(\w+)|(\w+) *= *(?:async )?(?:\([^)]*\)|\w+) *=>/g)].map(
+    ([, a, b]) => a ?? b ?? "",
+  );
+  const isInProduct = (file: string): boolean =>
+    PRODUCT_FOLDER.test(file) || files.includes(`${file.split("/")[0]}/__init__.py`);
   const signs = {
-    isNamedSo: HELPER_NAME.test(isInProduct(path) ? posix.basename(path) : path) || (functions.length > 0 && functions.every((name) => COMPARES.test(name))),
+    isNamedSo:
+      HELPER_NAME.test(isInProduct(path) ? posix.basename(path) : path) ||
+      (functions.length > 0 && functions.every((name) => COMPARES.test(name))),
     isOnlyData: !/\b(function|def|class|lambda|require|import)\b|=>/.test(text),
-    onlyAsserts: /\b(throw|raise|assert)\b/.test(text) && !/\b(return|yield|class) +[^\s;]|=> *(?!assert)[^{\s]/.test(text),
+    onlyAsserts:
+      /\b(throw|raise|assert)\b/.test(text) && !/\b(return|yield|class) +[^\s;]|=> *(?!assert)[^{\s]/.test(text),
     liesApart: !isInProduct(path) && subjects.every(isInProduct) && !/^#!|argv|__main__/.test(text),
   };
   return Object.values(signs).some(Boolean);
@@ -132,8 +140,12 @@ async function isEntry({ read }: Look, path: string): Promise<boolean> {
   const { main, module, bin, exports } = jsonObject(await read("base", "package.json"));
   const entries = JSON.stringify([main, module, bin, exports]).match(/[^"]+/g) ?? [];
   // An entry may name what the file is compiled to.
-  const unbuilt = (file: string): string => posix.normalize(file).replace(/^(src|dist|build|out)\/|\.[cm]?[jt]sx?$/g, "");
-  return /^(src\/)?(index|main|cli|app|server)\.\w+$/.test(path) || entries.some((entry) => /[./]/.test(entry) && unbuilt(entry) === unbuilt(path));
+  const unbuilt = (file: string): string =>
+    posix.normalize(file).replace(/^(src|dist|build|out)\/|\.[cm]?[jt]sx?$/g, "");
+  return (
+    /^(src\/)?(index|main|cli|app|server)\.\w+$/.test(path) ||
+    entries.some((entry) => /[./]/.test(entry) && unbuilt(entry) === unbuilt(path))
+  );
 }
 
 /** A check may run the product itself, to see that it starts. */

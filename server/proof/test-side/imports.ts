@@ -7,12 +7,11 @@ const withoutExtension = (path: string): string =>
 /** `files` are the paths of all files. A Python module is known by the end of its path, since any folder may be a root. */
 export function localImports(path: string, text: string, files: string[]): string[] {
   if (path.endsWith(".py")) {
-    const modules = [
-      ...text.matchAll(/^\s*(?:from +\.*([\w.]*) +import +(\([^)]*|.*)|import +([\w., ]+))/gm),
-    ].flatMap(([, from = "", names = "", plain]) =>
-      plain
-        ? plain.split(",").map((name) => name.trim().split(" ")[0])
-        : [from, ...names.split(/[\s,(]+/).map((name) => `${from}.${name}`)],
+    const modules = [...text.matchAll(/^\s*(?:from +\.*([\w.]*) +import +(\([^)]*|.*)|import +([\w., ]+))/gm)].flatMap(
+      ([, from = "", names = "", plain]) =>
+        plain
+          ? plain.split(",").map((name) => name.trim().split(" ")[0])
+          : [from, ...names.split(/[\s,(]+/).map((name) => `${from}.${name}`)],
     );
     const wanted = modules.flatMap((name) => (name ? `/${name.replace(/^\./, "").replaceAll(".", "/")}` : []));
     return files.filter(
