@@ -1,4 +1,5 @@
-// How many real commits `muster prove` holds: the last $COMMITS (34) of each clone in $CLONES, which are set apart by colons.
+// How many real commits `muster prove` holds: the last $COMMITS (26) of each clone in $CLONES, which are set apart by colons.
+import { homedir } from "node:os";
 import { basename } from "node:path";
 import { gravestOf } from "../e2e/proof-cases/cases";
 import { useToolchains } from "./cheats.mjs";
@@ -9,12 +10,11 @@ export function history() {
   if (clones.length === 0) console.error("  Set CLONES to the paths of some clones, with colons between them.");
   return inWorld(async (world) => {
     useToolchains(world);
-    // Set-ups need the owner's way to the package registries.
-    for (const name of ["GOPROXY", "GOFLAGS", "GONOSUMDB", "GOSUMDB", "npm_config_registry"])
-      world.env[name] = process.env[name];
+    // Set-ups need the owner's settings for the package registries.
+    world.env.HOME = homedir();
     const proofs = [];
     for (const clone of clones) {
-      const commits = world.git(clone, "rev-list", "--no-merges", `-${process.env.COMMITS ?? 34}`, "HEAD").split("\n");
+      const commits = world.git(clone, "rev-list", "--no-merges", `-${process.env.COMMITS ?? 26}`, "HEAD").split("\n");
       for (const commit of commits) {
         const { stdout } = await world.muster(["prove", clone, "--base", `${commit}^`, "--commit", commit, "--json"]);
         const proof = JSON.parse(stdout);

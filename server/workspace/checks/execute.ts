@@ -69,7 +69,7 @@ export async function execute(
     const seat = { id: check.seat ?? CHECKS, worktree: checkout, mode: "implement" } as const;
     // `runCommand` keeps the time, and names it as the cause.
     const argv = await confine(home, run, {
-      command: check.kind === "verify" ? verifyScript(check.command) : check.command,
+      command: scriptOf(check),
       folder,
       seat,
       access: null,
@@ -80,8 +80,6 @@ export async function execute(
       ...markOf(processTreeOf(home, run)),
       MUSTER_BASE: run.base,
       MUSTER_COMMIT: check.commit,
-      // Without it, Go names and counts only the tests that fail.
-      ...(/\bgo test\b/.test(check.command) && { GOFLAGS: `${process.env.GOFLAGS ?? ""} -test.v`.trim() }),
     };
     const tree = processTreeOf(home, run, check.seat ? `/setup/${check.seat}` : "/checks");
     const ending = await runCommand(
@@ -102,6 +100,12 @@ export async function execute(
     over.abort();
     release();
   }
+}
+
+function scriptOf({ kind, command }: Check): string {
+  if (kind === "verify") return verifyScript(command);
+  // Without the flag, Go names and counts only the tests that fail.
+  return /\bgo test\b/.test(command) ? `export GOFLAGS="$(go env GOFLAGS) -test.v"\n${command}` : command;
 }
 
 /** The JUnit files that are there, and are no links. */
