@@ -5,10 +5,12 @@ import { byId, inState, newClaim, newDelivery, newId, now } from "../../server/c
 import { DEFAULT_RULES } from "../../server/core/model/rules";
 import { NO_ITEMS, RunFacts } from "../../server/core/model/run";
 import { failuresOf, lastMerged, leavesOldFailures } from "../../server/core/proof/claim-state";
+import { acceptedExam, workOf } from "../../server/core/proof/exam";
 import { headCommit } from "../../server/core/proof/head";
 import { withEnding } from "../../server/core/proof/outcome";
 import { isPending } from "../../server/core/proof/standing";
 import { attemptOfSeat, joinedIn, standingClaim } from "../../server/core/workflow/attempts";
+import { isExaminer } from "../../server/core/workflow/examining";
 import { isGoal, isQuestion } from "../../server/core/workflow/graph";
 import { nextToMutate } from "../../server/core/workflow/mutation-steps";
 import { nextSteps } from "../../server/core/workflow/next-steps";
@@ -24,6 +26,8 @@ import { reopened } from "../../server/engine/runs/follow-up";
 import { seatCleared, seatStopped } from "../../server/engine/seats/ending";
 import { answered } from "../../server/engine/tasks/answers";
 import { claimReturned } from "../../server/engine/tasks/claim-returns";
+import { claimExamined } from "../../server/engine/tasks/examined-claims";
+import { examBase, examClaimed, examReturned } from "../../server/engine/tasks/exams";
 import { wholeClaim } from "../../server/engine/tasks/merge-queue";
 import { planApproved } from "../../server/engine/tasks/planning";
 import { attemptAdded, claimedOn, taskClaimed, taskCompleted } from "../../server/engine/tasks/tasks";
@@ -119,6 +123,13 @@ export function carryOut(run, step, world) {
       const by = failuresOf(run, claim).length > 0 ? "checks" : "oracle";
       return claimReturned(run, claim, rejection(by, { free: leavesOldFailures(run, claim) }), joined);
     }
+    case "return-exam":
+      return examReturned(run, "checks", "");
+    case "examine-claim": {
+      const claim = byId(run.claims, step.id);
+      const commit = [workOf(claim), acceptedExam(run)?.commit].filter(Boolean).join("+");
+      return claimExamined(run, claim, { commit, testSide: null, replaced: [] }, namesOf(run));
+    }
     case "claim-whole":
       return taskClaimed(run, wholeClaim(run, {}), namesOf(run));
     case "merge":
@@ -154,7 +165,21 @@ export function wakes(run, seat) {
 
 export const rests = (seat) => withSeat(inState(seat, "idle"));
 
+export const EXAMINED = {
+  examiner: "examiner",
+  agents: { builder: { mode: "implement" }, examiner: { mode: "implement" }, oracle: { mode: "oracle" } },
+};
+
+/** The examiner's claim. */
+function handsInExam(run, seat, more) {
+  return examClaimed(run, {
+    ...{ id: newId(), seat: seat.id, base: examBase(run), commit: `exam-${newId()}`, summary: "Tests", at: now() },
+    ...{ files: [], tests: FAILS.failures, dropped: [], faults: [], returnedBy: null, past: false, ...more },
+  });
+}
+
 export function claims(run, seat, more = {}) {
+  if (isExaminer(run, seat)) return handsInExam(run, seat, more);
   const attempt = attemptOfSeat(run, seat);
   const { task } = attempt;
   if (isQuestion(task)) return answered(run, "Because");

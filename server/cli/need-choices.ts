@@ -80,6 +80,16 @@ export function choicesFor(need: Need): Partial<Record<Verb, Choice>> {
       const approve = fixed("let these tests go on failing", "excuses", { checks });
       return need.ended ? { approve } : { approve, deny: rework("have the team mend them", need.commit) };
     }
+    case "exam":
+      return {
+        approve: fixed("go on without acceptance tests", "exam", { decision: "waive" }),
+        deny: noted(`send it back to ${need.examiner}`, "exam", { decision: "send-back" }),
+      };
+    case "dispute":
+      return {
+        approve: noted("side with the builder", "dispute", { claim: need.claim, sidesWith: "builder" }),
+        deny: noted("side with the test", "dispute", { claim: need.claim, sidesWith: "test" }),
+      };
     case "rounds":
       return { approve: rework("allow another round", need.commit), deny: fixed("stop the run", "stop") };
     case "limit":
@@ -129,12 +139,16 @@ function fixed(does: string, path: string, body: object = {}): Choice {
   return { does, request: () => [path, body] };
 }
 
+function noted(does: string, path: string, body: object): Choice {
+  return { args: NOTE, does, request: ({ note }) => [path, { ...body, note }] };
+}
+
 function retry(seat: string): Choice {
   return fixed(`have ${seat} go on`, `seats/${part(seat)}/retry`);
 }
 
 function rework(does: string, commit: string): Choice {
-  return { args: NOTE, does, request: ({ note }) => ["rework", { commit, note }] };
+  return noted(does, "rework", { commit });
 }
 
 function writeTo(to: string, replyTo?: string): Choice {

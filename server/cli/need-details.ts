@@ -66,6 +66,14 @@ function linesOf(need: Need): Line[] {
         ...need.checks.flatMap(({ check, tests }) => tests.map((test) => `${check}: ${test}`)),
         quoted(need.summary),
       ];
+    case "exam":
+      return [need.detail, quoted(need.summary)];
+    case "dispute":
+      return [
+        quoted(need.dispute.reason),
+        ...need.earlier.map((ruling) => `Before:\n${quoted(ruling)}`),
+        ...need.files.map(({ path, added }) => `${path}:\n${quoted(added)}`),
+      ];
     case "rounds":
     case "unproven":
       return need.reasons.map(reasonLine);

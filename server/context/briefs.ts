@@ -1,6 +1,7 @@
 // What an agent is given to work from: its kickoff, a claim to review, a message.
 
 import type { Claim } from "../core/model/evidence";
+import type { Dispute } from "../core/model/exam";
 import { describeLarge, describeLeftOut } from "../core/model/left-out";
 import type { Message, Run, Seat } from "../core/model/run";
 import { saidOf } from "../core/proof/account";
@@ -9,10 +10,13 @@ import { checksOf, diffBaseOf } from "../core/proof/claim-state";
 import { trialsOf } from "../core/proof/new-tests";
 import { latestCheck } from "../core/proof/standing";
 import { attemptOfClaim } from "../core/workflow/attempts";
+import { isKeptFromExam } from "../core/workflow/examining";
 import { isGoal, makesCommit, taskOfSeat } from "../core/workflow/graph";
 import { type OwnerWord, ownerWords } from "../core/workflow/owner-words";
 import { UNSTORED } from "../core/workflow/privacy";
 import { queuedFor } from "../core/workflow/work";
+import { disputeLeaves, examLeaves } from "./exam-signals";
+import type { Failure } from "./failure-signals";
 import { findingLeaves } from "./finding-signals";
 import { signal } from "./signal";
 import { firstStep, jobBrief, roomLines, schemaLine, taskBoard, taskBrief } from "./task-briefs";
@@ -32,7 +36,9 @@ export function kickoff(run: Run, seat: Seat, layers: string, next = firstStep(r
     leaf("confirmed-goal", run.brief?.confirmedAt && run.brief.text, { from: "owner" }),
     ...followUpLines(run),
     // An oracle gets these with each review, and a message that is on its way needs no copy.
-    ...(seat.mode === "oracle" || job ? [] : ownerLines(ownerWords(run).filter(({ message }) => !isOnItsWay(message)))),
+    ...(seat.mode === "oracle" || job
+      ? []
+      : ownerLines(ownerWordsFor(run, seat).filter(({ message }) => !isOnItsWay(message)))),
     leaf("input", run.input === undefined ? null : JSON.stringify(run.input), { from: "owner" }),
     leaf("directions", run.factory?.kickoffs[seat.agent], { from: "owner" }),
     leaf("base", seat.from ?? run.base),
@@ -51,6 +57,12 @@ export function kickoff(run: Run, seat: Seat, layers: string, next = firstStep(r
     layers,
     leaf("next", next),
   ]);
+}
+
+/** The question that the owner answered may quote the exam. */
+function ownerWordsFor(run: Run, seat: Seat): OwnerWord[] {
+  const seesExam = (id: string | null): boolean => run.seats.some((to) => to.id === id && !isKeptFromExam(run, to));
+  return ownerWords(run).map((word) => (isKeptFromExam(run, seat) && seesExam(word.to) ? { ...word, on: null } : word));
 }
 
 function followUpLines(run: Run): string[] {
@@ -106,6 +118,7 @@ export function reviewBrief(run: Run, seat: Seat, claim: Claim): string {
     ...checks,
     ...trialsOf(run, claim).map(({ text }) => leaf("new-tests", text)),
     ...baseTestLines(run, claim).map((line) => leaf("base-tests", line)),
+    ...examLeaves(run, claim),
     ...findingLeaves(run, claim),
     ...claim.breaches.map(({ rule, detail }) => leaf("golden-rule-warning", detail, { rule })),
     ...claim.strays.map((path) => leaf("changed-but-not-in-the-task", path)),
@@ -114,6 +127,15 @@ export function reviewBrief(run: Run, seat: Seat, claim: Claim): string {
     leaf("diff", `git diff ${(from === claim.commit ? run.base : from).slice(0, 12)} HEAD`),
     leaf("since-your-last-verdict", earlier && `git diff ${earlier.commit.slice(0, 12)} HEAD`),
     leaf("next", "Your worktree is at this commit. Review it, then call `verdict`."),
+  ]);
+}
+
+/** `failures` are the claim's failed checks. */
+export function disputeBrief(run: Run, claim: Claim, dispute: Dispute, failures: Failure[]): string {
+  return branch("review", { of: "dispute", commit: claim.commit, author: claim.seat }, [
+    ...followUpLines(run),
+    ...ownerLines(ownerWords(run)),
+    ...disputeLeaves(run, claim, dispute, failures),
   ]);
 }
 

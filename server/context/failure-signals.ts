@@ -5,9 +5,11 @@ import type { Check, Claim } from "../core/model/evidence";
 import type { Run } from "../core/model/run";
 import { describeCheck } from "../core/proof/check-text";
 import { leavesOldFailures } from "../core/proof/claim-state";
+import { examFailures } from "../core/proof/exam";
 import { excusedIn, isExcusable, latestCheck, newFailures } from "../core/proof/standing";
 import { plural, short } from "../core/text";
 import { causeIn, failureMessages } from "../proof/failure-messages";
+import { EXAM_STEP, examFailureLeaves } from "./exam-failure-signals";
 import { signal } from "./signal";
 import { claimAgain, excerpt } from "./signals";
 import { branch, leaf } from "./xml";
@@ -18,6 +20,8 @@ export type Failure = { check: Check; output: string; file: string };
 /** So many failures are shown with their whole message, and so many causes and names for each with one line. */
 const SHOWN = { whole: 8, few: 5, causes: 12, names: 5 };
 
+const REPRODUCE =
+  "Reproduce the failure in your worktree. If it passes there, look for what a clean checkout lacks: ignored files, or packages that are not declared.";
 const EXCUSABLE =
   "Leave alone the tests that the goal does not cover, and name them in your claim: the owner is asked to excuse them, and they cost you no round.";
 const INEXCUSABLE =
@@ -40,7 +44,7 @@ export function baseFails(run: Run, failures: Failure[]): string {
 }
 
 export function checksFailed(run: Run, claim: Claim, failures: Failure[]): string {
-  const details = failures.map((failure) => checkLines(run, claim, failure));
+  const details = [...failures.map((failure) => checkLines(run, claim, failure)), ...examFailureLeaves(run, claim)];
   if (leavesOldFailures(run, claim))
     return signal(
       "claim-returned",
@@ -52,7 +56,8 @@ export function checksFailed(run: Run, claim: Claim, failures: Failure[]): strin
       details,
     );
   const steps = [
-    "Reproduce the failure in your worktree. If it passes there, look for what a clean checkout lacks: ignored files, or packages that are not declared.",
+    ...(failures.length > 0 ? [REPRODUCE] : []),
+    ...(examFailures(run, claim).length > 0 ? [EXAM_STEP] : []),
     "Fix the cause. Do not delete, skip or loosen a test, and do not change how the checks run.",
     ...(failures.some(({ check }) => newFailures(run, check).length < new Set(check.failures).size)
       ? ["An old failure fails on the base too. It is yours to fix only if the goal covers it."]

@@ -4,8 +4,10 @@ import type { Run, Seat } from "../core/model/run";
 import type { Mode } from "../core/model/team";
 import { changesWork } from "../core/model/team";
 import { addressesOf } from "../core/workflow/addresses";
-import { isGoal, isQuestion, taskOfSeat } from "../core/workflow/graph";
+import { isExaminer } from "../core/workflow/examining";
+import { goalTask, isGoal, isQuestion, taskOfSeat } from "../core/workflow/graph";
 import { agentOf, toolsOf } from "../core/workflow/seats";
+import { EXAMINED_BUILDER, EXAMINED_ORACLE, EXAMINER } from "./exam-roles";
 import {
   CHALLENGER,
   CHIEF,
@@ -26,6 +28,8 @@ export function rolePrompt(run: Run, seat: Seat, skills: Skill[] = []): string {
   return [
     team(run, seat),
     ...role(run, seat),
+    run.team.examiner && seat.mode === "oracle" && EXAMINED_ORACLE,
+    run.team.examiner && seat.id === goalTask(run).seat && EXAMINED_BUILDER,
     seat.mode === "factory" && FACTORY,
     toolsOf(run, seat).includes("delegate") && specialistList(run, seat),
     skills.length > 0 && skillList(skills),
@@ -38,6 +42,7 @@ export function rolePrompt(run: Run, seat: Seat, skills: Skill[] = []): string {
 function role(run: Run, seat: Seat): string[] {
   const { chief, planning } = run.team;
   if (seat.job) return [SPECIALIST];
+  if (isExaminer(run, seat)) return [EXAMINER];
   const task = taskOfSeat(run, seat);
   if (task && isQuestion(task)) return [READER];
   if (task && !isGoal(task))

@@ -5,6 +5,7 @@ import type { Contract, Job, Plan, Task } from "../core/model/task";
 import type { JsonSchema } from "../core/model/team";
 import { plannerOf, planningStageOf } from "../core/plan/planning";
 import { attemptOfSeat, joinedIn } from "../core/workflow/attempts";
+import { isExaminer } from "../core/workflow/examining";
 import { isGoal, isQuestion, partsOf } from "../core/workflow/graph";
 import { describeTask } from "../core/workflow/task-state";
 import { branch, leaf } from "./xml";
@@ -92,6 +93,8 @@ export function challengeBrief(run: Run, plan: Plan): string {
 export function firstStep(run: Run, seat: Seat): string {
   const task = attemptOfSeat(run, seat)?.task;
   if (seat.job) return "Do the job, then call `claim` with the result.";
+  if (isExaminer(run, seat))
+    return "Write the acceptance tests for the goal, then call `claim`. Do not meet the goal yourself.";
   if (task && isQuestion(task))
     return "The goal is a question. Find the answer, then call `claim` with the whole of it as `summary`.";
   if (task && isGoal(task)) return "Meet the goal, then call `claim`.";

@@ -25,6 +25,8 @@ import { watchCommands } from "./seats/running";
 import { seatReminded } from "./seats/seats";
 import { prepareSeat } from "./seats/worktree";
 import { reinstated, returnClaim } from "./tasks/claim-returns";
+import { examineClaim } from "./tasks/examined-claims";
+import { returnExam } from "./tasks/exams";
 import { jobFailed, jobStarted } from "./tasks/jobs";
 import { claimWhole, mergeNext } from "./tasks/merge-queue";
 import { reviewerSeated, taskCompleted, taskStarted } from "./tasks/tasks";
@@ -139,6 +141,10 @@ function carryOut(engine: Engine, runId: string, step: Step, signal: AbortSignal
       return mutateNext(engine, runId, signal);
     case "return-claim":
       return returnClaim(engine, { runId }, step.id);
+    case "return-exam":
+      return returnExam(engine, runId);
+    case "examine-claim":
+      return examineClaim(engine, runId, step.id);
     case "settle-landing":
       return settleLanding(engine, runId);
 

@@ -7,6 +7,7 @@ import {
   applied,
   carryOut,
   claims,
+  EXAMINED,
   excuses,
   FAILS,
   followsUp,
@@ -24,11 +25,13 @@ import {
 import { Problem } from "../core/errors";
 import { byId, newId, now } from "../core/model/items";
 import { TaskSpec } from "../core/model/task";
+import { examFailures, isExamSettled, openDispute, ruledDisputes } from "../core/proof/exam";
 import { headClaim, headCommit } from "../core/proof/head";
 import { outcome } from "../core/proof/outcome";
 import { isOverridden, ships } from "../core/proof/ship-gate";
 import { isPending } from "../core/proof/standing";
 import { attemptOfSeat, standingClaim } from "../core/workflow/attempts";
+import { isExaminer } from "../core/workflow/examining";
 import { isGoal, isSettled, makesCommit, taskOfSeat } from "../core/workflow/graph";
 import { needs } from "../core/workflow/needs";
 import { owes } from "../core/workflow/work";
@@ -36,11 +39,13 @@ import { findingsAccepted, overridden } from "./checks/amendments";
 import { stoppedByOwner } from "./runs/ending";
 import { messageSent } from "./seats/messages";
 import { sentBackByOwner } from "./tasks/claim-returns";
+import { disputeOf, ruledByOwner } from "./tasks/disputes";
+import { examDecided } from "./tasks/exams";
 import { split, taskBlocked } from "./tasks/task-tools";
 import { taskSettled } from "./tasks/tasks";
 
 const setUps = fc.record({
-  kind: fc.constantFrom("pair", "pair", "plan", "plan", "plan", "question"),
+  kind: fc.constantFrom("pair", "pair", "plan", "plan", "plan", "question", "examined", "examined"),
   tasks: fc.array(
     fc.record({
       type: fc.constantFrom("write", "write", "write", "readonly", "review", "verify", "decision"),
@@ -65,7 +70,7 @@ function launch({ kind, tasks, parallel, rounds, unattended, fresh }) {
   }));
   const agents =
     kind === "question" ? {} : { agents: { builder: { mode: "implement" }, oracle: { mode: "oracle", fresh } } };
-  const team = { limits: { parallel, rounds }, ...agents };
+  const team = { limits: { parallel, rounds }, ...agents, ...(kind === "examined" && EXAMINED) };
   return launched({
     plan: kind === "plan" ? planOf(...fields) : null,
     question: kind === "question",
@@ -78,14 +83,23 @@ function launch({ kind, tasks, parallel, rounds, unattended, fresh }) {
 function act(run, seat, odds) {
   const [debt, task] = [owes(run, seat), taskOfSeat(run, seat)];
   if (odds(2)) return messageSent(run, seat.id, { to: "owner", blocker: "No key" });
-  if (debt === "verdict" && odds(85)) return judges(run, seat, odds(20) ? "FAIL" : "PASS");
+  if (debt === "verdict" && odds(85)) {
+    const sidesWith = openDispute(run, byId(run.claims, seat.review)) && (odds(50) ? "test" : "builder");
+    return judges(run, seat, odds(20) ? "FAIL" : "PASS", { sidesWith });
+  }
+  if (isExaminer(run, seat))
+    return !run.examWaived && odds(debt ? 70 : 10)
+      ? claims(run, seat, { faults: odds(15) ? ["No test"] : [] })
+      : rests(seat);
   // An author may claim again unasked, in the middle of a check or a review.
   const mayClaim = debt === "claim" ? odds(85) : attemptOfSeat(run, seat) && !task.done && !task.dropped && odds(10);
   if (!mayClaim) return rests(seat);
   if (debt && !isGoal(task) && odds(3)) return taskBlocked(run, task, "Stuck");
   if (debt && task.origin === "plan" && !standingClaim(run, task) && odds(5))
     return split(run, task, [TaskSpec.parse({ id: newId(), title: "Part", agent: "builder" })], null);
-  return claims(run, seat, { findings: odds(10) ? [{ ...LOST_TEST, id: odds(50) ? "one" : "other" }] : [] });
+  const [test] = run.claims.flatMap((claim) => (claim.past ? [] : examFailures(run, claim)));
+  const dispute = test && odds(80) ? disputeOf(run, { test, reason: "Not in the goal" }) : null;
+  return claims(run, seat, { dispute, findings: odds(10) ? [{ ...LOST_TEST, id: odds(50) ? "one" : "other" }] : [] });
 }
 
 /** What the owner might do at any time, whether it makes sense then or not. The engine refuses what does not. */
@@ -100,7 +114,7 @@ function commandsIn(run, odds) {
   ];
   const always = [
     () => findingsAccepted(run, at),
-    () => updates(run, odds(50) ? ["sum.js"] : []),
+    () => (isExamSettled(run) ? updates(run, odds(50) ? ["sum.js"] : []) : null),
     () => (odds(30) ? overridden(run, { commit: at, reason: "Seen" }) : null),
     excuses,
   ];
@@ -108,7 +122,10 @@ function commandsIn(run, odds) {
 }
 
 /** The way on that a need offers. */
-function answer(run, need) {
+function answer(run, need, odds) {
+  if (need.kind === "exam") return examDecided(run, { decision: odds(50) ? "waive" : "send-back" });
+  if (need.kind === "dispute")
+    return ruledByOwner(run, { claim: need.claim, sidesWith: odds(50) ? "test" : "builder" });
   if (need.kind === "weakened") return findingsAccepted(run, need.commit);
   if (need.kind === "old-failures") return excuses(run);
   if (need.kind === "message")
@@ -119,16 +136,18 @@ function answer(run, need) {
 }
 
 function movesIn(run, odds) {
-  const world = { check: () => (odds(20) ? FAILS : PASSES), conflicts: () => odds(30) };
+  const failing = ({ kind, commit }) => (kind === "exam" ? 70 : commit.includes("+exam") ? 55 : 20);
+  const check = (each) => (odds(failing(each)) ? FAILS : PASSES);
+  const world = { check, conflicts: () => odds(30) };
   const agents = (run.endedAt ? [] : run.seats).flatMap((seat) => {
     if (seat.state === "working") return () => act(run, seat, odds);
     return seat.state === "idle" && wakes(run, seat) ? () => wakes(run, seat) : [];
   });
-  const asked = run.unattended || run.endedAt ? [] : needs(run).filter((need) => answer(run, need));
+  const asked = run.unattended || run.endedAt ? [] : needs(run).filter((need) => answer(run, need, odds));
   return [
     ...stepsOf(run).map((step) => () => carryOut(run, step, world)),
     ...agents,
-    ...asked.map((need) => () => answer(run, need)),
+    ...asked.map((need) => () => answer(run, need, odds)),
   ];
 }
 
@@ -146,10 +165,15 @@ function assertProved(run) {
   const commit = headCommit(run);
   const own = run.claims.filter((claim) => claim.commit === commit && claim.scope === "run");
   const isOwn = ({ claim }) => own.some(({ id }) => id === claim);
-  const check = run.checks.findLast((each) => isOwn(each) && each.name === "test");
+  const check = run.checks.findLast((each) => isOwn(each) && each.name === "test" && each.kind === "check");
   const verdict = run.verdicts.findLast(isOwn);
   expect(check?.status === "passed" || (check?.status === "failed" && run.project.excused.length > 0)).toBe(true);
   expect(verdict?.result).toBe("PASS");
+  if (run.team.examiner && !run.examWaived) {
+    const exam = run.exams.at(-1);
+    expect(commit).toContain(exam.commit);
+    expect(run.checks.findLast(({ claim }) => claim === exam.id).status).toBe("failed");
+  }
   expect(run.claims.map(({ seat }) => seat)).not.toContain(verdict.seat);
   expect(own.at(-1).returnedBy).toBe(null);
   expect(run.acceptedFindings).toEqual(expect.arrayContaining(own.at(-1).findings));
@@ -173,7 +197,7 @@ function assertNothingTwice(run) {
   const things = [
     ...run.claims.flatMap(({ merged, scope, task }) => (merged && scope !== "run" ? `merge of ${task}` : [])),
     ...run.verdicts.map(({ seat, claim }) => `verdict of ${byId(run.seats, seat).agent} on ${claim}`),
-    ...run.checks.filter(isPending).map(({ claim, commit, name }) => `check ${name} of ${claim} on ${commit}`),
+    ...run.checks.filter(isPending).map(({ kind, claim, commit, name }) => `${kind} ${name} of ${claim} on ${commit}`),
     ...run.seats.flatMap(({ retired, task, mode, attempt }) =>
       task && !retired ? `${mode} seat ${attempt} of ${task}` : [],
     ),
@@ -189,6 +213,7 @@ function assertInvariants(before, run, parallel) {
     if (task.done && task.type !== "decision") assertPartProved(run, task);
   }
   assertNothingTwice(run);
+  if (run.team.examiner) expect(`${byId(run.seats, "builder").commit}`).not.toContain("exam");
   expect(run.ending !== null).toBe(run.endedAt !== null);
   expect(run.seats.filter(({ state, retired }) => state === "working" && !retired).length).toBeLessThanOrEqual(
     parallel,
@@ -220,10 +245,14 @@ test("nothing ships unproved, nothing happens twice, and a run that has not ende
       run = applied(run, command ? refusable(command, run) : oneOf(moves)());
       assertInvariants(before, run, setUp.parallel);
       seen.add(`${setUp.kind} ${outcome(run)}`);
+      for (const { ruling } of ruledDisputes(run)) seen.add(`${ruling.by} sides with the ${ruling.sidesWith}`);
       if (outcome(run) === "ship" && headClaim(run)?.attempt > 1) seen.add("a further attempt ships");
     }
   });
-  fc.assert(property, { seed: 6, endOnFailure: true, numRuns: Number(process.env.RUNS ?? 300) });
-  const ends = ["pair", "plan"].flatMap((kind) => ["ship", "no-ship", "stopped"].map((end) => `${kind} ${end}`));
+  fc.assert(property, { seed: 6, endOnFailure: true, numRuns: Number(process.env.RUNS ?? 400) });
+  const ends = ["pair", "plan", "examined"].flatMap((kind) =>
+    ["ship", "no-ship", "stopped"].map((end) => `${kind} ${end}`),
+  );
   expect([...seen]).toEqual(expect.arrayContaining([...ends, "question answered", "a further attempt ships"]));
+  expect([...seen].filter((each) => each.includes("sides with"))).toHaveLength(4);
 });

@@ -7,6 +7,8 @@ import {
   ConfirmGoalInput,
   DecideTaskInput,
   DecisionInput,
+  DisputeRulingInput,
+  ExamInput,
   ExcuseInput,
   ExcusesInput,
   FollowUpInput,
@@ -33,12 +35,14 @@ import { updateRun } from "../engine/delivery/updating";
 import { commit } from "../engine/engine";
 import { setLimit } from "../engine/runs/budget";
 import { archiveRun, stopRun } from "../engine/runs/ending";
-import { followUpRun } from "../engine/runs/follow-up";
+import { decideAndGoOn, followUpRun } from "../engine/runs/follow-up";
 import { pauseRun, pauseSeat, resumeRun } from "../engine/runs/pausing";
 import { sendMessage } from "../engine/seats/messages";
 import { endRunning } from "../engine/seats/running";
 import { retrySeat, setMode } from "../engine/seats/seats";
 import { sentBackByOwner } from "../engine/tasks/claim-returns";
+import { ruledByOwner } from "../engine/tasks/disputes";
+import { examDecided } from "../engine/tasks/exams";
 import { answerQuestions, approvePlan, confirmGoal, revise } from "../engine/tasks/planning";
 import { sendReview } from "../engine/tasks/review";
 import { decideTask, dropTask, retryTask } from "../engine/tasks/task-tools";
@@ -116,6 +120,12 @@ export const RUN_COMMANDS: Route[] = [
   ),
   command("/runs/:run/tasks/:task/drop", "Take a task out of the plan", undefined, ({ engine, target, param }) =>
     dropTask(engine, target, param("task")),
+  ),
+  command("/runs/:run/exam", "Go on without an exam, or send it back", ExamInput, ({ engine, target, input }) =>
+    decideAndGoOn(engine, target, (run) => examDecided(run, input)),
+  ),
+  command("/runs/:run/dispute", "Rule on a disputed acceptance test", DisputeRulingInput, ({ engine, target, input }) =>
+    decideAndGoOn(engine, target, (run) => ruledByOwner(run, input)),
   ),
   command("/runs/:run/follow-up", "Give an ended run more to do", FollowUpInput, ({ engine, target, input }) =>
     followUpRun(engine, target, input),

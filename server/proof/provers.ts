@@ -18,7 +18,12 @@ import { weakenedChecks } from "./weakened-checks";
 
 const PROVERS: Prover[] = [inseparableTests, committedPackages, weakenedChecks, productCheats];
 
-export type Reading = { findings: Finding[]; tests: Omit<Compared, "findings">; restoration: Restoration };
+export type Reading = {
+  findings: Finding[];
+  tests: Omit<Compared, "findings">;
+  restoration: Restoration;
+  testFiles: Set<string>;
+};
 
 export async function proverInput(given: Sides, project: Project): Promise<ProverInput> {
   const sides = { ...given, read: cachedReader(given.read) };
@@ -34,7 +39,7 @@ export async function readChange(given: Sides, project: Project): Promise<Readin
   const input = await proverInput(given, project);
   const { findings, ...tests } = await compareTests(input);
   for (const prover of PROVERS) findings.push(...(await prover(input)));
-  return { findings: identified(findings), tests, restoration: await restorationOf(input) };
+  return { findings: identified(findings), tests, restoration: await restorationOf(input), testFiles: input.testSide };
 }
 
 function foldersAbove(path: string): string[] {

@@ -14,6 +14,7 @@ import type { Run } from "../core/model/run";
 import { MUSTER } from "../core/model/team";
 import { baseTestLines, describeEvidence } from "../core/proof/check-text";
 import { checksOf } from "../core/proof/claim-state";
+import { examLines, examLinesOn } from "../core/proof/exam-text";
 import { findingsByRow } from "../core/proof/finding-places";
 import { acceptedLines, expectationLines, rulingText, standingOf, wordedFindings } from "../core/proof/finding-text";
 import { headClaim, headCommit } from "../core/proof/head";
@@ -151,6 +152,7 @@ function facts(run: Run): Html {
         .map(([name, { runtime, model }]) => `${name} (${[runtime, model].filter(Boolean).join(", ")})`)
         .join(", ")}`,
     ],
+    ["Exam", examLines(run).join(" ")],
     ["Sandbox", run.sandbox.kind ?? "none"],
     ["Time", `${clock(run.startedAt)} to ${clock(run.endedAt)}`],
     ["Cost", dollars(run, costOf(run))],
@@ -165,7 +167,7 @@ function claimBlock(run: Run, claim: Claim, outputs: ReportParts["outputs"]): Ht
 ${words(claim.summary)}${bullets(claim.evidence)}${claim.returnedBy && html`<p class="bad">Sent back: ${RETURNED[claim.returnedBy]}.</p>`}</div>
 <div><h3>Muster found</h3>${checksOf(run, claim).map((check) => checkBlock(run, check, outputs))}
 <p>Tests: ${describeTests(run, claim)}.</p>
-${bullets([...added.map((name) => `New: ${name}`), ...removed.map((name) => `Removed: ${name}`), ...trialsOf(run, claim).map(({ text }) => text), ...baseTestLines(run, claim), ...mutationLines(run, claim), ...fileRemarks(claim)])}
+${bullets([...added.map((name) => `New: ${name}`), ...removed.map((name) => `Removed: ${name}`), ...trialsOf(run, claim).map(({ text }) => text), ...baseTestLines(run, claim), ...mutationLines(run, claim), ...examLinesOn(run, claim), ...fileRemarks(claim)])}
 ${wordedFindings(run, claim).map(findingBlock)}
 ${verdicts.map(({ seat, result, summary, blocking, notes }) => html`<h3>${seat} gave ${result}</h3>${words(summary)}${bullets([...blocking.map((each) => `Blocking: ${each}`), ...notes])}`)}</div></article>`;
 }

@@ -8,6 +8,7 @@ import { fileRemarks } from "../core/model/left-out";
 import type { Run } from "../core/model/run";
 import { explanationOf } from "../core/proof/account";
 import { baseTestLines, describeEvidence } from "../core/proof/check-text";
+import { describeOnBase, examLines, examLinesOn } from "../core/proof/exam-text";
 import { acceptedLines, wordedFindings } from "../core/proof/finding-text";
 import { headCommit } from "../core/proof/head";
 import { trialsOf } from "../core/proof/new-tests";
@@ -47,6 +48,8 @@ function verdictBlocks(run: Run, { seat, task, result, commit, summary, blocking
 
 const VARIANTS: Partial<Record<Check["kind"], string>> = {
   "new-tests": ", on the base with the new tests",
+  exam: ", on the base with the acceptance tests",
+  "without-exam": ", without the acceptance tests",
   "base-tests": ", with the base's tests",
 };
 
@@ -86,6 +89,16 @@ export function reportPage(run: Run, calls: Call[], logName: (check: Check) => s
     !makesCommit(run) && "The answer is in [answer.md](answer.md). Muster has not checked it.",
     taskTable(run, partsOf(run)),
     ...run.claims.toReversed().flatMap((claim) => claimBlocks(run, claim, checksOn(claim.id))),
+    ...(run.team.examiner ? ["## The exam", list(examLines(run).map(inline))] : []),
+    ...run.exams
+      .toReversed()
+      .flatMap((exam) => [
+        `### Acceptance tests in ${short(exam.commit)}${exam.returnedBy ? ", sent back" : ""}`,
+        fenced(exam.summary),
+        list(exam.tests.map(inline)),
+        inline(describeOnBase(run, exam)),
+        checksOn(exam.id),
+      ]),
     "## The base, before any work",
     checksOn(null),
     "## Calls",
@@ -114,6 +127,7 @@ function claimBlocks(run: Run, claim: Claim, checks: string): string[] {
     list([
       ...trialsOf(run, claim).map(({ text }) => inline(text)),
       ...baseTestLines(run, claim).map(inline),
+      ...examLinesOn(run, claim).map(inline),
       ...fileRemarks(claim).map(inline),
       ...verdicts.map(
         ({ seat, result }) => `${inline(seat)} gave **${result}**; see [oracle-report.md](oracle-report.md).`,

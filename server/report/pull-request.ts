@@ -5,6 +5,7 @@ import type { Run } from "../core/model/run";
 import { openGoals, saidOfGoal, taskAccounts, unlandedParts, wordsOf } from "../core/proof/account";
 import { baseTestLines, describeEvidence } from "../core/proof/check-text";
 import { checksOf } from "../core/proof/claim-state";
+import { examLines, examLinesOn } from "../core/proof/exam-text";
 import { wordedFindings } from "../core/proof/finding-text";
 import { headClaim, headCommit, headVerdicts } from "../core/proof/head";
 import { mutationLines } from "../core/proof/mutation";
@@ -55,6 +56,8 @@ export function pullRequestBody(run: Run): string {
           ...mutationLines(run, claim),
         ].map(inline),
       ]),
+    run.team.examiner && "### Acceptance tests",
+    list([...examLines(run), ...(claim ? examLinesOn(run, claim) : [])].map((line) => inline(line.slice(0, MAX_TEXT)))),
     ...findingsIn(run, claim),
     ...headVerdicts(run).map(
       ({ seat, result, summary, notes }) =>

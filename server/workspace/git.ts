@@ -7,7 +7,12 @@ import { Problem } from "../core/errors";
 import { type Env, userEnv } from "../system/environment";
 
 /** A worktree with its git folder named, because an agent can rewrite the `.git` file that points there. */
-export type Worktree = { path: string; gitDir: string };
+export type Worktree = {
+  path: string;
+  gitDir: string;
+  /** The owner's repository, if the worktree belongs to one of its own: see own-repository.ts. */
+  owner?: string;
+};
 
 export type GitOptions = {
   env?: Env;

@@ -7,6 +7,7 @@ import { MUSTER } from "../core/model/team";
 import { unlockFolders } from "../system/remove";
 import { falseEdits, withoutFiles } from "./false-edits";
 import { fields, git, orNull, type Worktree } from "./git";
+import { copyIn } from "./own-repository";
 import { identityOf, snapshot } from "./snapshot";
 import { addWorktree, removeWorktree } from "./worktrees";
 
@@ -24,6 +25,7 @@ const MERGE = [
 
 /** Gives the files that conflict. They are left with git's markers, and the merge is left open. */
 export async function mergeInto(worktree: Worktree, commit: string, message: string): Promise<string[]> {
+  await copyIn(worktree, commit);
   await unlockFolders(worktree.path);
   const modified = fields(await git(worktree, ["ls-files", "-z", "--modified"]));
   try {

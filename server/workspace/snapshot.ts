@@ -3,12 +3,14 @@
 import { readFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import type { Run, Seat } from "../core/model/run";
+import { MUSTER } from "../core/model/team";
 import type { Env } from "../system/environment";
 import { fromRaw, type Raw } from "../system/file-names";
 import { isLitter } from "./by-products";
 import { encryptedAmong } from "./encrypted";
 import { git, orNull, type Worktree } from "./git";
 import { type LeftOutFiles, leftOutOf } from "./left-out";
+import { copyOut } from "./own-repository";
 import { saveCommit } from "./saved-refs";
 import { type Difference, differences, type Index, stageAll, undo, withIndex } from "./staging";
 import { isMadeIn } from "./submodules";
@@ -28,8 +30,11 @@ export function baselineOf(run: Run, seat: Seat): Required<Baseline> {
   return { base: seat.commit ?? run.base, setupTree: seat.setupTree, copy: run.project.copy, owner };
 }
 
-export function currentTree(worktree: Worktree, baseline: Baseline): Promise<string> {
-  return withIndex(worktree, async (index) => (await stageWork(worktree, index, baseline)).tree);
+export async function currentTree(worktree: Worktree, baseline: Baseline): Promise<string> {
+  const tree = await withIndex(worktree, async (index) => (await stageWork(worktree, index, baseline)).tree);
+  // git copies a tree to another repository most cheaply as part of a commit.
+  if (worktree.owner) await commitTree(worktree, tree, { message: "Work in progress\n", author: MUSTER });
+  return tree;
 }
 
 /** The tree, and all else that was written in the worktree after the time `since`. */
@@ -125,11 +130,12 @@ export async function commitTree(
   const [head = "", headTree] = (await git(worktree, ["rev-parse", "HEAD", "HEAD^{tree}"])).split("\n");
   const merging =
     (await readFile(join(worktree.gitDir, "MERGE_HEAD"), "utf8").catch(() => "")).match(/^[0-9a-f]{40,64}$/gm) ?? [];
-  if (tree === headTree && merging.length === 0) return head;
-  return git(worktree, ["commit-tree", tree, ...[head, ...merging].flatMap((parent) => ["-p", parent])], {
+  if (tree === headTree && merging.length === 0) return copyOut(worktree, head);
+  const made = await git(worktree, ["commit-tree", tree, ...[head, ...merging].flatMap((parent) => ["-p", parent])], {
     input: message.replaceAll("\0", ""),
     env: identityOf(author),
   });
+  return copyOut(worktree, made);
 }
 
 export function identityOf(agent: string): Env {
@@ -139,5 +145,5 @@ export function identityOf(agent: string): Env {
 
 /** Gives the ref that holds it, or null if nothing needed saving. */
 export async function saveWork(worktree: Worktree, name: string, work: Snapshot): Promise<string | null> {
-  return saveCommit(worktree, name, await snapshot(worktree, work));
+  return saveCommit(worktree.owner ?? worktree, name, await snapshot(worktree, work));
 }

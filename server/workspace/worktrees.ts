@@ -5,16 +5,28 @@ import { Mutex } from "async-mutex";
 import { Problem } from "../core/errors";
 import { removeTree } from "../system/remove";
 import { fields, GitError, git, orNull, type Worktree } from "./git";
+import { commonDirOf, copyIn, copyOut, makeOwnRepository, ownRepositoryOf } from "./own-repository";
+import { resolveCommit } from "./repository";
 
 /** git fails when one `worktree` command meets another's half-made entry. */
 const oneAtATime = new Mutex();
 
-/** On `branch`, or detached without one. Whatever an interrupted attempt left at `path` is replaced. */
-export async function addWorktree(repo: string, path: string, commit: string, branch?: string): Promise<Worktree> {
+/**
+ * On `branch`, or detached without one. Whatever an interrupted attempt left at `path` is replaced. With `only`, it gets
+ * a repository of its own, which holds no more than the commit and those refspecs.
+ */
+export async function addWorktree(
+  repo: string,
+  path: string,
+  commit: string,
+  branch?: string,
+  only?: string[],
+): Promise<Worktree> {
   await removeWorktree(repo, path);
   await mkdir(dirname(path), { recursive: true });
   const head = branch ? ["-B", branch] : ["--detach"];
-  await oneAtATime.runExclusive(() => git(repo, ["worktree", "add", "--quiet", ...head, path, commit]));
+  const holder = only ? await makeOwnRepository(repo, path, [commit, ...only]) : repo;
+  await oneAtATime.runExclusive(() => git(holder, ["worktree", "add", "--quiet", ...head, path, commit]));
   return openWorktree(repo, path);
 }
 
@@ -22,13 +34,24 @@ export async function removeWorktree(repo: string, path: string): Promise<void> 
   const gitDir = await findGitDir(repo, path).catch(orNull);
   gitDirs.delete(path);
   await removeTree(path);
+  await removeTree(ownRepositoryOf(path));
   if (gitDir) await oneAtATime.runExclusive(() => removeTree(gitDir));
 }
 
 export async function openWorktree(repo: string, path: string): Promise<Worktree> {
-  const gitDir = await findGitDir(repo, path);
+  const own = ownRepositoryOf(path);
+  const hasOwn = existsSync(own);
+  const gitDir = await findGitDir(hasOwn ? own : repo, path);
   if (!gitDir || !existsSync(path)) throw new GitError(`The worktree ${path} is gone.`);
-  return { path, gitDir };
+  return { path, gitDir, ...(hasOwn && { owner: repo }) };
+}
+
+/** The last commit on the branch of a worktree, which may be gone itself. */
+export async function branchTip(repo: string, path: string, branch: string): Promise<string | null> {
+  const own = ownRepositoryOf(path);
+  if (!existsSync(own)) return resolveCommit(repo, `refs/heads/${branch}`);
+  const tip = await resolveCommit(own, `refs/heads/${branch}`);
+  return tip && copyOut({ path, owner: repo }, tip);
 }
 
 /** Found from the repository's side, which an agent cannot edit from within its worktree. */
@@ -39,10 +62,7 @@ async function findGitDir(repo: string, path: string): Promise<string | null> {
   const plain = join(repo, ".git");
   // Asking git costs a process.
   const isPlain = (await lstat(plain).catch(() => null))?.isDirectory();
-  const entries = join(
-    isPlain ? plain : await git(repo, ["rev-parse", "--path-format=absolute", "--git-common-dir"]),
-    "worktrees",
-  );
+  const entries = join(isPlain ? plain : await commonDirOf(repo), "worktrees");
   const found = (await readdir(entries).catch(() => []))
     .map((name) => join(entries, name))
     .find((entry) => leadsTo(entry, path));
@@ -62,6 +82,7 @@ function leadsTo(gitDir: string, path: string): boolean {
 }
 
 export async function moveWorktree(worktree: Worktree, commit: string): Promise<void> {
+  await copyIn(worktree, commit);
   await git(worktree, ["checkout", "--quiet", "--force", "--detach", commit]);
   await git(worktree, ["clean", "--quiet", "-fd"]);
 }
@@ -75,6 +96,7 @@ export async function hideFromGit(worktree: Worktree, isHidden: (path: string) =
 
 /** Puts the worktree on `branch` at `commit`, whichever branch the agent had switched to. Its files stay as they are. */
 export async function adoptCommit(worktree: Worktree, branch: string, commit: string): Promise<void> {
+  await copyIn(worktree, commit);
   await git(worktree, ["update-ref", `refs/heads/${branch}`, commit]);
   await git(worktree, ["symbolic-ref", "HEAD", `refs/heads/${branch}`]);
   await git(worktree, ["reset", "--quiet"]);

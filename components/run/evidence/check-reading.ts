@@ -6,6 +6,7 @@ import type { Run } from "@/server/core/model/run";
 import { comparisonsOf, oldTestsPass } from "@/server/core/proof/base-tests";
 import { describeBaseTests, describeCheck } from "@/server/core/proof/check-text";
 import { isRequired } from "@/server/core/proof/claim-state";
+import { checksFailedBy, resultOnBase } from "@/server/core/proof/exam";
 import { type Trial, trialsOf } from "@/server/core/proof/new-tests";
 import { isMet, isPending, latestCheck } from "@/server/core/proof/standing";
 
@@ -20,6 +21,12 @@ const TRIALS: Record<Trial["result"], [Tone, string]> = {
 export function readingOf(run: Run, check: Check): { words: string; tone?: Tone; remark?: string } {
   const claim = run.claims.find(({ id }) => id === check.claim);
   const words = describeCheck(check, run);
+  const exam = run.exams.find(({ id }) => id === check.claim);
+  if (exam && check.kind === "exam" && !isPending(check))
+    return checksFailedBy(run, exam).includes(check.name)
+      ? { tone: "good", words, remark: "The acceptance tests fail before the work, as they should." }
+      : { tone: resultOnBase(run, exam) === "refused" ? "warn" : "quiet", words, remark: "" };
+  if (check.kind === "without-exam") return { words, remark: "This is the only output that the builder may read." };
   if (!claim || check.kind === "setup") return { words };
   if (check.kind === "mutation") {
     const { survivors = [], noticed = 0 } = check.mutation ?? {};

@@ -38,6 +38,8 @@ export function CheckIcon({ run, check, className }: { run: Run; check: Check; c
 
 export function checkTitle({ kind, name, seat }: Check): string {
   if (kind === "check" || kind === "verify") return name;
+  if (kind === "exam") return `${name}, on the base,`;
+  if (kind === "without-exam") return `${name}, without the exam,`;
   if (kind === "new-tests") return "New tests";
   if (kind === "mutation") return "Mutants";
   if (kind === "base-tests") return "The base's tests";
@@ -89,7 +91,7 @@ export function CheckRow({ run, check, shown }: { run: Run; check: Check; shown:
         </p>
       )}
       {notes && <p className="pl-5.5 text-muted text-xs">{notes}</p>}
-      {check.kind !== "new-tests" && check.kind !== "base-tests" && <Failures run={run} check={check} />}
+      {["setup", "check", "verify"].includes(check.kind) && <Failures run={run} check={check} />}
       {check.status === "running" && <OutputGlimpse runId={run.id} check={check} />}
       <Failure error={rerun.error} />
     </li>

@@ -1,6 +1,5 @@
 // Claims, newest first, each beside what Muster and the oracle found.
 
-import type { ReactNode } from "react";
 import { Findings } from "@/components/shared/evidence/findings";
 import { References, stampOf } from "@/components/shared/evidence/references";
 import { VerdictReport } from "@/components/shared/evidence/verdict-report";
@@ -12,9 +11,11 @@ import { Badge } from "@/components/ui/tone";
 import type { Claim } from "@/server/core/model/evidence";
 import { describeLarge, describeLeftOut } from "@/server/core/model/left-out";
 import { MUSTER } from "@/server/core/model/team";
+import { awaitsExam } from "@/server/core/proof/exam";
+import { examLinesOn } from "@/server/core/proof/exam-text";
 import { wordedFindings } from "@/server/core/proof/finding-text";
 import { plural } from "@/server/core/text";
-import { Checks, checksOn, Entry, type EvidenceProps } from "./entry";
+import { Checks, checksOn, Entry, type EvidenceProps, Voice } from "./entry";
 import { TestCounts } from "./test-counts";
 
 const RETURNS = { checks: "by the checks", oracle: "by the oracle", conflict: "with a conflict", owner: "by you" };
@@ -37,6 +38,8 @@ function ClaimEntry({ run, shown, claim, title }: EvidenceProps & { claim: Claim
   const [subject = ""] = claim.summary.split("\n", 1);
   const body = claim.summary.slice(subject.length).trim();
   const checks = checksOn(run, claim.id);
+  const isWaiting = checks.length === 0 && awaitsExam(run, claim);
+  const inExam = examLinesOn(run, claim);
   const aside = (
     <>
       <Commit id={claim.commit} />
@@ -63,10 +66,16 @@ function ClaimEntry({ run, shown, claim, title }: EvidenceProps & { claim: Claim
           </div>
         </Voice>
       )}
-      {(checks.length > 0 || claim.scope === "run") && (
+      {isWaiting && <p className="text-muted">It is checked once the acceptance tests are ready.</p>}
+      {!isWaiting && (checks.length > 0 || claim.scope === "run") && (
         <Voice name="Muster found">
           <Checks run={run} shown={shown} checks={checks} />
           <TestCounts run={run} claim={claim} />
+        </Voice>
+      )}
+      {inExam.length > 0 && (
+        <Voice name="Exam">
+          <Bullets items={inExam} />
         </Voice>
       )}
       {claim.strays.length > 0 && claim.scope !== "merge" && (
@@ -120,14 +129,5 @@ function ClaimEntry({ run, shown, claim, title }: EvidenceProps & { claim: Claim
           </Voice>
         ))}
     </Entry>
-  );
-}
-
-function Voice({ name, children }: { name: string; children: ReactNode }) {
-  return (
-    <div>
-      <h4 className="mb-1 text-muted text-xs">{name}</h4>
-      {children}
-    </div>
   );
 }

@@ -18,6 +18,7 @@ export function checksOn(run: Run, claim: string | null): Check[] {
     ...[...latest("setup")].slice(-1),
     ...checks,
     ...latest("verify"),
+    ...latest("without-exam"),
     ...latest("base-tests"),
     ...latest("new-tests"),
     ...latest("mutation"),
@@ -36,6 +37,15 @@ export function Checks({ run, shown, checks }: EvidenceProps & { checks: Check[]
         <CheckRow key={check.id} run={run} check={check} shown={shown} />
       ))}
     </ul>
+  );
+}
+
+export function Voice({ name, children }: { name: string; children: ReactNode }) {
+  return (
+    <div>
+      <h4 className="mb-1 text-muted text-xs">{name}</h4>
+      {children}
+    </div>
   );
 }
 

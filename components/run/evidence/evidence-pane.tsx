@@ -9,6 +9,7 @@ import { Pane } from "../pane";
 import { standingOf } from "../tasks/phases";
 import { ClaimEntries } from "./claim-entry";
 import { Checks, checksOn, Entry, type EvidenceProps } from "./entry";
+import { ExamEntries } from "./exam-entry";
 
 export function EvidencePane({ run, shown }: EvidenceProps) {
   const setups = run.seats.flatMap(({ id, retired }) =>
@@ -27,6 +28,7 @@ export function EvidencePane({ run, shown }: EvidenceProps) {
       {run.tasks.map((task) => (
         <TaskEvidence key={task.id} run={run} shown={shown} task={task} />
       ))}
+      <ExamEntries run={run} shown={shown} />
       <Entry title="Base" aside={<Commit id={run.base} />}>
         <Checks run={run} shown={shown} checks={checksOn(run, null)} />
       </Entry>

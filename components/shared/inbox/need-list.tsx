@@ -6,6 +6,7 @@ import type { Row } from "@/components/ui/use-steady";
 import type { Need } from "@/server/core/model/need";
 import { ApprovalCard } from "./approval-card";
 import { KeyScope } from "./card";
+import { DisputeCard, ExamCard } from "./exam-cards";
 import { FinishedCard, UnprovenCard, WeakenedCard } from "./gate-cards";
 import { GoalCard } from "./goal-card";
 import { InterviewCard } from "./interview-card";
@@ -79,6 +80,10 @@ function NeedCard({ group }: { group: Group }) {
       return <WeakenedCard need={need} />;
     case "old-failures":
       return <OldFailuresCard need={need} />;
+    case "exam":
+      return <ExamCard need={need} />;
+    case "dispute":
+      return <DisputeCard need={need} />;
     case "rounds":
     case "unproven":
       return <UnprovenCard need={need} />;

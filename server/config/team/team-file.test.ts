@@ -35,3 +35,11 @@ test("a team whose name looks like a path is found by that name", async () => {
   expect((await findTeam(repo, "web/api")).name).toBe("web/api");
   await expect(findTeam(repo, "web/none.yaml")).rejects.toThrow("There is no file at");
 });
+
+test.each([
+  ["examiner: oracle", /:1: "oracle" cannot be the examiner/],
+  ["examiner: Tester\nrooms: { all: [builder, tester] }", /:2: the examiner could give its tests away/],
+])("a team file with %j is refused at its line", async (keys, cause) => {
+  write({ "own.yaml": `${keys}\n${team("own")}  tester: { mode: implement }\n  oracle: { mode: oracle }\n` });
+  await expect(findTeam(repo, "own.yaml")).rejects.toThrow(cause);
+});

@@ -4,7 +4,7 @@ import { existsSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { Problem } from "../../core/errors";
 import type { Mode, RuntimeName } from "../../core/model/team";
-import { OWNER, type Team, teamOn } from "../../core/model/team";
+import { OWNER, oraclesOf, type Team, teamOn, writerOf } from "../../core/model/team";
 import { installed } from "../../system/install";
 import { type Catalogue, entryNamed, readCatalogue } from "../catalogue";
 import { readYaml, YAML, type YamlFile, yamlFilesIn } from "../yaml-file";
@@ -84,5 +84,27 @@ export async function checkTeam(file: YamlFile<Team>, specialists: string[]): Pr
     matchKnownNames(members, agents, "agent", ["rooms", room], problem),
   ]);
   const chief = team.chief && holder(team.chief, ["chief"], ["orchestrator"]);
-  return { ...team, chief, planning, agents: Object.fromEntries(checked), rooms: Object.fromEntries(rooms) };
+  const examiner = team.examiner && holder(team.examiner, ["examiner"], ["implement"]);
+  const named = { agents: Object.fromEntries(checked), rooms: Object.fromEntries(rooms) };
+  const whole = { ...team, chief, planning, examiner, ...named };
+  if (examiner) assertExaminerFits(whole, examiner, problem);
+  return whole;
+}
+
+function assertExaminerFits(team: Team, examiner: string, problem: YamlFile<Team>["problem"]): void {
+  if (!writerOf(team))
+    throw problem(["examiner"], "the examiner cannot also do the work.", "Give another agent `mode: implement`.");
+  if (oraclesOf(team).length === 0)
+    throw problem(["examiner"], "no agent could rule on a disputed test.", "Give one agent `mode: oracle`.");
+  if (team.chief || team.planning)
+    throw problem(
+      ["examiner"],
+      "a team with an examiner takes no plan.",
+      "Remove `examiner`, or `chief` and `planning`.",
+    );
+  const room = Object.keys(team.rooms).find((name) => team.rooms[name]?.includes(examiner));
+  if (room)
+    throw problem(["rooms", room], "the examiner could give its tests away in a room.", "Take it out of the room.");
+  if (team.agents[examiner]?.delegates.length)
+    throw problem(["agents", examiner, "delegates"], "the examiner cannot delegate.", "Remove `delegates`.");
 }

@@ -4,6 +4,7 @@ import { z } from "zod";
 import { LIMITS } from "../limits";
 import { Call } from "../model/call";
 import type { RunEvent } from "../model/event";
+import { DisputeSide } from "../model/exam";
 import { CommandPattern, OutsidePath } from "../model/rules";
 import { LaunchChoices } from "../model/run";
 import { Measure, Mode } from "../model/team";
@@ -96,6 +97,10 @@ export type AuditQuery = z.infer<typeof AuditQuery>;
 /** A decision names the commit that the owner saw, and is refused if the run has moved on. */
 export const CommitInput = z.object({ commit: z.string() });
 export const ReworkInput = CommitInput.extend({ note: Text.optional() });
+export const ExamInput = z.object({ decision: z.enum(["waive", "send-back"]), note: Text.optional() });
+export type ExamInput = z.infer<typeof ExamInput>;
+export const DisputeRulingInput = z.object({ claim: z.string(), sidesWith: DisputeSide, note: Text.optional() });
+export type DisputeRulingInput = z.infer<typeof DisputeRulingInput>;
 export const OverrideInput = CommitInput.extend({ reason: Text.min(1, "an override needs a reason") });
 export const LandInput = CommitInput.extend({ message: Text.min(1, "a commit needs a message") });
 

@@ -19,7 +19,7 @@ export const NewEvent = z.discriminatedUnion("type", [
     "interview.answered", "goal.proposed", "goal.confirmed", "goal.returned", "plan.proposed", "plan.challenged",
     "plan.returned", "plan.approved", "limit.near", "limit.reached", "limit.set", "checks.accepted",
     "checks.adopted", "checks.local", "check.requeued", "tests.excused", "factory.proposed", "factory.saved",
-    "command.ended", "preview.changed", "privacy.kept",
+    "command.ended", "preview.changed", "privacy.kept", "exam.claimed", "exam.returned", "exam.waived",
   ], {}),
   family([
     "seat.added", "seat.preparing", "seat.prepared", "seat.started", "seat.ready", "seat.working", "seat.idle",
@@ -34,7 +34,7 @@ export const NewEvent = z.discriminatedUnion("type", [
     "check.queued", "check.running", "check.passed", "check.failed", "check.timed-out", "check.cancelled",
     "check.not-needed",
   ], { check: id }),
-  family(["claim.made", "claim.returned", "claim.reinstated", "task.merging", "verdict.given", "verdict.settled"], { claim: id }),
+  family(["claim.made", "claim.returned", "claim.reinstated", "task.merging", "verdict.given", "verdict.settled", "claim.examined", "dispute.ruled"], { claim: id }),
   family(["task.added", "task.started", "task.split", "task.blocked", "task.decided", "task.dropped", "task.completed"], { task: id }),
   family(["task.handed"], { tasks: z.array(id) }),
   family(["job.delegated", "job.started", "job.done", "job.failed"], { job: id }),

@@ -2,6 +2,7 @@
 
 import { z } from "zod";
 import { GoldenBreach } from "./context";
+import { Dispute, ExamOnClaim } from "./exam";
 import { Finding, Ruling } from "./finding";
 import { LargeFile, LeftOut } from "./left-out";
 import { MutationProgress } from "./mutation";
@@ -45,6 +46,9 @@ export const Claim = z.object({
     .default(null),
   /** Null if it leaves the test side alone. */
   testSide: TestSide.nullable().default(null),
+  /** Null until the exam is laid over it, and in a team that has no examiner. */
+  exam: ExamOnClaim.nullable().default(null),
+  dispute: Dispute.nullable().default(null),
   /** Of golden rules that only warn. */
   breaches: z.array(GoldenBreach).default([]),
   /** The names of the tests that it adds and removes. */
@@ -75,9 +79,10 @@ export const Check = z.object({
   id: z.string(),
   /**
    * `verify` runs a task's Verify commands. `new-tests` runs a check on the base with a claim's tests, and `base-tests` on
-   * the claim's code with the base's tests. `mutation` runs the tests on each mutant of the claim.
+   * the claim's code with the base's tests. `mutation` runs the tests on each mutant of the claim. `exam` runs a check on
+   * the base with the acceptance tests, and `without-exam` on the builder's own commit.
    */
-  kind: z.enum(["setup", "check", "verify", "new-tests", "base-tests", "mutation"]),
+  kind: z.enum(["setup", "check", "verify", "new-tests", "base-tests", "mutation", "exam", "without-exam"]),
   name: z.string(),
   command: z.string(),
   commit: z.string(),

@@ -4,6 +4,7 @@ import { z } from "zod";
 import { Call } from "./call";
 import { Outcome, Reason } from "./ending";
 import { Check, Claim } from "./evidence";
+import { Dispute, Exam } from "./exam";
 import { WordedFinding } from "./finding";
 import { Message, OwedWork, SeatTrouble } from "./run";
 import { Brief, Plan, Question, Task } from "./task";
@@ -51,6 +52,10 @@ export const Need = z.discriminatedUnion("kind", [
     checks: z.array(z.object({ check: text, tests: z.array(text), excused: z.array(text) })),
     ended: z.boolean(),
   }),
+  /** The examiner has given no exam that counts, and has no rounds left or has stopped. */
+  need("exam", { examiner: text, detail: text, summary: text }),
+  /** The builder disputes an acceptance test. `earlier` tells of the rulings on it so far. */
+  need("dispute", { claim: text, dispute: Dispute, earlier: z.array(text), files: Exam.shape.files }),
   /** The rounds of rework are used up. */
   need("rounds", { commit: text, rounds: z.int(), reasons }),
   /** The team has nothing left to do, yet the run does not ship: it has no check, say, or no oracle. */

@@ -6,6 +6,7 @@ import { Call } from "./call";
 import { Fullness } from "./context";
 import { Ending } from "./ending";
 import { Check, Claim, Verdict } from "./evidence";
+import { Exam } from "./exam";
 import { FromFactory, SaveFactoryInput } from "./factory";
 import { Finding } from "./finding";
 import { Grant } from "./grant";
@@ -204,6 +205,10 @@ export const RunFacts = z.object({
   remarks: z.array(z.object({ text: z.string(), on: z.string(), at: Time })).default([]),
   /** The work that no claim holds, which Muster saved from its worktrees. */
   saved: z.array(Saved).default([]),
+  /** The examiner's claims, oldest first. */
+  exams: z.array(Exam).default([]),
+  /** The owner lets the work go on without an exam. */
+  examWaived: z.boolean().default(false),
   /** Time in which it did not run, which no limit counts. */
   restedMs: z.number().default(0),
   /** The root of the owner's checkout. */

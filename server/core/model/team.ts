@@ -116,6 +116,8 @@ export const Team = z.strictObject({
   agents: z.record(AgentName, Agent),
   /** The agent that hands out the tasks, and writes them if nobody else does. */
   chief: z.string().optional(),
+  /** The agent that writes acceptance tests, which the builder never sees. */
+  examiner: z.string().optional(),
   /** With this, no work starts before the owner has approved a plan. */
   planning: z
     .strictObject({ planner: z.string(), challenger: z.string().optional(), interview: z.boolean().default(true) })
@@ -142,9 +144,9 @@ export function teamOn(runtime: RuntimeName = DEFAULT_RUNTIME): z.ZodType<Team> 
   return Team.extend({ agents: z.record(AgentName, Agent.extend({ runtime: runtimeOr(runtime) })) });
 }
 
-/** The first agent that can change the work. */
+/** The first agent that can change the work, other than the examiner. */
 export function writerOf(team: Team): string | undefined {
-  return Object.entries(team.agents).find(([, { mode }]) => changesWork(mode))?.[0];
+  return Object.entries(team.agents).find(([name, { mode }]) => changesWork(mode) && name !== team.examiner)?.[0];
 }
 
 export function oraclesOf(team: Team): string[] {

@@ -2,6 +2,7 @@
 
 import { z } from "zod";
 import { LIMITS } from "../limits";
+import { DisputeSide } from "./exam";
 import { SaveFactoryInput } from "./factory";
 import { InsidePath } from "./project";
 import { JsonSchema } from "./team";
@@ -40,6 +41,13 @@ export const ClaimInput = z.object({
   ),
   evidence: List.optional().describe("Files changed, commands run and their results."),
   output: z.unknown().optional().describe("Only if your kickoff has an output schema: a JSON value that meets it."),
+  dispute: z
+    .object({
+      test: Text.min(1).describe("Its name, exactly as you were told it."),
+      reason: Text.min(1).describe("The words of the goal that it goes against, and what your work does instead."),
+    })
+    .optional()
+    .describe("Only if a hidden acceptance test has failed on your work, and contradicts the goal."),
 });
 export type ClaimInput = z.infer<typeof ClaimInput>;
 
@@ -48,6 +56,7 @@ export const VerdictInput = z.object({
   summary: Text.min(1).describe("Your finding, and what you read and ran to reach it."),
   blocking: List.optional().describe("Each fault that must be fixed before this ships: where, what, how to see it."),
   notes: List.optional().describe("Remarks that need not hold the work back."),
+  sidesWith: DisputeSide.optional().describe("Only in a review of a dispute: who is right about the acceptance test."),
   rulings: z
     .array(
       z.object({

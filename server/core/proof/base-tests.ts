@@ -1,9 +1,10 @@
 // The base's tests on a claim's code: when they are run, and whether they pass.
 
-import type { Check, Claim, TestCounts } from "../model/evidence";
+import type { Check, Claim } from "../model/evidence";
 import { repeatedCheck } from "../model/items";
 import { checkOnBase, type Evidence, failsAsBefore, isMet, latestCheck } from "./standing";
 import { testNamed } from "./test-names";
+import { ran } from "./test-results";
 
 /** One check on three commits: the base, the claim, and the claim's code with the base's test side. */
 export type Comparison = { base: Check | undefined; own: Check; old: Check | undefined };
@@ -60,10 +61,6 @@ export function comparisonsOf(run: Evidence, claim: Claim): Comparison[] {
     if (!own || !needsBaseTests(claim, own) || !(isMet(run, own) || failsAsBefore(run, own))) return [];
     return { base: checkBefore(run, claim, own), own, old: baseTestsOf(run, own).at(-1) };
   });
-}
-
-export function ran({ passed, failed }: TestCounts): number {
-  return passed + failed;
 }
 
 export function hasResult(check: Check | undefined): check is Check {

@@ -3,6 +3,7 @@
 import type { Check, Claim, Verdict } from "../model/evidence";
 import type { Run, Seat } from "../model/run";
 import { ancestorsOf, taskOf } from "../workflow/graph";
+import { awaitsExam, checkWithoutExam, openDispute } from "./exam";
 import { checkOnBase, type Evidence, failsAsBefore, isMet, isPending, latestCheck, rejects } from "./standing";
 
 /** The claim at the tip of the run's branch, on which the merge queue builds. */
@@ -81,7 +82,10 @@ export function isFinal(run: Run, verdict: Verdict): boolean {
 
 export function checksState(run: Run, claim: Claim): "pending" | "failed" | "met" {
   if (checksOf(run, claim).some((check) => isPending(check) || check.blocked)) return "pending";
-  if (failuresOf(run, claim).length > 0) return "failed";
+  if (awaitsExam(run, claim) || openDispute(run, claim)) return "pending";
+  const failures = failuresOf(run, claim);
+  if (failures.flatMap((check) => checkWithoutExam(run, check) ?? []).some(isPending)) return "pending";
+  if (failures.length > 0) return "failed";
   // The oracle is told how the base's tests and the new ones did, but a failure does not wait for that.
   const own = run.checks.filter((check) => check.claim === claim.id && !check.seat && check.kind !== "mutation");
   return own.some(isPending) ? "pending" : "met";

@@ -3,13 +3,15 @@
 import type { Claim } from "../model/evidence";
 import type { Finding, Needs, Ruling, Seen } from "../model/finding";
 import type { Run } from "../model/run";
-import { checkBefore, comparisonsOf, ran } from "./base-tests";
+import { checkBefore, comparisonsOf } from "./base-tests";
 import { checksOf } from "./claim-state";
+import { testsAddedByExam } from "./exam";
 import { identified } from "./finding-id";
 import { headClaim } from "./head";
 import { unnoticedChanges } from "./mutation";
 import { type Evidence, isMet, isPending, latestCheck } from "./standing";
 import { testFindings } from "./test-findings";
+import { ran } from "./test-results";
 
 /** These read results that can change, as when a check is run again. Those that read a diff are in server/proof. */
 const RESULT_PROVERS: ((run: Evidence, claim: Claim) => Seen[])[] = [
@@ -82,7 +84,7 @@ function fewerTests(run: Evidence, claim: Claim): Seen[] {
   return owns.flatMap((own): Seen[] => {
     const onBase = checkBefore(run, claim, own)?.tests;
     if (!onBase || (own.status !== "passed" && own.status !== "failed")) return [];
-    const [before, after] = [ran(onBase), own.tests && ran(own.tests)];
+    const [before, after] = [ran(onBase) + testsAddedByExam(run, claim, own.name), own.tests && ran(own.tests)];
     const place = { needs: "owner", path: null, line: null } as const;
     if ((after ?? 0) >= before + added - merged - gone) return [];
     return [

@@ -7,13 +7,10 @@ import type { Project } from "../model/project";
 import { plural } from "../text";
 import { checksOf } from "./claim-state";
 import { type Evidence, failsAsBefore, isExcusable, isPending } from "./standing";
+import { runsTests } from "./test-results";
 
 export function mutationOf(run: Evidence, claim: Claim): Check | undefined {
   return run.checks.findLast((check) => check.kind === "mutation" && check.claim === claim.id);
-}
-
-export function runsTests(project: Project, check: Check): boolean {
-  return check.tests !== null || /test|spec/i.test(`${check.name} ${check.command}`) || project.checks.length === 1;
 }
 
 export function durationOf({ startedAt, endedAt }: Check): number {

@@ -10,12 +10,12 @@ export type Trial = { check: Check; result: "pending" | "failed" | "passed" | "u
 export function trialsOf(run: Run, claim: Claim): Trial[] {
   const own = run.checks.filter((check) => check.kind === "new-tests" && check.claim === claim.id);
   return [...new Map(own.map((check) => [check.name, check])).values()].map((check) => {
-    const [result, finding] = judge(check, checkOnBase(run, check));
+    const [result, finding] = judgeTrial(check, checkOnBase(run, check));
     return { check, result, text: `In the check "${check.name}", the new and changed tests ${finding}.` };
   });
 }
 
-function judge(check: Check, base: Check | undefined): [Trial["result"], string] {
+export function judgeTrial(check: Check, base: Check | undefined): [Trial["result"], string] {
   if (isPending(check)) return ["pending", "are being run on the base"];
   if (check.status === "passed") return ["passed", "pass on the base too, so they do not show that the change works"];
   if (check.status !== "failed" || !check.startedAt) return ["unknown", "could not be run on the base"];

@@ -12,13 +12,23 @@ import { goalTask, isGoal, isQuestion, isSettled, makesCommit } from "../workflo
 import { describeTask } from "../workflow/task-state";
 import { comparisonsOf } from "./base-tests";
 import { describeCheck } from "./check-text";
+import { awaitsExam, examFailures, isExamSettled, openDispute } from "./exam";
+import { describeMissingExam, describeOnClaim } from "./exam-text";
 import { describeFinding } from "./finding-text";
 import { openFindings, rulingOn } from "./findings";
 import { checksPass, headClaim, headCommit, headVerdicts, proposal } from "./head";
 import { failsAsBefore, isMet, isPending, latestCheck, rejects } from "./standing";
 import { describeUnrun, onlyBuilds, unrunSuites } from "./suites";
 
-const ON_THE_COMMIT = [failedChecks, pendingBaseTests, noChecks, heldFindings, missingVerdict, failedVerdicts];
+const ON_THE_COMMIT = [
+  openExam,
+  failedChecks,
+  pendingBaseTests,
+  noChecks,
+  heldFindings,
+  missingVerdict,
+  failedVerdicts,
+];
 
 /** Why a run may not ship; empty when it may. A run that has ended keeps what was recorded. */
 export function shipGate(run: Run): Reason[] {
@@ -43,12 +53,26 @@ export function isComplete(run: Run, task: Task): boolean {
   return claim?.task === task.id && claim.returnedBy !== "owner" && claim.returnedBy !== "conflict" && proved;
 }
 
+function openExam(run: Run): Reason[] {
+  const claim = headClaim(run);
+  if (!isExamSettled(run)) return [{ code: "task-open", detail: describeMissingExam(run) }];
+  if (claim && awaitsExam(run, claim))
+    return [
+      { code: "check-failed", detail: `${short(claim.commit)} has yet to be checked with the exam as it stands.` },
+    ];
+  const dispute = claim && openDispute(run, claim);
+  if (!dispute) return [];
+  return [{ code: "check-failed", detail: `The dispute of "${dispute.test}" waits for the ${dispute.judge}.` }];
+}
+
 function failedChecks(run: Run): Reason[] {
+  const claim = headClaim(run);
+  const inExam = claim && examFailures(run, claim).length > 0 ? ` ${describeOnClaim(run, claim)}` : "";
   return run.project.checks.flatMap(({ name }): Reason[] => {
-    const check = latestCheck(run, headClaim(run)?.id ?? null, name);
+    const check = latestCheck(run, claim?.id ?? null, name);
     if (isMet(run, check)) return [];
     const state = check ? describeCheck(check) : "has not run";
-    const aside = check?.claim && failsAsBefore(run, check) ? " What fails there fails on the base too." : "";
+    const aside = check?.claim && failsAsBefore(run, check) ? " What fails there fails on the base too." : inExam;
     return [{ code: "check-failed", detail: `On ${short(headCommit(run))}, the check "${name}" ${state}.${aside}` }];
   });
 }

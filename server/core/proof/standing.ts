@@ -4,7 +4,7 @@ import type { Check, Verdict } from "../model/evidence";
 import type { Run } from "../model/run";
 
 /** All that the standing of a check depends on. */
-export type Evidence = Pick<Run, "project" | "claims" | "checks">;
+export type Evidence = Pick<Run, "project" | "claims" | "checks"> & Partial<Pick<Run, "exams">>;
 
 /** The latest run of a check for a claim, or for the base when `claim` is null. */
 export function latestCheck(run: Evidence, claim: string | null, name: string): Check | undefined {

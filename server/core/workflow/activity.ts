@@ -4,6 +4,7 @@ import type { Run, Seat } from "../model/run";
 import { OWNER } from "../model/team";
 import { plannerOf, planningSeat, planningStageOf } from "../plan/planning";
 import { checksOf, hasJudged, phaseOfClaim } from "../proof/claim-state";
+import { isExamSettled, openDispute } from "../proof/exam";
 import { isPending } from "../proof/standing";
 import { isOpen, MAX_REMINDERS } from "./asks";
 import { attemptOfSeat } from "./attempts";
@@ -56,6 +57,8 @@ export function activity(run: Run, seat: Seat): Activity {
   const { task, standing: claim } = attemptOfSeat(run, seat) ?? {};
   if (task?.blocked) return is("attention", "Blocked", OWNER);
 
+  if (claim && !isExamSettled(run)) return is("waiting", "Waiting for the exam", run.team.examiner);
+  if (claim && openDispute(run, claim)?.judge === "owner") return is("attention", "Waiting for your ruling", OWNER);
   if (claim) {
     if (claim.scope !== "run" && ["proved", "merging"].includes(phaseOfClaim(run, claim)))
       return is("waiting", "In the merge queue", "checks");

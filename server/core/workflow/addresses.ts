@@ -4,6 +4,7 @@ import { Problem } from "../errors";
 import type { Message, Run, Seat } from "../model/run";
 import { OWNER } from "../model/team";
 import { isOpen } from "./asks";
+import { isExaminer, isKeptFromExam } from "./examining";
 
 /** The agents, seats and rooms that `from` may write to first. */
 export function addressesOf(run: Run, from: string): string[] {
@@ -15,9 +16,15 @@ export function addressesOf(run: Run, from: string): string[] {
   const rooms = Object.entries(run.team.rooms).filter(([, members]) => !sender || members.includes(sender.agent));
   const isOpenTo = (seat: Seat): boolean =>
     seat.job ? !sender || run.jobs.some(({ id, by }) => id === seat.job && by === from) : may(seat.agent);
+  const isAcrossExam = (seat: Seat): boolean =>
+    sender !== undefined &&
+    [sender, seat].some((each) => isExaminer(run, each)) &&
+    [sender, seat].some((each) => isKeptFromExam(run, each));
   return [
     ...(sender ? [OWNER] : []),
-    ...run.seats.filter((seat) => seat.id !== from && !seat.retired && isOpenTo(seat)).map(({ id }) => id),
+    ...run.seats
+      .filter((seat) => seat.id !== from && !seat.retired && isOpenTo(seat) && !isAcrossExam(seat))
+      .map(({ id }) => id),
     ...rooms.map(([room]) => `#${room}`).filter(may),
   ];
 }

@@ -4,6 +4,7 @@ import type { Check, Claim } from "../model/evidence";
 import type { Run } from "../model/run";
 import { oraclesOf } from "../model/team";
 import { checksOf, checksState, phaseOfClaim } from "../proof/claim-state";
+import { awaitsExam, openDispute } from "../proof/exam";
 import { isOver, mutationOf } from "../proof/mutation";
 import { isPending } from "../proof/standing";
 import { attemptOfClaim } from "./attempts";
@@ -21,6 +22,7 @@ export function isDueCheck(check: Check): boolean {
 export function awaitsMutation(run: Run, claim: Claim): boolean {
   if (run.mutationCap === 0 || run.project.mutation?.seconds === 0 || run.endedAt) return false;
   if (claim.scope === "merge" || claim.returnedBy || isOver(mutationOf(run, claim))) return false;
+  if (awaitsExam(run, claim) || openDispute(run, claim)) return false;
   const { task, standing } = attemptOfClaim(run, claim);
   if (standing?.id !== claim.id || task.type !== "write" || isSettled(task)) return false;
   return phaseOfClaim(run, claim) !== "refused" && !checksOf(run, claim).some(({ blocked }) => blocked);

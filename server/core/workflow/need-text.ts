@@ -55,6 +55,10 @@ function wording(need: Need): string {
         : `The oracle left ${plural(need.findings.length, "finding")} without a ruling`;
     case "old-failures":
       return `Excuse ${plural(need.checks.flatMap(({ tests }) => tests).length, "test")} that failed before the work?`;
+    case "exam":
+      return `${need.examiner} has no acceptance tests that count`;
+    case "dispute":
+      return `The builder disputes an acceptance test: ${need.dispute.test}`;
     case "rounds":
       return `The work does not ship after ${plural(need.rounds, "round")} of rework`;
     case "unproven":

@@ -7,6 +7,8 @@ import { OWNER } from "../model/team";
 import { planningStageOf, proposedPlan } from "../plan/planning";
 import { explanationOf } from "../proof/account";
 import { checksOf, checksState, failuresOf, leavesOldFailures } from "../proof/claim-state";
+import { examOf, examsOf, isExamSettled, openDispute, ruledDisputes } from "../proof/exam";
+import { describeDispute, describeMissingExam } from "../proof/exam-text";
 import { worded } from "../proof/finding-text";
 import { openFindings } from "../proof/findings";
 import { checksPass, finalClaim, headClaim, headCommit, headVerdicts, proposal } from "../proof/head";
@@ -16,6 +18,7 @@ import { excusedIn, rejects } from "../proof/standing";
 import { isAbandoned, isOpen, MAX_REMINDERS, pressingAsks, ringOf } from "./asks";
 import { attemptOfClaim, attemptsAt, leadingAttempt, standingClaim } from "./attempts";
 import { reachedBy } from "./budget";
+import { isExaminer, isExamSpent, standingClaims } from "./examining";
 import { goalTask, graphOf, isGoal } from "./graph";
 import { LOOP } from "./loops";
 import { nextSteps } from "./next-steps";
@@ -31,6 +34,8 @@ export function needs(run: Run): Need[] {
     unansweredAsks,
     planning,
     stuckTasks,
+    missingExam,
+    disputedTest,
     stuckSeats,
     loopingSeats,
     reachedLimits,
@@ -56,7 +61,9 @@ function finished(run: Run, at: string): Need[] {
     return [];
   const reasons = shipGate(run);
   return [
-    ...(result === "no-ship" ? [...openMessages(run), ...oldFailures(run), ...weakened(run)] : []),
+    ...(result === "no-ship"
+      ? [...openMessages(run), ...oldFailures(run), ...weakened(run), ...missingExam(run), ...disputedTest(run)]
+      : []),
     {
       ...about(run, "finished", at),
       kind: "finished",
@@ -121,9 +128,37 @@ function stuckSeats(run: Run): Need[] {
     if (seat.trouble) return [{ ...common, kind: "trouble", trouble: seat.trouble }];
     const debt = owes(run, seat);
     const interrupted = seat.state === "interrupted";
-    const stalled = interrupted || (isIdleWithWorkOwed(run, seat) && seat.reminders >= MAX_REMINDERS);
+    // An examiner that has stopped is told of with the exam.
+    const stalled = interrupted || (hasStopped(run, seat) && !isExaminer(run, seat));
     return debt && stalled ? [{ ...common, kind: "stalled", owes: debt, interrupted }] : [];
   });
+}
+
+function hasStopped(run: Run, seat: Seat): boolean {
+  return isIdleWithWorkOwed(run, seat) && seat.reminders >= MAX_REMINDERS;
+}
+
+function missingExam(run: Run): Need[] {
+  const seat = run.seats.find((each) => isExaminer(run, each));
+  if (!seat || isExamSettled(run) || !(run.endedAt || isExamSpent(run) || hasStopped(run, seat))) return [];
+  const exam = examsOf(run).at(-1);
+  const common = about(run, `exam/${exam?.id ?? ""}`, exam?.at ?? seat.since);
+  return [
+    { ...common, kind: "exam", examiner: seat.id, detail: describeMissingExam(run), summary: exam?.summary ?? "" },
+  ];
+}
+
+function disputedTest(run: Run): Need[] {
+  const claim = standingClaims(run).find((each) => openDispute(run, each));
+  const dispute = claim && openDispute(run, claim);
+  if (!claim || !dispute) return [];
+  const isLeft = run.endedAt || run.seats.some((seat) => seat.review === claim.id && hasStopped(run, seat));
+  if (dispute.judge === "oracle" && !isLeft) return [];
+  const earlier = ruledDisputes(run).flatMap((each) => (each.test === dispute.test ? describeDispute(each) : []));
+  const files = examOf(run, claim)?.files ?? [];
+  return [
+    { ...about(run, `dispute/${claim.id}`, claim.at), kind: "dispute", claim: claim.id, dispute, earlier, files },
+  ];
 }
 
 function loopingSeats(run: Run): Need[] {

@@ -5,6 +5,7 @@ import { isOverridden, ships } from "../proof/ship-gate";
 import { isPending } from "../proof/standing";
 import { isIgnored, MAX_REMINDERS, pressingAsks } from "./asks";
 import { isPaused } from "./budget";
+import { type ExamStep, examSteps } from "./examining";
 import { isDueCheck, type MutationStep, mutationSteps } from "./mutation-steps";
 import type { TaskStep } from "./task-steps";
 import { jobSteps, taskSteps } from "./task-steps";
@@ -13,6 +14,7 @@ import { isAlive, isBusy, isHeld, isIdleWithWorkOwed, isPrepared, isStale, type 
 export type Step =
   | TaskStep
   | MutationStep
+  | ExamStep
   /** End the seat's program, for good or to start it again. */
   | { type: "stop-seat"; seat: string }
   | { type: "clear-seat"; seat: string }
@@ -45,7 +47,15 @@ export function nextSteps(run: Run): Step[] {
     .filter((ask) => ask.reminders < MAX_REMINDERS && isIgnored(run, ask))
     .map(({ id }): Step => ({ type: "chase", id }));
   const seats = run.seats.flatMap((seat) => seatSteps(run, seat));
-  const steps = [...checks, ...taskSteps(run), ...jobSteps(run), ...chased, ...seats, ...mutationSteps(run)];
+  const steps = [
+    ...checks,
+    ...examSteps(run),
+    ...taskSteps(run),
+    ...jobSteps(run),
+    ...chased,
+    ...seats,
+    ...mutationSteps(run),
+  ];
   // Ending waits for the team to fall quiet: an agent's last words may be a BLOCKER or another claim.
   if (steps.length === 0 && !isBusy(run) && (ships(run) || run.unattended)) return [{ type: "end" }];
   return [...steps, ...watching];

@@ -5,6 +5,7 @@ import { type Run, Seat } from "../model/run";
 import { Agent, changesWork, type Mode } from "../model/team";
 import { TEAM_TOOLS, type TeamTool } from "../model/tools";
 import { plannerOf } from "../plan/planning";
+import { isExaminer } from "./examining";
 import { goalTask, isGoal, makesCommit, taskOfSeat } from "./graph";
 
 /** Where a seat's worktree goes. */
@@ -55,7 +56,7 @@ export function toolsOf(run: Run, seat: Seat): TeamTool[] {
     // The goal may yet pass to any writer, by a change of mode.
     claim: task !== undefined || seat.job !== null || (changesWork(seat.mode) && goalTask(run).seat !== null),
     verdict: seat.mode === "oracle" || seat.id === planning?.challenger,
-    discover: makesCommit(run),
+    discover: makesCommit(run) && !isExaminer(run, seat),
     find_code: true,
     factory: seat.mode === "factory",
     interview: interviews,
@@ -86,6 +87,8 @@ export function modeObstacle(run: Run, seat: Seat, mode: Mode): string | null {
   if (seat.retired) return `${seat.id} has finished.`;
   if (seat.mode === "oracle" || mode === "oracle")
     return "Judges and authors are kept apart, so no agent becomes an oracle or stops being one.";
+  if (isExaminer(run, seat))
+    return "The examiner has seen the acceptance tests, so it takes no other part in the work.";
   const onlyReads = run.tasks.some((task) => task.seat === seat.id && task.type !== "write");
   return onlyReads && changesWork(mode)
     ? `The task of ${seat.id} changes nothing, so what it wrote could not be claimed.`

@@ -5,12 +5,13 @@ import type { Delivery, OwedWork, Run, Seat } from "../model/run";
 import { changesWork } from "../model/team";
 import { planningSeat, planningStageOf } from "../plan/planning";
 import { checksState, hasJudged } from "../proof/claim-state";
-import { headCommit } from "../proof/head";
+import { examStage, openDispute } from "../proof/exam";
 import { isComplete } from "../proof/ship-gate";
 import { isPending } from "../proof/standing";
 import { awaitedBy, awaitsHelp, MAX_REMINDERS } from "./asks";
 import { attemptOfClaim, attemptOfSeat } from "./attempts";
 import { isPaused, isPausedByOwner } from "./budget";
+import { headFor, isExaminer } from "./examining";
 import { goalTask, taskOfSeat } from "./graph";
 import { freePlaces, openAttempts, phaseOf } from "./task-state";
 
@@ -33,17 +34,21 @@ export function workFor(run: Run, seat: Seat): Work | null {
   if (seat.mode === "oracle") return last && !isUnasked ? { commit: last, review: seat.review } : null;
   // One that only reads and advises is shown the parts that are merged so far.
   const follows = hasNews && !goalTask(run).seat && seat.from === null && !seat.switched && !changesWork(seat.mode);
-  return { commit: (follows ? null : last) ?? headCommit(run), review: null };
+  return { commit: (follows ? null : last) ?? headFor(run, seat), review: null };
 }
 
-/** A claim that has met its checks, and that this seat's agent has yet to judge. */
+/** A claim that has met its checks, and that this seat's agent has yet to judge; or one whose dispute waits for an oracle. */
 function reviewFor(run: Run, seat: Seat): Claim | undefined {
   const task = seat.mode === "oracle" && taskOfSeat(run, seat);
   const isJudged = ({ id }: Claim): boolean =>
     run.seats.some((other) => other.agent === seat.agent && hasJudged(run, other, id));
   return (task ? openAttempts(run, task) : [])
     .flatMap(({ standing }) => standing ?? [])
-    .find((claim) => claim.scope !== "merge" && checksState(run, claim) === "met" && !isJudged(claim));
+    .find(
+      (claim) =>
+        openDispute(run, claim)?.judge === "oracle" ||
+        (claim.scope !== "merge" && checksState(run, claim) === "met" && !isJudged(claim)),
+    );
 }
 
 /** A `fresh` oracle that has judged one claim, and must make way for a new seat now that there is another. */
@@ -63,6 +68,7 @@ export function isPrepared(seat: Seat, work: Work): boolean {
 export function owes(run: Run, seat: Seat): OwedWork | null {
   if (seat.retired) return null;
   if (seat.job) return "claim";
+  if (isExaminer(run, seat)) return examStage(run) === "writing" ? "claim" : null;
   if (seat.id === planningSeat(run)) {
     const stage = planningStageOf(run);
     return stage === "interview" ? "goal" : stage === "challenge" ? "verdict" : "plan";

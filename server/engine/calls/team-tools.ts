@@ -6,6 +6,8 @@ import { Refusal, signal } from "../../context/signal";
 import { messageOf, Problem } from "../../core/errors";
 import { SaveFactoryInput } from "../../core/model/factory";
 import { byId, newId, now } from "../../core/model/items";
+import type { Run, Seat } from "../../core/model/run";
+import { OWNER } from "../../core/model/team";
 import { asMeant } from "../../core/model/tool-input";
 import {
   BlockedInput,
@@ -22,7 +24,10 @@ import {
   type TeamTool,
   VerdictInput,
 } from "../../core/model/tools";
+import { withoutExamQuotes } from "../../core/proof/exam-quotes";
 import { headline } from "../../core/text";
+import { plainName } from "../../core/workflow/addresses";
+import { isExaminer, isKeptFromExam } from "../../core/workflow/examining";
 import { toolsOf } from "../../core/workflow/seats";
 import { maskKnown } from "../../policy/secrets";
 import type { ToolAnswer } from "../../runtimes/runtime";
@@ -84,7 +89,8 @@ export async function callTeamTool(
   const tooFast = tool === "send" && overRate(engine, target, "messages");
   if (tooFast) return { ok: false, text: tooFast };
   try {
-    const text = await TOOLS[tool](engine, target, maskKnown(asMeant(input), secretsOf(run)), gone);
+    const meant = withExamKept(run, seat, tool, asMeant(input));
+    const text = await TOOLS[tool](engine, target, maskKnown(meant, secretsOf(run)), gone);
     const handsIn = tool === "claim" || tool === "verdict";
     return { ok: true, text: handsIn ? text + blockersLeft(runOf(engine, run.id), seat.id) : text };
   } catch (error) {
@@ -98,6 +104,18 @@ export async function callTeamTool(
     throw error;
   }
 }
+
+/** The builder may come to read a verdict, a discovery or a message, so none may quote the exam. */
+function withExamKept(run: Run, seat: Seat, tool: TeamTool, input: unknown): unknown {
+  const isForTeam = tool === "send" && plainName(SendInput.parse(input).to) !== OWNER && !isExaminer(run, seat);
+  if (!run.team.examiner || isKeptFromExam(run, seat) || !(isForTeam || tool === "verdict" || tool === "discover"))
+    return input;
+  return JSON.parse(JSON.stringify(input), (key, value: unknown) =>
+    typeof value === "string" && !NOT_PROSE.includes(key) ? withoutExamQuotes(run, value) : value,
+  );
+}
+
+const NOT_PROSE = ["to", "replyTo", "urgency", "result", "sidesWith", "finding", "ruling", "goalWords"];
 
 async function discover(engine: Engine, target: SeatTarget, { text }: DiscoverInput): Promise<string> {
   await commit(engine, target, ({ discoveries }) =>

@@ -6,12 +6,13 @@ import type { Check, Claim } from "../../core/model/evidence";
 import type { Finding } from "../../core/model/finding";
 import { newSignal, repeatedCheck } from "../../core/model/items";
 import type { Run } from "../../core/model/run";
-import { comparisonsOf, dueBaseTests } from "../../core/proof/base-tests";
+import { comparisonsOf, dueBaseTests, hasResult } from "../../core/proof/base-tests";
 import { describeEvidence } from "../../core/proof/check-text";
 import { isRequired } from "../../core/proof/claim-state";
+import { checkWithoutExam, workOf } from "../../core/proof/exam";
 import { openFindings } from "../../core/proof/findings";
-import { runsTests } from "../../core/proof/mutation";
 import { type Evidence, failsAsBefore, isMet, isPending } from "../../core/proof/standing";
+import { runsTests } from "../../core/proof/test-results";
 import { short } from "../../core/text";
 import { attemptOfClaim } from "../../core/workflow/attempts";
 import { commit, type Engine } from "../engine";
@@ -32,7 +33,8 @@ export function checkSaved(run: Run, check: Check): Change | null {
     claim?.newTests && isDueTrial(run, check)
       ? [repeatedCheck({ ...check, kind: "new-tests", commit: claim.newTests.commit })]
       : [];
-  const checks = [check, ...again, ...(subject ? dueBaseTests(run, subject, check) : []), ...trial];
+  const alone = claim && again.length === 0 ? dueWithoutExam(run, claim, check) : [];
+  const checks = [check, ...again, ...alone, ...(subject ? dueBaseTests(run, subject, check) : []), ...trial];
   return {
     event: { type: `check.${check.status}`, check: check.id, text },
     put: {
@@ -42,7 +44,16 @@ export function checkSaved(run: Run, check: Check): Change | null {
   };
 }
 
+function dueWithoutExam(run: Run, claim: Claim, check: Check): Check[] {
+  const hasFailed = check.kind === "check" && hasResult(check) && !check.blocked && !isMet(run, check);
+  const last = checkWithoutExam(run, check);
+  const isDue = claim.exam?.id && hasFailed && (last?.command !== check.command || last.status === "cancelled");
+  return isDue ? [repeatedCheck({ ...check, kind: "without-exam", commit: workOf(claim) })] : [];
+}
+
 function placeOf({ kind, claim, commit }: Check): string {
+  if (kind === "exam") return "the base with the acceptance tests";
+  if (kind === "without-exam") return "the work without the acceptance tests";
   if (kind === "new-tests") return "the base with the new tests";
   if (kind === "base-tests") return "the claim's code with the base's tests";
   return claim ? short(commit) : "the base";

@@ -41,7 +41,8 @@ export async function catchUpBranches(engine: Engine): Promise<void> {
 export async function catchUpBranch(engine: Engine, runId: string): Promise<void> {
   const run = runOf(engine, runId);
   const at = await resolveCommit(run.repo, refOf(run.branch)).catch(orNull);
-  const isOwn = at === run.base || run.claims.some(({ commit, base }) => at === commit || at === base);
+  const isOwn =
+    at === run.base || run.claims.some(({ commit, base, exam }) => at === commit || at === base || at === exam?.work);
   if (isOwn && at !== headCommit(run)) await moveBranch(run).catch(console.error);
 }
 

@@ -9,6 +9,7 @@ import { assertHeadIs, newClaim } from "../../core/model/items";
 import type { Run } from "../../core/model/run";
 import type { Joined } from "../../core/model/task";
 import { MUSTER } from "../../core/model/team";
+import { acceptedExam, isExamSettled, workOf } from "../../core/proof/exam";
 import { isPending } from "../../core/proof/standing";
 import { plural } from "../../core/text";
 import { attemptOfClaim } from "../../core/workflow/attempts";
@@ -17,7 +18,7 @@ import { claimToUpdate } from "../../core/workflow/updating";
 import { neededChecks } from "../../workspace/checks/needed";
 import { refOf } from "../../workspace/landing";
 import { bridgeTo, mergeAside } from "../../workspace/merging";
-import { isAncestor, resolveCommit } from "../../workspace/repository";
+import { changedFiles, isAncestor, resolveCommit } from "../../workspace/repository";
 import { commit, type Engine, exclusively, isDone, runOf, type Target, until } from "../engine";
 import { keptWorktrees, reopening } from "../runs/follow-up";
 import type { Rejection } from "../tasks/claim-returns";
@@ -45,9 +46,16 @@ export async function updateRun(engine: Engine, target: Target, at: string): Pro
         "There is nothing to merge.",
         "conflict",
       );
+    await assertExamHolds(run, tip);
     const bridge = await bridgeFor(run, tip, dropped > 0);
     const theirs = bridge ?? tip;
-    const merge = await mergeAside(run.repo, engine.home.checkout(run.id, "merge"), at, theirs, `Merge ${run.target}`);
+    const merge = await mergeAside(
+      run.repo,
+      engine.home.checkout(run.id, "merge"),
+      workOf(claim),
+      theirs,
+      `Merge ${run.target}`,
+    );
     const { seat } = attemptOfClaim(run, claim);
     const isClean = merge.conflicts.length === 0;
     const conflicts = seat
@@ -107,6 +115,21 @@ async function bridgeFor(
 ): Promise<string | undefined> {
   if (nextBase && (bridge || !(await isAncestor(repo, nextBase, tip)))) return bridgeTo(repo, bridge ?? nextBase, tip);
   return lostBase ? bridgeTo(repo, base, tip) : undefined;
+}
+
+/** The exam's files are laid over the work whole, which would undo what the target has done to them. */
+async function assertExamHolds(run: Run, tip: string): Promise<void> {
+  if (!isExamSettled(run))
+    throw new Problem("The acceptance tests are not settled yet.", "Update once they are.", "conflict");
+  const exam = acceptedExam(run);
+  const changes = exam ? await changedFiles(run.repo, exam.base, tip) : [];
+  const both = exam?.files.find(({ path }) => changes.some((change) => [change.path, change.oldPath].includes(path)));
+  if (!both) return;
+  throw new Problem(
+    `${run.target} has changed ${both.path}, which holds acceptance tests, and the builder may not see that merge.`,
+    `Land the run as it is, merge ${run.branch} yourself, or launch a new run from ${run.target}.`,
+    "conflict",
+  );
 }
 
 function updatable(run: Run, at: string): Claim {

@@ -10,6 +10,7 @@ import { Problem } from "../../core/errors";
 import type { Change } from "../../core/model/change";
 import type { FromFactory } from "../../core/model/factory";
 import { newTask, now, queueChecks } from "../../core/model/items";
+import type { Project } from "../../core/model/project";
 import { withoutLoosenings } from "../../core/model/rules";
 import type { RunFacts } from "../../core/model/run";
 import { LaunchChoices, NO_ITEMS } from "../../core/model/run";
@@ -78,6 +79,7 @@ export async function draftRun(engine: Engine, input: LaunchRequest): Promise<Ch
     );
   const plan = input.plan ? await readPlan(resolve(repo.root, input.plan), wanted) : (factory?.plan ?? null);
   const project = question ? { ...found, setup: null, checks: [] } : found;
+  if (wanted.examiner && !question) assertExaminable(wanted, project, plan);
   const rehearsal = input.rehearsal
     ? await readRehearsal(resolve(repo.root, input.rehearsal), wanted, specialists)
     : null;
@@ -106,6 +108,8 @@ export async function draftRun(engine: Engine, input: LaunchRequest): Promise<Ch
     followUps: [],
     remarks: [],
     saved: [],
+    exams: [],
+    examWaived: false,
     restedMs: 0,
     specialists,
     repo: repo.root,
@@ -160,6 +164,19 @@ export async function draftRun(engine: Engine, input: LaunchRequest): Promise<Ch
     archived: false,
   };
   return { ...runOpened(facts, plan, subscribed, engine.home.worktree, factory?.tasks), facts };
+}
+
+function assertExaminable({ name }: Team, { checks }: Project, plan: string | null): void {
+  if (plan)
+    throw new Problem(
+      `The team "${name}" has an examiner, whose tests are for one builder's work, so it takes no plan.`,
+      "Leave the plan out, or use a team without an examiner, such as `pair`.",
+    );
+  if (checks.length === 0)
+    throw new Problem(
+      `The team "${name}" has an examiner, but the project has no check that could run its tests.`,
+      "Add `checks: {test: COMMAND}` to .muster/muster.yaml and commit it, or use a team without an examiner, such as `pair`.",
+    );
 }
 
 function apartWarning({ branch }: Repository): string {
@@ -221,7 +238,14 @@ function readerOf(team: Team): Team {
       talks: [],
     },
   ]);
-  return { ...team, agents: Object.fromEntries(reader), rooms: {}, chief: undefined, planning: undefined };
+  return {
+    ...team,
+    agents: Object.fromEntries(reader),
+    rooms: {},
+    chief: undefined,
+    examiner: undefined,
+    planning: undefined,
+  };
 }
 
 async function inputFor(team: Team, given: unknown): Promise<unknown> {

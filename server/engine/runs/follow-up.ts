@@ -6,13 +6,23 @@ import { dirname } from "node:path";
 import { followUpSignal } from "../../context/plan-signals";
 import type { FollowUpInput } from "../../core/api/inputs";
 import { Problem } from "../../core/errors";
-import { type Change, mergePuts } from "../../core/model/change";
+import { applyChange, type Change, mergePuts } from "../../core/model/change";
 import type { NewEvent } from "../../core/model/event";
-import { freeId, inState, newSignal, newTask, now, queueChecks, repeatedCheck } from "../../core/model/items";
+import {
+  assertRunning,
+  freeId,
+  inState,
+  newSignal,
+  newTask,
+  now,
+  queueChecks,
+  repeatedCheck,
+} from "../../core/model/items";
 import type { Run, RunLists, Seat } from "../../core/model/run";
 import { writerOf } from "../../core/model/team";
 import { plannerOf, planningStageOf } from "../../core/plan/planning";
 import { checksOf, hasJudged } from "../../core/proof/claim-state";
+import { outcome } from "../../core/proof/outcome";
 import { isPending } from "../../core/proof/standing";
 import { headline } from "../../core/text";
 import { attemptsAt, leadingAttempt } from "../../core/workflow/attempts";
@@ -21,6 +31,7 @@ import { returnableClaim } from "../../core/workflow/rework";
 import { isWithin } from "../../system/paths";
 import { moveBranch } from "../delivery/target";
 import { commit, type Engine, exclusively, isDone, runOf, type Target, until } from "../engine";
+import { examFollowedUp } from "../tasks/exams";
 import { withChiefTold } from "../tasks/tasks";
 
 export async function followUpRun(engine: Engine, target: Target, input: FollowUpInput): Promise<void> {
@@ -47,6 +58,19 @@ export async function followUpRun(engine: Engine, target: Target, input: FollowU
   });
 }
 
+/** Commits a decision of the owner's. A run that has ended for want of it goes on. */
+export async function decideAndGoOn(engine: Engine, target: Target, decide: (run: Run) => Change): Promise<void> {
+  await until(engine, target.runId, ({ endedAt, closed }) => !endedAt || closed);
+  const worktrees = keptWorktrees(runOf(engine, target.runId));
+  await commit(engine, target, (run) => {
+    if (!run.endedAt) return decide(run);
+    if (outcome(run) !== "no-ship" || run.archived) assertRunning(run);
+    const opened = reopening(run, run.unattended, worktrees);
+    const { event, facts, put = {} } = decide(applyChange(run, opened));
+    return { event, facts: { ...opened.facts, ...facts }, put: mergePuts(opened.put, { checks: cutShort(run) }, put) };
+  });
+}
+
 /** Those that are still on the disk. */
 export function keptWorktrees(run: Run): string[] {
   return run.seats.map(({ worktree }) => worktree).filter(existsSync);
@@ -68,14 +92,17 @@ export function reopening(run: Run, unattended: boolean, worktrees: string[]): R
 export function reopened(run: Run, { text, unattended }: FollowUpInput, worktrees: string[]): Change {
   const landed = run.landed?.commit ?? null;
   const opened = reopening(run, unattended, worktrees);
+  const exam = examFollowedUp(run, text);
   const facts = {
     ...opened.facts,
+    ...exam.facts,
     ...(landed && { base: landed, checksFrom: null, nextBase: null }),
     followUps: [...run.followUps, { text, landed, at: now() }],
   };
   // A claim that only old failures sent back would stand again by an excuse, without the follow-up's work.
-  const attempt = leadingAttempt(run, goalTask(run));
-  const claim = attempt.standing ?? [returnableClaim(attempt)].find((last) => last?.returnedBy === "checks");
+  const claims = attemptsAt(run, goalTask(run)).flatMap(
+    (attempt) => attempt.standing ?? [returnableClaim(attempt)].find((last) => last?.returnedBy === "checks") ?? [],
+  );
   const proof: Partial<RunLists> = landed
     ? {
         claims: run.claims.map((each) => ({ ...each, base: each.base ?? run.base, past: true })),
@@ -84,9 +111,9 @@ export function reopened(run: Run, { text, unattended }: FollowUpInput, worktree
           .filter((task) => !isSettled(task))
           .map((task) => ({ ...task, dropped: true })),
       }
-    : { claims: claim ? [{ ...claim, returnedBy: "owner" }] : [], checks: cutShort(run) };
+    : { claims: claims.map((claim) => ({ ...claim, returnedBy: "owner" })), checks: cutShort(run) };
   const event: NewEvent = { type: "run.followed", text: `The owner follows up: ${headline(text)}` };
-  const change = { event, facts, put: mergePuts(proof, opened.put, newWork(run, text)) };
+  const change = { event, facts, put: mergePuts(proof, opened.put, newWork(run, text), exam.put ?? {}) };
   return partsOf(run).length > 0 ? withChiefTold(run, change, text) : change;
 }
 

@@ -4,11 +4,12 @@ import { keepFromGc, releaseToGc } from "../../workspace/saved-refs";
 import { type Engine, exclusively, runOf } from "../engine";
 
 /** All that may be on no branch. */
-function objectsOf({ seats, claims, jobs, tasks, nextBase }: Run): string[] {
+function objectsOf({ seats, claims, jobs, tasks, exams, nextBase }: Run): string[] {
   return [
     nextBase,
     ...seats.map(({ setupTree }) => setupTree),
     ...claims.flatMap(({ commit, newTests, testSide }) => [commit, newTests?.commit, testSide?.commit]),
+    ...exams.map(({ commit }) => commit),
     ...jobs.map(({ commit }) => commit),
     ...tasks.map(({ carry }) => carry),
   ].flatMap((id) => id ?? []);

@@ -83,7 +83,7 @@ async function compare(
   }
 }
 
-const FIXED = /^(team\.(chief|planning|input|output|storeBodies)|project\.(folder|storeBodies))\b/;
+const FIXED = /^(team\.(chief|examiner|planning|input|output|storeBodies)|project\.(folder|storeBodies))\b/;
 
 function whyDefinitionCannotChange(
   run: Run,

@@ -11,10 +11,10 @@ import { isAlive } from "../../core/workflow/work";
 import { endTree, processesIn } from "../../system/process-tree";
 import { unlockFolders } from "../../system/remove";
 import { orNull } from "../../workspace/git";
-import { deleteBranch, resolveCommit } from "../../workspace/repository";
+import { deleteBranch } from "../../workspace/repository";
 import { processTreeOf, removeTemp } from "../../workspace/run-place";
 import { saveCommit } from "../../workspace/saved-refs";
-import { openWorktree, removeWorktree } from "../../workspace/worktrees";
+import { branchTip, openWorktree, removeWorktree } from "../../workspace/worktrees";
 import { withdrawCalls } from "../calls/calls";
 import { commit, type Engine, exclusively, runOf, type SeatTarget, until } from "../engine";
 import { seatsRetired } from "../tasks/tasks";
@@ -86,7 +86,7 @@ export async function removeSeatFiles(engine: Engine, run: Run, seat: Seat): Pro
   // A copy of a state folder still names the worktrees of the original.
   if (seat.worktree !== engine.home.worktree(run.id, seat.id)) return;
   const worktree = await openWorktree(run.repo, seat.worktree).catch(orNull);
-  const tip = await resolveCommit(run.repo, `refs/heads/${seatBranch(run, seat.id)}`);
+  const tip = await branchTip(run.repo, seat.worktree, seatBranch(run, seat.id));
   if (worktree && seat.commit) {
     await unlockFolders(worktree.path);
     await saveUnclaimed(

@@ -8,7 +8,7 @@ import type { Delivery, Run, Seat, SeatTrouble } from "../../core/model/run";
 import { changesWork } from "../../core/model/team";
 import { UNSTORED } from "../../core/workflow/privacy";
 import { isAlive } from "../../core/workflow/work";
-import { resolveCommit } from "../../workspace/repository";
+import { branchTip } from "../../workspace/worktrees";
 import { withdrawCalls } from "../calls/calls";
 import { commit, type Engine, runOf, type SeatTarget } from "../engine";
 import { withSeat } from "./ending";
@@ -57,7 +57,8 @@ export async function watchWorktrees(engine: Engine, runId: string, signal: Abor
 function replaceWorktree(engine: Engine, target: SeatTarget): Promise<Run> {
   return withSeat(engine, target, async () => {
     const before = runOf(engine, target.runId);
-    const tip = await resolveCommit(before.repo, `refs/heads/${seatBranch(before, target.seat)}`);
+    const { worktree } = byId(before.seats, target.seat, "seat");
+    const tip = await branchTip(before.repo, worktree, seatBranch(before, target.seat));
     const isLost = hasLostWorktree(byId(runOf(engine, target.runId).seats, target.seat, "seat"));
     return commit(engine, target, (run) => {
       const seat = byId(run.seats, target.seat, "seat");

@@ -75,7 +75,7 @@ export async function endRunning(engine: Engine, target: Target, id: string): Pr
 
 /** That tests fail on another commit's code is evidence, which a run that was cut short does not give. */
 function statusOnceEnded({ kind }: Check): Check["status"] {
-  return kind === "new-tests" || kind === "base-tests" ? "cancelled" : "failed";
+  return kind === "exam" || kind === "new-tests" || kind === "base-tests" ? "cancelled" : "failed";
 }
 
 function end(command: SeatCommand, notice: string, atOnce: boolean): Promise<void> {

@@ -13,6 +13,7 @@ import { headCommit } from "../../core/proof/head";
 import { copyEntries, type FileEntry } from "../../system/file-names";
 import { unlockFolders } from "../../system/remove";
 import { git, orNull, type Worktree } from "../../workspace/git";
+import { copyOut } from "../../workspace/own-repository";
 import { changedFiles } from "../../workspace/repository";
 import { restoreWork } from "../../workspace/restoring";
 import { saveAs, saveCommit } from "../../workspace/saved-refs";
@@ -38,6 +39,7 @@ export async function lookAt(
     return look();
   });
   const stashes = stashesOf(engine, run, seat);
+  for (const stash of stashes) await copyOut(worktree, stash).catch(orNull);
   const leftOut = [
     ...stashes.map((_, at): LeftOut => ({ path: `stash@{${at}}`, why: "stash" })),
     ...left.map(({ path, why }) => ({ path, why })),
@@ -61,7 +63,7 @@ function stashesOf({ home }: Engine, run: Run, seat: Seat): string[] {
 async function unclaimedOf(run: Run, seat: Seat, { commit: head, leftOut }: UnclaimedWork): Promise<Unclaimed> {
   const start = seat.commit ?? run.base;
   const claims = run.claims.filter((claim) => claim.seat === seat.id || claim.seat === MUSTER).slice(-LIMITS.list);
-  const known = [start, headCommit(run), ...claims.map((claim) => claim.commit)];
+  const known = [start, headCommit(run), ...[...claims, ...run.exams].map((claim) => claim.commit)];
   const from = (await git(run.repo, ["merge-base", head, ...known]).catch(orNull)) ?? start;
   // A specialist's changes went to its delegator as a patch.
   const isHandedIn = run.jobs.some(({ id, result }) => id === seat.job && result?.ok);

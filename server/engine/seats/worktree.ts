@@ -1,14 +1,17 @@
 import { mkdir, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { reviewBrief } from "../../context/briefs";
+import { disputeBrief, reviewBrief } from "../../context/briefs";
 import { messageOf } from "../../core/errors";
 import type { NewEvent } from "../../core/model/event";
 import { byId, cancelledCheck, droppedDelivery, newDelivery } from "../../core/model/items";
 import type { Delivery, Run, Seat, SeatTrouble } from "../../core/model/run";
 import { changesWork } from "../../core/model/team";
 import { describeCheck } from "../../core/proof/check-text";
+import { failuresOf } from "../../core/proof/claim-state";
+import { openDispute } from "../../core/proof/exam";
 import { isPending } from "../../core/proof/standing";
 import { plain, short } from "../../core/text";
+import { isKeptFromExam } from "../../core/workflow/examining";
 import { queuedFor, type Work, workFor } from "../../core/workflow/work";
 import { pathMatcher } from "../../policy/patterns";
 import { endTree } from "../../system/process-tree";
@@ -19,6 +22,7 @@ import { completeCheckout, runSetup } from "../../workspace/checks/setup";
 import type { Worktree } from "../../workspace/git";
 import { clearStaleLocks } from "../../workspace/locks";
 import { assertUnobstructed } from "../../workspace/obstacles";
+import { copyIn } from "../../workspace/own-repository";
 import { placeOf, processTreeOf } from "../../workspace/run-place";
 import { keepFromGc, saveCommit } from "../../workspace/saved-refs";
 import { baselineOf, currentTree, snapshot } from "../../workspace/snapshot";
@@ -31,7 +35,7 @@ import {
   openWorktree,
 } from "../../workspace/worktrees";
 import { checkRunnerOf } from "../checks/checks";
-import { baseChecked } from "../checks/failures";
+import { baseChecked, failureOf } from "../checks/failures";
 import { commit, type Engine, type SeatTarget } from "../engine";
 import { kickoffOf } from "./briefing";
 import { recordSeatTrouble } from "./seats";
@@ -84,6 +88,9 @@ export async function prepareSeat(engine: Engine, target: SeatTarget, work: Work
   const file = join(engine.home.report(run.id), "kickoffs", `${seat.id}.md`);
   await mkdir(dirname(file), { recursive: true });
   if (isFirst) await writeFile(file, `${first}\n`);
+  const disputed = run.claims.find((claim) => claim.id === work.review && openDispute(run, claim));
+  const failed = disputed ? failuresOf(run, disputed) : [];
+  const failures = await Promise.all(failed.map((check) => failureOf(engine, run, seat.id, check)));
   await commit(engine, target, (latest) => {
     if (byId(latest.seats, seat.id, "seat").retired) return null;
     // The claim may have been superseded while the worktree was set up.
@@ -93,7 +100,8 @@ export async function prepareSeat(engine: Engine, target: SeatTarget, work: Work
     const deliveries: Delivery[] = [];
     if (isFirst) deliveries.push(newDelivery({ seat: seat.id, kind: "kickoff", title: "Kickoff", text: first }));
     if (claim && byId(latest.seats, seat.id, "seat").review !== claim.id) {
-      const text = reviewBrief(latest, seat, claim);
+      const dispute = openDispute(latest, claim);
+      const text = dispute ? disputeBrief(latest, claim, dispute, failures) : reviewBrief(latest, seat, claim);
       deliveries.push(
         newDelivery({ seat: seat.id, kind: "review", about: claim.id, title: `Review ${short(claim.commit)}`, text }),
       );
@@ -118,6 +126,13 @@ export async function prepareSeat(engine: Engine, target: SeatTarget, work: Work
   });
 }
 
+/** All that a seat which must not see the exam has of the owner's repository. Any other seat shares that repository. */
+function refsFor(run: Run, seat: Seat): string[] | undefined {
+  if (!isKeptFromExam(run, seat)) return undefined;
+  const saved = `refs/muster/saved/${run.id}/${seat.id}/*`;
+  return [`${run.base}:refs/heads/${run.target ?? "base"}`, `${saved}:${saved}`];
+}
+
 /** `restored` tells the agent that its saved work is back. */
 type SetUp = (Pick<Seat, "setupTree" | "setUpAt"> & { restored: Delivery | undefined }) | { trouble: SeatTrouble };
 
@@ -125,7 +140,7 @@ async function setUpWorktree(engine: Engine, run: Run, seat: Seat, work: Work, s
   const branch = changesWork(seat.mode) ? seatBranch(run, seat.id) : undefined;
   const worktree = seat.commit
     ? await openWorktree(run.repo, seat.worktree)
-    : await addWorktree(run.repo, seat.worktree, work.commit, branch);
+    : await addWorktree(run.repo, seat.worktree, work.commit, branch, refsFor(run, seat));
   if (seat.commit) {
     await unlockFolders(worktree.path);
     await clearStaleLocks(worktree, seatBranch(run, seat.id));
@@ -181,6 +196,7 @@ export async function prepareRestart(engine: Engine, run: Run, seat: Seat): Prom
 }
 
 async function useBaseSettings(run: Run, worktree: Worktree): Promise<void> {
+  await copyIn(worktree, run.base);
   await resetAgentSettings(worktree, run.base);
   await copyIgnored(run.repo, worktree.path, run.project.copy);
 }

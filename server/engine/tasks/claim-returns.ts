@@ -13,6 +13,7 @@ import type { Run } from "../../core/model/run";
 import type { Joined } from "../../core/model/task";
 import { writerOf } from "../../core/model/team";
 import { failuresOf, leavesOldFailures, phaseOfClaim, verdictsOn } from "../../core/proof/claim-state";
+import { checkWithoutExam } from "../../core/proof/exam";
 import { headCommit } from "../../core/proof/head";
 import { shipGate } from "../../core/proof/ship-gate";
 import { rejects } from "../../core/proof/standing";
@@ -92,7 +93,13 @@ export async function bringIn(run: Run, seat: string, others: string, message: s
 
 /** With a `note`, even an empty one, it is the owner who sends the claim back. */
 async function rejectionOf(engine: Engine, run: Run, claim: Claim, note?: string): Promise<Rejection> {
-  const failures = await Promise.all(failuresOf(run, claim).map((check) => failureOf(engine, run, claim.seat, check)));
+  const failed = failuresOf(run, claim);
+  // The output of a check that held the exam would show the tests.
+  const shown = claim.exam?.id
+    ? failed.flatMap((check) => checkWithoutExam(run, check) ?? []).filter(({ status }) => status !== "passed")
+    : failed;
+  const author = attemptOfClaim(run, claim).seat ?? claim.seat;
+  const failures = await Promise.all(shown.map((check) => failureOf(engine, run, author, check)));
   const verdicts = verdictsOn(run, claim).filter(rejects);
   const reasons = [
     ...failures.map((failure) => failureText(run, failure)),
@@ -100,7 +107,7 @@ async function rejectionOf(engine: Engine, run: Run, claim: Claim, note?: string
   ];
   if (note !== undefined) return ownerRejection(claim, note, reasons);
   const text = reasons.join("\n\n");
-  return failures.length > 0
+  return failed.length > 0
     ? { by: "checks", signal: checksFailed(run, claim, failures), text, free: leavesOldFailures(run, claim) }
     : { by: "oracle", signal: verdictFailed(run, claim, verdicts), text };
 }

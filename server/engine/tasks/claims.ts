@@ -13,8 +13,10 @@ import { assertRunning, byId, newClaim } from "../../core/model/items";
 import type { Run, Seat } from "../../core/model/run";
 import type { Joined } from "../../core/model/task";
 import type { ClaimInput } from "../../core/model/tools";
+import { workOf } from "../../core/proof/exam";
 import { short } from "../../core/text";
 import { attemptOfSeat, joinedIn } from "../../core/workflow/attempts";
+import { isExaminer } from "../../core/workflow/examining";
 import { isGoal, isQuestion } from "../../core/workflow/graph";
 import { neededChecks } from "../../workspace/checks/needed";
 import { git, orNull, type Worktree } from "../../workspace/git";
@@ -30,6 +32,8 @@ import { lookAt } from "../seats/unclaimed";
 import { seatBranch } from "../seats/worktree";
 import { answered } from "./answers";
 import { assertNoSecret, assertPathRulesHold, baseFor, mergedInto, readPart, readWhole } from "./claim-review";
+import { disputeOf } from "./disputes";
+import { claimExam, examBase, examReceipt } from "./exams";
 import { breachesOfClaim } from "./golden";
 import { finishJob } from "./jobs";
 import { checkedOutput, MAX_MISSES } from "./outputs";
@@ -42,6 +46,13 @@ export function claimTask(engine: Engine, target: SeatTarget, input: ClaimInput)
     if (isDone(engine, target)) return receipt(run, seat);
     assertRunning(run);
     if (seat.job) return finishJob(engine, target, input);
+    if (isExaminer(run, seat)) {
+      const onBase = { ...run, base: examBase(run), nextBase: null };
+      const { made } = await commitOf(engine, onBase, seat, null, input.summary);
+      await claimExam(engine, target, run, made, input.summary);
+      return receipt(runOf(engine, run.id), seat);
+    }
+    const dispute = disputeOf(run, input.dispute);
     const attempt = attemptOfSeat(run, seat);
     if (!attempt) throw new Problem("You have no task to claim.", "Report what you found with `send`.");
     const { task } = attempt;
@@ -67,7 +78,7 @@ export function claimTask(engine: Engine, target: SeatTarget, input: ClaimInput)
     const made = isWhole && (await changedFiles(run.repo, base, own)).length === 0 ? base : own;
     const claim = newClaim({
       ...{ seat: seat.id, task: task.id, attempt: attempt.number, scope: isWhole ? "run" : "task", commit: made },
-      ...{ summary: input.summary, evidence: input.evidence ?? [], output, ...found },
+      ...{ summary: input.summary, evidence: input.evidence ?? [], output, dispute, ...found },
       ...(isWhole
         ? await readWhole(rebased(run, base), made)
         : await readPart(run, task, made, await mergedInto(run, made))),
@@ -151,10 +162,11 @@ async function assertGolden(engine: Engine, run: Run, { id }: Seat, breaches: Go
 }
 
 function receipt(run: Run, seat: Seat): string {
+  if (isExaminer(run, seat)) return examReceipt(run);
   const claim: Claim | undefined = run.claims.findLast((each) => each.seat === seat.id);
   if (!claim) return "Recorded. End your turn.";
   const lines = [
-    `Committed as ${short(claim.commit)}. Muster now checks it. End your turn: you are woken if anything fails.`,
+    `Committed as ${short(workOf(claim))}. Muster now checks it${run.team.examiner && !run.examWaived ? ", once it has added the acceptance tests" : ""}. End your turn: you are woken if anything fails.`,
   ];
   if (claim.scope === "run" && claim.commit === run.base)
     lines.push("This claim changes nothing against the base, so the owner is shown its summary as your explanation.");

@@ -7,6 +7,7 @@ import { applyChange, mergePuts } from "../../core/model/change";
 import type { NewEvent } from "../../core/model/event";
 import { assertRunning, byId, freeId, newTask } from "../../core/model/items";
 import { OWNER, writerOf } from "../../core/model/team";
+import { examsOf } from "../../core/proof/exam";
 import { finalClaim } from "../../core/proof/head";
 import { plural, short } from "../../core/text";
 import { leadingAttempt } from "../../core/workflow/attempts";
@@ -21,9 +22,10 @@ import { reviewsCalledOff } from "./tasks";
 export async function sendReview(engine: Engine, target: Target, input: ReviewInput): Promise<void> {
   const { at, note, comments } = input;
   if (!note && comments.length === 0) throw new Problem("The review is empty.", "Comment on a line, or write a note.");
+  const hidden = examsOf(runOf(engine, target.runId)).flatMap(({ files }) => files.map(({ path }) => path));
   const entries = comments.map(
     ({ path, line, side, code, text }) =>
-      `${path}:${line}${side === "old" ? " (before the change)" : ""}\n> ${code.trim()}\n${text}`,
+      `${path}:${line}${side === "old" ? " (before the change)" : ""}\n> ${hidden.includes(path) ? "(a line of an acceptance test)" : code.trim()}\n${text}`,
   );
   const text = [`Put right what the owner found in a review of ${short(at)}.`, note, ...entries]
     .filter(Boolean)

@@ -19,6 +19,7 @@ import type { Run, RunLists, Seat } from "../../core/model/run";
 import type { Task } from "../../core/model/task";
 import { changesWork, MUSTER, oraclesOf } from "../../core/model/team";
 import { hasJudged, lastMerged, verdictsOn, verifyName } from "../../core/proof/claim-state";
+import { awaitsExam } from "../../core/proof/exam";
 import { headCommit } from "../../core/proof/head";
 import { isPending, latestCheck } from "../../core/proof/standing";
 import { headline, short } from "../../core/text";
@@ -96,7 +97,7 @@ export function taskClaimed(run: Run, claim: Claim, needed: string[]): Change {
     put: mergePuts(reviewsCalledOff(run, claim), {
       claims: [claim],
       tasks: stored({ ...task, blocked: null, joined: null }),
-      checks: [...superseded.map(cancelledCheck), ...checksFor(run, claim, needed)],
+      checks: [...superseded.map(cancelledCheck), ...(awaitsExam(run, claim) ? [] : checksFor(run, claim, needed))],
       deliveries: [...stale, ...reminders].map(droppedDelivery),
     }),
   };

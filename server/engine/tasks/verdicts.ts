@@ -10,6 +10,7 @@ import { assertRunning, byId, newId, now } from "../../core/model/items";
 import type { Run, Seat } from "../../core/model/run";
 import type { VerdictInput } from "../../core/model/tools";
 import { isFinal } from "../../core/proof/claim-state";
+import { openDispute } from "../../core/proof/exam";
 import { findingsOn } from "../../core/proof/findings";
 import { ruled } from "../../core/proof/rulings";
 import { rejects } from "../../core/proof/standing";
@@ -18,6 +19,7 @@ import { attemptOfClaim } from "../../core/workflow/attempts";
 import { awaitsMutation } from "../../core/workflow/mutation-steps";
 import type { Engine, SeatTarget } from "../engine";
 import { commit, until } from "../engine";
+import { ruledByOracle } from "./disputes";
 
 /** A verdict that would let the work through waits for the claim's mutants, so that its answer can show their survivors. */
 export async function giveVerdict(
@@ -30,6 +32,7 @@ export async function giveVerdict(
   const run = await commit(engine, target, (latest) =>
     verdictGiven(latest, byId(latest.seats, target.seat, "seat"), input),
   );
+  if (input.sidesWith) return "Your ruling is recorded. End your turn; you are woken when there is work to review.";
   const verdict = run.verdicts.findLast(({ seat }) => seat === target.seat);
   const claim = byId(run.claims, `${verdict?.claim}`, "claim");
   const isLatest = claim === attemptOfClaim(run, claim).claims.findLast(({ scope }) => scope !== "merge");
@@ -60,6 +63,7 @@ export function verdictGiven(run: Run, seat: Seat, input: VerdictInput): Change 
       "No commit waits for your verdict: you were not asked for one, or its claim no longer stands.",
       "End your turn; you are woken when there is one.",
     );
+  if (input.sidesWith || openDispute(run, claim)) return ruledByOracle(run, seat, claim, input);
   const verdict = verdictOn(run, seat, claim, input);
   const earlier = run.verdicts.filter((each) => each.seat === seat.id && each.claim === claim.id);
   const provisional = !rejects(verdict) && earlier.every(rejects) && survivorsOn(run, claim).length > 0;

@@ -46,7 +46,7 @@ export async function execute(
   checkout: string,
   signal: AbortSignal,
 ): Promise<Check> {
-  const spec = ["check", "new-tests", "base-tests"].includes(queued.kind)
+  const spec = ["check", "new-tests", "base-tests", "exam", "without-exam"].includes(queued.kind)
     ? run.project.checks.find(({ name }) => name === queued.name)
     : undefined;
   // A task's Verify commands may run any of the checks.

@@ -24,7 +24,7 @@ export type SandboxSpec = {
   /** Further folders of its own, and files that it may read. */
   own: string[];
   readable: string[];
-  /** Muster's folders outside its state folder. */
+  /** What is kept from it outside Muster's state folder. */
   hidden: string[];
   /** What takes the place of parts of the repository. */
   replaced: PathAccess[];

@@ -1,7 +1,7 @@
 // The sandbox of one command: its bounds, its /tmp, and the namespaces that it shares with the rest of its seat.
 
 import { existsSync, mkdirSync } from "node:fs";
-import { delimiter, dirname, resolve } from "node:path";
+import { delimiter, dirname, join, resolve } from "node:path";
 import type { CallAccess } from "../../core/model/call";
 import type { Seat } from "../../core/model/run";
 import { changesWork } from "../../core/model/team";
@@ -9,6 +9,7 @@ import { realPlace } from "../../policy/place";
 import { effectsOf } from "../../policy/seat-effects";
 import type { Home } from "../../system/home";
 import { installed } from "../../system/install";
+import { commonDirOf } from "../own-repository";
 import type { WorkspaceRun } from "../run-place";
 import { placeOf } from "../run-place";
 import { openWorktree } from "../worktrees";
@@ -60,16 +61,24 @@ export async function sandboxFor(
   for (const folder of access ? [place.temp, bin] : [place.temp, `${place.temp}.tmp`])
     mkdirSync(folder, { recursive: true });
   const env = { ...cacheEnv(cache, home.npmrc), TMPDIR: place.temp, SSH_AUTH_SOCK: null, HUSKY: "0" };
-  const { gitDir } = await openWorktree(run.repo, seat.worktree);
+  const { gitDir, owner } = await openWorktree(run.repo, seat.worktree);
+  const ownersGit = owner ? [await commonDirOf(owner)] : [];
   // Once a seat has a stash, any of its commands may name it.
   const hasOwnGit = access && access.git !== "shared" && (access.ownGit || existsSync(ownGit));
   const workplace = {
     place,
     gitDir,
     branches: access && changesWork(seat.mode) ? `muster-work/${run.id}/${seat.id}` : null,
-    own: [cache, ...(access ? [home.rehearsalHome(run.id, seat.id)] : [])],
+    own: [
+      cache,
+      ...ownersGit.map((folder) => join(folder, "lfs")),
+      ...(access ? [home.rehearsalHome(run.id, seat.id)] : []),
+    ],
     readable: [home.npmrc, bin],
-    hidden: [dirname(home.agentSocket)].filter((folder) => !folder.startsWith(home.root)),
+    hidden: [
+      ...[dirname(home.agentSocket)].filter((folder) => !folder.startsWith(home.root)),
+      ...ownersGit.map((folder) => join(folder, "objects")),
+    ],
     replaced: hasOwnGit ? ownGitBounds(ownGit, resolve(gitDir, "../..")) : [],
   };
   const bounds = boundsOf(workplace, policy, access ?? NO_MORE, access !== null);
