@@ -1,6 +1,8 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
+import { sealManifest } from "../server/engine/delivery/report";
+import { sha256 } from "../server/system/hash";
 import { does, done, plan, planFile, TALLY, task } from "./support/plans";
 import { pass, wait, write } from "./support/projects";
 import { test, toolResults, traced } from "./support/test";
@@ -64,6 +66,43 @@ test("a task that deletes a test of an earlier task holds the run for the owner"
   expect((await world.rehearse(world.repo(TALLY), script, "--plan", planFile(world, ...tasks))).reasons).toEqual([
     { code: "checks-weakened", detail: expect.stringContaining('"keeps the limit" is gone') },
   ]);
+});
+
+test("a signed report is proved again, and one that drops a ruling fails even with new hashes", async ({
+  shared: world,
+}) => {
+  const rule = { verdict: { ...pass.verdict, rulings: "intended" } };
+  const script = {
+    "builder/T001": [write("quiet.js", "export const quiet = Boolean(process.env.CI);\n"), ...does("T001")],
+    oracle: [rule, wait, rule],
+  };
+  const { report, outcome } = await world.rehearse(world.repo(TALLY), script, "--plan", planFile(world, task("T001")));
+  expect(outcome).toBe("ship");
+  const verify = async (...flags) => JSON.parse((await world.muster(["verify", report, "--json", ...flags])).stdout);
+  world.write(world.dir, { "owner.pub": (await world.muster(["key", world.dir])).stdout });
+  expect(await verify("--signer", join(world.dir, "owner.pub"))).toMatchObject({
+    ok: true,
+    signer: { thisMachine: true },
+    checks: [{ met: true }, { name: "verify T001", met: true }],
+    findings: [{ kind: "product-cheat", unanswered: false }],
+  });
+
+  const status = read(report, "status.json").replaceAll('"intended"', '"cheat"');
+  const manifest = { ...JSON.parse(read(report, "run-manifest.json")), seal: "" };
+  const reseal = () =>
+    world.write(report, { "run-manifest.json": sealManifest(`${JSON.stringify(manifest, null, 2)}\n`) });
+  world.write(report, { "status.json": status });
+  manifest.files["status.json"] = sha256(status);
+  reseal();
+  expect(await verify()).toMatchObject({
+    ok: false,
+    checks: [],
+    faults: [expect.stringContaining("after it was signed")],
+  });
+  rmSync(join(report, "attestation.dsse.json"));
+  delete manifest.files["attestation.dsse.json"];
+  reseal();
+  expect(await verify()).toMatchObject({ ok: false, signer: null, faults: [expect.stringContaining("no ruling on")] });
 });
 
 test("a check that was failing holds no task back, and what the whole still lacks becomes a task", async ({

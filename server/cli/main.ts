@@ -13,6 +13,7 @@ import type { CheckFlags, ExplainFlags } from "./policy";
 import type { ProveFlags } from "./prove";
 import type { FollowFlags, RunFlags } from "./run-flags";
 import type { ServeFlags } from "./serve";
+import type { VerifyFlags } from "./verify";
 import type { WorkerFlags } from "./worker";
 
 const USAGE = "Run `muster --help` for usage.";
@@ -139,11 +140,18 @@ program
 
 program
   .command("verify <report> [dir]")
-  .description("check a report's hashes, and run its checks again on its commit; exits 0 or 1")
+  .description("check a report's hashes and signature, and prove its commit again; exits 0 or 1")
+  .option("--signer <key>", "require this signer: a fingerprint, a public key file or an allowed_signers file")
   .option("--json", "print the findings as one JSON value")
-  .action(async (report: string, dir: string | undefined, flags: { json?: boolean }) => {
+  .action(async (report: string, dir: string | undefined, flags: VerifyFlags) => {
     process.exitCode = await (await import("./verify")).verify(report, dir, flags);
   });
+
+program
+  .command("key [dir]")
+  .description("print the public key that signs a repository's reports")
+  .option("--json", "print it with its fingerprint as one JSON value")
+  .action(async (dir: string | undefined, flags: { json?: boolean }) => (await import("./key")).key(dir ?? ".", flags));
 
 program
   .command("worker")

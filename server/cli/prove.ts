@@ -60,7 +60,7 @@ export async function prove(dir: string, flags: ProveFlags): Promise<number> {
   if (!sandbox.kind) console.error("The checks run with no sandbox.");
   const asked = seconds === null ? project : { ...project, mutation: { ...project.mutation, seconds } };
   const run = { id: `prove-${newId()}`, repo, folder, base, project: asked, sandbox, factory: null, startedAt: now() };
-  const result = resultOf(await proveCommit(home, run, commit, stop.signal, showStart, cap));
+  const result = resultOf(await proveCommit(home, run, commit, stop.signal, { onCheck: showStart, mutationCap: cap }));
   console.log(flags.json ? JSON.stringify({ ...result.value, base, commit }) : plain(result.text));
   return result.value.holds ? 0 : 1;
 }

@@ -129,7 +129,7 @@ ${section(
     ]),
   ),
 )}
-${section("Check this yourself", html`<p>With the report's folder and a clone that has the commit, run <code>muster verify REPORT CLONE</code>. It compares each file with its hash, and runs the checks again. It does not prove who wrote the report, or that the checks and the review were good ones.</p>`)}
+${section("Check this yourself", html`<p>With the report's folder and a clone that has the commit, run <code>muster verify REPORT CLONE</code>. It compares each file with its hash, names the key that signed the report, and runs the checks, the Verify commands and the base's tests again. To require a signer, add <code>--signer KEY</code> with the public key that <code>muster key</code> prints on their machine. It does not prove that the checks and the review were good ones.</p>`)}
 </main></body></html>
 `);
 }

@@ -21,6 +21,8 @@ export const Manifest = Run.pick({ base: true, branch: true, startedAt: true, en
   /** Covers all that defined the run. */
   hash: z.string().optional(),
   commit: z.string().regex(/^[0-9a-f]{40,64}$/),
+  /** The commit whose checks the owner accepted, if the base had none. The tests are compared with its. */
+  checksFrom: z.string().optional(),
   rehearsal: z.boolean(),
   team: Team,
   project: Project,

@@ -61,6 +61,8 @@ export function openHome(path: string = homePath()) {
     /** The port on which browsers are connected, while any are. */
     browsers: secret("browsers"),
     token: secret("token"),
+    /** Holds the key with which Muster signs reports. */
+    signing: secret("signing"),
     /** Where format 2 kept what is now in the database. */
     formerFiles: { settings: secret("settings.json"), batches: secret("batches"), orders: secret("orders") },
     /** Holds the damage that the owner has seen. */

@@ -1,7 +1,7 @@
 // Proving one commit with no server and no store: its checks, the base's tests on its code, and the findings on it.
 
 import type { Check, Claim } from "../../core/model/evidence";
-import { newClaim, queueChecks, repeatedCheck } from "../../core/model/items";
+import { newCheck, newClaim, queueChecks, repeatedCheck } from "../../core/model/items";
 import type { Project } from "../../core/model/project";
 import { loosenings, withoutLoosenings } from "../../core/model/rules";
 import { MUSTER } from "../../core/model/team";
@@ -28,17 +28,24 @@ import { mayBeFlaky } from "./saving";
 /** `outputs` has the end of what each check that did not pass has printed, by its id. */
 export type Proof = { evidence: Evidence; claim: Claim; outputs: Map<string, string> };
 
+type Extras = {
+  /** Hears of each check as it starts and ends. */
+  onCheck?: (check: Check) => void;
+  /** Tasks' Verify commands, to run on the commit too. */
+  verifies?: Pick<Check, "name" | "command">[];
+  /** Mutants are tried only if this is given, and is not 0. */
+  mutationCap?: number | null;
+};
+
 const OUTPUT_BYTES = 4000;
 
-/** The checks run as they do in a run, with its retries and excused tests. `onCheck` hears of each as it starts and ends.
- * Mutants are tried only with a `mutationCap` other than 0. */
+/** The checks run as they do in a run, with its retries and excused tests. */
 export async function proveCommit(
   home: Home,
   run: WorkspaceRun,
   commit: string,
   signal: AbortSignal,
-  onCheck: (check: Check) => void = () => {},
-  mutationCap: number | null = 0,
+  { onCheck, verifies = [], mutationCap = 0 }: Extras,
 ): Promise<Proof> {
   const { repo, base, project } = run;
   const read = await readCommit(run, base, commit, await changedFiles(repo, base, commit));
@@ -48,11 +55,15 @@ export async function proveCommit(
   let evidence = {
     project,
     claims: [claim],
-    checks: [...queueChecks(specs, base, null), ...queueChecks(specs, commit, claim.id)],
+    checks: [
+      ...queueChecks(specs, base, null),
+      ...queueChecks(specs, commit, claim.id),
+      ...verifies.map(({ name, command }) => newCheck({ kind: "verify", name, command, commit, claim: claim.id })),
+    ],
   };
 
   async function save(check: Check): Promise<Check> {
-    onCheck(check);
+    onCheck?.(check);
     if (check.kind === "setup") return check;
     const again = check.claim && mayBeFlaky(evidence, check) ? [repeatedCheck(check)] : [];
     const next = [...again, ...(check.claim ? dueBaseTests(evidence, claim, check) : [])];
@@ -73,7 +84,7 @@ export async function proveCommit(
       checksOf(evidence, claim).every((check) => isMet(evidence, check))
     ) {
       const saveMutation = async (check: Check): Promise<void> => {
-        if (!evidence.checks.some(({ id }) => id === check.id)) onCheck(check);
+        if (!evidence.checks.some(({ id }) => id === check.id)) onCheck?.(check);
         evidence = { ...evidence, checks: [...evidence.checks.filter(({ id }) => id !== check.id), check] };
       };
       await mutateClaim(

@@ -1,36 +1,32 @@
-// Verifying a report: its files against their hashes, and its commit against its checks. It needs no server, and stores nothing.
+// Verifying a report: its files against their hashes, and its commit by proving it again. It needs no server, and stores nothing.
 
 import { readFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { factoryFolders } from "../../config/factory/factory-file";
 import { messageOf, Problem } from "../../core/errors";
-import type { Check } from "../../core/model/evidence";
-import { newId, now, queueChecks, repeatedCheck } from "../../core/model/items";
-import { describeCheck } from "../../core/proof/check-text";
-import { isMet, isPending, latestCheck } from "../../core/proof/standing";
+import type { WordedFinding } from "../../core/model/finding";
+import { newId, now } from "../../core/model/items";
+import { baseTestLines, describeCheck } from "../../core/proof/check-text";
+import { checksOf } from "../../core/proof/claim-state";
+import { worded } from "../../core/proof/finding-text";
+import { findingsOn } from "../../core/proof/findings";
+import { isMet } from "../../core/proof/standing";
+import { parsedAs } from "../../report/attestation";
+import { recordOf } from "../../report/recorded";
 import { MANIFEST, Manifest } from "../../report/schemas";
 import type { Home } from "../../system/home";
-import { removeTree } from "../../system/remove";
-import { checkCommit } from "../../workspace/checks/check-commit";
-import { readCheckOutput } from "../../workspace/checks/logs";
-import { neededChecks } from "../../workspace/checks/needed";
-import { parentOf } from "../../workspace/checks/setup";
-import { createSlots } from "../../workspace/checks/slots";
 import { openRepository, resolveCommit } from "../../workspace/repository";
 import type { WorkspaceRun } from "../../workspace/run-place";
 import { probeSandbox } from "../../workspace/sandbox/probe";
-import { fetchSubmodules } from "../../workspace/submodules";
 import { assertCopyable } from "../../workspace/worktrees";
 import { filesIn, hashFiles, sealManifest } from "../delivery/report";
-import { nextBatch } from "./checks";
-import { withAcceptedRules } from "./proving";
-import { mayBeFlaky } from "./saving";
+import { proveCommit, withAcceptedRules } from "./proving";
 
 /** `faults` has a line for each file that is not as the manifest says. */
 export async function verifyFiles(folder: string): Promise<{ manifest: Manifest | null; faults: string[] }> {
   const text = await readFile(join(folder, MANIFEST), "utf8").catch(() => null);
   if (text === null) return { manifest: null, faults: [`${MANIFEST} is missing.`] };
-  const manifest = parsed(text);
+  const manifest = parsedAs(Manifest, text);
   if (!manifest) return { manifest, faults: [`${MANIFEST} was changed, or is from a newer Muster.`] };
   const found = await hashFiles(folder);
   // A link reads like a file of the report, and is not followed.
@@ -46,60 +42,51 @@ export async function verifyFiles(folder: string): Promise<{ manifest: Manifest 
   return { manifest, faults: [...(isIntact ? [] : [`${MANIFEST} was changed.`]), ...faults] };
 }
 
-function parsed(text: string): Manifest | null {
-  try {
-    return Manifest.parse(JSON.parse(text));
-  } catch {
-    return null;
-  }
-}
+/** An `unanswered` finding is one that the report ships without the acceptance or ruling that it needs. */
+export type Reproof = {
+  checks: { name: string; met: boolean; result: string; output: string }[];
+  baseTests: string[];
+  findings: (WordedFinding & { unanswered: boolean })[];
+};
 
-export type Rerun = { name: string; met: boolean; result: string; output: string };
-
-/** The checks run as they do in a run, with its retries and excused tests. */
-export async function rerunChecks(
+/** Runs the report's checks, its tasks' Verify commands and the base's tests. */
+export async function proveAgain(
   home: Home,
-  manifest: Manifest,
+  { folder, manifest }: { folder: string; manifest: Manifest },
   dir: string,
   signal: AbortSignal,
-): Promise<{ sandboxed: boolean; checks: Rerun[] }> {
+): Promise<Reproof & { sandboxed: boolean }> {
   const { root } = await openRepository(dir).catch((error: unknown) => {
     if (!(error instanceof Problem)) throw error;
     throw new Problem(error.message, "Name a clone that has the commit: muster verify REPORT DIR", "not-found");
   });
   const run = await factsOf(home, manifest, root);
-  const { project, base } = run;
-  const needed = await neededChecks(run, manifest.commit);
-  const specs = project.checks.filter(({ name }) => needed.includes(name));
-  const excusing = specs.filter(({ name }) => project.excused.some(({ check }) => check === name));
-  // Checks with a claim's id are compared with those on the base, which have none.
-  const claim = newId();
-  const checks = [...queueChecks(excusing, base, null), ...queueChecks(specs, manifest.commit, claim)];
-  const evidence = { project, claims: [], checks };
-  async function save(check: Check): Promise<Check> {
-    if (check.kind === "setup") return check;
-    checks[checks.findIndex(({ id }) => id === check.id)] = check;
-    if (check.claim && mayBeFlaky(evidence, check)) checks.push(repeatedCheck(check));
-    return check;
-  }
-  try {
-    await fetchSubmodules(parentOf(home, root, base), base);
-    const runner = { home, slots: createSlots(), save };
-    while (checks.some(isPending)) await checkCommit(runner, run, nextBatch(evidence), signal);
-    const results = specs
-      .flatMap(({ name }) => latestCheck(evidence, claim, name) ?? [])
-      .map(async (check): Promise<Rerun> => {
-        const met = isMet(evidence, check);
-        const output = met ? "" : await readCheckOutput(home, run, check, 2000);
-        return { name: check.name, met, result: describeCheck(check, evidence), output };
-      });
-    return { sandboxed: run.sandbox.kind !== null, checks: await Promise.all(results) };
-  } finally {
-    for (const folder of [home.work(run.id), home.report(run.id)]) await removeTree(folder);
-  }
+  // What `muster run --prepare` prepares has a manifest, and no status.
+  const status = await readFile(join(folder, "status.json"), "utf8").catch(() => '{"claims": [], "checks": []}');
+  const record = recordOf(status, manifest.commit);
+  if (!record) throw new Problem("status.json cannot be read.", "It may be from a newer Muster.", "not-found");
+  const { verifies, shipsDespite } = record;
+  const { evidence, claim, outputs } = await proveCommit(home, run, manifest.commit, signal, { verifies });
+  const checks = checksOf(evidence, claim).map((check) => {
+    const met = isMet(evidence, check) || verifies.some(({ name, mayFail }) => mayFail && name === check.name);
+    return {
+      name: check.name,
+      met,
+      result: describeCheck(check, evidence),
+      output: (!met && outputs.get(check.id)) || "",
+    };
+  });
+  const findings = findingsOn(evidence, claim).map((found) => worded(found));
+  return {
+    sandboxed: run.sandbox.kind !== null,
+    checks,
+    baseTests: baseTestLines(evidence, claim),
+    findings: findings.map((finding) => ({ ...finding, unanswered: shipsDespite(finding) })),
+  };
 }
 
-async function factsOf(home: Home, { base, commit, project, factory }: Manifest, repo: string): Promise<WorkspaceRun> {
+async function factsOf(home: Home, manifest: Manifest, repo: string): Promise<WorkspaceRun> {
+  const { commit, project, factory, checksFrom: base = manifest.base } = manifest;
   for (const needed of [commit, base]) {
     if (!/^[0-9a-f]+$/.test(needed) || !(await resolveCommit(repo, needed)))
       throw new Problem(

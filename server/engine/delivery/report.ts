@@ -1,7 +1,7 @@
 // The report folder. Kickoffs and checks' output are written there as they happen; the rest, when the run has ended.
 
 import type { Dirent } from "node:fs";
-import { mkdir, readdir, readFile } from "node:fs/promises";
+import { mkdir, readdir, readFile, rm } from "node:fs/promises";
 import { basename, dirname, join, relative } from "node:path";
 import { rolePrompt } from "../../context/roles";
 import type { RunResult } from "../../core/api/views";
@@ -11,12 +11,13 @@ import type { Run } from "../../core/model/run";
 import { explanationOf } from "../../core/proof/account";
 import { headCommit } from "../../core/proof/head";
 import { answerOf, outcome, outputOf } from "../../core/proof/outcome";
-import { shipGate } from "../../core/proof/ship-gate";
+import { isOverridden, shipGate } from "../../core/proof/ship-gate";
 import { mask, maskKnown } from "../../policy/secrets";
+import { ATTESTATION, envelopeOf, messageFor, statementOn } from "../../report/attestation";
 import { type ReportParts, reportHtml } from "../../report/html";
 import { goalPage, oraclePage, reportPage } from "../../report/pages";
 import { planFiles } from "../../report/plan-pages";
-import { MANIFEST, REPORT_FORMAT } from "../../report/schemas";
+import { MANIFEST, type Manifest, REPORT_FORMAT } from "../../report/schemas";
 import { briefingsOf } from "../../store/briefings";
 import { readCalls } from "../../store/calls";
 import { readEvents } from "../../store/events";
@@ -29,6 +30,7 @@ import { readLog } from "../../workspace/command";
 import { orNull } from "../../workspace/git";
 import { diff } from "../../workspace/repository";
 import { secretsOf } from "../../workspace/sandbox/confine";
+import { sign } from "../../workspace/signing-key";
 import { withNoteMasked } from "../calls/audit";
 import { type Engine, exclusively, runOf } from "../engine";
 
@@ -107,12 +109,29 @@ export function writeReport(engine: Engine, runId: string): Promise<void> {
     };
     for (const inner of new Set(Object.keys(files).map(dirname))) await mkdir(join(folder, inner), { recursive: true });
     for (const [name, text] of Object.entries(files)) await replace(folder, name, text);
-    await writeManifest(folder, run);
+    await writeSignedManifest(engine, folder, run);
   });
 }
 
-/** It lists every file that the folder now has. */
+/** Where nothing can sign, the report is written all the same, and `muster verify` says that it is unsigned. */
+async function writeSignedManifest({ home }: Engine, folder: string, run: Run): Promise<void> {
+  const result = shipGate(run).length === 0 ? "PASSED" : isOverridden(run) ? "WARNED" : "FAILED";
+  const manifest = await manifestOf(folder, run);
+  const statement = statementOn(manifest, result);
+  const signed = await sign(home, run.repo, messageFor(statement)).catch(console.error);
+  const { [ATTESTATION]: _, ...files } = manifest.files;
+  const envelope = signed && json(envelopeOf(statement, signed.signature));
+  if (envelope) files[ATTESTATION] = sha256(envelope);
+  await (envelope ? replace(folder, ATTESTATION, envelope) : rm(join(folder, ATTESTATION), { force: true }));
+  await replace(folder, MANIFEST, sealManifest(json({ ...manifest, files })));
+}
+
 export async function writeManifest(folder: string, run: Run): Promise<void> {
+  await replace(folder, MANIFEST, sealManifest(json(await manifestOf(folder, run))));
+}
+
+/** It lists every file that the folder now has. */
+async function manifestOf(folder: string, run: Run): Promise<Manifest> {
   const { id, definition, base, branch, startedAt, endedAt, team, project } = run;
   const factory = run.factory ? { name: run.factory.name, values: run.factory.values } : undefined;
   const about = {
@@ -120,10 +139,11 @@ export async function writeManifest(folder: string, run: Run): Promise<void> {
     hash: definition?.hash,
     base,
     commit: headCommit(run),
+    checksFrom: run.checksFrom ?? undefined,
     branch,
     rehearsal: run.rehearsal !== null,
   };
-  const manifest = {
+  return {
     format: REPORT_FORMAT,
     muster: VERSION,
     ...about,
@@ -135,7 +155,6 @@ export async function writeManifest(folder: string, run: Run): Promise<void> {
     files: await hashFiles(folder),
     seal: "",
   };
-  await replace(folder, MANIFEST, sealManifest(json(manifest)));
 }
 
 /** The draft is outside the folder, all of which is hashed. */
