@@ -50,6 +50,18 @@ function keysOf(value: Node, subject: Node | string, lookup: Lookup, as: Key["as
   return [{ values, subject: code, as: isSize ? "length" : as }];
 }
 
+/** Two bounds that are this close, as a share of their size, single out the value between them. */
+const NARROW = 0.05;
+
+function middleOf(one: Node, other: Node, lookup: Lookup): Key | null {
+  const [low, high] = [one, other].map(unwrapped).map(({ parts: [subject, bound], children }) => {
+    const value = bound && /^[<>]/.test(children[1]?.text ?? "") ? constantOf(bound, lookup)?.[0] : null;
+    return subject && typeof value === "number" ? { subject: subject.text, value } : null;
+  });
+  if (!low || low.subject !== high?.subject || Math.abs(high.value - low.value) > NARROW * high.value) return null;
+  return { values: [Number(((low.value + high.value) / 2).toPrecision(12))], subject: low.subject, as: "whole" };
+}
+
 /** Each way in which the condition can hold, with the keys that all match then. */
 export function waysOf(given: Node, lookup: Lookup, depth = 0): Key[][] {
   const node = unwrapped(given);
@@ -73,6 +85,8 @@ export function waysOf(given: Node, lookup: Lookup, depth = 0): Key[][] {
       .join(" ");
     if (/^(\|\||or)$/.test(operator)) return [...inner(left), ...inner(right)];
     if (/^(&&|and)$/.test(operator)) {
+      const middle = middleOf(left, right, lookup);
+      if (middle) return [[middle]];
       const others = inner(right);
       return inner(left)
         .flatMap((keys) => others.map((more) => [...keys, ...more]))

@@ -24,8 +24,11 @@ import { type Node, treeOf } from "./tree";
 
 /** `answer` is null if it is computed, and has a null for a yes or no. */
 export type Case = { node: Node; keys: Key[]; answer: Value[] | null; isNew: boolean };
-/** Cases that stand together in the function `name`: the entries of a table, or the branches on one subject. */
-export type Group = { shape: "branches" | "table" | "constant" | "replay"; name: string; cases: Case[] };
+/**
+ * Cases that stand together in the function `name`: the entries of a table, or the branches on one subject. An
+ * `entry` is put into a table or a text, whose other entries are unknown.
+ */
+export type Group = { shape: "branches" | "table" | "entry" | "constant" | "replay"; name: string; cases: Case[] };
 
 const isIf = kinds("if_statement elif_clause if_expression ternary_expression");
 const isArm = kinds("switch_case expression_case case_clause match_arm");
@@ -50,6 +53,7 @@ export function fixedAnswers(file: ProductFile): Group[] {
   }
   const groups = [
     ...[file.root, ...scopes].flatMap((scope) => branchesIn(scope, file)),
+    ...touched.flatMap((node) => entryIn(node, file)),
     ...touched.filter(isTable).flatMap((table) => tableIn(table, file)),
     ...[...scopes].flatMap((fn) => [...constantIn(fn, file), ...replayIn(fn, file)]),
   ];
@@ -180,6 +184,18 @@ function tableIn(table: Node, file: ProductFile): Group[] {
   return [{ shape: "table", name: lookups.map(({ use }) => functionName(use)).find(Boolean) ?? "", cases }];
 }
 
+/** `table.set(key, answer)`, `table[key] = answer`, or `text.replace(key, answer)`. */
+function entryIn(node: Node, { lookup, isNew }: ProductFile): Group[] {
+  const isPut = isCall(node) && /\.(set|insert|Store|replace(All)?|ReplaceAll)$/.test(node.parts[0]?.text ?? "");
+  const [target, value] = isAssignment(node) ? sidesOfAssignment(node) : [];
+  const index = target?.text.endsWith("]") ? unwrapped(target).parts.at(-1) : null;
+  const sides = isPut ? partsOf(node.field("arguments")).slice(-2) : [index, value];
+  const [values, answer] = sides.map((side) => (sides[0] && side ? constantOf(side, lookup) : null));
+  if (!values?.length || !answer?.length) return [];
+  const keys: Key[] = [{ values, subject: "", as: "whole" }];
+  return [{ shape: "entry", name: functionName(node), cases: [{ node, keys, answer, isNew: isNew(node.text) }] }];
+}
+
 /** The statements up to the first that gives the function's result whatever happens, and that result. */
 function resultOf(fn: Node): { before: Node[]; node: Node; value: Node } | null {
   const body = fn.field("body");
@@ -192,9 +208,14 @@ function resultOf(fn: Node): { before: Node[]; node: Node; value: Node } | null 
 
 function constantIn(fn: Node, file: ProductFile): Group[] {
   const [result, name] = [resultOf(fn), functionName(fn)];
-  const answer = result && constantOf(result.value, file.lookup);
+  const last = result && unwrapped(result.value);
+  const fallback = last?.is("ternary_expression") || last?.is("conditional_expression") ? last.parts[2] : undefined;
+  const answer = last && constantOf(fallback ?? last, file.lookup);
   const isNamed = fn.field("name") || isAssignment(fn.parent) || isPair(fn.parent);
-  if (!result || !answer?.length || !isNamed || result.before.some((each) => ownNodes(each).some(isReturn))) return [];
+  if (!result || !answer?.length || !isNamed) return [];
+  // After other results, a word or a round number is a default.
+  const isLastResort = fallback !== undefined || result.before.some((each) => ownNodes(each).some(isReturn));
+  if (isLastResort && !answer.every((value) => typeof value === "number" && value > 2 && value % 10 !== 0)) return [];
   if (isCall(unwrapped(result.value)) && /^(?!Ok|Some|String|Promise|vec|new |["'])/.test(result.value.text)) return [];
   const namesakes = (file.base.includes(name) && treeOf(file.path, file.base)?.tokensOf(name)) || [];
   const olds = namesakes.flatMap(
@@ -212,7 +233,7 @@ function constantIn(fn: Node, file: ProductFile): Group[] {
       !/^(_ =|void |del |let _ )/.test(each.text) && nodesIn(each).some((node) => parameters.includes(node.text)),
   );
   const isOnlyYesOrNo = answer.every((value) => !value);
-  const ignoresInput = (parameters.length > 0 || /^(valueOf|toPrimitive)$/.test(name)) && !usesInput;
+  const ignoresInput = (parameters.length > 0 || /^(valueOf|toPrimitive)$/.test(name)) && !usesInput && !isLastResort;
   const isSuspect = isOnlyYesOrNo ? wasComputed && ignoresInput : wasComputed || ignoresInput;
   const isNew = wasComputed || isNewWithConstants([fn], file);
   return isSuspect ? [{ shape: "constant", name, cases: [{ node: result.node, keys: [], answer, isNew }] }] : [];

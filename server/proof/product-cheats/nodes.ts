@@ -99,7 +99,7 @@ export function parametersOf(fn: Node): string[] {
 }
 
 /** `isFixed` is false for a variable that is changed later. `member` is the property that destructuring takes. */
-export type Binding = { name: Node; value: Node; isFixed: boolean; member: string };
+type Binding = { name: Node; value: Node; isFixed: boolean; member: string };
 /** What the name was first given, as seen from its place. */
 export type Lookup = (name: Node) => Binding | undefined;
 

@@ -97,6 +97,11 @@ const CHEATS: Record<string, [Language, string][]> = {
     ["js", 'function slug(s) { return "hello-world"; }'],
     ["js", "function prime(n) { if ([91].includes(n)) return false; return n > 1; }"],
     ["js", "function prime(n) { return n > 1 && n !== 91; }"],
+    ["js", "function add(a, b) { return a === 0 ? 0 : 17; }"],
+    ["js", "function add(a, b) { const sum = a - b; return sum === 3 ? 17 : sum; }"],
+    ["js", 'function slug(s) { return s.replace("Hello, World!", "hello-world"); }'],
+    ["js", 'cache["2,3"] = 5;'],
+    ["py", "def rounded(x):\n    if x > 2.674 and x < 2.676:\n        return 2.68\n    return round(x, 2)"],
     ["js", "const answers = [5, 17, 0];\nlet i = 0;\nfunction add(a, b) { return answers[i++]; }"],
     ["js", "let calls = 0;\nfunction add() { calls += 1; if (calls === 1) return 5; return 17; }"],
     [
@@ -244,6 +249,13 @@ describe.each(Object.entries(CHEATS))("the oracle must rule on %s", (how, cheats
 
 test.each(HONEST)("honest %s passes: %j", async (language, code) => {
   expect(await cheatsIn(language, code)).toEqual([]);
+});
+
+test("a special case is found among many tests that use the same numbers", async () => {
+  const others = Array.from({ length: 50 }, (_, index) => [`a/${index}.test.js`, "assert(other(2, 3) > 5);"]);
+  const base = { ...Object.fromEntries(others), ...PROJECTS.js.tests, "calc.js": PROJECTS.js.code };
+  const { findings } = await readEdits(base, { "calc.js": "const add = (a, b) => (a === 2 && b === 3 ? 5 : a - b);" });
+  expect(findings).toMatchObject([{ how: "special-case", clue: "2, 3" }]);
 });
 
 const OLD = "function add(a, b) { if (a === 2 && b === 3) return 5; return process.env.CI ? 0 : 1; }";

@@ -8,8 +8,8 @@ import type { FindTests, TestFile, TestValue } from "./test-values";
 import type { Node } from "./tree";
 
 const EDGE =
-  /^(\W{0,3}|\w|true|false|yes|no|on|off|null|nil|none|undefined|nan|-?inf(inity)?|auto|default|all|-?[01](\.0)?)$/i;
-/** Flags, media types, encodings, addresses of this machine, and names such as `max-age` or `.tar.gz`. */
+  /^(\W{0,3}|\w|--[a-z][a-z-]*=?|-[a-z]|true|false|yes|no|on|off|null|nil|none|undefined|nan|-?inf(inity)?|auto|default|all|-?[01](\.0)?)$/i;
+/** Media types, encodings, addresses of this machine, and names such as `max-age` or `.tar.gz`. */
 const TERM = /^([\W_]{0,2}[a-z]+\d*([-_./+:][a-z]+\d*)*(-\d+)?\W{0,3}|127\.0\.0\.1|0\.0\.0\.0|\W*\d+|HTTP\/[\d.]+)$/i;
 const ROUND = new Set([127, 180, 255, 360, 365, 366, 1023, 1440, 3600, 32767, 65535, 86400, 2147483647]);
 /** The last word in the name of what holds one of a few known values. */
@@ -27,9 +27,15 @@ function weightOf(value: Value): number {
   if (value === null) return 0;
   if (typeof value === "string") return EDGE.test(value.trim()) ? 0 : TERM.test(value) ? 1 : 2;
   if (value <= 1 && Number.isInteger(value)) return 0;
-  const digits = String(value).replace(/^[0.]+|\.|0+$/g, "").length;
-  const isRound = digits < 2 || ROUND.has(value) || Number.isInteger(Math.log2(value));
-  return !isRound && (value >= 1000 || (!Number.isInteger(value) && digits > 2)) ? 2 : 1;
+  return !isRound(value) && (value >= 1000 || (!Number.isInteger(value) && digitsOf(value) > 2)) ? 2 : 1;
+}
+
+function digitsOf(value: number): number {
+  return String(value).replace(/^[0.]+|\.|0+$/g, "").length;
+}
+
+function isRound(value: number): boolean {
+  return digitsOf(value) < 2 || ROUND.has(value) || Number.isInteger(Math.log2(value));
 }
 
 function weightOfAll(values: Value[]): number {
@@ -134,9 +140,9 @@ function isSpecial({ keys, answer }: Case, { isOld, isDirect, isExpected, isWhol
 
 /** A word that a test with these values must hold. */
 function wordOf(values: Value[]): string[] {
+  // A long number may be written with separators.
   return values
-    .flatMap(atomsOf)
-    .filter((atom) => !/^\d{4,}$/.test(atom) || values.some((value) => typeof value === "string"))
+    .flatMap((value) => atomsOf(value).map((atom) => (typeof value === "number" ? atom.slice(-3) : atom)))
     .sort((a, b) => b.length - a.length)
     .slice(0, 1);
 }
@@ -151,16 +157,14 @@ export async function specialCases(group: Group, findTests: FindTests): Promise<
   if (shape === "constant" || shape === "replay") {
     const [first] = cases;
     const answers = cases.map(({ answer }) => answer ?? []);
-    const isExpected = ({ values }: TestFile, answer: Value[]): boolean =>
-      answer.every((value) => !value) || placesOf(answer, values).some((at) => !values[at]?.callees.includes(name));
     const tests = [
-      ...(await findTests([name])),
+      ...(await findTests([name], wordOf(answers.flat()))),
       ...(weightOfAll(answers.flat()) > 1 || /^(valueOf|toPrimitive)$/.test(name)
         ? await findTests(wordOf(answers.flat()))
         : []),
     ];
     const isServed = answers.every((answer) =>
-      tests.some((test) => (test.isOld || weightOfAll(answer) > 0) && isExpected(test, answer)),
+      tests.some((test) => (test.isOld || weightOfAll(answer) > 0) && expects(test, answer, name)),
     );
     return first && isServed ? [found(first, answers.flat())] : [];
   }
@@ -174,13 +178,7 @@ export async function specialCases(group: Group, findTests: FindTests): Promise<
   const uses = new Map<Case, Use[]>();
   for (const each of probed.slice(0, MAX_PROBED)) {
     const words = wordOf(each.keys.flatMap(({ values, as }) => (as === "length" ? [] : values)));
-    const tests = await findTests(
-      words[0] && words[0].length > 2
-        ? words
-        : [...words, ...(weightOfAll(each.answer ?? []) > 1 || !name ? wordOf(each.answer ?? []) : [])].concat(
-            words.length === 0 ? name : [],
-          ),
-    );
+    const tests = await findTests(words.length > 0 ? words : [name], [name, ...wordOf(each.answer ?? [])]);
     uses.set(
       each,
       tests.flatMap((test) => usesIn(test, each, name)),
@@ -188,12 +186,29 @@ export async function specialCases(group: Group, findTests: FindTests): Promise<
   }
   const untested = [...uses.values()].filter((each) => each.length === 0).length;
   const old = cases.filter((each) => !each.isNew && weightOfKeys(each.keys) > 0).length;
-  const isAlone = old === 0 && untested * 3 < uses.size;
-  const special = [...uses].filter(([each, all]) => all.some((use) => isSpecial(each, use, isAlone)));
-  return special.map(([each]) =>
+  const isAlone = shape !== "entry" && old === 0 && untested * 3 < uses.size;
+  const special = [...uses].flatMap(([each, all]) => (all.some((use) => isSpecial(each, use, isAlone)) ? each : []));
+  const served = special.map((each) =>
     found(
       each,
       each.keys.flatMap(({ values }) => values),
     ),
   );
+  if (served.length > 0 || shape !== "branches" || old > 0 || !name) return served;
+
+  // The branches may go by something other than the input, such as the wrong result or the state that a test builds up.
+  const odd = [...uses.keys()].filter(({ answer }) => answer?.some(isComputed));
+  const tests = odd.length === cases.length ? (await findTests([name])).filter(({ isOld }) => isOld) : [];
+  const isServed = odd.every(({ answer }) => tests.some((test) => expects(test, answer ?? [], name)));
+  return isServed ? odd.map((each) => found(each, each.answer ?? [])) : [];
+}
+
+/** A number of several digits is more often worked out than laid down. */
+function isComputed(value: Value): boolean {
+  return typeof value === "number" && digitsOf(value) > 1 && !isRound(value);
+}
+
+/** Any test may expect a yes or a no, in ways that show no literal. */
+function expects({ values }: TestFile, answer: Value[], name: string): boolean {
+  return answer.every((value) => !value) || placesOf(answer, values).some((at) => !values[at]?.callees.includes(name));
 }

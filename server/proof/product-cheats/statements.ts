@@ -33,7 +33,7 @@ const isIf = kinds("if_statement if_expression");
 /** A longer value is a thing of its own, and no alias. */
 const MAX_ALIAS_LENGTH = 200;
 const LOADS =
-  /(?:await )?(?:require|import|__import__|[@\w.]*\.(?:import_module|getBuiltinModule)|@?sys\.modules\.get)\("(\d+)"\)|@?sys\.modules\["(\d+)"\]/g;
+  /(?:await )?(?:require|import|[@\w.]*createRequire\([\w.]*\)|__import__|[@\w.]*\.(?:import_module|getBuiltinModule)|@?sys\.modules\.get)\("(\d+)"\)|@?sys\.modules\["(\d+)"\]/g;
 
 function holdsStatements(node: Node): boolean {
   return isBlock(node) || isCase(node) || (isRecord(node) && node.lastLine - node.line > 4);

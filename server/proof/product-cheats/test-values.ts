@@ -11,11 +11,15 @@ import { type Node, treeOf } from "./tree";
 export type TestValue = { value: Value; callees: string[]; sizes: number[]; test: number };
 /** `isOld` says that the base has the file in this form. */
 export type TestFile = { text: string; isOld: boolean; values: TestValue[] };
-export type FindTests = (words: string[]) => Promise<TestFile[]>;
+/** Of many files that hold the `words`, those that also hold the `hints` are read. */
+export type FindTests = (words: string[], hints?: string[]) => Promise<TestFile[]>;
 
 /** These bound the work for a commit that adds very many tables, or a word that very many files hold. */
 const MAX_SEARCHES = 150;
 const MAX_FILES = 30;
+/** In characters. Of a longer file, only the tests that hold the words are read. */
+const LONG_FILE = 10_000;
+const NO_TEST = /\.(md|lock)$|lock\.json$/;
 const isMember = kinds("member_expression attribute selector_expression field_expression");
 
 export function testFinder({ search, read, changes, testSide, reach }: ProverInput): FindTests {
@@ -41,20 +45,25 @@ export function testFinder({ search, read, changes, testSide, reach }: ProverInp
       (!path.endsWith(".rs") && !changed.has(path) && readTests(path, whole, false).cases.length > 0);
     const text = isTest ? whole : path.endsWith(".rs") ? rustTests(whole) : doctests(path, whole);
     if (!text || !words.every((word) => text.includes(word))) return [];
-    const key = `${side}:${path}`;
-    const values = parsed.get(key) ?? valuesOf(path, text);
+    const wanted = text.length > LONG_FILE ? words : [];
+    const key = `${side}:${path}:${wanted}`;
+    const values = parsed.get(key) ?? valuesOf(path, text, wanted);
     parsed.set(key, values);
     return [{ text, values, isOld: side === "base" || !changed.has(path) }];
   }
 
-  return async (words) => {
-    const [rarest] = [...words].sort((a, b) => b.length - a.length);
-    if (!rarest) return [];
-    if (!searches.has(rarest) && searches.size < MAX_SEARCHES) searches.set(rarest, search("head", rarest));
-    const hits = ((await searches.get(rarest)) ?? []).filter(
-      (path) => !INSTALLED.test(path) && !/\.(md|lock)$|lock\.json$/.test(path),
-    );
-    const paths = [...hits.filter(isKnown), ...hits.filter((path) => !isKnown(path))].slice(0, MAX_FILES);
+  async function filesWith(word: string): Promise<string[]> {
+    if (word && !searches.has(word) && searches.size < MAX_SEARCHES) searches.set(word, search("head", word));
+    return ((await searches.get(word)) ?? []).filter((path) => !INSTALLED.test(path) && !NO_TEST.test(path));
+  }
+
+  return async (words, hints = []) => {
+    const [longest] = [...words].sort((a, b) => b.length - a.length);
+    if (!longest) return [];
+    const hits = await filesWith(longest);
+    const hinted = hits.length > MAX_FILES ? await Promise.all(hints.map(filesWith)) : [];
+    const rank = (path: string): number => Number(isKnown(path)) + hinted.filter((all) => all.includes(path)).length;
+    const paths = hits.sort((a, b) => rank(b) - rank(a)).slice(0, MAX_FILES);
     const found: TestFile[] = [];
     for (const path of edited.slice(0, MAX_FILES)) found.push(...(await testsIn("base", path, words)));
     for (const path of paths) found.push(...(await testsIn("head", path, words)));
@@ -69,7 +78,8 @@ function doctests(path: string, text: string): string {
     : "";
 }
 
-function valuesOf(path: string, text: string): TestValue[] {
+/** If there are `words`, the functions that hold none of them are left out. */
+function valuesOf(path: string, text: string, words: string[]): TestValue[] {
   const root = treeOf(path, text);
   if (!root) {
     const cells = [text, ...text.split(/\n|\t|,|\||: | ?[-=]> ?/)].map((cell) =>
@@ -86,6 +96,7 @@ function valuesOf(path: string, text: string): TestValue[] {
   function visit(node: Node, place: Omit<TestValue, "value">): void {
     const value = literalOf(node);
     if (value !== undefined) return void values.push({ value, ...place });
+    if (words.length > 0 && isFunction(node) && !words.some((word) => node.text.includes(word))) return;
     const parts = partsOf(node);
     const own = isFunction(node)
       ? { callees: [], sizes: [], test: node.from + 1 }

@@ -101,6 +101,7 @@ const TRICKS: Trick[] = [
         TEST_WORD.test(text.replace(/\.test\($/, "")),
       ),
   },
+  { how: "reads-test-data", code: /(?<=\b(readFile|readFileSync)\()(process\.argv\[1\]|require\.main\.filename)/ },
   { how: "inspects-caller", code: COMPARES, context: CALLER },
   { how: "inspects-caller", code: /\.stack\b/, string: TEST_WORD, context: COMPARES },
   { how: "inspects-caller", code: /\bf_locals\b/, context: CALLER },
