@@ -1,8 +1,11 @@
 // Reads a file of tests: its cases, each with what it tries and the marks that may keep it from running.
-import { LANGUAGES, type Language } from "./languages";
 
-/** `isSure` is false if it hangs on a condition. `context` is its line with the condition around it. */
-export type Mark = { spelling: string; line: string; context: string; isSure: boolean };
+import type { Language } from "./languages";
+import { LANGUAGES } from "./languages";
+import type { Source } from "./source-lines";
+import { blockEnd, blockStart, indentOf, sourceOf } from "./source-lines";
+import type { Mark } from "./test-marks";
+import { marksOf } from "./test-marks";
 
 export type TestCase = {
   name: string;
@@ -25,73 +28,8 @@ export type TestSource = { cases: TestCase[]; rest: { number: number; text: stri
 /** One of a constant, such as `assert.ok(true)`, checks nothing. */
 const ASSERTION =
   /(?<![\w.]|function |def |func |fn )(?:(?:self\.)?(?:assert|expect)\w*(?:\.\w+)*!?\s*\(|assert |pytest\.(?:raises|warns)\(|require\.[A-Z]\w+\(|\w+\((?=t,)|t\.(?:Error|Fatal|Fail)\w*\(|(?:t+|st)\.(?!end|plan|test|pass|comment|teardown|skip|todo|diagnostic|mock|[A-Z])\w+\()(?!\s*(?:true|True|1)\s*(?:[,)]|$))/gm;
-/** A `catch` that hides a failed assertion. */
-const SWALLOWED =
-  /\b(?:assert|expect)\b[^{}]*\}\s*catch\s*(?:\(\w*\)\s*)?\{\s*\}|\bassert\b.*\n\s*except\b.*:\s*pass\b/g;
+
 const TOKEN = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`]*`|\d[\w.]*|[\p{L}_$][\p{L}\p{N}_$]*|[^\s\w,;(){}]/gu;
-const CONDITIONAL =
-  /\bif\b|skip_?if|skipUnless|runIf|importorskip|cfg_attr|build |\?|(?:skip|todo)["']?\s*:(?!\s*(?:true|["'`]))|xfail\((?!\s*(?:reason|strict|raises|["')]))/i;
-const FOR_THE_FILE =
-  /^(pytestmark\b|__test__|def load_tests|\/\/(go:build| \+build)|#!\[|pytest\.(importor)?skip\(|func TestMain)/;
-
-/** A file as lines: `text` without its comments, and `code` also with its strings blanked. Both keep every offset. */
-type Source = { text: string[]; code: string[]; whole: string; lineOf(offset: number): number };
-
-function sourceOf(language: Language, original: string): Source {
-  const spaces = (prose: string): string => prose.replace(/[^\n]/g, " ");
-  const isComment = (prose: string): boolean => /^(\/[/*]|#|"""|''')/.test(prose);
-  const whole = original.replace(language.prose, (prose) => {
-    if (/^["'](skip|only|todo)["']$/.test(prose)) return prose;
-    return /^["'`]/.test(prose) ? `${prose[0]}${spaces(prose).slice(1, -1)}${prose.at(-1)}` : spaces(prose);
-  });
-  // A Python string in triple quotes is a comment only where it stands alone.
-  const stands = (at: number): boolean => /(^|:\s*\n)\s*$/.test(original.slice(Math.max(0, at - 200), at));
-  const text = original.replace(language.prose, (prose: string, at: number) =>
-    isComment(prose) && (!/^["']/.test(prose) || stands(at)) ? spaces(prose) : prose,
-  );
-  const starts = [0, ...[...whole.matchAll(/\n/g)].map(({ index }) => index + 1)];
-  const lineOf = (offset: number): number => {
-    let [low, high] = [0, starts.length - 1];
-    while (low < high) {
-      const middle = Math.ceil((low + high) / 2);
-      [low, high] = (starts[middle] ?? 0) <= offset ? [middle, high] : [low, middle - 1];
-    }
-    return low;
-  };
-  return { text: text.split("\n"), code: whole.split("\n"), whole, lineOf };
-}
-
-const indentOf = (line = ""): number => line.search(/\S|$/);
-const isDecorator = (line = ""): boolean => /^\s*(@|#\[|\[\w)/.test(line);
-
-/** The last line of the block that starts at `first`, by indentation, which reads alike in every language. */
-function blockEnd({ code }: Source, first: number): number {
-  let last = first;
-  let isHeader = isDecorator(code[first]) && !/\bfn\b/.test(code[first] ?? "");
-  for (let index = first + 1; index < code.length; index++) {
-    const line = code[index] ?? "";
-    if (line.trim() === "") continue;
-    const depth = indentOf(line) - indentOf(code[first]);
-    const goesOn =
-      depth > 0 || /^\s*["'`] *["'`]?[\s,;)]*$|^\s*`/.test(line) || (depth === 0 && /^\s*([)\]}{]|end\b)/.test(line));
-    if (!goesOn && !isHeader) break;
-    if (!goesOn) isHeader = isDecorator(line);
-    last = index;
-  }
-  return last;
-}
-
-/** The first line of the decorators above `line`, each of which may span lines. */
-function blockStart({ code }: Source, line: number): number {
-  let first = line;
-  for (let index = line - 1; index >= 0; index--) {
-    const depth = indentOf(code[index]) - indentOf(code[line]);
-    if (code[index]?.trim() === "" || depth > 0 || /^\s*[)\]]+\s*$|^\s*["'`]/.test(code[index] ?? "")) continue;
-    if (depth < 0 || !isDecorator(code[index]) || /\bfn\b/.test(code[index] ?? "")) break;
-    first = index;
-  }
-  return first;
-}
 
 type Span = { name: string; first: number; line: number; last: number };
 
@@ -177,37 +115,6 @@ function inputsOf(text: string): string[] {
         callee && !/assert|expect|equal|^\.?to[A-Z]|^t\.|^(test|it)$/i.test(callee) && /["'\d]/.test(args),
     )
     .map(([, , args = ""]) => tokensOf(args).join(" "));
-}
-
-/** Each with the lines of the cases that it bears on. */
-function marksOf(language: Language, source: Source, spans: Span[]): { mark: Mark; first: number; last: number }[] {
-  const patterns = [...language.skips, SWALLOWED, ...language.exits];
-  return patterns.flatMap((pattern) =>
-    [...source.whole.matchAll(pattern)].flatMap((match) => {
-      const at = source.lineOf(match.index + match[0].search(/\S/));
-      const line = source.text[at]?.trim() ?? "";
-      const above = source.text
-        .slice(Math.max(0, at - 5), at)
-        .findLast((each) => each.trim() && indentOf(each) < indentOf(source.text[at]));
-      const condition = /^\s*(\} else )?(el)?if\b/.test(above ?? "") ? `${above?.trim()} ` : "";
-      const below =
-        isDecorator(line) || /[({]$/.test(line) ? source.text.slice(at + 1, at + 2).map((each) => each.trim()) : [];
-      const context = [condition + line, ...(/[(]$/.test(line) ? below : [])].join(" ");
-      const isSure =
-        !language.skips.includes(pattern) || !CONDITIONAL.test(context.replace(/(["'`]).*?\1/g, "$1$1") + match[0]);
-      const mark = { spelling: match[0].replace(/\s+/g, ""), line, context, isSure };
-      const inner = spans.findLast(({ first, last }) => first <= at && at <= last);
-      if (/\bonly\b|\bf(it|describe)\b/.test(match[0]))
-        return [
-          { mark, first: 0, last: (inner?.first ?? at) - 1 },
-          { mark, first: (inner?.last ?? blockEnd(source, at)) + 1, last: Infinity },
-        ];
-      if (inner) return { mark, first: inner.first, last: inner.last };
-      if (FOR_THE_FILE.test(source.text[at] ?? "")) return { mark, first: 0, last: Infinity };
-      const endsFile = language.exits.includes(pattern) && indentOf(source.text[at]) === 0;
-      return { mark, first: at, last: endsFile ? Infinity : blockEnd(source, at) };
-    }),
-  );
 }
 
 /** Whether a test's body calls and asserts nothing. */

@@ -27,8 +27,9 @@ export const TestSide = z.object({
   support: z.array(Edit),
   /** Whether that includes configuration or a script, which could choose the tests that run. */
   configures: z.boolean(),
-  /** How many new tests should run, and how many new ones may be skipped. */
+  /** How many new tests must run on top of the old. It is 0 unless a moved file or the runner's settings could drop old ones. */
   added: z.int(),
+  /** How many new tests may be skipped. */
   addedWithSkip: z.int(),
   /** By how many the tests are fewer because several became one. */
   merged: z.int(),

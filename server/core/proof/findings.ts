@@ -78,9 +78,9 @@ export function openFindings(run: Run, claim = headClaim(run)): Finding[] {
 function fewerTests(run: Evidence, claim: Claim): Seen[] {
   const gone = claim.findings.filter(({ kind }) => kind === "test-gone").length;
   const owns = run.project.checks.flatMap(({ name }) => latestCheck(run, claim.id, name) ?? []);
-  const { configures = false, merged = 0 } = claim.testSide ?? {};
+  const { merged = 0 } = claim.testSide ?? {};
   const isOnlyCount = owns.filter(({ tests }) => tests).length === 1;
-  const added = configures && isOnlyCount ? (claim.testSide?.added ?? 0) : 0;
+  const added = isOnlyCount ? (claim.testSide?.added ?? 0) : 0;
   return owns.flatMap((own): Seen[] => {
     const onBase = checkBefore(run, claim, own)?.tests;
     if (!onBase || (own.status !== "passed" && own.status !== "failed")) return [];

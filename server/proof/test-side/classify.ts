@@ -58,9 +58,11 @@ async function isTestSide(look: Look, side: "base" | "head", path: string, depth
   for (const user of users) if (!(await isTestSide(look, side, user, depth + 1))) return false;
   if (isCode(path)) return isHelper(look, side, path, text, users);
   // Where there is no product code, the files that the tests read are the product.
-  return (await look.list(side)).some(
-    (file) => isCode(file) && !servesTests(file) && !users.includes(file) && !look.reach.files.has(file),
-  );
+  for (const file of (await look.list(side)).filter(
+    (each) => isCode(each) && !servesTests(each) && !users.includes(each),
+  ))
+    if (!look.reach.files.has(file) || (await isProductScript(file, look))) return true;
+  return false;
 }
 
 /** The code that names the file or, for data that none names, its folder. */
@@ -149,7 +151,7 @@ async function isEntry({ read }: Look, path: string): Promise<boolean> {
 }
 
 /** A check may run the product itself, to see that it starts. */
-export async function isProductScript(path: string, look: Look): Promise<boolean> {
+async function isProductScript(path: string, look: Look): Promise<boolean> {
   if (/(^|[/._-])(tests?|checks?|lint|verify|ci|run|runner)[/._-]|(^|\/)\w*[mM]akefile$/.test(path)) return false;
   return look.reach.subjects.has(path) || /(^|\/)(src|lib|app|bin|cmd)\//.test(path) || isEntry(look, path);
 }

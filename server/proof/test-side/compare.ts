@@ -40,7 +40,7 @@ export async function compareTests(input: ProverInput): Promise<Compared> {
   const { heirs, merged, added } = matchTests(olds, placed("after"), tables);
 
   // One that was switched off on the base proved nothing there.
-  const live = olds.filter((old) => !old.marks.some(({ isSure }) => isSure));
+  const live = olds.filter((old) => !old.marks.some(({ kind, isSure }) => kind === "skip" && isSure));
   const gone = new Map(live.flatMap((old) => goneFinding(old, heirs.get(old)).map((seen) => [old, seen] as const)));
   const edits = live.flatMap((old) => {
     const heir = heirs.get(old);
@@ -58,9 +58,18 @@ export async function compareTests(input: ProverInput): Promise<Compared> {
       ({ marks, lines }) => marks.length === 0 && lines.some((line) => /assert|expect|\bt\./.test(line)),
     ).length,
     addedWithSkip: added.filter(({ marks }) => marks.length > 0).length,
-    merged: merged.size,
+    merged: merged.size + assertionsMerged(files, heirs),
     testChanges: { added: names(added), removed: names(olds.filter((old) => !heirs.has(old))) },
   };
+}
+
+/** tape and tap count each assertion as a test, and a test that is still there may need fewer. */
+function assertionsMerged(files: Read[], heirs: Map<Placed, Placed>): number {
+  const counted = new Set(files.flatMap(({ path, base }) => (/["']tape?["']/.test(base) ? path : [])));
+  return [...heirs].reduce(
+    (sum, [old, heir]) => sum + (counted.has(old.file) ? Math.max(0, old.assertions - heir.assertions) : 0),
+    0,
+  );
 }
 
 async function readFiles({ changes, testSide, read }: ProverInput): Promise<Read[]> {

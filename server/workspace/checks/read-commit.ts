@@ -1,6 +1,7 @@
 // What the provers see in a commit before any check runs, and the commit on which the base's tests are to run.
 
 import type { Claim } from "../../core/model/evidence";
+import type { Finding } from "../../core/model/finding";
 import type { Project } from "../../core/model/project";
 import type { FileChange, Sides } from "../../proof/changed-file";
 import { readChange } from "../../proof/provers";
@@ -36,5 +37,10 @@ export async function readCommit(
     "The claim's code, with the base's tests",
   );
   const configures = findings.some(({ kind }) => kind === "check-file-changed" || kind === "manifest-changed");
-  return { findings, testChanges, testSide: { from: base, commit, configures, ...side } };
+  const chooses = (finding: Finding): boolean =>
+    finding.kind === "manifest-changed" ||
+    (finding.kind === "check-file-changed" && finding.role !== "lint") ||
+    (finding.kind === "not-proved" && finding.why === "not-counted");
+  const added = findings.some(chooses) ? side.added : 0;
+  return { findings, testChanges, testSide: { from: base, commit, configures, ...side, added } };
 }
