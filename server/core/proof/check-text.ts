@@ -3,7 +3,7 @@
 import type { Check, Claim } from "../model/evidence";
 import type { Run } from "../model/run";
 import { plural } from "../text";
-import { brokenBy, type Comparison, comparisonsOf, hasResult, oldTestsPass } from "./base-tests";
+import { type Comparison, comparisonsOf, hasResult, oldTestsPass } from "./base-tests";
 import { describeMutation } from "./mutation";
 import type { Evidence } from "./standing";
 import { isExcused, isFlaky, isPending } from "./standing";
@@ -36,8 +36,7 @@ export function describeBaseTests(comparison: Comparison): string {
   if (!hasResult(old)) return "could not be run on this code";
   if (oldTestsPass(comparison))
     return old.status === "passed" ? "pass on this code" : "fail only where the claim's tests do";
-  const broken = brokenBy(comparison).length;
-  return `fail on this code${broken > 0 ? `, in ${plural(broken, "place")}` : ""}`;
+  return "fail on this code";
 }
 
 export function baseTestLines(run: Evidence, claim: Claim): string[] {

@@ -19,7 +19,7 @@ export function judgeTrial(check: Check, base: Check | undefined): [Trial["resul
   if (isPending(check)) return ["pending", "are being run on the base"];
   if (check.status === "passed") return ["passed", "pass on the base too, so they do not show that the change works"];
   if (check.status !== "failed" || !check.startedAt) return ["unknown", "could not be run on the base"];
-  const fresh = check.failures.filter((test) => !base?.failures.includes(test));
+  const fresh = [...new Set(check.failures)].filter((test) => !base?.failures.includes(test));
   const more = (check.tests?.failed ?? 0) - (base?.tests?.failed ?? 0);
   const named = `${fresh.slice(0, 5).join("; ")}${fresh.length > 5 ? `; and ${fresh.length - 5} more` : ""}`;
   if (fresh.length > 0) return ["failed", `fail on the base: ${named}`];
