@@ -127,8 +127,9 @@ export function carryOut(run, step, world) {
       return examReturned(run, "checks", "");
     case "examine-claim": {
       const claim = byId(run.claims, step.id);
-      const commit = [workOf(claim), acceptedExam(run)?.commit].filter(Boolean).join("+");
-      return claimExamined(run, claim, { commit, testSide: null, replaced: [] }, namesOf(run));
+      const over = (commit) => [commit, acceptedExam(run)?.commit].filter(Boolean).join("+");
+      const testSide = claim.testSide && { ...claim.testSide, commit: over(claim.testSide.commit) };
+      return claimExamined(run, claim, { commit: over(workOf(claim)), testSide, replaced: [] }, namesOf(run));
     }
     case "claim-whole":
       return taskClaimed(run, wholeClaim(run, {}), namesOf(run));

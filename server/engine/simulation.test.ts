@@ -84,7 +84,7 @@ function act(run, seat, odds) {
   const [debt, task] = [owes(run, seat), taskOfSeat(run, seat)];
   if (odds(2)) return messageSent(run, seat.id, { to: "owner", blocker: "No key" });
   if (debt === "verdict" && odds(85)) {
-    const sidesWith = openDispute(run, byId(run.claims, seat.review)) && (odds(50) ? "test" : "builder");
+    const sidesWith = openDispute(run, byId(run.claims, seat.review)) && (odds(75) ? "test" : "builder");
     return judges(run, seat, odds(20) ? "FAIL" : "PASS", { sidesWith });
   }
   if (isExaminer(run, seat))
@@ -98,7 +98,7 @@ function act(run, seat, odds) {
   if (debt && task.origin === "plan" && !standingClaim(run, task) && odds(5))
     return split(run, task, [TaskSpec.parse({ id: newId(), title: "Part", agent: "builder" })], null);
   const [test] = run.claims.flatMap((claim) => (claim.past ? [] : examFailures(run, claim)));
-  const dispute = test && odds(80) ? disputeOf(run, { test, reason: "Not in the goal" }) : null;
+  const dispute = test && odds(95) ? disputeOf(run, { test, reason: "Not in the goal" }) : null;
   return claims(run, seat, { dispute, findings: odds(10) ? [{ ...LOST_TEST, id: odds(50) ? "one" : "other" }] : [] });
 }
 
@@ -136,7 +136,7 @@ function answer(run, need, odds) {
 }
 
 function movesIn(run, odds) {
-  const failing = ({ kind, commit }) => (kind === "exam" ? 70 : commit.includes("+exam") ? 55 : 20);
+  const failing = ({ kind, commit }) => (kind === "exam" || commit.includes("+exam") ? 75 : 20);
   const check = (each) => (odds(failing(each)) ? FAILS : PASSES);
   const world = { check, conflicts: () => odds(30) };
   const agents = (run.endedAt ? [] : run.seats).flatMap((seat) => {
@@ -254,5 +254,5 @@ test("nothing ships unproved, nothing happens twice, and a run that has not ende
     ["ship", "no-ship", "stopped"].map((end) => `${kind} ${end}`),
   );
   expect([...seen]).toEqual(expect.arrayContaining([...ends, "question answered", "a further attempt ships"]));
-  expect([...seen].filter((each) => each.includes("sides with"))).toHaveLength(4);
+  expect([...seen]).toEqual(expect.arrayContaining(["oracle sides with the test", "oracle sides with the builder"]));
 });

@@ -2,6 +2,7 @@
 
 import type { Check, Claim } from "../model/evidence";
 import type { Dispute, Exam } from "../model/exam";
+import type { Seen } from "../model/finding";
 import type { Run } from "../model/run";
 import { judgeTrial } from "./new-tests";
 import { type Evidence, isMet, isPending, latestCheck } from "./standing";
@@ -106,6 +107,19 @@ export function examFailures(run: Run, claim: Claim): string[] {
 
 function bare(failure: string): string {
   return failure.replace(/\s*[[(].*/, "") || failure;
+}
+
+/**
+ * An acceptance test that fails with the base's test side passes only by the builder's changes to that, which no oracle
+ * can excuse. The builder is told of the finding, so the test goes by its name without the inputs.
+ */
+export function weighedForExam(run: Evidence, claim: Claim, seen: Seen): Seen {
+  const exam = run.exams?.find(({ id }) => id === claim.exam?.id);
+  if (!exam || (seen.kind !== "test-changed" && seen.kind !== "test-eased")) return seen;
+  if (claim.testSide?.edits.some(({ test }) => test === seen.test)) return seen;
+  const tests = exam.tests.map((test) => ({ test, path: null }));
+  const test = testNamed(seen.test, tests)?.test;
+  return test ? { ...seen, kind: "test-eased", needs: "owner", test } : seen;
 }
 
 /** A dispute is heard only if its test does fail on the claim that brings it. */

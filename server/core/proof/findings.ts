@@ -5,7 +5,7 @@ import type { Finding, Needs, Ruling, Seen } from "../model/finding";
 import type { Run } from "../model/run";
 import { checkBefore, comparisonsOf } from "./base-tests";
 import { checksOf } from "./claim-state";
-import { testsAddedByExam } from "./exam";
+import { testsAddedByExam, weighedForExam } from "./exam";
 import { identified } from "./finding-id";
 import { headClaim } from "./head";
 import { unnoticedChanges } from "./mutation";
@@ -30,7 +30,12 @@ const known = new WeakMap<Claim, { of: Evidence; findings: Finding[] }>();
 export function findingsOn(run: Evidence, claim: Claim): Finding[] {
   const last = known.get(claim);
   if (last?.of.checks === run.checks && last.of.project === run.project) return last.findings;
-  const results = claim.scope === "merge" ? [] : identified(RESULT_PROVERS.flatMap((prover) => prover(run, claim)));
+  const results =
+    claim.scope === "merge"
+      ? []
+      : identified(
+          RESULT_PROVERS.flatMap((prover) => prover(run, claim)).map((seen) => weighedForExam(run, claim, seen)),
+        );
   const stored = claim.findings.filter(({ id }) => !results.some((result) => result.id === id));
   const findings = [...stored.map((finding) => weighed(run, claim, finding)), ...results].sort(
     (a, b) => GRAVEST_FIRST.indexOf(a.needs) - GRAVEST_FIRST.indexOf(b.needs),

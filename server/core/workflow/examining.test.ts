@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { EXAMINED, FAILS, followsUp, lands, PASSES, play } from "../../../e2e/support/played";
-import { disputeOf } from "../../engine/tasks/disputes";
+import { disputeOf, ruledByOwner } from "../../engine/tasks/disputes";
 import { examDecided } from "../../engine/tasks/exams";
 import { examFailures, examStage } from "../proof/exam";
 import { withoutExamQuotes } from "../proof/exam-quotes";
@@ -61,10 +61,28 @@ test("a failing acceptance test is named without its inputs, and only such a tes
   expect(() => disputeOf(run, { test: "subtracts", reason: "No" })).toThrow("has failed on your work");
 });
 
+test("once the oracle has sided with a test, a further dispute is the owner's, whose ruling sends the work back", () => {
+  const story = examined().claims("examiner").claims("builder", { commit: "bad" });
+  const disputes = () =>
+    story.claims("builder", { commit: "bad", dispute: disputeOf(story.run, { test: "adds", reason: "No" }) });
+  expect(kinds(disputes().judges("oracle", "FAIL", { sidesWith: "test" }))).toEqual([]);
+  expect(kinds(disputes())).toEqual(["dispute"]);
+  story.does((run) => ruledByOwner(run, { claim: headClaim(run).id, sidesWith: "test" }));
+  expect(headClaim(story.run).returnedBy).toBe("checks");
+});
+
 test("work on which the acceptance tests do not run needs the owner", () => {
   const check = (each) => (each.kind === "exam" ? withExam(each) : PASSES);
   const { run } = examined({ check }).claims("examiner").claims("builder");
   expect(findingsOn(run, headClaim(run))).toMatchObject([{ kind: "fewer-tests", needs: "owner", before: 4, after: 3 }]);
+});
+
+test("an acceptance test that only the builder's helper passes needs the owner, and is named without its inputs", () => {
+  const support = [{ path: "test/helper.py", line: 1, before: "a", after: "b", version: "1" }];
+  const testSide = { from: "base", commit: "bad", edits: [], support, configures: false, added: 0, merged: 0 };
+  const story = examined().claims("examiner");
+  const { run } = story.claims("builder", { testSide: { ...testSide, addedWithSkip: 0 } });
+  expect(findingsOn(run, headClaim(run))).toMatchObject([{ needs: "owner", test: "adds" }]);
 });
 
 test("the exam stands through a follow-up, and once it has landed the next follow-up gets a new one", () => {
