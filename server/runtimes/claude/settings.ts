@@ -61,6 +61,8 @@ export function claudeArguments(seat: SeatFile, { command, mcpUrl, token }: List
     env: {
       CLAUDE_CODE_SHELL_PREFIX: "",
       CLAUDE_CODE_SIMPLE: "",
+      // After two minutes it would move a verdict that waits for mutants to the background, and end the turn.
+      CLAUDE_CODE_MCP_AUTO_BACKGROUND_MS: "0",
       // The percentage holds only if a window is set too. One wider than the model's is cut to that.
       ...(seat.compactAt && {
         CLAUDE_AUTOCOMPACT_PCT_OVERRIDE: String(seat.compactAt),

@@ -103,13 +103,12 @@ async function tryMutants(trials: Trials, mutants: Mutant[], progress: MutationP
   const leftMs = (): number => trials.budgetMs - progress.spentMs - usualMs;
   let savedAt = Date.now();
   for (const mutant of mutants.slice(progress.next)) {
-    if (leftMs() < usualMs || progress.survivors.length >= LIMITS.list) break;
-    if (progress.survivors.some(({ path, line }) => path === mutant.path && line === mutant.line)) {
-      // One survivor has said all that there is to say of its line.
-      progress.total--;
+    const isOnItsLine = ({ path, line }: Survivor): boolean => path === mutant.path && line === mutant.line;
+    if (progress.survivors.some(isOnItsLine)) {
       progress.next++;
       continue;
     }
+    if (leftMs() < usualMs || progress.survivors.length >= LIMITS.list) break;
     const hangMs = Math.min(longestMs, HANG.timesLast * usualMs + HANG.moreMs);
     const limitMs = Math.min(hangMs, leftMs());
     const tried = await withMutant(bench.checkout, mutant, () => timedRound(trials, limitMs));
@@ -122,6 +121,8 @@ async function tryMutants(trials: Trials, mutants: Mutant[], progress: MutationP
       usualMs = tried.ms;
       confirm(progress);
       progress.survivors.push(survivorOf(mutant));
+      // One survivor has said all that there is to say of its line.
+      progress.total -= mutants.slice(progress.next).filter(isOnItsLine).length;
     } else if (tried.round?.result === "unbuilt") progress.unbuilt++;
     else progress.unconfirmed++;
     if (tried.round?.result !== "passed" && Date.now() - savedAt < SAVE_MS) continue;
