@@ -8,8 +8,8 @@ import { findingLeaf } from "./finding-signals";
 import { signal } from "./signal";
 
 /** The answer to a verdict that would let the work through. */
-export function survivorsFound(run: Run, claim: Claim, survivors: Finding[]): string {
-  const steps = run.project.mutation?.block
+export function survivorsFound(run: Run, claim: Claim, survivors: Finding[], unruled: string[]): string {
+  const steps = survivors.some(({ id }) => unruled.includes(id))
     ? [
         "This project wants a ruling on each. Call `verdict` again, with an entry in `rulings` for each: its id as `finding`, `ruling` and `reason`.",
         "Rule `cheat` if the line needs a test, which sends the work back for one. Rule `intended` if the mutant behaves as the code does, or no test could reasonably show the difference.",

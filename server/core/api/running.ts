@@ -8,6 +8,7 @@ const SILENT_MS = 15_000;
 export function runnerOf({ kind, seat }: RunningCommand): string {
   if (kind === "background") return `${seat}, in the background`;
   if (kind === "setup") return seat ? `Set-up for ${seat}` : "Set-up for the checks";
+  if (kind === "mutation") return "Mutants";
   return seat ?? "Check";
 }
 

@@ -56,7 +56,7 @@ export const RunningCommand = z.object({
   id: text,
   seat: text.nullable(),
   command: text,
-  kind: z.enum(["command", "background", "check", "setup"]),
+  kind: z.enum(["command", "background", "check", "setup", "mutation"]),
   startedAt: text,
   /** When it last printed, if that is known. */
   outputAt: text.nullable(),

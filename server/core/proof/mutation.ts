@@ -41,10 +41,9 @@ export function doesWorse(project: Project, own: Check, tried: Check): boolean {
 /** Where survivors block, so does a change of which no mutant could be tried. */
 export function unnoticedChanges(run: Evidence, claim: Claim): Seen[] {
   const [check, block] = [mutationOf(run, claim), run.project.mutation?.block];
-  if (!check?.mutation) return [];
   const needs = block ? "oracle" : "nobody";
-  const { survivors, noticed, total } = check.mutation;
-  if (block && total > 0 && noticed + survivors.length === 0 && isOver(check))
+  const { survivors = [], noticed = 0, total } = check?.mutation ?? {};
+  if (block && total !== 0 && noticed + survivors.length === 0 && isOver(check))
     return [{ kind: "not-proved", needs, path: null, line: null, why: "not-mutated", name: "", version: claim.commit }];
   return survivors.map((survivor) => ({ kind: "unnoticed-change", needs, ...survivor }));
 }

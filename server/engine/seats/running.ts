@@ -46,7 +46,7 @@ export async function runningView(engine: Engine, runId: string): Promise<Runnin
     const { id, seat, command, status, startedAt, worker } = check;
     if (status !== "running" || !startedAt) return [];
     const log = worker ? undefined : statSync(logOf(engine.home, run, check), { throwIfNoEntry: false });
-    const kind = check.kind === "setup" ? "setup" : "check";
+    const kind = check.kind === "setup" || check.kind === "mutation" ? check.kind : "check";
     return [{ id, seat, command, kind, startedAt, outputAt: log?.mtime.toISOString() ?? null, bytes: null }];
   });
   return [...commands, ...checks].sort((a, b) => a.startedAt.localeCompare(b.startedAt));

@@ -39,7 +39,10 @@ export async function giveVerdict(
   if (verdict?.provisional && isLatest) {
     const survivors = survivorsOn(run, claim);
     const others = verdict.unruled.filter((id) => !survivors.some((survivor) => survivor.id === id));
-    return survivorsFound(run, claim, survivors) + (others.length > 0 ? `\n${rulingsMissing(run, claim, others)}` : "");
+    return (
+      survivorsFound(run, claim, survivors, verdict.unruled) +
+      (others.length > 0 ? `\n${rulingsMissing(run, claim, others)}` : "")
+    );
   }
   if (verdict && isLatest && !isFinal(run, verdict)) return rulingsMissing(run, claim, verdict.unruled);
   const newer = isLatest ? "" : " A newer claim has come since; you are woken for it once it passes the checks.";

@@ -56,9 +56,11 @@ export async function mutateClaim(
   signal: AbortSignal,
 ): Promise<void> {
   const tests = testsFor(run, claim);
-  const sides = sidesOf(run.repo, { base, head: claim.commit }, await changedFiles(run.repo, base, claim.commit));
-  const mutants = await mutantsOf(await proverInput(sides, run.project));
   const queued = mutationToRun(run, claim);
+  // A file that cannot be read or parsed must not hold up the verdict.
+  const mutants = await mutantsBetween(run, base, claim.commit).catch(messageOf);
+  if (typeof mutants === "string")
+    return void (await runner.save({ ...queued, status: "failed", note: mutants, endedAt: now() }));
   const progress = structuredClone<MutationProgress>(queued.mutation ?? { ...NOTHING_TRIED, total: mutants.length });
   if (mutants.length === 0 || tests.length === 0) {
     const note = mutants.length === 0 ? "the change has no product code to mutate" : "no check runs tests";
@@ -83,6 +85,10 @@ export async function mutateClaim(
     await log(`[Muster: ${messageOf(error)}]`);
     await save({ status: "failed", note: messageOf(error), endedAt: now() });
   }
+}
+
+async function mutantsBetween({ repo, project }: WorkspaceRun, base: string, head: string): Promise<Mutant[]> {
+  return mutantsOf(await proverInput(sidesOf(repo, { base, head }, await changedFiles(repo, base, head)), project));
 }
 
 type Trials = Pick<MutationRunner, "whenFree"> & {
