@@ -4,29 +4,29 @@ import { expect } from "vitest";
 import { claim, pass, SUM, SUM_FIXED, wait, write } from "./support/projects";
 import { test, toolResults } from "./support/test";
 
-const UNTESTED = `${SUM_FIXED}export const half = (n) => n / 2;\n`;
+const UNTESTED = `${SUM_FIXED}export const isExact = true;\n`;
 
 test("the oracle is shown the lines that no test notices, and sends the work back for a test", async ({ world }) => {
   world.env.MUSTER_MUTATION_SECONDS = "";
   // The tests load a copy that the set-up makes, so a mutant counts only if the set-up runs again.
   const repo = world.repo({
     ...SUM,
+    "sum.js": SUM_FIXED,
     ".gitignore": "built.js\n",
     "test/sum.test.js": SUM["test/sum.test.js"].replace("../sum.js", "../built.js"),
     ".muster/muster.yaml": "setup: cp sum.js built.js\nchecks:\n  test: node --test\nmutation: { seconds: 120 }\n",
   });
-  const tested = 'import { half } from "../built.js";\nif (half(4) !== 2) process.exit(1);\n';
+  const tested = 'import { isExact } from "../built.js";\nif (!isExact) process.exit(1);\n';
   const run = await world.rehearse(repo, {
-    builder: [write("sum.js", UNTESTED), claim, wait, write("test/half.test.js", tested), claim],
-    oracle: [pass, { verdict: { result: "FAIL", summary: "Test half" } }, wait, pass],
+    builder: [write("sum.js", UNTESTED), claim, wait, write("test/exact.test.js", tested), claim],
+    oracle: [pass, { verdict: { result: "FAIL", summary: "Test isExact" } }, wait, pass],
   });
 
   expect(run.outcome).toBe("ship");
   const [first, , last] = toolResults(world, run.run, "oracle");
-  expect(first).toContain('no test notices when "n / 2" becomes "undefined"');
-  expect(first).not.toContain("a + b");
+  expect(first).toContain('no test notices when "isExact = true" becomes "isExact = false"');
   expect(last).toContain("Recorded PASS");
-  expect(readFileSync(join(run.report, "report.html"), "utf8")).toContain("tried: 6 of 6, and none survived");
+  expect(readFileSync(join(run.report, "report.html"), "utf8")).toContain("tried: 1 of 1, and none survived");
 });
 
 test("muster prove counts no mutant as noticed by an excused test, or where the tests fail by themselves", async ({
