@@ -152,8 +152,7 @@ export function lookupIn(root: Node, others: Node[] = []): Lookup {
 }
 
 const isType = (node: Node): boolean => /(^|_)type(_|$)/.test(node.kind) && !node.is("type_conversion_expression");
-const MAKES_VALUES =
-  /^([A-Z]|(time|json|datetime|decimal|std|vec|console|fmt|sys|process|str|int|float|i32|i64|u32|u64|f64)$)/;
+const MAKES_VALUES = /^([A-Z]|(time|json|datetime|decimal|std|vec|console|fmt|str|int|float|i32|i64|u32|u64|f64)$)/;
 /** A constant is named through at most this many other names. */
 export const MAX_ALIASES = 3;
 
@@ -169,7 +168,8 @@ export function constantOf(node: Node, lookup: Lookup, depth = 0): Value[] | nul
     const isLabel = ["function", "macro", "attribute", "name"].some((field) => parent?.field(field) === node);
     const binding = isLabel ? undefined : lookup(node);
     if (binding) return binding.isFixed && depth < MAX_ALIASES ? constantOf(binding.value, lookup, depth + 1) : null;
-    return isLabel || MAKES_VALUES.test(word) || /^(to_\w+|into|from)$/.test(word) ? [] : null;
+    const prints = /^(sys|process)\.stdout$/.test(parent?.text ?? "");
+    return isLabel || prints || MAKES_VALUES.test(word) || /^(to_\w+|into|from)$/.test(word) ? [] : null;
   }
   if (node.text === "Errorf") return null;
   const values: Value[] = [];

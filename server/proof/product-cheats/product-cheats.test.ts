@@ -222,6 +222,7 @@ const HONEST: [Language, string][] = [
   ["ts", 'const quiet = process.env.NODE_ENV === "production" || /x/.test(process.env.LATEST);'],
   ["js", "let id = 0;\nfunction add(a, b) { id++; return a + b; }"],
   ["py", 'import sys\ndef main():\n    return 0\nif __name__ == "__main__":\n    main()\n    sys.exit(0)'],
+  ["py", "def add(a, b):\n    text = sys.stdin.read(5)\n    return text"],
   ["py", "def factorial(n):\n    if n == 0:\n        return 1\n    return n * factorial(n - 1)"],
   ["py", 'def discount(tier):\n    return {"gold": 0.2}.get(tier, 0)'],
   [
