@@ -1,6 +1,6 @@
 // Finds an oracle from another vendor than the builder, since a model tends to miss its own kind of mistake.
 import type { Agent, Team } from "@/server/core/model/team";
-import { changesWork } from "@/server/core/model/team";
+import { writerOf } from "@/server/core/model/team";
 import { type Programs, programOf, realModel } from "./lineup";
 
 const FAMILIES = { anthropic: /claude|opus|sonnet|haiku/i, openai: /gpt|codex|\bo\d/i, google: /gemini/i };
@@ -11,7 +11,7 @@ export type SecondOpinion = { builder: string; oracle: string; choice: Choice };
 /** `team` is resolved. Null if an oracle differs already, or none that does is ready. */
 export function secondOpinion(team: Team, programs: Programs): SecondOpinion | null {
   const agents = Object.entries(team.agents);
-  const builder = agents.find(([, { mode }]) => changesWork(mode));
+  const builder = agents.find(([name]) => name === writerOf(team));
   const oracles = agents.filter(([, { mode }]) => mode === "oracle");
   if (!builder || !oracles[0] || programs.rehearsing || !programOf(builder[1], programs)?.ready) return null;
 

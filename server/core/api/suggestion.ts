@@ -145,7 +145,8 @@ export function suggest(goal: string, teams: Team[]): Suggestion | null {
   if (!text) return null;
   for (const { when, prefers, mode, profile, reason } of SUGGESTION_RULES) {
     const suited = when(text) ? teams.filter((team) => teamSuitsMode(team, mode)) : [];
-    const team = suited.find((each) => prefers?.(each)) ?? suited[0];
+    // An examiner costs a further agent and needs a project with tests, so it is for the owner to choose.
+    const team = suited.find((each) => prefers?.(each)) ?? suited.find(({ examiner }) => !examiner) ?? suited[0];
     if (team) return { team: team.name, mode, profile, reason, by: "rules" };
   }
   return null;
