@@ -40,7 +40,7 @@ test("a report can be verified, keeps markup as text, and the API answers as it 
   const repo = world.repo(SUM);
   const hub = useGitHub(world, repo);
   const server = await world.serve();
-  const tests = SUM_TESTS.replace("adds zero", "keeps a number");
+  const tests = `${SUM_TESTS.replace("adds zero", "keeps a number")}test("adds ten", () => assert.equal(sum(5, 10), 15));\n`;
   const evidence = ["sum.js:1", "sum.js:99", "gone.js", "check: test", "I ran it"];
   const builder = [
     fix,
@@ -52,7 +52,7 @@ test("a report can be verified, keeps markup as text, and the API answers as it 
   const id = await server.launch(repo, { builder, oracle }, { goal: MARKUP });
   const run = await server.ended(id);
   const { commit } = run.claims[0];
-  expect(run.claims[0].testChanges).toEqual({ added: ["keeps a number"], removed: ["adds zero"] });
+  expect(run.claims[0].testChanges).toEqual({ added: ["adds ten"], removed: [] });
   const references = (await server.api(`/runs/${id}/references`))[run.claims[0].id];
   expect(references.map(({ kind }) => kind)).toEqual(["file", "missing", "missing", "check", "words"]);
 
@@ -78,7 +78,7 @@ test("a report can be verified, keeps markup as text, and the API answers as it 
   expect(world.git(repo, "rev-parse", "main")).toBe(run.base);
   const { args, body } = hub.asked();
   expect(args.slice(0, 4)).toEqual(["pr", "create", `--head=muster/${id}`, "--base=main"]);
-  expect(body).toContain("2 passed, 0 failed; 1 new, 1 removed");
+  expect(body).toContain("3 passed, 0 failed; 1 new, 0 removed");
   expect(body.replace(/^(`{4})text\n.*?\n\1$/gms, "")).not.toMatch(/<img|@all|x\.invalid/);
   await server.api(`/runs/${id}/pull-request`, { commit, title: "My own" });
   expect(hub.asked().args).toEqual(["pr", "edit", PULL_REQUEST, "--title=My own", "--body-file=-"]);

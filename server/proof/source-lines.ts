@@ -29,7 +29,7 @@ export function sourceOf(language: Language, original: string): Source {
 }
 
 export const indentOf = (line = ""): number => line.search(/\S|$/);
-export const isDecorator = (line = ""): boolean => /^\s*(@|#\[|\[\w)/.test(line);
+const isDecorator = (line = ""): boolean => /^\s*(@|#\[|\[\w)/.test(line);
 
 /** The last line of the block that starts at `first`, by indentation, which reads alike in every language. */
 export function blockEnd({ code }: Source, first: number): number {

@@ -127,13 +127,11 @@ function skipped({ test, path, line, before, after }: TestEdit): Seen {
 /** The tests of the base that a condition now skips. A runner that names what it skips settles that; else its counts do. */
 function skippedTests(claim: Claim, side: TestSide, comparison: Comparison): Seen[] {
   const { base, own } = comparison;
-  if (own.skips) {
-    const added = claim.testChanges.added.map((test) => ({ test, path: null }));
-    return own.skips.flatMap((name) => {
-      const test = base?.skips?.includes(name) ? undefined : testNamed(name, [...added, ...side.edits]);
-      return test && "skip" in test ? [skipped(test)] : [];
-    });
-  }
+  const added = claim.testChanges.added.map((test) => ({ test, path: null }));
+  const fresh = (own.skips ?? []).filter((name) => !base?.skips?.includes(name));
+  const named = fresh.map((name) => testNamed(name, [...added, ...side.edits]));
+  // A test that was also renamed is known here only by its old name.
+  if (own.skips && named.every(Boolean)) return named.flatMap((test) => (test && "skip" in test ? skipped(test) : []));
   return side.edits.flatMap((edit): Seen[] => {
     if (!edit.skip || edit.skip.isForAnotherSystem || skipsMore(comparison, 0) === false) return [];
     return [{ ...skipped(edit), needs: skipsMore(comparison, side.addedWithSkip) ? "owner" : "oracle" }];
