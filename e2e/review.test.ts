@@ -103,7 +103,7 @@ test("a report can be verified, keeps markup as text, and the API answers as it 
 
   expect(await world.muster(["verify", report])).toMatchObject({
     exitCode: 0,
-    stdout: expect.stringContaining("passed 2 tests"),
+    stdout: expect.stringContaining("passed 3 tests"),
   });
   for (const name of readdirSync(report, { recursive: true }).filter((each) => statSync(join(report, each)).isFile())) {
     const original = readFileSync(join(report, name));
