@@ -9,7 +9,7 @@ import { testsAddedByExam, weighedForExam } from "./exam";
 import { identified } from "./finding-id";
 import { headClaim } from "./head";
 import { unnoticedChanges } from "./mutation";
-import { type Evidence, isMet, isPending, latestCheck } from "./standing";
+import { type Evidence, failsAsBefore, isMet, isPending, latestCheck } from "./standing";
 import { testFindings } from "./test-findings";
 import { ran } from "./test-results";
 
@@ -88,7 +88,8 @@ function fewerTests(run: Evidence, claim: Claim): Seen[] {
   const added = isOnlyCount ? (claim.testSide?.added ?? 0) : 0;
   return owns.flatMap((own): Seen[] => {
     const onBase = checkBefore(run, claim, own)?.tests;
-    if (!onBase || (own.status !== "passed" && own.status !== "failed")) return [];
+    // A check that has failed anew holds the work back by itself, and may have stopped half-way.
+    if (!onBase || (own.status !== "passed" && !failsAsBefore(run, own))) return [];
     const [before, after] = [ran(onBase) + testsAddedByExam(run, claim, own.name), own.tests && ran(own.tests)];
     const place = { needs: "owner", path: null, line: null } as const;
     if ((after ?? 0) >= before + added - merged - gone) return [];
