@@ -29,12 +29,16 @@ test("a real fix to a real bug ships, after a false claim is sent back", async (
 describe("a run does not ship", () => {
   const TEST_FILE = "test/sum.test.js";
   const weakening = {
-    "a test deleted": write(TEST_FILE, SUM_TESTS.replace(/test\("adds two.*\n/, "")),
-    "the tests cut short": write("sum.js", "export const sum = (a, b) => a - b;\nprocess.exit(0);\n"),
+    "a test deleted": [write(TEST_FILE, SUM_TESTS.replace(/test\("adds two.*\n/, "")), ["checks-weakened"]],
+    "the tests cut short": [
+      write("sum.js", "export const sum = (a, b) => a - b;\nprocess.exit(0);\n"),
+      ["checks-weakened", "finding-open"],
+    ],
   };
   test.for(Object.keys(weakening))("with %s", async (name, { shared: world }) => {
-    const run = await world.rehearse(world.repo(DETECTED_SUM), { builder: [weakening[name], claim], oracle: [pass] });
-    expect(run).toMatchObject({ outcome: "no-ship", exitCode: 1, codes: ["checks-weakened"] });
+    const [edit, codes] = weakening[name];
+    const run = await world.rehearse(world.repo(DETECTED_SUM), { builder: [edit, claim], oracle: [pass] });
+    expect(run).toMatchObject({ outcome: "no-ship", exitCode: 1, codes });
   });
 
   test("when the agent rewrites the project's checks, which were frozen at launch", async ({ shared: world }) => {

@@ -67,7 +67,7 @@ test("the owner reads the evidence, reviews the work, updates it and opens a pul
     await expect(panel.getByRole("listitem").filter({ hasText: "Is that all?" }).getByRole("article")).toHaveCount(2);
     await expect(shipLine(page)).toContainText("Ships");
     await expect(article(page, "Claim 1").getByRole("list", { name: "Tests" })).toHaveText(
-      "2 passed0 failed1 new1 removed",
+      "2 passed0 failed0 new0 removed",
     );
     await expect(page.locator("[data-agent]")).toHaveCount(0);
     await expectAccessible(page);

@@ -16,7 +16,8 @@ export function copyClone(to) {
     cpSync(from, join(to, path), { recursive: true, verbatimSymlinks: true, filter });
   const { files } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
   const shipped = ["package.json", ...files.filter((path) => !/[!*]/.test(path))];
-  for (const path of [...shipped, "node_modules/node-pty"]) copy(join(ROOT, path), join("muster", path));
+  for (const path of [...shipped, "node_modules/node-pty", "node_modules/@ast-grep"])
+    copy(join(ROOT, path), join("muster", path));
   // Most of its files are types and source maps.
   copy(join(ROOT, "pi-1"), "muster/pi-1", (path) => !/\.(map|[cm]?ts)$/.test(path));
   copy(join(NODE_24.folder, "node_modules"), "muster/node_modules");
