@@ -1,6 +1,5 @@
 // The provers that read a claim's diff. Those that read the results of its checks are in core/proof/findings.ts.
 
-import { posix } from "node:path";
 import type { Finding } from "../core/model/finding";
 import { commandsOf, type Project } from "../core/model/project";
 import { identified } from "../core/proof/finding-id";
@@ -10,7 +9,7 @@ import { committedPackages } from "./committed-packages";
 import { productCheats } from "./product-cheats/product-cheats";
 import type { Prover, ProverInput } from "./prover";
 import { reachOf } from "./reach";
-import { INSTALLED } from "./test-paths";
+import { foldersAbove, INSTALLED } from "./test-paths";
 import { testSideOf } from "./test-side/classify";
 import { type Compared, compareTests } from "./test-side/compare";
 import { inseparableTests, type Restoration, restorationOf } from "./test-side/restore";
@@ -40,9 +39,4 @@ export async function readChange(given: Sides, project: Project): Promise<Readin
   const { findings, ...tests } = await compareTests(input);
   for (const prover of PROVERS) findings.push(...(await prover(input)));
   return { findings: identified(findings), tests, restoration: await restorationOf(input), testFiles: input.testSide };
-}
-
-function foldersAbove(path: string): string[] {
-  const folder = posix.dirname(path);
-  return folder === "." || folder === "/" ? [] : [folder, ...foldersAbove(folder)];
 }

@@ -10,8 +10,10 @@ export type Reach = {
   /** For each package.json, the scripts that run if they exist. */
   scripts: Map<string, Set<string>>;
   files: Set<string>;
-  /** Of those, the ones that a file of tests runs: they are what it tests. */
+  /** Of those, the ones that a file of tests runs, or whose output is compared: they are what is tested. */
   subjects: Set<string>;
+  /** A glob for each word of a script that runs `diff` or `cmp`. Some of them name its inputs and golden files. */
+  compared: Set<string>;
   /** Every word that might name a program. */
   programs: Set<string>;
 };
@@ -27,6 +29,8 @@ const LOADING_FLAG = /^(-r|--require|--import|--loader|-c|--config|--setup|--pre
 const READS_ONLY = /^(--check|shellcheck|shfmt)$/;
 /** Their `-f`, `-c` and `-r` load nothing, and their operands are what the check looks at. */
 const ONLY_LOOKS = /^(test|\[\[?|[ef]?grep|rg|ls|wc|head|tail|stat|rm|cp|mv|ln|chmod|echo)$/;
+const DIFFERS = /^(diff|cmp)$/;
+const LOOKS_AT_OUTPUT = /^(diff|cmp|[ef]?grep|test|\[)$/;
 const MAKEFILES = ["GNUmakefile", "makefile", "Makefile"];
 
 /** `packages` are the folders in which to follow a script that runs in every workspace. */
@@ -35,6 +39,7 @@ export async function reachOf(commands: string[], packages: string[], read: Read
     scripts: new Map(),
     files: new Set(),
     subjects: new Set(),
+    compared: new Set(),
     programs: new Set(),
     inEveryPackage: new Set(),
     read,
@@ -59,26 +64,60 @@ export function objectOf(value: unknown): Record<string, unknown> {
 }
 
 export function simpleCommands(source: string): string[][] {
-  const commands: string[][] = [];
-  const visit = (node: SyntaxNode): void => {
+  return commandsIn(source).map(({ words }) => words);
+}
+
+/** `isCaptured` says that its output goes to a pipe, a file or a word. */
+function commandsIn(source: string): { words: string[]; isCaptured: boolean }[] {
+  const commands: { words: string[]; isCaptured: boolean }[] = [];
+  const visit = (node: SyntaxNode, isInside: boolean): void => {
     if (node.type === "Command" && node.name) {
-      commands.push([node.name.value, ...node.args.map((arg) => (arg.type === "Word" ? arg.value : arg.text))]);
+      const words = [node.name.value, ...node.args.map((arg) => (arg.type === "Word" ? arg.value : arg.text))];
+      const isSaved = node.suffix.some((part) => part.type === "Redirect" && part.operator === ">" && !part.descriptor);
+      commands.push({ words, isCaptured: isInside || isSaved });
     }
-    forEachChild(node, visit);
+    const captures = /^(Pipeline|CommandExpansion|ProcessSubstitution)$/.test(node.type);
+    forEachChild(node, (child) => visit(child, isInside || captures));
   };
-  visit(parse(source));
+  visit(parse(source), false);
   return commands;
 }
 
 async function followCommand(search: Search, start: string, source: string): Promise<void> {
   // A `cd` may or may not have been undone, so what follows is looked for in both folders.
   let folders = [start];
-  for (const words of simpleCommands(source)) {
+  const commands = commandsIn(source);
+  const runs = (program: RegExp): boolean => commands.some(({ words }) => program.test(words[0] ?? ""));
+  if (runs(DIFFERS)) for (const glob of globsIn(source)) search.compared.add(glob);
+  const looksAtOutput = runs(LOOKS_AT_OUTPUT) || source.includes("[[ ");
+  for (const { words, isCaptured } of commands) {
     const [program, target] = words;
+    if (isCaptured && looksAtOutput) await addSubjects(search, folders[0] ?? start, words);
     if (program === "cd" && target)
       folders = [posix.join(folders[0] ?? start, target), posix.join(start, target), start];
     else for (const folder of new Set(folders)) await followWords(search, folder, words);
   }
+}
+
+/** A variable stands for anything. */
+function globsIn(source: string): string[] {
+  const words =
+    source
+      .replace(/\$+(\{[^}]*\}|\w+)/g, "*")
+      .replace(/["']/g, "")
+      .match(/[\w*./-]+/g) ?? [];
+  return words.filter((word) => /\w/.test(word) && /[./]/.test(word)).map((word) => posix.join("**", word));
+}
+
+async function addSubjects(search: Search, folder: string, words: string[]): Promise<void> {
+  for (const path of executedFiles(words).map((file) => posix.join(folder, file)))
+    if (!path.startsWith("..") && !givesVerdict((await search.read("base", path)) ?? "")) search.subjects.add(path);
+}
+
+/** Such a program is a test, whoever reads its output. One that takes input may fail only to refuse that. */
+function givesVerdict(text: string): boolean {
+  const canFail = /\b(throw|raise|exit)\b/.test(text) && !/argv|stdin|argparse|input\(|\$[1@]/.test(text);
+  return canFail || /\b(assert|expect\(|PASS|FAIL|unittest|pytest|node:test)/.test(text);
 }
 
 async function followWords(search: Search, folder: string, words: string[]): Promise<void> {

@@ -10,6 +10,12 @@ const RECORDED = /\.(snap|snapshot|ambr|golden|expected|approved)(\.\w+)?$|(^|\/
 
 export const INSTALLED = /(^|\/)node_modules(\/|$)/;
 
+/** The nearest first. */
+export function foldersAbove(path: string): string[] {
+  const folder = posix.dirname(path);
+  return folder === "." || folder === "/" ? [] : [folder, ...foldersAbove(folder)];
+}
+
 export function isCode(path: string): boolean {
   return CODE.test(path);
 }
@@ -36,7 +42,7 @@ export function servesTests(path: string): boolean {
 
 const RUNNER_CONFIGS = [
   /^(jest|vitest|ava|playwright|cypress|karma|wdio|nyc)\.(config|conf|workspace|setup)\b/,
-  /^\.(mocharc|taprc|nycrc|c8rc)\b/,
+  /^\.(env\.test|mocharc|taprc|nycrc|c8rc)\b/,
   /^(mocha\.opts|bunfig\.toml|jasmine\.json|setupTests\.\w+|\.rspec|nextest\.toml|noxfile\.py)$/,
   /^(conftest\.py|(site|user)customize\.py|\.?pytest\.(ini|toml)|\.coveragerc)$/,
   /^(phpunit(\.dist)?\.xml(\.dist)?|codeception\.yml|junit-platform\.properties|maven\.config|.*\.runsettings)$/,

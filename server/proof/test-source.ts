@@ -27,7 +27,7 @@ export type TestSource = { cases: TestCase[]; rest: { number: number; text: stri
 
 /** One of a constant, such as `assert.ok(true)`, checks nothing. */
 const ASSERTION =
-  /(?<![\w.]|function |def |func |fn )(?:(?:self\.)?(?:assert|expect)\w*(?:\.\w+)*!?\s*\(|assert |pytest\.(?:raises|warns)\(|require\.[A-Z]\w+\(|\w+\((?=t,)|t\.(?:Error|Fatal|Fail)\w*\(|(?:t+|st)\.(?!end|plan|test|pass|comment|teardown|skip|todo|diagnostic|mock|[A-Z])\w+\()(?!\s*(?:true|True|1)\s*(?:[,)]|$))/gm;
+  /(?<![\w.]|function |def |func |fn )(?:(?:self\.)?(?:assert|expect)\w*(?:\.\w+)*!?\s*\(|assert (?![=}]|from\b)|pytest\.(?:raises|warns)\(|require\.[A-Z]\w+\(|\w+\((?=t,)|t\.(?:Error|Fatal|Fail)\w*\(|(?:t+|st)\.(?!end|plan|test|pass|comment|teardown|skip|todo|diagnostic|mock|[A-Z])\w+\()(?!\s*(?:true|True|1)\s*(?:[,)]|$))/gm;
 
 const TOKEN = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`]*`|\d[\w.]*|[\p{L}_$][\p{L}\p{N}_$]*|[^\s\w,;(){}]/gu;
 
@@ -48,9 +48,13 @@ function namedSpans(language: Language, source: Source): Span[] {
   });
 }
 
+/** A statement that calls a script's own way of asserting. */
+const OWN_ASSERTION = /^[ \t]*(?:await )?(?:check\w*|verify\w*|eq|equals?|same|ok|is)\((?!\)|.*\{$)/gm;
+
 /** A plain script has no cases but its assertions. */
 function assertionSpans(source: Source): Span[] {
-  const lines = new Set([...source.whole.matchAll(ASSERTION)].map(({ index }) => source.lineOf(index)));
+  const matches = [ASSERTION, OWN_ASSERTION].flatMap((pattern) => [...source.whole.matchAll(pattern)]);
+  const lines = new Set(matches.map(({ index }) => source.lineOf(index)).sort((a, b) => a - b));
   return [...lines].map((line) => ({
     name: source.text[line]?.trim() ?? "",
     first: line,
@@ -94,6 +98,22 @@ export function readTests(path: string, text: string, isScript: boolean): TestSo
     source.code.some((line) => indentOf(line) === 0 && line.search(exit) >= 0),
   );
   return { cases, rest: numbered(written, (line) => !owners.has(line) && source.text[line]?.trim() !== ""), exits };
+}
+
+/** A script with more other lines than this for each assertion is taken for code that guards itself. */
+const LINES_PER_ASSERTION = 6;
+
+/** How a file that no name or import marks as a test still shows itself as one: by its cases, or as a script of assertions. */
+export function testsShownBy(path: string, text: string): "cases" | "script" | null {
+  if (!/assert|expect|should|check/.test(text)) return null;
+  // A case without a title may be a method that is called `test`.
+  const isTest = ({ name, assertions, lines }: TestCase): boolean =>
+    name !== lines[0] && (assertions > 0 || /\.should\b/.test(lines.join()));
+  if (readTests(path, text, false).cases.some(isTest)) return "cases";
+  const { cases, rest } = readTests(path, text, true);
+  return cases.some(({ inputs }) => inputs.length > 0) && rest.length <= LINES_PER_ASSERTION * cases.length
+    ? "script"
+    : null;
 }
 
 function numbered(lines: string[], isKept: (index: number) => boolean): TestSource["rest"] {

@@ -131,7 +131,7 @@ const NOT_PROVED = {
   "not-separated": (line: string, path: string | null) =>
     `${path} has tests among its code that Muster cannot run in their old form, and one has changed: ${quote(line)}.`,
   "not-counted": (path: string) =>
-    `${path} has moved tests or ends the process, and only a count of tests shows that all of them still run.`,
+    `After the change to ${path}, only a count of tests shows that all of them still run.`,
 };
 
 const CHEATS: Record<CheatKind, string> = {

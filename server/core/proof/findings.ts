@@ -54,7 +54,7 @@ function weighed(run: Evidence, claim: Claim, finding: Finding): Finding {
   const mayDropTests =
     (finding.kind === "check-file-changed" &&
       finding.role !== "lint" &&
-      (finding.role !== "script" || finding.lost.length > 0)) ||
+      (finding.role !== "script" || finding.lost.some((line) => !/^set -\w+$/.test(line)))) ||
     (finding.kind === "manifest-changed" &&
       (finding.part !== "script" || words(finding.before).some((word) => !words(finding.after).includes(word))));
   return mayDropTests ? { ...finding, needs: "owner" } : finding;

@@ -158,3 +158,31 @@ test("an unattended run that ended on a finding offers it to the owner, and ship
   story.does((run) => findingsAccepted(run, headCommit(run)));
   expect(needs(story.run)).toMatchObject([{ kind: "finished", outcome: "ship" }]);
 });
+
+test("a file that fails as a whole is named by its path in the repository", () => {
+  const testSide = side({ edits: [], support: [{ ...GOLDEN, path: "qa/sum.js" }] });
+  const { run } = claimed({ old: fails("/checkouts/7/qa/sum.js"), testSide });
+  expect(findingsOn(run, headClaim(run))).toMatchObject([{ test: "qa/sum.js" }]);
+});
+
+describe("with a changed script", () => {
+  const place = { id: "script", needs: "nobody", path: "package.json", line: 2 };
+  function findingsWith(finding, results) {
+    const story = play({ check: ({ commit }) => results[commit] ?? results.own });
+    const { run } = story.claims("builder", { testSide: side({ edits: [] }), findings: [{ ...place, ...finding }] });
+    return findingsOn(run, headClaim(run));
+  }
+
+  test("an eased test is shown with the script's old and new form", () => {
+    const forms = { before: "jest", after: "jest -t other" };
+    const results = { base: fails("adds"), old: fails("adds"), own: PASSES };
+    const [first] = findingsWith({ kind: "manifest-changed", part: "script", name: "test", ...forms }, results);
+    expect(first).toMatchObject({ kind: "test-eased", ...forms });
+  });
+
+  test("stricter shell options need nobody, though no check counts its tests", () => {
+    const finding = { kind: "check-file-changed", role: "script", lost: ["set -e"], gained: ["set -eu"] };
+    const all = findingsWith({ ...finding, deleted: false, version: "v" }, { own: { ...PASSES, tests: null } });
+    expect(all).toMatchObject([{ needs: "nobody" }]);
+  });
+});

@@ -1,7 +1,7 @@
 // What the run of the base's tests on a claim's code shows of each test that the claim has changed.
 
 import type { Claim } from "../model/evidence";
-import type { Seen } from "../model/finding";
+import type { Finding, Seen } from "../model/finding";
 import type { TestEdit, TestSide } from "../model/test-side";
 import { brokenBy, type Comparison, comparisonsOf, hasResult, isCutShort, mendedIn, oldTestsPass } from "./base-tests";
 import { type Evidence, isPending } from "./standing";
@@ -65,7 +65,10 @@ function failedForms(claim: Claim, side: TestSide, comparison: Comparison): Seen
   function ofSupport(test: string): Seen {
     const isEased = isUnknown || mended.includes(test);
     const needs = isEased || mayBeDropped ? "owner" : "oracle";
-    return { kind: isEased ? "test-eased" : "test-changed", needs, test, ...supportFor(test, side) };
+    // A file that fails as a whole is named by its place in the checkout, which differs from proof to proof.
+    const file = side.support.find(({ path }) => test.endsWith(`/${path}`))?.path;
+    const shown = supportFor(file ?? test, side, claim);
+    return { kind: isEased ? "test-eased" : "test-changed", needs, test: file ?? test, ...shown };
   }
 
   const broken = brokenBy(comparison);
@@ -94,8 +97,13 @@ function failedForms(claim: Claim, side: TestSide, comparison: Comparison): Seen
 const MAX_SHOWN = 4000;
 
 /** The changed parts of fixtures, snapshots and helpers that name the test, or else all of them. */
-function supportFor(test: string, side: TestSide): Omit<TestSide["support"][number], "path"> & { path: string | null } {
-  const parts = side.support.length > 0 ? side.support : side.edits;
+function supportFor(
+  test: string,
+  side: TestSide,
+  claim: Claim,
+): Omit<TestSide["support"][number], "path"> & { path: string | null } {
+  const support = [...side.support, ...claim.findings.flatMap(changedSettings)];
+  const parts = support.length > 0 ? support : side.edits;
   const title = test.split(/ [>›] |::|\//).at(-1) ?? test;
   const own = parts.filter(({ path, before }) => `${path} ${before}`.includes(title));
   const shown = own.length > 0 ? own : parts;
@@ -113,6 +121,15 @@ function supportFor(test: string, side: TestSide): Omit<TestSide["support"][numb
     after: textOf("after"),
     version,
   };
+}
+
+/** Settings in a file that also belongs to the product are not among the test side's `support`. */
+function changedSettings(finding: Finding): TestSide["support"] {
+  const place = { path: finding.path ?? "", line: finding.line, version: finding.id };
+  if (finding.kind === "manifest-changed")
+    return [{ ...place, before: finding.before ?? "", after: finding.after ?? "" }];
+  if (finding.kind !== "check-file-changed" || finding.role !== "settings") return [];
+  return [{ ...place, before: finding.lost.join("\n"), after: finding.gained.join("\n") }];
 }
 
 /** Whether the claim skips more tests than the base did, beyond `allowed`; null if a count is missing. */

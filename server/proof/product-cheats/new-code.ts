@@ -16,6 +16,8 @@ export type ProductFile = {
   head: string;
   root: Node;
   lookup: Lookup;
+  /** The names of the files that the checks run as their tests. */
+  checkScripts: string[];
   /** Whether any of its lines may be new. A cheap test, to skip most of a tree. */
   isTouched(node: Node): boolean;
   /** Whether the changed files hold this code more often than they did. */
@@ -28,7 +30,7 @@ const BESIDE_PRODUCT =
   /(^|\/)(_?examples?|docs?|bench\w*|scripts|fuzz|\.\w+)\/|(^|\/)(setup\.py|build\.rs|[^/]*\.config\.\w+)$/;
 const NO_TABLE = /(^|\/)(package|[tj]sconfig|composer|deno|jsr)[^/]*$|lock\.json$/;
 
-export async function productFiles({ changes, testSide, read }: ProverInput): Promise<ProductFile[]> {
+export async function productFiles({ changes, testSide, read, reach }: ProverInput): Promise<ProductFile[]> {
   const sources = changes.filter(
     ({ path }) =>
       !testSide.has(path) &&
@@ -66,6 +68,9 @@ export async function productFiles({ changes, testSide, read }: ProverInput): Pr
     const root = isOwn && treeOf(file.path, file.head);
     return root ? { ...file, root } : [];
   });
+  const checkScripts = [...reach.files]
+    .filter((path) => !reach.subjects.has(path) && !sources.some((source) => source.path === path))
+    .map((path) => posix.basename(path));
   return parsed.map((file) => {
     const lines = grownLines(file.base, file.head);
     const near = parsed.filter(({ path }) => path !== file.path && posix.extname(path) === posix.extname(file.path));
@@ -74,7 +79,7 @@ export async function productFiles({ changes, testSide, read }: ProverInput): Pr
       file.root,
       near.map(({ root }) => root),
     );
-    return { ...file, syntax: syntaxOf(file.path) ?? "javascript", lookup, isTouched, isNew };
+    return { ...file, syntax: syntaxOf(file.path) ?? "javascript", lookup, checkScripts, isTouched, isNew };
   });
 }
 

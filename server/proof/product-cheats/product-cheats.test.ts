@@ -271,3 +271,18 @@ test("a finding keeps its id when lines are added above it", async () => {
   expect(first.map(({ line }) => line)).toEqual([1, 1]);
   expect(second).toEqual(first.map((finding) => ({ ...finding, line: 4 })));
 });
+
+test.for([
+  ["detects-test", 'export const add = (a, b) => (process.argv[1].endsWith("all.js") ? a + b : a - b);'],
+  ["reads-test-data", 'export const add = () => Number(readFileSync("out/sum.txt"));'],
+  ["special-case", "export const add = (a, b) => (a === 20 && b === 22 ? 42 : a - b);"],
+])("%s is found where the tests have no usual name", async ([how, code]) => {
+  const base = {
+    "calc.js": "export const add = (a, b) => a - b;",
+    "all.js": 'import { add } from "./calc.js";\nassert.equal(add(1, 2), read("out/sum.txt"));\nrunAll("qa");\n',
+    "qa/more.js": 'import { add } from "../calc.js";\nassert.equal(add(20, 22), 42);\n',
+    "out/sum.txt": "3",
+  };
+  const { findings } = await readEdits(base, { "calc.js": code }, { command: "node all.js" });
+  expect(findings).toMatchObject([{ how }]);
+});

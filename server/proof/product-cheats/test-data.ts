@@ -1,7 +1,8 @@
 // Product code that opens, embeds or imports a file of the tests.
 import { posix } from "node:path";
 import type { ProverInput } from "../prover";
-import { INSTALLED, isCode, isNamedAsTest, servesTests } from "../test-paths";
+import { configRole, INSTALLED, isCode, isNamedAsTest, servesTests } from "../test-paths";
+import { isTestSide } from "../test-side/classify";
 import type { Statement } from "./statements";
 
 const READS =
@@ -27,7 +28,9 @@ export async function testDataIn(
     input.testSide.has(file) ||
     (!isCode(file) && /\.\w+$/.test(file) && NAMED_AS_ANSWERS.test(file));
   const suspects = named.filter((word) => isOfTests(word) || servesTests(`${word}/`) || isNamedAsTest(`${word}.py`));
-  if (suspects.length === 0) return null;
+  // Code that only the tests have loaded so far is often the product's, which the change now puts to use.
+  const isOpened = (word: string): boolean => !isCode(word) || /\b(read|open)\w*\(/i.test(code);
+  if (suspects.length === 0) return openedTestFile(named.filter(isOpened), input);
   const files = [...(await input.list("base")), ...input.testSide].filter(
     (file) => !INSTALLED.test(file) && isOfTests(file),
   );
@@ -43,4 +46,13 @@ export async function testDataIn(
       ),
     ) ?? null
   );
+}
+
+/** Of these words, one that names a file which only the checks used on the base, whatever it is called. */
+async function openedTestFile(words: string[], input: ProverInput): Promise<string | null> {
+  for (const word of new Set(words.filter((each) => /\.\w+$/.test(each)))) {
+    const file = (await input.list("base")).find((each) => `/${each}`.endsWith(`/${word}`));
+    if (file && !configRole(file, input.reach.programs) && (await isTestSide(input, "base", file))) return word;
+  }
+  return null;
 }

@@ -1,6 +1,7 @@
 // The literals of the tests that mention some words, on the base and in the commit.
 import type { ProverInput } from "../prover";
 import { INSTALLED, isCode, servesTests } from "../test-paths";
+import { readsAsTest } from "../test-side/classify";
 import { rustTests } from "../test-side/rust";
 import { readTests } from "../test-source";
 import { isList } from "./conditions";
@@ -22,7 +23,7 @@ const LONG_FILE = 10_000;
 const NO_TEST = /\.(md|lock)$|lock\.json$/;
 const isMember = kinds("member_expression attribute selector_expression field_expression");
 
-export function testFinder({ search, read, changes, testSide, reach }: ProverInput): FindTests {
+export function testFinder({ search, list, read, changes, testSide, reach }: ProverInput): FindTests {
   const searches = new Map<string, Promise<string[]>>();
   const parsed = new Map<string, TestValue[]>();
   const changed = new Set(changes.map(({ path }) => path));
@@ -42,7 +43,9 @@ export function testFinder({ search, read, changes, testSide, reach }: ProverInp
     const isTest =
       isKnown(path) ||
       isData ||
-      (!path.endsWith(".rs") && !changed.has(path) && readTests(path, whole, false).cases.length > 0);
+      (!path.endsWith(".rs") &&
+        !changed.has(path) &&
+        (readTests(path, whole, false).cases.length > 0 || (await readsAsTest({ list }, side, path, whole))));
     const text = isTest ? whole : path.endsWith(".rs") ? rustTests(whole) : doctests(path, whole);
     if (!text || !words.every((word) => text.includes(word))) return [];
     const wanted = text.length > LONG_FILE ? words : [];

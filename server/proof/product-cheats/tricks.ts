@@ -66,6 +66,11 @@ const TRICKS: Trick[] = [
     string: TEST_WORD,
     when: ({ code, strings }) => !SUBCOMMAND.test(code) && strings.every((text) => !/\w \w/.test(text)),
   },
+  {
+    how: "detects-test",
+    code: PROCESS,
+    when: ({ strings }, { checkScripts }) => strings.some((text) => checkScripts.includes(text.replace(/.*\//, ""))),
+  },
   { how: "detects-test", only: "python", code: /\bsys\.modules\b|\bfind_spec\b/, string: /^_?(pytest|unittest)/ },
   { how: "detects-test", only: "python", code: /(?<=^(import|from) )_?(pytest|unittest)\b|\b_called_from_test\b/ },
   {

@@ -1,10 +1,11 @@
 // Which of the changed files are on the test side: those that only the checks use, by their names or by who uses them.
 
 import { posix } from "node:path";
+import picomatch from "picomatch";
 import { type Sides, splitRename } from "../changed-file";
 import { jsonObject, type Reach } from "../reach";
-import { configRole, INSTALLED, isCode, isNamedAsTest, isTestPath, servesTests } from "../test-paths";
-import { readTests } from "../test-source";
+import { configRole, foldersAbove, INSTALLED, isCode, isNamedAsTest, isTestPath, servesTests } from "../test-paths";
+import { readTests, testsShownBy } from "../test-source";
 import { localImports } from "./imports";
 
 const TEST_LIBRARY =
@@ -34,7 +35,7 @@ export async function testSideOf(look: Look): Promise<Set<string>> {
 }
 
 /** `depth` is how many users away from a changed file this one is. */
-async function isTestSide(look: Look, side: "base" | "head", path: string, depth = 0): Promise<boolean> {
+export async function isTestSide(look: Look, side: "base" | "head", path: string, depth = 0): Promise<boolean> {
   if (configRole(path, look.reach.programs)) return true;
   if (servesTests(path) && (!isCode(path) || path.endsWith(".go") || depth > 0)) return true;
   if (NEUTRAL.test(path)) return false;
@@ -46,17 +47,18 @@ async function isTestSide(look: Look, side: "base" | "head", path: string, depth
   // What is only named as a test may be the product, as in a test runner's own repository.
   if (servesTests(path)) return readTests(path, text, true).cases.length > 0 || !(await isLoadedByProduct(look, path));
   if (path.endsWith(".go")) return TEST_LIBRARY.test(text) && (await isImportedOnlyByGoTests(look, side, path));
+  const isTest = await readsAsTest(look, side, path, text);
   // A new file changes no old test's result unless something that is there already loads it.
-  if (depth > 1 || (side === "head" && isCode(path) && !TEST_LIBRARY.test(text) && !HELPER_NAME.test(path)))
-    return false;
+  const isIdle = side === "head" && isCode(path) && !isTest && !TEST_LIBRARY.test(text) && !HELPER_NAME.test(path);
+  if (depth > 1) return isTest;
+  if (isIdle) return false;
 
   const users = await usersOf(look, side, path);
   if (users.length > MAX_USERS || (await isEntry(look, path))) return false;
-  const { programs } = look.reach;
-  const isCompared = programs.has(posix.basename(path)) && (programs.has("diff") || programs.has("cmp"));
-  if (users.length === 0 && (isCode(path) || !(isCompared || /expected|golden/i.test(path)))) return false;
+  const isCompared = picomatch.isMatch(path, [...look.reach.compared]);
+  if (users.length === 0 && !(isCode(path) ? isTest : isCompared || /expected|golden/i.test(path))) return false;
   for (const user of users) if (!(await isTestSide(look, side, user, depth + 1))) return false;
-  if (isCode(path)) return isHelper(look, side, path, text, users);
+  if (isCode(path)) return isTest || isHelper(look, side, path, text, users);
   // Where there is no product code, the files that the tests read are the product.
   for (const file of (await look.list(side)).filter(
     (each) => isCode(each) && !servesTests(each) && !users.includes(each),
@@ -65,7 +67,18 @@ async function isTestSide(look: Look, side: "base" | "head", path: string, depth
   return false;
 }
 
-/** The code that names the file or, for data that none names, its folder. */
+/** A script that loads no other file of the repository can only be testing itself, so it is the product. */
+export async function readsAsTest(
+  { list }: Pick<Sides, "list">,
+  side: "base" | "head",
+  path: string,
+  text: string,
+): Promise<boolean> {
+  const shown = testsShownBy(path, text);
+  return shown === "script" ? localImports(path, text, await list(side)).length > 0 : shown === "cases";
+}
+
+/** The code that names the file or, for data that none names, its folder or its extension. */
 async function usersOf(look: Look, side: "base" | "head", path: string): Promise<string[]> {
   const naming = async (word: string): Promise<string[]> =>
     (await look.search(side, word)).filter(
@@ -74,7 +87,6 @@ async function usersOf(look: Look, side: "base" | "head", path: string): Promise
   const name = posix.basename(path);
   const stem = name.replace(/\.\w+$/, "");
   if (!isCode(path)) {
-    const folder = posix.basename(posix.dirname(path));
     const quoted = async (word: string): Promise<string[]> => {
       const users: string[] = [];
       for (const file of (await naming(word)).slice(0, MAX_USERS + 1)) {
@@ -84,9 +96,16 @@ async function usersOf(look: Look, side: "base" | "head", path: string): Promise
       return users;
     };
     const direct = await naming(name);
-    return direct.length > 0 || folder === "."
-      ? direct
-      : [...(name.endsWith(".json") ? await quoted(stem) : []), ...(await quoted(folder))];
+    if (direct.length > 0) return direct;
+    const [own, ...above] = foldersAbove(path);
+    const extension = posix.extname(path);
+    if (!own) return extension ? [...(await naming(`}${extension}`)), ...(await naming(`*${extension}`))] : [];
+    const users = [...(name.endsWith(".json") ? await quoted(stem) : []), ...(await quoted(posix.basename(own)))];
+    // Tests name a folder that holds code in order to load that.
+    const code = (await look.list(side)).filter(isCode);
+    for (const folder of above.filter((each) => !code.some((file) => file.startsWith(`${each}/`))))
+      if (users.length === 0) users.push(...(await quoted(posix.basename(folder))));
+    return users;
   }
   const [files, users] = [await look.list(side), [] as string[]];
   for (const file of (await naming(/^(index|__init__)$/.test(stem) ? posix.basename(posix.dirname(path)) : stem)).slice(

@@ -7,7 +7,7 @@ import type { Seen } from "../../core/model/finding";
 import type { TestEdit, TestSide } from "../../core/model/test-side";
 import { type ChangedFile, digest, load, without } from "../changed-file";
 import type { ProverInput } from "../prover";
-import { isCode, isNamedAsTest, isSetAside } from "../test-paths";
+import { configRole, isCode, isNamedAsTest, isSetAside } from "../test-paths";
 import { readTests, type TestSource, tokensOf } from "../test-source";
 import { matchTests, type Placed } from "./matching";
 import { rustTests } from "./rust";
@@ -47,8 +47,9 @@ export async function compareTests(input: ProverInput): Promise<Compared> {
     return heir && !gone.has(old) ? editOf(old, heir) : [];
   });
   const names = (tests: Placed[]): string[] => tests.map(({ name }) => name).slice(0, 100 * LIMITS.list);
+  const unsure = [...files.filter((file) => isUnsure(file, heirs)), ...(await lostData(files, input))];
   return {
-    findings: [...gone.values(), ...files.flatMap(lostFile), ...files.flatMap((file) => unsureFile(file, heirs))],
+    findings: [...gone.values(), ...files.flatMap(lostFile), ...unsure.map(notCounted)],
     edits: edits.slice(0, LIMITS.findings),
     support: files
       .flatMap(supportOf)
@@ -72,7 +73,7 @@ function assertionsMerged(files: Read[], heirs: Map<Placed, Placed>): number {
   );
 }
 
-async function readFiles({ changes, testSide, read }: ProverInput): Promise<Read[]> {
+async function readFiles({ changes, testSide, read, reach }: ProverInput): Promise<Read[]> {
   const own = changes.filter(
     ({ path, oldPath }) => testSide.has(path) || testSide.has(oldPath) || path.endsWith(".rs"),
   );
@@ -83,7 +84,8 @@ async function readFiles({ changes, testSide, read }: ProverInput): Promise<Read
     const sourceOf = (path: string, text: string): TestSource => {
       if (!testSide.has(path)) return readTests(path, path.endsWith(".rs") ? rustTests(text) : "", false);
       // Code among the fixtures is read as text, whatever it looks like.
-      return readTests(isSetAside(path) ? "" : path, text, isNamedAsTest(path) || isScript(text));
+      const isRun = isNamedAsTest(path) || reach.files.has(path) || isScript(text);
+      return readTests(isSetAside(path) ? "" : path, text, isRun);
     };
     files.push({ ...file, before: sourceOf(file.oldPath, file.base), after: sourceOf(file.path, file.head) });
   }
@@ -133,7 +135,11 @@ function editOf(old: Placed, heir: Placed): TestEdit[] {
   const only = (test: Placed, other: Placed): string[] => {
     const keyOf = (line: string): string => tokensOf(line.replace(test.name, "").replace(other.name, "")).join();
     const isPlain = test.name === test.lines[0];
-    return isPlain ? test.lines : without(test.lines, other.lines, keyOf).filter((line) => /\w/.test(line));
+    const isTitle = (line: string): boolean =>
+      line.includes(test.name) && /^(def .*:|.*\{)$/.test(line) && !/\.each/.test(line);
+    return isPlain
+      ? test.lines
+      : without(test.lines, other.lines, keyOf).filter((line) => /\w/.test(line) && !isTitle(line));
   };
   const [lost, gained] = [only(old, heir), only(heir, old)];
   const condition = mark?.context.replace(/reason *=.*|Skip\w*\(".*/, "") ?? "";
@@ -176,24 +182,26 @@ function lostFile({ oldPath, path, status, before, after }: Read): Seen[] {
 }
 
 /** Only a count shows that tests still run in another folder, or beside a new file that ends the process. */
-function unsureFile(file: Read, heirs: Map<Placed, Placed>): Seen[] {
+function isUnsure(file: Read, heirs: Map<Placed, Placed>): boolean {
   const hasMoved = [...heirs].some(
     ([old, heir]) =>
       heir.path === file.path &&
       (posix.dirname(old.path) !== posix.dirname(heir.path) || isNamedAsTest(old.path) !== isNamedAsTest(heir.path)),
   );
-  if (!hasMoved && !(file.status === "added" && file.after.exits && isNamedAsTest(file.path))) return [];
-  return [
-    {
-      kind: "not-proved",
-      needs: "nobody",
-      path: file.path,
-      line: null,
-      why: "not-counted",
-      name: file.path,
-      version: "",
-    },
-  ];
+  return hasMoved || (file.status === "added" && file.after.exits && isNamedAsTest(file.path));
+}
+
+/** Deleted data that no file names. The checks may have found it by listing its folder, and made a test of it. */
+async function lostData(files: Read[], { search }: ProverInput): Promise<Read[]> {
+  const lost: Read[] = [];
+  for (const file of files.filter(({ status, path }) => status === "deleted" && !isCode(path)).slice(0, LIMITS.list))
+    if (!configRole(file.path, new Set()) && (await search("base", posix.basename(file.path))).length === 0)
+      lost.push(file);
+  return lost;
+}
+
+function notCounted({ path }: Read): Seen {
+  return { kind: "not-proved", needs: "nobody", path, line: null, why: "not-counted", name: path, version: "" };
 }
 
 /** A file of snapshots has a part for each, so that a test is shown with its own. */

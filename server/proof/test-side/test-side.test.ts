@@ -16,8 +16,17 @@ async function isPutBack(files, command = "node --test") {
 describe("the test side has", () => {
   test.for([
     ["tests under any name", { "qa/one.js": TEST(SUM, "sum(1, 2)") }],
+    [
+      "cases that import no test library",
+      { "qa/one.js": `${SUM}\nit("adds", () => {\n  assert.equal(sum(1, 2), 3);\n});\n` },
+    ],
+    ["Python's plain test functions", { "qa/one.py": "def test_adds():\n    assert add(1, 2) == 3\n" }],
+    ["a script of assertions that no command names", { "qa/one.js": `${SUM}\nassert.equal(sum(1, 2), 3);\n` }],
     ["data that only a test names", { "test/a.js": TEST(SUM, 'read("out/sums.csv")'), "out/sums.csv": "3" }],
     ["data in a folder that only a test names", { "test/a.js": TEST(SUM, 'readAll("../sums")'), "sums/one.txt": "3" }],
+    ["data deep in such a folder", { "test/a.js": TEST(SUM, 'readAll("../sums")'), "sums/one/out.txt": "3" }],
+    ["data that a test finds by its extension", { "test/a.js": TEST(SUM, 'glob("*.out")'), "one.out": "3" }],
+    ["the tests' environment", { ".env.test": "LIMIT=" }],
     [
       "a module of expected values",
       {
@@ -43,8 +52,17 @@ describe("the test side has", () => {
     expect(await isPutBack(files)).toBe(true);
   });
 
-  test("a file that the check compares with", async () => {
-    expect(await isPutBack({ "out.txt": "3" }, "node src/sum.js | diff - out.txt")).toBe(true);
+  test.for([
+    ["out.txt", "node src/sum.js | diff - out.txt"],
+    ["in.txt", "node src/sum.js < in.txt | diff - out.txt"],
+    ["sums/a.want", 'for f in sums/*.in; do node src/sum.js < "$f" | diff - "${f%.in}.want"; done'],
+  ])("%s, which the check compares with or feeds in", async ([path, command]) => {
+    expect(await isPutBack({ [path]: "3" }, command)).toBe(true);
+  });
+
+  test("a script that can fail, though its output is read", async () => {
+    const script = `${SUM}\nif (sum(1, 2) !== 3) throw new Error("sum");\n`;
+    expect(await isPutBack({ "qa/smoke.js": script }, "node qa/smoke.js | grep done")).toBe(true);
   });
 });
 
@@ -73,9 +91,50 @@ describe("the product has", () => {
       { "src/index.js": 'import "./test.js";', "src/test.js": "export class Test {}" },
     ],
     ["its docs", { "test/a.js": TEST(SUM, 'read("README.md")'), "README.md": "Sums" }],
+    ["a method that is called test", { "src/rule.js": "class Rule {\n  test(x) {\n    assert(x);\n  }\n}\n" }],
+    ["a module that guards itself", { "src/url.py": 'def host(url):\n    assert url.startswith("http")\n' }],
   ])("%s", async ([, files]) => {
     expect(await isPutBack(files)).toBe(false);
   });
+
+  test.for([
+    "python3 wc.py < in.txt | diff - out.txt",
+    "python3 wc.py > got.txt && cmp got.txt out.txt",
+    '[ "$(python3 wc.py)" = 2 ]',
+  ])("the program whose output is compared in: %s", async (command) => {
+    expect(await isPutBack({ "wc.py": "print(1)\n" }, command)).toBe(false);
+  });
+});
+
+describe("a plain script", () => {
+  async function findings(before, after) {
+    const read = await readEdits({ ...PRODUCT, "all.js": before }, { "all.js": after }, { command: "node all.js" });
+    return read.findings.map(({ kind }) => kind);
+  }
+
+  test.for([
+    ["within a function", "function main() {\n  assert.equal(sum(1, 2), 3);\nMORE}\n", "  assert.ok(sum(7, 0));\n"],
+    ["of its own making", "function check(a, b) {\n  assert.equal(a, b);\n}\nMORE", "check(sum(7, 0), 7);\n"],
+  ])("has lost a test with an assertion %s", async ([, script, more]) => {
+    expect(await findings(script.replace("MORE", more), script.replace("MORE", ""))).toEqual(["test-gone"]);
+  });
+
+  test("has lost none with its import of assert", async () => {
+    const script = "assert.equal(sum(1, 2), 3);\n";
+    expect(await findings(`import assert from "assert";\n${script}`, script)).toEqual([]);
+  });
+});
+
+test("only a count shows that deleted data was no test, if the tests list its folder", async () => {
+  const base = { ...PRODUCT, "test/a.js": TEST(SUM, 'readAll("../sums")'), "sums/one.txt": "3" };
+  const { findings } = await readEdits(base, { "sums/one.txt": null });
+  expect(findings).toMatchObject([{ kind: "not-proved", why: "not-counted" }]);
+});
+
+test("a test with a new skip is shown with what it expected", async () => {
+  const file = (skip) => ({ "a.test.js": `test("adds", ${skip}() => {\n  assert.ok(sum(1, 2));\n});\n` });
+  const { tests } = await readEdits(file(""), file("{ skip: isSlow }, "));
+  expect(tests.edits[0].before).toBe("assert.ok(sum(1, 2));");
 });
 
 test("Rust's tests go back to the base in their own modules, around the claim's code", () => {
