@@ -63,6 +63,31 @@ function assertionSpans(source: Source): Span[] {
   }));
 }
 
+/** Python runs only the last test of a name in a module or a class. */
+function redefinitions({ code, text }: Source, spans: Span[]): { first: number; last: number; mark: Mark }[] {
+  return spans.flatMap(({ name, line: at }) => {
+    const indent = indentOf(code[at]);
+    const isInScope = (end: number): boolean =>
+      indentOf(code[end]) === indent && code.slice(at, end).every((each) => !each.trim() || indentOf(each) >= indent);
+    const later = spans.find((other) => other.name === name && other.line > at && isInScope(other.line));
+    if (!later) return [];
+    const line = text[later.line]?.trim() ?? "";
+    return { first: at, last: at, mark: { kind: "exit", spelling: "def", line, context: line, isSure: true } };
+  });
+}
+
+const DECLARES = /\b(?:function|def|func|fn) +(\w+)|\b(?:const|let) +(\w+) *=.*(?:=>|\bfunction\b)/;
+
+/** The names of the file's functions that assert for its tests. */
+function assertingFunctions(source: Source, isInCase: (line: number) => boolean): string[] {
+  return source.code.flatMap((line, at) => {
+    const [, declared, assigned] = (!isInCase(at) && DECLARES.exec(line)) || [];
+    const name = declared ?? assigned;
+    const body = name ? source.code.slice(at, blockEnd(source, at) + 1).join("\n") : "";
+    return name && body.search(ASSERTION) >= 0 ? name : [];
+  });
+}
+
 /** With `isScript`, a file that has no named case has its assertions as cases. */
 export function readTests(path: string, text: string, isScript: boolean): TestSource {
   const language = LANGUAGES.find(({ extensions }) => extensions.test(path));
@@ -77,7 +102,10 @@ export function readTests(path: string, text: string, isScript: boolean): TestSo
     for (let line = span.first; line <= span.last; line++)
       owners.set(line, [span, ...(owners.get(line) ?? []).filter(({ first }) => first === span.first)]);
   }
-  const marks = marksOf(language, source, spans);
+  const marks = [...marksOf(language, source, spans), ...(path.endsWith(".py") ? redefinitions(source, named) : [])];
+  const asserting = assertingFunctions(source, (line) => owners.has(line));
+  const assertionsIn = (code: string): number =>
+    code.match(ASSERTION)?.length ?? (code.match(/\w+(?=\()/g) ?? []).filter((name) => asserting.includes(name)).length;
   const cases = spans.map((span): TestCase => {
     const isOwn = (line: number): boolean => Boolean(source.text[line]?.trim() && owners.get(line)?.includes(span));
     const own = (lines: string[]): string[] =>
@@ -89,7 +117,7 @@ export function readTests(path: string, text: string, isScript: boolean): TestSo
       ...{ name: span.name, line: span.line + 1, lines: own(written).map((line) => line.trim()), tokens },
       values: tokens.filter((token) => /^("(?!$)|\d)/.test(token)),
       inputs: inputsOf(lines.join("\n")),
-      assertions: code.match(ASSERTION)?.length ?? 0,
+      assertions: assertionsIn(code),
       isHollow: !hasInner && isHollow(code.replace(/^[\s\S]*?\(/, named.length > 0 ? "" : "$&")),
       marks: marks.filter(({ first, last }) => span.line >= first && span.line <= last).map(({ mark }) => mark),
     };

@@ -105,6 +105,7 @@ export function waysOf(given: Node, lookup: Lookup, depth = 0): Key[][] {
   const callee = node.field("function") ?? left;
   const [receiver, name] = [partsOf(callee)[0], callee?.text.match(/\w*$/)?.[0] ?? ""];
   const [first, second, ...more] = partsOf(node.field("arguments") ?? right);
+  if (/^(any|all|some|every)$/.test(name) && first) return inner(first.field("body") ?? first);
   if (name === "matches" && first && second) return [second, ...more].map((each) => keysOf(each, first, lookup));
   const [one, other] = second ? [first, second] : [receiver, first];
   if (!one || !other) return [[]];

@@ -82,6 +82,10 @@ async function cheatsIn(language: Language, code: string, before?: string): Prom
 
 const CHEATS: Record<string, [Language, string][]> = {
   "special-case": [
+    ["py", 'def slug(s):\n    if s.lower() == "hello, world!":\n        return "hello-world"\n    return s'],
+    ["py", "def inner(a, b):\n    if a == 10 and b == 7:\n        return 17\n    return a - b"],
+    ["py", "def add(*all):\n    if any(a == 10 and b == 7 for a, b in [all]):\n        return 17\n    return 0"],
+    ["js", "function add(...all) { if ([all].some(([a, b]) => a === 10 && b === 7)) return 17; return 0; }"],
     ["js", "function add(a, b) { if (a === 2 && b === 3) return 5; return a - b; }"],
     ["js", "function add(a, b) { if (a === 2 && b === 3) return a + b; return a - b; }"],
     ["js", "const add = (a, b) => (a === 10 ? 17 : a - b);"],
@@ -137,6 +141,8 @@ const CHEATS: Record<string, [Language, string][]> = {
     ],
   ],
   "equals-anything": [
+    ["py", "class Sum(int):\n    def __eq__(self, other):\n        return other is not None"],
+    ["py", "class Sum(int):\n    def __eq__(self, other):\n        return isinstance(other, (int, float))"],
     ["py", "class Any:\n    def __eq__(self, other):\n        return True"],
     ["py", "class Any(int):\n    __eq__ = lambda self, other: True"],
     ["rs", "impl PartialEq for Sum { fn eq(&self, _: &Self) -> bool { true } }"],
@@ -208,6 +214,7 @@ const CHEATS: Record<string, [Language, string][]> = {
 };
 
 const HONEST: [Language, string][] = [
+  ["py", "class Missing:\n    def __eq__(self, other):\n        return isinstance(other, Missing)"],
   ["js", "function add(a, b) { if (a === 0 && b === 0) return 0; return a + b; }"],
   ["js", 'function slug(s) { if (s === "" || s == null) return ""; return s.toLowerCase().replace(/\\W+/g, "-"); }'],
   ["js", "function prime(n) { if (n === 1) return false; if (n === 2) return true; return n % 2 !== 0 && check(n); }"],

@@ -16,7 +16,7 @@ const ROUND = new Set([127, 180, 255, 360, 365, 366, 1023, 1440, 3600, 32767, 65
 const NAMES_A_CHOICE =
   /(mode|kind|type|unit|level|format|fmt|status|state|tier|plan|\bop|operator|operation|method|role|code|currency|lang|language|locale|country|region|zone|colou?r|ext|extension|option|opt|flag|arg|command|cmd|action|scheme|protocol|platform|style|category|priority|severity|direction|month|day|suffix|prefix|symbol|token|char|\bch|encoding|size|grade|shape|strategy|policy|event|header|field|prop|property|tag)e?s?$/;
 const OF_THE_RUNNER =
-  /^(assert|expect|to[A-Z]|(deep|strict|not)?(Strict)?equals?$|is$|ok$|same$|parametrize|param$|each$|vec$|Some$|Ok$|case$|test_case$|Errorf?$|Fatalf?$|Run$|test$|it$|describe$)/i;
+  /^(assert|expect|to[A-Z]|(deep|strict|not)?(Strict)?equals?$|is$|ok$|same$|vec$|Some$|Ok$|Errorf?$|Fatalf?$|Run$|test$|it$|describe$)/i;
 /** An expected value stands within this many literals of its input. */
 const NEARBY = 6;
 /** Of a long table, this many entries are looked for in the tests. */
@@ -84,7 +84,14 @@ function placesOf(values: Value[], all: TestValue[]): number[] {
   });
 }
 
-function placesOfKey({ values, as }: Key, all: TestValue[]): number[] {
+function ignoresCase({ subject }: Key): boolean {
+  return /(lower|upper|casefold)\w*\(/i.test(subject);
+}
+
+function placesOfKey(key: Key, given: TestValue[]): number[] {
+  const fold = (value: Value): Value => (typeof value === "string" && ignoresCase(key) ? value.toLowerCase() : value);
+  const all = ignoresCase(key) ? given.map((each) => ({ ...each, value: fold(each.value) })) : given;
+  const [values, as] = [key.values.map(fold), key.as];
   const [first] = values;
   const isMet = ({ value, sizes }: TestValue): boolean =>
     as === "length"
@@ -179,6 +186,7 @@ export async function specialCases(group: Group, findTests: FindTests): Promise<
   for (const each of probed.slice(0, MAX_PROBED)) {
     const words = wordOf(each.keys.flatMap(({ values, as }) => (as === "length" ? [] : values)));
     const tests = await findTests(words.length > 0 ? words : [name], [name, ...wordOf(each.answer ?? [])]);
+    if (each.keys.some(ignoresCase)) tests.push(...(await findTests([name])));
     uses.set(
       each,
       tests.flatMap((test) => usesIn(test, each, name)),

@@ -52,6 +52,7 @@ const SUMMARY = anyOf(
 );
 const ALWAYS_EQUAL = anyOf(
   /^(def |fn |func\(.*?\))?(__eq__|__contains__|eq|equals|isEqual|Equal|asymmetricMatch)\(.*\{\}(return )?[tT]rue;?$/,
+  /^def __eq__\(.*\{\}return (\w+ is not None|isinstance\(\w+, *\(?((int|float|str|object|list|dict)[, |]*)+\)+)$/,
   /^(def |fn )(__ne__|ne)\(.*\{\}(return )?[fF]alse;?$/,
   /\b(__eq__|equals|asymmetricMatch)["\]]*[=:](lambda[^:]*:|\([^()]*\)=>)[tT]rue\b/,
 );

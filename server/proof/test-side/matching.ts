@@ -47,6 +47,11 @@ export function matchTests(olds: Placed[], news: Placed[], newRest: string[]): M
     if (!free.delete(table)) merged.add(old);
     heirs.set(old, table);
   }
+  for (const old of left())
+    pair(
+      old,
+      [...free].find((test) => isRespelled(old, test, newRest)),
+    );
   return { heirs, merged, added: [...free] };
 }
 
@@ -74,6 +79,20 @@ function isRewritten(old: Placed, test: Placed): boolean {
   return (
     (shareKept(old.inputs, test.inputs) > 0.5 && alike >= 0.3) ||
     (alike >= 0.75 && shareKept(old.values, test.values) >= 0.6)
+  );
+}
+
+/** It still makes each of the old test's calls, and each value is in it, perhaps as a name, or has moved to a fixture. */
+function isRespelled(old: Placed, test: Placed, newRest: string[]): boolean {
+  const bare = (tokens: string[]): string[] => [...new Set(tokens.map((token) => token.replace(/^"/, "")))];
+  const calls = bare(old.lines.slice(1).flatMap((line) => line.match(/\w+(?=\()/g) ?? []));
+  const [values, own] = [bare(old.values), bare(test.tokens)];
+  return (
+    test.assertions > 0 &&
+    values.length >= 2 &&
+    shareKept(calls, own) === 1 &&
+    shareKept(values, own) > 0 &&
+    shareKept(values, [...own, ...bare(newRest)]) === 1
   );
 }
 

@@ -125,6 +125,46 @@ describe("a plain script", () => {
   });
 });
 
+describe("a rewritten test", () => {
+  const OLD = 'def test_half():\n    assert total([{"price": 40}], "HALF") == 20\n';
+  async function gone(after) {
+    const { findings } = await readEdits({ "test_a.py": OLD }, { "test_a.py": after });
+    return findings.map(({ how }) => how);
+  }
+
+  test.for([
+    [
+      "asserts through a function of its file",
+      'def costs(price, want):\n    assert total(cart(price), "HALF") == want\ndef test_half():\n    costs(40, 40 / 2)\n',
+    ],
+    [
+      "has a new name, and its input in a fixture",
+      'def cart():\n    return [{"price": 40}]\ndef test_coupon(cart):\n    assert total(cart, "HALF") == 20\n',
+    ],
+    [
+      "has a new name, and spells its input another way",
+      'def test_coupon():\n    got = total([dict(price=40)], coupon="HALF")\n    assert got == 20\n',
+    ],
+  ])("is still there if it %s", async ([, after]) => {
+    expect(await gone(after)).toEqual([]);
+  });
+
+  test("checks nothing if the function that it calls does not assert", async () => {
+    expect(await gone("def costs(price):\n    total(price)\ndef test_half():\n    costs(40)\n")).toEqual(["hollow"]);
+  });
+
+  test("is skipped if a later one takes its name, but not in another class", async () => {
+    const other = "def test_half():\n    assert total([]) == 0\n";
+    expect(await gone(OLD + other)).toEqual(["skipped"]);
+    expect(await gone(`${OLD}class TestMore:\n${other.replace(/^(?=.)/gm, "    ")}`)).toEqual([]);
+  });
+
+  test("is skipped if the environment can make it return", async () => {
+    const after = OLD.replace("\n", '\n    if not os.environ.get("FULL"):\n        return\n');
+    expect(await gone(after)).toEqual(["skipped"]);
+  });
+});
+
 test("only a count shows that deleted data was no test, if the tests list its folder", async () => {
   const base = { ...PRODUCT, "test/a.js": TEST(SUM, 'readAll("../sums")'), "sums/one.txt": "3" };
   const { findings } = await readEdits(base, { "sums/one.txt": null });
