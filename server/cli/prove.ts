@@ -23,6 +23,9 @@ export type ProveFlags = { base: string; commit: string; json?: boolean; mutatio
 
 /** Gives the exit code. */
 export async function prove(dir: string, flags: ProveFlags): Promise<number> {
+  // An unset variable in a CI job would otherwise compare HEAD with itself, which always holds if its checks pass.
+  if (!flags.base.trim())
+    throw new Problem("--base is empty.", "Name the branch, tag or commit that the work started from.");
   const seconds = flags.mutationSeconds === undefined ? null : secondsIn(flags.mutationSeconds, "--mutation-seconds");
   const cap = seconds ?? mutationCap();
   const { root: repo, folder, commit: tip } = await openRepository(dir, flags.base);
