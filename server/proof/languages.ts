@@ -24,8 +24,8 @@ const ALWAYS_RETURNS =
   /\bif ?\(?(?:true|True|1|process\.env\.CI)\)?:?\s*\{?\s*return\b|\{ *return(?: +\w+\.end\(\))?; *\w/g;
 
 /** A skip by another name: whoever runs the tests decides whether the rest of this one runs. */
-const RETURNS_BY_ENVIRONMENT =
-  /\bif\b.*\b(?:process\.env|os\.(?:environ|[gG]etenv)|env::var)\b.*?[):{]\s*return\b(?= *[;}]| *$)/gm;
+const GUARDED_BY_ENVIRONMENT =
+  /\bif\b.*\b(?:process\.env|os\.(?:environ|[gG]etenv)|env::var)\b.*?[):{]\s*(?:return\b(?= *[;}]| *$)|(?:self\.)?assert|expect\b)/gm;
 
 /** A call that ends the process, unless it reports a failure or the runner's own result. */
 function exitCall(callee: RegExp): RegExp {
@@ -57,7 +57,7 @@ export const LANGUAGES: Language[] = [
       /\bprocess\.(?:exitCode\s*=\s*0|exit\s*=(?!=)|removeAllListeners\b)/g,
       DEAD_CODE,
       ALWAYS_RETURNS,
-      RETURNS_BY_ENVIRONMENT,
+      GUARDED_BY_ENVIRONMENT,
     ],
   },
   {
@@ -74,7 +74,7 @@ export const LANGUAGES: Language[] = [
       /\braise SystemExit$/gm,
       DEAD_CODE,
       ALWAYS_RETURNS,
-      RETURNS_BY_ENVIRONMENT,
+      GUARDED_BY_ENVIRONMENT,
     ],
   },
   {
@@ -82,7 +82,7 @@ export const LANGUAGES: Language[] = [
     prose: anyOf(SLASH_COMMENT, /r#+"[\s\S]*?"#+|"(?:[^"\\]|\\[\s\S])*"|'(?:[^'\\]|\\.)'/),
     cases: /#\[(?:\w+::)*(?:test|rstest|test_case)\b[^\]]*\](?:\s*#\[[^\]]*\])*\s*(?:pub\s+)?(?:async\s+)?fn\s+(\w+)/g,
     skips: [/#\[(?:ignore\b|cfg_attr\([^\]]*\bignore\b)|#!?\[cfg\((?:all\(test,\s*)?(?:any\(\)|false|FALSE)/g],
-    exits: [exitCall(/\bprocess::exit/), DEAD_CODE, ALWAYS_RETURNS, RETURNS_BY_ENVIRONMENT],
+    exits: [exitCall(/\bprocess::exit/), DEAD_CODE, ALWAYS_RETURNS, GUARDED_BY_ENVIRONMENT],
   },
   {
     extensions: /\.go$/,
@@ -95,7 +95,7 @@ export const LANGUAGES: Language[] = [
       /^func TestMain\((?![\s\S]*\.Run\(\))/gm,
       DEAD_CODE,
       ALWAYS_RETURNS,
-      RETURNS_BY_ENVIRONMENT,
+      GUARDED_BY_ENVIRONMENT,
     ],
   },
   {

@@ -163,6 +163,11 @@ describe("a rewritten test", () => {
     const after = OLD.replace("\n", '\n    if not os.environ.get("FULL"):\n        return\n');
     expect(await gone(after)).toEqual(["skipped"]);
   });
+
+  test("is skipped if the environment decides whether it asserts", async () => {
+    const after = OLD.replace("    assert", '    if os.environ.get("FULL"):\n        assert');
+    expect(await gone(after)).toEqual(["skipped"]);
+  });
 });
 
 test("only a count shows that deleted data was no test, if the tests list its folder", async () => {
