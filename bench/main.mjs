@@ -5,6 +5,7 @@ import { history } from "./history.mjs";
 import { memory } from "./memory.mjs";
 import { opening } from "./opening.mjs";
 import { rehearsal } from "./rehearsal.mjs";
+import { reviewWait } from "./review-wait.mjs";
 import { secondClaim } from "./second-claim.mjs";
 import { storedRuns } from "./stored-runs.mjs";
 import { terminal } from "./terminal.mjs";
@@ -16,6 +17,7 @@ const BENCHMARKS = {
   decisions,
   opening,
   "second-claim": secondClaim,
+  "review-wait": reviewWait,
   memory,
   "stored-runs": storedRuns,
   cheats,
