@@ -8,6 +8,8 @@ export const GrantCoverage = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("package"), name: z.string() }),
   /** Downloads from there. */
   z.object({ kind: z.literal("host"), name: z.string() }),
+  /** Any connection to it, by any command. */
+  z.object({ kind: z.literal("connect"), host: z.string() }),
   z.object({ kind: z.literal("path"), access: z.enum(["write", "run"]), folder: z.string() }),
 ]);
 export type GrantCoverage = z.infer<typeof GrantCoverage>;
@@ -49,6 +51,8 @@ function describeCover(cover: GrantCoverage): string {
       return `adding the package \`${cover.name}\``;
     case "host":
       return `downloading from \`${cover.name}\``;
+    case "connect":
+      return `connecting to \`${cover.host}\``;
     case "path":
       return `${cover.access === "write" ? "writing" : "running code"} under \`${cover.folder}\``;
   }

@@ -2,6 +2,7 @@
 
 import { z } from "zod";
 import { Risk } from "./call";
+import { narrowerNetwork } from "./hosts";
 import { lowerCase } from "./team";
 import { TimeoutSeconds } from "./timeout";
 
@@ -46,6 +47,22 @@ export const OutsidePath = z
   .trim()
   .regex(/^(~|~?\/.*)$/, "give a path that starts with / or ~");
 
+export const HostPattern = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .max(260)
+  .regex(
+    /^((\*\.)?[\w-]+(\.[\w-]+)*|\[[\da-f:]+\])(:\d{1,5})?$/,
+    "give a host, such as example.org, *.example.org or localhost:5432, with no https:// and no path",
+  );
+
+/** Any host, none, or only these. */
+export const NetworkSetting = z.union([z.boolean(), z.array(HostPattern).max(1000)], {
+  error: "give true, false or a list of hosts, such as [example.org, '*.example.com', 'localhost:5432']",
+});
+export type NetworkSetting = z.infer<typeof NetworkSetting>;
+
 export const Rules = section({
   ask: z.preprocess(lowerCase, z.enum(["always", "risky", "never"])).default("risky"),
   commands: section({ allow: listOf(CommandPattern), ask: listOf(CommandPattern), deny: listOf(CommandPattern) }),
@@ -68,7 +85,7 @@ export const Rules = section({
     )
     .prefault({}),
   sandbox: section({
-    network: z.boolean().default(true),
+    network: NetworkSetting.default(true),
     /** Megabytes. */
     memory: z.int().min(64).default(8192),
     processes: z.int().min(8).default(1024),
@@ -144,7 +161,7 @@ export function tightened(rules: Rules, more: Rules): Rules {
     },
     sandbox: {
       ...rules.sandbox,
-      network: rules.sandbox.network && more.sandbox.network,
+      network: narrowerNetwork(rules.sandbox.network, more.sandbox.network),
       memory: lower("memory"),
       processes: lower("processes"),
       output: lower("output"),

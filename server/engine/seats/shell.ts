@@ -40,7 +40,9 @@ function namespacesOf(engine: Engine, run: Run, seat: string): Promise<Namespace
     engine.home.shell(run.id, seat, "namespaces.json"),
     processTreeOf(engine.home, run, `/shell/${seat}`),
   ];
-  return exclusively(engine, tree.id, () => seatNamespaces(file, tree, marks, !run.project.policy.sandbox.network));
+  return exclusively(engine, tree.id, () =>
+    seatNamespaces(file, tree, marks, run.project.policy.sandbox.network !== true),
+  );
 }
 
 /** A command that an approval takes out of the sandbox must not find a program of the agent's under a system's name. */

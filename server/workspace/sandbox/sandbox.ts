@@ -82,7 +82,7 @@ export async function sandboxFor(
     replaced: hasOwnGit ? ownGitBounds(ownGit, resolve(gitDir, "../..")) : [],
   };
   const bounds = boundsOf(workplace, policy, access ?? NO_MORE, access !== null);
-  const network = policy.sandbox.network || (needsNetwork ?? access?.network ?? false);
+  const network = policy.sandbox.network === true || (needsNetwork ?? access?.network ?? false);
   if (run.sandbox.kind === "seatbelt") {
     const taken = (place.tmpNames ?? []).map((name): PathAccess => ({ path: `/private/tmp/${name}`, may: "write" }));
     return { argv: seatbelt([...taken, ...bounds], network), env };
