@@ -3,6 +3,7 @@ import { type QueryClient, useQueryClient } from "@tanstack/react-query";
 import { createContext, type ReactNode, useContext, useEffect, useState } from "react";
 import { io, type Socket } from "socket.io-client";
 import type { ClientEvents, ServerEvents } from "@/server/core/api/inputs";
+import type { RunEvent } from "@/server/core/model/event";
 
 export type LiveSocket = Socket<ServerEvents, ClientEvents>;
 type Live = { socket: LiveSocket | null; disconnected: boolean };
@@ -49,11 +50,12 @@ export function LiveProvider({ token, children }: { token: string; children: Rea
       location.replace(Object.assign(new URL(location.href), { port: String(port), hash: `code=${code}` })),
     );
     socket.on("grants", () => {
-      for (const key of ["grants", "audit", "launch"]) void refetch(client, [key]);
+      for (const key of ["grants", "suggested grants", "audit", "launch"]) void refetch(client, [key]);
     });
-    socket.on("event", ({ seq, runId }) => {
-      after = seq;
-      refresh(runId);
+    socket.on("event", (event) => {
+      after = event.seq;
+      refresh(event.runId);
+      if (changesSuggestions(event)) void refetch(client, ["suggested grants"]);
     });
     return () => {
       clearTimeout(retry);
@@ -62,6 +64,12 @@ export function LiveProvider({ token, children }: { token: string; children: Rea
   }, [client, token]);
 
   return <LiveContext value={live}>{children}</LiveContext>;
+}
+
+/** An unattended run may refuse many calls in a row, so those are counted when it is over. */
+function changesSuggestions(event: RunEvent): boolean {
+  const isOwners = "decider" in event && event.decider === "owner" && event.type !== "call.finished";
+  return isOwners || event.type === "run.closed";
 }
 
 /** Refetches in rounds. A round finishes before the next starts, so a stream of events cannot starve the screen. */

@@ -16,6 +16,7 @@ import type {
   Readiness,
   RunSummary,
   RunView,
+  SuggestedGrant,
 } from "@/server/core/api/views";
 import type { Call } from "@/server/core/model/call";
 import { get, isConflict, post, runPath } from "./http";
@@ -118,6 +119,11 @@ export function useGrants() {
   return useQuery({ queryKey: ["grants"], queryFn: () => get<GrantView[]>("/api/grants") });
 }
 
+/** It is counted over the whole audit, so it follows only decisions and grants, and not every event. */
+export function useSuggestedGrants() {
+  return useQuery({ queryKey: ["suggested grants"], queryFn: () => get<SuggestedGrant[]>("/api/grants/suggested") });
+}
+
 export function useAudit(view: AuditView) {
   const path = address("/api/audit", view);
   return useQuery({ queryKey: ["audit", path], queryFn: ({ signal }) => get<AuditPage>(path, signal) });
@@ -128,7 +134,10 @@ export function useGrantCommand<Body extends object = Record<string, never>>(pat
   const client = useQueryClient();
   return useMutation({
     mutationFn: (body: Body) => post(path, body),
-    onSettled: () => Promise.all([["grants"], ["launch"]].map((queryKey) => client.invalidateQueries({ queryKey }))),
+    onSettled: () =>
+      Promise.all(
+        [["grants"], ["suggested grants"], ["launch"]].map((queryKey) => client.invalidateQueries({ queryKey })),
+      ),
   });
 }
 

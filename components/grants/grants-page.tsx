@@ -4,7 +4,7 @@ import { KeyRound } from "lucide-react";
 import { useRef } from "react";
 import type { GrantView } from "@/server/core/api/views";
 import { isInForce } from "@/server/core/model/grant";
-import { useGrants } from "../client/queries";
+import { useGrants, useSuggestedGrants } from "../client/queries";
 import { launchUrl } from "../client/urls";
 import { ButtonLink } from "../ui/button";
 import { Empty } from "../ui/empty";
@@ -13,16 +13,28 @@ import { PageTitle } from "../ui/page-title";
 import { useNow } from "../ui/time";
 import { usePointerOver, useSteady } from "../ui/use-steady";
 import { GrantRow } from "./grant-row";
+import { SuggestedGrants } from "./suggested-grants";
 
 export function GrantsPage() {
   const grants = useGrants();
+  const suggested = useSuggestedGrants();
+  const lists = useRef<HTMLDivElement>(null);
+  const isHeld = usePointerOver(lists);
   return (
     <Page
       title="Grants"
       about="What agents may do without asking you. Revoking takes effect at the next call; for project rules, at the next launch."
     >
       <PageTitle page="Grants" />
-      {grants.data ? <Lists grants={grants.data} /> : <Awaited what="the grants" query={grants} />}
+      {/* Suggestions that came late would push the Revoke buttons away, and put Accept in their place. */}
+      {grants.data && suggested.isFetched ? (
+        <div ref={lists}>
+          <SuggestedGrants query={suggested} isHeld={isHeld} />
+          <Lists grants={grants.data} />
+        </div>
+      ) : (
+        <Awaited what="the grants" query={grants} />
+      )}
     </Page>
   );
 }

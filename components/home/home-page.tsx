@@ -23,6 +23,7 @@ import { PageTitle } from "../ui/page-title";
 import { Pager, usePageNumber } from "../ui/pager";
 import { Badge } from "../ui/tone";
 import { usePointerOver, useSteady } from "../ui/use-steady";
+import { SuggestedLine } from "./suggested-line";
 
 export function HomePage() {
   const home = useHome();
@@ -88,8 +89,9 @@ function Lists({ home }: { home: HomeView }) {
         )}
       </section>
       <section aria-label="Runs">
-        <div className="mb-3 flex items-center justify-between">
-          <h2 className="font-semibold text-[15px]">Runs</h2>
+        <div className="mb-3 flex items-center justify-between gap-4">
+          <h2 className="mr-auto font-semibold text-[15px]">Runs</h2>
+          <SuggestedLine />
           <Pager what="runs" size={RUNS_PER_PAGE} total={home.total ?? 0} />
         </div>
         {home.runs.length === 0 ? (

@@ -12,13 +12,17 @@ const goTo = (page: Page, name: string) =>
   page.getByRole("navigation", { name: "Main" }).getByRole("link", { name }).click();
 const rows = (page: Page, name: string) => page.getByRole("list", { name, exact: true }).getByRole("listitem");
 
-test("a remembered pattern covers the next call, lists its use, and asks again once revoked", async ({
+test("a remembered pattern covers the next call, lists its use, and asks again once revoked; a habit becomes a suggestion", async ({
   page,
+  world,
   watch,
 }) => {
   // No such program exists: the gate asks about it, and nothing happens once it is let through.
   const sync = (name: string) => ({ shell: `shopctl sync --to https://${name}.invalid` });
-  await watch({ builder: [sync("a"), sync("b"), ...asks, sync("c")] });
+  const out = join(world.dir, "out");
+  world.write(out, { keep: "" });
+  const writes = ["1", "2", "3", "4"].map((name) => ({ shell: `echo hi > '${out}/${name}'` }));
+  await watch({ builder: [sync("a"), sync("b"), ...asks, sync("c"), ...writes, ...asks] });
   const card = article(page, "builder wants to run a command");
   await expect(card).toContainText("Covers running shopctl sync with any arguments");
   await card.getByLabel("How long it holds").selectOption("for 7 days");
@@ -48,9 +52,16 @@ test("a remembered pattern covers the next call, lists its use, and asks again o
   await card.getByLabel("What to remember").selectOption("this exact call");
   await card.getByLabel("Where it holds").selectOption("in this run");
   await button(page, "Approve and remember").click();
-  await expect(card).toBeHidden();
-  await goTo(page, "Grants");
+  for (const { shell } of writes.slice(0, 3)) {
+    await page.mouse.move(0, 0);
+    await card.filter({ hasText: shell }).getByRole("button", { name: "Approve once" }).click();
+  }
+  await page.getByRole("link", { name: "A suggested grant" }).click();
   await expect(rows(page, "In force")).toHaveText([/c\.invalid.*Exact call.*only in Fix the bug/]);
+  await expect(page.getByRole("region", { name: "Suggested grants" })).toContainText(/writing.*3 approvals in 1 run/);
+  await button(page, "Accept").click();
+  await expect(rows(page, "In force").first()).toContainText(/\/out.*every run.*Until revoked.*1 use/);
+  await expect.poll(() => existsSync(join(out, "4"))).toBe(true);
 });
 
 test("the audit explains a decision, keeps its view in the address and exports it", async ({ page, world, watch }) => {

@@ -7,7 +7,7 @@ import { VERSION } from "../system/install";
 import { addFactoryCommands } from "./factory-commands";
 import type { ImportFlags } from "./import";
 import type { IntakeFlags } from "./intake";
-import type { AuditFlags } from "./owner";
+import type { AuditFlags, SuggestFlags } from "./owner";
 import { addOwnerCommands } from "./owner-commands";
 import type { CheckFlags, ExplainFlags } from "./policy";
 import type { ProveFlags } from "./prove";
@@ -205,6 +205,14 @@ policy
   .description("accept the rules in .muster/muster.yaml that allow more than the defaults")
   .argument("[dir]", "the git repository", ".")
   .action(async (dir: string) => (await import("./owner")).acceptRulesCommand(dir));
+
+policy
+  .command("suggest")
+  .description("list the grants that would have saved the most approvals")
+  .argument("[dir]", "the git repository", ".")
+  .option("--accept <id>", "make this one, for every run of the repository and until it is revoked")
+  .option("--json", "print the suggestions, or the new grant, as one JSON value")
+  .action(async (dir: string, flags: SuggestFlags) => (await import("./owner")).suggest(dir, flags));
 
 program
   .command("grants")

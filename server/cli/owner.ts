@@ -1,8 +1,9 @@
 // The owner's small commands: the audit, grants, and accepting a project's rules.
 import { resolve } from "node:path";
-import { auditRows } from "../core/api/audit";
-import type { AuditPage, GrantView, LaunchPreview } from "../core/api/views";
-import { isInForce } from "../core/model/grant";
+import { auditRows, describeSaved } from "../core/api/audit";
+import type { AuditPage, GrantView, LaunchPreview, SuggestedGrant } from "../core/api/views";
+import { Problem } from "../core/errors";
+import { type Grant, isInForce } from "../core/model/grant";
 import { now } from "../core/model/items";
 import { headline, plain, plural } from "../core/text";
 import { withServer } from "./own-server";
@@ -31,6 +32,37 @@ export function grants({ json, revoke }: { json?: boolean; revoke?: string }): P
     });
     console.log(json ? JSON.stringify(inForce) : plain(lines.join("\n") || "No grant is in force."));
   });
+}
+
+export type SuggestFlags = { accept?: string; json?: boolean };
+
+export function suggest(dir: string, { accept, json }: SuggestFlags): Promise<void> {
+  return withServer(async (server) => {
+    if (accept !== undefined) {
+      if (!accept.trim())
+        throw new Problem("--accept names no suggestion.", "Give an id from `muster policy suggest`.");
+      const grant = await server.call<Grant>(`/api/grants/suggested/${encodeURIComponent(accept)}/accept`, {});
+      const made = `Granted for every run of ${grant.repo}: ${grant.label}\nTo revoke it: muster grants --revoke ${grant.id}`;
+      return console.log(json ? JSON.stringify(grant) : plain(made));
+    }
+    const query = new URLSearchParams({ repo: resolve(dir) });
+    const found = await server.call<SuggestedGrant[]>(`/api/grants/suggested?${query}`);
+    const text =
+      found.length > 0
+        ? [...found.map(describeSuggested), "To accept one: muster policy suggest --accept ID"].join("\n\n")
+        : "No grant is suggested. Muster suggests one for what has asked at least twice in this repository.";
+    console.log(json ? JSON.stringify(found) : plain(text));
+  });
+}
+
+/** An exact call is printed whole, since the owner decides on it. */
+function describeSuggested(suggested: SuggestedGrant): string {
+  const { id, kind, critical, label, example } = suggested;
+  return [
+    `${id}  ${kind}${critical ? ", critical" : ""}: ${label}`,
+    `Would have saved ${describeSaved(suggested)}.`,
+    kind === "exact" ? example.reason : `Such as: ${headline(example.text)}`,
+  ].join(`\n${" ".repeat(id.length + 2)}`);
 }
 
 export function acceptRulesCommand(dir: string): Promise<void> {

@@ -14,11 +14,14 @@ import {
   LaunchPreview,
   Readiness,
   SettingsView,
+  SuggestedGrant,
   TeamCheck,
   TeamFile,
 } from "../core/api/views";
+import { Grant } from "../core/model/grant";
 import { auditLines, auditPage } from "../engine/calls/audit";
 import { acceptRules, listGrants, revokeGrant } from "../engine/calls/grants";
+import { acceptSuggestedGrant, suggestGrants } from "../engine/calls/suggested-grants";
 import { dismissDamage } from "../engine/damage";
 import { launchDemo } from "../engine/runs/demo";
 import { diskUse } from "../engine/runs/disk";
@@ -128,6 +131,18 @@ export const HOME_ROUTES: Route[] = [
     async ({ input }) => ({ file: await saveTeam(await rootOf(input.repo), input) }),
   ),
   route("GET /grants", "Every grant, with its uses", { gives: z.array(GrantView) }, ({ engine }) => listGrants(engine)),
+  route(
+    "GET /grants/suggested",
+    "The grants that would have saved the most approvals, in one repository or in all",
+    { takes: InRepo, gives: z.array(SuggestedGrant) },
+    async ({ engine, input }) => suggestGrants(engine, input.repo && (await rootOf(input.repo))),
+  ),
+  route(
+    "POST /grants/suggested/:id/accept",
+    "Make a suggested grant, if it is still suggested",
+    { gives: Grant },
+    ({ engine, param }) => acceptSuggestedGrant(engine, param("id")),
+  ),
   command("/grants/:id/revoke", "Revoke a grant", undefined, ({ engine, param }) => revokeGrant(engine, param("id"))),
   command(
     "/rules/accept",

@@ -3,7 +3,7 @@
 import { Exact, Ticked } from "@/components/ui/text";
 import { describeCovers, type Grant } from "@/server/core/model/grant";
 
-export function GrantLabel({ grant: { kind, label, covers } }: { grant: Grant }) {
+export function GrantLabel({ grant: { kind, label, covers } }: { grant: Pick<Grant, "kind" | "label" | "covers"> }) {
   if (kind === "exact") {
     return (
       <pre className="written max-h-24 overflow-y-auto text-xs leading-5">

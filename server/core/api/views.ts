@@ -22,6 +22,18 @@ export type ApiError = z.infer<typeof ApiError>;
 export const GrantView = Grant.extend({ uses: z.int(), usedAt: text.nullable() });
 export type GrantView = z.infer<typeof GrantView>;
 
+/** A grant that would have answered past calls: `approved` by the owner, or `refused` by unattended runs. */
+export const SuggestedGrant = Grant.pick({ id: true, repo: true, covers: true, label: true }).extend({
+  kind: Grant.shape.kind.extract(["exact", "pattern"]),
+  critical: z.boolean(),
+  approved: z.int(),
+  refused: z.int(),
+  /** How many runs made those calls. */
+  runs: z.int(),
+  example: z.object({ text, reason: text, fingerprint: text }),
+});
+export type SuggestedGrant = z.infer<typeof SuggestedGrant>;
+
 export const AuditEntry = Call.extend({ seq: z.int(), runId: text });
 export type AuditEntry = z.infer<typeof AuditEntry>;
 
