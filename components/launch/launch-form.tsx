@@ -19,6 +19,8 @@ import { AgentFields } from "./agent-fields";
 import { ComputeFields } from "./compute-fields";
 import { isUsable } from "./lineup";
 import { Loosenings } from "./loosenings";
+import { type NetworkDraft, readNetwork, toNetworkDraft } from "./network-draft";
+import { NetworkField } from "./network-field";
 import { type Draft, fromDraft, toDraft } from "./project-draft";
 import { ProjectFields } from "./project-fields";
 import { RepoField } from "./repo-field";
@@ -43,6 +45,7 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string;
   const [workDraft, setWorkDraft] = useState(NO_WORK);
   const [ticked, setTicked] = useState<string[]>([]);
   const [edits, setEdits] = useState<{ place: string; draft: Draft } | null>(null);
+  const [networkEdits, setNetworkEdits] = useState<Record<string, NetworkDraft>>({});
 
   const path = useSettled(repo.trim());
   const revision = useSettled(base.trim());
@@ -59,6 +62,8 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string;
   const preview = typing || lookup.error ? undefined : lookup.data;
   const place = `${preview?.repo.root}/${preview?.repo.folder}`;
   const draft = preview && (edits?.place === place ? edits.draft : toDraft(preview.project));
+  const networkDraft = preview && (networkEdits[preview.repo.root] ?? toNetworkDraft(preview));
+  const network = preview && networkDraft && readNetwork(networkDraft, preview);
   // No other team stands in for one whose file is broken.
   const isBroken = preview?.brokenTeams.some(({ name }) => name === teamName?.toLowerCase());
   const team = preview?.teams.find(({ name }) => name === teamName) ?? (isBroken ? undefined : preview?.teams[0]);
@@ -92,6 +97,7 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string;
     unusable && `Set up ${unusable.title}, or choose another runtime, to launch.`,
     work.fault && "Correct the input to launch.",
     faults.length > 0 && "Correct the pre-approval to launch.",
+    network?.faults.length && "Correct the hosts to launch.",
   ].find(Boolean);
 
   const input =
@@ -104,6 +110,7 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string;
           team: team?.name,
           rehearsal: script || undefined,
           authorize,
+          network: network?.chosen,
           storeBodies: ticked.includes("private") ? false : undefined,
           ...work.given,
           ...choices?.input,
@@ -191,6 +198,15 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string;
           </span>
         </TickBox>
         {preview && <SandboxStatus sandbox={preview.sandbox} />}
+        {preview && networkDraft && network && (
+          <NetworkField
+            draft={networkDraft}
+            network={network}
+            hasSandbox={Boolean(preview.sandbox.kind)}
+            isRemembered={preview.lastNetwork !== null && !networkEdits[preview.repo.root]}
+            onChange={(edit) => setNetworkEdits({ ...networkEdits, [preview.repo.root]: edit })}
+          />
+        )}
         {preview && <Loosenings key={preview.repo.root} repo={preview.repo.root} {...preview.loosenings} />}
       </div>
       <div className="col-span-full border-t p-5 empty:hidden">

@@ -1,7 +1,9 @@
 // Marks for what bounds a run: its sandbox, its pre-approval, and the project's rules that it goes without.
 import { FileLock, ShieldCheck, ShieldOff, Timer, TimerOff } from "lucide-react";
 import { isInForce } from "@/server/core/model/grant";
+import type { NetworkSetting } from "@/server/core/model/rules";
 import type { Run } from "@/server/core/model/run";
+import { plural } from "@/server/core/text";
 import { useGrants } from "../client/queries";
 import { launchUrl } from "../client/urls";
 import { GrantLabel } from "../shared/grants/grant-label";
@@ -13,7 +15,7 @@ import { PopoverMark } from "../ui/popover-mark";
 import { Bullets } from "../ui/text";
 import { useNow } from "../ui/time";
 
-export function SandboxMark({ run: { sandbox, project } }: { run: Run }) {
+export function SandboxMark({ run: { sandbox, project, definition } }: { run: Run }) {
   if (!sandbox.kind) {
     return (
       <PopoverMark warn icon={ShieldOff} label="No sandbox">
@@ -28,13 +30,13 @@ export function SandboxMark({ run: { sandbox, project } }: { run: Run }) {
   const { network, writable } = project.policy.sandbox;
   const places = ["their worktree", "temp folder", "package caches", ...writable.map((path) => `\`${path}\``)];
   return (
-    <PopoverMark icon={ShieldCheck} label="Sandboxed">
+    <PopoverMark icon={ShieldCheck} label={`Sandboxed${networkLabel(network)}`}>
       <p className="font-medium">The agents' commands, the set-up and the checks run under {sandbox.kind}.</p>
       <Bullets
         items={[
           `They can write to ${new Intl.ListFormat("en").format(places)}.`,
           "They can read other files, but not the usual places for keys and credentials.",
-          network ? "They can use the network." : "They have no network.",
+          `${networkSentence(network)}${definition?.choices.network === undefined ? "" : " You chose this setting at launch."}`,
           "Time, memory, processes and output are limited.",
         ]}
       />
@@ -44,6 +46,18 @@ export function SandboxMark({ run: { sandbox, project } }: { run: Run }) {
       </p>
     </PopoverMark>
   );
+}
+
+function networkLabel(network: NetworkSetting): string {
+  if (Array.isArray(network)) return network.length > 0 ? `, ${plural(network.length, "host")}` : ", no host listed";
+  return network ? "" : ", no network";
+}
+
+function networkSentence(network: NetworkSetting): string {
+  if (!Array.isArray(network)) return network ? "They can reach any host." : "They have no network.";
+  if (network.length === 0) return "An agent's first connection to each host asks you.";
+  const hosts = new Intl.ListFormat("en").format(network.map((host) => `\`${host}\``));
+  return `They can reach only ${hosts}. An agent's first connection to another host asks you.`;
 }
 
 /** The run holds the window as it was given; the list of grants knows whether it still holds. */

@@ -112,6 +112,14 @@ test("what is pre-approved or accepted on the launch form passes unasked", async
   await button(page, "Accept").click();
   await expect(rules).toContainText("Accepted");
 
+  await page.getByLabel("Network").selectOption("Only these hosts");
+  const hosts = page.getByRole("textbox", { name: "Hosts" });
+  await expect(hosts).toHaveValue(/npmjs/);
+  await hosts.fill("https://a.invalid");
+  await expect(hosts).toHaveAccessibleDescription(/is not a host/);
+  await expect(button(page, "Launch")).toBeDisabled();
+  await hosts.fill("a.invalid");
+
   await page.getByText("Pre-approve", { exact: true }).click();
   await page.getByLabel("Paths").fill("out");
   await expect(page.getByText("give a path that starts with / or ~")).toBeVisible();
@@ -126,6 +134,9 @@ test("what is pre-approved or accepted on the launch form passes unasked", async
   await button(page, "Pre-approved for 4 hours").click();
   await button(page, "Revoke").click();
   await expect(button(page, "Pre-approval revoked")).toBeVisible();
+  await expect(button(page, "Sandboxed, 1 host")).toBeVisible();
+  await page.goto(new URL(`/launch/?${new URLSearchParams({ repo })}`, page.url()).href);
+  await expect(hosts).toHaveValue("a.invalid");
 });
 
 test("a run says what it goes without, and a word from the owner settles a loop", async ({ page, world }) => {

@@ -90,6 +90,7 @@ program
   .option("--question", "only answer the goal, with one read-only agent (default: if it is worded as a question)")
   .option("--no-question", "treat the goal as work, however it is worded")
   .option("--private", "keep only hashes of delivered messages, as `storeBodies: false` does")
+  .option("--network <true|false|hosts>", "let commands reach any host, none, or only these, separated by commas")
   .option("--rehearse <file>", "replace the model with this script")
   .option("--unattended", "refuse whatever would ask, and end rather than wait for the owner")
   .option("--allow-package <name>", "pre-approve adding this package; may be repeated", collect)

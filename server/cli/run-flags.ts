@@ -7,6 +7,7 @@ import type { LaunchInput } from "../core/api/inputs";
 import { decodeText } from "../core/decoding";
 import { messageOf, Problem } from "../core/errors";
 import { LIMITS } from "../core/limits";
+import { HostPattern, type NetworkSetting } from "../core/model/rules";
 import { Measure, type Profile, RuntimeName } from "../core/model/team";
 import { launchPaths, pathFrom } from "./launch-paths";
 
@@ -22,6 +23,7 @@ export type RunFlags = FollowFlags & {
   team: string;
   rehearse?: string;
   private?: boolean;
+  network?: string;
   plan?: string;
   input?: string;
   question?: boolean;
@@ -44,6 +46,7 @@ export async function launchInput(dir: string, flags: RunFlags): Promise<LaunchI
     input: flags.input === undefined ? undefined : (await readYaml(pathFrom(dir, flags.input), z.unknown())).value,
     question: flags.question,
     storeBodies: flags.private ? false : undefined,
+    network: flags.network === undefined ? undefined : networkChoice(flags.network),
     unattended: flags.unattended,
     profile: flags.profile,
     agents: Object.fromEntries((flags.agent ?? []).map(agentChoice)),
@@ -87,6 +90,22 @@ function agentChoice(text: string): [string, { runtime: RuntimeName; model: stri
   throw new Problem(
     `--agent ${text} names no runtime.`,
     `Write it as builder=claude or oracle=codex:deep; the runtimes are ${new Intl.ListFormat("en-GB").format(RuntimeName.options)}.`,
+  );
+}
+
+function networkChoice(text: string): NetworkSetting {
+  const words = text
+    .toLowerCase()
+    .split(",")
+    .map((word) => word.trim());
+  if (words.length === 1 && ["true", "false"].includes(words.join())) return words.join() === "true";
+  // Each of these is a valid name for a host, and never meant as one.
+  const isSwitch = (word: string): boolean => /^(true|false|on|off|yes|no|none|any|all|[01])$/.test(word);
+  const bad = words.find((word) => isSwitch(word) || !HostPattern.safeParse(word).success);
+  if (bad === undefined) return words;
+  throw new Problem(
+    `--network has "${bad}", which is not a host.`,
+    "Give true, false, or hosts such as example.org,*.example.com,localhost:5432, with no scheme and no path.",
   );
 }
 

@@ -1,5 +1,6 @@
 // Lists of runs, read from the columns of their rows, so that listing a run does not load it.
 import type { Paging } from "../core/api/inputs";
+import { NetworkSetting } from "../core/model/rules";
 import type { Tables } from "./database";
 
 /** `prefix` is the start of an id. */
@@ -43,4 +44,17 @@ export function countRuns({ sql }: Tables, filter: RunFilter): number {
 /** The runs that are over, and still need the owner. */
 export function waitingRows({ sql }: Tables): ListRow[] {
   return sql<ListRow>(`SELECT id, listing, needs FROM "Run" WHERE state = 'waiting'`).all();
+}
+
+/** Reading a run's JSON is slow, and an older choice would be a surprise. */
+const RUNS_REMEMBERED = 50;
+
+/** The network setting that the owner last chose at a launch in this repository. */
+export function lastNetworkChoice({ sql }: Tables, repo: string): NetworkSetting | null {
+  const row = sql<{ network: string }>(
+    `SELECT CASE WHEN json_valid(data) THEN data -> '$.definition.choices.network' END AS network
+     FROM (SELECT data, startedAt FROM "Run" WHERE repo = ? ORDER BY startedAt DESC LIMIT ${RUNS_REMEMBERED})
+     WHERE network IS NOT NULL ORDER BY startedAt DESC LIMIT 1`,
+  ).get(repo);
+  return (row && NetworkSetting.safeParse(JSON.parse(row.network)).data) ?? null;
 }

@@ -8,6 +8,7 @@ import { Grant } from "../model/grant";
 import { Need } from "../model/need";
 import { ALIASES } from "../model/profiles";
 import { CheckSpec, Project } from "../model/project";
+import { NetworkSetting } from "../model/rules";
 import { Run, Sandbox } from "../model/run";
 import { RuntimeName, Team } from "../model/team";
 import { WordedRun } from "./worded-run";
@@ -104,6 +105,10 @@ export const LaunchPreview = z.object({
   /** What the project's rules allow beyond the defaults. Until it is accepted, a run goes without it. */
   loosenings: z.object({ lines: texts, accepted: z.boolean() }),
   sandbox: Sandbox,
+  /** The hosts from which the project's packages come. */
+  registries: texts,
+  /** What the owner last chose here in place of the open network. Null if the project's file limits the network itself. */
+  lastNetwork: NetworkSetting.nullable(),
   /** False if the project's file makes every run private. */
   storeBodies: z.boolean(),
 });

@@ -12,6 +12,7 @@ export const BatchChoices = LaunchChoices.pick({
   agents: true,
   budget: true,
   folder: true,
+  network: true,
   storeBodies: true,
 }).extend({
   repo: z.string().min(1),

@@ -14,6 +14,7 @@ import { Saved } from "./left-out";
 import { CheckSpec, InsidePath, Project } from "./project";
 import { ProviderWait } from "./provider-wait";
 import { Rehearsal } from "./rehearsal";
+import { NetworkSetting } from "./rules";
 import { Brief, Discovery, Job, Plan, Question, Task } from "./task";
 import { Budget, Mode, Profile, RuntimeName, Specialist, Team } from "./team";
 import { Urgency } from "./tools";
@@ -176,6 +177,8 @@ export const LaunchChoices = z.object({
     .record(z.string(), z.object({ runtime: RuntimeName.optional(), model: z.string().min(1).optional() }))
     .optional(),
   budget: Budget.optional(),
+  /** Replaces the project's `policy.sandbox.network`, whether it allows less or more. */
+  network: NetworkSetting.optional(),
   /** With false, the run is private whatever its files say. */
   storeBodies: z.boolean().optional(),
 });

@@ -125,9 +125,15 @@ export async function loadRunProject(engine: Engine, { repo, folder, base }: Ori
 
 function edited(
   project: Project,
-  { setup = project.setup, checks = project.checks, copy = project.copy }: Definition["choices"],
+  {
+    setup = project.setup,
+    checks = project.checks,
+    copy = project.copy,
+    network = project.policy.sandbox.network,
+  }: Definition["choices"],
 ): Project {
   const twice = checks.find(({ name }, index) => checks.findIndex((other) => other.name === name) < index);
   if (twice) throw new Problem(`Two checks are named "${twice.name}".`, "Give each check a name of its own.");
-  return { ...project, setup: setup?.trim() || null, checks, copy };
+  const policy = { ...project.policy, sandbox: { ...project.policy.sandbox, network } };
+  return { ...project, setup: setup?.trim() || null, checks, copy, policy };
 }

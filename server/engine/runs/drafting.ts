@@ -39,6 +39,8 @@ import { askingOnce, preflight, standInFor, standInNotice } from "./preflight";
 /** `batch` is for a batch's own launches. `isDry` leaves out what only starting would need: a sign-in, and submodules. */
 export type LaunchRequest = z.output<typeof LaunchInput> & { batch?: FromFactory["batch"]; isDry?: boolean };
 
+const NETWORK_OPEN = "The run has no sandbox, so its commands can reach any host, whatever you chose for the network.";
+
 /** The change that would launch the run. Everything that can be refused is refused here, before anything is made. */
 export async function draftRun(engine: Engine, input: LaunchRequest): Promise<Change & { facts: RunFacts }> {
   const repo = await openRepository(input.repo, input.base);
@@ -99,6 +101,7 @@ export async function draftRun(engine: Engine, input: LaunchRequest): Promise<Ch
   const start = hashOfJson([goal, repo.commit, given ?? null, plan, rehearsal]);
   const id = nameOf(goal);
   const isApart = repo.branch !== null && !(await isAncestor(repo.root, repo.commit, `refs/heads/${repo.branch}`));
+  const sandbox = await probeSandbox();
   const facts: RunFacts = {
     id,
     goal,
@@ -133,7 +136,7 @@ export async function draftRun(engine: Engine, input: LaunchRequest): Promise<Ch
     private: isPrivate,
     rehearsal: isPrivate ? rehearsal && {} : rehearsal,
     unattended: input.unattended,
-    sandbox: await probeSandbox(),
+    sandbox,
     mutationCap: mutationCap(),
     budget,
     meteredOnly,
@@ -143,6 +146,7 @@ export async function draftRun(engine: Engine, input: LaunchRequest): Promise<Ch
       ...(isApart ? [apartWarning(repo)] : []),
       ...[suiteWarning(project) ?? []].flat(),
       ...toolWarnings(project),
+      ...(!sandbox.kind && (choices.network ?? true) !== true ? [NETWORK_OPEN] : []),
       ...warnings,
     ],
     waitedForWorkers: false,

@@ -1,5 +1,6 @@
 // Launching a run, and what the launch form shows before that.
 
+import { detectRegistries } from "../../config/project/detect/registries";
 import { listTeams } from "../../config/team/team-file";
 import type { LaunchPreview, Readiness } from "../../core/api/views";
 import { Problem } from "../../core/errors";
@@ -7,8 +8,9 @@ import { NO_ITEMS } from "../../core/model/run";
 import { RuntimeName } from "../../core/model/team";
 import { readinessOf } from "../../runtimes/readiness";
 import { runOfCommand } from "../../store/events";
+import { lastNetworkChoice } from "../../store/run-lists";
 import { likelyCopies, preCommitCheck } from "../../workspace/habits";
-import { deleteBranch, openRepository, setBranch } from "../../workspace/repository";
+import { deleteBranch, filesAt, openRepository, setBranch } from "../../workspace/repository";
 import { probeSandbox } from "../../workspace/sandbox/probe";
 import { looseningsOf } from "../calls/grants";
 import { type Engine, exclusively, record } from "../engine";
@@ -22,6 +24,8 @@ export async function previewLaunch(engine: Engine, path: string, base?: string)
   const hook = project.checks.some(({ name }) => name === "pre-commit") ? null : await preCommitCheck(repo.root);
   const offers = { likelyCopies: await likelyCopies(repo.root), offeredChecks: hook ? [hook] : [] };
   const { entries, broken } = await listTeams(repo.root);
+  // A remembered choice never opens what the project's file has closed.
+  const last = project.policy.sandbox.network === true ? lastNetworkChoice(engine.store, repo.root) : null;
   return {
     repo,
     project,
@@ -32,6 +36,8 @@ export async function previewLaunch(engine: Engine, path: string, base?: string)
     brokenTeams: broken.map(({ name, problem }) => ({ name, error: problem.message, fix: problem.fix })),
     loosenings,
     sandbox: await probeSandbox(),
+    registries: await detectRegistries(await filesAt(repo.root, repo.commit)),
+    lastNetwork: last === true ? null : last,
   };
 }
 
