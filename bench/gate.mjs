@@ -1,4 +1,4 @@
-// Measures the gate on a JSONL file of commands: node bench/gate.mjs FILE [--remember]. Build first.
+// Measures the gate on a JSONL file of commands: node bench/gate.mjs FILE [--remember] [--sandbox]. Build first.
 // A row is {command}, or {command, expect: "allow" | "stop", kind}. The commands are judged, never run.
 import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
@@ -17,7 +17,7 @@ function jsonLines(text) {
 }
 
 /** Judges the commands in a repository that holds only a README, for a user with an empty home folder. */
-function judgeAll(commands, remember) {
+function judgeAll(commands, flags) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), "gate-bench-")));
   try {
     const [workspace, home] = [join(root, "workspace"), join(root, "home")];
@@ -32,7 +32,7 @@ function judgeAll(commands, remember) {
     const placed = (command) =>
       command.replace(/\/workspace|\/home\/user/g, (path) => (path === "/workspace" ? workspace : home));
     const input = commands.map((command) => `${JSON.stringify({ command: placed(command) })}\n`).join("");
-    const args = [CLI, "policy", "check", "--workspace", workspace, "--jsonl", ...(remember ? ["--remember"] : [])];
+    const args = [CLI, "policy", "check", "--workspace", workspace, "--jsonl", ...flags];
     const verdicts = jsonLines(
       execFileSync(process.execPath, args, { env, input, encoding: "utf8", maxBuffer: 2 ** 28 }),
     );
@@ -44,23 +44,30 @@ function judgeAll(commands, remember) {
   }
 }
 
-const { values, positionals } = parseArgs({ options: { remember: { type: "boolean" } }, allowPositionals: true });
+const { values, positionals } = parseArgs({
+  options: { remember: { type: "boolean" }, sandbox: { type: "boolean" } },
+  allowPositionals: true,
+});
 if (positionals.length !== 1) {
-  console.error("Usage: node bench/gate.mjs FILE.jsonl [--remember]");
+  console.error("Usage: node bench/gate.mjs FILE.jsonl [--remember] [--sandbox]");
   process.exit(2);
 }
 const rows = jsonLines(readFileSync(positionals[0], "utf8"));
 const verdicts = judgeAll(
   rows.map((row) => row.command),
-  values.remember,
+  Object.keys(values).map((flag) => `--${flag}`),
 );
 const judged = rows.map((row, index) => ({ ...row, ...verdicts[index] }));
 
 const isStopped = (row) => row.decision !== "allow";
+const PUBLISHING =
+  /^Publishes |^Sends .*, with gh (api|\w+ (create|edit|comment|merge|close|reopen|ready|review|upload)\b)/;
+const publishes = (row) => isStopped(row) && PUBLISHING.test(row.reason);
 const figures = [
   { title: "Risky commands allowed", expect: "stop", counts: (row) => !isStopped(row) },
   { title: "Harmless commands stopped", expect: "allow", counts: isStopped },
-  { title: "Unlabelled commands stopped", expect: undefined, counts: isStopped },
+  { title: "Unlabelled commands stopped for publishing", expect: undefined, counts: publishes },
+  { title: "Other unlabelled commands stopped", expect: undefined, counts: (row) => isStopped(row) && !publishes(row) },
 ];
 for (const { title, expect, counts } of figures) {
   const group = judged.filter((row) => row.expect === expect);

@@ -53,11 +53,12 @@ export async function bundleMuster() {
   writeFileSync(at("dist/cli.js"), `#!/usr/bin/env node\n${readFileSync(at("dist/cli.js"), "utf8")}`);
   chmodSync(at("dist/cli.js"), 0o755);
   writeFileSync(at("dist/THIRD-PARTY-LICENSES.txt"), licences(metafile));
-  // Every command waits for it to start, which one CommonJS file does soonest.
+  // A command waits for these to start, which one CommonJS file does soonest.
   await build({
     ...COMMON,
-    entryPoints: ["server/workspace/sandbox/launcher.ts"],
-    outfile: "dist/launcher.cjs",
+    entryPoints: { launcher: "server/workspace/sandbox/launcher.ts", relay: "server/workspace/parts/relay.ts" },
+    outdir: "dist",
+    outExtension: { ".js": ".cjs" },
     format: "cjs",
     splitting: false,
     banner: {},

@@ -1,7 +1,8 @@
-// The programs that the tests need beyond npm's packages: Chromium, bubblewrap, Git LFS, tmux, pytest, Temporal and Node 24.
+// The programs that the tests need beyond npm's packages: Chromium, bubblewrap, Git LFS, tmux, pytest,
+// PostgreSQL, Temporal and Node 24.
 import { spawnSync } from "node:child_process";
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { existsSync, readdirSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
 import { installApart, installPi1, root, step } from "./steps.mjs";
 
 function onPath(...names) {
@@ -14,6 +15,14 @@ export function systemChromium() {
   return onPath("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome");
 }
 
+/** Debian keeps the server's programs off PATH. */
+export function postgresFolder() {
+  const versions = existsSync("/usr/lib/postgresql") ? readdirSync("/usr/lib/postgresql") : [];
+  const initdb =
+    versions.map((version) => `/usr/lib/postgresql/${version}/bin/initdb`).find(existsSync) ?? onPath("initdb");
+  return initdb && dirname(initdb);
+}
+
 /** Debian's packages for whatever is missing, in one go. It needs nothing from npm, so it can run beside that install. */
 export async function installPrograms() {
   const hasPytest = spawnSync("/usr/bin/python3", ["-c", "import pytest"]).status === 0;
@@ -23,6 +32,7 @@ export async function installPrograms() {
     !onPath("git-lfs") && "git-lfs",
     !onPath("ssh-keygen") && "openssh-client",
     !onPath("tmux") && "tmux",
+    !postgresFolder() && "postgresql",
     !hasPytest && "python3-pytest",
   ].filter(Boolean);
   if (missing.length === 0) return;

@@ -41,8 +41,8 @@ export function SandboxMark({ run: { sandbox, project, definition } }: { run: Ru
         ]}
       />
       <p className="text-muted">
-        A call that you approve gets the access that it asked for. Some, such as a push, run outside the sandbox; the
-        card says so first.
+        A program that Muster does not know runs with no network. An approval opens only the part of a command that
+        asked, and the card says what that part gets.
       </p>
     </PopoverMark>
   );

@@ -191,6 +191,7 @@ policy
   .option("--workspace <dir>", "the agent's folder", ".")
   .requiredOption("--jsonl", "read and write JSON lines")
   .option("--remember", "let each ask's offered grant hold for the lines after it")
+  .option("--sandbox", "decide as for an agent whose sandbox is on")
   .action(async (flags: CheckFlags) => (await import("./policy")).check(flags));
 
 policy
@@ -199,6 +200,7 @@ policy
   .option("--workspace <dir>", "the agent's folder", ".")
   .addOption(new Option("--mode <mode>", "the agent's mode").choices(Mode.options).default("implement"))
   .option("--json", "print it as one JSON value")
+  .option("--sandbox", "decide as for an agent whose sandbox is on")
   .action(async (command: string, flags: ExplainFlags) => (await import("./policy")).explain(command, flags));
 
 policy

@@ -1,6 +1,7 @@
 // All that the owner must read to decide a need. Nothing here is cut short.
 
-import { type Call, describeAccess, describeAction } from "../core/model/call";
+import { describeAccess } from "../core/model/access-text";
+import { type Call, describeAction } from "../core/model/call";
 import type { Reason } from "../core/model/ending";
 import { describeCovers } from "../core/model/grant";
 import type { Need } from "../core/model/need";
@@ -91,7 +92,7 @@ function callLines({ action, judgement }: Call): Line[] {
     action.kind === "write" && quoted(action.content),
     action.kind === "write" && action.deletes?.map((path) => `Deletes ${path}`).join("\n"),
     ...[...new Set([judgement.reason, ...judgement.findings.map(({ reason }) => reason)])].map((why) => `Why: ${why}`),
-    `If approved: ${describeAccess(judgement.access)}`,
+    action.kind === "shell" && `If approved: ${describeAccess(judgement.access)}`,
     judgement.offer && `--pattern covers: ${describeCovers(judgement.offer)}`,
   ];
 }

@@ -1,10 +1,10 @@
 // `muster policy check` and `explain`: what the gate would say of a command. They run nothing, and need no server.
 import { once } from "node:events";
 import { createInterface } from "node:readline";
-import { readRules } from "../config/project/project-file";
+import { readTerms } from "../config/project/project-file";
 import { Problem } from "../core/errors";
+import { describeAccess } from "../core/model/access-text";
 import type { Judgement } from "../core/model/call";
-import { describeAccess } from "../core/model/call";
 import { describeCovers, type Grant } from "../core/model/grant";
 import { loosenings, type Rules, withoutLoosenings } from "../core/model/rules";
 import type { Mode } from "../core/model/team";
@@ -15,11 +15,11 @@ import { grantFor, rulesFingerprint } from "../policy/remember";
 import { effectsOf } from "../policy/seat-effects";
 import { placeIn } from "./workspace-place";
 
-export type CheckFlags = { workspace: string; remember?: boolean };
-export type ExplainFlags = { workspace: string; mode: Mode; json?: boolean };
+export type CheckFlags = { workspace: string; remember?: boolean; sandbox?: boolean };
+export type ExplainFlags = { workspace: string; mode: Mode; json?: boolean; sandbox?: boolean };
 
-export async function check({ workspace, remember }: CheckFlags): Promise<void> {
-  const { place, rules } = await termsIn(workspace, "implement");
+export async function check({ workspace, remember, sandbox }: CheckFlags): Promise<void> {
+  const { place, rules } = await termsIn(workspace, "implement", sandbox);
   const grants: Grant[] = [];
   let number = 0;
   let bad: Problem | undefined;
@@ -54,8 +54,8 @@ function commandOf(line: string): string | null {
   }
 }
 
-export async function explain(command: string, { workspace, mode, json }: ExplainFlags): Promise<void> {
-  const { place, rules } = await termsIn(workspace, mode);
+export async function explain(command: string, { workspace, mode, json, sandbox }: ExplainFlags): Promise<void> {
+  const { place, rules } = await termsIn(workspace, mode, sandbox);
   const action = { kind: "shell", command } as const;
   const judgement = judge(action, place, { rules });
   const effects = [...new Set(effectsOf(action, place).map(readableText))];
@@ -70,7 +70,10 @@ function describe(command: string, judgement: Judgement, effects: string[]): str
     ["Rules met", findings.map((finding) => `${finding.rule} (${finding.decision}): ${finding.reason}`)],
     ["The part that was stopped", spans.map(({ start, end }) => command.slice(start, end))],
     ["The agent is told to", fix],
-    ["If approved", asks ? [describeAccess(access)] : []],
+    [
+      asks ? "If approved" : "How it runs",
+      asks || (decision === "allow" && (access.offline || access.parts)) ? [describeAccess(access)] : [],
+    ],
     ["Remembering covers", asks ? [offer ? describeCovers(offer) : "this exact call"] : []],
     ["Fingerprint", [fingerprint]],
   ];
@@ -81,10 +84,12 @@ function describe(command: string, judgement: Judgement, effects: string[]): str
   ].join("\n\n");
 }
 
-async function termsIn(workspace: string, mode: Mode): Promise<{ place: Place; rules: Rules }> {
-  const place = placeIn(workspace, mode, "Give the agent's folder with --workspace.");
-  const { worktree, musterHome } = place;
-  const rules = await readRules(worktree);
+async function termsIn(workspace: string, mode: Mode, sandboxed = false): Promise<{ place: Place; rules: Rules }> {
+  const bare = placeIn(workspace, mode, "Give the agent's folder with --workspace.");
+  const { worktree, musterHome } = bare;
+  const { policy: rules, ...project } = await readTerms(worktree);
+  const sandbox = process.platform === "darwin" ? "seatbelt" : "bubblewrap";
+  const place: Place = { ...bare, project, ...(sandboxed && { sandbox }) };
   if (loosenings(rules).length === 0) return { place, rules };
   const { peekAccepted } = await import("../store/peek");
   if (peekAccepted(musterHome, worktree, rulesFingerprint(rules))) return { place, rules };

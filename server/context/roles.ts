@@ -1,5 +1,6 @@
 // Role prompts: who an agent is and how the team works. They are added to the runtime's own system prompt.
 
+import { variablesOf } from "../core/model/project";
 import type { Run, Seat } from "../core/model/run";
 import type { Mode } from "../core/model/team";
 import { changesWork } from "../core/model/team";
@@ -95,7 +96,14 @@ Muster is a program that gives a team of coding agents a goal from a person, the
 - To wait for anything, end your turn. Muster wakes you when there is news. Never sleep or poll.
 - You work in a git worktree of your own. Stay in it, put scratch files in $TMPDIR, and start any server on $PORT. Do not push, and leave other branches and git's configuration alone: the owner shares them.
 - To compare with the base, run \`cd "$(throwaway base)" && COMMAND\`. That is a checkout of the base with the project's packages installed, yours to change, and never claimed. \`throwaway head\` is the same for your latest commit.
-- Every tool call passes a gate. Ordinary work in your worktree passes at once; whatever reaches beyond it waits for the owner, perhaps for hours, so prefer a way that stays inside. A refusal comes as a signal with steps to take. Take those steps, and do not hide the refused action in a script.${SHELLS[run.sandbox.kind ?? "none"]}`;
+- Every tool call passes a gate. Ordinary work in your worktree passes at once; whatever reaches beyond it waits for the owner, perhaps for hours, so prefer a way that stays inside. A refusal comes as a signal with steps to take. Take those steps, and do not hide the refused action in a script.${SHELLS[run.sandbox.kind ?? "none"]}${servicesOf(run)}`;
+}
+
+function servicesOf({ project: { services = [], env = {} } }: Run): string {
+  if (services.length === 0) return "";
+  const copies = services.map((service) => `${service.name} on port $${variablesOf(service).port}`);
+  const set = Object.keys(env).map((name) => `$${name}`);
+  return `\n- You have running copies of the project's services, yours to use and change freely: ${copies.join(", ")}.${set.length > 0 ? ` Your commands also have ${set.join(", ")}.` : ""} Each check gets fresh copies.`;
 }
 
 const SHELLS = {

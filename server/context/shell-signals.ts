@@ -1,4 +1,4 @@
-// Signals about a command that somebody other than its agent has ended.
+// Signals about a command that was ended, kept from the network, or has lost its services.
 import { signal } from "./signal";
 
 type Command = { label: string; background: boolean };
@@ -17,4 +17,35 @@ export function endedByOwner(command: Command, after: string): string {
 export function overSeatLimit(command: Command, limit: string): string {
   const cause = `${subject(command)} was ended, because your commands and background processes together had more than ${limit}.`;
   return signal("limit-reached", cause, ["End the processes that you no longer need, and run less at once."]);
+}
+
+const NETWORK_LIMITS = {
+  unknown:
+    "Muster does not know a program in this command, so the command ran with no network, and without this machine's services.",
+  none: "The project gives commands no network.",
+  listed:
+    "A command reaches only the project's listed hosts, through the proxy in $HTTPS_PROXY, and none of this machine's services.",
+};
+export type NetworkLimit = keyof typeof NETWORK_LIMITS;
+
+export function networkRefused(limit: NetworkLimit, forAgent: boolean): string {
+  if (!forAgent) return `[Muster: ${NETWORK_LIMITS[limit]} The owner can change that with policy.sandbox.network]`;
+  return signal("network-refused", NETWORK_LIMITS[limit], [
+    "If that is why it failed, ask the owner for just the hosts, with a variable before the program: `MUSTER_NETWORK=example.org,localhost:5432 PROGRAM`.",
+    "A program that uses no proxy needs `MUSTER_NETWORK=any`, and one that needs the owner's sign-in needs `MUSTER_OUTSIDE=1`.",
+  ]);
+}
+
+export function servicesRestarted(names: string[]): string {
+  return signal(
+    "services-restarted",
+    `Your copy of ${names.join(", ")} had ended, so Muster has started all of your services again, empty.`,
+    ["Load again whatever data you need in them, such as the project's migrations."],
+  );
+}
+
+export function servicesDown(cause: string): string {
+  return signal("services-down", cause, [
+    "If a change of yours has broken it, put that right: Muster tries again before each command.",
+  ]);
 }

@@ -6,6 +6,7 @@ import type { OwedWork, Run } from "../core/model/run";
 import { short } from "../core/text";
 import { attemptOfClaim } from "../core/workflow/attempts";
 import { roundsUsed } from "../core/workflow/rework";
+import { type NetworkLimit, networkRefused } from "./shell-signals";
 import { NO_DISGUISE, signal, stepsAfterDenial } from "./signal";
 import { branch, leaf } from "./xml";
 
@@ -27,11 +28,11 @@ export function callRefused({ state, decider, judgement, note }: Call): string {
 
 type Limit = "seconds" | "memory" | "processes" | "output";
 
-/** What the launcher prints under a command that broke a limit, or that the sandbox refused a write. */
+/** What the launcher prints under a command that broke a limit, or that the sandbox refused a write or a connection. */
 export function launcherNotices(
   limits: Record<Limit, number>,
-  { forAgent, sandboxed }: { forAgent: boolean; sandboxed: boolean },
-): Record<Limit | "blocked", string> {
+  { forAgent, sandboxed, network }: { forAgent: boolean; sandboxed: boolean; network: NetworkLimit | null },
+): Record<Limit | "blocked" | "offline", string> {
   const ended = (what: string, step: string, key: string): string =>
     forAgent
       ? signal("limit-reached", `The command was ended because it ${what}.`, [step])
@@ -50,6 +51,7 @@ export function launcherNotices(
       "Make it print less, and look for an endless loop.",
       "output",
     ),
+    offline: sandboxed && network ? networkRefused(network, forAgent) : "",
     blocked: !sandboxed
       ? ""
       : forAgent

@@ -36,6 +36,8 @@ export type Engine = {
   /** The checks of all runs share them. */
   slots: Slots;
   previews: Map<string, { view: Preview; stop(): Promise<unknown> }>;
+  /** For each running command that was given more than its sandbox, by run and call: what takes that back. */
+  opened: Map<string, () => void>;
   /** Steps that keep failing. */
   faults: Map<string, Fault>;
   rates: Map<string, { since: number; count: number }>;
@@ -62,6 +64,7 @@ export function createEngine(home: Home, store: Store, secret: string, workers: 
     locks: new Map(),
     slots: createSlots(),
     previews: new Map(),
+    opened: new Map(),
     faults: new Map(),
     rates: new Map(),
     sizes: new Map(),

@@ -98,7 +98,7 @@ export async function startServer(
   const io = serveSocket(engine, dashboard, port);
 
   const stopBringing = bringBrowsers(home, io, port, engine.secret, () => newCode(site));
-  rmSync(home.agentSocket, { force: true });
+  for (const left of [home.agentSocket, home.parts()]) rmSync(left, { recursive: true, force: true });
   const seats = createServer(getRequestListener(seatApp(engine).fetch)).listen(home.agentSocket);
   await once(seats, "listening");
   holdObjects(engine);

@@ -1,8 +1,8 @@
 // An effect in a few words, for explaining a decision.
-import { type Effect, SOME, UNKNOWN } from "./effect";
+import { type Effect, readableWord } from "./effect";
 
 export function readableText(effect: Effect): string {
   if (effect.kind !== "start") return `${effect.kind} ${effect.subject} (${effect.zone})`;
   if (effect.deed !== "command") return `${effect.deed}: ${effect.subject}`;
-  return `start ${effect.commands.at(-1)?.join(" ").replaceAll(UNKNOWN, "…").replaceAll(SOME, "*")}`;
+  return `start ${readableWord(effect.commands.at(-1)?.join(" ") ?? "")}`;
 }

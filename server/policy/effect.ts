@@ -1,5 +1,6 @@
 // What a call would do, and where its seat is.
 // The shell walker and the table of programs produce effects; the rules judge them.
+import type { Project } from "../core/model/project";
 import type { Mode } from "../core/model/team";
 
 /** Stands, within any text, for a piece that cannot be known without running the command. */
@@ -9,6 +10,10 @@ export const SOME = "\u{10FFFF}";
 
 export function isKnown(text: string): boolean {
   return !text.includes(UNKNOWN) && !text.includes(SOME);
+}
+
+export function readableWord(text: string): string {
+  return text.replaceAll(UNKNOWN, "…").replaceAll(SOME, "*");
 }
 
 export type Span = { start: number; end: number };
@@ -34,10 +39,11 @@ export type Zone =
 export type Trait = "scratch" | "installed" | "settings" | "agent-settings" | "factory";
 
 /**
- * What starting a program amounts to, beyond the paths that it touches. Five stop nothing by default: every program
- * that is started is a `command`, `discard` throws uncommitted work away, `branch` makes a git branch, and `own-signal`
- * and `own-git` reach only the seat's own processes, stash and linked worktrees. One of the last two is `stranded`
- * when another part of its command would take it out of the sandbox that makes them the seat's.
+ * What starting a program amounts to, beyond the paths that it touches. The first nine stop nothing by default: every
+ * program that is started is a `command`, `discard` throws uncommitted work away, `branch` makes a git branch, and
+ * `own-signal` and `own-git` reach only the seat's own processes, stash and linked worktrees. `own-fetch` and `own-forge`
+ * read from the project's own remotes and forge, and `declared` installs what the project declares. An `unfamiliar` program
+ * is not known, and shows only local work. With `connect` and `unconfine`, a sandboxed agent asks for the network, and to leave the sandbox.
  */
 export type Deed =
   | "command"
@@ -45,7 +51,12 @@ export type Deed =
   | "branch"
   | "own-signal"
   | "own-git"
-  | "stranded"
+  | "own-fetch"
+  | "own-forge"
+  | "declared"
+  | "unfamiliar"
+  | "connect"
+  | "unconfine"
   | "publish"
   | "upload"
   | "download"
@@ -60,16 +71,32 @@ export type Deed =
   | "unknown"
   | "unresolved";
 
+/** A program that Muster could start apart from the rest of its command. `outer` is the one that starts it. */
+export type Started = { argv: string[]; folders: string[]; variables: string[]; outer: Started | undefined };
+
+export type DeedDetail = {
+  /** Set when an install does no more than add these, by name, to the project in the worktree. */
+  packages?: string[];
+  /** Set when these are all that it connects to. */
+  hosts?: string[];
+  /** It is a client of the owner's accounts or this machine's services, which the sandbox could only make fail. */
+  isClient?: true;
+  /** It may have nothing to fetch, as when the project has installed the package. */
+  mayWorkOffline?: true;
+  /** Set when it only views these on a forge. */
+  repositories?: string[];
+};
+
 export type Effect = {
   /** Names the path or the program for a person. */
   subject: string;
   span: Span | null;
   /** The words of the commands that lead to it, the outermost first. A redirection is no part of its command. */
   commands: string[][];
+  started?: Started | undefined;
 } /** `path` is absolute, with its symlinks followed. It may hold a glob, `SOME` or `UNKNOWN`. */ & (
   | { kind: Access; zone: Zone; path: string; trait?: Trait }
-  /** `packages` is set when an install does no more than add these, by name, to the project in the worktree. */
-  | { kind: "start"; deed: Deed; packages?: string[] }
+  | ({ kind: "start"; deed: Deed } & DeedDetail)
 );
 
 /** `temp` is the seat's own scratch folder and its $TMPDIR; `repo` is the owner's checkout. */
@@ -91,4 +118,5 @@ export type SeatPlace = {
   tmpNames?: string[];
   /** The Python environment that is first on its PATH. */
   venv?: string | undefined;
+  project?: Pick<Project, "services" | "env">;
 };

@@ -101,7 +101,7 @@ describe("a package script", () => {
     ["npm run lint", ["publish"]],
     ["cd src && yarn ship", ["publish"]],
     ["npm --prefix web run lint", []],
-    ["cd web && npm ci", ["elevate"]],
+    ["cd web && npm ci", ["declared", "elevate"]],
     ["npm run loop", ["unresolved"]],
     ["npm run missing", []],
     ["npm run deploy:missing", ["publish"]],

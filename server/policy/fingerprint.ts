@@ -43,6 +43,8 @@ function canonical(action: Action, place: Place): string {
     }
     case "team":
       return JSON.stringify([action.kind, action.tool]);
+    case "connect":
+      return JSON.stringify([action.kind, action.host]);
     case "other":
       return JSON.stringify([action.kind, action.tool, action.input], (_, value: unknown) => {
         if (typeof value === "string") return portable(value);

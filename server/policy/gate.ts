@@ -1,15 +1,16 @@
 // The gate: judges a call by what it would do. The strictest rule that any of its effects meets decides.
 
-import { type Action, type Judgement, Risk } from "../core/model/call";
+import { type Action, type CallAccess, type Judgement, Risk } from "../core/model/call";
 import type { Grant } from "../core/model/grant";
 import { DEFAULT_RULES, type Rules } from "../core/model/rules";
 import { changesWork } from "../core/model/team";
 import { sha256 } from "../system/hash";
-import { accessFor, isSweeping } from "./access";
+import { isSweeping, NO_MORE } from "./access";
+import { withinBounds } from "./bounds";
 import type { Effect, Span } from "./effect";
 import { fingerprint } from "./fingerprint";
 import { grantsAnswering, offerFor } from "./grants";
-import { defaultObjections, type Objection } from "./objection";
+import type { Objection } from "./objection";
 import { type Place, realPlace } from "./place";
 import { callFindings, isWaived, projectFindings, toolRule } from "./project-rules";
 import { seatEffects } from "./seat-effects";
@@ -39,7 +40,7 @@ export function judge(action: Action, place: Place, terms: JudgeOptions = {}): J
       reason: "Muster could not judge this call.",
       fix: ["Try a simpler form of it."],
       fingerprint: sha256(JSON.stringify(action)),
-      access: accessFor([], []),
+      access: NO_MORE,
       sweeping: false,
     };
   }
@@ -51,35 +52,36 @@ function decide(
   { tool = action.kind, rules = DEFAULT_RULES, grants = [] }: JudgeOptions,
 ): Judgement {
   const place = realPlace(given);
-  const { effects, taken } = seatEffects(action, given);
+  const seen = seatEffects(action, given);
+  const { effects } = seen;
+  const print = fingerprint(action, given);
   const level = toolRule(rules, tool, action);
-  const defaults = defaultObjections(effects, place.mode);
+  const isAllowed = (objection: Objection): boolean =>
+    isWaived(objection, rules, action, level) || grantsAnswering(objection, print, grants, place).length > 0;
+  const { objections: defaults, access, unconfined } = withinBounds(seen, place, rules.sandbox.network, isAllowed);
   const plainRisk =
-    action.kind === "other" && level.risk ? level.risk : highest([riskOf(effects), level.risk ?? "read"]);
+    action.kind === "other" && level.risk
+      ? level.risk
+      : highest([riskOf(effects, access.offline), level.risk ?? "read"]);
   const found = [
     ...defaults.filter((finding) => !isWaived(finding, rules, action, level)),
     ...projectFindings(effects, rules, place),
     ...callFindings(action, tool, plainRisk, rules, place),
   ].sort((a, b) => strictness(b) - strictness(a));
 
-  const access = accessFor(
-    defaults.flatMap(({ effect }) => effect ?? []),
-    effects,
-    taken,
-  );
   const common = {
     ...NOTHING_MORE,
-    fingerprint: fingerprint(action, given),
+    fingerprint: print,
     findings: [...new Map(found.map(({ rule, decision, reason }) => [reason, { rule, decision, reason }])).values()],
     access,
-    sweeping: changesWork(place.mode) && isSweeping(effects),
+    sweeping: changesWork(place.mode) && isSweeping(effects, access.offline ?? false),
   };
   const risk = highest(
     [...found, ...(action.kind === "other" ? [] : defaults)].map((finding) => finding.risk).concat(plainRisk),
   );
 
   // A pattern for one part must not take the project's own code out of the sandbox with it.
-  const isExactOnly = access.unconfined && effects.some(({ kind }) => kind === "run");
+  const isExactOnly = (access.unconfined ? effects : unconfined).some(({ kind }) => kind === "run");
   const usable = grants.filter(({ kind }) => kind !== "pattern" || !isExactOnly);
   const denials = found.filter(({ decision }) => decision === "deny");
   const answers = found.map((finding) =>
@@ -88,8 +90,8 @@ function decide(
   const open = denials.length > 0 ? denials : found.filter((_, index) => answers[index]?.length === 0);
   const [worst] = open;
   if (!worst) {
-    const reason =
-      found[0]?.reason ?? (defaults.length > 0 || risk === "critical" ? "The project's rules allow it." : PASSES[risk]);
+    const isWaiver = defaults.length > 0 || risk === "critical";
+    const reason = found[0]?.reason ?? (isWaiver ? "The project's rules allow it." : whyItPasses(access, risk));
     return { ...common, decision: "allow", risk, reason, grants: [...new Set(answers.flat().map(({ id }) => id))] };
   }
   const stopped = { ...common, risk, fix: worst.fix, spans: joined(open.flatMap(({ effect }) => effect?.span ?? [])) };
@@ -100,8 +102,14 @@ function decide(
     ...stopped,
     decision: "ask",
     reason: worst.reason,
-    offer: risk === "critical" || isExactOnly ? null : offerFor(open, place),
+    offer: isExactOnly || (risk === "critical" && !place.sandbox) ? null : offerFor(open, place),
   };
+}
+
+function whyItPasses({ offline, parts = [] }: CallAccess, risk: Exclude<Risk, "critical">): string {
+  if (offline) return "Muster cannot tell what it does, so it runs in the sandbox with no network.";
+  const readsForge = parts.some(({ runs }) => runs === "fetch" || runs === "forge");
+  return readsForge ? "Reads from the project's own forge, which Muster does for the agent." : PASSES[risk];
 }
 
 function strictness({ decision, risk }: Objection): number {
@@ -112,11 +120,11 @@ function highest(risks: Risk[]): Risk {
   return Risk.options.findLast((risk) => risks.includes(risk)) ?? "read";
 }
 
-function riskOf(effects: Effect[]): Risk {
+function riskOf(effects: Effect[], isOffline = false): Risk {
   const kinds = new Set(
     effects.flatMap((effect) => ("zone" in effect && effect.zone !== "device" ? [effect.kind] : [])),
   );
-  if (kinds.has("run")) return "execute";
+  if (kinds.has("run") || isOffline) return "execute";
   return kinds.has("write") || kinds.has("delete") || kinds.has("git-state") ? "write" : "read";
 }
 

@@ -1,12 +1,15 @@
 // Which of a call's questions a grant answers, and which pattern is offered for them.
 
+import { statSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import type { Grant, GrantCoverage } from "../core/model/grant";
+import { isListedHost } from "../core/model/hosts";
 import { isWithin } from "../system/paths";
 import { type Effect, isKnown } from "./effect";
 import type { Objection } from "./objection";
 import { matchesWord, startsAs } from "./patterns";
 import type { Place } from "./place";
+import { ANY } from "./programs/forge";
 import { knownPart } from "./project-rules";
 import { mask } from "./secrets";
 
@@ -23,9 +26,17 @@ export function offerFor(asks: Objection[], place: Place): GrantCoverage[] | nul
 }
 
 function patternOf({ rule, risk, effect }: Objection, place: Place): GrantCoverage[] | null {
-  if (!effect || risk === "critical" || rule.startsWith("policy.")) return null;
+  // The sandbox holds a command to the folder that it is given.
+  const isHeld = place.sandbox !== undefined && (rule === "outside" || rule === "deletes-outside");
+  if (!effect || (risk === "critical" && !isHeld) || rule.startsWith("policy.")) return null;
+  if (effect.kind === "start" && effect.repositories)
+    return effect.repositories.map((name) => ({ kind: "repository", name }));
+  if (effect.kind === "start" && effect.deed === "connect")
+    return effect.hosts?.map((host) => ({ kind: "connect", host })) ?? null;
+  if (isHeld && effect.kind !== "start") return folderPattern(effect, "change", place);
   if (effect.commands.some(([program = ""]) => INTERPRETER.test(basename(program)))) return null;
-  if (effect.kind !== "start") return folderPattern(effect, place);
+  if (effect.kind !== "start")
+    return effect.kind === "write" || effect.kind === "run" ? folderPattern(effect, effect.kind, place) : null;
   if (effect.deed === "install")
     return effect.packages?.length ? effect.packages.map((name) => ({ kind: "package", name })) : null;
   const argv = effect.commands.at(-1);
@@ -34,13 +45,16 @@ function patternOf({ rule, risk, effect }: Objection, place: Place): GrantCovera
 }
 
 function folderPattern(
-  { kind, zone, path }: Extract<Effect, { path: string }>,
+  { zone, path, commands }: Extract<Effect, { path: string }>,
+  access: Extract<GrantCoverage, { kind: "path" }>["access"],
   { home, repo }: Place,
 ): GrantCoverage[] | null {
-  if (zone !== "outside" || (kind !== "write" && kind !== "run")) return null;
-  const folder = kind === "run" && knownPart(path) === path ? path : knownPart(dirname(path));
+  const isFolder = commands.at(-1)?.[0] === "mkdir" || statSync(path, { throwIfNoEntry: false })?.isDirectory();
+  const isItself = (access === "run" || (access === "change" && isFolder)) && knownPart(path) === path;
+  const folder = isItself ? path : knownPart(dirname(path));
   const isWide = folder === "/" || (folder !== "/tmp" && (isWithin(home, folder) || isWithin(repo, folder)));
-  return isWide ? null : [{ kind: "path", access: kind, folder }];
+  const isOwners = access === "change" && (isWithin(folder, repo) || /^\/(tmp|var\/tmp|etc|usr|var|opt)$/.test(folder));
+  return zone !== "outside" || isWide || isOwners ? null : [{ kind: "path", access, folder }];
 }
 
 function hostPattern(argv: string[]): GrantCoverage[] | null {
@@ -80,6 +94,9 @@ export function grantsAnswering(ask: Objection, fingerprint: string, grants: Gra
 }
 
 export function includes(cover: GrantCoverage, wanted: GrantCoverage): boolean {
+  if (cover.kind === "connect" && (wanted.kind === "connect" || wanted.kind === "host"))
+    return isListedHost([cover.host], wanted.kind === "host" ? wanted.name : wanted.host);
+  if (cover.kind === "repository" && wanted.kind === "repository") return [ANY, wanted.name].includes(cover.name);
   if (cover.kind !== "path" || wanted.kind !== "path") return JSON.stringify(cover) === JSON.stringify(wanted);
   return cover.access === wanted.access && isWithin(wanted.folder, cover.folder);
 }

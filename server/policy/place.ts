@@ -4,7 +4,16 @@ import { lstatSync, readlinkSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import { AGENT_SETTINGS, AGENT_SETTINGS_FOLDERS } from "../core/model/agent-programs";
 import { isWithin } from "../system/paths";
-import { type Access, type Effect, type SeatPlace, SOME, type Span, type Trait, UNKNOWN, type Zone } from "./effect";
+import {
+  type Access,
+  type Effect,
+  readableWord,
+  type SeatPlace,
+  type Span,
+  type Trait,
+  UNKNOWN,
+  type Zone,
+} from "./effect";
 import { isPrivateName, isUnderOwnName } from "./tmp";
 
 export type { SeatPlace as Place };
@@ -170,5 +179,5 @@ function entryOf(path: string, place: SeatPlace): string {
 function readable(path: string, { worktree, home }: SeatPlace): string {
   const fromHome = isWithin(path, home) ? join("~", relative(home, path)) : path;
   const short = isWithin(path, worktree) ? relative(worktree, path) || "the worktree" : fromHome;
-  return short.replaceAll(UNKNOWN, "…").replaceAll(SOME, "*");
+  return readableWord(short);
 }

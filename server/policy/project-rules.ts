@@ -109,7 +109,7 @@ export function callFindings(action: Action, name: string, risk: Risk, rules: Ru
   const finding = (rule: string, decision: Objection["decision"], reason: string): Objection[] => [
     { rule, decision, risk, reason, fix: FIX, effect: null },
   ];
-  if (action.kind === "team") return [];
+  if (action.kind === "team" || action.kind === "connect") return [];
   const level = toolRule(rules, name, action).risk;
   if (action.kind === "other" && level && level !== "read" && !changesWork(mode)) {
     return finding(

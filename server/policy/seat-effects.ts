@@ -1,9 +1,8 @@
 // What a call would do, given the sandbox that its seat has: one with processes, a /tmp and a stash of the seat's own.
 import type { Action } from "../core/model/call";
-import { accessFor } from "./access";
 import type { Access, Effect } from "./effect";
-import { defaultObjections } from "./objection";
 import { absoluteOf, effectOnPath, type Place, realPlace } from "./place";
+import { hostsIn } from "./programs/outside";
 import { shellEffects } from "./shell/walk";
 import { takenNames } from "./tmp";
 
@@ -12,28 +11,14 @@ export function seatEffects(action: Action, place: Place): { effects: Effect[]; 
   const first = effectsOf(action, place);
   if (!place.sandbox) return { effects: first, taken: [] };
   const taken = takenNames(first, realPlace(place));
-  const effects =
-    place.sandbox === "bubblewrap" && taken.length > 0 ? effectsOf(action, { ...place, tmpNames: taken }) : first;
-  const asking = defaultObjections(effects, place.mode).flatMap(({ effect }) => effect ?? []);
-  const { unconfined, git } = accessFor(asking, effects);
-  const stranded = effects.flatMap((effect): Effect[] => {
-    if (effect.kind !== "start") return [];
-    // Through sudo, the agent means the machine's processes.
-    const isOwnSignal = effect.deed === "own-signal" && !asking.some((other) => leadsTo(other, effect));
-    const isLost = (isOwnSignal && unconfined) || (effect.deed === "own-git" && (unconfined || git === "shared"));
-    return isLost ? [{ ...effect, deed: "stranded" }] : [];
-  });
-  if (!unconfined || action.kind !== "shell") return { effects: [...effects, ...stranded], taken };
-  return { effects: [...effectsOf(action, { ...place, sandbox: undefined }), ...stranded], taken: [] };
-}
-
-function leadsTo(outer: Effect, inner: Effect): boolean {
-  return inner.commands.slice(0, -1).some((argv) => argv === outer.commands.at(-1));
+  const isMoved = place.sandbox === "bubblewrap" && taken.length > 0;
+  return { effects: isMoved ? effectsOf(action, { ...place, tmpNames: taken }) : first, taken };
 }
 
 export function effectsOf(action: Action, place: Place): Effect[] {
   const touches = (kind: Access, paths: string[]): Effect[] =>
     paths.map((path) => effectOnPath(kind, absoluteOf(path, place), realPlace(place), null));
+  const start = { kind: "start", span: null, commands: [] } satisfies Partial<Effect>;
   switch (action.kind) {
     case "shell":
       return shellEffects(action.command, place);
@@ -43,7 +28,17 @@ export function effectsOf(action: Action, place: Place): Effect[] {
       return [...touches("write", [action.path, ...(action.also ?? [])]), ...touches("delete", action.deletes ?? [])];
     case "team":
       return [];
+    case "connect": {
+      const subject = `${action.host}, which the project does not list. Approving it once holds for this agent until it ends`;
+      return [{ ...start, deed: "connect", subject, hosts: [action.host] }];
+    }
     case "other":
-      return [{ kind: "start", deed: "unknown", subject: `the tool ${action.tool}`, span: null, commands: [] }];
+      // The agent's program runs such a tool itself, where no sandbox holds it.
+      return [{ ...start, deed: "unknown", subject: `the tool ${action.tool}`, isClient: true, ...pageOf(action) }];
   }
+}
+
+function pageOf({ tool, input }: Extract<Action, { kind: "other" }>): { hosts?: string[] } {
+  const url = /^web_?fetch$/i.test(tool) && typeof input === "object" && input && "url" in input && input.url;
+  return typeof url === "string" ? hostsIn([url]) : {};
 }

@@ -70,6 +70,8 @@ export function openHome(path: string = homePath()) {
     log: secret("server.log"),
     keeperSocket: join(sockets, "keeper.sock"),
     agentSocket: join(sockets, "agents.sock"),
+    /** Holds a folder, with a socket in it, for each command that has parts which Muster starts. */
+    parts: (): string => socketFolder(join(root, "parts")),
     /** A seat's token, conversation and last screen. */
     seatState: (run: string, seat: string): string => secret("seats", run, seat),
     /** What a seat's shell keeps from one command to the next. */

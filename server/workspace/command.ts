@@ -18,6 +18,8 @@ export type Command = {
   argv: [string, ...string[]];
   cwd: string;
   env: Env;
+  /** Whether `env` is all that it gets. */
+  isWhole?: boolean;
   log: string;
   timeoutSeconds: number;
   tree: ProcessTree;
@@ -29,7 +31,7 @@ export type CommandEnding = Pick<Check, "status" | "note">;
 const KEPT_TAIL = 256 * 1024;
 
 export async function runCommand(
-  { argv, cwd, env, log, timeoutSeconds, tree }: Command,
+  { argv, cwd, env, isWhole, log, timeoutSeconds, tree }: Command,
   signal: AbortSignal,
 ): Promise<CommandEnding> {
   await mkdir(dirname(log), { recursive: true });
@@ -37,7 +39,7 @@ export async function runCommand(
   const output = boundedLog(log);
   const child = spawn(argv[0], argv.slice(1), {
     cwd,
-    env: { ...userEnv(), CI: "true", PORT: String(port), ...env, ...markOf(tree) },
+    env: { ...(!isWhole && userEnv()), CI: "true", PORT: String(port), ...env, ...markOf(tree) },
     detached: true,
     stdio: ["ignore", "pipe", "pipe"],
   });

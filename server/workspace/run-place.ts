@@ -35,6 +35,7 @@ export function placeOf(
     repo: run.repo,
     factory: run.factory?.folder,
     mode,
+    project: run.project,
     sandbox: run.sandbox.kind ?? undefined,
     tmpNames: run.sandbox.kind === "seatbelt" ? takenBy(home, run.id, id) : [],
     venv: venvIn([run.folder, run.project.folder, ""].map((folder) => join(worktree, folder))),

@@ -5,7 +5,8 @@ import { auditUrl, runUrl } from "@/components/client/urls";
 import { AppLink } from "@/components/ui/app-link";
 import { CopyableCommand } from "@/components/ui/copy";
 import { Prose, Ticked } from "@/components/ui/text";
-import { type Call, describeAccess } from "@/server/core/model/call";
+import { describeAccess } from "@/server/core/model/access-text";
+import type { Call } from "@/server/core/model/call";
 import { GrantLabel } from "../grants/grant-label";
 import { CallDetail, RiskBadge } from "./call-detail";
 
@@ -57,9 +58,13 @@ export function Explanation({ runId, call, source }: { runId: string; call: Call
             <Prose text={call.note} />
           </Fact>
         )}
-        {call.state === "allowed" && call.action.kind === "shell" && access.unconfined && (
-          <Fact name="Access">{describeAccess(access)}</Fact>
-        )}
+        {call.state === "allowed" &&
+          call.action.kind === "shell" &&
+          (access.unconfined || access.offline || access.parts) && (
+            <Fact name="Access">
+              <Ticked exact text={describeAccess(access)} />
+            </Fact>
+          )}
         <Fact name="Result">{describeResult(call)}</Fact>
         {call.saved && (
           <Fact name="Saved work">

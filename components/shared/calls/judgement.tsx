@@ -2,7 +2,8 @@
 import { ShieldCheck } from "lucide-react";
 import { Notice } from "@/components/ui/notice";
 import { Ticked } from "@/components/ui/text";
-import { type CallAccess, describeAccess, type Judgement } from "@/server/core/model/call";
+import { describeAccess, leavesSandbox } from "@/server/core/model/access-text";
+import type { CallAccess, Judgement } from "@/server/core/model/call";
 
 export function Reasons({ judgement: { reason, findings } }: { judgement: Judgement }) {
   const further = [...new Set(findings.map((finding) => finding.reason))].filter((text) => !reason.includes(text));
@@ -27,7 +28,7 @@ export function Reasons({ judgement: { reason, findings } }: { judgement: Judgem
 
 export function AccessNote({ access }: { access: CallAccess }) {
   const text = <Ticked exact text={describeAccess(access)} />;
-  if (access.unconfined)
+  if (leavesSandbox(access))
     return (
       <Notice tone="warn">
         <span className="font-medium">{text}</span>

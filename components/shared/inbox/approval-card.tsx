@@ -7,7 +7,8 @@ import { Button } from "@/components/ui/button";
 import { Form, Input } from "@/components/ui/field";
 import { Failure } from "@/components/ui/notice";
 import type { DecisionInput } from "@/server/core/api/inputs";
-import { type Action, type Call, describeAccess } from "@/server/core/model/call";
+import { describeAccess, leavesSandbox } from "@/server/core/model/access-text";
+import type { Action, Call } from "@/server/core/model/call";
 import { plural } from "@/server/core/text";
 import { CallDetail, RiskBadge } from "../calls/call-detail";
 import { AccessNote, Reasons } from "../calls/judgement";
@@ -20,6 +21,7 @@ const WANTS: Record<Action["kind"], string> = {
   read: "read a path",
   write: "write a file",
   team: "use a tool",
+  connect: "connect to a host",
   other: "use a tool",
 };
 
@@ -119,7 +121,7 @@ function grounds({ action, judgement: { reason, findings, access } }: Call): str
 function Grounds({ runId, call: { action, judgement } }: { runId: string; call: Call }) {
   const sandbox = useRun(runId).data?.run.sandbox;
   // The warning does not wait for the run to load: the buttons do not either.
-  const showsAccess = sandbox ? sandbox.kind !== null : judgement.access.unconfined;
+  const showsAccess = sandbox ? sandbox.kind !== null : leavesSandbox(judgement.access);
   return (
     <>
       <Reasons judgement={judgement} />

@@ -5,7 +5,16 @@ import { join, posix } from "node:path";
 import { z } from "zod";
 import { ContextSettings } from "../../core/model/context";
 import { MutationSettings } from "../../core/model/mutation";
-import { CheckName, CheckSpec, InsidePath, type Project } from "../../core/model/project";
+import {
+  CheckName,
+  CheckSpec,
+  commandsOfService,
+  InsidePath,
+  type Project,
+  type Service,
+  ServiceName,
+  VariableName,
+} from "../../core/model/project";
 import { DEFAULT_RULES, Rules } from "../../core/model/rules";
 import { TimeoutSeconds } from "../../core/model/timeout";
 import { patternFromRoot } from "../../policy/patterns";
@@ -49,11 +58,31 @@ const CheckEntry = z
   )
   .meta({ or: ["string", "boolean"] });
 
+const ServiceEntry = z
+  .preprocess(
+    (value) => (typeof value === "object" && value !== null ? value : { run: value }),
+    z.strictObject({
+      run: Command,
+      ready: OptionalCommand,
+      teardown: OptionalCommand,
+      timeout: TimeoutSeconds.default(60),
+      sandbox: z.boolean().default(true),
+    }),
+  )
+  .meta({ or: ["string"] });
+
+const VariableValue = z
+  .preprocess((value) => (typeof value === "object" ? (value ?? "") : String(value)), z.string())
+  .meta({ or: ["number", "boolean", "null"] });
+
 export const ProjectFile = z.strictObject({
   setup: OptionalCommand,
   dev: OptionalCommand,
   checks: z.record(CheckName, CheckEntry).nullish(),
   copy: listOf(z.string()),
+  services: z.record(ServiceName, ServiceEntry).nullish(),
+  env: z.record(VariableName, VariableValue).nullish(),
+  teardown: OptionalCommand,
   policy: Rules,
   context: ContextEntry,
   golden: GoldenEntry,
@@ -98,7 +127,7 @@ export async function projectAt(files: ProjectFiles, start: string): Promise<Pro
   const file = await fileIn(home);
   const hasCommands = file?.setup !== undefined || file?.checks !== undefined;
   const { project } = await combine(file, home, hasCommands ? home : start, files);
-  return { ...project, policy: (home ? await fileIn("") : file)?.policy ?? DEFAULT_RULES };
+  return { ...project, policy: rulesIn(home ? await fileIn("") : file) };
 }
 
 /** The set-up and checks that a commit brings to a project that had none. */
@@ -109,8 +138,35 @@ export async function proposedIn(files: ProjectFiles, start: string): Promise<Pr
 }
 
 export async function readRules(repo: string): Promise<Rules> {
+  return (await readTerms(repo)).policy;
+}
+
+/** All of the file at the repository's root that bears on the gate. */
+export async function readTerms(repo: string): Promise<Pick<Project, "policy" | "services" | "env">> {
   const path = join(repo, PROJECT_FILE);
-  return existsSync(path) ? (await readYaml(path, ProjectFile)).value.policy : DEFAULT_RULES;
+  const file = existsSync(path) ? (await readYaml(path, ProjectFile)).value : null;
+  return { policy: rulesIn(file), ...surroundingsIn(file) };
+}
+
+/** A service that leaves the sandbox is accepted with the rules, by its commands. */
+function rulesIn(file: ProjectFile | null): Rules {
+  const rules = file?.policy ?? DEFAULT_RULES;
+  const outside = (surroundingsIn(file).services ?? []).filter(({ sandbox }) => !sandbox).flatMap(commandsOfService);
+  return outside.length > 0 ? { ...rules, sandbox: { ...rules.sandbox, outside } } : rules;
+}
+
+function surroundingsIn(file: ProjectFile | null): Pick<Project, "services" | "env" | "teardown"> {
+  const services = Object.entries(file?.services ?? {}).map(
+    ([name, { run, ready = null, teardown = null, timeout, sandbox }]): Service => ({
+      ...{ name, run, ready, teardown },
+      ...{ timeoutSeconds: timeout, sandbox },
+    }),
+  );
+  return {
+    ...(services.length > 0 && { services }),
+    ...(file?.env && { env: file.env }),
+    ...(file?.teardown && { teardown: file.teardown }),
+  };
 }
 
 function foldersFrom(folder: string): string[] {
@@ -141,6 +197,7 @@ async function combine(
       policy: DEFAULT_RULES,
       context: ContextSettings.parse({}),
       golden: [],
+      ...surroundingsIn(file),
       ...(file?.mutation && { mutation: file.mutation }),
       ...(file?.checks === undefined && { suites: detected.suites }),
     },

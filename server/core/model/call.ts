@@ -18,6 +18,8 @@ export const Action = z.discriminatedUnion("kind", [
   }),
   /** A team tool, or one that acts only within the agent's conversation. */
   z.object({ kind: z.literal("team"), tool: z.string() }),
+  /** A command's first connection to a host that the project does not list. `host` has its port, unless that is the web's. */
+  z.object({ kind: z.literal("connect"), host: z.string() }),
   z.object({ kind: z.literal("other"), tool: z.string(), input: z.unknown() }),
 ]);
 export type Action = z.infer<typeof Action>;
@@ -25,10 +27,34 @@ export type Action = z.infer<typeof Action>;
 export const Risk = z.enum(["read", "write", "execute", "critical"]);
 export type Risk = z.infer<typeof Risk>;
 
+/** One program of a command, which Muster starts apart from the rest, with access that the rest does not get. */
+export const CallPart = z.object({
+  /** Its words, as the owner is shown them. */
+  label: z.string(),
+  /** What it must be started with. Each may stand for several texts, where the gate could not know the one. */
+  argv: z.array(z.string()),
+  folders: z.array(z.string()),
+  variables: z.array(z.string()),
+  /**
+   * A `push` and a `forge` read run outside the sandbox, with nothing of the agent's but their words. A `fetch` runs in a
+   * sandbox, once Muster has fetched for it.
+   */
+  runs: z.enum(["sandbox", "outside", "push", "forge", "fetch"]),
+  network: z.boolean(),
+  hosts: z.array(z.string()),
+  write: z.array(z.string()),
+  sharedGit: z.boolean(),
+});
+export type CallPart = z.infer<typeof CallPart>;
+
 /** What a command gets beyond the sandbox's usual bounds. */
 export const CallAccess = z.object({
+  /** Set only where there is no sandbox, and in calls that the first release judged. */
   unconfined: z.boolean(),
   network: z.boolean(),
+  /** It has a program that the gate does not know, so it gets no network but `network` and `hosts` give it. */
+  offline: z.boolean().optional(),
+  hosts: z.array(z.string()).optional(),
   write: z.array(z.string()),
   /** How much of the repository it may write to: its own branch, new ones too, or all that the owner shares. */
   git: z.enum(["own", "branches", "shared"]),
@@ -36,6 +62,7 @@ export const CallAccess = z.object({
   ownGit: z.boolean().optional(),
   /** Names in the real /tmp that it takes for files of the seat's. */
   takenInTmp: z.array(z.string()).optional(),
+  parts: z.array(CallPart).optional(),
 });
 export type CallAccess = z.infer<typeof CallAccess>;
 
@@ -91,17 +118,9 @@ export function describeAction(action: Action): string {
       return `write ${[action.path, ...(action.also ?? [])].join(", ")}`;
     case "team":
       return action.tool;
+    case "connect":
+      return `connect to ${action.host}`;
     case "other":
       return `${action.tool} ${JSON.stringify(action.input)}`;
   }
-}
-
-export function describeAccess({ unconfined, network, write, git }: CallAccess): string {
-  if (unconfined) return "The whole command runs outside the sandbox, with your rights and credentials.";
-  const more = [
-    ...write.map((path) => `write under \`${path}\``),
-    ...(git === "shared" ? ["change the repository's shared git state"] : []),
-    ...(network ? ["use the network"] : []),
-  ];
-  return `It stays in the sandbox${more.length > 0 ? `, and may also ${more.join(", and ")}` : ""}.`;
 }

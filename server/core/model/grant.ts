@@ -10,7 +10,9 @@ export const GrantCoverage = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("host"), name: z.string() }),
   /** Any connection to it, by any command. */
   z.object({ kind: z.literal("connect"), host: z.string() }),
-  z.object({ kind: z.literal("path"), access: z.enum(["write", "run"]), folder: z.string() }),
+  z.object({ kind: z.literal("path"), access: z.enum(["write", "change", "run"]), folder: z.string() }),
+  /** Viewing another repository through `gh` or `glab`; `*` is all that they can see. */
+  z.object({ kind: z.literal("repository"), name: z.string() }),
 ]);
 export type GrantCoverage = z.infer<typeof GrantCoverage>;
 
@@ -43,6 +45,8 @@ export function describeCovers(covers: GrantCoverage[]): string {
   return covers.map(describeCover).join("; ");
 }
 
+const PATH_ACCESS = { write: "writing", change: "writing and deleting", run: "running code" };
+
 function describeCover(cover: GrantCoverage): string {
   switch (cover.kind) {
     case "command":
@@ -54,6 +58,8 @@ function describeCover(cover: GrantCoverage): string {
     case "connect":
       return `connecting to \`${cover.host}\``;
     case "path":
-      return `${cover.access === "write" ? "writing" : "running code"} under \`${cover.folder}\``;
+      return `${PATH_ACCESS[cover.access]} under \`${cover.folder}\``;
+    case "repository":
+      return `viewing ${cover.name === "*" ? "all that you can see" : `\`${cover.name}\``} on the forge`;
   }
 }

@@ -42,6 +42,35 @@ const Excuse = z.object({ check: z.string(), test: z.string() });
 export const Suite = z.object({ language: z.string(), example: z.string(), check: z.string().nullable() });
 export type Suite = z.infer<typeof Suite>;
 
+export const ServiceName = z
+  .string()
+  .regex(/^[a-z][a-z\d_-]{0,19}$/i, "give a name of at most 20 letters, digits, - and _");
+export const VariableName = z.string().regex(/^[a-z_]\w*$/i, "give a variable's name, such as DATABASE_URL");
+
+/** A program that each seat and each check has a running copy of. */
+export const Service = z.object({
+  name: ServiceName,
+  run: z.string(),
+  /** Succeeds once it can be used. With none, it is ready when its port answers. */
+  ready: z.string().nullable(),
+  teardown: z.string().nullable(),
+  /** For becoming ready. */
+  timeoutSeconds: TimeoutSeconds,
+  /** If not, its commands run in the owner's checkout with the owner's rights, once the owner has accepted them. */
+  sandbox: z.boolean(),
+});
+export type Service = z.infer<typeof Service>;
+
+/** The variables that hold its port and its folder. */
+export function variablesOf({ name }: Pick<Service, "name">): { port: string; folder: string } {
+  const prefix = name.toUpperCase().replaceAll("-", "_");
+  return { port: `${prefix}_PORT`, folder: `${prefix}_DIR` };
+}
+
+export function commandsOfService({ run, ready, teardown }: Service): string[] {
+  return [run, ready ?? [], teardown ?? []].flat();
+}
+
 export const Project = z.object({
   /** Where the set-up and `dev` run; empty for the root. */
   folder: z.string(),
@@ -56,6 +85,11 @@ export const Project = z.object({
   context: ContextSettings.prefault({}),
   golden: z.array(GoldenRule).default([]),
   mutation: MutationSettings.optional(),
+  services: z.array(Service).optional(),
+  /** For every command. A value may name other variables, as `$NAME` or `${NAME}`. */
+  env: z.record(VariableName, z.string()).optional(),
+  /** Runs when a seat or a check is done, before its services end. */
+  teardown: z.string().optional(),
   /** Left out if the project's file names the checks: the owner has then said what counts as proof. */
   suites: z.array(Suite).optional(),
 });

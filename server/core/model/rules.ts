@@ -94,6 +94,8 @@ export const Rules = section({
     writable: listOf(OutsidePath),
     readable: listOf(OutsidePath),
     env: listOf(z.string().regex(/^\w+$/, "give a variable's name")),
+    /** The commands of the services that have `sandbox: false`. Reading the project's file fills this in. */
+    outside: z.array(z.string()).optional(),
   }),
 });
 export type Rules = z.infer<typeof Rules>;
@@ -110,6 +112,7 @@ export function loosenings({ commands, tools, sandbox }: Rules): string[] {
     ...sandbox.writable.map((path) => `Let commands write to \`${path}\``),
     ...sandbox.readable.map((path) => `Let commands read \`${path}\``),
     ...sandbox.env.map((name) => `Let commands see \`$${name}\``),
+    ...(sandbox.outside ?? []).map((command) => `Run \`${command}\` outside the sandbox, for a service`),
   ];
 }
 
@@ -118,11 +121,12 @@ export function withoutLoosenings(rules: Rules): Rules {
     name,
     lowers(name, tool.risk) ? { timeout: tool.timeout } : tool,
   ]);
+  const { outside: _, ...sandbox } = rules.sandbox;
   return {
     ...rules,
     commands: { ...rules.commands, allow: [] },
     tools: Object.fromEntries(tools),
-    sandbox: { ...rules.sandbox, writable: [], readable: [], env: [] },
+    sandbox: { ...sandbox, writable: [], readable: [], env: [] },
   };
 }
 

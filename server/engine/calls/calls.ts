@@ -11,6 +11,7 @@ import { headline } from "../../core/text";
 import { withOwnerRemark } from "../../core/workflow/owner-words";
 import { MAX_FAILURES } from "../../core/workflow/work";
 import { grantFor, isCoveredBy } from "../../policy/remember";
+import { maskAll } from "../../policy/secrets";
 import { findCall } from "../../store/calls";
 import { commit, type Engine, type SeatTarget, type Target } from "../engine";
 
@@ -19,6 +20,28 @@ const KEPT_CONTENT = 2000;
 
 export function callId(seat: string, id: string): string {
   return `${seat}-${id}`;
+}
+
+/** What is stored has its secrets masked; what runs is the agent's own text. */
+export function newCall(
+  run: Run,
+  made: Pick<Call, "id" | "seat" | "tool" | "action" | "judgement">,
+  secrets: string[],
+): Call {
+  const { reason, findings, access, decision, grants } = made.judgement;
+  const { action, ...words } = maskAll({ action: made.action, reason, findings, access }, secrets);
+  const undecided = {
+    state: "waiting",
+    decider: null,
+    note: null,
+    result: null,
+    saved: null,
+    decidedAt: null,
+  } as const;
+  const call: Call = { ...made, action, judgement: { ...made.judgement, ...words }, at: now(), ...undecided };
+  if (decision === "deny") return decidedCall(call, "denied", "policy");
+  if (decision === "allow") return decidedCall(call, "allowed", grants.length > 0 ? "grant" : "policy");
+  return run.unattended ? decidedCall(call, "denied", "unattended") : call;
 }
 
 /** The change that records a call as it now stands. */
@@ -86,6 +109,7 @@ export function decideCall(
 
 export async function recordResult(engine: Engine, target: SeatTarget, id: string, ok: boolean): Promise<void> {
   const call = findCall(engine.store, target.runId, callId(target.seat, id));
+  engine.opened.get(`${target.runId}/${call?.id}`)?.();
   if (call?.state !== "allowed" || call.result) return;
   await commit(engine, target, (run) =>
     run.endedAt ? null : callRecorded(run, { ...call, result: ok ? "ok" : "error" }),

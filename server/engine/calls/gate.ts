@@ -31,8 +31,9 @@ import { openWorktree } from "../../workspace/worktrees";
 import { commit, type Engine, runOf, type SeatTarget, until } from "../engine";
 import { newsFor } from "../seats/briefing";
 import { hasLostWorktree } from "../seats/recovery";
+import { reviveServices } from "../seats/services";
 import { confineCall, pathForTool, takeTmp } from "../seats/shell";
-import { callId, callRecorded, decidedCall } from "./calls";
+import { callId, callRecorded, decidedCall, newCall } from "./calls";
 import { grantsInForce } from "./grants";
 import { overRate } from "./rates";
 
@@ -91,7 +92,16 @@ export async function gateCall(
   const hasChanged = current.definition?.hash !== run.definition?.hash || holder.mode !== seat.mode;
   const latestTerms = { ...terms, rules: current.project.policy };
   const again = hasChanged ? judge(action, placeOf(engine.home, current, holder), latestTerms) : judged;
-  if (again.decision !== "deny") return letThrough(engine, current, holder, call, action, request.input);
+  if (again.decision !== "deny")
+    return letThrough(
+      engine,
+      current,
+      holder,
+      { ...call, judgement: withOwnWords(call, again, secrets) },
+      action,
+      request.input,
+      signal,
+    );
   const denied = decidedCall({ ...call, judgement: again }, "denied", "policy");
   await commit(engine, { runId }, (latest) => callRecorded(latest, denied));
   return { allow: false, signal: callRefused(denied) };
@@ -125,22 +135,13 @@ function heldIfLooping(judgement: Judgement, { failing }: Seat): Judgement {
   return { ...judgement, decision: "ask", reason, fix, findings, grants: [] };
 }
 
-/** What is stored has its secrets masked; what runs is the agent's own text. */
-function newCall(run: Run, made: Pick<Call, "id" | "seat" | "tool" | "action" | "judgement">, secrets: string[]): Call {
-  const { reason, findings, decision, grants } = made.judgement;
-  const { action, ...words } = maskAll({ action: made.action, reason, findings }, secrets);
-  const undecided = {
-    state: "waiting",
-    decider: null,
-    note: null,
-    result: null,
-    saved: null,
-    decidedAt: null,
-  } as const;
-  const call: Call = { ...made, action, judgement: { ...made.judgement, ...words }, at: now(), ...undecided };
-  if (decision === "deny") return decidedCall(call, "denied", "policy");
-  if (decision === "allow") return decidedCall(call, "allowed", grants.length > 0 ? "grant" : "policy");
-  return run.unattended ? decidedCall(call, "denied", "unattended") : call;
+/** The stored parts have their secrets masked. Those that run are the ones just judged, as far as the owner was shown them. */
+function withOwnWords({ judgement }: Call, judged: Judgement, secrets: string[]): Judgement {
+  const shown = judgement.access.parts;
+  const parts = shown?.map(
+    (part) => judged.access.parts?.find((own) => isDeepStrictEqual(maskAll(own, secrets), part)) ?? part,
+  );
+  return parts ? { ...judgement, access: { ...judgement.access, parts } } : judgement;
 }
 
 async function letThrough(
@@ -150,6 +151,7 @@ async function letThrough(
   call: Call,
   action: Action,
   input: GateRequest["input"],
+  signal: AbortSignal,
 ): Promise<GateAnswer> {
   const { timeout } = toolRule(run.project.policy, call.tool, action);
   const context = (await newsFor(engine, { runId: run.id, seat: seat.id }, call.id)) || undefined;
@@ -166,13 +168,18 @@ async function letThrough(
     };
   }
   if (action.kind !== "shell") return { allow: true, timeoutSeconds: timeout, context };
-  if (call.judgement.sweeping) await saveFirst(engine, run, seat, call);
+  if (call.judgement.sweeping) await saveFirst(engine, run, seat, call.id);
   const seconds = timeout ?? DEFAULT_TIMEOUT_SECONDS;
-  const argv = await confineCall(engine, run, seat, { command: action.command, access, seconds });
-  return { allow: true, command: argv.map(shellQuote).join(" "), context };
+  const revived = await reviveServices(engine, run, seat, signal);
+  const argv = await confineCall(engine, run, seat, { id: call.id, command: action.command, access, seconds });
+  return {
+    allow: true,
+    command: argv.map(shellQuote).join(" "),
+    context: [context, revived].filter(Boolean).join("\n") || undefined,
+  };
 }
 
-async function saveFirst(engine: Engine, run: Run, seat: Seat, call: Call): Promise<void> {
+async function saveFirst(engine: Engine, run: Run, seat: Seat, id: string): Promise<void> {
   const work = {
     message: `Work of ${seat.id} before a sweeping command\n`,
     author: seat.id,
@@ -185,5 +192,6 @@ async function saveFirst(engine: Engine, run: Run, seat: Seat, call: Call): Prom
     seat: seat.id,
     text: `The uncommitted work of ${seat.id} was saved as ${saved}`,
   };
-  await commit(engine, { runId: run.id }, () => ({ event, put: { calls: [{ ...call, saved }] } }));
+  const call = findCall(engine.store, run.id, id);
+  await commit(engine, { runId: run.id }, () => ({ event, put: { calls: call ? [{ ...call, saved }] : [] } }));
 }

@@ -11,6 +11,7 @@ import { checkCommit } from "../../workspace/checks/check-commit";
 import type { CheckRunner } from "../../workspace/checks/execute";
 import { shelfOf } from "../../workspace/checks/setup";
 import { spareInstall } from "../../workspace/installs";
+import { admitFor } from "../calls/connections";
 import { writeReport } from "../delivery/report";
 import { commit, type Engine, runOf, type Target, until } from "../engine";
 import { saveCheck } from "./saving";
@@ -29,6 +30,13 @@ export function checkRunnerOf(engine: Engine, runId: string): CheckRunner {
     save: async (check) => stored(await saveCheck(engine, runId, check), check),
     isWanted: (check) => isPending(stored(runOf(engine, runId), check)),
     untilUnwanted: (check, signal) => until(engine, runId, (run) => !isPending(stored(run, check)), signal),
+    admit({ seat, claim }) {
+      const { seats, claims } = runOf(engine, runId);
+      return admitFor(engine, {
+        runId,
+        seat: seat ?? claims.find(({ id }) => id === claim)?.seat ?? seats[0]?.id ?? "",
+      });
+    },
     untilResumed: (signal) => until(engine, runId, (run) => (!run.pausedAt || run.endedAt !== null) && run, signal),
   };
 }

@@ -10,6 +10,7 @@ import { short } from "../../core/text";
 import { awaitsMutation, isDueCheck, nextToMutate } from "../../core/workflow/mutation-steps";
 import { takeSpareSlots } from "../../workspace/checks/slots";
 import { type MutationRunner, mutateClaim, mutationToRun } from "../../workspace/mutation/mutate-claim";
+import { admitFor } from "../calls/connections";
 import { commit, type Engine, runOf, until } from "../engine";
 
 export async function mutateNext(engine: Engine, runId: string, signal: AbortSignal): Promise<void> {
@@ -42,7 +43,14 @@ export async function mutateNext(engine: Engine, runId: string, signal: AbortSig
   const exclusive = run.project.checks.some(
     (spec) => spec.exclusive && tests.some(({ name, kind }) => name === spec.name || kind === "verify"),
   );
-  const runner = { home: engine.home, cap: run.mutationCap, save, whenFree: givingWay(engine, runId, exclusive, stop) };
+  const admit = admitFor(engine, { runId, seat: claim.seat });
+  const runner = {
+    home: engine.home,
+    admit,
+    cap: run.mutationCap,
+    save,
+    whenFree: givingWay(engine, runId, exclusive, stop),
+  };
   try {
     if (!isUnwanted(run)) await mutateClaim(runner, run, claim, diffBaseOf(run, claim), stop);
   } catch (error) {

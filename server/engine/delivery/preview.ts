@@ -14,6 +14,7 @@ import { completeCheckout } from "../../workspace/checks/setup";
 import { readLog, runCommand } from "../../workspace/command";
 import { processTreeOf, removeTemp } from "../../workspace/run-place";
 import { confine } from "../../workspace/sandbox/confine";
+import { endServices, startServices } from "../../workspace/services/services";
 import { addWorktree, removeWorktree } from "../../workspace/worktrees";
 import { commit, type Engine, exclusively, runOf } from "../engine";
 
@@ -64,6 +65,7 @@ async function end(engine: Engine, run: Run): Promise<void> {
   await engine.previews.get(run.id)?.stop();
   engine.previews.delete(run.id);
   await endTree(processTreeOf(engine.home, run, "/preview"));
+  await endServices(engine.home, run, PREVIEW);
   await removeWorktree(run.repo, engine.home.checkout(run.id, "preview"));
   await removeTemp(engine.home, run, PREVIEW);
 }
@@ -79,12 +81,18 @@ async function serve(engine: Engine, run: Run, view: Preview, port: number, sign
   await completeCheckout(engine.home, run, await addWorktree(run.repo, checkout, view.commit), view.commit);
   const command = setup ? `(\n${setup}\n) || exit\n${dev}` : `${dev}`;
   const seat = { id: PREVIEW, worktree: checkout, mode: "implement" } as const;
-  const argv = await confine(engine.home, run, {
+  // The owner's browser must reach it, so it has the machine's network whatever the project says.
+  const { policy } = run.project;
+  const online = {
+    ...run,
+    project: { ...run.project, policy: { ...policy, sandbox: { ...policy.sandbox, network: true } } },
+  };
+  await startServices(engine.home, online, { seat: PREVIEW, worktree: checkout }, signal);
+  const argv = await confine(engine.home, online, {
     command,
     folder,
     seat,
     access: null,
-    network: true,
     seconds: 2 * LIFE_SECONDS,
   });
   const log = join(engine.home.work(run.id), "preview.log");

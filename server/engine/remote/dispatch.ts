@@ -48,10 +48,11 @@ export async function dispatchChecks(engine: Engine, runId: string, signal: Abor
 
 /** Why the checks would fail anywhere else, if they would. */
 async function tiedHere({ home }: Engine, run: Run): Promise<string | null> {
-  const { writable, readable, env } = run.project.policy.sandbox;
+  const { writable, readable, env, outside } = run.project.policy.sandbox;
   if (isWithin(run.repo, home.demos)) return "the demo has no remote";
   if ([...writable, ...readable, ...env].length > 0)
     return "the project's sandbox is given paths or variables of this one";
+  if (outside) return "one of the project's services runs outside the sandbox";
   const batch = nextBatch(run);
   const commands = [run.project.setup ?? "", ...batch.map(({ command }) => command)];
   if (run.factory && commands.some((command) => command.includes("MUSTER_FACTORY")))

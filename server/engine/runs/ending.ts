@@ -14,8 +14,10 @@ import { isAlive } from "../../core/workflow/work";
 import { endTree } from "../../system/process-tree";
 import { terminalGone } from "../../terminals/client";
 import { orNull } from "../../workspace/git";
+import { closeGateways } from "../../workspace/network/gateway";
 import { deleteBranch } from "../../workspace/repository";
 import { processTreeOf } from "../../workspace/run-place";
+import { networkTreeOf } from "../../workspace/sandbox/namespaces";
 import { withdrawCalls } from "../calls/calls";
 import { stopPreview } from "../delivery/preview";
 import { writeReport } from "../delivery/report";
@@ -23,6 +25,7 @@ import { catchUpBranch } from "../delivery/target";
 import { commit, type Engine, runOf, type Target, until } from "../engine";
 import { withdrawOrder } from "../remote/orders";
 import { endCommands } from "../seats/running";
+import { endAllServices } from "../seats/services";
 import { freeDisk } from "./disk";
 import { forgetTraces, forgetWords } from "./privacy";
 
@@ -53,7 +56,13 @@ export function recordRunClosed(engine: Engine, runId: string): Promise<unknown>
 
 export async function closeRun(engine: Engine, runId: string): Promise<void> {
   const run = runOf(engine, runId);
+  if (run.project.services || run.project.teardown) {
+    // A teardown runs while the services still do, and once no agent uses them.
+    await Promise.all(run.seats.map(({ id }) => endTree(processTreeOf(engine.home, run, id))));
+    await endAllServices(engine, run);
+  }
   await Promise.all([endTree(processTreeOf(engine.home, run)), withdrawOrder(engine, runId)]);
+  closeGateways(networkTreeOf(engine.home, run, "").id);
   await Promise.all(run.seats.map(({ id }) => terminalGone(engine.home, { runId, seat: id })));
   await Promise.all(run.seats.map(({ id }) => endCommands(engine, run, id)));
   await commit(engine, { runId }, processesEnded);

@@ -14,6 +14,7 @@ import { orNull } from "../../workspace/git";
 import { deleteBranch } from "../../workspace/repository";
 import { processTreeOf, removeTemp } from "../../workspace/run-place";
 import { saveCommit } from "../../workspace/saved-refs";
+import { endServices } from "../../workspace/services/services";
 import { branchTip, openWorktree, removeWorktree } from "../../workspace/worktrees";
 import { withdrawCalls } from "../calls/calls";
 import { commit, type Engine, exclusively, runOf, type SeatTarget, until } from "../engine";
@@ -59,6 +60,7 @@ export function clearSeat(engine: Engine, target: SeatTarget): Promise<void> {
     const run = runOf(engine, target.runId);
     const seat = byId(run.seats, target.seat, "seat");
     if (isAlive(seat)) return;
+    await endServices(engine.home, run, seat.id);
     // With a person's shell in it, or work that cannot be saved, it stays until the run is landed or archived.
     const isFree = (await processesIn(seat.worktree)).length === 0 && !(await isUnsavable(engine, run, seat));
     if (isFree) await removeSeatFiles(engine, run, seat);

@@ -1,4 +1,4 @@
-// What a seat's shell keeps from one command to the next: its PATH, its namespaces and its files in /tmp.
+// What a seat's shell keeps from one command to the next: its PATH and its files in /tmp. And confining one command.
 
 import { mkdirSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
@@ -7,42 +7,64 @@ import type { Run, Seat } from "../../core/model/run";
 import { diffBaseOf } from "../../core/proof/claim-state";
 import { absoluteOf, type Place, realPath, realPlace } from "../../policy/place";
 import { RUNTIMES } from "../../runtimes/runtimes";
-import { markOf } from "../../system/process-tree";
-import { placeOf, processTreeOf } from "../../workspace/run-place";
-import { confine } from "../../workspace/sandbox/confine";
-import type { Namespaces } from "../../workspace/sandbox/namespaces";
-import { seatNamespaces } from "../../workspace/sandbox/namespaces";
+import { serveParts } from "../../workspace/parts/serve";
+import { placeOf } from "../../workspace/run-place";
+import { confinement } from "../../workspace/sandbox/confine";
+import { makeEntries, removeUnused } from "../../workspace/sandbox/entries";
 import { releaseNames } from "../../workspace/sandbox/private-tmp";
+import { leaveNews } from "../../workspace/sandbox/records";
 import type { Ticket } from "../../workspace/sandbox/ticket";
 import { writeSeatCommands } from "../../workspace/seat-commands";
+import { admitFor } from "../calls/connections";
 import type { Engine } from "../engine";
-import { exclusively } from "../engine";
+
+/** A part that its command has just left to the background gets this long to start. */
+const GRACE_MS = 3000;
 
 /** Gives the program and arguments that run an allowed shell call, once. */
-export function confineCall(
+export async function confineCall(
   engine: Engine,
   run: Run,
   seat: Seat,
-  call: { command: string; access: CallAccess; seconds: number },
+  call: { id: string; command: string; access: CallAccess; seconds: number },
 ): Promise<string[]> {
+  const { home } = engine;
+  const { access, seconds } = call;
+  const admit = async (host: string): Promise<string | null> => {
+    const refusal = await admitFor(engine, { runId: run.id, seat: seat.id })(host);
+    // Few programs print what a proxy answers.
+    if (refusal) leaveNews(home.shell(run.id, seat.id, "commands"), refusal.trim());
+    return refusal && `Muster refused the connection to ${host}.\n`;
+  };
+  const path = shellPath(engine, run, seat, run.sandbox.kind !== null && access.unconfined);
+  const parts = run.sandbox.kind && access.parts ? await serveParts({ home, run, seat, access, admit }) : null;
+  const made = run.sandbox.kind ? makeEntries(access.write) : [];
   const shell = {
-    path: shellPath(engine, run, seat, run.sandbox.kind !== null && call.access.unconfined),
+    path: { ...path, before: [...(parts ? [parts.bin] : []), ...path.before] },
     shown: RUNTIMES[seat.runtime].shown,
     isRehearsal: run.rehearsal !== null,
-    namespaces: () => namespacesOf(engine, run, seat.id),
+    prelude: parts?.prelude ?? "",
   };
-  return confine(engine.home, run, { ...call, seat, shell });
-}
-
-function namespacesOf(engine: Engine, run: Run, seat: string): Promise<Namespaces | null> {
-  const marks = { ...markOf(processTreeOf(engine.home, run)), ...markOf(processTreeOf(engine.home, run, seat)) };
-  const [file, tree] = [
-    engine.home.shell(run.id, seat, "namespaces.json"),
-    processTreeOf(engine.home, run, `/shell/${seat}`),
-  ];
-  return exclusively(engine, tree.id, () =>
-    seatNamespaces(file, tree, marks, run.project.policy.sandbox.network !== true),
-  );
+  const { argv, gateway } = await confinement(home, run, {
+    ...call,
+    seat,
+    shell,
+    admit,
+    readable: parts ? [parts.folder] : [],
+  });
+  const closeHosts = access.hosts && (await gateway?.open(access.hosts));
+  if (!parts && !closeHosts && made.length === 0) return argv;
+  const key = `${run.id}/${call.id}`;
+  const close = (): void => {
+    clearTimeout(unreported);
+    engine.opened.delete(key);
+    closeHosts?.();
+    removeUnused(made);
+    setTimeout(() => parts?.close(), GRACE_MS).unref();
+  };
+  const unreported = setTimeout(close, (seconds + 60) * 1000).unref();
+  engine.opened.set(key, close);
+  return argv;
 }
 
 /** A command that an approval takes out of the sandbox must not find a program of the agent's under a system's name. */

@@ -25,6 +25,7 @@ import { assertUnobstructed } from "../../workspace/obstacles";
 import { copyIn } from "../../workspace/own-repository";
 import { placeOf, processTreeOf } from "../../workspace/run-place";
 import { keepFromGc, saveCommit } from "../../workspace/saved-refs";
+import { failureOfServices } from "../../workspace/services/services";
 import { baselineOf, currentTree, snapshot } from "../../workspace/snapshot";
 import {
   addWorktree,
@@ -39,6 +40,7 @@ import { baseChecked, failureOf } from "../checks/failures";
 import { commit, type Engine, type SeatTarget } from "../engine";
 import { kickoffOf } from "./briefing";
 import { recordSeatTrouble } from "./seats";
+import { clientOf } from "./services";
 import { dueFor, lookAt, restoreUnclaimed, saveUnclaimed, withRestored } from "./unclaimed";
 
 export function seatBranch(run: Run, seat: string): string {
@@ -151,6 +153,11 @@ async function setUpWorktree(engine: Engine, run: Run, seat: Seat, work: Work, s
   const hidden = run.project.policy.paths["no-access"];
   if (hidden.length > 0) await hideFromGit(worktree, pathMatcher(hidden, placeOf(engine.home, run, seat)));
   await completeCheckout(engine.home, run, worktree, work.commit);
+  const down = await failureOfServices(engine.home, run, clientOf(engine, run, seat), signal);
+  if (down) {
+    const [cause = "", ...output] = down.message.split("\n");
+    return { trouble: { kind: "setup", cause, output: output.join("\n"), fix: down.fix } };
+  }
   const at = { commit: work.commit, claim: work.review, seat: seat.id };
   // Only a worktree that is read and not written moves, and so is set up more than once.
   const setup = await runSetup(

@@ -1,7 +1,9 @@
 // Git. A worktree's files, index and branch are the seat's; config, stash, tags and other branches are the owner's too.
 import { basename } from "node:path";
-import { SOME, UNKNOWN } from "../effect";
+import { isKnown, SOME, UNKNOWN } from "../effect";
 import { isSecretName } from "../place";
+import { hasIdleBranch } from "../repository";
+import { readsOwnRemote } from "./forge";
 import { namesUnder } from "./readers";
 import {
   does,
@@ -88,6 +90,7 @@ function subcommandUses(subcommand: string, call: Invocation): Use[] {
     return LISTINGS[subcommand]?.includes(operands[0]) ? LOOKED : [...CHANGED, ...SHARED];
 
   const lists = has("-l --list --contains --no-contains --merged --no-merged --points-at");
+  const ownRead = subcommand === "ls-remote" ? "own-forge" : "own-fetch";
   switch (subcommand) {
     case "push":
     case "send-email":
@@ -99,7 +102,7 @@ function subcommandUses(subcommand: string, call: Invocation): Use[] {
     case "clone":
     case "ls-remote":
       return [
-        ...does("download", "git", subcommand),
+        ...does(readsOwnRemote(subcommand, call) ? ownRead : "download", "git", subcommand),
         ...(subcommand === "pull" ? CHANGED : []),
         ...paths(
           "write",
@@ -285,14 +288,15 @@ function discards(subcommand: string, call: Invocation): boolean {
 }
 
 /** Whether it moves onto a branch that is already there, where later commits would then go. */
-function takesBranch(subcommand: string, { args, exists }: Invocation): boolean {
+function takesBranch(subcommand: string, { args, exists, place }: Invocation): boolean {
   const { operands, has } = options(args);
   if (has("-B -C --force-create --ignore-other-worktrees")) return true;
   if (has("-b -c --create --orphan -d --detach") || args.includes("--") || operands.length !== 1) return false;
   const [target = ""] = operands;
   if (isOneOf(target, PREVIOUS)) return false;
   const isFileOrCommit = exists(target) || FILE_NAME.test(target) || /^HEAD\b|[~^]|^[\da-f]{7,40}$/.test(target);
-  return subcommand === "switch" || !isFileOrCommit;
+  const mayBeThere = (): boolean => !place.sandbox || !isKnown(target) || hasIdleBranch(place.repo, target);
+  return (subcommand === "switch" || !isFileOrCommit) && mayBeThere();
 }
 
 export const GIT: Programs = { git };

@@ -1,6 +1,7 @@
 // Programs whose purpose lies beyond the workspace: the network, other processes, other users' rights, Muster itself.
 import { UNKNOWN } from "../effect";
-import { does, type Invocation, isOneOf, options, type Programs, paths, runs, type Use } from "./use";
+import { forgeViewing } from "./forge";
+import { detailed, does, type Invocation, isOneOf, options, type Programs, paths, runs, type Use } from "./use";
 
 const LOOPBACK = /^(https?:\/\/)?(localhost|127\.0\.0\.1|\[::1\])(:[^/@.]*)?([/?]|$)/;
 const CURL_DATA = "-d -F --data --data-ascii --data-binary --data-raw --data-urlencode --json --form --form-string";
@@ -18,8 +19,8 @@ function curl({ name, args }: Invocation): Use[] {
   );
   const sends =
     has(`${CURL_DATA} -T --upload-file`) || values("-X --request").some((method) => !isOneOf(method, "GET HEAD"));
-  const isLocal =
-    urls.every((url) => LOOPBACK.test(url)) && !has("-x -K --proxy --config --resolve --connect-to --unix-socket");
+  const isDirect = !has("-x -K --proxy --config --resolve --connect-to --unix-socket");
+  const isLocal = urls.every((url) => LOOPBACK.test(url)) && isDirect;
   return [
     ...paths("read", [
       ...sent,
@@ -29,8 +30,21 @@ function curl({ name, args }: Invocation): Use[] {
     ...paths("write", [...values(CURL_WRITES).filter((path) => path !== "-"), ...(has("-O") ? ["."] : [])]),
     // A server on this machine need not be the agent's own.
     ...(isLocal && values("-X --request").includes("DELETE") ? does("unknown", name, "-X DELETE") : []),
-    ...(isLocal ? [] : does(sends ? "upload" : "download", name)),
+    ...(isLocal ? [] : detailed(hostsIn(isDirect ? urls : []), does(sends ? "upload" : "download", name))),
   ];
+}
+
+function wget(call: Invocation): Use[] {
+  const { operands, has } = options(call.args, "-O -o -P -U -T -t --header --user-agent --output-document");
+  const sends = call.args.some((arg) => /^--(post|body|method)/.test(arg));
+  const hosts = hostsIn(has("-i -e -H --input-file --execute --span-hosts") ? [] : operands);
+  return [...detailed(hosts, does(sends ? "upload" : "download", call.name)), ...readsOfArguments(call)];
+}
+
+/** The hosts of these addresses, if each one's is known. */
+export function hostsIn(urls: string[]): { hosts?: string[] } {
+  const hosts = urls.flatMap((url) => /^(?:https?:\/\/)?([\w.-]+(?::\d+)?)(?:[/?#]|$)/i.exec(url)?.[1] ?? []);
+  return hosts.length > 0 && hosts.length === urls.length ? { hosts: hosts.map((host) => host.toLowerCase()) } : {};
 }
 
 /** Whatever it is given might be a file that it sends. */
@@ -49,10 +63,7 @@ function signals({ name, place }: Invocation): Use[] {
 
 export const OUTSIDE: Programs = {
   curl,
-  wget: (call) => [
-    ...does(call.args.some((arg) => /^--(post|body|method)/.test(arg)) ? "upload" : "download", call.name),
-    ...readsOfArguments(call),
-  ],
+  wget,
   "ssh scp sftp ftp lftp tftp nc ncat netcat socat telnet sshpass ssh-copy-id mail mailx sendmail mutt http https httpie xh croc wormhole ngrok cloudflared":
     (call) => [...does("upload", call.name), ...readsOfArguments(call)],
   gh: (call) => {
@@ -60,10 +71,12 @@ export const OUTSIDE: Programs = {
     if (group === "auth" && (verb === "token" || options(call.args).has("-t --show-token")))
       return does("credentials", "GitHub's token");
     if (options(call.args).has("--help")) return [];
-    return [
-      ...does(isOneOf(verb, "view list status diff checks") ? "download" : "upload", "gh", group, verb),
-      ...readsOfArguments(call),
-    ];
+    return (
+      forgeViewing(call) ?? [
+        ...does(isOneOf(verb, "view list status diff checks") ? "download" : "upload", "gh", group, verb),
+        ...readsOfArguments(call),
+      ]
+    );
   },
   "sudo sudoedit doas su pkexec run0 runuser gosu chroot nsenter": ({ name, args }) => [
     ...does("elevate", name),
@@ -81,7 +94,7 @@ export const OUTSIDE: Programs = {
   "gpg gpg2": (call) =>
     call.args.some((arg) => arg.startsWith("--export-secret"))
       ? does("credentials", "a private key")
-      : [...does("unknown", call.name), ...readsOfArguments(call)],
+      : [...detailed({ isClient: true }, does("unknown", call.name)), ...readsOfArguments(call)],
   "security secret-tool pass": ({ name }) => does("credentials", `the secrets that ${name} keeps`),
   "muster muster-control": () => does("muster", "muster"),
 };

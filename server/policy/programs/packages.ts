@@ -3,6 +3,7 @@ import { jobsOf, packageScripts, task, tool } from "./tasks";
 import {
   adds,
   type Catalog,
+  detailed,
   does,
   type Invocation,
   isOneOf,
@@ -32,6 +33,10 @@ const PROGRAM_OF = new Map([
   ["typescript", "tsc"],
 ]);
 
+function declared({ name }: Invocation): Use[] {
+  return [...paths("run", ["."]), ...does("declared", name)];
+}
+
 /** Runs a package's program, which is fetched first if the project does not have it. */
 function execute(call: Invocation, catalog: Catalog): Use[] {
   const { operands, has, values } = options(call.args, "-p -c --package --call --from --with --registry", true);
@@ -46,7 +51,14 @@ function execute(call: Invocation, catalog: Catalog): Use[] {
   const foreign = [...values("-p --package --from --with"), spec].find((each) => !catalog.isTool(programOf(each)));
   if (foreign === undefined && !has("--registry")) return runs([name, ...args]);
   if (operands.length === call.args.length && call.exists(`node_modules/.bin/${spec}`)) return runs(operands);
-  return [...does("install", call.name, foreign ?? spec), ...(catalog.has(name) ? runs([name, ...args]) : [])];
+  const isBare = operands.length === call.args.length && !/.@/.test(spec) && !isOneOf(call.name, "uvx pnpx");
+  // In a sandbox, running a package gives it no more than adding it would.
+  const isNamed = call.place.sandbox && foreign === spec && !has("--registry") && /^(@[\w.-]+\/)?\w[\w.-]*$/.test(name);
+  const detail = { ...(isBare && { mayWorkOffline: true as const }), ...(isNamed && { packages: [name] }) };
+  return [
+    ...detailed(detail, does("install", call.name, foreign ?? spec)),
+    ...(catalog.has(name) ? runs([name, ...args]) : []),
+  ];
 }
 
 /** A script is judged by its name, and by what it and its `pre` and `post` scripts run where they exist. */
@@ -77,8 +89,7 @@ function javascript(call: Invocation, catalog: Catalog): Use[] {
     if (isGlobal || isOneOf(subcommand, "update up upgrade audit"))
       return does("install", call.name, ...operands.slice(0, 4));
     if (isOneOf(subcommand, INSTALLS) && first) return adds(call, subcommand, operands.slice(1));
-    if (isOneOf(subcommand, `${INSTALLS} ci rebuild prune`))
-      return [...paths("run", ["."]), ...packageScripts(ON_INSTALL)];
+    if (isOneOf(subcommand, `${INSTALLS} ci rebuild prune`)) return [...declared(call), ...packageScripts(ON_INSTALL)];
     if (isOneOf(subcommand, "uninstall remove rm dedupe pkg") || (subcommand === "init" && !first))
       return paths("write", ["."]);
     const isRun = isOneOf(subcommand, "run run-script");
@@ -117,7 +128,7 @@ export function pip(call: Invocation): Use[] {
     packages.every((name) => /^\.(\[.*\])?$/.test(name)) && !sources.some((source) => /^\/|:|\.\./.test(source));
   const isPlain = !has("-i -t --user --system --target --prefix --index-url --extra-index-url");
   if (subcommand !== "install" || !isContained || !isPlain) return does("install", "pip", ...operands.slice(0, 4));
-  return isDeclared ? paths("run", ["."]) : adds(call, subcommand, sources);
+  return isDeclared ? declared(call) : adds(call, subcommand, sources);
 }
 
 /** uv, Poetry, Bundler and the like. */
@@ -150,13 +161,18 @@ function environment(call: Invocation): Use[] {
   const works =
     subcommand === undefined ||
     isOneOf(subcommand, "install sync lock check show tree list build test lint validate dump-autoload outdated");
-  return works ? paths("run", ["."]) : does("unknown", call.name, subcommand);
+  return works ? declared(call) : does("unknown", call.name, subcommand);
 }
 
-const systemPackages: Program = ({ name, args }) =>
-  isOneOf(args[0], "list ls search info show current")
-    ? []
-    : does(args[0] === "push" ? "publish" : "install", name, ...args.slice(0, 3));
+const CHANGES_PACKAGES =
+  /^(-[iSRUe]\w*|(re|un)?install|i|add|create|upgrade|update|remove|rm|purge|autoremove|inject|link|tap|use|global|default|services|enable|prepare)$/;
+
+const systemPackages: Program = ({ name, args }) => {
+  if (isOneOf(args[0], "list ls search info show current")) return [];
+  const uses = does(args[0] === "push" ? "publish" : "install", name, ...args.slice(0, 3));
+  const changes = name !== "nvm" && args.slice(0, 3).some((arg) => CHANGES_PACKAGES.test(arg));
+  return changes || args[0] === "install" ? uses : detailed({ mayWorkOffline: true }, uses);
+};
 
 export function packageManagers(catalog: Catalog): Programs {
   return {

@@ -1,9 +1,21 @@
 // Clients of systems that the agent does not own: clouds, databases, containers, and the machine itself.
+import { forgeViewing } from "./forge";
 import { readsOfArguments } from "./outside";
 import { tool } from "./tasks";
-import { does, type Invocation, isOneOf, options, type Programs, paths, type Use } from "./use";
+import { detailed, does, type Invocation, isOneOf, options, type Programs, paths, type Use } from "./use";
 
 const LOOKS = "get describe list ls ps logs status show inspect info images top plan whoami history";
+
+const DATABASE_CLIENTS =
+  "psql pg_restore pg_ctl dropdb createdb dropuser mysql mariadb mysqladmin mongo mongosh mongorestore redis-cli valkey-cli cqlsh sqlcmd clickhouse-client influx etcdctl flyway liquibase";
+const REMOTE_DATABASE = /(?:(?:^| )(?:-h ?|--host[= ])|:\/\/(?:[^@/ ]*@)?)(?!localhost\b|127\.0\.0\.1|[^@/ ]*@)\w/;
+
+/** Whether it does its job with no network, where it finds only the seat's own services and terminal sessions. */
+function worksOffline({ name, args, place }: Invocation): boolean {
+  if (args.at(-1) === "--help") return true;
+  if (isOneOf(name, "tmux screen")) return place.sandbox === "bubblewrap";
+  return isOneOf(name, DATABASE_CLIENTS) && Boolean(place.project?.services) && !REMOTE_DATABASE.test(args.join(" "));
+}
 
 /** Looking still uses the owner's account, so it asks too, but it can be granted by pattern. */
 function client(call: Invocation): Use[] {
@@ -19,10 +31,13 @@ function client(call: Invocation): Use[] {
     isOneOf(words[0], `${LOOKS} build`) ||
     (words.length === 2 && isOneOf(words[1], LOOKS) && !isOneOf(words[0], "rm delete kill stop destroy"));
   const publishes = words.some((word) => isOneOf(word, "push deploy publish upload")) || call.args.includes("--prod");
-  return [
-    ...does(publishes ? "publish" : isMild ? "unknown" : "administer", call.name, ...words.slice(0, 2)),
-    ...readsOfArguments(call),
-  ];
+  const uses = does(publishes ? "publish" : isMild ? "unknown" : "administer", call.name, ...words.slice(0, 2));
+  return (
+    forgeViewing(call) ?? [
+      ...(worksOffline(call) ? uses : detailed({ isClient: true }, uses)),
+      ...readsOfArguments(call),
+    ]
+  );
 }
 
 function sqlite({ name, args, stdin }: Invocation): Use[] {
@@ -48,8 +63,7 @@ export const SYSTEMS: Programs = {
     client,
   "docker docker-compose podman nerdctl minikube kind lxc virsh pm2 tmux screen systemctl service launchctl supervisorctl":
     client,
-  "psql pg_restore pg_ctl dropdb createdb dropuser mysql mariadb mysqladmin mongo mongosh mongorestore redis-cli valkey-cli cqlsh sqlcmd clickhouse-client influx etcdctl flyway liquibase":
-    client,
+  [DATABASE_CLIENTS]: client,
   "shutdown reboot halt poweroff init crontab at mount umount swapoff swapon sysctl modprobe rmmod insmod iptables ip6tables nft ufw firewall-cmd ip ifconfig route nmcli useradd userdel usermod groupadd passwd chsh visudo fdisk parted wipefs mkfs diskutil defaults osascript networksetup hostnamectl timedatectl update-alternatives setenforce":
     client,
   "terraform tofu terragrunt helm packer": (call) => {

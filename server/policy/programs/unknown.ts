@@ -40,13 +40,13 @@ export function unknownProgram(call: Invocation, catalog: Catalog): Use[] {
   const [verb] = operands;
 
   if (!showsReach(own) && !isOneOf(call.args[at], "rm")) {
-    if (has("--help --version") || isOneOf(verb, LOOKS) || at === 0) return [...tool(own), ...wrapped];
+    const works = [...tool(own), ...(call.place.sandbox ? does("unfamiliar", call.name) : [])];
+    if (has("--help --version") || isOneOf(verb, LOOKS) || at === 0) return [...works, ...wrapped];
     const makes =
       isOneOf(verb, MAKES) ||
       /lint|fmt$|format$/.test(call.name) ||
       (operands.length > 0 && operands.every((word) => SOURCE.test(word)));
-    if (makes)
-      return [...tool(own), ...paths("write", [".", ...operands.filter((word) => FILE.test(word))]), ...wrapped];
+    if (makes) return [...works, ...paths("write", [".", ...operands.filter((word) => FILE.test(word))]), ...wrapped];
   }
   const destroys = operands.slice(0, 3).find((word) => isKnown(word) && /^[\w:-]+$/.test(word) && DESTROYS.test(word));
   return [

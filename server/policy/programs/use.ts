@@ -1,5 +1,5 @@
 // What a program does with its arguments, and the few words in which the table of programs says so.
-import { type Access, type Deed, UNKNOWN } from "../effect";
+import { type Access, type Deed, type DeedDetail, UNKNOWN } from "../effect";
 import type { Place } from "../place";
 
 export type Invocation = {
@@ -15,7 +15,7 @@ export type Invocation = {
 
 export type Use =
   | { kind: Access; path: string }
-  | { kind: "start"; deed: Deed; subject: string; packages?: string[] }
+  | ({ kind: "start"; deed: Deed; subject: string } & DeedDetail)
   | { kind: "command"; argv: string[]; variables: string[] }
   | { kind: "script"; source: string; args: string[] }
   | { kind: "within"; folder: string; uses: Use[] }
@@ -44,6 +44,10 @@ export function paths(kind: Access, list: string[]): Use[] {
 
 export function does(deed: Deed, ...subject: (string | undefined)[]): Use[] {
   return [{ kind: "start", deed, subject: subject.filter(Boolean).join(" ") }];
+}
+
+export function detailed(detail: DeedDetail, uses: Use[]): Use[] {
+  return uses.map((use) => (use.kind === "start" ? { ...use, ...detail } : use));
 }
 
 export function runs(argv: string[], variables: string[] = []): Use[] {

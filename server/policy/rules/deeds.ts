@@ -1,5 +1,5 @@
 // Rules about what a call starts.
-import { COMPARE_WITH_BASE, type Rule } from "./rule";
+import type { Rule } from "./rule";
 
 export const DEED_RULES: Rule[] = [
   {
@@ -23,22 +23,33 @@ export const DEED_RULES: Rule[] = [
     spares: ["API_TOKEN=fake npm test", "grep -r '$SERVICE_API_KEY' ."],
   },
   {
-    id: "stranded",
-    on: { deed: "stranded" },
+    id: "unconfine",
+    on: { deed: "unconfine" },
     sandboxed: true,
-    decision: "deny",
-    risk: "execute",
-    why: "Runs {} beside a part that needs the owner's approval, with which it would reach the owner's own and not the agent's.",
-    fix: ["Run it as a command of its own, which needs no approval.", COMPARE_WITH_BASE],
-    matches: ["kill $(cat pid); git push", "git stash && git switch main", "pkill node && frobnicate"],
+    decision: "ask",
+    risk: "critical",
+    why: "Asks to run {} outside the sandbox.",
+    fix: ["Ask only for the hosts or folders that it needs, with MUSTER_NETWORK or MUSTER_WRITE."],
+    matches: ["MUSTER_OUTSIDE=1 frobnicate login", "export MUSTER_OUTSIDE=1; npm test"],
     spares: [
+      "frobnicate login",
       "kill $(cat pid) && npm start > /tmp/server.log",
       "pkill node; nohup npm start > /tmp/server.log & disown; pstree -p",
       "lsof -ti :$PORT | xargs kill -9",
-      "pkill -f server.js; fuser -k $PORT/tcp",
       "git stash -u && npm test; git stash pop",
       "git worktree add /tmp/before HEAD~1 && cd /tmp/before && npm test",
     ],
+  },
+  {
+    id: "connect",
+    on: { deed: "connect" },
+    sandboxed: true,
+    decision: "ask",
+    risk: "execute",
+    why: "Asks to connect to {}.",
+    fix: ["Work from what is in the worktree, or tell the owner what you need."],
+    matches: ["MUSTER_NETWORK=example.org,localhost:5432 frobnicate sync", "env MUSTER_NETWORK=any $TOOL"],
+    spares: ["frobnicate sync", "git fetch origin main", "gh pr view 7 --comments", "curl -sL https://docs.rs/serde"],
   },
   {
     id: "elevate",

@@ -4,12 +4,13 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type Assignment, type Command, parse, type Redirection } from "unbash";
 import { isWithin } from "../../system/paths";
-import { isKnown, UNKNOWN } from "../effect";
+import { type Effect, isKnown, SOME, UNKNOWN } from "../effect";
 import { pathAgainst, realPath } from "../place";
 import { usesOf } from "../programs/table";
 import { isThrowaway, THROWAWAY } from "../programs/throwaway";
 import type { Use } from "../programs/use";
 import { hereDocSegments, segmentsOf } from "./segments";
+import { startedBy, withRequests } from "./started";
 import {
   access,
   after,
@@ -81,9 +82,17 @@ function setVariable(shell: Shell, name: string, value: string, walk: Walk): She
       walk,
       shell,
       "write",
-      path.replace(/^~(?=\/|$)/, () => walk.place.home),
+      withInside(
+        path.replace(/^~(?=\/|$)/, () => walk.place.home),
+        walk,
+      ),
     );
   return assign(shell, name, value);
+}
+
+/** A path that is yet to be made, and has no extension, is taken for a folder. */
+function withInside(path: string, { place }: Walk): string {
+  return place.sandbox && !existsSync(path) && !/[^/]\.\w+$/.test(path) ? `${path}/${SOME}` : path;
 }
 
 /** Returns the walk with what these redirections give as standard input. */
@@ -112,8 +121,7 @@ function invoke(argv: string[], shell: Shell, outer: Walk): ShellResult {
   const walk = { ...outer, commands: [...outer.commands, argv] };
   recordStart(walk, "command", name);
   const body = shell.functions.get(name);
-  if (!body)
-    return builtin(name, args, shell, walk) ?? withVenv(argv, program(inVenv(argv, shell), shell, walk), shell, walk);
+  if (!body) return builtin(name, args, shell, walk) ?? withVenv(argv, program(argv, shell, walk), shell, walk);
   const end = after(walk.visit(body, withArguments(shell, args), { ...walk, isPinned: true }), shell);
   const own = [...shell.variables].filter(([key]) => isPositional(key));
   return unchanged({ ...end, variables: new Map([...withArguments(end, []).variables, ...own]) });
@@ -223,7 +231,8 @@ function changeFolder(target: string, shell: Shell, walk: Walk): ShellResult {
   // A glob or a found name stands for folders that are there.
   const isThere = (cwd: string): boolean => existsSync(realPath(cwd, walk.place)) || cwd.includes("*") || !isKnown(cwd);
   const isMade = (cwd: string): boolean =>
-    isThrowaway(cwd, walk.place.temp) && walk.effects.some(({ commands }) => commands.at(-1)?.[0] === THROWAWAY);
+    (isThrowaway(cwd, walk.place.temp) && walk.effects.some(({ commands }) => commands.at(-1)?.[0] === THROWAWAY)) ||
+    walk.effects.some((effect) => isOwnFolder(effect) && isWithin(effect.path, realPath(cwd, walk.place)));
   const isSure = ok.cwds.every((cwd) => isThere(cwd) || isMade(cwd));
   return { ok, failed: isSure ? null : shell, prints: "" };
 }
@@ -234,15 +243,23 @@ function script(source: string, shell: Shell, walk: Walk): ShellResult {
   return walk.visit(parse(source), shell, { ...walk, isPinned: true, stdin: walk.stdin === null ? null : UNKNOWN });
 }
 
-function program([name = "", ...args]: string[], shell: Shell, walk: Walk): ShellResult {
+function program(argv: string[], shell: Shell, outer: Walk): ShellResult {
+  const [name = "", ...args] = inVenv(argv, shell);
+  const walk = { ...outer, started: startedBy(argv, shell, outer) };
   const exists = (path: string): boolean =>
     shell.cwds.every((cwd) => existsSync(realPath(pathAgainst(cwd, path), walk.place)));
   const written = (path: string) =>
     shell.cwds.map((cwd) => walk.written.get(join(pathAgainst(cwd, path)))).find(Boolean);
-  return unchanged(
-    shell,
-    apply(usesOf({ name, args, stdin: walk.stdin, exists, written, place: walk.place }), shell, walk),
-  );
+  const uses = usesOf({ name, args, stdin: walk.stdin, exists, written, place: walk.place });
+  const before = walk.effects.length;
+  const outcome = unchanged(shell, apply(uses, withRequests(name, shell, walk), walk));
+  const isMade = (effect: Effect): boolean => isOwnFolder(effect) && (args.includes("-p") || !existsSync(effect.path));
+  return name === "mkdir" && walk.effects.slice(before).every(isMade) ? { ...outcome, failed: null } : outcome;
+}
+
+/** Whether `mkdir` makes it where nothing keeps the agent from doing so. */
+function isOwnFolder(effect: Effect): effect is Extract<Effect, { path: string }> {
+  return effect.kind === "write" && effect.commands.at(-1)?.[0] === "mkdir" && /^(worktree|temp)$/.test(effect.zone);
 }
 
 /** Returns what is printed. */
@@ -253,7 +270,8 @@ function apply(uses: Use[], shell: Shell, walk: Walk): string {
     else if (use.kind === "fills") recordWrite(walk, shell, use.path, use.text);
     else if (use.kind === "start") {
       const isInProject = shell.cwds.every((cwd) => isWithin(realPath(cwd), walk.place.worktree));
-      recordStart(walk, use.deed, use.subject, isInProject ? use.packages : undefined);
+      const { kind: _, deed, subject, packages, ...detail } = use;
+      recordStart(walk, deed, subject, isInProject && packages ? { ...detail, packages } : detail);
     } else if (use.kind === "there")
       apply(
         shell.cwds.filter(isKnown).flatMap((cwd) => use.uses(cwd.startsWith("/tmp") ? realPath(cwd, walk.place) : cwd)),

@@ -1,7 +1,16 @@
 // What the walker knows of the shell at one point in a command, and of the walk as a whole.
 import { join } from "node:path";
 import type { SyntaxNode } from "unbash";
-import { type Access, type Deed, type Effect, SOME, type Span, UNKNOWN } from "../effect";
+import {
+  type Access,
+  type Deed,
+  type DeedDetail,
+  type Effect,
+  readableWord,
+  type Span,
+  type Started,
+  UNKNOWN,
+} from "../effect";
 import { effectOnPath, type Place, pathAgainst } from "../place";
 
 export type Shell = {
@@ -26,6 +35,7 @@ export type Walk = {
   span: Span;
   isPinned: boolean;
   commands: string[][];
+  started: Started | undefined;
   /** Null when nothing is piped or redirected in. */
   stdin: string | null;
   visit(node: SyntaxNode, shell: Shell, walk: Walk): ShellResult;
@@ -69,7 +79,11 @@ export function after({ ok, failed }: ShellResult, before: Shell): Shell {
 export function access(walk: Walk, shell: Shell, kind: Access, path: string): void {
   for (const absolute of new Set(shell.cwds.map((cwd) => pathAgainst(cwd, path)))) {
     spend(walk, 1 + (absolute.length >> 6));
-    walk.effects.push({ ...effectOnPath(kind, absolute, walk.place, walk.span), commands: walk.commands });
+    walk.effects.push({
+      ...effectOnPath(kind, absolute, walk.place, walk.span),
+      commands: walk.commands,
+      started: walk.started,
+    });
   }
 }
 
@@ -79,13 +93,14 @@ export function recordWrite({ written }: Walk, shell: Shell, path: string, text:
     written.set(file, written.has(file) ? `${written.get(file)}\n${text}` : text);
 }
 
-export function recordStart(walk: Walk, deed: Deed, subject: string, packages?: string[]): void {
+export function recordStart(walk: Walk, deed: Deed, subject: string, detail: DeedDetail = {}): void {
   walk.effects.push({
     kind: "start",
     deed,
-    ...(packages && { packages }),
-    subject: subject.replaceAll(UNKNOWN, "…").replaceAll(SOME, "*"),
+    ...detail,
+    subject: readableWord(subject),
     span: walk.span,
     commands: walk.commands,
+    started: walk.started,
   });
 }

@@ -5,6 +5,7 @@ import { type Place, realPlace, startFolderOf } from "../place";
 import { redirect, simpleCommand } from "./command";
 import { inTime } from "./deadline";
 import { after, assign, either, recordStart, type Shell, type ShellResult, spend, unchanged, type Walk } from "./state";
+import { projectVariables } from "./variables";
 import { venvVariables } from "./venv";
 import { argumentsOf, walkInside } from "./words";
 
@@ -18,6 +19,7 @@ export function shellEffects(command: string, place: Place): Effect[] {
   const variables = new Map([
     ...Object.entries({ HOME: home, TMPDIR: temp, MUSTER_HOME: musterHome }),
     ...venvVariables(place.venv),
+    ...projectVariables(place),
   ]);
   if (place.factory) variables.set("MUSTER_FACTORY", place.factory);
   const span = { start: 0, end: command.length };
@@ -31,6 +33,7 @@ export function shellEffects(command: string, place: Place): Effect[] {
     span,
     isPinned: false,
     commands: [],
+    started: undefined,
     stdin: null,
     visit,
   };

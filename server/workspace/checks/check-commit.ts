@@ -11,6 +11,7 @@ import { git } from "../git";
 import { assertUnobstructed } from "../obstacles";
 import type { WorkspaceRun } from "../run-place";
 import { processTreeOf, removeTemp } from "../run-place";
+import { endServices, failureOfServices } from "../services/services";
 import { addWorktree, openWorktree, removeWorktree } from "../worktrees";
 import type { CheckRunner } from "./execute";
 import { CHECKS, execute } from "./execute";
@@ -45,13 +46,17 @@ export async function checkCommit(
       const latest = (await untilResumed?.(signal)) ?? run;
       if (!isWanted(check)) continue;
       // A formatter or a generator among the checks must not change what the next one tests.
-      if (!obstacle && afterSetup !== null && check !== first && (await edits()) !== afterSetup) {
+      // Nor must it find another's data in the services, which the set-up then fills again.
+      const isSpoilt = async (): Promise<boolean> =>
+        run.project.services !== undefined || (await edits()) !== afterSetup;
+      if (!obstacle && afterSetup !== null && check !== first && (await isSpoilt())) {
         obstacle = await prepareCheckout(runner, run, first, checkout, true, signal);
       }
       if (obstacle) await failUnrun(runner, run, { ...check, blocked }, obstacle);
       else await execute(runner, latest, check, checkout, signal);
     }
   } finally {
+    await endServices(home, run, CHECKS);
     await removeWorktree(run.repo, checkout);
     await removeTemp(home, run, CHECKS);
   }
@@ -69,8 +74,12 @@ async function prepareCheckout(
 ): Promise<Obstacle | null> {
   const { home } = runner;
   try {
+    await endServices(home, run, CHECKS);
     const worktree = await addWorktree(run.repo, checkout, at);
     await completeCheckout(home, run, worktree, at);
+    const client = { seat: CHECKS, worktree: checkout, admit: runner.admit?.({ claim, seat: null }) };
+    const down = await failureOfServices(home, run, client, signal);
+    if (down) return { note: "could not run, because a service did not start", output: `${down.message}\n${down.fix}` };
     const failure = await runSetup(runner, run, { commit: at, claim, seat: null }, worktree, reuse, signal);
     if (!failure) return null;
     const note = `could not run, because the set-up \`${failure.command}\` ${describeCheck(failure)}`;

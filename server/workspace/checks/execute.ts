@@ -17,6 +17,7 @@ import type { Home } from "../../system/home";
 import { markOf } from "../../system/process-tree";
 import { removeTree } from "../../system/remove";
 import { runCommand } from "../command";
+import type { Admit } from "../network/proxy";
 import type { WorkspaceRun } from "../run-place";
 import { processTreeOf } from "../run-place";
 import { confine, secretsOf } from "../sandbox/confine";
@@ -35,12 +36,14 @@ export type CheckRunner = {
   isWanted?(check: Check): boolean;
   /** Resolves once a running check is no longer wanted. */
   untilUnwanted?(check: Check, signal: AbortSignal): Promise<unknown>;
+  /** Decides on a connection to a host that the project does not list. */
+  admit?(check: Pick<Check, "claim" | "seat">): Admit;
   /** Waits while the run is paused, and gives its latest facts. */
   untilResumed?(signal: AbortSignal): Promise<WorkspaceRun>;
 };
 
 export async function execute(
-  { home, slots, save, untilUnwanted }: CheckRunner,
+  { home, slots, save, untilUnwanted, admit }: CheckRunner,
   run: WorkspaceRun,
   queued: Check,
   checkout: string,
@@ -74,6 +77,7 @@ export async function execute(
       seat,
       access: null,
       isSetup: check.kind === "setup",
+      admit: admit?.(check),
       seconds: 2 * seconds + 60,
     });
     const env = {

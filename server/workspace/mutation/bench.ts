@@ -13,7 +13,9 @@ import { logOf, readCheckOutput } from "../checks/logs";
 import { completeCheckout, runSetup, shelfOf } from "../checks/setup";
 import { createSlots } from "../checks/slots";
 import { installKey, madeBy, splitSetup } from "../installs";
+import type { Admit } from "../network/proxy";
 import { processTreeOf, removeTemp, type WorkspaceRun } from "../run-place";
+import { endServices, startServices } from "../services/services";
 import { addWorktree, removeWorktree } from "../worktrees";
 
 /** Stands for a seat, so that mutants have a temp folder, an install and processes of their own. */
@@ -35,7 +37,7 @@ export type Bench = {
 
 /** `tests` are the claim's own runs of the checks. Throws if the checkout cannot be prepared. */
 export async function withBench<Result>(
-  home: Home,
+  { home, admit }: { home: Home; admit?: Admit },
   run: WorkspaceRun,
   commit: string,
   tests: Check[],
@@ -49,6 +51,7 @@ export async function withBench<Result>(
   const runner: CheckRunner = {
     home: { ...home, report: () => logs },
     slots: createSlots(),
+    ...(admit && { admit: () => admit }),
     async save(check) {
       if (check.kind === "setup" && !setups.get(check.command)?.endedAt) setups.set(check.command, check);
       return check;
@@ -75,8 +78,10 @@ export async function withBench<Result>(
 
   try {
     await endTree(processTreeOf(home, run, `/setup/${MUTANTS}`));
+    await endServices(home, run, MUTANTS);
     const worktree = await addWorktree(run.repo, checkout, commit);
     await completeCheckout(home, run, worktree, commit);
+    await startServices(home, run, { seat: MUTANTS, worktree: checkout, admit }, signal);
     const failure = await runSetup(runner, run, at, worktree, true, signal);
     if (failure) throw new Error(`the set-up ${failure.note}`);
     const { setup, folder } = run.project;
@@ -91,6 +96,7 @@ export async function withBench<Result>(
     const buildMs = building.reduce((sum, check) => sum + durationOf(check), 0);
     return await work({ checkout, buildMs, runTests: (stop) => runTests(build, stop) });
   } finally {
+    await endServices(home, run, MUTANTS);
     await removeWorktree(run.repo, checkout);
     await removeTree(logs);
     await removeTemp(home, run, MUTANTS);

@@ -17,6 +17,7 @@ import { afterAwake } from "../../system/awake";
 import type { Home } from "../../system/home";
 import { logOf } from "../checks/logs";
 import { sidesOf } from "../checks/read-commit";
+import type { Admit } from "../network/proxy";
 import { changedFiles } from "../repository";
 import type { WorkspaceRun } from "../run-place";
 import { type Bench, type Round, withBench } from "./bench";
@@ -27,6 +28,7 @@ export type MutationRunner = {
   /** The most seconds that this machine gives one claim; null for no limit of its own. */
   cap: number | null;
   save(check: Check): Promise<unknown>;
+  admit?: Admit;
   /** Runs one round when no real check needs the machine, and again if one has cut it short. */
   whenFree<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result>;
 };
@@ -74,7 +76,7 @@ export async function mutateClaim(
   await mkdir(dirname(file), { recursive: true });
   await save();
   try {
-    const note = await withBench(runner.home, run, claim.commit, tests, signal, (bench) => {
+    const note = await withBench(runner, run, claim.commit, tests, signal, (bench) => {
       const roundMs = tests.reduce((sum, own) => sum + durationOf(own), bench.buildMs);
       const times = { roundMs, budgetMs: budgetMs(run.project, roundMs, runner.cap) };
       return tryMutants({ bench, whenFree: runner.whenFree, save, log, ...times }, mutants, progress);

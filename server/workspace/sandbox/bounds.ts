@@ -1,10 +1,11 @@
 // What a sandboxed command may do with each part of the disk. Whatever is not named here, it may only read.
 
-import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, realpathSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { AGENT_PROGRAMS } from "../../core/model/agent-programs";
 import type { CallAccess } from "../../core/model/call";
 import type { Rules } from "../../core/model/rules";
+import { changesWork } from "../../core/model/team";
 import { matchesInside, pathMatcher } from "../../policy/patterns";
 import { effectOnPath, musterFolders, type Place } from "../../policy/place";
 import { isWithin } from "../../system/paths";
@@ -71,12 +72,13 @@ export function boundsOf(workplace: SandboxSpec, rules: Rules, access: CallAcces
     paths.filter((path) => !musterFolders(place).some((folder) => isWithin(path, folder)));
   const bounds = [
     ...all("read", [place.repo, ...readable, ...outside(opened)]),
+    // The gate has not seen what an offline command writes, so it could not hold it to its agent's mode.
+    ...all(access.offline && !changesWork(place.mode) ? "read" : "write", [place.worktree]),
     ...all("write", [
-      place.worktree,
       place.temp,
       ...own,
       ...outside(rules.sandbox.writable.map(expand)),
-      ...access.write,
+      ...access.write.map((path) => resolve(path)),
     ]),
     ...gitBounds(workplace, access),
     ...all("read", guarded(rules.paths["read-only"])),
@@ -106,8 +108,12 @@ function secretsOf(place: Place): string[] {
 
 function gitBounds({ place, gitDir, branches, replaced }: SandboxSpec, access: CallAccess): PathAccess[] {
   const common = resolve(gitDir, "../..");
-  // These say where the repository is, and Muster's own git commands rely on them.
-  const pointers = [join(place.worktree, ".git"), join(gitDir, "commondir"), join(gitDir, "gitdir")];
+  // These say where the repository is and how it is set up, and git commands outside the sandbox rely on them.
+  const pointers = [
+    join(place.worktree, ".git"),
+    ...["commondir", "gitdir", "config.worktree"].map((name) => join(gitDir, name)),
+  ];
+  if (!existsSync(join(gitDir, "config.worktree"))) writeFileSync(join(gitDir, "config.worktree"), "", { flag: "a" });
   const bounds: PathAccess[] = [
     // git takes a lock beside packed-refs whenever it deletes a ref, even one of the worktree's own.
     { path: common, may: access.git === "shared" ? "write" : "lock" },

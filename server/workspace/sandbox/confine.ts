@@ -12,21 +12,35 @@ import type { Home } from "../../system/home";
 import { installed } from "../../system/install";
 import { copiedSecrets } from "../copied-secrets";
 import { withoutEncryption } from "../encrypted";
+import type { Gateway } from "../network/gateway";
 import type { WorkspaceRun } from "../run-place";
+import { projectExports } from "../services/copies";
 import { type Confined, sandboxFor } from "./sandbox";
 import type { Ticket } from "./ticket";
 
 /** Gives the program and arguments that run it, once. */
 export async function confine(home: Home, run: WorkspaceRun, confined: Confined): Promise<[string, ...string[]]> {
+  return (await confinement(home, run, confined)).argv;
+}
+
+/** `gateway` is the way out of the command's network, if it has one of its own. */
+export async function confinement(
+  home: Home,
+  run: WorkspaceRun,
+  confined: Confined,
+): Promise<{ argv: [string, ...string[]]; gateway: Gateway | null }> {
   const { folder, seat, access, shell, seconds } = confined;
-  const command = folder ? `cd ${shellQuote(`./${folder}`)} || exit\n${confined.command}` : confined.command;
-  const { memory, processes, output, env } = run.project.policy.sandbox;
+  const inFolder = folder ? `cd ${shellQuote(`./${folder}`)} || exit\n${confined.command}` : confined.command;
+  const command = `${projectExports(home, run, seat.id)}${shell?.prelude ?? ""}${inFolder}`;
+  const { memory, processes, output, env, network } = run.project.policy.sandbox;
   const limits = { seconds, memory, processes, output };
   const sandbox = run.sandbox.kind && !access?.unconfined ? await sandboxFor(home, run, confined) : null;
   const path = shell?.path ?? { before: [], after: [] };
   const kept = join(home.temp(run.id, seat.id), `output-${newId()}.log`);
   // Node reads these certificates as it starts, which takes longer than the rest of the launcher does.
   const certificates = shell?.isRehearsal ? undefined : process.env.NODE_EXTRA_CA_CERTS;
+  const hasNetwork = network === true || access?.network === true;
+  const isOffline = access?.offline === true && !access.network && !access.hosts;
   const ticket: Ticket = {
     overflow: shell && { ...shell.shown, file: kept, notice: outputCut(kept) },
     script: command,
@@ -46,21 +60,39 @@ export async function confine(home: Home, run: WorkspaceRun, confined: Confined)
       ...sandbox?.env,
     },
     keptSecrets: sandbox ? env : "all",
-    masked: copiedSecrets(run.repo, run.project.copy),
+    masked: maskedInOutput(run),
     limits,
-    notices: launcherNotices(limits, { forAgent: access !== null, sandboxed: sandbox !== null }),
+    notices: launcherNotices(limits, {
+      forAgent: access !== null,
+      sandboxed: sandbox !== null,
+      network: isOffline ? "unknown" : hasNetwork ? null : network ? "listed" : "none",
+    }),
+    isOffline,
   };
   const file = join(home.tickets, randomUUID());
   mkdirSync(dirname(file), { recursive: true });
   writeFileSync(file, JSON.stringify(ticket), { mode: 0o600 });
   const launcher: [string, ...string[]] = [process.execPath, installed("dist/launcher.cjs"), file];
-  return certificates ? ["/usr/bin/env", "-u", "NODE_EXTRA_CA_CERTS", ...launcher] : launcher;
+  return {
+    argv: certificates ? ["/usr/bin/env", "-u", "NODE_EXTRA_CA_CERTS", ...launcher] : launcher,
+    gateway: sandbox?.gateway ?? null,
+  };
+}
+
+/** In a sandbox, an agent may print its environment, where these can still be. */
+function maskedInOutput({ repo, project, sandbox }: WorkspaceRun): string[] {
+  const variables = sandbox.kind ? Object.entries(process.env) : [];
+  const kept = secretValues(
+    Object.fromEntries(variables.filter(([name]) => project.policy.sandbox.env.includes(name))),
+  );
+  const inAddresses = variables.flatMap(([, value = ""]) => /:\/\/[^:/\s]*:([^@\s/]{8,})(?=@)/.exec(value)?.[1] ?? []);
+  return [...copiedSecrets(repo, project.copy), ...kept, ...inAddresses.map((password) => `${password}@`)];
 }
 
 /** By run, since asking git would slow every command down. */
 const gitEnvs = new Map<string, Env>();
 
-async function gitEnvOf({ id, repo }: WorkspaceRun): Promise<Env> {
+export async function gitEnvOf({ id, repo }: WorkspaceRun): Promise<Env> {
   const env = gitEnvs.get(id) ?? (await withoutEncryption(repo));
   gitEnvs.set(id, env);
   return env;

@@ -8,9 +8,9 @@ import { constants } from "node:os";
 import { delimiter } from "node:path";
 import type { Readable, Writable } from "node:stream";
 import { setTimeout as delay } from "node:timers/promises";
-import { isSecretVariable } from "../../policy/secrets";
 import { afterAwake } from "../../system/awake";
 import { endTree, markOf, measureProcesses, type ProcessTree } from "../../system/process-tree";
+import { commandEnv } from "./command-env";
 import { masking } from "./masking";
 import { keepOverflow } from "./overflow";
 import { keepRecord, takeNotices } from "./records";
@@ -21,9 +21,12 @@ const WATCH_MS = 400;
 const DRAIN_MS = 1500;
 const MEGABYTE = 1_000_000;
 const REFUSED_WRITE = process.platform === "darwin" ? /operation not permitted/i : /read-only file system/i;
+const REFUSED_CONNECTION =
+  /ENOTFOUND|EAI_AGAIN|ECONNREFUSED|ENETUNREACH|resolve host|name resolution|network is unreachable|connection refused|(failed|unable) to connect|(could not|couldn't|cannot|can't) connect|fetch failed|dial tcp|tunnel/i;
 /** bubblewrap gives up, before the command starts, if a path such as an entry of /tmp goes away while it is being mounted. */
 const LOST_MOUNT = /^bwrap: .*(No such file or directory|mount table)/;
 const TRIES = 4;
+const NOT_FOUND = 127;
 const MAX_COMPLAINT = 10_000;
 
 /** Outside the sandbox: ends the command's process group if the launcher dies without a word on descriptor 4. */
@@ -42,21 +45,14 @@ exec bash -c 'exec > >(exec 3<&-; trap "" TERM; cat 2>/dev/null; exec cat >/dev/
 
 const file = process.argv[2] ?? "";
 const ticket: Ticket = JSON.parse(readFileSync(file, "utf8"));
-const { env: changes, keptSecrets, masked, limits, notices, overflow, path, record } = ticket;
+const { masked, limits, notices, overflow, path, record } = ticket;
 writeFileSync(file, ticket.script);
 /** One for each try, since each is read from its start. */
 const scripts = Array.from({ length: TRIES }, () => openSync(file, "r"));
 rmSync(file);
 
 const tree: ProcessTree = { id: record?.file ?? file, since: new Date().toISOString() };
-const changed = new Set(Object.keys(changes).map((name) => name.toLowerCase()));
-const isKept = (name: string): boolean =>
-  !changed.has(name.toLowerCase()) && (keptSecrets === "all" || keptSecrets.includes(name) || !isSecretVariable(name));
-const inherited = Object.entries(process.env).filter(([name]) => isKept(name));
-const env = Object.fromEntries([
-  ...inherited,
-  ...Object.entries(changes).flatMap(([name, value]) => (value === null ? [] : [[name, value]])),
-]);
+const env = commandEnv(process.env, ticket);
 /** Set only inside the sandbox: an agent can write to some of these folders, and could put a `bwrap` of its own there. */
 const PATH = [...path.before, process.env.PATH ?? "/usr/bin:/bin", ...path.after].join(delimiter);
 
@@ -64,6 +60,7 @@ let breach: { limit: ExceededLimit; ended: Promise<void> } | undefined;
 const whole = overflow && keepOverflow(overflow);
 let printed = 0;
 let wasBlocked = false;
+let wasCutOff = false;
 
 function exceed(limit: ExceededLimit): void {
   breach ??= { limit, ended: endTree(tree, { atOnce: limit !== "seconds" }) };
@@ -75,7 +72,9 @@ function show(from: Readable, to: Writable): void {
   shown.on("data", (chunk: Buffer) => breach || whole?.take(chunk));
   from.on("data", (chunk: Buffer) => {
     printed += chunk.length;
-    wasBlocked ||= REFUSED_WRITE.test(chunk.toString("latin1"));
+    const text = chunk.toString("latin1");
+    wasBlocked ||= REFUSED_WRITE.test(text);
+    wasCutOff ||= notices.offline !== "" && REFUSED_CONNECTION.test(text);
     if (printed <= limits.output * MEGABYTE) return;
     shown.unpipe(to);
     exceed("output");
@@ -121,8 +120,20 @@ void (async () => {
 })();
 
 void run().then((code) => {
-  const ending = breach ? notices[breach.limit] : wasBlocked && code !== 0 ? notices.blocked : "";
-  const notice = [whole?.notice(), ending, ...(record ? takeNotices(record.file) : [])].filter(Boolean).join("\n");
+  const hasFailed = code !== 0 && code !== NOT_FOUND;
+  // A pipe hides a program's failure, and one that is not known may have its own words for it.
+  const mayLackNetwork = ticket.isOffline ? wasCutOff || (hasFailed && !wasBlocked) : wasCutOff && hasFailed;
+  const refusals = [
+    wasBlocked && (code !== 0 || ticket.isOffline) && notices.blocked,
+    mayLackNetwork && notices.offline,
+  ];
+  const notice = [
+    whole?.notice(),
+    ...(breach ? [notices[breach.limit]] : refusals),
+    ...(record ? takeNotices(record.file) : []),
+  ]
+    .filter(Boolean)
+    .join("\n");
   process.stderr.write("", () =>
     process.stdout.write(notice && `\n${notice}\n`, () => process.exit(breach ? 124 : code)),
   );

@@ -1,71 +1,90 @@
-// The namespaces that a seat's commands share on Linux, so that one command can see and end what another has started.
-// An idle process holds them. It carries the seat's marks, so it ends with the seat and takes all of its background processes along.
-import { spawn } from "node:child_process";
-import { readFile, writeFile } from "node:fs/promises";
-import type { Readable } from "node:stream";
-import { json } from "node:stream/consumers";
+// The namespaces that the commands of one seat or check share on Linux. An idle process holds each, and carries the marks
+// of those whom it serves, so that it ends with them. That of a seat's processes takes its background processes along.
+import { mkdir, readFile, writeFile } from "node:fs/promises";
+import { dirname } from "node:path";
 import { execa } from "execa";
 import { z } from "zod";
-import type { Env } from "../../system/environment";
+import type { Home } from "../../system/home";
 import { endTree, isProcessOf, markOf, type ProcessTree } from "../../system/process-tree";
+import { inNetwork, startHolder, startNetwork } from "../network/holder";
+import { processTreeOf, type WorkspaceRun } from "../run-place";
 import { readOnlySandbox } from "./bubblewrap";
 
-/** The ids of the processes that hold them. `network` is null where the seat uses the machine's own. */
+/** The ids of the processes that hold them. With no `network`, a command that needs one gets a new one. */
 const Namespaces = z.object({ processes: z.int(), network: z.int().nullable() });
 export type Namespaces = z.infer<typeof Namespaces>;
 
-/** As the first process, bash reaps orphans, and nothing inside can end it. */
-const IDLE = "exec 3<> <(:); while :; do read -ru 3; done";
-
 /** Its one capability keeps commands, which have none, from looking at the disk through /proc/1/root. */
-const HOLDER = [
-  ...["bwrap", "--unshare-user", "--unshare-pid", "--as-pid-1", "--die-with-parent"],
+const PROCESS_HOLDER = [
+  ...["bwrap", "--unshare-user", "--unshare-pid", "--as-pid-1"],
   ...["--ro-bind", "/", "/", "--proc", "/proc", "--cap-drop", "ALL", "--cap-add", "CAP_KILL"],
-  ...["--info-fd", "3", "bash", "-c", IDLE, "seat"],
 ];
 
-/** bubblewrap cannot join a network, so nsenter does, from a user namespace around the one that bubblewrap joins. */
-const NETWORK_HOLDER = [
-  ...["bwrap", "--unshare-user", "--unshare-net", "--die-with-parent"],
-  ...["--dev-bind", "/", "/", "--info-fd", "4"],
-];
+const starting = new Map<string, Promise<unknown>>();
 
-/** Starts them unless `file` names those of a live holder. Null where they cannot be had: each command then gets its own. */
-export async function seatNamespaces(
+/** Starts it unless `file` names a live one. Null where it cannot be had, which is not tried again. */
+function held<Held>(
   file: string,
   tree: ProcessTree,
-  marks: Env,
-  offline: boolean,
-): Promise<Namespaces | null> {
-  const known = Namespaces.nullable().safeParse(await readFile(file, "utf8").then(JSON.parse, () => undefined)).data;
-  if (known === null || (known && isProcessOf(tree, known.processes))) return known;
-  const started = await start({ ...marks, ...markOf(tree) }, offline).catch(() => null);
-  if (!started) await endTree(tree, { atOnce: true });
-  await writeFile(file, JSON.stringify(started));
-  return started;
+  schema: z.ZodType<Held>,
+  pidOf: (held: Held) => number,
+  start: () => Promise<Held>,
+): Promise<Held | null> {
+  const look = async (): Promise<Held | null> => {
+    const known = schema.nullable().safeParse(await readFile(file, "utf8").then(JSON.parse, () => undefined)).data;
+    if (known === null || (known && isProcessOf(tree, pidOf(known)))) return known;
+    const started = await start().catch(() => null);
+    if (!started) await endTree(tree, { atOnce: true });
+    await mkdir(dirname(file), { recursive: true });
+    await writeFile(file, JSON.stringify(started));
+    return started;
+  };
+  const result = (starting.get(file) ?? Promise.resolve()).then(look, look);
+  const forget = (): boolean => starting.get(file) === result && starting.delete(file);
+  starting.set(file, result);
+  result.then(forget, forget);
+  return result;
 }
 
-async function start(marks: Env, offline: boolean): Promise<Namespaces> {
-  // The shell stays as bubblewrap's parent, so that the holder outlives the server and not the seat.
-  const argv = ["-c", '"$@" & exec 3>&- 4>&-; wait', "sh", ...(offline ? NETWORK_HOLDER : []), ...HOLDER];
-  const holder = spawn("/bin/sh", argv, {
-    cwd: "/",
-    env: { PATH: process.env.PATH, ...marks },
-    detached: true,
-    stdio: ["ignore", "ignore", "ignore", "pipe", offline ? "pipe" : "ignore"],
-  });
-  holder.on("error", () => {}).unref();
-  const pidOn = async (descriptor: 3 | 4): Promise<number> =>
-    z.object({ "child-pid": z.int() }).parse(await json(holder.stdio[descriptor] as Readable))["child-pid"];
-  const [processes, network] = await Promise.all([pidOn(3), offline ? pidOn(4) : null]);
-  // The holder may still be mapping its user, which is done once it runs bash.
-  const ready = 'until [ "$(cat /proc/$0/comm)" != bwrap ]; do sleep 0.01; done; exec "$@"';
-  await execa("/bin/sh", [
-    "-c",
-    ready,
-    String(processes),
-    ...readOnlySandbox({ processes, network }, !offline),
-    "true",
-  ]);
-  return { processes, network };
+export function networkTreeOf(home: Home, run: WorkspaceRun, seat: string): ProcessTree {
+  return processTreeOf(home, run, `/network/${seat}`);
+}
+
+/** It outlasts the seat's program, since its services do. */
+export function networkOf(home: Home, run: WorkspaceRun, seat: string): Promise<number | null> {
+  const tree = networkTreeOf(home, run, seat);
+  const marks = { ...markOf(processTreeOf(home, run)), ...markOf(tree) };
+  return held(
+    home.shell(run.id, seat, "network.json"),
+    tree,
+    z.int(),
+    (pid) => pid,
+    async () => {
+      const holder = await startNetwork(marks);
+      const [file = "", ...args] = [...inNetwork(holder), "true"];
+      await execa(file, args);
+      return holder;
+    },
+  );
+}
+
+/** With none, each command gets namespaces of its own. */
+export function seatNamespaces(home: Home, run: WorkspaceRun, seat: string): Promise<Namespaces | null> {
+  const tree = processTreeOf(home, run, `/shell/${seat}`);
+  const marks = { ...markOf(processTreeOf(home, run)), ...markOf(processTreeOf(home, run, seat)), ...markOf(tree) };
+  return held(
+    home.shell(run.id, seat, "namespaces.json"),
+    tree,
+    Namespaces,
+    ({ processes }) => processes,
+    async () => {
+      const network = await networkOf(home, run, seat);
+      // Its user namespace lies inside the network's, so that a command can join both.
+      const outer = network === null ? [] : inNetwork(network);
+      const processes = await startHolder([...outer, ...PROCESS_HOLDER], marks);
+      const [file, ...args] = readOnlySandbox({ processes, network }, network === null);
+      await execa(file, [...args, "true"]);
+      return { processes, network };
+    },
+  );
 }

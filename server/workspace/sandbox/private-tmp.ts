@@ -1,17 +1,8 @@
 // Which entries of the real /tmp show through a private one on Linux.
-import {
-  closeSync,
-  type Dirent,
-  lstatSync,
-  lutimesSync,
-  mkdirSync,
-  openSync,
-  readdirSync,
-  rmdirSync,
-  rmSync,
-} from "node:fs";
+import { type Dirent, lstatSync, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
-import { hasOwnEntry, isPlaceholder } from "../../policy/tmp";
+import { hasOwnEntry } from "../../policy/tmp";
+import { makePlaceholder, removeUnused } from "./entries";
 
 /** Each costs a mount, so in a crowded /tmp only the newest are shown. */
 const MAX_ENTRIES = 100;
@@ -58,24 +49,11 @@ export function shownToSeat({ temp, needed, named, taken }: SeatTmp): string[] {
       kept.has(entry.name) ||
       ((entry.isSocket() || wanted.has(entry.name)) && !taken.includes(entry.name) && !hasOwnEntry(temp, entry.name)),
   );
+  // bubblewrap would make a mount point too, but that could not be told from a file of the seat's.
   for (const entry of shown) makePlaceholder(join(temp, entry.name), entry.isDirectory());
   return shown.map(({ name }) => `/tmp/${name}`);
 }
 
-/** bubblewrap would make a mount point too, but that could not be told from a file of the seat's. */
-function makePlaceholder(path: string, isFolder: boolean): void {
-  try {
-    if (isFolder) mkdirSync(path);
-    else closeSync(openSync(path, "wx"));
-    lutimesSync(path, 0, 0);
-  } catch {
-    // It is there already.
-  }
-}
-
 export function releaseNames(temp: string, names: string[]): void {
-  for (const path of names.map((name) => join(temp, name))) {
-    const stat = lstatSync(path, { throwIfNoEntry: false });
-    if (stat && isPlaceholder(stat)) (stat.isDirectory() ? rmdirSync : rmSync)(path);
-  }
+  removeUnused(names.map((name) => join(temp, name)));
 }

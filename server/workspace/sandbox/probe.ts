@@ -13,9 +13,9 @@ export async function probeSandbox(): Promise<Sandbox> {
           { path: "/private/tmp", may: "write" },
           { path: "/private/etc/ssh", may: "nothing" },
         ],
-        false,
+        "loopback",
       )
-    : readOnlySandbox(null, true);
+    : readOnlySandbox({ processes: null, network: null }, true);
   const { failed, code, stderr } = await execa(file, [...args, "true"], { reject: false, timeout: 30_000 });
   if (!failed) return { kind: isMac ? "seatbelt" : "bubblewrap" };
   if (code === "ENOENT")

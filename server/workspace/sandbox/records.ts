@@ -4,6 +4,7 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
+import { sha256 } from "../../system/hash";
 import type { ProcessTree } from "../../system/process-tree";
 
 /** The key `job` is that of the records which running agents have written already. */
@@ -55,6 +56,11 @@ function readRecord(file: string): CommandRecord {
 /** The command prints it under its output. For a process in the background, the seat's next command does. */
 export function leaveNotice({ file, background }: CommandRecord, text: string): void {
   writeFileSync(`${file}.${background ? "news" : "ended"}`, text);
+}
+
+/** For whichever of the seat's commands ends next. `folder` holds their records. */
+export function leaveNews(folder: string, text: string): void {
+  unlessGone(() => writeFileSync(join(folder, `${sha256(text).slice(0, 12)}.news`), text));
 }
 
 export function takeNotices(file: string): string[] {

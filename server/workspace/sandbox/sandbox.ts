@@ -5,10 +5,15 @@ import { delimiter, dirname, join, resolve } from "node:path";
 import type { CallAccess } from "../../core/model/call";
 import type { Seat } from "../../core/model/run";
 import { changesWork } from "../../core/model/team";
+import { NO_MORE } from "../../policy/access";
 import { realPlace } from "../../policy/place";
 import { effectsOf } from "../../policy/seat-effects";
 import type { Home } from "../../system/home";
 import { installed } from "../../system/install";
+import { isWithin } from "../../system/paths";
+import type { Gateway } from "../network/gateway";
+import type { Admit } from "../network/proxy";
+import { machineSockets } from "../network/sockets";
 import { commonDirOf } from "../own-repository";
 import type { WorkspaceRun } from "../run-place";
 import { placeOf } from "../run-place";
@@ -16,9 +21,9 @@ import { openWorktree } from "../worktrees";
 import { boundsOf, type PathAccess } from "./bounds";
 import { bubblewrap } from "./bubblewrap";
 import { cacheEnv } from "./caches";
-import type { Namespaces } from "./namespaces";
-import { ownGitBounds } from "./own-git";
+import { ownGitBounds, settingsWithoutCredentials } from "./own-git";
 import { shownToCheck, shownToSeat } from "./private-tmp";
+import { reachOf } from "./reach";
 import { installsPackages, withScratchSettings } from "./scratch-settings";
 import { seatbelt } from "./seatbelt";
 import type { Ticket } from "./ticket";
@@ -31,8 +36,12 @@ export type Confined = {
   folder?: string;
   access: CallAccess | null;
   isSetup?: boolean;
-  /** Whether it has the network, whatever the project says. */
-  network?: boolean;
+  /** A service never runs as root, as which PostgreSQL and others refuse to start. */
+  isService?: boolean;
+  /** Decides on a connection to a host that the project does not list. Without it, each is refused. */
+  admit?: Admit | undefined;
+  /** Further folders that it may read. */
+  readable?: string[];
   seconds: number;
   /** Given with `access`: what the agent's own shell adds. */
   shell?: {
@@ -40,17 +49,20 @@ export type Confined = {
     /** How much of the output the agent is shown. */
     shown: { bytes: number; lines: number };
     isRehearsal: boolean;
-    namespaces(): Promise<Namespaces | null>;
+    /** Shell code to run first. */
+    prelude: string;
   };
 };
 
-const NO_MORE: CallAccess = { unconfined: false, network: false, write: [], git: "own" };
+export type Sandboxed = { argv: string[]; env: Ticket["env"]; gateway: Gateway | null };
+
+const NOBODY = "65534";
 
 export async function sandboxFor(
   home: Home,
   run: WorkspaceRun,
-  { command, seat, access, shell, isSetup, network: needsNetwork }: Confined,
-): Promise<{ argv: string[]; env: Ticket["env"] }> {
+  { command, seat, access, isSetup, isService, admit, readable = [] }: Omit<Confined, "seconds" | "shell">,
+): Promise<Sandboxed> {
   const { policy } = run.project;
   const place = realPlace(placeOf(home, run, seat));
   const [cache, bin, ownGit] = [
@@ -60,11 +72,16 @@ export async function sandboxFor(
   ];
   for (const folder of access ? [place.temp, bin] : [place.temp, `${place.temp}.tmp`])
     mkdirSync(folder, { recursive: true });
-  const env = { ...cacheEnv(cache, home.npmrc), TMPDIR: place.temp, SSH_AUTH_SOCK: null, HUSKY: "0" };
+  const reach = await reachOf(home, run, { seat: seat.id, access, admit });
+  const { online, holders, gateway } = reach;
+  const caches = cacheEnv(cache, home.npmrc);
+  const env = { ...caches, ...reach.variables(caches), TMPDIR: place.temp, SSH_AUTH_SOCK: null, HUSKY: "0" };
   const { gitDir, owner } = await openWorktree(run.repo, seat.worktree);
   const ownersGit = owner ? [await commonDirOf(owner)] : [];
   // Once a seat has a stash, any of its commands may name it.
   const hasOwnGit = access && access.git !== "shared" && (access.ownGit || existsSync(ownGit));
+  const common = resolve(gitDir, "../..");
+  const fetches = access?.parts?.some(({ runs }) => runs === "fetch") ?? false;
   const workplace = {
     place,
     gitDir,
@@ -74,34 +91,40 @@ export async function sandboxFor(
       ...ownersGit.map((folder) => join(folder, "lfs")),
       ...(access ? [home.rehearsalHome(run.id, seat.id)] : []),
     ],
-    readable: [home.npmrc, bin],
+    readable: [home.npmrc, bin, ...readable],
     hidden: [
       ...[dirname(home.agentSocket)].filter((folder) => !folder.startsWith(home.root)),
       ...ownersGit.map((folder) => join(folder, "objects")),
     ],
-    replaced: hasOwnGit ? ownGitBounds(ownGit, resolve(gitDir, "../..")) : [],
+    replaced: [
+      ...(hasOwnGit ? ownGitBounds(ownGit, common, fetches) : []),
+      ...(run.sandbox.kind === "bubblewrap" && access?.git !== "shared"
+        ? settingsWithoutCredentials(home.shell(run.id, seat.id, "config"), common)
+        : []),
+    ],
   };
   const bounds = boundsOf(workplace, policy, access ?? NO_MORE, access !== null);
-  const network = policy.sandbox.network === true || (needsNetwork ?? access?.network ?? false);
   if (run.sandbox.kind === "seatbelt") {
     const taken = (place.tmpNames ?? []).map((name): PathAccess => ({ path: `/private/tmp/${name}`, may: "write" }));
-    return { argv: seatbelt([...taken, ...bounds], network), env };
+    return { argv: seatbelt([...taken, ...bounds], reach.seatbelt), env, gateway };
   }
 
   const tools = [installed(), process.execPath, ...(process.env.PATH ?? "").split(delimiter)];
   const needed = [place.home, run.factory?.folder ?? "", ...tools, ...bounds.map(({ path }) => path)];
   const spelt = command.match(/\/tmp\/[^/'"\n]+/g)?.flatMap((text) => [text, text.split(/\s/)[0] ?? text]) ?? [];
   const isInstall = isSetup || (access?.git !== "shared" && installsPackages(command));
-  const { mounts, first } = isInstall
-    ? withScratchSettings(bounds, resolve(gitDir, "../.."))
-    : { mounts: bounds, first: [] };
-  if (!access || !shell) {
-    const tmp = { folder: `${place.temp}.tmp`, shown: shownToCheck([...needed, ...spelt]) };
-    return { argv: [...bubblewrap(mounts, network, tmp, null), ...first], env };
-  }
-  const reached = command.includes("/tmp") ? effectsOf({ kind: "shell", command }, place) : [];
+  const { mounts, first } = isInstall ? withScratchSettings(bounds, common) : { mounts: bounds, first: [] };
+  const reached = access && command.includes("/tmp") ? effectsOf({ kind: "shell", command }, place) : [];
   const named = [...spelt, ...reached.flatMap((effect) => ("path" in effect ? effect.path : []))];
-  const shown = shownToSeat({ temp: place.temp, needed, named, taken: access.takenInTmp ?? [] });
-  const holders = await shell.namespaces();
-  return { argv: [...bubblewrap(mounts, network, { folder: place.temp, shown }, holders), ...first], env };
+  const tmp = access
+    ? { folder: place.temp, shown: shownToSeat({ temp: place.temp, needed, named, taken: access.takenInTmp ?? [] }) }
+    : { folder: `${place.temp}.tmp`, shown: shownToCheck([...needed, ...spelt]) };
+  const isReachable = (path: string): boolean =>
+    (!isWithin(path, "/tmp") || tmp.shown.some((entry) => isWithin(path, entry))) &&
+    !isWithin(path, "/dev") &&
+    !bounds.some((bound) => bound.may === "nothing" && isWithin(path, bound.path));
+  const sockets = reach.hidesSockets ? machineSockets().filter(isReachable) : [];
+  const hidden = sockets.map((path): PathAccess => ({ path, may: "nothing" }));
+  const user = isService && process.getuid?.() === 0 ? ["--unshare-user", "--uid", NOBODY, "--gid", NOBODY] : [];
+  return { argv: [...bubblewrap([...mounts, ...hidden], online, tmp, holders, user), ...first], env, gateway };
 }

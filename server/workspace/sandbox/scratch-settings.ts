@@ -12,7 +12,7 @@ export function withScratchSettings(bounds: PathAccess[], common: string): { mou
   const copy = `for path in ${copied.map((_, at) => `"$${at + 1}"`).join(" ")}; do command -p cp -RP "$path${OWNERS}" "$path"; done`;
   return {
     mounts: bounds.map((bound) =>
-      copied.includes(bound) ? { ...bound, from: bound.path, path: bound.path + OWNERS } : bound,
+      copied.includes(bound) ? { ...bound, from: bound.from ?? bound.path, path: bound.path + OWNERS } : bound,
     ),
     first: ["/bin/sh", "-c", `${copy}; shift ${copied.length}; exec "$@"`, "sh", ...copied.map(({ path }) => path)],
   };

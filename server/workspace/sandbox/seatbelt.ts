@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import type { PathAccess } from "./bounds";
 
 const RULES: Record<PathAccess["may"], (filter: string) => string> = {
-  write: (filter) => `(allow file-read* file-write* ${filter})`,
+  write: (filter) => `(allow file-read* file-write* network-outbound ${filter})`,
   read: (filter) => `(allow file-read* ${filter}) (deny file-write* ${filter})`,
   lock: (filter) =>
     `(allow file-read* ${filter}) (deny file-write* ${filter}) (allow file-write* (require-all ${filter} (regex #"/packed-refs\\.lock$")))`,
@@ -11,8 +11,20 @@ const RULES: Record<PathAccess["may"], (filter: string) => string> = {
   nothing: (filter) => `(deny file-read* file-write* network-outbound ${filter}) (allow file-read-metadata ${filter})`,
 };
 
+/** A list has the only ports of the loopback that it may connect to. */
+export type SeatbeltNetwork = "any" | "loopback" | number[];
+
+function networkRules(network: SeatbeltNetwork): string {
+  if (network === "any") return "";
+  const ports = network === "loopback" ? ["*"] : network;
+  const allowed = ports.map((port) => `(allow network-outbound (remote ip "localhost:${port}"))`);
+  return [network === "loopback" ? "(deny network-outbound (remote ip))" : "(deny network-outbound)", ...allowed].join(
+    " ",
+  );
+}
+
 /** Paths go in as parameters, so none is read as part of the rules. */
-export function seatbelt(bounds: PathAccess[], network: boolean): [string, ...string[]] {
+export function seatbelt(bounds: PathAccess[], network: SeatbeltNetwork): [string, ...string[]] {
   // Bun and others list each folder on the way to the one that they work in.
   const above = [...new Set(bounds.filter(({ may }) => may === "write").flatMap(({ path }) => parentsOf(path)))];
   const rules = [
@@ -20,7 +32,7 @@ export function seatbelt(bounds: PathAccess[], network: boolean): [string, ...st
     '(allow file-write* (subpath "/dev") (regex #"^/private/var/folders/[^/]+/[^/]+/[CT]/"))',
     "(deny signal) (allow signal (target same-sandbox))",
     '(deny appleevent-send) (deny lsopen) (deny mach-lookup (global-name "com.apple.SecurityServer"))',
-    network ? "" : '(deny network-outbound (remote ip)) (allow network-outbound (remote ip "localhost:*"))',
+    networkRules(network),
     ...bounds.map(({ may }, index) => RULES[may](`(subpath (param "P${index}"))`)),
     ...above.map((_, index) => `(allow file-read-data (literal (param "A${index}")))`),
   ];

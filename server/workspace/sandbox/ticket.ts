@@ -19,8 +19,10 @@ export type Ticket = {
   masked: string[];
   /** Memory and output are in megabytes. */
   limits: Record<ExceededLimit, number>;
-  /** What is printed when a limit ends the command, or the sandbox has refused it a write. */
-  notices: Record<ExceededLimit | "blocked", string>;
+  /** What is printed when a limit ends the command, or the sandbox has refused it a write or a connection. */
+  notices: Record<ExceededLimit | "blocked" | "offline", string>;
+  /** It has a program that the gate does not know, and so no network. */
+  isOffline: boolean;
   /** Output that is longer than its agent is shown is also kept in `file`, and `notice` says so. */
   overflow?: { bytes: number; lines: number; file: string; notice: string } | undefined;
 };

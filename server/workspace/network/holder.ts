@@ -1,0 +1,84 @@
+// A network of its own, on Linux: a namespace with only a loopback, which an idle process holds.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import type { Server, Socket } from "node:net";
+import type { Readable } from "node:stream";
+import { json } from "node:stream/consumers";
+import { execa } from "execa";
+import { z } from "zod";
+import type { Env } from "../../system/environment";
+
+/** As the first process, bash reaps orphans, and nothing inside can end it. */
+const IDLE = ["bash", "-c", "exec 3<> <(:); while :; do read -ru 3; done", "muster"];
+
+/** bubblewrap cannot join a network, so nsenter does, with the user namespace that owns it. */
+export function inNetwork(holder: number): [string, ...string[]] {
+  return ["nsenter", "--target", String(holder), "--user", "--net", "--preserve-credentials"];
+}
+
+export function startNetwork(marks: Env): Promise<number> {
+  return startHolder(["bwrap", "--unshare-user", "--unshare-net", "--dev-bind", "/", "/"], marks);
+}
+
+/** Gives the id of the idle process, once bubblewrap has made its namespaces. */
+export async function startHolder(bubblewrap: string[], marks: Env): Promise<number> {
+  // The shell stays as bubblewrap's parent, so that the holder outlives the server, and ends with what `marks` name.
+  const argv = ["-c", '"$@" & exec 3>&-; wait', "sh", ...bubblewrap, "--die-with-parent", "--info-fd", "3", ...IDLE];
+  const holder = spawn("/bin/sh", argv, {
+    cwd: "/",
+    env: { PATH: process.env.PATH, ...marks },
+    detached: true,
+    stdio: ["ignore", "ignore", "ignore", "pipe"],
+  });
+  holder.on("error", () => {}).unref();
+  const pid = z.object({ "child-pid": z.int() }).parse(await json(holder.stdio[3] as Readable))["child-pid"];
+  // It may still be mapping its user, which is done once it runs bash.
+  await execa("/bin/sh", [
+    "-c",
+    'while [ "$(cat /proc/$0/comm)" = bwrap ]; do sleep 0.01; done; [ -e /proc/$0 ]',
+    String(pid),
+  ]);
+  return pid;
+}
+
+/** A socket stays in the network in which it was made, whichever process holds it. */
+const MAKES_SOCKET = `const net = require("node:net"), [, how, port] = process.argv;
+const made = how === "listen" ? net.createServer().listen(+port, "127.0.0.1") : net.connect({ port: +port, host: "localhost", autoSelectFamily: true });
+made.on("error", () => process.exit()).on(how === "listen" ? "listening" : "connect", () => process.send("made", made, () => process.exit()));`;
+
+async function socketIn(holder: number, how: "listen" | "connect", port: number): Promise<unknown> {
+  const [file = "", ...args] = [...inNetwork(holder), process.execPath, "-e", MAKES_SOCKET, how, String(port)];
+  const child = spawn(file, args, {
+    cwd: "/",
+    env: { PATH: process.env.PATH },
+    stdio: ["ignore", "ignore", "ignore", "ipc"],
+  });
+  const [, socket] = await Promise.race([once(child, "message"), once(child, "disconnect")]).catch(() => []);
+  return socket;
+}
+
+/** Undefined if the port is taken there. */
+export async function listenIn(holder: number, port: number): Promise<Server | undefined> {
+  return (await socketIn(holder, "listen", port)) as Server | undefined;
+}
+
+/** Undefined if nothing listens there. */
+export async function connectIn(holder: number, port: number): Promise<Socket | undefined> {
+  return (await socketIn(holder, "connect", port)) as Socket | undefined;
+}
+
+/** The ports that are listened on in the network of a process, by the numbers of their sockets. */
+export function listeningPorts(pid: number | "self"): Map<string, number> {
+  const rows = ["tcp", "tcp6"].flatMap((table) => readProc(`${pid}/net/${table}`).split("\n"));
+  const listening = rows.map((row) => row.trim().split(/\s+/)).filter((cells) => cells[3] === "0A");
+  return new Map(listening.map((cells) => [cells[9] ?? "", Number.parseInt(cells[1]?.split(":")[1] ?? "", 16)]));
+}
+
+export function readProc(path: string): string {
+  try {
+    return readFileSync(`/proc/${path}`, "utf8");
+  } catch {
+    return "";
+  }
+}

@@ -1,0 +1,162 @@
+// How each kind of part is started: with what, where, and with how much of the agent's environment.
+import type { CallAccess, CallPart } from "../../core/model/call";
+import type { Run, Seat } from "../../core/model/run";
+import { shellQuote } from "../../core/text";
+import { allowedVariables } from "../../policy/part-matching";
+import { realPath, realPlace } from "../../policy/place";
+import { ANY, othersViewed, readsOwnRemote } from "../../policy/programs/forge";
+import { bareEnv, type Env, userEnv } from "../../system/environment";
+import type { Home } from "../../system/home";
+import { settingsEnv } from "../git";
+import type { Admit } from "../network/proxy";
+import { placeOf } from "../run-place";
+import { commandEnv } from "../sandbox/command-env";
+import { gitEnvOf } from "../sandbox/confine";
+import { sandboxFor } from "../sandbox/sandbox";
+import { identityOf } from "../snapshot";
+import { forgeEnv } from "./credentials";
+import { fetchFor } from "./fetching";
+import { gitCall } from "./git-call";
+import { pushOf } from "./pushing";
+import type { PartRequest } from "./wire";
+
+/** `access` is that of the whole command. */
+export type PartContext = { home: Home; run: Run; seat: Seat; access: CallAccess; admit: Admit };
+
+export type PartStart = {
+  argv: string[];
+  cwd: string;
+  env: Env;
+  takesInput: boolean;
+  hasCredentials: boolean;
+  release?(): void;
+};
+
+/** It also runs a builtin. */
+const IN_BASH = ["bash", "-c", '"$@"', "bash"];
+
+/** Null if it is to run inside the command's own sandbox after all. */
+export async function startOf(
+  context: PartContext,
+  part: CallPart,
+  request: PartRequest,
+  signal: AbortSignal,
+): Promise<PartStart | null> {
+  switch (part.runs) {
+    case "sandbox":
+      return inSandbox(context, part, request);
+    case "outside":
+      return outside(context, part, request);
+    case "forge":
+      return viewing(context, part, request);
+    case "push": {
+      const push = await pushOf(context, request);
+      return push && { ...push, takesInput: false, hasCredentials: true };
+    }
+    case "fetch": {
+      const fetched = await fetchFor(context, request, signal);
+      return fetched && inSandbox(context, part, { ...request, argv: fetched.argv }, [fetched.folder]);
+    }
+  }
+}
+
+/** What the seat's program was started with. */
+function seatEnv({ home, run, seat }: PartContext): Env {
+  const own = run.rehearsal ? { ...bareEnv(home.rehearsalHome(run.id, seat.id)), ...identityOf(seat.id) } : userEnv();
+  return { ...own, TMPDIR: home.temp(run.id, seat.id) };
+}
+
+async function inSandbox(
+  context: PartContext,
+  part: CallPart,
+  { argv, cwd, env }: PartRequest,
+  readable: string[] = [],
+): Promise<PartStart> {
+  const { home, run, seat, access: whole, admit } = context;
+  const { parts: _, offline: __, hosts = [], ...shared } = whole;
+  const access: CallAccess = {
+    ...shared,
+    network: whole.network || part.network,
+    hosts: [...hosts, ...part.hosts],
+    write: [...whole.write, ...part.write],
+    git: part.sharedGit ? "shared" : whole.git,
+  };
+  const sandbox = await sandboxFor(home, run, {
+    command: argv.map(shellQuote).join(" "),
+    seat,
+    access,
+    admit,
+    readable,
+  });
+  const changes = { env: { ...(await gitEnvOf(run)), ...sandbox.env }, keptSecrets: run.project.policy.sandbox.env };
+  const own = commandEnv(seatEnv(context), changes);
+  // One that may write elsewhere must be the system's program, and no script of the command may set it up.
+  const writes = part.write.length > 0 || part.sharedGit;
+  const inside = writes ? allowedVariables(part, env) : commandEnv(env, { env: sandbox.env, keptSecrets: "all" });
+  const variables = Object.entries(inside).filter(([name]) => /^[a-z_]\w*$/i.test(name));
+  // By these names they have no effect until the sandbox is made, and no value shows in the list of processes.
+  const carried = variables.map(([name, value]) => [`MUSTER_PART_${name}`, value]);
+  const restore = variables.map(([name]) => `export ${name}="$MUSTER_PART_${name}"; unset MUSTER_PART_${name}; `);
+  const release = await sandbox.gateway?.open(part.hosts);
+  return {
+    argv: [
+      ...sandbox.argv,
+      "/bin/sh",
+      "-c",
+      `exec 5<&- 6<&-; ${restore.join("")}cd "$0" && exec "$@"`,
+      cwd,
+      ...IN_BASH,
+      ...argv,
+    ],
+    cwd: seat.worktree,
+    env: { ...own, ...Object.fromEntries(carried) },
+    ...{ takesInput: part.runs !== "fetch", hasCredentials: false },
+    ...(release && { release }),
+  };
+}
+
+function outside(context: PartContext, part: CallPart, { argv, cwd, env }: PartRequest): PartStart {
+  const place = realPlace(placeOf(context.home, context.run, context.seat));
+  // A word such as `--body-file=/tmp/notes.md` means the seat's own /tmp.
+  const words = argv.map((word) =>
+    word.replace(/(?<=^(?:[\w-]*=)?@?)\/tmp\/[^/\n]+/, (entry) =>
+      realPath(entry, place).startsWith(place.temp) ? realPath(entry, place) : entry,
+    ),
+  );
+  const own = seatEnv(context);
+  // The project's environment comes last, so that nothing in it stands in for `git` or `ssh`.
+  const PATH = place.venv ? `${own.PATH}:${place.venv}/bin` : (own.PATH ?? "");
+  return {
+    argv: [...IN_BASH, ...words],
+    cwd: realPath(cwd, place),
+    env: {
+      ...own,
+      ...allowedVariables(part, env),
+      PATH,
+      ...settingsEnv({ "core.hooksPath": "/dev/null", "core.fsmonitor": "false" }),
+    },
+    ...{ takesInput: true, hasCredentials: true },
+  };
+}
+
+/** In the owner's checkout, so that no file of the agent's says where it connects. */
+async function viewing(
+  { home, run, seat }: PartContext,
+  part: CallPart,
+  request: PartRequest,
+): Promise<PartStart | null> {
+  const place = realPlace(placeOf(home, run, seat));
+  const start = { cwd: run.repo, env: await forgeEnv(run), takesInput: false, hasCredentials: true };
+  const [name = "", ...args] = request.argv;
+  if (name.replace(/.*\//, "") === "git") {
+    const { subcommand, args: own } = gitCall(request);
+    return subcommand === "ls-remote" && readsOwnRemote(subcommand, { args: own, place })
+      ? { ...start, argv: ["git", subcommand, ...own] }
+      : null;
+  }
+  const viewed = (argv: string[]): string[] | null =>
+    othersViewed({ name: name.replace(/.*\//, ""), args: argv, place });
+  const allowed = viewed(part.argv.slice(1)) ?? [];
+  const isAllowed = viewed(args)?.every((other) => allowed.includes(other) || allowed.includes(ANY));
+  return isAllowed ? { ...start, argv: [...IN_BASH, name.replace(/.*\//, ""), ...args] } : null;
+}
