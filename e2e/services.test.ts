@@ -94,7 +94,7 @@ test.runIf(process.platform === "linux")(
     await world.muster(["policy", "accept", repo], { input: "y\n" });
     const both = "curl -sS localhost:$WEB_PORT localhost:$THE_HOST_PORT";
     const quit = "curl -s localhost:$WEB_PORT/quit; while curl -s localhost:$WEB_PORT; do :; done";
-    const { printed } = await playSteps(world, repo, { both, quit, again: both });
+    const { printed } = await playSteps(world, repo, { both, quit, next: "true", again: both });
     expect(printed.both).toBe("web\nhost\n");
     expect(printed.again).toMatch(/^web\nhost\n/);
     await server.stopRuns();

@@ -5,8 +5,8 @@ import { planFile, task } from "../support/plans";
 import { claim, fix, pass, SUM, SUM_FIXED, wait } from "../support/projects";
 import { article, button, expectAccessible, shipLine, test } from "./test";
 
-/** No such program exists: the gate asks about it, and nothing happens once it is let through. */
-const sync = (name: string) => ({ shell: `shopctl sync --to https://${name}.invalid` });
+/** No such program exists: the gate asks about its host, and nothing happens once it is let through. */
+const sync = (name: string) => ({ shell: `MUSTER_NETWORK=shop.invalid shopctl sync --to https://${name}.invalid` });
 const asks = [{ send: { to: "owner", ask: "What next?" } }, wait];
 
 async function tabTo(page: Page, target: Locator): Promise<void> {

@@ -17,14 +17,14 @@ test("a remembered pattern covers the next call, lists its use, and asks again o
   world,
   watch,
 }) => {
-  // No such program exists: the gate asks about it, and nothing happens once it is let through.
-  const sync = (name: string) => ({ shell: `shopctl sync --to https://${name}.invalid` });
+  // No such program exists: the gate asks about its host, and nothing happens once it is let through.
+  const sync = (name: string) => ({ shell: `MUSTER_NETWORK=shop.invalid shopctl sync --to https://${name}.invalid` });
   const out = join(world.dir, "out");
   world.write(out, { keep: "" });
   const writes = ["1", "2", "3", "4"].map((name) => ({ shell: `echo hi > '${out}/${name}'` }));
   await watch({ builder: [sync("a"), sync("b"), ...asks, sync("c"), ...writes, ...asks] });
   const card = article(page, "builder wants to run a command");
-  await expect(card).toContainText("Covers running shopctl sync with any arguments");
+  await expect(card).toContainText("Covers connecting to shop.invalid");
   await card.getByLabel("How long it holds").selectOption("for 7 days");
   await button(page, "Approve and remember").click();
   await expect(article(page, "builder asks you")).toBeVisible();
@@ -41,7 +41,10 @@ test("a remembered pattern covers the next call, lists its use, and asks again o
   await expect(rows(other, "Expired and revoked")).toHaveText([/Revoked just now/]);
   await other.close();
   await goTo(page, "Audit");
-  await expect(rows(page, "Calls").filter({ hasText: /Grant (made|revoked)/ })).toHaveText([/revoked/, /sync.*made/]);
+  await expect(rows(page, "Calls").filter({ hasText: /Grant (made|revoked)/ })).toHaveText([
+    /revoked/,
+    /shop.invalid.*made/,
+  ]);
 
   await goTo(page, "Needs you");
   await page.getByLabel("Reply to builder").fill("Go on.");

@@ -34,6 +34,6 @@ function moreOf({
   return [
     ...write.map((path) => `write to \`${path}\``),
     ...(sharedGit ? ["change the repository's shared git state"] : []),
-    ...(network ? ["use the network"] : hosts.map((host) => `connect to \`${host}\``)),
+    ...(network ? ["use the network"] : hosts.length > 0 ? [`connect to \`${hosts.join("`, `")}\``] : []),
   ].join(", and ");
 }

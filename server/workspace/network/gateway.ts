@@ -5,7 +5,7 @@ import { readdirSync, readlinkSync } from "node:fs";
 import { type AddressInfo, connect, createServer, type Server, type Socket } from "node:net";
 import { Mutex } from "async-mutex";
 import { isListedHost, splitHost } from "../../core/model/hosts";
-import { connectIn, listenIn, listeningPorts } from "./holder";
+import { connectIn, LOCALHOST, listenIn, listeningPorts } from "./holder";
 import { type Admit, createProxy, LOOPBACK } from "./proxy";
 
 export type GatewayTerms = {
@@ -100,7 +100,7 @@ function createGateway(first: GatewayTerms) {
       const wanted = [...terms.services, ...local, ...own].filter((port) => !inside.includes(port));
       await keep(inward, isClosed ? [] : wanted, async (port) =>
         serve(await listenIn(holder, port), (socket) =>
-          join(socket, connect({ port, host: "localhost", autoSelectFamily: true, allowHalfOpen: true })),
+          join(socket, connect({ port, ...LOCALHOST, allowHalfOpen: true })),
         ),
       );
       await keep(outward, isClosed || terms.processes === null ? [] : inside, async (port) =>

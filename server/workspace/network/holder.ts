@@ -42,9 +42,12 @@ export async function startHolder(bubblewrap: string[], marks: Env): Promise<num
   return pid;
 }
 
+/** Either address will do. On a busy machine, Node would by default give up on the first before it has seen the answer. */
+export const LOCALHOST = { host: "localhost", autoSelectFamily: true, autoSelectFamilyAttemptTimeout: 30_000 };
+
 /** A socket stays in the network in which it was made, whichever process holds it. */
 const MAKES_SOCKET = `const net = require("node:net"), [, how, port] = process.argv;
-const made = how === "listen" ? net.createServer().listen(+port, "127.0.0.1") : net.connect({ port: +port, host: "localhost", autoSelectFamily: true });
+const made = how === "listen" ? net.createServer().listen(+port, "127.0.0.1") : net.connect({ port: +port, ...${JSON.stringify(LOCALHOST)} });
 made.on("error", () => process.exit()).on(how === "listen" ? "listening" : "connect", () => process.send("made", made, () => process.exit()));`;
 
 async function socketIn(holder: number, how: "listen" | "connect", port: number): Promise<unknown> {
@@ -54,7 +57,10 @@ async function socketIn(holder: number, how: "listen" | "connect", port: number)
     env: { PATH: process.env.PATH },
     stdio: ["ignore", "ignore", "ignore", "ipc"],
   });
-  const [, socket] = await Promise.race([once(child, "message"), once(child, "disconnect")]).catch(() => []);
+  let socket: unknown;
+  child.on("message", (_, made) => (socket = made));
+  // Until it has exited, it could take a connection that is meant for this process.
+  await once(child, "close").catch(() => {});
   return socket;
 }
 

@@ -155,7 +155,7 @@ async function start(home: Home, run: WorkspaceRun, client: Client, copy: Copy, 
     [`The service "${name}" ${how}.`, printed, answer && `Its readiness check last said: ${answer}`]
       .filter(Boolean)
       .join("\n"),
-    `Correct services.${name} in .muster/muster.yaml: \`run\` must stay in the foreground, and listen on $PORT.`,
+    `Correct services.${name} in .muster/muster.yaml and launch again, or try again if the cause has passed. Its \`run\` must stay in the foreground, and listen on $PORT.`,
   );
 }
 
