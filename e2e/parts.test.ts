@@ -37,11 +37,17 @@ test.runIf(process.platform === "linux")(
   "the forge is read freely, and an approval opens only the part that asked",
   async ({ world }) => {
     const escaping = (name) => `#!/bin/sh\necho "token=$GH_TOKEN"; touch '${world.home}/${name}' 2>/dev/null; true\n`;
-    const repo = world.repo({ ...SUM, "test.sh": escaping("by-tests"), "hooks/pre-push": escaping("by-hook") });
+    const repo = world.repo({
+      ...SUM,
+      "test.sh": escaping("by-tests"),
+      "hooks/pre-push": escaping("by-hook"),
+      "deploy.sh": "echo deployed\n",
+    });
     const hub = join(world.dir, "team/shop.git");
     world.git(world.dir, "clone", "-q", "--bare", repo, hub);
     const ahead = world.git(hub, "commit-tree", "-p", "main", "-m", "A teammate's work", "main^{tree}");
-    for (const ref of ["heads/main", "tags/v2", "pull/7/head"]) world.git(hub, "update-ref", `refs/${ref}`, ahead);
+    for (const ref of ["heads/main", "heads/topic", "tags/v2", "pull/7/head"])
+      world.git(hub, "update-ref", `refs/${ref}`, ahead);
     const settings = {
       "remote.origin.url": `${await forge(world.dir)}/team/shop.git`,
       "remote.origin.fetch": "+refs/heads/*:refs/remotes/origin/*",
@@ -76,9 +82,10 @@ test.runIf(process.platform === "linux")(
         pull: "git fetch -q origin pull/7/head && git pull -q --ff-only origin main && git log -1 --format=%s",
         view: `gh issue view 7 -R team/shop | cat; ./test.sh; gh pr view 7 --jq "$(echo env | rev | rev)"`,
         push: `printf '[credential]\\nhelper = !%s/test.sh' "$PWD" > "$(git rev-parse --git-dir)/config.worktree"; ./test.sh && git push origin "HEAD:refs/heads/$(git log -1 --format=%an | tr A-Z a-z)"`,
-        outside: "echo b > /tmp/b; echo a | STAGE=test kubectl apply /tmp/b; echo status $?; ./test.sh",
+        outside: "echo b > /tmp/b; echo a | STAGE=test kubectl apply /tmp/b; echo status $?; ./test.sh; bash deploy.sh",
         file: `echo new >> '${world.home}/new.txt'; rm '${world.home}/old.txt'; ./test.sh`,
-        tag: `git tag v3 && touch "$(git rev-parse --git-common-dir)/hooks/mark"`,
+        tag: `git tag v3 origin/main && touch "$(git rev-parse --git-common-dir)/hooks/mark"`,
+        branch: "git checkout -q topic && git branch --show-current",
       },
       ["once", "once", "once", "once"],
     );
@@ -93,10 +100,12 @@ test.runIf(process.platform === "linux")(
       /^`git push origin .*no hooks. Any other part stays in the sandbox/,
     );
     expect(world.git(hub, "rev-parse", "owner")).toBe(ahead);
-    expect(printed.outside).toBe("in test\nstatus 3\ntoken=\n");
+    expect(printed.outside).toBe("in test\nstatus 3\ntoken=\ndeployed\n");
     expect(readFileSync(join(world.home, "applied"), "utf8")).toBe("a\nb\n");
     expect(readFileSync(join(world.home, "new.txt"), "utf8")).toBe("new\n");
     expect(readdirSync(world.home).filter((name) => !name.startsWith("."))).toEqual(["applied", "new.txt"]);
     expect([world.git(repo, "tag"), existsSync(join(repo, ".git/hooks/mark"))]).toEqual(["v3", false]);
+    expect(world.git(repo, "rev-parse", "v3")).toBe(ahead);
+    expect(printed.branch).toBe("topic\n");
   },
 );

@@ -36,11 +36,13 @@ export function networkRefused(limit: NetworkLimit, forAgent: boolean): string {
   ]);
 }
 
-export function servicesRestarted(names: string[]): string {
+export function servicesRestarted(names: string[], setup: string | null): string {
   return signal(
     "services-restarted",
     `Your copy of ${names.join(", ")} had ended, so Muster has started all of your services again, empty.`,
-    ["Load again whatever data you need in them, such as the project's migrations."],
+    [
+      `Load again whatever data you need in them, such as the project's migrations.${setup ? ` The set-up, which has not run again, is \`${setup}\`.` : ""}`,
+    ],
   );
 }
 

@@ -1,5 +1,6 @@
 // The access that a call gets if it is allowed. Each of its programs gets what it asked for, and the rest get none of it.
 import { existsSync, statSync } from "node:fs";
+import { basename } from "node:path";
 import type { CallAccess, CallPart } from "../core/model/call";
 import { type Deed, type Effect, isKnown, readableWord, type Started } from "./effect";
 import type { Need } from "./needs";
@@ -70,11 +71,20 @@ export function accessFor(
   };
 }
 
-function partOf({ argv, folders, variables: assigned }: Started, needs: Need[]): CallPart {
+function partOf({ argv, folders, variables: assigned, isLoopInput }: Started, needs: Need[]): CallPart {
   const access = merged(needs);
+  // Muster can push in git's place, and not in that of a program which starts git by its path.
+  if (access.runs === "push" && basename(argv[0] ?? "") !== "git") access.runs = "outside";
   const variables = access.runs === "push" || access.runs === "forge" ? [] : assigned;
   const shown = variables.filter((variable) => /^[A-Z_]/.test(variable));
-  return { label: readableWord([...shown, ...argv].join(" ")), argv, folders, variables, ...access };
+  return {
+    label: readableWord([...shown, ...argv].join(" ")),
+    argv,
+    folders,
+    variables,
+    ...access,
+    ...(isLoopInput && { noInput: true }),
+  };
 }
 
 /** Whether the call could destroy uncommitted work on a scale that its author may not have in mind. */

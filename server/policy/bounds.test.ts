@@ -89,6 +89,7 @@ test.each([
   ["npx vercel deploy", ["outside: npx vercel deploy"]],
   ["sudo git push", ["outside: sudo git push"]],
   ["STAGE=test ./deploy.sh; npm test", ["outside: STAGE=test ./deploy.sh"]],
+  ["timeout 60 /usr/bin/git push", ["outside: timeout 60 /usr/bin/git push"]],
   ["npm ci && frobnicate", ["sandbox: npm ci"]],
   ["npm i left-pad && npm test", undefined],
 ])("of %j, only this runs apart", (command, parts) => {
@@ -106,6 +107,8 @@ test.each([
   ["echo a >> ~/.profile", [at("home/.profile")]],
   ["echo a > ~/new/a.txt", [at("home/new/")]],
   ["MUSTER_WRITE=~/cache npm test", [at("home/cache/")]],
+  ["git init ~/new", [at("home/new/")]],
+  ["tar czf ~/new.tgz .", [at("home/new.tgz")]],
   ["echo a > /var/tmp/bounds-test.txt", ["/var/tmp/bounds-test.txt"]],
   ["echo a > ~/notes/a.txt", [at("home/notes")]],
   ["rm ~/.profile && npm test", []],
@@ -125,6 +128,20 @@ test.each([
   ["npx -y frobnicator@2 init", "npx -y frobnicator --help", "npx -y other"],
 ])("once %j is remembered, %j passes and %j asks", (approved, same, other) => {
   expect([same, other].map((command) => shell(command, remembering(approved)).decision)).toEqual(["allow", "ask"]);
+});
+
+test("a grant for a viewing subcommand holds for any repository, as it does without a sandbox", () => {
+  expect(shell("gh pr view 7 -R other/shop", remembering("gh pr view 7", bare)).decision).toBe("allow");
+});
+
+test.each([
+  ["cat a | while read -r b; do gh issue close $b; done", true],
+  ['while IFS= read b || [ -n "$b" ]; do kubectl delete $b; done < a', true],
+  ["while read b; do cat a | kubectl apply -f -; done < a", undefined],
+  ["while read b; do kubectl apply -f - < a; done < a", undefined],
+  ["cat a | kubectl apply -f -", undefined],
+])("a part leaves the lines of a loop alone: %j", (command, noInput) => {
+  expect(shell(command).access.parts[0].noInput).toBe(noInput);
 });
 
 test("a remembered request for the network never takes its program out of the sandbox", () => {

@@ -72,7 +72,13 @@ export type Deed =
   | "unresolved";
 
 /** A program that Muster could start apart from the rest of its command. `outer` is the one that starts it. */
-export type Started = { argv: string[]; folders: string[]; variables: string[]; outer: Started | undefined };
+export type Started = {
+  argv: string[];
+  folders: string[];
+  variables: string[];
+  isLoopInput: boolean;
+  outer: Started | undefined;
+};
 
 export type DeedDetail = {
   /** Set when an install does no more than add these, by name, to the project in the worktree. */

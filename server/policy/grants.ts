@@ -87,10 +87,17 @@ export function grantsAnswering(ask: Objection, fingerprint: string, grants: Gra
   );
   if (whole) return [whole];
   const patterns = grants.filter(({ kind }) => kind === "pattern");
-  const found = (patternOf(ask, place) ?? []).map((wanted) =>
-    patterns.find(({ covers }) => covers.some((cover) => includes(cover, wanted))),
-  );
-  return found.every((grant) => grant !== undefined) ? found : [];
+  const answering = (form: Objection): Grant[] => {
+    const found = (patternOf(form, place) ?? []).map((wanted) =>
+      patterns.find(({ covers }) => covers.some((cover) => includes(cover, wanted))),
+    );
+    return found.every((grant) => grant !== undefined) ? found : [];
+  };
+  const found = answering(ask);
+  if (found.length > 0 || ask.effect?.kind !== "start" || !ask.effect.repositories) return found;
+  // Without a sandbox, viewing is remembered by its subcommand.
+  const { repositories: _, ...effect } = ask.effect;
+  return answering({ ...ask, effect });
 }
 
 export function includes(cover: GrantCoverage, wanted: GrantCoverage): boolean {

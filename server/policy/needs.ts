@@ -16,6 +16,8 @@ export type Need = Partial<Pick<CallPart, "runs" | "network" | "hosts" | "write"
 
 /** Whatever these install goes into the worktree or the repository's caches. */
 const PROJECT_INSTALLERS = "npm npx pnpm pnpx yarn bun bunx uv uvx poetry pdm bundle composer go cargo deno playwright";
+/** What one of these writes is a folder, unless its name has an extension. */
+const FOLDER_MAKERS = "git tar unzip rsync python python3 virtualenv uv cargo npm";
 
 export function needOf(effect: Effect, place: Place, network: NetworkSetting): Need | null {
   if (effect.kind === "start") return needOfDeed(effect, network);
@@ -30,7 +32,9 @@ export function needOf(effect: Effect, place: Place, network: NetworkSetting): N
   // Only that entry is opened. Muster makes it first if it is missing, as a folder if its name ends with a slash.
   const [name = "", ...below] = effect.path.slice(folder.replace(/\/$/, "").length + 1).split("/");
   const entry = `${folder.replace(/\/$/, "")}/${name}`;
-  return knownPart(entry) === entry ? { write: [below.length > 0 ? `${entry}/` : entry], isForAll: true } : null;
+  const isFolder =
+    below.length > 0 || (isOneOf(basename(words?.[0] ?? ""), FOLDER_MAKERS) && !/.\.[a-z]\w*$/i.test(name));
+  return knownPart(entry) === entry ? { write: [isFolder ? `${entry}/` : entry], isForAll: true } : null;
 }
 
 function needOfDeed(effect: Extract<Effect, { kind: "start" }>, setting: NetworkSetting): Need | null {
@@ -58,7 +62,7 @@ function needOfDeed(effect: Extract<Effect, { kind: "start" }>, setting: Network
     }
     case "install": {
       const isGlobal = args.some((arg) =>
-        /^(-g|--global|--location.*|global|tool|self|install-deps|--with-deps)$/.test(arg),
+        /^(-g|--global|--system|--location.*|global|tool|self|install-deps|--with-deps)$/.test(arg),
       );
       return packages || (isOneOf(program, PROJECT_INSTALLERS) && !isGlobal) ? online : { runs: "outside" };
     }

@@ -44,6 +44,8 @@ export const CallPart = z.object({
   hosts: z.array(z.string()),
   write: z.array(z.string()),
   sharedGit: z.boolean(),
+  /** Its input is that of a `while read` loop. Passing it along would use up the loop's lines. */
+  noInput: z.boolean().optional(),
 });
 export type CallPart = z.infer<typeof CallPart>;
 

@@ -18,7 +18,7 @@ import { endServices, startServices } from "../../workspace/services/services";
 import { addWorktree, removeWorktree } from "../../workspace/worktrees";
 import { commit, type Engine, exclusively, runOf } from "../engine";
 
-const PREVIEW = ".preview";
+export const PREVIEW = ".preview";
 const LIFE_SECONDS = 8 * 3600;
 
 /** Replaces the preview that is running, if one is. */
@@ -36,6 +36,7 @@ export function startPreview(engine: Engine, runId: string): Promise<void> {
     const view: Preview = { commit: headCommit(run), url: `http://localhost:${port}/`, state: "starting", output: "" };
     const abort = new AbortController();
     const done = serve(engine, run, view, port, abort.signal)
+      .finally(() => endServices(engine.home, withNetwork(run), PREVIEW))
       .catch(messageOf)
       .then(async (output) => {
         Object.assign(view, { state: "failed", output });
@@ -65,9 +66,15 @@ async function end(engine: Engine, run: Run): Promise<void> {
   await engine.previews.get(run.id)?.stop();
   engine.previews.delete(run.id);
   await endTree(processTreeOf(engine.home, run, "/preview"));
-  await endServices(engine.home, run, PREVIEW);
+  await endServices(engine.home, withNetwork(run), PREVIEW);
   await removeWorktree(run.repo, engine.home.checkout(run.id, "preview"));
   await removeTemp(engine.home, run, PREVIEW);
+}
+
+/** The owner's browser must reach it, so it has the machine's network whatever the project says. */
+function withNetwork(run: Run): Run {
+  const { policy } = run.project;
+  return { ...run, project: { ...run.project, policy: { ...policy, sandbox: { ...policy.sandbox, network: true } } } };
 }
 
 function announce(engine: Engine, run: Run, text: string): Promise<Run> {
@@ -81,12 +88,7 @@ async function serve(engine: Engine, run: Run, view: Preview, port: number, sign
   await completeCheckout(engine.home, run, await addWorktree(run.repo, checkout, view.commit), view.commit);
   const command = setup ? `(\n${setup}\n) || exit\n${dev}` : `${dev}`;
   const seat = { id: PREVIEW, worktree: checkout, mode: "implement" } as const;
-  // The owner's browser must reach it, so it has the machine's network whatever the project says.
-  const { policy } = run.project;
-  const online = {
-    ...run,
-    project: { ...run.project, policy: { ...policy, sandbox: { ...policy.sandbox, network: true } } },
-  };
+  const online = withNetwork(run);
   await startServices(engine.home, online, { seat: PREVIEW, worktree: checkout }, signal);
   const argv = await confine(engine.home, online, {
     command,

@@ -5,6 +5,7 @@ import type { Run, Seat } from "../../core/model/run";
 import { entriesOf } from "../../workspace/sandbox/bounds";
 import { type Client, endedServices, endServices, failureOfServices } from "../../workspace/services/services";
 import { admitFor } from "../calls/connections";
+import { PREVIEW } from "../delivery/preview";
 import { type Engine, exclusively } from "../engine";
 
 export function clientOf(engine: Engine, run: Run, { id, worktree }: Seat): Client {
@@ -18,12 +19,14 @@ export async function reviveServices(engine: Engine, run: Run, seat: Seat, signa
     const ended = await endedServices(engine.home, run, seat.id);
     if (ended.length === 0) return "";
     const down = await failureOfServices(engine.home, run, clientOf(engine, run, seat), signal);
-    return down ? servicesDown(down.message) : servicesRestarted(ended);
+    return down ? servicesDown(down.message) : servicesRestarted(ended, run.project.setup);
   });
 }
 
 /** Those of its seats, and whatever a crash has left of its checks'. */
 export async function endAllServices({ home }: Engine, run: Run): Promise<void> {
-  const clients = entriesOf(home.shell(run.id, "")).map((folder) => basename(folder));
+  const clients = entriesOf(home.shell(run.id, ""))
+    .map((folder) => basename(folder))
+    .filter((client) => client !== PREVIEW);
   await Promise.all(clients.map((client) => endServices(home, run, client)));
 }

@@ -20,6 +20,7 @@ import type { Engine } from "../engine";
 
 /** A part that its command has just left to the background gets this long to start. */
 const GRACE_MS = 3000;
+const WATCH_MS = 500;
 
 /** Gives the program and arguments that run an allowed shell call, once. */
 export async function confineCall(
@@ -40,12 +41,12 @@ export async function confineCall(
   const parts = run.sandbox.kind && access.parts ? await serveParts({ home, run, seat, access, admit }) : null;
   const made = run.sandbox.kind ? makeEntries(access.write) : [];
   const shell = {
-    path: { ...path, before: [...(parts ? [parts.bin] : []), ...path.before] },
+    path,
     shown: RUNTIMES[seat.runtime].shown,
     isRehearsal: run.rehearsal !== null,
     prelude: parts?.prelude ?? "",
   };
-  const { argv, gateway } = await confinement(home, run, {
+  const { argv, gateway, isOver } = await confinement(home, run, {
     ...call,
     seat,
     shell,
@@ -55,15 +56,18 @@ export async function confineCall(
   const closeHosts = access.hosts && (await gateway?.open(access.hosts));
   if (!parts && !closeHosts && made.length === 0) return argv;
   const key = `${run.id}/${call.id}`;
-  const close = (): void => {
-    clearTimeout(unreported);
+  const deadline = Date.now() + (seconds + 60) * 1000;
+  // An agent's program may report a result while the command goes on in the background, or report none.
+  const closeIfOver = (): void => {
+    if (!isOver() && Date.now() < deadline) return;
+    clearInterval(watching);
     engine.opened.delete(key);
     closeHosts?.();
     removeUnused(made);
     setTimeout(() => parts?.close(), GRACE_MS).unref();
   };
-  const unreported = setTimeout(close, (seconds + 60) * 1000).unref();
-  engine.opened.set(key, close);
+  const watching = setInterval(closeIfOver, WATCH_MS).unref();
+  engine.opened.set(key, closeIfOver);
   return argv;
 }
 

@@ -123,7 +123,9 @@ function subcommandUses(subcommand: string, call: Invocation): Use[] {
         ...changedFiles(subcommand, call),
         ...(takesBranch(subcommand, call) ? SHARED : []),
         ...(discards(subcommand, call) ? does("discard", "git", subcommand) : []),
-        ...(has("-b -B -c -C -t --create --force-create --orphan --track") ? does("branch", "git", subcommand) : []),
+        ...(has("-b -B -c -C -t --create --force-create --orphan --track") || followsRemote(subcommand, call)
+          ? does("branch", "git", subcommand)
+          : []),
       ];
     case "branch":
       // Git takes any unambiguous start of a long flag.
@@ -288,15 +290,24 @@ function discards(subcommand: string, call: Invocation): boolean {
 }
 
 /** Whether it moves onto a branch that is already there, where later commits would then go. */
-function takesBranch(subcommand: string, { args, exists, place }: Invocation): boolean {
+function takesBranch(subcommand: string, call: Invocation): boolean {
+  if (options(call.args).has("-B -C --force-create --ignore-other-worktrees")) return true;
+  const target = branchNamed(subcommand, call);
+  return target !== null && (!call.place.sandbox || !isKnown(target) || hasIdleBranch(call.place.repo, target));
+}
+
+/** Git makes a branch that is not there from a remote's of the same name. */
+function followsRemote(subcommand: string, call: Invocation): boolean {
+  return branchNamed(subcommand, call) !== null && !takesBranch(subcommand, call);
+}
+
+function branchNamed(subcommand: string, { args, exists }: Invocation): string | null {
   const { operands, has } = options(args);
-  if (has("-B -C --force-create --ignore-other-worktrees")) return true;
-  if (has("-b -c --create --orphan -d --detach") || args.includes("--") || operands.length !== 1) return false;
+  if (has("-b -c --create --orphan -d --detach") || args.includes("--") || operands.length !== 1) return null;
   const [target = ""] = operands;
-  if (isOneOf(target, PREVIOUS)) return false;
+  if (isOneOf(target, PREVIOUS)) return null;
   const isFileOrCommit = exists(target) || FILE_NAME.test(target) || /^HEAD\b|[~^]|^[\da-f]{7,40}$/.test(target);
-  const mayBeThere = (): boolean => !place.sandbox || !isKnown(target) || hasIdleBranch(place.repo, target);
-  return (subcommand === "switch" || !isFileOrCommit) && mayBeThere();
+  return subcommand === "switch" || !isFileOrCommit ? target : null;
 }
 
 export const GIT: Programs = { git };

@@ -112,7 +112,8 @@ export function redirect(redirections: readonly Redirection[], shell: Shell, wal
       if (node.operator.startsWith("<")) stdin = UNKNOWN;
     }
   }
-  return { ...walk, stdin };
+  const hasOwnInput = redirections.some((node) => node.type !== "Redirect" || node.operator.startsWith("<"));
+  return { ...walk, stdin, ...(hasOwnInput && { isLoopInput: false }) };
 }
 
 function invoke(argv: string[], shell: Shell, outer: Walk): ShellResult {

@@ -13,7 +13,7 @@ const WRAPPERS = "sh bash zsh dash env timeout time nohup nice xargs exec";
 const NOT_PASSED = /^(HOME|TMPDIR|PATH|OLDPWD|MUSTER_\w+|\d+)$|\W/;
 
 /** The program itself if Muster can start it apart, and otherwise the one that starts it. */
-export function startedBy(argv: string[], shell: Shell, { started: outer, place }: Walk): Started {
+export function startedBy(argv: string[], shell: Shell, { started: outer, place, isLoopInput = false }: Walk): Started {
   const [name = ""] = argv;
   const isReachable = isOneOf(name, ON_PATH) || (isOneOf(outer?.argv[0], WRAPPERS) && !name.includes("/"));
   if (outer && !isReachable) return outer;
@@ -21,7 +21,7 @@ export function startedBy(argv: string[], shell: Shell, { started: outer, place 
   const variables = [...shell.variables]
     .filter(([key, value]) => !NOT_PASSED.test(key) && given.get(key) !== value)
     .map(([key, value]) => `${key}=${value}`);
-  return { argv, folders: shell.cwds, variables, outer };
+  return { argv, folders: shell.cwds, variables, isLoopInput, outer };
 }
 
 /** Records what `MUSTER_NETWORK` and `MUSTER_OUTSIDE` ask for. Gives the shell in which the program's own children start. */

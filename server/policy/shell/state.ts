@@ -38,6 +38,8 @@ export type Walk = {
   started: Started | undefined;
   /** Null when nothing is piped or redirected in. */
   stdin: string | null;
+  /** That input is what a loop around it reads its lines from. */
+  isLoopInput?: boolean;
   visit(node: SyntaxNode, shell: Shell, walk: Walk): ShellResult;
 };
 

@@ -91,7 +91,7 @@ function visit(node: SyntaxNode, shell: Shell, outer: Walk): ShellResult {
     case "Select":
       return forEach(node, shell, walk);
     case "While":
-      return loop([node.clause, node.body], shell, walk);
+      return loop([node.clause, node.body], shell, readsLines(node.clause) ? { ...walk, isLoopInput: true } : walk);
     case "ArithmeticFor":
       for (const part of [node.initialize, node.test, node.update]) if (part) walkInside(part, shell, walk);
       return loop([node.body], shell, walk);
@@ -102,6 +102,12 @@ function visit(node: SyntaxNode, shell: Shell, outer: Walk): ShellResult {
       walkInside(node, shell, walk);
       return unchanged(shell, "");
   }
+}
+
+function readsLines(node: SyntaxNode): boolean {
+  if (node.type === "Statement") return readsLines(node.command);
+  if (node.type === "CompoundList" || node.type === "AndOr") return node.commands.some(readsLines);
+  return node.type === "Command" && node.name?.value === "read";
 }
 
 function sequence(nodes: readonly SyntaxNode[], shell: Shell, walk: Walk): ShellResult {
@@ -133,7 +139,7 @@ function pipeline({ commands }: Pipeline, shell: Shell, walk: Walk): ShellResult
   let stdin = walk.stdin;
   let last = shell;
   for (const node of commands) {
-    const outcome = visit(node, shell, { ...walk, stdin });
+    const outcome = visit(node, shell, { ...walk, stdin, ...(node !== commands[0] && { isLoopInput: false }) });
     stdin = outcome.prints;
     last = after(outcome, shell);
   }

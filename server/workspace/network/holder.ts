@@ -17,21 +17,23 @@ export function inNetwork(holder: number): [string, ...string[]] {
   return ["nsenter", "--target", String(holder), "--user", "--net", "--preserve-credentials"];
 }
 
-export function startNetwork(marks: Env): Promise<number> {
-  return startHolder(["bwrap", "--unshare-user", "--unshare-net", "--dev-bind", "/", "/"], marks);
+export function startNetwork(marks: Env, outlives: boolean): Promise<number> {
+  return startHolder(["bwrap", "--unshare-user", "--unshare-net", "--dev-bind", "/", "/"], marks, outlives);
 }
 
-/** Gives the id of the idle process, once bubblewrap has made its namespaces. */
-export async function startHolder(bubblewrap: string[], marks: Env): Promise<number> {
+/** Gives the id of the idle process, once bubblewrap has made its namespaces. Unless it `outlives` this process, it ends with it. */
+export async function startHolder(bubblewrap: string[], marks: Env, outlives = true): Promise<number> {
   // The shell stays as bubblewrap's parent, so that the holder outlives the server, and ends with what `marks` name.
-  const argv = ["-c", '"$@" & exec 3>&-; wait', "sh", ...bubblewrap, "--die-with-parent", "--info-fd", "3", ...IDLE];
+  const shell = `"$@" & exec 3>&-; ${outlives ? "wait" : "read -r _"}`;
+  const argv = ["-c", shell, "sh", ...bubblewrap, "--die-with-parent", "--info-fd", "3", ...IDLE];
   const holder = spawn("/bin/sh", argv, {
     cwd: "/",
     env: { PATH: process.env.PATH, ...marks },
     detached: true,
-    stdio: ["ignore", "ignore", "ignore", "pipe"],
+    stdio: [outlives ? "ignore" : "pipe", "ignore", "ignore", "pipe"],
   });
   holder.on("error", () => {}).unref();
+  (holder.stdin as Socket | null)?.unref();
   const pid = z.object({ "child-pid": z.int() }).parse(await json(holder.stdio[3] as Readable))["child-pid"];
   // It may still be mapping its user, which is done once it runs bash.
   await execa("/bin/sh", [

@@ -1,8 +1,10 @@
 // The environment in which Muster speaks to a remote or a forge for an agent.
+import { remotesOf } from "../../policy/repository";
 import { isSecretVariable } from "../../policy/secrets";
 import { type Env, userEnv } from "../../system/environment";
 import { git, orNull } from "../git";
 import type { WorkspaceRun } from "../run-place";
+import { secretsOf } from "../sandbox/confine";
 
 const FOR_A_FORGE = /^(GIT|GH|GLAB|GCM|SSH|FORGEJO|BITBUCKET|CI_JOB|OAUTH)/i;
 
@@ -27,4 +29,10 @@ export async function forgeEnv({ repo, project }: WorkspaceRun): Promise<Env> {
     GH_NO_UPDATE_NOTIFIER: "1",
     NO_PROMPT: "1",
   };
+}
+
+/** What to mask in a part's output. `git ls-remote`, for one, prints a remote's address with its token. */
+export function credentialsOf(run: WorkspaceRun): string[] {
+  const inAddresses = [...remotesOf(run.repo).values()].flatMap((url) => /^https?:\/\/([^/@]+@)/.exec(url)?.[1] ?? []);
+  return [...inAddresses, ...secretsOf(run)];
 }

@@ -4,18 +4,19 @@ import { existsSync } from "node:fs";
 import { cp, mkdir, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import writeFileAtomic from "write-file-atomic";
+import type { CallPart } from "../../core/model/call";
 import type { Run, Seat } from "../../core/model/run";
 import { matchesWord } from "../../policy/patterns";
-import { realPath, realPlace } from "../../policy/place";
+import { realPlace } from "../../policy/place";
 import { readsOwnRemote } from "../../policy/programs/forge";
 import { remotesOf } from "../../policy/repository";
 import { sha256 } from "../../system/hash";
 import type { Home } from "../../system/home";
-import { git, orNull } from "../git";
+import { git } from "../git";
 import { placeOf } from "../run-place";
 import { withoutCredentials } from "../sandbox/own-git";
 import { openWorktree } from "../worktrees";
-import { gitCall } from "./git-call";
+import { gitCall, repositoryAt } from "./git-call";
 import type { PartRequest } from "./wire";
 
 const ONLY_OBJECTS = [
@@ -31,16 +32,15 @@ const ONLY_OBJECTS = [
 /** Gives the command to run in the agent's place, which must be able to read `folder`. Null in any other repository. */
 export async function fetchFor(
   { home, run, seat }: { home: Home; run: Run; seat: Seat },
+  { sharedGit }: CallPart,
   request: PartRequest,
   signal: AbortSignal,
 ): Promise<{ argv: string[]; folder: string } | null> {
   const place = realPlace(placeOf(home, run, seat));
   const { folder: cwd, before, subcommand, args } = gitCall(request);
-  const common = resolve((await openWorktree(run.repo, seat.worktree)).gitDir, "../..");
-  const used = await git(realPath(cwd, place), ["rev-parse", "--path-format=absolute", "--git-common-dir"]).catch(
-    orNull,
-  );
-  if (used !== realPath(common) || !readsOwnRemote(subcommand, { args, place })) return null;
+  const { gitDir } = await openWorktree(run.repo, seat.worktree);
+  const common = resolve(gitDir, "../..");
+  if ((await repositoryAt(cwd, gitDir, place)) !== "own" || !readsOwnRemote(subcommand, { args, place })) return null;
 
   const remotes = [...remotesOf(run.repo)];
   const [first, ...rest] = args.filter((arg) => !arg.startsWith("-"));
@@ -55,9 +55,11 @@ export async function fetchFor(
   }
   // Pruning would rewrite the owner's packed refs.
   const kept = args.filter((arg) => !/^(-p|--prune)$/.test(arg));
+  // A fetch that may write a branch of the owner's could also write the tags that came along.
+  const own = ["--no-prune", "--no-recurse-submodules", ...(sharedGit ? ["--no-tags"] : [])];
   const quiet = ["-c", "maintenance.auto=false", "-c", "gc.auto=0", "-c", "protocol.file.allow=always"];
   return {
-    argv: ["git", ...before, ...settings, ...quiet, subcommand, "--no-prune", "--no-recurse-submodules", ...kept],
+    argv: ["git", ...before, ...settings, ...quiet, subcommand, ...own, ...kept],
     folder,
   };
 }

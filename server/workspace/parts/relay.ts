@@ -42,7 +42,7 @@ socket
   .on("close", () => {
     if (code === undefined)
       console.error(
-        `Muster could not see \`${argv[0]}\` through, as when its server restarts. Look at whether it has had its effect, then run it again.`,
+        `Muster could not see \`${argv[0]}\` through: its server has restarted, or the command had already returned. Look at whether it has had its effect, then run it again.`,
       );
     process.stderr.write("", () => process.stdout.write("", () => process.exit(code ?? 1)));
   });

@@ -16,8 +16,8 @@ import { realPlace } from "../../policy/place";
 import { mask } from "../../policy/secrets";
 import { endTree, markOf } from "../../system/process-tree";
 import { placeOf, processTreeOf } from "../run-place";
-import { secretsOf } from "../sandbox/confine";
 import { masking } from "../sandbox/masking";
+import { credentialsOf } from "./credentials";
 import { withoutStandIns, writeStandIns } from "./stand-ins";
 import { type PartContext, type PartStart, startOf } from "./starts";
 import { type PartRequest, SOCKET, type ToRelay } from "./wire";
@@ -27,7 +27,7 @@ const DRAIN_MS = 1500;
 const Request = z.object({ argv: z.array(z.string()), cwd: z.string(), env: z.record(z.string(), z.string()) });
 const Input = z.object({ stdin: z.string().nullable() });
 
-export type ServedParts = { folder: string; bin: string; prelude: string; close(): void };
+export type ServedParts = { folder: string; prelude: string; close(): void };
 
 export async function serveParts(context: PartContext): Promise<ServedParts> {
   const folder = join(context.home.parts(), newId());
@@ -47,7 +47,7 @@ export async function serveParts(context: PartContext): Promise<ServedParts> {
     server.close();
     rmSync(folder, { recursive: true, force: true });
   };
-  return { folder, bin, prelude, close };
+  return { folder, prelude, close };
 }
 
 async function answer(context: PartContext, bin: string, socket: Socket): Promise<void> {
@@ -68,7 +68,7 @@ async function answer(context: PartContext, bin: string, socket: Socket): Promis
       send({ code: await runPart(context, start, { socket, lines, send }, left.signal).finally(start.release) });
     else send({ inside: true });
   } catch (error) {
-    send({ stderr: Buffer.from(`${mask(messageOf(error), secretsOf(run))}\n`).toString("base64") });
+    send({ stderr: Buffer.from(`${mask(messageOf(error), credentialsOf(run))}\n`).toString("base64") });
     send({ code: 1 });
   }
   socket.end();
@@ -90,8 +90,9 @@ async function runPart(
   const child = spawn(file, args, { cwd: start.cwd, env: Object.assign({ ...start.env }, ...marks), detached: true });
   const end = (): void => void endTree({ ...tree, group: child.pid });
   left.addEventListener("abort", end);
+  const secrets = start.hasCredentials ? credentialsOf(run) : [];
   const drained = (["stdout", "stderr"] as const).map((name) => {
-    const output = child[name].pipe(masking(start.hasCredentials ? secretsOf(run) : []));
+    const output = child[name].pipe(masking(secrets));
     output.on("data", (chunk: Buffer) => {
       const text = chunk.toString("base64");
       if (!send(name === "stdout" ? { stdout: text } : { stderr: text }))

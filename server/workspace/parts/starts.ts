@@ -1,12 +1,13 @@
 // How each kind of part is started: with what, where, and with how much of the agent's environment.
+import { basename } from "node:path";
 import type { CallAccess, CallPart } from "../../core/model/call";
 import type { Run, Seat } from "../../core/model/run";
 import { shellQuote } from "../../core/text";
 import { allowedVariables } from "../../policy/part-matching";
 import { realPath, realPlace } from "../../policy/place";
-import { ANY, othersViewed, readsOwnRemote } from "../../policy/programs/forge";
 import { bareEnv, type Env, userEnv } from "../../system/environment";
 import type { Home } from "../../system/home";
+import { isWithin } from "../../system/paths";
 import { settingsEnv } from "../git";
 import type { Admit } from "../network/proxy";
 import { placeOf } from "../run-place";
@@ -14,10 +15,9 @@ import { commandEnv } from "../sandbox/command-env";
 import { gitEnvOf } from "../sandbox/confine";
 import { sandboxFor } from "../sandbox/sandbox";
 import { identityOf } from "../snapshot";
-import { forgeEnv } from "./credentials";
 import { fetchFor } from "./fetching";
-import { gitCall } from "./git-call";
 import { pushOf } from "./pushing";
+import { viewOf } from "./viewing";
 import type { PartRequest } from "./wire";
 
 /** `access` is that of the whole command. */
@@ -47,14 +47,16 @@ export async function startOf(
       return inSandbox(context, part, request);
     case "outside":
       return outside(context, part, request);
-    case "forge":
-      return viewing(context, part, request);
+    case "forge": {
+      const view = await viewOf(context, part, request);
+      return view && { ...view, argv: [...IN_BASH, ...view.argv], takesInput: false, hasCredentials: true };
+    }
     case "push": {
       const push = await pushOf(context, request);
       return push && { ...push, takesInput: false, hasCredentials: true };
     }
     case "fetch": {
-      const fetched = await fetchFor(context, request, signal);
+      const fetched = await fetchFor(context, part, request, signal);
       return fetched && inSandbox(context, part, { ...request, argv: fetched.argv }, [fetched.folder]);
     }
   }
@@ -69,16 +71,18 @@ function seatEnv({ home, run, seat }: PartContext): Env {
 async function inSandbox(
   context: PartContext,
   part: CallPart,
-  { argv, cwd, env }: PartRequest,
+  { argv: words, cwd, env }: PartRequest,
   readable: string[] = [],
 ): Promise<PartStart> {
   const { home, run, seat, access: whole, admit } = context;
   const { parts: _, offline: __, hosts = [], ...shared } = whole;
+  const argv = [...words.slice(0, 1), ...addedOptions(part, whole), ...words.slice(1)];
   const access: CallAccess = {
     ...shared,
     network: whole.network || part.network,
     hosts: [...hosts, ...part.hosts],
-    write: [...whole.write, ...part.write],
+    // An entry that is opened by itself could not be replaced or removed.
+    write: [...whole.write.filter((path) => !part.write.some((folder) => isWithin(path, folder))), ...part.write],
     git: part.sharedGit ? "shared" : whole.git,
   };
   const sandbox = await sandboxFor(home, run, {
@@ -110,9 +114,16 @@ async function inSandbox(
     ],
     cwd: seat.worktree,
     env: { ...own, ...Object.fromEntries(carried) },
-    ...{ takesInput: part.runs !== "fetch", hasCredentials: false },
+    ...{ takesInput: part.runs !== "fetch" && !part.noInput, hasCredentials: part.sharedGit },
     ...(release && { release }),
   };
+}
+
+function addedOptions({ argv: [name = ""], sharedGit }: CallPart, whole: CallAccess): string[] {
+  // The hooks may be files of the agent's.
+  if (sharedGit && basename(name) === "git") return ["-c", "core.hooksPath=/dev/null"];
+  // Muster has made the folder already, so that the rest of the command can write there.
+  return name === "mkdir" && whole.write.some((path) => path.endsWith("/")) ? ["-p"] : [];
 }
 
 function outside(context: PartContext, part: CallPart, { argv, cwd, env }: PartRequest): PartStart {
@@ -135,28 +146,6 @@ function outside(context: PartContext, part: CallPart, { argv, cwd, env }: PartR
       PATH,
       ...settingsEnv({ "core.hooksPath": "/dev/null", "core.fsmonitor": "false" }),
     },
-    ...{ takesInput: true, hasCredentials: true },
+    ...{ takesInput: !part.noInput, hasCredentials: true },
   };
-}
-
-/** In the owner's checkout, so that no file of the agent's says where it connects. */
-async function viewing(
-  { home, run, seat }: PartContext,
-  part: CallPart,
-  request: PartRequest,
-): Promise<PartStart | null> {
-  const place = realPlace(placeOf(home, run, seat));
-  const start = { cwd: run.repo, env: await forgeEnv(run), takesInput: false, hasCredentials: true };
-  const [name = "", ...args] = request.argv;
-  if (name.replace(/.*\//, "") === "git") {
-    const { subcommand, args: own } = gitCall(request);
-    return subcommand === "ls-remote" && readsOwnRemote(subcommand, { args: own, place })
-      ? { ...start, argv: ["git", subcommand, ...own] }
-      : null;
-  }
-  const viewed = (argv: string[]): string[] | null =>
-    othersViewed({ name: name.replace(/.*\//, ""), args: argv, place });
-  const allowed = viewed(part.argv.slice(1)) ?? [];
-  const isAllowed = viewed(args)?.every((other) => allowed.includes(other) || allowed.includes(ANY));
-  return isAllowed ? { ...start, argv: [...IN_BASH, name.replace(/.*\//, ""), ...args] } : null;
 }

@@ -1,7 +1,7 @@
 // Turning a command into a run of the launcher, with the sandbox, access and limits that it is due.
 
 import { randomUUID } from "node:crypto";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { launcherNotices, outputCut } from "../../context/signals";
 import { newId } from "../../core/model/items";
@@ -15,6 +15,7 @@ import { withoutEncryption } from "../encrypted";
 import type { Gateway } from "../network/gateway";
 import type { WorkspaceRun } from "../run-place";
 import { projectExports } from "../services/copies";
+import { isInForeground } from "./records";
 import { type Confined, sandboxFor } from "./sandbox";
 import type { Ticket } from "./ticket";
 
@@ -23,12 +24,12 @@ export async function confine(home: Home, run: WorkspaceRun, confined: Confined)
   return (await confinement(home, run, confined)).argv;
 }
 
-/** `gateway` is the way out of the command's network, if it has one of its own. */
+/** `gateway` is the way out of the command's network, if it has one of its own. `isOver` is for an agent's command. */
 export async function confinement(
   home: Home,
   run: WorkspaceRun,
   confined: Confined,
-): Promise<{ argv: [string, ...string[]]; gateway: Gateway | null }> {
+): Promise<{ argv: [string, ...string[]]; gateway: Gateway | null; isOver(): boolean }> {
   const { folder, seat, access, shell, seconds } = confined;
   const inFolder = folder ? `cd ${shellQuote(`./${folder}`)} || exit\n${confined.command}` : confined.command;
   const command = `${projectExports(home, run, seat.id)}${shell?.prelude ?? ""}${inFolder}`;
@@ -76,6 +77,7 @@ export async function confinement(
   return {
     argv: certificates ? ["/usr/bin/env", "-u", "NODE_EXTRA_CA_CERTS", ...launcher] : launcher,
     gateway: sandbox?.gateway ?? null,
+    isOver: () => !existsSync(file) && !(ticket.record && isInForeground(ticket.record.file)),
   };
 }
 

@@ -22,7 +22,11 @@ export function makePlaceholder(path: string, isFolder: boolean): boolean {
 
 export function removeUnused(paths: string[]): void {
   for (const path of paths) {
-    const stat = lstatSync(path, { throwIfNoEntry: false });
-    if (stat && isPlaceholder(stat)) (stat.isDirectory() ? rmdirSync : rmSync)(path);
+    try {
+      const stat = lstatSync(path);
+      if (isPlaceholder(stat)) (stat.isDirectory() ? rmdirSync : rmSync)(path);
+    } catch {
+      // The command has removed it, or put something else there.
+    }
   }
 }

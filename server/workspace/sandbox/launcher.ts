@@ -49,7 +49,6 @@ const { masked, limits, notices, overflow, path, record } = ticket;
 writeFileSync(file, ticket.script);
 /** One for each try, since each is read from its start. */
 const scripts = Array.from({ length: TRIES }, () => openSync(file, "r"));
-rmSync(file);
 
 const tree: ProcessTree = { id: record?.file ?? file, since: new Date().toISOString() };
 const env = commandEnv(process.env, ticket);
@@ -91,6 +90,8 @@ async function run(): Promise<number> {
   const [stdout, stderr, lifeline] = [child.stdout as Readable, child.stderr as Readable, child.stdio[4] as Writable];
   tree.group = child.pid;
   const hasPrinted = record && keepRecord(record.file, record.label, tree);
+  // Only now, so that the server always finds the ticket or the record.
+  rmSync(file, { force: true });
   const [exited, closed] = [once(child, "exit"), Promise.all([once(stdout, "close"), once(stderr, "close")])];
   show(stdout, process.stdout);
   show(stderr, process.stderr);

@@ -50,7 +50,7 @@ export function networkTreeOf(home: Home, run: WorkspaceRun, seat: string): Proc
   return processTreeOf(home, run, `/network/${seat}`);
 }
 
-/** It outlasts the seat's program, since its services do. */
+/** It outlasts the seat's program, since its services do. That of a check, whose id starts with a dot, ends with Muster. */
 export function networkOf(home: Home, run: WorkspaceRun, seat: string): Promise<number | null> {
   const tree = networkTreeOf(home, run, seat);
   const marks = { ...markOf(processTreeOf(home, run)), ...markOf(tree) };
@@ -60,7 +60,7 @@ export function networkOf(home: Home, run: WorkspaceRun, seat: string): Promise<
     z.int(),
     (pid) => pid,
     async () => {
-      const holder = await startNetwork(marks);
+      const holder = await startNetwork(marks, !seat.startsWith("."));
       const [file = "", ...args] = [...inNetwork(holder), "true"];
       await execa(file, args);
       return holder;

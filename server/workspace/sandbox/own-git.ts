@@ -23,6 +23,16 @@ export function ownGitBounds(own: string, common: string, fetches: boolean): Pat
   return [...folders, ...ownersStash(own, common)];
 }
 
+/** A command that may change what the owner shares must still mean by `origin/main` what its seat has fetched. */
+export function fetchedBounds(own: string, common: string): PathAccess[] {
+  if (!existsSync(join(own, FETCHED_MARK))) return [];
+  return ["refs/remotes", "logs/refs/remotes"].map((name): PathAccess => {
+    const [from, path] = [join(own, name), join(common, name)];
+    for (const folder of [from, path]) mkdirSync(folder, { recursive: true });
+    return { path, from, may: "write" };
+  });
+}
+
 /** From its first fetch on, a seat has copies of these refs. Each is the seat's or the owner's, whichever was written last. */
 function copyNewerRefs(own: string, common: string): void {
   mkdirSync(join(own, "refs"), { recursive: true });

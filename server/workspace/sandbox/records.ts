@@ -42,6 +42,10 @@ export function readRecords(folder: string): CommandRecord[] {
     .flatMap((id) => unlessGone(() => readRecord(join(folder, id))) ?? []);
 }
 
+export function isInForeground(file: string): boolean {
+  return unlessGone(() => readRecord(file))?.background === false;
+}
+
 function readRecord(file: string): CommandRecord {
   const { label, job: tree, launcher }: Written = JSON.parse(readFileSync(file, "utf8"));
   // While this process was not watching, the group may have ended and its number gone to a stranger.

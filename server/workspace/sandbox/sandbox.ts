@@ -21,7 +21,7 @@ import { openWorktree } from "../worktrees";
 import { boundsOf, type PathAccess } from "./bounds";
 import { bubblewrap } from "./bubblewrap";
 import { cacheEnv } from "./caches";
-import { ownGitBounds, settingsWithoutCredentials } from "./own-git";
+import { fetchedBounds, ownGitBounds, settingsWithoutCredentials } from "./own-git";
 import { shownToCheck, shownToSeat } from "./private-tmp";
 import { reachOf } from "./reach";
 import { installsPackages, withScratchSettings } from "./scratch-settings";
@@ -98,6 +98,7 @@ export async function sandboxFor(
     ],
     replaced: [
       ...(hasOwnGit ? ownGitBounds(ownGit, common, fetches) : []),
+      ...(access?.git === "shared" ? fetchedBounds(ownGit, common) : []),
       ...(run.sandbox.kind === "bubblewrap" && access?.git !== "shared"
         ? settingsWithoutCredentials(home.shell(run.id, seat.id, "config"), common)
         : []),
@@ -113,7 +114,9 @@ export async function sandboxFor(
   const needed = [place.home, run.factory?.folder ?? "", ...tools, ...bounds.map(({ path }) => path)];
   const spelt = command.match(/\/tmp\/[^/'"\n]+/g)?.flatMap((text) => [text, text.split(/\s/)[0] ?? text]) ?? [];
   const isInstall = isSetup || (access?.git !== "shared" && installsPackages(command));
-  const { mounts, first } = isInstall ? withScratchSettings(bounds, common) : { mounts: bounds, first: [] };
+  // Making a branch from a remote's also writes a setting, and git fails if it cannot.
+  const { mounts, first } =
+    isInstall || access?.git === "branches" ? withScratchSettings(bounds, common) : { mounts: bounds, first: [] };
   const reached = access && command.includes("/tmp") ? effectsOf({ kind: "shell", command }, place) : [];
   const named = [...spelt, ...reached.flatMap((effect) => ("path" in effect ? effect.path : []))];
   const tmp = access

@@ -80,12 +80,13 @@ export function failureOfServices(
 async function commandOf(
   home: Home,
   run: WorkspaceRun,
-  { seat, worktree, admit }: Client,
+  { seat, worktree, outlives, admit }: Client,
   copy: Copy | null,
   command: string,
 ): Promise<{ argv: [string, ...string[]]; cwd: string; env: Env }> {
   const own = copy ? `export PORT=${copy.port} DIR=${shellQuote(copy.folder)}; ` : "";
-  const marks = { ...markOf(processTreeOf(home, run)), ...markOf(treeOf(home, run, seat)) };
+  // Those of a preview last beyond their run.
+  const marks = { ...(outlives && markOf(processTreeOf(home, run))), ...markOf(treeOf(home, run, seat)) };
   if (copy && !copy.sandbox) {
     const copies = readCopies(home, run, seat);
     const env = { ...userEnv(), ...(copies && copyVariables(copies)), ...marks };
@@ -147,7 +148,7 @@ async function start(home: Home, run: WorkspaceRun, client: Client, copy: Copy, 
     : plain((await readLog(readyLog, 0, SHOWN_BYTES)).text)
         .trim()
         .split("\n")
-        .at(-1);
+        .findLast((line) => line !== "" && !line.startsWith("[Muster:"));
   const how = ended.signal.aborted
     ? `exited with ${child.exitCode ?? child.signalCode} before it was ready`
     : `was not ready after ${timeoutSeconds} s`;
