@@ -12,7 +12,7 @@ import { readsOwnRemote } from "../../policy/programs/forge";
 import { remotesOf } from "../../policy/repository";
 import { sha256 } from "../../system/hash";
 import type { Home } from "../../system/home";
-import { git } from "../git";
+import { git, orNull } from "../git";
 import { placeOf } from "../run-place";
 import { withoutCredentials } from "../sandbox/own-git";
 import { openWorktree } from "../worktrees";
@@ -50,7 +50,8 @@ export async function fetchFor(
   const settings: string[] = [];
   for (const [name, address] of remotes.filter((remote) => isAll || remote.some((word) => named.includes(word)))) {
     const listing = join(folder, sha256(name).slice(0, 12));
-    await listRefs({ repo: run.repo, common, name, listing }, refspecs, signal);
+    const tags = args.some((arg) => /^(-\w*t\w*|--tags)$/.test(arg)) || !existsSync(join(common, "shallow"));
+    await listRefs({ repo: run.repo, common, name, listing }, { refspecs, tags }, signal);
     settings.push("-c", `url.${listing}.insteadOf=${withoutCredentials(address)}`);
   }
   // Pruning would rewrite the owner's packed refs.
@@ -66,10 +67,10 @@ export async function fetchFor(
 
 type Remote = { repo: string; common: string; name: string; listing: string };
 
-/** With no `refspecs`, it gets every branch and tag. */
+/** With no `refspecs`, it gets what the remote is set to. Without all `tags`, whose history a shallow clone lacks, it gets the tips'. */
 async function listRefs(
   { repo, common, name, listing }: Remote,
-  refspecs: string[],
+  { refspecs, tags }: { refspecs: string[]; tags: boolean },
   signal: AbortSignal,
 ): Promise<void> {
   const asOwner = (args: string[], input?: string): Promise<string> =>
@@ -80,13 +81,18 @@ async function listRefs(
     ref,
   }));
   const head = /^ref: (\S+)\tHEAD$/m.exec(listed)?.[1];
-  const sources = refspecs.map((refspec) => refspec.replace(/^\+|:.*/g, ""));
-  const isWanted = (ref: string): boolean =>
-    ref === head ||
-    sources.some((source) => matchesWord(source, ref) || ref.endsWith(`/${source}`)) ||
-    ref.startsWith("refs/tags/") ||
-    (sources.length === 0 && ref.startsWith("refs/heads/"));
-  const wanted = refs.filter(({ ref }) => isWanted(ref));
+  const usual = await asOwner(["config", "--get-all", `remote.${name}.fetch`]).catch(orNull);
+  const given = refspecs.length > 0 ? refspecs : (usual?.split("\n") ?? ["HEAD"]);
+  const sources = given
+    .map((refspec) => refspec.replace(/^\+|:.*/g, ""))
+    .map((source) => (source === "HEAD" && head) || source);
+  const isNamed = (ref: string): boolean =>
+    sources.some((source) => matchesWord(source, ref) || ref.endsWith(`/${source}`));
+  const tips = new Set(refs.flatMap(({ id, ref }) => (isNamed(ref) ? id : [])));
+  const peeled = new Map([...listed.matchAll(/^(\w+)\t(\S+)\^\{\}$/gm)].map(([, id = "", ref]) => [ref, id]));
+  const wanted = refs.filter(
+    ({ id, ref }) => isNamed(ref) || (ref.startsWith("refs/tags/") && (tags || tips.has(peeled.get(ref) ?? id))),
+  );
   const ids = new Set([...wanted.map(({ id }) => id), ...sources.filter((source) => /^[\da-f]{40,64}$/.test(source))]);
   if (ids.size > 0) await asOwner(["fetch", ...ONLY_OBJECTS, "--", name], [...ids].join("\n"));
 
