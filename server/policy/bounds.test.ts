@@ -173,8 +173,9 @@ test("a database's client passes with no network where the project has services,
   );
 });
 
-test("a folder that the command makes is there to leave again", () => {
-  expect(shell("mkdir x && cd x && touch a; cd ..", {}, bare).decision).toBe("allow");
+test("in a sandbox, a folder that the command makes is there to leave again", () => {
+  const command = "mkdir x && cd x && touch a; cd ..; rm b";
+  expect([place, bare].map((where) => shell(command, {}, where).decision)).toEqual(["allow", "deny"]);
 });
 
 describe("a program that starts", () => {

@@ -233,7 +233,7 @@ function changeFolder(target: string, shell: Shell, walk: Walk): ShellResult {
   const isThere = (cwd: string): boolean => existsSync(realPath(cwd, walk.place)) || cwd.includes("*") || !isKnown(cwd);
   const isMade = (cwd: string): boolean =>
     (isThrowaway(cwd, walk.place.temp) && walk.effects.some(({ commands }) => commands.at(-1)?.[0] === THROWAWAY)) ||
-    walk.effects.some((effect) => isOwnFolder(effect) && isWithin(effect.path, realPath(cwd, walk.place)));
+    walk.effects.some((effect) => isOwnFolder(effect, walk) && isWithin(effect.path, realPath(cwd, walk.place)));
   const isSure = ok.cwds.every((cwd) => isThere(cwd) || isMade(cwd));
   return { ok, failed: isSure ? null : shell, prints: "" };
 }
@@ -254,12 +254,16 @@ function program(argv: string[], shell: Shell, outer: Walk): ShellResult {
   const uses = usesOf({ name, args, stdin: walk.stdin, exists, written, place: walk.place });
   const before = walk.effects.length;
   const outcome = unchanged(shell, apply(uses, withRequests(name, shell, walk), walk));
-  const isMade = (effect: Effect): boolean => isOwnFolder(effect) && (args.includes("-p") || !existsSync(effect.path));
-  return name === "mkdir" && walk.effects.slice(before).every(isMade) ? { ...outcome, failed: null } : outcome;
+  const isMade = (effect: Effect): boolean =>
+    isOwnFolder(effect, walk) && (args.includes("-p") || !existsSync(effect.path));
+  return name === "mkdir" && walk.place.sandbox && walk.effects.slice(before).every(isMade)
+    ? { ...outcome, failed: null }
+    : outcome;
 }
 
-/** Whether `mkdir` makes it where nothing keeps the agent from doing so. */
-function isOwnFolder(effect: Effect): effect is Extract<Effect, { path: string }> {
+/** Whether `mkdir` makes it where nothing keeps the agent from doing so. Only a sandbox makes up for a wrong guess. */
+function isOwnFolder(effect: Effect, { place }: Walk): effect is Extract<Effect, { path: string }> {
+  if (!place.sandbox) return false;
   return effect.kind === "write" && effect.commands.at(-1)?.[0] === "mkdir" && /^(worktree|temp)$/.test(effect.zone);
 }
 
