@@ -107,8 +107,9 @@ test("the owner ends one job, command or check; jobs count towards the limits; a
   });
   const repo = world.repo(settings({ hangs: "echo 1 passed; sleep 901", changes: "sleep 902" }));
   const server = await world.serve();
-  const many = "for i in $(seq 18); do sleep 905 & done";
-  const builder = ["sleep 903 &", "echo summary; sleep 904", many, `${many}; sleep 905 & sleep 905 &`];
+  // The second is the larger from the moment at which the two pass the limit.
+  const many = (count) => `for i in $(seq ${count}); do sleep 905 & done`;
+  const builder = ["sleep 903 &", "echo summary; sleep 904", many(11), many(21)];
   const id = await server.launch(repo, { builder: [...builder.map((shell) => ({ shell })), wait] });
   const listed = async () => JSON.parse((await world.muster(["status", id, "--json"])).stdout).running;
   const sleeping = () =>
@@ -130,7 +131,7 @@ test("the owner ends one job, command or check; jobs count towards the limits; a
   await server.until(id, async () =>
     (await server.api(`/runs/${id}/events`)).events.some(({ text }) => text.includes("more than 30 processes")),
   );
-  await expect.poll(() => sleeping().sort()).toEqual(["902", ...Array(18).fill("905")]);
+  await expect.poll(() => sleeping().sort()).toEqual(["902", ...Array(11).fill("905")]);
 
   await server.api(`/runs/${id}/pause`, {});
   world.write(repo, settings({ hangs: "echo 1 passed; sleep 901", changes: "true" }));

@@ -21,16 +21,19 @@ export function overSeatLimit(command: Command, limit: string): string {
 
 const NETWORK_LIMITS = {
   unknown:
-    "Muster does not know a program in this command, so the command ran with no network, and without this machine's services.",
+    "Muster cannot tell what a program in this command reaches, so the command ran with no network, and without this machine's services.",
   none: "The project gives commands no network.",
   listed:
     "A command reaches only the project's listed hosts, through the proxy in $HTTPS_PROXY, and none of this machine's services.",
 };
 export type NetworkLimit = keyof typeof NETWORK_LIMITS;
 
-export function networkRefused(limit: NetworkLimit, forAgent: boolean): string {
+export function networkRefused(limit: NetworkLimit, forAgent: boolean, ports: string[]): string {
   if (!forAgent) return `[Muster: ${NETWORK_LIMITS[limit]} The owner can change that with policy.sandbox.network]`;
   return signal("network-refused", NETWORK_LIMITS[limit], [
+    ...(ports.length > 0
+      ? [`Your own services are in reach all the same, at 127.0.0.1 on ${ports.map((port) => `$${port}`).join(", ")}.`]
+      : []),
     "If that is why it failed, ask the owner for just the hosts, with a variable before the program: `MUSTER_NETWORK=example.org,localhost:5432 PROGRAM`.",
     "A program that uses no proxy needs `MUSTER_NETWORK=any`, and one that needs the owner's sign-in needs `MUSTER_OUTSIDE=1`.",
   ]);

@@ -28,18 +28,31 @@ export function callRefused({ state, decider, judgement, note }: Call): string {
 
 type Limit = "seconds" | "memory" | "processes" | "output";
 
+/** `ports` are the variables that hold its services' ports, and `isReadOnly` is about its worktree. */
+type Confinement = {
+  forAgent: boolean;
+  sandboxed: boolean;
+  network: NetworkLimit | null;
+  ports: string[];
+  isReadOnly: boolean;
+};
+
 /** What the launcher prints under a command that broke a limit, or that the sandbox refused a write or a connection. */
 export function launcherNotices(
   limits: Record<Limit, number>,
-  { forAgent, sandboxed, network }: { forAgent: boolean; sandboxed: boolean; network: NetworkLimit | null },
+  { forAgent, sandboxed, network, ports, isReadOnly }: Confinement,
 ): Record<Limit | "blocked" | "offline", string> {
   const ended = (what: string, step: string, key: string): string =>
     forAgent
       ? signal("limit-reached", `The command was ended because it ${what}.`, [step])
       : `[Muster: ended because it ${what}; see policy.sandbox.${key}]`;
-  const refused = "The sandbox lets a command write only to its worktree and $TMPDIR, and it tried to write elsewhere.";
+  const refused = isReadOnly
+    ? "Your mode may not change the work, so the sandbox lets this command write only to $TMPDIR, and it tried to write elsewhere."
+    : "The sandbox lets a command write only to its worktree and $TMPDIR, and it tried to write elsewhere.";
   const steps = [
-    "If you can, make it write inside the worktree or $TMPDIR.",
+    isReadOnly
+      ? 'To run it on a copy that you may change, start it with `cd "$(throwaway head)" &&`.'
+      : "If you can, make it write inside the worktree or $TMPDIR.",
     "If it must write there, run it again as `MUSTER_WRITE=/that/folder COMMAND`, which asks the owner.",
   ];
   return {
@@ -51,7 +64,7 @@ export function launcherNotices(
       "Make it print less, and look for an endless loop.",
       "output",
     ),
-    offline: sandboxed && network ? networkRefused(network, forAgent) : "",
+    offline: sandboxed && network ? networkRefused(network, forAgent, ports) : "",
     blocked: !sandboxed
       ? ""
       : forAgent

@@ -112,6 +112,7 @@ test.each([
   ["echo a > /var/tmp/bounds-test.txt", ["/var/tmp/bounds-test.txt"]],
   ["echo a > ~/notes/a.txt", [at("home/notes")]],
   ["rm ~/.profile && npm test", []],
+  ["sed -i 's/a/b/e' ~/.profile", [at("home/.profile")]],
 ])("%j lets the whole command write only %j", (command, write) => expect(shell(command).access.write).toEqual(write));
 
 test("a program that the owner allowed before there was a sandbox to hold it gets what it got then", () => {

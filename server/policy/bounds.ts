@@ -46,8 +46,13 @@ export function withinBounds(
     }),
     ...effects.filter((effect) => effect.kind === "start" && /^(own-fetch|own-forge|declared)$/.test(effect.deed)),
   ];
+  // A sed script that the gate cannot follow may write more than the files that it names.
+  const opaque = new Set(
+    effects.flatMap((each) => (each.kind === "start" && each.deed === "unresolved" ? (each.started ?? []) : [])),
+  );
   const needs: Needs = needy.flatMap((effect) => {
-    const need = needOf(effect, place, network);
+    const isOpaque = effect.started !== undefined && opaque.has(effect.started);
+    const need = needOf(isOpaque ? { ...effect, started: undefined } : effect, place, network);
     return need ? { effect, need } : [];
   });
   const outside = leaving(needs);

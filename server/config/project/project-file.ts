@@ -14,6 +14,7 @@ import {
   type Service,
   ServiceName,
   VariableName,
+  variablesOf,
 } from "../../core/model/project";
 import { DEFAULT_RULES, Rules } from "../../core/model/rules";
 import { TimeoutSeconds } from "../../core/model/timeout";
@@ -80,7 +81,14 @@ export const ProjectFile = z.strictObject({
   dev: OptionalCommand,
   checks: z.record(CheckName, CheckEntry).nullish(),
   copy: listOf(z.string()),
-  services: z.record(ServiceName, ServiceEntry).nullish(),
+  services: z
+    .record(ServiceName, ServiceEntry)
+    .refine(
+      (services) =>
+        new Set(Object.keys(services).map((name) => variablesOf({ name }).port)).size === Object.keys(services).length,
+      "two names differ only in letter case or in - and _, so they would share their variables; rename one",
+    )
+    .nullish(),
   env: z.record(VariableName, VariableValue).nullish(),
   teardown: OptionalCommand,
   policy: Rules,

@@ -21,7 +21,10 @@ function describePart(part: CallPart): string[] {
   const name = `\`${headline(part.label.replaceAll("`", "'"), 80)}\``;
   if (part.runs === "outside") return [`${name} runs outside the sandbox, with your rights and credentials.`];
   if (part.runs === "push") return [`${name} runs outside the sandbox, with your git credentials and no hooks.`];
-  const more = moreOf(part);
+  const folders = part.write.map((path) => `\`${path}\``).join(" and ");
+  const more = [folders && `change the files that it names in ${folders}`, moreOf({ ...part, write: [] })]
+    .filter(Boolean)
+    .join(", and ");
   return more ? [`${name} runs in a sandbox, and may ${more}.`] : [];
 }
 

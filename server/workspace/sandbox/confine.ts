@@ -5,6 +5,8 @@ import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { launcherNotices, outputCut } from "../../context/signals";
 import { newId } from "../../core/model/items";
+import { variablesOf } from "../../core/model/project";
+import { changesWork } from "../../core/model/team";
 import { headline, shellQuote } from "../../core/text";
 import { maskAll, secretValues } from "../../policy/secrets";
 import type { Env } from "../../system/environment";
@@ -67,6 +69,8 @@ export async function confinement(
       forAgent: access !== null,
       sandboxed: sandbox !== null,
       network: isOffline ? "unknown" : hasNetwork ? null : network ? "listed" : "none",
+      ports: (run.project.services ?? []).map((service) => variablesOf(service).port),
+      isReadOnly: access?.offline === true && !changesWork(seat.mode),
     }),
     isOffline,
   };

@@ -18,11 +18,14 @@ export type Reach = {
   holders: Holders;
   seatbelt: SeatbeltNetwork;
   gateway: Gateway | null;
-  /** The variables that lead it to the proxy, if it may use that. `env` is what it has besides. */
+  /** The variables that go with its network, such as those for the proxy. `env` is what it has besides. */
   variables(env: Env): Env;
 };
 
 export type Reacher = { seat: string; access: CallAccess | null; admit?: Admit | undefined };
+
+/** npm would otherwise try for over a minute before an agent hears that it has no network. */
+const NO_RETRIES = { npm_config_fetch_retries: "0", PIP_RETRIES: "0", CARGO_NET_RETRY: "0" };
 
 export const NOT_LISTED: Admit = async (host) => `Muster: ${host} is not among the hosts in policy.sandbox.network.\n`;
 
@@ -56,6 +59,7 @@ export async function reachOf(
     ...{ online, holders, gateway },
     hidesSockets: !online && (setting !== false || offline),
     seatbelt: online ? "any" : isSealed ? copies.map((copy) => copy.port) : "loopback",
-    variables: (env) => (port === undefined ? {} : proxyEnv(port, [...listed, ...hosts], env)),
+    variables: (env) =>
+      port !== undefined ? proxyEnv(port, [...listed, ...hosts], env) : offline && !online ? NO_RETRIES : {},
   };
 }
