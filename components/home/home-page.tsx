@@ -23,6 +23,7 @@ import { PageTitle } from "../ui/page-title";
 import { Pager, usePageNumber } from "../ui/pager";
 import { Badge } from "../ui/tone";
 import { usePointerOver, useSteady } from "../ui/use-steady";
+import { LandAll } from "./land-all";
 import { SuggestedLine } from "./suggested-line";
 
 export function HomePage() {
@@ -60,8 +61,8 @@ function Lists({ home }: { home: HomeView }) {
   return (
     <>
       <section aria-label="Needs you">
-        <div className="mb-3 flex items-center justify-between">
-          <h1 className="flex items-center gap-2 font-semibold text-[15px]">
+        <div className="mb-3 flex min-h-6 items-center gap-4">
+          <h1 className="mr-auto flex items-center gap-2 font-semibold text-[15px]">
             Needs you {count > 0 && <Badge tone="warn">{count}</Badge>}
           </h1>
           {count > 0 && (
@@ -70,6 +71,7 @@ function Lists({ home }: { home: HomeView }) {
               <Kbd>k</Kbd> <span className="mr-2">to move</span> <Kbd>?</Kbd> for all keys
             </p>
           )}
+          <LandAll home={home} />
         </div>
         <div ref={inbox}>
           <NeedList

@@ -1,6 +1,8 @@
 // What `approve`, `deny` and `answer` do to each kind of need. `status` prints the same table that they act on.
+
 import type { DecisionInput } from "../core/api/inputs";
 import { Problem } from "../core/errors";
+import { isForTheTeam } from "../core/model/left-behind";
 import type { Need } from "../core/model/need";
 import type { Question } from "../core/model/task";
 import { plural } from "../core/text";
@@ -123,6 +125,7 @@ function otherCommands(need: Need): [string, string][] {
   const followUp: [string, string] = [`follow-up ${run} TEXT`, "give the team more to do"];
   if (need.outcome === "answered") return [archive];
   if (need.explanation) return [followUp, archive];
+  if (isForTheTeam(need.leftBehind?.reasons ?? [])) return [[`update ${run}`, "send it back to its team"], archive];
   return need.outcome === "ship" ? [[`land ${run}`, "land the work"], archive] : [followUp, override, archive];
 }
 

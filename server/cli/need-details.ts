@@ -79,7 +79,13 @@ function linesOf(need: Need): Line[] {
     case "unproven":
       return need.reasons.map(reasonLine);
     case "finished":
-      return need.answer ? [quoted(need.answer)] : [quoted(need.explanation ?? ""), ...need.reasons.map(reasonLine)];
+      return need.answer
+        ? [quoted(need.answer)]
+        : [
+            quoted(need.explanation ?? ""),
+            ...need.reasons.map(reasonLine),
+            ...(need.leftBehind?.reasons ?? []).map(({ detail }) => `Left by Land all: ${detail}`),
+          ];
     case "stalled":
     case "limit":
       return [];

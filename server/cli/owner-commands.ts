@@ -70,7 +70,13 @@ export function addOwnerCommands(program: Command): void {
     "--command <id>",
     "end only this command, background process or check, which `muster status RUN` lists",
   );
-  steering("land", "land a run's work on your branch").option("--message <text>", "the commit message");
+  steering("land", "land a run's work on your branch")
+    .option("--message <text>", "the commit message")
+    .addOption(
+      new Option("--all", "prove all runs that ship together, and land those that keep the branch green").conflicts(
+        "message",
+      ),
+    );
   steering("update", "merge the target branch into a run, and prove the result");
   steering("pr", "push a run's branch, and open a pull request with gh").option("--title <text>", "its title");
   steering("archive", "put an ended run away, and free its disk");

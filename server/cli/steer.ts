@@ -4,10 +4,11 @@ import { randomUUID } from "node:crypto";
 import { createInterface } from "node:readline/promises";
 import open from "open";
 import type { ResumeInput } from "../core/api/inputs";
-import type { LandingPreview } from "../core/api/landing";
+import type { LandedAll, LandingPreview } from "../core/api/landing";
 import { summarize } from "../core/api/summary";
 import type { DefinitionDrift, HomeView, RunView } from "../core/api/views";
 import { Problem } from "../core/errors";
+import { isForTheTeam } from "../core/model/left-behind";
 import { fileRemarks, savedLines } from "../core/model/left-out";
 import type { Run } from "../core/model/run";
 import { headCommit } from "../core/proof/head";
@@ -23,6 +24,7 @@ export type SteerFlags = {
   use?: ResumeInput["use"];
   message?: string;
   title?: string;
+  all?: boolean;
 };
 
 const PAUSED: Fit = { noun: "paused run", fits: ({ status }) => status === "paused" };
@@ -120,6 +122,9 @@ export function archive(given: string | undefined, flags: SteerFlags): Promise<v
 }
 
 export function land(given: string | undefined, flags: SteerFlags): Promise<void> {
+  if (flags.all && given !== undefined)
+    throw new Problem("--all lands every run that ships.", "Give a run or --all, not both.");
+  if (flags.all) return landAll(flags);
   return steer(given, SHIPS, flags, async ({ id, saved }, server) => {
     const { commit, target, message, behind, dropped, large, obstacle } = await server.call<LandingPreview>(
       `/api/runs/${id}/landing`,
@@ -135,6 +140,23 @@ export function land(given: string | undefined, flags: SteerFlags): Promise<void
         ...after.saved.slice(saved.length).flatMap(savedLines),
       ].join("\n");
     return { path: "land", body, done };
+  });
+}
+
+function landAll({ json }: SteerFlags): Promise<void> {
+  return withServer(async (server) => {
+    if (!json) console.error("Proving the runs that ship together…");
+    const result = await server.call<LandedAll>("/api/landings", {});
+    const lines = [
+      ...result.landed.map((run) => `${run} has landed.`),
+      ...result.left.flatMap(({ run, reasons }) => [
+        `${run} is left.`,
+        ...reasons.map(({ detail }) => `  ${detail}`),
+        ...(isForTheTeam(reasons) ? [`  To send it back to its team: muster update ${run}`] : []),
+      ]),
+    ];
+    console.log(json ? JSON.stringify(result) : plain(lines.join("\n") || "No run is ready to land."));
+    if (result.left.length > 0) process.exitCode = 1;
   });
 }
 

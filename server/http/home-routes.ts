@@ -4,6 +4,7 @@ import { Readable } from "node:stream";
 import { z } from "zod";
 import { checkTeamText, saveTeam, teamFiles } from "../config/team/team-editing";
 import { AcceptRulesInput, AuditQuery, HomeQuery, LaunchInput, SaveTeamInput, SettingsInput } from "../core/api/inputs";
+import { LandAllInput, LandedAll } from "../core/api/landing";
 import { Suggestion, SuggestionInput } from "../core/api/suggestion";
 import {
   AuditPage,
@@ -23,6 +24,7 @@ import { auditLines, auditPage } from "../engine/calls/audit";
 import { acceptRules, listGrants, revokeGrant } from "../engine/calls/grants";
 import { acceptSuggestedGrant, suggestGrants } from "../engine/calls/suggested-grants";
 import { dismissDamage } from "../engine/damage";
+import { landAll } from "../engine/delivery/land-all";
 import { launchDemo } from "../engine/runs/demo";
 import { diskUse } from "../engine/runs/disk";
 import { launch, previewLaunch, readRuntimes } from "../engine/runs/launch";
@@ -111,6 +113,12 @@ export const HOME_ROUTES: Route[] = [
     "Launch a rehearsal on a new sample repository",
     { gives: Launched },
     async ({ engine, target }) => ({ id: await launchDemo(engine, target.command) }),
+  ),
+  route(
+    "POST /landings",
+    "Prove the runs that are ready together, and land each that keeps its target green; answers when all is done",
+    { takes: LandAllInput, gives: LandedAll },
+    ({ engine, input }) => landAll(engine, input),
   ),
   route(
     "GET /teams",

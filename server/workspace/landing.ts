@@ -14,6 +14,8 @@ import { addWorktree, removeWorktree } from "./worktrees";
 /** `target` is a branch, or `HEAD` for a checkout that is on none. `scratch` is a path that Muster may use and remove. */
 export type Landing = { repo: string; target: string; base: string; commit: string; scratch: string };
 
+export class MergeConflict extends Problem {}
+
 /** `untouched` are the files to be written that only look modified in `checkout`. */
 type Checkout = { checkout: string | undefined; untouched: string[] };
 
@@ -28,27 +30,29 @@ export async function commitsBetween(repo: string, from: string, to: string): Pr
 
 /** Throws the Problem that would stop this landing. */
 export async function planLanding(landing: Landing): Promise<{ tip: string; tree: string; touched: string[] }> {
-  const { repo, target, base, commit, scratch } = landing;
+  const { repo, target, base, scratch } = landing;
   // A crash among the hooks leaves it on the target, where it would pass for the owner's checkout.
   await removeWorktree(repo, scratch);
   const tip = await resolveCommit(repo, refOf(target));
   if (!tip)
     throw landingRefusal(`The branch ${target} no longer exists.`, `Create it again: git branch ${target} ${base}`);
-  const tree = tip === base ? await git(repo, ["rev-parse", `${commit}^{tree}`]) : await mergedTree(landing, tip);
+  const tree = await treeOn(landing, tip);
   const touched = (await changedFiles(repo, tip, tree)).flatMap(({ path, oldPath }) => [path, oldPath]);
   if (touched.length === 0) throw landingRefusal(`The run would change nothing on ${target}.`, "Archive the run.");
   await readyCheckout(landing, touched);
   return { tip, tree, touched };
 }
 
-/** `intend` is given the new commit before the branch moves to it, and may still refuse. */
+/** `intend` is given the new commit before the branch moves to it, and may still refuse. With `proved`, no other tree lands. */
 export async function land(
   landing: Landing,
   message: string,
   intend: (commit: string) => Promise<unknown>,
+  proved?: string,
 ): Promise<void> {
   const { repo, target, scratch } = landing;
   const { tip, tree, touched } = await planLanding(landing);
+  if (proved && tree !== proved) throw landingRefusal(`${target} moved while the checks ran.`, "Land again.");
   const ref = refOf(target);
   const landed = await commitAsOwner({ repo, scratch, ref, tip, tree, message }).catch(refusedByGit);
   await assertAsProved(repo, landed, tip, tree);
@@ -117,13 +121,16 @@ async function readyCheckout({ repo, target }: Landing, touched: string[]): Prom
   );
 }
 
-async function mergedTree({ repo, target, base, commit, scratch }: Landing, tip: string): Promise<string> {
+/** The files that a commit would have which lands the run on `tip`. */
+export async function treeOn({ repo, target, base, commit, scratch }: Landing, tip: string): Promise<string> {
+  if (tip === base) return git(repo, ["rev-parse", `${commit}^{tree}`]);
   const ours = (await isAncestor(repo, base, tip)) ? tip : await bridgeTo(repo, base, tip);
   const worktree = await addWorktree(repo, scratch, ours);
   const unmergeable = (cause: string): Problem =>
-    landingRefusal(
+    new MergeConflict(
       `The run cannot be merged. ${cause}`,
       "Update the run, so that its team resolves that, then land again.",
+      "conflict",
     );
   try {
     const conflicts = await mergeInto(worktree, commit, target).catch((error: unknown) => {

@@ -1,11 +1,12 @@
 // What the ship gate leaves to the owner: weakened checks, work that is not proved, and finished runs.
-import { CircleCheck, CircleMinus, CircleX, Repeat, Scale } from "lucide-react";
+import { CircleCheck, CircleMinus, CircleX, GitMerge, Repeat, Scale } from "lucide-react";
 import { useCommand } from "@/components/client/queries";
 import { runUrl } from "@/components/client/urls";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Hotkey } from "@/components/ui/keys";
 import { Failure } from "@/components/ui/notice";
-import { Commit } from "@/components/ui/text";
+import { CodeBlock, Commit } from "@/components/ui/text";
+import { isForTheTeam, type LeftBehind } from "@/server/core/model/left-behind";
 import { plural } from "@/server/core/text";
 import { ArchiveButton } from "../decisions/archive";
 import { LandButton } from "../decisions/land";
@@ -73,8 +74,9 @@ export function UnprovenCard({ need }: CardProps<"rounds" | "unproven">) {
 }
 
 export function FinishedCard({
-  need: { runId, at, commit, outcome, reasons, answer, explanation },
+  need: { runId, at, commit, outcome, reasons, answer, explanation, leftBehind },
 }: CardProps<"finished">) {
+  if (leftBehind && outcome === "ship") return <LeftBehindCard runId={runId} at={at} {...leftBehind} />;
   if (outcome === "answered" || (outcome === "ship" && explanation)) {
     return (
       <Card
@@ -119,6 +121,43 @@ export function FinishedCard({
           <ArchiveButton runId={runId} />
         </Hotkey>
       </Actions>
+    </Card>
+  );
+}
+
+/** Sending it back merges the target in, after which the conflict or the failure goes to its author. */
+function LeftBehindCard({ runId, at, commit, reasons, output }: LeftBehind & { runId: string; at: string }) {
+  const update = useCommand<{ commit: string }>(runId, "update");
+  const sendsBack = isForTheTeam(reasons);
+  return (
+    <Card icon={GitMerge} tone="warn" title="Proved alone, but left by Land all" at={at}>
+      {reasons.map(({ detail }) => (
+        <p key={detail} className="written">
+          {detail}
+        </p>
+      ))}
+      {output && (
+        <details>
+          <summary className="cursor-pointer text-muted text-xs">The end of its output</summary>
+          <CodeBlock>{output}</CodeBlock>
+        </details>
+      )}
+      <Actions>
+        {sendsBack ? (
+          <Button look="primary" hotkey="d" disabled={update.isPending} onClick={() => update.mutate({ commit })}>
+            Send back
+          </Button>
+        ) : (
+          <Hotkey value="l">
+            <LandButton runId={runId} />
+          </Hotkey>
+        )}
+        <ChangesLink runId={runId} />
+        <Hotkey value="x">
+          <ArchiveButton runId={runId} />
+        </Hotkey>
+      </Actions>
+      <Failure error={update.error} />
     </Card>
   );
 }

@@ -1,5 +1,6 @@
 // What the HTTP API says of a run's target branch, and of landing on it.
 import { z } from "zod";
+import { LandingReason } from "../model/left-behind";
 import { LargeFile, Unclaimed } from "../model/left-out";
 import { ApiError } from "./views";
 
@@ -21,3 +22,15 @@ export const LandingPreview = TargetView.extend({
   large: z.array(LargeFile),
 });
 export type LandingPreview = z.infer<typeof LandingPreview>;
+
+export const LandAllInput = z.object({
+  /** Each with the commit that the owner saw. Without them, every run that is ready to land. */
+  runs: z.array(z.object({ run: z.string(), commit: z.string() })).optional(),
+});
+export type LandAllInput = z.infer<typeof LandAllInput>;
+
+export const LandedAll = z.object({
+  landed: z.array(z.string()),
+  left: z.array(z.object({ run: z.string(), reasons: z.array(LandingReason) })),
+});
+export type LandedAll = z.infer<typeof LandedAll>;

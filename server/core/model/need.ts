@@ -6,6 +6,7 @@ import { Outcome, Reason } from "./ending";
 import { Check, Claim } from "./evidence";
 import { Dispute, Exam } from "./exam";
 import { WordedFinding } from "./finding";
+import { LeftBehind } from "./left-behind";
 import { Message, OwedWork, SeatTrouble } from "./run";
 import { Brief, Plan, Question, Task } from "./task";
 import { Measure } from "./team";
@@ -68,9 +69,14 @@ export const Need = z.discriminatedUnion("kind", [
     answer: text.nullable(),
     /** What the team says, if it has changed nothing. */
     explanation: text.nullable(),
+    leftBehind: LeftBehind.optional(),
   }),
 ]);
 export type Need = z.infer<typeof Need>;
+
+export function isReadyToLand(need: Need): need is Extract<Need, { kind: "finished" }> {
+  return need.kind === "finished" && need.outcome === "ship" && !need.explanation;
+}
 
 /** Requests with the same key are alike: in one run, they are the same call, or the same pattern would cover them. */
 export function likenessOf(each: Need): string {

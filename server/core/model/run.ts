@@ -10,6 +10,7 @@ import { Exam } from "./exam";
 import { FromFactory, SaveFactoryInput } from "./factory";
 import { Finding } from "./finding";
 import { Grant } from "./grant";
+import { LeftBehind } from "./left-behind";
 import { Saved } from "./left-out";
 import { CheckSpec, InsidePath, Project } from "./project";
 import { ProviderWait } from "./provider-wait";
@@ -274,6 +275,7 @@ export const RunFacts = z.object({
   acceptedFindings: z.array(Finding).default([]),
   override: z.object({ commit: z.string(), reason: z.string(), at: Time }).nullable(),
   landed: z.object({ branch: z.string(), commit: z.string(), at: Time }).nullable(),
+  leftBehind: LeftBehind.optional(),
   /** `pushed` has the files of `commit`, and may have a shorter history. */
   pullRequest: z
     .object({

@@ -72,6 +72,7 @@ function finished(run: Run, at: string): Need[] {
       reasons,
       answer: answerOf(run),
       explanation: explanationOf(run),
+      ...(run.leftBehind?.commit === headCommit(run) && { leftBehind: run.leftBehind }),
     },
   ];
 }

@@ -17,7 +17,7 @@ import { readCheckOutput } from "../../workspace/checks/logs";
 import { neededChecks } from "../../workspace/checks/needed";
 import { readCommit } from "../../workspace/checks/read-commit";
 import { parentOf } from "../../workspace/checks/setup";
-import { createSlots } from "../../workspace/checks/slots";
+import { createSlots, type Slots } from "../../workspace/checks/slots";
 import { mutateClaim } from "../../workspace/mutation/mutate-claim";
 import { changedFiles } from "../../workspace/repository";
 import type { WorkspaceRun } from "../../workspace/run-place";
@@ -35,6 +35,9 @@ type Extras = {
   verifies?: Pick<Check, "name" | "command">[];
   /** Mutants are tried only if this is given, and is not 0. */
   mutationCap?: number | null;
+  /** For work whose findings are settled: only the checks run, and on the base only those that fail. */
+  onlyChecks?: boolean;
+  slots?: Slots;
 };
 
 const OUTPUT_BYTES = 4000;
@@ -45,10 +48,10 @@ export async function proveCommit(
   run: WorkspaceRun,
   commit: string,
   signal: AbortSignal,
-  { onCheck, verifies = [], mutationCap = 0 }: Extras,
+  { onCheck, verifies = [], mutationCap = 0, onlyChecks = false, slots = createSlots() }: Extras,
 ): Promise<Proof> {
   const { repo, base, project } = run;
-  const read = await readCommit(run, base, commit, await changedFiles(repo, base, commit));
+  const read = onlyChecks ? {} : await readCommit(run, base, commit, await changedFiles(repo, base, commit));
   const claim = newClaim({ seat: MUSTER, task: "", scope: "run", commit, summary: "", ...read });
   const needed = await neededChecks(run, commit);
   const specs = project.checks.filter(({ name }) => needed.includes(name));
@@ -56,7 +59,7 @@ export async function proveCommit(
     project,
     claims: [claim],
     checks: [
-      ...queueChecks(specs, base, null),
+      ...queueChecks(onlyChecks ? [] : specs, base, null),
       ...queueChecks(specs, commit, claim.id),
       ...verifies.map(({ name, command }) => newCheck({ kind: "verify", name, command, commit, claim: claim.id })),
     ],
@@ -66,7 +69,16 @@ export async function proveCommit(
     onCheck?.(check);
     if (check.kind === "setup") return check;
     const again = check.claim && mayBeFlaky(evidence, check) ? [repeatedCheck(check)] : [];
-    const next = [...again, ...(check.claim ? dueBaseTests(evidence, claim, check) : [])];
+    const hasFailed = check.claim && !isPending(check) && check.status !== "passed" && again.length === 0;
+    const onBase =
+      onlyChecks && hasFailed
+        ? queueChecks(
+            specs.filter(({ name }) => name === check.name),
+            base,
+            null,
+          )
+        : [];
+    const next = [...again, ...onBase, ...(check.claim ? dueBaseTests(evidence, claim, check) : [])];
     evidence = {
       ...evidence,
       checks: [...evidence.checks.map((each) => (each.id === check.id ? check : each)), ...next],
@@ -76,7 +88,7 @@ export async function proveCommit(
 
   try {
     for (const at of new Set([base, commit])) await fetchSubmodules(parentOf(home, repo, base), at);
-    const runner = { home, slots: createSlots(), save };
+    const runner = { home, slots, save };
     while (evidence.checks.some(isPending)) await checkCommit(runner, run, nextBatch(evidence), signal);
     if (
       mutationCap !== 0 &&

@@ -46,6 +46,7 @@ export async function landRun(
   engine: Engine,
   target: Target,
   input: { commit: string; message: string },
+  proved?: string,
 ): Promise<void> {
   const { runId } = target;
   await exclusively(engine, runId, async () => {
@@ -62,7 +63,7 @@ export async function landRun(
           facts: { landing: { branch: landing.target, commit: made } },
         };
       });
-    await exclusively(engine, run.repo, () => land(landing, input.message, intend)).finally(() =>
+    await exclusively(engine, run.repo, () => land(landing, input.message, intend, proved)).finally(() =>
       recordLanding(engine, target),
     );
   });
@@ -121,7 +122,7 @@ function assertLandable(run: Run): void {
   assertDeliverable(run, "There is nothing more to do.");
 }
 
-async function landingOf(engine: Engine, run: Run): Promise<Landing> {
+export async function landingOf(engine: Engine, run: Run): Promise<Landing> {
   const moved = missingRepository(run.repo);
   if (moved) throw moved;
   assertLandable(run);
