@@ -55,7 +55,7 @@ test.runIf(process.platform === "linux")(
     server = await world.serve();
     await server.api(`/runs/${id}/messages`, { to: "builder", context: "Look again." });
     await server.until(id, ({ messages }) => messages.some(({ from }) => from === "builder"));
-    expect(toolResults(world, id, "builder").at(-2)).toBe("builder\n");
+    expect(toolResults(world, id, "builder")[3]).toBe("builder\n");
     expect(running(world)).toContain("postgres");
 
     await server.api(`/runs/${id}/stop`, {});

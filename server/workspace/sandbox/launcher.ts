@@ -3,7 +3,7 @@
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { openSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, openSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { constants } from "node:os";
 import { delimiter } from "node:path";
 import type { Readable, Writable } from "node:stream";
@@ -24,7 +24,7 @@ const REFUSED_WRITE = process.platform === "darwin" ? /operation not permitted/i
 const REFUSED_CONNECTION =
   /ENOTFOUND|EAI_AGAIN|ECONNREFUSED|ENETUNREACH|resolve host|name resolution|network is unreachable|connection refused|(failed|unable) to connect|(could not|couldn't|cannot|can't) connect|fetch failed|dial tcp|tunnel/i;
 /** bubblewrap gives up, before the command starts, if a path such as an entry of /tmp goes away while it is being mounted. */
-const LOST_MOUNT = /^bwrap: .*(No such file or directory|mount table)/;
+const LOST_MOUNT = /^bwrap: .*(No such file or directory|mount table|Can't create file)/;
 const TRIES = 4;
 const NOT_FOUND = 127;
 const MAX_COMPLAINT = 10_000;
@@ -80,13 +80,24 @@ function show(from: Readable, to: Writable): void {
   });
 }
 
+/** A file that was to be hidden, such as a socket, may have gone since the ticket was written. */
+function withoutVanished(argv: string[]): string[] {
+  const isVanished = (at: number): boolean =>
+    argv[at] === "--ro-bind" && argv[at + 1] === "/dev/null" && !existsSync(argv[at + 2] ?? "");
+  return argv.filter((_, at) => ![at, at - 1, at - 2].some(isVanished));
+}
+
 /** Gives the exit code, once the output has drained. */
 async function run(): Promise<number> {
-  const child = spawn("/bin/sh", ["-c", LIFELINE, "sh", ...ticket.sandbox, "/bin/sh", "-c", SHELL, "sh", PATH], {
-    env: { ...env, ...markOf(tree) },
-    detached: true,
-    stdio: ["ignore", "pipe", "pipe", scripts.pop(), "pipe"],
-  });
+  const child = spawn(
+    "/bin/sh",
+    ["-c", LIFELINE, "sh", ...withoutVanished(ticket.sandbox), "/bin/sh", "-c", SHELL, "sh", PATH],
+    {
+      env: { ...env, ...markOf(tree) },
+      detached: true,
+      stdio: ["ignore", "pipe", "pipe", scripts.pop(), "pipe"],
+    },
+  );
   const [stdout, stderr, lifeline] = [child.stdout as Readable, child.stderr as Readable, child.stdio[4] as Writable];
   tree.group = child.pid;
   const hasPrinted = record && keepRecord(record.file, record.label, tree);

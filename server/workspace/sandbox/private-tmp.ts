@@ -33,6 +33,12 @@ export function shownToCheck(needed: string[]): string[] {
     .map(({ path }) => path);
 }
 
+/** Of these entries, those that are `needed`, and those for which `isWanted` holds. */
+export function onlyShown(shown: string[], needed: string[], isWanted: (entry: string) => boolean): string[] {
+  const names = namesOf(needed);
+  return shown.filter((entry) => names.has(basename(entry)) || isWanted(entry));
+}
+
 export type SeatTmp = {
   temp: string;
   needed: string[];

@@ -22,7 +22,7 @@ import { boundsOf, type PathAccess } from "./bounds";
 import { bubblewrap } from "./bubblewrap";
 import { cacheEnv } from "./caches";
 import { fetchedBounds, ownGitBounds, settingsWithoutCredentials } from "./own-git";
-import { shownToCheck, shownToSeat } from "./private-tmp";
+import { onlyShown, shownToCheck, shownToSeat } from "./private-tmp";
 import { reachOf } from "./reach";
 import { installsPackages, withScratchSettings } from "./scratch-settings";
 import { seatbelt } from "./seatbelt";
@@ -119,15 +119,22 @@ export async function sandboxFor(
     isInstall || access?.git === "branches" ? withScratchSettings(bounds, common) : { mounts: bounds, first: [] };
   const reached = access && command.includes("/tmp") ? effectsOf({ kind: "shell", command }, place) : [];
   const named = [...spelt, ...reached.flatMap((effect) => ("path" in effect ? effect.path : []))];
-  const tmp = access
-    ? { folder: place.temp, shown: shownToSeat({ temp: place.temp, needed, named, taken: access.takenInTmp ?? [] }) }
-    : { folder: `${place.temp}.tmp`, shown: shownToCheck([...needed, ...spelt]) };
+  const all = access
+    ? shownToSeat({ temp: place.temp, needed, named, taken: access.takenInTmp ?? [] })
+    : shownToCheck([...needed, ...spelt]);
+  // Entries of /tmp come and go, and one that goes while it is being mounted keeps a command from starting. So one with a
+  // socket to hide is left out, and a service, which is not tried again, sees only those that it names.
+  const machines = reach.hidesSockets ? machineSockets() : [];
+  const isWanted = (entry: string): boolean => !isService && !machines.some((path) => isWithin(path, entry));
+  const tmp = {
+    folder: access ? place.temp : `${place.temp}.tmp`,
+    shown: onlyShown(all, [...needed, ...named], isWanted),
+  };
   const isReachable = (path: string): boolean =>
     (!isWithin(path, "/tmp") || tmp.shown.some((entry) => isWithin(path, entry))) &&
     !isWithin(path, "/dev") &&
     !bounds.some((bound) => bound.may === "nothing" && isWithin(path, bound.path));
-  const sockets = reach.hidesSockets ? machineSockets().filter(isReachable) : [];
-  const hidden = sockets.map((path): PathAccess => ({ path, may: "nothing" }));
+  const hidden = machines.filter(isReachable).map((path): PathAccess => ({ path, may: "nothing" }));
   const user = isService && process.getuid?.() === 0 ? ["--unshare-user", "--uid", NOBODY, "--gid", NOBODY] : [];
   return { argv: [...bubblewrap([...mounts, ...hidden], online, tmp, holders, user), ...first], env, gateway };
 }
