@@ -53,7 +53,7 @@ export async function measureProcesses(since: string): Promise<(tree: ProcessTre
 
 /** On Linux: whether this id still names a process of the tree. */
 export function isProcessOf(tree: ProcessTree, pid: number): boolean {
-  return read(`${pid}/environ`).includes(`${markName(tree)}=`);
+  return readProc(`${pid}/environ`).includes(`${markName(tree)}=`);
 }
 
 /** The ids of the processes, of this user at least, whose working folder is under `folder`. */
@@ -105,9 +105,9 @@ const PAGE_BYTES = 4096;
 const CLOCK_SLACK_SECONDS = 60;
 
 /** /proc is in memory, so reading it at once is far cheaper than through the thread pool. */
-function read(path: string): string {
+export function readProc(path: string, encoding: BufferEncoding = "latin1"): string {
   try {
-    return readFileSync(`/proc/${path}`, "latin1");
+    return readFileSync(`/proc/${path}`, encoding);
   } catch {
     return "";
   }
@@ -115,17 +115,17 @@ function read(path: string): string {
 
 async function fromProc(since: string): Promise<Process[]> {
   const age = (Date.now() - Date.parse(since)) / 1000 + CLOCK_SLACK_SECONDS;
-  const earliest = (Number.parseFloat(read("uptime")) - age) * TICKS_PER_SECOND;
+  const earliest = (Number.parseFloat(readProc("uptime")) - age) * TICKS_PER_SECOND;
   const found: Process[] = [];
   for (const pid of readdirSync("/proc").filter((name) => /^\d+$/.test(name))) {
-    const stat = read(`${pid}/stat`);
+    const stat = readProc(`${pid}/stat`);
     const [state, parent, ...rest] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
     if (!stat || state === "Z" || Number(rest[17]) < earliest) continue;
     found.push({
       pid: Number(pid),
       parent: Number(parent),
       group: Number(rest[0]),
-      environment: read(`${pid}/environ`),
+      environment: readProc(`${pid}/environ`),
       bytes: Number(rest[19]) * PAGE_BYTES,
     });
   }

@@ -11,13 +11,12 @@ import { agentOf, toolsOf } from "../../core/workflow/seats";
 import { RUNTIMES } from "../../runtimes/runtimes";
 import { afterAwake } from "../../system/awake";
 import { assertRoom } from "../../system/disk";
-import { bareEnv, userEnv } from "../../system/environment";
 import { freePort } from "../../system/ports";
 import { endTree, markOf } from "../../system/process-tree";
 import { lastScreen, startTerminal, terminalGone } from "../../terminals/client";
 import { assertUnobstructed } from "../../workspace/obstacles";
 import { processTreeOf } from "../../workspace/run-place";
-import { identityOf } from "../../workspace/snapshot";
+import { seatEnv } from "../../workspace/seat-env";
 import { commit, type Engine, runOf, type SeatTarget } from "../engine";
 import { systemPromptOf } from "./briefing";
 import { seatStopped, withSeat } from "./ending";
@@ -76,9 +75,8 @@ async function start(engine: Engine, target: SeatTarget): Promise<boolean> {
     if (seat.launches > 0) await prepareRestart(engine, run, seat);
     const marks = { ...markOf(processTreeOf(engine.home, run)), ...markOf(processTreeOf(engine.home, run, seat.id)) };
     const env = {
-      ...(run.rehearsal ? { ...bareEnv(throwAway), ...identityOf(seat.id) } : userEnv()),
+      ...seatEnv(home, run, seat.id),
       ...marks,
-      TMPDIR: temp,
       PORT: String(await freePort()),
       COLORTERM: "truecolor",
     };

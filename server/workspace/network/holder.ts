@@ -1,13 +1,13 @@
 // A network of its own, on Linux: a namespace with only a loopback, which an idle process holds.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
 import type { Server, Socket } from "node:net";
 import type { Readable } from "node:stream";
 import { json } from "node:stream/consumers";
 import { execa } from "execa";
 import { z } from "zod";
 import type { Env } from "../../system/environment";
+import { readProc } from "../../system/process-tree";
 
 /** As the first process, bash reaps orphans, and nothing inside can end it. */
 const IDLE = ["bash", "-c", "exec 3<> <(:); while :; do read -ru 3; done", "muster"];
@@ -81,12 +81,4 @@ export function listeningPorts(pid: number | "self"): Map<string, number> {
   const rows = ["tcp", "tcp6"].flatMap((table) => readProc(`${pid}/net/${table}`).split("\n"));
   const listening = rows.map((row) => row.trim().split(/\s+/)).filter((cells) => cells[3] === "0A");
   return new Map(listening.map((cells) => [cells[9] ?? "", Number.parseInt(cells[1]?.split(":")[1] ?? "", 16)]));
-}
-
-export function readProc(path: string): string {
-  try {
-    return readFileSync(`/proc/${path}`, "utf8");
-  } catch {
-    return "";
-  }
 }

@@ -5,7 +5,7 @@ import type { Run, Seat } from "../../core/model/run";
 import { shellQuote } from "../../core/text";
 import { allowedVariables } from "../../policy/part-matching";
 import { realPath, realPlace } from "../../policy/place";
-import { bareEnv, type Env, userEnv } from "../../system/environment";
+import type { Env } from "../../system/environment";
 import type { Home } from "../../system/home";
 import { isWithin } from "../../system/paths";
 import { settingsEnv } from "../git";
@@ -14,7 +14,7 @@ import { placeOf } from "../run-place";
 import { commandEnv } from "../sandbox/command-env";
 import { gitEnvOf } from "../sandbox/confine";
 import { sandboxFor } from "../sandbox/sandbox";
-import { identityOf } from "../snapshot";
+import { seatEnv } from "../seat-env";
 import { fetchFor } from "./fetching";
 import { pushOf } from "./pushing";
 import { viewOf } from "./viewing";
@@ -62,12 +62,6 @@ export async function startOf(
   }
 }
 
-/** What the seat's program was started with. */
-function seatEnv({ home, run, seat }: PartContext): Env {
-  const own = run.rehearsal ? { ...bareEnv(home.rehearsalHome(run.id, seat.id)), ...identityOf(seat.id) } : userEnv();
-  return { ...own, TMPDIR: home.temp(run.id, seat.id) };
-}
-
 async function inSandbox(
   context: PartContext,
   part: CallPart,
@@ -93,7 +87,7 @@ async function inSandbox(
     readable,
   });
   const changes = { env: { ...(await gitEnvOf(run)), ...sandbox.env }, keptSecrets: run.project.policy.sandbox.env };
-  const own = commandEnv(seatEnv(context), changes);
+  const own = commandEnv(seatEnv(home, run, seat.id), changes);
   // One that may write elsewhere must be the system's program, and no script of the command may set it up.
   const writes = part.write.length > 0 || part.sharedGit;
   const inside = writes ? allowedVariables(part, env) : commandEnv(env, { env: sandbox.env, keptSecrets: "all" });
@@ -134,7 +128,7 @@ function outside(context: PartContext, part: CallPart, { argv, cwd, env }: PartR
       realPath(entry, place).startsWith(place.temp) ? realPath(entry, place) : entry,
     ),
   );
-  const own = seatEnv(context);
+  const own = seatEnv(context.home, context.run, context.seat.id);
   // The project's environment comes last, so that nothing in it stands in for `git` or `ssh`.
   const PATH = place.venv ? `${own.PATH}:${place.venv}/bin` : (own.PATH ?? "");
   return {
