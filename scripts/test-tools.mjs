@@ -1,5 +1,5 @@
 // The programs that the tests need beyond npm's packages: Chromium, bubblewrap, Git LFS, tmux, pytest,
-// PostgreSQL, Temporal and Node 24.
+// PostgreSQL, Temporal, Node 24, Gitea, gh and glab.
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
@@ -61,6 +61,22 @@ export async function installTemporal() {
     return console.error("The workers' tests will fail: put `temporal` on PATH, or `micromamba` to install it.");
   const create = ["create", "-y", "-p", join(TEMPORAL, "conda"), "-c", "conda-forge", "temporalio-cli"];
   await step("Installing Temporal's dev server", "micromamba", create);
+}
+
+const FORGES = join(root, "e2e/forges/conda");
+
+/** `gitea`, `gh` or `glab`, by its whole path. */
+export function forgeProgram(name) {
+  return join(FORGES, "bin", name);
+}
+
+/** They need nothing but the system's git, so the git, Perl and libraries that their packages ask for are left out. */
+export async function installForges() {
+  const names = ["gitea", "gh", "glab"];
+  if (names.map(forgeProgram).every(existsSync)) return;
+  if (!onPath("micromamba")) return console.error("The forges' tests will fail: put `micromamba` on PATH.");
+  const create = ["create", "-y", "--no-deps", "-p", FORGES, "-c", "conda-forge", "gitea=1.25", "gh", "glab"];
+  await step("Installing Gitea, gh and glab", "micromamba", create);
 }
 
 export const NODE_24 = { folder: join(root, "e2e/node24"), prefix: join(root, "e2e/node24/conda") };

@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { install, main, root } from "./steps.mjs";
-import { installBrowser, installNode24, installPrograms, installTemporal } from "./test-tools.mjs";
+import { installBrowser, installForges, installNode24, installPrograms, installTemporal } from "./test-tools.mjs";
 
 const total = { passed: 0, failed: 0 };
 
@@ -25,7 +25,9 @@ async function buildAndStartChecking() {
   checking = suite(["run", "check"]);
 }
 
-await main(() => Promise.all([install(buildAndStartChecking), installPrograms(), installTemporal(), installNode24()]));
+await main(() =>
+  Promise.all([install(buildAndStartChecking), installPrograms(), installTemporal(), installNode24(), installForges()]),
+);
 await main(installBrowser);
 await checking;
 // Side by side, the two suites took longer on two cores, and tests met their time limits.

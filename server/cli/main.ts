@@ -5,6 +5,7 @@ import { Mode, Profile } from "../core/model/team";
 import { plain } from "../core/text";
 import { VERSION } from "../system/install";
 import { addFactoryCommands } from "./factory-commands";
+import { withForgeFlags } from "./forge-flags";
 import type { ImportFlags } from "./import";
 import type { IntakeFlags } from "./intake";
 import type { AuditFlags, SuggestFlags } from "./owner";
@@ -60,8 +61,7 @@ withServeFlags(program.command("demo"))
   .description("serve the dashboard with a rehearsal running on a sample repository; needs no key")
   .action(async (flags: ServeFlags) => (await import("./serve")).demo(flags));
 
-program
-  .command("run")
+withForgeFlags(program.command("run"))
   .description("run a team on a goal, to the end; exits 0 if the work ships and 1 if not")
   .argument("[dir]", "the git repository", ".")
   .option("--goal <text>", "what the team should do")
@@ -99,7 +99,7 @@ program
   .option("--allow-for <minutes>", "how long the pre-approvals hold", minutes, 120)
   .option("--json", "print the result as one JSON value")
   .action(async (dir: string, flags: RunFlags, command: Command) => {
-    if (flags.goal === undefined && flags.goalFile === undefined && !flags.factory)
+    if (flags.goal === undefined && flags.goalFile === undefined && !flags.factory && !flags.issue)
       command.error("error: required option '--goal <text>' not specified");
     process.exitCode = await (await import("./run")).run(dir, flags);
   });

@@ -16,6 +16,7 @@ export type FollowFlags = { unattended?: boolean; json?: boolean; detach?: boole
 export type RunFlags = FollowFlags & {
   goal?: string;
   goalFile?: string;
+  issue?: number;
   base?: string;
   factory?: string;
   set?: string[];
@@ -42,6 +43,7 @@ export async function launchInput(dir: string, flags: RunFlags): Promise<LaunchI
     values: flags.set && valuesOf(flags.set),
     ...launchPaths({ repo: dir, team: flags.team, rehearsal: flags.rehearse, plan: flags.plan }),
     goal: flags.goalFile === undefined ? flags.goal : await readGoal(dir, flags.goalFile),
+    issue: flags.issue,
     base: flags.base,
     input: flags.input === undefined ? undefined : (await readYaml(pathFrom(dir, flags.input), z.unknown())).value,
     question: flags.question,

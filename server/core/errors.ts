@@ -1,6 +1,7 @@
 // The one error that people see: what went wrong, and what to do about it.
 
-export type ProblemKind = "bad-input" | "not-found" | "conflict" | "no-room" | "moved";
+/** `unavailable` passes by itself, as a forge's outage or rate limit does. */
+export type ProblemKind = "bad-input" | "not-found" | "conflict" | "no-room" | "moved" | "unavailable";
 
 export class Problem extends Error {
   constructor(

@@ -9,7 +9,14 @@ import { lackOfRoom } from "../system/disk";
 import type { Home } from "../system/home";
 
 /** An agent whose call is answered with 507 asks again until it goes through. */
-const STATUS = { "bad-input": 400, "not-found": 404, conflict: 409, "no-room": 507, moved: 507 } as const;
+const STATUS = {
+  "bad-input": 400,
+  "not-found": 404,
+  conflict: 409,
+  "no-room": 507,
+  moved: 507,
+  unavailable: 503,
+} as const;
 
 export function refuse(status: 401 | 403 | 404 | 413, error: string, fix: string): Response {
   return Response.json({ error, fix } satisfies ApiError, { status });

@@ -30,7 +30,7 @@ export function commitMessage(run: Run): string {
   const [first = "", ...rest] = plain(claim?.summary ?? goalLine(run))
     .trim()
     .split("\n");
-  const type = typeFor(openGoals(run)[0] ?? "");
+  const type = typeFor(run.issue ? goalLine(run) : (openGoals(run)[0] ?? ""));
   const described = first.replace(/\.$/, "").replace(/^\p{Lu}(?=\p{Ll})/u, (letter) => letter.toLowerCase());
   const whole = typeOf(first) ? first : `${type}: ${described}`;
   const subject = headline(whole, 72);
@@ -53,5 +53,5 @@ export function commitMessage(run: Run): string {
   ];
   const body = paragraphs.flatMap((text) => text.trim() || []).join("\n\n");
   const kept = body.length > MAX_BODY ? `${body.slice(0, MAX_BODY)}…\n\nThe run's report has the rest.` : body;
-  return [subject, kept, trailers.join("\n")].filter(Boolean).join("\n\n");
+  return [subject, kept, run.issue && `Closes #${run.issue.number}`, trailers.join("\n")].filter(Boolean).join("\n\n");
 }

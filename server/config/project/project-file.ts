@@ -23,6 +23,7 @@ import { parseYaml, readYaml } from "../yaml-file";
 import { ContextEntry, GoldenEntry, readContext } from "./context-file";
 import { type Detected, detectProject } from "./detect/detect";
 import type { ProjectFiles } from "./detect/folder";
+import { ForgeEntry, type ForgeSettings } from "./forge-entry";
 
 const PROJECT_FILE = ".muster/muster.yaml";
 
@@ -95,6 +96,7 @@ export const ProjectFile = z.strictObject({
   context: ContextEntry,
   golden: GoldenEntry,
   mutation: MutationSettings.optional(),
+  forge: ForgeEntry.optional(),
   storeBodies: z.boolean().default(true),
 });
 type ProjectFile = z.infer<typeof ProjectFile>;
@@ -116,6 +118,12 @@ export async function loadProject(repo: string, start: string, files: ProjectFil
       `Move it to ${PROJECT_FILE} at the root.`,
     );
   }
+  if (home && read?.value.forge)
+    throw read.problem(
+      ["forge"],
+      "the forge is that of the whole repository.",
+      `Move it to ${PROJECT_FILE} at the root.`,
+    );
   // A file that only has rules, say, leaves the commands to be detected where the run starts.
   const hasCommands = read?.value.setup !== undefined || read?.value.checks !== undefined;
   const loaded = await combine(read?.value ?? null, home ?? "", hasCommands ? (home ?? "") : start, files);
@@ -147,6 +155,11 @@ export async function proposedIn(files: ProjectFiles, start: string): Promise<Pr
 
 export async function readRules(repo: string): Promise<Rules> {
   return (await readTerms(repo)).policy;
+}
+
+export async function readForgeSettings(repo: string): Promise<ForgeSettings> {
+  const path = join(repo, PROJECT_FILE);
+  return (existsSync(path) && (await readYaml(path, ProjectFile)).value.forge) || {};
 }
 
 /** All of the file at the repository's root that bears on the gate. */

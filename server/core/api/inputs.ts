@@ -35,8 +35,10 @@ export type AuthorizeInput = z.infer<typeof AuthorizeInput>;
 
 export const LaunchInput = LaunchChoices.extend({
   repo: z.string().min(1),
-  /** Needed unless a factory gives it. */
+  /** Needed unless a factory or an issue gives it. */
   goal: Text.min(1, "say what the team should do").optional(),
+  /** The number of an issue on the forge, which becomes the goal. `goal` then adds to it. */
+  issue: z.int().positive().optional(),
   /** The branch, tag or commit to start from, if not HEAD. */
   base: z.string().trim().min(1, "name a branch, a tag or a commit").optional(),
   /** The path of a Markdown plan: absolute, or relative to the repository. */

@@ -9,6 +9,7 @@ import { Check, Claim, Verdict } from "./evidence";
 import { Exam } from "./exam";
 import { FromFactory, SaveFactoryInput } from "./factory";
 import { Finding } from "./finding";
+import { Issue } from "./forge";
 import { Grant } from "./grant";
 import { LeftBehind } from "./left-behind";
 import { Saved } from "./left-out";
@@ -198,6 +199,8 @@ export type Definition = z.infer<typeof Definition>;
 export const RunFacts = z.object({
   id: z.string(),
   goal: z.string(),
+  /** The issue from which the goal was read. */
+  issue: Issue.optional(),
   /** It was launched with a question, and so with one read-only task. Rules ask the task, and not this. */
   question: z.boolean().default(false),
   brief: Brief.nullable().default(null),

@@ -31,6 +31,7 @@ import { fetchSubmodules } from "../../workspace/submodules";
 import { assertToolchains, toolWarnings } from "../../workspace/toolchains";
 import { assertCopyable } from "../../workspace/worktrees";
 import { looseningsOf, windowFor } from "../calls/grants";
+import { readIssue } from "../delivery/issues";
 import type { Engine } from "../engine";
 import { newPlan, planApproved } from "../tasks/planning";
 import { hashOf, hashOfJson, loadDefinition, type Origin } from "./definition";
@@ -61,9 +62,10 @@ export async function draftRun(engine: Engine, input: LaunchRequest): Promise<Ch
     fields,
     factory,
   } = standIn ? await loadDefinition(engine, originOf(repo), choices) : asWritten;
-  const goal = factory?.goal ?? input.goal;
+  const read = input.issue && !factory ? await readIssue(repo.root, input.issue, { note: input.goal }) : undefined;
+  const goal = factory?.goal ?? read?.goal ?? input.goal;
   if (!goal) throw new Problem("There is no goal: say what the team should do.", "Give a goal, or a factory.");
-  if (factory ? (input.goal ?? input.plan) : input.values)
+  if (factory ? (input.goal ?? input.issue ?? input.plan) : input.values)
     throw new Problem(
       factory ? "A factory has its own goal and plan." : "Only a factory takes inputs.",
       "Leave them out.",
@@ -71,7 +73,7 @@ export async function draftRun(engine: Engine, input: LaunchRequest): Promise<Ch
   const question =
     factory?.question ??
     input.question ??
-    (!input.plan && (!writerOf(wanted) || (!plannerOf({ team: wanted }) && readsAsQuestion(goal))));
+    (!input.plan && !read && (!writerOf(wanted) || (!plannerOf({ team: wanted }) && readsAsQuestion(goal))));
   if (question && (input.plan ?? factory?.plan))
     throw new Problem("A question takes no plan.", "Leave one of them out.");
   if (!question && !writerOf(wanted))
@@ -105,6 +107,7 @@ export async function draftRun(engine: Engine, input: LaunchRequest): Promise<Ch
   const facts: RunFacts = {
     id,
     goal,
+    ...(read && { issue: read.issue }),
     question,
     brief: null,
     input: given,
