@@ -76,12 +76,12 @@ export function useLanding(id: string) {
   });
 }
 
-/** The diff of a seat's worktree, a task, or else the head commit. `version` is whatever changes with it. */
+/** The diff of a seat's worktree, a task, an attempt, or else the head commit. `version` is whatever changes with it. */
 export function useDiff(
   id: string,
-  { worktree, task, version }: { worktree?: string; task?: string; version: string },
+  { worktree, task, attempt, version }: { worktree?: string; task?: string; attempt?: number; version: string },
 ) {
-  const path = address(runPath(id, "diff"), worktree ? { seat: worktree } : { task });
+  const path = address(runPath(id, "diff"), worktree ? { seat: worktree } : { task, attempt: attempt?.toString() });
   return useQuery({
     queryKey: ["diff", path, version],
     queryFn: ({ signal }) => get<Diff>(path, signal),

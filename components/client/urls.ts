@@ -1,6 +1,7 @@
 // The address of every view.
 export const TABS = [
   "tasks",
+  "attempts",
   "map",
   "terminal",
   "messages",

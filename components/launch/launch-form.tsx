@@ -5,6 +5,7 @@ import { useRouter } from "next/navigation";
 import { useState } from "react";
 import type { LaunchInput } from "@/server/core/api/inputs";
 import type { Suggestion } from "@/server/core/api/suggestion";
+import { plannerOf } from "@/server/core/plan/planning";
 import { post } from "../client/http";
 import { useLaunchPreview, useRuntimes } from "../client/queries";
 import { runUrl } from "../client/urls";
@@ -16,6 +17,7 @@ import { Failure } from "../ui/notice";
 import { TickBox } from "../ui/tick-box";
 import { useSettled } from "../ui/use-settled";
 import { AgentFields } from "./agent-fields";
+import { AttemptsField } from "./attempts-field";
 import { ComputeFields } from "./compute-fields";
 import { isUsable } from "./lineup";
 import { Loosenings } from "./loosenings";
@@ -40,6 +42,7 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string;
   const [base, setBase] = useState("");
   const [goal, setGoal] = useState(prefill.goal);
   const [teamName, setTeamName] = useState(prefill.team);
+  const [attempts, setAttempts] = useState(1);
   const [rehearsal, setRehearsal] = useState("");
   const [preApproval, setPreApproval] = useState(NO_PRE_APPROVAL);
   const [workDraft, setWorkDraft] = useState(NO_WORK);
@@ -70,13 +73,14 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string;
   const privateBy = preview?.storeBodies === false ? "project" : team?.storeBodies === false ? "team" : null;
   const script = rehearsal.trim();
   const programs = { all: runtimes.data ?? [], rehearsing: script !== "" };
-  const choices = useTeamChoices(team, programs);
+  const work = readWork(workDraft, goal, team);
+  const takesAttempts = team !== undefined && !plannerOf({ team }) && !work.given.question && !work.given.plan;
+  const choices = useTeamChoices(team, programs, takesAttempts && attempts > 1 ? attempts : undefined);
   const wanted = Object.values(choices?.team.agents ?? {}).map(({ runtime }) => runtime);
   const unusable = programs.all.find(
     (program) => wanted.includes(program.runtime) && !isUsable(program, programs.rehearsing),
   );
   const { authorize, faults } = readPreApproval(preApproval);
-  const work = readWork(workDraft, goal, team);
   const workProps = { work, draft: workDraft, onChange: setWorkDraft };
   const { onWritten, ...suggested } = useSuggestion(goal, preview, programs.rehearsing);
   const apply = ({ team, mode, profile }: Suggestion) => {
@@ -157,6 +161,7 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string;
           team={team}
           onChange={setTeamName}
         />
+        {takesAttempts && <AttemptsField count={attempts} onChange={setAttempts} />}
         {choices && <AgentFields {...choices.agentFields} />}
         {choices && <ComputeFields {...choices.computeFields} />}
         {team && <WorkFields team={team} {...workProps} />}

@@ -1,17 +1,20 @@
 // What the launch form changes in a team's file, and what the team then comes to.
+
 import { useState } from "react";
+import { withAttempts } from "@/server/core/model/attempts";
 import { resolveTeam } from "@/server/core/model/profiles";
 import type { Profile, Team } from "@/server/core/model/team";
 import { type BudgetDraft, readBudget } from "../shared/limits/budget-fields";
 import { type Lineup, type Programs, withStandIns } from "./lineup";
 
 /** Null until there is a team. */
-export function useTeamChoices(written: Team | undefined, programs: Programs) {
+export function useTeamChoices(team: Team | undefined, programs: Programs, attempts: number | undefined) {
   const [lineups, setLineups] = useState<Record<string, Lineup>>({});
   const [profile, setProfile] = useState<Profile>();
   const [limits, setLimits] = useState<BudgetDraft>({});
-  if (!written) return null;
+  if (!team) return null;
 
+  const written = withAttempts(team, attempts);
   const chosen = lineups[written.name] ?? {};
   const agents = withStandIns(written, chosen, programs);
   const input = { profile, agents, budget: readBudget(limits) };
@@ -21,7 +24,7 @@ export function useTeamChoices(written: Team | undefined, programs: Programs) {
   const onChange = (agent: string, choice: Lineup[string]) =>
     setLineups({ ...lineups, [written.name]: { ...chosen, [agent]: choice } });
   return {
-    input,
+    input: { ...input, attempts },
     team: resolved.team,
     agentFields: { teams: { written, resolved: resolved.team, unchosen }, lineup: agents, programs, onChange },
     computeFields: { written, resolved, programs, limits, onProfile: setProfile, onLimits: setLimits },

@@ -7,6 +7,7 @@ import { SearchX } from "lucide-react";
 import { useMemo, useRef } from "react";
 import type { RunView } from "@/server/core/api/views";
 import { headline, plain } from "@/server/core/text";
+import { hasAttemptsToCompare } from "@/server/core/workflow/contenders";
 import { goalTask, makesCommit } from "@/server/core/workflow/graph";
 import { needs } from "@/server/core/workflow/needs";
 import { shownSeats } from "@/server/core/workflow/seats";
@@ -35,9 +36,10 @@ export function RunPage() {
   const id = params.get("id") ?? "";
   const { data, error, isLoading } = useRun(id);
   const param = (name: string) => params.get(name) ?? undefined;
-  const opensOnTasks = data && !goalTask(data.run).seat && !param("seat");
+  const overview =
+    data && !param("seat") && (hasAttemptsToCompare(data.run) ? "attempts" : !goalTask(data.run).seat && "tasks");
   const view: View = {
-    tab: TABS.find((tab) => tab === param("tab")) ?? (param("check") ? "output" : opensOnTasks ? "tasks" : "terminal"),
+    tab: TABS.find((tab) => tab === param("tab")) ?? (param("check") ? "output" : overview || "terminal"),
     wide: param("wide"),
     task: param("task"),
     seat: param("seat"),
@@ -64,6 +66,8 @@ function Run({ run, report, preview, view }: RunView & { view: View }) {
   const inbox = useRef<HTMLElement>(null);
   const rows = useSteady(waiting, usePointerOver(inbox) ? "append" : "none");
   const seat = run.seats.find(({ id }) => id === view.seat) ?? shownSeats(run)[0];
+  // The comparison holds the evidence of every attempt, and needs the room.
+  const showsEvidence = !view.wide && makesCommit(run) && view.tab !== "attempts";
   return (
     <div className="flex flex-1 flex-col gap-3 p-4">
       <RunHeader run={run} report={report} />
@@ -80,16 +84,14 @@ function Run({ run, report, preview, view }: RunView & { view: View }) {
         className={clsx(
           "grid flex-1 grid-cols-1 gap-3 xl:min-h-[30rem]",
           !view.wide && "md:grid-cols-[16rem_minmax(0,1fr)]",
-          !view.wide && makesCommit(run) && "xl:grid-cols-[16rem_minmax(0,1fr)_clamp(20rem,24vw,28rem)]",
+          showsEvidence && "xl:grid-cols-[16rem_minmax(0,1fr)_clamp(20rem,24vw,28rem)]",
         )}
       >
         {!view.wide && (
           <TeamPane run={run} shown={view.tab === "terminal" && view.seat !== ALL_SEATS ? seat?.id : undefined} />
         )}
         <WorkPane run={run} view={view} seat={seat} />
-        {!view.wide && makesCommit(run) && (
-          <EvidencePane run={run} shown={view.tab === "output" ? view.check : undefined} />
-        )}
+        {showsEvidence && <EvidencePane run={run} shown={view.tab === "output" ? view.check : undefined} />}
       </div>
     </div>
   );

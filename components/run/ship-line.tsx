@@ -12,6 +12,7 @@ import { headChecks, headClaim, headCommit, headVerdicts } from "@/server/core/p
 import { answerOf, lastLanded, outcome } from "@/server/core/proof/outcome";
 import { isOverridden, shipGate, ships } from "@/server/core/proof/ship-gate";
 import { plural, short } from "@/server/core/text";
+import { describeChoice } from "@/server/core/workflow/attempt-text";
 import { isSettled, makesCommit, partsOf } from "@/server/core/workflow/graph";
 import { LandButton } from "../shared/decisions/land";
 import { OverrideButton } from "../shared/decisions/override";
@@ -30,6 +31,7 @@ export function ShipLine({ run, needs }: { run: Run; needs: Need[] }) {
   const { tone, title, detail } = standing(run, needs.length > 0);
   const reasons = shipGate(run);
   const listed = listedReasons(run, reasons).map((reason) => briefly(run, reason));
+  const choice = describeChoice(run);
   const explanation = explanationOf(run);
   const answer = outcome(run) === "answered" ? answerOf(run) : (run.endedAt || ships(run)) && explanation;
   const cardOverrides = needs.some(({ kind }) => kind === "rounds" || kind === "unproven");
@@ -46,6 +48,7 @@ export function ShipLine({ run, needs }: { run: Run; needs: Need[] }) {
           <p className="wrap-anywhere">
             <strong className="mr-1.5 font-semibold">{title}</strong> <span className="text-muted">{detail}</span>
           </p>
+          {choice && <p className="text-muted">{choice}</p>}
           {run.endedAt && run.failure && <Prose text={run.failure} />}
           {isOverridden(run) && <Prose text={`Overridden by you: ${run.override?.reason}`} />}
           {answer && <Answer text={answer} />}
@@ -82,6 +85,8 @@ const MAX_OPEN_TASKS = 2;
 function listedReasons(run: Run, reasons: Reason[]): Reason[] {
   // With no claim since the landing, the ship gate would find fault with the landed commit.
   if (outcome(run) === "stopped" && lastLanded(run) && !headClaim(run)) return [];
+  // Until one attempt is chosen, the reasons would be those of whichever leads for the moment.
+  if (!run.endedAt && run.attempts && !run.attempts.picked && !run.attempts.review) return [];
   // Before there is any work to prove, the stage says it all.
   if (!run.endedAt && (!makesCommit(run) || planningStageOf(run) !== "work"))
     return reasons.filter(({ code }) => code === "blocker-open");

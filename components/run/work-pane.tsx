@@ -5,6 +5,7 @@ import { Maximize2, Minimize2 } from "lucide-react";
 import type { KeyboardEvent } from "react";
 import type { Run, Seat } from "@/server/core/model/run";
 import { isOpen } from "@/server/core/workflow/asks";
+import { hasAttemptsToCompare } from "@/server/core/workflow/contenders";
 import { makesCommit } from "@/server/core/workflow/graph";
 import { usePageQuery } from "../client/page-query";
 import { ALL_SEATS, runUrl, TABS, type Tab, type View } from "../client/urls";
@@ -12,6 +13,7 @@ import { AppLink } from "../ui/app-link";
 import { ButtonLink } from "../ui/button";
 import { Badge } from "../ui/tone";
 import { ArtifactsTab } from "./artifacts/artifacts-tab";
+import { AttemptsTab } from "./attempts/attempts-tab";
 import { CallsTab } from "./calls/calls-tab";
 import { ChangesTab } from "./changes/changes-tab";
 import { ContextTab } from "./context/context-tab";
@@ -25,6 +27,7 @@ import { TimelineTab } from "./timeline/timeline-tab";
 
 const NAMES: Record<Tab, string> = {
   tasks: "Tasks",
+  attempts: "Attempts",
   map: "Map",
   terminal: "Terminal",
   messages: "Messages",
@@ -42,6 +45,7 @@ export function WorkPane({ run, view, seat }: { run: Run; view: View; seat: Seat
   const open = run.endedAt ? 0 : run.messages.filter(isOpen).length;
   const offered: Partial<Record<Tab, boolean>> = {
     tasks: hasTasksTab(run),
+    attempts: hasAttemptsToCompare(run),
     changes: makesCommit(run),
     output: Boolean(view.check),
   };
@@ -84,6 +88,7 @@ export function WorkPane({ run, view, seat }: { run: Run; view: View; seat: Seat
       </ButtonLink>
       <div role="tabpanel" aria-label={NAMES[tab]} className="flex min-h-0 flex-1 flex-col">
         {tab === "tasks" && <TasksTab run={run} selected={view.task} />}
+        {tab === "attempts" && <AttemptsTab run={run} />}
         {tab === "map" && <MapTab run={run} />}
         {tab === "terminal" && view.seat === ALL_SEATS && <TerminalGrid run={run} />}
         {tab === "terminal" && view.seat !== ALL_SEATS && seat && <TerminalTab run={run} seat={seat} />}

@@ -1,12 +1,15 @@
 // A run played by the engine's own rules and changes, with no program, git or database. `world` stands in for those.
 
+import { attemptAgents, withAttempts } from "../../server/core/model/attempts";
 import { applyChange, mergePuts } from "../../server/core/model/change";
 import { byId, inState, newClaim, newDelivery, newId, now } from "../../server/core/model/items";
 import { DEFAULT_RULES } from "../../server/core/model/rules";
 import { NO_ITEMS, RunFacts } from "../../server/core/model/run";
+import { Team } from "../../server/core/model/team";
 import { failuresOf, lastMerged, leavesOldFailures } from "../../server/core/proof/claim-state";
 import { acceptedExam, workOf } from "../../server/core/proof/exam";
 import { headCommit } from "../../server/core/proof/head";
+import { otherTestsOn } from "../../server/core/proof/other-tests";
 import { withEnding } from "../../server/core/proof/outcome";
 import { isPending } from "../../server/core/proof/standing";
 import { attemptOfSeat, joinedIn, standingClaim } from "../../server/core/workflow/attempts";
@@ -25,12 +28,13 @@ import { processesEnded } from "../../server/engine/runs/ending";
 import { reopened } from "../../server/engine/runs/follow-up";
 import { seatCleared, seatStopped } from "../../server/engine/seats/ending";
 import { answered } from "../../server/engine/tasks/answers";
+import { attemptChosen, attemptPicked, otherTestsQueued } from "../../server/engine/tasks/attempts";
 import { claimReturned } from "../../server/engine/tasks/claim-returns";
 import { claimExamined } from "../../server/engine/tasks/examined-claims";
 import { examBase, examClaimed, examReturned } from "../../server/engine/tasks/exams";
 import { wholeClaim } from "../../server/engine/tasks/merge-queue";
 import { planApproved } from "../../server/engine/tasks/planning";
-import { attemptAdded, claimedOn, taskClaimed, taskCompleted } from "../../server/engine/tasks/tasks";
+import { claimedOn, taskClaimed, taskCompleted } from "../../server/engine/tasks/tasks";
 import { verdictGiven } from "../../server/engine/tasks/verdicts";
 import { mutationToRun } from "../../server/workspace/mutation/mutate-claim";
 
@@ -57,13 +61,16 @@ export function planOf(...tasks) {
   return tasks.map((fields, index) => [`- [ ] T${index} Do it`, ...lines(fields)].join("\n")).join("\n");
 }
 
-export function launched({ plan = null, team = {}, checks = ["test"], ...more } = {}) {
+export function launched({ plan = null, team = {}, checks = ["test"], attempts = 1, ...more } = {}) {
   const agents = more.question
     ? { builder: { mode: "explore" } }
     : { builder: { mode: "implement" }, oracle: { mode: "oracle" } };
+  const written = Team.parse({ name: "team", agents, ...team });
+  const rivals = attemptAgents(written, attempts);
   const facts = RunFacts.parse({
     ...{ id: "run", goal: "Goal", repo: "/", folder: "", base: "base", branch: "b", target: "main", checksFrom: null },
-    team: { name: "team", agents, ...team },
+    team: withAttempts(written, attempts),
+    ...(attempts > 1 && { attempts: { agents: rivals, lead: 1, review: null, picked: false, late: [] } }),
     project: {
       ...{ folder: "", setup: null, copy: [], dev: null, excused: [], policy: DEFAULT_RULES },
       checks: more.question ? [] : checks.map((name) => ({ name, command: name })),
@@ -113,9 +120,10 @@ export function carryOut(run, step, world) {
       return checkSaved(run, { ...check, startedAt: now(), endedAt: now(), ...world.check(check) });
     }
     case "mutate": {
-      const { survivors } = world;
+      const claim = nextToMutate(run);
+      const survivors = world.survivors.filter(({ commit = claim.commit }) => commit === claim.commit);
       const mutation = { total: 9, next: 9, noticed: 9 - survivors.length, unconfirmed: 0, unbuilt: 0, survivors };
-      return { put: { checks: [{ ...mutationToRun(run, nextToMutate(run)), status: "passed", mutation }] } };
+      return { put: { checks: [{ ...mutationToRun(run, claim), status: "passed", mutation }] } };
     }
     case "return-claim": {
       const claim = byId(run.claims, step.id);
@@ -130,6 +138,14 @@ export function carryOut(run, step, world) {
       const over = (commit) => [commit, acceptedExam(run)?.commit].filter(Boolean).join("+");
       const testSide = claim.testSide && { ...claim.testSide, commit: over(claim.testSide.commit) };
       return claimExamined(run, claim, { commit: over(workOf(claim)), testSide, replaced: [] }, namesOf(run));
+    }
+    case "choose-attempt":
+      return attemptChosen(run);
+    case "run-other-tests": {
+      const claim = byId(run.claims, step.id);
+      const due = otherTestsOn(run, claim).filter(({ result }) => result === "due");
+      const laid = due.map(({ of }) => ({ of: of.id, commit: `${claim.commit} with ${of.newTests.commit}` }));
+      return otherTestsQueued(run, claim, laid);
     }
     case "claim-whole":
       return taskClaimed(run, wholeClaim(run, {}), namesOf(run));
@@ -194,7 +210,7 @@ export function claims(run, seat, more = {}) {
 
 export const judges = (run, seat, result, more = {}) => verdictGiven(run, seat, { result, summary: "Seen", ...more });
 
-export const addsAttempt = (run, task) => attemptAdded(run, task, "builder", worktreeOf);
+export const picks = (number) => (run) => attemptPicked(run, number, worktrees(run));
 
 export const followsUp = (run) => reopened(run, { text: "More", unattended: run.unattended }, worktrees(run));
 

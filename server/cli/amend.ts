@@ -4,6 +4,7 @@ import { randomUUID } from "node:crypto";
 import type { ExcuseInput } from "../core/api/inputs";
 import type { RunView } from "../core/api/views";
 import { Problem } from "../core/errors";
+import { ALL_ATTEMPTS } from "../core/model/attempts";
 import type { Run } from "../core/model/run";
 import { OWNER } from "../core/model/team";
 import { plannerOf, planningStageOf } from "../core/plan/planning";
@@ -124,10 +125,11 @@ export function message(given: string | undefined, text: string, flags: AmendFla
   });
 }
 
-/** Whoever leads the work: the planner until there is a plan, then the chief, or else the only agent with a task. */
+/** Whoever leads the work: the planner until there is a plan, then the chief, every attempt, or else the only agent with a task. */
 function readerOf(run: Run): string {
   const leader = planningStageOf(run) === "work" ? run.team.chief : plannerOf(run);
   if (leader) return leader;
+  if (run.attempts) return run.attempts.picked ? `${run.attempts.agents[run.attempts.lead - 1]}` : `#${ALL_ATTEMPTS}`;
   const holders = activeSeats(run).filter(({ id }) => run.tasks.some(({ seat }) => seat === id));
   const [only, ...others] = holders;
   if (only && others.length === 0) return only.id;

@@ -1,9 +1,11 @@
 // The `muster` command: its arguments and its exit codes.
+
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { messageOf, Problem } from "../core/errors";
 import { Mode, Profile } from "../core/model/team";
 import { plain } from "../core/text";
 import { VERSION } from "../system/install";
+import { addAttemptCommands, attemptNumber } from "./attempt-commands";
 import { addFactoryCommands } from "./factory-commands";
 import { withForgeFlags } from "./forge-flags";
 import type { ImportFlags } from "./import";
@@ -84,6 +86,7 @@ withForgeFlags(program.command("run"))
     new Option("--profile <name>", "set models, effort, parallelism and limits together").choices(Profile.options),
   )
   .option("--agent <name=runtime[:model]>", "run this agent on another program or model; may be repeated", collect)
+  .option("--attempts <number>", "have this many seats try the goal apart, and take the best", attemptNumber)
   .option("--limit <measure=number>", "limit the run's cost, tokens, turns or minutes; may be repeated", collect)
   .option("--plan <file>", "carry out the tasks of this Markdown plan")
   .option("--input <file>", "a JSON or YAML value for a team that has an input schema")
@@ -115,6 +118,7 @@ program
   });
 
 addOwnerCommands(program);
+addAttemptCommands(program);
 addFactoryCommands(program, collect);
 
 program

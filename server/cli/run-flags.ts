@@ -34,6 +34,7 @@ export type RunFlags = FollowFlags & {
   allowFor: number;
   profile?: Profile;
   agent?: string[];
+  attempts?: number;
   limit?: string[];
 };
 
@@ -51,6 +52,7 @@ export async function launchInput(dir: string, flags: RunFlags): Promise<LaunchI
     network: flags.network === undefined ? undefined : networkChoice(flags.network),
     unattended: flags.unattended,
     profile: flags.profile,
+    attempts: flags.attempts,
     agents: Object.fromEntries((flags.agent ?? []).map(agentChoice)),
     budget: Object.fromEntries((flags.limit ?? []).map(limitChoice)),
     authorize: {

@@ -18,7 +18,7 @@ import { type FollowFlags, launchInput, type RunFlags } from "./run-flags";
 
 /** The events worth a line of progress. */
 const SHOWN =
-  /^(factory\.|context\.|seat\.compacted|run\.(launched|stopped|overridden|paused|resumed|failed)|seat\.(started|failed|crashed|worktree-lost|paused|refused|reminded|quota|dialog|blocked|resumed)|limit\.|call\.(waiting|denied|looping)|check\.(passed|failed|timed-out)|claim\.|tests\.|verdict\.|task\.|job\.|plan\.|goal\.|interview\.|output\.|message\.)/;
+  /^(factory\.|context\.|seat\.compacted|run\.(launched|stopped|overridden|paused|resumed|failed)|seat\.(started|failed|crashed|worktree-lost|paused|refused|reminded|quota|dialog|blocked|resumed)|limit\.|call\.(waiting|denied|looping)|check\.(passed|failed|timed-out)|attempt\.|claim\.|tests\.|verdict\.|task\.|job\.|plan\.|goal\.|interview\.|output\.|message\.)/;
 
 /** A fault has no event, since a full disk could not store one, so it is asked for this often. */
 const FAULTS_MS = 2000;
@@ -137,13 +137,25 @@ function opening({ team, budget, sandbox, unaccepted, warnings, rehearsal }: Run
   ].join("\n");
 }
 
-function describe({ run, outcome, reasons, branch, commit, report, answer, output, explanation }: RunResult): string {
+function describe({
+  run,
+  outcome,
+  reasons,
+  branch,
+  commit,
+  report,
+  attempt,
+  answer,
+  output,
+  explanation,
+}: RunResult): string {
   if (answer) return ["", answer, "", `Report: ${report}`].join("\n");
   const why = reasons.map(({ code, detail }) => `  ${code}: ${detail}`);
   return [
     "",
     `${outcome}: ${explanation ? "nothing was changed, so there is nothing to land" : `${short(commit)} on ${branch}`}`,
     ...why,
+    ...(attempt ? [`This is attempt ${attempt}. Compare them with: muster attempts ${run}`] : []),
     ...(explanation ? ["", explanation.trim(), ""] : []),
     ...(outcome === "no-ship" ? [`See what you can do with: muster status ${run}`] : []),
     ...(output === undefined ? [] : [`Output: ${JSON.stringify(output)}`]),

@@ -11,6 +11,7 @@ import { headClaim } from "../core/proof/head";
 import { shipGate } from "../core/proof/ship-gate";
 import { headline, plain } from "../core/text";
 import { activity } from "../core/workflow/activity";
+import { describeChoice } from "../core/workflow/attempt-text";
 import { needTitle } from "../core/workflow/need-text";
 import { shownSeats } from "../core/workflow/seats";
 import { phaseOf } from "../core/workflow/task-state";
@@ -24,6 +25,8 @@ type Row = RunSummary & { disk: DiskUse[string] };
 type Inside = {
   agents: { id: string; runtime: string; label: string; waitsOn: string | null }[];
   tasks: { id: string; title: string; phase: string; seat: string | null }[];
+  /** Where the choice among several attempts stands. */
+  choice?: string;
   running: RunningCommand[];
   reasons: Reason[];
   /** Of the head claim. */
@@ -77,6 +80,7 @@ function insideOf(run: Run, running: RunningCommand[]): Inside {
   return {
     agents: shownSeats(run).map((seat) => ({ id: seat.id, runtime: seat.runtime, ...activity(run, seat) })),
     tasks: run.tasks.map((task) => ({ id: task.id, title: task.title, phase: phaseOf(run, task), seat: task.seat })),
+    choice: describeChoice(run) ?? undefined,
     running,
     reasons: shipGate(run),
     remarks: run.landed ? [] : fileRemarks(headClaim(run) ?? { leftOut: [], large: [] }),
@@ -94,6 +98,7 @@ function describe(faults: Fault[], needs: Need[], runs: string[], inside: Inside
     ["Agents", columns(agents.map(({ id, runtime, label }) => [id, runtime, label]))],
     ["Running (end one with `muster stop RUN --command ID`)", columns(running.map(runningCells))],
     ["Tasks", columns(tasks.map(({ id, phase, seat, title }) => [id, phase, seat ?? "-", headline(title)]))],
+    ["Attempts (compare them with `muster attempts RUN`)", inside?.choice ? [inside.choice] : []],
     ["Why it does not ship", reasons.map(reasonLine)],
     ["About the claim's files", remarks],
     ["Saved work", saved.flatMap(savedLines)],

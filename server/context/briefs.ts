@@ -9,7 +9,7 @@ import { baseTestLines, describeCheck } from "../core/proof/check-text";
 import { checksOf, diffBaseOf } from "../core/proof/claim-state";
 import { trialsOf } from "../core/proof/new-tests";
 import { latestCheck } from "../core/proof/standing";
-import { attemptOfClaim } from "../core/workflow/attempts";
+import { areRivals, attemptOfClaim } from "../core/workflow/attempts";
 import { isKeptFromExam } from "../core/workflow/examining";
 import { isGoal, makesCommit, taskOfSeat } from "../core/workflow/graph";
 import { type OwnerWord, ownerWords } from "../core/workflow/owner-words";
@@ -40,7 +40,9 @@ export function kickoff(run: Run, seat: Seat, layers: string, next = firstStep(r
       ? []
       : ownerLines(ownerWordsFor(run, seat).filter(({ message }) => !isOnItsWay(message)))),
     leaf("input", run.input === undefined ? null : JSON.stringify(run.input), { from: "owner" }),
-    leaf("directions", run.factory?.kickoffs[seat.agent], { from: "owner" }),
+    leaf("directions", run.factory?.kickoffs[seat.attempt > 1 ? `${run.attempts?.agents[0]}` : seat.agent], {
+      from: "owner",
+    }),
     leaf("base", seat.from ?? run.base),
     leaf("setup", setup, { state: "already run in your worktree" }),
     leaf("your-folder", run.folder),
@@ -59,10 +61,12 @@ export function kickoff(run: Run, seat: Seat, layers: string, next = firstStep(r
   ]);
 }
 
-/** The question that the owner answered may quote the exam. */
+/** The question that the owner answered may quote the exam, or tell of another attempt. */
 function ownerWordsFor(run: Run, seat: Seat): OwnerWord[] {
   const seesExam = (id: string | null): boolean => run.seats.some((to) => to.id === id && !isKeptFromExam(run, to));
-  return ownerWords(run).map((word) => (isKeptFromExam(run, seat) && seesExam(word.to) ? { ...word, on: null } : word));
+  return ownerWords(run).map((word) =>
+    (isKeptFromExam(run, seat) && seesExam(word.to)) || areRivals(run, seat.id, word.to) ? { ...word, on: null } : word,
+  );
 }
 
 function followUpLines(run: Run): string[] {
@@ -95,7 +99,8 @@ export function ownerSaidMore(words: OwnerWord[]): string {
 }
 
 export function reviewBrief(run: Run, seat: Seat, claim: Claim): string {
-  const earlier = run.verdicts.findLast((verdict) => verdict.seat === seat.id);
+  const isOwn = (id: string): boolean => run.claims.some((each) => each.id === id && each.attempt === claim.attempt);
+  const earlier = run.verdicts.findLast((verdict) => verdict.seat === seat.id && isOwn(verdict.claim));
   const checks = checksOf(run, claim).map((check) => {
     const before = latestCheck(run, claim.after, check.name);
     return leaf(

@@ -4,6 +4,7 @@ import { type Briefing, describeRule, LayerSpec, type LiveState } from "../core/
 import type { Run, Seat } from "../core/model/run";
 import { changesWork } from "../core/model/team";
 import { isOpen } from "../core/workflow/asks";
+import { areRivals, attemptServedBy } from "../core/workflow/attempts";
 import { describeTask } from "../core/workflow/task-state";
 import { assembleContext, countTokens } from "./assemble";
 import { repeats } from "./gardener";
@@ -100,8 +101,12 @@ function stateLines(run: Run, seat: Seat, state: LiveState, overview: string): s
         }),
       );
     case "discoveries":
-      return run.discoveries.map(({ seat: from, text }) => leaf("discovery", text, { from }));
+      return run.discoveries
+        .filter((found) => !areRivals(run, seat.id, found.seat))
+        .map(({ seat: from, text }) => leaf("discovery", text, { from }));
     case "tasks":
+      // The goal stands where its leading attempt does, of which the others must not hear.
+      if (attemptServedBy(run, seat.id)) return [];
       return run.tasks.map((task) => leaf("task", task.title, { id: task.id, state: describeTask(run, task) }));
     case "asks":
       return run.messages

@@ -30,7 +30,9 @@ export function rolePrompt(run: Run, seat: Seat, skills: Skill[] = []): string {
     team(run, seat),
     ...role(run, seat),
     run.team.examiner && seat.mode === "oracle" && EXAMINED_ORACLE,
-    run.team.examiner && seat.id === goalTask(run).seat && EXAMINED_BUILDER,
+    run.team.examiner && (seat.id === goalTask(run).seat || seat.attempt > 1) && EXAMINED_BUILDER,
+    run.attempts?.agents.includes(seat.id) && ONE_OF_SEVERAL,
+    run.attempts && seat.mode === "oracle" && JUDGES_SEVERAL,
     seat.mode === "factory" && FACTORY,
     toolsOf(run, seat).includes("delegate") && specialistList(run, seat),
     skills.length > 0 && skillList(skills),
@@ -142,6 +144,14 @@ You decide whether a commit meets the goal. The owner may merge it on your word 
 - FAIL: it is not met, or it breaks something. List each fault in \`blocking\`, with its file and line and a way to see it, so that the author can fix it without asking you.
 
 Anything in \`blocking\` stops the run from shipping, whatever the result. Taste, and faults that were there before, belong in \`notes\`. Do not invent a fault to seem thorough, and do not pass what you could not verify. On a later round, first see that your earlier issues are fixed, then review what has changed since.`;
+
+const ONE_OF_SEVERAL = `## One of several attempts
+
+Other agents are meeting the same goal, each apart. You cannot see or write to them, so do not look for their work. Muster puts one attempt forward, and runs each attempt's new tests on the code of the others. So test the behaviour that the goal asks for, through names that the goal gives or the base has.`;
+
+const JUDGES_SEVERAL = `## Several attempts
+
+Several agents meet the goal apart, and you get one attempt's commit at a time: each <review> names its author. Judge it against the goal alone, and not against an attempt that you saw before. Its author reads your verdict, so never describe another attempt's work in a verdict or a message.`;
 
 const FACTORY =
   "This work may be worth doing again for other cases. Before you claim, call `factory` with a name, and with the words of the goal that would differ next time as its inputs.";

@@ -4,7 +4,7 @@ import type { Run, Seat } from "../core/model/run";
 import type { Contract, Job, Plan, Task } from "../core/model/task";
 import type { JsonSchema } from "../core/model/team";
 import { plannerOf, planningStageOf } from "../core/plan/planning";
-import { attemptOfSeat, joinedIn } from "../core/workflow/attempts";
+import { areRivals, attemptOfSeat, joinedIn } from "../core/workflow/attempts";
 import { isExaminer } from "../core/workflow/examining";
 import { isGoal, isQuestion, partsOf } from "../core/workflow/graph";
 import { describeTask } from "../core/workflow/task-state";
@@ -72,6 +72,7 @@ export function roomLines(run: Run, seat: Seat): string[] {
   );
   return (run.private ? [] : run.messages)
     .filter(({ id, to }) => rooms.includes(to) && !run.deliveries.some((d) => d.about === id && d.seat === seat.id))
+    .filter(({ from }) => !areRivals(run, seat.id, from))
     .slice(-RECENT)
     .map(({ from, to, context, ask }) =>
       leaf("said-earlier", [context, ask].filter(Boolean).join("\n"), { from, room: to }),

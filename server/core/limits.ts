@@ -9,6 +9,8 @@ export const LIMITS = {
   findings: 2000,
   /** Tasks in a run, and jobs in a run. */
   tasks: 200,
+  /** Attempts at one goal. Each runs the new tests of every other. */
+  attempts: 8,
   /** Rows in a batch. */
   rows: 1000,
   /** For one seat. */

@@ -24,6 +24,7 @@ import { watchWorktrees } from "./seats/recovery";
 import { watchCommands } from "./seats/running";
 import { seatReminded } from "./seats/seats";
 import { prepareSeat } from "./seats/worktree";
+import { chooseAttempt, runOtherTests } from "./tasks/attempts";
 import { reinstated, returnClaim } from "./tasks/claim-returns";
 import { examineClaim } from "./tasks/examined-claims";
 import { returnExam } from "./tasks/exams";
@@ -145,6 +146,10 @@ function carryOut(engine: Engine, runId: string, step: Step, signal: AbortSignal
       return returnExam(engine, runId);
     case "examine-claim":
       return examineClaim(engine, runId, step.id);
+    case "run-other-tests":
+      return runOtherTests(engine, runId, step.id);
+    case "choose-attempt":
+      return chooseAttempt(engine, runId);
     case "settle-landing":
       return settleLanding(engine, runId);
 

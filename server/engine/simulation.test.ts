@@ -3,7 +3,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import {
-  addsAttempt,
   applied,
   carryOut,
   claims,
@@ -16,6 +15,7 @@ import {
   lands,
   launched,
   PASSES,
+  picks,
   planOf,
   rests,
   stepsOf,
@@ -55,6 +55,7 @@ const setUps = fc.record({
     { minLength: 1, maxLength: 5 },
   ),
   parallel: fc.integer({ min: 1, max: 3 }),
+  attempts: fc.constantFrom(1, 2, 3),
   rounds: fc.nat(3),
   unattended: fc.boolean(),
   fresh: fc.boolean(),
@@ -62,7 +63,7 @@ const setUps = fc.record({
   commands: fc.nat(6),
 });
 
-function launch({ kind, tasks, parallel, rounds, unattended, fresh }) {
+function launch({ kind, tasks, parallel, attempts, rounds, unattended, fresh }) {
   const fields = tasks.map(({ type, verify, earlier }, index) => ({
     Type: type,
     "Depends On": index > 0 ? earlier.map((number) => `T${number % index}`).join(", ") : "",
@@ -74,6 +75,7 @@ function launch({ kind, tasks, parallel, rounds, unattended, fresh }) {
   return launched({
     plan: kind === "plan" ? planOf(...fields) : null,
     question: kind === "question",
+    attempts: kind === "pair" || kind === "examined" ? attempts : 1,
     unattended,
     team,
   });
@@ -99,24 +101,22 @@ function act(run, seat, odds) {
     return split(run, task, [TaskSpec.parse({ id: newId(), title: "Part", agent: "builder" })], null);
   const [test] = run.claims.flatMap((claim) => (claim.past ? [] : examFailures(run, claim)));
   const dispute = test && odds(95) ? disputeOf(run, { test, reason: "Not in the goal" }) : null;
-  return claims(run, seat, { dispute, findings: odds(10) ? [{ ...LOST_TEST, id: odds(50) ? "one" : "other" }] : [] });
+  const findings = odds(10) ? [{ ...LOST_TEST, id: odds(50) ? "one" : "other" }] : [];
+  const newTests = run.attempts && odds(50) ? { files: ["test"], commit: newId() } : null;
+  return claims(run, seat, { dispute, findings, newTests });
 }
 
 /** What the owner might do at any time, whether it makes sense then or not. The engine refuses what does not. */
 function commandsIn(run, odds) {
   const at = headCommit(run);
-  const started = run.tasks.filter((task) => task.seat && task.type === "write" && !isSettled(task));
   const whenEnded = [followsUp, () => (ships(run) && makesCommit(run) && !run.landed ? lands(run) : null)];
-  const whenGoing = [
-    stoppedByOwner,
-    () => sentBackByOwner(run, { commit: at }),
-    ...started.map((task) => () => addsAttempt(run, task)),
-  ];
+  const whenGoing = [stoppedByOwner, () => sentBackByOwner(run, { commit: at })];
   const always = [
     () => findingsAccepted(run, at),
     () => (isExamSettled(run) ? updates(run, odds(50) ? ["sum.js"] : []) : null),
     () => (odds(30) ? overridden(run, { commit: at, reason: "Seen" }) : null),
     excuses,
+    ...(run.attempts?.agents ?? []).map((_, index) => picks(index + 1)),
   ];
   return run.endedAt && !run.closed ? [] : [...always, ...(run.endedAt ? whenEnded : whenGoing)];
 }
@@ -177,7 +177,9 @@ function assertProved(run) {
   expect(run.claims.map(({ seat }) => seat)).not.toContain(verdict.seat);
   expect(own.at(-1).returnedBy).toBe(null);
   expect(run.acceptedFindings).toEqual(expect.arrayContaining(own.at(-1).findings));
-  expect(run.messages.filter(({ blocker, answer }) => blocker && !answer)).toEqual([]);
+  const others = run.attempts?.agents.filter((_, index) => index + 1 !== own.at(-1).attempt) ?? [];
+  expect(run.messages.filter(({ from, blocker, answer }) => blocker && !answer && !others.includes(from))).toEqual([]);
+  expect(own.at(-1).base ?? run.base).toBe(run.base);
   expect(run.tasks.filter(({ origin, done, dropped }) => origin !== "goal" && !done && !dropped)).toEqual([]);
 }
 
@@ -215,9 +217,9 @@ function assertInvariants(before, run, parallel) {
   assertNothingTwice(run);
   if (run.team.examiner) expect(`${byId(run.seats, "builder").commit}`).not.toContain("exam");
   expect(run.ending !== null).toBe(run.endedAt !== null);
-  expect(run.seats.filter(({ state, retired }) => state === "working" && !retired).length).toBeLessThanOrEqual(
-    parallel,
-  );
+  const atWork = run.seats.filter(({ state, retired }) => state === "working" && !retired);
+  // An attempt that is set aside gives up its place before its program has ended.
+  if (!run.attempts) expect(atWork.length).toBeLessThanOrEqual(parallel);
 }
 
 /** With no step due and no agent at work, only the owner can move it, and must be told why. */

@@ -15,6 +15,7 @@ import {
   LandInput,
   ModeInput,
   OverrideInput,
+  PickInput,
   PullRequestInput,
   RaiseInput,
   ResumeInput,
@@ -40,6 +41,7 @@ import { pauseRun, pauseSeat, resumeRun } from "../engine/runs/pausing";
 import { sendMessage } from "../engine/seats/messages";
 import { endRunning } from "../engine/seats/running";
 import { retrySeat, setMode } from "../engine/seats/seats";
+import { pickAttempt } from "../engine/tasks/attempts";
 import { sentBackByOwner } from "../engine/tasks/claim-returns";
 import { ruledByOwner } from "../engine/tasks/disputes";
 import { examDecided } from "../engine/tasks/exams";
@@ -126,6 +128,9 @@ export const RUN_COMMANDS: Route[] = [
   ),
   command("/runs/:run/dispute", "Rule on a disputed acceptance test", DisputeRulingInput, ({ engine, target, input }) =>
     decideAndGoOn(engine, target, (run) => ruledByOwner(run, input)),
+  ),
+  command("/runs/:run/pick", "Go on with another of several attempts", PickInput, ({ engine, target, input }) =>
+    pickAttempt(engine, target, input.attempt),
   ),
   command("/runs/:run/follow-up", "Give an ended run more to do", FollowUpInput, ({ engine, target, input }) =>
     followUpRun(engine, target, input),

@@ -30,7 +30,11 @@ import { type Route, route } from "./route";
 
 const Offset = z.coerce.number().int().min(0).default(0);
 const Events = z.object({ events: z.array(RunEvent), result: RunResult.nullable() });
-const DiffOf = z.object({ seat: z.string().optional(), task: z.string().optional() });
+const DiffOf = z.object({
+  seat: z.string().optional(),
+  task: z.string().optional(),
+  attempt: z.coerce.number().int().optional(),
+});
 
 export const RUN_VIEWS: Route[] = [
   route("GET /runs/:run", "A run, and all that it holds", { gives: RunView }, ({ engine, target }) =>
@@ -53,7 +57,7 @@ export const RUN_VIEWS: Route[] = [
   ),
   route(
     "GET /runs/:run/diff",
-    "The diff of the head commit, a task's latest claim, or a seat's worktree",
+    "The diff of the head commit, the latest claim of a task or an attempt, or a seat's worktree",
     { takes: DiffOf, gives: Diff },
     ({ engine, target, input }) => diffView(engine, target.runId, input),
   ),

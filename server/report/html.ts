@@ -28,6 +28,7 @@ import { formatDuration, headline, plain, plural, short } from "../core/text";
 import { partsOf } from "../core/workflow/graph";
 import { RETURNED } from "../core/workflow/rework";
 import { describeTask } from "../core/workflow/task-state";
+import { attemptTable } from "./attempts";
 import { REPORT_STYLE } from "./style";
 
 type Html = ReturnType<typeof html>;
@@ -68,6 +69,7 @@ export function reportHtml(run: Run, { calls, events, diff, outputs }: ReportPar
   const [tone, verdict] = OUTCOMES[outcome(run) ?? "stopped"];
   const [title, head, answer] = [plain(headline(run.goal, 140)), headClaim(run), answerOf(run)];
   const earlier = run.claims.filter((claim) => claim !== head);
+  const attempts = attemptTable(run);
   const asked = calls.filter(({ judgement }) => judgement.decision !== "allow");
   const base = new Map(
     run.checks.filter(({ claim, kind }) => !claim && kind === "check").map((check) => [check.name, check]),
@@ -92,9 +94,10 @@ ${section(
     partsOf(run).map((task) => [task.id, headline(task.title), describeTask(run, task)]),
   ),
 )}
+${section("Attempts", attempts && [table(attempts.head, attempts.rows), bullets(attempts.lines)])}
 ${section("Changes", diff.patch && changes(diff, head ? wordedFindings(run, head) : []))}
 ${section("The base, before any work", base.size > 0 && [...base.values()].map((check) => checkBlock(run, check, outputs)))}
-${section("Earlier claims", earlier.length > 0 && html`<details><summary>${plural(earlier.length, "claim")}</summary>${earlier.map((claim) => claimBlock(run, claim, outputs))}</details>`)}
+${section(attempts ? "Other claims" : "Earlier claims", earlier.length > 0 && html`<details><summary>${plural(earlier.length, "claim")}</summary>${earlier.map((claim) => claimBlock(run, claim, outputs))}</details>`)}
 ${section(
   "Calls",
   html`<p>Of ${plural(calls.length, "call")}, ${calls.length - asked.length} passed the gate without asking.</p>${table(

@@ -17,6 +17,7 @@ import { isOverridden, shipGate } from "../core/proof/ship-gate";
 import { headline, plural, short } from "../core/text";
 import { goalTask, makesCommit, partsOf } from "../core/workflow/graph";
 import { RETURNED } from "../core/workflow/rework";
+import { attemptBlocks } from "./attempts";
 import { findingBlocks } from "./findings";
 import { fenced, inline, list, page, table } from "./markdown";
 import { taskTable } from "./plan-pages";
@@ -39,7 +40,7 @@ export function oraclePage(run: Run): string {
 
 function verdictBlocks(run: Run, { seat, task, result, commit, summary, blocking, notes }: Verdict): string[] {
   return [
-    `## ${result} on ${short(commit)}, by ${inline(seat)}${task !== goalTask(run).id ? ` (${inline(task)})` : commit === headCommit(run) ? "" : " (an older commit)"}`,
+    `## ${result} on ${short(commit)}, by ${inline(seat)}${task !== goalTask(run).id ? ` (${inline(task)})` : commit === headCommit(run) ? "" : run.attempts ? " (another commit)" : " (an older commit)"}`,
     fenced(summary),
     ...(blocking.length > 0 ? ["Blocking issues:", list(blocking.map(inline))] : []),
     ...(notes.length > 0 ? ["Notes:", list(notes.map(inline))] : []),
@@ -51,6 +52,7 @@ const VARIANTS: Partial<Record<Check["kind"], string>> = {
   exam: ", on the base with the acceptance tests",
   "without-exam": ", without the acceptance tests",
   "base-tests": ", with the base's tests",
+  "other-tests": ", with another attempt's tests",
 };
 
 /** `calls` are all of the run's, oldest first; `logName` gives the path of a check's output in the report. */
@@ -88,6 +90,7 @@ export function reportPage(run: Run, calls: Call[], logName: (check: Check) => s
     list(acceptedLines(run).map(inline)),
     !makesCommit(run) && "The answer is in [answer.md](answer.md). Muster has not checked it.",
     taskTable(run, partsOf(run)),
+    ...attemptBlocks(run),
     ...run.claims.toReversed().flatMap((claim) => claimBlocks(run, claim, checksOn(claim.id))),
     ...(run.team.examiner ? ["## The exam", list(examLines(run).map(inline))] : []),
     ...run.exams

@@ -13,6 +13,7 @@ import { trialsOf } from "../core/proof/new-tests";
 import { isOverridden, shipGate } from "../core/proof/ship-gate";
 import { describeTests } from "../core/proof/test-summary";
 import { plural } from "../core/text";
+import { attemptBlocks } from "./attempts";
 import { findingBlocks } from "./findings";
 import { fenced, inline, list, table } from "./markdown";
 import { taskTable } from "./plan-pages";
@@ -65,6 +66,7 @@ export function pullRequestBody(run: Run): string {
     ),
     isOverridden(run) && `**The owner overrode the ship gate:** ${inline(run.override?.reason ?? "")}`,
     list(doubts.map(inline)),
+    ...attemptBlocks(run),
     `Run: \`${run.id}\``,
   ]
     .filter(Boolean)

@@ -20,7 +20,14 @@ export function placeOf(path: string, { before, after, text }: Row): Place {
   return { path, side: after ? "new" : "old", line: after ?? before ?? 0, code: text.slice(0, QUOTED_CHARACTERS) };
 }
 
-type Props = { file: PatchFile; page: number; draft: string; comments: Comment[]; findings: Map<Row, WordedFinding[]> };
+/** Without a `draft`, no line takes a comment. */
+type Props = {
+  file: PatchFile;
+  page: number;
+  draft: string | null;
+  comments: Comment[];
+  findings: Map<Row, WordedFinding[]>;
+};
 
 export function DiffRows({ file, page, draft, comments, findings }: Props) {
   const lines = useMemo(() => {
@@ -34,7 +41,15 @@ export function DiffRows({ file, page, draft, comments, findings }: Props) {
   const texts = new Map(comments.map((comment) => [placeId(comment), comment.text]));
   const first = lines.find(({ place }) => place.line)?.id;
   return lines.flatMap(({ id, ...line }) => [
-    line.place.line ? (
+    line.place.line && draft === null ? (
+      <div key={id} className={clsx("flex", TINTS[line.row.kind])}>
+        <span className="min-w-7 shrink-0 select-none text-right text-muted">{line.place.line}</span>
+        <span className="w-4 shrink-0 select-none text-center text-muted">{SIGNS[line.row.kind]}</span>
+        <div className="written min-w-0 flex-1 pr-2">
+          <CodeLine text={line.row.text} pieces={line.pieces} />
+        </div>
+      </div>
+    ) : line.place.line && draft !== null ? (
       <Line key={id} {...line} draft={draft} comment={texts.get(id) ?? ""} tabStop={id === first} />
     ) : (
       <div key={id} className={clsx("truncate px-3 py-0.5 text-muted", line.row.kind === "hunk" && "bg-sunken")}>

@@ -12,7 +12,7 @@ import { DiffRows } from "./diff-rows";
 import type { Comment } from "./drafts";
 
 /** `draft` is the key of the review that its comments belong to. A `picked` file opens and comes into view. */
-type Props = { file: PatchFile; draft: string; comments: Comment[]; findings: WordedFinding[]; picked: boolean };
+type Props = { file: PatchFile; draft: string | null; comments: Comment[]; findings: WordedFinding[]; picked: boolean };
 
 export const FileDiff = memo(function FileDiff({ file, draft, comments, findings, picked }: Props) {
   const placed = useMemo(() => findingsByRow(file.rows, findings), [file, findings]);

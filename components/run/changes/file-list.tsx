@@ -12,13 +12,13 @@ const NONE: never[] = [];
 
 type Props = {
   files: PatchFile[];
-  draft: string;
-  comments: Comment[];
+  draft: string | null;
+  comments?: Comment[];
   findings?: WordedFinding[];
   picked?: string | null;
 };
 
-export function FileList({ files, draft, comments, findings = NONE, picked }: Props) {
+export function FileList({ files, draft, comments = NONE, findings = NONE, picked }: Props) {
   const [shown, setShown] = useState(PAGE_FILES);
   const drawn = files.filter(({ path }, index) => index < shown || path === picked);
   return (

@@ -4,7 +4,8 @@ import type { Run } from "@/server/core/model/run";
 import { changesWork } from "@/server/core/model/team";
 import { headClaim, headCommit } from "@/server/core/proof/head";
 import { headline, plain, short } from "@/server/core/text";
-import { partsOf } from "@/server/core/workflow/graph";
+import { areRivals, leadingAttempt } from "@/server/core/workflow/attempts";
+import { goalTask, partsOf } from "@/server/core/workflow/graph";
 
 /** A review of it goes to the author of `task`. `version` changes whenever its diff does, except for a worktree. */
 export type Source = { label: string; version: string; task?: string; worktree?: string };
@@ -15,7 +16,10 @@ export function sourcesOf(run: Run): [Source, ...Source[]] {
     const claim = type === "write" && run.claims.findLast(({ task }) => task === id);
     return claim ? { label: `${id}: ${plain(headline(title, 40))}`, version: claim.id, task: id } : [];
   });
+  // A review goes to the attempt that leads. The Attempts tab shows the others.
+  const author = leadingAttempt(run, goalTask(run)).seat;
   const worktrees = run.seats
+    .filter(({ id }) => !areRivals(run, author, id))
     .filter(({ mode, commit, retired }) => !run.archived && changesWork(mode) && commit && !retired)
     .map(({ id, task }) => ({
       label: `Worktree of ${id}`,

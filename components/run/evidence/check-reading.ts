@@ -8,6 +8,7 @@ import { describeBaseTests, describeCheck } from "@/server/core/proof/check-text
 import { isRequired } from "@/server/core/proof/claim-state";
 import { checksFailedBy, resultOnBase } from "@/server/core/proof/exam";
 import { type Trial, trialsOf } from "@/server/core/proof/new-tests";
+import { describeOtherTests } from "@/server/core/proof/other-tests";
 import { isMet, isPending, latestCheck } from "@/server/core/proof/standing";
 
 const TRIALS: Record<Trial["result"], [Tone, string]> = {
@@ -27,6 +28,7 @@ export function readingOf(run: Run, check: Check): { words: string; tone?: Tone;
       ? { tone: "good", words, remark: "The acceptance tests fail before the work, as they should." }
       : { tone: resultOnBase(run, exam) === "refused" ? "warn" : "quiet", words, remark: "" };
   if (check.kind === "without-exam") return { words, remark: "This is the only output that the builder may read." };
+  if (check.kind === "other-tests") return { words, remark: `This is ${describeOtherTests(run, check)}.` };
   if (!claim || check.kind === "setup") return { words };
   if (check.kind === "mutation") {
     const { survivors = [], noticed = 0 } = check.mutation ?? {};

@@ -40,6 +40,7 @@ export function checkTitle({ kind, name, seat }: Check): string {
   if (kind === "check" || kind === "verify") return name;
   if (kind === "exam") return `${name}, on the base,`;
   if (kind === "without-exam") return `${name}, without the exam,`;
+  if (kind === "other-tests") return `${name}, with another attempt's tests,`;
   if (kind === "new-tests") return "New tests";
   if (kind === "mutation") return "Mutants";
   if (kind === "base-tests") return "The base's tests";

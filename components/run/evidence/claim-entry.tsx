@@ -22,10 +22,16 @@ const RETURNS = { checks: "by the checks", oracle: "by the oracle", conflict: "w
 
 export function ClaimEntries({ claims, ...rest }: EvidenceProps & { claims: Claim[] }) {
   const titleOf = (claim: Claim) => {
-    const number = claims.filter(({ scope }) => scope === claim.scope).indexOf(claim) + 1;
+    const number =
+      claims.filter(({ scope, attempt }) => scope === claim.scope && attempt === claim.attempt).indexOf(claim) + 1;
+    if (rest.run.attempts) return `Attempt ${claim.attempt}, claim ${number}`;
     return `${claim.scope === "merge" ? "Merge" : claim.task ? "Claim" : "Acceptance"} ${number}`;
   };
-  return claims.map((claim) => <ClaimEntry key={claim.id} {...rest} claim={claim} title={titleOf(claim)} />).reverse();
+  const leads = (claim: Claim) => Number(claim.attempt === rest.run.attempts?.lead);
+  return claims
+    .toSorted((a, b) => leads(a) - leads(b))
+    .map((claim) => <ClaimEntry key={claim.id} {...rest} claim={claim} title={titleOf(claim)} />)
+    .reverse();
 }
 
 function ClaimEntry({ run, shown, claim, title }: EvidenceProps & { claim: Claim; title: string }) {

@@ -1,7 +1,9 @@
 // A run as the files of a factory, with the words that vary replaced by inputs.
+
 import { isDeepStrictEqual } from "node:util";
 import { stringify } from "yaml";
 import { Problem } from "../../core/errors";
+import { withoutAttempts } from "../../core/model/attempts";
 import { parseInputValue, type SaveFactoryInput, sameName, templateOf } from "../../core/model/factory";
 import { resolveTeam } from "../../core/model/profiles";
 import { CheckSpec } from "../../core/model/project";
@@ -53,7 +55,7 @@ export function factoryFiles(run: Run, { name, description, inputs = [] }: SaveF
     copy: copy.length > 0 ? copy : undefined,
     policy: beyond(withoutLoosenings(policy), DEFAULT_RULES),
   };
-  const kickoffs = Object.keys(run.team.agents).map((agent) => [
+  const kickoffs = Object.keys(withoutAttempts(run.team, run.attempts).agents).map((agent) => [
     `kickoffs/${agent}.md`,
     `${vary(kickoffOf(run, agent))}\n`,
   ]);
@@ -116,7 +118,11 @@ function entryOf(
 
 /** With a plan to follow, nobody needs to write one. */
 function teamOf(run: Run, hasPlan: boolean): object {
-  const team = { ...run.team, limits: { ...run.team.limits, ...limitsOf(run) }, storeBodies: !run.private };
+  const team = {
+    ...withoutAttempts(run.team, run.attempts),
+    limits: { ...run.team.limits, ...limitsOf(run) },
+    storeBodies: !run.private,
+  };
   const agents = Object.entries(team.agents).map(([name, agent]) => [
     name,
     { mode: agent.mode, ...beyond(agent, Agent.parse({ mode: agent.mode })) },

@@ -3,7 +3,13 @@ import { Rehearsal } from "../../core/model/rehearsal";
 import type { Specialist, Team } from "../../core/model/team";
 import { readYaml } from "../yaml-file";
 
-export async function readRehearsal(file: string, team: Team, specialists: Specialist[]): Promise<Rehearsal> {
+/** `attempts` are the agents of several attempts. The further ones need no steps of their own. */
+export async function readRehearsal(
+  file: string,
+  team: Team,
+  specialists: Specialist[],
+  attempts: string[] = [],
+): Promise<Rehearsal> {
   const { value, problem } = await readYaml(file, Rehearsal);
   const agents = Object.keys(team.agents);
   const entries = Object.entries(value).map(([key, steps]) => {
@@ -13,7 +19,9 @@ export async function readRehearsal(file: string, team: Team, specialists: Speci
     );
     // One script may serve several teams, but one that misses an agent and names a stranger is a misspelling.
     const unscripted = agents.filter(
-      (other) => !Object.keys(value).some((k) => k.toLowerCase().split("/")[0] === other.toLowerCase()),
+      (other) =>
+        attempts.indexOf(other) < 1 &&
+        !Object.keys(value).some((k) => k.toLowerCase().split("/")[0] === other.toLowerCase()),
     );
     if (!agent && unscripted.length > 0) {
       throw problem(

@@ -129,6 +129,9 @@ export const DecideTaskInput = z.object({ answer: Text.min(1, "give your decisio
 export const RetryTaskInput = z.object({ note: Text.optional(), agent: z.string().optional() });
 export type RetryTaskInput = z.infer<typeof RetryTaskInput>;
 
+/** `attempt` is its number. */
+export const PickInput = z.object({ attempt: z.int() });
+
 export const ModeInput = z.object({ mode: Mode });
 
 export const FollowUpInput = z.object({

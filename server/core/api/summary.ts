@@ -9,6 +9,7 @@ import { answerOf, lastLanded, outcome } from "../proof/outcome";
 import { isOverridden, shipGate } from "../proof/ship-gate";
 import { headline, short } from "../text";
 import { activity } from "../workflow/activity";
+import { isSeatSetAside } from "../workflow/contenders";
 import { RunSummary } from "./views";
 
 /** All that the lists of runs, a factory's history and a batch show of a run. It is stored once the run is over. */
@@ -73,7 +74,8 @@ function lineOf(run: Run): string {
   const explanation = outcome(run) === "ship" && explanationOf(run);
   if (explanation) return `Nothing was changed: ${headline(explanation)}`;
   if (run.failure) return run.failure;
-  const trouble = run.seats.find((seat) => seat.trouble && !seat.retired)?.trouble?.cause;
+  const trouble = run.seats.find((seat) => seat.trouble && !seat.retired && !isSeatSetAside(run, seat.id))?.trouble
+    ?.cause;
   const proof = [
     ...headChecks(run).map((check) => check && `${check.name} ${describeCheck(check, run)}`),
     ...headVerdicts(run).map(({ seat, result }) => `${seat} gave ${result}`),

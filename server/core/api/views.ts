@@ -210,6 +210,8 @@ export const RunResult = z.object({
   branch: text,
   commit: text,
   report: text,
+  /** Of several attempts, the number of the one whose commit that is. */
+  attempt: z.int().optional(),
   /** Of a question. */
   answer: text.optional(),
   /** If the team has an output schema. */

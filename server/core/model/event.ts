@@ -36,6 +36,7 @@ export const NewEvent = z.discriminatedUnion("type", [
   ], { check: id }),
   family(["claim.made", "claim.returned", "claim.reinstated", "task.merging", "verdict.given", "verdict.settled", "claim.examined", "dispute.ruled"], { claim: id }),
   family(["task.added", "task.started", "task.split", "task.blocked", "task.decided", "task.dropped", "task.completed"], { task: id }),
+  family(["attempt.leads", "attempt.compared", "attempt.late", "attempt.picked"], { attempt: z.int() }),
   family(["task.handed"], { tasks: z.array(id) }),
   family(["job.delegated", "job.started", "job.done", "job.failed"], { job: id }),
   family(["message.sent"], { message: id }),

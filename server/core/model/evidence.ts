@@ -1,6 +1,7 @@
 // Claims, and the evidence on them. These schemas are the stored format: a new field needs a default.
 
 import { z } from "zod";
+import { ClaimSize } from "./attempts";
 import { GoldenBreach } from "./context";
 import { Dispute, ExamOnClaim } from "./exam";
 import { Finding, Ruling } from "./finding";
@@ -44,6 +45,9 @@ export const Claim = z.object({
     .object({ files: z.array(z.string()), commit: z.string() })
     .nullable()
     .default(null),
+  /** Only in a run with several attempts, as is `otherTests`: the commits of its code with the new tests of the claims `of`. */
+  size: ClaimSize.optional(),
+  otherTests: z.array(z.object({ of: z.string(), commit: z.string() })).optional(),
   /** Null if it leaves the test side alone. */
   testSide: TestSide.nullable().default(null),
   /** Null until the exam is laid over it, and in a team that has no examiner. */
@@ -80,9 +84,20 @@ export const Check = z.object({
   /**
    * `verify` runs a task's Verify commands. `new-tests` runs a check on the base with a claim's tests, and `base-tests` on
    * the claim's code with the base's tests. `mutation` runs the tests on each mutant of the claim. `exam` runs a check on
-   * the base with the acceptance tests, and `without-exam` on the builder's own commit.
+   * the base with the acceptance tests, and `without-exam` on the builder's own commit. `other-tests` runs a check on
+   * the claim's code with another attempt's new tests.
    */
-  kind: z.enum(["setup", "check", "verify", "new-tests", "base-tests", "mutation", "exam", "without-exam"]),
+  kind: z.enum([
+    "setup",
+    "check",
+    "verify",
+    "new-tests",
+    "base-tests",
+    "mutation",
+    "exam",
+    "without-exam",
+    "other-tests",
+  ]),
   name: z.string(),
   command: z.string(),
   commit: z.string(),

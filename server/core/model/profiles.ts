@@ -1,4 +1,5 @@
 // Compute profiles, and what a team comes to with the choices made at launch. A profile never touches the gate.
+import { attemptAgents, withAttempts } from "./attempts";
 import type { Agent, Budget, Effort, Profile, RuntimeName, Team } from "./team";
 
 export const ALIASES = ["fast", "deep"] as const;
@@ -37,17 +38,21 @@ export type Choices = {
   profile?: Profile | undefined;
   agents?: Record<string, { runtime?: RuntimeName | undefined; model?: string | undefined }> | undefined;
   budget?: Budget | undefined;
+  attempts?: number | undefined;
 };
 
 /** `meteredOnly` is set when the limit on cost is a default, which what a subscription covers does not count against. */
 export type ResolvedTeam = { team: Team; budget: Budget; meteredOnly: boolean };
 
 /** A choice outranks the team's file, which outranks the profile. Aliases are left for each runtime to resolve. */
-export function resolveTeam(team: Team, choices: Choices): ResolvedTeam {
+export function resolveTeam(written: Team, choices: Choices): ResolvedTeam {
+  const team = withAttempts(written, choices.attempts);
+  const [writer = "", ...copies] = attemptAgents(written, choices.attempts);
   const profile = choices.profile ?? team.profile;
   const settings = profile && PROFILES[profile];
   const agents = Object.entries(team.agents).map(([name, agent]): [string, Agent] => {
-    const { runtime = agent.runtime, model: chosen } = choices.agents?.[name] ?? {};
+    const inherited = copies.includes(name) && !written.agents[name] ? choices.agents?.[writer] : undefined;
+    const { runtime = agent.runtime, model: chosen } = choices.agents?.[name] ?? inherited ?? {};
     // One program's name for a model means nothing to another.
     const own = agent.model && (runtime === agent.runtime || isAlias(agent.model)) ? agent.model : undefined;
     const model = chosen ?? own ?? settings?.[agent.mode === "oracle" ? "oracleModel" : "model"];

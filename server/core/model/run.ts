@@ -2,6 +2,7 @@
 
 import { z } from "zod";
 import { LIMITS } from "../limits";
+import { AttemptCount, Attempts } from "./attempts";
 import { Call } from "./call";
 import { Fullness } from "./context";
 import { Ending } from "./ending";
@@ -45,7 +46,7 @@ export const Seat = z
     /** The task that it works on or reviews, or the job that it does; both are null for an agent's own seat. */
     task: z.string().nullable().default(null),
     job: z.string().nullable().default(null),
-    /** The number of its attempt at that task. */
+    /** The number of its attempt at the goal. */
     attempt: z.int().default(1),
     /** The commit from which that work starts. */
     from: z.string().nullable().default(null),
@@ -179,6 +180,8 @@ export const LaunchChoices = z.object({
     .record(z.string(), z.object({ runtime: RuntimeName.optional(), model: z.string().min(1).optional() }))
     .optional(),
   budget: Budget.optional(),
+  /** How many seats try the goal apart. In `agents`, the further ones are `builder-2`, `builder-3` and so on. */
+  attempts: AttemptCount.optional(),
   /** Replaces the project's `policy.sandbox.network`, whether it allows less or more. */
   network: NetworkSetting.optional(),
   /** With false, the run is private whatever its files say. */
@@ -212,6 +215,8 @@ export const RunFacts = z.object({
   remarks: z.array(z.object({ text: z.string(), on: z.string(), at: Time })).default([]),
   /** The work that no claim holds, which Muster saved from its worktrees. */
   saved: z.array(Saved).default([]),
+  /** Only in a run that has several. */
+  attempts: Attempts.optional(),
   /** The examiner's claims, oldest first. */
   exams: z.array(Exam).default([]),
   /** The owner lets the work go on without an exam. */

@@ -87,7 +87,9 @@ export function checksState(run: Run, claim: Claim): "pending" | "failed" | "met
   if (failures.flatMap((check) => checkWithoutExam(run, check) ?? []).some(isPending)) return "pending";
   if (failures.length > 0) return "failed";
   // The oracle is told how the base's tests and the new ones did, but a failure does not wait for that.
-  const own = run.checks.filter((check) => check.claim === claim.id && !check.seat && check.kind !== "mutation");
+  const own = run.checks.filter(
+    ({ claim: id, seat, kind }) => id === claim.id && !seat && kind !== "mutation" && kind !== "other-tests",
+  );
   return own.some(isPending) ? "pending" : "met";
 }
 

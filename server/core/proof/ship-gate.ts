@@ -7,6 +7,7 @@ import type { Task } from "../model/task";
 import { planningStageOf } from "../plan/planning";
 import { plural, short } from "../text";
 import { isOpen } from "../workflow/asks";
+import { areRivals, leadingAttempt } from "../workflow/attempts";
 import { describeMeter, levelOf, meters } from "../workflow/budget";
 import { goalTask, isGoal, isQuestion, isSettled, makesCommit } from "../workflow/graph";
 import { describeTask } from "../workflow/task-state";
@@ -144,8 +145,9 @@ function failedVerdicts(run: Run): Reason[] {
 
 /** A reason is recorded for good, so that of a private run names the message and does not quote it. */
 function openBlockers(run: Run): Reason[] {
+  const author = leadingAttempt(run, goalTask(run)).seat;
   return run.messages
-    .filter((message) => message.blocker !== null && isOpen(message))
+    .filter((message) => message.blocker !== null && isOpen(message) && !areRivals(run, author, message.from))
     .map(({ id, from, blocker }) => ({
       code: "blocker-open",
       detail: run.private ? `${from} is blocked, as message ${id} says.` : `${from} is blocked: ${blocker}`,
@@ -183,9 +185,9 @@ const UNPLANNED = {
 
 function describeOpen(run: Run, task: Task): string {
   if (!isGoal(task)) return `${task.id} ${describeTask(run, task).replace(/\.$/, "")}.`;
-  if (task.blocked !== null) return `The task of ${task.seat} has failed: ${task.blocked}`;
+  const { seat } = leadingAttempt(run, task);
+  if (task.blocked !== null) return `The task of ${seat} has failed: ${task.blocked}`;
   if (isQuestion(task)) return "The question is not answered yet.";
-  if (headClaim(run)?.returnedBy === "conflict")
-    return `${task.seat} has yet to resolve the conflicts with ${run.target}.`;
-  return `The task of ${task.seat} is ${headClaim(run) ? "claimed, but not proved" : "not claimed yet"}.`;
+  if (headClaim(run)?.returnedBy === "conflict") return `${seat} has yet to resolve the conflicts with ${run.target}.`;
+  return `The task of ${seat} is ${headClaim(run) ? "claimed, but not proved" : "not claimed yet"}.`;
 }

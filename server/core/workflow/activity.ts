@@ -9,6 +9,7 @@ import { isPending } from "../proof/standing";
 import { isOpen, MAX_REMINDERS } from "./asks";
 import { attemptOfSeat } from "./attempts";
 import { isPaused, isPausedByOwner } from "./budget";
+import { isChosen, isSeatSetAside } from "./contenders";
 import { awaitsTurn, isHeld, isIdleWithWorkOwed, isPrepared, owes, queuedFor, workFor } from "./work";
 
 export type Activity = {
@@ -24,6 +25,7 @@ export function activity(run: Run, seat: Seat): Activity {
   if (seat.trouble?.kind === "dialog" && !run.endedAt) return is("attention", TROUBLE_LABELS.dialog, OWNER);
   if (seat.trouble) return is("failed", TROUBLE_LABELS[seat.trouble.kind], run.endedAt ? null : OWNER);
   if (run.endedAt) return is("quiet", seat.launches === 0 ? "Never started" : run.stopped ? "Stopped" : "Finished");
+  if (isSeatSetAside(run, seat.id)) return is("quiet", "Set aside");
   if (run.calls.some((call) => call.seat === seat.id)) return is("attention", "Needs approval", OWNER);
   if (isPausedByOwner(run, seat)) return is("waiting", "Paused");
   if (isHeld(run, seat) || (seat.state === "working" && isPaused(run, seat)))
@@ -38,7 +40,15 @@ export function activity(run: Run, seat: Seat): Activity {
   if (seat.state === "interrupted") return is("attention", "Interrupted", OWNER);
 
   const work = workFor(run, seat);
-  if (!work) return is("quiet", seat.mode === "oracle" ? "Starts when checks pass" : "Starts when it has work");
+  if (!work)
+    return is(
+      "quiet",
+      seat.mode === "oracle"
+        ? run.attempts
+          ? "Starts after the ranking"
+          : "Starts when checks pass"
+        : "Starts when it has work",
+    );
   if (!isPrepared(seat, work)) return is("busy", "Setting up");
   if (seat.state === "new" || seat.state === "starting")
     return is("busy", seat.crashes.length > 0 ? "Starting again after a crash" : "Starting");
@@ -67,6 +77,7 @@ export function activity(run: Run, seat: Seat): Activity {
       (other) => workFor(run, other)?.review === claim.id && !hasJudged(run, other, claim.id),
     );
     if (judge) return is("waiting", "Waiting for review", judge.id);
+    if (!isChosen(run, claim) && phaseOfClaim(run, claim) === "review") return is("waiting", "Waiting for the others");
   }
   return asked ? is("waiting", "Waiting for an answer", asked.to) : is("quiet", "Idle");
 }

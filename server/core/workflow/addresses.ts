@@ -1,9 +1,11 @@
 // Who may address whom, and which seats a message reaches.
 
 import { Problem } from "../errors";
+import { ALL_ATTEMPTS } from "../model/attempts";
 import type { Message, Run, Seat } from "../model/run";
 import { OWNER } from "../model/team";
 import { isOpen } from "./asks";
+import { areRivals } from "./attempts";
 import { isExaminer, isKeptFromExam } from "./examining";
 
 /** The agents, seats and rooms that `from` may write to first. */
@@ -13,7 +15,9 @@ export function addressesOf(run: Run, from: string): string[] {
   if (job) return [OWNER, job.by];
   const talks = sender && run.team.agents[sender.agent]?.talks;
   const may = (name: string): boolean => !talks || talks.includes(name);
-  const rooms = Object.entries(run.team.rooms).filter(([, members]) => !sender || members.includes(sender.agent));
+  const rooms = Object.entries(run.team.rooms).filter(
+    ([room, members]) => !sender || (members.includes(sender.agent) && !(run.attempts && room === ALL_ATTEMPTS)),
+  );
   const isOpenTo = (seat: Seat): boolean =>
     seat.job ? !sender || run.jobs.some(({ id, by }) => id === seat.job && by === from) : may(seat.agent);
   const isAcrossExam = (seat: Seat): boolean =>
@@ -24,6 +28,7 @@ export function addressesOf(run: Run, from: string): string[] {
     ...(sender ? [OWNER] : []),
     ...run.seats
       .filter((seat) => seat.id !== from && !seat.retired && isOpenTo(seat) && !isAcrossExam(seat))
+      .filter(({ id }) => !areRivals(run, from, id))
       .map(({ id }) => id),
     ...rooms.map(([room]) => `#${room}`).filter(may),
   ];
@@ -83,7 +88,7 @@ export function readersFor(run: Run, { from, to, ask }: Message): Seat[] {
     const seats = run.seats.filter(({ agent, retired, job }) => agent === member && !retired && !job);
     const begun = seats.filter(({ commit, task }) => commit !== null || task !== null);
     return (begun.length > 0 || ask === null ? begun : seats.filter(({ mode }) => mode !== "oracle")).filter(
-      ({ id }) => id !== from,
+      ({ id }) => id !== from && !areRivals(run, from, id),
     );
   });
 }

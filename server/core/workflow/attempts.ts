@@ -1,10 +1,10 @@
-// Attempts: the tries at a task, which may go on side by side. Each is read off the seats and claims that have its number.
+// Attempts: the tries at a task. A goal may have several, side by side. Each is read off the seats and claims that have its number.
 
 import type { Claim } from "../model/evidence";
 import type { Run, Seat } from "../model/run";
 import type { Joined, Task } from "../model/task";
 import { phaseOfClaim } from "../proof/claim-state";
-import { goalTask, isGoal, isSettled, taskOf, taskOfSeat } from "./graph";
+import { goalTask, isGoal, taskOf, taskOfSeat } from "./graph";
 
 export type Attempt = {
   task: Task;
@@ -24,10 +24,8 @@ export function attemptsAt(run: Run, task: Task): [Attempt, ...Attempt[]] {
     const stands = last && !last.returnedBy && !(isGoal(task) && isBuiltOn(run, last));
     return { task, number, seat, claims, standing: stands ? last : undefined };
   };
-  const further = run.seats.filter(
-    (seat) => seat.attempt > 1 && seat.task === task.id && (!seat.retired || isSettled(task)),
-  );
-  return [attempt(1, task.seat), ...further.map((seat) => attempt(seat.attempt, seat.id))];
+  const further = (isGoal(task) && run.attempts?.agents.slice(1)) || [];
+  return [attempt(1, task.seat), ...further.map((seat, index) => attempt(index + 2, seat))];
 }
 
 function isBuiltOn(run: Run, claim: Claim): boolean {
@@ -48,24 +46,23 @@ export function phaseOfAttempt(run: Run, { standing }: Attempt): ReturnType<type
   return standing ? phaseOfClaim(run, standing) : "working";
 }
 
-const FURTHEST_FIRST = ["merging", "proved", "review", "checking", "working", "refused"];
-
-/** The one that is furthest along, and of equals the first to have claimed. Its task stands where it does. */
+/** The one that the run puts forward. Its task stands where it does. */
 export function leadingAttempt(run: Run, task: Task): Attempt {
-  const [first, ...further] = attemptsAt(run, task);
-  const rank = (attempt: Attempt): number => {
-    const phase = phaseOfAttempt(run, attempt);
-    const isInQueue = attempt.standing?.merged || (attempt.standing?.scope === "merge" && phase !== "refused");
-    return isInQueue ? -1 : FURTHEST_FIRST.indexOf(phase);
-  };
-  const age = ({ claims }: Attempt): number => {
-    const last = claims.at(-1);
-    return last ? run.claims.indexOf(last) : run.claims.length;
-  };
-  return further.reduce(
-    (best, other) => ((rank(other) - rank(best) || age(other) - age(best)) < 0 ? other : best),
-    first,
-  );
+  const attempts = attemptsAt(run, task);
+  return attempts.find(({ number }) => number === run.attempts?.lead) ?? attempts[0];
+}
+
+/** In a run with several attempts, the one that this seat makes or is a specialist of. */
+export function attemptServedBy(run: Run, seat: string | null): number | undefined {
+  if (!run.attempts || seat === null) return undefined;
+  const job = run.jobs.find((each) => each.seat === seat);
+  return job ? attemptServedBy(run, job.by) : run.attempts.agents.indexOf(seat) + 1 || undefined;
+}
+
+/** They serve different attempts, so neither may learn anything of the other's work. */
+export function areRivals(run: Run, seat: string | null, other: string | null): boolean {
+  const [own, theirs] = [attemptServedBy(run, seat), attemptServedBy(run, other)];
+  return own !== undefined && theirs !== undefined && own !== theirs;
 }
 
 export function standingClaim(run: Run, task: Task): Claim | undefined {

@@ -4,7 +4,8 @@ import type { Claim } from "../model/evidence";
 import type { Run, Seat } from "../model/run";
 import { awaitsExam, examStage, examsOf, isExamSettled, workOf } from "../proof/exam";
 import { headClaim, headCommit } from "../proof/head";
-import { attemptsAt } from "./attempts";
+import { attemptOfSeat } from "./attempts";
+import { contendersAt, isContested } from "./contenders";
 import { goalTask } from "./graph";
 
 export type ExamStep =
@@ -25,8 +26,12 @@ export function isKeptFromExam(run: Run, seat: Seat): boolean {
 
 /** Where a seat's worktree starts, unless its work says otherwise. */
 export function headFor(run: Run, seat: Seat): string {
-  const claim = headClaim(run);
   if (isExaminer(run, seat)) return examsOf(run).at(-1)?.commit ?? run.base;
+  // An attempt that starts late must not start from another's claim, and an adviser answers them all.
+  const attempt = run.attempts && attemptOfSeat(run, seat);
+  const own = attempt?.claims.at(-1);
+  if (attempt || isContested(run)) return own ? workOf(own) : run.base;
+  const claim = headClaim(run);
   return claim && isKeptFromExam(run, seat) ? workOf(claim) : headCommit(run);
 }
 
@@ -49,5 +54,5 @@ export function examSteps(run: Run): ExamStep[] {
 
 /** Of each attempt at the goal. */
 export function standingClaims(run: Run): Claim[] {
-  return attemptsAt(run, goalTask(run)).flatMap(({ standing }) => standing ?? []);
+  return contendersAt(run, goalTask(run)).flatMap(({ standing }) => standing ?? []);
 }

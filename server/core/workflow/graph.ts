@@ -38,7 +38,7 @@ export function taskOf(run: Run, id: string | null): Task | undefined {
 export function taskOfSeat(run: Run, seat: Seat): Task | undefined {
   if (seat.task) return taskOf(run, seat.task);
   const goal = goalTask(run);
-  return seat.id === goal.seat || seat.mode === "oracle" ? goal : undefined;
+  return seat.id === goal.seat || seat.attempt > 1 || seat.mode === "oracle" ? goal : undefined;
 }
 
 /** A goal that only reads. Its answer completes it, with no commit, check or review. */

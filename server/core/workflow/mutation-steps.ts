@@ -8,6 +8,7 @@ import { awaitsExam, openDispute } from "../proof/exam";
 import { isOver, mutationOf } from "../proof/mutation";
 import { isPending } from "../proof/standing";
 import { attemptOfClaim } from "./attempts";
+import { isContested, isSetAside } from "./contenders";
 import { isSettled } from "./graph";
 
 /** `id` is the verdict's. */
@@ -25,12 +26,14 @@ export function awaitsMutation(run: Run, claim: Claim): boolean {
   if (awaitsExam(run, claim) || openDispute(run, claim)) return false;
   const { task, standing } = attemptOfClaim(run, claim);
   if (standing?.id !== claim.id || task.type !== "write" || isSettled(task)) return false;
+  if (isSetAside(run, claim.attempt)) return false;
   return phaseOfClaim(run, claim) !== "refused" && !checksOf(run, claim).some(({ blocked }) => blocked);
 }
 
-/** Mutation starts after the review has, so that it takes no processor from the oracle's start. */
+/** Mutation starts after the review has, so that it takes no processor from the oracle's start. A ranking needs it first. */
 function isInReview(run: Run, claim: Claim): boolean {
   if (checksState(run, claim) !== "met") return false;
+  if (isContested(run)) return true;
   const isUnread = (seat: string): boolean =>
     run.deliveries.some((each) => each.seat === seat && each.kind === "review" && each.state === "queued");
   return (

@@ -1,15 +1,5 @@
 import { expect, test } from "vitest";
-import {
-  addsAttempt,
-  applied,
-  excuses,
-  FAILS,
-  LOST_TEST,
-  lands,
-  PASSES,
-  planOf,
-  play,
-} from "../../../e2e/support/played";
+import { applied, excuses, FAILS, LOST_TEST, lands, PASSES, planOf, play } from "../../../e2e/support/played";
 import { stoppedByOwner } from "../../engine/runs/ending";
 import { messageSent } from "../../engine/seats/messages";
 import { outcome } from "../proof/outcome";
@@ -81,9 +71,9 @@ test("a part with no round left is the owner's, and the other parts go on", () =
 });
 
 test("a task is not the owner's while another attempt at it goes on", () => {
-  const story = play(NO_ROUNDS).does((run) => addsAttempt(run, run.tasks[0]));
+  const story = play({ ...NO_ROUNDS, attempts: 2 });
   expect(kinds(story.claims("builder", { commit: "bad" }))).toEqual([]);
-  expect(kinds(story.claims("builder-T001", { commit: "bad-too" }))).toEqual(["rounds"]);
+  expect(kinds(story.claims("builder-2", { commit: "bad-too" }))).toEqual(["rounds"]);
 });
 
 test("a decision is the owner's once what it depends on is complete", () => {

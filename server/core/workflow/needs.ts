@@ -16,8 +16,10 @@ import { answerOf, outcome } from "../proof/outcome";
 import { shipGate, ships } from "../proof/ship-gate";
 import { excusedIn, rejects } from "../proof/standing";
 import { isAbandoned, isOpen, MAX_REMINDERS, pressingAsks, ringOf } from "./asks";
-import { attemptOfClaim, attemptsAt, leadingAttempt, standingClaim } from "./attempts";
+import { isComparing, isWaitingForAttempts } from "./attempt-steps";
+import { attemptOfClaim, leadingAttempt, standingClaim } from "./attempts";
 import { reachedBy } from "./budget";
+import { contendersAt, isContested, isSeatSetAside } from "./contenders";
 import { isExaminer, isExamSpent, standingClaims } from "./examining";
 import { goalTask, graphOf, isGoal } from "./graph";
 import { LOOP } from "./loops";
@@ -40,15 +42,18 @@ export function needs(run: Run): Need[] {
     loopingSeats,
     reachedLimits,
     brokenSetup,
-    proposedChecks,
-    weakened,
-    oldFailures,
+    ...(isUnchosen(run) ? [] : [proposedChecks, weakened, oldFailures]),
     roundsSpent,
   ].flatMap((rule) => rule(run));
   const isMoving = (): boolean => nextSteps(run).some(({ type }) => type !== "watch-run" && type !== "run-seat");
   if (found.length > 0 || run.pausedAt || isBusy(run) || isMoving() || ships(run)) return found;
   const at = headClaim(run)?.at ?? run.startedAt;
   return [{ ...about(run, "unproven", at), kind: "unproven", commit: headCommit(run), reasons: shipGate(run) }];
+}
+
+/** The head claim is only the best so far, so nothing about it is worth a decision yet. */
+function isUnchosen(run: Run): boolean {
+  return isContested(run) && !run.attempts?.review && (isWaitingForAttempts(run) || isComparing(run));
 }
 
 function about(run: Run, id: string, at: string): Pick<Need, "id" | "runId" | "at"> {
@@ -85,6 +90,7 @@ function openMessages(run: Run): Need[] {
   const ended = run.endedAt !== null;
   return run.messages
     .filter((message) => isOpen(message) && ((message.to === OWNER && !ended) || message.blocker !== null))
+    .filter(({ from }) => !isSeatSetAside(run, from))
     .map((message) => ({ ...about(run, message.id, message.at), kind: "message", message, ended }));
 }
 
@@ -125,7 +131,7 @@ function stuckTasks(run: Run): Need[] {
 function stuckSeats(run: Run): Need[] {
   return run.seats.flatMap((seat: Seat): Need[] => {
     const common = { ...about(run, `seat/${seat.id}`, seat.since), seat: seat.id };
-    if (seat.retired) return [];
+    if (seat.retired || isSeatSetAside(run, seat.id)) return [];
     if (seat.trouble) return [{ ...common, kind: "trouble", trouble: seat.trouble }];
     const debt = owes(run, seat);
     const interrupted = seat.state === "interrupted";
@@ -171,7 +177,7 @@ function loopingSeats(run: Run): Need[] {
         ? circling
         : null;
     // Once it makes a failing call again, that waits as an approval.
-    if (!loop || retired || run.calls.some(({ seat }) => seat === id)) return [];
+    if (!loop || retired || isSeatSetAside(run, id) || run.calls.some(({ seat }) => seat === id)) return [];
     if (run.messages.some(({ from, to, at }) => from === OWNER && to === id && at > loop.at)) return [];
     const { label, count, at } = loop;
     return [{ ...about(run, `looping/${id}`, at), kind: "looping", seat: id, label, count, failing: isFailing }];
@@ -193,7 +199,7 @@ function reachedLimits(run: Run): Need[] {
 }
 
 function brokenSetup(run: Run): Need[] {
-  const attempts = graphOf(run).flatMap((task) => (task.dropped ? [] : attemptsAt(run, task)));
+  const attempts = graphOf(run).flatMap((task) => (task.dropped ? [] : contendersAt(run, task)));
   const claims = [headClaim(run), ...attempts.map(({ standing }) => standing)];
   const check = claims.flatMap((claim) => (claim ? checksOf(run, claim) : [])).find(({ blocked }) => blocked);
   return check

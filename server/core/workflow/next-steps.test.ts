@@ -1,6 +1,5 @@
 import { describe, expect, test } from "vitest";
 import {
-  addsAttempt,
   applied,
   FAILS,
   followsUp,
@@ -18,9 +17,8 @@ import { now, repeatedCheck } from "../model/items";
 import { finalClaim, headCommit } from "../proof/head";
 import { outcome } from "../proof/outcome";
 import { shipGate, ships } from "../proof/ship-gate";
-import { attemptOfSeat, attemptsAt, joinedIn } from "./attempts";
+import { attemptOfSeat, joinedIn } from "./attempts";
 import { nextSteps } from "./next-steps";
-import { roundsUsed } from "./rework";
 import { phaseOf } from "./task-state";
 import { owes } from "./work";
 
@@ -98,28 +96,6 @@ describe.each([
   test("has its review called off by a newer claim", () => {
     const story = play(options).claims(author).claims(author, { commit: "bad" });
     expect(() => story.judges(reviewer, "PASS")).toThrow("no longer stands");
-  });
-
-  describe("with a second attempt beside it", () => {
-    const twice = () => {
-      const story = play(options).does((run) => addsAttempt(run, run.tasks[0]));
-      return [story, story.run.seats.find(({ attempt }) => attempt === 2).id];
-    };
-
-    test("goes back to its own author, and uses none of the other's rounds", () => {
-      const [story, second] = twice();
-      story.claims(second, { commit: "bad" });
-      expect(story.run.deliveries.filter(({ kind }) => kind === "signal")).toMatchObject([{ seat: second }]);
-      expect(attemptsAt(story.run, story.run.tasks[0]).map(roundsUsed)).toEqual([0, 1]);
-    });
-
-    test("is not superseded by the other's claim, and the one that is proved becomes the head", () => {
-      const [story, second] = twice();
-      story.claims(author, { commit: "first" }).claims(second, { commit: "second" });
-      story.judges(reviewer, "FAIL").judges(reviewer, "PASS");
-      expect(story.run.verdicts.map(({ commit }) => commit)).toEqual(["first", "second"]);
-      expect(headCommit(story.run)).toBe("second");
-    });
   });
 });
 

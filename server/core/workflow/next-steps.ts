@@ -4,7 +4,10 @@ import type { Run, Seat } from "../model/run";
 import { isOverridden, ships } from "../proof/ship-gate";
 import { isPending } from "../proof/standing";
 import { isIgnored, MAX_REMINDERS, pressingAsks } from "./asks";
+import { type AttemptStep, attemptSteps } from "./attempt-steps";
+import { attemptServedBy } from "./attempts";
 import { isPaused } from "./budget";
+import { isSeatSetAside } from "./contenders";
 import { type ExamStep, examSteps } from "./examining";
 import { isDueCheck, type MutationStep, mutationSteps } from "./mutation-steps";
 import type { TaskStep } from "./task-steps";
@@ -15,6 +18,7 @@ export type Step =
   | TaskStep
   | MutationStep
   | ExamStep
+  | AttemptStep
   /** End the seat's program, for good or to start it again. */
   | { type: "stop-seat"; seat: string }
   | { type: "clear-seat"; seat: string }
@@ -48,8 +52,8 @@ export function nextSteps(run: Run): Step[] {
     .map(({ id }): Step => ({ type: "chase", id }));
   const seats = run.seats.flatMap((seat) => seatSteps(run, seat));
   const steps = [
-    ...checks,
     ...examSteps(run),
+    ...attemptSteps(run),
     ...taskSteps(run),
     ...jobSteps(run),
     ...chased,
@@ -58,7 +62,10 @@ export function nextSteps(run: Run): Step[] {
   ];
   // Ending waits for the team to fall quiet: an agent's last words may be a BLOCKER or another claim.
   if (steps.length === 0 && !isBusy(run) && (ships(run) || run.unattended)) return [{ type: "end" }];
-  return [...steps, ...watching];
+  const needless = run.seats
+    .filter(({ id, state }) => state === "working" && isSeatSetAside(run, id))
+    .map(({ id }): Step => ({ type: "stop-seat", seat: id }));
+  return [...checks, ...steps, ...needless, ...watching];
 }
 
 /** Whether Muster itself still has something to do for the run. */
@@ -66,14 +73,16 @@ export function isActive(run: Run): boolean {
   return !run.closed || run.checks.some(isPending) || nextSteps(run).length > 0;
 }
 
-/** Whether only the owner could get it going again. A slow start may still come good. */
+/** Whether only the owner could get it going again. A slow start may still come good, and so may another attempt. */
 function isLost(run: Run, seat: Seat): boolean {
+  if (attemptServedBy(run, seat.id)) return false;
   if (seat.retired || (seat.job && seat.trouble?.kind !== "dialog")) return false;
   const isSlow = seat.trouble?.kind === "dialog" && seat.state === "starting";
   return (seat.trouble !== null && !isSlow) || (isHeld(run, seat) && !seat.paused && !ships(run));
 }
 
 function seatSteps(run: Run, seat: Seat): Step[] {
+  if (!seat.retired && isSeatSetAside(run, seat.id)) return [];
   if ((seat.retired || seat.restarts) && isAlive(seat))
     return seat.state === "working" && !seat.trouble && !seat.retired && seat.commit
       ? []

@@ -6,7 +6,8 @@ import type { Task } from "../model/task";
 import { MUSTER } from "../model/team";
 import { checksState, leavesOldFailures, phaseOfClaim } from "../proof/claim-state";
 import type { Attempt } from "./attempts";
-import { attemptsAt, phaseOfAttempt } from "./attempts";
+import { phaseOfAttempt } from "./attempts";
+import { cleanAttempts, contendersAt, isContested } from "./contenders";
 import { isSettled } from "./graph";
 
 export const RETURNED = {
@@ -31,6 +32,8 @@ export function isDueBack(run: Run, attempt: Attempt): boolean {
   const { standing: claim, seat } = attempt;
   const { rounds } = run.team.limits;
   if (!claim || phaseOfClaim(run, claim) !== "refused") return false;
+  // After a FAIL the oracle goes down the ranking, which costs less than rework.
+  if (isContested(run) && checksState(run, claim) === "met" && cleanAttempts(run).length > 0) return false;
   if (!leavesOldFailures(run, claim)) return roundsUsed(attempt) < rounds;
   // With no author it would take a new task and a new agent, which the owner's click may save.
   if (!seat && !run.unattended) return false;
@@ -42,7 +45,7 @@ export function isDueBack(run: Run, attempt: Attempt): boolean {
 export function isSpent(run: Run, task: Task): boolean {
   return (
     !isSettled(task) &&
-    attemptsAt(run, task).every((attempt) => phaseOfAttempt(run, attempt) === "refused" && !isDueBack(run, attempt))
+    contendersAt(run, task).every((attempt) => phaseOfAttempt(run, attempt) === "refused" && !isDueBack(run, attempt))
   );
 }
 

@@ -89,6 +89,7 @@ export function modeObstacle(run: Run, seat: Seat, mode: Mode): string | null {
     return "Judges and authors are kept apart, so no agent becomes an oracle or stops being one.";
   if (isExaminer(run, seat))
     return "The examiner has seen the acceptance tests, so it takes no other part in the work.";
+  if (run.attempts?.agents.includes(seat.id)) return `${seat.id} makes one of several attempts, so it keeps its mode.`;
   const onlyReads = run.tasks.some((task) => task.seat === seat.id && task.type !== "write");
   return onlyReads && changesWork(mode)
     ? `The task of ${seat.id} changes nothing, so what it wrote could not be claimed.`

@@ -4,7 +4,8 @@ import type { Run } from "../model/run";
 import type { Task } from "../model/task";
 import { failuresOf, lastMerged } from "../proof/claim-state";
 import type { Attempt } from "./attempts";
-import { attemptsAt, leadingAttempt, phaseOfAttempt, standingClaim } from "./attempts";
+import { leadingAttempt, phaseOfAttempt, standingClaim } from "./attempts";
+import { contendersAt } from "./contenders";
 import { isGoal, isSettled, partsOf, waitsFor } from "./graph";
 import { isSpent, RETURNED } from "./rework";
 
@@ -39,7 +40,7 @@ export function phaseOf(run: Run, task: Task): Phase {
 /** The attempts that may move on. One that is blocked, or waits for another task, stands still. */
 export function openAttempts(run: Run, task: Task): Attempt[] {
   const isHeld = isSettled(task) || task.blocked !== null || waitsFor(run, task).length > 0;
-  return isHeld ? [] : attemptsAt(run, task);
+  return isHeld ? [] : contendersAt(run, task);
 }
 
 /** How many more tasks may start. One that waits for the owner holds no place. */

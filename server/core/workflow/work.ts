@@ -1,6 +1,6 @@
 // Who has work to do, and who owes what. `nextSteps` and `needs` are both read off these.
 
-import type { Claim } from "../model/evidence";
+import type { Check, Claim } from "../model/evidence";
 import type { Delivery, OwedWork, Run, Seat } from "../model/run";
 import { changesWork } from "../model/team";
 import { planningSeat, planningStageOf } from "../plan/planning";
@@ -9,8 +9,9 @@ import { examStage, openDispute } from "../proof/exam";
 import { isComplete } from "../proof/ship-gate";
 import { isPending } from "../proof/standing";
 import { awaitedBy, awaitsHelp, MAX_REMINDERS } from "./asks";
-import { attemptOfClaim, attemptOfSeat } from "./attempts";
-import { isPaused, isPausedByOwner } from "./budget";
+import { attemptOfClaim, attemptOfSeat, attemptServedBy } from "./attempts";
+import { isPaused, isPausedByOwner, reachedBy } from "./budget";
+import { isChosen, isSeatSetAside, isSetAside } from "./contenders";
 import { headFor, isExaminer } from "./examining";
 import { goalTask, taskOfSeat } from "./graph";
 import { freePlaces, openAttempts, phaseOf } from "./task-state";
@@ -23,7 +24,7 @@ export type Work = { commit: string; review: string | null };
 
 /** Null when the seat has nothing to start on. */
 export function workFor(run: Run, seat: Seat): Work | null {
-  if (seat.retired || isStale(run, seat)) return null;
+  if (seat.retired || isSeatSetAside(run, seat.id) || isStale(run, seat)) return null;
   const claim = reviewFor(run, seat);
   if (claim) return { commit: claim.commit, review: claim.id };
   const hasNews = queuedFor(run, seat).length > 0;
@@ -47,7 +48,7 @@ function reviewFor(run: Run, seat: Seat): Claim | undefined {
     .find(
       (claim) =>
         openDispute(run, claim)?.judge === "oracle" ||
-        (claim.scope !== "merge" && checksState(run, claim) === "met" && !isJudged(claim)),
+        (claim.scope !== "merge" && isChosen(run, claim) && checksState(run, claim) === "met" && !isJudged(claim)),
     );
 }
 
@@ -66,7 +67,7 @@ export function isPrepared(seat: Seat, work: Work): boolean {
 }
 
 export function owes(run: Run, seat: Seat): OwedWork | null {
-  if (seat.retired) return null;
+  if (seat.retired || isSeatSetAside(run, seat.id)) return null;
   if (seat.job) return "claim";
   if (isExaminer(run, seat)) return examStage(run) === "writing" ? "claim" : null;
   if (seat.id === planningSeat(run)) {
@@ -113,8 +114,16 @@ export function awaitsTurn(run: Run, seat: Seat): boolean {
     !other.retired &&
     queuedFor(run, other).length > 0 &&
     run.seats.indexOf(other) < run.seats.indexOf(seat);
-  const atWork = run.seats.filter((other) => (other.state === "working" || isAhead(other)) && !isPaused(run, other));
+  const atWork = run.seats.filter(
+    (other) => (other.state === "working" || isAhead(other)) && !isPaused(run, other) && !makesWay(run, other),
+  );
   return atWork.length >= (run.team.limits.parallel ?? Infinity);
+}
+
+/** One of several attempts gives up its place while it is set aside or waits for an approval. */
+function makesWay(run: Run, { id }: Seat): boolean {
+  const attempt = attemptServedBy(run, id);
+  return attempt !== undefined && (isSetAside(run, attempt) || run.calls.some(({ seat }) => seat === id));
 }
 
 /** Paused, with work that it cannot go on with. */
@@ -132,10 +141,17 @@ export function isIdleWithWorkOwed(run: Run, seat: Seat): boolean {
 
 /** Whether any agent or check is still doing something, or is about to. */
 export function isBusy(run: Run): boolean {
-  return run.checks.some(isPending) || run.seats.some((seat) => isSeatBusy(run, seat));
+  const counts = (check: Check): boolean => isPending(check) && !isCheckSetAside(run, check);
+  return run.checks.some(counts) || run.seats.some((seat) => isSeatBusy(run, seat));
 }
 
-function isSeatBusy(run: Run, seat: Seat): boolean {
+export function isCheckSetAside(run: Run, { seat, claim }: Check): boolean {
+  return seat ? isSeatSetAside(run, seat) : isSetAside(run, run.claims.find(({ id }) => id === claim)?.attempt);
+}
+
+export function isSeatBusy(run: Run, seat: Seat): boolean {
+  const attempt = attemptServedBy(run, seat.id);
+  if (attempt && (isSetAside(run, attempt) || reachedBy(run, seat).length > 0)) return false;
   const work = workFor(run, seat);
   if (seat.retired) return !seat.cleared;
   if (seat.state === "starting" && seat.trouble?.kind === "dialog") return true;

@@ -11,6 +11,7 @@ import { checksPass, headClaim, headVerdicts, proposal } from "../../core/proof/
 import { outcome } from "../../core/proof/outcome";
 import { excusedIn, latestCheck } from "../../core/proof/standing";
 import { plural, short } from "../../core/text";
+import { withLeadKept } from "../../core/workflow/contenders";
 import { ownersFindings } from "../../core/workflow/needs";
 import { writeReport } from "../delivery/report";
 import { commit, type Engine, runOf, type Target, until } from "../engine";
@@ -89,7 +90,7 @@ export function overridden(run: Run, input: { commit: string; reason: string }):
       type: "run.overridden",
       text: `The owner overrode the ship gate on ${short(input.commit)}: ${input.reason}`,
     },
-    facts: { override: { ...input, at: now() }, archived: false },
+    facts: { override: { ...input, at: now() }, archived: false, ...withLeadKept(run) },
   };
 }
 

@@ -11,6 +11,7 @@ import { describeEvidence } from "../../core/proof/check-text";
 import { isRequired } from "../../core/proof/claim-state";
 import { checkWithoutExam, workOf } from "../../core/proof/exam";
 import { openFindings } from "../../core/proof/findings";
+import { describeOtherTests } from "../../core/proof/other-tests";
 import { type Evidence, failsAsBefore, isMet, isPending } from "../../core/proof/standing";
 import { runsTests } from "../../core/proof/test-results";
 import { short } from "../../core/text";
@@ -28,7 +29,7 @@ export function checkSaved(run: Run, check: Check): Change | null {
   const subject = run.claims.find(({ id }) => id === check.claim);
   const claim = run.endedAt || subject?.returnedBy ? undefined : subject;
   const again = claim && isDueRetry(run, claim, check) ? [repeatedCheck(check)] : [];
-  const text = `${what} ${check.seat ? `for ${check.seat}` : `on ${placeOf(check)}`} ${describeEvidence(check, run)}${again.length > 0 ? ", and is run again in case it is flaky" : ""}`;
+  const text = `${what} ${check.seat ? `for ${check.seat}` : `on ${placeOf(run, check)}`} ${describeEvidence(check, run)}${again.length > 0 ? ", and is run again in case it is flaky" : ""}`;
   const trial =
     claim?.newTests && isDueTrial(run, check)
       ? [repeatedCheck({ ...check, kind: "new-tests", commit: claim.newTests.commit })]
@@ -51,7 +52,9 @@ function dueWithoutExam(run: Run, claim: Claim, check: Check): Check[] {
   return isDue ? [repeatedCheck({ ...check, kind: "without-exam", commit: workOf(claim) })] : [];
 }
 
-function placeOf({ kind, claim, commit }: Check): string {
+function placeOf(run: Run, check: Check): string {
+  const { kind, claim, commit } = check;
+  if (kind === "other-tests") return describeOtherTests(run, check);
   if (kind === "exam") return "the base with the acceptance tests";
   if (kind === "without-exam") return "the work without the acceptance tests";
   if (kind === "new-tests") return "the base with the new tests";

@@ -12,6 +12,7 @@ import { explanationOf } from "../../core/proof/account";
 import { headCommit } from "../../core/proof/head";
 import { answerOf, outcome, outputOf } from "../../core/proof/outcome";
 import { isOverridden, shipGate } from "../../core/proof/ship-gate";
+import { attemptRows } from "../../core/workflow/attempt-text";
 import { mask, maskKnown } from "../../policy/secrets";
 import { ATTESTATION, envelopeOf, messageFor, statementOn } from "../../report/attestation";
 import { type ReportParts, reportHtml } from "../../report/html";
@@ -46,6 +47,7 @@ export function resultOf(engine: Engine, run: Run): RunResult | null {
       branch: run.branch,
       commit: headCommit(run),
       report,
+      attempt: run.attempts?.lead,
       answer: answerOf(run) ?? undefined,
       output: outputOf(run),
       explanation: explanationOf(run) ?? undefined,
@@ -95,6 +97,7 @@ export function writeReport(engine: Engine, runId: string): Promise<void> {
         claims,
         checks,
         verdicts,
+        attempts: run.attempts && attemptRows(run),
       }),
       ...(await authorizationOf(engine, run, calls)),
       "trace.jsonl": trace.map((line) => `${JSON.stringify(line)}\n`).join(""),

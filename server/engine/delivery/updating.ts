@@ -13,6 +13,7 @@ import { acceptedExam, isExamSettled, workOf } from "../../core/proof/exam";
 import { isPending } from "../../core/proof/standing";
 import { plural } from "../../core/text";
 import { attemptOfClaim } from "../../core/workflow/attempts";
+import { withLeadKept } from "../../core/workflow/contenders";
 import { isSettled, partsOf } from "../../core/workflow/graph";
 import { claimToUpdate } from "../../core/workflow/updating";
 import { neededChecks } from "../../workspace/checks/needed";
@@ -102,7 +103,7 @@ export function updated(
     : claimReturned(run, claim, conflictWith(`${run.target}`, joined, merge), joined);
   return {
     event: { type: "run.updated", text },
-    facts: { ...opened.facts, override: null, nextBase: tip, bridge, ...work.facts },
+    facts: { ...opened.facts, override: null, nextBase: tip, bridge, ...work.facts, ...withLeadKept(run) },
     put: mergePuts(opened.put ?? {}, work.put ?? {}),
   };
 }

@@ -9,12 +9,13 @@ import type { Meter } from "../../core/model/need";
 import type { Run } from "../../core/model/run";
 import { alertOf, describeMeter, formatAmount, levelOf, meters } from "../../core/workflow/budget";
 import { commit, type Engine, runOf, type Target } from "../engine";
+import { overduePassedOver } from "../tasks/attempts";
 import { waitAwake } from "./sleep";
 
 /** The clock is read again and again, since a timer stands still while a laptop sleeps. */
 export const TICK_MS = 500;
 
-/** Announces each limit as it comes near and as it is reached. It ends with the run. */
+/** Announces each limit as it comes near and as it is reached, and passes over an attempt that is overdue. It ends with the run. */
 export async function watchBudget(engine: Engine, runId: string, signal: AbortSignal): Promise<void> {
   const fresh = (run: Run): Meter | undefined =>
     meters(run).find((meter) => levelOf(meter) !== "ok" && !run.alerts.includes(alertOf(meter)));
@@ -22,7 +23,7 @@ export async function watchBudget(engine: Engine, runId: string, signal: AbortSi
     if (!fresh(runOf(engine, runId))) await waitAwake(engine, runId, TICK_MS, signal);
     await commit(engine, { runId }, (run) => {
       const meter = fresh(run);
-      if (!meter || run.endedAt) return null;
+      if (!meter || run.endedAt) return overduePassedOver(run);
       const text = describeMeter(meter);
       const told =
         levelOf(meter) === "near"

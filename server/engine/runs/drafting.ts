@@ -7,6 +7,7 @@ import { readPlan } from "../../config/plan/plan-file";
 import { readRehearsal } from "../../config/team/rehearsal-file";
 import type { LaunchInput } from "../../core/api/inputs";
 import { Problem } from "../../core/errors";
+import { attemptAgents } from "../../core/model/attempts";
 import type { Change } from "../../core/model/change";
 import type { FromFactory } from "../../core/model/factory";
 import { newTask, now, queueChecks } from "../../core/model/items";
@@ -15,10 +16,11 @@ import { withoutLoosenings } from "../../core/model/rules";
 import type { RunFacts } from "../../core/model/run";
 import { LaunchChoices, NO_ITEMS } from "../../core/model/run";
 import type { TaskSpec } from "../../core/model/task";
-import { OWNER, type RuntimeName, type Team, writerOf } from "../../core/model/team";
+import { changesWork, OWNER, type RuntimeName, type Team, writerOf } from "../../core/model/team";
 import { plannerOf, readsAsQuestion } from "../../core/plan/planning";
 import { suiteWarning } from "../../core/proof/suites";
 import { headline } from "../../core/text";
+import { attemptServedBy } from "../../core/workflow/attempts";
 import { newSeat, type WorktreeOf } from "../../core/workflow/seats";
 import { conform } from "../../proof/json-schema";
 import { assertRoom } from "../../system/disk";
@@ -84,8 +86,10 @@ export async function draftRun(engine: Engine, input: LaunchRequest): Promise<Ch
   const plan = input.plan ? await readPlan(resolve(repo.root, input.plan), wanted) : (factory?.plan ?? null);
   const project = question ? { ...found, setup: null, checks: [] } : found;
   if (wanted.examiner && !question) assertExaminable(wanted, project, plan);
+  const rivals = attemptAgents(wanted, input.attempts);
+  if ((input.attempts ?? 1) > 1) assertComparable(wanted, rivals, project, question, plan);
   const rehearsal = input.rehearsal
-    ? await readRehearsal(resolve(repo.root, input.rehearsal), wanted, specialists)
+    ? await readRehearsal(resolve(repo.root, input.rehearsal), wanted, specialists, rivals)
     : null;
   const given = await inputFor(wanted, input.input);
   await assertCopyable(repo.root, project.copy);
@@ -114,6 +118,7 @@ export async function draftRun(engine: Engine, input: LaunchRequest): Promise<Ch
     followUps: [],
     remarks: [],
     saved: [],
+    ...(rivals.length > 0 && { attempts: { agents: rivals, lead: 1, review: null, picked: false, late: [] } }),
     exams: [],
     examWaived: false,
     restedMs: 0,
@@ -186,6 +191,37 @@ function assertExaminable({ name }: Team, { checks }: Project, plan: string | nu
     );
 }
 
+/** Attempts are ranked by their proof, so each must be one agent's commit, with checks to run on it. */
+function assertComparable(
+  team: Team,
+  agents: string[],
+  project: Project,
+  question: boolean,
+  plan: string | null,
+): void {
+  if (question)
+    throw new Problem(
+      "A question has no proof by which several attempts could be ranked.",
+      "Make one attempt or, if the goal is work to do, add --no-question.",
+    );
+  if (plan || plannerOf({ team }))
+    throw new Problem(
+      `Several attempts each meet the whole goal, so they cannot ${plan ? "follow a plan" : `come from the team "${team.name}", which divides it into tasks`}.`,
+      `Make one attempt, or ${plan ? "leave the plan out" : "use a team such as `pair`"}.`,
+    );
+  if (project.checks.length === 0)
+    throw new Problem(
+      "The project has no check by which several attempts could be ranked.",
+      "Add `checks: {test: COMMAND}` to .muster/muster.yaml and commit it, or make one attempt.",
+    );
+  const taken = agents.find((name) => name === team.examiner || !changesWork(team.agents[name]?.mode ?? "implement"));
+  if (taken)
+    throw new Problem(
+      `An attempt needs the name "${taken}", which the team "${team.name}" gives to an agent that cannot make one.`,
+      "Rename that agent.",
+    );
+}
+
 function apartWarning({ branch }: Repository): string {
   return `The run lands on ${branch}, which does not hold its base. Landing adds only the run's own changes; an update or a pull request takes the base's commits along.`;
 }
@@ -199,9 +235,10 @@ export function runOpened(
   tasks?: TaskSpec[],
 ): Change {
   const run = { ...facts, ...NO_ITEMS, plans: plan ? [newPlan(OWNER, plan)] : [] };
-  const seats = Object.entries(facts.team.agents).map(([agent, { runtime }]) =>
-    newSeat(run, { agent, subscription: subscribed.includes(runtime) }, worktreeOf),
-  );
+  const seats = Object.entries(facts.team.agents).map(([agent, { runtime }]) => {
+    const attempt = attemptServedBy(run, agent) ?? 1;
+    return newSeat(run, { agent, attempt, subscription: subscribed.includes(runtime) }, worktreeOf);
+  });
   const agent = writerOf(facts.team) ?? seats[0]?.id;
   const type = facts.question ? "readonly" : "write";
   const only = newTask({

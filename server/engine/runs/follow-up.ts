@@ -26,6 +26,7 @@ import { outcome } from "../../core/proof/outcome";
 import { isPending } from "../../core/proof/standing";
 import { headline } from "../../core/text";
 import { attemptsAt, leadingAttempt } from "../../core/workflow/attempts";
+import { withLeadKept } from "../../core/workflow/contenders";
 import { goalTask, isQuestion, isSettled, partsOf } from "../../core/workflow/graph";
 import { returnableClaim } from "../../core/workflow/rework";
 import { isWithin } from "../../system/paths";
@@ -96,11 +97,12 @@ export function reopened(run: Run, { text, unattended }: FollowUpInput, worktree
   const facts = {
     ...opened.facts,
     ...exam.facts,
+    ...withLeadKept(run),
     ...(landed && { base: landed, checksFrom: null, nextBase: null }),
     followUps: [...run.followUps, { text, landed, at: now() }],
   };
   // A claim that only old failures sent back would stand again by an excuse, without the follow-up's work.
-  const claims = attemptsAt(run, goalTask(run)).flatMap(
+  const claims = [leadingAttempt(run, goalTask(run))].flatMap(
     (attempt) => attempt.standing ?? [returnableClaim(attempt)].find((last) => last?.returnedBy === "checks") ?? [],
   );
   const proof: Partial<RunLists> = landed
@@ -135,7 +137,7 @@ function revived(run: Run, seat: Seat, worktrees: string[]): Seat {
 }
 
 /** The checks that the end of the run cancelled, and that still count. */
-function cutShort(run: Run): Run["checks"] {
+export function cutShort(run: Run): Run["checks"] {
   const claims = partsOf(run).flatMap((task) =>
     isSettled(task) ? [] : attemptsAt(run, task).flatMap(({ standing }) => standing ?? []),
   );

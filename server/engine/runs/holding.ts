@@ -9,6 +9,7 @@ function objectsOf({ seats, claims, jobs, tasks, exams, nextBase }: Run): string
     nextBase,
     ...seats.map(({ setupTree }) => setupTree),
     ...claims.flatMap(({ commit, newTests, testSide }) => [commit, newTests?.commit, testSide?.commit]),
+    ...claims.flatMap(({ otherTests = [] }) => otherTests.map(({ commit }) => commit)),
     ...exams.map(({ commit }) => commit),
     ...jobs.map(({ commit }) => commit),
     ...tasks.map(({ carry }) => carry),

@@ -4,10 +4,13 @@ import type { HomeQuery, Paging } from "../../core/api/inputs";
 import { type Lane, timelineOf } from "../../core/api/timeline";
 import type { Diff, Fault, HomeView, Output, RunResult, RunView } from "../../core/api/views";
 import { wordedRun } from "../../core/api/worded-run";
+import { Problem } from "../../core/errors";
 import type { Call } from "../../core/model/call";
 import type { RunEvent } from "../../core/model/event";
 import { byId } from "../../core/model/items";
+import type { Run } from "../../core/model/run";
 import { diffBaseOf } from "../../core/proof/claim-state";
+import { workOf } from "../../core/proof/exam";
 import { headCommit } from "../../core/proof/head";
 import { attemptOfSeat, joinedIn } from "../../core/workflow/attempts";
 import { isGoal } from "../../core/workflow/graph";
@@ -90,9 +93,14 @@ export async function followRun(
   }
 }
 
-/** Of the head commit, of a task's latest claim or, while a seat has one, of its worktree as it is now. */
-export async function diffView(engine: Engine, runId: string, of: { seat?: string; task?: string }): Promise<Diff> {
+/** Of the head commit, of the latest claim of a task or an attempt or, while a seat has one, of its worktree as it is now. */
+export async function diffView(
+  engine: Engine,
+  runId: string,
+  of: { seat?: string; task?: string; attempt?: number },
+): Promise<Diff> {
   const run = runOf(engine, runId);
+  if (of.attempt !== undefined) return attemptDiff(run, of.attempt);
   const seat = of.seat === undefined ? undefined : byId(run.seats, of.seat, "seat");
   const task = of.task === undefined ? seat?.task : byId(run.tasks, of.task, "task").id;
   const claim = run.claims.findLast((each) => each.task === task);
@@ -106,6 +114,13 @@ export async function diffView(engine: Engine, runId: string, of: { seat?: strin
       ? await currentTree(worktree, baselineOf(run, seat))
       : (claim?.commit ?? (task ? from : headCommit(run)));
   return maskKnown(await diff(run.repo, from, to), secretsOf(run));
+}
+
+async function attemptDiff(run: Run, number: number): Promise<Diff> {
+  const claim = run.claims.findLast(({ attempt, scope }) => attempt === number && scope === "run");
+  if (!claim)
+    throw new Problem(`This run has no claim of an attempt ${number}.`, "Choose another attempt.", "not-found");
+  return maskKnown(await diff(run.repo, diffBaseOf(run, claim), workOf(claim)), secretsOf(run));
 }
 
 export function outputView(engine: Engine, runId: string, checkId: string, from: number): Promise<Output> {

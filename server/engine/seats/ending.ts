@@ -6,6 +6,7 @@ import { type Change, mergePuts } from "../../core/model/change";
 import { byId, cancelledCheck, inState } from "../../core/model/items";
 import type { Run, Seat } from "../../core/model/run";
 import { isPending } from "../../core/proof/standing";
+import { isSeatSetAside } from "../../core/workflow/contenders";
 import { newSeat, type WorktreeOf } from "../../core/workflow/seats";
 import { isAlive } from "../../core/workflow/work";
 import { endTree, processesIn } from "../../system/process-tree";
@@ -48,7 +49,7 @@ export async function stopSeat(engine: Engine, target: SeatTarget, signal: Abort
 
 export function seatStopped(run: Run, seat: Seat): Change {
   const after = { ...inState(seat, seat.retired ? "exited" : "new"), restarts: false };
-  const text = `The program of ${seat.id} was ended${seat.retired ? "" : ", and will start again"}`;
+  const text = `The program of ${seat.id} was ended${seat.retired || isSeatSetAside(run, seat.id) ? "" : ", and will start again"}`;
   return {
     event: { type: "seat.stopped", seat: seat.id, text },
     put: { seats: [after], calls: withdrawCalls(run, seat.id) },

@@ -7,6 +7,7 @@ import { readSkills } from "../../config/team/skills";
 import { rolePrompt } from "../../context/roles";
 import { messageOf, Problem } from "../../core/errors";
 import { byId, inState } from "../../core/model/items";
+import { isSeatSetAside } from "../../core/workflow/contenders";
 import { agentOf, toolsOf } from "../../core/workflow/seats";
 import { RUNTIMES } from "../../runtimes/runtimes";
 import { afterAwake } from "../../system/awake";
@@ -54,7 +55,7 @@ export async function runSeat(engine: Engine, target: SeatTarget, signal: AbortS
   await commit(engine, target, (latest) => {
     const gone = byId(latest.seats, seat.id, "seat");
     if (latest.endedAt) return null;
-    return gone.retired || gone.restarts
+    return gone.retired || gone.restarts || isSeatSetAside(latest, gone.id)
       ? seatStopped(latest, gone)
       : seatCrashed(latest, gone, { kind: "exited", cause, output, fix });
   });

@@ -170,11 +170,14 @@ export async function rehearse(engine: Engine, target: SeatTarget, request: unkn
   const run = runOf(engine, target.runId);
   const { seats, tasks, folder } = run;
   const file = run.private && run.definition?.choices.rehearsal;
-  const rehearsal = file ? await readRehearsal(resolve(run.repo, file), run.team, run.specialists) : run.rehearsal;
+  const rehearsal = file
+    ? await readRehearsal(resolve(run.repo, file), run.team, run.specialists, run.attempts?.agents)
+    : run.rehearsal;
   const seat = byId(seats, target.seat, "seat");
   if (!rehearsal) return null;
   const work = seat.task ?? seat.job ?? tasks.find(isGoal)?.id;
-  const steps = rehearsal[`${seat.agent}/${work}`] ?? rehearsal[seat.agent] ?? [];
+  const stepsOf = (agent = "") => rehearsal[`${agent}/${work}`] ?? rehearsal[agent];
+  const steps = stepsOf(seat.agent) ?? stepsOf(seat.attempt > 1 ? run.attempts?.agents[0] : seat.agent) ?? [];
   // A seat that takes over from another goes on with the same script.
   const earlier = seats
     .slice(0, seats.indexOf(seat))

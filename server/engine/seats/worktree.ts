@@ -11,6 +11,7 @@ import { failuresOf } from "../../core/proof/claim-state";
 import { openDispute } from "../../core/proof/exam";
 import { isPending } from "../../core/proof/standing";
 import { plain, short } from "../../core/text";
+import { attemptServedBy } from "../../core/workflow/attempts";
 import { isKeptFromExam } from "../../core/workflow/examining";
 import { queuedFor, type Work, workFor } from "../../core/workflow/work";
 import { pathMatcher } from "../../policy/patterns";
@@ -128,9 +129,9 @@ export async function prepareSeat(engine: Engine, target: SeatTarget, work: Work
   });
 }
 
-/** All that a seat which must not see the exam has of the owner's repository. Any other seat shares that repository. */
+/** All that a seat which must not see the exam, or another attempt, has of the owner's repository. Any other seat shares that repository. */
 function refsFor(run: Run, seat: Seat): string[] | undefined {
-  if (!isKeptFromExam(run, seat)) return undefined;
+  if (!isKeptFromExam(run, seat) && !attemptServedBy(run, seat.id)) return undefined;
   const saved = `refs/muster/saved/${run.id}/${seat.id}/*`;
   return [`${run.base}:refs/heads/${run.target ?? "base"}`, `${saved}:${saved}`];
 }

@@ -19,6 +19,7 @@ import { shipGate } from "../../core/proof/ship-gate";
 import { rejects } from "../../core/proof/standing";
 import { short } from "../../core/text";
 import { attemptOfClaim, leadingAttempt } from "../../core/workflow/attempts";
+import { withLeadKept } from "../../core/workflow/contenders";
 import { goalTask, isGoal, stored } from "../../core/workflow/graph";
 import { withOwnerRemark } from "../../core/workflow/owner-words";
 import { RETURNED, returnableClaim } from "../../core/workflow/rework";
@@ -181,5 +182,8 @@ export function sentBackByOwner(run: Run, { commit: at, note }: { commit: string
     code === "task-open" || code === "no-verdict" ? [] : detail,
   );
   const change = claimReturned(run, claim, ownerRejection(claim, note, reasons));
-  return { ...change, facts: withOwnerRemark(run, `sending ${short(claim.commit)} back`, note) };
+  return {
+    ...change,
+    facts: { ...withOwnerRemark(run, `sending ${short(claim.commit)} back`, note), ...withLeadKept(run) },
+  };
 }

@@ -14,6 +14,7 @@ import { onlyBuilds } from "../../core/proof/suites";
 import { pathMatcher } from "../../policy/patterns";
 import type { FileChange } from "../../proof/changed-file";
 import { isTestPath, servesTests } from "../../proof/test-paths";
+import { sizeOf } from "../../workspace/checks/claim-size";
 import { readCommit } from "../../workspace/checks/read-commit";
 import { copiedSecrets } from "../../workspace/copied-secrets";
 import { fields, git, orNull } from "../../workspace/git";
@@ -64,7 +65,10 @@ export async function assertNoSecret({ repo, base, project }: Run, head: string)
 }
 
 /** For a claim of the whole run. */
-export async function readWhole(run: Run, head: string): Promise<ReadOff & Pick<Claim, "proposes" | "newTests">> {
+export async function readWhole(
+  run: Run,
+  head: string,
+): Promise<ReadOff & Pick<Claim, "proposes" | "newTests" | "size">> {
   const proposes = run.project.checks.length === 0 || onlyBuilds(run.project) ? await proposalIn(run, head) : null;
   const base = run.checksFrom ?? run.base;
   const changes = await changedFiles(run.repo, base, head);
@@ -83,6 +87,7 @@ export async function readWhole(run: Run, head: string): Promise<ReadOff & Pick<
   return {
     proposes,
     ...found,
+    ...(run.attempts && { size: await sizeOf(run.repo, base, head) }),
     newTests:
       files.length > 0
         ? {

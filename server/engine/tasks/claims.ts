@@ -63,6 +63,8 @@ export function claimTask(engine: Engine, target: SeatTarget, input: ClaimInput)
         seat: seat.id,
         text: `The output of ${task.id} does not meet its schema`,
       };
+      // The count is the task's, so one of several attempts would use up the tries of all.
+      if (run.attempts) return { event };
       const change = { event, put: { tasks: [{ ...byId(latest.tasks, task.id, "task"), misses, blocked: failure }] } };
       return failure ? withChiefTold(latest, change) : change;
     });

@@ -11,6 +11,7 @@ import { examsOf } from "../../core/proof/exam";
 import { finalClaim } from "../../core/proof/head";
 import { plural, short } from "../../core/text";
 import { leadingAttempt } from "../../core/workflow/attempts";
+import { withLeadKept } from "../../core/workflow/contenders";
 import { goalTask, hasWorker, isGoal, isSettled, partsOf } from "../../core/workflow/graph";
 import { withOwnerRemark } from "../../core/workflow/owner-words";
 import { returnableClaim } from "../../core/workflow/rework";
@@ -37,6 +38,16 @@ export async function sendReview(engine: Engine, target: Target, input: ReviewIn
     assertRunning(run);
     const task = input.task ? byId(run.tasks, input.task, "task") : goalTask(run);
     const attempt = leadingAttempt(run, task);
+    if (
+      run.attempts &&
+      at !== run.base &&
+      run.claims.some((each) => each.commit === at && each.attempt !== attempt.number)
+    )
+      throw new Problem(
+        "Another attempt leads now.",
+        "Pick the attempt that you reviewed, and send again.",
+        "conflict",
+      );
     const isOpen = attempt.seat !== null && !isSettled(task);
     const claim = isOpen ? returnableClaim(attempt) : finalClaim(run);
     const returned = claim
@@ -54,7 +65,11 @@ export async function sendReview(engine: Engine, target: Target, input: ReviewIn
         },
         at,
       );
-      return { ...change, put: mergePuts(change.put ?? {}, returned, { tasks: [{ ...task, blocked: null }] }) };
+      return {
+        ...change,
+        facts: withLeadKept(run),
+        put: mergePuts(change.put ?? {}, returned, { tasks: [{ ...task, blocked: null }] }),
+      };
     }
     if (partsOf(run).length === 0)
       throw new Problem("There is no work to review yet.", "Write to an agent instead.", "conflict");

@@ -5,7 +5,6 @@ import { applyChange, type Change, mergePuts } from "../../core/model/change";
 import type { NewEvent } from "../../core/model/event";
 import type { Check, Claim } from "../../core/model/evidence";
 import {
-  byId,
   cancelledCheck,
   droppedDelivery,
   newCheck,
@@ -43,17 +42,6 @@ export function taskStarted(run: Run, task: Task, worktreeOf: WorktreeOf): Chang
   return {
     event: { type: "task.started", task: task.id, text: `${task.id} starts, with ${seat.id}: ${headline(task.title)}` },
     put: { seats: [{ ...seat, mode }], tasks: [{ ...task, seat: seat.id }] },
-  };
-}
-
-/** A further attempt at a task that has started, from where the first began. */
-export function attemptAdded(run: Run, task: Task, agent: string, worktreeOf: WorktreeOf): Change {
-  const attempt = Math.max(...run.seats.map((seat) => (seat.task === task.id ? seat.attempt : 1))) + 1;
-  const { from, mode } = byId(run.seats, `${task.seat}`, "seat");
-  const seat = newSeat(run, { agent, task: task.id, attempt, mode, from: from ?? run.base }, worktreeOf);
-  return {
-    event: { type: "seat.added", seat: seat.id, text: `${seat.id} makes attempt ${attempt} at ${task.id}` },
-    put: { seats: [seat] },
   };
 }
 

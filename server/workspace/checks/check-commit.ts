@@ -38,6 +38,7 @@ export async function checkCommit(
       batch.some(isWanted) &&
       first.kind !== "new-tests" &&
       first.kind !== "base-tests" &&
+      first.kind !== "other-tests" &&
       (first.commit === run.base ||
         (await prepareCheckout(runner, run, { commit: run.base, claim: null }, checkout, false, signal)) !== null);
     const edits = async (): Promise<string> => git(await openWorktree(run.repo, checkout), ["ls-files", "--modified"]);

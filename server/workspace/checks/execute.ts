@@ -49,7 +49,7 @@ export async function execute(
   checkout: string,
   signal: AbortSignal,
 ): Promise<Check> {
-  const spec = ["check", "new-tests", "base-tests", "exam", "without-exam"].includes(queued.kind)
+  const spec = ["check", "new-tests", "base-tests", "exam", "without-exam", "other-tests"].includes(queued.kind)
     ? run.project.checks.find(({ name }) => name === queued.name)
     : undefined;
   // A task's Verify commands may run any of the checks.
