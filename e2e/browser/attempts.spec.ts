@@ -57,7 +57,7 @@ test("attempts are ranked by proof and compared, and the one that the owner pick
   expect((await world.muster(["pick", id, "1"])).stdout).toContain("Attempt 1 is proved already");
   const { report } = await server.api(`/runs/${id}`);
   const read = (name) => readFileSync(join(report, name), "utf8");
-  expect(JSON.parse(read("manifest.json")).commit).toBe(commitOf(1));
+  expect(JSON.parse(read("run-manifest.json")).commit).toBe(commitOf(1));
   expect(read("report.md")).toContain("The owner chose attempt 1 of 3.");
   expect(world.git(repo, "rev-parse", `muster/${id}`)).toBe(commitOf(1));
 

@@ -12,6 +12,7 @@ import { shipGate } from "../core/proof/ship-gate";
 import { headline, plain } from "../core/text";
 import { activity } from "../core/workflow/activity";
 import { describeChoice } from "../core/workflow/attempt-text";
+import { leadingAttempt } from "../core/workflow/attempts";
 import { needTitle } from "../core/workflow/need-text";
 import { shownSeats } from "../core/workflow/seats";
 import { phaseOf } from "../core/workflow/task-state";
@@ -79,7 +80,12 @@ export function status(
 function insideOf(run: Run, running: RunningCommand[]): Inside {
   return {
     agents: shownSeats(run).map((seat) => ({ id: seat.id, runtime: seat.runtime, ...activity(run, seat) })),
-    tasks: run.tasks.map((task) => ({ id: task.id, title: task.title, phase: phaseOf(run, task), seat: task.seat })),
+    tasks: run.tasks.map((task) => ({
+      id: task.id,
+      title: task.title,
+      phase: phaseOf(run, task),
+      seat: leadingAttempt(run, task).seat,
+    })),
     choice: describeChoice(run) ?? undefined,
     running,
     reasons: shipGate(run),

@@ -64,12 +64,12 @@ export function AttemptsTab({ run }: { run: Run }) {
             <State run={run} row={row} claim={claimOf(row)} />
           ))}
           {line("Rank", ({ rank, why }) => (
-            <p className="wrap-anywhere">
-              <span className="font-medium">
+            <>
+              <p className="font-medium">
                 {rank} of {columns.length}
-              </span>{" "}
-              <span className="text-muted text-xs">{why?.text}</span>
-            </p>
+              </p>
+              {why && <p className="wrap-anywhere text-muted text-xs">{why.text}</p>}
+            </>
           ))}
           {CRITERIA.map(({ id, title }) =>
             line(title, (row) => <MarkCell run={run} row={row} id={id} claim={claimOf(row)} />),
@@ -105,7 +105,7 @@ function Heading({ run, row }: Omit<CellProps, "claim">) {
         <PickButton run={run} row={row} />
       </div>
       <p title={program} className="truncate text-muted text-xs">
-        <AppLink className="link" href={runUrl({ tab: "terminal", seat: row.seat ?? undefined })}>
+        <AppLink className="underline hover:text-ink" href={runUrl({ tab: "terminal", seat: row.seat ?? undefined })}>
           {row.seat}
         </AppLink>{" "}
         · {program}

@@ -58,7 +58,7 @@ export function whyAbove(above: Ranked, below: Ranked): { by: Criterion["id"] | 
   const { own, other } = firstDifference(above, below) ?? {};
   if (!own || !other)
     return { by: null, text: `Attempt ${above.number} equals attempt ${below.number}, and has the lower number.` };
-  const text = `Attempt ${above.number} is above attempt ${below.number} by ${own.criterion.title.toLowerCase()} (${own.text}; against: ${other.text}).`;
+  const text = `Attempt ${above.number} is above attempt ${below.number} by ${own.criterion.title.toLowerCase()}: "${own.text}" against "${other.text}".`;
   return { by: own.criterion.id, text };
 }
 
@@ -117,7 +117,11 @@ function byOtherTests(run: Run, claim: Claim | undefined): Mark {
   });
   const [failed, isGood] = [numbers("failed").length, all.length > 0 && numbers("passed").length === all.length];
   const tone = failed > 0 ? "bad" : isGood ? "good" : numbers("running").length > 0 ? "busy" : "quiet";
-  return { score: [failed, 0], text: parts.join("; ") || "there are none", tone };
+  return {
+    score: [failed, numbers("due").length + numbers("running").length],
+    text: parts.join("; ") || "no other has new tests",
+    tone,
+  };
 }
 
 function byUnnoticedLines(run: Run, claim: Claim | undefined): Mark {

@@ -115,6 +115,28 @@ export function overdueAttempts(run: Run, now: number): Attempt[] {
   return awaitedAttempts(run).filter((attempt) => spentMs(run, attempt, now) > allowed);
 }
 
+/**
+ * A run's checks take turns, so one that hangs holds up every attempt. This is one that has run far longer than it ever
+ * has, either on another attempt's tests or, for the first time, while another attempt's checks wait behind it.
+ */
+export function hangingCheck(run: Run, now: number): Check | undefined {
+  if (!isContested(run) || run.endedAt) return undefined;
+  const attemptOf = ({ claim }: Check): number | undefined => run.claims.find(({ id }) => id === claim)?.attempt;
+  const own = run.checks.filter((check) => !check.seat && check.kind !== "mutation" && check.kind !== "setup");
+  return own.find((check) => {
+    if (check.status !== "running" || !attemptOf(check)) return false;
+    const namesakes = own.filter(({ name }) => name === check.name);
+    const longest = Math.max(
+      0,
+      ...namesakes.filter(({ status }) => ["passed", "failed"].includes(status)).map(durationOf),
+    );
+    if (now - Date.parse(`${check.startedAt}`) <= PATIENCE.timesTheOthers * longest + PATIENCE.plusMs) return false;
+    const hasMadeWay = namesakes.some(({ claim, status }) => claim === check.claim && status === "cancelled");
+    const holdsUp = own.some((other) => isPending(other) && attemptOf(other) !== attemptOf(check));
+    return check.kind === "other-tests" || (holdsUp && !hasMadeWay);
+  });
+}
+
 function spentMs(run: Run, attempt: Attempt, now: number): number {
   const ofSeats = seatsOf(run, attempt).map((seat) => {
     const isWaiting = seat.state === "quota" || (seat.state === "idle" && seat.awaitsCommand && !attempt.standing);

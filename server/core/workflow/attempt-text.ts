@@ -65,7 +65,7 @@ export function describeChoice(run: Run): string | null {
   if (ranking.every(({ claim }) => !claim)) return `None of the ${agents.length} attempts has claimed its work.`;
   const awaited = review ? [] : awaitedAttempts(run).map(({ number }) => number);
   if (awaited.length > 0)
-    return `The ranking waits for attempt${awaited.length > 1 ? "s" : ""} ${awaited.join(", ")} of ${agents.length}.`;
+    return `The ranking waits for attempt${awaited.length > 1 ? "s" : ""} ${new Intl.ListFormat("en-GB").format(awaited.map(String))}.`;
   if (!review && !run.endedAt && isComparing(run)) return `Muster is comparing the ${agents.length} attempts.`;
   const place = ranking.findIndex(({ number }) => number === lead);
   const isRefused = ({ claim }: Ranked): boolean => claim !== undefined && verdictsOn(run, claim).some(rejects);

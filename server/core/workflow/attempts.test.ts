@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import {
   applied,
+  claims,
   EXAMINED,
   FAILS,
   followsUp,
@@ -18,7 +19,7 @@ import { stoppedByOwner } from "../../engine/runs/ending";
 import { messageSent } from "../../engine/seats/messages";
 import { overduePassedOver } from "../../engine/tasks/attempts";
 import { withoutAttempts } from "../model/attempts";
-import { now } from "../model/items";
+import { byId, now } from "../model/items";
 import { resolveTeam } from "../model/profiles";
 import { headCommit } from "../proof/head";
 import { outcome } from "../proof/outcome";
@@ -62,8 +63,8 @@ describe("the ranking", () => {
   });
 
   test.each([
-    [2, 1, "Attempt 2 is above attempt 1 by cost ($1.00; against: $2.00)."],
-    [null, 5, "Attempt 2 is above attempt 1 by cost ($5.00; against: unknown)."],
+    [2, 1, 'Attempt 2 is above attempt 1 by cost: "$1.00" against "$2.00".'],
+    [null, 5, 'Attempt 2 is above attempt 1 by cost: "$5.00" against "unknown".'],
     [null, null, "Attempt 1 equals attempt 2, and has the lower number."],
   ])("goes last by cost: %s against %s", (first, second, text) => {
     const story = play({ attempts: 2 });
@@ -85,7 +86,7 @@ describe("the oracle", () => {
     expect(story.seat("builder-2").state).toBe("idle");
     story.claims("builder");
     expect(inReview(story)).toBeUndefined();
-    expect(describeChoice(story.run)).toBe("The ranking waits for attempt 2 of 2.");
+    expect(describeChoice(story.run)).toBe("The ranking waits for attempt 2.");
     expect(workFor(story.run, { ...story.seat("builder-2"), commit: null }).commit).toBe("base");
   });
 
@@ -155,6 +156,20 @@ describe.each([true, false])("with unattended: %s, the others ship although one 
     expect(story.does(after(11)).seat("builder").state).toBe("new");
     expect(outcome(story.judges("oracle", "PASS").run)).toBe("ship");
   });
+});
+
+test("a check that hangs makes way once for another attempt's, and on another's tests it counts as failed", () => {
+  const start = launched({ attempts: 2 });
+  const hanging = { status: "running", startedAt: now() };
+  const withCheck = (run, id, more) => applied(run, { put: { checks: [{ ...byId(run.checks, id), ...more }] } });
+  const claimed = ["builder", "builder-2"].reduce((run, id) => applied(run, claims(run, byId(run.seats, id))), start);
+  const later = (run) => applied(run, overduePassedOver(run, Date.now() + 11 * 60_000));
+  const once = later(withCheck(claimed, claimed.checks[1].id, hanging));
+  const states = ({ checks }) => checks.slice(1).map(({ status }) => status);
+  expect(states(once)).toEqual(["cancelled", "queued", "queued"]);
+  expect(states(later(withCheck(once, once.checks[3].id, hanging)))).toEqual(["cancelled", "queued", "running"]);
+  const other = withCheck(claimed, claimed.checks[1].id, { ...hanging, kind: "other-tests" });
+  expect(states(later(other))).toEqual(["timed-out", "queued"]);
 });
 
 test("an unattended run ends once every attempt is lost", () => {

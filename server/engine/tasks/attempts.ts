@@ -12,8 +12,8 @@ import { otherTestsOn, testChecksOf } from "../../core/proof/other-tests";
 import { rankAttempts, whyAbove } from "../../core/proof/ranking";
 import { ships } from "../../core/proof/ship-gate";
 import { isPending, latestCheck } from "../../core/proof/standing";
-import { headline } from "../../core/text";
-import { attemptSteps, dueChoice, overdueAttempts, ownChecks } from "../../core/workflow/attempt-steps";
+import { headline, short } from "../../core/text";
+import { attemptSteps, dueChoice, hangingCheck, overdueAttempts, ownChecks } from "../../core/workflow/attempt-steps";
 import { type Attempt, attemptsAt, leadingAttempt } from "../../core/workflow/attempts";
 import { hasAttemptsToCompare } from "../../core/workflow/contenders";
 import { goalTask } from "../../core/workflow/graph";
@@ -83,13 +83,25 @@ export function attemptChosen(run: Run): Change | null {
 /** Its checks end too, since a run's checks take turns and one that hangs would hold up the rest. */
 export function overduePassedOver(run: Run, now = Date.now()): Change | null {
   const [overdue] = overdueAttempts(run, now);
-  if (!overdue || !run.attempts) return null;
+  if (!overdue || !run.attempts) return hangingCheckEnded(run, now);
   const text = `Muster no longer waits for attempt ${overdue.number}, which has taken far longer than the others`;
   return {
     event: { type: "attempt.late", attempt: overdue.number, text },
     facts: { attempts: { ...run.attempts, late: [...run.attempts.late, overdue.number] } },
     put: { checks: ownChecks(run, overdue).filter(isPending).map(cancelledCheck) },
   };
+}
+
+/** It may only be slow, so an attempt's own check is run again after the others. */
+function hangingCheckEnded(run: Run, now: number): Change | null {
+  const check = hangingCheck(run, now);
+  if (!check) return null;
+  const text = `The check "${check.name}" on ${short(check.commit)} has run far longer than usual, and makes way`;
+  const checks: Check[] =
+    check.kind === "other-tests"
+      ? [{ ...cancelledCheck(check), status: "timed-out", note: "ran far longer than on the code of its author" }]
+      : [cancelledCheck(check), repeatedCheck(check)];
+  return { event: { type: "check.requeued", text }, put: { checks } };
 }
 
 export async function pickAttempt(engine: Engine, target: Target, number: number): Promise<void> {
