@@ -145,7 +145,7 @@ export function isBusy(run: Run): boolean {
   return run.checks.some(counts) || run.seats.some((seat) => isSeatBusy(run, seat));
 }
 
-export function isCheckSetAside(run: Run, { seat, claim }: Check): boolean {
+function isCheckSetAside(run: Run, { seat, claim }: Check): boolean {
   return seat ? isSeatSetAside(run, seat) : isSetAside(run, run.claims.find(({ id }) => id === claim)?.attempt);
 }
 
