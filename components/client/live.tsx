@@ -52,6 +52,9 @@ export function LiveProvider({ token, children }: { token: string; children: Rea
     socket.on("grants", () => {
       for (const key of ["grants", "suggested grants", "audit", "launch"]) void refetch(client, [key]);
     });
+    socket.on("queue", () => {
+      for (const key of ["queue", "morning", "factories"]) void refetch(client, [key]);
+    });
     socket.on("event", (event) => {
       after = event.seq;
       refresh(event.runId);
@@ -80,7 +83,15 @@ function refresher(client: QueryClient): (runId: string) => void {
     running = true;
     while (changed.size > 0) {
       await new Promise((resolve) => setTimeout(resolve, COALESCE_MS));
-      const keys = [["home"], ["factories"], ["grants"], ["audit"], ...[...changed].map((id) => ["run", id])];
+      const keys = [
+        ["home"],
+        ["queue"],
+        ["morning"],
+        ["factories"],
+        ["grants"],
+        ["audit"],
+        ...[...changed].map((id) => ["run", id]),
+      ];
       changed.clear();
       await Promise.all(keys.map((queryKey) => refetch(client, queryKey)));
     }

@@ -177,7 +177,9 @@ function command<Body extends object>(client: QueryClient, id: string, parts: st
     onSettled: () => {
       // Counting the disk can take seconds, so nothing waits for it.
       if (parts[0] === "land" || parts[0] === "archive") void client.invalidateQueries({ queryKey: ["disk"] });
-      return Promise.all([["home"], ["run", id]].map((queryKey) => client.invalidateQueries({ queryKey })));
+      return Promise.all(
+        [["home"], ["morning"], ["run", id]].map((queryKey) => client.invalidateQueries({ queryKey })),
+      );
     },
   };
 }

@@ -48,6 +48,15 @@ export function batchUrl(id: string): string {
   return address("/batch/", { id });
 }
 
+export function queueUrl(view: { add?: string } = {}): string {
+  return address("/queue/", view);
+}
+
+/** With `hours`, it goes back that far, and not to the owner's last look. */
+export function morningUrl(hours?: string): string {
+  return address("/morning/", { hours });
+}
+
 export const GRANTS_URL = "/grants/";
 export const SETTINGS_URL = "/settings/";
 

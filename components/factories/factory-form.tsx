@@ -9,12 +9,14 @@ import { LIMITS } from "@/server/core/limits";
 import type { BatchView } from "@/server/core/model/batch";
 import { fillTemplate, readValues } from "@/server/core/model/factory";
 import { resolveTeam } from "@/server/core/model/profiles";
+import type { QueueInput } from "@/server/core/model/queue";
 import { post } from "../client/http";
 import { useIsBlank } from "../client/queries";
 import { batchUrl, runUrl } from "../client/urls";
 import { NewProject } from "../shared/launch/new-project";
 import { Prepared, usePrepare } from "../shared/launch/prepare";
 import { type BudgetDraft, BudgetFields, readBudget } from "../shared/limits/budget-fields";
+import { ScheduleButton, ScheduleDialog } from "../shared/queue/schedule";
 import { useGo } from "../ui/app-link";
 import { Button } from "../ui/button";
 import { Field, Form, Input } from "../ui/field";
@@ -33,6 +35,7 @@ export function FactoryForm({ repo, factory }: { repo: string; factory: FactoryV
   const [limits, setLimits] = useState<BudgetDraft>({});
   const [ticked, setTicked] = useState<string[]>([]);
   const [table, setTable] = useState<File | undefined>();
+  const [scheduled, setScheduled] = useState<QueueInput | null>(null);
   const isBlank = useIsBlank(repo).data;
   const prepare = usePrepare();
   const common = {
@@ -118,19 +121,21 @@ export function FactoryForm({ repo, factory }: { repo: string; factory: FactoryV
           </TickBox>
         </Fold>
         <Failure error={launch.error} />
-        <div className="flex items-center gap-2">
+        <div className="flex flex-wrap items-center justify-end gap-2">
           <p className="mr-auto text-muted text-xs">
             {missing ? `Give "${missing}" to launch.` : "Prepare shows its commands and kickoffs first."}
           </p>
           <Button disabled={!input || prepare.isPending} onClick={() => input && prepare.mutate(input)}>
             Prepare
           </Button>
+          <ScheduleButton queues={input} onOpen={setScheduled} />
           <Button type="submit" look="primary" disabled={!input || launch.isPending || launch.isSuccess}>
             Launch
           </Button>
         </div>
         <Prepared prepare={prepare} input={input} />
       </Form>
+      {scheduled && <ScheduleDialog queues={scheduled} onClose={() => setScheduled(null)} />}
       {names.length > 0 && (
         <Form aria-label="Batch" className="flex flex-col gap-3 p-5" onSubmit={() => table && batch.mutate(table)}>
           <Field

@@ -3,11 +3,13 @@
 import { CircleCheck, Users } from "lucide-react";
 import { useEffect, useRef } from "react";
 import type { HomeView, RunSummary } from "@/server/core/api/views";
+import { isReadyToLand } from "@/server/core/model/need";
 import { headline, plain } from "@/server/core/text";
 import { useLive } from "../client/live";
 import { usePageQuery } from "../client/page-query";
 import { RUNS_PER_PAGE, useHome } from "../client/queries";
 import { launchUrl, runUrl } from "../client/urls";
+import { LandAll } from "../shared/decisions/land-all";
 import { focusNeed } from "../shared/inbox/card-keys";
 import { NeedList } from "../shared/inbox/need-list";
 import { DemoButton } from "../shared/launch/demo-button";
@@ -23,7 +25,7 @@ import { PageTitle } from "../ui/page-title";
 import { Pager, usePageNumber } from "../ui/pager";
 import { Badge } from "../ui/tone";
 import { usePointerOver, useSteady } from "../ui/use-steady";
-import { LandAll } from "./land-all";
+import { QueueLine } from "./queue-line";
 import { SuggestedLine } from "./suggested-line";
 
 export function HomePage() {
@@ -52,6 +54,10 @@ function Lists({ home }: { home: HomeView }) {
   const needs = useSteady(home.needs, overTable ? "freeze" : overInbox ? "append" : "none");
   const page = usePageNumber();
   const count = home.needs.length;
+  const ready = home.needs.filter(isReadyToLand).map(({ runId, commit }) => {
+    const { goal = runId, repo = "" } = home.needing?.find(({ id }) => id === runId) ?? {};
+    return { run: runId, commit, goal, repo };
+  });
   const { disconnected } = useLive();
   const wanted = usePageQuery().get("need");
   useEffect(() => {
@@ -71,7 +77,7 @@ function Lists({ home }: { home: HomeView }) {
               <Kbd>k</Kbd> <span className="mr-2">to move</span> <Kbd>?</Kbd> for all keys
             </p>
           )}
-          <LandAll home={home} />
+          <LandAll ready={ready.length > 1 ? ready : []} />
         </div>
         <div ref={inbox}>
           <NeedList
@@ -93,6 +99,7 @@ function Lists({ home }: { home: HomeView }) {
       <section aria-label="Runs">
         <div className="mb-3 flex items-center justify-between gap-4">
           <h2 className="mr-auto font-semibold text-[15px]">Runs</h2>
+          <QueueLine />
           <SuggestedLine />
           <Pager what="runs" size={RUNS_PER_PAGE} total={home.total ?? 0} />
         </div>

@@ -8,9 +8,10 @@ import type { Suggestion } from "@/server/core/api/suggestion";
 import { plannerOf } from "@/server/core/plan/planning";
 import { post } from "../client/http";
 import { useLaunchPreview, useRuntimes } from "../client/queries";
-import { runUrl } from "../client/urls";
+import { queueUrl, runUrl } from "../client/urls";
 import { NO_PRE_APPROVAL, PreApproveFields, readPreApproval } from "../shared/launch/pre-approve";
 import { Prepared, usePrepare } from "../shared/launch/prepare";
+import { useQueueCommand } from "../shared/queue/queries";
 import { Button } from "../ui/button";
 import { Field, Form, Input, TextArea } from "../ui/field";
 import { Failure } from "../ui/notice";
@@ -55,6 +56,7 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string;
   const lookup = useLaunchPreview(path, revision);
   const runtimes = useRuntimes();
   const prepare = usePrepare();
+  const queue = useQueueCommand<LaunchInput>("queue");
   const launch = useMutation({
     mutationFn: (input: LaunchInput) => post<{ id: string }>("/api/runs", input),
     onSuccess: ({ id }) => router.push(runUrl(id)),
@@ -218,13 +220,20 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string;
         <Prepared prepare={prepare} input={input} />
       </div>
       <div className="sticky bottom-0 col-span-full flex flex-col gap-3 rounded-b-lg border-t bg-page px-5 py-3">
-        <Failure error={launch.error} />
-        <div className="flex items-center gap-2">
+        <Failure error={launch.error ?? queue.error} />
+        <div className="flex flex-wrap items-center justify-end gap-2">
           <p className="mr-auto text-muted text-xs">
             {missing || "The team, the set-up and the checks are frozen at launch."}
           </p>
           <Button disabled={!input || prepare.isPending} onClick={() => input && prepare.mutate(input)}>
             Prepare
+          </Button>
+          <Button
+            title="It starts when a place is free"
+            disabled={!input || queue.isPending || queue.isSuccess}
+            onClick={() => input && queue.mutate(input, { onSuccess: () => router.push(queueUrl()) })}
+          >
+            Add to queue
           </Button>
           <Button type="submit" look="primary" disabled={Boolean(missing) || launch.isPending || launch.isSuccess}>
             Launch

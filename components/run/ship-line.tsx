@@ -13,6 +13,7 @@ import { answerOf, lastLanded, outcome } from "@/server/core/proof/outcome";
 import { isOverridden, shipGate, ships } from "@/server/core/proof/ship-gate";
 import { plural, short } from "@/server/core/text";
 import { describeChoice } from "@/server/core/workflow/attempt-text";
+import { isCapped } from "@/server/core/workflow/budget";
 import { isSettled, makesCommit, partsOf } from "@/server/core/workflow/graph";
 import { LandButton } from "../shared/decisions/land";
 import { OverrideButton } from "../shared/decisions/override";
@@ -133,6 +134,12 @@ function standing(run: Run, waiting: boolean): { tone: Tone; title: string; deta
       detail: `before the ${!makesCommit(run) ? "question was answered" : "work was proved"}.`,
     };
   if (run.endedAt) return { tone: "bad", title: !makesCommit(run) ? "Not answered" : "Does not ship", detail: "" };
+  if (isCapped(run))
+    return {
+      tone: "warn",
+      title: "Paused",
+      detail: "The day's cap on cost is reached. The run goes on tomorrow, or when you resume it or raise the cap.",
+    };
   if (run.pausedAt)
     return { tone: "quiet", title: "Paused", detail: "Calls and messages wait until you resume the run." };
   if (planningStageOf(run) !== "work")

@@ -3,6 +3,7 @@ import { Page } from "../ui/page";
 // Settings: the ways in which Muster calls the owner back, and who makes suggestions.
 import { PageTitle } from "../ui/page-title";
 import { BrowserSettings } from "./browser-settings";
+import { DigestSetting } from "./digest-setting";
 import { SuggestionSetting } from "./suggestion-setting";
 import { WebhookForm } from "./webhook-form";
 
@@ -20,6 +21,7 @@ export function SettingsPage() {
       <h2 className="mt-7 font-semibold">Webhook</h2>
       <p className="mb-2 text-muted text-xs">For when you are away. The server calls it, so it needs no open tab.</p>
       <WebhookForm />
+      <DigestSetting />
       <h2 className="mt-7 font-semibold">Suggestions at launch</h2>
       <p className="mb-2 text-muted text-xs">Rules suggest a mode, a team and a compute profile, at no cost.</p>
       <SuggestionSetting />

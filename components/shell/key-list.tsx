@@ -13,6 +13,7 @@ const sections = () => ({
     ["n", "New run"],
     ["j", "Next card"],
     ["k", "Previous card"],
+    ["L", "Land all"],
     ["?", "This list"],
   ],
   "In a card's field": [
@@ -29,6 +30,8 @@ const sections = () => ({
     ["e", "Edit the goal or the plan"],
     ["v", "View the changes, output, task or terminal"],
     ["l", "Land"],
+    ["c", "Morning: show the changes"],
+    ["s", "Morning: skip in Land all"],
     ["w", "Waive: override, or remove a limit"],
     ["x", "Stop or archive the run"],
     ["g", "Group similar requests"],

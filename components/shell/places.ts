@@ -1,9 +1,11 @@
 // The pages that the top bar and the palette lead to.
-import { Factory, Inbox, KeyRound, ScrollText, Settings, Users } from "lucide-react";
-import { auditUrl, factoriesUrl, GRANTS_URL, SETTINGS_URL, teamsUrl } from "../client/urls";
+import { Factory, Inbox, KeyRound, ListOrdered, ScrollText, Settings, Sunrise, Users } from "lucide-react";
+import { auditUrl, factoriesUrl, GRANTS_URL, morningUrl, queueUrl, SETTINGS_URL, teamsUrl } from "../client/urls";
 
 export const PLACES = [
   { name: "Needs you", href: "/", icon: Inbox },
+  { name: "Morning", href: morningUrl(), icon: Sunrise },
+  { name: "Queue", href: queueUrl(), icon: ListOrdered },
   { name: "Teams", href: teamsUrl(), icon: Users },
   { name: "Factories", href: factoriesUrl(), icon: Factory },
   { name: "Grants", href: GRANTS_URL, icon: KeyRound },

@@ -21,7 +21,7 @@ function Place({ href, children }: { href: string; children: ReactNode }) {
       href={href}
       look="quiet"
       aria-current={current && "page"}
-      className="h-7! px-2! aria-[current=page]:bg-sunken aria-[current=page]:text-ink"
+      className="h-7! px-1.5! sm:px-2! aria-[current=page]:bg-sunken aria-[current=page]:text-ink"
     >
       {children}
     </ButtonLink>
@@ -33,10 +33,10 @@ export function TopBar() {
   const { disconnected } = useLive();
   return (
     <header className="shrink-0 border-b bg-surface">
-      <nav aria-label="Main" className="flex h-11 items-center px-3 sm:gap-1 sm:px-4">
+      <nav aria-label="Main" className="flex h-11 items-center overflow-x-auto px-2 sm:gap-1 sm:px-4">
         <AppLink
           href="/"
-          className="mr-1 flex shrink-0 max-[400px]:hidden items-center gap-2 font-semibold tracking-tight"
+          className="mr-1 flex shrink-0 max-[440px]:hidden items-center gap-2 font-semibold tracking-tight"
         >
           <span aria-hidden className="size-5 bg-[url(/icon.svg)] bg-contain" />
           <span className="max-sm:sr-only sm:mr-1">Muster</span>
@@ -49,8 +49,8 @@ export function TopBar() {
               </>
             ) : (
               <>
-                <Icon aria-hidden className="sm:hidden" />
-                <span className="max-sm:sr-only">{name}</span>
+                <Icon aria-hidden className="lg:hidden" />
+                <span className="max-lg:sr-only">{name}</span>
               </>
             )}
           </Place>

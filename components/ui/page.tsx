@@ -26,6 +26,19 @@ export function Page({ title, about, aside, width = "usual", children }: Props) 
   );
 }
 
+/** A part of a page, with a heading and something small beside that. */
+export function Section({ title, aside, children }: { title: string; aside?: ReactNode; children: ReactNode }) {
+  return (
+    <section aria-label={title}>
+      <div className="mb-2 flex min-h-6 items-center justify-between gap-4">
+        <h2 className="font-semibold">{title}</h2>
+        <div className="flex items-center gap-2 text-muted text-xs">{aside}</div>
+      </div>
+      {children}
+    </section>
+  );
+}
+
 type Query = { error: unknown; refetch: () => unknown };
 
 /** Grey rows while `query` loads, then its failure. */

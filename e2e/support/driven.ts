@@ -44,7 +44,11 @@ const DIALECTS = {
 };
 
 /** `agent` goes into the team file, and `prepare` may change the user's settings before the launch. */
-export async function drive(world, runtime, { files = {}, agent = {}, launch = {}, prepare = (_repo) => {} } = {}) {
+export async function drive(
+  world,
+  runtime,
+  { files = {}, agent = {}, launch = {}, queued = false, prepare = (_repo) => {} } = {},
+) {
   const dialect = DIALECTS[runtime];
   const repo = world.repo({ ...SUM, ".muster/muster.yaml": "checks: {}", ...files });
   const arrivals = new EventEmitter();
@@ -71,7 +75,8 @@ export async function drive(world, runtime, { files = {}, agent = {}, launch = {
   await prepare(repo);
   const team = world.yaml({ name: "one", agents: { builder: { mode: "implement", runtime, ...agent } } });
   const server = await world.serve();
-  const { id } = await server.api("/runs", { repo, goal: "Fix the bug", team, ...launch });
+  const input = { repo, goal: "Fix the bug", team, ...launch };
+  const id = queued ? await server.queue(input) : (await server.api("/runs", input)).id;
 
   const driven = {
     ...dialect,

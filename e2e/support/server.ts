@@ -1,5 +1,6 @@
 // A running `muster`, and its API as the owner.
 import { on } from "node:events";
+import { setTimeout as delay } from "node:timers/promises";
 
 /** `args` go before `--no-open`; with no `--port` among them, any free one is used. */
 export async function serve(world, args) {
@@ -62,6 +63,13 @@ export async function serve(world, args) {
     /** Launches a rehearsal, and gives the run's id. */
     launch: async (repo, script, more = {}) =>
       (await api("/runs", { repo, goal: "Fix the bug", rehearsal: world.yaml(script), ...more })).id,
+    /** Queues one goal, and gives its run's id once it has one. */
+    async queue(input) {
+      const [{ id }] = (await api("/queue", input)).added;
+      const runOf = async () => (await api("/queue")).entries.find((entry) => entry.id === id).run;
+      while (!(await runOf())) await delay(50);
+      return runOf();
+    },
     /** Waits until the run needs the owner for something of this kind. */
     need: (id, kind) =>
       until(id, async () => (await api("/home")).needs.find((need) => need.runId === id && need.kind === kind)),
@@ -69,6 +77,7 @@ export async function serve(world, args) {
     stopRuns,
     async close() {
       if (child.exitCode !== null || child.signalCode !== null) return;
+      await api("/queue/pause", { paused: true });
       await stopRuns();
       child.kill();
       await child;

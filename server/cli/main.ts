@@ -14,6 +14,7 @@ import type { AuditFlags, SuggestFlags } from "./owner";
 import { addOwnerCommands } from "./owner-commands";
 import type { CheckFlags, ExplainFlags } from "./policy";
 import type { ProveFlags } from "./prove";
+import { addQueueCommands } from "./queue-commands";
 import type { FollowFlags, RunFlags } from "./run-flags";
 import type { ServeFlags } from "./serve";
 import type { VerifyFlags } from "./verify";
@@ -119,6 +120,7 @@ program
 
 addOwnerCommands(program);
 addAttemptCommands(program);
+addQueueCommands(program);
 addFactoryCommands(program, collect);
 
 program

@@ -64,18 +64,28 @@ export async function launchInput(dir: string, flags: RunFlags): Promise<LaunchI
   };
 }
 
-async function readGoal(dir: string, given: string): Promise<string> {
-  const name = given === "-" ? "standard input" : pathFrom(dir, given);
-  const fix = "Give --goal-file a text file that says what the team should do.";
+/** The text of a file, or of standard input for `-`. */
+export async function readGivenText(dir: string, given: string, what: "goal" | "list"): Promise<string> {
+  const name = nameOf(dir, given);
+  const fix = `Give ${what === "goal" ? "--goal-file" : "--list"} a text file that says what the team should do.`;
   const bytes = await (given === "-" ? buffer(process.stdin) : readFile(name)).catch((error: unknown) => {
-    throw new Problem(`The goal cannot be read from ${name}: ${messageOf(error)}`, fix);
+    throw new Problem(`The ${what} cannot be read from ${name}: ${messageOf(error)}`, fix);
   });
-  const goal = decodeText(bytes).replace(/\r\n?/g, "\n").trim();
-  if (!goal || goal.includes("\0"))
-    throw new Problem(`There is no goal in ${name}: it is ${goal ? "not text" : "empty"}.`, fix);
+  const text = decodeText(bytes).replace(/\r\n?/g, "\n");
+  if (!text.trim() || text.includes("\0"))
+    throw new Problem(`There is no ${what} in ${name}: it is ${text.trim() ? "not text" : "empty"}.`, fix);
+  return text;
+}
+
+function nameOf(dir: string, given: string): string {
+  return given === "-" ? "standard input" : pathFrom(dir, given);
+}
+
+async function readGoal(dir: string, given: string): Promise<string> {
+  const goal = (await readGivenText(dir, given, "goal")).trim();
   if (goal.length > LIMITS.text)
     throw new Problem(
-      `The goal in ${name} has ${goal.length} characters, and may have ${LIMITS.text}.`,
+      `The goal in ${nameOf(dir, given)} has ${goal.length} characters, and may have ${LIMITS.text}.`,
       "Commit the details as a file, and name that file in the goal.",
     );
   return goal;

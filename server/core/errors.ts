@@ -13,6 +13,11 @@ export class Problem extends Error {
   }
 }
 
+/** With its fix, if it has one. */
+export function describeError(error: unknown): string {
+  return error instanceof Problem ? `${error.message} ${error.fix}` : messageOf(error);
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

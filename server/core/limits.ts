@@ -11,8 +11,10 @@ export const LIMITS = {
   tasks: 200,
   /** Attempts at one goal. Each runs the new tests of every other. */
   attempts: 8,
-  /** Rows in a batch. */
+  /** Rows in a batch, and goals that are queued at once. */
   rows: 1000,
+  /** Entries that wait in the queue. */
+  queue: 5000,
   /** For one seat. */
   perMinute: { calls: 6000, messages: 600 },
   /** Bytes in a team, project or rehearsal file. */

@@ -51,6 +51,8 @@ const WITHOUT = {
   Grant: "That grant allows nothing, so its calls ask again.",
   Settings: "The webhook and the other settings are off until you set them again in Settings.",
   Batch: "The batch's runs remain, and no more of its rows start. Start a new batch with the rows that are left.",
+  Entry: "That goal is left out of the queue. Add it again, unless it has a run.",
+  Schedule: "That schedule queues nothing. Add it again.",
   Order: "Muster sends that run's unfinished checks to a worker again.",
   Briefing: "That agent is given its context again if it goes on.",
 };

@@ -6,6 +6,7 @@ import type { DiskUse, Fault, Preview } from "../core/api/views";
 import { Problem } from "../core/errors";
 import { applyChange, type Change } from "../core/model/change";
 import type { RunEvent } from "../core/model/event";
+import type { Entry } from "../core/model/queue";
 import type { Run } from "../core/model/run";
 import { withEnding } from "../core/proof/outcome";
 import { isActive } from "../core/workflow/next-steps";
@@ -30,11 +31,13 @@ export type Engine = {
   active: Map<string, Run>;
   /** The other runs that were asked for last, the latest at the end. */
   cached: Map<string, Run>;
-  events: EventEmitter<{ event: [RunEvent]; grants: [] }>;
+  events: EventEmitter<{ event: [RunEvent]; grants: []; queue: [] }>;
   writing: Mutex;
   locks: Map<string, Mutex>;
   /** The checks of all runs share them. */
   slots: Slots;
+  /** The entries of the queue that are being launched, by their ids. */
+  launching: Map<string, Entry>;
   previews: Map<string, { view: Preview; stop(): Promise<unknown> }>;
   /** For each running command that was given more than its sandbox, by run and call: what takes that back. */
   opened: Map<string, () => void>;
@@ -63,6 +66,7 @@ export function createEngine(home: Home, store: Store, secret: string, workers: 
     writing: new Mutex(),
     locks: new Map(),
     slots: createSlots(),
+    launching: new Map(),
     previews: new Map(),
     opened: new Map(),
     faults: new Map(),

@@ -21,6 +21,7 @@ import { askReminded } from "./seats/messages";
 import { runSeat } from "./seats/program";
 import { awaitQuota } from "./seats/provider-errors";
 import { watchWorktrees } from "./seats/recovery";
+import { wakeSeat } from "./seats/resting";
 import { watchCommands } from "./seats/running";
 import { seatReminded } from "./seats/seats";
 import { prepareSeat } from "./seats/worktree";
@@ -121,6 +122,8 @@ function carryOut(engine: Engine, runId: string, step: Step, signal: AbortSignal
       return runSeat(engine, { runId, seat: step.seat }, signal);
     case "stop-seat":
       return stopSeat(engine, { runId, seat: step.seat }, signal);
+    case "wake-seat":
+      return wakeSeat(engine, { runId, seat: step.seat });
     case "clear-seat":
       return clearSeat(engine, { runId, seat: step.seat });
     case "merge":

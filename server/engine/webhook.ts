@@ -43,7 +43,7 @@ function withPassword(address: string, saved: string | null): string {
 export async function testWebhook(engine: Engine): Promise<void> {
   const { webhook } = readSettings(engine);
   const text = "Muster can reach you here.";
-  const failure = webhook ? await post(webhook, { text, content: text, needs: [] }) : "No webhook is set.";
+  const failure = webhook ? await postToWebhook(webhook, { text, content: text, needs: [] }) : "No webhook is set.";
   await writeSettings(engine, { failure });
   if (failure) throw new Problem(failure, "Check the address.", "conflict");
 }
@@ -64,7 +64,7 @@ export function callBack(engine: Engine, dashboard: string): () => void {
     if (due.length === 0 || (earlier && Date.now() < retryAt)) return;
     const payload = payloadOf(engine, due, dashboard);
     isCalling = true;
-    const failure = await post(webhook, payload);
+    const failure = await postToWebhook(webhook, payload);
     isCalling = false;
     if (failure && readSettings(engine).webhook !== webhook) return;
     if (failure) retryAt = Date.now() + TIMES_MS.retry;
@@ -76,36 +76,36 @@ export function callBack(engine: Engine, dashboard: string): () => void {
 
 const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;" };
 
-/** Slack and its like show `text`, and Discord `content`. Each is escaped so that an agent's words mention nobody and hide no link. */
+/** A run's id is the first words of its goal, and then a random part. */
+export function maskedId(runId: string): string {
+  return `private-${runId.split("-").at(-1)}`;
+}
+
 function payloadOf(engine: Engine, due: Need[], dashboard: string): object {
   const entries = due.map((need) => {
     const { runId, kind } = need;
-    // A run's id is the first words of its goal, and then a random part.
     return findRun(engine, runId)?.private !== false
-      ? {
-          run: `private-${runId.split("-").at(-1)}`,
-          kind,
-          title: `A private run needs you (${kind})`,
-          url: `${dashboard}/`,
-        }
+      ? { run: maskedId(runId), kind, title: `A private run needs you (${kind})`, url: `${dashboard}/` }
       : { run: runId, kind, title: needTitle(need), url: `${dashboard}/run/?id=${runId}` };
   });
-  const message = (escaped: (title: string) => string): string =>
-    [
-      `Muster needs you: ${dashboard}/`,
-      ...entries.map(({ run, title }) => `• ${run}: ${escaped(title).replaceAll("@", "@\u200b")}`),
-    ].join("\n");
-  const content = message((title) => title.replace(/[\\[\]<>*_~|`]/g, "\\$&"));
+  const lines = entries.map(({ run, title }) => `• ${run}: ${title}`);
+  return { ...chatMessage(`Muster needs you: ${dashboard}/`, lines), needs: entries };
+}
+
+/** Slack and its like show `text`, and Discord `content`. In each, the `lines` are escaped so that an agent's words mention nobody and hide no link. */
+export function chatMessage(first: string, lines: string[]): { text: string; content: string } {
+  const message = (escaped: (line: string) => string): string =>
+    [first, ...lines.map((line) => escaped(line).replaceAll("@", "@\u200b"))].join("\n");
+  const content = message((line) => line.replace(/[\\[\]<>*_~|`]/g, "\\$&"));
   return {
-    text: message((title) => title.replace(/[&<>]/g, (mark) => ENTITIES[mark] ?? mark)),
+    text: message((line) => line.replace(/[&<>]/g, (mark) => ENTITIES[mark] ?? mark)),
     content:
       content.length > MAX_CONTENT ? `${content.slice(0, content.lastIndexOf("\n", MAX_CONTENT - 2))}\n…` : content,
-    needs: entries,
   };
 }
 
 /** Gives why it failed, or null. */
-async function post(address: string, payload: object): Promise<string | null> {
+export async function postToWebhook(address: string, payload: object): Promise<string | null> {
   try {
     const url = new URL(address);
     const headers = new Headers({ "content-type": "application/json" });

@@ -13,7 +13,9 @@ import { answerError, bearerOf, refuse } from "./errors";
 import { FACTORY_ROUTES } from "./factory-routes";
 import { HOME_ROUTES } from "./home-routes";
 import { INTAKE_ROUTES } from "./intake-routes";
+import { MORNING_ROUTES } from "./morning-routes";
 import { describeApi } from "./openapi";
+import { QUEUE_ROUTES } from "./queue-routes";
 import { type Route, route } from "./route";
 import { RUN_COMMANDS } from "./run-commands";
 import { RUN_VIEWS } from "./run-views";
@@ -42,6 +44,8 @@ const PUBLIC_ROUTES = [
 const OWNER_ROUTES: Route[] = [
   ...HOME_ROUTES,
   ...FACTORY_ROUTES,
+  ...QUEUE_ROUTES,
+  ...MORNING_ROUTES,
   ...INTAKE_ROUTES,
   ...RUN_VIEWS,
   ...RUN_COMMANDS,

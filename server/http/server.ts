@@ -9,7 +9,10 @@ import { setFlagsFromString } from "node:v8";
 import { getRequestListener } from "@hono/node-server";
 import { messageOf, Problem } from "../core/errors";
 import { createEngine, type Engine } from "../engine/engine";
-import { holdBatches, isLaunchingRows, runBatches } from "../engine/queue/batches";
+import { isDigestAwaited, sendDailyDigests } from "../engine/morning/daily-digest";
+import { holdBatches } from "../engine/queue/batches";
+import { runQueue } from "../engine/queue/queue";
+import { willLaunch } from "../engine/queue/standing";
 import { reconcileRuns } from "../engine/reconcile";
 import { holdObjects } from "../engine/runs/holding";
 import { callBack } from "../engine/webhook";
@@ -69,7 +72,8 @@ export async function startServer(
     io.sockets.sockets.size > 0 ||
     Date.now() < browserExpectedUntil ||
     engine.active.size > 0 ||
-    isLaunchingRows(engine);
+    isDigestAwaited(engine) ||
+    willLaunch(engine);
   const site: Site = {
     port,
     framePort,
@@ -102,9 +106,10 @@ export async function startServer(
   const seats = createServer(getRequestListener(seatApp(engine).fetch)).listen(home.agentSocket);
   await once(seats, "listening");
   holdObjects(engine);
+  const stopQueue = await runQueue(engine);
   const stopReconciling = reconcileRuns(engine);
-  runBatches(engine);
   const stopCalling = callBack(engine, `http://127.0.0.1:${port}`);
+  const stopDigests = sendDailyDigests(engine, `http://127.0.0.1:${port}`);
   writeFileSync(
     home.address,
     JSON.stringify({ port, pid: process.pid, instance: site.instance, transient } satisfies ServerAddress),
@@ -116,8 +121,10 @@ export async function startServer(
     seats.close().closeAllConnections();
     frames.close().closeAllConnections();
     stopCalling();
+    stopDigests();
     stopBringing();
     void io.close();
+    await stopQueue();
     await stopReconciling();
     await engine.writing.acquire();
     await engine.store.close();

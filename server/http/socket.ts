@@ -45,6 +45,7 @@ export function signedSocket(http: HttpServer, port: number, secret: string): Se
 export function serveSocket(engine: Engine, http: HttpServer, port: number): Server<ClientEvents, ServerEvents> {
   const io = signedSocket(http, port, engine.secret);
   engine.events.on("grants", () => io.emit("grants"));
+  engine.events.on("queue", () => io.emit("queue"));
   io.on("connection", (browser) => {
     followEvents(engine, browser);
     serveTerminals(engine, browser);

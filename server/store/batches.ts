@@ -4,7 +4,7 @@ import { Batch } from "../core/model/batch";
 import type { Tables } from "./database";
 import { readRow } from "./rows";
 
-/** Call it within a transaction. A batch is `pending` while it has rows to launch. */
+/** Call it within a transaction. A batch is `pending` until its rows are in the queue. */
 export function putBatch({ sql }: Tables, batch: Batch, pending: boolean): void {
   const put = sql('INSERT OR REPLACE INTO "Batch" (id, at, pending, data) VALUES (?, ?, ?, ?)');
   put.run(batch.id, batch.at, Number(pending), JSON.stringify(batch));
@@ -29,7 +29,7 @@ export function readBatches(tables: Tables, { limit = -1, offset = 0 }: Paging =
   return select(tables, `${where} ORDER BY at DESC LIMIT @limit OFFSET @offset`, { ...of, limit, offset });
 }
 
-/** Those that may have a row to launch. The row of a run that cannot be read counts as not launched. */
+/** Those that may have a row to queue. The row of a run that cannot be read counts as not launched. */
 export function pendingBatches(tables: Tables): Batch[] {
   return select(tables, `WHERE pending = 1 OR id IN (SELECT batch FROM "Run" WHERE state = 'damaged')`);
 }

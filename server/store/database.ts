@@ -6,7 +6,7 @@ import type { PrismaClient } from "./generated/client";
 import { FORMAT, migrate, openDatabase } from "./migrate";
 
 export type DamagedRow = {
-  table: "Run" | "Item" | "Call" | "Grant" | "Batch" | "Briefing" | "Order" | "Settings";
+  table: "Run" | "Item" | "Call" | "Grant" | "Batch" | "Entry" | "Schedule" | "Briefing" | "Order" | "Settings";
   id: string;
   runId?: string;
   cause: string;

@@ -1,10 +1,10 @@
-// The tables whose rows are one JSON value under one id: a seat's briefing, a run's order and the owner's settings.
+// The tables whose rows are one JSON value under one id: a seat's briefing, a run's order, a schedule and the owner's settings.
 import type { z } from "zod";
 import { damagedName } from "../system/damage";
 import type { Store, Tables } from "./database";
 import { keyOf, readRow } from "./rows";
 
-type Table = "Briefing" | "Order" | "Settings";
+type Table = "Briefing" | "Order" | "Schedule" | "Settings";
 
 /** The id of the one row of settings. */
 export const OWNER_SETTINGS = "owner";
@@ -12,6 +12,12 @@ export const OWNER_SETTINGS = "owner";
 export function readDocument<Value>(tables: Tables, table: Table, id: string, schema: z.ZodType<Value>): Value | null {
   const row = tables.sql<{ data: string }>(`SELECT data FROM "${table}" WHERE id = ?`).get(id);
   return row ? readRow(tables, { table, id }, schema, row.data) : null;
+}
+
+/** But for the damaged ones. */
+export function readDocuments<Value>(tables: Tables, table: Table, schema: z.ZodType<Value>): Value[] {
+  const rows = tables.sql<{ id: string; data: string }>(`SELECT id, data FROM "${table}" ORDER BY id`).all();
+  return rows.flatMap(({ id, data }) => readRow(tables, { table, id }, schema, data) ?? []);
 }
 
 export function hasDocument({ sql }: Tables, table: Table | "Batch", id: string): boolean {

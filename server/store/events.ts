@@ -29,3 +29,13 @@ function idsIn(subject: string | null): object {
 export function runOfCommand(store: Store, command: string): string | undefined {
   return store.sql<{ runId: string }>('SELECT runId FROM "Event" WHERE command = ?').get(command)?.runId;
 }
+
+const UNATTENDED = `type IN ('claim.returned', 'seat.quota', 'seat.crashed', 'call.timed-out', 'limit.reached')
+  OR type = 'call.denied' AND subject NOT LIKE '%"decider":"owner"%'
+  OR type = 'call.allowed' AND subject LIKE '%"decider":"grant"%'`;
+
+/** What was refused, decided or waited out in a run without the owner. */
+export function unattendedEvents(store: Store, runId: string): RunEvent[] {
+  const query = `SELECT seq, runId, type, text, at FROM "Event" WHERE runId = ? AND (${UNATTENDED}) ORDER BY seq`;
+  return store.sql<RunEvent>(query).all(runId);
+}

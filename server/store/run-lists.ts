@@ -3,9 +3,9 @@ import type { Paging } from "../core/api/inputs";
 import { NetworkSetting } from "../core/model/rules";
 import type { Tables } from "./database";
 
-/** `prefix` is the start of an id. */
+/** `prefix` is the start of an id, and `settledSince` a time after which the run ended, landed or was pushed. */
 export type RunFilter = {
-  [Column in "repo" | "folder" | "factory" | "batch" | "prefix"]?: string | undefined;
+  [Column in "repo" | "folder" | "factory" | "batch" | "prefix" | "settledSince"]?: string | undefined;
 } & { archived?: boolean | undefined; ids?: string[] | undefined };
 
 /** `listing` and `needs` are JSON. They are up to date only for a run that is not active. */
@@ -17,6 +17,7 @@ const CONDITIONS: Record<keyof RunFilter, string> = {
   factory: "factory = @factory",
   batch: "batch = @batch",
   archived: "archived = @archived",
+  settledSince: "settledAt >= @settledSince",
   prefix: "id >= @prefix AND id < @prefix || char(0x10FFFF)",
   ids: "id IN (SELECT value FROM json_each(@ids))",
 };

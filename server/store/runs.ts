@@ -3,6 +3,7 @@
 import { z } from "zod";
 import { listingOf, summarize } from "../core/api/summary";
 import { messageOf } from "../core/errors";
+import { dayOf } from "../core/model/caps";
 import type { Change } from "../core/model/change";
 import type { RunEvent } from "../core/model/event";
 import { NO_ITEMS, type Run, RunFacts, RunLists } from "../core/model/run";
@@ -12,12 +13,13 @@ import { callRow, readCall } from "./calls";
 import type { Store, Tables } from "./database";
 import { grantRow } from "./grants";
 import { noteDamage, readRow } from "./rows";
+import { addSpending } from "./spending";
 
 const PUT = {
-  run: `INSERT INTO "Run" (id, state, repo, folder, factory, batch, startedAt, archived, listing, needs, data)
-    VALUES (@id, @state, @repo, @folder, @factory, @batch, @startedAt, @archived, @listing, @needs, @data)
+  run: `INSERT INTO "Run" (id, state, repo, folder, factory, batch, startedAt, archived, listing, needs, data, issue, settledAt)
+    VALUES (@id, @state, @repo, @folder, @factory, @batch, @startedAt, @archived, @listing, @needs, @data, @issue, @settledAt)
     ON CONFLICT (id) DO UPDATE SET state = @state, repo = @repo, folder = @folder, factory = @factory, batch = @batch,
-      startedAt = @startedAt, archived = @archived, listing = @listing, needs = @needs, data = @data`,
+      startedAt = @startedAt, archived = @archived, listing = @listing, needs = @needs, data = @data, settledAt = @settledAt`,
   item: 'INSERT INTO "Item" (runId, list, id, data) VALUES (?, ?, ?, ?) ON CONFLICT (runId, list, id) DO UPDATE SET data = excluded.data',
   call: `INSERT INTO "Call" (runId, id, state, fingerprint, text, data) VALUES (@runId, @id, @state, @fingerprint, @text, @data)
     ON CONFLICT (runId, id) DO UPDATE SET state = @state, fingerprint = @fingerprint, text = @text, data = @data`,
@@ -39,6 +41,7 @@ export function saveChange(store: Store, run: Run, change: Change, command: stri
     for (const call of calls) sql(PUT.call).run({ runId, id: call.id, ...callRow(call) });
     if (change.grant) sql(PUT.grant).run(grantRow(change.grant));
     for (const id of change.used ?? []) sql(PUT.use).run(event.at, id);
+    if (change.spent) addSpending(store, dayOf(event.at), change.spent);
     const { type, text, ...subject } = change.event;
     const row = { runId, command, type, text, subject: JSON.stringify(subject), at: event.at };
     return { ...event, seq: Number(sql(PUT.event).run(row).lastInsertRowid) };
@@ -52,6 +55,8 @@ export function putRun({ sql }: Tables, run: Run): void {
     ...{ id, repo, folder, startedAt, factory: factory?.name ?? null, batch: factory?.batch?.id ?? null },
     state: !open ? "active" : open.length > 0 ? "waiting" : "done",
     archived: Number(run.archived),
+    issue: run.issue?.url ?? null,
+    settledAt: [run.endedAt, run.landed?.at, run.pullRequest?.at].filter(Boolean).sort().at(-1) ?? null,
     listing: open && JSON.stringify(listingOf(run)),
     needs: open && JSON.stringify(open),
     data: JSON.stringify(RunFacts.parse(run)),

@@ -84,7 +84,8 @@ function salvage(file: string, to: Database.Database): void {
       if (asFarAsItGoes(whole))
         for (const table of ["Call", "Event"]) asFarAsItGoes(() => copy(table, "runId = ?", id));
     }
-    for (const table of ["Grant", "Settings", "Batch", "Order", "Briefing"]) asFarAsItGoes(() => copy(table));
+    for (const table of ["Grant", "Settings", "Batch", "Order", "Briefing", "Entry", "Schedule", "Spending"])
+      asFarAsItGoes(() => copy(table));
     to.exec("COMMIT");
   } finally {
     from.close();

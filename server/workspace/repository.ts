@@ -4,6 +4,7 @@ import { existsSync } from "node:fs";
 import { stat } from "node:fs/promises";
 import { homedir } from "node:os";
 import { basename, join, resolve } from "node:path";
+import type { Size } from "../core/api/morning";
 import type { Diff, LaunchPreview } from "../core/api/views";
 import { decodeText } from "../core/decoding";
 import { messageOf, Problem } from "../core/errors";
@@ -128,6 +129,14 @@ export async function changedFiles(repo: string, from: string, to: string): Prom
     changes.push({ status, oldPath, path: status === "renamed" ? (words.next().value ?? "") : oldPath });
   }
   return changes;
+}
+
+export async function sizeOfChange(repo: string, from: string, to: string): Promise<Size> {
+  const rows = (await git(repo, ["diff-tree", "-r", "-M", "--numstat", from, to])).split("\n").filter(Boolean);
+  // A binary file has dashes for its counts.
+  const sum = (column: number): number =>
+    rows.reduce((total, row) => total + (Number(row.split("\t")[column]) || 0), 0);
+  return { files: rows.length, added: sum(0), removed: sum(1) };
 }
 
 /** Those of the changed files that are large enough to burden every later clone, largest first. */

@@ -2,7 +2,7 @@
 import { GitMerge } from "lucide-react";
 import { useState } from "react";
 import { useCommand, useLanding } from "@/components/client/queries";
-import { Button } from "@/components/ui/button";
+import { Button, type Look } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Loading } from "@/components/ui/empty";
 import { Field, TextArea } from "@/components/ui/field";
@@ -12,11 +12,11 @@ import { Bullets, Commit } from "@/components/ui/text";
 import { describeLarge, unclaimedLines } from "@/server/core/model/left-out";
 import { plural } from "@/server/core/text";
 
-export function LandButton({ runId }: { runId: string }) {
+export function LandButton({ runId, look = "primary" }: { runId: string } & Pick<Look, "look">) {
   const [open, setOpen] = useState(false);
   return (
     <>
-      <Button look="primary" onClick={() => setOpen(true)}>
+      <Button look={look} onClick={() => setOpen(true)}>
         <GitMerge aria-hidden /> Land
       </Button>
       {open && <LandDialog runId={runId} onClose={() => setOpen(false)} />}

@@ -5,22 +5,13 @@ import { runUrl } from "@/components/client/urls";
 import { AppLink } from "@/components/ui/app-link";
 import { folderName, formatCost } from "@/components/ui/format";
 import { Ago } from "@/components/ui/time";
-import { Badge, type Tone, ToneIcon } from "@/components/ui/tone";
+import { Badge, ToneIcon } from "@/components/ui/tone";
 import type { DiskUse, RunSummary } from "@/server/core/api/views";
 import type { Need } from "@/server/core/model/need";
 import { formatBytes, headline, plain } from "@/server/core/text";
 import { DiskFigure } from "./disk-use";
 import { RehearsalMark } from "./marks";
-
-const STATUSES: Record<RunSummary["status"], [Tone, string]> = {
-  paused: ["quiet", "Paused"],
-  running: ["busy", "Running"],
-  ship: ["good", "Ships"],
-  landed: ["good", "Landed"],
-  answered: ["good", "Answered"],
-  "no-ship": ["bad", "Does not ship"],
-  stopped: ["quiet", "Stopped"],
-};
+import { statusOf } from "./status";
 
 export function RunTable({ runs, needs }: { runs: RunSummary[]; needs: Need[] }) {
   const disk = useDisk(
@@ -56,8 +47,7 @@ export function RunTable({ runs, needs }: { runs: RunSummary[]; needs: Need[] })
 }
 
 function RunRow({ run, disk, waiting }: { run: RunSummary; disk: DiskUse[string] | undefined; waiting: boolean }) {
-  const usual: [Tone, string] = run.status === "ship" && run.unchanged ? ["quiet", "No change"] : STATUSES[run.status];
-  const [tone, status]: [Tone, string] = waiting ? ["warn", "Needs you"] : usual;
+  const [tone, status] = statusOf(run, waiting);
   return (
     <tr className="h-14 border-t hover:bg-sunken/60">
       <td>

@@ -202,6 +202,13 @@ export const SettingsInput = z.object({
 });
 export type SettingsInput = z.infer<typeof SettingsInput>;
 
+/** When the webhook is sent the digest each day. */
+export const DigestTime = z.object({
+  time: z.string().regex(/^([01]\d|2[0-3]):[0-5]\d$/, "give a time such as 08:00"),
+  timeZone: z.string().max(100),
+});
+export type DigestTime = z.infer<typeof DigestTime>;
+
 /** `view` is the viewer's own id for this attachment. With `from`, it goes on where it left off. */
 export type TerminalAttach = { view: string; runId: string; seat: string; from?: { epoch: string; offset: number } };
 
@@ -222,6 +229,8 @@ export type ServerEvents = {
   event: (event: RunEvent) => void;
   /** A grant was given or revoked, which is no run's event. */
   grants: () => void;
+  /** The queue, its caps or its schedules have changed. */
+  queue: () => void;
   /** The server is now on this port, where this code signs the page in. */
   moved: (to: { port: number; code: string }) => void;
   terminal: (view: string, frame: BrowserFrame) => void;

@@ -9,6 +9,7 @@ import { answerOf, lastLanded, outcome } from "../proof/outcome";
 import { isOverridden, shipGate } from "../proof/ship-gate";
 import { headline, short } from "../text";
 import { activity } from "../workflow/activity";
+import { isCapped } from "../workflow/budget";
 import { isSeatSetAside } from "../workflow/contenders";
 import { RunSummary } from "./views";
 
@@ -59,7 +60,7 @@ export function costOf(run: Run): number | null {
 
 function lineOf(run: Run): string {
   if (run.landed) return `Landed on ${run.landed.branch} as ${short(run.landed.commit)}`;
-  if (!run.endedAt && run.pausedAt) return "Paused by the owner";
+  if (!run.endedAt && run.pausedAt) return isCapped(run) ? "Paused at the day's cap on cost" : "Paused by the owner";
   if (!run.endedAt) {
     const seats = run.seats.map((seat) => ({ seat, ...activity(run, seat) })).filter(({ tone }) => tone !== "quiet");
     return seats.map(({ seat, label }) => `${seat.id}: ${label.toLowerCase()}`).join(" · ") || "Waiting for you";

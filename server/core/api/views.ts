@@ -11,6 +11,7 @@ import { CheckSpec, Project } from "../model/project";
 import { NetworkSetting } from "../model/rules";
 import { Run, Sandbox } from "../model/run";
 import { RuntimeName, Team } from "../model/team";
+import { DigestTime } from "./inputs";
 import { WordedRun } from "./worded-run";
 
 const text = z.string();
@@ -261,6 +262,7 @@ export const SettingsView = z.object({
   afterSeconds: z.number(),
   failure: text.nullable(),
   suggestByModel: z.boolean(),
+  digest: DigestTime.nullable(),
 });
 export type SettingsView = z.infer<typeof SettingsView>;
 

@@ -1,4 +1,4 @@
-// A batch: one factory over many rows, in stages. Where each row stands is read off its runs.
+// A batch: one factory over many rows, in stages. Its rows wait in the queue, and where each stands is read off its runs.
 
 import { z } from "zod";
 import { AuthorizeInput } from "../api/inputs";
@@ -99,11 +99,8 @@ export function viewBatch(batch: Batch, runs: Listing[]): BatchView {
   return { id, repo, factory, file, ignored, at, state, rows };
 }
 
-/** Those to launch now: of the first stage that has not shipped, as many as there are places for. */
-export function dueRows({ parallel, stopped, fault }: Batch, rows: BatchView["rows"]): number[] {
-  const stage = rows.find(({ state }) => state !== "shipped")?.stage;
-  const places = stopped || fault?.lasts ? 0 : parallel - rows.filter(({ state }) => state === "running").length;
-  return rows
-    .flatMap((row, index) => (row.stage === stage && row.state === "waiting" ? index : []))
-    .slice(0, Math.max(0, places));
+/** Those that may start: the waiting rows of the first stage that has not shipped. */
+export function dueRows({ stopped, fault }: Batch, rows: BatchView["rows"]): number[] {
+  const stage = stopped || fault?.lasts ? null : rows.find(({ state }) => state !== "shipped")?.stage;
+  return rows.flatMap((row, index) => (row.stage === stage && row.state === "waiting" ? index : []));
 }

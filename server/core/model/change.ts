@@ -11,6 +11,8 @@ export type Change = {
   grant?: Grant;
   /** The ids of grants that have just allowed a call. */
   used?: string[];
+  /** Dollars that count against the day's cap. */
+  spent?: number;
 };
 
 export function applyChange(run: Run, { facts, put = {} }: Pick<Change, "facts" | "put">): Run {

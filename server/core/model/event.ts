@@ -13,7 +13,7 @@ function family<const Type extends string, Subject extends z.ZodRawShape>(types:
 // biome-ignore format: a line for each type would hide the families
 export const NewEvent = z.discriminatedUnion("type", [
   family([
-    "run.launched", "run.paused", "run.resumed", "run.woken", "run.answered", "run.overridden", "run.ended",
+    "run.launched", "run.resting", "run.paused", "run.resumed", "run.woken", "run.answered", "run.overridden", "run.ended",
     "run.stopped", "run.failed", "run.closing", "run.closed", "run.followed", "run.updated", "run.published",
     "run.landing", "run.landed", "run.not-landed", "run.kept", "run.archived", "interview.asked",
     "interview.answered", "goal.proposed", "goal.confirmed", "goal.returned", "plan.proposed", "plan.challenged",
@@ -22,7 +22,7 @@ export const NewEvent = z.discriminatedUnion("type", [
     "command.ended", "preview.changed", "privacy.kept", "exam.claimed", "exam.returned", "exam.waived",
   ], {}),
   family([
-    "seat.added", "seat.preparing", "seat.prepared", "seat.started", "seat.ready", "seat.working", "seat.idle",
+    "seat.added", "seat.waiting", "seat.woken", "seat.preparing", "seat.prepared", "seat.started", "seat.ready", "seat.working", "seat.idle",
     "seat.interrupted", "seat.blocked", "seat.dialog", "seat.usage", "seat.compacted", "seat.quota",
     "seat.refused", "seat.paused", "seat.resumed", "seat.switched", "seat.retried", "seat.crashed",
     "seat.failed", "seat.worktree-lost", "seat.stopped", "seat.cleared", "call.timed-out", "claim.refused",

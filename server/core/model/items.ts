@@ -66,7 +66,15 @@ export function cancelledCheck(check: Check): Check {
 
 export function inState(seat: Seat, state: Seat["state"]): Seat {
   const turnsAt: Seat["turnsAt"] = seat.state === "working" ? [...seat.turnsAt, [seat.since, now()]] : seat.turnsAt;
-  return { ...seat, state, since: now(), turnsAt, workedMs: workedMs(seat, Date.now()) };
+  return {
+    ...seat,
+    state,
+    since: now(),
+    turnsAt,
+    workedMs: workedMs(seat, Date.now()),
+    awaitsPlace: false,
+    rest: null,
+  };
 }
 
 export function byId<Item extends { id: string }>(items: Item[], id: string, noun: string): Item {

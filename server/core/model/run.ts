@@ -106,6 +106,15 @@ export const Seat = z
     providerWait: ProviderWait.nullable().default(null),
     /** It has ended its turn to wait for a command of its own, whose end will wake it. */
     awaitsCommand: z.boolean().default(false),
+    /** It has something to do, and as many agents as the machine's cap allows are at work. */
+    awaitsPlace: z.boolean().default(false),
+    /** Its program is to be ended, or has `ended`, while the run waits for the owner. Its `calls` go on waiting. */
+    rest: z
+      .object({ ended: z.boolean(), calls: z.array(z.object({ id: z.string(), digest: z.string() })) })
+      .nullable()
+      .default(null),
+    /** Digests of the calls that the owner approved while it rested. It may make each once more. */
+    approved: z.array(z.string()).default([]),
   })
   .transform((seat) => ({ ...seat, agent: seat.agent ?? seat.id }));
 export type Seat = z.infer<typeof Seat>;
@@ -274,6 +283,10 @@ export const RunFacts = z.object({
   ending: Ending.nullable().default(null),
   stopped: z.boolean(),
   pausedAt: Time.nullable().default(null),
+  /** It came from the queue, so the day's cap on cost pauses it, and its agents rest while it waits. */
+  queued: z.boolean().default(false),
+  /** When that cap last paused it, unless Muster has resumed it since. */
+  cappedAt: Time.nullable().default(null),
   /** What kept Muster itself from going on, and so ended an unattended run. */
   failure: z.string().nullable().default(null),
   /** A landing that is under way, so that a crash in the middle of it can be told from one before it. */

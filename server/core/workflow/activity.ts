@@ -35,6 +35,8 @@ export function activity(run: Run, seat: Seat): Activity {
       "waiting",
       (seat.providerWait?.kind ?? "quota") === "quota" ? "Quota used up" : "Waiting for its provider",
     );
+  if (seat.awaitsPlace && workFor(run, seat) && (seat.state === "new" || queuedFor(run, seat).length > 0))
+    return is("waiting", "Waiting for a place");
   if (awaitsTurn(run, seat) && queuedFor(run, seat).length > 0) return is("waiting", "Waiting for its turn");
   if (seat.state === "working") return is("busy", owes(run, seat) === "verdict" ? "Reviewing" : "Working");
   if (seat.state === "interrupted") return is("attention", "Interrupted", OWNER);
@@ -79,7 +81,7 @@ export function activity(run: Run, seat: Seat): Activity {
     if (judge) return is("waiting", "Waiting for review", judge.id);
     if (!isChosen(run, claim) && phaseOfClaim(run, claim) === "review") return is("waiting", "Waiting for the others");
   }
-  return asked ? is("waiting", "Waiting for an answer", asked.to) : is("quiet", "Idle");
+  return asked ? is("waiting", "Waiting for an answer", asked.to) : is("quiet", seat.rest ? "Resting" : "Idle");
 }
 
 const TROUBLE_LABELS = {

@@ -62,6 +62,11 @@ export function isPausedByOwner(run: Run, seat: Seat): boolean {
   return Boolean(run.pausedAt || seat.paused);
 }
 
+/** Its pause is not the owner's: the machine's cap on a day's cost is reached. */
+export function isCapped({ pausedAt, cappedAt }: Run): boolean {
+  return pausedAt !== null && pausedAt === cappedAt;
+}
+
 /** By the owner, or at a limit. */
 export function isPaused(run: Run, seat: Seat): boolean {
   return isPausedByOwner(run, seat) || reachedBy(run, seat).length > 0;

@@ -12,7 +12,17 @@ import { type ExamStep, examSteps } from "./examining";
 import { isDueCheck, type MutationStep, mutationSteps } from "./mutation-steps";
 import type { TaskStep } from "./task-steps";
 import { jobSteps, taskSteps } from "./task-steps";
-import { isAlive, isBusy, isHeld, isIdleWithWorkOwed, isPrepared, isStale, type Work, workFor } from "./work";
+import {
+  isAlive,
+  isBusy,
+  isHeld,
+  isIdleWithWorkOwed,
+  isPrepared,
+  isStale,
+  queuedFor,
+  type Work,
+  workFor,
+} from "./work";
 
 export type Step =
   | TaskStep
@@ -22,6 +32,7 @@ export type Step =
   /** End the seat's program, for good or to start it again. */
   | { type: "stop-seat"; seat: string }
   | { type: "clear-seat"; seat: string }
+  | { type: "wake-seat"; seat: string }
   | { type: "renew-seat"; seat: string }
   | { type: "chase"; id: string }
   | { type: "prepare-seat"; seat: string; work: Work }
@@ -82,6 +93,7 @@ function isLost(run: Run, seat: Seat): boolean {
 }
 
 function seatSteps(run: Run, seat: Seat): Step[] {
+  if (seat.rest && isAlive(seat)) return [{ type: "stop-seat", seat: seat.id }];
   if (!seat.retired && isSeatSetAside(run, seat.id)) return [];
   if ((seat.retired || seat.restarts) && isAlive(seat))
     return seat.state === "working" && !seat.trouble && !seat.retired && seat.commit
@@ -89,6 +101,7 @@ function seatSteps(run: Run, seat: Seat): Step[] {
       : [{ type: "stop-seat", seat: seat.id }];
   if (seat.retired) return seat.cleared ? [] : [{ type: "clear-seat", seat: seat.id }];
   if (isStale(run, seat)) return [{ type: "renew-seat", seat: seat.id }];
+  if (seat.rest && mustWake(run, seat)) return [{ type: "wake-seat", seat: seat.id }];
   if (seat.state === "quota") return [{ type: "await-quota", seat: seat.id }];
   // An oracle's worktree never moves in the middle of a turn.
   const work = !seat.trouble && ["new", "idle", "interrupted"].includes(seat.state) && workFor(run, seat);
@@ -96,4 +109,10 @@ function seatSteps(run: Run, seat: Seat): Step[] {
   if (!isPrepared(seat, work)) return [{ type: "prepare-seat", seat: seat.id, work }];
   if (seat.state === "new") return [{ type: "run-seat", seat: seat.id }];
   return isIdleWithWorkOwed(run, seat) && seat.reminders < MAX_REMINDERS ? [{ type: "remind", seat: seat.id }] : [];
+}
+
+/** What a resting seat waited for has come. */
+export function mustWake(run: Run, seat: Seat): boolean {
+  if (isPaused(run, seat) || run.calls.some((call) => call.seat === seat.id)) return false;
+  return seat.state === "working" || queuedFor(run, seat).length > 0;
 }

@@ -59,7 +59,7 @@ export function isStale(run: Run, seat: Seat): boolean {
 }
 
 export function isAlive(seat: Seat): boolean {
-  return seat.state !== "new" && seat.state !== "exited";
+  return seat.state !== "new" && seat.state !== "exited" && !seat.rest?.ended;
 }
 
 export function isPrepared(seat: Seat, work: Work): boolean {
@@ -100,7 +100,8 @@ export function deliverable(run: Run, seat: Seat): Delivery[] {
   // Every seat asks after every change, so the cheap reasons come first.
   if (!queued.some(({ interrupts }) => interrupts || (isIdle && !seat.trouble))) return [];
   const work = workFor(run, seat);
-  if (run.endedAt || !work || seat.state === "quota" || isPaused(run, seat) || awaitsTurn(run, seat)) return [];
+  if (run.endedAt || !work || seat.state === "quota" || seat.rest) return [];
+  if (isPaused(run, seat) || awaitsTurn(run, seat)) return [];
   if (!seat.commit || (isIdle && (seat.restarts || !isPrepared(seat, work)))) return [];
   return queued.toSorted((a, b) => Number(b.kind === "kickoff") - Number(a.kind === "kickoff"));
 }

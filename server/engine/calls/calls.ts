@@ -3,8 +3,8 @@
 import type { z } from "zod";
 import type { DecisionInput } from "../../core/api/inputs";
 import { Problem } from "../../core/errors";
-import { type Action, type Call, describeAction } from "../../core/model/call";
-import type { Change } from "../../core/model/change";
+import { Action, type Call, CallAccess, describeAction } from "../../core/model/call";
+import { applyChange, type Change, mergePuts } from "../../core/model/change";
 import { byId, now } from "../../core/model/items";
 import type { Run } from "../../core/model/run";
 import { headline } from "../../core/text";
@@ -13,6 +13,7 @@ import { MAX_FAILURES } from "../../core/workflow/work";
 import { grantFor, isCoveredBy } from "../../policy/remember";
 import { maskAll } from "../../policy/secrets";
 import { findCall } from "../../store/calls";
+import { sha256 } from "../../system/hash";
 import { commit, type Engine, type SeatTarget, type Target } from "../engine";
 
 /** Characters of a write's content that stay on record once it is decided; git has the rest. */
@@ -42,6 +43,21 @@ export function newCall(
   if (decision === "deny") return decidedCall(call, "denied", "policy");
   if (decision === "allow") return decidedCall(call, "allowed", grants.length > 0 ? "grant" : "policy");
   return run.unattended ? decidedCall(call, "denied", "unattended") : call;
+}
+
+/** Stands for all that the card of a waiting call shows, and all that approving it gives. */
+export function digestOf({ action, judgement }: Call): string {
+  return sha256(JSON.stringify([judgement.fingerprint, Action.parse(action), CallAccess.parse(judgement.access)]));
+}
+
+/** The change that records a new call. One that the owner approved while its seat rested passes, once. */
+export function callMade(run: Run, call: Call): Change {
+  const seat = byId(run.seats, call.seat, "seat");
+  const index = call.state === "waiting" && seat.approved.length > 0 ? seat.approved.indexOf(digestOf(call)) : -1;
+  if (index < 0) return callRecorded(run, call);
+  const put = { seats: [{ ...seat, approved: seat.approved.toSpliced(index, 1) }] };
+  const change = callRecorded(applyChange(run, { put }), decidedCall(call, "allowed", "owner"));
+  return { ...change, put: mergePuts(put, change.put ?? {}) };
 }
 
 /** The change that records a call as it now stands. */

@@ -33,7 +33,7 @@ import { newsFor } from "../seats/briefing";
 import { hasLostWorktree } from "../seats/recovery";
 import { reviveServices } from "../seats/services";
 import { confineCall, pathForTool, takeTmp } from "../seats/shell";
-import { callId, callRecorded, decidedCall, newCall } from "./calls";
+import { callId, callMade, callRecorded, decidedCall, newCall } from "./calls";
 import { grantsInForce } from "./grants";
 import { overRate } from "./rates";
 
@@ -53,7 +53,11 @@ export async function gateCall(
   const mayGoOn = (run: Run): [Run, Seat] | false => {
     const seat = byId(run.seats, target.seat, "seat");
     const isHeld =
-      isPausedByOwner(run, seat) || !seat.commit || hasLostWorktree(seat) || (isAtLimit(run, seat) && !run.unattended);
+      isPausedByOwner(run, seat) ||
+      seat.rest ||
+      !seat.commit ||
+      hasLostWorktree(seat) ||
+      (isAtLimit(run, seat) && !run.unattended);
     return !isHeld && [run, seat];
   };
   const [run, seat] = await until(engine, runId, mayGoOn, signal);
@@ -70,15 +74,17 @@ export async function gateCall(
     assertRunning(latest);
     const call = newCall(latest, { id, seat: seat.id, tool: request.tool, action, judgement }, secrets);
     const watched = watchLoop(latest, call, digest.slice(0, 8));
-    const change = callRecorded(applyChange(latest, { put: watched }), call);
+    const change = callMade(applyChange(latest, { put: watched }), call);
     return { ...change, put: mergePuts(watched, change.put ?? {}) };
   });
 
   await until(
     engine,
     runId,
-    (latest) =>
-      !latest.calls.some((call) => call.id === id) && !isPausedByOwner(latest, byId(latest.seats, seat.id, "seat")),
+    (latest) => {
+      const own = byId(latest.seats, seat.id, "seat");
+      return !latest.calls.some((call) => call.id === id) && !isPausedByOwner(latest, own) && !own.rest;
+    },
     signal,
   );
   const call = findCall(engine.store, runId, id);

@@ -1,29 +1,27 @@
-// Running batches. Their rows are launched as they fall due, after any run ends and at start-up.
+// Starting, retrying and stopping batches. The queue launches their rows.
 
 import { basename } from "node:path";
 import type { z } from "zod";
 import { findFactory } from "../../config/factory/factory-file";
 import { fillFactory } from "../../config/factory/filling";
 import { readRows } from "../../config/factory/rows";
-import { LaunchInput, type Paging } from "../../core/api/inputs";
+import type { Paging } from "../../core/api/inputs";
 import { hasShipped } from "../../core/api/summary";
-import { messageOf, Problem } from "../../core/errors";
-import { type Batch, BatchChoices, type BatchInput, type BatchView, dueRows, viewBatch } from "../../core/model/batch";
+import { Problem } from "../../core/errors";
+import { type Batch, BatchChoices, type BatchInput, type BatchView } from "../../core/model/batch";
 import { carriedOver } from "../../core/model/factory";
 import { newId, now } from "../../core/model/items";
-import type { OfFactory } from "../../store/batches";
-import { findBatch, pendingBatches, putBatch, readBatches } from "../../store/batches";
+import { findBatch, type OfFactory, pendingBatches, readBatches } from "../../store/batches";
 import { rootOf } from "../../workspace/repository";
-import { type Engine, exclusively, runOf } from "../engine";
+import { type Engine, runOf } from "../engine";
 import { hashOfJson } from "../runs/definition";
 import { freeDisk } from "../runs/disk";
-import { draftRun, type LaunchRequest } from "../runs/drafting";
+import { draftRun } from "../runs/drafting";
 import { stopRun } from "../runs/ending";
-import { launch } from "../runs/launch";
-import { listRuns } from "../runs/lists";
-
-/** A launch that fails through no fault of its row is tried `again`, until the owner must see to it. */
-const FAULT_MS = { again: 5000, patience: 120_000 };
+import { assertQueueHasRoom } from "./adding";
+import { launchDue } from "./launching";
+import { inputOfRow, queueRows, viewOf } from "./rows";
+import { lineOf } from "./standing";
 
 function batchOf(engine: Engine, id: string): Batch {
   const batch = findBatch(engine.store, id);
@@ -35,31 +33,27 @@ function batchOf(engine: Engine, id: string): Batch {
   );
 }
 
-function viewOf(engine: Engine, batch: Batch): BatchView {
-  return viewBatch(batch, listRuns(engine, { batch: batch.id }));
-}
-
-function save(engine: Engine, batch: Batch): Promise<void> {
-  const pending = !batch.stopped && viewOf(engine, batch).rows.some(({ state }) => state === "waiting");
-  return engine.store.transact(() => putBatch(engine.store, batch, pending), true);
-}
-
 /** Newest first. */
 export function batchViews(engine: Engine, paging?: Paging, of?: OfFactory): BatchView[] {
   return readBatches(engine.store, paging, of).map((batch) => viewOf(engine, batch));
 }
 
+/** A row whose stage has come says what it waits for in the queue. */
 export function batchView(engine: Engine, id: string): BatchView {
-  return viewOf(engine, batchOf(engine, id));
+  const view = viewOf(engine, batchOf(engine, id));
+  for (const { entry, held } of lineOf(engine)) {
+    const row = entry.batch?.id === id && held?.hold !== "batch" && view.rows[entry.batch.row];
+    if (row) row.detail ||= held?.detail ?? "";
+  }
+  return view;
 }
 
-/** Whether some batch will launch a row without the owner. */
-export function isLaunchingRows(engine: Engine): boolean {
-  return pendingBatches(engine.store).some((batch) => viewOf(engine, batch).state === "running");
-}
-
-function wantedFor(batch: Batch, row: number): LaunchRequest {
-  return { ...LaunchInput.parse({ ...batch, values: batch.rows[row]?.values }), batch: { id: batch.id, row } };
+/** Stores what `change` gives, and launches the rows that have a place. */
+async function save(engine: Engine, id: string, change: () => Batch): Promise<BatchView> {
+  await engine.store.transact(() => queueRows(engine, change()), true);
+  engine.events.emit("queue");
+  await launchDue(engine);
+  return batchView(engine, id);
 }
 
 /** Every row is checked before the first is launched. */
@@ -76,77 +70,29 @@ export async function startBatch(
     ...{ format: 1, id, file: basename(input.file), ignored, stopped: false, at: now() },
     rows: rows.map((row) => ({ ...row, tries: 1, refusal: null })),
   };
-  await draftRun(engine, wantedFor(batch, 0));
-  await exclusively(engine, `batch/${id}`, async () => findBatch(engine.store, id) ?? save(engine, batch));
-  return advance(engine, id);
-}
-
-function advance(
-  engine: Engine,
-  id: string,
-  change: (batch: Batch, view: BatchView) => Promise<void> | void = () => {},
-): Promise<BatchView> {
-  return exclusively(engine, `batch/${id}`, async () => {
-    const batch = batchOf(engine, id);
-    const view = (): BatchView => viewOf(engine, batch);
-    await change(batch, view());
-    await save(engine, batch);
-    for (let [index] = dueRows(batch, view().rows); index !== undefined; [index] = dueRows(batch, view().rows)) {
-      try {
-        const refusal = await launchRow(engine, batch, index);
-        Object.assign(batch.rows[index] ?? {}, { refusal });
-        batch.fault = undefined;
-      } catch (error) {
-        awaitRepair(engine, batch, index, error);
-        break;
-      } finally {
-        await save(engine, batch);
-      }
-    }
-    return view();
-  });
-}
-
-/** Gives what is wrong with this one row, if anything. Any other fault is thrown: it would refuse the next row too. */
-async function launchRow(engine: Engine, batch: Batch, index: number): Promise<string | null> {
-  const factory = await findFactory(await rootOf(batch.repo), batch.factory);
-  try {
-    fillFactory(factory, batch.rows[index]?.values ?? {});
-  } catch (error) {
-    return faultText(error);
-  }
-  const runId = await launch(engine, wantedFor(batch, index), `batch/${batch.id}/${index}/${batch.rows[index]?.tries}`);
-  return viewOf(engine, batch).rows[index]?.state === "waiting"
-    ? `The record of its run, ${runId}, is damaged. Launch the factory with this row's values.`
-    : null;
-}
-
-/** The rows wait. If the fault lasts, only the one that met it fails. A full disk is waited out, as it is by runs. */
-function awaitRepair(engine: Engine, batch: Batch, index: number, error: unknown): void {
-  const [text, since] = [faultText(error), batch.fault?.since ?? now()];
-  const isFull = error instanceof Problem && error.kind === "no-room";
-  batch.fault = { text, since, lasts: !isFull && Date.now() - Date.parse(since) > FAULT_MS.patience };
-  if (batch.fault.lasts) Object.assign(batch.rows[index] ?? {}, { refusal: text });
-  else setTimeout(() => advance(engine, batch.id).catch(console.error), FAULT_MS.again).unref();
-}
-
-function faultText(error: unknown): string {
-  return error instanceof Problem ? `${error.message} ${error.fix}` : messageOf(error);
+  assertQueueHasRoom(engine, rows.length);
+  await draftRun(engine, inputOfRow(batch, 0));
+  return save(engine, id, () => findBatch(engine.store, id) ?? batch);
 }
 
 /** After runs were lost, their rows look as if they had never been launched. The owner decides whether they run again. */
 export async function holdBatches(engine: Engine): Promise<void> {
   for (const batch of readBatches(engine.store))
-    if (viewOf(engine, batch).state === "running") await save(engine, { ...batch, stopped: true });
+    if (viewOf(engine, batch).state === "running")
+      await engine.store.transact(() => queueRows(engine, { ...batch, stopped: true }), true);
 }
 
 /** Runs the failed rows again, or the one on `line`, which may get other values. A stopped batch goes on. */
-export function retryBatch(
+export async function retryBatch(
   engine: Engine,
   id: string,
   { line, values }: { line?: number | undefined; values?: Record<string, unknown> | undefined },
 ): Promise<BatchView> {
-  return advance(engine, id, async (batch, view) => {
+  const { repo, factory: name } = batchOf(engine, id);
+  const factory = await findFactory(await rootOf(repo), name);
+  return save(engine, id, () => {
+    const batch = batchOf(engine, id);
+    const view = viewOf(engine, batch);
     const failed = batch.rows.filter(
       (row, index) => view.rows[index]?.state === "failed" && (line ?? row.line) === row.line,
     );
@@ -157,7 +103,6 @@ export function retryBatch(
         "conflict",
       );
     if (values && line === undefined) throw new Problem("Other values are for one row.", "Name that row.");
-    const factory = await findFactory(await rootOf(batch.repo), batch.factory);
     for (const [index, row] of batch.rows.entries())
       if (view.rows[index]?.state === "waiting") row.values = carriedOver(factory.inputs, row.values);
     for (const row of failed)
@@ -166,23 +111,21 @@ export function retryBatch(
         tries: row.tries + (row.refusal ? 0 : 1),
         refusal: null,
       });
-    Object.assign(batch, { stopped: false, fault: undefined });
+    return { ...batch, stopped: false, fault: undefined };
   });
 }
 
 export async function stopBatch(engine: Engine, id: string): Promise<BatchView> {
-  const { rows } = await advance(engine, id, (batch) => void Object.assign(batch, { stopped: true }));
+  const { rows } = await save(engine, id, () => ({ ...batchOf(engine, id), stopped: true }));
   await Promise.all(rows.map(({ state, run }) => state === "running" && run && stopRun(engine, { runId: run })));
   return batchView(engine, id);
 }
 
-/** A row that ships gives up its worktrees, or a long batch would fill the disk. Its branch has the work. */
-export function runBatches(engine: Engine): void {
+/** Queues the rows that an earlier format left. From then on, a row that ships gives up its worktrees, or a long batch would fill the disk. */
+export async function resumeBatches(engine: Engine): Promise<void> {
   engine.events.on("event", ({ type, runId }) => {
-    const run = runOf(engine, runId);
-    if (!run.factory?.batch || !run.closed || !type.startsWith("run.")) return;
-    if (type === "run.closed" && hasShipped(run)) freeDisk(engine, runId).catch(console.error);
-    advance(engine, run.factory.batch.id).catch(console.error);
+    const run = type === "run.closed" ? runOf(engine, runId) : undefined;
+    if (run?.factory?.batch && hasShipped(run)) freeDisk(engine, runId).catch(console.error);
   });
-  for (const { id } of pendingBatches(engine.store)) advance(engine, id).catch(console.error);
+  for (const batch of pendingBatches(engine.store)) await engine.store.transact(() => queueRows(engine, batch), true);
 }

@@ -39,8 +39,12 @@ import { newPlan, planApproved } from "../tasks/planning";
 import { hashOf, hashOfJson, loadDefinition, type Origin } from "./definition";
 import { askingOnce, preflight, standInFor, standInNotice } from "./preflight";
 
-/** `batch` is for a batch's own launches. `isDry` leaves out what only starting would need: a sign-in, and submodules. */
-export type LaunchRequest = z.output<typeof LaunchInput> & { batch?: FromFactory["batch"]; isDry?: boolean };
+/** `queued` and `batch` are for the queue's own launches. `isDry` leaves out what only starting would need: a sign-in, and submodules. */
+export type LaunchRequest = z.output<typeof LaunchInput> & {
+  queued?: boolean;
+  batch?: FromFactory["batch"];
+  isDry?: boolean;
+};
 
 const NETWORK_OPEN = "The run has no sandbox, so its commands can reach any host, whatever you chose for the network.";
 
@@ -165,6 +169,8 @@ export async function draftRun(engine: Engine, input: LaunchRequest): Promise<Ch
     ending: null,
     stopped: false,
     pausedAt: null,
+    queued: input.queued ?? false,
+    cappedAt: null,
     failure: null,
     landing: null,
     closed: false,

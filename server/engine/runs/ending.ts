@@ -82,7 +82,7 @@ export function processesEnded(run: Run): Change {
   return {
     event: { type: "run.closing", text: "The run's processes have ended" },
     put: {
-      seats: run.seats.filter(isAlive).map((seat) => inState(seat, "exited")),
+      seats: run.seats.filter((seat) => isAlive(seat) || seat.rest).map((seat) => inState(seat, "exited")),
       checks: run.checks.filter(isPending).map(cancelledCheck),
       calls: withdrawCalls(run),
       deliveries: run.deliveries.filter(({ state }) => state === "queued").map(droppedDelivery),

@@ -117,10 +117,21 @@ export async function resumeRun(engine: Engine, target: Target, { use, hash }: R
     if (!run.pausedAt) return null;
     const adopted = adopt?.(run);
     const text = `The owner resumed the run${adopted ? `, with ${plural(drift?.changes.length ?? 0, "changed field")}` : ""}`;
-    const seats = applyChange(run, { put: adopted?.put }).seats.map((seat) => restarted(run, seat));
-    const facts = { ...adopted?.facts, pausedAt: null, restedMs: run.restedMs + Date.now() - Date.parse(run.pausedAt) };
-    return { event: { type: "run.resumed", text }, facts, put: { ...adopted?.put, seats } };
+    const { facts, put } = resumed(applyChange(run, { put: adopted?.put }));
+    return {
+      event: { type: "run.resumed", text },
+      facts: { ...adopted?.facts, ...facts },
+      put: { ...adopted?.put, ...put },
+    };
   });
+}
+
+/** What ends a run's pause, so that no limit counts it. */
+export function resumed(run: Run): Required<Pick<Change, "facts" | "put">> {
+  return {
+    facts: { pausedAt: null, restedMs: run.restedMs + Date.now() - Date.parse(run.pausedAt ?? now()) },
+    put: { seats: run.seats.map((seat) => restarted(run, seat)) },
+  };
 }
 
 function assertChosen(

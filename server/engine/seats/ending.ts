@@ -40,7 +40,7 @@ export async function stopSeat(engine: Engine, target: SeatTarget, signal: Abort
   const run = runOf(engine, target.runId);
   const { launches } = byId(run.seats, target.seat, "seat");
   const isQuiet = ({ seats }: Run): boolean =>
-    seats.some(({ id, state, commit }) => id === target.seat && (state !== "working" || !commit));
+    seats.some(({ id, state, commit, rest }) => id === target.seat && (state !== "working" || !commit || rest));
   await Promise.race([until(engine, run.id, isQuiet, signal), delay(GRACE_MS, undefined, { ref: false })]);
   await endTree(processTreeOf(engine.home, run, target.seat));
   const isGone = (seat: Seat): boolean => !isAlive(seat) || seat.launches > launches;
@@ -48,6 +48,10 @@ export async function stopSeat(engine: Engine, target: SeatTarget, signal: Abort
 }
 
 export function seatStopped(run: Run, seat: Seat): Change {
+  if (seat.rest && !seat.retired) {
+    const seats = [{ ...seat, rest: { ...seat.rest, ended: true } }];
+    return { event: { type: "seat.stopped", seat: seat.id, text: `${seat.id} rests` }, put: { seats } };
+  }
   const after = { ...inState(seat, seat.retired ? "exited" : "new"), restarts: false };
   const text = `The program of ${seat.id} was ended${seat.retired || isSeatSetAside(run, seat.id) ? "" : ", and will start again"}`;
   return {

@@ -19,6 +19,7 @@ import { assertUnobstructed } from "../../workspace/obstacles";
 import { processTreeOf } from "../../workspace/run-place";
 import { seatEnv } from "../../workspace/seat-env";
 import { commit, type Engine, runOf, type SeatTarget } from "../engine";
+import { waitForPlace } from "../queue/caps";
 import { systemPromptOf } from "./briefing";
 import { seatStopped, withSeat } from "./ending";
 import { seatCrashed } from "./recovery";
@@ -33,6 +34,7 @@ const START_MS = { dialog: 15_000, launch: 90_000 };
 export async function runSeat(engine: Engine, target: SeatTarget, signal: AbortSignal): Promise<void> {
   const run = runOf(engine, target.runId);
   const seat = byId(run.seats, target.seat, "seat");
+  if (seat.state === "new" && (await waitForPlace(engine, target, signal)) === "waited") return;
   if (seat.state === "new" && !(await withSeat(engine, target, () => start(engine, target)))) return;
 
   signal.throwIfAborted();
@@ -55,7 +57,7 @@ export async function runSeat(engine: Engine, target: SeatTarget, signal: AbortS
   await commit(engine, target, (latest) => {
     const gone = byId(latest.seats, seat.id, "seat");
     if (latest.endedAt) return null;
-    return gone.retired || gone.restarts || isSeatSetAside(latest, gone.id)
+    return gone.retired || gone.restarts || gone.rest || isSeatSetAside(latest, gone.id)
       ? seatStopped(latest, gone)
       : seatCrashed(latest, gone, { kind: "exited", cause, output, fix });
   });

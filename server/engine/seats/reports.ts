@@ -18,6 +18,7 @@ import { RUNTIMES } from "../../runtimes/runtimes";
 import { secretsOf } from "../../workspace/sandbox/confine";
 import { recordResult, withdrawCalls } from "../calls/calls";
 import { commit, type Engine, runOf, type SeatTarget, until } from "../engine";
+import { waitForPlace } from "../queue/caps";
 import { forgetWords } from "../runs/privacy";
 import { answeredInPassing } from "../tasks/answers";
 import { afterProviderError } from "./provider-errors";
@@ -35,6 +36,8 @@ export async function recordSeatReport(engine: Engine, target: SeatTarget, repor
     if (run.endedAt || seat.state === "exited") return null;
     if (report.type === "delivered") return delivered(run, seat, report.deliveries);
     if (report.type === "usage") return used(run, seat, report);
+    // A program that is being ended may say that it was interrupted, which must not withdraw its calls.
+    if (seat.rest) return null;
     if (report.type === "timed-out") {
       const title = `A call was ended after ${report.seconds} s`;
       const delivery = newDelivery({
@@ -153,16 +156,20 @@ function used(
   return {
     event: { type: "seat.usage", seat: seat.id, text: `${seat.id} used ${tokens} tokens` },
     put: { seats: [counted] },
+    spent: run.rehearsal || seat.subscription ? 0 : (cost ?? 0),
   };
 }
 
 /** Waits until there is something for the seat. */
-export function awaitInbox(engine: Engine, { runId, seat }: SeatTarget, signal: AbortSignal): Promise<Inbox> {
+export async function awaitInbox(engine: Engine, { runId, seat }: SeatTarget, signal: AbortSignal): Promise<Inbox> {
   const look = (run: Run): Inbox | false => {
     const deliveries = deliverable(run, byId(run.seats, seat, "seat")).map(({ id, text }) => ({ id, text }));
     return deliveries.length > 0 && { deliveries };
   };
-  return until(engine, runId, look, signal);
+  for (;;) {
+    const inbox = await until(engine, runId, look, signal);
+    if ((await waitForPlace(engine, { runId, seat }, signal)) === "free") return inbox;
+  }
 }
 
 /** Null if the run is no rehearsal. */

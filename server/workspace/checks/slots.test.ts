@@ -25,3 +25,16 @@ test("a check does not wait behind exclusive mutants that wait themselves", asyn
   await spare;
   expect(order).toEqual(["check", "mutants"]);
 });
+
+test("no more checks run at once than the cap allows, and mutants make way for one", async () => {
+  const slots = createSlots(2);
+  const first = await takeSlots(slots, false, signal);
+  const release = await takeSpareSlots(slots, false, signal, () => release());
+  await takeSlots(slots, false, signal);
+  const third = vi.fn();
+  const waiting = takeSlots(slots, false, signal).then(third);
+  await new Promise(setImmediate);
+  expect(third).not.toHaveBeenCalled();
+  first();
+  await waiting;
+});

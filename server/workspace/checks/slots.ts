@@ -1,19 +1,20 @@
 // Letting checks run side by side on one machine, but for those that must run alone.
 import { Semaphore } from "async-mutex";
 
-const ALL_SLOTS = 1000;
+/** Enough that each cap up to 64 divides them into that many shares. */
+const ALL_SLOTS = 4096;
 
-/** `spare` is the work that holds slots only until a check needs them. */
-export type Slots = { free: Semaphore; spare: Set<{ exclusive: boolean; giveWay(): void }> };
+/** `cap` is how many checks run at once. `spare` is the work that holds slots only until a check needs them. */
+export type Slots = { cap: number; free: Semaphore; spare: Set<{ giveWay(): void }> };
 
-export function createSlots(): Slots {
-  return { free: new Semaphore(ALL_SLOTS), spare: new Set() };
+export function createSlots(cap = ALL_SLOTS): Slots {
+  return { cap, free: new Semaphore(ALL_SLOTS), spare: new Set() };
 }
 
 /** An exclusive check takes every slot, so it waits for all others, and they for it. */
 export function takeSlots(slots: Slots, exclusive: boolean, signal: AbortSignal): Promise<() => void> {
-  for (const other of slots.spare) if (exclusive || other.exclusive) other.giveWay();
-  return acquire(slots.free, exclusive, 1, signal);
+  if (slots.free.getValue() < shareOf(slots, exclusive)) for (const other of slots.spare) other.giveWay();
+  return acquire(slots, exclusive, 1, signal);
 }
 
 /** Waits behind every check, and calls `giveWay` once one waits for these slots. */
@@ -23,8 +24,8 @@ export async function takeSpareSlots(
   signal: AbortSignal,
   giveWay: () => void,
 ): Promise<() => void> {
-  const release = await acquire(slots.free, exclusive, 0, signal);
-  const holder = { exclusive, giveWay };
+  const release = await acquire(slots, exclusive, 0, signal);
+  const holder = { giveWay };
   slots.spare.add(holder);
   return () => {
     slots.spare.delete(holder);
@@ -32,12 +33,16 @@ export async function takeSpareSlots(
   };
 }
 
-function acquire(free: Semaphore, exclusive: boolean, priority: number, signal: AbortSignal): Promise<() => void> {
+function shareOf({ cap }: Slots, exclusive: boolean): number {
+  return exclusive ? ALL_SLOTS : Math.floor(ALL_SLOTS / cap);
+}
+
+function acquire(slots: Slots, exclusive: boolean, priority: number, signal: AbortSignal): Promise<() => void> {
   signal.throwIfAborted();
   return new Promise((resolve, reject) => {
     const giveUp = (): void => reject(signal.reason);
     signal.addEventListener("abort", giveUp);
-    void free.acquire(exclusive ? ALL_SLOTS : 1, priority).then(([, release]) => {
+    void slots.free.acquire(shareOf(slots, exclusive), priority).then(([, release]) => {
       signal.removeEventListener("abort", giveUp);
       return signal.aborted ? release() : resolve(release);
     });

@@ -1,40 +1,50 @@
 // Landing several runs at once, after Muster has proved them together.
 import { useMutation } from "@tanstack/react-query";
 import { GitMerge } from "lucide-react";
-import { useState } from "react";
+import { useEffect, useRef, useState } from "react";
+import { post } from "@/components/client/http";
+import { Button, type Look } from "@/components/ui/button";
+import { Dialog } from "@/components/ui/dialog";
+import { folderName } from "@/components/ui/format";
+import { isCommand } from "@/components/ui/keys";
+import { TickBox } from "@/components/ui/tick-box";
 import type { LandAllInput, LandedAll } from "@/server/core/api/landing";
-import type { HomeView } from "@/server/core/api/views";
-import { isReadyToLand } from "@/server/core/model/need";
 import { headline, plain, plural } from "@/server/core/text";
-import { post } from "../client/http";
-import { Button } from "../ui/button";
-import { Dialog } from "../ui/dialog";
-import { folderName } from "../ui/format";
-import { TickBox } from "../ui/tick-box";
 
 type Ready = { run: string; commit: string; goal: string; repo: string };
 
-export function LandAll({ home }: { home: HomeView }) {
+/** Those in `skipped` start unticked. Shift+L opens it. */
+export function LandAll({ ready, skipped = [], look }: { ready: Ready[]; skipped?: string[] } & Pick<Look, "look">) {
   // The dialog keeps the runs that it opened with, so none lands that the owner has not seen.
   const [shown, setShown] = useState<Ready[] | null>(null);
-  const ready = home.needs.filter(isReadyToLand).map(({ runId, commit }): Ready => {
-    const { goal = runId, repo = "" } = home.needing?.find(({ id }) => id === runId) ?? {};
-    return { run: runId, commit, goal: headline(plain(goal)), repo: folderName(repo) };
-  });
+  const button = useRef<HTMLButtonElement>(null);
+  useEffect(() => {
+    const listen = (event: KeyboardEvent) => isCommand(event) && event.key === "L" && button.current?.click();
+    document.addEventListener("keydown", listen);
+    return () => document.removeEventListener("keydown", listen);
+  }, []);
+  const count = ready.filter(({ run }) => !skipped.includes(run)).length;
   return (
     <>
-      {ready.length > 1 && (
-        <Button small onClick={() => setShown(ready)}>
-          <GitMerge aria-hidden /> Land all {ready.length}
+      {ready.length > 0 && (
+        <Button
+          ref={button}
+          small={!look}
+          look={look}
+          title="Shift+L"
+          disabled={count === 0}
+          onClick={() => setShown(ready)}
+        >
+          <GitMerge aria-hidden /> Land {count === ready.length ? `all ${count}` : `${count} of ${ready.length}`}
         </Button>
       )}
-      {shown && <LandAllDialog runs={shown} onClose={() => setShown(null)} />}
+      {shown && <LandAllDialog runs={shown} skipped={skipped} onClose={() => setShown(null)} />}
     </>
   );
 }
 
-function LandAllDialog({ runs, onClose }: { runs: Ready[]; onClose: () => void }) {
-  const [picked, setPicked] = useState(runs.map(({ run }) => run));
+function LandAllDialog({ runs, skipped, onClose }: { runs: Ready[]; skipped: string[]; onClose: () => void }) {
+  const [picked, setPicked] = useState(runs.map(({ run }) => run).filter((run) => !skipped.includes(run)));
   const landing = useMutation({ mutationFn: (input: LandAllInput) => post<LandedAll>("/api/landings", input) });
   const chosen = runs.filter(({ run }) => picked.includes(run));
   const land = () =>
@@ -61,7 +71,7 @@ function LandAllDialog({ runs, onClose }: { runs: Ready[]; onClose: () => void }
       >
         {runs.map(({ run, goal, repo }) => (
           <TickBox key={run} value={run} picked={picked} onChange={setPicked}>
-            {goal} <span className="text-muted">· {repo}</span>
+            {headline(plain(goal))} <span className="text-muted">· {folderName(repo)}</span>
           </TickBox>
         ))}
       </fieldset>

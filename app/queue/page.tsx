@@ -1,0 +1,2 @@
+// The queue.
+export { QueuePage as default } from "@/components/queue/queue-page";
