@@ -72,8 +72,8 @@ test("a report can be verified, keeps markup as text, and the API answers as it 
   expect((await published).stdout).toBe(PULL_REQUEST);
   expect(readFileSync(reading, "utf8")).toBe(earlier);
   closeSync(reading);
-  expect(world.git(hub.remote, "for-each-ref", "--format=%(refname:short) %(objectname)")).toBe(
-    `muster/${id} ${commit}`,
+  expect(world.git(hub.remote, "for-each-ref", "--format=%(refname:short) %(tree) %(authorname)")).toBe(
+    `muster/${id} ${world.git(repo, "rev-parse", `${commit}^{tree}`)} Owner`,
   );
   expect(world.git(repo, "rev-parse", "main")).toBe(run.base);
   const { args, body } = hub.asked();

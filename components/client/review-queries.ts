@@ -1,9 +1,10 @@
 // What a reviewer reads of a run. These ask git, so they are keyed by what changes them and not refreshed by each event.
 
 import { useQuery } from "@tanstack/react-query";
+import type { PullRequestPreview } from "@/server/core/api/forge";
 import type { TargetView } from "@/server/core/api/landing";
 import type { Lane } from "@/server/core/api/timeline";
-import type { Artifact, FileView, PullRequestPreview, Reference } from "@/server/core/api/views";
+import type { Artifact, FileView, Reference } from "@/server/core/api/views";
 import type { Run } from "@/server/core/model/run";
 import { headCommit } from "@/server/core/proof/head";
 import { get, runPath } from "./http";
@@ -34,10 +35,12 @@ export function useTarget({ id, base, closed }: Run) {
   });
 }
 
-export function usePullRequest(id: string) {
+/** `query` holds the owner's choices of branches and remotes. */
+export function usePullRequest(id: string, query: string) {
   return useQuery({
-    queryKey: ["run", id, "pull-request"],
-    queryFn: () => get<PullRequestPreview>(runPath(id, "pull-request")),
+    queryKey: ["run", id, "pull-request", query],
+    queryFn: () => get<PullRequestPreview>(`${runPath(id, "pull-request")}?${query}`),
+    placeholderData: (last) => last,
     gcTime: 0,
   });
 }

@@ -5,12 +5,14 @@ import { useRouter } from "next/navigation";
 import { useState } from "react";
 import type { LaunchInput } from "@/server/core/api/inputs";
 import type { Suggestion } from "@/server/core/api/suggestion";
+import type { PullRequestChoices } from "@/server/core/model/forge";
 import { plannerOf } from "@/server/core/plan/planning";
 import { post } from "../client/http";
 import { useLaunchPreview, useRuntimes } from "../client/queries";
 import { queueUrl, runUrl } from "../client/urls";
 import { NO_PRE_APPROVAL, PreApproveFields, readPreApproval } from "../shared/launch/pre-approve";
 import { Prepared, usePrepare } from "../shared/launch/prepare";
+import { PullRequestOption } from "../shared/launch/pull-request-fields";
 import { useQueueCommand } from "../shared/queue/queries";
 import { Button } from "../ui/button";
 import { Field, Form, Input, TextArea } from "../ui/field";
@@ -20,6 +22,7 @@ import { useSettled } from "../ui/use-settled";
 import { AgentFields } from "./agent-fields";
 import { AttemptsField } from "./attempts-field";
 import { ComputeFields } from "./compute-fields";
+import { IssueField, readIssue } from "./issue-field";
 import { isUsable } from "./lineup";
 import { Loosenings } from "./loosenings";
 import { type NetworkDraft, readNetwork, toNetworkDraft } from "./network-draft";
@@ -42,6 +45,8 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string;
   const [repo, setRepo] = useState(prefill.repo);
   const [base, setBase] = useState("");
   const [goal, setGoal] = useState(prefill.goal);
+  const [issueText, setIssueText] = useState("");
+  const [pr, setPr] = useState<PullRequestChoices>();
   const [teamName, setTeamName] = useState(prefill.team);
   const [attempts, setAttempts] = useState(1);
   const [rehearsal, setRehearsal] = useState("");
@@ -75,7 +80,8 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string;
   const privateBy = preview?.storeBodies === false ? "project" : team?.storeBodies === false ? "team" : null;
   const script = rehearsal.trim();
   const programs = { all: runtimes.data ?? [], rehearsing: script !== "" };
-  const work = readWork(workDraft, goal, team);
+  const issue = readIssue(issueText);
+  const work = readWork(workDraft, issue ? "" : goal, team);
   const takesAttempts = team !== undefined && !plannerOf({ team }) && !work.given.question && !work.given.plan;
   const choices = useTeamChoices(team, programs, takesAttempts && attempts > 1 ? attempts : undefined);
   const wanted = Object.values(choices?.team.agents ?? {}).map(({ runtime }) => runtime);
@@ -94,7 +100,8 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string;
   const missing = [
     !preview && `Name a git repository${revision && ", and a base that it has,"} to launch.`,
     !team && "Choose a team to launch.",
-    !goal.trim() && "Write a goal to launch.",
+    issue === null && "Correct the issue to launch.",
+    !goal.trim() && !issue && "Write a goal to launch.",
     !script && runtimes.isPending && "Looking for agent programs…",
     unusable &&
       !script &&
@@ -112,7 +119,9 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string;
       : {
           repo: path,
           base: revision || undefined,
-          goal,
+          goal: goal.trim() ? goal : undefined,
+          issue: issue ?? undefined,
+          pr: work.given.question ? undefined : pr,
           team: team?.name,
           rehearsal: script || undefined,
           authorize,
@@ -156,6 +165,7 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string;
             onApply={apply}
           />
         )}
+        <IssueField value={issueText} onChange={setIssueText} />
         <TeamField
           repo={path}
           teams={preview?.teams ?? []}
@@ -198,6 +208,7 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string;
             />
           )}
         </Field>
+        {!work.given.question && <PullRequestOption choices={pr} onChange={setPr} />}
         <TickBox value="private" fixed={privateBy !== null} picked={ticked} onChange={setTicked}>
           <span className="font-medium">Private run</span>{" "}
           <span className="block text-muted text-xs">

@@ -1,6 +1,6 @@
 // What a run is: its goal, repository and branch, and the ways to end it.
 
-import { Clock, Factory, FileCheck, FolderGit2, GitBranch, HardDrive, Lock } from "lucide-react";
+import { CircleDot, Clock, Factory, FileCheck, FolderGit2, GitBranch, HardDrive, Lock } from "lucide-react";
 import { hasShipped } from "@/server/core/api/summary";
 import type { RunView } from "@/server/core/api/views";
 import { explanationOf } from "@/server/core/proof/account";
@@ -11,6 +11,7 @@ import { useDisk } from "../client/queries";
 import { batchUrl, factoriesUrl, runUrl } from "../client/urls";
 import { ArchiveButton } from "../shared/decisions/archive";
 import { StopButton } from "../shared/decisions/stop";
+import { ForgeLink } from "../shared/forge/forge-link";
 import { DiskFigure } from "../shared/runs/disk-use";
 import { RehearsalMark, WarningsMark } from "../shared/runs/marks";
 import { ButtonLink } from "../ui/button";
@@ -42,6 +43,11 @@ export function RunHeader({ run, report }: Pick<RunView, "run" | "report">) {
         )}
         <div className="mt-1 flex flex-wrap items-center gap-x-2 text-muted text-xs">
           {run.rehearsal && <RehearsalMark />}
+          {run.issue && (
+            <span className={FACT}>
+              <CircleDot aria-hidden /> <ForgeLink url={run.issue.url}>Issue #{run.issue.number}</ForgeLink>
+            </span>
+          )}
           {run.private && (
             <Badge title="Only hashes of delivered messages are kept.">
               <Lock aria-hidden /> Private

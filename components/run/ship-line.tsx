@@ -15,6 +15,7 @@ import { plural, short } from "@/server/core/text";
 import { describeChoice } from "@/server/core/workflow/attempt-text";
 import { isCapped } from "@/server/core/workflow/budget";
 import { isSettled, makesCommit, partsOf } from "@/server/core/workflow/graph";
+import { awaitsPush, isMerged } from "@/server/core/workflow/publishing";
 import { LandButton } from "../shared/decisions/land";
 import { OverrideButton } from "../shared/decisions/override";
 import { Reasons } from "../shared/decisions/reasons";
@@ -22,8 +23,9 @@ import { Answer, UNCHECKED } from "../shared/runs/answer";
 import { targetName } from "../ui/format";
 import { Prose } from "../ui/text";
 import { type Tone, ToneIcon } from "../ui/tone";
-import { PullRequestButton, PullRequestLink } from "./decisions/pull-request";
+import { PullRequestButton } from "./decisions/pull-request";
 import { Behind } from "./decisions/update";
+import { PullRequestStatus } from "./pull-request-status";
 import { progressOf } from "./tasks/progress";
 
 const TINTS: Partial<Record<Tone, string>> = { good: "border-good/30 bg-good/6", bad: "border-bad/25 bg-bad/5" };
@@ -31,12 +33,14 @@ const TINTS: Partial<Record<Tone, string>> = { good: "border-good/30 bg-good/6",
 export function ShipLine({ run, needs }: { run: Run; needs: Need[] }) {
   const { tone, title, detail } = standing(run, needs.length > 0);
   const reasons = shipGate(run);
-  const listed = listedReasons(run, reasons).map((reason) => briefly(run, reason));
   const choice = describeChoice(run);
+  const listed = (isMerged(run) ? [] : listedReasons(run, reasons)).map((reason) => briefly(run, reason));
   const explanation = explanationOf(run);
   const answer = outcome(run) === "answered" ? answerOf(run) : (run.endedAt || ships(run)) && explanation;
   const cardOverrides = needs.some(({ kind }) => kind === "rounds" || kind === "unproven");
-  const canOverride = !ships(run) && headClaim(run) && !run.archived && !cardOverrides;
+  const isDelivered = run.landed !== null || isMerged(run);
+  const isPushed = run.pullRequest?.state === "open" && run.pullRequest.commit === headCommit(run);
+  const canOverride = !ships(run) && !isMerged(run) && headClaim(run) && !run.archived && !cardOverrides;
   return (
     <div
       role="status"
@@ -54,13 +58,13 @@ export function ShipLine({ run, needs }: { run: Run; needs: Need[] }) {
           {isOverridden(run) && <Prose text={`Overridden by you: ${run.override?.reason}`} />}
           {answer && <Answer text={answer} />}
           {listed.length > 0 && <Reasons reasons={listed} compact={!run.endedAt} />}
-          {run.pullRequest && <PullRequestLink {...run.pullRequest} head={run.landed ? null : headCommit(run)} />}
-          {makesCommit(run) && !run.landed && !run.archived && <Behind run={run} />}
+          <PullRequestStatus run={run} />
+          {makesCommit(run) && !isDelivered && !run.archived && <Behind run={run} />}
         </div>
       </div>
-      {ships(run) && makesCommit(run) && !run.landed && !explanation && (
+      {ships(run) && makesCommit(run) && !isDelivered && !explanation && (
         <div className="flex flex-wrap gap-2 max-sm:mb-1.5 max-sm:ml-6.5">
-          {run.pullRequest?.commit !== headCommit(run) && <PullRequestButton run={run} />}
+          {!isPushed && !awaitsPush(run) && <PullRequestButton run={run} />}
           <LandButton runId={run.id} />
         </div>
       )}
@@ -109,6 +113,7 @@ function standing(run: Run, waiting: boolean): { tone: Tone; title: string; deta
     const detail = `on ${targetName(run.landed.branch)} as ${short(run.landed.commit)}. Landing pushed nothing.`;
     return { tone: "good", title: "Landed", detail };
   }
+  if (isMerged(run)) return { tone: "good", title: "Merged", detail: "on the forge. Pull to get the work." };
   if (outcome(run) === "answered") return { tone: "good", title: "Answered", detail: UNCHECKED };
   if (ships(run) && explanationOf(run))
     return { tone: "quiet", title: "Nothing was changed", detail: "There is nothing to land. The team says:" };

@@ -2,11 +2,13 @@
 
 import type { DecisionInput } from "../core/api/inputs";
 import { Problem } from "../core/errors";
+import { MORE_ROUNDS } from "../core/model/forge";
 import { isForTheTeam } from "../core/model/left-behind";
 import type { Need } from "../core/model/need";
 import type { Question } from "../core/model/task";
 import { plural } from "../core/text";
 import { handleOf } from "./choose";
+import { tokenIn } from "./pull-request";
 
 const VERBS = ["approve", "deny", "answer"] as const;
 export type Verb = (typeof VERBS)[number];
@@ -94,6 +96,21 @@ export function choicesFor(need: Need): Partial<Record<Verb, Choice>> {
       };
     case "rounds":
       return { approve: rework("allow another round", need.commit), deny: fixed("stop the run", "stop") };
+    case "forge": {
+      const { variable } = need.fault;
+      const does = variable ? `try again, with the ${variable} of this shell` : "try again";
+      return {
+        approve: { does, request: () => ["pull-request/look", { token: tokenIn(variable) }] },
+        deny: unfollow(need.url),
+      };
+    }
+    case "forge-rounds": {
+      const more = { rounds: need.rounds + MORE_ROUNDS };
+      return {
+        approve: fixed(`allow ${MORE_ROUNDS} more rounds`, "pull-request/follow", more),
+        deny: unfollow(need.url),
+      };
+    }
     case "limit":
     case "unproven":
     case "finished":
@@ -144,6 +161,12 @@ function fixed(does: string, path: string, body: object = {}): Choice {
 
 function noted(does: string, path: string, body: object): Choice {
   return { args: NOTE, does, request: ({ note }) => [path, { ...body, note }] };
+}
+
+function unfollow(url: string | null): Choice {
+  return fixed(url ? "stop following the pull request" : "open no pull request", "pull-request/follow", {
+    follow: false,
+  });
 }
 
 function retry(seat: string): Choice {

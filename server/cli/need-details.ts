@@ -86,6 +86,10 @@ function linesOf(need: Need): Line[] {
             ...need.reasons.map(reasonLine),
             ...(need.leftBehind?.reasons ?? []).map(({ detail }) => `Left by Land all: ${detail}`),
           ];
+    case "forge":
+      return [need.url, need.fault.error, need.fault.fix];
+    case "forge-rounds":
+      return [need.url, ...need.titles.map((title) => `Waits: ${title}`)];
     case "stalled":
     case "limit":
       return [];

@@ -2,6 +2,8 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { AmendFlags } from "./amend";
 import type { DecideFlags } from "./decide";
+import { withPullRequestFlags } from "./forge-flags";
+import type { PullRequestFlags } from "./pull-request";
 import type { StatusFlags } from "./status";
 import type { SteerFlags } from "./steer";
 
@@ -15,10 +17,7 @@ function pageNumber(text: string): number {
 export function addOwnerCommands(program: Command): void {
   const command = (usage: string, description: string): Command =>
     program.command(usage).description(description).option("--json", "print the result as one JSON value");
-  const steering = (
-    verb: "pause" | "resume" | "stop" | "land" | "update" | "pr" | "archive",
-    description: string,
-  ): Command =>
+  const steering = (verb: "pause" | "resume" | "stop" | "land" | "update" | "archive", description: string): Command =>
     command(`${verb} [run]`, description).action(async (run: Given, flags: SteerFlags) =>
       (await import("./steer"))[verb](run, flags),
     );
@@ -77,8 +76,13 @@ export function addOwnerCommands(program: Command): void {
         "message",
       ),
     );
-  steering("update", "merge the target branch into a run, and prove the result");
-  steering("pr", "push a run's branch, and open a pull request with gh").option("--title <text>", "its title");
+  steering("update", "fetch the target branch, merge it into a run, and prove the result");
+  withPullRequestFlags(command("pr [run]", "push a run's work, and open or update its pull request"))
+    .option("--title <text>", "its title")
+    .option("--follow", "answer its CI, reviews and conflicts from now on")
+    .option("--no-follow", "stop that")
+    .option("--look", "look at it now, or try a failed step again")
+    .action(async (run: Given, flags: PullRequestFlags) => (await import("./pull-request")).pr(run, flags));
   steering("archive", "put an ended run away, and free its disk");
 
   command("open [run]", "open the dashboard with a fresh sign-in link")

@@ -9,34 +9,35 @@ import { messageOf, Problem } from "../core/errors";
 import { LIMITS } from "../core/limits";
 import { HostPattern, type NetworkSetting } from "../core/model/rules";
 import { Measure, type Profile, RuntimeName } from "../core/model/team";
+import { type ForgeFlags, pullRequestChoices } from "./forge-flags";
 import { launchPaths, pathFrom } from "./launch-paths";
 
 export type FollowFlags = { unattended?: boolean; json?: boolean; detach?: boolean };
 
-export type RunFlags = FollowFlags & {
-  goal?: string;
-  goalFile?: string;
-  issue?: number;
-  base?: string;
-  factory?: string;
-  set?: string[];
-  prepare?: boolean;
-  team: string;
-  rehearse?: string;
-  private?: boolean;
-  network?: string;
-  plan?: string;
-  input?: string;
-  question?: boolean;
-  allowPackage?: string[];
-  allowPath?: string[];
-  allowCommand?: string[];
-  allowFor: number;
-  profile?: Profile;
-  agent?: string[];
-  attempts?: number;
-  limit?: string[];
-};
+export type RunFlags = FollowFlags &
+  ForgeFlags & {
+    goal?: string;
+    goalFile?: string;
+    base?: string;
+    factory?: string;
+    set?: string[];
+    prepare?: boolean;
+    team: string;
+    rehearse?: string;
+    private?: boolean;
+    network?: string;
+    plan?: string;
+    input?: string;
+    question?: boolean;
+    allowPackage?: string[];
+    allowPath?: string[];
+    allowCommand?: string[];
+    allowFor: number;
+    profile?: Profile;
+    agent?: string[];
+    attempts?: number;
+    limit?: string[];
+  };
 
 export async function launchInput(dir: string, flags: RunFlags): Promise<LaunchInput> {
   return {
@@ -45,6 +46,7 @@ export async function launchInput(dir: string, flags: RunFlags): Promise<LaunchI
     ...launchPaths({ repo: dir, team: flags.team, rehearsal: flags.rehearse, plan: flags.plan }),
     goal: flags.goalFile === undefined ? flags.goal : await readGoal(dir, flags.goalFile),
     issue: flags.issue,
+    pr: pullRequestChoices(flags),
     base: flags.base,
     input: flags.input === undefined ? undefined : (await readYaml(pathFrom(dir, flags.input), z.unknown())).value,
     question: flags.question,

@@ -8,17 +8,18 @@ import type { Run } from "../core/model/run";
 import { Measure } from "../core/model/team";
 import { plain, short } from "../core/text";
 import { formatAmount } from "../core/workflow/budget";
+import { awaitsPush } from "../core/workflow/publishing";
 import { isBlank, startRepository } from "../workspace/habits";
 import type { Client } from "./client";
 import { runPage, signInLink } from "./client";
-import { connect, eventPages } from "./connection";
+import { connect, eventPages, type ServerConnection } from "./connection";
 import { surviveHangUp } from "./hang-up";
 import { withServer } from "./own-server";
 import { type FollowFlags, launchInput, type RunFlags } from "./run-flags";
 
 /** The events worth a line of progress. */
 const SHOWN =
-  /^(factory\.|context\.|seat\.compacted|run\.(launched|stopped|overridden|paused|resumed|failed)|seat\.(started|failed|crashed|worktree-lost|paused|refused|reminded|quota|dialog|blocked|resumed)|limit\.|call\.(waiting|denied|looping)|check\.(passed|failed|timed-out)|attempt\.|claim\.|tests\.|verdict\.|task\.|job\.|plan\.|goal\.|interview\.|output\.|message\.)/;
+  /^(factory\.|forge\.(pushing|failed|mended)|context\.|seat\.compacted|run\.(launched|stopped|overridden|paused|resumed|failed)|seat\.(started|failed|crashed|worktree-lost|paused|refused|reminded|quota|dialog|blocked|resumed)|limit\.|call\.(waiting|denied|looping)|check\.(passed|failed|timed-out)|attempt\.|claim\.|tests\.|verdict\.|task\.|job\.|plan\.|goal\.|interview\.|output\.|message\.)/;
 
 /** A fault has no event, since a full disk could not store one, so it is asked for this often. */
 const FAULTS_MS = 2000;
@@ -69,7 +70,7 @@ async function follow(
   try {
     const command = randomUUID();
     const id = await persist((server) => begin(server, command));
-    interrupted.then(() => persist((server) => server.call(`/api/runs/${id}/stop`, {}))).catch(() => {});
+    interrupted.then(() => stopOrLeave(connection, id)).catch(() => {});
     stopWatching = printFaults(id, () => connection.server().call<Fault[]>("/api/faults"));
     const { run: begun } = await persist((server) => server.call<RunView>(`/api/runs/${id}`));
     const since = begun.followUps.at(-1)?.at ?? "";
@@ -89,6 +90,7 @@ async function follow(
       for (const { trouble } of ended.seats)
         if (trouble) console.error(plain([trouble.output, trouble.fix].filter(Boolean).join("\n")));
       console.log(flags.json ? JSON.stringify(page.result) : plain(describe(page.result)));
+      if (page.result.pullRequestFault) return 1;
       return page.result.outcome === "ship" || page.result.outcome === "answered" ? 0 : 1;
     }
     return 1;
@@ -96,6 +98,14 @@ async function follow(
     stopWatching();
     await connection.release();
   }
+}
+
+/** A run that only waits for its forge has nothing left to stop. */
+async function stopOrLeave({ persist }: ServerConnection, id: string): Promise<void> {
+  await persist((server) => server.call(`/api/runs/${id}/stop`, {}));
+  if (!awaitsPush((await persist((server) => server.call<RunView>(`/api/runs/${id}`))).run)) return;
+  console.error(`The work is proved, and the server goes on trying to push it. See: muster status ${id}`);
+  process.exit(1);
 }
 
 /** Prints each fault of the run as it appears. Gives the function that ends this. */
@@ -137,18 +147,9 @@ function opening({ team, budget, sandbox, unaccepted, warnings, rehearsal }: Run
   ].join("\n");
 }
 
-function describe({
-  run,
-  outcome,
-  reasons,
-  branch,
-  commit,
-  report,
-  attempt,
-  answer,
-  output,
-  explanation,
-}: RunResult): string {
+function describe(result: RunResult): string {
+  const { run, outcome, reasons, branch, commit, report, answer, output, explanation } = result;
+  const { attempt, pullRequest, pullRequestFault } = result;
   if (answer) return ["", answer, "", `Report: ${report}`].join("\n");
   const why = reasons.map(({ code, detail }) => `  ${code}: ${detail}`);
   return [
@@ -158,6 +159,8 @@ function describe({
     ...(attempt ? [`This is attempt ${attempt}. Compare them with: muster attempts ${run}`] : []),
     ...(explanation ? ["", explanation.trim(), ""] : []),
     ...(outcome === "no-ship" ? [`See what you can do with: muster status ${run}`] : []),
+    ...(pullRequest ? [`Pull request: ${pullRequest}`] : []),
+    ...(pullRequestFault ? [`Muster could not publish the work. See what you can do with: muster status ${run}`] : []),
     ...(output === undefined ? [] : [`Output: ${JSON.stringify(output)}`]),
     `Report: ${report}`,
   ].join("\n");

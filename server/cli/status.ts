@@ -20,6 +20,7 @@ import { ANY, chooseRun, handleOf, needLine } from "./choose";
 import { commandsFor } from "./need-choices";
 import { detailsOf, reasonLine } from "./need-details";
 import { withServer } from "./own-server";
+import { pullRequestLines } from "./pull-request";
 
 type Row = RunSummary & { disk: DiskUse[string] };
 
@@ -31,6 +32,7 @@ type Inside = {
   running: RunningCommand[];
   reasons: Reason[];
   /** Of the head claim. */
+  pullRequest: string[];
   remarks: string[];
   saved: Saved[];
 };
@@ -88,6 +90,7 @@ function insideOf(run: Run, running: RunningCommand[]): Inside {
     })),
     choice: describeChoice(run) ?? undefined,
     running,
+    pullRequest: pullRequestLines(run),
     reasons: shipGate(run),
     remarks: run.landed ? [] : fileRemarks(headClaim(run) ?? { leftOut: [], large: [] }),
     saved: run.saved.filter(({ state }) => state !== "restored"),
@@ -95,7 +98,15 @@ function insideOf(run: Run, running: RunningCommand[]): Inside {
 }
 
 function describe(faults: Fault[], needs: Need[], runs: string[], inside: Inside | null): string {
-  const { agents = [], tasks = [], running = [], reasons = [], remarks = [], saved = [] } = inside ?? {};
+  const {
+    agents = [],
+    tasks = [],
+    running = [],
+    reasons = [],
+    remarks = [],
+    saved = [],
+    pullRequest = [],
+  } = inside ?? {};
   const sections: [string, string[]][] = [
     ["Faults", faults.filter(({ damage }) => !damage).flatMap(faultLines)],
     ["Damage (shown until `muster status --dismiss`)", faults.filter(({ damage }) => damage).flatMap(faultLines)],
@@ -105,6 +116,7 @@ function describe(faults: Fault[], needs: Need[], runs: string[], inside: Inside
     ["Running (end one with `muster stop RUN --command ID`)", columns(running.map(runningCells))],
     ["Tasks", columns(tasks.map(({ id, phase, seat, title }) => [id, phase, seat ?? "-", headline(title)]))],
     ["Attempts (compare them with `muster attempts RUN`)", inside?.choice ? [inside.choice] : []],
+    ["Pull request", pullRequest],
     ["Why it does not ship", reasons.map(reasonLine)],
     ["About the claim's files", remarks],
     ["Saved work", saved.flatMap(savedLines)],

@@ -1,4 +1,4 @@
-// The commands that act on a whole run or one agent: pause, resume, stop, land, update, pr, archive and open.
+// The commands that act on a whole run or one agent: pause, resume, stop, land, update, archive and open.
 
 import { randomUUID } from "node:crypto";
 import { createInterface } from "node:readline/promises";
@@ -23,7 +23,6 @@ export type SteerFlags = {
   command?: string;
   use?: ResumeInput["use"];
   message?: string;
-  title?: string;
   all?: boolean;
 };
 
@@ -125,14 +124,16 @@ export function land(given: string | undefined, flags: SteerFlags): Promise<void
   if (flags.all && given !== undefined)
     throw new Problem("--all lands every run that ships.", "Give a run or --all, not both.");
   if (flags.all) return landAll(flags);
-  return steer(given, SHIPS, flags, async ({ id, saved }, server) => {
+  return steer(given, SHIPS, flags, async ({ id, saved, issue }, server) => {
     const { commit, target, message, behind, dropped, large, obstacle } = await server.call<LandingPreview>(
       `/api/runs/${id}/landing`,
     );
     if (obstacle) throw new Problem(obstacle.error, obstacle.fix);
     const unseen = behind > 0 ? ` That branch has ${plural(behind, "commit")} that the run's checks never saw.` : "";
     const lost = dropped ? ` It no longer has ${plural(dropped, "commit")} with which the run was proved.` : "";
-    const body = { commit, message: flags.message ?? message };
+    const closes =
+      issue && !new RegExp(`#${issue.number}\\b`).test(flags.message ?? "") ? `\n\nCloses #${issue.number}` : "";
+    const body = { commit, message: flags.message ? flags.message + closes : (flags.message ?? message) };
     const done = (after: Run): string =>
       [
         `${id} has landed on ${target}.${unseen}${lost}`,
@@ -166,14 +167,6 @@ export function update(given: string | undefined, flags: SteerFlags): Promise<vo
     body: { commit: headCommit(run) },
     done: ({ id, target, nextBase }) =>
       `${target} is merged into ${id}${nextBase ? ", and its author resolves the conflicts" : ", which is proved again"}. Follow it with: muster status ${id}`,
-  }));
-}
-
-export function pr(given: string | undefined, flags: SteerFlags): Promise<void> {
-  return steer(given, { ...SHIPS, noun: "run to publish" }, flags, (run) => ({
-    path: "pull-request",
-    body: { commit: headCommit(run), title: flags.title },
-    done: ({ pullRequest }) => `${pullRequest?.url}`,
   }));
 }
 

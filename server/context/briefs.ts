@@ -70,7 +70,7 @@ function ownerWordsFor(run: Run, seat: Seat): OwnerWord[] {
 }
 
 function followUpLines(run: Run): string[] {
-  return run.followUps.map(({ text }) => leaf("follow-up", text, { from: "owner" }));
+  return run.followUps.map(({ text, from = "owner" }) => leaf("follow-up", text, { from }));
 }
 
 const BINDS =

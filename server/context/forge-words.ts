@@ -36,6 +36,45 @@ export function issueGoal({ number, url, title, by, text, byWriter, comments, le
     .join("\n\n");
 }
 
+/** `title` says who or what it is from, in Muster's words. */
+export type Quotable = { title: string; text: string };
+
+/** In characters, for all that one round quotes. */
+const ROUND_ROOM = LIMITS.text * 0.8;
+const LOG = { lines: 80, characters: 4000 };
+
+export function roundText(number: number | undefined, news: Quotable[]): string {
+  const room = Math.min(ROOM.comment, ROUND_ROOM / news.length);
+  return [
+    headline(`Pull request #${number}: ${news.map(({ title }) => title).join("; ")}`, 200),
+    `Deal with each point below. If one needs no change, or you disagree, claim all the same and say why. Your claim's summary is posted on the pull request as the answer. ${QUOTED}`,
+    ...news.map(({ title, text }) => `${title}:\n${quote(text, room)}`),
+  ].join("\n\n");
+}
+
+export function remarkWords({ by, text, place }: Said & { place: string | undefined }): Quotable {
+  return { title: `${oneLine(by)} commented${place ? ` on ${oneLine(place)}` : ""}`, text: visible(text) };
+}
+
+export function failureTitle(job: string): string {
+  return `The CI job "${oneLine(job)}" failed`;
+}
+
+export function failureWords(job: { name: string; summary: string; url: string }, log: string): Quotable {
+  // Runners start each line with its time.
+  const lines = shown(log.slice(-LOG.characters * 4))
+    .replace(/^\d{4}-\d\d-\d\dT[\d:.]+Z /gm, "")
+    .trimEnd()
+    .split("\n");
+  const end = lines.slice(-LOG.lines).join("\n").slice(-LOG.characters);
+  const text = [
+    shown(job.summary).slice(0, 500),
+    oneLine(job.url),
+    end ? `The end of its log:\n${end}` : "The forge has no log of it.",
+  ];
+  return { title: failureTitle(job.name), text: text.filter(Boolean).join("\n") };
+}
+
 export function oneLine(text: string): string {
   return headline(shown(text).replace(/\s+/g, " "), 200);
 }

@@ -52,7 +52,7 @@ export function boardChanged(run: Run, cause: string, result?: string): string {
 }
 
 export function targetConflicts(target: string, files: string[]): string {
-  const cause = `The owner has merged ${target} into your worktree, and it conflicts with your work.`;
+  const cause = `Muster has merged ${target} into your worktree, and it conflicts with your work.`;
   const steps = [
     "Resolve the conflict in each file, keeping what both sides meant. Do not abort the merge.",
     "Run the checks, then call `claim` again.",
@@ -138,12 +138,12 @@ export function modeChanged(mode: Mode): string {
   ]);
 }
 
-export function followUpSignal(text: string, step: string, isLanded: boolean): string {
+export function followUpSignal(text: string, step: string, isLanded: boolean, from = "owner"): string {
   const landed = isLanded ? " Your earlier work has landed, and your worktree is now at that commit." : "";
   return signal(
     "follow-up",
-    `The run had ended, and the owner has more for you.${landed}`,
+    `The run had ended, and the ${from} has more for you.${landed}`,
     [step],
-    [leaf("follow-up", text, { from: "owner" })],
+    [leaf("follow-up", text, { from })],
   );
 }

@@ -23,8 +23,8 @@ export class ForgeUnavailable extends Problem {
     readonly retryAt: string | null = null,
   ) {
     const fix = retryAt
-      ? `Wait until ${retryAt}.`
-      : "Wait until it is back. If it is up, check its address and your network.";
+      ? `The limit ends at ${retryAt.slice(11, 19)} UTC.`
+      : "If the forge is up, check its address and your network. If not, wait until it is back.";
     super(cause, fix, "unavailable");
   }
 }
@@ -161,7 +161,7 @@ function jsonIn(text: string): unknown {
   }
 }
 
-export function failureOf(
+function failureOf(
   { url, signIn, variable }: Omit<Transport, "send">,
   request: string,
   { status, headers, text }: ApiAnswer,

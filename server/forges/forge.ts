@@ -49,7 +49,7 @@ export type Job = {
   log(): Promise<string>;
 };
 
-export type CommitStatus = { name: string; passes: boolean; summary: string; url: string };
+type CommitStatus = { name: string; passes: boolean; summary: string };
 
 export type Forge = {
   /** The name of the account that Muster acts as. */

@@ -1,9 +1,18 @@
 // Whose words on a forge may reach an agent. Muster writes from the owner's account, so a mark tells its comments from theirs.
 
+import { nullOn } from "./api";
 import type { Author, Forge, Remark } from "./forge";
 
 /** On a last line of its own. A reply that quotes it has `>` before it. */
 const MARK = /(?:^|\n)<!-- muster:answer (\S+) -->\s*$/;
+
+export function marked(text: string, key: string): string {
+  return `${text}\n\n<!-- muster:answer ${key} -->`;
+}
+
+export function keyOf({ text }: Pick<Remark, "text">): string | undefined {
+  return MARK.exec(text)?.[1];
+}
 
 export function isMusters({ text }: Pick<Remark, "text">): boolean {
   return MARK.test(text);
@@ -18,7 +27,7 @@ export async function writersOf(forge: Forge, written: { author: Author }[]): Pr
     if (!name) continue;
     if (await forge.mayWrite(author)) writers.add(name);
     else {
-      account ??= await forge.account();
+      account ??= (await forge.account().catch(nullOn(403))) ?? "";
       if (name === account) writers.add(name);
     }
   }

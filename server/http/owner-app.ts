@@ -11,6 +11,7 @@ import { sameToken } from "../engine/seats/tokens";
 import { installed, VERSION } from "../system/install";
 import { answerError, bearerOf, refuse } from "./errors";
 import { FACTORY_ROUTES } from "./factory-routes";
+import { FORGE_ROUTES } from "./forge-routes";
 import { HOME_ROUTES } from "./home-routes";
 import { INTAKE_ROUTES } from "./intake-routes";
 import { MORNING_ROUTES } from "./morning-routes";
@@ -49,6 +50,7 @@ const OWNER_ROUTES: Route[] = [
   ...INTAKE_ROUTES,
   ...RUN_VIEWS,
   ...RUN_COMMANDS,
+  ...FORGE_ROUTES,
   route("GET /openapi.json", "This description", { gives: z.unknown() }, () => openApi()),
 ].map((each) => ({ ...each, path: `/api${each.path}` }));
 

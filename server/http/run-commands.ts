@@ -16,7 +16,6 @@ import {
   ModeInput,
   OverrideInput,
   PickInput,
-  PullRequestInput,
   RaiseInput,
   ResumeInput,
   RetryTaskInput,
@@ -31,7 +30,6 @@ import { acceptProposedChecks, amend, excuseTests, findingsAccepted, overridden 
 import { rerunCheck } from "../engine/checks/checks";
 import { landRun } from "../engine/delivery/landing";
 import { startPreview, stopPreview } from "../engine/delivery/preview";
-import { openPullRequest } from "../engine/delivery/pull-request";
 import { updateRun } from "../engine/delivery/updating";
 import { commit } from "../engine/engine";
 import { setLimit } from "../engine/runs/budget";
@@ -182,18 +180,12 @@ export const RUN_COMMANDS: Route[] = [
   ),
   command(
     "/runs/:run/update",
-    "Merge the target branch in, and prove the result",
+    "Fetch and merge the target branch, and prove the result",
     CommitInput,
     ({ engine, target, input }) => updateRun(engine, target, input.commit),
   ),
   command("/runs/:run/land", "Land the work on the target branch", LandInput, ({ engine, target, input }) =>
     landRun(engine, target, input),
-  ),
-  command(
-    "/runs/:run/pull-request",
-    "Push the run's branch, and open or update its pull request",
-    PullRequestInput,
-    ({ engine, target, input }) => openPullRequest(engine, target, input),
   ),
   command("/runs/:run/pause", "Pause the run", undefined, ({ engine, target }) => pauseRun(engine, target)),
   command(

@@ -9,7 +9,6 @@ import {
   Diff,
   FileView,
   Output,
-  PullRequestPreview,
   Reference,
   RunningCommand,
   RunResult,
@@ -19,7 +18,6 @@ import { Call } from "../core/model/call";
 import { Briefing } from "../core/model/context";
 import { RunEvent } from "../core/model/event";
 import { previewLanding } from "../engine/delivery/landing";
-import { previewPullRequest } from "../engine/delivery/pull-request";
 import { targetView } from "../engine/delivery/updating";
 import { artifactsOf, fileBytes, fileView, referencesOf } from "../engine/runs/files";
 import { driftOf } from "../engine/runs/pausing";
@@ -118,11 +116,5 @@ export const RUN_VIEWS: Route[] = [
   ),
   route("GET /runs/:run/landing", "What landing would do", { gives: LandingPreview }, ({ engine, target }) =>
     previewLanding(engine, target.runId),
-  ),
-  route(
-    "GET /runs/:run/pull-request",
-    "What a pull request would say",
-    { gives: PullRequestPreview },
-    ({ engine, target }) => previewPullRequest(engine, target.runId),
   ),
 ];

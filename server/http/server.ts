@@ -9,6 +9,7 @@ import { setFlagsFromString } from "node:v8";
 import { getRequestListener } from "@hono/node-server";
 import { messageOf, Problem } from "../core/errors";
 import { createEngine, type Engine } from "../engine/engine";
+import { forgeInterval, watchForges } from "../engine/forge/watching";
 import { isDigestAwaited, sendDailyDigests } from "../engine/morning/daily-digest";
 import { holdBatches } from "../engine/queue/batches";
 import { runQueue } from "../engine/queue/queue";
@@ -52,6 +53,7 @@ export async function startServer(
   setFlagsFromString("--semi-space-growth-factor=1");
   assertReadable(home.database);
   const workers = workerSettings();
+  const lookEveryMs = forgeInterval();
   const unlock = takeLock(home.lock);
   if (!unlock) return null;
   const { wasDamaged, noteClosed } = checkDatabase(home.database);
@@ -65,6 +67,7 @@ export async function startServer(
   const { port: framePort } = frames.address() as AddressInfo;
   frames.on("request", getRequestListener(frameApp(engine, framePort, port).fetch));
 
+  const forges = watchForges(engine, lookEveryMs);
   const stopping = new AbortController();
   let requests = 0;
   let browserExpectedUntil = 0;
@@ -73,6 +76,7 @@ export async function startServer(
     Date.now() < browserExpectedUntil ||
     engine.active.size > 0 ||
     isDigestAwaited(engine) ||
+    forges.isNeeded() ||
     willLaunch(engine);
   const site: Site = {
     port,
@@ -125,6 +129,7 @@ export async function startServer(
     stopBringing();
     void io.close();
     await stopQueue();
+    await forges.stop();
     await stopReconciling();
     await engine.writing.acquire();
     await engine.store.close();

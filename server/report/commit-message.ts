@@ -2,6 +2,7 @@
 
 import { LIMITS } from "../core/limits";
 import type { Run } from "../core/model/run";
+import { MUSTER } from "../core/model/team";
 import { goalLine, leadingClaim, openGoals, saidOfGoal, taskAccounts, typeOf, wordsOf } from "../core/proof/account";
 import { describeCheck } from "../core/proof/check-text";
 import { headChecks, headCommit, headVerdicts } from "../core/proof/head";
@@ -34,15 +35,6 @@ export function commitMessage(run: Run): string {
   const described = first.replace(/\.$/, "").replace(/^\p{Lu}(?=\p{Ll})/u, (letter) => letter.toLowerCase());
   const whole = typeOf(first) ? first : `${type}: ${described}`;
   const subject = headline(whole, 72);
-  const proof = [
-    ...headChecks(run).flatMap((check) => (check ? [`${check.name} ${describeCheck(check, run)}`] : [])),
-    ...headVerdicts(run).map(({ seat, result }) => `${seat} gave ${result}`),
-  ];
-  const trailers = [
-    `Muster-Run: ${run.id}${run.rehearsal ? " (rehearsal)" : ""}`,
-    ...(proof.length > 0 ? [`Muster-Proof: on ${short(headCommit(run))}, ${proof.join("; ")}`] : []),
-    ...(run.override && isOverridden(run) ? [`Muster-Override: ${headline(run.override.reason, 200)}`] : []),
-  ];
   const said = saidOfGoal(run);
   const place = said.findIndex((each) => each.claim === claim);
   const paragraphs = [
@@ -53,5 +45,37 @@ export function commitMessage(run: Run): string {
   ];
   const body = paragraphs.flatMap((text) => text.trim() || []).join("\n\n");
   const kept = body.length > MAX_BODY ? `${body.slice(0, MAX_BODY)}…\n\nThe run's report has the rest.` : body;
-  return [subject, kept, run.issue && `Closes #${run.issue.number}`, trailers.join("\n")].filter(Boolean).join("\n\n");
+  return [subject, kept, run.issue && `Closes #${run.issue.number}`, trailersOf(run)].filter(Boolean).join("\n\n");
+}
+
+/** For a pull request's later commits. `since` is when the last one was pushed. */
+export function laterCommitMessage(run: Run, since: string, isMerge: boolean): string {
+  const said = summariesSince(run, since).join("\n\n") || (isMerge ? `Merge ${run.target}` : "Update the work");
+  const [first = "", ...rest] = said.slice(0, MAX_BODY).split("\n");
+  const subject = headline(first, 72);
+  const body = [...(subject === first ? [] : [first]), ...rest].join("\n").trim();
+  return [subject, body, trailersOf(run)].filter(Boolean).join("\n\n");
+}
+
+/** What the agents have said in their claims from this time on, with nothing twice. */
+export function summariesSince(run: Run, since: string): string[] {
+  const claims = run.claims.filter(({ at, seat }) => at >= since && seat !== MUSTER);
+  return [...new Set(claims.map(({ summary }) => plain(summary).trim()))];
+}
+
+/** Each check's result and each verdict on the head commit. */
+export function proofOf(run: Run): string[] {
+  return [
+    ...headChecks(run).flatMap((check) => (check ? [`${check.name} ${describeCheck(check, run)}`] : [])),
+    ...headVerdicts(run).map(({ seat, result }) => `${seat} gave ${result}`),
+  ];
+}
+
+function trailersOf(run: Run): string {
+  const proof = proofOf(run);
+  return [
+    `Muster-Run: ${run.id}${run.rehearsal ? " (rehearsal)" : ""}`,
+    ...(proof.length > 0 ? [`Muster-Proof: on ${short(headCommit(run))}, ${proof.join("; ")}`] : []),
+    ...(run.override && isOverridden(run) ? [`Muster-Override: ${headline(run.override.reason, 200)}`] : []),
+  ].join("\n");
 }

@@ -23,7 +23,11 @@ const MAX_TEXT = 6000;
 const MAX_ACCOUNTS = 20_000;
 const MAX_FINDINGS = 20_000;
 
-export function pullRequestBody(run: Run): string {
+/** Each part has a place of its own in a repository's template. */
+export type BodyParts = { about: string; proof: string; issue: string };
+
+/** `h` starts a heading of the level that the parts begin at. */
+export function pullRequestParts(run: Run, h = "##"): BodyParts {
   const claim = headClaim(run);
   const quoted = (text: string, room = MAX_TEXT): string =>
     fenced(text.length > room ? `${text.slice(0, room)}…` : text);
@@ -36,16 +40,18 @@ export function pullRequestBody(run: Run): string {
     [check.name, check.command.slice(0, 200), describeEvidence(check, run)].map(inline),
   );
   const doubts = shipGate(run).map(({ detail }) => detail.slice(0, MAX_TEXT));
-  return [
+  const about = [
     run.rehearsal && "**This run was a rehearsal: a script stood in for the model.**",
-    "## Goal",
-    quoted(openGoals(run).join("\n\n")),
+    `${h} Goal`,
+    quoted(ownersGoals(run).join("\n\n")),
     taskTable(run, parts),
-    accounts.length > 0 && `## What the ${parts.length > 0 ? "authors say" : "author says"}`,
+    accounts.length > 0 && `${h} What the ${parts.length > 0 ? "authors say" : "author says"}`,
     ...accounts.map((text) => quoted(text, MAX_ACCOUNTS / accounts.length)),
-    "## Proof",
+  ];
+  const proof = [
+    `${h} Proof`,
     checks.length > 0
-      ? `Muster ran the checks on a clean checkout of \`${headCommit(run)}\`.`
+      ? `Muster ran the checks on a clean checkout of \`${headCommit(run)}\`, which has exactly the files of the commit that it pushed.`
       : `Muster ran no check on \`${headCommit(run)}\`.`,
     checks.length > 0 && table(["Check", "Command", "Result"], checks),
     claim &&
@@ -57,9 +63,9 @@ export function pullRequestBody(run: Run): string {
           ...mutationLines(run, claim),
         ].map(inline),
       ]),
-    run.team.examiner && "### Acceptance tests",
+    run.team.examiner && `${h}# Acceptance tests`,
     list([...examLines(run), ...(claim ? examLinesOn(run, claim) : [])].map((line) => inline(line.slice(0, MAX_TEXT)))),
-    ...findingsIn(run, claim),
+    ...findingsIn(run, claim, `${h}#`),
     ...headVerdicts(run).map(
       ({ seat, result, summary, notes }) =>
         `${inline(seat)} gave **${result}**:\n\n${quoted([summary, ...notes].join("\n"))}`,
@@ -67,13 +73,25 @@ export function pullRequestBody(run: Run): string {
     isOverridden(run) && `**The owner overrode the ship gate:** ${inline(run.override?.reason ?? "")}`,
     list(doubts.map(inline)),
     ...attemptBlocks(run),
-    `Run: \`${run.id}\``,
-  ]
-    .filter(Boolean)
-    .join("\n\n");
+    runLine(run),
+  ];
+  const joined = (blocks: unknown[]): string => blocks.filter(Boolean).join("\n\n");
+  return { about: joined(about), proof: joined(proof), issue: run.issue ? `Closes #${run.issue.number}` : "" };
 }
 
-function findingsIn(run: Run, claim: Claim | undefined): string[] {
+/** By this line Muster knows a pull request of its own. */
+export function runLine({ id }: Run): string {
+  return `Run: \`${id}\``;
+}
+
+/** What came from the forge is there already. */
+function ownersGoals(run: Run): string[] {
+  return openGoals(run)
+    .filter((goal) => !run.followUps.some(({ from, text }) => from && text === goal))
+    .map((goal) => (goal === run.goal ? (run.issue?.title ?? goal) : goal));
+}
+
+function findingsIn(run: Run, claim: Claim | undefined, h: string): string[] {
   const blocks = findingBlocks(claim ? wordedFindings(run, claim) : []);
   const shown: string[] = [];
   for (const block of blocks) if ([...shown, block].join("").length <= MAX_FINDINGS) shown.push(block);
@@ -81,7 +99,7 @@ function findingsIn(run: Run, claim: Claim | undefined): string[] {
   return blocks.length === 0
     ? []
     : [
-        "### Findings",
+        `${h} Findings`,
         ...shown,
         rest > 0 ? `The run's report has ${plural(rest, "more finding")}, for which a pull request has no room.` : "",
       ];

@@ -20,6 +20,21 @@ export function userEnv(): Env {
   return pick((name) => !INHERITED_BY_ACCIDENT.test(name));
 }
 
+const FORGE_TOKEN = /^((GITEA|FORGEJO|GH|GITHUB|GITLAB|GLAB)_(\w+_)?(TOKEN|PAT)|OAUTH_TOKEN|CI_JOB_TOKEN)$/i;
+
+export function isForgeToken(name: string): boolean {
+  return FORGE_TOKEN.test(name);
+}
+
+/** For agents, and for whatever runs their code. Only Muster itself speaks to a forge as the owner. */
+export function workEnv(): Env {
+  return pick((name) => !INHERITED_BY_ACCIDENT.test(name) && !isForgeToken(name));
+}
+
+export function forgeTokens(): Env {
+  return pick(isForgeToken);
+}
+
 const HARMLESS = /^(PATH|LANG|LC_\w+|TZ|USER|LOGNAME|SHELL|NODE_PATH|JAVA_HOME|GOROOT|VIRTUAL_ENV)$/;
 
 /** Version managers look for their toolchains under the home folder unless these say where they are. */

@@ -7,6 +7,7 @@ import { connect } from "node:net";
 import { join } from "node:path";
 import { Mutex } from "async-mutex";
 import type { TerminalAttach, TerminalFrame } from "../core/api/inputs";
+import { workEnv } from "../system/environment";
 import type { Home } from "../system/home";
 import { installed } from "../system/install";
 import { type FromKeeper, type LastScreen, type ProgramLaunch, receive, send, type ToKeeper } from "./wire";
@@ -48,7 +49,7 @@ function linkOrStart(home: Home): Promise<Link> {
     const args = [...SMALL_HEAP, installed("dist/keeper.js"), home.keeperSocket, home.agentSocket];
     const keeper = spawn(process.execPath, args, {
       cwd: home.root,
-      env: { ...process.env, NODE_OPTIONS: "" },
+      env: { ...workEnv(), NODE_OPTIONS: "" },
       detached: true,
       stdio: ["ignore", "pipe", log],
     });

@@ -10,7 +10,7 @@ import type { Output } from "../core/api/views";
 import { LIMITS } from "../core/limits";
 import type { Check } from "../core/model/evidence";
 import { afterAwake } from "../system/awake";
-import { type Env, userEnv } from "../system/environment";
+import { type Env, workEnv } from "../system/environment";
 import { freePort } from "../system/ports";
 import { endTree, markOf, type ProcessTree } from "../system/process-tree";
 
@@ -39,7 +39,7 @@ export async function runCommand(
   const output = boundedLog(log);
   const child = spawn(argv[0], argv.slice(1), {
     cwd,
-    env: { ...(!isWhole && userEnv()), CI: "true", PORT: String(port), ...env, ...markOf(tree) },
+    env: { ...(!isWhole && workEnv()), CI: "true", PORT: String(port), ...env, ...markOf(tree) },
     detached: true,
     stdio: ["ignore", "pipe", "pipe"],
   });

@@ -71,13 +71,6 @@ export function bridgeTo(repo: string, base: string, tip: string): Promise<strin
   return git(repo, args, { env: identityOf(MUSTER) });
 }
 
-/** The files of `head` as one commit on `base`. The same arguments give the same commit. */
-export async function squashed(repo: string, base: string, head: string, message: string): Promise<string> {
-  const date = await git(repo, ["log", "-1", "--format=%cI", head, "--"]);
-  const env = { ...identityOf(MUSTER), GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date };
-  return git(repo, ["commit-tree", `${head}^{tree}`, "-p", base], { env, input: `${message}\n` });
-}
-
 /** Those of `files` that still hold the markers of a conflict in this commit. */
 export async function unresolved(repo: string, commit: string, files: string[]): Promise<string[]> {
   if (files.length === 0) return [];

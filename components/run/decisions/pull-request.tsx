@@ -3,23 +3,29 @@ import { GitPullRequest } from "lucide-react";
 import { useState } from "react";
 import { useCommand } from "@/components/client/queries";
 import { usePullRequest } from "@/components/client/review-queries";
+import { PullRequestFields } from "@/components/shared/launch/pull-request-fields";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Field, Input } from "@/components/ui/field";
 import { CauseAndFix, Notice } from "@/components/ui/notice";
 import { Commit } from "@/components/ui/text";
-import type { PullRequestInput } from "@/server/core/api/inputs";
+import { useSettled } from "@/components/ui/use-settled";
+import type { PullRequestInput } from "@/server/core/api/forge";
+import type { PullRequestChoices } from "@/server/core/model/forge";
 import type { Run } from "@/server/core/model/run";
 import { plain } from "@/server/core/text";
 import { Markdown } from "../artifacts/markdown";
 import { Unloaded } from "../unloaded";
+
+/** A forge shows none of these. */
+const HTML_COMMENT = /^<!--(?!\u200b).*?-->$/gms;
 
 export function PullRequestButton({ run }: { run: Run }) {
   const [open, setOpen] = useState(false);
   return (
     <>
       <Button onClick={() => setOpen(true)}>
-        <GitPullRequest aria-hidden /> {run.pullRequest ? "Update pull request" : "Pull request"}
+        <GitPullRequest aria-hidden /> {run.pullRequest?.state === "open" ? "Update pull request" : "Pull request"}
       </Button>
       {open && <PullRequestDialog run={run} onClose={() => setOpen(false)} />}
     </>
@@ -27,7 +33,12 @@ export function PullRequestButton({ run }: { run: Run }) {
 }
 
 function PullRequestDialog({ run, onClose }: { run: Run; onClose: () => void }) {
-  const query = usePullRequest(run.id);
+  const isOpen = run.pullRequest?.state === "open";
+  const [choices, setChoices] = useState<PullRequestChoices>(run.publishing?.choices ?? { follow: !isOpen });
+  const places = (["branch", "base", "remote", "fork"] as const).flatMap((key) =>
+    choices[key] ? [[key, choices[key]]] : [],
+  );
+  const query = usePullRequest(run.id, useSettled(`${new URLSearchParams(places)}`));
   const publish = useCommand<PullRequestInput>(run.id, "pull-request");
   const [edited, setEdited] = useState<string | null>(null);
   const preview = query.data;
@@ -35,11 +46,12 @@ function PullRequestDialog({ run, onClose }: { run: Run; onClose: () => void }) 
   const disabled = !preview || preview.obstacle !== null || !title.trim() || publish.isPending;
   return (
     <Dialog
-      title={run.pullRequest ? "Update the pull request" : "Open a pull request"}
-      confirm={{ label: publish.isPending ? "Pushing…" : `Push and ${run.pullRequest ? "update" : "open"}`, disabled }}
+      title={isOpen ? "Update the pull request" : "Open a pull request"}
+      confirm={{ label: publish.isPending ? "Pushing…" : `Push and ${isOpen ? "update" : "open"}`, disabled }}
       error={publish.error?.message === preview?.obstacle?.error ? null : publish.error}
       onConfirm={() =>
-        preview && publish.mutate({ commit: preview.commit, title: edited ?? undefined }, { onSuccess: onClose })
+        preview &&
+        publish.mutate({ ...choices, commit: preview.commit, title: edited ?? undefined }, { onSuccess: onClose })
       }
       onClose={onClose}
     >
@@ -54,39 +66,33 @@ function PullRequestDialog({ run, onClose }: { run: Run; onClose: () => void }) 
       )}
       {preview && (
         <>
-          <p className="wrap-anywhere text-muted">
-            Muster pushes <Commit id={preview.commit} /> to <span className="font-medium text-ink">{run.branch}</span>{" "}
-            on {preview.remote ?? "your remote"}, and asks for it to be merged. Nothing lands in your checkout.
-          </p>
+          {preview.route && (
+            <p className="wrap-anywhere text-muted">
+              Muster pushes the files of <Commit id={preview.commit} />, as a commit under your name, to{" "}
+              <span className="font-medium text-ink">
+                {preview.route.fork}/{preview.route.branch}
+              </span>
+              , and asks for it to be merged into{" "}
+              <span className="font-medium text-ink">
+                {preview.route.remote}/{preview.route.base}
+              </span>
+              . Nothing lands in your checkout.
+            </p>
+          )}
+          {preview.warnings.map((warning) => (
+            <Notice key={warning} tone="warn">
+              {warning}
+            </Notice>
+          ))}
           <Field label="Title">
             {(control) => <Input {...control} value={title} onChange={(event) => setEdited(event.target.value)} />}
           </Field>
+          <PullRequestFields choices={choices} onChange={setChoices} route={preview.route} isOpen={isOpen} />
           <section aria-label="Text of the pull request" className="rounded-md border bg-page px-4 py-3">
-            <Markdown text={preview.body} />
+            <Markdown text={preview.body.replace(HTML_COMMENT, "")} />
           </section>
         </>
       )}
     </Dialog>
-  );
-}
-
-/** `url` is whatever `gh` printed. `head` is the commit that the pull request should have, if any. */
-export function PullRequestLink({ url, commit, head }: { url: string; commit: string; head: string | null }) {
-  return (
-    <p className="wrap-anywhere flex flex-wrap items-center gap-x-1.5 text-muted text-xs">
-      <GitPullRequest aria-hidden className="size-3 shrink-0" /> Pull request:
-      {/^https?:\/\//i.test(url) ? (
-        <a href={url} target="_blank" rel="noreferrer" className="link">
-          {plain(url)}
-        </a>
-      ) : (
-        <span>{plain(url)}</span>
-      )}
-      {head && head !== commit && (
-        <span className="text-warn">
-          It is still at <Commit id={commit} />.
-        </span>
-      )}
-    </p>
   );
 }

@@ -15,9 +15,28 @@ export function Behind({ run }: { run: Run }) {
   const { data, error } = useTarget(run);
   const update = useCommand<{ commit: string }>(run.id, "update");
   if (error && !data) return <p className="text-muted text-xs">Whether the target branch has moved is unknown.</p>;
-  if (!data?.target || (data.behind === 0 && !data.dropped)) return null;
+  if (!data?.target) return null;
   const ready = claimToUpdate(run);
   const target = targetName(data.target);
+  const button = (label: string) => (
+    <Button small disabled={update.isPending} onClick={() => update.mutate({ commit: headCommit(run) })}>
+      {update.isPending ? "Updating…" : label}
+    </Button>
+  );
+  if (data.behind === 0 && !data.dropped) {
+    if (!ready || !data.remote || !run.endedAt) return null;
+    return (
+      <>
+        <p className="wrap-anywhere flex flex-wrap items-center gap-x-2 gap-y-1 text-muted text-xs">
+          <span className="flex items-center gap-1.5">
+            <GitCompareArrows aria-hidden className="size-3 shrink-0" /> Up to date with {target}, as last fetched.
+          </span>
+          {button("Fetch and update")}
+        </p>
+        <Failure error={update.error} />
+      </>
+    );
+  }
   const gap = data.dropped
     ? `${target} was rewritten, and has lost ${plural(data.dropped, "commit")} of this run's base.`
     : `${plural(data.behind, "commit")} behind ${target}.`;
@@ -33,11 +52,7 @@ export function Behind({ run }: { run: Run }) {
           <GitCompareArrows aria-hidden className="size-3 shrink-0" /> {gap}
         </span>
         {ready ? "Updating merges that in and proves the result." : waiting}
-        {ready && (
-          <Button small disabled={update.isPending} onClick={() => update.mutate({ commit: headCommit(run) })}>
-            {update.isPending ? "Updating…" : "Update"}
-          </Button>
-        )}
+        {ready && button("Update")}
       </p>
       <Failure error={update.error} />
     </>

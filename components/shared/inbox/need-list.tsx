@@ -7,6 +7,7 @@ import type { Need } from "@/server/core/model/need";
 import { ApprovalCard } from "./approval-card";
 import { KeyScope } from "./card";
 import { DisputeCard, ExamCard } from "./exam-cards";
+import { ForgeFaultCard, ForgeRoundsCard } from "./forge-cards";
 import { FinishedCard, UnprovenCard, WeakenedCard } from "./gate-cards";
 import { GoalCard } from "./goal-card";
 import { InterviewCard } from "./interview-card";
@@ -87,6 +88,10 @@ function NeedCard({ group }: { group: Group }) {
     case "rounds":
     case "unproven":
       return <UnprovenCard need={need} />;
+    case "forge":
+      return <ForgeFaultCard need={need} />;
+    case "forge-rounds":
+      return <ForgeRoundsCard need={need} />;
     case "finished":
       return <FinishedCard need={need} />;
   }

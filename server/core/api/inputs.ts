@@ -5,6 +5,7 @@ import { LIMITS } from "../limits";
 import { Call } from "../model/call";
 import type { RunEvent } from "../model/event";
 import { DisputeSide } from "../model/exam";
+import { PullRequestChoices } from "../model/forge";
 import { CommandPattern, OutsidePath } from "../model/rules";
 import { LaunchChoices } from "../model/run";
 import { Measure, Mode } from "../model/team";
@@ -39,6 +40,8 @@ export const LaunchInput = LaunchChoices.extend({
   goal: Text.min(1, "say what the team should do").optional(),
   /** The number of an issue on the forge, which becomes the goal. `goal` then adds to it. */
   issue: z.int().positive().optional(),
+  /** Muster opens a pull request when the run ships and, unless `follow` is false, follows it through. */
+  pr: PullRequestChoices.optional(),
   /** The branch, tag or commit to start from, if not HEAD. */
   base: z.string().trim().min(1, "name a branch, a tag or a commit").optional(),
   /** The path of a Markdown plan: absolute, or relative to the repository. */
@@ -176,9 +179,6 @@ export const ReviewInput = z.object({
     .max(LIMITS.list),
 });
 export type ReviewInput = z.infer<typeof ReviewInput>;
-
-export const PullRequestInput = CommitInput.extend({ title: Text.min(1).optional() });
-export type PullRequestInput = z.infer<typeof PullRequestInput>;
 
 /** `file` and `was` are the file's name and text as they were opened; both are null for a new team. */
 export const SaveTeamInput = z.object({

@@ -10,6 +10,8 @@ export const TargetView = z.object({
   behind: z.int(),
   /** How many commits of the run's base it no longer holds, after an amend, a rebase or a reset. */
   dropped: z.int().optional(),
+  /** The remote that an update fetches from. */
+  remote: z.string().optional(),
 });
 export type TargetView = z.infer<typeof TargetView>;
 

@@ -11,6 +11,7 @@ import { headline, short } from "../text";
 import { activity } from "../workflow/activity";
 import { isCapped } from "../workflow/budget";
 import { isSeatSetAside } from "../workflow/contenders";
+import { isMerged, pullRequestLine } from "../workflow/publishing";
 import { RunSummary } from "./views";
 
 /** All that the lists of runs, a factory's history and a batch show of a run. It is stored once the run is over. */
@@ -37,7 +38,7 @@ export function hasShipped(run: Run): boolean {
 
 export function summarize(run: Run): RunSummary {
   const { id, goal, repo, startedAt, endedAt, archived } = run;
-  const isLanded = run.landed || (outcome(run) === "stopped" && lastLanded(run));
+  const isLanded = run.landed || (run.endedAt && isMerged(run)) || (outcome(run) === "stopped" && lastLanded(run));
   const status = isLanded ? "landed" : (outcome(run) ?? (run.pausedAt ? "paused" : "running"));
   const about = {
     team: run.team.name,
@@ -65,6 +66,8 @@ function lineOf(run: Run): string {
     const seats = run.seats.map((seat) => ({ seat, ...activity(run, seat) })).filter(({ tone }) => tone !== "quiet");
     return seats.map(({ seat, label }) => `${seat.id}: ${label.toLowerCase()}`).join(" · ") || "Waiting for you";
   }
+  const onForge = pullRequestLine(run);
+  if (onForge) return onForge;
   if (isOverridden(run)) return `Overridden: ${run.override?.reason}`;
   const landed = lastLanded(run);
   if (landed && outcome(run) !== "ship")

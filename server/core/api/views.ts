@@ -195,15 +195,6 @@ export type Diff = z.infer<typeof Diff>;
 export const Output = z.object({ text, next: z.int(), skipped: z.int() });
 export type Output = z.infer<typeof Output>;
 
-export const PullRequestPreview = z.object({
-  commit: text,
-  remote: text.nullable(),
-  title: text,
-  body: text,
-  obstacle: ApiError.nullable(),
-});
-export type PullRequestPreview = z.infer<typeof PullRequestPreview>;
-
 export const RunResult = z.object({
   run: text,
   outcome: Outcome,
@@ -219,6 +210,9 @@ export const RunResult = z.object({
   output: z.unknown().optional(),
   /** What the team says, if it has changed nothing. */
   explanation: text.optional(),
+  /** The address of its pull request, and what keeps Muster from opening or updating that. */
+  pullRequest: text.optional(),
+  pullRequestFault: ApiError.optional(),
 });
 export type RunResult = z.infer<typeof RunResult>;
 

@@ -28,6 +28,10 @@ export const NewEvent = z.discriminatedUnion("type", [
     "seat.failed", "seat.worktree-lost", "seat.stopped", "seat.cleared", "call.timed-out", "claim.refused",
     "claim.mended", "output.refused", "delivery.confirmed", "discovery.made", "context.gardened", "work.saved",
   ], { seat: id }),
+  family([
+    "forge.chosen", "forge.pushing", "forge.seen", "forge.answered", "forge.waiting", "forge.failed", "forge.mended",
+    "forge.merged", "forge.closed",
+  ], {}),
   family(["seat.reminded"], { seats: z.array(id) }),
   family(["call.waiting", "call.allowed", "call.denied", "call.withdrawn", "call.finished", "call.looping"], { seat: id, call: id, decider: Call.shape.decider }),
   family([

@@ -6,6 +6,7 @@ import { Outcome, Reason } from "./ending";
 import { Check, Claim } from "./evidence";
 import { Dispute, Exam } from "./exam";
 import { WordedFinding } from "./finding";
+import { ForgeFault } from "./forge";
 import { LeftBehind } from "./left-behind";
 import { Message, OwedWork, SeatTrouble } from "./run";
 import { Brief, Plan, Question, Task } from "./task";
@@ -61,6 +62,10 @@ export const Need = z.discriminatedUnion("kind", [
   need("rounds", { commit: text, rounds: z.int(), reasons }),
   /** The team has nothing left to do, yet the run does not ship: it has no check, say, or no oracle. */
   need("unproven", { commit: text, reasons }),
+  /** Muster cannot open the run's pull request, or go on following it. `url` is null if there is none yet. */
+  need("forge", { url: text.nullable(), fault: ForgeFault }),
+  /** The pull request's rounds are used up, and the things with these `titles` wait for another. */
+  need("forge-rounds", { url: text, rounds: z.int(), titles: z.array(text) }),
   /** An ended run that is neither landed, archived nor in a pull request. */
   need("finished", {
     commit: text,

@@ -10,7 +10,7 @@ import { Check, Claim, Verdict } from "./evidence";
 import { Exam } from "./exam";
 import { FromFactory, SaveFactoryInput } from "./factory";
 import { Finding } from "./finding";
-import { Issue } from "./forge";
+import { Issue, Publishing, PullRequest } from "./forge";
 import { Grant } from "./grant";
 import { LeftBehind } from "./left-behind";
 import { Saved } from "./left-out";
@@ -218,8 +218,10 @@ export const RunFacts = z.object({
   brief: Brief.nullable().default(null),
   /** What the team's input schema describes. */
   input: z.unknown().optional(),
-  /** What the owner asked for after the run had ended, and what it had landed as by then. */
-  followUps: z.array(z.object({ text: z.string(), landed: z.string().nullable(), at: Time })).default([]),
+  /** What the owner asked for after the run had ended, and what it had landed as by then. One `from` the forge quotes others. */
+  followUps: z
+    .array(z.object({ text: z.string(), from: z.literal("forge").optional(), landed: z.string().nullable(), at: Time }))
+    .default([]),
   /** The notes that the owner gave with decisions, such as sending a claim back. `on` is the occasion. */
   remarks: z.array(z.object({ text: z.string(), on: z.string(), at: Time })).default([]),
   /** The work that no claim holds, which Muster saved from its worktrees. */
@@ -297,17 +299,8 @@ export const RunFacts = z.object({
   override: z.object({ commit: z.string(), reason: z.string(), at: Time }).nullable(),
   landed: z.object({ branch: z.string(), commit: z.string(), at: Time }).nullable(),
   leftBehind: LeftBehind.optional(),
-  /** `pushed` has the files of `commit`, and may have a shorter history. */
-  pullRequest: z
-    .object({
-      url: z.string(),
-      title: z.string().optional(),
-      commit: z.string(),
-      pushed: z.string().optional(),
-      at: Time,
-    })
-    .nullable()
-    .default(null),
+  pullRequest: PullRequest.nullable().default(null),
+  publishing: Publishing.optional(),
   archived: z.boolean(),
 });
 export type RunFacts = z.infer<typeof RunFacts>;

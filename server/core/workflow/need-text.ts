@@ -63,6 +63,10 @@ function wording(need: Need): string {
       return `The work does not ship after ${plural(need.rounds, "round")} of rework`;
     case "unproven":
       return "The team is done, but the work is not proven";
+    case "forge":
+      return `The pull request cannot be ${need.url ? "followed" : "opened"}: ${need.fault.error}`;
+    case "forge-rounds":
+      return `The pull request needs more than its ${plural(need.rounds, "round")}`;
     case "finished":
       if (need.answer) return `Answered: ${need.answer.trim()}`;
       if (need.explanation && need.outcome === "ship") return `Nothing was changed: ${need.explanation.trim()}`;

@@ -24,12 +24,13 @@ import { isExaminer, isExamSpent, standingClaims } from "./examining";
 import { goalTask, graphOf, isGoal } from "./graph";
 import { LOOP } from "./loops";
 import { nextSteps } from "./next-steps";
+import { forgeNeeds, isMerged, isPushDue } from "./publishing";
 import { isDueBack, isSpent, roundsUsed } from "./rework";
 import { describeTask, phaseOf } from "./task-state";
 import { isBusy, isHeld, isIdleWithWorkOwed, MAX_FAILURES, owes, queuedFor } from "./work";
 
 export function needs(run: Run): Need[] {
-  if (run.endedAt) return finished(run, run.endedAt);
+  if (run.endedAt) return [...forgeNeeds(run), ...finished(run, run.endedAt)];
   const found = [
     approvals,
     openMessages,
@@ -62,8 +63,9 @@ function about(run: Run, id: string, at: string): Pick<Need, "id" | "runId" | "a
 
 function finished(run: Run, at: string): Need[] {
   const result = outcome(run);
-  if (run.landed || run.archived || run.pullRequest?.commit === headCommit(run) || !result || result === "stopped")
-    return [];
+  const isOnForge =
+    (run.pullRequest?.commit === headCommit(run) && result === "ship") || isPushDue(run) || isMerged(run);
+  if (run.landed || run.archived || isOnForge || !result || result === "stopped") return [];
   const reasons = shipGate(run);
   return [
     ...(result === "no-ship"

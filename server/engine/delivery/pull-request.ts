@@ -1,84 +1,122 @@
-// Pushing a run's branch and opening a pull request for it, with `gh`. Nothing lands locally.
+// The owner's commands about a run's pull request. Nothing lands locally.
 
-import type { PullRequestInput } from "../../core/api/inputs";
-import type { PullRequestPreview } from "../../core/api/views";
+import type {
+  FollowInput,
+  LookInput,
+  PullRequestInput,
+  PullRequestPreview,
+  PullRequestQuery,
+} from "../../core/api/forge";
 import { Problem } from "../../core/errors";
-import { assertHeadIs, now } from "../../core/model/items";
+import type { PullRequestChoices, PullRequestRoute } from "../../core/model/forge";
+import { assertHeadIs } from "../../core/model/items";
 import type { Run } from "../../core/model/run";
 import { headCommit } from "../../core/proof/head";
-import { headline, plain } from "../../core/text";
-import { assertGh, buildsOnDropped, publish, remoteOf } from "../../forges/github";
-import { commitMessage } from "../../report/commit-message";
-import { pullRequestBody } from "../../report/pull-request";
-import { squashed } from "../../workspace/merging";
-import { isAncestor } from "../../workspace/repository";
-import { commit, type Engine, exclusively, isDone, runOf, type Target } from "../engine";
-import { writeReport } from "./report";
-import { assertDeliverable, holdsDroppedBase, standingTo } from "./target";
+import { plural } from "../../core/text";
+import { isPushDue, isWatched, roundsAllowed } from "../../core/workflow/publishing";
+import { runsOnForges } from "../../store/pull-requests";
+import { commit, type Engine, findRun, isDone, runOf, type Target } from "../engine";
+import { branchFor, destinationOf, routeFor, routeWarnings } from "../forge/destination";
+import { lookAt } from "../forge/looking";
+import { assertPublishable, bodyOf, publish, titleOf } from "../forge/pushing";
+import { onForge, publishingOf, recordOnForge, withPublishing } from "../forge/records";
 
-export async function previewPullRequest(engine: Engine, runId: string): Promise<PullRequestPreview> {
+export async function previewPullRequest(
+  engine: Engine,
+  runId: string,
+  query: PullRequestQuery,
+): Promise<PullRequestPreview> {
   const run = runOf(engine, runId);
-  const title = run.pullRequest?.title ?? headline(commitMessage(run));
-  const preview = { commit: headCommit(run), title, body: pullRequestBody(run) };
+  const preview = { commit: headCommit(run), title: titleOf(run) };
   try {
-    return { ...preview, remote: (await destinationOf(run)).remote, obstacle: null };
+    const route = await routeWith(run, query);
+    await assertPublishable(run, route);
+    const { place } = await destinationOf(run.repo, route);
+    const [body, warnings] = [await bodyOf(run, place.kind.templates), await routeWarnings(run, route)];
+    return { ...preview, remote: route.fork, route, body, warnings, obstacle: null };
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
-    return { ...preview, remote: null, obstacle: { error: error.message, fix: error.fix } };
+    const obstacle = { error: error.message, fix: error.fix };
+    return { ...preview, remote: null, route: null, body: await bodyOf(run, []), warnings: [], obstacle };
   }
 }
 
 export function openPullRequest(engine: Engine, target: Target, input: PullRequestInput): Promise<void> {
-  return exclusively(engine, target.runId, async () => {
+  const { commit: at, title, ...given } = input;
+  return onForge(engine, target.runId, async () => {
     if (isDone(engine, target)) return;
     const run = runOf(engine, target.runId);
-    assertHeadIs(run, input.commit);
-    const title = headline(plain(input.title ?? run.pullRequest?.title ?? commitMessage(run)), 200);
-    const text = { title, keepsTitle: input.title === undefined, body: pullRequestBody(run) };
-    const destination = await destinationOf(run);
-    const { commit: pushed, replaces } = await pushOf(run);
-    const url = await publish({
-      repo: run.repo,
-      branch: run.branch,
-      commit: pushed,
-      replaces,
-      ...text,
-      ...destination,
-    });
-    const after = await commit(engine, target, () => ({
-      event: { type: "run.published", text: `The owner pushed ${run.branch}, which is in ${url}` },
-      facts: { pullRequest: { url, title, commit: input.commit, pushed, at: now() } },
-    }));
-    if (after.closed) await writeReport(engine, run.id);
+    assertHeadIs(run, at);
+    const route = await routeWith(run, given);
+    await assertPublishable(run, route);
+    const to = await destinationOf(run.repo, route);
+    const changes = { choices: choicesWith(run, given), ...(title && { title }) };
+    await recordOnForge(engine, run.id, { type: "forge.chosen", text: "The owner asked for a push" }, changes);
+    await publish(engine, target, to);
   });
 }
 
-/** History that the owner took off the target may hold a secret, so work that once built on it goes as one commit. */
-async function pushOf(run: Run): Promise<{ commit: string; replaces: string | undefined }> {
-  const head = headCommit(run);
-  if (!(await holdsDroppedBase(run))) return { commit: head, replaces: undefined };
-  const made = await squashed(run.repo, run.base, head, commitMessage(run));
-  const last = run.pullRequest?.pushed ?? run.pullRequest?.commit;
-  return { commit: made, replaces: last && !(await isAncestor(run.repo, last, made)) ? last : undefined };
+export async function setFollowing(engine: Engine, target: Target, input: FollowInput): Promise<void> {
+  await onForge(engine, target.runId, () =>
+    commit(engine, target, (run) => {
+      const stops = input.follow === false;
+      if (!isWatched(run) && !(stops && run.publishing)) throw nothingToWatch(run);
+      const facts = withPublishing(run, {
+        choices: choicesWith(run, input),
+        waiting: null,
+        ...(stops && { due: false, round: null, fault: null }),
+      });
+      const rounds = plural(roundsAllowed(publishingOf({ ...run, ...facts })), "round");
+      const text = stops ? "The owner has Muster push and post no more" : `The owner allows the pull request ${rounds}`;
+      return { event: { type: "forge.chosen", text }, facts };
+    }),
+  );
+  if (input.follow !== false) await lookAt(engine, target.runId);
 }
 
-async function destinationOf(run: Run): Promise<{ remote: string; base: string }> {
-  const refuse = (cause: string, fix: string): Problem => new Problem(cause, fix, "conflict");
-  assertDeliverable(run, "Push that branch yourself.");
-  if (headCommit(run) === run.base) throw refuse("The run changes nothing.", "Archive it.");
-  if (!run.target)
-    throw refuse("The run started on no branch, so a pull request has none to go into.", "Land it instead.");
-  if ((await standingTo(run, run.target)).dropped)
-    throw refuse(
-      `${run.target} was rewritten after the run began, and a pull request would bring back what was taken off it.`,
-      "Update the run first.",
-    );
-  await assertGh();
-  const { remote, base } = await remoteOf(run.repo, run.target);
-  if (await buildsOnDropped(run.repo, `${remote}/${base}`, run.base))
-    throw refuse(
-      `${remote}/${base} was rewritten, and a pull request would bring back what was taken off it.`,
-      `Bring ${run.target} in line with it (git pull --rebase), then update the run.`,
-    );
-  return { remote, base };
+/** Throws what goes wrong. A new token also gets the other runs going that the old one had stopped. */
+export async function lookNow(engine: Engine, runId: string, { token }: LookInput): Promise<void> {
+  const run = runOf(engine, runId);
+  if (!isWatched(run) && !isPushDue(run)) throw nothingToWatch(run);
+  const variable = run.publishing?.fault?.variable;
+  const former = variable && process.env[variable];
+  if (token && variable) process.env[variable] = token;
+  const problem = await lookAt(engine, runId);
+  if (problem && token && variable && runOf(engine, runId).publishing?.fault?.variable)
+    process.env[variable] = former ?? "";
+  if (problem) throw problem;
+  const others = token && variable ? runsOnForges(engine.store) : [];
+  for (const id of others) if (findRun(engine, id)?.publishing?.fault?.variable) await lookAt(engine, id);
+}
+
+function nothingToWatch({ id }: Run): Problem {
+  return new Problem(
+    "Muster knows of no open pull request of this run.",
+    `Open one, or update it: muster pr ${id}`,
+    "conflict",
+  );
+}
+
+function choicesWith(run: Run, given: PullRequestChoices): PullRequestChoices {
+  return {
+    ...run.publishing?.choices,
+    ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)),
+  };
+}
+
+/** An open pull request stays where it is. */
+async function routeWith(run: Run, given: PullRequestChoices): Promise<PullRequestRoute> {
+  const isOpen = run.pullRequest?.state === "open";
+  const route = (isOpen && run.publishing?.route) || (await routeFor(run, isOpen ? {} : choicesWith(run, given)));
+  const wanted = { ...given, branch: given.branch && branchFor(run, given.branch) };
+  const moved = (["remote", "base", "fork", "branch"] as const).find(
+    (key) => wanted[key] && wanted[key] !== route[key],
+  );
+  const redrafts = given.draft !== undefined && given.draft !== (run.publishing?.choices.draft ?? false);
+  if (!isOpen || !(moved || redrafts)) return route;
+  throw new Problem(
+    `The pull request is open already, so Muster cannot change ${moved ? `its ${moved}` : "whether it is a draft"}.`,
+    moved ? "Close it on the forge, and then open another." : "Change that on the forge.",
+    "conflict",
+  );
 }

@@ -13,6 +13,7 @@ import { headCommit } from "../../core/proof/head";
 import { answerOf, outcome, outputOf } from "../../core/proof/outcome";
 import { isOverridden, shipGate } from "../../core/proof/ship-gate";
 import { attemptRows } from "../../core/workflow/attempt-text";
+import { isPushDue } from "../../core/workflow/publishing";
 import { mask, maskKnown } from "../../policy/secrets";
 import { ATTESTATION, envelopeOf, messageFor, statementOn } from "../../report/attestation";
 import { type ReportParts, reportHtml } from "../../report/html";
@@ -39,6 +40,7 @@ import { type Engine, exclusively, runOf } from "../engine";
 export function resultOf(engine: Engine, run: Run): RunResult | null {
   const ended = outcome(run);
   const report = engine.home.report(run.id);
+  const fault = isPushDue(run) && run.publishing?.fault;
   return (
     ended && {
       run: run.id,
@@ -51,6 +53,8 @@ export function resultOf(engine: Engine, run: Run): RunResult | null {
       answer: answerOf(run) ?? undefined,
       output: outputOf(run),
       explanation: explanationOf(run) ?? undefined,
+      pullRequest: run.pullRequest?.url,
+      pullRequestFault: fault ? { error: fault.error, fix: fault.fix } : undefined,
     }
   );
 }

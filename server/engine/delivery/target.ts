@@ -6,24 +6,16 @@ import type { Run } from "../../core/model/run";
 import { headCommit } from "../../core/proof/head";
 import { isOverridden, shipGate, ships } from "../../core/proof/ship-gate";
 import { isPending } from "../../core/proof/standing";
+import { isMerged } from "../../core/workflow/publishing";
 import { orNull } from "../../workspace/git";
 import { commitsBetween, refOf } from "../../workspace/landing";
-import { isAncestor, resolveCommit, setBranch } from "../../workspace/repository";
+import { resolveCommit, setBranch } from "../../workspace/repository";
 import { type Engine, exclusively, runOf } from "../engine";
 
 export async function standingTo({ repo, base, apartBase, landed }: Run, target: string | null): Promise<TargetView> {
   if (!target || landed) return { target, behind: 0 };
   const dropped = base === apartBase ? 0 : await commitsBetween(repo, refOf(target), base);
   return { target, behind: await commitsBetween(repo, base, refOf(target)), ...(dropped > 0 && { dropped }) };
-}
-
-/** Whether the head commit's history holds an earlier base that the owner has since taken off the target. */
-export async function holdsDroppedBase(run: Run): Promise<boolean> {
-  const { repo, base, apartBase, bridge, claims } = run;
-  if (bridge && (await isAncestor(repo, bridge, headCommit(run)))) return true;
-  for (const earlier of new Set(claims.flatMap((claim) => (claim.past ? [] : (claim.base ?? [])))))
-    if (earlier !== apartBase && !(await isAncestor(repo, earlier, base))) return true;
-  return false;
 }
 
 /** Call it after a change is recorded, so that the branch never holds a commit that the run knows nothing of. */
@@ -50,6 +42,7 @@ export async function catchUpBranch(engine: Engine, runId: string): Promise<void
 export function assertDeliverable(run: Run, ifLanded: string): void {
   const refuse = (cause: string, fix: string): Problem => new Problem(cause, fix, "conflict");
   if (run.landed) throw refuse(`This run has already landed on ${run.landed.branch}.`, ifLanded);
+  if (isMerged(run)) throw refuse("This run's pull request is merged.", "Get the work with `git pull`.");
   if (!ships(run))
     throw refuse(
       `This run does not ship. ${shipGate(run)[0]?.detail}`,

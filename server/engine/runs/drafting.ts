@@ -35,6 +35,7 @@ import { assertCopyable } from "../../workspace/worktrees";
 import { looseningsOf, windowFor } from "../calls/grants";
 import { readIssue } from "../delivery/issues";
 import type { Engine } from "../engine";
+import { startFor, withForge } from "../forge/launching";
 import { newPlan, planApproved } from "../tasks/planning";
 import { hashOf, hashOfJson, loadDefinition, type Origin } from "./definition";
 import { askingOnce, preflight, standInFor, standInNotice } from "./preflight";
@@ -50,7 +51,7 @@ const NETWORK_OPEN = "The run has no sandbox, so its commands can reach any host
 
 /** The change that would launch the run. Everything that can be refused is refused here, before anything is made. */
 export async function draftRun(engine: Engine, input: LaunchRequest): Promise<Change & { facts: RunFacts }> {
-  const repo = await openRepository(input.repo, input.base);
+  const repo = await openRepository(input.repo, input.base ?? (await startFor(input.repo, input.pr)));
   assertRoom(engine.home.root, repo.root);
   const isScripted = input.rehearsal !== undefined || input.isDry === true;
   const [asked, ask] = [LaunchChoices.parse(input), askingOnce()];
@@ -68,7 +69,10 @@ export async function draftRun(engine: Engine, input: LaunchRequest): Promise<Ch
     fields,
     factory,
   } = standIn ? await loadDefinition(engine, originOf(repo), choices) : asWritten;
-  const read = input.issue && !factory ? await readIssue(repo.root, input.issue, { note: input.goal }) : undefined;
+  const read =
+    input.issue && !factory
+      ? await readIssue(repo.root, input.issue, { note: input.goal, remote: input.pr?.remote })
+      : undefined;
   const goal = factory?.goal ?? read?.goal ?? input.goal;
   if (!goal) throw new Problem("There is no goal: say what the team should do.", "Give a goal, or a factory.");
   if (factory ? (input.goal ?? input.issue ?? input.plan) : input.values)
@@ -79,7 +83,10 @@ export async function draftRun(engine: Engine, input: LaunchRequest): Promise<Ch
   const question =
     factory?.question ??
     input.question ??
-    (!input.plan && !read && (!writerOf(wanted) || (!plannerOf({ team: wanted }) && readsAsQuestion(goal))));
+    (!input.plan &&
+      !read &&
+      !input.pr &&
+      (!writerOf(wanted) || (!plannerOf({ team: wanted }) && readsAsQuestion(goal))));
   if (question && (input.plan ?? factory?.plan))
     throw new Problem("A question takes no plan.", "Leave one of them out.");
   if (!question && !writerOf(wanted))
@@ -112,7 +119,7 @@ export async function draftRun(engine: Engine, input: LaunchRequest): Promise<Ch
   const id = nameOf(goal);
   const isApart = repo.branch !== null && !(await isAncestor(repo.root, repo.commit, `refs/heads/${repo.branch}`));
   const sandbox = await probeSandbox();
-  const facts: RunFacts = {
+  const drafted: RunFacts = {
     id,
     goal,
     ...(read && { issue: read.issue }),
@@ -155,7 +162,7 @@ export async function draftRun(engine: Engine, input: LaunchRequest): Promise<Ch
     alerts: [],
     warnings: [
       ...(standIn ? [standInNotice(standIn)] : []),
-      ...(isApart ? [apartWarning(repo)] : []),
+      ...(isApart && !input.pr ? [apartWarning(repo)] : []),
       ...[suiteWarning(project) ?? []].flat(),
       ...toolWarnings(project),
       ...(!sandbox.kind && (choices.network ?? true) !== true ? [NETWORK_OPEN] : []),
@@ -181,6 +188,7 @@ export async function draftRun(engine: Engine, input: LaunchRequest): Promise<Ch
     pullRequest: null,
     archived: false,
   };
+  const facts = await withForge(drafted, input.pr);
   return { ...runOpened(facts, plan, subscribed, engine.home.worktree, factory?.tasks), facts };
 }
 

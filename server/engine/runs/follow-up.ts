@@ -35,7 +35,10 @@ import { commit, type Engine, exclusively, isDone, runOf, type Target, until } f
 import { examFollowedUp } from "../tasks/exams";
 import { withChiefTold } from "../tasks/tasks";
 
-export async function followUpRun(engine: Engine, target: Target, input: FollowUpInput): Promise<void> {
+/** One from the forge brings the `facts` that record its round, so that no crash can come between the two. */
+type FollowUp = FollowUpInput & { from?: "forge"; facts?(run: Run): Change["facts"] };
+
+export async function followUpRun(engine: Engine, target: Target, input: FollowUp): Promise<void> {
   if (isDone(engine, target)) return;
   const assertEnded = (run: Run): void => {
     if (!run.endedAt) throw new Problem("This run is still going.", "Send its agents a message instead.", "conflict");
@@ -90,7 +93,8 @@ export function reopening(run: Run, unattended: boolean, worktrees: string[]): R
   };
 }
 
-export function reopened(run: Run, { text, unattended }: FollowUpInput, worktrees: string[]): Change {
+export function reopened(run: Run, input: FollowUp, worktrees: string[]): Change {
+  const { text, unattended, from } = input;
   const landed = run.landed?.commit ?? null;
   const opened = reopening(run, unattended, worktrees);
   const exam = examFollowedUp(run, text);
@@ -99,7 +103,8 @@ export function reopened(run: Run, { text, unattended }: FollowUpInput, worktree
     ...exam.facts,
     ...withLeadKept(run),
     ...(landed && { base: landed, checksFrom: null, nextBase: null }),
-    followUps: [...run.followUps, { text, landed, at: now() }],
+    ...input.facts?.(run),
+    followUps: [...run.followUps, { text, from, landed, at: now() }],
   };
   // A claim that only old failures sent back would stand again by an excuse, without the follow-up's work.
   const claims = [leadingAttempt(run, goalTask(run))].flatMap(
@@ -114,8 +119,11 @@ export function reopened(run: Run, { text, unattended }: FollowUpInput, worktree
           .map((task) => ({ ...task, dropped: true })),
       }
     : { claims: claims.map((claim) => ({ ...claim, returnedBy: "owner" })), checks: cutShort(run) };
-  const event: NewEvent = { type: "run.followed", text: `The owner follows up: ${headline(text)}` };
-  const change = { event, facts, put: mergePuts(proof, opened.put, newWork(run, text), exam.put ?? {}) };
+  const event: NewEvent = {
+    type: "run.followed",
+    text: `${from ? "Muster" : "The owner"} follows up: ${headline(text)}`,
+  };
+  const change = { event, facts, put: mergePuts(proof, opened.put, newWork(run, input), exam.put ?? {}) };
   return partsOf(run).length > 0 ? withChiefTold(run, change, text) : change;
 }
 
@@ -149,10 +157,10 @@ export function cutShort(run: Run): Run["checks"] {
     .map(repeatedCheck);
 }
 
-function newWork(run: Run, text: string): Partial<RunLists> {
+function newWork(run: Run, { text, from }: FollowUp): Partial<RunLists> {
   const tell = (seat: string | null | undefined, step: string): Partial<RunLists> => ({
     deliveries: seat
-      ? [newSignal(seat, `Follow-up: ${headline(text)}`, followUpSignal(text, step, run.landed !== null))]
+      ? [newSignal(seat, `Follow-up: ${headline(text)}`, followUpSignal(text, step, run.landed !== null, from))]
       : [],
   });
   if (planningStageOf(run) !== "work")

@@ -14,6 +14,7 @@ import { workOf } from "../../core/proof/exam";
 import { headCommit } from "../../core/proof/head";
 import { attemptOfSeat, joinedIn } from "../../core/workflow/attempts";
 import { isGoal } from "../../core/workflow/graph";
+import { awaitsPush } from "../../core/workflow/publishing";
 import { maskKnown } from "../../policy/secrets";
 import { readCalls } from "../../store/calls";
 import { readEvents } from "../../store/events";
@@ -77,7 +78,7 @@ export function eventsAfter(engine: Engine, after: number): RunEvent[] {
   return readEvents(engine.store, { after, limit: EVENT_PAGE });
 }
 
-/** Waits for an event after the given number, unless the run is over. The result comes with the last page. */
+/** Waits for an event after the given number, unless the run is over and has nothing to push. The result comes with the last page. */
 export async function followRun(
   engine: Engine,
   runId: string,
@@ -87,7 +88,7 @@ export async function followRun(
   for (;;) {
     const run = runOf(engine, runId);
     const events = readEvents(engine.store, { runId, after, limit: EVENT_PAGE });
-    if (run.closed && events.length < EVENT_PAGE) return { events, result: resultOf(engine, run) };
+    if (run.closed && !awaitsPush(run) && events.length < EVENT_PAGE) return { events, result: resultOf(engine, run) };
     if (events.length > 0) return { events, result: null };
     await until(engine, runId, (latest) => latest !== run, signal);
   }

@@ -126,7 +126,15 @@ async function commitOf(
   const from = judged === run ? ((await mergedInto(run, made))?.commit ?? run.base) : judged.base;
   const breaches = await breachesOfClaim(engine, run, seat, from, made);
   await assertGolden(engine, run, seat, breaches);
-  const settled = [run.base, run.bridge, run.nextBase, joined?.commit, from, run.pullRequest?.commit];
+  const settled = [
+    run.base,
+    run.bridge,
+    run.nextBase,
+    joined?.commit,
+    from,
+    run.pullRequest?.commit,
+    run.publishing?.held?.local,
+  ];
   const { commit: kept, withdrawn } = await withoutWithdrawn(worktree, made, {
     ...{ repo: run.repo, settled: settled.flatMap((id) => id ?? []), secrets: secretsOf(run) },
     ...{ message: `${summary.trim()}\n`, author: seat.id, setupTree: seat.setupTree },

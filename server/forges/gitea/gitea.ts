@@ -122,8 +122,8 @@ function connect({ url, project }: ForgePlace): Forge {
         }),
       );
     },
-    async setStatus(head, commit, { name, passes, summary, url: target_url }) {
-      const status = { context: name, state: passes ? "success" : "failure", description: summary, target_url };
+    async setStatus(head, commit, { name, passes, summary }) {
+      const status = { context: name, state: passes ? "success" : "failure", description: summary };
       const post = (to: string) => api.write("POST", `repos/${to}/statuses/${commit}`, status, z.unknown());
       if (!(await post(project).catch(nullOn(403, 404)))) await post(head.project);
     },

@@ -113,8 +113,8 @@ function connect(place: ForgePlace): Forge {
       await api.write("POST", `${root}/${path}`, { body }, z.unknown());
     },
     jobs: (_head, commit) => jobsOn(api, root, commit),
-    async setStatus(head, commit, { name, passes, summary, url: target_url }) {
-      const status = { context: name, state: passes ? "success" : "failure", description: summary, target_url };
+    async setStatus(head, commit, { name, passes, summary }) {
+      const status = { context: name, state: passes ? "success" : "failure", description: summary };
       const post = (to: string) => api.write("POST", `repos/${to}/statuses/${commit}`, status, z.unknown());
       if (!(await post(project).catch(nullOn(403, 404)))) await post(head.project);
     },

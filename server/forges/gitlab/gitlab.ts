@@ -124,8 +124,8 @@ function connect(place: ForgePlace): Forge {
         log: () => api.text(`${rootOf(project)}/jobs/${status.id}/trace`),
       }));
     },
-    async setStatus({ project, branch }, commit, { name, passes, summary, url }) {
-      const status = { name, ref: branch, state: passes ? "success" : "failed", description: summary, target_url: url };
+    async setStatus({ project, branch }, commit, { name, passes, summary }) {
+      const status = { name, ref: branch, state: passes ? "success" : "failed", description: summary };
       await api.write("POST", `${rootOf(project)}/statuses/${commit}`, status, z.unknown());
     },
   };

@@ -5,7 +5,7 @@ import type { Run, Seat } from "../../core/model/run";
 import { shellQuote } from "../../core/text";
 import { allowedVariables } from "../../policy/part-matching";
 import { realPath, realPlace } from "../../policy/place";
-import type { Env } from "../../system/environment";
+import { type Env, forgeTokens } from "../../system/environment";
 import type { Home } from "../../system/home";
 import { isWithin } from "../../system/paths";
 import { settingsEnv } from "../git";
@@ -31,6 +31,9 @@ export type PartStart = {
   hasCredentials: boolean;
   release?(): void;
 };
+
+/** Once the owner has approved one of these, it gets the forge's token, which is masked in what it prints. */
+const FORGE_PROGRAMS = ["gh", "glab", "tea", "git"];
 
 /** It also runs a builtin. */
 const IN_BASH = ["bash", "-c", '"$@"', "bash"];
@@ -136,6 +139,7 @@ function outside(context: PartContext, part: CallPart, { argv, cwd, env }: PartR
     cwd: realPath(cwd, place),
     env: {
       ...own,
+      ...(!context.run.rehearsal && FORGE_PROGRAMS.includes(argv[0] ?? "") && forgeTokens()),
       ...allowedVariables(part, env),
       PATH,
       ...settingsEnv({ "core.hooksPath": "/dev/null", "core.fsmonitor": "false" }),

@@ -5,7 +5,7 @@ import { join, relative, resolve } from "node:path";
 import { execa } from "execa";
 import { z } from "zod";
 import { plain } from "../../core/text";
-import { type Env, userEnv } from "../../system/environment";
+import { type Env, workEnv } from "../../system/environment";
 import type { Hit, Scope } from "./grep";
 
 const Results = z.array(z.object({ unit: z.object({ file: z.string(), line: z.number(), signature: z.string() }) }));
@@ -36,7 +36,7 @@ async function ask(repo: string, query: string): Promise<Hit[] | null> {
   const [root, runtime] = await Promise.all([realpath(repo), onnxRuntime()]);
   if (!runtime) return null;
   // With an endpoint that is no address, a model that is not in the cache is an error instead of a download.
-  const env: Env = { ...userEnv(), HF_ENDPOINT: "offline", ORT_DYLIB_PATH: runtime, NO_COLOR: "1" };
+  const env: Env = { ...workEnv(), HF_ENDPOINT: "offline", ORT_DYLIB_PATH: runtime, NO_COLOR: "1" };
   const options = { cwd: root, env, extendEnv: false, input: "", timeout: TIMEOUT_MS };
   const run = async (...args: string[]): Promise<string> => (await execa("colgrep", args, options)).stdout;
   // It exits with 0 whether or not there is an index.

@@ -9,7 +9,7 @@ import { newId } from "../../core/model/items";
 import { commandsOfService } from "../../core/model/project";
 import { plain, shellQuote } from "../../core/text";
 import { serviceFolder } from "../../policy/shell/variables";
-import { type Env, userEnv } from "../../system/environment";
+import { type Env, workEnv } from "../../system/environment";
 import type { Home } from "../../system/home";
 import { freePort } from "../../system/ports";
 import { endTree, markOf, measureProcesses, type ProcessTree } from "../../system/process-tree";
@@ -89,7 +89,7 @@ async function commandOf(
   const marks = { ...(outlives && markOf(processTreeOf(home, run))), ...markOf(treeOf(home, run, seat)) };
   if (copy && !copy.sandbox) {
     const copies = readCopies(home, run, seat);
-    const env = { ...userEnv(), ...(copies && copyVariables(copies)), ...marks };
+    const env = { ...workEnv(), ...(copies && copyVariables(copies)), ...marks };
     return { argv: ["bash", "-c", own + command], cwd: join(run.repo, run.project.folder), env };
   }
   const confined = {
@@ -100,7 +100,7 @@ async function commandOf(
     admit,
   } as const;
   const sandbox = run.sandbox.kind ? await sandboxFor(home, run, confined) : null;
-  const env = commandEnv(userEnv(), {
+  const env = commandEnv(workEnv(), {
     env: { ...sandbox?.env, ...marks },
     keptSecrets: sandbox ? run.project.policy.sandbox.env : "all",
   });
