@@ -101,7 +101,7 @@ test("a paused queue is edited from the command line, a schedule skips what it m
   await muster("queue", "resume");
   await expect.poll(async () => (await server.api("/morning")).refused).toHaveLength(2);
   expect((await muster("morning")).stdout).toMatch(
-    /2 could not start, 1 still in the queue.*"refs\/heads\/main" is no branch/s,
+    /2 could not start, 1 still in the queue.*The branch main, on which it was queued, is gone/s,
   );
   const hook = createServer().listen(0, "127.0.0.1");
   onTestFinished(() => void hook.close());

@@ -58,7 +58,7 @@ export function AddForm({ entries }: { entries: EntryView[] }) {
   };
   const found =
     preview &&
-    `${preview.repo.branch ?? "A detached head"}, with ${preview.project.checks.length > 0 ? plural(preview.project.checks.length, "check") : "no check, so nothing could be proved"}.`;
+    `Runs start from ${preview.repo.branch ?? "a detached head"}, with ${preview.project.checks.length > 0 ? plural(preview.project.checks.length, "check") : "no check, so nothing could be proved"}.`;
 
   return (
     <>

@@ -30,6 +30,10 @@ export function standingOf(endedAt: string | null, open: Need[]): Standing {
 export function digestOf(run: Run, events: RunEvent[]): Omit<Digest, "size"> {
   const [claim, open] = [headClaim(run), needs(run)];
   const said = answerOf(run) ?? explanationOf(run) ?? (claim && commitMessage(run));
+  const reasons = outcome(run) === "no-ship" ? shipGate(run) : [];
+  const notable = (claim ? notableIn(run, claim) : []).filter(
+    (line) => !reasons.some(({ detail }) => detail.includes(line)),
+  );
   return {
     ...summarize(run),
     standing: standingOf(run.endedAt, open),
@@ -37,8 +41,8 @@ export function digestOf(run: Run, events: RunEvent[]): Omit<Digest, "size"> {
     commit: headCommit(run),
     sentence: said ? oneLine(said) : null,
     proof: claim ? proofOf(run, claim) : [],
-    reasons: outcome(run) === "no-ship" ? shipGate(run) : [],
-    notable: claim ? shortened(notableIn(run, claim)) : [],
+    reasons,
+    notable: shortened(notable),
     meanwhile: shortened([...rulingsIn(run, claim), ...eventLines(events)]),
     issue: run.issue ?? null,
     pullRequest: run.pullRequest?.url ?? null,

@@ -7,22 +7,16 @@ import { LIMITS } from "../../core/limits";
 import { newId, now } from "../../core/model/items";
 import { Entry, type QueueInput } from "../../core/model/queue";
 import { countEntries, findEntry, isIssueTaken, putEntry } from "../../store/entries";
-import { openRepository } from "../../workspace/repository";
 import { findIssues } from "../delivery/issues";
 import type { Engine } from "../engine";
 import { hashOfJson } from "../runs/definition";
 import { draftRun } from "../runs/drafting";
+import { withBase } from "./base";
 import { entryOf } from "./editing";
 import { waitingView } from "./standing";
 
 type Wanted = z.output<typeof QueueInput>;
 type Drafted = Pick<Entry, "input" | "goal" | "issue">;
-
-/** Its runs start from the branch that is checked out now, whichever is checked out when their turn comes. */
-export async function withBase<Input extends Wanted>(wanted: Input): Promise<Input> {
-  const { branch, commit } = await openRepository(wanted.repo, wanted.base);
-  return { ...wanted, base: wanted.base ?? (branch ? `refs/heads/${branch}` : commit) };
-}
 
 /** A launch for each goal and issue. The first is checked in full, so that the owner hears of a fault now and not in the morning. */
 export async function draftEntries(engine: Engine, wanted: Wanted): Promise<Drafted[]> {

@@ -6,6 +6,7 @@ import { type Entry, isWaiting } from "../../core/model/queue";
 import { deleteEntry, findEntry, orderEntries, putEntry, waitingEntries } from "../../store/entries";
 import type { Engine } from "../engine";
 import { writeSettings } from "../settings";
+import { hasLostBranch, withBase } from "./base";
 import { noteOnRow } from "./rows";
 import { goingRuns } from "./standing";
 
@@ -62,7 +63,9 @@ export function removeEntry(engine: Engine, id: string): Promise<void> {
 }
 
 /** It goes to the end of the queue, and gets a new run. */
-export function retryEntry(engine: Engine, id: string): Promise<void> {
+export async function retryEntry(engine: Engine, id: string): Promise<void> {
+  const asked = entryOf(engine, id).input;
+  const input = (await hasLostBranch(asked)) ? await withBase({ ...asked, base: undefined }) : asked;
   return edit(engine, id, (entry) => {
     if (entry.batch)
       throw new Problem(
@@ -71,6 +74,13 @@ export function retryEntry(engine: Engine, id: string): Promise<void> {
         "conflict",
       );
     if (isWaiting(entry)) return;
-    putEntry(engine.store, { ...entry, run: null, refusal: null, fault: null, command: `queue/${id}/${newId()}` });
+    putEntry(engine.store, {
+      ...entry,
+      input,
+      run: null,
+      refusal: null,
+      fault: null,
+      command: `queue/${id}/${newId()}`,
+    });
   });
 }

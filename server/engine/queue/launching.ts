@@ -8,6 +8,7 @@ import { runOfCommand } from "../../store/events";
 import { type Engine, exclusively } from "../engine";
 import { stopRun } from "../runs/ending";
 import { launch } from "../runs/launch";
+import { hasLostBranch } from "./base";
 import { readCaps } from "./caps";
 import { faultOfRow, noteOnRow } from "./rows";
 import { lineOf, placesTaken } from "./standing";
@@ -44,12 +45,21 @@ async function launchEntry(engine: Engine, entry: Entry): Promise<void> {
     const wrong = await faultOfRow(entry);
     if (wrong)
       return void (await record(engine, entry, { refusal: { text: describeError(wrong), at: now() }, fault: null }));
-    run = await launch(engine, { ...input, batch, queued: true }, command);
+    run = await launch(engine, { ...input, base: await baseOf(engine, entry), batch, queued: true }, command);
   } catch (error) {
     return void (await record(engine, entry, afterFailure(entry, error)));
   }
   // Its batch was stopped meanwhile.
   if (!(await record(engine, entry, { run, fault: null }))) await stopRun(engine, { runId: run });
+}
+
+async function baseOf(engine: Engine, { input }: Entry): Promise<string | undefined> {
+  if (await hasLostBranch(input))
+    throw new Problem(
+      `The branch ${input.base?.replace("refs/heads/", "")}, on which it was queued, is gone.`,
+      "Queue it again, and it starts from the branch that is checked out then.",
+    );
+  return input.base;
 }
 
 /** A full disk and a forge's outage are waited out. A batch waits on any fault, which would otherwise fail row after row. */

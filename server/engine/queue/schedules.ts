@@ -9,7 +9,8 @@ import { deleteDocument, hasDocument, putDocument } from "../../store/documents"
 import { isScheduleBusy } from "../../store/entries";
 import type { Engine } from "../engine";
 import { hashOfJson } from "../runs/definition";
-import { addToQueue, draftEntries, withBase } from "./adding";
+import { addToQueue, draftEntries } from "./adding";
+import { withBase } from "./base";
 import { goingRuns, readSchedules } from "./standing";
 
 /** A time that is longer ago than this was missed, as when the machine slept. Until then, an outage is waited out. */
