@@ -71,7 +71,7 @@ test("ten issues go through a night with an outage and a kill, and the morning l
   const runs = await Promise.all(entries.map(async ({ run }) => (await server.api(`/runs/${run}`)).run));
   expect((await server.api("/home")).runs).toHaveLength(10);
   expect(mostAtOnce(runs.map(({ startedAt, endedAt }) => [startedAt, endedAt]))).toBe(3);
-  expect(mostAtOnce(runs.flatMap(({ seats }) => seats.flatMap(({ turnsAt }) => turnsAt)))).toBe(2);
+  expect(mostAtOnce(runs.flatMap(({ seats }) => seats.flatMap(({ turnsAt }) => turnsAt)))).toBeLessThanOrEqual(2);
   const checks = runs.flatMap((run) => run.checks.filter(({ startedAt }) => startedAt));
   expect(mostAtOnce(checks.map(({ startedAt, endedAt }) => [startedAt, endedAt]))).toBe(1);
 

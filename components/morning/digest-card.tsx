@@ -137,7 +137,7 @@ function Figures({ run: { size, proof, pullRequest, standing, status, line } }: 
           {plain(text)}
         </li>
       ))}
-      {(standing === "going" || status === "landed") && <li className="text-ink">{plain(line)}</li>}
+      {(standing === "going" || status === "landed" || pullRequest) && <li className="text-ink">{plain(line)}</li>}
       {pullRequest && (
         <li>
           <a href={pullRequest} target="_blank" rel="noreferrer" className="link flex items-center gap-1">

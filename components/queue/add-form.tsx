@@ -2,11 +2,13 @@
 import { useState } from "react";
 import { z } from "zod";
 import type { EntryView, Queued } from "@/server/core/api/queue";
+import type { PullRequestChoices } from "@/server/core/model/forge";
 import type { QueueInput } from "@/server/core/model/queue";
 import { readGoalList } from "@/server/core/queue/goal-list";
 import { plural } from "@/server/core/text";
 import { useHome, useLaunchPreview } from "../client/queries";
 import { launchUrl, queueUrl } from "../client/urls";
+import { PullRequestOption } from "../shared/launch/pull-request-fields";
 import { useQueueCommand } from "../shared/queue/queries";
 import { ScheduleButton, ScheduleDialog } from "../shared/queue/schedule";
 import { AppLink, useGo } from "../ui/app-link";
@@ -35,6 +37,7 @@ export function AddForm({ entries }: { entries: EntryView[] }) {
   const edit = (change: Partial<z.infer<typeof Draft>>) => setDraft((now) => ({ ...now, ...change }));
   const dir = useHome().data?.dir;
   const [typedRepo, setRepo] = useState<string | null>(null);
+  const [pr, setPr] = useState<PullRequestChoices>();
   const [after, setAfter] = useState("");
   const [scheduled, setScheduled] = useState<QueueInput | null>(null);
   const add = useQueueCommand<QueueInput, Queued>("queue");
@@ -50,7 +53,12 @@ export function AddForm({ entries }: { entries: EntryView[] }) {
     issues.length > 0 && plural(issues.length, "issue"),
     label && `the open issues with the label ${label}`,
   ].filter((part) => typeof part === "string");
-  const options = { team: team?.name, unattended: draft.unattended, rehearsal: draft.rehearsal.trim() || undefined };
+  const options = {
+    team: team?.name,
+    pr,
+    unattended: draft.unattended,
+    rehearsal: draft.rehearsal.trim() || undefined,
+  };
   const input = preview && counted.length > 0 ? { repo, goals, issues, label, ...options } : null;
   const onSuccess = ({ added, skipped }: Queued) => {
     if (added.length > 0) edit({ list: "", label: "" });
@@ -67,7 +75,7 @@ export function AddForm({ entries }: { entries: EntryView[] }) {
         className="card"
         onSubmit={() => input && add.mutate({ ...input, after: after || undefined }, { onSuccess })}
       >
-        <div className="grid gap-x-6 gap-y-4 p-5 md:grid-cols-[minmax(0,1fr)_18rem]">
+        <div className="grid gap-x-6 gap-y-4 p-5 md:grid-cols-[minmax(0,1fr)_22rem]">
           <div className="flex flex-col gap-4">
             <Field label="Repository" hint={found}>
               {(control) => (
@@ -130,6 +138,7 @@ export function AddForm({ entries }: { entries: EntryView[] }) {
                 Refuse whatever would ask, and end rather than wait for you.
               </span>
             </TickBox>
+            <PullRequestOption choices={pr} onChange={setPr} />
             <Fold title="Rehearsal" aside={options.rehearsal && "on"}>
               <Field label="Rehearsal script" hint="A YAML file that plays in place of the model, at no cost.">
                 {(control) => (

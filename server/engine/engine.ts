@@ -38,6 +38,10 @@ export type Engine = {
   slots: Slots;
   /** The entries of the queue that are being launched, by their ids. */
   launching: Map<string, Entry>;
+  /** The ended runs that wait for a place to answer their pull request, in order, with when each last asked. */
+  returning: Map<string, number>;
+  /** The runs whose first pull request Muster has yet to open. */
+  opening: Set<string>;
   previews: Map<string, { view: Preview; stop(): Promise<unknown> }>;
   /** For each running command that was given more than its sandbox, by run and call: what takes that back. */
   opened: Map<string, () => void>;
@@ -67,6 +71,8 @@ export function createEngine(home: Home, store: Store, secret: string, workers: 
     locks: new Map(),
     slots: createSlots(),
     launching: new Map(),
+    returning: new Map(),
+    opening: new Set(),
     previews: new Map(),
     opened: new Map(),
     faults: new Map(),

@@ -16,6 +16,7 @@ import { roundAnswer } from "../../report/forge-answers";
 import { secretsOf } from "../../workspace/sandbox/confine";
 import { type Incoming, mergeIn } from "../delivery/updating";
 import { type Engine, runOf } from "../engine";
+import { mayReturn } from "../queue/caps";
 import { followUpRun } from "../runs/follow-up";
 import type { News } from "./news";
 import { noted, publishingOf, recordOnForge, withPublishing } from "./records";
@@ -45,6 +46,12 @@ export async function startRound(engine: Engine, runId: string, work: RoundWork)
       { type: "forge.waiting", text },
       { waiting: { titles, at: waiting?.at ?? now() } },
     ));
+  }
+  if (!mayReturn(engine, runId)) {
+    const text = "Waits for room under the machine's caps, to take up what is new";
+    if (publishingOf(run).did?.text !== text)
+      await recordOnForge(engine, runId, { type: "forge.waiting", text }, { did: noted(text) });
+    return;
   }
   const facts = (latest: Run) =>
     withPublishing(latest, {

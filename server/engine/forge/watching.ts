@@ -3,7 +3,7 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { Semaphore } from "async-mutex";
 import { Problem } from "../../core/errors";
-import { isPushDue, isWatched, needsServerForForge } from "../../core/workflow/publishing";
+import { awaitsPullRequest, isPushDue, isWatched, needsServerForForge } from "../../core/workflow/publishing";
 import { runsOnForges } from "../../store/pull-requests";
 import { type Engine, findRun } from "../engine";
 import { lookAt } from "./looking";
@@ -34,6 +34,7 @@ export function watchForges(engine: Engine, everyMs: number): ForgeWatch {
   function track(runId: string): boolean {
     const run = findRun(engine, runId);
     watched.delete(runId);
+    engine.opening[run && awaitsPullRequest(run) ? "add" : "delete"](runId);
     if (!run || !(isWatched(run) || isPushDue(run))) return false;
     watched.set(runId, { needsServer: needsServerForForge(run), needsOwner: run.publishing?.fault?.passes === false });
     return run.closed;

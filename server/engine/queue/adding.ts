@@ -21,23 +21,28 @@ type Drafted = Pick<Entry, "input" | "goal" | "issue">;
 /** A launch for each goal and issue. The first is checked in full, so that the owner hears of a fault now and not in the morning. */
 export async function draftEntries(engine: Engine, wanted: Wanted): Promise<Drafted[]> {
   const { goal, issue, ...common } = LaunchInput.parse(wanted);
-  const goals = [...(goal ? [goal] : []), ...wanted.goals];
+  // Beside issues, a goal is what the owner adds to each, as it is at a launch.
+  const note = issue || wanted.label ? goal : undefined;
+  const goals = [...(goal && !note ? [goal] : []), ...wanted.goals];
   const numbers = [...(issue ? [issue] : []), ...wanted.issues];
   if (!common.factory && !wanted.label && goals.length + numbers.length === 0)
     throw new Problem("There is nothing to queue.", "Give a goal, an issue, a label or a factory.");
-  const issues = wanted.label ? await findIssues(common.repo, { label: wanted.label }) : [];
-  for (const number of numbers) issues.push(...(await findIssues(common.repo, { number })));
+  const issues = wanted.label ? await findIssues(common.repo, { label: wanted.label }, common.pr?.remote) : [];
+  for (const number of numbers) issues.push(...(await findIssues(common.repo, { number }, common.pr?.remote)));
   const drafted = [
     ...goals.map((each): Drafted => ({ input: { ...common, goal: each }, goal: each, issue: null })),
     ...[...new Map(issues.map((each) => [each.number, each])).values()].map(
       ({ number, title, url }): Drafted => ({
-        input: { ...common, issue: number },
+        input: { ...common, issue: number, goal: note },
         goal: title,
         issue: { number, url },
       }),
     ),
   ];
-  const { facts } = await draftRun(engine, drafted[0]?.input ?? { ...common, goal: wanted.label });
+  const { facts } = await draftRun(
+    engine,
+    drafted[0]?.input ?? { ...common, goal: wanted.label, question: wanted.label ? false : common.question },
+  );
   return common.factory ? [{ input: common, goal: facts.goal, issue: null }] : drafted;
 }
 

@@ -1,4 +1,4 @@
-// Holding the machine to its caps on agents, checks and a day's cost. The queue itself keeps to the cap on runs.
+// The machine's caps, and holding agents and started runs to them. `holdsOf` keeps the queue's entries to them.
 import { availableParallelism } from "node:os";
 import { setTimeout as delay } from "node:timers/promises";
 import { type Caps, dayOf, defaultCaps } from "../../core/model/caps";
@@ -29,6 +29,24 @@ export async function setCaps(engine: Engine, caps: Partial<Caps>): Promise<void
 
 export function spentToday({ store }: Engine): number {
   return spentOn(store, dayOf(now()));
+}
+
+/** A run that has not asked again for this long no longer wants its place. */
+const RETURN_MS = 90_000;
+
+/** In order. Their places are kept from the queue, since finishing a pull request comes before starting a goal. */
+export function returningRuns({ returning, active }: Engine): string[] {
+  for (const [id, at] of returning)
+    if (Date.now() - at > RETURN_MS || active.get(id)?.closed === false) returning.delete(id);
+  return [...returning.keys()];
+}
+
+/** Whether an ended run may go back to work by itself. If not, it is put in line. */
+export function mayReturn(engine: Engine, runId: string): boolean {
+  const caps = readCaps(engine);
+  engine.returning.set(runId, Date.now());
+  const taken = [...engine.active.values()].filter(holdsPlace).length + engine.launching.size;
+  return taken + returningRuns(engine).indexOf(runId) < caps.runs && !isOverCost(caps, spentToday(engine));
 }
 
 /** Waits while the seat may not start its program or a turn. If it had to wait, what it was about to do may be over. */

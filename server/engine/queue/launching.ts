@@ -3,15 +3,18 @@ import { setTimeout as delay } from "node:timers/promises";
 import { describeError, Problem } from "../../core/errors";
 import { now } from "../../core/model/items";
 import type { Entry } from "../../core/model/queue";
+import { isMerged } from "../../core/workflow/publishing";
 import { findEntry, putEntry, waitingEntries } from "../../store/entries";
 import { runOfCommand } from "../../store/events";
+import { rootOf } from "../../workspace/repository";
+import { fetchTarget } from "../delivery/remote-target";
 import { type Engine, exclusively } from "../engine";
 import { stopRun } from "../runs/ending";
 import { launch } from "../runs/launch";
 import { hasLostBranch } from "./base";
 import { readCaps } from "./caps";
 import { faultOfRow, noteOnRow } from "./rows";
-import { lineOf, placesTaken } from "./standing";
+import { lineOf, placesTaken, runOfEntry } from "./standing";
 
 /** Runs start in their order, but one whose launch takes longer than this holds up no other. */
 const IN_ORDER_MS = 5000;
@@ -53,13 +56,20 @@ async function launchEntry(engine: Engine, entry: Entry): Promise<void> {
   if (!(await record(engine, entry, { run, fault: null }))) await stopRun(engine, { runId: run });
 }
 
-async function baseOf(engine: Engine, { input }: Entry): Promise<string | undefined> {
+/** Work that was merged on the forge is not in the owner's checkout yet. */
+async function baseOf(engine: Engine, { input, after }: Entry): Promise<string | undefined> {
   if (await hasLostBranch(input))
     throw new Problem(
       `The branch ${input.base?.replace("refs/heads/", "")}, on which it was queued, is gone.`,
       "Queue it again, and it starts from the branch that is checked out then.",
     );
-  return input.base;
+  const first = after ? runOfEntry(engine, after) : undefined;
+  const buildsOnMerge =
+    first &&
+    isMerged(first) &&
+    input.base === `refs/heads/${first.target}` &&
+    first.repo === (await rootOf(input.repo));
+  return (buildsOnMerge && (await fetchTarget(first))) || input.base;
 }
 
 /** A full disk and a forge's outage are waited out. A batch waits on any fault, which would otherwise fail row after row. */

@@ -11,24 +11,27 @@ import { type Held, holdsOf, passesByItself, type Standing } from "../../core/qu
 import { agentsAtWork, holdsPlace, waitsForOwner } from "../../core/queue/places";
 import { needTitle } from "../../core/workflow/need-text";
 import { needs } from "../../core/workflow/needs";
+import { isMerged } from "../../core/workflow/publishing";
 import { findBatch } from "../../store/batches";
 import { readDocuments } from "../../store/documents";
 import { countEntries, findEntry, startedEntries, waitingEntries } from "../../store/entries";
 import { type Engine, findRun } from "../engine";
 import { listRuns } from "../runs/lists";
 import { readSettings } from "../settings";
-import { readCaps, spentToday } from "./caps";
+import { readCaps, returningRuns, spentToday } from "./caps";
 
-export function placesTaken({ active, launching }: Engine): Standing["places"] {
+export function placesTaken(engine: Engine): Standing["places"] {
+  const { active, launching } = engine;
   return [
+    ...returningRuns(engine).map(() => ({ batch: undefined })),
     ...[...active.values()].filter(holdsPlace).map(({ factory }) => ({ batch: factory?.batch?.id })),
     ...[...launching.values()].map(({ batch }) => ({ batch: batch?.id })),
   ];
 }
 
-/** The runs that have not ended, as far as the queue is concerned. */
-export function goingRuns({ active }: Engine): string[] {
-  return [...active.values()].filter(({ closed }) => !closed).map(({ id }) => id);
+/** For the queue, a run has not ended until its pull request is open. */
+export function goingRuns({ active, opening }: Engine): string[] {
+  return [...[...active.values()].filter(({ closed }) => !closed).map(({ id }) => id), ...opening];
 }
 
 /** The waiting entries in order, each with what it waits for. Those that are being launched are left out. */
@@ -67,7 +70,7 @@ function progressOf(engine: Engine, id: string): ReturnType<Standing["progressOf
   if (!entry) return null;
   if (!run) return { goal: entry.goal, hasLanded: false, hasFailed: entry.refusal !== null };
   const hasNothingToLand = hasShipped(run) && Boolean(explanationOf(run) ?? answerOf(run));
-  const hasLanded = lastLanded(run) !== null || hasNothingToLand;
+  const hasLanded = lastLanded(run) !== null || isMerged(run) || hasNothingToLand;
   return { goal: entry.goal, hasLanded, hasFailed: run.closed && !hasShipped(run) };
 }
 
@@ -137,6 +140,7 @@ export function startedView(engine: Engine, entry: Entry, listing?: Listing): En
     const [need] = waitsForOwner(run) ? needs(run) : [];
     return { ...view, state: "running", needsOwner: need !== undefined, detail: need ? needTitle(need) : line };
   }
+  if (engine.opening.has(id)) return { ...view, state: "running", detail: line };
   const outcome = status === "landed" ? "ship" : status === "running" || status === "paused" ? null : status;
   return { ...view, state: "ended", outcome, detail: line };
 }
