@@ -129,7 +129,10 @@ export function attemptPicked(run: Run, number: number, worktrees: string[]): Ch
   const put = mergePuts(
     { checks: run.checks.filter((check) => isPending(check) && isOthers(check)).map(cancelledCheck) },
     ...all.flatMap((each) => (each.number !== number && each.standing ? reviewsCalledOff(run, each.standing) : [])),
-    base === run.base ? {} : { claims: run.claims.map((claim) => ({ ...claim, base: claim.base ?? run.base })) },
+    // The base is checked again, so what failed on it before excuses no author from claiming.
+    base === run.base
+      ? {}
+      : { claims: run.claims.map((claim) => ({ ...claim, base: claim.base ?? run.base, free: false })) },
   );
   const event = { type: "attempt.picked", attempt: number, text: `The owner picked attempt ${number}` } as const;
   const switched = applyChange(run, { facts, put });
