@@ -1,5 +1,8 @@
 import { defineConfig } from "vitest/config";
 import { BaseSequencer } from "vitest/node";
+import { dueGroups, GROUPS } from "./scripts/slow-tests.mjs";
+
+const due = dueGroups();
 
 /** Short files with long tests. */
 const SLOW = /e2e\/(install|show-piece|upgrade|other-user|kills|factories)\./;
@@ -16,6 +19,7 @@ export default defineConfig({
   test: {
     sequence: { sequencer: SlowestFirst },
     include: ["server/**/*.test.ts", "components/**/*.test.ts", "e2e/**/*.test.ts"],
+    tags: Object.keys(GROUPS).map((name) => ({ name, skip: !due.includes(name) })),
     // Tests wait on events; these limits only end one that would never finish.
     testTimeout: 180_000,
     hookTimeout: 180_000,

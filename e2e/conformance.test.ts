@@ -11,11 +11,34 @@ import { openTerminal } from "./support/terminal";
 import { test } from "./support/test";
 import { INSTALLED_PI } from "./support/world";
 
-test.beforeEach(({ world }) => {
-  world.env.MUSTER_PI = INSTALLED_PI;
+// The short test, which runs whatever has changed.
+test.for(RUNTIMES.filter((name) => name !== "pi"))("%s allows, denies and asks", async (runtime, { world }) => {
+  const agent = await drive(world, runtime);
+  const mark = join(world.dir, "mark");
+  const allowed = await agent.after(await agent.asked(), agent.shell("echo $((6 * 7))-allowed"));
+  expect(allowed.body).toContain("42-allowed");
+  const denied = await agent.after(allowed, agent.shell("cat ~/.ssh/id_rsa"));
+  expect(denied.body).toContain("call-refused");
+  await denied.reply(agent.shell(`touch '${mark}'`));
+  await agent.server.need(agent.id, "approval");
+  expect(existsSync(mark)).toBe(false);
+  await agent.decide("once");
+  await agent.rest(await agent.asked());
+  expect(existsSync(mark)).toBe(true);
 });
 
-describe.each(RUNTIMES)("%s", (runtime) => {
+// The full test is also one of the engine, so on the build's quick bundle of Pi it always runs.
+describe("the bundle of Pi", () => conforms("pi"));
+
+for (const runtime of RUNTIMES)
+  describe(runtime, { tags: [runtime] }, () => {
+    test.beforeEach(({ world }) => {
+      world.env.MUSTER_PI = INSTALLED_PI;
+    });
+    conforms(runtime);
+  });
+
+function conforms(runtime) {
   test("allows, denies and asks, whatever the repository does to switch hooks off, and runs nothing while the gate is away or failing", async ({
     world,
   }) => {
@@ -202,4 +225,4 @@ describe.each(RUNTIMES)("%s", (runtime) => {
     );
     await expect.poll(terminal.text).toContain("half-typed");
   });
-});
+}

@@ -4,7 +4,7 @@ import { expect } from "vitest";
 import { stringify } from "yaml";
 import { loadProject } from "../server/config/project/project-file";
 import { countTokens } from "../server/context/assemble";
-import { drive, RUNTIMES } from "./support/driven";
+import { drive, RUNTIMES, slowUnlessPi } from "./support/driven";
 import { does, done, TALLY } from "./support/plans";
 import { pass, write } from "./support/projects";
 import { test, toolResults } from "./support/test";
@@ -19,9 +19,10 @@ const layers = [
   { name: "judging", text: "ORACLE-GUIDE", agents: ["oracle"] },
 ];
 
-test.for(RUNTIMES)(
-  "%s is given the right layers, what changes, and its task again after a compaction",
-  async (runtime, { world }) => {
+for (const runtime of RUNTIMES)
+  test(`${runtime} is given the right layers, what changes, and its task again after a compaction`, {
+    tags: slowUnlessPi(runtime),
+  }, async ({ world }) => {
     const files = {
       ".muster/muster.yaml": stringify({ checks: {}, context: { budget: 1000, compactAt: 50, layers } }),
       "style.md": "\uFEFFSTYLE-GUIDE\r\n",
@@ -60,8 +61,7 @@ test.for(RUNTIMES)(
       expect(restored).toContain(part);
     expect(next.body).toContain("STYLE-GUIDE");
     expect(await agent.seat(({ compactions }) => compactions > 0)).toMatchObject({ compactions: 1, state: "working" });
-  },
-);
+  });
 
 test("over 300 turns what Muster adds does not grow, the gardener reports, and a golden rule blocks the claim", async ({
   world,

@@ -23,6 +23,7 @@ assembleContext({ layers: [], task: "", budget: 1 }).included[0] === 1;
 `;
 
 test("the packed package, installed elsewhere, serves the dashboard and runs the library's examples", {
+  tags: ["package"],
   timeout: 600_000,
 }, async () => {
   const prefix = mkdtempSync(join(tmpdir(), "muster-install-"));

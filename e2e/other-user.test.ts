@@ -12,7 +12,7 @@ import { makeWorld } from "./support/world";
 
 const NOBODY = 65534;
 
-test("a user other than root takes a goal to landing, on Node 24 with Pi 1.x", async () => {
+test("a user other than root takes a goal to landing, on Node 24 with Pi 1.x", { tags: ["node24"] }, async () => {
   const folder = mkdtempSync(join(tmpdir(), "muster-clone-"));
   const { node, cli } = copyClone(folder);
   execaSync("chmod", ["-R", "a+rX", folder]);

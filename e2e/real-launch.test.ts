@@ -80,7 +80,7 @@ describe("an agent outlasts an outage, and its built-in tools are classified, ne
     await expectOneTmp(world, agent, request, (path) => ({ tool: "read", input: { path } }));
   });
 
-  test("Pi 1.x, in a repository that the owner has trusted there", async ({ world }) => {
+  test("Pi 1.x, in a repository that the owner has trusted there", { tags: ["node24"] }, async ({ world }) => {
     usePi1(world);
     const files = {
       ".pi/settings.json": JSON.stringify({ defaultTools: ["+codemode", "+tool_search", "+grep", "+find", "+ls"] }),
@@ -102,7 +102,7 @@ describe("an agent outlasts an outage, and its built-in tools are classified, ne
     await expect.poll(openTerminal(agent.server, agent.id, "builder").text).toMatch(/row-0\..*row-79\./s);
   });
 
-  test("Claude Code", async ({ world }) => {
+  test("Claude Code", { tags: ["claude"] }, async ({ world }) => {
     const owners = (repo) => `.claude/projects/${repo.replace(/[^a-z0-9]/gi, "-")}/memory/MEMORY.md`;
     const prepare = (repo) => world.write(world.home, { [owners(repo)]: "- owner-remembers" });
     world.env.CLAUDE_CODE_MAX_RETRIES = "0";
@@ -130,7 +130,7 @@ describe("an agent outlasts an outage, and its built-in tools are classified, ne
     await expectOneTmp(world, agent, request, (file_path) => ({ tool: "Read", input: { file_path } }));
   });
 
-  test("Codex", async ({ world }) => {
+  test("Codex", { tags: ["codex"] }, async ({ world }) => {
     const agent = await drive(world, "codex", unattended);
     let request = await expectToOutlastOutage(agent);
     const direct = JSON.parse(request.body).input[0].tools.flatMap(({ name: space, tools }) =>
@@ -180,9 +180,9 @@ test("an agent that owes nothing takes up its turn again when the owner tries it
   expect(run.deliveries.at(-1).title).toBe("Asked to go on");
 });
 
-test("Claude Code is left to wait for its background command, and a server left running holds nothing up", async ({
-  world,
-}) => {
+test("Claude Code is left to wait for its background command, and a server left running holds nothing up", {
+  tags: ["claude"],
+}, async ({ world }) => {
   const agent = await drive(world, "claude", unattended);
   const inBackground = (command) => ({ tool: "Bash", input: { command, run_in_background: true } });
   const waiting = await agent.after(await agent.asked(), inBackground("until [ -e go ]; do sleep 0.1; done"));

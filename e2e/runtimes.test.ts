@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect } from "vitest";
-import { drive } from "./support/driven";
+import { drive, RUNTIMES, slowUnlessPi } from "./support/driven";
 import { claim, fix, pass, SHIPS, SUM, wait, write } from "./support/projects";
 import { useProvider } from "./support/provider";
 import { openTerminal } from "./support/terminal";
@@ -21,22 +21,37 @@ function standIn(world, name, script) {
   world.env.PATH = `${join(world.dir, "bin")}:${world.env.PATH}`;
 }
 
-test.for([
-  ["claude", "codex"],
-  ["codex", "claude"],
-])("an unattended rehearsal ships with a %s builder and a %s oracle", async ([builder, oracle], { shared: world }) => {
-  const repo = world.repo(SUM);
-  const script = {
-    builder: [{ shell: "npm test" }, claim, wait, { read: "sum.js" }, fix, write("a b/c.txt", "'$x'"), claim],
-    oracle: [{ shell: "npm test" }, write("sum.js", ""), pass],
-  };
-  const run = await world.rehearse(repo, script, "--agent", `builder=${builder}`, "--agent", `oracle=${oracle}`);
-  expect(run).toMatchObject({ outcome: "ship" });
-  expect(world.git(repo, "diff", "--name-only", "main", run.branch)).toBe("a b/c.txt\nsum.js");
-  expect(world.git(repo, "show", `${run.branch}:a b/c.txt`)).toBe("'$x'");
-  const ends = traced(run.report, "call").map(({ state, result }) => result ?? state);
-  expect(ends.join(" ")).toBe("error ok ok ok ok ok ok denied ok");
-});
+for (const runtime of RUNTIMES.filter((name) => name !== "pi"))
+  test(`an unattended rehearsal ships with its builder and its oracle on ${runtime}`, { tags: [runtime] }, async ({
+    shared: world,
+  }) => {
+    const repo = world.repo(SUM);
+    const script = {
+      builder: [{ shell: "npm test" }, claim, wait, { read: "sum.js" }, fix, write("a b/c.txt", "'$x'"), claim],
+      oracle: [{ shell: "npm test" }, write("sum.js", ""), pass],
+    };
+    const run = await world.rehearse(repo, script, "--agent", `builder=${runtime}`, "--agent", `oracle=${runtime}`);
+    expect(run).toMatchObject({ outcome: "ship" });
+    expect(world.git(repo, "diff", "--name-only", "main", run.branch)).toBe("a b/c.txt\nsum.js");
+    expect(world.git(repo, "show", `${run.branch}:a b/c.txt`)).toBe("'$x'");
+    const ends = traced(run.report, "call").map(({ state, result }) => result ?? state);
+    expect(ends.join(" ")).toBe("error ok ok ok ok ok ok denied ok");
+  });
+
+for (const runtime of RUNTIMES)
+  test(`a question runs one read-only agent, on ${runtime}, and ends as answered`, {
+    tags: slowUnlessPi(runtime),
+  }, async ({ shared: world }) => {
+    const repo = world.repo(SUM);
+    const script = { builder: [fix, { say: "It subtracts." }, { claim: { summary: "In sum.js." } }] };
+    const run = await world.rehearse(repo, script, "--goal", "What does sum do?", "--agent", `builder=${runtime}`);
+
+    expect(run).toMatchObject({ outcome: "answered", exitCode: 0, reasons: [], answer: "It subtracts." });
+    expect(traced(run.report, "call")).toMatchObject([{ state: "denied" }]);
+    const { stdout } = await world.muster(["follow-up", run.run, "Where?", "--unattended", "--json"]);
+    expect(JSON.parse(stdout)).toMatchObject({ outcome: "answered", answer: "In sum.js." });
+    expect(readFileSync(join(run.report, "answer.md"), "utf8")).toMatch(/It subtracts.*Where.*In sum/s);
+  });
 
 describe("named before launch", () => {
   test("an unknown model or alias, a server that will not start, and a missing skill", async ({ shared: world }) => {
@@ -68,7 +83,9 @@ describe("named before launch", () => {
   });
 });
 
-test("a newer version only warns, but gets no work if its gate is not active", async ({ world }) => {
+test("a newer version only warns, but gets no work if its gate is not active", { tags: ["codex"] }, async ({
+  world,
+}) => {
   const real = join(ROOT, "node_modules/.bin/codex");
   standIn(
     world,
@@ -95,7 +112,9 @@ test("an agent at a trust dialog needs the owner, and starts once that is answer
   expect((await agent.server.api("/home")).needs).toEqual([]);
 });
 
-test("a call that outlasts Codex's turn still waits for the owner, and runs once approved", async ({ world }) => {
+test("a call that outlasts Codex's turn still waits for the owner, and runs once approved", {
+  tags: ["codex"],
+}, async ({ world }) => {
   const agent = await drive(world, "codex");
   const mark = join(world.dir, "mark");
   const { input } = agent.shell(`touch '${mark}'`);
@@ -147,9 +166,9 @@ test("a hook that blocks Claude Code's prompt goes to the owner, and the kickoff
   expect((await server.api(`/runs/${id}`)).run.deliveries.at(-1)).toMatchObject({ kind: "kickoff", state: "queued" });
 });
 
-test("Claude Code gets its profile's model and effort, a long kickoff whole, the project's Python and its own rg", async ({
-  world,
-}) => {
+test("Claude Code gets its profile's model and effort, a long kickoff whole, the project's Python and its own rg", {
+  tags: ["claude"],
+}, async ({ world }) => {
   const files = {
     ".gitignore": ".venv\n",
     ".muster/muster.yaml": "setup: python3 -m venv --without-pip .venv\nchecks: {}",

@@ -37,7 +37,9 @@ test("the show-piece is prepared in an empty folder, with its inputs filled in",
   expect(read("run-manifest.json")).toMatch(/play\.mjs\W+--players '?3/);
 });
 
-test("all six agents start, and an empty page fails in the browser and does not ship", async ({ world }) => {
+test("all six agents start, and an empty page fails in the browser and does not ship", { tags: ["pacman"] }, async ({
+  world,
+}) => {
   if (!systemChromium()) world.env.CHROME = chromium.executablePath();
   const script = {
     chief: [{ handover: {} }],

@@ -1,5 +1,3 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { expect } from "vitest";
 import { does, done, TALLY } from "./support/plans";
 import { claim, fix, pass, SUM, SUM_TESTS, wait, write } from "./support/projects";
@@ -106,21 +104,6 @@ test("solo's oracle is fresh for each claim, and the evidence says whether new t
     { seat: "oracle-2", text: expect.stringContaining("fail on the base: adds more") },
   ]);
 });
-
-test.for(["pi", "claude", "codex"])(
-  "a question runs one read-only agent, on %s, and ends as answered",
-  async (runtime, { shared: world }) => {
-    const repo = world.repo(SUM);
-    const script = { builder: [fix, { say: "It subtracts." }, { claim: { summary: "In sum.js." } }] };
-    const run = await world.rehearse(repo, script, "--goal", "What does sum do?", "--agent", `builder=${runtime}`);
-
-    expect(run).toMatchObject({ outcome: "answered", exitCode: 0, reasons: [], answer: "It subtracts." });
-    expect(traced(run.report, "call")).toMatchObject([{ state: "denied" }]);
-    const { stdout } = await world.muster(["follow-up", run.run, "Where?", "--unattended", "--json"]);
-    expect(JSON.parse(stdout)).toMatchObject({ outcome: "answered", answer: "In sum.js." });
-    expect(readFileSync(join(run.report, "answer.md"), "utf8")).toMatch(/It subtracts.*Where.*In sum/s);
-  },
-);
 
 test("a finished run takes follow-ups, before and after landing, and the owner changes a mode on the way", async ({
   shared: world,

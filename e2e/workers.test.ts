@@ -1,4 +1,7 @@
-// Checks on other machines, with a real Temporal server and real workers.
+/**
+ * Checks on other machines, with a real Temporal server and real workers.
+ * @module-tag workers
+ */
 import { once } from "node:events";
 import { readFileSync, renameSync, symlinkSync } from "node:fs";
 import { join } from "node:path";

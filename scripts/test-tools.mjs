@@ -3,7 +3,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
-import { installApart, installPi1, root, step } from "./steps.mjs";
+import { install, installApart, installPi1, root, step } from "./steps.mjs";
 
 function onPath(...names) {
   const folders = (process.env.PATH ?? "").split(delimiter);
@@ -24,7 +24,7 @@ export function postgresFolder() {
 }
 
 /** Debian's packages for whatever is missing, in one go. It needs nothing from npm, so it can run beside that install. */
-export async function installPrograms() {
+async function installPrograms() {
   const hasPytest = spawnSync("/usr/bin/python3", ["-c", "import pytest"]).status === 0;
   const isRoot = process.getuid() === 0;
   const missing = [
@@ -54,7 +54,7 @@ export function temporalTools() {
 }
 
 /** Apart from Muster's own packages, so that only the tests pay for it. */
-export async function installTemporal() {
+async function installTemporal() {
   await installApart("Installing the Temporal SDK", TEMPORAL);
   if (existsSync(temporalTools().cli)) return;
   if (!onPath("micromamba"))
@@ -71,7 +71,7 @@ export function forgeProgram(name) {
 }
 
 /** They need nothing but the system's git, so the git, Perl and libraries that their packages ask for are left out. */
-export async function installForges() {
+async function installForges() {
   const names = ["gitea", "gh", "glab"];
   if (names.map(forgeProgram).every(existsSync)) return;
   if (!onPath("micromamba")) return console.error("The forges' tests will fail: put `micromamba` on PATH.");
@@ -82,7 +82,7 @@ export async function installForges() {
 export const NODE_24 = { folder: join(root, "e2e/node24"), prefix: join(root, "e2e/node24/conda") };
 
 /** Node 24 with a SQLite built for it, and Pi 1.x, whichever Node runs the tests. */
-export async function installNode24() {
+async function installNode24() {
   const { folder, prefix } = NODE_24;
   if (!existsSync(join(prefix, "bin/node"))) {
     if (!onPath("micromamba")) return console.error("The tests on Node 24 will fail: put `micromamba` on PATH.");
@@ -112,4 +112,16 @@ export async function installBrowser() {
   if (!existsSync("/usr/bin/apt-get")) await download();
   else if (process.getuid() === 0) await apt().catch(download);
   else await download().catch(apt);
+}
+
+/** All that the tests need, given the groups of slow tests that are to run. `build` starts once the packages are unpacked. */
+export async function installForTests(groups, build) {
+  await Promise.all([
+    install(build),
+    installPrograms(),
+    installForges(),
+    groups.includes("workers") && installTemporal(),
+    groups.includes("node24") && installNode24(),
+  ]);
+  await installBrowser();
 }

@@ -1,10 +1,11 @@
-// `npm test`: installs and builds what is missing, runs the static checks and all tests, and sums them up in one line.
+// `npm test`: installs and builds what is missing, runs the static checks and the tests, and sums them up in one line.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { install, main, root } from "./steps.mjs";
-import { installBrowser, installForges, installNode24, installPrograms, installTemporal } from "./test-tools.mjs";
+import { dueGroups } from "./slow-tests.mjs";
+import { main, root } from "./steps.mjs";
+import { installForTests } from "./test-tools.mjs";
 
 const total = { passed: 0, failed: 0 };
 
@@ -18,6 +19,7 @@ async function suite(args, { report, count } = {}) {
   total.failed += failed || (status === 0 ? 0 : 1);
 }
 
+/** The static checks keep only one core busy, so the tests do not wait for them. */
 let checking;
 
 async function buildAndStartChecking() {
@@ -25,11 +27,8 @@ async function buildAndStartChecking() {
   checking = suite(["run", "check"]);
 }
 
-await main(() =>
-  Promise.all([install(buildAndStartChecking), installPrograms(), installTemporal(), installNode24(), installForges()]),
-);
-await main(installBrowser);
-await checking;
+const due = dueGroups();
+await main(() => installForTests(due, buildAndStartChecking));
 // Side by side, the two suites took longer on two cores, and tests met their time limits.
 await suite(
   ["exec", "--", "vitest", "run", "--reporter=default", "--reporter=json", "--outputFile=test-results/vitest.json"],
@@ -42,6 +41,11 @@ await suite(["exec", "--", "playwright", "test"], {
   report: "playwright.json",
   count: ({ stats }) => ({ passed: stats.expected, failed: stats.unexpected + stats.flaky }),
 });
+await checking;
 
+if (due.length > 0 && !process.env.SLOW_TESTS)
+  console.log(
+    `The slow tests of ${due.join(", ")} ran, since their inputs have changed. Record them: npm run test:slow -- --due`,
+  );
 console.log(`${total.passed} passed, ${total.failed} failed`);
 process.exitCode = total.failed === 0 ? 0 : 1;

@@ -11,7 +11,7 @@ permissions:
 jobs:
   test:
     runs-on: ubuntu-latest
-    timeout-minutes: 30
+    timeout-minutes: 40
     strategy:
       fail-fast: false
       matrix:
@@ -30,3 +30,6 @@ jobs:
       # Ubuntu keeps user namespaces from bubblewrap by default.
       - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
+        env:
+          # The digests were recorded on one Node only.
+          SLOW_TESTS: all

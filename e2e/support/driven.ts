@@ -7,6 +7,8 @@ import { SUM } from "./projects";
 import { useProvider } from "./provider";
 
 export const RUNTIMES = RuntimeName.options;
+/** The tags of a test that each runtime takes. It also tests the engine, so on Pi, the quickest, it always runs. */
+export const slowUnlessPi = (runtime) => (runtime === "pi" ? [] : [runtime]);
 const USAGE = [1000, 50];
 
 const script = (tool, input) => ({
