@@ -36,11 +36,11 @@ export function issueGoal({ number, url, title, by, text, byWriter, comments, le
     .join("\n\n");
 }
 
-/** `title` says who or what it is from, in Muster's words. */
-export type Quotable = { title: string; text: string };
+/** `title` says who or what it is from, in Muster's words. One that `keepsEnd` is cut at its start. */
+export type Quotable = { title: string; text: string; keepsEnd?: boolean };
 
 /** In characters, for all that one round quotes. */
-const ROUND_ROOM = LIMITS.text * 0.8;
+const ROUND_ROOM = LIMITS.text * 0.7;
 const LOG = { lines: 80, characters: 4000 };
 
 export function roundText(number: number | undefined, news: Quotable[]): string {
@@ -48,7 +48,7 @@ export function roundText(number: number | undefined, news: Quotable[]): string 
   return [
     headline(`Pull request #${number}: ${news.map(({ title }) => title).join("; ")}`, 200),
     `Deal with each point below. If one needs no change, or you disagree, claim all the same and say why. Your claim's summary is posted on the pull request as the answer. ${QUOTED}`,
-    ...news.map(({ title, text }) => `${title}:\n${quote(text, room)}`),
+    ...news.map(({ title, text, keepsEnd }) => `${title}:\n${quote(text, room, keepsEnd)}`),
   ].join("\n\n");
 }
 
@@ -72,7 +72,7 @@ export function failureWords(job: { name: string; summary: string; url: string }
     oneLine(job.url),
     end ? `The end of its log:\n${end}` : "The forge has no log of it.",
   ];
-  return { title: failureTitle(job.name), text: text.filter(Boolean).join("\n") };
+  return { title: failureTitle(job.name), text: text.filter(Boolean).join("\n"), keepsEnd: true };
 }
 
 export function oneLine(text: string): string {
@@ -96,9 +96,10 @@ function visible(markdown: string): string {
   }, text);
 }
 
-function quote(text: string, room: number): string {
+function quote(text: string, room: number, keepsEnd = false): string {
   const quoted = text.trim().replace(/^/gm, "> ");
-  return quoted.length > room ? `${quoted.slice(0, room)}…\n(The rest is cut off.)` : quoted;
+  if (quoted.length <= room) return quoted;
+  return keepsEnd ? `> …${quoted.slice(-room)}` : `${quoted.slice(0, room)}…\n(The rest is cut off.)`;
 }
 
 function lastThatFit(blocks: string[], room: number): string[] {

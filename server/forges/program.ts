@@ -16,6 +16,8 @@ const PROGRAM_MS = 120_000;
 /** A CI job's log comes whole. */
 const MAX_BYTES = 64_000_000;
 
+const WITH_COLOURS = "--allow-escape-sequences";
+
 const IS_OUT =
   /error connecting|dial (tcp|unix)|connection (refused|reset)|no such host|timeout|timed out|\bEOF\b|HTTP 5\d\d|rate limit|too quickly/i;
 const IS_SIGNED_OUT = /auth login|HTTP 401|unauthenticated|invalid_grant|token.*expired/i;
@@ -57,7 +59,10 @@ export function programTransport(program: Program, { repo, url }: ForgePlace): T
         ...Object.entries(headers).map(([name, value]) => `--header=${name}: ${value}`),
         ...(body ? ["--input=-"] : []),
       ];
-      const printed = await runProgram(program, repo, [...args, path], body);
+      const first = await runProgram(program, repo, [...args, path], body);
+      // A newer gh wants this flag for a log with colours, and an older one does not know it.
+      const isHeld = method === "GET" && first.stderr.includes(WITH_COLOURS);
+      const printed = isHeld ? await runProgram(program, repo, [...args, WITH_COLOURS, path]) : first;
       const answer = answerIn(printed.stdout);
       if (answer && !(printed.failed && answer.status < 300)) return answer;
       throw programFailure(program, url, printed);

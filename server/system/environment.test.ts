@@ -1,0 +1,19 @@
+import { afterEach, expect, test, vi } from "vitest";
+import { seatEnv } from "../workspace/seat-env";
+
+afterEach(() => void vi.unstubAllEnvs());
+
+test("an agent's program gets its model's key, and no forge's token", () => {
+  const tokens = [
+    "GITEA_TOKEN",
+    "FORGEJO_TOKEN",
+    "GH_TOKEN",
+    "GH_ENTERPRISE_TOKEN",
+    "GITHUB_TOKEN",
+    "GITLAB_TOKEN",
+    "GITLAB_ACCESS_TOKEN",
+  ];
+  for (const name of [...tokens, "COPILOT_GITHUB_TOKEN"]) vi.stubEnv(name, "made-up");
+  const env = seatEnv({ temp: () => "/tmp" }, { id: "run", rehearsal: null }, "builder");
+  expect(Object.keys(env).filter((name) => env[name] === "made-up")).toEqual(["COPILOT_GITHUB_TOKEN"]);
+});
