@@ -1,5 +1,5 @@
 // A runner for Gitea Actions that runs nothing. It speaks the runners' protocol, so Gitea itself keeps the job and its log.
-import { vi } from "vitest";
+import { untilItWorks } from "./gitea";
 
 /** Takes the repository's next job, logs `lines`, and fails it. */
 export async function failActionsJob(gitea, { path }, lines) {
@@ -16,7 +16,7 @@ export async function failActionsJob(gitea, { path }, lines) {
   const { token } = await gitea.owner.api(`${path}/actions/runners/registration-token`, {});
   const { runner } = await call("Register", { name: "idle", token, labels: ["any"] });
   identity = { "x-runner-uuid": runner.uuid, "x-runner-token": runner.token };
-  const id = await vi.waitFor(async () => (await call("FetchTask", {})).task.id, { timeout: 90_000, interval: 100 });
+  const id = await untilItWorks(async () => (await call("FetchTask", {})).task.id);
   const time = new Date().toISOString();
   await call("UpdateLog", { taskId: id, index: 0, rows: lines.map((content) => ({ time, content })), noMore: true });
   await call("UpdateTask", { state: { id, result: "RESULT_FAILURE", stoppedAt: time } });

@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { execa } from "execa";
-import { vi } from "vitest";
+import { setTimeout as delay } from "node:timers/promises";
 import { forgeProgram } from "../../scripts/test-tools.mjs";
 import { freePort } from "../../server/system/ports";
 
@@ -38,6 +38,17 @@ ENABLED = false
 LEVEL = Error
 `;
 
+/** Gitea does much of its work in the background, and tells nobody when that is done. */
+export async function untilItWorks(attempt, deadline = Date.now() + 90_000) {
+  for (; ; await delay(100)) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+    }
+  }
+}
+
 export type Gitea = Awaited<ReturnType<typeof startGitea>>;
 
 /** Start one for a file, and `close` it. Its first user is `owner`, who is no admin of the site. */
@@ -54,7 +65,7 @@ export async function startGitea() {
 
   async function start() {
     child = gitea(["web"], { reject: false });
-    await vi.waitFor(() => fetch(`${url}/api/v1/version`), { timeout: 90_000, interval: 50 });
+    await untilItWorks(() => fetch(`${url}/api/v1/version`));
   }
 
   /** An outage, until `start`. */
@@ -118,9 +129,7 @@ export async function startGitea() {
     world.git(repo, "push", "-q", owner.address(project), "main");
     world.git(repo, "fetch", "-q", "origin");
     // Gitea takes note of a push a moment after it.
-    await vi.waitFor(async () => (await owner.api(path)).empty && Promise.reject(new Error("It is still empty.")), {
-      timeout: 90_000,
-    });
+    await untilItWorks(async () => (await owner.api(path)).empty && Promise.reject(new Error("It is still empty.")));
     return {
       project,
       path,
@@ -135,7 +144,7 @@ export async function startGitea() {
       allow: ({ name }, permission = "write") => owner.api(`${path}/collaborators/${name}`, { permission }, "PUT"),
       /** Gitea refuses until it has worked out that the pull request can be merged. */
       merge: (number, how = "merge") =>
-        vi.waitFor(() => owner.api(`${path}/pulls/${number}/merge`, { Do: how }), { timeout: 90_000, interval: 200 }),
+        untilItWorks(() => owner.api(`${path}/pulls/${number}/merge`, { Do: how })),
     };
   }
 

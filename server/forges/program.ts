@@ -7,8 +7,8 @@ import { type Env, userEnv } from "../system/environment";
 import { type ApiAnswer, ForgeUnavailable, TokenRefused, type Transport } from "./api";
 import type { ForgePlace } from "./forge";
 
-/** `env` keeps it from prompting and from looking for updates. */
-export type Program = { name: string; env: Env };
+/** `env` keeps it from prompting and from looking for updates. `hostVariable` names the host that it speaks to. */
+export type Program = { name: string; env: Env; hostVariable: string };
 
 export type Printed = { failed: boolean; stdout: string; stderr: string };
 
@@ -54,15 +54,18 @@ export function programTransport(program: Program, { repo, url }: ForgePlace): T
     url,
     signIn: signInFor(program, url),
     async send({ method, path, headers, body }) {
+      const { host, port } = new URL(url);
+      const aimed = { ...program, env: { ...program.env, [program.hostVariable]: host } };
       const args = [
-        ...["api", "--include", `--hostname=${new URL(url).host}`, `--method=${method}`],
+        // The flag takes no port.
+        ...["api", "--include", ...(port ? [] : [`--hostname=${host}`]), `--method=${method}`],
         ...Object.entries(headers).map(([name, value]) => `--header=${name}: ${value}`),
         ...(body ? ["--input=-"] : []),
       ];
-      const first = await runProgram(program, repo, [...args, path], body);
+      const first = await runProgram(aimed, repo, [...args, path], body);
       // A newer gh wants this flag for a log with colours, and an older one does not know it.
       const isHeld = method === "GET" && first.stderr.includes(WITH_COLOURS);
-      const printed = isHeld ? await runProgram(program, repo, [...args, WITH_COLOURS, path]) : first;
+      const printed = isHeld ? await runProgram(aimed, repo, [...args, WITH_COLOURS, path]) : first;
       const answer = answerIn(printed.stdout);
       if (answer && !(printed.failed && answer.status < 300)) return answer;
       throw programFailure(program, url, printed);

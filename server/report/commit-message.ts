@@ -48,9 +48,9 @@ export function commitMessage(run: Run): string {
   return [subject, kept, run.issue && `Closes #${run.issue.number}`, trailersOf(run)].filter(Boolean).join("\n\n");
 }
 
-/** For a pull request's later commits. `since` is when the last one was pushed. */
-export function laterCommitMessage(run: Run, since: string, isMerge: boolean): string {
-  const said = summariesSince(run, since).join("\n\n") || (isMerge ? `Merge ${run.target}` : "Update the work");
+/** For a pull request's later commits. `since` is when the last one was pushed, and `merged` the branch that it merges, if any. */
+export function laterCommitMessage(run: Run, since: string, merged: string | null): string {
+  const said = summariesSince(run, since).join("\n\n") || (merged ? `Merge ${merged}` : "Update the work");
   const [first = "", ...rest] = said.slice(0, MAX_BODY).split("\n");
   const subject = headline(first, 72);
   const body = [...(subject === first ? [] : [first]), ...rest].join("\n").trim();

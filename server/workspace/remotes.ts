@@ -13,7 +13,7 @@ export type RemoteBranch = { repo: string; remote: string; branch: string; setti
 const LIMIT_MS = { fetch: 5 * 60_000, push: 30 * 60_000 };
 
 const PASSES =
-  /could not resolve host|(failed|couldn't|unable) to connect|connection (refused|reset|closed|timed out)|timed out|network is unreachable|returned error: (5\d\d|429)|HTTP (5\d\d|429)|empty reply|early EOF|stale info|cannot lock ref|ended before it had finished/i;
+  /could not resolve host|(failed|couldn't|unable) to connect|connection (refused|reset|closed|timed out)|timed out|network is unreachable|returned error: (5\d\d|429)|HTTP (5\d\d|429)|empty reply|early EOF|cannot lock ref|ended before it had finished/i;
 
 /** Two fetches of one branch would meet at its lock. */
 const fetching = new Map<string, Mutex>();
@@ -96,7 +96,13 @@ export async function pushBranch(
 function failureOf(deed: string, error: unknown): unknown {
   if (!(error instanceof GitError)) return error;
   const cause = `git could not ${deed}:\n${mask(error.message).slice(-4000)}`;
-  // git's own reason comes last. A hook's output, before it, may speak of time-outs of its own.
+  if (/\(stale info\)/.test(error.message))
+    return new Problem(
+      "Someone pushed to the branch just before Muster did.",
+      "The next try takes their commits in.",
+      "unavailable",
+    );
+  // Only git's own lines count, since a hook may print time-outs of its own.
   const own = error.message.split("\n").filter((line) => /^(fatal|error|ssh|git | ! )|^Connection /.test(line));
   return own.some((line) => PASSES.test(line))
     ? new Problem(cause, "If the remote is up, check your network. If not, wait until it is back.", "unavailable")

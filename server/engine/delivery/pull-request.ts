@@ -31,8 +31,9 @@ export async function previewPullRequest(
   try {
     const route = await routeWith(run, query);
     await assertPublishable(run, route);
-    const { place } = await destinationOf(run.repo, route);
-    const [body, warnings] = [await bodyOf(run, place.kind.templates), await routeWarnings(run, route)];
+    const { place, forge, head } = await destinationOf(run.repo, route);
+    const open = place.project ? (await forge.pullsFrom(head)).find(({ state }) => state === "open") : undefined;
+    const [body, warnings] = [await bodyOf(run, place.kind.templates, open?.body), await routeWarnings(run, route)];
     return { ...preview, remote: route.fork, route, body, warnings, obstacle: null };
   } catch (error) {
     if (!(error instanceof Problem)) throw error;

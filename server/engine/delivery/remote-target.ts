@@ -11,15 +11,12 @@ import { buildsOnDropped, fetchBranch, remoteOf, trackingRef } from "../../works
 import { isAncestor, resolveCommit } from "../../workspace/repository";
 import { standingTo } from "./target";
 
-type Targeted = Pick<Run, "repo" | "target" | "publishing">;
+type Targeted = Pick<Run, "repo" | "target" | "publishing" | "pullRequest">;
 
 /** Null if the run started on no branch, or the repository has no remote. */
-async function remoteTargetOf({
-  repo,
-  target,
-  publishing,
-}: Targeted): Promise<{ remote: string; base: string } | null> {
-  if (publishing?.route) return publishing.route;
+async function remoteTargetOf(run: Targeted): Promise<{ remote: string; base: string } | null> {
+  const { repo, target, publishing, pullRequest } = run;
+  if (publishing?.route && pullRequest) return publishing.route;
   const { remote: wanted, base: chosen } = publishing?.choices ?? {};
   const branch = chosen ?? target;
   if (!branch || !(await git(repo, ["remote"]))) return null;

@@ -11,7 +11,12 @@ import { destinationOf, routeFor, routeWarnings } from "./destination";
 /** A run for a pull request into a branch of the owner's choice starts from the remote's copy of that branch. */
 export async function startFor(path: string, choices: PullRequestChoices | undefined): Promise<string | undefined> {
   if (!choices?.base) return undefined;
-  const ref = await fetchTarget({ repo: await rootOf(path), target: null, publishing: Publishing.parse({ choices }) });
+  const ref = await fetchTarget({
+    repo: await rootOf(path),
+    target: null,
+    pullRequest: null,
+    publishing: Publishing.parse({ choices }),
+  });
   if (ref) return ref;
   throw new Problem(
     `The remote has no branch "${choices.base}" for the pull request to go into.`,

@@ -153,7 +153,10 @@ async function pushWork(engine: Engine, run: Run, to: Destination, held: Twins |
   const onto = held && (isShared || (await isAncestor(repo, held.base, base))) ? held.remote : null;
   const isMerge = onto !== null && !(await isAncestor(repo, base, onto));
   if (onto && !isMerge && (await changedFiles(repo, onto, head)).length === 0) return { ...twin, remote: onto };
-  const message = onto && run.pullRequest ? laterCommitMessage(run, run.pullRequest.at, isMerge) : commitMessage(run);
+  const message =
+    onto && run.pullRequest
+      ? laterCommitMessage(run, run.pullRequest.at, isMerge ? to.route.base : null)
+      : commitMessage(run);
   const parents = onto ? [onto, ...(isMerge ? [base] : [])] : [base];
   const draft = { files: head, parents, message: maskKnown(message, secretsOf(run)), signoff: choices.signoff };
   const pushing = { ...twin, remote: await publishedCommit(repo, draft) };

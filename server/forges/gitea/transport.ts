@@ -21,7 +21,7 @@ async function request(url: string, path: string, init: RequestInit): Promise<Ap
 }
 
 export function giteaTransport(url: string): Transport {
-  const signIn = `Make a token at ${url}/user/settings/applications, with read access to the user and the organization and write access to issues and repositories, and give it to Muster's server as ${VARIABLE}.`;
+  const signIn = `Make a token at ${url}/user/settings/applications, with read access to the user and the organization and write access to issues and repositories, and set ${VARIABLE} to it where Muster's server starts.`;
   return {
     url,
     signIn,
