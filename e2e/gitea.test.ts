@@ -2,7 +2,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { execaSync } from "execa";
-import { afterAll, beforeAll, expect } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, vi } from "vitest";
+import { FORGES } from "../server/forges/forges";
 import { type Gitea, startGitea } from "./support/gitea";
 import { failActionsJob } from "./support/gitea-runner";
 import { claim, fix, pass, SHIPS, SUM, SUM_FIXED, wait, write } from "./support/projects";
@@ -71,7 +72,7 @@ test("an issue becomes a pull request, which is followed through CI, reviews, pu
     write("sum.js", resolved),
     says("fix: keep both"),
   ];
-  const script = world.yaml({ builder, oracle: [pass, wait, pass, wait, pass, wait, pass] });
+  const script = world.yaml({ builder, oracle: Array(5).fill([pass, wait]).flat() });
   const flags = ["--issue", `${issue}`, "--pr", "--pr-branch", "fix/{issue}-{title}", "--signoff", "--pr-rounds", "1"];
   const result = JSON.parse(
     (await world.muster(["run", repo, ...flags, "--rehearse", script, "--unattended", "--json"])).stdout,
@@ -128,13 +129,15 @@ test("an issue becomes a pull request, which is followed through CI, reviews, pu
     publishing: { rounds: 1, waiting: null },
   });
 
-  // A reviewer's commit is proved, and stays.
+  // A reviewer's commits are proved and stay, whether `muster pr` or a look finds them.
   const put = (to, file, content, more = {}) =>
     reviewer.api(
       `${path}/contents/${file}`,
       { branch: to, content: btoa(content), message: `Change ${file}`, ...more },
       "sha" in more ? "PUT" : "POST",
     );
+  const earlier = (await put(branch, "first.txt", "First\n")).commit.sha;
+  expect(JSON.parse((await world.muster(["pr", "--json"])).stdout).pullRequest.pushed).toBe(earlier);
   const theirs = (await put(branch, "notes.txt", "Mine\n")).commit.sha;
   await look();
   const taken = await settled(server, id, (run) => run.pullRequest.pushed === theirs);
@@ -202,7 +205,7 @@ test("a draft from a fork is opened once, through a kill, an outage and an expir
 
   // Its author may not ask Gitea who has write access, and Gitea says of every draft that it cannot be merged.
   await hosted.comment(pulls[0].number, "Say more.", reviewer);
-  await expect.poll(needs).toMatchObject([{ kind: "forge-rounds", titles: ["reviewer commented"] }]);
+  await expect.poll(needs).toMatchObject([{ kind: "forge-rounds", titles: ["reviewer commented: Say more."] }]);
   await gitea.owner.api(`${hosted.path}/pulls/${pulls[0].number}`, { state: "closed" }, "PATCH");
   await expect.poll(run).toMatchObject({ pullRequest: { state: "closed" } });
   expect(await needs()).toEqual([]);
@@ -231,4 +234,27 @@ test("without --pr nothing is posted, Update fetches, and the landed commit clos
   await world.muster(["land", "--message", "fix: add"]);
   world.git(repo, "push", "-q", gitea.owner.address(hosted.project), "main");
   await expect.poll(() => launch({ issue, team: "pair", plan: "none.md" }).catch(String)).toContain("is closed");
+});
+
+test("a member who is no admin tells an organization's writers from its readers", async () => {
+  const { api } = gitea.owner;
+  const member = await gitea.user("member");
+  await api("/orgs", { username: "works" });
+  await api("/orgs/works/repos", { name: "sum" });
+  for (const [permission, names] of Object.entries({ write: ["reviewer", "member"], read: ["stranger"] })) {
+    const units = ["repo.code", "repo.issues", "repo.pulls"];
+    const { id } = await api("/orgs/works/teams", {
+      name: permission,
+      permission,
+      units,
+      includes_all_repositories: true,
+    });
+    for (const name of names) await api(`/teams/${id}/members/${name}`, {}, "PUT");
+  }
+  vi.stubEnv("GITEA_TOKEN", member.token);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const forge = FORGES.gitea.connect({ repo: "", url: gitea.url, project: "works/sum" });
+  expect(await forge.mayWrite({ name: "reviewer" })).toBe(true);
+  expect(await forge.mayWrite({ name: "owner" })).toBe(true);
+  expect(await forge.mayWrite({ name: "stranger" })).toBe(false);
 });

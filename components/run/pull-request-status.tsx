@@ -1,5 +1,6 @@
 // How a run's pull request stands, and what Muster last saw and did there.
 import { GitMerge, GitPullRequest, GitPullRequestClosed } from "lucide-react";
+import { useEffect } from "react";
 import type { FollowInput } from "@/server/core/api/forge";
 import type { Run } from "@/server/core/model/run";
 import { headCommit } from "@/server/core/proof/head";
@@ -24,6 +25,9 @@ export function PullRequestStatus({ run }: { run: Run }) {
   const follow = useCommand<FollowInput>(run.id, "pull-request", "follow");
   const look = useCommand(run.id, "pull-request", "look");
   const { pullRequest, publishing } = run;
+  // A look's error is the run's fault too, and must not outlast it.
+  const isFaulty = Boolean(publishing?.fault);
+  useEffect(() => (isFaulty ? look.reset : undefined), [isFaulty, look.reset]);
   const isPlanned = publishing?.due === true && !run.landed && !run.archived;
   if (!pullRequest && !isPlanned) return null;
   const { Icon, tone, label } = LOOKS[pullRequest?.state ?? "open"];
@@ -81,7 +85,7 @@ export function PullRequestStatus({ run }: { run: Run }) {
           <CauseAndFix cause={fault.error} fix={fault.fix} />
         </Notice>
       )}
-      <Failure error={follow.error ?? (publishing?.fault ? null : look.error)} />
+      <Failure error={follow.error ?? (isFaulty ? null : look.error)} />
     </section>
   );
 }

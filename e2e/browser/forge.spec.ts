@@ -47,6 +47,8 @@ test("the owner launches from an issue, renews a token, allows more rounds and s
     await page.mouse.move(0, 0);
     await button(page, "Allow 3 more rounds").click();
     await expect(status).toContainText("Answered round 1");
+    await expect(status).not.toContainText("expired");
+    await expect(article(page, "Claim 1")).toContainText("Sent back by the pull request");
     expect((await hosted.comments(pull.number)).at(-1).body).toMatch(
       /Plus is what the issue asks for.*No file has changed/s,
     );

@@ -2,8 +2,8 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { execa } from "execa";
 import { setTimeout as delay } from "node:timers/promises";
+import { execa } from "execa";
 import { forgeProgram } from "../../scripts/test-tools.mjs";
 import { freePort } from "../../server/system/ports";
 
@@ -143,8 +143,7 @@ export async function startGitea() {
       pulls: () => owner.all(`${path}/pulls?state=all`),
       allow: ({ name }, permission = "write") => owner.api(`${path}/collaborators/${name}`, { permission }, "PUT"),
       /** Gitea refuses until it has worked out that the pull request can be merged. */
-      merge: (number, how = "merge") =>
-        untilItWorks(() => owner.api(`${path}/pulls/${number}/merge`, { Do: how })),
+      merge: (number, how = "merge") => untilItWorks(() => owner.api(`${path}/pulls/${number}/merge`, { Do: how })),
     };
   }
 

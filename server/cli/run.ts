@@ -160,7 +160,9 @@ function describe(result: RunResult): string {
     ...(explanation ? ["", explanation.trim(), ""] : []),
     ...(outcome === "no-ship" ? [`See what you can do with: muster status ${run}`] : []),
     ...(pullRequest ? [`Pull request: ${pullRequest}`] : []),
-    ...(pullRequestFault ? [`Muster could not publish the work. See what you can do with: muster status ${run}`] : []),
+    ...(pullRequestFault
+      ? [pullRequestFault.error, `Nothing more was published. See what you can do with: muster status ${run}`]
+      : []),
     ...(output === undefined ? [] : [`Output: ${JSON.stringify(output)}`]),
     `Report: ${report}`,
   ].join("\n");

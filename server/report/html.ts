@@ -26,7 +26,7 @@ import { isMet } from "../core/proof/standing";
 import { describeTests } from "../core/proof/test-summary";
 import { formatDuration, headline, plain, plural, short } from "../core/text";
 import { partsOf } from "../core/workflow/graph";
-import { RETURNED } from "../core/workflow/rework";
+import { whyReturned } from "../core/workflow/rework";
 import { describeTask } from "../core/workflow/task-state";
 import { attemptTable } from "./attempts";
 import { REPORT_STYLE } from "./style";
@@ -167,7 +167,7 @@ function claimBlock(run: Run, claim: Claim, outputs: ReportParts["outputs"]): Ht
   const verdicts = run.verdicts.filter((verdict) => verdict.claim === claim.id);
   const { added, removed } = claim.testChanges;
   return html`<article><div><h3>${claim.seat === MUSTER ? "Merged by Muster, as" : `${claim.seat} says, of`} <code>${short(claim.commit)}</code> ${claim.scope !== "run" && `for ${claim.task}`}</h3>
-${words(claim.summary)}${bullets(claim.evidence)}${claim.returnedBy && html`<p class="bad">Sent back: ${RETURNED[claim.returnedBy]}.</p>`}</div>
+${words(claim.summary)}${bullets(claim.evidence)}${claim.returnedBy && html`<p class="bad">Sent back: ${whyReturned(run, claim)}.</p>`}</div>
 <div><h3>Muster found</h3>${checksOf(run, claim).map((check) => checkBlock(run, check, outputs))}
 <p>Tests: ${describeTests(run, claim)}.</p>
 ${bullets([...added.map((name) => `New: ${name}`), ...removed.map((name) => `Removed: ${name}`), ...trialsOf(run, claim).map(({ text }) => text), ...baseTestLines(run, claim), ...mutationLines(run, claim), ...examLinesOn(run, claim), ...fileRemarks(claim)])}

@@ -16,7 +16,7 @@ import { outcome } from "../core/proof/outcome";
 import { isOverridden, shipGate } from "../core/proof/ship-gate";
 import { headline, plural, short } from "../core/text";
 import { goalTask, makesCommit, partsOf } from "../core/workflow/graph";
-import { RETURNED } from "../core/workflow/rework";
+import { whyReturned } from "../core/workflow/rework";
 import { attemptBlocks } from "./attempts";
 import { findingBlocks } from "./findings";
 import { fenced, inline, list, page, table } from "./markdown";
@@ -122,7 +122,7 @@ export function reportPage(run: Run, calls: Call[], logName: (check: Check) => s
 function claimBlocks(run: Run, claim: Claim, checks: string): string[] {
   const verdicts = run.verdicts.filter((verdict) => verdict.claim === claim.id);
   return [
-    `## Claim on ${short(claim.commit)}${claim.scope === "run" ? "" : ` for ${inline(claim.task)}${claim.scope === "merge" ? ", once merged" : ""}`}${claim.returnedBy ? `, sent back: ${RETURNED[claim.returnedBy]}` : ""}`,
+    `## Claim on ${short(claim.commit)}${claim.scope === "run" ? "" : ` for ${inline(claim.task)}${claim.scope === "merge" ? ", once merged" : ""}`}${claim.returnedBy ? `, sent back: ${whyReturned(run, claim)}` : ""}`,
     `What ${inline(claim.seat)} said:`,
     fenced([claim.summary, ...claim.evidence.map((entry) => `- ${entry}`)].join("\n")),
     "What Muster found:",

@@ -7,7 +7,7 @@ import { describeCheck } from "../core/proof/check-text";
 import { checksOf } from "../core/proof/claim-state";
 import { headline, short } from "../core/text";
 import { goalTask, makesCommit } from "../core/workflow/graph";
-import { RETURNED } from "../core/workflow/rework";
+import { whyReturned } from "../core/workflow/rework";
 import { describeTask, phaseOf } from "../core/workflow/task-state";
 import { fenced, inline, list, page, table } from "./markdown";
 
@@ -75,7 +75,7 @@ function roundsPage(run: Run): string {
     claim.task ? `${inline(claim.task)}${claim.scope === "merge" ? ", merged" : ""}` : "The whole",
     `${short(claim.commit)} by ${inline(claim.seat)}`,
     inline(proofOf(run, claim)),
-    claim.returnedBy ? `sent back: ${RETURNED[claim.returnedBy]}` : claim.merged ? "merged" : "",
+    claim.returnedBy ? `sent back: ${whyReturned(run, claim)}` : claim.merged ? "merged" : "",
   ]);
   return page(run, "Rounds", [
     plans.length > 0 && table(["Time", "Plan by", "Challenge", "End"], plans),

@@ -110,7 +110,7 @@ export async function ownerGit(where: string | Worktree, args: string[], options
   if (printed.all.length > MAX_OUTPUT) throw new GitError(`git ${args[0]} printed more than Muster can read.`);
   if (code === 0) return printed.stdout.replace(/\r?\n$/, "");
   throw new GitError(
-    (args.includes("commit") ? printed.all : printed.stderr).trim() ||
+    (args.includes("commit") || args[0] === "push" ? printed.all : printed.stderr).trim() ||
       printed.stdout.trim() ||
       `git ${args.join(" ")} ended with ${signal ?? `exit code ${code}`}.`,
   );

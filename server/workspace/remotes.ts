@@ -102,9 +102,9 @@ function failureOf(deed: string, error: unknown): unknown {
       "The next try takes their commits in.",
       "unavailable",
     );
-  // Only git's own lines count, since a hook may print time-outs of its own.
-  const own = error.message.split("\n").filter((line) => /^(fatal|error|ssh|git | ! )|^Connection /.test(line));
-  return own.some((line) => PASSES.test(line))
+  // git says this only once it has reached the remote. The rest may then be a hook's words, with time-outs of its own.
+  const wasReached = error.message.includes("failed to push some refs");
+  return !wasReached && PASSES.test(error.message)
     ? new Problem(cause, "If the remote is up, check your network. If not, wait until it is back.", "unavailable")
     : new Problem(cause, "Put that right, and try again.", "conflict");
 }

@@ -15,6 +15,7 @@ import { awaitsExam } from "@/server/core/proof/exam";
 import { examLinesOn } from "@/server/core/proof/exam-text";
 import { wordedFindings } from "@/server/core/proof/finding-text";
 import { plural } from "@/server/core/text";
+import { isReturnedForForge } from "@/server/core/workflow/rework";
 import { Checks, checksOn, Entry, type EvidenceProps, Voice } from "./entry";
 import { TestCounts } from "./test-counts";
 
@@ -51,7 +52,9 @@ function ClaimEntry({ run, shown, claim, title }: EvidenceProps & { claim: Claim
       <Commit id={claim.commit} />
       <span className="ml-auto flex">
         {claim.returnedBy ? (
-          <Badge tone={claim.returnedBy === "conflict" ? "warn" : "bad"}>Sent back {RETURNS[claim.returnedBy]}</Badge>
+          <Badge tone={claim.returnedBy === "conflict" ? "warn" : "bad"}>
+            Sent back {isReturnedForForge(run, claim) ? "by the pull request" : RETURNS[claim.returnedBy]}
+          </Badge>
         ) : claim.merged ? (
           <Badge tone="good">Merged</Badge>
         ) : (

@@ -48,7 +48,9 @@ export function ForgeFaultCard({ need: { runId, at, url, fault } }: CardProps<"f
         </Actions>
       </Form>
       {fault.variable && (
-        <p className="text-muted text-xs">The server keeps a token from here in memory, until it exits.</p>
+        <p className="text-muted text-xs">
+          You can also paste it above. The server then keeps it in memory, until it exits.
+        </p>
       )}
       <Failure error={follow.error ?? (failsAlike ? null : look.error)} />
     </Card>

@@ -79,7 +79,7 @@ export function PullRequestFields({ choices, onChange, route, isOpen }: Props) {
       )}
       {!isOpen && <TickBox {...tick("draft")}>As a draft</TickBox>}
       <TickBox {...tick("signoff")}>
-        Sign off the commits <span className="ml-1 text-muted text-xs">For a project that asks for a DCO.</span>
+        Sign off the commits <span className="ml-1 text-muted text-xs">For a DCO check.</span>
       </TickBox>
       {!isOpen && (
         <Fold title="Branches and remotes">

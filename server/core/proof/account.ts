@@ -8,7 +8,7 @@ import { headline, plain } from "../text";
 import type { Attempt } from "../workflow/attempts";
 import { leadingAttempt } from "../workflow/attempts";
 import { goalTask, partsOf } from "../workflow/graph";
-import { RETURNED } from "../workflow/rework";
+import { whyReturned } from "../workflow/rework";
 import { headClaim } from "./head";
 import { latestCheck } from "./standing";
 
@@ -38,10 +38,11 @@ export function unlandedParts(run: Run): Task[] {
 export function saidOf(run: Run, { claims }: Attempt): ClaimStatement[] {
   return claims.flatMap((claim, index) => {
     if (claim.seat === MUSTER || claims.slice(0, index).some(({ summary }) => summary === claim.summary)) return [];
-    const by = claims[index - 1]?.returnedBy;
+    const before = claims[index - 1];
+    const by = before?.returnedBy;
     if (by === "conflict" && claim.scope === "run")
       return { claim, after: `Reworked for conflicts with ${run.target}` };
-    return { claim, after: index === 0 ? null : by ? `Reworked because ${RETURNED[by]}` : "Claimed again" };
+    return { claim, after: !before ? null : by ? `Reworked because ${whyReturned(run, before)}` : "Claimed again" };
   });
 }
 

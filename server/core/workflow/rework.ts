@@ -17,6 +17,19 @@ export const RETURNED = {
   conflict: "it conflicts with the completed tasks",
 } as const;
 
+/** A round of its pull request sends a claim back as the owner's follow-up does. */
+export function isReturnedForForge({ claims, followUps }: Run, { returnedBy, at, task, attempt }: Claim): boolean {
+  const next = claims.find((each) => each.at > at && each.task === task && each.attempt === attempt);
+  const followUp = followUps.find((each) => each.at > at && (!next || each.at < next.at));
+  return returnedBy === "owner" && followUp?.from === "forge";
+}
+
+/** Empty for a claim that has not gone back. */
+export function whyReturned(run: Run, claim: Claim): string {
+  if (isReturnedForForge(run, claim)) return "its pull request needs more";
+  return claim.returnedBy ? RETURNED[claim.returnedBy] : "";
+}
+
 function sinceOwnerReturned({ claims }: Attempt): Claim[] {
   return claims.slice(claims.findLastIndex(({ returnedBy }) => returnedBy === "owner") + 1);
 }

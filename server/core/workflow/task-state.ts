@@ -7,7 +7,7 @@ import type { Attempt } from "./attempts";
 import { leadingAttempt, phaseOfAttempt, standingClaim } from "./attempts";
 import { contendersAt } from "./contenders";
 import { isGoal, isSettled, partsOf, waitsFor } from "./graph";
-import { isSpent, RETURNED } from "./rework";
+import { isSpent, whyReturned } from "./rework";
 
 export type Phase =
   /** Not started: for the plan or its dependencies, for the owner, for the chief, or for a free place. */
@@ -91,5 +91,5 @@ function lastReturn(run: Run, task: Task): string {
   const claim = run.claims.findLast((each) => each.task === task.id);
   if (!claim?.returnedBy) return "";
   const merged = claim.scope === "merge" && claim.returnedBy === "checks" ? " on top of the tasks before it" : "";
-  return `; its last claim went back because ${RETURNED[claim.returnedBy]}${merged}`;
+  return `; its last claim went back because ${whyReturned(run, claim)}${merged}`;
 }

@@ -1,8 +1,8 @@
 // What on a pull request is new, and for the team.
 
-import { failureTitle, failureWords, type Quotable, remarkWords } from "../../context/forge-words";
+import { failureTitle, failureWords, oneLine, type Quotable, remarkWords } from "../../context/forge-words";
 import type { Topic } from "../../core/model/forge";
-import { plural, short } from "../../core/text";
+import { headline, plural, short } from "../../core/text";
 import { ForgeRefusal } from "../../forges/api";
 import type { Forge, Head, Job, Pull } from "../../forges/forge";
 import { isMusters, writersOf } from "../../forges/voices";
@@ -13,6 +13,9 @@ export type News = Topic & { id: string; words(): Promise<Quotable> };
 
 /** `ignored` are the ids of new comments by people without write access. */
 export type Reading = { news: News[]; ignored: string[]; summary: string };
+
+/** Enough of a comment for the owner, and its author, to know which one is meant. */
+const EXCERPT = 80;
 
 export async function readNews(forge: Forge, head: Head, pull: Pull, seen: string[]): Promise<Reading> {
   const jobs = (await forge.jobs(head, pull.commit)).filter(({ name }) => name !== STATUS_NAME);
@@ -31,7 +34,12 @@ export async function readNews(forge: Forge, head: Head, pull: Pull, seen: strin
     .sort((a, b) => Date.parse(a.at) - Date.parse(b.at))
     .map(({ id, author, text, place, thread }): News => {
       const words = remarkWords({ by: author.name, text, place });
-      return { id, title: words.title, thread, words: async () => words };
+      return {
+        id,
+        title: `${words.title}: ${headline(oneLine(words.text), EXCERPT)}`,
+        thread,
+        words: async () => words,
+      };
     });
   const ignored = fresh.flatMap(({ id, author }) => (writers.has(author.name) ? [] : ignoredId(id)));
   const strangers = ignored.length + remarks.filter(({ id }) => seen.includes(ignoredId(id))).length;

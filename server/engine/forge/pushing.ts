@@ -104,6 +104,7 @@ export async function publish(engine: Engine, target: Target, to: Destination): 
           pushing: null,
           fault: null,
           did: noted(did),
+          ...(isNew && { saw: null }),
         }),
       },
     }));

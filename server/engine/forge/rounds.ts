@@ -6,7 +6,7 @@ import { newId, now } from "../../core/model/items";
 import type { Run } from "../../core/model/run";
 import { headCommit } from "../../core/proof/head";
 import { ships } from "../../core/proof/ship-gate";
-import { plural } from "../../core/text";
+import { headline, plural } from "../../core/text";
 import { roundsAllowed } from "../../core/workflow/publishing";
 import { nullOn } from "../../forges/api";
 import type { Forge } from "../../forges/forge";
@@ -57,7 +57,7 @@ export async function startRound(engine: Engine, runId: string, work: RoundWork)
     withPublishing(latest, {
       ...{ rounds: rounds + 1, round: { id: newId(), topics, failed: false, at: now() }, waiting: null },
       seen: [...publishingOf(latest).seen, ...news.map(({ id }) => id)],
-      did: noted(`Gave the team round ${rounds + 1}: ${titles.join("; ")}`),
+      did: noted(headline(`Began round ${rounds + 1}. ${titles.join("; ")}`, 200)),
     });
   const { unattended } = run;
   if ("incoming" in work)

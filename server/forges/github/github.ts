@@ -5,7 +5,11 @@ import { type Api, createApi, nullOn, Words } from "../api";
 import type { Forge, ForgeKind, ForgePlace, Job, Pull, Remark } from "../forge";
 import { type Program, programFailure, programTransport, runProgram } from "../program";
 
-const GH: Program = { name: "gh", hostVariable: "GH_HOST", env: { GH_PROMPT_DISABLED: "1", GH_NO_UPDATE_NOTIFIER: "1" } };
+const GH: Program = {
+  name: "gh",
+  hostVariable: "GH_HOST",
+  env: { GH_PROMPT_DISABLED: "1", GH_NO_UPDATE_NOTIFIER: "1" },
+};
 
 const User = z.object({ login: z.string() });
 const Written = z.object({

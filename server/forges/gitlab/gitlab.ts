@@ -5,7 +5,11 @@ import { createApi, nullOn, Words } from "../api";
 import type { Forge, ForgeKind, ForgePlace, Job, Pull, Remark } from "../forge";
 import { type Program, programTransport } from "../program";
 
-const GLAB: Program = { name: "glab", hostVariable: "GITLAB_HOST", env: { GLAB_NO_PROMPT: "1", GLAB_CHECK_UPDATE: "false" } };
+const GLAB: Program = {
+  name: "glab",
+  hostVariable: "GITLAB_HOST",
+  env: { GLAB_NO_PROMPT: "1", GLAB_CHECK_UPDATE: "false" },
+};
 
 /** The start of a title that makes a draft. */
 const DRAFT = "Draft: ";
