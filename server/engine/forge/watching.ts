@@ -43,7 +43,7 @@ export function watchForges(engine: Engine, everyMs: number): ForgeWatch {
   function look(runId: string): void {
     if (stopped || looks.has(runId)) return;
     const done = turns
-      .runExclusive(() => stopped || lookAt(engine, runId))
+      .runExclusive(async () => (stopped ? null : lookAt(engine, runId)))
       .catch(console.error)
       .finally(() => {
         const isStale = looks.get(runId)?.isStale;

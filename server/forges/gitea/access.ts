@@ -19,6 +19,10 @@ export async function mayWrite(api: Api, root: string, name: string): Promise<bo
   const teams = (await api.all(`${root}/teams`, Team).catch(nullOn(405))) ?? [];
   const writing = teams.filter(({ permission, units_map }) => writes(permission) || writes(units_map?.["repo.code"]));
   if (writing.length === teams.length) return true;
+  const inOrganization = `users/${user}/orgs/${root.split("/")[1]}/permissions`;
+  if ((await api.get(inOrganization, z.object({ is_owner: z.boolean() })).catch(nullOn(403, 404)))?.is_owner)
+    return true;
+  // A team shows its members only to its own, so a writer of another team is left out.
   for (const { id } of writing)
     if (await api.get(`teams/${id}/members/${user}`, Named).catch(nullOn(403, 404))) return true;
   return false;
