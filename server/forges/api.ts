@@ -4,8 +4,8 @@ import { z } from "zod";
 import { Problem } from "../core/errors";
 import { headline, plain } from "../core/text";
 
-export type Method = "GET" | "POST" | "PATCH" | "PUT";
-export type ApiRequest = { method: Method; path: string; headers: Record<string, string>; body?: string };
+type Method = "GET" | "POST" | "PATCH" | "PUT";
+type ApiRequest = { method: Method; path: string; headers: Record<string, string>; body?: string };
 export type ApiAnswer = { status: number; headers: Headers; text: string };
 
 /** `signIn` tells the owner how to renew the token, and `variable` names it if the server's environment holds it. */

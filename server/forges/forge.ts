@@ -38,7 +38,7 @@ export type Pull = {
   mayConflict: boolean;
 };
 
-export type NewPull = { head: Head; base: string; title: string; body: string; isDraft: boolean };
+type NewPull = { head: Head; base: string; title: string; body: string; isDraft: boolean };
 
 /** A CI job or commit status. `log` is empty if the forge has none for it. */
 export type Job = {
