@@ -83,7 +83,7 @@ test("ten issues go through a night with an outage and a kill, and the morning l
   expect(added.sort().join()).toMatch(/^(cat,cow|cow,dog),eel,fox,gnu$/);
   for (const commit of commits) {
     world.git(repo, "checkout", "-q", commit);
-    await execa("./check.sh", { cwd: repo });
+    await execa("sh", ["check.sh"], { cwd: repo });
   }
 
   const morning = (await muster("morning")).runs;
