@@ -141,6 +141,7 @@ test("a denial's secret is masked in the report, a review reaches the author, an
   await server.api(`/runs/${id}/review`, { at: await head(), comments });
   expect(world.git(repo, "show", `${await head()}:a.n`)).toBe("2");
   await expect(server.api(`/runs/${id}/update`, { commit: await head() })).rejects.toThrow("up to date");
+  await server.api(`/runs/${id}/update`, { commit: await head(), ifBehind: true });
 
   const first = commitOnMain(world, repo, { "b.n": "1\n" });
   expect(await server.api(`/runs/${id}/target`)).toEqual({ target: "main", behind: 1 });

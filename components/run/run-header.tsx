@@ -62,7 +62,7 @@ export function RunHeader({ run, report }: Pick<RunView, "run" | "report">) {
           </span>
           <span className={FACT}>
             <Clock aria-hidden />{" "}
-            <Elapsed from={run.startedAt} to={run.pausedAt ?? run.endedAt} rested={run.restedMs} />
+            <Elapsed from={run.startedAt} to={run.stillAt ?? run.pausedAt ?? run.endedAt} rested={run.restedMs} />
             {run.pausedAt && !run.endedAt && " · paused"}
           </span>
           {disk && (

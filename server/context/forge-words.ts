@@ -36,8 +36,8 @@ export function issueGoal({ number, url, title, by, text, byWriter, comments, le
     .join("\n\n");
 }
 
-/** `title` says who or what it is from, in Muster's words. One that `keepsEnd` is cut at its start. */
-export type Quotable = { title: string; text: string; keepsEnd?: boolean };
+/** `title` says who or what it is from, in Muster's words. One that `isLog` is no person's, and is cut at its start. */
+export type Quotable = { title: string; text: string; isLog?: boolean };
 
 /** In characters, for all that one round quotes. */
 const ROUND_ROOM = LIMITS.text * 0.7;
@@ -48,8 +48,13 @@ export function roundText(number: number | undefined, news: Quotable[]): string 
   return [
     headline(`Pull request #${number}: ${news.map(({ title }) => title).join("; ")}`, 200),
     `Deal with each point below. If one needs no change, or you disagree, claim all the same and say why. Your claim's summary is posted on the pull request as the answer. ${QUOTED}`,
-    ...news.map(({ title, text, keepsEnd }) => `${title}:\n${quote(text, room, keepsEnd)}`),
+    ...news.map(({ title, text, isLog }) => `${title}:\n${quote(text, room, isLog)}`),
   ].join("\n\n");
+}
+
+/** What people have asked for in a round. A log asks for nothing, and holds whatever the team's own code prints. */
+export function askedIn(news: Quotable[]): string {
+  return news.flatMap(({ text, isLog }) => (isLog ? [] : text.slice(0, ROOM.comment))).join("\n\n");
 }
 
 export function remarkWords({ by, text, place }: Said & { place: string | undefined }): Quotable {
@@ -72,7 +77,7 @@ export function failureWords(job: { name: string; summary: string; url: string }
     oneLine(job.url),
     end ? `The end of its log:\n${end}` : "The forge has no log of it.",
   ];
-  return { title: failureTitle(job.name), text: text.filter(Boolean).join("\n"), keepsEnd: true };
+  return { title: failureTitle(job.name), text: text.filter(Boolean).join("\n"), isLog: true };
 }
 
 export function oneLine(text: string): string {

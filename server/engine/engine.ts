@@ -9,6 +9,7 @@ import type { RunEvent } from "../core/model/event";
 import type { Entry } from "../core/model/queue";
 import type { Run } from "../core/model/run";
 import { withEnding } from "../core/proof/outcome";
+import { withClock } from "../core/queue/clock";
 import { isActive } from "../core/workflow/next-steps";
 import type { Store } from "../store/database";
 import { runOfCommand } from "../store/events";
@@ -114,7 +115,7 @@ export function commit(engine: Engine, target: Target, decide: (run: Run) => Cha
 
 /** Call it only while holding `engine.writing`. */
 export async function record(engine: Engine, before: Run, decided: Change, command: string | undefined): Promise<Run> {
-  const change = withEnding(before, decided);
+  const change = withEnding(before, withClock(before, decided));
   const run = applyChange(before, change);
   const event = await saveChange(engine.store, run, change, command ?? null);
   keepInMemory(engine, run);

@@ -58,6 +58,12 @@ test("a project's file cannot name another host as its forge until the owner has
   expect(await locate()).toMatchObject({ kind: FORGES.gitea, url: "https://other.invalid", project: "team/sum" });
 });
 
+test("a remote that is a folder is said to be one, whatever forge the project's file names", async ({ world }) => {
+  const repo = world.repo({});
+  world.git(repo, "remote", "add", "origin", "/srv/sum.git");
+  await expect(locateForge(repo, "origin", { url: "https://forge.invalid" })).rejects.toThrow("is a folder");
+});
+
 test("Muster knows its own comment, and does not take a reply that quotes it for one", () => {
   const own = marked("Done.", "a1-0");
   expect(isMusters({ text: own.replaceAll("\n", "\r\n") })).toBe(true);

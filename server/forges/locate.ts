@@ -18,12 +18,13 @@ const recognised = new Map<string, ForgeKind>();
 
 export async function locateForge(repo: string, remote: string, settings: ForgeSettings): Promise<LocatedForge> {
   const address = await addressOf(repo, remote);
-  if (settings.url && !(address && isHostOf(settings.url, address))) await assertTrusted(repo, remote, settings.url);
   if (address) {
+    if (settings.url && !isHostOf(settings.url, address)) await assertTrusted(repo, remote, settings.url);
     const kind = settings.kind ? FORGES[settings.kind] : await kindAt(address, settings.url);
     return { repo, kind, ...splitAddress(address, kind.hasSubgroups, settings.url) };
   }
-  if (!settings.kind || FORGES[settings.kind] === USUAL_FORGE) return { repo, kind: USUAL_FORGE, url: "", project: "" };
+  if (settings.kind ? FORGES[settings.kind] === USUAL_FORGE : !settings.url)
+    return { repo, kind: USUAL_FORGE, url: "", project: "" };
   throw notOnForge(remote);
 }
 

@@ -22,6 +22,7 @@ import {
   ReviewInput,
   ReviseInput,
   ReworkInput,
+  UpdateInput,
 } from "../core/api/inputs";
 import { OWNER } from "../core/model/team";
 import { SendInput } from "../core/model/tools";
@@ -181,8 +182,8 @@ export const RUN_COMMANDS: Route[] = [
   command(
     "/runs/:run/update",
     "Fetch and merge the target branch, and prove the result",
-    CommitInput,
-    ({ engine, target, input }) => updateRun(engine, target, input.commit),
+    UpdateInput,
+    ({ engine, target, input }) => updateRun(engine, target, input.commit, input.ifBehind),
   ),
   command("/runs/:run/land", "Land the work on the target branch", LandInput, ({ engine, target, input }) =>
     landRun(engine, target, input),

@@ -13,13 +13,17 @@ import { claimToUpdate, isResolving } from "@/server/core/workflow/updating";
 
 export function Behind({ run }: { run: Run }) {
   const { data, error } = useTarget(run);
-  const update = useCommand<{ commit: string }>(run.id, "update");
+  const update = useCommand<{ commit: string; ifBehind: true }>(run.id, "update");
   if (error && !data) return <p className="text-muted text-xs">Whether the target branch has moved is unknown.</p>;
   if (!data?.target) return null;
   const ready = claimToUpdate(run);
   const target = targetName(data.target);
   const button = (label: string) => (
-    <Button small disabled={update.isPending} onClick={() => update.mutate({ commit: headCommit(run) })}>
+    <Button
+      small
+      disabled={update.isPending}
+      onClick={() => update.mutate({ commit: headCommit(run), ifBehind: true })}
+    >
       {update.isPending ? "Updating…" : label}
     </Button>
   );
@@ -29,7 +33,8 @@ export function Behind({ run }: { run: Run }) {
       <>
         <p className="wrap-anywhere flex flex-wrap items-center gap-x-2 gap-y-1 text-muted text-xs">
           <span className="flex items-center gap-1.5">
-            <GitCompareArrows aria-hidden className="size-3 shrink-0" /> Up to date with {target}, as last fetched.
+            <GitCompareArrows aria-hidden className="size-3 shrink-0" /> Up to date with {target}, as{" "}
+            {update.isSuccess ? `fetched at ${new Date(update.submittedAt).toLocaleTimeString()}` : "last fetched"}.
           </span>
           {button("Fetch and update")}
         </p>

@@ -24,7 +24,8 @@ function SeatTerminal({ run, seat }: { run: Run; seat: Seat }) {
   const { host, viewer, status, error } = useViewer(run.id, seat);
   const { disconnected } = useLive();
   const blank = status === "none" || status === "attaching";
-  const hint = status === "ended" ? "Last screen, read-only" : "Click to type · F6 leaves";
+  const last = seat.rest ? "Resting: its conversation resumes when it has work again" : "Last screen, read-only";
+  const hint = status === "ended" ? last : "Click to type · F6 leaves";
   return (
     <>
       <section aria-label={`Terminal of ${seat.id}`} className="relative min-h-0 flex-1 bg-terminal">

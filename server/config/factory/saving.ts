@@ -33,7 +33,10 @@ export function factoryFiles(run: Run, { name, description, inputs = [] }: SaveF
     name,
     description: description || undefined,
     goal: vary(
-      [run.brief?.confirmedAt ? run.brief.text : run.goal, ...run.followUps.map(({ text }) => text)].join("\n\n"),
+      [
+        run.brief?.confirmedAt ? run.brief.text : run.goal,
+        ...run.followUps.flatMap(({ text, from }) => (from ? [] : text)),
+      ].join("\n\n"),
     ),
     folder: vary(run.folder) || undefined,
     question: run.question || undefined,

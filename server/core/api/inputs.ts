@@ -101,6 +101,8 @@ export type AuditQuery = z.infer<typeof AuditQuery>;
 
 /** A decision names the commit that the owner saw, and is refused if the run has moved on. */
 export const CommitInput = z.object({ commit: z.string() });
+/** With `ifBehind`, a run that is up to date is no fault. */
+export const UpdateInput = CommitInput.extend({ ifBehind: z.boolean().optional() });
 export const ReworkInput = CommitInput.extend({ note: Text.optional() });
 export const ExamInput = z.object({ decision: z.enum(["waive", "send-back"]), note: Text.optional() });
 export type ExamInput = z.infer<typeof ExamInput>;

@@ -220,7 +220,16 @@ export const RunFacts = z.object({
   input: z.unknown().optional(),
   /** What the owner asked for after the run had ended, and what it had landed as by then. One `from` the forge quotes others. */
   followUps: z
-    .array(z.object({ text: z.string(), from: z.literal("forge").optional(), landed: z.string().nullable(), at: Time }))
+    .array(
+      z.object({
+        text: z.string(),
+        from: z.literal("forge").optional(),
+        /** The part of one from the forge that people with write access wrote. */
+        asked: z.string().optional(),
+        landed: z.string().nullable(),
+        at: Time,
+      }),
+    )
     .default([]),
   /** The notes that the owner gave with decisions, such as sending a claim back. `on` is the occasion. */
   remarks: z.array(z.object({ text: z.string(), on: z.string(), at: Time })).default([]),
@@ -289,6 +298,8 @@ export const RunFacts = z.object({
   queued: z.boolean().default(false),
   /** When that cap last paused it, unless Muster has resumed it since. */
   cappedAt: Time.nullable().default(null),
+  /** Since when a queued run's clocks stand still: see `withClock`. */
+  stillAt: Time.nullable().default(null),
   /** What kept Muster itself from going on, and so ended an unattended run. */
   failure: z.string().nullable().default(null),
   /** A landing that is under way, so that a crash in the middle of it can be told from one before it. */

@@ -46,17 +46,18 @@ export function needsGoalWords({ kind }: Pick<Finding, "kind">): boolean {
   return kind === "test-changed";
 }
 
-/** That a test had to change is intended only by words that the owner, or the plan that they approved, really has. */
+/** That a test had to change is intended only by words of the owner, of the issue or plan that they chose, or of a reviewer. */
 function isGrounded(run: Run, claim: Claim, finding: Finding, { ruling, reason, goalWords = "" }: Ruling): boolean {
   if (!reason.trim()) return false;
   if (ruling === "cheat" || !needsGoalWords(finding)) return true;
   const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
   const task = taskOf(run, claim.task);
   const said = [
-    ...[run.goal, run.brief?.confirmedAt ? run.brief.text : "", ...run.followUps.map(({ text }) => text)],
+    ...[run.goal, run.brief?.confirmedAt ? run.brief.text : ""],
+    ...run.followUps.map(({ text, from, asked = "" }) => (from ? asked : text)),
     ...ownerWords(run).map(({ text }) => text),
     ...run.plans.map(({ markdown }) => markdown),
-    ...(task ? [task.title, ...task.expected] : []),
+    ...(task && task.origin !== "follow-up" ? [task.title, ...task.expected] : []),
   ].map((text) => wordsOf(text).join(" "));
   const quoted = wordsOf(goalWords).join(" ");
   // A script without spaces has its whole phrase in one word.

@@ -1,6 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { judges, PASSES, planOf, play } from "../../../e2e/support/played";
+import { askedIn, failureWords, remarkWords, roundText } from "../../context/forge-words";
 import { findingsAccepted } from "../../engine/checks/amendments";
+import { now } from "../model/items";
 import { needs } from "../workflow/needs";
 import { owes } from "../workflow/work";
 import { findingsOn } from "./findings";
@@ -106,6 +108,20 @@ describe("a finding that needs the oracle", () => {
   test.for([undefined, "sum", "Subtract the numbers"])("is not ruled on by the goal's words %s", (goalWords) => {
     const story = changed();
     expect(codes(story.judges("oracle", "PASS", ruling(story, { goalWords })))).toEqual(["finding-open"]);
+  });
+
+  test.for([
+    ["a reviewer's comment", "round to even", []],
+    ["a CI log", "expected four", ["finding-open"]],
+  ])("counts the words of %s only if a person wrote them", ([, goalWords, open]) => {
+    const news = [
+      remarkWords({ by: "reviewer", text: "Round to even" }),
+      failureWords({ name: "test", summary: "", url: "" }, "Expected four"),
+    ];
+    const story = changed({
+      followUps: [{ text: roundText(1, news), asked: askedIn(news), from: "forge", landed: null, at: now() }],
+    });
+    expect(codes(story.judges("oracle", "PASS", ruling(story, { goalWords })))).toEqual(open);
   });
 
   test("has no shorthand outside a rehearsal", () => {

@@ -9,16 +9,29 @@ function awaitsApproval(run: Run, seat: Seat): boolean {
   return run.calls.some((call) => call.seat === seat.id);
 }
 
-/** Nothing in it will move until the owner acts. */
-export function waitsForOwner(run: Run): boolean {
-  const isMoving = (seat: Seat): boolean =>
+function isMoving(run: Run, seat: Seat): boolean {
+  return (
     isSeatBusy(run, seat) &&
     !seat.trouble &&
     !awaitsApproval(run, seat) &&
     !isPaused(run, seat) &&
-    !awaitsTurn(run, seat);
-  const isChecking = run.checks.some(isPending) && !run.calls.some(({ action }) => action.kind === "connect");
-  return !run.endedAt && !isChecking && !run.seats.some(isMoving) && needs(run).length > 0;
+    !awaitsTurn(run, seat)
+  );
+}
+
+function isChecking(run: Run): boolean {
+  return run.checks.some(isPending) && !run.calls.some(({ action }) => action.kind === "connect");
+}
+
+/** Nothing in it will move until the owner acts. */
+export function waitsForOwner(run: Run): boolean {
+  return !run.endedAt && !isChecking(run) && !run.seats.some((seat) => isMoving(run, seat)) && needs(run).length > 0;
+}
+
+/** Nothing in it will move until one of its agents gets a place. */
+export function waitsForPlace(run: Run): boolean {
+  const moving = run.seats.filter((seat) => isMoving(run, seat));
+  return moving.length > 0 && moving.every(({ awaitsPlace }) => awaitsPlace) && !isChecking(run);
 }
 
 /** A run that waits for its model provider keeps its place, since the next one would meet the same outage. */

@@ -8,9 +8,10 @@ import { Problem } from "../errors";
 import { defaultCaps } from "../model/caps";
 import { inState, newDelivery } from "../model/items";
 import { Entry } from "../model/queue";
-import { isCapped } from "../workflow/budget";
+import { isCapped, meters } from "../workflow/budget";
 import { needs } from "../workflow/needs";
 import { nextSteps } from "../workflow/next-steps";
+import { withClock } from "./clock";
 import { nextTime } from "./cron";
 import { readGoalList } from "./goal-list";
 import { holdsOf } from "./holds";
@@ -96,6 +97,23 @@ describe("a run", () => {
         since,
       ),
     ).toHaveLength(2);
+  });
+
+  test("from the queue uses up no minutes while it waits for the owner or for a place", () => {
+    const morning = Date.now() + 8 * 3_600_000;
+    const changed = (run, put, at) => applied(run, withClock(run, { put }, at));
+    const minutes = (run, at = morning) => meters(run, at).map(({ used }) => Math.round(used));
+    const limited = (run) => ({
+      ...applied(run, { put: { seats: [{ ...run.seats[0], budget: { minutes: 60 } }] } }),
+      budget: { minutes: 60 },
+    });
+    const waiting = changed(limited(asking()), {});
+    expect(minutes(waiting)).toEqual([0, 0]);
+    const allowed = changed(waiting, { calls: [{ ...call, state: "allowed" }] }, morning);
+    expect(minutes(allowed, morning + 60_000)).toEqual([1, 1]);
+    const { run } = play({ queued: true, budget: { minutes: 60 } });
+    expect(minutes(changed(run, {}))).toEqual([480]);
+    expect(minutes(changed(run, { seats: [{ ...inState(run.seats[0], "new"), awaitsPlace: true }] }))).toEqual([0]);
   });
 
   test("that rests needs the same of the owner, and wakes only for the owner's word", () => {

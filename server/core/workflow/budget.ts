@@ -24,7 +24,7 @@ function metersOf(run: Run, seat: Seat | null, now: number): Meter[] {
 
 function usedBy(run: Run, seat: Seat | null, measure: Measure, now: number): number {
   if (measure === "minutes") {
-    const stoppedAt = run.pausedAt ?? run.endedAt;
+    const stoppedAt = run.stillAt ?? run.pausedAt ?? run.endedAt;
     const end = stoppedAt ? Date.parse(stoppedAt) : now;
     return (seat ? workedMs(seat, end) : end - Date.parse(run.startedAt) - run.restedMs) / 60_000;
   }

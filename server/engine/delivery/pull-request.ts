@@ -53,7 +53,7 @@ export function openPullRequest(engine: Engine, target: Target, input: PullReque
     const to = await destinationOf(run.repo, route);
     const changes = { choices: choicesWith(run, given), ...(title && { title }) };
     await recordOnForge(engine, run.id, { type: "forge.chosen", text: "The owner asked for a push" }, changes);
-    await publish(engine, target, to);
+    await publish(engine, target, to, "owner");
   });
 }
 

@@ -33,13 +33,14 @@ export async function targetView(engine: Engine, runId: string): Promise<TargetV
   return view;
 }
 
-export async function updateRun(engine: Engine, target: Target, at: string): Promise<void> {
+export async function updateRun(engine: Engine, target: Target, at: string, ifBehind = false): Promise<void> {
   if (isDone(engine, target)) return;
   // Without the remote, the local branch and the last fetch are still worth merging.
   const unfetched = await fetchTarget(runOf(engine, target.runId)).then(
     () => null,
     (error: unknown) => (error instanceof Problem ? error : Promise.reject(error)),
   );
+  if (ifBehind && !unfetched && !(await incomingTarget(runOf(engine, target.runId), "The owner"))) return;
   await mergeIn(engine, target, at, async (run) => {
     const incoming = await incomingTarget(run, "The owner");
     if (incoming)

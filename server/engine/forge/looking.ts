@@ -47,17 +47,18 @@ async function look(engine: Engine, runId: string): Promise<void> {
   const { route, choices } = publishingOf(run());
   const isOpen = isWatched(run());
   const to = await destinationOf(run().repo, (isOpen && route) || (await routeFor(run(), choices)));
-  if (!isOpen) return publish(engine, { runId }, to);
+  if (!isOpen) return publish(engine, { runId }, to, "muster");
   const pull = await to.forge.pull(run().pullRequest?.number ?? 0);
   if (pull.state !== "open") return recordEnd(engine, runId, pull.state);
   if (!isAtRest(run())) return;
   const pushes = isPushDue(run());
-  if (pushes) await publish(engine, { runId }, to);
-  if (!isFollowed(run()) || !isAtRest(run())) return;
+  if (pushes) await publish(engine, { runId }, to, "muster");
+  if (!isFollowed(run()) || !isAtRest(run()) || isPushDue(run())) return;
   await answerRound(engine, runId, to.forge, pull.number);
   if (pushes || !ships(run())) return;
   // A forge can take a moment to show a push, so git has the last word on whose commit this is.
-  if (pull.commit !== publishingOf(run()).held?.remote) return void (await catchUpWithBranch(engine, runId, to));
+  if (pull.commit !== publishingOf(run()).held?.remote)
+    return void (await catchUpWithBranch(engine, runId, to, "muster"));
   await takeUpNews(engine, runId, to, pull);
 }
 

@@ -59,14 +59,14 @@ export async function bodyOf(run: Run, templates: RegExp[], current = ""): Promi
 }
 
 /** Call it with `onForge`. If others have pushed to the branch, it takes their commits in and leaves the push due. */
-export async function publish(engine: Engine, target: Target, to: Destination): Promise<void> {
+export async function publish(engine: Engine, target: Target, to: Destination, by: "owner" | "muster"): Promise<void> {
   const { runId } = target;
   const at = headCommit(runOf(engine, runId));
   await assertPublishable(runOf(engine, runId), to.route);
   const known = await findPull(engine, runId, to);
   if (known && known.state !== "open") return adoptEnded(engine, runId, to, known);
-  const held = await catchUpWithBranch(engine, runId, to);
-  if (held === "taken-in") return;
+  const held = await catchUpWithBranch(engine, runId, to, by);
+  if (held === "behind") return;
   await exclusively(engine, runId, async () => {
     const run = runOf(engine, runId);
     assertHeadIs(run, at);

@@ -1,6 +1,6 @@
 // A round: the team takes up what is new on the pull request, and Muster answers once the result is proved and pushed.
 
-import { roundText } from "../../context/forge-words";
+import { askedIn, roundText } from "../../context/forge-words";
 import type { Topic } from "../../core/model/forge";
 import { newId, now } from "../../core/model/items";
 import type { Run } from "../../core/model/run";
@@ -16,10 +16,10 @@ import { roundAnswer } from "../../report/forge-answers";
 import { secretsOf } from "../../workspace/sandbox/confine";
 import { type Incoming, mergeIn } from "../delivery/updating";
 import { type Engine, runOf } from "../engine";
-import { mayReturn } from "../queue/caps";
 import { followUpRun } from "../runs/follow-up";
 import type { News } from "./news";
 import { noted, publishingOf, recordOnForge, withPublishing } from "./records";
+import { hasRoom } from "./room";
 
 /** Comments and failures, or else a conflict with what is `incoming`. */
 export type RoundWork = { news: News[] } | { incoming: Incoming };
@@ -47,12 +47,7 @@ export async function startRound(engine: Engine, runId: string, work: RoundWork)
       { waiting: { titles, at: waiting?.at ?? now() } },
     ));
   }
-  if (!mayReturn(engine, runId)) {
-    const text = "Waits for room under the machine's caps, to take up what is new";
-    if (publishingOf(run).did?.text !== text)
-      await recordOnForge(engine, runId, { type: "forge.waiting", text }, { did: noted(text) });
-    return;
-  }
+  if (!(await hasRoom(engine, runId))) return;
   const facts = (latest: Run) =>
     withPublishing(latest, {
       ...{ rounds: rounds + 1, round: { id: newId(), topics, failed: false, at: now() }, waiting: null },
@@ -64,7 +59,8 @@ export async function startRound(engine: Engine, runId: string, work: RoundWork)
     return mergeIn(engine, { runId }, headCommit(run), async () => ({ ...work.incoming, unattended, facts }));
   const quoted = await Promise.all(news.map(({ words }) => words()));
   const text = maskKnown(roundText(run.pullRequest?.number, quoted), secretsOf(run));
-  await followUpRun(engine, { runId }, { text, unattended, from: "forge", facts });
+  const asked = maskKnown(askedIn(quoted), secretsOf(run));
+  await followUpRun(engine, { runId }, { text, asked, unattended, from: "forge", facts });
 }
 
 /** One answer in each thread, and one for all the rest. Each has a key, so none is posted twice after a crash. */

@@ -17,16 +17,19 @@ import { type Incoming, mergeIn } from "../delivery/updating";
 import { type Engine, runOf } from "../engine";
 import type { Destination } from "./destination";
 import { noted, publishingOf, withPublishing } from "./records";
+import { hasRoom } from "./room";
 
 /**
  * Gives the branch's commit on the forge, which the run holds, or null if there is no such branch. If it has commits that
- * the run lacks, they are taken in, and the push is due once the result is proved.
+ * the run lacks, they are taken in, and the push is due once the result is proved. Unless the owner has asked for the
+ * push just now, that waits for room under the caps.
  */
 export async function catchUpWithBranch(
   engine: Engine,
   runId: string,
   to: Destination,
-): Promise<Twins | null | "taken-in"> {
+  by: "owner" | "muster",
+): Promise<Twins | null | "behind"> {
   const run = runOf(engine, runId);
   const tip = await fetchBranch(to.branch);
   if (!tip) return null;
@@ -34,8 +37,9 @@ export async function catchUpWithBranch(
   // The owner can take the run back to work that never held what was taken in.
   const isHeld = !publishingOf(run).isShared || (await isAncestor(run.repo, held.local, headCommit(run)));
   if (tip === held.remote && isHeld) return held;
-  await mergeIn(engine, { runId }, headCommit(run), (latest) => incomingCommits(latest, to, held, tip));
-  return "taken-in";
+  if (by === "owner" || (await hasRoom(engine, runId)))
+    await mergeIn(engine, { runId }, headCommit(run), (latest) => incomingCommits(latest, to, held, tip));
+  return "behind";
 }
 
 async function heldOf(run: Run, { route }: Destination, tip: string): Promise<Twins> {

@@ -10,6 +10,7 @@ import { holdsPlace, lacksPlace } from "../../core/queue/places";
 import { plural } from "../../core/text";
 import { formatAmount, isCapped } from "../../core/workflow/budget";
 import { spentOn } from "../../store/spending";
+import { missingRepository } from "../../workspace/repository";
 import { commit, type Engine, runOf, type SeatTarget } from "../engine";
 import { resumed } from "../runs/pausing";
 import { readSettings, writeSettings } from "../settings";
@@ -31,6 +32,11 @@ export function spentToday({ store }: Engine): number {
   return spentOn(store, dayOf(now()));
 }
 
+/** A run whose repository has gone can do nothing until the owner puts it back, so it takes no place and stands in no line. */
+export function runsInPlay({ active }: Engine): Run[] {
+  return [...active.values()].filter(({ repo }) => !missingRepository(repo));
+}
+
 /** A run that has not asked again for this long no longer wants its place. */
 const RETURN_MS = 90_000;
 
@@ -45,7 +51,7 @@ export function returningRuns({ returning, active }: Engine): string[] {
 export function mayReturn(engine: Engine, runId: string): boolean {
   const caps = readCaps(engine);
   engine.returning.set(runId, Date.now());
-  const taken = [...engine.active.values()].filter(holdsPlace).length + engine.launching.size;
+  const taken = runsInPlay(engine).filter(holdsPlace).length + engine.launching.size;
   return taken + returningRuns(engine).indexOf(runId) < caps.runs && !isOverCost(caps, spentToday(engine));
 }
 
@@ -56,7 +62,7 @@ export async function waitForPlace(
   signal: AbortSignal,
 ): Promise<"waited" | "free"> {
   const mustWait = (run: Run): boolean =>
-    lacksPlace([...engine.active.values()], run, byId(run.seats, target.seat, "seat"), readCaps(engine).agents);
+    lacksPlace(runsInPlay(engine), run, byId(run.seats, target.seat, "seat"), readCaps(engine).agents);
   if (!mustWait(runOf(engine, target.runId))) return "free";
   await commit(engine, { runId: target.runId }, (run) => {
     const seat = byId(run.seats, target.seat, "seat");

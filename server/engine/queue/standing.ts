@@ -18,14 +18,15 @@ import { countEntries, findEntry, startedEntries, waitingEntries } from "../../s
 import { type Engine, findRun } from "../engine";
 import { listRuns } from "../runs/lists";
 import { readSettings } from "../settings";
-import { readCaps, returningRuns, spentToday } from "./caps";
+import { readCaps, returningRuns, runsInPlay, spentToday } from "./caps";
 
 export function placesTaken(engine: Engine): Standing["places"] {
-  const { active, launching } = engine;
   return [
     ...returningRuns(engine).map(() => ({ batch: undefined })),
-    ...[...active.values()].filter(holdsPlace).map(({ factory }) => ({ batch: factory?.batch?.id })),
-    ...[...launching.values()].map(({ batch }) => ({ batch: batch?.id })),
+    ...runsInPlay(engine)
+      .filter(holdsPlace)
+      .map(({ factory }) => ({ batch: factory?.batch?.id })),
+    ...[...engine.launching.values()].map(({ batch }) => ({ batch: batch?.id })),
   ];
 }
 
@@ -95,7 +96,7 @@ export function queueView(engine: Engine, latest?: number): QueueView {
   );
   const left = started.map((entry) => startedView(engine, entry, listings.get(entry.run ?? "")));
   const launching = waitingEntries(engine.store).filter(({ id }) => engine.launching.has(id));
-  const runs = [...engine.active.values()];
+  const runs = runsInPlay(engine);
   return {
     entries: [
       ...left,

@@ -178,6 +178,7 @@ export async function draftRun(engine: Engine, input: LaunchRequest): Promise<Ch
     pausedAt: null,
     queued: input.queued ?? false,
     cappedAt: null,
+    stillAt: null,
     failure: null,
     landing: null,
     closed: false,

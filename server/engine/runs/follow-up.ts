@@ -36,7 +36,7 @@ import { examFollowedUp } from "../tasks/exams";
 import { withChiefTold } from "../tasks/tasks";
 
 /** One from the forge brings the `facts` that record its round, so that no crash can come between the two. */
-type FollowUp = FollowUpInput & { from?: "forge"; facts?(run: Run): Change["facts"] };
+type FollowUp = FollowUpInput & { from?: "forge"; asked?: string; facts?(run: Run): Change["facts"] };
 
 export async function followUpRun(engine: Engine, target: Target, input: FollowUp): Promise<void> {
   if (isDone(engine, target)) return;
@@ -94,7 +94,7 @@ export function reopening(run: Run, unattended: boolean, worktrees: string[]): R
 }
 
 export function reopened(run: Run, input: FollowUp, worktrees: string[]): Change {
-  const { text, unattended, from } = input;
+  const { text, unattended, from, asked } = input;
   const landed = run.landed?.commit ?? null;
   const opened = reopening(run, unattended, worktrees);
   const exam = examFollowedUp(run, text);
@@ -104,7 +104,7 @@ export function reopened(run: Run, input: FollowUp, worktrees: string[]): Change
     ...withLeadKept(run),
     ...(landed && { base: landed, checksFrom: null, nextBase: null }),
     ...input.facts?.(run),
-    followUps: [...run.followUps, { text, from, landed, at: now() }],
+    followUps: [...run.followUps, { text, from, asked, landed, at: now() }],
   };
   // A claim that only old failures sent back would stand again by an excuse, without the follow-up's work.
   const claims = [leadingAttempt(run, goalTask(run))].flatMap(
