@@ -43,9 +43,10 @@ export function newStatements(file: ProductFile): Statement[] {
   const imports = importsOf(file.root);
   const found: Statement[] = [];
   function visit(node: Node, around: () => string[]): void {
+    const parts = new Set(node.parts);
     for (const part of node.children.filter(file.isTouched)) {
       const isDirective = isComment(part) && part.text.startsWith("//go:embed");
-      if (!isDirective && !node.parts.includes(part)) continue;
+      if (!isDirective && !parts.has(part)) continue;
       if (!holdsStatements(node) || holdsStatements(part)) {
         visit(part, around);
         continue;
