@@ -63,9 +63,46 @@ for (const runtime of RUNTIMES)
     expect(await agent.seat(({ compactions }) => compactions > 0)).toMatchObject({ compactions: 1, state: "working" });
   });
 
-test("over 300 turns what Muster adds does not grow, the gardener reports, and a golden rule blocks the claim", async ({
-  world,
-}) => {
+const sessionOf = (world, run) =>
+  readFileSync(join(world.state, "private/seats", run, "builder/session.jsonl"), "utf8")
+    .trim()
+    .split("\n");
+
+test("over 300 turns what Muster adds does not grow", { tags: ["context"] }, async ({ shared: world }) => {
+  const context = {
+    layers: [
+      { name: "style", text: "Always use tabs." },
+      { name: "board", state: "tasks" },
+    ],
+  };
+  const golden = [{ name: "no-debug", forbid: "DEBUG" }];
+  const repo = world.repo({
+    ...TALLY,
+    ".muster/muster.yaml": TALLY[".muster/muster.yaml"] + stringify({ context, golden }),
+  });
+  const turns = Array.from({ length: 300 }, (_, turn) =>
+    turn % 3 ? write("count", `${turn}\n`) : { discover: { text: `Fact ${1000 + turn}: ${"x".repeat(200)}` } },
+  );
+  const builder = [write("notes.txt", "DEBUG\n"), ...turns, write("notes.txt", "fine\n"), done];
+  const { run, outcome, report } = await world.rehearse(repo, { builder, oracle: [pass] });
+  expect(outcome).toBe("ship");
+
+  const session = sessionOf(world, run);
+  const entries = session
+    .map((line) => JSON.parse(line))
+    .filter(({ type, message }) => type === "custom_message" || message?.role === "toolResult");
+  const sizes = entries.map(({ content, message }) => JSON.stringify(content ?? message.content).length);
+  const sum = (from, to) => sizes.slice(from, to).reduce((total, size) => total + size);
+  expect(sum(202, 301)).toBeLessThanOrEqual(sum(22, 121) * 1.05);
+  expect(session.filter((line) => line.includes("an error will block your claim"))).toHaveLength(1);
+  const judge = JSON.parse(readFileSync(join(report, "context/oracle.json"), "utf8"));
+  expect(judge.layers.find(({ name }) => name === "discoveries")).toMatchObject({
+    state: "cut",
+    text: expect.stringContaining("Fact 1297"),
+  });
+});
+
+test("the gardener reports, and a golden rule blocks the claim", async ({ shared: world }) => {
   const context = {
     layers: [
       { name: "style", text: "Always use tabs.\nSee `src/gone.js`." },
@@ -81,12 +118,9 @@ test("over 300 turns what Muster adds does not grow, the gardener reports, and a
   ];
   const settings = TALLY[".muster/muster.yaml"] + stringify({ context, golden });
   const repo = world.repo({ ...TALLY, "notes.txt": "DEBUG was here\n", ".muster/muster.yaml": settings });
-  const turns = Array.from({ length: 300 }, (_, turn) =>
-    turn % 3 ? write("count", `${turn}\n`) : { discover: { text: `Fact ${1000 + turn}: ${"x".repeat(200)}` } },
-  );
   const builder = [
     write("notes.txt", "DEBUG was here\nDEBUG too\n"),
-    ...turns,
+    write("count", "1\n"),
     done,
     write("notes.txt", "DEBUG was here\nfine\n"),
     write("scratch", ""),
@@ -97,16 +131,7 @@ test("over 300 turns what Muster adds does not grow, the gardener reports, and a
   const { run, outcome, report, stderr } = await world.rehearse(repo, { builder, oracle: [pass] });
   expect(outcome).toBe("ship");
 
-  const session = readFileSync(join(world.state, "private/seats", run, "builder/session.jsonl"), "utf8")
-    .trim()
-    .split("\n");
-  const entries = session
-    .map((line) => JSON.parse(line))
-    .filter(({ type, message }) => type === "custom_message" || message?.role === "toolResult");
-  const sizes = entries.map(({ content, message }) => JSON.stringify(content ?? message.content).length);
-  const sum = (from, to) => sizes.slice(from, to).reduce((total, size) => total + size);
-  expect(sum(202, 301)).toBeLessThanOrEqual(sum(22, 121) * 1.05);
-  expect(session.filter((line) => line.includes("an error will block your claim"))).toHaveLength(1);
+  expect(sessionOf(world, run).filter((line) => line.includes("an error will block your claim"))).toHaveLength(1);
 
   const results = toolResults(world, run, "builder");
   expect(results.filter((text) => text.includes("claim-refused"))).toEqual([
@@ -117,11 +142,6 @@ test("over 300 turns what Muster adds does not grow, the gardener reports, and a
   expect(claims).toMatchObject([{ breaches: [{ rule: "short", detail: "notes.txt has 2 lines, and may have 1." }] }]);
   for (const finding of ['"again" repeats "style"', "names src/gone.js", '(style) contradicts "Never use tabs."'])
     expect(stderr).toContain(finding);
-  const judge = JSON.parse(readFileSync(join(report, "context/oracle.json"), "utf8"));
-  expect(judge.layers.find(({ name }) => name === "discoveries")).toMatchObject({
-    state: "cut",
-    text: expect.stringContaining("Fact 1297"),
-  });
 });
 
 test.for([

@@ -25,8 +25,8 @@ import { ROOT } from "./support/world";
 
 const MARKUP = "<img src=x onerror=alert(1)> [a](https://x.invalid) @all \x1b[31mred ```";
 const schema = (name) => JSON.parse(readFileSync(join(ROOT, "dist/schemas", `${name}.json`), "utf8"));
+const ajv = addFormats(new Ajv2020({ strict: false, addUsedSchema: false, code: { optimize: false } }));
 function faultsIn(value, against) {
-  const ajv = addFormats(new Ajv2020({ strict: false }));
   return ajv.validate(against, value) ? null : ajv.errorsText();
 }
 function commitOnMain(world, repo, files) {

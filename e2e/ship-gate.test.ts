@@ -1,30 +1,6 @@
 import { describe, expect } from "vitest";
-import {
-  claim,
-  DETECTED_SUM,
-  fix,
-  MINIMIST_FIXED,
-  minimist,
-  pass,
-  SUM,
-  SUM_TESTS,
-  wait,
-  write,
-} from "./support/projects";
+import { claim, DETECTED_SUM, fix, pass, SUM, SUM_TESTS, wait, write } from "./support/projects";
 import { test, traced } from "./support/test";
-
-test("a real fix to a real bug ships, after a false claim is sent back", async ({ shared: world }) => {
-  const repo = world.repo(minimist());
-  const run = await world.rehearse(repo, {
-    builder: [claim, wait, write("index.js", MINIMIST_FIXED), claim],
-    oracle: [pass],
-  });
-  expect(run).toMatchObject({ outcome: "ship", reasons: [], exitCode: 0 });
-  expect(world.git(repo, "diff", "--name-only", "main", run.branch)).toBe("index.js");
-  expect(world.git(repo, "rev-parse", run.branch)).toBe(run.commit);
-  const signals = traced(run.report, "delivery").filter(({ kind }) => kind === "signal");
-  expect(signals).toMatchObject([{ state: "delivered", text: expect.stringContaining("failed 5 of 153 tests") }]);
-});
 
 describe("a run does not ship", () => {
   const TEST_FILE = "test/sum.test.js";

@@ -23,6 +23,14 @@ export const GROUPS = {
   pi: runtime("pi", "@earendil-works/pi-coding-agent"),
   claude: runtime("claude", "@anthropic-ai/claude-code"),
   codex: runtime("codex", "@openai/codex"),
+  context: {
+    files: [
+      ...["server/context/assemble.ts", "server/context/layers.ts", "server/context/context-signals.ts"],
+      ...["server/core/model/context.ts", "server/engine/seats/briefing.ts", "server/engine/tasks/golden.ts"],
+      ...["server/runtimes/pi/extension", "e2e/context.test.ts"],
+    ],
+    pins: [],
+  },
   package: {
     files: [
       ...["package.json", "scripts/build.mjs", "scripts/bundles.mjs", "scripts/types.mjs", "docs/library.md"],

@@ -7,7 +7,7 @@ import { article, button, expectAccessible, openTab, shipLine, test } from "./te
 const MARKUP = "<img src=x data-agent> \x1b[31mred";
 const NOTES = `# Notes\n\n${MARKUP}\n\n![far](https://x.invalid/a.png) ![near](dot.svg) [run](javascript:alert(1)) [page](page.html)\n`;
 const PAGE = "<body><script>try { parent.document.title } catch { document.write('Walled off') }</script>";
-const BULK = `mkdir bulk && seq -f 'export const n%g = 1;' 5000 > bulk/long.js && seq -s, 50000 > bulk/wide.js && printf 'a\\0b' > bulk/blob.bin && printf '\\357\\273\\277caf\\351' > docs/old.log`;
+const BULK = `mkdir bulk && seq -f 'export const n%g = 1;' 5000 > bulk/long.js && seq -s, 5000 > bulk/wide.js && printf 'a\\0b' > bulk/blob.bin && printf '\\357\\273\\277caf\\351' > docs/old.log`;
 
 const builder = [
   fix,

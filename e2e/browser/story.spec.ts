@@ -59,6 +59,11 @@ test("a pair fixes a real bug in minimist, from the launch form to the owner's b
     await expect(claim).toContainText("Sent back by the checks");
     await expect(claim).toContainText("All tests pass.");
     await expect(claim).toContainText("5 of 153");
+    const id = new URL(page.url()).searchParams.get("id");
+    const signal = await server.until(id, ({ deliveries }) =>
+      deliveries.find(({ kind, state }) => kind === "signal" && state === "delivered"),
+    );
+    expect(signal.text).toContain("failed 5 of 153 tests");
   });
 
   await test.step("the true claim ships", async () => {

@@ -64,7 +64,11 @@ export async function expectAccessible(page: Page): Promise<void> {
     await page.evaluate(() => {
       for (const animation of document.getAnimations()) if (animation instanceof CSSTransition) animation.finish();
     });
-    const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
+    // Left to itself, the builder sends and compiles axe's megabyte of source twice for each analysis.
+    const hasAxe = await Promise.all(page.frames().map((frame) => frame.evaluate(() => "axe" in window)));
+    const axe = new AxeBuilder({ page, ...(hasAxe.every(Boolean) && { axeSource: ";" }) })
+      .setLegacyMode()
+      .options({ resultTypes: ["violations"] });
     // Only colours differ between the two.
     const { violations } = await (colorScheme === "dark" ? axe.withRules("color-contrast") : axe).analyze();
     const serious = violations
