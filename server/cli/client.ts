@@ -65,7 +65,8 @@ async function send<Answer>(
   })
     .then(async (response) => [response.statusCode ?? 0, await json(response)] as const)
     .catch((error: Error) => {
-      throw new ServerGone(error.message);
+      const cause = `The server went away before it had answered (${error.message}).`;
+      throw new ServerGone(`${cause} What it had done is kept; run the command again for the rest.`);
     });
   if (status === 200) return answer as Answer;
   const { error, fix } = answer as ApiError;
