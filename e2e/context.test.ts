@@ -104,6 +104,7 @@ test("over 300 turns what Muster adds does not grow", { tags: ["context"] }, asy
 
 test("the gardener reports, and a golden rule blocks the claim", async ({ shared: world }) => {
   const context = {
+    gardenEvery: 1,
     layers: [
       { name: "style", text: "Always use tabs.\nSee `src/gone.js`." },
       { name: "again", text: "Always use tabs." },
