@@ -11,10 +11,28 @@ export function get<Answer>(path: string, signal?: AbortSignal): Promise<Answer>
   return request(path, { signal });
 }
 
-export function post<Answer = unknown>(path: string, body: object = {}): Promise<Answer> {
-  const headers = { "Content-Type": "application/json", "Idempotency-Key": crypto.randomUUID() };
-  return request(path, { method: "POST", headers, body: JSON.stringify(body) });
+/** The POSTs that have had no answer, by path and body. One without a `sending` was cut off, and may have arrived. */
+const unanswered = new Map<string, { key: string; sending?: Promise<unknown> }>();
+
+/** The same request is sent once while it is on its way, and under the same key when it is tried again after a lost connection. */
+export function post<Answer = unknown>(path: string, given: object = {}): Promise<Answer> {
+  const body = JSON.stringify(given);
+  const name = `${path} ${body}`;
+  const known = unanswered.get(name);
+  if (known?.sending) return known.sending as Promise<Answer>;
+  const key = known?.key ?? crypto.randomUUID();
+  const headers = { "Content-Type": "application/json", "Idempotency-Key": key };
+  const sending = request<Answer>(path, { method: "POST", headers, body });
+  unanswered.set(name, { key, sending });
+  // Once anything is answered, the page shows what did arrive, and a further click means a further action.
+  const forget = (): void => {
+    for (const [other, each] of unanswered) if (other === name || !each.sending) unanswered.delete(other);
+  };
+  sending.then(forget, (error) => (error instanceof NoAnswer ? unanswered.set(name, { key }) : forget()));
+  return sending;
 }
+
+class NoAnswer extends Problem {}
 
 /** The server refused because things are no longer as the page showed them. */
 export function isConflict(error: unknown): boolean {
@@ -29,9 +47,13 @@ export function runPath(id: string, ...parts: string[]): string {
   return `/api/runs/${[id, ...parts].map(encodeURIComponent).join("/")}`;
 }
 
+export async function getBlob(path: string): Promise<Blob> {
+  return (await send(path, {})).blob();
+}
+
 /** Saves the answer as a file. A plain link would not carry the token. */
 export async function download(path: string, name: string): Promise<void> {
-  const href = URL.createObjectURL(await (await send(path, {})).blob());
+  const href = URL.createObjectURL(await getBlob(path));
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_START_MS);
 }
@@ -45,7 +67,7 @@ async function send(path: string, init: RequestInit): Promise<Response> {
   const headers = new Headers(init.headers);
   if (token) headers.set("Authorization", `Bearer ${token}`);
   const response = await fetch(path, { ...init, headers }).catch(() => {
-    throw new Problem("Muster's server did not answer.", "Run `muster` in a terminal to start it, then try again.");
+    throw new NoAnswer("Muster's server did not answer.", "Run `muster` in a terminal to start it, then try again.");
   });
   if (response.ok) return response;
 

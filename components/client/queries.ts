@@ -27,10 +27,12 @@ const WORKTREE_POLL_MS = 3000;
 
 export const RUNS_PER_PAGE = 50;
 
-/** All that needs the owner, and one page of the runs. */
-export function useHome(page = 1) {
-  const path = address("/api/home", pageQuery(page, RUNS_PER_PAGE));
-  return useQuery({ queryKey: ["home", page], queryFn: () => get<HomeView>(path) });
+export type RunFilters = { q?: string; repo?: string; status?: string };
+
+/** All that needs the owner, and one page of the runs. The last page stays while the next loads. */
+export function useHome(page = 1, filters: RunFilters = {}) {
+  const path = address("/api/home", { ...pageQuery(page, RUNS_PER_PAGE), ...filters });
+  return useQuery({ queryKey: ["home", path], queryFn: () => get<HomeView>(path), placeholderData: (last) => last });
 }
 
 /** For searches, filters and names. Only the newest page follows events: the rest is read when a view opens. */

@@ -1,4 +1,5 @@
 // Running a factory: once with the inputs typed in, or as a batch over a table.
+
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import type { LaunchInput } from "@/server/core/api/inputs";
@@ -15,7 +16,7 @@ import { useIsBlank } from "../client/queries";
 import { batchUrl, runUrl } from "../client/urls";
 import { NewProject } from "../shared/launch/new-project";
 import { Prepared, usePrepare } from "../shared/launch/prepare";
-import { type BudgetDraft, BudgetFields, readBudget } from "../shared/limits/budget-fields";
+import { type BudgetDraft, BudgetFields, budgetFaults, readBudget } from "../shared/limits/budget-fields";
 import { ScheduleButton, ScheduleDialog } from "../shared/queue/schedule";
 import { useGo } from "../ui/app-link";
 import { Button } from "../ui/button";
@@ -24,16 +25,19 @@ import { Fold } from "../ui/fold";
 import { Failure } from "../ui/notice";
 import { Prose } from "../ui/text";
 import { TickBox } from "../ui/tick-box";
+import { clearDrafts, useDraft, whenSent } from "../ui/use-draft";
 import { InputFields, type Typed } from "./input-fields";
 
 export function FactoryForm({ repo, factory }: { repo: string; factory: FactoryView }) {
   const { name, goal, inputs, team, start } = factory;
   const go = useGo();
-  const [typed, setTyped] = useState<Typed>({});
-  const [rehearsal, setRehearsal] = useState("");
-  const [folder, setFolder] = useState("");
-  const [limits, setLimits] = useState<BudgetDraft>({});
-  const [ticked, setTicked] = useState<string[]>([]);
+  const scope = `factory:${repo}:${name}`;
+  const clear = () => clearDrafts(scope);
+  const [typed, setTyped] = useDraft<Typed>(`${scope}/typed`, {});
+  const [rehearsal, setRehearsal] = useDraft(`${scope}/rehearsal`, "");
+  const [folder, setFolder] = useDraft(`${scope}/folder`, "");
+  const [limits, setLimits] = useDraft<BudgetDraft>(`${scope}/limits`, {});
+  const [ticked, setTicked] = useDraft<string[]>(`${scope}/ticked`, []);
   const [table, setTable] = useState<File | undefined>();
   const [scheduled, setScheduled] = useState<QueueInput | null>(null);
   const isBlank = useIsBlank(repo).data;
@@ -55,17 +59,22 @@ export function FactoryForm({ repo, factory }: { repo: string; factory: FactoryV
     async mutationFn(file: File) {
       if (file.size > LIMITS.file)
         throw new Problem(`${file.name} is larger than ${LIMITS.file} bytes.`, "Divide it among several batches.");
+      const bytes = await file.arrayBuffer().catch(() => {
+        throw new Problem(`${file.name} has changed since you chose it.`, "Choose it again.");
+      });
       return post<BatchView>("/api/batches", {
         ...common,
         file: file.name,
-        table: decodeText(new Uint8Array(await file.arrayBuffer())),
+        table: decodeText(new Uint8Array(bytes)),
       });
     },
     onSuccess: ({ id }) => go(batchUrl(id)),
+    // A browser cannot read a file that has changed since it was chosen, nor notice that the same one is chosen again.
+    onError: () => setTable(undefined),
   });
   const { values, faults } = readValues(inputs, typed);
   const [missing] = Object.keys(faults);
-  const input = missing || isBlank ? null : { ...common, values };
+  const input = missing || isBlank || budgetFaults(limits).length > 0 ? null : { ...common, values };
   const names = Object.keys(inputs);
   const usual = team ? resolveTeam(team, {}).budget : {};
   const [place, cost] = [common.folder ?? (start && fillTemplate(start, values)), common.budget.cost ?? usual.cost];
@@ -82,7 +91,7 @@ export function FactoryForm({ repo, factory }: { repo: string; factory: FactoryV
       <Form
         aria-label={`Run ${name}`}
         className="flex flex-col gap-4 p-5"
-        onSubmit={() => input && launch.mutate(input)}
+        onSubmit={() => input && whenSent(launch.mutateAsync(input), clear)}
       >
         {isBlank && <NewProject path={repo} />}
         <div className="grid gap-4 empty:hidden sm:grid-cols-2">
@@ -137,7 +146,11 @@ export function FactoryForm({ repo, factory }: { repo: string; factory: FactoryV
       </Form>
       {scheduled && <ScheduleDialog queues={scheduled} onClose={() => setScheduled(null)} />}
       {names.length > 0 && (
-        <Form aria-label="Batch" className="flex flex-col gap-3 p-5" onSubmit={() => table && batch.mutate(table)}>
+        <Form
+          aria-label="Batch"
+          className="flex flex-col gap-3 p-5"
+          onSubmit={() => table && whenSent(batch.mutateAsync(table), clear)}
+        >
           <Field
             label="Or run it over a table"
             hint={`CSV or JSONL, with the columns ${names.join(", ")}. One row runs first, then three, then the rest.`}
@@ -146,6 +159,7 @@ export function FactoryForm({ repo, factory }: { repo: string; factory: FactoryV
               <div className="flex flex-wrap items-center justify-between gap-2">
                 <input
                   {...control}
+                  key={batch.isError ? batch.submittedAt : 0}
                   type="file"
                   accept=".csv,.tsv,.txt,.jsonl,.ndjson"
                   className="min-w-0 text-muted file:mr-3 file:h-8 file:rounded-md file:border file:border-edge file:px-3 file:font-medium file:text-ink"
@@ -158,6 +172,9 @@ export function FactoryForm({ repo, factory }: { repo: string; factory: FactoryV
             )}
           </Field>
           <Failure error={batch.error} />
+          {batch.isError && !table && (
+            <p className="text-muted text-xs">Once the file is corrected, choose it again.</p>
+          )}
         </Form>
       )}
     </div>

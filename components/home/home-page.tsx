@@ -1,32 +1,27 @@
 "use client";
-// Home: "Needs you" across all runs, and under it the table of runs.
-import { CircleCheck, Users } from "lucide-react";
+import { CircleCheck } from "lucide-react";
 import { useEffect, useRef } from "react";
 import type { HomeView, RunSummary } from "@/server/core/api/views";
 import { isReadyToLand } from "@/server/core/model/need";
 import { headline, plain } from "@/server/core/text";
 import { useLive } from "../client/live";
 import { usePageQuery } from "../client/page-query";
-import { RUNS_PER_PAGE, useHome } from "../client/queries";
-import { launchUrl, runUrl } from "../client/urls";
+import { useHome } from "../client/queries";
+import { runUrl } from "../client/urls";
 import { LandAll } from "../shared/decisions/land-all";
 import { focusNeed } from "../shared/inbox/card-keys";
 import { NeedList } from "../shared/inbox/need-list";
-import { DemoButton } from "../shared/launch/demo-button";
 import { RehearsalMark } from "../shared/runs/marks";
-import { RunTable } from "../shared/runs/run-table";
 import { AppLink } from "../ui/app-link";
-import { ButtonLink } from "../ui/button";
-import { Empty } from "../ui/empty";
 import { folderName } from "../ui/format";
 import { Kbd, KeyHint } from "../ui/keys";
 import { Awaited } from "../ui/page";
 import { PageTitle } from "../ui/page-title";
-import { Pager, usePageNumber } from "../ui/pager";
 import { Badge } from "../ui/tone";
 import { usePointerOver, useSteady } from "../ui/use-steady";
-import { QueueLine } from "./queue-line";
-import { SuggestedLine } from "./suggested-line";
+// Home: "Needs you" across all runs, and under it the table of runs.
+import { HeldBatches } from "./held-batches";
+import { Runs } from "./runs";
 
 export function HomePage() {
   const home = useHome();
@@ -50,9 +45,9 @@ function Lists({ home }: { home: HomeView }) {
   const table = useRef<HTMLDivElement>(null);
   const overInbox = usePointerOver(inbox);
   const overTable = usePointerOver(table);
-  // A new need goes at the end, where it moves no other need, but would push the table down.
-  const needs = useSteady(home.needs, overTable ? "freeze" : overInbox ? "append" : "none");
-  const page = usePageNumber();
+  // What holds an agent up comes first. Under the pointer, a new need goes at the end, where it moves no other.
+  const ordered = home.needs.toSorted((a, b) => Number(a.kind === "finished") - Number(b.kind === "finished"));
+  const needs = useSteady(ordered, overTable ? "freeze" : overInbox ? "append" : "none");
   const count = home.needs.length;
   const ready = home.needs.filter(isReadyToLand).map(({ runId, commit }) => {
     const { goal = runId, repo = "" } = home.needing?.find(({ id }) => id === runId) ?? {};
@@ -85,6 +80,7 @@ function Lists({ home }: { home: HomeView }) {
             source={({ runId }) => <Source run={home.needing?.find(({ id }) => id === runId)} />}
           />
         </div>
+        <HeldBatches />
         {needs.length === 0 && (
           <p className="card flex gap-2.5 px-4 py-3 text-muted">
             <CircleCheck aria-hidden className="mt-0.5 size-4 shrink-0" />
@@ -96,36 +92,8 @@ function Lists({ home }: { home: HomeView }) {
           </p>
         )}
       </section>
-      <section aria-label="Runs">
-        <div className="mb-3 flex items-center justify-between gap-4">
-          <h2 className="mr-auto font-semibold text-[15px]">Runs</h2>
-          <QueueLine />
-          <SuggestedLine />
-          <Pager what="runs" size={RUNS_PER_PAGE} total={home.total ?? 0} />
-        </div>
-        {home.runs.length === 0 ? (
-          <NoRuns />
-        ) : (
-          <div ref={table}>
-            <RunsPage key={page} page={page} isHeld={overTable} />
-          </div>
-        )}
-      </section>
+      <Runs home={home} table={table} isHeld={overTable} />
     </>
-  );
-}
-
-function RunsPage({ page, isHeld }: { page: number; isHeld: boolean }) {
-  const query = useHome(page);
-  return query.data ? <SteadyRuns home={query.data} isHeld={isHeld} /> : <Awaited what="your runs" query={query} />;
-}
-
-function SteadyRuns({ home, isHeld }: { home: HomeView; isHeld: boolean }) {
-  const runs = useSteady(home.runs, isHeld ? "freeze" : "none").map(({ item }) => item);
-  return (
-    <div className="card overflow-hidden">
-      <RunTable runs={runs} needs={home.needs} />
-    </div>
   );
 }
 
@@ -147,25 +115,6 @@ function Source({ run }: { run: RunSummary | undefined }) {
       <span aria-hidden className="ml-auto flex shrink-0 items-center gap-1.5 max-sm:hidden">
         <KeyHint hotkey="o" />
       </span>
-    </div>
-  );
-}
-
-function NoRuns() {
-  const actions = (
-    <>
-      <ButtonLink look="primary" href={launchUrl()}>
-        New run
-      </ButtonLink>
-      <DemoButton />
-    </>
-  );
-  return (
-    <div className="card py-6">
-      <Empty icon={Users} title="No runs yet" actions={actions}>
-        Give a team a goal in one of your repositories. Or watch the demo fix a bug in a sample one: it needs no model
-        and no key.
-      </Empty>
     </div>
   );
 }

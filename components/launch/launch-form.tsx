@@ -2,22 +2,25 @@
 
 import { useMutation } from "@tanstack/react-query";
 import { useRouter } from "next/navigation";
-import { useState } from "react";
 import type { LaunchInput } from "@/server/core/api/inputs";
 import type { Suggestion } from "@/server/core/api/suggestion";
+import { withoutAttachments } from "@/server/core/model/attachment";
 import type { PullRequestChoices } from "@/server/core/model/forge";
 import { plannerOf } from "@/server/core/plan/planning";
 import { post } from "../client/http";
 import { useLaunchPreview, useRuntimes } from "../client/queries";
 import { queueUrl, runUrl } from "../client/urls";
+import { AttachingTextArea } from "../shared/attachments/attaching-text-area";
 import { NO_PRE_APPROVAL, PreApproveFields, readPreApproval } from "../shared/launch/pre-approve";
 import { Prepared, usePrepare } from "../shared/launch/prepare";
 import { PullRequestOption } from "../shared/launch/pull-request-fields";
+import { budgetFaults } from "../shared/limits/budget-fields";
 import { useQueueCommand } from "../shared/queue/queries";
 import { Button } from "../ui/button";
-import { Field, Form, Input, TextArea } from "../ui/field";
+import { Field, Form, Input } from "../ui/field";
 import { Failure } from "../ui/notice";
 import { TickBox } from "../ui/tick-box";
+import { clearDrafts, useDraft, useHasDrafts, whenSent } from "../ui/use-draft";
 import { useSettled } from "../ui/use-settled";
 import { AgentFields } from "./agent-fields";
 import { AttemptsField } from "./attempts-field";
@@ -27,7 +30,7 @@ import { isUsable } from "./lineup";
 import { Loosenings } from "./loosenings";
 import { type NetworkDraft, readNetwork, toNetworkDraft } from "./network-draft";
 import { NetworkField } from "./network-field";
-import { type Draft, fromDraft, toDraft } from "./project-draft";
+import { type Draft, faultOfCheck, fromDraft, toDraft } from "./project-draft";
 import { ProjectFields } from "./project-fields";
 import { RepoField } from "./repo-field";
 import { RuntimeStatus } from "./runtime-status";
@@ -42,19 +45,23 @@ const PART = "flex flex-col gap-4 p-5";
 
 export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string; team: string } }) {
   const router = useRouter();
-  const [repo, setRepo] = useState(prefill.repo);
-  const [base, setBase] = useState("");
-  const [goal, setGoal] = useState(prefill.goal);
-  const [issueText, setIssueText] = useState("");
-  const [pr, setPr] = useState<PullRequestChoices>();
-  const [teamName, setTeamName] = useState(prefill.team);
-  const [attempts, setAttempts] = useState(1);
-  const [rehearsal, setRehearsal] = useState("");
-  const [preApproval, setPreApproval] = useState(NO_PRE_APPROVAL);
-  const [workDraft, setWorkDraft] = useState(NO_WORK);
-  const [ticked, setTicked] = useState<string[]>([]);
-  const [edits, setEdits] = useState<{ place: string; draft: Draft } | null>(null);
-  const [networkEdits, setNetworkEdits] = useState<Record<string, NetworkDraft>>({});
+  // A link that brings a goal has a draft of its own.
+  const scope = `launch:${prefill.goal.slice(0, 100).replaceAll("/", " ")}`;
+  const hasDraft = useHasDrafts(scope);
+  const clear = () => clearDrafts(scope);
+  const [repo, setRepo] = useDraft(`${scope}/repo/${prefill.repo}`, prefill.repo);
+  const [base, setBase] = useDraft(`${scope}/base`, "");
+  const [goal, setGoal] = useDraft(`${scope}/goal`, prefill.goal);
+  const [issueText, setIssueText] = useDraft(`${scope}/issueText`, "");
+  const [pr, setPr] = useDraft<PullRequestChoices | undefined>(`${scope}/pr`, undefined);
+  const [teamName, setTeamName] = useDraft(`${scope}/team/${prefill.team}`, prefill.team);
+  const [attempts, setAttempts] = useDraft(`${scope}/attempts`, 1);
+  const [rehearsal, setRehearsal] = useDraft(`${scope}/rehearsal`, "");
+  const [preApproval, setPreApproval] = useDraft(`${scope}/preApproval`, NO_PRE_APPROVAL);
+  const [workDraft, setWorkDraft] = useDraft(`${scope}/workDraft`, NO_WORK);
+  const [ticked, setTicked] = useDraft<string[]>(`${scope}/ticked`, []);
+  const [edits, setEdits] = useDraft<{ place: string; draft: Draft } | null>(`${scope}/edits`, null);
+  const [networkEdits, setNetworkEdits] = useDraft<Record<string, NetworkDraft>>(`${scope}/networkEdits`, {});
 
   const path = useSettled(repo.trim());
   const revision = useSettled(base.trim());
@@ -80,17 +87,18 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string;
   const privateBy = preview?.storeBodies === false ? "project" : team?.storeBodies === false ? "team" : null;
   const script = rehearsal.trim();
   const programs = { all: runtimes.data ?? [], rehearsing: script !== "" };
+  const words = withoutAttachments(goal);
   const issue = readIssue(issueText);
-  const work = readWork(workDraft, issue ? "" : goal, team);
+  const work = readWork(workDraft, issue ? "" : words, team);
   const takesAttempts = team !== undefined && !plannerOf({ team }) && !work.given.question && !work.given.plan;
-  const choices = useTeamChoices(team, programs, takesAttempts && attempts > 1 ? attempts : undefined);
+  const choices = useTeamChoices(scope, team, programs, takesAttempts && attempts > 1 ? attempts : undefined);
   const wanted = Object.values(choices?.team.agents ?? {}).map(({ runtime }) => runtime);
   const unusable = programs.all.find(
     (program) => wanted.includes(program.runtime) && !isUsable(program, programs.rehearsing),
   );
   const { authorize, faults } = readPreApproval(preApproval);
   const workProps = { work, draft: workDraft, onChange: setWorkDraft };
-  const { onWritten, ...suggested } = useSuggestion(goal, preview, programs.rehearsing);
+  const { onWritten, ...suggested } = useSuggestion(words, preview, programs.rehearsing);
   const apply = ({ team, mode, profile }: Suggestion) => {
     setTeamName(team);
     setWorkDraft({ ...workDraft, question: mode === "question" });
@@ -101,7 +109,7 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string;
     !preview && `Name a git repository${revision && ", and a base that it has,"} to launch.`,
     !team && "Choose a team to launch.",
     issue === null && "Correct the issue to launch.",
-    !goal.trim() && !issue && "Write a goal to launch.",
+    !words.trim() && !issue && "Write a goal to launch.",
     !script && runtimes.isPending && "Looking for agent programs…",
     unusable &&
       !script &&
@@ -109,6 +117,10 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string;
       "Add a model, or name a rehearsal script, to launch.",
     unusable && `Set up ${unusable.title}, or choose another runtime, to launch.`,
     work.fault && "Correct the input to launch.",
+    !work.given.question &&
+      draft?.checks.some((check) => faultOfCheck(check, draft)) &&
+      "Correct the checks to launch.",
+    choices && budgetFaults(choices.computeFields.limits).length > 0 && "Correct the limits to launch.",
     faults.length > 0 && "Correct the pre-approval to launch.",
     network?.faults.length && "Correct the hosts to launch.",
   ].find(Boolean);
@@ -131,7 +143,7 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string;
           ...choices?.input,
           ...fromDraft(draft),
         };
-  const submit = () => input && launch.mutate(input);
+  const submit = () => input && whenSent(launch.mutateAsync(input), clear);
 
   return (
     <Form aria-label="New run" onSubmit={submit} className="card grid grid-cols-1 lg:grid-cols-[minmax(0,1fr)_24rem]">
@@ -146,13 +158,13 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string;
         />
         <Field label="Goal">
           {(control) => (
-            <TextArea
+            <AttachingTextArea
               {...control}
               autoFocus
               rows={4}
               placeholder="What should be true when the team is done? Name the bug or the feature, and how to see it."
               value={goal}
-              onChange={(event) => setGoal(event.target.value)}
+              onChange={setGoal}
               onBlur={onWritten}
             />
           )}
@@ -236,13 +248,18 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string;
           <p className="mr-auto text-muted text-xs">
             {missing || "The team, the set-up and the checks are frozen at launch."}
           </p>
+          {hasDraft && (
+            <Button look="quiet" onClick={clear}>
+              Start over
+            </Button>
+          )}
           <Button disabled={!input || prepare.isPending} onClick={() => input && prepare.mutate(input)}>
             Prepare
           </Button>
           <Button
             title="It starts when a place is free"
             disabled={!input || queue.isPending || queue.isSuccess}
-            onClick={() => input && queue.mutate(input, { onSuccess: () => router.push(queueUrl()) })}
+            onClick={() => input && whenSent(queue.mutateAsync(input), () => router.push(queueUrl()), clear)}
           >
             Add to queue
           </Button>

@@ -1,6 +1,7 @@
 // A project's set-up and checks while the form edits them.
 import type { LaunchInput } from "@/server/core/api/inputs";
-import type { CheckSpec, Project } from "@/server/core/model/project";
+import { describeIssue } from "@/server/core/issues";
+import { CheckSpec, type Project } from "@/server/core/model/project";
 import { DEFAULT_TIMEOUT_SECONDS } from "@/server/core/model/timeout";
 
 export type DraftCheck = { key: number; name: string; command: string; timeout: string; spec?: CheckSpec };
@@ -18,13 +19,19 @@ export function fromDraft({ setup, checks, copy }: Draft): Pick<LaunchInput, "se
   return {
     copy,
     setup: setup.trim() || null,
-    checks: checks.map(({ name, command, timeout, spec }) => ({
-      ...spec,
-      name,
-      command,
-      timeoutSeconds: Number(timeout),
-    })),
+    checks: checks.map(specOf),
   };
+}
+
+function specOf({ name, command, timeout, spec }: DraftCheck) {
+  return { ...spec, name, command, timeoutSeconds: Number(timeout) };
+}
+
+export function faultOfCheck(check: DraftCheck, { checks }: Draft): string | null {
+  const [issue] = CheckSpec.safeParse(specOf(check)).error?.issues ?? [];
+  if (issue) return describeIssue(issue);
+  const isTaken = checks.some((other) => other.key < check.key && other.name.trim() === check.name.trim());
+  return isTaken ? "Another check has this name." : null;
 }
 
 /** Adds `spec`, or an empty check to fill in. */

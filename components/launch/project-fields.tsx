@@ -8,7 +8,7 @@ import { Field, Input, TextArea } from "../ui/field";
 import { Notice } from "../ui/notice";
 import { Ticked } from "../ui/text";
 import { CopyFields } from "./copy-fields";
-import { type Draft, type DraftCheck, withNewCheck } from "./project-draft";
+import { type Draft, type DraftCheck, faultOfCheck, withNewCheck } from "./project-draft";
 
 const COLUMNS = "grid grid-cols-[1fr_6rem_2rem] gap-2 sm:grid-cols-[7rem_1fr_6rem_2rem]";
 /** A command from a project file may span lines, which an input would silently join. */
@@ -61,6 +61,7 @@ export function ProjectFields({ preview, draft, onChange }: Props) {
             key={check.key}
             check={check}
             number={index + 1}
+            fault={faultOfCheck(check, draft)}
             onReplace={(...by) => replace(check.key, ...by)}
           />
         ))}
@@ -89,9 +90,9 @@ function ticked(paths: string[]): string {
   return paths.map((path) => `\`${path}\``).join(", ");
 }
 
-type CheckProps = { check: DraftCheck; number: number; onReplace: (...by: DraftCheck[]) => void };
+type CheckProps = { check: DraftCheck; number: number; fault: string | null; onReplace: (...by: DraftCheck[]) => void };
 
-function CheckFields({ check, number, onReplace }: CheckProps) {
+function CheckFields({ check, number, fault, onReplace }: CheckProps) {
   const bind = (field: "name" | "command" | "timeout") => ({
     "aria-label": `Check ${number} ${field}`,
     placeholder: field,
@@ -113,6 +114,11 @@ function CheckFields({ check, number, onReplace }: CheckProps) {
         <X aria-hidden />
       </Button>
       <div className="col-span-full -mt-1 empty:hidden max-sm:order-last sm:col-start-2">
+        {fault && (
+          <p role="status" className="text-bad text-xs">
+            {fault}
+          </p>
+        )}
         {check.spec && <CheckScope spec={check.spec} />}
       </div>
     </div>

@@ -1,5 +1,6 @@
 // The repository's path, and the commit from which a run would start.
 
+import type { KeyboardEvent } from "react";
 import type { LaunchPreview } from "@/server/core/api/views";
 import { headline, plain } from "@/server/core/text";
 import { useIsBlank } from "../client/queries";
@@ -38,7 +39,8 @@ export function RepoField({ value, onChange, base, onBase, found, error }: Props
     "The path of a git repository on this machine."
   );
   return (
-    <div className="flex flex-col gap-2">
+    // biome-ignore lint/a11y/noStaticElementInteractions: it only hears the keys of its fields
+    <div className="flex flex-col gap-2" onKeyDown={keepEnter}>
       <div className="grid grid-cols-1 items-start gap-x-3 gap-y-2 sm:grid-cols-[minmax(0,1fr)_12rem]">
         <Field label="Repository" hint={error ? null : hint}>
           {(control) => (
@@ -67,4 +69,9 @@ export function RepoField({ value, onChange, base, onBase, found, error }: Props
       )}
     </div>
   );
+}
+
+/** Enter after a path means "look at this one", and must not spend money. */
+function keepEnter(event: KeyboardEvent): void {
+  if (event.key === "Enter" && event.target instanceof HTMLInputElement) event.preventDefault();
 }

@@ -1,17 +1,22 @@
 // What the launch form changes in a team's file, and what the team then comes to.
 
-import { useState } from "react";
 import { withAttempts } from "@/server/core/model/attempts";
 import { resolveTeam } from "@/server/core/model/profiles";
 import type { Profile, Team } from "@/server/core/model/team";
 import { type BudgetDraft, readBudget } from "../shared/limits/budget-fields";
+import { useDraft } from "../ui/use-draft";
 import { type Lineup, type Programs, withStandIns } from "./lineup";
 
-/** Null until there is a team. */
-export function useTeamChoices(team: Team | undefined, programs: Programs, attempts: number | undefined) {
-  const [lineups, setLineups] = useState<Record<string, Lineup>>({});
-  const [profile, setProfile] = useState<Profile>();
-  const [limits, setLimits] = useState<BudgetDraft>({});
+/** Null until there is a team. `scope` is that of the form's drafts. */
+export function useTeamChoices(
+  scope: string,
+  team: Team | undefined,
+  programs: Programs,
+  attempts: number | undefined,
+) {
+  const [lineups, setLineups] = useDraft<Record<string, Lineup>>(`${scope}/lineups`, {});
+  const [profile, setProfile] = useDraft<Profile | undefined>(`${scope}/profile`, undefined);
+  const [limits, setLimits] = useDraft<BudgetDraft>(`${scope}/limits`, {});
   if (!team) return null;
 
   const written = withAttempts(team, attempts);

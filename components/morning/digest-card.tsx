@@ -1,15 +1,17 @@
 // One run on the morning page, with all that it takes to decide on it by keyboard.
+
 import clsx from "clsx";
 import { Check, ExternalLink, X } from "lucide-react";
 import { useState } from "react";
 import type { Digest } from "@/server/core/api/morning";
-import { headline, plain, plural } from "@/server/core/text";
+import { headline, plain } from "@/server/core/text";
 import { runUrl } from "../client/urls";
 import { ArchiveButton } from "../shared/decisions/archive";
 import { LandButton } from "../shared/decisions/land";
 import { NoteForm } from "../shared/decisions/note-form";
 import { Actions, KeyScope } from "../shared/inbox/card";
 import { NeedList } from "../shared/inbox/need-list";
+import { SizeFigure } from "../shared/runs/change-summary";
 import { RehearsalMark } from "../shared/runs/marks";
 import { statusOf } from "../shared/runs/status";
 import { AppLink } from "../ui/app-link";
@@ -122,9 +124,8 @@ function Figures({ run: { size, proof, pullRequest, standing, status, line } }: 
       className="flex flex-wrap items-center gap-x-4 gap-y-1 text-muted text-xs empty:hidden"
     >
       {size && (
-        <li className="tabular-nums">
-          {plural(size.files, "file")} <span className="text-good">+{size.added}</span>{" "}
-          <span className="text-bad">−{size.removed}</span>
+        <li>
+          <SizeFigure {...size} />
         </li>
       )}
       {proof.map(({ text, holds }) => (

@@ -1,13 +1,14 @@
 // Adding a list of goals, or a label's issues, to the queue.
+
 import { useState } from "react";
-import { z } from "zod";
 import type { EntryView, Queued } from "@/server/core/api/queue";
 import type { PullRequestChoices } from "@/server/core/model/forge";
 import type { QueueInput } from "@/server/core/model/queue";
 import { readGoalList } from "@/server/core/queue/goal-list";
 import { plural } from "@/server/core/text";
-import { useHome, useLaunchPreview } from "../client/queries";
+import { useLaunchPreview } from "../client/queries";
 import { launchUrl, queueUrl } from "../client/urls";
+import { useRepo } from "../client/use-repo";
 import { PullRequestOption } from "../shared/launch/pull-request-fields";
 import { useQueueCommand } from "../shared/queue/queries";
 import { ScheduleButton, ScheduleDialog } from "../shared/queue/schedule";
@@ -17,27 +18,19 @@ import { Field, Form, Input, Select, TextArea } from "../ui/field";
 import { Fold } from "../ui/fold";
 import { Failure, Notice } from "../ui/notice";
 import { TickBox } from "../ui/tick-box";
+import { useDraft } from "../ui/use-draft";
 import { useSettled } from "../ui/use-settled";
-import { useStored } from "../ui/use-stored";
 import { AfterField } from "./after-field";
 
-const text = z.string().default("");
-/** It is kept in the browser, so a long list outlives a reload. */
-const Draft = z.object({
-  list: text,
-  label: text,
-  rehearsal: text,
-  team: z.string().default("pair"),
-  unattended: z.boolean().default(false),
-});
+const BLANK = { list: "", label: "", rehearsal: "", team: "pair", unattended: false };
 
 export function AddForm({ entries }: { entries: EntryView[] }) {
   const go = useGo();
-  const [draft, setDraft] = useStored("muster.queue-draft", Draft);
-  const edit = (change: Partial<z.infer<typeof Draft>>) => setDraft((now) => ({ ...now, ...change }));
-  const dir = useHome().data?.dir;
-  const [typedRepo, setRepo] = useState<string | null>(null);
-  const [pr, setPr] = useState<PullRequestChoices>();
+  const [draft, setDraft] = useDraft("queue/form", BLANK);
+  const edit = (change: Partial<typeof BLANK>) => setDraft({ ...draft, ...change });
+  const dir = useRepo();
+  const [typedRepo, setRepo] = useDraft<string | null>(`queue/repo/${dir}`, null);
+  const [pr, setPr] = useDraft<PullRequestChoices | undefined>("queue/pr", undefined);
   const [after, setAfter] = useState("");
   const [scheduled, setScheduled] = useState<QueueInput | null>(null);
   const add = useQueueCommand<QueueInput, Queued>("queue");

@@ -3,6 +3,7 @@
 import { CircleDot, Clock, Factory, FileCheck, FolderGit2, GitBranch, HardDrive, Lock } from "lucide-react";
 import { hasShipped } from "@/server/core/api/summary";
 import type { RunView } from "@/server/core/api/views";
+import { withoutAttachments } from "@/server/core/model/attachment";
 import { explanationOf } from "@/server/core/proof/account";
 import { ships } from "@/server/core/proof/ship-gate";
 import { formatBytes, headline, plain } from "@/server/core/text";
@@ -17,6 +18,7 @@ import { RehearsalMark, WarningsMark } from "../shared/runs/marks";
 import { ButtonLink } from "../ui/button";
 import { CopyButton } from "../ui/copy";
 import { folderName } from "../ui/format";
+import { Prose } from "../ui/text";
 import { Elapsed } from "../ui/time";
 import { Badge } from "../ui/tone";
 import { REPORT_PAGE } from "./artifacts/report";
@@ -28,12 +30,12 @@ const FACT = "flex min-w-0 items-center gap-1 pr-2 [&>svg]:size-3 [&>svg]:shrink
 
 export function RunHeader({ run, report }: Pick<RunView, "run" | "report">) {
   const goal = plain(run.goal).trim();
-  const title = headline(goal, 140);
+  const title = headline(withoutAttachments(goal), 140);
   const disk = useDisk([run.id], JSON.stringify([run.closed, run.archived, run.landed])).data?.[run.id];
   const followUp = plain(run.followUps.at(-1)?.text ?? "");
   return (
     <div className="flex flex-wrap items-start gap-2">
-      <div className="min-w-0 flex-1">
+      <div className="min-w-0 flex-1 basis-72">
         <h1 className="wrap-anywhere font-semibold text-base tracking-tight">{title}</h1>
         <RestOfGoal goal={goal} title={title} />
         {followUp && (
@@ -116,10 +118,10 @@ function RestOfGoal({ goal, title }: { goal: string; title: string }) {
   return (
     <details className="group max-w-3xl text-muted">
       <summary className="truncate">
-        <span className="group-open:hidden">{headline(rest, 200)}</span>
+        <span className="group-open:hidden">{headline(withoutAttachments(rest), 200) || "Attached files"}</span>
         <span className="not-group-open:hidden">The goal goes on:</span>
       </summary>
-      <p className="written max-h-64 overflow-y-auto text-ink">{rest}</p>
+      <Prose text={rest} className="max-h-[25dvh] overflow-y-auto text-ink" />
     </details>
   );
 }

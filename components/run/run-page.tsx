@@ -1,8 +1,7 @@
 "use client";
 
-// One run: the ship line, what needs the owner, and three panes: the team, the work, the evidence.
+// One run: the ship line, and three panes: the team, the work, and the evidence under what needs the owner.
 
-import clsx from "clsx";
 import { SearchX } from "lucide-react";
 import { useMemo, useRef } from "react";
 import type { RunView } from "@/server/core/api/views";
@@ -23,6 +22,7 @@ import { usePointerOver, useSteady } from "../ui/use-steady";
 import { EvidencePane } from "./evidence/evidence-pane";
 import { FollowUp } from "./follow-up";
 import { LateProposal } from "./late-proposal";
+import { Panes } from "./panes";
 import { PreviewBar } from "./preview-bar";
 import { RunHeader } from "./run-header";
 import { RunNotices } from "./run-notices";
@@ -68,31 +68,31 @@ function Run({ run, report, preview, view }: RunView & { view: View }) {
   const seat = run.seats.find(({ id }) => id === view.seat) ?? shownSeats(run)[0];
   // The comparison holds the evidence of every attempt, and needs the room.
   const showsEvidence = !view.wide && makesCommit(run) && view.tab !== "attempts";
-  return (
-    <div className="flex flex-1 flex-col gap-3 p-4">
-      <RunHeader run={run} report={report} />
+  const status = (
+    <>
       <ShipLine run={run} needs={waiting} />
       <SavedWork run={run} />
       <FollowUp run={run} />
       <LateProposal run={run} />
       <PreviewBar run={run} preview={preview} />
       <RunNotices run={run} needs={waiting} />
-      <section ref={inbox} aria-label="Needs you" hidden={rows.length === 0}>
-        <NeedList rows={rows} />
-      </section>
-      <div
-        className={clsx(
-          "grid flex-1 grid-cols-1 gap-3 xl:min-h-[30rem]",
-          !view.wide && "md:grid-cols-[16rem_minmax(0,1fr)]",
-          showsEvidence && "xl:grid-cols-[16rem_minmax(0,1fr)_clamp(20rem,24vw,28rem)]",
-        )}
-      >
-        {!view.wide && (
-          <TeamPane run={run} shown={view.tab === "terminal" && view.seat !== ALL_SEATS ? seat?.id : undefined} />
-        )}
-        <WorkPane run={run} view={view} seat={seat} />
-        {showsEvidence && <EvidencePane run={run} shown={view.tab === "output" ? view.check : undefined} />}
-      </div>
-    </div>
+    </>
+  );
+  const decisions = rows.length > 0 && (
+    <section ref={inbox} aria-label="Needs you">
+      <NeedList rows={rows} />
+    </section>
+  );
+  const showsSeat = ["conversation", "terminal"].includes(view.tab ?? "") && view.seat !== ALL_SEATS;
+  return (
+    <Panes
+      header={<RunHeader run={run} report={report} />}
+      status={status}
+      decisions={decisions}
+      isPlanning={rows.some(({ item }) => ["interview", "goal", "plan"].includes(item.kind))}
+      team={!view.wide && <TeamPane run={run} shown={showsSeat ? seat?.id : undefined} />}
+      work={<WorkPane run={run} view={view} seat={seat} />}
+      evidence={showsEvidence && <EvidencePane run={run} shown={view.tab === "output" ? view.check : undefined} />}
+    />
   );
 }

@@ -11,6 +11,7 @@ import { openFindings } from "@/server/core/proof/findings";
 import { headChecks, headClaim, headCommit, headVerdicts } from "@/server/core/proof/head";
 import { answerOf, lastLanded, outcome } from "@/server/core/proof/outcome";
 import { isOverridden, shipGate, ships } from "@/server/core/proof/ship-gate";
+import { awaitedNext, tellingReasons } from "@/server/core/proof/steps";
 import { plural, short } from "@/server/core/text";
 import { describeChoice } from "@/server/core/workflow/attempt-text";
 import { isCapped } from "@/server/core/workflow/budget";
@@ -25,16 +26,19 @@ import { Prose } from "../ui/text";
 import { type Tone, ToneIcon } from "../ui/tone";
 import { PullRequestButton } from "./decisions/pull-request";
 import { Behind } from "./decisions/update";
+import { ProofSteps } from "./proof-steps";
 import { PullRequestStatus } from "./pull-request-status";
 import { progressOf } from "./tasks/progress";
 
 const TINTS: Partial<Record<Tone, string>> = { good: "border-good/30 bg-good/6", bad: "border-bad/25 bg-bad/5" };
 
 export function ShipLine({ run, needs }: { run: Run; needs: Need[] }) {
-  const { tone, title, detail } = standing(run, needs.length > 0);
+  const { tone, title, detail } = standing(run, needs);
   const reasons = shipGate(run);
   const choice = describeChoice(run);
-  const listed = (isMerged(run) ? [] : listedReasons(run, reasons)).map((reason) => briefly(run, reason));
+  const listed = (isMerged(run) || !run.endedAt ? [] : listedReasons(run, tellingReasons(run))).map((reason) =>
+    briefly(run, reason),
+  );
   const explanation = explanationOf(run);
   const answer = outcome(run) === "answered" ? answerOf(run) : (run.endedAt || ships(run)) && explanation;
   const cardOverrides = needs.some(({ kind }) => kind === "rounds" || kind === "unproven");
@@ -45,9 +49,9 @@ export function ShipLine({ run, needs }: { run: Run; needs: Need[] }) {
     <div
       role="status"
       aria-label="Ship line"
-      className={clsx("flex flex-wrap items-start gap-x-4 rounded-lg border px-4 py-1.5", TINTS[tone] ?? "bg-surface")}
+      className={clsx("flex flex-wrap items-start gap-x-4 rounded-lg border px-4 py-1", TINTS[tone] ?? "bg-surface")}
     >
-      <div className="flex min-w-56 flex-1 gap-2.5 py-1.5">
+      <div className="flex min-w-0 flex-1 basis-80 gap-2.5 py-1.5">
         <ToneIcon tone={tone} paused={title === "Paused"} className="mt-0.5 size-4" />
         <div className="flex min-w-0 flex-col gap-1">
           <p className="wrap-anywhere">
@@ -57,11 +61,14 @@ export function ShipLine({ run, needs }: { run: Run; needs: Need[] }) {
           {run.endedAt && run.failure && <Prose text={run.failure} />}
           {isOverridden(run) && <Prose text={`Overridden by you: ${run.override?.reason}`} />}
           {answer && <Answer text={answer} />}
-          {listed.length > 0 && <Reasons reasons={listed} compact={!run.endedAt} />}
+          {listed.length > 0 && <Reasons reasons={listed} />}
           <PullRequestStatus run={run} />
           {makesCommit(run) && !isDelivered && !run.archived && <Behind run={run} />}
         </div>
       </div>
+      {makesCommit(run) && !explanation && (headClaim(run) || !lastLanded(run)) && (
+        <ProofSteps run={run} needs={needs} />
+      )}
       {ships(run) && makesCommit(run) && !isDelivered && !explanation && (
         <div className="flex flex-wrap gap-2 max-sm:mb-1.5 max-sm:ml-6.5">
           {!isPushed && !awaitsPush(run) && <PullRequestButton run={run} />}
@@ -90,25 +97,20 @@ const MAX_OPEN_TASKS = 2;
 function listedReasons(run: Run, reasons: Reason[]): Reason[] {
   // With no claim since the landing, the ship gate would find fault with the landed commit.
   if (outcome(run) === "stopped" && lastLanded(run) && !headClaim(run)) return [];
-  // Until one attempt is chosen, the reasons would be those of whichever leads for the moment.
-  if (!run.endedAt && run.attempts && !run.attempts.picked && !run.attempts.review) return [];
-  // Before there is any work to prove, the stage says it all.
-  if (!run.endedAt && (!makesCommit(run) || planningStageOf(run) !== "work"))
-    return reasons.filter(({ code }) => code === "blocker-open");
   const open = partsOf(run)
     .filter((task) => !isSettled(task))
     .map(({ id }) => id);
   if (open.length <= MAX_OPEN_TASKS) return reasons;
   const named = open.length > 6 ? `${open.slice(0, 5).join(", ")} and ${open.length - 5} more` : open.join(", ");
   // The first also tells of a trouble or a limit, for which an ended run has no card.
-  const first = run.endedAt && reasons.find(({ code }) => code === "task-open");
+  const first = reasons.find(({ code }) => code === "task-open");
   return [
     ...reasons.filter((reason) => reason.code !== "task-open" || reason === first),
     { code: "task-open", detail: `${named} are open.` },
   ];
 }
 
-function standing(run: Run, waiting: boolean): { tone: Tone; title: string; detail: string } {
+function standing(run: Run, needs: Need[]): { tone: Tone; title: string; detail: string } {
   if (run.landed) {
     const detail = `on ${targetName(run.landed.branch)} as ${short(run.landed.commit)}. Landing pushed nothing.`;
     return { tone: "good", title: "Landed", detail };
@@ -147,14 +149,14 @@ function standing(run: Run, waiting: boolean): { tone: Tone; title: string; deta
     };
   if (run.pausedAt)
     return { tone: "quiet", title: "Paused", detail: "Calls and messages wait until you resume the run." };
-  if (planningStageOf(run) !== "work")
-    return { tone: waiting ? "warn" : "busy", title: "Planning", detail: progressOf(run) };
-  const title = !makesCommit(run) ? "Not answered yet" : "Not proved yet";
-  const progress = partsOf(run).length > 0 ? `${progressOf(run)} ` : "";
-  if (waiting) return { tone: "warn", title, detail: `${progress}The team needs you.` };
-  if (run.seats.some(({ state }) => state === "quota") && !run.seats.some(({ state }) => state === "working"))
-    return { tone: "quiet", title, detail: "The team waits for its model provider." };
-  return { tone: "busy", title, detail: `${progress}The team is at work.` };
+  const tone = needs.length > 0 ? "warn" : "busy";
+  if (planningStageOf(run) !== "work") return { tone, title: "Planning", detail: progressOf(run) };
+  if (!makesCommit(run)) return { tone, title: "Not answered yet", detail: awaitedNext(run, needs) };
+  return {
+    tone,
+    title: "Not proved yet",
+    detail: `${partsOf(run).length > 0 ? `${progressOf(run)} ` : ""}${awaitedNext(run, needs)}`,
+  };
 }
 
 function proof(run: Run): string {

@@ -15,7 +15,7 @@ export function TeamPane({ run, shown }: { run: Run; shown: string | undefined }
   const { nodes, flows, waits, height } = layOut(run);
   const retired = run.seats.filter((seat) => seat.retired);
   return (
-    <Pane title="Team" className="max-md:order-last">
+    <Pane title="Team">
       <div className="relative my-3 mr-7 ml-3 shrink-0" style={{ height }}>
         <svg aria-hidden="true" className="absolute top-0 left-5 h-full w-px overflow-visible">
           {flows.map((flow) => (

@@ -50,10 +50,7 @@ export function WorkPane({ run, view, seat }: { run: Run; view: View; seat: Seat
     output: Boolean(view.check),
   };
   return (
-    <section
-      aria-label="Work"
-      className="card relative flex flex-col overflow-hidden contain-size max-xl:min-h-[34rem]"
-    >
+    <section aria-label="Work" className="card relative flex flex-col overflow-hidden contain-size">
       <div
         role="tablist"
         aria-label="Work"
@@ -82,7 +79,7 @@ export function WorkPane({ run, view, seat }: { run: Run; view: View; seat: Seat
         href={runUrl(run.id, { ...Object.fromEntries(params), ...view, wide: view.wide ? undefined : "1" })}
         aria-label={view.wide ? "Show the side panes" : "Enlarge"}
         title={view.wide ? "Show the side panes" : "Enlarge"}
-        className="absolute top-2 right-2 max-md:hidden"
+        className="absolute top-2 right-2 bg-surface max-lg:hidden"
       >
         {view.wide ? <Minimize2 aria-hidden /> : <Maximize2 aria-hidden />}
       </ButtonLink>

@@ -1,7 +1,9 @@
 // The keys that work on every page, and the button for those who have not met them yet.
+
 import { Search } from "lucide-react";
 import { useEffect, useState } from "react";
 import { launchUrl } from "../client/urls";
+import { useOtherRepo } from "../client/use-repo";
 import { useCardKeys } from "../shared/inbox/card-keys";
 import { useGo } from "../ui/app-link";
 import { Button } from "../ui/button";
@@ -12,6 +14,7 @@ import { Palette } from "./palette";
 export function Keyboard() {
   const [open, setOpen] = useState<"palette" | "keys" | null>(null);
   const go = useGo();
+  const repo = useOtherRepo();
   useCardKeys();
   useEffect(() => {
     const listen = (event: KeyboardEvent) => {
@@ -24,11 +27,11 @@ export function Keyboard() {
       if (event.key !== "n") return;
       // The goal may have the focus before this key has been typed.
       event.preventDefault();
-      go(launchUrl());
+      if (!location.pathname.startsWith("/launch")) go(launchUrl({ repo }));
     };
     document.addEventListener("keydown", listen);
     return () => document.removeEventListener("keydown", listen);
-  }, [go]);
+  }, [go, repo]);
   const closer = (closed: typeof open) => () => setOpen((now) => (now === closed ? null : now));
   return (
     <>

@@ -1,4 +1,5 @@
 // What the palette offers. It decides only on the card that had the focus; to any other it leads.
+
 import {
   Bot,
   CircleAlert,
@@ -16,11 +17,13 @@ import { needTitle } from "@/server/core/workflow/need-text";
 import { shownSeats } from "@/server/core/workflow/seats";
 import { useAllRuns, useHome, useRun } from "../client/queries";
 import { intakeUrl, launchUrl, needUrl, runUrl } from "../client/urls";
+import { useOtherRepo } from "../client/use-repo";
 import { actionsOf, focusedCard, focusNeed } from "../shared/inbox/card-keys";
 import { useGo } from "../ui/app-link";
 import { folderName } from "../ui/format";
 import { useSteady } from "../ui/use-steady";
-import { PLACES } from "./places";
+import { useCatalogue } from "./catalogue";
+import { placesIn } from "./places";
 
 type Entry = { label: string; detail?: string; key?: string; icon: LucideIcon; perform: () => void };
 
@@ -50,6 +53,8 @@ export function usePaletteEntries(showKeys: () => void): Section[] {
   const needs = useGrowing(home?.needs ?? []);
   const runs = useGrowing(useAllRuns());
   const seats = useGrowing(run ? shownSeats(run) : []);
+  const repo = useOtherRepo();
+  const catalogue = useCatalogue();
   const goals = new Map(runs.map(({ id, goal }) => [id, headline(plain(goal))]));
   const sections: [string, Entry[]][] = [
     [`This card: ${cardTitle}`, actions.map((action) => ({ ...action, icon: CornerDownLeft }))],
@@ -82,9 +87,9 @@ export function usePaletteEntries(showKeys: () => void): Section[] {
     [
       "Go to",
       [
-        { label: "New run", key: "n", icon: Plus, perform: () => go(launchUrl()) },
-        ...PLACES.map(({ name, href, icon }) => ({ label: name, icon, perform: () => go(href) })),
-        { label: "Intake", detail: "From another tool", icon: FolderSearch, perform: () => go(intakeUrl()) },
+        { label: "New run", key: "n", icon: Plus, perform: () => go(launchUrl({ repo })) },
+        ...placesIn(repo).map(({ name, href, icon }) => ({ label: name, icon, perform: () => go(href) })),
+        { label: "Intake", detail: "From another tool", icon: FolderSearch, perform: () => go(intakeUrl(repo)) },
         { label: "Keys", key: "?", icon: Keyboard, perform: showKeys },
       ],
     ],
@@ -97,6 +102,10 @@ export function usePaletteEntries(showKeys: () => void): Section[] {
         perform: () => go(runUrl(id)),
       })),
     ],
+    ...catalogue.map(([heading, entries]): [string, Entry[]] => [
+      heading,
+      entries.map(({ href, ...entry }) => ({ ...entry, perform: () => go(href) })),
+    ]),
   ];
   return sections
     .filter(([, entries]) => entries.length > 0)

@@ -26,7 +26,7 @@ export function Palette({ onKeys, onClose }: { onKeys: () => void; onClose: () =
           <div className="flex items-center gap-2.5 border-b px-4">
             <Search aria-hidden className="size-3.5 text-muted" />
             <Command.Input
-              placeholder="Jump to a page, a run, an agent or what needs you…"
+              placeholder="Jump to a page, run, agent, team or factory, or to what needs you…"
               className="h-12 min-w-0 flex-1 outline-none placeholder:text-muted"
               value={search}
               onValueChange={setSearch}

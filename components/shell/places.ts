@@ -2,12 +2,13 @@
 import { Factory, Inbox, KeyRound, ListOrdered, ScrollText, Settings, Sunrise, Users } from "lucide-react";
 import { auditUrl, factoriesUrl, GRANTS_URL, morningUrl, queueUrl, SETTINGS_URL, teamsUrl } from "../client/urls";
 
-export const PLACES = [
+/** Those that show one repository keep to `repo`. */
+export const placesIn = (repo: string | undefined) => [
   { name: "Needs you", href: "/", icon: Inbox },
   { name: "Morning", href: morningUrl(), icon: Sunrise },
   { name: "Queue", href: queueUrl(), icon: ListOrdered },
-  { name: "Teams", href: teamsUrl(), icon: Users },
-  { name: "Factories", href: factoriesUrl(), icon: Factory },
+  { name: "Teams", href: teamsUrl({ repo }), icon: Users },
+  { name: "Factories", href: factoriesUrl({ repo }), icon: Factory },
   { name: "Grants", href: GRANTS_URL, icon: KeyRound },
   { name: "Audit", href: auditUrl(), icon: ScrollText },
   { name: "Settings", href: SETTINGS_URL, icon: Settings },

@@ -1,9 +1,10 @@
 "use client";
 // What surrounds every page: the sign-in, the data, the top bar.
 import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
-import { type ReactNode, Suspense, useState } from "react";
+import { type ReactNode, Suspense, useEffect, useState } from "react";
 import { LiveProvider } from "../client/live";
 import { useSession } from "../client/use-session";
+import { dropOldDrafts } from "../ui/use-draft";
 import { LateDecision } from "./late-decision";
 import { CallBack } from "./settings/call-back";
 import { SignedOut } from "./signed-out";
@@ -15,6 +16,7 @@ const DEFAULTS = { networkMode: "always", retry: false } as const;
 export function Shell({ children }: { children: ReactNode }) {
   const { settled, token, refusal } = useSession();
   const [client] = useState(() => new QueryClient({ defaultOptions: { queries: DEFAULTS, mutations: DEFAULTS } }));
+  useEffect(dropOldDrafts, []);
   if (!settled) return <title>Muster</title>;
   if (!token) return <SignedOut refusal={refusal} />;
   return (

@@ -6,22 +6,23 @@ import type { ReactNode } from "react";
 import { useLive } from "../client/live";
 import { useHome } from "../client/queries";
 import { launchUrl } from "../client/urls";
+import { useOtherRepo } from "../client/use-repo";
 import { AppLink } from "../ui/app-link";
 import { ButtonLink } from "../ui/button";
 import { Ticked } from "../ui/text";
 import { Badge } from "../ui/tone";
 import { Faults } from "./faults";
 import { Keyboard } from "./keyboard";
-import { PLACES } from "./places";
+import { placesIn } from "./places";
 
 function Place({ href, children }: { href: string; children: ReactNode }) {
-  const current = usePathname().replace(/\/?$/, "/") === href;
+  const current = usePathname().replace(/\/?$/, "/") === href.split("?")[0];
   return (
     <ButtonLink
       href={href}
       look="quiet"
       aria-current={current && "page"}
-      className="h-7! px-1.5! sm:px-2! aria-[current=page]:bg-sunken aria-[current=page]:text-ink"
+      className="h-7! px-1! min-[440px]:px-2! aria-[current=page]:bg-sunken aria-[current=page]:text-ink"
     >
       {children}
     </ButtonLink>
@@ -30,6 +31,7 @@ function Place({ href, children }: { href: string; children: ReactNode }) {
 
 export function TopBar() {
   const count = useHome().data?.needs.length ?? 0;
+  const repo = useOtherRepo();
   const { disconnected } = useLive();
   return (
     <header className="shrink-0 border-b bg-surface">
@@ -41,8 +43,8 @@ export function TopBar() {
           <span aria-hidden className="size-5 bg-[url(/icon.svg)] bg-contain" />
           <span className="max-sm:sr-only sm:mr-1">Muster</span>
         </AppLink>
-        {PLACES.map(({ name, href, icon: Icon }) => (
-          <Place key={href} href={href}>
+        {placesIn(repo).map(({ name, href, icon: Icon }) => (
+          <Place key={name} href={href}>
             {href === "/" ? (
               <>
                 {name} {count > 0 && <Badge tone="warn">{count}</Badge>}
@@ -56,7 +58,7 @@ export function TopBar() {
           </Place>
         ))}
         <Keyboard />
-        <ButtonLink href={launchUrl()} className="h-7! px-2! sm:px-2.5!">
+        <ButtonLink href={launchUrl({ repo })} className="h-7! px-2! sm:px-2.5!">
           <Plus aria-hidden /> <span className="max-sm:sr-only">New run</span>
         </ButtonLink>
       </nav>

@@ -1,7 +1,7 @@
 "use client";
 // Buttons, and links that look like them.
 import clsx from "clsx";
-import { type ComponentProps, type ReactNode, useContext } from "react";
+import { type ComponentProps, type MouseEvent, type ReactNode, useContext } from "react";
 import { AppLink, type AppLinkProps } from "./app-link";
 import { Hotkey, KeyHint } from "./keys";
 
@@ -40,7 +40,13 @@ function useButton<Rest extends Props>({ look = "plain", small, hotkey, classNam
 }
 
 export function Button(props: Props & ComponentProps<"button">) {
-  return <button type="button" {...useButton(props)} />;
+  // The second click of a double click would act again, or on whatever the first has put there. Quiet buttons may be tapped on.
+  const once = (event: MouseEvent) => {
+    if (event.detail < 2 || props.look === "quiet") return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  return <button type="button" onClickCapture={once} {...useButton(props)} />;
 }
 
 export function ButtonLink(props: Props & AppLinkProps) {

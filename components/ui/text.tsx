@@ -1,7 +1,9 @@
 // Ways to show what an agent or a person wrote. All of it stays text.
 import clsx from "clsx";
 import { Fragment, type ReactNode, useState } from "react";
+import { attachmentsIn, withoutAttachments } from "@/server/core/model/attachment";
 import { plain, short } from "@/server/core/text";
+import { AttachmentChip } from "./attachment";
 
 /** Sets `backticked` parts as code. `exact` is for text that the owner decides on: see `Exact`. */
 export function Ticked({ text, exact }: { text: string; exact?: boolean }) {
@@ -38,7 +40,7 @@ const FOLD = { characters: 600, lines: 8 };
 
 /** Prose, folded when it is long. */
 export function Prose({ text: written, className }: { text: string; className?: string }) {
-  const text = plain(written);
+  const [text, attachments] = [withoutAttachments(plain(written)), attachmentsIn(written)];
   const [whole, setWhole] = useState(false);
   const start = text.slice(0, FOLD.characters).split("\n", FOLD.lines).join("\n");
   const long = start.length < text.trimEnd().length;
@@ -49,6 +51,13 @@ export function Prose({ text: written, className }: { text: string; className?: 
         <button type="button" className="link ml-1.5 whitespace-nowrap" onClick={() => setWhole(!whole)}>
           {whole ? "Show less" : "Show all"}
         </button>
+      )}
+      {attachments.length > 0 && (
+        <span className="flex flex-wrap gap-x-1.5">
+          {attachments.map((each) => (
+            <AttachmentChip key={each.id + each.name} {...each} />
+          ))}
+        </span>
       )}
     </p>
   );

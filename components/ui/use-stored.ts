@@ -1,11 +1,7 @@
-// A value that this browser keeps, and that all its tabs share.
+// A value of a known shape that this browser keeps.
 import { useMemo, useSyncExternalStore } from "react";
 import type { z } from "zod";
-
-function subscribe(listener: () => void): () => void {
-  window.addEventListener("storage", listener);
-  return () => window.removeEventListener("storage", listener);
-}
+import { keep, readKept, watchKept } from "../client/storage";
 
 function parse<Value>(schema: z.ZodType<Value>, text: string | null): Value {
   try {
@@ -15,14 +11,14 @@ function parse<Value>(schema: z.ZodType<Value>, text: string | null): Value {
   }
 }
 
+export function changeStored<Value>(key: string, schema: z.ZodType<Value>, change: (now: Value) => Value): void {
+  const text = JSON.stringify(change(parse(schema, readKept(key))));
+  keep(key, text === JSON.stringify(schema.parse({})) ? null : text);
+}
+
 /** `schema` must accept `{}`, which stands for nothing stored. */
 export function useStored<Value>(key: string, schema: z.ZodType<Value>) {
-  const text = useSyncExternalStore(subscribe, () => localStorage.getItem(key));
+  const text = useSyncExternalStore(watchKept, () => readKept(key));
   const value = useMemo(() => parse(schema, text), [schema, text]);
-  const update = (change: (now: Value) => Value) => {
-    localStorage.setItem(key, JSON.stringify(change(parse(schema, localStorage.getItem(key)))));
-    // The browser tells only the other tabs.
-    window.dispatchEvent(new StorageEvent("storage", { key }));
-  };
-  return [value, update] as const;
+  return [value, (change: (now: Value) => Value) => changeStored(key, schema, change)] as const;
 }

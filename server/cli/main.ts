@@ -69,6 +69,11 @@ withForgeFlags(program.command("run"))
   .argument("[dir]", "the git repository", ".")
   .option("--goal <text>", "what the team should do")
   .addOption(new Option("--goal-file <file>", "read the goal from this file; - is standard input").conflicts("goal"))
+  .addOption(
+    new Option("--attach <file>", "give the agents this image or file with the goal; may be repeated")
+      .argParser(collect)
+      .conflicts(["factory", "list"]),
+  )
   .option("--base <rev>", "start from this branch, tag or commit (default: HEAD)")
   .addOption(new Option("--detach", DETACH).conflicts("prepare"))
   .addOption(

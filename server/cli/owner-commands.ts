@@ -42,8 +42,13 @@ export function addOwnerCommands(program: Command): void {
   command("message [run] [text]", "write to an agent; what you say becomes part of the goal")
     .usage("[options] [run] <text>")
     .option("--to <seat>", "the agent, or a room as #name (default: whoever leads the work)")
-    .action(async (first: Given, second: Given, flags: AmendFlags, self: Command) => {
-      const text = second ?? first ?? self.error("error: missing required argument 'text'");
+    .option("--attach <file>", "send this image or file along; may be repeated", (file, all: string[] = []) => [
+      ...all,
+      file,
+    ])
+    .action(async (first: Given, second: Given, flags: AmendFlags & { attach?: string[] }, self: Command) => {
+      const words = second ?? first ?? self.error("error: missing required argument 'text'");
+      const text = await (await import("./attaching")).withFiles(words, flags.attach);
       return (await import("./amend")).message(second === undefined ? undefined : first, text, flags);
     });
   command("excuse [run] [tests...]", "list the tests that fail on the base, or let them go on failing")

@@ -9,6 +9,7 @@ import { messageOf, Problem } from "../core/errors";
 import { LIMITS } from "../core/limits";
 import { HostPattern, type NetworkSetting } from "../core/model/rules";
 import { Measure, type Profile, RuntimeName } from "../core/model/team";
+import { withFiles } from "./attaching";
 import { type ForgeFlags, pullRequestChoices } from "./forge-flags";
 import { launchPaths, pathFrom } from "./launch-paths";
 
@@ -18,6 +19,7 @@ export type RunFlags = FollowFlags &
   ForgeFlags & {
     goal?: string;
     goalFile?: string;
+    attach?: string[];
     base?: string;
     factory?: string;
     set?: string[];
@@ -40,11 +42,12 @@ export type RunFlags = FollowFlags &
   };
 
 export async function launchInput(dir: string, flags: RunFlags): Promise<LaunchInput> {
+  const goal = flags.goalFile === undefined ? flags.goal : await readGoal(dir, flags.goalFile);
   return {
     factory: flags.factory?.includes("/") ? pathFrom(dir, flags.factory) : flags.factory,
     values: flags.set && valuesOf(flags.set),
     ...launchPaths({ repo: dir, team: flags.team, rehearsal: flags.rehearse, plan: flags.plan }),
-    goal: flags.goalFile === undefined ? flags.goal : await readGoal(dir, flags.goalFile),
+    goal: flags.attach ? await withFiles(goal ?? "", flags.attach) : goal,
     issue: flags.issue,
     pr: pullRequestChoices(flags),
     base: flags.base,

@@ -19,11 +19,11 @@ export function goalConfirmed(text: string): string {
   return signal("goal-confirmed", cause, ["Write the plan, and call `plan`."], [leaf("goal", text, { from: "owner" })]);
 }
 
-export function sentBack(what: "goal" | "plan", note: string, text: string): string {
+export function sentBack(what: "goal" | "plan", note: string, text: string, isEdited = false): string {
   const details = [leaf("note", note, { from: "owner" }), leaf(what, text)];
   return signal(
     `${what}-returned`,
-    `The owner sent the ${what} back.`,
+    `The owner sent the ${what} back${isEdited ? ", with edits of their own. Start from their version, below" : ""}.`,
     [`Revise it, and call \`${what}\` with all of it.`],
     details,
   );

@@ -21,6 +21,8 @@ export const LIMITS = {
   file: 2_000_000,
   /** Bytes in a request from the browser or the command line. */
   request: 4_000_000,
+  /** Bytes in a file that the owner attaches. */
+  attachment: 20_000_000,
   /** Bytes in a request from an agent; a rehearsal's model is sent the whole conversation. */
   agentRequest: 64_000_000,
   /** Bytes kept of one check's output. */

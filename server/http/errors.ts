@@ -5,6 +5,8 @@ import { HTTPException } from "hono/http-exception";
 import { z } from "zod";
 import type { ApiError } from "../core/api/views";
 import { Problem } from "../core/errors";
+import { describeIssue } from "../core/issues";
+import { LIMITS } from "../core/limits";
 import { lackOfRoom } from "../system/disk";
 import type { Home } from "../system/home";
 
@@ -28,8 +30,13 @@ export function answerError(failure: Error, c: Context, home: Home): Response {
   const error = (!isExpected && lackOfRoom(home.root)) || failure;
   if (error instanceof Problem) return c.json<ApiError>({ error: error.message, fix: error.fix }, STATUS[error.kind]);
   if (error instanceof z.ZodError) {
-    const causes = error.issues.map(({ path, message }) => `${path.join(".") || "request"}: ${message}`);
-    return c.json<ApiError>({ error: `${causes.join("; ")}.`, fix: "Correct that, and try again." }, 400);
+    const fields = error.issues
+      .slice(0, LIMITS.list)
+      .map((issue) => ({ path: issue.path.join("."), error: describeIssue(issue) }));
+    return c.json<ApiError>(
+      { error: fields.map((field) => field.error).join(" "), fix: "Correct that, and try again.", fields },
+      400,
+    );
   }
   if (error instanceof HTTPException) return error.getResponse();
   if (error.name !== "AbortError") console.error(error);

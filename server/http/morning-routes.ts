@@ -1,9 +1,11 @@
 // The routes of the morning page and its digest.
+
 import { z } from "zod";
 import { DigestTime } from "../core/api/inputs";
-import { MorningQuery, MorningView } from "../core/api/morning";
+import { Digest, MorningQuery, MorningView } from "../core/api/morning";
+import { runOf } from "../engine/engine";
 import { sendDigest, setDigestTime } from "../engine/morning/daily-digest";
-import { morningView, noteLook } from "../engine/morning/morning";
+import { digestFor, morningView, noteLook } from "../engine/morning/morning";
 import { command, type Route, route } from "./route";
 
 export const MORNING_ROUTES: Route[] = [
@@ -12,6 +14,12 @@ export const MORNING_ROUTES: Route[] = [
     "The runs that need the owner, are going, or have ended since the owner last looked",
     { takes: MorningQuery, gives: MorningView },
     ({ engine, input }) => morningView(engine, input.since),
+  ),
+  route(
+    "GET /runs/:run/digest",
+    "One run in a few lines: its change, size and proof",
+    { gives: Digest },
+    ({ engine, target }) => digestFor(engine, runOf(engine, target.runId)),
   ),
   route(
     "POST /morning/look",

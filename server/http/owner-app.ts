@@ -9,6 +9,7 @@ import { LIMITS } from "../core/limits";
 import type { Engine } from "../engine/engine";
 import { sameToken } from "../engine/seats/tokens";
 import { installed, VERSION } from "../system/install";
+import { ATTACHMENT_ROUTES } from "./attachment-routes";
 import { answerError, bearerOf, refuse } from "./errors";
 import { FACTORY_ROUTES } from "./factory-routes";
 import { FORGE_ROUTES } from "./forge-routes";
@@ -47,6 +48,7 @@ const OWNER_ROUTES: Route[] = [
   ...FACTORY_ROUTES,
   ...QUEUE_ROUTES,
   ...MORNING_ROUTES,
+  ...ATTACHMENT_ROUTES,
   ...INTAKE_ROUTES,
   ...RUN_VIEWS,
   ...RUN_COMMANDS,
@@ -70,8 +72,11 @@ export function ownerApp(engine: Engine, site: Site): Hono {
     if (c.req.path === "/api/health" || sameToken(bearerOf(c), engine.secret)) return next();
     return refuse(401, "You are not signed in.", "Run `muster` for a fresh link.");
   });
-  const tooLarge = (): Response => refuse(413, `The request is larger than ${LIMITS.request} bytes.`, "Send less.");
-  app.use(bodyLimit({ maxSize: LIMITS.request, onError: tooLarge }));
+  const limitedTo = (maxSize: number) =>
+    bodyLimit({ maxSize, onError: () => refuse(413, `The request is larger than ${maxSize} bytes.`, "Send less.") });
+  // Base64 takes a third more room.
+  const [usual, roomy] = [limitedTo(LIMITS.request), limitedTo(1.4 * LIMITS.attachment)];
+  app.use((c, next) => (c.req.path === "/api/attachments" ? roomy : usual)(c, next));
   for (const { method, path, answer } of [...PUBLIC_ROUTES, ...OWNER_ROUTES])
     app[method](path, (c) => answer(engine, site, c));
   app.all("/api/*", () => refuse(404, "There is no such route.", "See docs/api.md."));

@@ -105,7 +105,7 @@ export const RUN_COMMANDS: Route[] = [
     ({ engine, target, input }) => approvePlan(engine, target, input),
   ),
   command("/runs/:run/revise", "Send the proposed goal or plan back", ReviseInput, ({ engine, target, input }) =>
-    revise(engine, target, input.note),
+    revise(engine, target, input),
   ),
   command(
     "/runs/:run/tasks/:task/decision",

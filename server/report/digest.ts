@@ -1,4 +1,5 @@
 // One run in a few lines: what changed, its proof, what deserves a look, and what happened without the owner.
+
 import type { Digest, Standing } from "../core/api/morning";
 import { summarize } from "../core/api/summary";
 import type { RunEvent } from "../core/model/event";
@@ -12,8 +13,9 @@ import { rulingText, wordedFindings } from "../core/proof/finding-text";
 import { headChecks, headClaim, headCommit, headVerdicts } from "../core/proof/head";
 import { trialsOf } from "../core/proof/new-tests";
 import { answerOf, outcome } from "../core/proof/outcome";
-import { isOverridden, shipGate } from "../core/proof/ship-gate";
+import { isOverridden } from "../core/proof/ship-gate";
 import { isFlaky, isMet, rejects } from "../core/proof/standing";
+import { tellingReasons } from "../core/proof/steps";
 import { headline, plain, plural } from "../core/text";
 import { needs } from "../core/workflow/needs";
 import { commitMessage } from "./commit-message";
@@ -30,7 +32,7 @@ export function standingOf(endedAt: string | null, open: Need[]): Standing {
 export function digestOf(run: Run, events: RunEvent[]): Omit<Digest, "size"> {
   const [claim, open] = [headClaim(run), needs(run)];
   const said = answerOf(run) ?? explanationOf(run) ?? (claim && commitMessage(run));
-  const reasons = outcome(run) === "no-ship" ? shipGate(run) : [];
+  const reasons = outcome(run) === "no-ship" ? tellingReasons(run) : [];
   const notable = (claim ? notableIn(run, claim) : []).filter(
     (line) => !reasons.some(({ detail }) => detail.includes(line)),
   );

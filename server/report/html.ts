@@ -29,6 +29,7 @@ import { partsOf } from "../core/workflow/graph";
 import { whyReturned } from "../core/workflow/rework";
 import { describeTask } from "../core/workflow/task-state";
 import { attemptTable } from "./attempts";
+import { decisionsOf, goalsOf, type Part, partsOfMessage } from "./exchanges";
 import { REPORT_STYLE } from "./style";
 
 type Html = ReturnType<typeof html>;
@@ -55,6 +56,11 @@ const bullets = (items: string[]): Html | false =>
   items.length > 0 && html`<ul>${items.map((item) => html`<li>${plain(item)}</li>`)}</ul>`;
 const section = (title: string, body: unknown): Html | false =>
   Boolean(body) && html`<section><h2>${title}</h2>${body}</section>`;
+
+/** Parts that are empty are left out. */
+function labelled(parts: Part[]): Html {
+  return html`<dl>${parts.map(([label, text]) => text && html`<dt>${label}</dt><dd>${words(text)}</dd>`)}</dl>`;
+}
 
 function table(head: string[], rows: unknown[][]): Html | false {
   const cell = (value: unknown): Html => html`<td>${typeof value === "string" ? plain(value) : value}</td>`;
@@ -84,7 +90,24 @@ ${run.rehearsal && html`<p class="banner">This run was a rehearsal: a script sto
 ${isOverridden(run) && words(`The owner overrode the ship gate: ${run.override?.reason}`)}
 ${bullets([...shipGate(run).map(({ detail }) => detail), ...acceptedLines(run)])}</div>
 ${facts(run)}
-${section("Goal", [run.goal, ...(run.brief ? [run.brief.text] : []), ...run.followUps.map(({ text }) => `Follow-up: ${text}`)].map(words))}
+${section("Goal", labelled(goalsOf(run)))}
+${section(
+  "Interview",
+  table(
+    ["Question", "The owner's answer"],
+    run.questions.map(({ question, why, answer }) => [
+      [words(question), html`<div class="quiet">${plain(why)}</div>`],
+      words(answer ?? "Not answered"),
+    ]),
+  ),
+)}
+${section(
+  "The owner's decisions",
+  table(
+    ["On", "Decision"],
+    decisionsOf(run).map(([on, text]) => [on, words(text)]),
+  ),
+)}
 ${section("Answer, which Muster has not checked", answer && words(answer))}
 ${section("The claim, and its proof", head && claimBlock(run, head, outputs))}
 ${section(
@@ -113,11 +136,12 @@ ${section(
 ${section(
   "Messages",
   table(
-    ["From", "To", "Text"],
-    run.messages.map(({ from, to, context, ask, blocker, evidence }) => [
-      from,
-      to,
-      words([context, ask, blocker, ...evidence].filter(Boolean).join("\n")),
+    ["No.", "From", "To", "Message"],
+    run.messages.map((message, index) => [
+      `${index + 1}`,
+      message.from,
+      message.to,
+      labelled(partsOfMessage(run, message)),
     ]),
   ),
 )}

@@ -14,7 +14,8 @@ code, pre { font: 12px/1.5 ui-monospace, monospace }
 pre { background: var(--sunken); border-radius: 6px; margin: .4rem 0; padding: .6rem .8rem; white-space: pre-wrap }
 summary { cursor: pointer; padding: .15rem 0 }
 dl { display: grid; grid-template-columns: 6rem 1fr; gap: .2rem 1rem; align-items: baseline }
-dd { margin: 0 }
+dd, td dl, dd .words { margin: 0 }
+td:first-child { min-width: 2rem }
 table { border-collapse: collapse; width: 100% }
 th, td { border-bottom: 1px solid var(--line); padding: .35rem 1rem .35rem 0; text-align: left; vertical-align: top; min-width: 5rem }
 article { display: grid; grid-template-columns: repeat(auto-fit, minmax(18rem, 1fr)); gap: 0 2rem; border: 1px solid var(--line); border-radius: 8px; margin: .6rem 0; padding: 0 1rem .8rem }

@@ -31,6 +31,15 @@ export type Store = (<Result>(query: (db: PrismaClient) => Promise<Result>) => P
 /** `upgrade` reshapes what an older format stored, in the transaction that migrates the tables. */
 export async function openStore(file: string, upgrade: (tables: Tables) => void = () => {}): Promise<Store> {
   const direct = openDatabase(file);
+  // SQLite's own comparisons ignore the case of ASCII letters only.
+  direct.function("has_words", (text, words) =>
+    Number(
+      `${words}`
+        .toLowerCase()
+        .split(/\s+/)
+        .every((word) => `${text}`.toLowerCase().includes(word)),
+    ),
+  );
   const statements = new Map<string, Database.Statement>();
   function sql<Row>(text: string): Database.Statement<unknown[], Row> {
     const statement = statements.get(text) ?? direct.prepare(text);

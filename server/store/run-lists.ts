@@ -5,7 +5,7 @@ import type { Tables } from "./database";
 
 /** `prefix` is the start of an id, and `settledSince` a time after which the run ended, landed or was pushed. */
 export type RunFilter = {
-  [Column in "repo" | "folder" | "factory" | "batch" | "prefix" | "settledSince"]?: string | undefined;
+  [Column in "repo" | "folder" | "factory" | "batch" | "prefix" | "settledSince" | "q" | "status"]?: string | undefined;
 } & { archived?: boolean | undefined; ids?: string[] | undefined };
 
 /** `listing` and `needs` are JSON. They are up to date only for a run that is not active. */
@@ -17,6 +17,8 @@ const CONDITIONS: Record<keyof RunFilter, string> = {
   factory: "factory = @factory",
   batch: "batch = @batch",
   archived: "archived = @archived",
+  q: `has_words(id || ' ' || iif(json_valid(data), data ->> 'goal', ''), @q)`,
+  status: `iif(json_valid(listing), listing ->> '$.summary.status', 'running') = @status`,
   settledSince: "settledAt >= @settledSince",
   prefix: "id >= @prefix AND id < @prefix || char(0x10FFFF)",
   ids: "id IN (SELECT value FROM json_each(@ids))",
@@ -40,6 +42,12 @@ export function runRows({ sql }: Tables, filter: RunFilter, { limit = -1, offset
 export function countRuns({ sql }: Tables, filter: RunFilter): number {
   const { where, values } = matching(filter);
   return sql<{ count: number }>(`SELECT count(*) AS count FROM "Run" WHERE ${where}`).get(values)?.count ?? 0;
+}
+
+export function reposWithRuns({ sql }: Tables): string[] {
+  return sql<{ repo: string }>('SELECT DISTINCT repo FROM "Run" WHERE repo IS NOT NULL ORDER BY repo')
+    .all()
+    .map(({ repo }) => repo);
 }
 
 /** The runs that are over, and still need the owner. */

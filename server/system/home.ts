@@ -95,6 +95,8 @@ export function openHome(path: string = homePath()) {
     prepared: (run: string): string => join(root, "prepared", run),
     /** The files of a run's worktrees that git does not hold, once those are removed. */
     kept: (run: string): string => secret("kept", run),
+    /** The files that the owner has attached to goals and messages, each under its id. */
+    attachments: secret("attachments"),
     workerLock: secret("worker.lock"),
     /** What a worker has fetched. */
     workerRepo: join(root, "worker"),

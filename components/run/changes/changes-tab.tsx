@@ -15,7 +15,7 @@ import { headClaim } from "@/server/core/proof/head";
 import { plural, short } from "@/server/core/text";
 import { FileTree } from "../code/file-tree";
 import { Unloaded } from "../unloaded";
-import { draftKey, useDraft } from "./drafts";
+import { draftKey, useReview } from "./drafts";
 import { CommentCount, FindingCount, LineCounts } from "./file-diff";
 import { FileList } from "./file-list";
 import { SendReview } from "./send-review";
@@ -39,7 +39,7 @@ export function ChangesTab({ run, worktree, task }: Props) {
     [run, claim, source.worktree],
   );
   const draft = draftKey(run.id, source.task);
-  const { comments } = useDraft(draft);
+  const { comments } = useReview(draft);
 
   const urlOf = ({ task, worktree }: Source, path?: string) =>
     runUrl({ tab: "changes", ...(worktree ? { worktree } : { task }), path });

@@ -12,14 +12,14 @@ import type { PatchFile } from "@/server/core/diff";
 import type { Run } from "@/server/core/model/run";
 import { plural } from "@/server/core/text";
 import { placeOf } from "./diff-rows";
-import { type Comment, changeDraft, draftKey, placeId, setComment, useDraft } from "./drafts";
+import { type Comment, changeDraft, draftKey, placeId, setComment, useReview } from "./drafts";
 
 /** `at` is the commit or tree that `files` show. */
 type Props = { run: Run; task: string | undefined; at: string; files: PatchFile[] };
 
 export function SendReview({ run, task, at, files }: Props) {
   const key = draftKey(run.id, task);
-  const draft = useDraft(key);
+  const draft = useReview(key);
   const send = useCommand<ReviewInput>(run.id, "review");
   const [open, setOpen] = useState(false);
   const comments = draft.comments.filter(({ text }) => text.trim());

@@ -1,4 +1,5 @@
 // Pushing a run's branch and opening a pull request, after a look at what it will say.
+
 import { GitPullRequest } from "lucide-react";
 import { useState } from "react";
 import { useCommand } from "@/components/client/queries";
@@ -9,6 +10,7 @@ import { Dialog } from "@/components/ui/dialog";
 import { Field, Input } from "@/components/ui/field";
 import { CauseAndFix, Notice } from "@/components/ui/notice";
 import { Commit } from "@/components/ui/text";
+import { useDraft } from "@/components/ui/use-draft";
 import { useSettled } from "@/components/ui/use-settled";
 import type { PullRequestInput } from "@/server/core/api/forge";
 import type { PullRequestChoices } from "@/server/core/model/forge";
@@ -34,13 +36,16 @@ export function PullRequestButton({ run }: { run: Run }) {
 
 function PullRequestDialog({ run, onClose }: { run: Run; onClose: () => void }) {
   const isOpen = run.pullRequest?.state === "open";
-  const [choices, setChoices] = useState<PullRequestChoices>(run.publishing?.choices ?? { follow: !isOpen });
+  const [choices, setChoices] = useDraft<PullRequestChoices>(
+    `${run.id}/pull-request/${isOpen}`,
+    run.publishing?.choices ?? { follow: !isOpen },
+  );
   const places = (["branch", "base", "remote", "fork"] as const).flatMap((key) =>
     choices[key] ? [[key, choices[key]]] : [],
   );
   const query = usePullRequest(run.id, useSettled(`${new URLSearchParams(places)}`));
   const publish = useCommand<PullRequestInput>(run.id, "pull-request");
-  const [edited, setEdited] = useState<string | null>(null);
+  const [edited, setEdited] = useDraft<string | null>(`${run.id}/pull-request/title/${run.pullRequest?.at}`, null);
   const preview = query.data;
   const title = edited ?? plain(preview?.title ?? "");
   const disabled = !preview || preview.obstacle !== null || !title.trim() || publish.isPending;

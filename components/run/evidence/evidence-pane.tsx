@@ -16,7 +16,7 @@ export function EvidencePane({ run, shown }: EvidenceProps) {
     retired ? [] : (run.checks.findLast(({ seat }) => seat === id) ?? []),
   );
   return (
-    <Pane title="Evidence" className="md:max-xl:col-span-2">
+    <Pane title="Evidence">
       {run.claims.length === 0 && (
         <p className="border-b px-4 py-3 text-muted">
           {run.endedAt

@@ -1,4 +1,5 @@
 // Saving a run that ships as a factory: naming the words that vary, and seeing the files first.
+
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { Factory, Plus, X } from "lucide-react";
 import { useState } from "react";
@@ -9,6 +10,7 @@ import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Field, Input, Select } from "@/components/ui/field";
 import { FileList } from "@/components/ui/file-list";
+import { useDraft } from "@/components/ui/use-draft";
 import { useSettled } from "@/components/ui/use-settled";
 import type { Files } from "@/server/core/api/views";
 import { InputType, type SaveFactoryInput } from "@/server/core/model/factory";
@@ -32,9 +34,12 @@ export function SaveFactoryButton({ run }: { run: Run }) {
 function SaveDialog({ run, onClose }: { run: Run; onClose: () => void }) {
   const go = useGo();
   const proposed = run.proposedFactory;
-  const [name, setName] = useState(proposed?.name ?? run.id.replace(/-\w+$/, ""));
-  const [description, setDescription] = useState(proposed?.description ?? "");
-  const [entries, setEntries] = useState<Entry[]>(proposed?.inputs ?? [{ name: "", value: "" }]);
+  const [name, setName] = useDraft(`${run.id}/factory/name`, proposed?.name ?? run.id.replace(/-\w+$/, ""));
+  const [description, setDescription] = useDraft(`${run.id}/factory/description`, proposed?.description ?? "");
+  const [entries, setEntries] = useDraft<Entry[]>(
+    `${run.id}/factory/inputs`,
+    proposed?.inputs ?? [{ name: "", value: "" }],
+  );
   const body = JSON.stringify({
     name,
     description,

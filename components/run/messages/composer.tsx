@@ -1,9 +1,12 @@
 // The owner's message to an agent or a room.
+
 import { useState } from "react";
 import { useCommand } from "@/components/client/queries";
+import { AttachingTextArea } from "@/components/shared/attachments/attaching-text-area";
 import { Button } from "@/components/ui/button";
-import { Form, Input, Select, TextArea } from "@/components/ui/field";
+import { Form, Input, Select } from "@/components/ui/field";
 import { Failure } from "@/components/ui/notice";
+import { useDraft, whenSent } from "@/components/ui/use-draft";
 import type { Run } from "@/server/core/model/run";
 import { OWNER } from "@/server/core/model/team";
 import { type SendInput, Urgency } from "@/server/core/model/tools";
@@ -15,29 +18,27 @@ export function Composer({ run }: { run: Run }) {
   const shown = shownSeats(run).map(({ id }) => id);
   const addresses = addressesOf(run, OWNER).filter((name) => name.startsWith("#") || shown.includes(name));
   // A recipient that finishes stays chosen, so that a draft never goes to someone else.
-  const [to, setTo] = useState(addresses[0] ?? "");
-  const [context, setContext] = useState("");
-  const [ask, setAsk] = useState("");
+  const [first] = useState(addresses[0] ?? "");
+  const [chosen, setTo] = useDraft(`${run.id}/message/to`, "");
+  const to = chosen || first;
+  const [context, setContext, clearContext] = useDraft(`${run.id}/message/context`, "");
+  const [ask, setAsk, clearAsk] = useDraft(`${run.id}/message/ask`, "");
   const [urgency, setUrgency] = useState<Urgency>("normal");
-
-  const submit = () => {
-    // Whatever was typed while the message was on its way is kept.
-    const onSuccess = () => {
-      setContext((now) => (now === context ? "" : now));
-      setAsk((now) => (now === ask ? "" : now));
-    };
-    send.mutate({ to, urgency, context: context.trim() || undefined, ask: ask.trim() || undefined }, { onSuccess });
-  };
+  const message = { to, urgency, context: context.trim() || undefined, ask: ask.trim() || undefined };
+  const submit = () => whenSent(send.mutateAsync(message), clearContext, clearAsk);
 
   return (
     <Form aria-label="New message" onSubmit={submit} className="flex shrink-0 flex-wrap gap-2 border-t bg-page p-3">
-      <TextArea
+      <AttachingTextArea
         aria-label="Context"
         placeholder={`Context: what ${to} needs to know`}
         rows={2}
         className="resize-none"
         value={context}
-        onChange={(event) => setContext(event.target.value)}
+        onChange={(text) => {
+          setTo(to);
+          setContext(text);
+        }}
       />
       <Input
         aria-label="Ask"

@@ -8,7 +8,7 @@ import { Notice } from "@/components/ui/notice";
 import { filesInPatch } from "@/server/core/diff";
 import type { Run } from "@/server/core/model/run";
 import { plural } from "@/server/core/text";
-import { draftKey, useDraft } from "../changes/drafts";
+import { draftKey, useReview } from "../changes/drafts";
 import { FileList } from "../changes/file-list";
 import { SendReview } from "../changes/send-review";
 import { Unloaded } from "../unloaded";
@@ -20,7 +20,7 @@ export function TaskDiff({ run, task, claim }: { run: Run; task: string; claim: 
   const { data } = diff;
   const files = useMemo(() => filesInPatch(data?.patch ?? ""), [data]);
   const draft = draftKey(run.id, task);
-  const { comments } = useDraft(draft);
+  const { comments } = useReview(draft);
   return (
     <Fold open title="Changes" aside={data && plural(files.length, "file")}>
       <Unloaded query={diff} what="the diff" />

@@ -1,4 +1,5 @@
 // Landing a run on the owner's branch, with a commit message that can be edited first.
+
 import { GitMerge } from "lucide-react";
 import { useState } from "react";
 import { useCommand, useLanding } from "@/components/client/queries";
@@ -9,6 +10,7 @@ import { Field, TextArea } from "@/components/ui/field";
 import { targetName } from "@/components/ui/format";
 import { CauseAndFix, Failure, Notice } from "@/components/ui/notice";
 import { Bullets, Commit } from "@/components/ui/text";
+import { useDraft, whenSent } from "@/components/ui/use-draft";
 import { describeLarge, unclaimedLines } from "@/server/core/model/left-out";
 import { plural } from "@/server/core/text";
 
@@ -27,7 +29,7 @@ export function LandButton({ runId, look = "primary" }: { runId: string } & Pick
 function LandDialog({ runId, onClose }: { runId: string; onClose: () => void }) {
   const landing = useLanding(runId);
   const land = useCommand<{ commit: string; message: string }>(runId, "land");
-  const [edited, setEdited] = useState<string | null>(null);
+  const [edited, setEdited, clear] = useDraft<string | null>(`${runId}/land`, null);
   const preview = landing.data;
   const message = edited ?? preview?.message ?? "";
   const target = preview?.target ? targetName(preview.target) : null;
@@ -38,7 +40,7 @@ function LandDialog({ runId, onClose }: { runId: string; onClose: () => void }) 
       title="Land this run"
       confirm={{ label: target ? `Land on ${target}` : "Land", disabled }}
       error={land.error?.message === preview?.obstacle?.error ? null : land.error}
-      onConfirm={() => preview && land.mutate({ commit: preview.commit, message }, { onSuccess: onClose })}
+      onConfirm={() => preview && whenSent(land.mutateAsync({ commit: preview.commit, message }), clear, onClose)}
       onClose={onClose}
     >
       <Failure error={landing.error} retry={landing.refetch} />
@@ -51,7 +53,16 @@ function LandDialog({ runId, onClose }: { runId: string; onClose: () => void }) 
             {preview.target === "HEAD" && " No branch moves, so make one afterwards to keep it."} Landing pushes
             nothing, and never overwrites uncommitted work.
           </p>
-          <Field label="Commit message">
+          <Field
+            label="Commit message"
+            hint={
+              message !== preview.message && (
+                <button type="button" className="link" onClick={clear}>
+                  Go back to Muster's message
+                </button>
+              )
+            }
+          >
             {(control) => (
               <TextArea
                 {...control}

@@ -1,9 +1,11 @@
 // A few words from the owner, sent as one field of a command.
-import { useState } from "react";
+
 import { useCommand } from "@/components/client/queries";
+import { AttachingTextArea } from "@/components/shared/attachments/attaching-text-area";
 import { Button, type Look } from "@/components/ui/button";
-import { Form, TextArea } from "@/components/ui/field";
+import { Form } from "@/components/ui/field";
 import { Failure } from "@/components/ui/notice";
+import { useDraft, whenSent } from "@/components/ui/use-draft";
 
 type Props = Pick<Look, "look"> & {
   runId: string;
@@ -12,20 +14,26 @@ type Props = Pick<Look, "look"> & {
   label: string;
   placeholder: string;
   action: string;
+  /** Further fields of the command. */
+  more?: Record<string, string>;
+  onSent?: () => void;
 };
 
-export function NoteForm({ runId, path, field, label, placeholder, action, look }: Props) {
+export function NoteForm({ runId, path, field, label, placeholder, action, look, more, onSent }: Props) {
   const send = useCommand<Record<string, string>>(runId, ...path);
-  const [text, setText] = useState("");
+  const [text, setText, clear] = useDraft(`${runId}/${path.join("/")}`, "");
   return (
-    <Form className="flex min-w-64 flex-1 flex-wrap items-end gap-2" onSubmit={() => send.mutate({ [field]: text })}>
-      <TextArea
+    <Form
+      className="flex min-w-64 flex-1 flex-wrap items-start gap-2"
+      onSubmit={() => whenSent(send.mutateAsync({ ...more, [field]: text }), clear, onSent)}
+    >
+      <AttachingTextArea
         aria-label={label}
         placeholder={placeholder}
         rows={1}
         className="field-sizing-content max-h-48 flex-1 resize-none py-[5px]!"
         value={text}
-        onChange={(event) => setText(event.target.value)}
+        onChange={setText}
       />
       <Button type="submit" look={look} disabled={!text.trim() || send.isPending}>
         {action}

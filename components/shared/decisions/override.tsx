@@ -1,10 +1,12 @@
 // Letting a commit ship despite the ship gate, for a reason that the report keeps.
+
 import { useState } from "react";
 import { useCommand } from "@/components/client/queries";
 import { Button, type Look } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Field, TextArea } from "@/components/ui/field";
 import { Commit } from "@/components/ui/text";
+import { useDraft, whenSent } from "@/components/ui/use-draft";
 import type { Reason } from "@/server/core/model/ending";
 import { Reasons } from "./reasons";
 
@@ -25,13 +27,13 @@ export function OverrideButton({ look, ...subject }: Subject & Pick<Look, "look"
 
 function OverrideDialog({ runId, commit, reasons, onClose }: Subject & { onClose: () => void }) {
   const override = useCommand<{ commit: string; reason: string }>(runId, "override");
-  const [reason, setReason] = useState("");
+  const [reason, setReason, clear] = useDraft(`${runId}/override`, "");
   return (
     <Dialog
       title="Override the ship gate"
       confirm={{ label: "Override and ship", disabled: !reason.trim() || override.isPending }}
       error={override.error}
-      onConfirm={() => override.mutate({ commit, reason }, { onSuccess: onClose })}
+      onConfirm={() => whenSent(override.mutateAsync({ commit, reason }), clear, onClose)}
       onClose={onClose}
     >
       <p className="text-muted">

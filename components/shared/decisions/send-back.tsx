@@ -1,18 +1,19 @@
 // Returning a claim to its author, with a note.
-import { useState } from "react";
+
 import { useCommand } from "@/components/client/queries";
 import { Button } from "@/components/ui/button";
 import { Form, Input } from "@/components/ui/field";
 import { Failure } from "@/components/ui/notice";
+import { useDraft, whenSent } from "@/components/ui/use-draft";
 
 export function SendBack({ runId, commit }: { runId: string; commit: string }) {
   const rework = useCommand<{ commit: string; note?: string }>(runId, "rework");
-  const [note, setNote] = useState("");
+  const [note, setNote, clear] = useDraft(`${runId}/rework`, "");
   return (
     <>
       <Form
         className="flex min-w-64 flex-1 gap-2"
-        onSubmit={() => rework.mutate({ commit, note: note.trim() || undefined })}
+        onSubmit={() => whenSent(rework.mutateAsync({ commit, note: note.trim() || undefined }), clear)}
       >
         <Input
           aria-label="Note to the agent"

@@ -15,7 +15,7 @@ export function Card({ icon: Icon, tone, title, at, marks, children }: Props) {
   return (
     <article aria-label={plain(title)} className="flex gap-2.5 px-4 py-3">
       <Icon aria-hidden className={clsx("mt-0.5 size-4 shrink-0 max-sm:hidden", TONE_TEXT[tone])} />
-      <div className="flex min-w-0 flex-1 flex-col gap-2">
+      <div className="@container flex min-w-0 flex-1 flex-col gap-2">
         <div className="flex items-start gap-2">
           <div className="flex min-w-0 flex-1 flex-wrap items-center gap-x-2 gap-y-1">
             <h3 className="wrap-anywhere font-semibold">{plain(title)}</h3>

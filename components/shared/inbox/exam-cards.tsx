@@ -1,11 +1,12 @@
 // The owner's decisions on the acceptance tests: an exam that does not count, and a test that the builder disputes.
+
 import { ClipboardX, Scale } from "lucide-react";
-import { useState } from "react";
 import { useCommand } from "@/components/client/queries";
 import { Button } from "@/components/ui/button";
 import { Input } from "@/components/ui/field";
 import { Failure } from "@/components/ui/notice";
 import { Prose } from "@/components/ui/text";
+import { useDraft, whenSent } from "@/components/ui/use-draft";
 import type { DisputeRulingInput, ExamInput } from "@/server/core/api/inputs";
 import type { DisputeSide } from "@/server/core/model/exam";
 import { ExamFiles } from "../evidence/exam-files";
@@ -14,8 +15,8 @@ import { Actions, Card, type CardProps } from "./card";
 
 export function ExamCard({ need: { runId, at, examiner, detail, summary } }: CardProps<"exam">) {
   const decide = useCommand<ExamInput>(runId, "exam");
-  const [note, setNote] = useState("");
-  const sendBack = () => decide.mutate({ decision: "send-back", note: note.trim() || undefined });
+  const [note, setNote, clear] = useDraft(`${runId}/exam`, "");
+  const sendBack = () => whenSent(decide.mutateAsync({ decision: "send-back", note: note.trim() || undefined }), clear);
   return (
     <Card icon={ClipboardX} tone="warn" title="There are no acceptance tests that count" at={at}>
       <Prose text={detail} className="text-muted" />
@@ -46,8 +47,9 @@ export function ExamCard({ need: { runId, at, examiner, detail, summary } }: Car
 
 export function DisputeCard({ need: { runId, at, claim, dispute, earlier, files } }: CardProps<"dispute">) {
   const rule = useCommand<DisputeRulingInput>(runId, "dispute");
-  const [note, setNote] = useState("");
-  const sideWith = (sidesWith: DisputeSide) => () => rule.mutate({ claim, sidesWith, note: note.trim() || undefined });
+  const [note, setNote, clear] = useDraft(`${runId}/dispute`, "");
+  const sideWith = (sidesWith: DisputeSide) => () =>
+    whenSent(rule.mutateAsync({ claim, sidesWith, note: note.trim() || undefined }), clear);
   return (
     <Card icon={Scale} tone="warn" title="The builder disputes an acceptance test" at={at}>
       <Prose text={dispute.test} className="font-medium" />

@@ -1,4 +1,5 @@
 // What the ship gate leaves to the owner: weakened checks, work that is not proved, and finished runs.
+
 import { CircleCheck, CircleMinus, CircleX, GitMerge, Repeat, Scale } from "lucide-react";
 import { useCommand } from "@/components/client/queries";
 import { runUrl } from "@/components/client/urls";
@@ -16,6 +17,7 @@ import { SendBack } from "../decisions/send-back";
 import { StopButton } from "../decisions/stop";
 import { Findings } from "../evidence/findings";
 import { Answer, UNCHECKED } from "../runs/answer";
+import { ChangeSummary } from "../runs/change-summary";
 import { Actions, Card, type CardProps } from "./card";
 
 export function WeakenedCard({ need: { runId, at, commit, findings, ended } }: CardProps<"weakened">) {
@@ -102,12 +104,8 @@ export function FinishedCard({
   const title = ships ? "Ready to land" : "Ended without shipping";
   return (
     <Card icon={ships ? CircleCheck : CircleX} tone={ships ? "good" : "bad"} title={title} at={at}>
-      {ships && (
-        <p className="text-muted">
-          <Commit id={commit} />{" "}
-          {reasons.length > 0 ? "ships by your override, although:" : "met its checks and passed its review."}
-        </p>
-      )}
+      {ships && <ChangeSummary runId={runId} commit={commit} />}
+      {ships && reasons.length > 0 && <p className="text-muted">It ships by your override, although:</p>}
       {explanation && <Answer text={explanation} />}
       {reasons.length > 0 && <Reasons reasons={reasons} />}
       <Actions>

@@ -1,13 +1,16 @@
 // The planner's questions, each answered by a suggestion or in the owner's own words.
+
 import clsx from "clsx";
 import { MessageCircleQuestionMark } from "lucide-react";
-import { useId, useState } from "react";
+import { useId } from "react";
 import { useCommand } from "@/components/client/queries";
+import { AttachingTextArea } from "@/components/shared/attachments/attaching-text-area";
 import { Button } from "@/components/ui/button";
-import { Form, Input } from "@/components/ui/field";
+import { Form } from "@/components/ui/field";
 import { Failure } from "@/components/ui/notice";
 import { Prose, Ticked } from "@/components/ui/text";
 import { Badge } from "@/components/ui/tone";
+import { useDraft, whenSent } from "@/components/ui/use-draft";
 import type { Question } from "@/server/core/model/task";
 import { plural } from "@/server/core/text";
 import { Actions, Card, type CardProps } from "./card";
@@ -15,16 +18,16 @@ import { Actions, Card, type CardProps } from "./card";
 /** `own` outranks `picked` unless it is blank. */
 type Answer = { picked: string; own: string };
 
-export function InterviewCard({ need: { runId, at, questions } }: CardProps<"interview">) {
+export function InterviewCard({ need: { id: needId, runId, at, questions } }: CardProps<"interview">) {
   const send = useCommand<{ answers: Record<string, string> }>(runId, "answers");
-  const [given, setGiven] = useState<Record<string, Answer>>({});
+  const [given, setGiven, clear] = useDraft<Record<string, Answer>>(needId, {});
   const answerTo = ({ id, suggested }: Question): Answer => given[id] ?? { picked: suggested[0] ?? "", own: "" };
   const answers = Object.fromEntries(questions.map((it) => [it.id, answerTo(it).own.trim() || answerTo(it).picked]));
   const open = Object.values(answers).filter((answer) => !answer).length;
   const title = `${questions[0]?.seat} has ${plural(questions.length, "question")}`;
   return (
     <Card icon={MessageCircleQuestionMark} tone="warn" title={title} at={at}>
-      <Form className="flex max-w-3xl flex-col gap-4" onSubmit={() => send.mutate({ answers })}>
+      <Form className="flex max-w-3xl flex-col gap-4" onSubmit={() => whenSent(send.mutateAsync({ answers }), clear)}>
         {questions.map((it) => (
           <QuestionField
             key={it.id}
@@ -77,11 +80,13 @@ function QuestionField({ question: { question, why, suggested }, answer, onChang
           {index === 0 && <Badge>Recommended</Badge>}
         </label>
       ))}
-      <Input
+      <AttachingTextArea
+        rows={1}
+        className="field-sizing-content max-h-48 resize-none py-[5px]!"
         aria-label="Your own answer"
         placeholder={suggested.length > 0 ? "Or in your own words…" : "Your answer…"}
         value={answer.own}
-        onChange={({ target }) => onChange({ ...answer, own: target.value })}
+        onChange={(own) => onChange({ ...answer, own })}
       />
     </fieldset>
   );

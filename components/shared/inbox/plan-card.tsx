@@ -8,6 +8,7 @@ import { Button } from "@/components/ui/button";
 import { Loading } from "@/components/ui/empty";
 import { LineEditor } from "@/components/ui/line-editor";
 import { CauseAndFix, Failure, Notice } from "@/components/ui/notice";
+import { clearDrafts, useDraft, whenSent } from "@/components/ui/use-draft";
 import type { ApprovePlanInput } from "@/server/core/api/inputs";
 import { isInForce } from "@/server/core/model/grant";
 import { now } from "@/server/core/model/items";
@@ -34,9 +35,12 @@ export function PlanCard({ need: { runId, at, plan } }: CardProps<"plan">) {
 
 function PlanReview({ run, plan }: { run: Run; plan: Plan }) {
   const approve = useCommand<ApprovePlanInput>(run.id, "plan", "approve");
-  const [markdown, setMarkdown] = useState(plan.markdown);
-  const [editing, setEditing] = useState(false);
-  const [preApproval, setPreApproval] = useState(() =>
+  const scope = `${run.id}/plan/${plan.id}`;
+  const clear = () => clearDrafts(scope);
+  const [markdown, setMarkdown] = useDraft(`${scope}/markdown`, plan.markdown);
+  const [editing, setEditing] = useState(markdown !== plan.markdown);
+  const [preApproval, setPreApproval] = useDraft(
+    `${scope}/pre-approval`,
     preApprovalOf(run.authorization && isInForce(run.authorization, now()) ? run.authorization : null),
   );
   const { tasks, fault } = useMemo(() => readPlan(markdown, run.team), [markdown, run.team]);
@@ -61,7 +65,7 @@ function PlanReview({ run, plan }: { run: Run; plan: Plan }) {
           {editing ? "Hide the Markdown" : "Edit the Markdown"}
         </Button>
       </div>
-      <div className={clsx("grid grid-cols-1 items-start gap-3", editing && "lg:grid-cols-2")}>
+      <div className={clsx("grid grid-cols-1 items-start gap-3", editing && "@4xl:grid-cols-2")}>
         {editing && (
           <LineEditor
             autoFocus
@@ -87,11 +91,13 @@ function PlanReview({ run, plan }: { run: Run; plan: Plan }) {
           hotkey="a"
           look="primary"
           disabled={fault !== null || faults.length > 0 || approve.isPending}
-          onClick={() => approve.mutate({ plan: plan.id, markdown, authorize: authorize ?? emptied })}
+          onClick={() =>
+            whenSent(approve.mutateAsync({ plan: plan.id, markdown, authorize: authorize ?? emptied }), clear)
+          }
         >
           {edited ? "Approve edited plan" : "Approve plan"}
         </Button>
-        {plannerOf(run) && <Revise runId={run.id} />}
+        {plannerOf(run) && <Revise runId={run.id} edited={edited ? markdown : null} onSent={clear} />}
       </Actions>
       <Failure error={approve.error} />
     </>

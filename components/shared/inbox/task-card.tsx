@@ -11,6 +11,7 @@ import { Form, Input, Select } from "@/components/ui/field";
 import { Hotkey, KeyHint } from "@/components/ui/keys";
 import { Failure } from "@/components/ui/notice";
 import { Bullets, Prose } from "@/components/ui/text";
+import { useDraft, whenSent } from "@/components/ui/use-draft";
 import type { RetryTaskInput } from "@/server/core/api/inputs";
 import type { Task } from "@/server/core/model/task";
 import { changesWork } from "@/server/core/model/team";
@@ -69,7 +70,7 @@ export function TaskCard({ need: { runId, at, task, why, detail } }: CardProps<"
 function Retry({ runId, task }: { runId: string; task: Task }) {
   const retry = useCommand<RetryTaskInput>(runId, "tasks", task.id, "retry");
   const drop = useCommand(runId, "tasks", task.id, "drop");
-  const [note, setNote] = useState("");
+  const [note, setNote, clear] = useDraft(`${runId}/retry/${task.id}`, "");
   const [dropping, setDropping] = useState(false);
   const [agent, setAgent] = useState("");
   const planned = !isGoal(task);
@@ -81,7 +82,9 @@ function Retry({ runId, task }: { runId: string; task: Task }) {
     <div className="flex flex-wrap gap-2">
       <Form
         className="flex min-w-64 flex-1 flex-wrap gap-2"
-        onSubmit={() => retry.mutate({ note: note.trim() || undefined, agent: agent || undefined })}
+        onSubmit={() =>
+          whenSent(retry.mutateAsync({ note: note.trim() || undefined, agent: agent || undefined }), clear)
+        }
       >
         <Input
           aria-label="Note to the agent"

@@ -3,7 +3,8 @@
 import { Hotkey } from "@/components/ui/keys";
 import { NoteForm } from "../decisions/note-form";
 
-export function Revise({ runId }: { runId: string }) {
+/** `edited` is the goal or plan as the owner has changed it, which goes back in place of the proposal. */
+export function Revise({ runId, edited, onSent }: { runId: string; edited: string | null; onSent: () => void }) {
   return (
     <Hotkey value="d">
       <NoteForm
@@ -12,7 +13,9 @@ export function Revise({ runId }: { runId: string }) {
         field="note"
         label="Note to the planner"
         placeholder="Or tell the planner what should change…"
-        action="Send back"
+        action={edited === null ? "Send back" : "Send back with edits"}
+        more={edited === null ? {} : { edited }}
+        onSent={onSent}
       />
     </Hotkey>
   );

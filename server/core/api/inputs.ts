@@ -3,6 +3,7 @@
 import { z } from "zod";
 import { LIMITS } from "../limits";
 import { Call } from "../model/call";
+import { Outcome } from "../model/ending";
 import type { RunEvent } from "../model/event";
 import { DisputeSide } from "../model/exam";
 import { PullRequestChoices } from "../model/forge";
@@ -82,8 +83,14 @@ export const Paging = z.object({
 });
 export type Paging = z.infer<typeof Paging>;
 
-/** `prefix` is the start of a run's id. */
-export const HomeQuery = Paging.extend({ prefix: z.string().optional(), archived: z.stringbool().optional() });
+/** `prefix` is the start of a run's id. Each word of `q` must occur in its goal or id. A paused run counts as `running`. */
+export const HomeQuery = Paging.extend({
+  prefix: z.string().optional(),
+  archived: z.stringbool().optional(),
+  q: z.string().max(1000).optional(),
+  repo: z.string().optional(),
+  status: z.enum(["running", "landed", ...Outcome.options]).optional(),
+});
 export type HomeQuery = z.infer<typeof HomeQuery>;
 
 /** The query for one page of a list. Pages count from 1. */
@@ -125,8 +132,12 @@ export const ApprovePlanInput = z.object({
 });
 export type ApprovePlanInput = z.infer<typeof ApprovePlanInput>;
 
-/** Sends the proposed goal or plan back to the planner. */
-export const ReviseInput = z.object({ note: Text.min(1, "say what should change") });
+/** Sends the proposed goal or plan back to the planner. `edited` is its text with the owner's edits. */
+export const ReviseInput = z.object({
+  note: Text.min(1, "say what should change"),
+  edited: z.string().max(LIMITS.file).optional(),
+});
+export type ReviseInput = z.infer<typeof ReviseInput>;
 
 export const DecideTaskInput = z.object({ answer: Text.min(1, "give your decision") });
 

@@ -6,7 +6,8 @@ import { explanationOf } from "../proof/account";
 import { describeCheck } from "../proof/check-text";
 import { headChecks, headVerdicts } from "../proof/head";
 import { answerOf, lastLanded, outcome } from "../proof/outcome";
-import { isOverridden, shipGate } from "../proof/ship-gate";
+import { isOverridden } from "../proof/ship-gate";
+import { tellingReasons } from "../proof/steps";
 import { headline, short } from "../text";
 import { activity } from "../workflow/activity";
 import { isCapped } from "../workflow/budget";
@@ -84,5 +85,5 @@ function lineOf(run: Run): string {
     ...headChecks(run).map((check) => check && `${check.name} ${describeCheck(check, run)}`),
     ...headVerdicts(run).map(({ seat, result }) => `${seat} gave ${result}`),
   ];
-  return trouble ?? shipGate(run)[0]?.detail ?? proof.join(" · ");
+  return trouble ?? tellingReasons(run)[0]?.detail ?? proof.join(" · ");
 }

@@ -17,8 +17,12 @@ import { WordedRun } from "./worded-run";
 const text = z.string();
 const texts = z.array(text);
 
-/** The body of every answer that is not 2xx. */
-export const ApiError = z.object({ error: text, fix: text });
+/** The body of every answer that is not 2xx. `fields` are those of the request that are wrong, by their dotted paths. */
+export const ApiError = z.object({
+  error: text,
+  fix: text,
+  fields: z.array(z.object({ path: text, error: text })).optional(),
+});
 export type ApiError = z.infer<typeof ApiError>;
 
 export const GrantView = Grant.extend({ uses: z.int(), usedAt: text.nullable() });
@@ -171,6 +175,8 @@ export const HomeView = z.object({
   /** With a `limit`: how many runs all pages have, and the runs that `needs` name, whichever page those are on. */
   total: z.int().optional(),
   needing: z.array(RunSummary).optional(),
+  /** With a `limit`: every repository that has a run. */
+  repos: texts.optional(),
 });
 export type HomeView = z.infer<typeof HomeView>;
 

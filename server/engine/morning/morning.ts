@@ -62,7 +62,7 @@ export async function morningView(engine: Engine, given?: string): Promise<Morni
 /** The page asks after every event of every run, and a run is never changed in place. */
 const known = new WeakMap<Run, Digest>();
 
-async function digestFor(engine: Engine, run: Run): Promise<Digest> {
+export async function digestFor(engine: Engine, run: Run): Promise<Digest> {
   const head = headCommit(run);
   const digest = known.get(run) ?? {
     ...digestOf(run, unattendedEvents(engine.store, run.id)),

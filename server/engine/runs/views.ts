@@ -19,7 +19,7 @@ import { maskKnown } from "../../policy/secrets";
 import { readCalls } from "../../store/calls";
 import { readEvents } from "../../store/events";
 import type { RunFilter } from "../../store/run-lists";
-import { countRuns } from "../../store/run-lists";
+import { countRuns, reposWithRuns } from "../../store/run-lists";
 import { lackOfRoom } from "../../system/disk";
 import { logOf } from "../../workspace/checks/logs";
 import { readLog } from "../../workspace/command";
@@ -44,7 +44,7 @@ export function homeView(engine: Engine, dir: string, { limit, offset, ...filter
   const view = { dir, needs: openNeeds(engine), runs: summaries(filter, { limit, offset }) };
   if (limit === undefined) return view;
   const needing = summaries({ ids: view.needs.map(({ runId }) => runId) });
-  return { ...view, total: countRuns(engine.store, filter), needing };
+  return { ...view, total: countRuns(engine.store, filter), needing, repos: reposWithRuns(engine.store) };
 }
 
 export function faultsOf(engine: Engine): Fault[] {

@@ -21,6 +21,7 @@ import { commit, type Engine, runOf, type SeatTarget, until } from "../engine";
 import { waitForPlace } from "../queue/caps";
 import { forgetWords } from "../runs/privacy";
 import { answeredInPassing } from "../tasks/answers";
+import { withFilesHanded } from "./attachments";
 import { afterProviderError } from "./provider-errors";
 
 export async function recordSeatReport(engine: Engine, target: SeatTarget, report: SeatReport): Promise<void> {
@@ -168,7 +169,12 @@ export async function awaitInbox(engine: Engine, { runId, seat }: SeatTarget, si
   };
   for (;;) {
     const inbox = await until(engine, runId, look, signal);
-    if ((await waitForPlace(engine, { runId, seat }, signal)) === "free") return inbox;
+    if ((await waitForPlace(engine, { runId, seat }, signal)) === "waited") continue;
+    const handed = inbox.deliveries.map(async ({ id, text }) => ({
+      id,
+      text: await withFilesHanded(engine, { runId, seat }, text),
+    }));
+    return { deliveries: await Promise.all(handed) };
   }
 }
 

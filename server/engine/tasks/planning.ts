@@ -2,7 +2,7 @@
 
 import { goalConfirmed, planChallenged, questionsAnswered, sentBack } from "../../context/plan-signals";
 import { challengeBrief } from "../../context/task-briefs";
-import type { ApprovePlanInput } from "../../core/api/inputs";
+import type { ApprovePlanInput, ReviseInput } from "../../core/api/inputs";
 import { Problem } from "../../core/errors";
 import { type Change, mergePuts } from "../../core/model/change";
 import type { NewEvent } from "../../core/model/event";
@@ -143,7 +143,7 @@ export async function challengePlan(engine: Engine, target: SeatTarget, input: V
   return "Recorded. End your turn.";
 }
 
-export function revise(engine: Engine, target: Target, note: string): Promise<Run> {
+export function revise(engine: Engine, target: Target, { note, edited }: ReviseInput): Promise<Run> {
   return commit(engine, target, (run) => {
     assertStage(run, ["goal", "approval"]);
     if (!plannerOf(run))
@@ -151,10 +151,17 @@ export function revise(engine: Engine, target: Target, note: string): Promise<Ru
     const plan = proposedPlan(run);
     const what = plan ? "plan" : "goal";
     const event: NewEvent = { type: `${what}.returned`, text: `The owner sent the ${what} back: ${headline(note)}` };
-    const put = toPlanner(run, event.text, sentBack(what, note, plan?.markdown ?? run.brief?.text ?? ""));
-    return plan
-      ? { event, put: { ...put, plans: [{ ...plan, state: "returned", note }] } }
-      : { event, facts: { brief: null }, put };
+    const proposed = plan?.markdown ?? run.brief?.text ?? "";
+    const isEdited = edited !== undefined && edited !== proposed;
+    const put = toPlanner(run, event.text, sentBack(what, note, edited ?? proposed, isEdited));
+    if (!plan) return { event, facts: { brief: null }, put };
+    const plans: Plan[] = isEdited
+      ? [
+          { ...plan, state: "edited" },
+          { ...newPlan(OWNER, edited), state: "returned", note },
+        ]
+      : [{ ...plan, state: "returned", note }];
+    return { event, put: { ...put, plans } };
   });
 }
 
