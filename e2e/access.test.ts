@@ -115,7 +115,7 @@ test("every route and socket event refuses no token, an agent's token and a fore
   const values = { run: id, call: call.id, seat: "builder", tool: "send" };
   const all = routesOf(ownerApp({} as never, { port: 0 } as never), values);
   const isPublic = ({ method, path }) =>
-    ["GET /api/health", "POST /auth/session", "GET /x"].includes(`${method} ${path}`);
+    ["GET /api/health", "POST /auth/session", "POST /auth/device", "GET /x"].includes(`${method} ${path}`);
   const owners = all.filter((route) => !isPublic(route));
   expect(owners).toContainEqual({ method: "POST", path: `/api/runs/${id}/calls/${call.id}/decision` });
   await expectAll(owners, server.origin, undefined, undefined, 401);

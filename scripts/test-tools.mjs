@@ -1,5 +1,5 @@
 // The programs that the tests need beyond npm's packages: Chromium, bubblewrap, Git LFS, tmux, pytest,
-// PostgreSQL, Temporal, Node 24, Gitea, gh and glab.
+// PostgreSQL, Temporal, Node 24, Gitea, gh, glab and nginx.
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
@@ -31,6 +31,7 @@ async function installPrograms() {
     process.platform === "linux" && !onPath("bwrap") && "bubblewrap",
     !onPath("git-lfs") && "git-lfs",
     !onPath("ssh-keygen") && "openssh-client",
+    !onPath("openssl") && "openssl",
     !onPath("tmux") && "tmux",
     !postgresFolder() && "postgresql",
     !hasPytest && "python3-pytest",
@@ -79,6 +80,21 @@ async function installForges() {
   await step("Installing Gitea, gh and glab", "micromamba", create);
 }
 
+const NGINX = join(root, ".tools/nginx");
+
+export function nginxProgram() {
+  return onPath("nginx") ?? join(NGINX, "usr/sbin/nginx");
+}
+
+/** Debian's package is only unpacked, since installing it would start a service on port 80. */
+async function installNginx() {
+  if (existsSync(nginxProgram())) return;
+  if (!onPath("apt-get")) return console.error("The devices' tests will fail: put `nginx` on PATH.");
+  const download = `apt-get download nginx || { ${process.getuid() === 0 ? "" : "sudo "}apt-get update -q && apt-get download nginx; }`;
+  const script = `mkdir -p "$1" && cd "$1" && { ${download}; } && dpkg-deb -x nginx_*.deb . && rm nginx_*.deb`;
+  await step("Unpacking nginx", "sh", ["-c", script, "sh", NGINX]);
+}
+
 export const NODE_24 = { folder: join(root, "e2e/node24"), prefix: join(root, "e2e/node24/conda") };
 
 /** Node 24 with a SQLite built for it, and Pi 1.x, whichever Node runs the tests. */
@@ -118,7 +134,7 @@ export async function installBrowser() {
 export async function installForTests(groups, build) {
   await Promise.all([
     install(build),
-    installPrograms(),
+    installPrograms().then(installNginx),
     installForges(),
     groups.includes("workers") && installTemporal(),
     groups.includes("node24") && installNode24(),

@@ -70,6 +70,9 @@ async function send(path: string, init: RequestInit): Promise<Response> {
     throw new NoAnswer("Muster's server did not answer.", "Run `muster` in a terminal to start it, then try again.");
   });
   if (response.ok) return response;
+  // Only the owner's proxy answers with these.
+  if (response.status === 502 || response.status === 504)
+    throw new NoAnswer("Muster's server did not answer your proxy.", "Run `muster` on its computer, then try again.");
 
   // A late refusal of an old token must not discard a new one.
   if (response.status === 401 && token && token === currentToken()) setToken(null);

@@ -52,6 +52,7 @@ export function LiveProvider({ token, children }: { token: string; children: Rea
     socket.on("grants", () => {
       for (const key of ["grants", "suggested grants", "audit", "launch"]) void refetch(client, [key]);
     });
+    socket.on("devices", () => void refetch(client, ["devices"]));
     socket.on("queue", () => {
       for (const key of ["queue", "morning", "factories"]) void refetch(client, [key]);
     });

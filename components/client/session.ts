@@ -1,4 +1,4 @@
-// The owner's token. It lives in localStorage, which, unlike a cookie, other ports of this host cannot read.
+// The owner's token, or this device's. It lives in localStorage, which, unlike a cookie, other ports of this host cannot read.
 const KEY = "muster.token";
 const listeners = new Set<() => void>();
 

@@ -1,4 +1,4 @@
-// Trades the one-use code in the start-up link for a token.
+// Trades the one-use code in the start-up link, or in a pairing link, for a token.
 import { useEffect, useState, useSyncExternalStore } from "react";
 import { post } from "./http";
 import { currentToken, setToken, watchToken } from "./session";
@@ -24,11 +24,17 @@ export function useSession(): Session {
   return { settled, token, refusal };
 }
 
+export async function pairDevice(code: string): Promise<void> {
+  setToken((await post<{ token: string }>("/auth/device", { code })).token);
+}
+
 async function redeemCode(): Promise<void> {
-  const code = new URLSearchParams(location.hash.slice(1)).get("code");
-  if (!code) return;
+  const given = new URLSearchParams(location.hash.slice(1));
+  const [code, pairing] = [given.get("code"), given.get("pair")];
+  if (!code && !pairing) return;
   try {
-    setToken((await post<{ token: string }>("/auth/session", { code })).token);
+    if (pairing) await pairDevice(pairing);
+    else setToken((await post<{ token: string }>("/auth/session", { code })).token);
   } finally {
     history.replaceState(null, "", location.pathname + location.search);
   }

@@ -1,6 +1,7 @@
 "use client";
-// One batch: each row with its run, stage by stage.
 import { useState } from "react";
+// One batch: each row with its run, stage by stage.
+import { FullRights } from "@/components/client/access";
 import type { BatchView } from "@/server/core/model/batch";
 import { carriedOver, readValues } from "@/server/core/model/factory";
 import { headline, plain, plural } from "@/server/core/text";
@@ -65,9 +66,11 @@ function Batch({ batch }: { batch: BatchView }) {
           {count("failed") > 0 && `, and ${count("failed")} failed`}
         </p>
         {(count("failed") > 0 || state === "stopped") && (
-          <Button look="primary" disabled={retry.isPending} onClick={() => retry.mutate({})}>
-            {count("failed") > 0 ? "Run failed rows again" : "Go on"}
-          </Button>
+          <FullRights>
+            <Button look="primary" disabled={retry.isPending} onClick={() => retry.mutate({})}>
+              {count("failed") > 0 ? "Run failed rows again" : "Go on"}
+            </Button>
+          </FullRights>
         )}
         {state === "running" && (
           <Button look="danger" disabled={stop.isPending} onClick={() => stop.mutate({})}>
@@ -128,9 +131,11 @@ function Batch({ batch }: { batch: BatchView }) {
                             plain(row.detail)
                           )}
                           {row.state === "failed" && (
-                            <Button small onClick={() => edit(row)}>
-                              Run again
-                            </Button>
+                            <FullRights>
+                              <Button small onClick={() => edit(row)}>
+                                Run again
+                              </Button>
+                            </FullRights>
                           )}
                         </div>
                       </td>

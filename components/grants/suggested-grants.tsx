@@ -1,6 +1,7 @@
 // The grants that would have saved the most approvals, by repository, each to accept in one click.
 
 import { Check } from "lucide-react";
+import { FullRights } from "@/components/client/access";
 import { describeSaved } from "@/server/core/api/audit";
 import type { SuggestedGrant } from "@/server/core/api/views";
 import { headline } from "@/server/core/text";
@@ -92,9 +93,11 @@ function SuggestedRow({ item, gone }: Row<SuggestedGrant>) {
           )}
         </span>
       ) : (
-        <Button small className="ml-auto text-ink" disabled={accept.isPending} onClick={() => accept.mutate({})}>
-          Accept
-        </Button>
+        <FullRights>
+          <Button small className="ml-auto text-ink" disabled={accept.isPending} onClick={() => accept.mutate({})}>
+            Accept
+          </Button>
+        </FullRights>
       )}
       {accept.error && (
         <div className="col-span-full w-full text-sm">

@@ -1,4 +1,5 @@
 // A goal that the queue could not launch, with the cause and the ways on.
+import { useAccess } from "@/components/client/access";
 import type { EntryView } from "@/server/core/api/queue";
 import { headline, plain } from "@/server/core/text";
 import { batchUrl } from "../client/urls";
@@ -12,6 +13,7 @@ import { Badge, ToneIcon } from "../ui/tone";
 export function RefusedCard({ entry: { id, goal, detail, batch } }: { entry: EntryView }) {
   const retry = useQueueCommand(`queue/${id}/retry`);
   const remove = useQueueCommand(`queue/${id}/remove`);
+  const { isLimited } = useAccess();
   const busy = retry.isPending || remove.isPending;
   const title = headline(plain(goal), 200);
   return (
@@ -25,20 +27,26 @@ export function RefusedCard({ entry: { id, goal, detail, batch } }: { entry: Ent
               <Badge tone="bad">Could not start</Badge>
             </div>
             <Prose text={detail} />
-            <Actions>
-              {batch ? (
-                <ButtonLink hotkey="o" href={batchUrl(batch)}>
-                  Open its batch
-                </ButtonLink>
-              ) : (
-                <Button hotkey="a" disabled={busy} onClick={() => retry.mutate({})}>
-                  Queue again
+            {isLimited ? (
+              <p className="text-muted text-xs">
+                This device may not change the queue. Queue it again from the computer.
+              </p>
+            ) : (
+              <Actions>
+                {batch ? (
+                  <ButtonLink hotkey="o" href={batchUrl(batch)}>
+                    Open its batch
+                  </ButtonLink>
+                ) : (
+                  <Button hotkey="a" disabled={busy} onClick={() => retry.mutate({})}>
+                    Queue again
+                  </Button>
+                )}
+                <Button hotkey="x" disabled={busy} onClick={() => remove.mutate({})}>
+                  Remove
                 </Button>
-              )}
-              <Button hotkey="x" disabled={busy} onClick={() => remove.mutate({})}>
-                Remove
-              </Button>
-            </Actions>
+              </Actions>
+            )}
             <Failure error={retry.error ?? remove.error} />
           </div>
         </article>

@@ -1,6 +1,8 @@
 // The machine's caps, how much of each is in use, and the dialog that changes them.
+
 import clsx from "clsx";
 import { useState } from "react";
+import { FullRights } from "@/components/client/access";
 import type { QueueView } from "@/server/core/api/queue";
 import { Caps } from "@/server/core/model/caps";
 import { formatAmount } from "@/server/core/workflow/budget";
@@ -40,9 +42,11 @@ export function CapsBar({ caps, load }: Pick<QueueView, "caps" | "load">) {
           </div>
         ))}
       </dl>
-      <Button small onClick={() => setOpen(true)}>
-        Change caps
-      </Button>
+      <FullRights>
+        <Button small onClick={() => setOpen(true)}>
+          Change caps
+        </Button>
+      </FullRights>
       {isOpen && <CapsDialog caps={caps} onClose={() => setOpen(false)} />}
     </section>
   );

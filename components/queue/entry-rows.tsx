@@ -1,6 +1,8 @@
 // One entry of the queue, with what the owner can do to it.
+
 import { ArrowDown, ArrowUp, ArrowUpToLine, Link2, type LucideIcon, Pause, Play, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { FullRights } from "@/components/client/access";
 import type { EntryChange, EntryView } from "@/server/core/api/queue";
 import { headline, plain } from "@/server/core/text";
 import { batchUrl, runUrl } from "../client/urls";
@@ -69,9 +71,11 @@ function IconButton({
   onClick: () => void;
 }) {
   return (
-    <Button look="quiet" aria-label={label} title={label} className="size-7! px-0!" {...rest}>
-      <Icon aria-hidden />
-    </Button>
+    <FullRights>
+      <Button look="quiet" aria-label={label} title={label} className="size-7! px-0!" {...rest}>
+        <Icon aria-hidden />
+      </Button>
+    </FullRights>
   );
 }
 
@@ -149,9 +153,11 @@ export function StartedRow({ entry }: { entry: EntryView }) {
   return (
     <Row entry={entry} mark={<ToneIcon tone={tone} />} detail={entry.detail} error={retry.error ?? remove.error}>
       {entry.outcome && tone !== "good" && !entry.batch && (
-        <Button small className="mr-1" disabled={busy} onClick={() => retry.mutate({})}>
-          Queue again
-        </Button>
+        <FullRights>
+          <Button small className="mr-1" disabled={busy} onClick={() => retry.mutate({})}>
+            Queue again
+          </Button>
+        </FullRights>
       )}
       {entry.needsOwner && entry.run && (
         <ButtonLink small className="mr-1" href={runUrl(entry.run)}>

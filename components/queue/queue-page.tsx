@@ -1,7 +1,8 @@
 "use client";
-// The queue: what runs, what waits and what has ended, under the machine's caps.
 import { ListOrdered, Pause, Play, Plus } from "lucide-react";
 import { useRef, useState } from "react";
+// The queue: what runs, what waits and what has ended, under the machine's caps.
+import { useAccess } from "@/components/client/access";
 import type { EntryView, QueueView } from "@/server/core/api/queue";
 import { usePageQuery } from "../client/page-query";
 import { morningUrl, queueUrl } from "../client/urls";
@@ -23,9 +24,12 @@ const SHOWN = { ended: 20, waiting: 100 };
 export function QueuePage() {
   const queue = useQueue(SHOWN.ended);
   const pause = useQueueCommand<{ paused: boolean }>("queue/pause");
-  const isAdding = usePageQuery().has("add");
+  const { isLimited } = useAccess();
+  const isAdding = usePageQuery().has("add") && !isLimited;
   const paused = queue.data?.paused ?? false;
-  const actions = (
+  const actions = isLimited ? (
+    <p className="text-muted text-xs">This device can read the queue, but not change it.</p>
+  ) : (
     <div className="flex gap-2">
       <Button disabled={!queue.data || pause.isPending} onClick={() => pause.mutate({ paused: !paused })}>
         {paused ? <Play aria-hidden /> : <Pause aria-hidden />} {paused ? "Resume queue" : "Pause queue"}

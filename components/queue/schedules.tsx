@@ -1,5 +1,7 @@
 // The schedules, each with its next time and what it did last.
+
 import { CalendarClock } from "lucide-react";
+import { FullRights } from "@/components/client/access";
 import type { Schedule } from "@/server/core/model/queue";
 import { formatInZone } from "@/server/core/queue/cron";
 import { describeSchedule } from "@/server/core/queue/schedule-text";
@@ -42,9 +44,11 @@ function ScheduleRow({ schedule }: { schedule: Schedule }) {
           </p>
         )}
       </div>
-      <Button small disabled={remove.isPending} onClick={() => remove.mutate({})}>
-        Remove schedule
-      </Button>
+      <FullRights>
+        <Button small disabled={remove.isPending} onClick={() => remove.mutate({})}>
+          Remove schedule
+        </Button>
+      </FullRights>
       <Failure error={remove.error} />
     </li>
   );

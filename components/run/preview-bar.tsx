@@ -1,6 +1,7 @@
 // The preview: the project's `dev` command, serving the run's head commit.
 
 import { ExternalLink, MonitorPlay } from "lucide-react";
+import { useAccess } from "@/components/client/access";
 import type { Preview, RunView } from "@/server/core/api/views";
 import { headCommit } from "@/server/core/proof/head";
 import { short } from "@/server/core/text";
@@ -15,7 +16,9 @@ const TONES = { starting: "busy", ready: "good", failed: "bad" } as const;
 export function PreviewBar({ run, preview }: Pick<RunView, "run" | "preview">) {
   const start = useCommand(run.id, "preview");
   const stop = useCommand(run.id, "preview", "stop");
-  if (!run.project.dev || (run.archived && !preview)) return null;
+  const { isDevice } = useAccess();
+  // It is served on the computer's loopback, so a device has no use for starting one.
+  if (!run.project.dev || ((run.archived || isDevice) && !preview)) return null;
   const head = headCommit(run);
   const stale = preview !== null && preview.commit !== head;
   const failed = preview?.state === "failed";
@@ -40,7 +43,7 @@ export function PreviewBar({ run, preview }: Pick<RunView, "run" | "preview">) {
           )}
           {stale && " The run has moved on since."}
         </p>
-        {(!preview || stale || failed) && (
+        {(!preview || stale || failed) && !isDevice && (
           <Button small disabled={pending} onClick={() => start.mutate({})}>
             {preview ? again : "Start preview"}
           </Button>
@@ -58,11 +61,15 @@ export function PreviewBar({ run, preview }: Pick<RunView, "run" | "preview">) {
 }
 
 function State({ state, commit, url }: Preview) {
+  const { isDevice } = useAccess();
   return (
     <>
       <Commit id={commit} /> {state === "starting" && "is starting…"}
       {state === "failed" && "is not being served: the command has ended."}
-      {state === "ready" && (
+      {state === "ready" &&
+        isDevice &&
+        "is served only on the computer that runs Muster, so this device cannot open it."}
+      {state === "ready" && !isDevice && (
         <>
           is served at{" "}
           <a href={url} target="_blank" rel="noopener noreferrer" className="link inline-flex items-center gap-1">

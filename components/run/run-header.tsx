@@ -1,6 +1,7 @@
 // What a run is: its goal, repository and branch, and the ways to end it.
 
 import { CircleDot, Clock, Factory, FileCheck, FolderGit2, GitBranch, HardDrive, Lock } from "lucide-react";
+import { FullRights } from "@/components/client/access";
 import { hasShipped } from "@/server/core/api/summary";
 import type { RunView } from "@/server/core/api/views";
 import { withoutAttachments } from "@/server/core/model/attachment";
@@ -103,7 +104,11 @@ export function RunHeader({ run, report }: Pick<RunView, "run" | "report">) {
           </CopyButton>
         </div>
       </div>
-      {hasShipped(run) && !run.factory && <SaveFactoryButton run={run} />}
+      {hasShipped(run) && !run.factory && (
+        <FullRights>
+          <SaveFactoryButton run={run} />
+        </FullRights>
+      )}
       {!run.endedAt && <PauseButton run={run} />}
       {!run.endedAt && <StopButton runId={run.id} />}
       {run.endedAt && (run.archived && !disk?.work ? <Badge>Archived</Badge> : <ArchiveButton runId={run.id} />)}

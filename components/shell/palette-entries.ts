@@ -15,6 +15,7 @@ import { useState } from "react";
 import { headline, plain } from "@/server/core/text";
 import { needTitle } from "@/server/core/workflow/need-text";
 import { shownSeats } from "@/server/core/workflow/seats";
+import { useIsClosed } from "../client/access";
 import { useAllRuns, useHome, useRun } from "../client/queries";
 import { intakeUrl, launchUrl, needUrl, runUrl } from "../client/urls";
 import { useOtherRepo } from "../client/use-repo";
@@ -47,6 +48,7 @@ export type Section = [heading: string, entries: (Entry & { id: string })[]];
 
 export function usePaletteEntries(showKeys: () => void): Section[] {
   const go = useGo();
+  const isClosed = useIsClosed();
   const [{ runId, cardTitle, actions, tabs }] = useState(readPage);
   const home = useHome().data;
   const run = useRun(runId).data?.run;
@@ -87,9 +89,11 @@ export function usePaletteEntries(showKeys: () => void): Section[] {
     [
       "Go to",
       [
-        { label: "New run", key: "n", icon: Plus, perform: () => go(launchUrl({ repo })) },
-        ...placesIn(repo).map(({ name, href, icon }) => ({ label: name, icon, perform: () => go(href) })),
-        { label: "Intake", detail: "From another tool", icon: FolderSearch, perform: () => go(intakeUrl(repo)) },
+        ...[
+          { label: "New run", key: "n", icon: Plus, href: launchUrl({ repo }) },
+          ...placesIn(repo).map(({ name, href, icon }) => ({ label: name, icon, href })),
+          { label: "Intake", detail: "From another tool", icon: FolderSearch, href: intakeUrl(repo) },
+        ].flatMap(({ href, ...entry }) => (isClosed(href) ? [] : { ...entry, perform: () => go(href) })),
         { label: "Keys", key: "?", icon: Keyboard, perform: showKeys },
       ],
     ],

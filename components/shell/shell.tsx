@@ -2,9 +2,11 @@
 // What surrounds every page: the sign-in, the data, the top bar.
 import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
 import { type ReactNode, Suspense, useEffect, useState } from "react";
+import { AccessProvider } from "../client/access";
 import { LiveProvider } from "../client/live";
 import { useSession } from "../client/use-session";
 import { dropOldDrafts } from "../ui/use-draft";
+import { UnlessClosed } from "./closed-page";
 import { LateDecision } from "./late-decision";
 import { CallBack } from "./settings/call-back";
 import { SignedOut } from "./signed-out";
@@ -22,14 +24,18 @@ export function Shell({ children }: { children: ReactNode }) {
   return (
     <QueryClientProvider client={client}>
       <LiveProvider token={token}>
-        <div className="flex h-dvh flex-col">
-          <TopBar />
-          <main className="relative flex min-h-0 flex-1 flex-col overflow-y-auto">
-            <Suspense>{children}</Suspense>
-          </main>
-          <LateDecision />
-          <CallBack />
-        </div>
+        <AccessProvider token={token}>
+          <div className="flex h-dvh flex-col">
+            <TopBar />
+            <main className="relative flex min-h-0 flex-1 flex-col overflow-y-auto">
+              <Suspense>
+                <UnlessClosed>{children}</UnlessClosed>
+              </Suspense>
+            </main>
+            <LateDecision />
+            <CallBack />
+          </div>
+        </AccessProvider>
       </LiveProvider>
     </QueryClientProvider>
   );

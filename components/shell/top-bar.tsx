@@ -1,8 +1,10 @@
 // The bar on every page, and the banner that says when the screen may be out of date.
 
+import clsx from "clsx";
 import { Plus, Unplug } from "lucide-react";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
+import { useAccess } from "../client/access";
 import { useLive } from "../client/live";
 import { useHome } from "../client/queries";
 import { launchUrl } from "../client/urls";
@@ -14,6 +16,11 @@ import { Badge } from "../ui/tone";
 import { Faults } from "./faults";
 import { Keyboard } from "./keyboard";
 import { placesIn } from "./places";
+
+const CAUSES = {
+  owner: "If the server has stopped, run `muster` again; `muster open` gives a fresh link.",
+  device: "The computer must be awake, with Muster and your tunnel or proxy running.",
+};
 
 function Place({ href, children }: { href: string; children: ReactNode }) {
   const current = usePathname().replace(/\/?$/, "/") === href.split("?")[0];
@@ -33,9 +40,16 @@ export function TopBar() {
   const count = useHome().data?.needs.length ?? 0;
   const repo = useOtherRepo();
   const { disconnected } = useLive();
+  const { isDevice, isLimited } = useAccess();
   return (
     <header className="shrink-0 border-b bg-surface">
-      <nav aria-label="Main" className="flex h-11 items-center overflow-x-auto px-2 sm:gap-1 sm:px-4">
+      <nav
+        aria-label="Main"
+        className={clsx(
+          "flex h-11 items-center overflow-x-auto px-2 sm:gap-1 sm:px-4",
+          isLimited && "max-sm:*:h-9! max-sm:*:min-w-10",
+        )}
+      >
         <AppLink
           href="/"
           className="mr-1 flex shrink-0 max-[440px]:hidden items-center gap-2 font-semibold tracking-tight"
@@ -67,7 +81,9 @@ export function TopBar() {
           <Unplug aria-hidden className="mt-[3px] size-3.5 shrink-0 text-warn" />
           <p>
             <span className="font-medium">Disconnected from Muster.</span>{" "}
-            <Ticked text="This page may be out of date, and reconnects by itself. If the server has stopped, run `muster` again; `muster open` gives a fresh link." />
+            <Ticked
+              text={`This page may be out of date, and reconnects by itself. ${isDevice ? CAUSES.device : CAUSES.owner}`}
+            />
           </p>
         </div>
       )}

@@ -2,6 +2,7 @@
 // Buttons, and links that look like them.
 import clsx from "clsx";
 import { type ComponentProps, type MouseEvent, type ReactNode, useContext } from "react";
+import { useIsClosed } from "../client/access";
 import { AppLink, type AppLinkProps } from "./app-link";
 import { Hotkey, KeyHint } from "./keys";
 
@@ -49,6 +50,8 @@ export function Button(props: Props & ComponentProps<"button">) {
   return <button type="button" onClickCapture={once} {...useButton(props)} />;
 }
 
+/** One that leads to a page which this device may not use is left out. */
 export function ButtonLink(props: Props & AppLinkProps) {
-  return <AppLink {...useButton(props)} />;
+  const link = useButton(props);
+  return useIsClosed()(props.href) ? null : <AppLink {...link} />;
 }

@@ -6,6 +6,7 @@ import { Mode, Profile } from "../core/model/team";
 import { plain } from "../core/text";
 import { VERSION } from "../system/install";
 import { addAttemptCommands, attemptNumber } from "./attempt-commands";
+import { addDeviceCommands } from "./device-commands";
 import { addFactoryCommands } from "./factory-commands";
 import { withForgeFlags } from "./forge-flags";
 import type { ImportFlags } from "./import";
@@ -126,6 +127,7 @@ program
 addOwnerCommands(program);
 addAttemptCommands(program);
 addQueueCommands(program);
+addDeviceCommands(program);
 addFactoryCommands(program, collect);
 
 program

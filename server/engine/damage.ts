@@ -3,9 +3,11 @@ import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import type { Fault } from "../core/api/views";
 import type { DamagedRow } from "../store/database";
+import { OWNER_DEVICES } from "../store/documents";
 import { damagedIn, moveWithCompanions } from "../system/damage";
 import { sha256 } from "../system/hash";
 import type { Home } from "../system/home";
+import { outsideAddress } from "./devices";
 import type { Engine } from "./engine";
 import { readSettings } from "./settings";
 
@@ -27,6 +29,7 @@ function damageOf(engine: Engine): Damage[] {
   const { home, store } = engine;
   // Damage is found by reading.
   readSettings(engine);
+  outsideAddress(engine);
   // Files in two folders may have the same name.
   const idOf = (path: string): string => relative(dirname(home.database), path).replaceAll("/", "-");
   const files = [dirname(home.database), home.formerFiles.batches, home.formerFiles.orders]
@@ -72,6 +75,8 @@ function consequenceOf(home: Home, file: string): string {
 function describeRow(home: Home, { table, id, runId, cause }: DamagedRow): { error: string; fix: string } {
   const error = `The row ${id} of the table ${table} in ${home.database} is damaged: ${cause}.`;
   if (table === "Call") return { error, fix: `That call of the run ${runId} is left out of the audit and the report.` };
+  if (table === "Settings" && id.startsWith(OWNER_DEVICES))
+    return { error, fix: "No device gets in. Name the outside address and pair your devices again in Settings." };
   if (table !== "Run" && table !== "Item") return { error, fix: WITHOUT[table] };
   return {
     error,

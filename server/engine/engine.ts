@@ -32,7 +32,7 @@ export type Engine = {
   active: Map<string, Run>;
   /** The other runs that were asked for last, the latest at the end. */
   cached: Map<string, Run>;
-  events: EventEmitter<{ event: [RunEvent]; grants: []; queue: [] }>;
+  events: EventEmitter<{ event: [RunEvent]; grants: []; queue: []; devices: [] }>;
   writing: Mutex;
   locks: Map<string, Mutex>;
   /** The checks of all runs share them. */
@@ -52,8 +52,8 @@ export type Engine = {
   sizes: Map<string, DiskUse[string] & { state: string; at: number }>;
 };
 
-/** A run, and the id of the command that is changing it, if that may be sent twice. */
-export type Target = { runId: string; command?: string | undefined };
+/** A run, the id of the command that is changing it, if that may be sent twice, and the name of the device that sent it. */
+export type Target = { runId: string; command?: string | undefined; device?: string | undefined };
 
 export type SeatTarget = Target & { seat: string };
 
@@ -109,8 +109,14 @@ export function commit(engine: Engine, target: Target, decide: (run: Run) => Cha
   return engine.writing.runExclusive(async () => {
     const run = runOf(engine, target.runId);
     const change = isDone(engine, target) ? null : decide(run);
-    return change ? record(engine, run, change, target.command) : run;
+    return change ? record(engine, run, fromDevice(change, target.device), target.command) : run;
   });
+}
+
+function fromDevice(change: Change, device: string | undefined): Change {
+  return device
+    ? { ...change, event: { ...change.event, device, text: `${change.event.text} (from ${device})` } }
+    : change;
 }
 
 /** Call it only while holding `engine.writing`. */

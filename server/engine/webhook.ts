@@ -6,6 +6,7 @@ import { messageOf, Problem } from "../core/errors";
 import type { Need } from "../core/model/need";
 import { HIDDEN } from "../core/passwords";
 import { needTitle } from "../core/workflow/need-text";
+import { outsideAddress } from "./devices";
 import { type Engine, findRun } from "./engine";
 import { openNeeds } from "./runs/lists";
 import { readSettings, writeSettings } from "./settings";
@@ -48,8 +49,8 @@ export async function testWebhook(engine: Engine): Promise<void> {
   if (failure) throw new Problem(failure, "Check the address.", "conflict");
 }
 
-/** Gives the function that stops it. `dashboard` is the address that a message links to. */
-export function callBack(engine: Engine, dashboard: string): () => void {
+/** Gives the function that stops it. A message links to the outside address, or else to `local`. */
+export function callBack(engine: Engine, local: string): () => void {
   let [retryAt, isCalling] = [0, false];
   async function look(): Promise<void> {
     const { webhook, afterSeconds, told, failure: earlier } = readSettings(engine);
@@ -62,7 +63,7 @@ export function callBack(engine: Engine, dashboard: string): () => void {
       (need) => !told.includes(keyOf(need)) && Date.now() - Date.parse(need.at) >= afterSeconds * 1000,
     );
     if (due.length === 0 || (earlier && Date.now() < retryAt)) return;
-    const payload = payloadOf(engine, due, dashboard);
+    const payload = payloadOf(engine, due, outsideAddress(engine) ?? local);
     isCalling = true;
     const failure = await postToWebhook(webhook, payload);
     isCalling = false;

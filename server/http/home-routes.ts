@@ -118,7 +118,7 @@ export const HOME_ROUTES: Route[] = [
     "POST /landings",
     "Prove the runs that are ready together, and land each that keeps its target green; answers when all is done",
     { takes: LandAllInput, gives: LandedAll },
-    ({ engine, input }) => landAll(engine, input),
+    ({ engine, input, target }) => landAll(engine, input, target.device),
   ),
   route(
     "GET /teams",

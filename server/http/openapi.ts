@@ -13,7 +13,7 @@ import { VERSION } from "../system/install";
 import type { Route } from "./route";
 
 const SHARED = { ApiError, Run, Need, Call, Check, Message, Task, Team, Project };
-const PUBLIC = ["/api/health", "/auth/session"];
+const PUBLIC = ["/api/health", "/auth/session", "/auth/device"];
 
 const refOf = (name: string): string => `#/components/schemas/${name}`;
 const json = (name: string): object => ({ "application/json": { schema: { $ref: refOf(name) } } });

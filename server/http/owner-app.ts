@@ -6,22 +6,25 @@ import { bodyLimit } from "hono/body-limit";
 import { secureHeaders } from "hono/secure-headers";
 import { z } from "zod";
 import { LIMITS } from "../core/limits";
+import { outsideAddress } from "../engine/devices";
 import type { Engine } from "../engine/engine";
-import { sameToken } from "../engine/seats/tokens";
 import { installed, VERSION } from "../system/install";
+import { apiGuard, PAIR_FIX } from "./api-guard";
 import { ATTACHMENT_ROUTES } from "./attachment-routes";
-import { answerError, bearerOf, refuse } from "./errors";
+import { findSide } from "./callers";
+import { DEVICE_ROUTES } from "./device-routes";
+import { answerError, refuse } from "./errors";
 import { FACTORY_ROUTES } from "./factory-routes";
 import { FORGE_ROUTES } from "./forge-routes";
 import { HOME_ROUTES } from "./home-routes";
 import { INTAKE_ROUTES } from "./intake-routes";
 import { MORNING_ROUTES } from "./morning-routes";
 import { describeApi } from "./openapi";
+import { redeemPairing } from "./pairing";
 import { QUEUE_ROUTES } from "./queue-routes";
 import { type Route, route } from "./route";
 import { RUN_COMMANDS } from "./run-commands";
 import { RUN_VIEWS } from "./run-views";
-import { isOwnAddress } from "./sign-in";
 import type { Site } from "./site";
 
 /** The routes that need no token. Their paths are whole. */
@@ -36,10 +39,22 @@ const PUBLIC_ROUTES = [
     "POST /auth/session",
     "Trade a one-use sign-in code for the token",
     { takes: z.object({ code: z.string() }), gives: z.object({ token: z.string() }) },
-    ({ engine, site, input }) =>
-      site.codes.delete(input.code)
+    ({ engine, site, input, c }) => {
+      if (c.get("side") === "outside") return refuse(401, "A sign-in link does not work on another device.", PAIR_FIX);
+      return site.codes.delete(input.code)
         ? { token: engine.secret }
-        : refuse(401, "This link has been used, or is from an earlier start.", "Run `muster` for a fresh link."),
+        : refuse(401, "This link has been used, or is from an earlier start.", "Run `muster` for a fresh link.");
+    },
+  ),
+  route(
+    "POST /auth/device",
+    "Trade a one-use pairing code for a device's own token",
+    { takes: z.object({ code: z.string().max(100) }), gives: z.object({ token: z.string() }) },
+    async ({ engine, site, input }) => {
+      const token = await redeemPairing(engine, site, input.code);
+      const fix = "Check it, or make a new one on the computer that runs Muster.";
+      return token ? { token } : refuse(401, "This code is wrong, has been used, or has expired.", fix);
+    },
   ),
 ];
 
@@ -53,6 +68,7 @@ const OWNER_ROUTES: Route[] = [
   ...RUN_VIEWS,
   ...RUN_COMMANDS,
   ...FORGE_ROUTES,
+  ...DEVICE_ROUTES,
   route("GET /openapi.json", "This description", { gives: z.unknown() }, () => openApi()),
 ].map((each) => ({ ...each, path: `/api${each.path}` }));
 
@@ -63,15 +79,16 @@ export function openApi(): object {
 export function ownerApp(engine: Engine, site: Site): Hono {
   const app = new Hono().onError((error, c) => answerError(error, c, engine.home));
   app.use(async (c, next) => {
-    if (isOwnAddress(site.port, c.req.header("host"), c.req.header("origin"))) return next();
-    return refuse(403, "Muster answers only its own pages.", `Open http://127.0.0.1:${site.port}/.`);
+    const side = findSide(engine, site.port, c.req.header());
+    if (!side) {
+      const fix = `Open http://127.0.0.1:${site.port}/, or the outside address exactly as it is named in Settings.`;
+      return refuse(403, "Muster answers only its own pages.", fix);
+    }
+    c.set("side", side);
+    return next();
   });
-  app.use(pageHeaders(site));
-  app.use("/api/*", async (c, next) => {
-    c.header("cache-control", "no-store");
-    if (c.req.path === "/api/health" || sameToken(bearerOf(c), engine.secret)) return next();
-    return refuse(401, "You are not signed in.", "Run `muster` for a fresh link.");
-  });
+  app.use((c, next) => pageHeaders(site, outsideAddress(engine))(c, next));
+  app.use("/api/*", apiGuard(engine, site));
   const limitedTo = (maxSize: number) =>
     bodyLimit({ maxSize, onError: () => refuse(413, `The request is larger than ${maxSize} bytes.`, "Send less.") });
   // Base64 takes a third more room.
@@ -95,7 +112,7 @@ export function ownerApp(engine: Engine, site: Site): Hono {
 }
 
 /** No other page may frame the dashboard and lure a click, and the dashboard talks to nobody else. */
-function pageHeaders({ port, framePort }: Site): ReturnType<typeof secureHeaders> {
+function pageHeaders({ port, framePort }: Site, outside: string | null): ReturnType<typeof secureHeaders> {
   return secureHeaders({
     strictTransportSecurity: false,
     xFrameOptions: "DENY",
@@ -105,7 +122,12 @@ function pageHeaders({ port, framePort }: Site): ReturnType<typeof secureHeaders
       styleSrc: ["'self'", "'unsafe-inline'"],
       imgSrc: ["'self'", "data:"],
       fontSrc: ["'self'", "data:"],
-      connectSrc: ["'self'", `ws://127.0.0.1:${port}`, `ws://localhost:${port}`],
+      connectSrc: [
+        "'self'",
+        `ws://127.0.0.1:${port}`,
+        `ws://localhost:${port}`,
+        ...(outside ? [outside.replace("http", "ws")] : []),
+      ],
       frameSrc: [`http://127.0.0.1:${framePort}`],
       frameAncestors: ["'none'"],
       baseUri: ["'none'"],

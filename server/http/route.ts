@@ -10,7 +10,7 @@ import { missingRepository } from "../workspace/repository";
 import { bodyOf } from "./errors";
 import type { Site } from "./site";
 
-/** `target` has the path's run and seat, and the request's idempotency key. */
+/** `target` has the path's run and seat, the request's idempotency key, and the device that sent it. */
 type Given<Input> = {
   engine: Engine;
   site: Site;
@@ -37,7 +37,7 @@ export function route<Input, Output>(
   line: Line,
   summary: string,
   { takes, gives }: { takes?: z.ZodType<Input>; gives: z.ZodType<Output> | "jsonl" | "octet-stream" },
-  handle: (given: Given<Input>) => NoInfer<Output> | Response | Promise<NoInfer<Output>>,
+  handle: (given: Given<Input>) => NoInfer<Output> | Response | Promise<NoInfer<Output> | Response>,
 ): Route {
   const [verb, path = ""] = line.split(" ");
   const method = verb === "GET" ? "get" : "post";
@@ -45,7 +45,8 @@ export function route<Input, Output>(
     const input = (method === "get" ? takes?.parse(c.req.query()) : takes && (await bodyOf(c, takes))) as Input;
     const param = (name: string): string => c.req.param(name) ?? "";
     const key = c.req.header("idempotency-key");
-    const target = { runId: param("run"), seat: param("seat"), command: key && `${OWNER}${c.req.path}/${key}` };
+    const command = key && `${OWNER}${c.req.path}/${key}`;
+    const target = { runId: param("run"), seat: param("seat"), command, device: c.get("device")?.name };
     try {
       const output = await handle({ engine, site, input, target, param, c });
       return output instanceof Response ? output : c.json(output as object);

@@ -81,7 +81,9 @@ export const RUN_VIEWS: Route[] = [
     "GET /runs/:run/file",
     "One file of a commit, a tree or the report",
     { takes: Artifact, gives: FileView },
-    ({ engine, site, target, input }) => fileView(engine, target.runId, input, `http://127.0.0.1:${site.framePort}`),
+    // A device cannot reach the previews' port, and an agent's HTML is never served from the dashboard's origin.
+    ({ engine, site, target, input }) =>
+      fileView(engine, target.runId, input, target.device ? null : `http://127.0.0.1:${site.framePort}`),
   ),
   route(
     "GET /runs/:run/download",

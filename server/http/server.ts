@@ -8,6 +8,7 @@ import type { AddressInfo } from "node:net";
 import { setFlagsFromString } from "node:v8";
 import { getRequestListener } from "@hono/node-server";
 import { messageOf, Problem } from "../core/errors";
+import { outsideAddress } from "../engine/devices";
 import { createEngine, type Engine } from "../engine/engine";
 import { forgeInterval, watchForges } from "../engine/forge/watching";
 import { isDigestAwaited, sendDailyDigests } from "../engine/morning/daily-digest";
@@ -61,7 +62,8 @@ export async function startServer(
   await importFiles(store, home);
   const engine = createEngine(home, store, ownerToken(home), workers);
   if (wasDamaged) await holdBatches(engine);
-  const dashboard = await listen(wanted ?? (transient ? 0 : undefined));
+  // The owner's proxy leads to the usual port.
+  const dashboard = await listen(wanted ?? (transient && !outsideAddress(engine) ? 0 : undefined));
   const { port } = dashboard.address() as AddressInfo;
   const frames = await listen(0);
   const { port: framePort } = frames.address() as AddressInfo;
@@ -73,7 +75,7 @@ export async function startServer(
   let browserExpectedUntil = 0;
   const inUse = (): boolean =>
     io.sockets.sockets.size > 0 ||
-    Date.now() < browserExpectedUntil ||
+    Date.now() < Math.max(browserExpectedUntil, site.pairing?.until ?? 0) ||
     engine.active.size > 0 ||
     isDigestAwaited(engine) ||
     forges.isNeeded() ||
@@ -84,6 +86,7 @@ export async function startServer(
     instance: randomUUID(),
     dir,
     codes: new Set(),
+    pairing: null,
     expectBrowser() {
       browserExpectedUntil = Date.now() + 2 * IDLE_MS;
     },
@@ -105,7 +108,7 @@ export async function startServer(
   });
   const io = serveSocket(engine, dashboard, port);
 
-  const stopBringing = bringBrowsers(home, io, port, engine.secret, () => newCode(site));
+  const stopBringing = bringBrowsers(engine, io, port, () => newCode(site));
   for (const left of [home.agentSocket, home.parts()]) rmSync(left, { recursive: true, force: true });
   const seats = createServer(getRequestListener(seatApp(engine).fetch)).listen(home.agentSocket);
   await once(seats, "listening");

@@ -1,4 +1,4 @@
-// Who may talk to the dashboard's port: only its own pages and the owner's command line.
+// The owner's token, and other secrets.
 import { randomBytes } from "node:crypto";
 import { writeFileSync } from "node:fs";
 import { z } from "zod";
@@ -20,10 +20,4 @@ export function ownerToken(home: Home): string {
   const token = kept ?? newSecret();
   if (!kept) writeFileSync(home.token, token, { mode: 0o600, flush: true });
   return token;
-}
-
-/** The Host check stops DNS rebinding. The Origin check stops other pages, those on other local ports included. */
-export function isOwnAddress(port: number, host: string | undefined, origin: string | undefined): boolean {
-  const ownHost = host === `127.0.0.1:${port}` || host === `localhost:${port}`;
-  return ownHost && (origin === undefined || origin === `http://${host}`);
 }

@@ -1,4 +1,5 @@
 // What the routes know of the server that they run in.
+import type { Device } from "../core/model/device";
 import { newSecret } from "./sign-in";
 
 export type Site = {
@@ -11,6 +12,8 @@ export type Site = {
   dir: string;
   /** Sign-in codes that have not been used. */
   codes: Set<string>;
+  /** The pairing code that has not been used, and the device that it makes. */
+  pairing: { code: string; until: number; device: Pick<Device, "id" | "name" | "rights"> } | null;
   /** Called when someone opens the dashboard through a server that is already running. */
   expectBrowser(): void;
   /** Ends a transient server that nobody uses, and says whether it will. */

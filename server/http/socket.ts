@@ -7,12 +7,13 @@ import { z } from "zod";
 import type { BrowserFrame, ClientEvents, ServerEvents, TerminalFrame } from "../core/api/inputs";
 import { LIMITS } from "../core/limits";
 import type { RunEvent } from "../core/model/event";
+import { noteUse } from "../engine/devices";
 import type { Engine } from "../engine/engine";
 import { findRun } from "../engine/engine";
 import { eventsAfter } from "../engine/runs/views";
-import { sameToken } from "../engine/seats/tokens";
 import { type Attachment, attachTerminal } from "../terminals/client";
-import { isOwnAddress } from "./sign-in";
+import { type Caller, findCaller, findSide } from "./callers";
+import { maySend } from "./device-rights";
 
 type Browser = Socket<ClientEvents, ServerEvents>;
 
@@ -27,30 +28,51 @@ const Size = z.object({ cols: z.int().min(2).max(500), rows: z.int().min(2).max(
 /** Bytes; more than an agent program draws for a keystroke. */
 const SHORT_FRAME = 4096;
 
-/** A socket that lets in only the dashboard's own page, signed in as the owner. */
-export function signedSocket(http: HttpServer, port: number, secret: string): Server<ClientEvents, ServerEvents> {
+/** As things stand now: a device may have been revoked, or given other rights, since it connected. */
+export function callerOf(engine: Engine, port: number, { handshake }: Pick<Socket, "handshake">): Caller | null {
+  return findCaller(
+    engine,
+    findSide(engine, port, handshake.headers),
+    Auth.safeParse(handshake.auth).data?.token ?? "",
+  );
+}
+
+/** A socket that lets in only the dashboard's own page, signed in as the owner or as a device. */
+export function signedSocket(engine: Engine, http: HttpServer, port: number): Server<ClientEvents, ServerEvents> {
   const io = new Server<ClientEvents, ServerEvents>(http, {
     transports: ["websocket"],
     serveClient: false,
     maxHttpBufferSize: LIMITS.request,
-    allowRequest: ({ headers }, answer) => answer(null, isOwnAddress(port, headers.host, headers.origin)),
+    allowRequest: ({ headers }, answer) => answer(null, findSide(engine, port, headers) !== null),
   });
-  io.use(({ handshake }, next) => {
-    const signedIn = sameToken(Auth.safeParse(handshake.auth).data?.token ?? "", secret);
-    next(signedIn ? undefined : new Error("unauthorized"));
+  return io.use((browser, next) => next(callerOf(engine, port, browser) ? undefined : new Error("unauthorized")));
+}
+
+export function serveSocket(engine: Engine, http: HttpServer, port: number): Server<ClientEvents, ServerEvents> {
+  const io = signedSocket(engine, http, port);
+  engine.events.on("grants", () => io.emit("grants"));
+  engine.events.on("queue", () => io.emit("queue"));
+  io.on("connection", (browser) => {
+    holdToRights(engine, port, browser);
+    followEvents(engine, browser);
+    serveTerminals(engine, browser);
+  });
+  engine.events.on("devices", () => {
+    for (const browser of io.sockets.sockets.values()) if (!callerOf(engine, port, browser)) browser.disconnect(true);
+    io.emit("devices");
   });
   return io;
 }
 
-export function serveSocket(engine: Engine, http: HttpServer, port: number): Server<ClientEvents, ServerEvents> {
-  const io = signedSocket(http, port, engine.secret);
-  engine.events.on("grants", () => io.emit("grants"));
-  engine.events.on("queue", () => io.emit("queue"));
-  io.on("connection", (browser) => {
-    followEvents(engine, browser);
-    serveTerminals(engine, browser);
+/** What a device may not send is dropped. */
+function holdToRights(engine: Engine, port: number, browser: Browser): void {
+  if (callerOf(engine, port, browser)?.device === null) return;
+  browser.use(([event], next) => {
+    const device = callerOf(engine, port, browser)?.device;
+    if (!device) return;
+    noteUse(engine, device);
+    if (maySend(device.rights, event)) next();
   });
-  return io;
 }
 
 /** What was missed is replayed first. */

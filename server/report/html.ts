@@ -129,7 +129,7 @@ ${section(
       c.seat,
       html`<code>${exact(headline(describeAction(c.action), 300))}</code>`,
       c.judgement.reason,
-      c.decider ? `${c.state} (${c.decider})` : c.state,
+      c.decider ? `${c.state} (${c.decider}${c.device ? `, from ${c.device}` : ""})` : c.state,
     ]),
   )}`,
 )}

@@ -113,7 +113,7 @@ export function reportPage(run: Run, calls: Call[], logName: (check: Check) => s
           inline(c.seat),
           inline(headline(describeAction(c.action), 200)),
           inline(c.judgement.reason),
-          c.decider ? `${c.state} (${c.decider})` : c.state,
+          c.decider ? `${c.state} (${c.decider}${c.device ? `, from ${c.device}` : ""})` : c.state,
         ]),
       ),
   ]);

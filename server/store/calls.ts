@@ -17,6 +17,7 @@ export function callRow(call: Call): { state: string; fingerprint: string; text:
     judgement.fingerprint,
     state,
     decider,
+    call.device,
     note && mask(note),
     result,
   ];

@@ -6,8 +6,9 @@ import { keyOf, readRow } from "./rows";
 
 type Table = "Briefing" | "Order" | "Schedule" | "Settings";
 
-/** The id of the one row of settings. */
+/** The ids of the two rows of settings. */
 export const OWNER_SETTINGS = "owner";
+export const OWNER_DEVICES = "devices";
 
 export function readDocument<Value>(tables: Tables, table: Table, id: string, schema: z.ZodType<Value>): Value | null {
   const row = tables.sql<{ data: string }>(`SELECT data FROM "${table}" WHERE id = ?`).get(id);

@@ -2,7 +2,7 @@
 
 import { useMutation } from "@tanstack/react-query";
 import clsx from "clsx";
-import { Binary, Download, File, FileWarning, ImageOff } from "lucide-react";
+import { Binary, Download, EyeOff, File, FileWarning, ImageOff } from "lucide-react";
 import { useMemo, useState } from "react";
 import { download, runPath } from "@/components/client/http";
 import { useFile } from "@/components/client/review-queries";
@@ -120,6 +120,14 @@ function Content({ run, file, line, view }: Props & { view: FileView }) {
     return (
       <Empty icon={File} title="An empty file">
         There is nothing in it.
+      </Empty>
+    );
+  }
+  if (previewed && kind === "html" && !url) {
+    return (
+      <Empty icon={EyeOff} title="No preview on this device">
+        An agent's page is shown only from an address of its own, on the computer that runs Muster. You can read its
+        source here.
       </Empty>
     );
   }

@@ -1,5 +1,7 @@
 // Above a terminal: the switch between seats, and the shown seat's mode.
+
 import { LayoutGrid, Pause, Play } from "lucide-react";
+import { useAccess } from "@/components/client/access";
 import { pushView } from "@/components/client/page-query";
 import { useCommand } from "@/components/client/queries";
 import { ALL_SEATS } from "@/components/client/urls";
@@ -16,6 +18,7 @@ export function SeatBar({ run, seat }: { run: Run; seat: Seat }) {
   const runUrl = useRunUrl(run.id);
   const setMode = useCommand<{ mode: Mode }>(run.id, "seats", seat.id, "mode");
   const hold = useCommand(run.id, "seats", seat.id, seat.paused ? "resume" : "pause");
+  const { isLimited } = useAccess();
   const urlOf = (id: string) => runUrl({ tab: "terminal", seat: id });
   const shown = shownSeats(run);
   const segments = run.seats
@@ -65,8 +68,12 @@ export function SeatBar({ run, seat }: { run: Run; seat: Seat }) {
         <Select
           small
           aria-label={`Mode of ${seat.id}`}
-          title="The gate enforces a new mode at once. The agent restarts when its turn ends, and keeps its conversation."
-          disabled={setMode.isPending}
+          title={
+            isLimited
+              ? "This device may not change an agent's mode."
+              : "The gate enforces a new mode at once. The agent restarts when its turn ends, and keeps its conversation."
+          }
+          disabled={setMode.isPending || isLimited}
           value={seat.mode}
           onChange={({ target }) => setMode.mutate({ mode: Mode.parse(target.value) })}
         >

@@ -2,6 +2,7 @@
 
 import clsx from "clsx";
 import { SquareTerminal } from "lucide-react";
+import { useAccess } from "@/components/client/access";
 import { useLive } from "@/components/client/live";
 import { Empty, Loading } from "@/components/ui/empty";
 import { Failure } from "@/components/ui/notice";
@@ -25,7 +26,8 @@ function SeatTerminal({ run, seat }: { run: Run; seat: Seat }) {
   const { disconnected } = useLive();
   const blank = status === "none" || status === "attaching";
   const last = seat.rest ? "Resting: its conversation resumes when it has work again" : "Last screen, read-only";
-  const hint = status === "ended" ? last : "Click to type · F6 leaves";
+  const typing = useAccess().isLimited ? "Read-only on this device" : "Click to type · F6 leaves";
+  const hint = status === "ended" ? last : typing;
   return (
     <>
       <section aria-label={`Terminal of ${seat.id}`} className="relative min-h-0 flex-1 bg-terminal">

@@ -22,7 +22,14 @@ export type Viewer = {
 
 export type Found = ISearchResultChangeEvent;
 
-type Options = { host: HTMLElement; socket: LiveSocket; runId: string; seat: string; onStatus(status: Status): void };
+type Options = {
+  host: HTMLElement;
+  socket: LiveSocket;
+  runId: string;
+  seat: string;
+  readOnly: boolean;
+  onStatus(status: Status): void;
+};
 
 /** Well below what the keeper sends before it waits for an acknowledgement. */
 const ACK_BYTES = 16 * 1024;
@@ -31,7 +38,7 @@ const INPUT_PIECES = /[\s\S]{1,16384}/gu;
 /** Ends an escape sequence in which the output was broken off; it would swallow the start of the next screen. */
 const CANCEL = "\x18";
 
-export function openViewer({ host, socket, runId, seat, onStatus }: Options): Viewer {
+export function openViewer({ host, socket, runId, seat, readOnly, onStatus }: Options): Viewer {
   let view = "";
   let position: TerminalAttach["from"];
   let status: Status = "attaching";
@@ -47,7 +54,7 @@ export function openViewer({ host, socket, runId, seat, onStatus }: Options): Vi
   ignoreDeviceQueries(term);
   const search = new SearchAddon();
   term.loadAddon(search);
-  const writable = () => status === "live" && socket.connected;
+  const writable = () => !readOnly && status === "live" && socket.connected;
   const sizing = keepSized(term, host, writable, () => socket.emit("terminal:resize", view, term.cols, term.rows));
 
   term.onData((text) => {
@@ -64,7 +71,7 @@ export function openViewer({ host, socket, runId, seat, onStatus }: Options): Vi
 
   function setStatus(next: Status): void {
     status = next;
-    term.options.disableStdin = next !== "live";
+    term.options.disableStdin = readOnly || next !== "live";
     onStatus(next);
   }
 

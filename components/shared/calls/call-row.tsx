@@ -34,13 +34,14 @@ export function CallRow({ runId, call, source }: { runId: string; call: Call; so
   );
 }
 
-function describeDecision({ state, decider }: Call): [Tone, string] {
+function describeDecision({ state, decider, device }: Call): [Tone, string] {
+  const who = device ? `from ${device}` : "by you";
   if (state === "waiting") return ["warn", "Waiting for you"];
   if (state === "withdrawn") return ["quiet", "Withdrawn"];
   if (state === "denied") {
     if (decider === "unattended") return ["bad", "Denied: run is unattended"];
-    return ["bad", decider === "owner" ? "Denied by you" : "Denied by policy"];
+    return ["bad", decider === "owner" ? `Denied ${who}` : "Denied by policy"];
   }
-  if (decider === "owner") return ["good", "Approved by you"];
+  if (decider === "owner") return ["good", `Approved ${who}`];
   return decider === "grant" ? ["good", "Allowed by a grant"] : ["quiet", "Allowed by policy"];
 }

@@ -43,6 +43,7 @@ export function Explanation({ runId, call, source }: { runId: string; call: Call
         {call.decider && (
           <Fact name="Decided by">
             {DECIDERS[call.decider]}
+            {call.device && `, from ${call.device}`}
             {call.decidedAt && <span className="text-muted"> · {new Date(call.decidedAt).toLocaleString()}</span>}
           </Fact>
         )}

@@ -1,5 +1,6 @@
 // A grant's expiry, its uses, and the button that revokes it.
 
+import { FullRights } from "@/components/client/access";
 import { useGrantCommand } from "@/components/client/queries";
 import { auditUrl } from "@/components/client/urls";
 import { AppLink } from "@/components/ui/app-link";
@@ -35,7 +36,7 @@ export function Uses({ grant: { id, kind, uses, usedAt } }: { grant: GrantView }
 export function RevokeButton({ id }: { id: string }) {
   const revoke = useGrantCommand(`/api/grants/${encodeURIComponent(id)}/revoke`);
   return (
-    <>
+    <FullRights>
       <Button small look="danger" className="ml-auto" disabled={revoke.isPending} onClick={() => revoke.mutate({})}>
         Revoke
       </Button>
@@ -44,6 +45,6 @@ export function RevokeButton({ id }: { id: string }) {
           <Failure error={revoke.error} />
         </div>
       )}
-    </>
+    </FullRights>
   );
 }

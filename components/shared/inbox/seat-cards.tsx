@@ -1,6 +1,7 @@
 // An agent that cannot go on, or has stopped short.
 
 import { CirclePause, SquareTerminal, TriangleAlert } from "lucide-react";
+import { useAccess } from "@/components/client/access";
 import { useCommand, useRun } from "@/components/client/queries";
 import { launchUrl, runUrl } from "@/components/client/urls";
 import { Button, ButtonLink } from "@/components/ui/button";
@@ -91,12 +92,13 @@ const DEBTS: Record<OwedWork, string> = {
 };
 
 export function StalledCard({ need: { runId, at, seat, owes, interrupted } }: CardProps<"stalled">) {
+  const { isLimited } = useAccess();
   const retry = useCommand(runId, "seats", seat, "retry");
   return (
     <Card icon={CirclePause} tone="warn" title={`${seat} ${interrupted ? "was interrupted" : "has stalled"}`} at={at}>
       <p className="text-muted">
         {interrupted
-          ? `It was interrupted in its terminal before ${DEBTS[owes]}. Type there, or have Muster prompt it.`
+          ? `It was interrupted in its terminal before ${DEBTS[owes]}. ${isLimited ? "Have" : "Type there, or have"} Muster prompt it.`
           : `It went idle without ${DEBTS[owes]}, despite reminders. Its terminal may show why.`}
       </p>
       <Actions>

@@ -1,7 +1,9 @@
 // Starts the demo, a rehearsal on a sample repository, and opens it.
+
 import { useMutation } from "@tanstack/react-query";
 import { Play } from "lucide-react";
 import { useRouter } from "next/navigation";
+import { FullRights } from "@/components/client/access";
 import { post } from "@/components/client/http";
 import { runUrl } from "@/components/client/urls";
 import { Button } from "@/components/ui/button";
@@ -14,11 +16,11 @@ export function DemoButton() {
     onSuccess: ({ id }) => router.push(runUrl(id)),
   });
   return (
-    <>
+    <FullRights>
       <Button disabled={demo.isPending || demo.isSuccess} onClick={() => demo.mutate()}>
         <Play aria-hidden /> Try the demo
       </Button>
       <Failure error={demo.error} />
-    </>
+    </FullRights>
   );
 }

@@ -244,6 +244,8 @@ export type ServerEvents = {
   grants: () => void;
   /** The queue, its caps or its schedules have changed. */
   queue: () => void;
+  /** The outside address or a paired device has changed. */
+  devices: () => void;
   /** The server is now on this port, where this code signs the page in. */
   moved: (to: { port: number; code: string }) => void;
   terminal: (view: string, frame: BrowserFrame) => void;

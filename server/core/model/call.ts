@@ -100,6 +100,8 @@ export const Call = z.object({
   judgement: Judgement,
   state: z.enum(["waiting", "allowed", "denied", "withdrawn"]),
   decider: z.enum(["policy", "grant", "owner", "unattended"]).nullable(),
+  /** The paired device on which the owner decided. */
+  device: z.string().optional(),
   /** The owner's words to the agent, with a denial. */
   note: z.string().nullable(),
   result: z.enum(["ok", "error"]).nullable(),

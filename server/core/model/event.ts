@@ -5,9 +5,9 @@ import { Call } from "./call";
 
 const id = z.string();
 
-/** `text` is one line for a person. */
+/** `text` is one line for a person. `device` names the paired device that the command came from. */
 function family<const Type extends string, Subject extends z.ZodRawShape>(types: Type[], subject: Subject) {
-  return z.object({ type: z.enum(types), text: z.string(), ...subject });
+  return z.object({ type: z.enum(types), text: z.string(), device: z.string().optional(), ...subject });
 }
 
 // biome-ignore format: a line for each type would hide the families

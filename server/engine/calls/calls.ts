@@ -104,6 +104,7 @@ export function decideCall(
     const call = {
       ...decidedCall(waiting, input.decision === "deny" ? "denied" : "allowed", "owner"),
       note: input.note || null,
+      ...(target.device && { device: target.device }),
     };
     const change = callRecorded(run, call);
     if (input.decision === "deny")

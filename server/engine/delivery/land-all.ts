@@ -11,15 +11,16 @@ import { openNeeds } from "../runs/lists";
 import { landingOf, landRun } from "./landing";
 import { type Candidate, type Failure, failureOf, proveTogether } from "./together";
 
-type Tally = { landed: string[]; left: Map<string, Failure & { commit: string }> };
+/** `device` is the paired device that asked. */
+type Tally = { landed: string[]; left: Map<string, Failure & { commit: string }>; device: string | undefined };
 
-export function landAll(engine: Engine, input: LandAllInput): Promise<LandedAll> {
+export function landAll(engine: Engine, input: LandAllInput, device?: string): Promise<LandedAll> {
   return exclusively(engine, "land all", async () => {
     const ready = openNeeds(engine)
       .filter(isReadyToLand)
       .map(({ runId, commit: head }) => ({ run: runId, commit: head }));
     const chosen = [...new Map((input.runs ?? ready).map((each) => [runOf(engine, each.run).id, each.commit]))];
-    const tally: Tally = { landed: [], left: new Map() };
+    const tally: Tally = { landed: [], left: new Map(), device };
     const targets = new Map<string, Candidate[]>();
     for (const [id, head] of chosen) {
       try {
@@ -83,7 +84,9 @@ async function landGroup(engine: Engine, group: Candidate[], tally: Tally): Prom
   for (const [index, candidate] of group.entries()) {
     const { run, landing } = candidate;
     const input = { commit: landing.commit, message: commitMessage(run) };
-    const refusal = await landRun(engine, { runId: run.id }, input, proof[index]).catch(failureOf);
+    const refusal = await landRun(engine, { runId: run.id, device: tally.device }, input, proof[index]).catch(
+      failureOf,
+    );
     if (!refusal) tally.landed.push(run.id);
     else {
       leave(candidate, refusal);

@@ -9,6 +9,7 @@ import { headline, plain } from "../../core/text";
 import { formatAmount } from "../../core/workflow/budget";
 import { needTitle } from "../../core/workflow/need-text";
 import { findEntry } from "../../store/entries";
+import { outsideAddress } from "../devices";
 import type { Engine } from "../engine";
 import { readSettings, writeSettings } from "../settings";
 import { chatMessage, maskedId, postToWebhook } from "../webhook";
@@ -32,26 +33,26 @@ export function isDigestAwaited(engine: Engine): boolean {
   return webhook !== null && digest !== null;
 }
 
-export async function sendDigest(engine: Engine, dashboard: string): Promise<void> {
-  await post(engine, await morningView(engine), dashboard);
+export async function sendDigest(engine: Engine, local: string): Promise<void> {
+  await post(engine, await morningView(engine), local);
 }
 
-async function post(engine: Engine, view: MorningView, dashboard: string): Promise<void> {
+async function post(engine: Engine, view: MorningView, local: string): Promise<void> {
   const { webhook } = readSettings(engine);
   if (!webhook) throw new Problem("No webhook is set.", "Set one in Settings.", "conflict");
-  const failure = await postToWebhook(webhook, payloadOf(engine, view, dashboard));
+  const failure = await postToWebhook(webhook, payloadOf(engine, view, outsideAddress(engine) ?? local));
   await writeSettings(engine, { failure });
   if (failure) throw new Problem(failure, "Check the address.", "conflict");
 }
 
 /** Gives the function that stops it. A digest that fell due while the machine slept is sent once it wakes, and an empty one never. */
-export function sendDailyDigests(engine: Engine, dashboard: string): () => void {
+export function sendDailyDigests(engine: Engine, local: string): () => void {
   async function look(): Promise<void> {
     const { webhook, digest, look: last } = readSettings(engine);
     if (!webhook || !digest || digest.next > now()) return;
     const [sent, seen] = [now(), sinceOf(last, Date.now())];
     const view = await morningView(engine, digest.sent && digest.sent > seen ? digest.sent : seen);
-    if (view.runs.length + view.refused.length > 0) await post(engine, view, dashboard);
+    if (view.runs.length + view.refused.length > 0) await post(engine, view, local);
     const latest = readSettings(engine).digest;
     await writeSettings(engine, { digest: latest && { ...latest, sent, next: nextDigest(latest) } });
   }

@@ -77,8 +77,13 @@ export async function readArtifact(
   return { bytes, content: bytes > LIMITS.preview ? null : await gitBytes(repo, name) };
 }
 
-/** `framed` is the origin from which HTML is served. */
-export async function fileView(engine: Engine, runId: string, file: Artifact, framed: string): Promise<FileView> {
+/** `framed` is the origin from which HTML is served, or null to give only its source. */
+export async function fileView(
+  engine: Engine,
+  runId: string,
+  file: Artifact,
+  framed: string | null,
+): Promise<FileView> {
   const { bytes, content } = await readArtifact(engine, runId, file);
   const extension = extensionOf(file.path);
   if (!content) return { kind: "too-large", bytes };
@@ -90,7 +95,7 @@ export async function fileView(engine: Engine, runId: string, file: Artifact, fr
     .map(encodeURIComponent)
     .join("/");
   const text = maskKnown(decodeText(content), secretsOf(runOf(engine, runId)));
-  return { kind, bytes, text, url: kind === "html" ? `${framed}/${address}` : undefined };
+  return { kind, bytes, text, url: kind === "html" && framed ? `${framed}/${address}` : undefined };
 }
 
 export async function fileBytes(engine: Engine, runId: string, file: Artifact): Promise<Buffer> {
