@@ -4,6 +4,7 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect } from "vitest";
+import { entryText } from "../server/core/api/conversation-text";
 import { drive, RUNTIMES } from "./support/driven";
 import { mcpServer, setUpAsUser, skill } from "./support/own-setup";
 import { kill, processesIn } from "./support/processes";
@@ -22,10 +23,22 @@ test.for(RUNTIMES.filter((name) => name !== "pi"))("%s allows, denies and asks",
   await denied.reply(agent.shell(`touch '${mark}'`));
   await agent.server.need(agent.id, "approval");
   expect(existsSync(mark)).toBe(false);
-  await agent.decide("once");
-  await agent.rest(await agent.asked());
+  await agent.decide("once", "Only-this-once");
+  const approved = await agent.asked();
+  expect(approved.body).toContain("Only-this-once");
+  await agent.rest(approved);
   expect(existsSync(mark)).toBe(true);
+  await expect.poll(() => conversationOf(agent)).toMatch(CONVERSATION);
 });
+
+/** What both tests of the gate leave in the conversation: each call as it was written, with its decision and result. */
+const CONVERSATION =
+  /\$ echo \$\(\(6 \* 7\)\)-allowed {2}\[Allowed by policy]\s+Result:\s+42-allowed.*id_rsa {2}\[Denied by policy].*\$ touch [^\n]*\[Approved by you]\s+Your note: Only-this-once.*builder said\s+Waiting\.$/s;
+
+async function conversationOf({ server, id }) {
+  const { entries } = await server.api(`/runs/${id}/seats/builder/conversation?full=true`);
+  return entries.map((entry) => entryText(entry, "builder")).join("\n");
+}
 
 // The full test is also one of the engine, so on the build's quick bundle of Pi it always runs.
 describe("the bundle of Pi", () => conforms("pi"));
@@ -65,9 +78,12 @@ function conforms(runtime) {
     request = await agent.asked();
     expect([existsSync(refused), request.body]).toEqual([false, expect.stringContaining("Keep it inside")]);
     await request.reply(agent.shell(`touch '${approved}'`));
-    await agent.decide("once");
-    const seat = await agent.rest(await agent.asked());
+    await agent.decide("once", "Only-this-once");
+    request = await agent.asked();
+    expect(request.body).toContain("Only-this-once");
+    const seat = await agent.rest(request);
     expect(existsSync(approved)).toBe(true);
+    await expect.poll(() => conversationOf(agent)).toMatch(CONVERSATION);
 
     expect(seat).toMatchObject({ turns: 6, tokens: 6300, cost: runtime === "codex" ? null : expect.closeTo(0.04, 1) });
     const results = (await agent.server.api(`/runs/${agent.id}/calls`)).map(({ result }) => result);

@@ -32,9 +32,9 @@ export function choicesFor(need: Need): Partial<Record<Verb, Choice>> {
   switch (need.kind) {
     case "approval": {
       const path = `calls/${part(need.call.id)}/decision`;
-      const allow = ({ remember, pattern, thisRun }: DecisionFlags): DecisionInput =>
-        remember ? { decision: "remember", pattern, scope: thisRun ? "run" : "project" } : { decision: "once" };
-      const args = `[--remember${need.call.judgement.offer ? " [--pattern]" : ""} [--this-run]]`;
+      const allow = ({ remember, pattern, thisRun, note }: DecisionFlags): DecisionInput =>
+        remember ? { decision: "remember", pattern, scope: thisRun ? "run" : "project", note } : { decision: "once", note };
+      const args = `[--remember${need.call.judgement.offer ? " [--pattern]" : ""} [--this-run]] ${NOTE}`;
       return {
         approve: { args, does: "allow the call", request: (said) => [path, allow(said)] },
         deny: { args: NOTE, does: "refuse the call", request: ({ note }) => [path, { decision: "deny", note }] },

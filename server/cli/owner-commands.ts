@@ -3,6 +3,7 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import type { AmendFlags } from "./amend";
 import type { DecideFlags } from "./decide";
 import { withPullRequestFlags } from "./forge-flags";
+import type { LogFlags } from "./log";
 import type { PullRequestFlags } from "./pull-request";
 import type { StatusFlags } from "./status";
 import type { SteerFlags } from "./steer";
@@ -12,6 +13,11 @@ type Given = string | undefined;
 function pageNumber(text: string): number {
   if (/^[1-9]\d{0,8}$/.test(text)) return Number(text);
   throw new InvalidArgumentError("Pages count from 1.");
+}
+
+function entryCount(text: string): number {
+  if (/^[1-9]\d{0,8}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("Give a whole number from 1.");
 }
 
 export function addOwnerCommands(program: Command): void {
@@ -30,6 +36,12 @@ export function addOwnerCommands(program: Command): void {
     .option("--dismiss", "show damage to stored data for the last time")
     .option("--page <number>", "show this page of the runs, 20 to a page; --json alone gives all", pageNumber)
     .action(async (run: Given, flags: StatusFlags) => (await import("./status")).status(run, flags));
+  command("log [run] [seat]", "print an agent's conversation: what it was told and said, its calls and its claims")
+    .option("--full", "print results, deliveries and long diffs too")
+    .option("--search <text>", "only the entries that hold this text")
+    .option("--last <number>", "only so many entries, from the end", entryCount)
+    .option("--follow", "go on printing until the run ends")
+    .action(async (run: Given, seat: Given, flags: LogFlags) => (await import("./log")).log(run, seat, flags));
   deciding("approve", "allow a call, accept a goal, plan or checks, or have an agent or task try again")
     .option("--remember", "allow this call from now on, for 30 days")
     .option("--pattern", "remember the offered pattern, and not only this exact call")

@@ -10,8 +10,9 @@ export function woken(): string {
   );
 }
 
-export function approvedMeanwhile({ action }: Call): string {
+export function approvedMeanwhile({ action, note }: Call): string {
   return signal("call-approved", `The owner has approved this call, which has not run yet: ${describeAction(action)}`, [
     "Make exactly the same call again. It will not ask a second time.",
+    ...(note ? [`Follow the owner's note: ${note}`] : []),
   ]);
 }

@@ -1,9 +1,9 @@
 // Signals about calls, claims, limits and crashes.
 
-import type { Call } from "../core/model/call";
+import { type Call, describeAction } from "../core/model/call";
 import type { Claim, Verdict } from "../core/model/evidence";
 import type { OwedWork, Run } from "../core/model/run";
-import { short } from "../core/text";
+import { headline, short } from "../core/text";
 import { attemptOfClaim } from "../core/workflow/attempts";
 import { roundsUsed } from "../core/workflow/rework";
 import { type NetworkLimit, networkRefused } from "./shell-signals";
@@ -24,6 +24,13 @@ export function callRefused({ state, decider, judgement, note }: Call): string {
   }
   const unattended = decider === "unattended" ? " That needs the owner's approval, and this run is unattended." : "";
   return signal("call-refused", `${judgement.reason}${unattended}`, [...judgement.fix, NO_DISGUISE]);
+}
+
+/** Empty if the owner gave no note. */
+export function approvedWithNote({ action, note }: Call): string {
+  if (!note) return "";
+  const cause = `The owner approved this call, with a note: ${headline(describeAction(action))}`;
+  return signal("call-approved", cause, [`Follow the owner's note: ${note}`]);
 }
 
 type Limit = "seconds" | "memory" | "processes" | "output";

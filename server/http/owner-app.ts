@@ -24,6 +24,7 @@ import { redeemPairing } from "./pairing";
 import { QUEUE_ROUTES } from "./queue-routes";
 import { type Route, route } from "./route";
 import { RUN_COMMANDS } from "./run-commands";
+import { CONVERSATION_ROUTES } from "./conversation-routes";
 import { RUN_VIEWS } from "./run-views";
 import type { Site } from "./site";
 
@@ -66,6 +67,7 @@ const OWNER_ROUTES: Route[] = [
   ...ATTACHMENT_ROUTES,
   ...INTAKE_ROUTES,
   ...RUN_VIEWS,
+  ...CONVERSATION_ROUTES,
   ...RUN_COMMANDS,
   ...FORGE_ROUTES,
   ...DEVICE_ROUTES,

@@ -10,6 +10,7 @@ import type { Agent } from "../core/model/team";
 import type { TeamTool } from "../core/model/tools";
 import type { Env } from "../system/environment";
 import type { ProgramLaunch } from "../terminals/wire";
+import type { Transcript } from "./transcript";
 
 export type SeatLaunch = {
   agent: Agent;
@@ -50,6 +51,8 @@ export type Runtime = {
   /** `listed` are the account's models, and null in a rehearsal. */
   knowsModel(model: string, listed: string[] | null): Promise<boolean>;
   program(launch: SeatLaunch): Promise<ProgramLaunch>;
+  /** Where the program records its conversation, and how to read that. */
+  transcript: Transcript;
   /** One of the program's calls, in Muster's neutral form. */
   action(tool: string, input: Input): Action;
   /** The input of a call that reads or writes files, with each of its paths passed through `move`. */
@@ -64,7 +67,14 @@ export type Runtime = {
 
 const Id = z.string().min(1).max(200);
 
-export const GateRequest = z.object({ id: Id, tool: z.string().max(200), input: z.record(z.string(), z.unknown()) });
+export const GateRequest = z.object({
+  id: Id,
+  tool: z.string().max(200),
+  input: z.record(z.string(), z.unknown()),
+  /** The id that the call has in the program's transcript, and the sub-agent that makes it. They only serve to show it. */
+  useId: z.string().optional().catch(undefined),
+  delegate: z.string().max(200).optional().catch(undefined),
+});
 export type GateRequest = z.infer<typeof GateRequest>;
 
 /**

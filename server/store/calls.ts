@@ -61,3 +61,21 @@ export async function searchCalls(
     return call ? { seq: Number(row.seq), runId: row.runId, ...call } : [];
   });
 }
+
+/** A seat's calls from the number `from` on, oldest first. */
+export function readSeatCalls(
+  store: Store,
+  { runId, seat }: { runId: string; seat: string },
+  from: number,
+  limit: number,
+): { seq: number; call: Call }[] {
+  return store
+    .sql<{ seq: number; id: string; data: string }>(
+      `SELECT seq, id, data FROM "Call" WHERE runId = ? AND seq >= ? AND instr(id, ?) = 1 ORDER BY seq LIMIT ?`,
+    )
+    .all(runId, from, `${seat}-`, limit)
+    .flatMap(({ seq, ...row }) => {
+      const call = readCall(store, { runId, ...row });
+      return call ? { seq, call } : [];
+    });
+}

@@ -91,18 +91,26 @@ export const Judgement = z.object({
 });
 export type Judgement = z.infer<typeof Judgement>;
 
+/** Some providers put kilobytes into an id. */
+export const USE_ID_LENGTH = 100;
+
 export const Call = z.object({
   id: z.string(),
   seat: z.string(),
   /** The runtime's own name for the tool. */
   tool: z.string(),
+  /** The call's id in the program's transcript, cut to `USE_ID_LENGTH`, and the sub-agent that made it. */
+  useId: z.string().optional(),
+  delegate: z.string().optional(),
+  /** What the agent said just before a call that asked. */
+  said: z.string().optional(),
   action: Action,
   judgement: Judgement,
   state: z.enum(["waiting", "allowed", "denied", "withdrawn"]),
   decider: z.enum(["policy", "grant", "owner", "unattended"]).nullable(),
   /** The paired device on which the owner decided. */
   device: z.string().optional(),
-  /** The owner's words to the agent, with a denial. */
+  /** The owner's words to the agent, with their decision. */
   note: z.string().nullable(),
   result: z.enum(["ok", "error"]).nullable(),
   /** The ref under which uncommitted work was saved before it ran. */

@@ -1,12 +1,13 @@
 // The record of a call: the owner's decision, its result, and how often it has failed.
 
 import type { z } from "zod";
+import { approvedWithNote } from "../../context/signals";
 import type { DecisionInput } from "../../core/api/inputs";
 import { Problem } from "../../core/errors";
 import { Action, type Call, CallAccess, describeAction } from "../../core/model/call";
 import { applyChange, type Change, mergePuts } from "../../core/model/change";
-import { byId, now } from "../../core/model/items";
-import type { Run } from "../../core/model/run";
+import { byId, newSignal, now } from "../../core/model/items";
+import type { Delivery, Run } from "../../core/model/run";
 import { headline } from "../../core/text";
 import { withOwnerRemark } from "../../core/workflow/owner-words";
 import { MAX_FAILURES } from "../../core/workflow/work";
@@ -26,7 +27,7 @@ export function callId(seat: string, id: string): string {
 /** What is stored has its secrets masked; what runs is the agent's own text. */
 export function newCall(
   run: Run,
-  made: Pick<Call, "id" | "seat" | "tool" | "action" | "judgement">,
+  made: Pick<Call, "id" | "seat" | "tool" | "action" | "judgement" | "useId" | "delegate" | "said">,
   secrets: string[],
 ): Call {
   const { reason, findings, access, decision, grants } = made.judgement;
@@ -106,10 +107,10 @@ export function decideCall(
       note: input.note || null,
       ...(target.device && { device: target.device }),
     };
-    const change = callRecorded(run, call);
-    if (input.decision === "deny")
-      return { ...change, facts: withOwnerRemark(run, `denying ${label(call.action)}`, input.note) };
-    if (input.decision === "once") return change;
+    const occasion = `${input.decision === "deny" ? "denying" : "approving"} ${label(call.action)}`;
+    const change = { ...callRecorded(run, call), facts: withOwnerRemark(run, occasion, input.note) };
+    if (input.decision === "deny") return change;
+    if (input.decision === "once") return { ...change, put: { ...change.put, deliveries: notesApart(run, [call]) } };
     if (input.pattern && !call.judgement.offer) {
       throw new Problem("No pattern is offered for this call.", "Remember the exact call instead.");
     }
@@ -118,10 +119,19 @@ export function decideCall(
     const twins = run.calls
       .filter((other) => other.id !== id && isCoveredBy(grant, other.judgement))
       .map((twin) =>
-        decidedCall({ ...twin, judgement: { ...twin.judgement, grants: [grant.id] } }, "allowed", "grant"),
+        decidedCall({ ...twin, note: call.note, judgement: { ...twin.judgement, grants: [grant.id] } }, "allowed", "grant"),
       );
-    return { ...change, put: { ...change.put, calls: [call, ...twins] }, grant, used: twins.map(() => grant.id) };
+    const calls = [call, ...twins];
+    const put = { ...change.put, calls, deliveries: notesApart(run, calls) };
+    return { ...change, put, grant, used: twins.map(() => grant.id) };
   });
+}
+
+/** An approval's note goes to the model with the call's result. A connection has no result, so its note is delivered. */
+function notesApart(run: Run, calls: Call[]): Delivery[] {
+  return calls
+    .filter(({ action, note, seat }) => action.kind === "connect" && note && !byId(run.seats, seat, "seat").rest)
+    .map((call) => newSignal(call.seat, "The owner's note with an approval", approvedWithNote(call)));
 }
 
 export async function recordResult(engine: Engine, target: SeatTarget, id: string, ok: boolean): Promise<void> {

@@ -2,10 +2,10 @@
 
 import { isDeepStrictEqual } from "node:util";
 import { looping, workOver } from "../../context/plan-signals";
-import { callRefused, limitReached } from "../../context/signals";
+import { approvedWithNote, callRefused, limitReached } from "../../context/signals";
 import { Problem } from "../../core/errors";
 import type { Action, Call, Judgement } from "../../core/model/call";
-import { describeAction } from "../../core/model/call";
+import { describeAction, USE_ID_LENGTH } from "../../core/model/call";
 import { applyChange, mergePuts } from "../../core/model/change";
 import type { NewEvent } from "../../core/model/event";
 import { assertRunning, byId, newSignal, now } from "../../core/model/items";
@@ -28,6 +28,7 @@ import { placeOf } from "../../workspace/run-place";
 import { secretsOf } from "../../workspace/sandbox/confine";
 import { baselineOf, saveWork } from "../../workspace/snapshot";
 import { openWorktree } from "../../workspace/worktrees";
+import { saidBefore } from "../conversation/said-before";
 import { commit, type Engine, runOf, type SeatTarget, until } from "../engine";
 import { newsFor } from "../seats/briefing";
 import { hasLostWorktree } from "../seats/recovery";
@@ -70,9 +71,12 @@ export async function gateCall(
   // A team tool's arguments are no part of its action, yet a corrected call is not the one that failed.
   const judgement = heldIfLooping(action.kind === "team" ? { ...judged, fingerprint: digest } : judged, seat);
   const secrets = secretsOf(run);
+  const origin = { useId: request.useId?.slice(0, USE_ID_LENGTH), delegate: request.delegate };
+  const asksOwner = judgement.decision === "ask" && !run.unattended;
+  const said = asksOwner ? await saidBefore(engine, target, origin, signal) : undefined;
   await commit(engine, { runId, command: `${runId}/call/${id}` }, (latest) => {
     assertRunning(latest);
-    const call = newCall(latest, { id, seat: seat.id, tool: request.tool, action, judgement }, secrets);
+    const call = newCall(latest, { id, seat: seat.id, tool: request.tool, action, judgement, ...origin, said }, secrets);
     const watched = watchLoop(latest, call, digest.slice(0, 8));
     const change = callMade(applyChange(latest, { put: watched }), call);
     return { ...change, put: mergePuts(watched, change.put ?? {}) };
@@ -160,7 +164,8 @@ async function letThrough(
   signal: AbortSignal,
 ): Promise<GateAnswer> {
   const { timeout } = toolRule(run.project.policy, call.tool, action);
-  const context = (await newsFor(engine, { runId: run.id, seat: seat.id }, call.id)) || undefined;
+  const news = await newsFor(engine, { runId: run.id, seat: seat.id }, call.id);
+  const context = [approvedWithNote(call), news].filter(Boolean).join("\n") || undefined;
   const { access } = call.judgement;
   takeTmp(engine, run, seat, access);
   if (action.kind === "read" || action.kind === "write") {

@@ -7,6 +7,7 @@ import { Problem } from "../../core/errors";
 import { bytesIn } from "../../system/disk";
 import { processesIn } from "../../system/process-tree";
 import { removeTree } from "../../system/remove";
+import { keepConversations } from "../conversation/copy";
 import { stopPreview } from "../delivery/preview";
 import { type Engine, exclusively, findRun, runOf } from "../engine";
 import { isUnsavable, removeSeatFiles } from "../seats/ending";
@@ -79,6 +80,7 @@ export function freeDisk(engine: Engine, runId: string): Promise<void> {
     }
     for (const seat of hasRepo ? run.seats : []) await removeSeatFiles(engine, run, seat);
     if (hasRepo) await releaseObjects(engine, run);
+    await keepConversations(engine, run.id);
     await removeTree(work);
     if (run.private) await removeTree(conversationsOf(engine.home, run.id));
   });

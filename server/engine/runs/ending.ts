@@ -19,6 +19,7 @@ import { deleteBranch } from "../../workspace/repository";
 import { processTreeOf } from "../../workspace/run-place";
 import { networkTreeOf } from "../../workspace/sandbox/namespaces";
 import { withdrawCalls } from "../calls/calls";
+import { keepConversations } from "../conversation/copy";
 import { stopPreview } from "../delivery/preview";
 import { writeReport } from "../delivery/report";
 import { catchUpBranch } from "../delivery/target";
@@ -66,6 +67,7 @@ export async function closeRun(engine: Engine, runId: string): Promise<void> {
   await Promise.all(run.seats.map(({ id }) => terminalGone(engine.home, { runId, seat: id })));
   await Promise.all(run.seats.map(({ id }) => endCommands(engine, run, id)));
   await commit(engine, { runId }, processesEnded);
+  await keepConversations(engine, runId);
   // No agent got as far as its kickoff, so there is no work to keep.
   if (!run.deliveries.some(({ state }) => state === "delivered") && run.claims.length === 0) {
     await freeDisk(engine, runId).catch(console.error);

@@ -17,6 +17,7 @@ import type { Inbox, SeatReport } from "../../runtimes/runtime";
 import { RUNTIMES } from "../../runtimes/runtimes";
 import { secretsOf } from "../../workspace/sandbox/confine";
 import { recordResult, withdrawCalls } from "../calls/calls";
+import { keepConversations } from "../conversation/copy";
 import { commit, type Engine, runOf, type SeatTarget, until } from "../engine";
 import { waitForPlace } from "../queue/caps";
 import { forgetWords } from "../runs/privacy";
@@ -73,6 +74,8 @@ export async function recordSeatReport(engine: Engine, target: SeatTarget, repor
     };
   });
   if (report.type === "usage") await forgetWords(engine, target.runId);
+  // Between turns a person may clear the conversation, and the program then starts another transcript.
+  if (report.type === "idle") void keepConversations(engine, target.runId, target.seat);
 }
 
 function stateAfter(

@@ -9,7 +9,9 @@ import type { GateAnswer, Inbox, SeatReport } from "../runtime";
 import type { SeatConnection } from "./connection";
 
 /** The input of a `PreToolUse` hook, which both programs spell alike. */
-export type ToolUse = { tool_name: string; tool_input: Record<string, unknown>; tool_use_id: string; cwd: string };
+export type ToolUse = { tool_name: string; tool_input: Record<string, unknown>; tool_use_id: string; cwd: string;
+/** Only in a sub-agent's call. */
+agent_id?: string; agent_type?: string };
 
 export type BridgedAgent = ReturnType<typeof bridgedAgent>;
 
@@ -43,7 +45,9 @@ export function bridgedAgent(muster: SeatConnection, interrupt?: () => Promise<u
     become,
     isWorking: (): boolean => state === "working",
 
-    async gate({ tool_name: tool, tool_input, tool_use_id, cwd }: ToolUse, gone: AbortSignal): Promise<GateAnswer> {
+    async gate(use: ToolUse, gone: AbortSignal): Promise<GateAnswer> {
+      const { tool_name: tool, tool_input, tool_use_id, cwd } = use;
+      const delegate = use.agent_id && (use.agent_type ?? use.agent_id);
       const id = randomUUID();
       const isElsewhere = cwd !== process.cwd();
       const moved = tool === "Bash" && isElsewhere ? { command: `cd ${shellQuote(cwd)} && ${tool_input.command}` } : {};
@@ -52,7 +56,7 @@ export function bridgedAgent(muster: SeatConnection, interrupt?: () => Promise<u
       waiting++;
       try {
         await muster.reported();
-        const answer = await muster.ask<GateAnswer>("gate", { id, tool, input }, gone);
+        const answer = await muster.ask<GateAnswer>("gate", { id, tool, input, useId: tool_use_id, delegate }, gone);
         if (answer.allow === true) allowed.set(tool_use_id, { id, cancelLimit: limit(answer.timeoutSeconds) });
         return answer;
       } finally {

@@ -23,7 +23,6 @@ type HookEvent = Partial<ToolUse> & {
   notification_type?: string;
   message?: string;
   source?: string;
-  agent_id?: string;
   background_tasks?: { type: string; status: string }[];
 };
 

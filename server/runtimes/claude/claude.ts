@@ -14,6 +14,7 @@ import { askProgram, versionOnPath, writeSeatFile } from "../program";
 import { messagesAnswer } from "../rehearsal/answers";
 import { asCommand, nextMove } from "../rehearsal/script";
 import type { Runtime, SeatLaunch } from "../runtime";
+import { transcript } from "./conversation";
 import { copyMemory } from "./memory";
 
 const INSTALL = "npm install -g @anthropic-ai/claude-code";
@@ -48,6 +49,7 @@ export const claude: Runtime = {
     /^(default|best|opusplan|claude-([\d-]+)?(fable|opus|sonnet|haiku)[\w.-]*)(\[1m\])?$/.test(model) ||
     MODELS.includes(model.toLowerCase().replace("[1m]", "")),
   program,
+  transcript,
   action,
   withPaths: (_tool, input, move) => {
     const key = PATH_KEYS.find((name) => typeof input[name] === "string");

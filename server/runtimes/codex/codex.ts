@@ -16,6 +16,7 @@ import { askBare, askProgram, versionOnPath, writeSeatFile } from "../program";
 import { responsesAnswer } from "../rehearsal/answers";
 import { asCommand, nextMove } from "../rehearsal/script";
 import type { Runtime, SeatLaunch } from "../runtime";
+import { transcript } from "./conversation";
 
 const INSTALL = "npm install -g @openai/codex";
 
@@ -39,6 +40,7 @@ export const codex: Runtime = {
     return known.length === 0 || known.includes(model);
   },
   program,
+  transcript,
   action,
   withPaths: (tool, input, move) =>
     tool === "apply_patch"

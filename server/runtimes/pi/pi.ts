@@ -13,6 +13,7 @@ import { chatAnswer } from "../rehearsal/answers";
 import { nextMove } from "../rehearsal/script";
 import type { Runtime, SeatLaunch } from "../runtime";
 import { aliasesAmong } from "./aliases";
+import { sessionFile, transcript } from "./conversation";
 import { bundled, locatePi } from "./locate";
 import { trustFlags } from "./trust";
 
@@ -38,6 +39,7 @@ export const pi: Runtime = {
       : /[/\d]/.test(name) || /sonnet|haiku|opus|flash|gpt|gemini/.test(name);
   },
   program,
+  transcript,
   action,
   withPaths(_tool, input, move) {
     const path = pathOf(String(input.path ?? "."));
@@ -68,7 +70,7 @@ async function program(launch: SeatLaunch): Promise<ProgramLaunch> {
     ...(model ? ["--model", model] : []),
     ...(agent.effort && !rehearsal ? ["--thinking", agent.effort === "max" ? "xhigh" : agent.effort] : []),
     ...["--append-system-prompt", join(state, "role.md")],
-    ...["--session", join(state, "session.jsonl")],
+    ...["--session", sessionFile(state)],
   ];
   return {
     file,

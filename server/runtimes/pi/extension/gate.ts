@@ -14,7 +14,8 @@ export function gateCalls(pi: ExtensionAPI, muster: SeatConnection): void {
   pi.on("tool_call", async ({ toolName, toolCallId, input }, context) => {
     const id = randomUUID();
     await muster.reported();
-    const answer = await muster.ask<GateAnswer>("gate", { id, tool: toolName, input }, context.signal);
+    const request = { id, tool: toolName, input, useId: toolCallId };
+    const answer = await muster.ask<GateAnswer>("gate", request, context.signal);
     if (answer.allow !== true) return { block: true, reason: answer.signal };
     const { command, timeoutSeconds: seconds } = answer;
     Object.assign(input, command ? { command } : answer.input);

@@ -1,0 +1,58 @@
+import { appendFileSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { expect } from "@playwright/test";
+import { drive } from "../support/driven";
+import { SUM, SUM_FIXED, fix, claim, pass, wait } from "../support/projects";
+import { button, expectAccessible, test } from "./test";
+const shot = async (page, name) => { for (const [w,h,s] of [[1280,800,"light"],[390,844,"dark"]]) { await page.setViewportSize({width:w,height:h}); await page.emulateMedia({colorScheme:s}); await page.waitForTimeout(500); await page.screenshot({path:`/tmp/talk/${name}-${w}.png`, fullPage: w<500}); } await page.setViewportSize({width:1280,height:800}); };
+async function sayAnd(r, text, tool, input, id) {
+  const chunk = (delta, finish=null) => `data: ${JSON.stringify({id:"x",choices:[{index:0,delta,finish_reason:finish}]})}\n\n`;
+  r.response.writeHead(200,{"content-type":"text/event-stream"}).end(chunk({role:"assistant",content:text})+chunk({tool_calls:[{index:0,id,type:"function",function:{name:tool,arguments:JSON.stringify(input)}}]})+chunk({}, "tool_calls")+"data: [DONE]\n\n");
+}
+test("look", async ({ page, world }) => {
+  const a = await drive(world, "pi", {files: {".muster/muster.yaml": "checks: {test: npm test}"}});
+  await sayAnd(await a.asked(), "I'll start by running the tests to see **what fails**.", "bash", {command:"npm test"}, "a1");
+  let r = await a.after(await a.asked(), {tool:"read", input:{path:"sum.js"}});
+  r = await a.after(r, a.shell("cat ~/.ssh/id_rsa"));
+  await sayAnd(r, "`sum` subtracts. Two things to do:\n\n1. fix the operator\n2. keep the export", "edit", {path:"sum.js", edits:[{oldText:"a - b", newText:"a + b"}]}, "a2");
+  await sayAnd(await a.asked(), "The fix is in. I want to push a backup branch before I claim, in case the worktree is cleaned up.", "bash", {command:"git push origin HEAD:refs/heads/backup"}, "a3");
+  await a.server.need(a.id, "approval");
+  await page.goto(await a.server.link(`/run/?id=${a.id}&tab=conversation`));
+  await expect(page.getByRole("log")).toContainText("Waiting for you");
+  await shot(page, "busy");
+  await expectAccessible(page);
+  console.log((await world.muster(["status"])).stdout);
+  console.log((await world.muster(["approve", "--note", "Only this branch"])).stdout);
+  r = await a.asked(); expect(r.body).toContain("Only this branch");
+  await page.getByLabel("Steer builder").fill("Mind the negative numbers too.");
+  await button(page, "Send").click();
+  r = await a.after(r, {tool:"claim", input:{summary:"Make sum add"}});
+  await page.getByRole("button", {name:/npm test/}).first().click();
+  await button(page, "Follow the end").click();
+  await expect(page.getByRole("log")).toContainText("test passed");
+  await shot(page, "claim");
+  const file = join(world.state,"private/seats",a.id,"builder/session.jsonl");
+  let s = ""; const t0 = Date.now();
+  for (let i=0;i<2500;i++){ const timestamp=new Date(t0).toISOString();
+    s+=JSON.stringify({type:"message",timestamp,message:{role:"assistant",content:[{type:"text",text:`Step ${i}: `+"some words here ".repeat(1+i%20)},{type:"toolCall",id:`b${i}`,name:"bash",arguments:{command:`grep -rn thing${i} src`}}]}})+"\n"+JSON.stringify({type:"message",timestamp,message:{role:"toolResult",toolCallId:`b${i}`,content:[{type:"text",text:`needle-${i}-x\n`+"src/a.js:1: const value = other\n".repeat(128)}],isError:false}})+"\n"; }
+  await page.goto("about:blank");
+  appendFileSync(file, s); console.log("MB", s.length/1e6);
+  const time = async (n,q) => { const t=performance.now(); const x=await a.server.api(`/runs/${a.id}/seats/builder/conversation?${q}`); console.log(n, Math.round(performance.now()-t), "ms", x.total, x.entries.length, JSON.stringify(x).length); return x; };
+  let worst=0, on=true; const ping=(async()=>{while(on){const t=performance.now(); await a.server.api("/health"); worst=Math.max(worst,performance.now()-t);}})();
+  const first = await time("first",""); on=false; await ping; console.log("worst",worst);
+  await time("again",""); await time("poll",`after=${first.cursor}`); await time("search","q=needle-77-x");
+  appendFileSync(file, JSON.stringify({type:"message",timestamp:new Date().toISOString(),message:{role:"assistant",content:[{type:"text",text:"The-last-word"}]}})+"\n");
+  await time("one new",`after=${first.cursor}`);
+  await page.goto(await a.server.link(`/run/?id=${a.id}&tab=messages`));
+  await page.getByRole("tabpanel").waitFor();
+  const t=performance.now(); await page.getByRole("tab",{name:"Conversation"}).click();
+  await expect(page.getByText("The-last-word")).toBeInViewport(); console.log("open", performance.now()-t, await page.locator("[data-index]").count(), readFileSync("/proc/loadavg","utf8"));
+  await page.getByRole("log").hover(); await page.mouse.wheel(0,-900);
+  await expect(button(page,"Follow the end")).toBeVisible();
+  await page.getByLabel("Search the conversation").fill("needle-77");
+  await page.getByRole("region",{name:"Matches"}).waitFor();
+  await page.screenshot({path:"/tmp/talk/search.png"});
+  await page.getByRole("region",{name:"Matches"}).getByRole("button").last().click();
+  await expect(page.getByText("grep -rn thing77 src")).toBeInViewport();
+  await page.waitForTimeout(500); await page.screenshot({path:"/tmp/talk/jump.png"});
+});
