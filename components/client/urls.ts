@@ -3,6 +3,7 @@ export const TABS = [
   "tasks",
   "attempts",
   "map",
+  "conversation",
   "terminal",
   "messages",
   "changes",

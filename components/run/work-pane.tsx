@@ -17,6 +17,7 @@ import { AttemptsTab } from "./attempts/attempts-tab";
 import { CallsTab } from "./calls/calls-tab";
 import { ChangesTab } from "./changes/changes-tab";
 import { ContextTab } from "./context/context-tab";
+import { ConversationTab } from "./conversation/conversation-tab";
 import { OutputTab } from "./evidence/output-tab";
 import { MapTab } from "./map/map-tab";
 import { MessagesTab } from "./messages/messages-tab";
@@ -29,6 +30,7 @@ const NAMES: Record<Tab, string> = {
   tasks: "Tasks",
   attempts: "Attempts",
   map: "Map",
+  conversation: "Conversation",
   terminal: "Terminal",
   messages: "Messages",
   changes: "Changes",
@@ -87,6 +89,7 @@ export function WorkPane({ run, view, seat }: { run: Run; view: View; seat: Seat
         {tab === "tasks" && <TasksTab run={run} selected={view.task} />}
         {tab === "attempts" && <AttemptsTab run={run} />}
         {tab === "map" && <MapTab run={run} />}
+        {tab === "conversation" && seat && <ConversationTab run={run} seat={seat} />}
         {tab === "terminal" && view.seat === ALL_SEATS && <TerminalGrid run={run} />}
         {tab === "terminal" && view.seat !== ALL_SEATS && seat && <TerminalTab run={run} seat={seat} />}
         {tab === "messages" && <MessagesTab run={run} />}

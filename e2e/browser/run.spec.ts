@@ -56,6 +56,16 @@ test("the agent gets what the owner types in its terminal, across a reload, and 
   await button(page, "Send reply").click();
   await expect(article(page, "Message from builder to you")).toContainText("Answered");
   await expect(article(page, "Message from you to builder").last()).toContainText("Delivered");
+
+  await openTab(page, "Conversation");
+  const conversation = page.getByRole("log", { name: "Conversation of builder" });
+  await expect(conversation).toContainText(/Typed in the terminal.*typed-before-and-after.*Heard you/);
+  await page.getByLabel("Steer builder").fill("and-the-zeros");
+  await button(page, "Send").click();
+  await expect(conversation.getByText("and-the-zeros")).toBeInViewport();
+  await page.getByLabel("Search the conversation").fill("SENT TO OWNER");
+  await page.getByRole("region", { name: "Matches" }).getByRole("button").click();
+  await expect(conversation.getByText("Sent to owner as")).toBeInViewport();
 });
 
 test("a paste that is larger than a request may be reaches the program whole", async ({ page, world }) => {

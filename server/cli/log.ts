@@ -26,9 +26,12 @@ export function log(givenRun: string | undefined, givenSeat: string | undefined,
 
     const others = shownSeats(run).filter(({ id, launches }) => id !== seat && launches > 0);
     if (!givenSeat && others.length > 0)
-      console.error(`This is the conversation of ${seat}. Name another after the run: ${others.map(({ id }) => id).join(", ")}`);
+      console.error(
+        `This is the conversation of ${seat}. Name another after the run: ${others.map(({ id }) => id).join(", ")}`,
+      );
     if (first.withheld) console.error(WITHHELD[first.withheld]);
-    if (first.entries.length === 0) console.error(flags.search ? "No entry holds that text." : `${seat} has no conversation yet.`);
+    if (first.entries.length === 0)
+      console.error(flags.search ? "No entry holds that text." : `${seat} has no conversation yet.`);
     const print = printer(seat);
     print(first.entries);
     for (let [after, isOver] = [first.cursor, !flags.follow || run.closed]; !isOver; ) {
@@ -41,7 +44,13 @@ export function log(givenRun: string | undefined, givenSeat: string | undefined,
   });
 }
 
-function read(server: Client, run: Run, seat: string, flags: LogFlags, part: Record<string, string>): Promise<Conversation> {
+function read(
+  server: Client,
+  run: Run,
+  seat: string,
+  flags: LogFlags,
+  part: Record<string, string>,
+): Promise<Conversation> {
   const query = new URLSearchParams({ q: flags.search ?? "", full: String(flags.full ?? false), ...part });
   return server.call(`/api/runs/${run.id}/seats/${encodeURIComponent(seat)}/conversation?${query}`);
 }
@@ -55,7 +64,7 @@ function printer(seat: string): (entries: ConversationEntry[]) => void {
       const before = printed.get(key) ?? printed.get(entry.id);
       printed.set(key, text);
       const time = new Date(entry.at).toTimeString().slice(0, 8);
-      if (text !== before) console.log(`${time}  ${text.replaceAll("\n", `\n${" ".repeat(10)}`)}`);
+      if (text !== before) console.log(`${time}  ${text.replace(/\n(?=.)/g, `\n${" ".repeat(10)}`)}`);
     }
   };
 }

@@ -33,7 +33,9 @@ export function choicesFor(need: Need): Partial<Record<Verb, Choice>> {
     case "approval": {
       const path = `calls/${part(need.call.id)}/decision`;
       const allow = ({ remember, pattern, thisRun, note }: DecisionFlags): DecisionInput =>
-        remember ? { decision: "remember", pattern, scope: thisRun ? "run" : "project", note } : { decision: "once", note };
+        remember
+          ? { decision: "remember", pattern, scope: thisRun ? "run" : "project", note }
+          : { decision: "once", note };
       const args = `[--remember${need.call.judgement.offer ? " [--pattern]" : ""} [--this-run]] ${NOTE}`;
       return {
         approve: { args, does: "allow the call", request: (said) => [path, allow(said)] },

@@ -20,7 +20,10 @@ export function reasonLine({ code, detail }: Reason): string {
 function linesOf(need: Need): Line[] {
   switch (need.kind) {
     case "approval":
-      return [need.call.said && `Before this, ${need.call.seat} said:\n${quoted(need.call.said)}`, ...callLines(need.call)];
+      return [
+        need.call.said && `Before this, ${need.call.seat} said:\n${quoted(need.call.said)}`,
+        ...callLines(need.call),
+      ];
     case "message":
     case "unanswered": {
       const { context, ask, blocker, evidence } = need.message;

@@ -12,6 +12,7 @@ import { installed, VERSION } from "../system/install";
 import { apiGuard, PAIR_FIX } from "./api-guard";
 import { ATTACHMENT_ROUTES } from "./attachment-routes";
 import { findSide } from "./callers";
+import { CONVERSATION_ROUTES } from "./conversation-routes";
 import { DEVICE_ROUTES } from "./device-routes";
 import { answerError, refuse } from "./errors";
 import { FACTORY_ROUTES } from "./factory-routes";
@@ -24,7 +25,6 @@ import { redeemPairing } from "./pairing";
 import { QUEUE_ROUTES } from "./queue-routes";
 import { type Route, route } from "./route";
 import { RUN_COMMANDS } from "./run-commands";
-import { CONVERSATION_ROUTES } from "./conversation-routes";
 import { RUN_VIEWS } from "./run-views";
 import type { Site } from "./site";
 

@@ -12,7 +12,9 @@ export async function* linesFrom(file: string, start: number): AsyncGenerator<{ 
   for await (const piece of createReadStream(file, { start, highWaterMark: PIECE_BYTES }) as AsyncIterable<Buffer>) {
     const whole = piece.lastIndexOf("\n") + 1;
     if (whole > 0) {
-      const lines = Buffer.concat([...begun, piece.subarray(0, whole)]).toString().split("\n");
+      const lines = Buffer.concat([...begun, piece.subarray(0, whole)])
+        .toString()
+        .split("\n");
       [begun, end] = [[], position + whole];
       yield { lines: lines.filter(Boolean), end };
     }

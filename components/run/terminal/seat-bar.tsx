@@ -1,6 +1,6 @@
-// Above a terminal: the switch between seats, and the shown seat's mode.
-
+// Above a terminal or a conversation: the switch between seats, and the shown seat's mode.
 import { LayoutGrid, Pause, Play } from "lucide-react";
+import type { ReactNode } from "react";
 import { useAccess } from "@/components/client/access";
 import { pushView } from "@/components/client/page-query";
 import { useCommand } from "@/components/client/queries";
@@ -14,35 +14,32 @@ import type { Run, Seat } from "@/server/core/model/run";
 import { Mode } from "@/server/core/model/team";
 import { modeObstacle, shownSeats } from "@/server/core/workflow/seats";
 
-export function SeatBar({ run, seat }: { run: Run; seat: Seat }) {
+type Props = { run: Run; seat: Seat; tab?: "terminal" | "conversation"; children?: ReactNode };
+
+export function SeatBar({ run, seat, tab = "terminal", children }: Props) {
   const runUrl = useRunUrl(run.id);
   const setMode = useCommand<{ mode: Mode }>(run.id, "seats", seat.id, "mode");
   const hold = useCommand(run.id, "seats", seat.id, seat.paused ? "resume" : "pause");
   const { isLimited } = useAccess();
-  const urlOf = (id: string) => runUrl({ tab: "terminal", seat: id });
+  const urlOf = (id: string) => runUrl({ tab, seat: id });
   const shown = shownSeats(run);
   const segments = run.seats
     .filter((each) => each === seat || (shown.includes(each) && !each.retired))
     .map(({ id }) => ({ href: urlOf(id), current: id === seat.id, label: id }));
+  const all = {
+    href: urlOf(ALL_SEATS),
+    current: false,
+    label: (
+      <>
+        <LayoutGrid aria-hidden className="size-3" /> All
+      </>
+    ),
+  };
   const retired = shown.filter((each) => each.retired && each !== seat);
   const modes = Mode.options.filter((mode) => modeObstacle(run, seat, mode) === null || mode === seat.mode);
   return (
     <div className="flex min-h-9 shrink-0 flex-wrap items-center gap-x-2 gap-y-1 border-b px-2.5 py-1">
-      <Segments
-        label="Seats"
-        segments={[
-          {
-            href: urlOf(ALL_SEATS),
-            current: false,
-            label: (
-              <>
-                <LayoutGrid aria-hidden className="size-3" /> All
-              </>
-            ),
-          },
-          ...segments,
-        ]}
-      />
+      <Segments label="Seats" segments={tab === "terminal" ? [all, ...segments] : segments} />
       {retired.length > 0 && (
         <Select
           small
@@ -59,12 +56,13 @@ export function SeatBar({ run, seat }: { run: Run; seat: Seat }) {
           ))}
         </Select>
       )}
+      {children}
       {!run.endedAt && !seat.retired && (
         <Button small className="ml-auto" disabled={hold.isPending} onClick={() => hold.mutate({})}>
           {seat.paused ? <Play aria-hidden /> : <Pause aria-hidden />} {seat.paused ? "Resume" : "Pause"} {seat.id}
         </Button>
       )}
-      {!run.endedAt && modes.length > 1 && (
+      {tab === "terminal" && !run.endedAt && modes.length > 1 && (
         <Select
           small
           aria-label={`Mode of ${seat.id}`}

@@ -3,7 +3,8 @@ import { ChevronRight } from "lucide-react";
 import { useState } from "react";
 import { Exact } from "@/components/ui/text";
 import { Ago } from "@/components/ui/time";
-import { Badge, type Tone } from "@/components/ui/tone";
+import { Badge } from "@/components/ui/tone";
+import { describeDecision } from "@/server/core/api/conversation-text";
 import { type Call, describeAction } from "@/server/core/model/call";
 import { headline } from "@/server/core/text";
 import { Explanation } from "./explanation";
@@ -32,16 +33,4 @@ export function CallRow({ runId, call, source }: { runId: string; call: Call; so
       </details>
     </li>
   );
-}
-
-function describeDecision({ state, decider, device }: Call): [Tone, string] {
-  const who = device ? `from ${device}` : "by you";
-  if (state === "waiting") return ["warn", "Waiting for you"];
-  if (state === "withdrawn") return ["quiet", "Withdrawn"];
-  if (state === "denied") {
-    if (decider === "unattended") return ["bad", "Denied: run is unattended"];
-    return ["bad", decider === "owner" ? `Denied ${who}` : "Denied by policy"];
-  }
-  if (decider === "owner") return ["good", `Approved ${who}`];
-  return decider === "grant" ? ["good", "Allowed by a grant"] : ["quiet", "Allowed by policy"];
 }

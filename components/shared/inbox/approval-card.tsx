@@ -6,13 +6,15 @@ import { useDecision, useRun } from "@/components/client/queries";
 import { Button } from "@/components/ui/button";
 import { Form, Input } from "@/components/ui/field";
 import { Failure } from "@/components/ui/notice";
+import { Ticked } from "@/components/ui/text";
+import { useDraft, whenSent } from "@/components/ui/use-draft";
 import type { DecisionInput } from "@/server/core/api/inputs";
 import { describeAccess, leavesSandbox } from "@/server/core/model/access-text";
 import type { Action, Call } from "@/server/core/model/call";
 import { plural } from "@/server/core/text";
 import { CallDetail, RiskBadge } from "../calls/call-detail";
 import { AccessNote, Reasons } from "../calls/judgement";
-import { Actions, Card, type CardProps } from "./card";
+import { Card, type CardProps } from "./card";
 import { DEFAULT_REMEMBER, RememberChoice } from "./remember-choice";
 import type { Group } from "./use-groups";
 
@@ -31,8 +33,9 @@ export function ApprovalCard({ need: { runId, at, call }, group }: CardProps<"ap
   const several = members.length > 1;
   const all = members.length === 2 ? "both" : "all";
   const decision = useDecision(runId);
-  const decide = (input: DecisionInput) => decision.mutate({ calls: open, input });
-  const [note, setNote] = useState("");
+  const [note, setNote, clearNote] = useDraft(`${runId}/calls/${call.id}`, "");
+  const decide = (input: DecisionInput) =>
+    whenSent(decision.mutateAsync({ calls: open, input: { ...input, note: note.trim() || undefined } }), clearNote);
   const [choice, setChoice] = useState(DEFAULT_REMEMBER);
   const { offer, risk } = call.judgement;
   const remember = { ...choice, pattern: choice.pattern && offer !== null };
@@ -63,12 +66,13 @@ export function ApprovalCard({ need: { runId, at, call }, group }: CardProps<"ap
               key={member.id}
               inert={member.gone}
               className={clsx(
-                "grid gap-x-3 sm:grid-cols-[7rem_minmax(0,1fr)]",
+                "grid gap-x-3 @lg:grid-cols-[7rem_minmax(0,1fr)]",
                 member.gone && "line-through opacity-40",
               )}
             >
-              <span className="wrap-anywhere font-medium text-xs sm:pt-2">{member.seat}</span>
+              <span className="wrap-anywhere font-medium text-xs @lg:pt-2">{member.seat}</span>
               <div className="flex min-w-0 flex-col gap-1.5">
+                <Said call={member} />
                 <CallDetail call={member} />
                 {!shared && <Grounds runId={runId} call={member} />}
               </div>
@@ -76,40 +80,61 @@ export function ApprovalCard({ need: { runId, at, call }, group }: CardProps<"ap
           ))}
         </ul>
       ) : (
-        <CallDetail call={call} />
+        <>
+          <Said call={call} />
+          <CallDetail call={call} />
+        </>
       )}
       {shared && <Grounds runId={runId} call={call} />}
-      <Actions>
-        <Button look="primary" hotkey="a" disabled={decision.isPending} onClick={() => decide({ decision: "once" })}>
+      <Form className="flex flex-wrap items-center gap-2" onSubmit={() => decide({ decision: "deny" })}>
+        <Input
+          aria-label="Note to the agent"
+          placeholder={`Note for ${several ? all : call.seat}, with either decision`}
+          className="@3xl:order-1 @3xl:flex-1 @max-3xl:basis-full"
+          value={note}
+          onChange={(event) => setNote(event.target.value)}
+        />
+        <Button
+          look="primary"
+          hotkey="a"
+          className="@max-md:grow"
+          disabled={decision.isPending}
+          onClick={() => decide({ decision: "once" })}
+        >
           {several ? `Approve ${all} once` : "Approve once"}
+        </Button>
+        <Button
+          type="submit"
+          look="danger"
+          hotkey="d"
+          className="@3xl:order-1 @max-md:grow"
+          disabled={decision.isPending}
+        >
+          {several ? `Deny ${all}` : "Deny"}
         </Button>
         <Button
           hotkey="m"
           aria-describedby={scope}
+          className="@max-md:basis-full"
           disabled={decision.isPending}
           onClick={() => decide({ decision: "remember", ...remember })}
         >
           Approve and remember
         </Button>
         <RememberChoice id={scope} offer={offer} several={several} value={remember} onChange={setChoice} />
-        <Form
-          className="flex min-w-64 flex-1 justify-end gap-2"
-          onSubmit={() => decide({ decision: "deny", note: note.trim() || undefined })}
-        >
-          <Input
-            aria-label="Note to the agent"
-            placeholder={`Note for ${several ? all : call.seat}, if you deny`}
-            className="flex-1 sm:max-w-96"
-            value={note}
-            onChange={(event) => setNote(event.target.value)}
-          />
-          <Button type="submit" look="danger" hotkey="d" disabled={decision.isPending}>
-            {several ? `Deny ${all}` : "Deny"}
-          </Button>
-        </Form>
-      </Actions>
+      </Form>
       <Failure error={decision.error} />
     </Card>
+  );
+}
+
+/** These are the agent's own words, which prove nothing about the call, so they are set apart from it. */
+function Said({ call: { said, seat } }: { call: Call }) {
+  if (!said) return null;
+  return (
+    <blockquote className="written border-l-2 pl-2.5 text-muted">
+      <span className="font-medium">{seat} said:</span> <Ticked text={said.replace(/\n\s*\n/g, "\n")} />
+    </blockquote>
   );
 }
 

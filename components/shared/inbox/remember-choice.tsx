@@ -31,7 +31,7 @@ export function RememberChoice({ id, offer, several, value, onChange }: Props) {
   return (
     <fieldset
       aria-label="What is remembered"
-      className="flex min-w-0 basis-full flex-wrap items-center gap-1.5 text-muted text-xs sm:order-last"
+      className="flex min-w-0 basis-full flex-wrap items-center gap-1.5 text-muted text-xs order-last"
     >
       Remember
       {offer ? (

@@ -11,14 +11,15 @@ export const WITHHELD: Record<NonNullable<Conversation["withheld"]>, string> = {
   gone: "The agent program's transcript is gone, and Muster has no copy of it. These are Muster's own records, without what the agent said or the results of its calls.",
 };
 
-export function describeDecision({ state, decider }: Pick<Call, "state" | "decider">): Standing {
+export function describeDecision({ state, decider, device }: Pick<Call, "state" | "decider" | "device">): Standing {
+  const who = device ? `from ${device}` : "by you";
   if (state === "waiting") return ["warn", "Waiting for you"];
   if (state === "withdrawn") return ["quiet", "Withdrawn"];
   if (state === "denied") {
     if (decider === "unattended") return ["bad", "Denied: run is unattended"];
-    return ["bad", decider === "owner" ? "Denied by you" : "Denied by policy"];
+    return ["bad", decider === "owner" ? `Denied ${who}` : "Denied by policy"];
   }
-  if (decider === "owner") return ["good", "Approved by you"];
+  if (decider === "owner") return ["good", `Approved ${who}`];
   return decider === "grant" ? ["good", "Allowed by a grant"] : ["quiet", "Allowed by policy"];
 }
 
@@ -83,5 +84,5 @@ export function entryText(entry: ConversationEntry, seat: string): string {
 }
 
 function indented(text: string): string {
-  return text.trimEnd().replace(/^/gm, "  ");
+  return text.trimEnd().replace(/^(?=.)/gm, "  ");
 }

@@ -24,17 +24,22 @@ export const ConversationEntry = z.object({
   queued: z.boolean().optional(),
   action: z.enum(["shell", "read", "write", "team", "connect", "other"]).optional(),
   /** The gate's record. A call that its program refused or handled by itself has none. */
-  decision: Call.pick({ id: true, state: true, decider: true, note: true, delegate: true })
+  decision: Call.pick({ id: true, state: true, decider: true, device: true, note: true, delegate: true })
     .extend({ reason: z.string() })
     .optional(),
   result: z.enum(["ok", "error"]).optional(),
   diff: Glimpse.optional(),
   /** `unproved` is a claim that was overtaken, or whose run ended, before its proof did. */
   claim: Claim.pick({ returnedBy: true, merged: true })
-    .extend({ phase: z.enum(["checking", "merging", "review", "refused", "proved", "unproved"]), proof: z.array(z.string()) })
+    .extend({
+      phase: z.enum(["checking", "merging", "review", "refused", "proved", "unproved"]),
+      proof: z.array(z.string()),
+    })
     .optional(),
   /** What is folded. `text` is sent only when it is asked for. */
-  parts: z.array(z.object({ label: z.string(), size: z.int(), isDiff: z.boolean().optional(), text: z.string().optional() })),
+  parts: z.array(
+    z.object({ label: z.string(), size: z.int(), isDiff: z.boolean().optional(), text: z.string().optional() }),
+  ),
   /** In a search, the words around the first match. */
   found: z.string().optional(),
 });

@@ -119,7 +119,11 @@ export function decideCall(
     const twins = run.calls
       .filter((other) => other.id !== id && isCoveredBy(grant, other.judgement))
       .map((twin) =>
-        decidedCall({ ...twin, note: call.note, judgement: { ...twin.judgement, grants: [grant.id] } }, "allowed", "grant"),
+        decidedCall(
+          { ...twin, note: call.note, judgement: { ...twin.judgement, grants: [grant.id] } },
+          "allowed",
+          "grant",
+        ),
       );
     const calls = [call, ...twins];
     const put = { ...change.put, calls, deliveries: notesApart(run, calls) };

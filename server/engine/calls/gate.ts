@@ -76,7 +76,11 @@ export async function gateCall(
   const said = asksOwner ? await saidBefore(engine, target, origin, signal) : undefined;
   await commit(engine, { runId, command: `${runId}/call/${id}` }, (latest) => {
     assertRunning(latest);
-    const call = newCall(latest, { id, seat: seat.id, tool: request.tool, action, judgement, ...origin, said }, secrets);
+    const call = newCall(
+      latest,
+      { id, seat: seat.id, tool: request.tool, action, judgement, ...origin, said },
+      secrets,
+    );
     const watched = watchLoop(latest, call, digest.slice(0, 8));
     const change = callMade(applyChange(latest, { put: watched }), call);
     return { ...change, put: mergePuts(watched, change.put ?? {}) };

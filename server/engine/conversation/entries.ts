@@ -39,7 +39,10 @@ export function entriesOf(sources: Sources): ConversationEntry[] {
     ...claims.map((claim) => claimEntry(sources, claim, claim === claims.at(-1))),
   ];
   return drafts
-    .sort((a, b) => Number(a.queued ?? 0) - Number(b.queued ?? 0) || (a.at === b.at ? a.place - b.place : a.at < b.at ? -1 : 1))
+    .sort(
+      (a, b) =>
+        Number(a.queued ?? 0) - Number(b.queued ?? 0) || (a.at === b.at ? a.place - b.place : a.at < b.at ? -1 : 1),
+    )
     .map(({ place: _, ...entry }, index) => ({ ...entry, index }));
 }
 
@@ -77,7 +80,11 @@ function deliveryEntry({ run, masked }: Sources, delivery: Delivery, place = 0, 
   return { ...common, kind: "told", text: headline(text, 200), parts: part("Text", masked(delivery.text)) };
 }
 
-function callEntry({ seat, masked }: Sources, { at, place, made, result, gate, script }: JoinedCall, claims: Claim[]): Draft {
+function callEntry(
+  { seat, masked }: Sources,
+  { at, place, made, result, gate, script }: JoinedCall,
+  claims: Claim[],
+): Draft {
   const action = gate?.action.kind ?? made?.action ?? "other";
   const asGated = gate && (!made || action === "write") ? describeAction(gate.action) : undefined;
   const written = made?.kind === "script" ? "script" : (asGated ?? made?.title ?? "");
@@ -97,7 +104,7 @@ function callEntry({ seat, masked }: Sources, { at, place, made, result, gate, s
     text: made?.kind === "call" && !isClaimed ? made.text : "",
     action,
     decision: gate && {
-      ...{ id: gate.id, state: gate.state, decider: gate.decider, delegate: gate.delegate },
+      ...{ id: gate.id, state: gate.state, decider: gate.decider, device: gate.device, delegate: gate.delegate },
       note: gate.note && masked(gate.note),
       reason: gate.state === "allowed" && gate.decider === "policy" ? "" : gate.judgement.reason,
     },
@@ -131,6 +138,11 @@ function claimEntry({ run, masked }: Sources, claim: Claim, isLatest: boolean): 
     ...{ id: `claim-${claim.id}`, place: Number.MAX_SAFE_INTEGER, at: claim.at, kind: "claim", parts: [] },
     title: short(claim.commit),
     text: masked(claim.summary),
-    claim: { phase: isOver ? "unproved" : phase, returnedBy: claim.returnedBy, merged: claim.merged, proof: proof.map(masked) },
+    claim: {
+      phase: isOver ? "unproved" : phase,
+      returnedBy: claim.returnedBy,
+      merged: claim.merged,
+      proof: proof.map(masked),
+    },
   };
 }

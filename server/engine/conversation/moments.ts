@@ -108,5 +108,6 @@ function diffOf(edit: Edit, secrets: string[]): string {
   const options = { context: 3, maxEditLength: MAX_EDITED_LINES };
   const patch = before && after && structuredPatch("", "", `${before}\n`, `${after}\n`, "", "", options);
   if (patch) return patch.hunks.map(({ lines }) => lines.join("\n")).join("\n@@\n");
-  return [before && before.replace(/^/gm, "-"), after && after.replace(/^/gm, "+")].filter(Boolean).join("\n");
+  const signed = (sign: string, text: string): string[] => (text ? text.split("\n").map((line) => sign + line) : []);
+  return [...signed("-", before), ...signed("+", after)].join("\n");
 }

@@ -65,7 +65,13 @@ async function refresh(engine: Engine, view: View, run: Run, id: string, { momen
     view.masked.set(text, shown);
     return shown;
   };
-  const entries = entriesOf({ run, seat: byId(run.seats, id, "seat"), moments, calls: [...view.calls.values()], masked });
+  const entries = entriesOf({
+    run,
+    seat: byId(run.seats, id, "seat"),
+    moments,
+    calls: [...view.calls.values()],
+    masked,
+  });
   const version = view.version + 1;
   const rows = entries.map((entry, index) => {
     const [digest, before] = [JSON.stringify(folded(entry)), view.rows[index]];
@@ -75,10 +81,15 @@ async function refresh(engine: Engine, view: View, run: Run, id: string, { momen
   Object.assign(view, { rows, run, moments: moments.length, version: hasChanged ? version : view.version });
 }
 
-function answer(view: View, { after = "", q, entry: only, last, full }: ConversationQuery): Omit<Conversation, "withheld"> {
+function answer(
+  view: View,
+  { after = "", q, entry: only, last, full }: ConversationQuery,
+): Omit<Conversation, "withheld"> {
   const [id, seen] = after.split(".");
   const since = (id === view.id && Number(seen)) || 0;
-  const wanted = view.rows.flatMap(({ entry, version }) => (version > since && entry.id === (only ?? entry.id) ? entry : []));
+  const wanted = view.rows.flatMap(({ entry, version }) =>
+    version > since && entry.id === (only ?? entry.id) ? entry : [],
+  );
   const matching = q ? search(wanted, q) : wanted;
   const entries = matching.slice(-(last ?? 0)).map((entry) => (full ? entry : folded(entry)));
   return { entries, total: view.rows.length, matches: matching.length, cursor: `${view.id}.${view.version}` };

@@ -9,9 +9,15 @@ import type { GateAnswer, Inbox, SeatReport } from "../runtime";
 import type { SeatConnection } from "./connection";
 
 /** The input of a `PreToolUse` hook, which both programs spell alike. */
-export type ToolUse = { tool_name: string; tool_input: Record<string, unknown>; tool_use_id: string; cwd: string;
-/** Only in a sub-agent's call. */
-agent_id?: string; agent_type?: string };
+export type ToolUse = {
+  tool_name: string;
+  tool_input: Record<string, unknown>;
+  tool_use_id: string;
+  cwd: string;
+  /** Only in a sub-agent's call. */
+  agent_id?: string;
+  agent_type?: string;
+};
 
 export type BridgedAgent = ReturnType<typeof bridgedAgent>;
 

@@ -59,7 +59,9 @@ function momentsOf({ type, payload }: Line): Moment[] {
       const input = JSON.parse(payload.arguments || "{}");
       if (name === "exec_command") return [{ kind: "call", id, tool: "Bash", input: { command: input.cmd } }];
       const tool = namespace?.startsWith("mcp__") ? `${namespace}__${name}` : name;
-      return [{ kind: "call", id, tool, input, delegate: name === "spawn_agent" ? (input.task_name ?? name) : undefined }];
+      return [
+        { kind: "call", id, tool, input, delegate: name === "spawn_agent" ? (input.task_name ?? name) : undefined },
+      ];
     }
     case "custom_tool_call": {
       const { call_id: id, name: tool, input: text } = payload;
@@ -104,7 +106,12 @@ function itemOf(item: Item): Moment[] {
     case "McpToolCall":
       return [
         { kind: "call", id, tool: `mcp__${item.server}__${item.tool}`, input: item.arguments ?? {} },
-        { kind: "result", id, text: item.error?.message ?? textOf(item.result?.content), ok: ok && !item.result?.isError },
+        {
+          kind: "result",
+          id,
+          text: item.error?.message ?? textOf(item.result?.content),
+          ok: ok && !item.result?.isError,
+        },
       ];
     default:
       return [];

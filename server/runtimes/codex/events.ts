@@ -56,7 +56,8 @@ export function reportEvents(
   });
   events.on("item/completed", ({ threadId, item }: { threadId: string; item: Item }) => {
     if (threadId === main && item.type === "agentMessage") said = item.text;
-    agent.finish(item.id, item.status === "completed");
+    // The start of a sub-agent has no status.
+    agent.finish(item.id, (item.status ?? "completed") === "completed");
   });
   events.on("account/rateLimits/updated", ({ rateLimits }: { rateLimits: { primary: Window; secondary: Window } }) => {
     const spent = [rateLimits.primary, rateLimits.secondary].flatMap((window) =>

@@ -43,7 +43,9 @@ function momentsOf(line: Line): Moment[] {
     case "assistant": {
       const moments = message.content.flatMap(blockOf);
       if (message.stopReason === "aborted") return [...moments, { kind: "interrupted", text: "" }];
-      return message.stopReason === "error" ? [...moments, { kind: "error", text: message.errorMessage ?? "" }] : moments;
+      return message.stopReason === "error"
+        ? [...moments, { kind: "error", text: message.errorMessage ?? "" }]
+        : moments;
     }
     default:
       return [];
