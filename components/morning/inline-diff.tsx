@@ -22,7 +22,7 @@ export function InlineDiff({ runId, commit }: { runId: string; commit: string })
   const files = useMemo(() => filesInPatch(data?.patch ?? ""), [data]);
   if (!data) return error ? <Failure error={error} retry={refetch} /> : <Loading what="the changes" />;
   return (
-    <div className="divide-y overflow-hidden rounded-md border text-xs">
+    <div className="divide-y overflow-hidden rounded-md border text-xs max-sm:-mx-4 max-sm:rounded-none max-sm:border-x-0">
       {files.map(({ path, change, rows, unfolded, binary }) => (
         <section key={path} aria-label={path}>
           <p className="flex gap-2 bg-page px-2.5 py-1.5">
@@ -41,8 +41,10 @@ export function InlineDiff({ runId, commit }: { runId: string; commit: string })
           {unfolded &&
             rows.map(({ kind, text, before, after }, index) => (
               <div key={index} className={clsx("flex font-mono", LOOKS[kind][1])}>
-                <span className="w-10 shrink-0 select-none text-right text-muted">{after ?? before}</span>
-                <span className="w-6 shrink-0 select-none text-center text-muted">{LOOKS[kind][0]}</span>
+                <span className="min-w-7 sm:min-w-10 shrink-0 select-none text-right text-muted">
+                  {after ?? before}
+                </span>
+                <span className="w-4 sm:w-6 shrink-0 select-none text-center text-muted">{LOOKS[kind][0]}</span>
                 <span className="written min-w-0 pr-2">
                   <Exact text={text} />
                 </span>

@@ -1,13 +1,11 @@
 // More for an ended run to do. Its agents go on with their conversations.
 
-import { useAccess } from "@/components/client/access";
 import type { Run } from "@/server/core/model/run";
 import { makesCommit } from "@/server/core/workflow/graph";
 import { NoteForm } from "../shared/decisions/note-form";
 
 export function FollowUp({ run }: { run: Run }) {
-  const { isLimited } = useAccess();
-  if (!run.endedAt || isLimited) return null;
+  if (!run.endedAt) return null;
   const what = !makesCommit(run)
     ? "Ask another question"
     : `Ask for more${run.landed ? ", on top of what landed" : ""}`;

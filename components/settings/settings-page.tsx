@@ -15,7 +15,7 @@ export function SettingsPage() {
   return (
     <Page
       title="Settings"
-      about="How Muster calls you back, and suggests. No call back holds a private run's words."
+      about="How Muster calls you back, lets your devices in, and suggests. No call back holds a private run's words."
       width="narrow"
     >
       <PageTitle page="Settings" />

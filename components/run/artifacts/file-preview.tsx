@@ -126,8 +126,8 @@ function Content({ run, file, line, view }: Props & { view: FileView }) {
   if (previewed && kind === "html" && !url) {
     return (
       <Empty icon={EyeOff} title="No preview on this device">
-        An agent's page is shown only from an address of its own, on the computer that runs Muster. You can read its
-        source here.
+        Muster shows HTML only from an address of its own, on the computer that it runs on. Here you can read the
+        source, or download it.
       </Empty>
     );
   }

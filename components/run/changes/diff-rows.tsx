@@ -106,8 +106,8 @@ const Line = memo(function Line({ row, place, pieces, draft, comment, tabStop }:
           className="-outline-offset-2 flex shrink-0 scroll-mt-10 select-none items-start text-right text-muted"
         >
           <span className="min-w-9 max-sm:hidden">{row.before}</span>
-          <span className="min-w-9">{row.after ?? <span className="sm:hidden">{row.before}</span>}</span>
-          <span className="relative w-6 text-center">
+          <span className="min-w-7 sm:min-w-9">{row.after ?? <span className="sm:hidden">{row.before}</span>}</span>
+          <span className="relative w-5 text-center sm:w-6">
             {SIGNS[row.kind]}
             <Plus
               aria-hidden

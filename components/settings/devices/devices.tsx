@@ -22,6 +22,7 @@ export function Devices() {
       {view ? (
         <div className="card divide-y">
           <AddressForm {...view} />
+          {view.address && <PairDevice key={view.address} devices={view.devices} />}
           {view.devices.length > 0 && (
             <ul aria-label="Devices" className="divide-y">
               {view.devices.map((device) => (
@@ -29,7 +30,6 @@ export function Devices() {
               ))}
             </ul>
           )}
-          {view.address && <PairDevice key={view.address} devices={view.devices} />}
         </div>
       ) : (
         <Awaited what="the devices" query={query} />

@@ -21,10 +21,9 @@ export function PairDevice({ devices }: { devices: Device[] }) {
   if (paired && paired.id !== usedId) setUsedId(paired.id);
   return (
     <>
-      {pair.data && pair.data.id !== usedId && <Code key={pair.data.id} {...pair.data} />}
       <Form
         aria-label="Pairing"
-        className="flex flex-wrap items-center justify-end gap-2 rounded-b-lg bg-page px-4 py-2.5"
+        className="flex flex-wrap items-center justify-end gap-2 bg-page last:rounded-b-lg px-4 py-2.5"
         onSubmit={() => pair.mutate({ name: name.trim() || undefined })}
       >
         <div role="status" className="mr-auto text-muted">
@@ -46,6 +45,7 @@ export function PairDevice({ devices }: { devices: Device[] }) {
         </Button>
         <Failure error={pair.error} />
       </Form>
+      {pair.data && pair.data.id !== usedId && <Code key={pair.data.id} {...pair.data} />}
     </>
   );
 }

@@ -9,7 +9,7 @@ export function ThisDevice() {
       <p className="wrap-anywhere font-medium">Paired as {device.name}</p>
       <p className="text-muted">
         {isLimited
-          ? "It can read, decide, answer and land. It cannot type in terminals, launch, queue, follow up or change settings and grants."
+          ? "It can read, decide, answer and land. It cannot type in terminals, launch, queue, or change settings and grants."
           : "It has full rights, but cannot pair or revoke devices."}{" "}
         You change its rights, or revoke it, in Settings on the computer that runs Muster.
       </p>
