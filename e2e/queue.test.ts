@@ -24,9 +24,10 @@ test("a queued run that waits gives up its place and its program, keeps its appr
   await agent.seat(({ rest }) => rest?.ended);
   expect(await server.need(id, "approval")).toEqual(need);
   await server.api("/caps", { restMinutes: 15 });
-  await agent.decide("once");
+  await agent.decide("once", "Only-that-branch");
   const woken = await agent.asked();
-  expect(woken.body).toContain("The owner has approved this call");
+  expect(woken.body).toMatch(/The owner has approved this call.*Only-that-branch/s);
+  expect((await server.api(`/runs/${id}`)).run.remarks).toMatchObject([{ text: "Only-that-branch" }]);
   expect(world.git(remote, "branch")).toBe("");
   const pushed = await agent.after(woken, push);
   expect(world.git(remote, "branch")).toContain("backup");

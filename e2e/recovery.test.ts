@@ -176,6 +176,10 @@ test("a private run keeps the hash and the references of a message, and none of 
   await server.until(id, ({ seats }) => seats[0].state === "idle");
   await server.api(`/runs/${id}/messages`, { to: "builder", context: "No, hush-two", replyTo: message.id });
   const call = await heldAt(server, id, "one");
+  const conversation = await server.api(`/runs/${id}/seats/builder/conversation?full=true`);
+  expect(conversation.withheld).toBe("private");
+  expect(conversation.entries.at(-1).decision.state).toBe("waiting");
+  expect(JSON.stringify(conversation)).not.toContain("hush-");
   await expect.poll(holders).toEqual([`private/seats/${id}/builder/session.jsonl`]);
   await server.api(`/runs/${id}/calls/${call.id}/decision`, { decision: "deny" });
 

@@ -36,6 +36,13 @@ for (const runtime of RUNTIMES.filter((name) => name !== "pi"))
     expect(world.git(repo, "show", `${run.branch}:a b/c.txt`)).toBe("'$x'");
     const ends = traced(run.report, "call").map(({ state, result }) => result ?? state);
     expect(ends.join(" ")).toBe("error ok ok ok ok ok ok denied ok");
+
+    // Landing removes the throw-away home, and with it the program's transcript.
+    await world.muster(["land", run.run]);
+    expect(existsSync(join(world.state, "work", run.run))).toBe(false);
+    expect((await world.muster(["log", run.run, "builder", "--full"])).stdout).toMatch(
+      /\$ npm test {2}\[Allowed by policy, failed]\s+Result:.*\[Sent back by the checks].*\[Proved]/s,
+    );
   });
 
 for (const runtime of RUNTIMES)

@@ -44,6 +44,13 @@ test("agents that the first release started go on after an upgrade, and all thei
     expect(await server.need(id, "finished")).toMatchObject({ outcome: "ship" });
     expect(Math.max(...(await server.ended(id)).seats.map(({ launches }) => launches))).toBe(1);
   }
+  for (const id of ids.waiting)
+    expect((await server.api(`/runs/${id}/seats/builder/conversation`)).entries).toContainEqual(
+      expect.objectContaining({
+        decision: expect.objectContaining({ state: "denied" }),
+        parts: [expect.objectContaining({ label: "Result" })],
+      }),
+    );
   const secondRow = async () => (await server.api(`/batches/${ids.batch}`)).rows[1];
   await expect.poll(secondRow).toMatchObject({ state: "running" });
 

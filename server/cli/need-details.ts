@@ -20,10 +20,7 @@ export function reasonLine({ code, detail }: Reason): string {
 function linesOf(need: Need): Line[] {
   switch (need.kind) {
     case "approval":
-      return [
-        need.call.said && `Before this, ${need.call.seat} said:\n${quoted(need.call.said)}`,
-        ...callLines(need.call),
-      ];
+      return [...callLines(need.call), need.call.said && `Just before it, the agent said:\n${quoted(need.call.said)}`];
     case "message":
     case "unanswered": {
       const { context, ask, blocker, evidence } = need.message;

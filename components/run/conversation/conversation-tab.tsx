@@ -30,7 +30,7 @@ function SeatConversation({ run, seat }: { run: Run; seat: Seat }) {
     setTyped("");
   };
   return (
-    <div className="@container flex min-h-0 flex-1 flex-col">
+    <div className="flex min-h-0 flex-1 flex-col">
       <SeatBar run={run} seat={seat} tab="conversation">
         <Input
           type="search"

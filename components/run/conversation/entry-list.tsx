@@ -22,6 +22,8 @@ export function EntryList({ run, seat, entries, chosen }: Props) {
   const lastTop = useRef(0);
   const [start] = useState(() => entries.findIndex(({ id }) => id === chosen));
   const [follows, setFollows] = useState(start < 0);
+  // Scrolling to a chosen entry may reach the end, which must not count as the reader's wish to follow it.
+  const hasMoved = useRef(start < 0);
   const [open, setOpen] = useState(() => new Set(chosen ? [chosen] : []));
   const list = useVirtualizer({
     count: entries.length,
@@ -51,9 +53,12 @@ export function EntryList({ run, seat, entries, chosen }: Props) {
   }, [follows]);
 
   const onScroll = ({ currentTarget: { scrollTop, scrollHeight, clientHeight } }: UIEvent<HTMLElement>) => {
-    if (scrollHeight - scrollTop - clientHeight <= NEAR_END) setFollows(true);
+    if (scrollHeight - scrollTop - clientHeight <= NEAR_END) setFollows((now) => now || hasMoved.current);
     else if (scrollTop < lastTop.current) setFollows(false);
     lastTop.current = scrollTop;
+  };
+  const move = () => {
+    hasMoved.current = true;
   };
   const toggle = useCallback((id: string) => {
     setFollows(false);
@@ -71,6 +76,9 @@ export function EntryList({ run, seat, entries, chosen }: Props) {
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
         tabIndex={0}
         onScroll={onScroll}
+        onWheel={move}
+        onPointerDown={move}
+        onKeyDown={move}
         className="-outline-offset-2 absolute inset-0 overflow-y-auto [overflow-anchor:none]"
       >
         <div className="mx-auto max-w-4xl">

@@ -102,7 +102,7 @@ function Line({ runId, seat, entry, open, onToggle }: Props) {
           aria-hidden
           className={clsx("mt-[3px] size-3.5 shrink-0", kind === "error" ? "text-bad" : "text-muted")}
         />
-        <span className="flex min-w-0 flex-1 flex-wrap items-start gap-x-2">
+        <span className="flex min-w-0 flex-1 flex-wrap items-start gap-x-2 gap-y-0.5">
           {kind === "call" ? (
             <code className={clsx("written min-w-0 grow basis-40 py-px text-xs", !open && "line-clamp-2")}>
               <Exact text={title} />
@@ -112,15 +112,17 @@ function Line({ runId, seat, entry, open, onToggle }: Props) {
               <Ticked text={headingOf(entry, seat)} />
             </span>
           )}
-          {decision?.delegate && <Badge>Sub-agent {decision.delegate}</Badge>}
-          {queued && <Badge>Not delivered yet</Badge>}
-          {result === "error" && <Badge tone="bad">Failed</Badge>}
-          {isUsual && (
-            <span title={decided} className="py-px text-muted text-xs">
-              Allowed
-            </span>
-          )}
-          {decided && !isUsual && <Badge tone={tone}>{decided}</Badge>}
+          <span className="flex flex-wrap gap-x-2 gap-y-0.5 empty:hidden">
+            {decision?.delegate && <Badge>Sub-agent {decision.delegate}</Badge>}
+            {queued && <Badge>Not delivered yet</Badge>}
+            {result === "error" && <Badge tone="bad">Failed</Badge>}
+            {isUsual && (
+              <span title={decided} className="py-px text-muted text-xs">
+                Allowed
+              </span>
+            )}
+            {decided && !isUsual && <Badge tone={tone}>{decided}</Badge>}
+          </span>
         </span>
         <ChevronRight
           aria-hidden

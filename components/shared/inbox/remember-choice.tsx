@@ -69,7 +69,7 @@ export function RememberChoice({ id, offer, several, value, onChange }: Props) {
         ))}
         <option value="">until revoked</option>
       </Select>
-      <p id={id} className="written sm:pl-1">
+      <p id={id} className="written @3xl:pl-1">
         {offer && value.pattern ? (
           <Ticked exact text={`Covers ${describeCovers(offer)}.`} />
         ) : (

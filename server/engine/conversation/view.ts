@@ -11,7 +11,7 @@ import { type Copy, updateCopy } from "./copy";
 import { entriesOf } from "./entries";
 import { KEPT, shownText } from "./moments";
 
-/** Calls that are read from the store before other work gets a turn. */
+/** Calls that are read, or entries that are compared, before other work gets a turn. */
 const PAGE = 250;
 /** So many of the latest calls are read again, since their results may have come. */
 const RECENT_CALLS = 50;
@@ -72,13 +72,15 @@ async function refresh(engine: Engine, view: View, run: Run, id: string, { momen
     calls: [...view.calls.values()],
     masked,
   });
-  const version = view.version + 1;
-  const rows = entries.map((entry, index) => {
-    const [digest, before] = [JSON.stringify(folded(entry)), view.rows[index]];
-    return { entry, digest, version: before?.digest === digest ? before.version : version };
-  });
+  const [version, count] = [view.version + 1, moments.length];
+  const rows: Row[] = [];
+  for (const entry of entries) {
+    if (entry.index % PAGE === PAGE - 1) await nextTurn();
+    const [digest, before] = [JSON.stringify(folded(entry)), view.rows[entry.index]];
+    rows.push({ entry, digest, version: before?.digest === digest ? before.version : version });
+  }
   const hasChanged = rows.length !== view.rows.length || rows.some((row) => row.version === version);
-  Object.assign(view, { rows, run, moments: moments.length, version: hasChanged ? version : view.version });
+  Object.assign(view, { rows, run, moments: count, version: hasChanged ? version : view.version });
 }
 
 function answer(
