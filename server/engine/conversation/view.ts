@@ -39,7 +39,7 @@ export function conversationOf(engine: Engine, target: SeatTarget, query: Conver
   const seat = byId(runOf(engine, target.runId).seats, target.seat, "seat");
   return exclusively(engine, `${target.runId}/conversation/${seat.id}`, async () => {
     const copy = await updateCopy(engine, target);
-    const view = views.get(copy) ?? { id: newId(), version: 0, rows: [], calls: new Map(), masked: new Map() };
+    const view: View = views.get(copy) ?? { id: newId(), version: 0, rows: [], calls: new Map(), masked: new Map() };
     views.set(copy, view);
     const run = runOf(engine, target.runId);
     if (view.run !== run || view.moments !== copy.moments.length) await refresh(engine, view, run, seat.id, copy);
