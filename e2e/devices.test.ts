@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { createServer, request as plainRequest } from "node:http";
 import { request as secureRequest } from "node:https";
 import { join } from "node:path";
@@ -97,8 +97,16 @@ test("a device gets in by a fresh code at the named address, and stays in until 
   expect(await closed).toBe("io server disconnect");
   await server.api("/devices/address", { address: nginx.origin });
 
+  // A server on another port tells open pages where it is, with a sign-in code, which no device may get.
+  await at(token).connect();
+  await expect.poll(() => existsSync(join(world.state, "private/browsers"))).toBe(true);
   server.child.kill("SIGKILL");
   await server.child;
+  const moved = await world.serve();
+  const stray = io(server.origin, { transports: ["websocket"], auth: { token }, reconnection: false, forceNew: true });
+  const first = Promise.race(["moved", "disconnect", "connect_error"].map((event) => heard(stray, event)));
+  expect(await first).toBe("io server disconnect");
+  await moved.close();
   const next = await world.serve(["--port", server.port]);
   expect((await at(token).ask("/api/home")).status).toBe(200);
   const left = JSON.parse((await world.muster(["devices", "revoke", "SOFA", "--json"])).stdout).devices;
