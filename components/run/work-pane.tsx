@@ -57,7 +57,7 @@ export function WorkPane({ run, view, seat }: { run: Run; view: View; seat: Seat
         role="tablist"
         aria-label="Work"
         onKeyDown={moveFocus}
-        className="relative flex h-10 shrink-0 overflow-x-auto border-b pr-10 pl-2"
+        className="relative flex h-10 shrink-0 overflow-x-auto px-2 [scrollbar-width:none] lg:mr-9"
       >
         {TABS.filter((name) => tab === name || (offered[name] ?? true)).map((name) => (
           <AppLink
@@ -81,11 +81,11 @@ export function WorkPane({ run, view, seat }: { run: Run; view: View; seat: Seat
         href={runUrl(run.id, { ...Object.fromEntries(params), ...view, wide: view.wide ? undefined : "1" })}
         aria-label={view.wide ? "Show the side panes" : "Enlarge"}
         title={view.wide ? "Show the side panes" : "Enlarge"}
-        className="absolute top-2 right-2 bg-surface max-lg:hidden"
+        className="absolute top-2 right-2 max-lg:hidden"
       >
         {view.wide ? <Minimize2 aria-hidden /> : <Maximize2 aria-hidden />}
       </ButtonLink>
-      <div role="tabpanel" aria-label={NAMES[tab]} className="flex min-h-0 flex-1 flex-col">
+      <div role="tabpanel" aria-label={NAMES[tab]} className="-mt-px flex min-h-0 flex-1 flex-col border-t">
         {tab === "tasks" && <TasksTab run={run} selected={view.task} />}
         {tab === "attempts" && <AttemptsTab run={run} />}
         {tab === "map" && <MapTab run={run} />}

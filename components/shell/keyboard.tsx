@@ -27,7 +27,7 @@ export function Keyboard() {
       if (event.key !== "n") return;
       // The goal may have the focus before this key has been typed.
       event.preventDefault();
-      if (!location.pathname.startsWith("/launch")) go(launchUrl({ repo }));
+      go(launchUrl({ repo }));
     };
     document.addEventListener("keydown", listen);
     return () => document.removeEventListener("keydown", listen);

@@ -62,6 +62,13 @@ test("a shipped run is saved as a factory, run with other inputs, and run as a b
     await expect(status).toContainText("Held back 0 of 2 rows shipped, and 1 failed");
     await expect(page.getByRole("rowgroup", { name: "Stage 2" })).toContainText("Waiting");
     await expectAccessible(page);
+    await page.getByRole("link", { name: "Needs you" }).click();
+    await expect(page.getByText("The batch of rows.csv for boxes is held back.")).toBeVisible();
+    await page.keyboard.press("ControlOrMeta+k");
+    await page.getByRole("combobox", { name: "Jump to" }).fill("boxes");
+    await expect(page.getByRole("option", { name: "boxes Factory" })).toBeVisible();
+    await page.getByRole("option", { name: /^rows\.csv/ }).click();
+    await expect(status).toBeVisible();
     const file = join(repo, ".muster/factories/boxes/factory.yaml");
     writeFileSync(file, readFileSync(file, "utf8").replaceAll("count", "size"));
     await page.reload();

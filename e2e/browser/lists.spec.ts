@@ -25,8 +25,15 @@ test("Home shows the runs a page at a time, while needs, the palette and the aud
   await pager.getByRole("link", { name: "Newer" }).click();
   await expect(goals.first()).toHaveText("Goal number 60");
 
+  await page.getByLabel("Search runs").fill("NUMBER 57 goal");
+  await expect(goals).toHaveText(["Goal number 57"]);
+  await page.getByLabel("Search runs").fill("");
+  await page.getByLabel("Status").selectOption("ship");
+  await page.reload();
+  await expect(goals).toHaveText(["Add a"]);
+
   await page.keyboard.press("ControlOrMeta+k");
-  await page.getByRole("combobox").fill("Goal number 7");
+  await page.getByRole("combobox", { name: "Jump to" }).fill("Goal number 7");
   await expect(page.getByRole("option", { name: /^Goal number 7\b/ })).toBeVisible();
   await page.goto(await server.link("/audit/"));
   await expect(page.getByRole("combobox", { name: "Run" }).getByRole("option")).toHaveCount(62);

@@ -1,9 +1,14 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { does, done, plan, TALLY, task } from "../support/plans";
 import { pass, wait, write } from "../support/projects";
 import { article, button, openTab, shipLine, terminal, test } from "./test";
 
-const FIRST_TWO = [task("T001", { Verify: "grep one notes.txt" }), task("T002", { Verify: "grep two notes.txt" })];
+const FIRST_TWO = [
+  task("T001", { Verify: "grep one notes.txt", "Must Not": "Shout" }),
+  task("T002", { Verify: "grep two notes.txt" }),
+];
 const questions = [
   { question: "Where do notes go?", why: "It decides which files change.", suggested: ["In notes.txt", "In a wiki"] },
   { question: "How many notes?", why: "Each one is a task.", suggested: ["One"] },
@@ -49,6 +54,8 @@ test("a vague goal ships by way of an interview, an edited plan and parallel tas
     await openTab(page, "Map");
     await expect(page.getByRole("tabpanel").getByRole("img", { name: "planner waits on you" })).toBeVisible();
     await openTab(page, "Tasks");
+    await page.reload();
+    await expect(page.getByLabel("Your own answer").last()).toHaveValue("Two");
     await button(page, "Send answers").click();
     await page.getByLabel("Proposed goal").fill("notes.txt holds two notes, and the tally grows.");
     await button(page, "Confirm goal").click();
@@ -57,10 +64,12 @@ test("a vague goal ships by way of an interview, an edited plan and parallel tas
   await test.step("a faulty edit names its line, and a good one is approved", async () => {
     const card = article(page, "Approve the plan");
     await expect(card).toContainText("grep one notes.txt");
+    await expect(card).toContainText(/Must Not.*Shout/);
     await expect(card).toContainText("Nothing adds to the tally");
     await button(page, "Edit the Markdown").click();
     await page.getByLabel("Plan as Markdown").fill(plan(...FIRST_TWO, task("T003", { "Depends On": "T009" })));
-    await expect(card.getByRole("alert")).toContainText("Line 24: T003 depends on T009");
+    await page.reload();
+    await expect(card.getByRole("alert")).toContainText("Line 25: T003 depends on T009");
     await expect(button(page, "Approve edited plan")).toBeDisabled();
     await page.getByLabel("Plan as Markdown").fill(plan(...FIRST_TWO, task("T003")));
     await expect(card.getByRole("list", { name: "Planned tasks" })).toContainText("test -f T003.n");
@@ -79,6 +88,10 @@ test("a vague goal ships by way of an interview, an edited plan and parallel tas
     await expect(page.getByRole("tabpanel")).toContainText("and the tally grows");
     const branch = world.git(repo, "branch", "--list", "muster/*", "--format=%(refname:short)");
     expect(world.git(repo, "show", `${branch}:notes.txt`)).toBe("one\ntwo");
+    const { id } = await server.ended(branch.replace("muster/", ""));
+    expect(readFileSync(join(world.state, "reports", id, "report.html"), "utf8")).toMatch(
+      /First goal.*notes better.*Confirmed goal.*tally grows.*How many notes\?.*Two.*Replaced by the owner/s,
+    );
   });
 
   await test.step("a task has an address, which shows its own changes", async () => {

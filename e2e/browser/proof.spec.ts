@@ -19,7 +19,8 @@ test("findings show what each test expected, with the oracle's rulings, and ship
     /Needs you.*"adds two numbers" failed on the base.*Before.*sum\(1, 2\), 3.*Now.*<b>sum<\/b>/,
     /Ruled intended by oracle.*"adds zero" passed on the base.*Before.*sum\(1, 0\), 1.*Now.*sum\(1, 0\), 2/,
   ]);
-  await expect(shipLine(page)).toContainText("1 finding needs you.");
+  await expect(shipLine(page)).toContainText("Waits for you: The work weakens the checks in 1 place");
+  await expect(shipLine(page).locator("[aria-current=step]").first()).toContainText("findings");
 
   await openTab(page, "Changes");
   const onLines = page

@@ -18,7 +18,7 @@ test("with no model, the form says how to add one and offers the demo, which shi
   await expect(article(page, "Claim 1")).toContainText("Sent back by the checks");
   await expect(shipLine(page)).toContainText("Ships");
   await page.getByRole("link", { name: "Needs you" }).click();
-  await expect(article(page, "Ready to land")).toBeVisible();
+  await expect(article(page, "Ready to land")).toContainText(/fix: .*\d files? \+\d/);
 });
 
 test("the form names a folder that is no repository, warns of uncommitted changes, and suggests a team", async ({

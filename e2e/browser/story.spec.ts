@@ -31,11 +31,23 @@ test("a pair fixes a real bug in minimist, from the launch form to the owner's b
     await page.getByRole("navigation", { name: "Main" }).getByRole("link", { name: "New run" }).click();
     await page.getByLabel("Repository").fill(repo);
     await page.getByLabel("Goal").fill("Make the failing tests pass");
+    await page.getByLabel("Goal").evaluate((field) => {
+      const clipboardData = new DataTransfer();
+      clipboardData.items.add(new File(["It crashed."], "crash log.txt"));
+      field.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+    });
+    await expect(button(page, "Remove crash-log.txt")).toBeVisible();
     await page.getByLabel("Rehearsal script").fill(script);
+    await page.getByLabel("Check 1 timeout").fill("0");
+    await page.reload();
+    await expect(page.getByText("The timeout must be more than 0.")).toBeVisible();
+    await page.getByLabel("Check 1 timeout").fill("600");
+    await page.getByLabel("Repository").press("Enter");
     await expect(page.getByRole("radio", { name: "pair" })).toBeChecked();
     await expect(page.getByLabel("Check 1 command")).toHaveValue(/^npm (run )?test$/);
-    await button(page, "Launch").click();
+    await button(page, "Launch").dblclick();
     await expect(page.getByRole("heading", { name: "Make the failing tests pass" })).toBeVisible();
+    expect((await server.api("/home")).runs).toMatchObject([{ goal: expect.stringContaining("[crash-log.txt]") }]);
   });
 
   await test.step("the builder's terminal shows the failing tests", async () => {
@@ -46,6 +58,12 @@ test("a pair fixes a real bug in minimist, from the launch form to the owner's b
     await expect(article(page, "builder wants to run a command")).toContainText(PUSH);
     await expect(page).toHaveTitle(/^\(1\) /);
     expect(world.git(remote, "branch")).toBe("");
+    await page.setViewportSize({ width: 1280, height: 800 });
+    const work = () => page.getByRole("region", { name: "Work", exact: true }).boundingBox();
+    const before = await work();
+    expect([before.y < 200, before.y + before.height <= 800]).toEqual([true, true]);
+    await page.getByRole("separator", { name: "Width of the side" }).press("ArrowRight");
+    expect((await work()).width).toBe(before.width + 24);
     await button(page, "Approve and remember").click();
     await openTab(page, "Calls");
     await expect(page.getByRole("list", { name: "Calls" }).getByRole("listitem").filter({ hasText: PUSH })).toHaveText([
@@ -76,6 +94,8 @@ test("a pair fixes a real bug in minimist, from the launch form to the owner's b
     await button(page, "Land").click();
     await expect(page.getByLabel("Commit message")).toHaveValue(/^fix: parse a lone dash as a value/);
     await page.getByLabel("Commit message").fill("fix: accept a lone dash");
+    await page.keyboard.press("Escape");
+    await button(page, "Land").click();
     await button(page, "Land on main").click();
     await expect(shipLine(page)).toContainText("Landed");
     expect(world.git(repo, "log", "--format=%s", "main")).toBe("fix: accept a lone dash\nchore: start");

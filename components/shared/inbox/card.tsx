@@ -14,7 +14,7 @@ type Props = { icon: LucideIcon; tone: Tone; title: string; at: string; marks?: 
 export function Card({ icon: Icon, tone, title, at, marks, children }: Props) {
   return (
     <article aria-label={plain(title)} className="flex gap-2.5 px-4 py-3">
-      <Icon aria-hidden className={clsx("mt-0.5 size-4 shrink-0 max-sm:hidden", TONE_TEXT[tone])} />
+      <Icon aria-hidden className={clsx("mt-0.5 size-4 @max-md/card:hidden shrink-0", TONE_TEXT[tone])} />
       <div className="@container flex min-w-0 flex-1 flex-col gap-2">
         <div className="flex items-start gap-2">
           <div className="flex min-w-0 flex-1 flex-wrap items-center gap-x-2 gap-y-1">
@@ -32,7 +32,7 @@ export function Card({ icon: Icon, tone, title, at, marks, children }: Props) {
 }
 
 export function Actions({ children }: { children: ReactNode }) {
-  return <div className="flex flex-wrap items-center gap-2 max-sm:[&>:is(a,button)]:grow">{children}</div>;
+  return <div className="flex flex-wrap items-center gap-2 @max-md/card:[&>:is(a,button)]:grow">{children}</div>;
 }
 
 /** What j and k move between. The keys of the buttons in it work only while it has the focus. */
@@ -41,7 +41,7 @@ export function KeyScope({ needs, children }: { needs: string[]; children: React
     <div
       tabIndex={-1}
       data-needs={needs.map(encodeURIComponent).join(" ")}
-      className="scroll-my-12 rounded-[7px] outline-accent outline-offset-0 focus-within:outline focus-visible:outline-2"
+      className="@container/card scroll-my-12 rounded-[7px] outline-accent outline-offset-0 focus-within:outline focus-visible:outline-2"
     >
       {children}
     </div>

@@ -8,6 +8,7 @@ import { Hotkey } from "@/components/ui/keys";
 import { Failure } from "@/components/ui/notice";
 import { CodeBlock, Commit } from "@/components/ui/text";
 import { isForTheTeam, type LeftBehind } from "@/server/core/model/left-behind";
+import { reasonsWithoutClaim } from "@/server/core/proof/steps";
 import { plural } from "@/server/core/text";
 import { ArchiveButton } from "../decisions/archive";
 import { LandButton } from "../decisions/land";
@@ -76,7 +77,7 @@ export function UnprovenCard({ need }: CardProps<"rounds" | "unproven">) {
 }
 
 export function FinishedCard({
-  need: { runId, at, commit, outcome, reasons, answer, explanation, leftBehind },
+  need: { runId, at, commit, outcome, reasons, answer, explanation, leftBehind, unclaimed },
 }: CardProps<"finished">) {
   if (leftBehind && outcome === "ship") return <LeftBehindCard runId={runId} at={at} {...leftBehind} />;
   if (outcome === "answered" || (outcome === "ship" && explanation)) {
@@ -107,7 +108,7 @@ export function FinishedCard({
       {ships && <ChangeSummary runId={runId} commit={commit} />}
       {ships && reasons.length > 0 && <p className="text-muted">It ships by your override, although:</p>}
       {explanation && <Answer text={explanation} />}
-      {reasons.length > 0 && <Reasons reasons={reasons} />}
+      {reasons.length > 0 && <Reasons reasons={unclaimed ? reasonsWithoutClaim(reasons) : reasons} />}
       <Actions>
         {ships && (
           <Hotkey value="l">

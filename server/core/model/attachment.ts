@@ -11,7 +11,7 @@ export function attachmentName(given: string): string {
     given
       .normalize()
       .replace(/[^\p{L}\p{N}._-]+/gu, "-")
-      .slice(-60)
+      .replace(/^.*(?=.{60}$)/u, "")
       .replace(/^[.-]+/, "") || "file"
   );
 }

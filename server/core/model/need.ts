@@ -75,6 +75,8 @@ export const Need = z.discriminatedUnion("kind", [
     /** What the team says, if it has changed nothing. */
     explanation: text.nullable(),
     leftBehind: LeftBehind.optional(),
+    /** It has no claim, so `commit` is its base. */
+    unclaimed: z.boolean().optional(),
   }),
 ]);
 export type Need = z.infer<typeof Need>;

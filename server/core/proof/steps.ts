@@ -47,7 +47,7 @@ export function proofSteps(run: Run, needs: Need[]): Record<(typeof STEPS)[numbe
 /** One sentence, for a run that goes on and does not ship yet. */
 export function awaitedNext(run: Run, [need, ...more]: Need[]): string {
   if (need)
-    return `Waits for you${more.length > 0 ? ` on ${plural(more.length + 1, "decision")}, first` : ""}: ${needTitle(need).replace(/[^.?…]$/, "$&.")}`;
+    return `Waits for you${more.length > 0 ? ` on ${plural(more.length + 1, "decision")}, first` : ""}: ${needTitle(need)}`;
   const moving = run.seats.filter((seat) => !seat.retired).map((seat) => ({ ...seat, ...activity(run, seat) }));
   const busy = moving.filter(({ tone }) => tone === "busy");
   const names = (seats: { id: string }[]): string =>
@@ -74,8 +74,13 @@ export function awaitedNext(run: Run, [need, ...more]: Need[]): string {
     : `Waits for ${seat} to claim the work.`;
 }
 
-/** The ship gate's reasons, as a person should read them. With no claim, those on the commit would be about the base. */
-export function tellingReasons(run: Run, reasons: Reason[] = shipGate(run)): Reason[] {
+/** With no claim, the reasons that are on the commit would be about the base. */
+export function reasonsWithoutClaim(reasons: Reason[]): Reason[] {
   const own = reasons.filter(({ code }) => code !== "check-failed" && code !== "no-verdict");
-  return headClaim(run) || own.length === 0 ? reasons : own;
+  return own.length > 0 ? own : reasons;
+}
+
+/** The ship gate's reasons, as a person should read them. */
+export function tellingReasons(run: Run): Reason[] {
+  return headClaim(run) ? shipGate(run) : reasonsWithoutClaim(shipGate(run));
 }

@@ -79,6 +79,7 @@ function finished(run: Run, at: string): Need[] {
       reasons,
       answer: answerOf(run),
       explanation: explanationOf(run),
+      ...(!headClaim(run) && { unclaimed: true }),
       ...(run.leftBehind?.commit === headCommit(run) && { leftBehind: run.leftBehind }),
     },
   ];
