@@ -1,14 +1,14 @@
 // `npm run screenshots`: plays the demo in a throw-away home, and takes the README's pictures.
 import { join } from "node:path";
 import { expect } from "@playwright/test";
-import { button, openTab, shipLine, terminal, test } from "../e2e/browser/test";
+import { button, openTab, shipLine, test } from "../e2e/browser/test";
 import { ROOT } from "../e2e/support/world";
 
 test("the README's screenshots", async ({ page, world }) => {
   const server = await world.serve(["demo"]);
   const take = (name) => page.screenshot({ path: join(ROOT, "docs", `${name}.png`) });
   await page.goto(await server.link(`/run/?id=${server.run}`));
-  await expect(terminal(page, "builder")).toContainText("git push");
+  await expect(page.getByRole("log", { name: "Conversation of builder" })).toContainText("git push");
   await expect(button(page, "Deny")).toBeVisible();
   await take("screenshot");
 

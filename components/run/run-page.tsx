@@ -39,7 +39,9 @@ export function RunPage() {
   const overview =
     data && !param("seat") && (hasAttemptsToCompare(data.run) ? "attempts" : !goalTask(data.run).seat && "tasks");
   const view: View = {
-    tab: TABS.find((tab) => tab === param("tab")) ?? (param("check") ? "output" : overview || "terminal"),
+    tab:
+      TABS.find((tab) => tab === param("tab")) ??
+      (param("check") ? "output" : overview || (param("seat") === ALL_SEATS ? "terminal" : "conversation")),
     wide: param("wide"),
     task: param("task"),
     seat: param("seat"),
@@ -72,7 +74,7 @@ function Run({ run, report, preview, view }: RunView & { view: View }) {
     <>
       <ShipLine run={run} needs={waiting} />
       <SavedWork run={run} />
-      <FollowUp run={run} />
+      {view.tab !== "conversation" && <FollowUp run={run} />}
       <LateProposal run={run} />
       <PreviewBar run={run} preview={preview} />
       <RunNotices run={run} needs={waiting} />

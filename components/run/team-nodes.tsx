@@ -10,7 +10,7 @@ import { isExcused, isFlaky, isMet, isPending } from "@/server/core/proof/standi
 import { plural } from "@/server/core/text";
 import { type Activity, activity } from "@/server/core/workflow/activity";
 import { needs } from "@/server/core/workflow/needs";
-import { runUrl } from "../client/urls";
+import { useSeatUrl } from "../client/use-run-url";
 import { BOX, FullnessBar, iconOf, Name, State } from "../shared/map/node";
 import { AppLink } from "../ui/app-link";
 import { formatCost, formatTokens } from "../ui/format";
@@ -69,12 +69,13 @@ function checksState(run: Run): [Tone, string] {
 type SeatProps = { run: Run; seat: Seat; shown: boolean; compact: boolean };
 
 export function SeatNode({ run, seat, shown, compact }: SeatProps) {
+  const seatUrl = useSeatUrl(run.id);
   const { tone, label } = activity(run, seat);
   const model = run.rehearsal ? "scripted model" : (seat.model ?? "model unknown");
   const program = `${AGENT_PROGRAMS[seat.runtime].title} · ${model}`;
   return (
     <AppLink
-      href={runUrl(run.id, { tab: "terminal", seat: seat.id })}
+      href={seatUrl(seat.id)}
       aria-current={shown}
       title={compact ? `${program} · ${usage(run, seat)}` : undefined}
       className={clsx(BOX, "hover:bg-sunken/60", shown ? "border-accent/70" : "border-edge")}

@@ -1,7 +1,7 @@
 // The topology: every member's live state, and who waits on whom.
 import clsx from "clsx";
 import type { Run } from "@/server/core/model/run";
-import { runUrl } from "../client/urls";
+import { useSeatUrl } from "../client/use-run-url";
 import { AppLink } from "../ui/app-link";
 import { Fold } from "../ui/fold";
 import { Usage } from "./limits/usage";
@@ -10,9 +10,10 @@ import { RunningList } from "./running-list";
 import { ChecksNode, OwnerNode, SeatNode } from "./team-nodes";
 import { type Flow, layOut, type Wait } from "./topology";
 
-/** `shown` is the seat whose terminal is open. */
+/** `shown` is the seat whose conversation or terminal is open. */
 export function TeamPane({ run, shown }: { run: Run; shown: string | undefined }) {
   const { nodes, flows, waits, height } = layOut(run);
+  const seatUrl = useSeatUrl(run.id);
   const retired = run.seats.filter((seat) => seat.retired);
   return (
     <Pane title="Team">
@@ -42,7 +43,7 @@ export function TeamPane({ run, shown }: { run: Run; shown: string | undefined }
           {retired.map(({ id }) => (
             <AppLink
               key={id}
-              href={runUrl(run.id, { tab: "terminal", seat: id })}
+              href={seatUrl(id)}
               aria-current={id === shown}
               className={clsx("truncate pl-5 hover:underline", id === shown && "font-medium text-ink")}
             >

@@ -82,7 +82,7 @@ export function usePaletteEntries(showKeys: () => void): Section[] {
           label: id,
           detail: "Agent",
           icon: Bot,
-          perform: () => go(runUrl(runId, { tab: "terminal", seat: id })),
+          perform: () => go(runUrl(runId, { tab: "conversation", seat: id })),
         })),
       ],
     ],

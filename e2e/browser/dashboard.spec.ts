@@ -83,6 +83,7 @@ test("similar requests notify once and are approved together on a phone, but not
   await page.setViewportSize({ width: 375, height: 700 });
   await page.goto(await server.link("/settings/"));
   await page.getByRole("switch", { name: "Desktop notifications" }).click();
+  await page.mouse.move(0, 0);
   await expect(page.getByText("No webhook is set.")).toBeVisible();
   await expectAccessible(page);
   const second = await context.newPage();

@@ -4,7 +4,7 @@ import { expect } from "@playwright/test";
 import { does, TALLY } from "../support/plans";
 import { processesIn } from "../support/processes";
 import { pass } from "../support/projects";
-import { article, button, expectAccessible, PUSH, shipLine, terminal, test } from "./test";
+import { article, button, expectAccessible, openTab, PUSH, shipLine, terminal, test } from "./test";
 
 const team = (prompt) =>
   `name: pair\nagents:\n  builder: { mode: implement }\n  oracle: { mode: oracle, prompt: ${prompt} }\n`;
@@ -85,6 +85,7 @@ test("a command that hangs is listed with a Stop, which lets its agent go on, an
   await expect(running).toHaveCount(1);
 
   await button(page, "Deny").click();
+  await openTab(page, "Terminal");
   const screen = terminal(page, "builder");
   await expect(screen).toContainText("up 42");
   // The sandbox numbers its processes anew, so the program is found by its folder.

@@ -17,6 +17,7 @@ test("a call denied from Home does not run, and the agent receives the note", as
 
   await expect(article(page, "builder asks you")).toBeVisible();
   await page.getByRole("table", { name: "Runs" }).getByRole("link").click();
+  await openTab(page, "Terminal");
   const screen = terminal(page, "builder");
   await expect(screen).toContainText("ctrl+o to expand");
   await screen.click();
@@ -30,6 +31,7 @@ test("the agent gets what the owner types in its terminal, across a reload, and 
   watch,
 }) => {
   await watch({ builder: [...asks, { say: "Heard you." }] });
+  await openTab(page, "Terminal");
   const screen = terminal(page, "builder");
   await expect(screen).toContainText("Waiting.");
   await screen.click();
@@ -75,6 +77,7 @@ test("a paste that is larger than a request may be reaches the program whole", a
   world.env.MUSTER_PI = join(world.dir, "program");
   const server = await world.serve();
   await page.goto(await server.link(`/run/?id=${await server.launch(world.repo(SUM), { builder: [wait] })}`));
+  await openTab(page, "Terminal");
   const screen = terminal(page, "builder");
   await expect(screen).toContainText("listening");
   await screen.locator("textarea").evaluate((field, text) => {

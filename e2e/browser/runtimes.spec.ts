@@ -2,7 +2,7 @@ import { expect } from "@playwright/test";
 import { drive } from "../support/driven";
 import { claim, fix, pass, SUM, wait } from "../support/projects";
 import { useProvider } from "../support/provider";
-import { article, button, shipLine, terminal, test } from "./test";
+import { article, button, openTab, shipLine, terminal, test } from "./test";
 
 /** An open question keeps the run, and so both terminals, alive. */
 const ask = { send: { to: "owner", context: "It adds.", ask: "Is that all?" } };
@@ -26,6 +26,7 @@ test("a Claude Code builder and a Codex oracle are launched from the form, each 
   await expect(page.getByRole("region", { name: "Resolves to" })).toContainText(/Codex.*medium effort.*2 agents/);
   await button(page, "Launch").click();
 
+  await openTab(page, "Terminal");
   await expect(terminal(page, "builder")).toContainText("sum.js");
   await expect(page.getByRole("region", { name: "Usage" })).toContainText(/of 77.*of 4h/);
   await expect(page.getByRole("link", { name: /^builder.*Claude Code/ })).toBeVisible();

@@ -51,6 +51,7 @@ test("a pair fixes a real bug in minimist, from the launch form to the owner's b
   });
 
   await test.step("the builder's terminal shows the failing tests", async () => {
+    await openTab(page, "Terminal");
     await expect(terminal(page, "builder")).toContainText(/not ok \d+.*# fail\s+5/);
   });
 

@@ -105,7 +105,10 @@ function Heading({ run, row }: Omit<CellProps, "claim">) {
         <PickButton run={run} row={row} />
       </div>
       <p title={program} className="truncate text-muted text-xs">
-        <AppLink className="underline hover:text-ink" href={runUrl({ tab: "terminal", seat: row.seat ?? undefined })}>
+        <AppLink
+          className="underline hover:text-ink"
+          href={runUrl({ tab: "conversation", seat: row.seat ?? undefined })}
+        >
           {row.seat}
         </AppLink>{" "}
         · {program}

@@ -94,7 +94,7 @@ function SeatBox({ run, seat }: { run: Run; seat: Seat }) {
   const isNamed = waitsOn && waitsOn !== OWNER && waitsOn !== "checks";
   return (
     <AppLink
-      href={runUrl({ tab: "terminal", seat: seat.id })}
+      href={runUrl({ tab: "conversation", seat: seat.id })}
       className={clsx(
         BOX,
         "justify-start py-2 hover:bg-sunken/60",

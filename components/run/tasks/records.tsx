@@ -77,7 +77,7 @@ function JobRow({ run, job: { id, by, specialist, seat, title, result } }: { run
         <p className="text-muted text-xs">
           {id} · from {by} to{" "}
           {seat ? (
-            <AppLink href={runUrl({ tab: "terminal", seat })} className="link">
+            <AppLink href={runUrl({ tab: "conversation", seat })} className="link">
               {seat}
             </AppLink>
           ) : (

@@ -32,7 +32,7 @@ export function TaskDetail({ run, task }: { run: Run; task: Task }) {
   const taskLinks = (ids: string[]) => links(ids, (id) => runUrl({ tab: "tasks", task: id }));
   const seatLinks = links(
     seats.map(({ id }) => id),
-    (seat) => runUrl({ tab: "terminal", seat }),
+    (seat) => runUrl({ tab: "conversation", seat }),
   );
   return (
     <section aria-label={`Task ${task.id}`} className="flex flex-col gap-3 border-t px-4 py-3">
