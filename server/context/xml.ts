@@ -4,7 +4,7 @@ import { plain } from "../core/text";
 
 /** The elements that hold others. */
 const BRANCHES = [
-  ...["kickoff", "review", "message", "signal", "context", "launch"],
+  ...["kickoff", "review", "message", "signal", "context", "launch", "attachments"],
   ...["all-tasks", "task", "job", "check", "verdict", "steps", "failing-before-your-work"],
 ] as const;
 

@@ -3,7 +3,7 @@
 export type Attachment = { id: string; name: string };
 
 /** It has one group, which is the whole mark. */
-export const MARK = /(\[[\p{L}\p{N}_][\p{L}\p{N}._-]{0,59}\]\(attachment:[\da-f]{24}\))/u;
+const MARK = /(\[[\p{L}\p{N}_][\p{L}\p{N}._-]{0,59}\]\(attachment:[\da-f]{24}\))/u;
 
 /** Safe in a mark, a path and a shell. */
 export function attachmentName(given: string): string {
