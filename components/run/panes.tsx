@@ -7,7 +7,7 @@ import { Splitter } from "./splitter";
 
 /** In pixels. The side is `planning` wide while it holds a plan, a goal or an interview. */
 const Widths = z.object({
-  team: z.number().default(236),
+  team: z.number().default(232),
   side: z.number().default(400),
   planning: z.number().default(620),
 });

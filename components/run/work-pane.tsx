@@ -57,7 +57,7 @@ export function WorkPane({ run, view, seat }: { run: Run; view: View; seat: Seat
         role="tablist"
         aria-label="Work"
         onKeyDown={moveFocus}
-        className="relative flex h-10 shrink-0 overflow-x-auto px-2 [scrollbar-width:none] lg:mr-9"
+        className="@container relative flex shrink-0 overflow-x-auto pl-2 [scrollbar-width:none] lg:mr-8 lg:flex-wrap"
       >
         {TABS.filter((name) => tab === name || (offered[name] ?? true)).map((name) => (
           <AppLink
@@ -67,7 +67,8 @@ export function WorkPane({ run, view, seat }: { run: Run; view: View; seat: Seat
             ref={name === tab ? reveal : undefined}
             aria-selected={name === tab}
             className={clsx(
-              "-outline-offset-4 flex items-center gap-1.5 border-y-2 border-t-transparent px-2 font-medium",
+              "-outline-offset-4 flex h-10 items-center gap-1.5 border-y-2 border-t-transparent px-2 font-medium",
+              "lg:@max-3xl:px-1 lg:@max-3xl:text-xs",
               name === tab ? "border-b-accent" : "border-b-transparent text-muted hover:text-ink",
             )}
           >
@@ -81,7 +82,7 @@ export function WorkPane({ run, view, seat }: { run: Run; view: View; seat: Seat
         href={runUrl(run.id, { ...Object.fromEntries(params), ...view, wide: view.wide ? undefined : "1" })}
         aria-label={view.wide ? "Show the side panes" : "Enlarge"}
         title={view.wide ? "Show the side panes" : "Enlarge"}
-        className="absolute top-2 right-2 max-lg:hidden"
+        className="absolute top-2 right-1 max-lg:hidden"
       >
         {view.wide ? <Minimize2 aria-hidden /> : <Maximize2 aria-hidden />}
       </ButtonLink>

@@ -89,7 +89,7 @@ export function ApprovalCard({ need: { runId, at, call }, group }: CardProps<"ap
       <Form className="flex flex-wrap items-center gap-2" onSubmit={() => decide({ decision: "deny" })}>
         <Input
           aria-label="Note to the agent"
-          placeholder={`Note for ${several ? all : call.seat}, with either decision`}
+          placeholder={`Note for ${several ? all : call.seat} (Enter denies)`}
           className="@3xl:order-1 @3xl:flex-1 @max-3xl:basis-full"
           value={note}
           onChange={(event) => setNote(event.target.value)}
