@@ -68,7 +68,7 @@ export function WorkPane({ run, view, seat }: { run: Run; view: View; seat: Seat
             aria-selected={name === tab}
             className={clsx(
               "-outline-offset-4 flex h-10 items-center gap-1.5 border-y-2 border-t-transparent px-2 font-medium",
-              "lg:@max-3xl:px-1 lg:@max-3xl:text-xs",
+              "lg:@max-3xl:grow lg:@max-3xl:justify-center lg:@max-3xl:px-1 lg:@max-3xl:text-xs",
               name === tab ? "border-b-accent" : "border-b-transparent text-muted hover:text-ink",
             )}
           >
