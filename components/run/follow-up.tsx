@@ -10,7 +10,7 @@ export function FollowUp({ run }: { run: Run }) {
     ? "Ask another question"
     : `Ask for more${run.landed ? ", on top of what landed" : ""}`;
   return (
-    <div>
+    <div className="shrink-0 border-t p-2">
       <NoteForm
         runId={run.id}
         path={["follow-up"]}

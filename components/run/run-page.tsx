@@ -20,7 +20,6 @@ import { Failure } from "../ui/notice";
 import { PageTitle } from "../ui/page-title";
 import { usePointerOver, useSteady } from "../ui/use-steady";
 import { EvidencePane } from "./evidence/evidence-pane";
-import { FollowUp } from "./follow-up";
 import { LateProposal } from "./late-proposal";
 import { Panes } from "./panes";
 import { PreviewBar } from "./preview-bar";
@@ -74,7 +73,6 @@ function Run({ run, report, preview, view }: RunView & { view: View }) {
     <>
       <ShipLine run={run} needs={waiting} />
       <SavedWork run={run} />
-      {view.tab !== "conversation" && <FollowUp run={run} />}
       <LateProposal run={run} />
       <PreviewBar run={run} preview={preview} />
       <RunNotices run={run} needs={waiting} />

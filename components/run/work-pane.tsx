@@ -19,6 +19,7 @@ import { ChangesTab } from "./changes/changes-tab";
 import { ContextTab } from "./context/context-tab";
 import { ConversationTab } from "./conversation/conversation-tab";
 import { OutputTab } from "./evidence/output-tab";
+import { FollowUp } from "./follow-up";
 import { MapTab } from "./map/map-tab";
 import { MessagesTab } from "./messages/messages-tab";
 import { hasTasksTab, TasksTab } from "./tasks/tasks-tab";
@@ -101,6 +102,7 @@ export function WorkPane({ run, view, seat }: { run: Run; view: View; seat: Seat
         {tab === "calls" && <CallsTab runId={run.id} />}
         {tab === "output" && <OutputTab run={run} checkId={view.check} />}
       </div>
+      {tab !== "conversation" && <FollowUp run={run} />}
     </section>
   );
 }
