@@ -50,7 +50,7 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string;
   const hasDraft = useHasDrafts(scope);
   const clear = () => clearDrafts(scope);
   const [repo, setRepo] = useDraft(`${scope}/repo/${prefill.repo}`, prefill.repo);
-  const [base, setBase] = useDraft(`${scope}/base`, "");
+  const [base, setBase] = useDraft(`${scope}/base/${prefill.repo}`, "");
   const [goal, setGoal] = useDraft(`${scope}/goal`, prefill.goal);
   const [issueText, setIssueText] = useDraft(`${scope}/issueText`, "");
   const [pr, setPr] = useDraft<PullRequestChoices | undefined>(`${scope}/pr`, undefined);

@@ -18,7 +18,7 @@ import { Field, Form, Input, Select, TextArea } from "../ui/field";
 import { Fold } from "../ui/fold";
 import { Failure, Notice } from "../ui/notice";
 import { TickBox } from "../ui/tick-box";
-import { useDraft } from "../ui/use-draft";
+import { useDraft, whenSent } from "../ui/use-draft";
 import { useSettled } from "../ui/use-settled";
 import { AfterField } from "./after-field";
 
@@ -53,9 +53,10 @@ export function AddForm({ entries }: { entries: EntryView[] }) {
     rehearsal: draft.rehearsal.trim() || undefined,
   };
   const input = preview && counted.length > 0 ? { repo, goals, issues, label, ...options } : null;
-  const onSuccess = ({ added, skipped }: Queued) => {
-    if (added.length > 0) edit({ list: "", label: "" });
-    if (added.length > 0 && skipped.length === 0) go(queueUrl());
+  const submit = (wanted: QueueInput) => {
+    const leave = ({ added, skipped }: Queued) => added.length > 0 && skipped.length === 0 && go(queueUrl());
+    const sending = add.mutateAsync({ ...wanted, after: after || undefined }, { onSuccess: leave });
+    whenSent(sending.then(({ added }) => added.length > 0 && edit({ list: "", label: "" })));
   };
   const found =
     preview &&
@@ -63,11 +64,7 @@ export function AddForm({ entries }: { entries: EntryView[] }) {
 
   return (
     <>
-      <Form
-        aria-label="Add goals"
-        className="card"
-        onSubmit={() => input && add.mutate({ ...input, after: after || undefined }, { onSuccess })}
-      >
+      <Form aria-label="Add goals" className="card" onSubmit={() => input && submit(input)}>
         <div className="grid gap-x-6 gap-y-4 p-5 md:grid-cols-[minmax(0,1fr)_22rem]">
           <div className="flex flex-col gap-4">
             <Field label="Repository" hint={found}>

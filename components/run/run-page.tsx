@@ -5,6 +5,7 @@
 import { SearchX } from "lucide-react";
 import { useMemo, useRef } from "react";
 import type { RunView } from "@/server/core/api/views";
+import { isOfPlanning } from "@/server/core/model/need";
 import { headline, plain } from "@/server/core/text";
 import { hasAttemptsToCompare } from "@/server/core/workflow/contenders";
 import { goalTask, makesCommit } from "@/server/core/workflow/graph";
@@ -89,7 +90,7 @@ function Run({ run, report, preview, view }: RunView & { view: View }) {
       header={<RunHeader run={run} report={report} />}
       status={status}
       decisions={decisions}
-      isPlanning={rows.some(({ item }) => ["interview", "goal", "plan"].includes(item.kind))}
+      isPlanning={rows.some(({ item }) => isOfPlanning(item))}
       team={!view.wide && <TeamPane run={run} shown={showsSeat ? seat?.id : undefined} />}
       work={<WorkPane run={run} view={view} seat={seat} />}
       evidence={showsEvidence && <EvidencePane run={run} shown={view.tab === "output" ? view.check : undefined} />}

@@ -2,7 +2,7 @@
 
 import clsx from "clsx";
 import type { Reason } from "@/server/core/model/ending";
-import type { Need } from "@/server/core/model/need";
+import { isOfPlanning, type Need } from "@/server/core/model/need";
 import type { Run } from "@/server/core/model/run";
 import { planningStageOf } from "@/server/core/plan/planning";
 import { explanationOf } from "@/server/core/proof/account";
@@ -150,7 +150,10 @@ function standing(run: Run, needs: Need[]): { tone: Tone; title: string; detail:
   if (run.pausedAt)
     return { tone: "quiet", title: "Paused", detail: "Calls and messages wait until you resume the run." };
   const tone = needs.length > 0 ? "warn" : "busy";
-  if (planningStageOf(run) !== "work") return { tone, title: "Planning", detail: progressOf(run) };
+  if (planningStageOf(run) !== "work") {
+    const others = needs.filter((need) => !isOfPlanning(need));
+    return { tone, title: "Planning", detail: others.length > 0 ? awaitedNext(run, others) : progressOf(run) };
+  }
   if (!makesCommit(run)) return { tone, title: "Not answered yet", detail: awaitedNext(run, needs) };
   return {
     tone,

@@ -1,9 +1,11 @@
 // The teams, factories and batches that the palette finds.
+
 import { useQuery } from "@tanstack/react-query";
 import { Factory, Layers, type LucideIcon, Users } from "lucide-react";
 import type { FactoryView, TeamFile } from "@/server/core/api/views";
 import type { BatchView } from "@/server/core/model/batch";
 import { plain } from "@/server/core/text";
+import { useAccess } from "../client/access";
 import { get } from "../client/http";
 import { address, batchUrl, factoriesUrl, teamsUrl } from "../client/urls";
 import { useRepo } from "../client/use-repo";
@@ -14,14 +16,15 @@ const LATEST_BATCHES = "20";
 type Found = { label: string; detail: string; icon: LucideIcon; href: string };
 
 /** Read once each time that the palette opens. A folder that is no repository has none. */
-function useList<Item>(path: string): Item[] {
-  return useQuery({ queryKey: ["catalogue", path], queryFn: () => get<Item[]>(path), gcTime: 0 }).data ?? [];
+function useList<Item>(path: string, enabled = true): Item[] {
+  return useQuery({ queryKey: ["catalogue", path], queryFn: () => get<Item[]>(path), gcTime: 0, enabled }).data ?? [];
 }
 
 export function useCatalogue(): [heading: string, entries: Found[]][] {
   const repo = useRepo();
-  const teams = useList<TeamFile>(address("/api/teams", { repo }));
-  const factories = useList<FactoryView>(address("/api/factories", { repo, limit: "0" }));
+  const { isLimited } = useAccess();
+  const teams = useList<TeamFile>(address("/api/teams", { repo }), !isLimited);
+  const factories = useList<FactoryView>(address("/api/factories", { repo, limit: "0" }), !isLimited);
   const batches = useList<BatchView>(address("/api/batches", { limit: LATEST_BATCHES }));
   return [
     [

@@ -10,10 +10,16 @@ type Kept<Value> = { value: Value; at: number };
 
 function parse<Value>(text: string | null): Kept<Value> | null {
   try {
-    return JSON.parse(text ?? "null");
+    const kept = JSON.parse(text ?? "null");
+    return typeof kept?.at === "number" ? kept : null;
   } catch {
     return null;
   }
+}
+
+/** A field that starts as null or undefined may come to hold anything. */
+function fits(value: unknown, initial: unknown): boolean {
+  return initial === null || initial === undefined || value?.constructor === initial.constructor;
 }
 
 /**
@@ -28,7 +34,7 @@ export function useDraft<Value>(key: string, initial: Value): [Value, (value: Va
     keep(name, JSON.stringify(value) === JSON.stringify(initial) ? null : JSON.stringify({ value, at: Date.now() }));
   // What is typed while the draft is on its way is kept.
   const clear = (): void => void (readKept(name) === text && keep(name, null));
-  return [kept ? kept.value : initial, set, clear];
+  return [kept && fits(kept.value, initial) ? kept.value : initial, set, clear];
 }
 
 /** All of a form whose keys start with `scope` and a slash. */
@@ -38,6 +44,14 @@ export function clearDrafts(scope: string): void {
 
 export function useHasDrafts(scope: string): boolean {
   return useSyncExternalStore(watchKept, () => keptKeys(`${PREFIX}${scope}/`).length > 0);
+}
+
+export function hasDraft(key: string): boolean {
+  return readKept(PREFIX + key) !== null;
+}
+
+export function dropAllDrafts(): void {
+  for (const key of keptKeys(PREFIX)) keep(key, null);
 }
 
 export function dropOldDrafts(): void {

@@ -20,6 +20,8 @@ const SCRIPT = {
   planner: [
     { interview: { questions } },
     wait,
+    { goal: { text: "notes.txt holds notes." } },
+    wait,
     { goal: { text: "notes.txt holds two notes." } },
     wait,
     { plan: { markdown: plan(...FIRST_TWO) } },
@@ -57,6 +59,11 @@ test("a vague goal ships by way of an interview, an edited plan and parallel tas
     await page.reload();
     await expect(page.getByLabel("Your own answer").last()).toHaveValue("Two");
     await button(page, "Send answers").click();
+    await page.getByLabel("Proposed goal").fill("notes.txt holds exactly two.");
+    await button(page, "Send back with edits").click();
+    await page.mouse.move(0, 0);
+    await expect(page.getByLabel("Proposed goal")).toHaveValue("notes.txt holds two notes.");
+    expect((await world.muster(["log", "--search", "exactly two"])).stdout).toContain("sent the goal back");
     await page.getByLabel("Proposed goal").fill("notes.txt holds two notes, and the tally grows.");
     await button(page, "Confirm goal").click();
   });

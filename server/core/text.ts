@@ -1,5 +1,7 @@
 // Small wordings that the server, the report and the screen share.
 
+import { withAttachmentsNamed } from "./model/attachment";
+
 export function short(commit: string): string {
   return commit.slice(0, 7);
 }
@@ -10,7 +12,7 @@ export function plural(count: number, noun: string): string {
 
 /** The first line, cut to `length` characters. */
 export function headline(text: string, length = 100): string {
-  const line = [...(text.trim().split(/\r?\n/, 1)[0] ?? "")];
+  const line = [...withAttachmentsNamed(text.trim().split(/\r?\n/, 1)[0] ?? "")];
   return line.length > length ? `${line.slice(0, length - 1).join("")}…` : line.join("");
 }
 

@@ -1,6 +1,7 @@
 // The Conventional Commit message that landing offers.
 
 import { LIMITS } from "../core/limits";
+import { withoutAttachments } from "../core/model/attachment";
 import type { Run } from "../core/model/run";
 import { MUSTER } from "../core/model/team";
 import { goalLine, leadingClaim, openGoals, saidOfGoal, taskAccounts, typeOf, wordsOf } from "../core/proof/account";
@@ -31,7 +32,7 @@ export function commitMessage(run: Run): string {
   const [first = "", ...rest] = plain(claim?.summary ?? goalLine(run))
     .trim()
     .split("\n");
-  const type = typeFor(run.issue ? goalLine(run) : (openGoals(run)[0] ?? ""));
+  const type = typeFor(run.issue ? goalLine(run) : withoutAttachments(openGoals(run)[0] ?? ""));
   const described = first.replace(/\.$/, "").replace(/^\p{Lu}(?=\p{Ll})/u, (letter) => letter.toLowerCase());
   const whole = typeOf(first) ? first : `${type}: ${described}`;
   const subject = headline(whole, 72);

@@ -5,6 +5,7 @@ import { costOf } from "../core/api/summary";
 import { timelineOf } from "../core/api/timeline";
 import type { Diff } from "../core/api/views";
 import { filesInPatch } from "../core/diff";
+import { withAttachmentsNamed } from "../core/model/attachment";
 import { type Call, describeAction } from "../core/model/call";
 import type { RunEvent } from "../core/model/event";
 import type { Check, Claim } from "../core/model/evidence";
@@ -21,8 +22,9 @@ import { headClaim, headCommit } from "../core/proof/head";
 import { mutationLines } from "../core/proof/mutation";
 import { trialsOf } from "../core/proof/new-tests";
 import { answerOf, outcome } from "../core/proof/outcome";
-import { isOverridden, shipGate } from "../core/proof/ship-gate";
+import { isOverridden } from "../core/proof/ship-gate";
 import { isMet } from "../core/proof/standing";
+import { tellingReasons } from "../core/proof/steps";
 import { describeTests } from "../core/proof/test-summary";
 import { formatDuration, headline, plain, plural, short } from "../core/text";
 import { partsOf } from "../core/workflow/graph";
@@ -44,7 +46,7 @@ const OUTCOMES = {
   stopped: ["", "Stopped"],
 };
 
-const words = (text: string): Html => html`<div class="words">${plain(text).trim()}</div>`;
+const words = (text: string): Html => html`<div class="words">${withAttachmentsNamed(plain(text)).trim()}</div>`;
 /** In code and commands, a character that would be invisible, or would reorder its neighbours, is spelled out. */
 const exact = (text: string): string =>
   text.replace(
@@ -88,7 +90,7 @@ export function reportHtml(run: Run, { calls, events, diff, outputs }: ReportPar
 ${run.rehearsal && html`<p class="banner">This run was a rehearsal: a script stood in for the model.</p>`}
 <div class="banner ${isOverridden(run) ? "" : tone}"><strong>${verdict}</strong> at <code>${short(headCommit(run))}</code>
 ${isOverridden(run) && words(`The owner overrode the ship gate: ${run.override?.reason}`)}
-${bullets([...shipGate(run).map(({ detail }) => detail), ...acceptedLines(run)])}</div>
+${bullets([...tellingReasons(run).map(({ detail }) => detail), ...acceptedLines(run)])}</div>
 ${facts(run)}
 ${section("Goal", labelled(goalsOf(run)))}
 ${section(

@@ -1,4 +1,5 @@
 // Writing Markdown. What users and agents wrote is fenced or escaped, so it stays text.
+import { withAttachmentsNamed } from "../core/model/attachment";
 import type { Run } from "../core/model/run";
 import { plain } from "../core/text";
 
@@ -13,7 +14,7 @@ export function inline(text: string): string {
 export function fenced(text: string, language = "text"): string {
   const longest = (text.match(/`+/g) ?? []).reduce((most, ticks) => Math.max(most, ticks.length), 2);
   const fence = "`".repeat(longest + 1);
-  return `${fence}${language}\n${plain(text).trim()}\n${fence}`;
+  return `${fence}${language}\n${withAttachmentsNamed(plain(text)).trim()}\n${fence}`;
 }
 
 export function page(run: Run, title: string, blocks: (string | false | null | undefined)[]): string {

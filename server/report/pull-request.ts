@@ -1,5 +1,6 @@
 // The text of a pull request.
 
+import { withAttachmentsNamed } from "../core/model/attachment";
 import type { Claim } from "../core/model/evidence";
 import type { Run } from "../core/model/run";
 import { openGoals, saidOfGoal, taskAccounts, unlandedParts, wordsOf } from "../core/proof/account";
@@ -43,7 +44,7 @@ export function pullRequestParts(run: Run, h = "##"): BodyParts {
   const about = [
     run.rehearsal && "**This run was a rehearsal: a script stood in for the model.**",
     `${h} Goal`,
-    quoted(ownersGoals(run).join("\n\n")),
+    quoted(withAttachmentsNamed(ownersGoals(run).join("\n\n"))),
     taskTable(run, parts),
     accounts.length > 0 && `${h} What the ${parts.length > 0 ? "authors say" : "author says"}`,
     ...accounts.map((text) => quoted(text, MAX_ACCOUNTS / accounts.length)),

@@ -10,7 +10,7 @@ import { Dialog } from "@/components/ui/dialog";
 import { Field, Input } from "@/components/ui/field";
 import { CauseAndFix, Notice } from "@/components/ui/notice";
 import { Commit } from "@/components/ui/text";
-import { useDraft } from "@/components/ui/use-draft";
+import { clearDrafts, useDraft, whenSent } from "@/components/ui/use-draft";
 import { useSettled } from "@/components/ui/use-settled";
 import type { PullRequestInput } from "@/server/core/api/forge";
 import type { PullRequestChoices } from "@/server/core/model/forge";
@@ -45,7 +45,7 @@ function PullRequestDialog({ run, onClose }: { run: Run; onClose: () => void }) 
   );
   const query = usePullRequest(run.id, useSettled(`${new URLSearchParams(places)}`));
   const publish = useCommand<PullRequestInput>(run.id, "pull-request");
-  const [edited, setEdited] = useDraft<string | null>(`${run.id}/pull-request/title/${run.pullRequest?.at}`, null);
+  const [edited, setEdited] = useDraft<string | null>(`${run.id}/pull-request/title`, null);
   const preview = query.data;
   const title = edited ?? plain(preview?.title ?? "");
   const disabled = !preview || preview.obstacle !== null || !title.trim() || publish.isPending;
@@ -56,7 +56,9 @@ function PullRequestDialog({ run, onClose }: { run: Run; onClose: () => void }) 
       error={publish.error?.message === preview?.obstacle?.error ? null : publish.error}
       onConfirm={() =>
         preview &&
-        publish.mutate({ ...choices, commit: preview.commit, title: edited ?? undefined }, { onSuccess: onClose })
+        whenSent(publish.mutateAsync({ ...choices, commit: preview.commit, title: edited ?? undefined }), onClose, () =>
+          clearDrafts(`${run.id}/pull-request`),
+        )
       }
       onClose={onClose}
     >

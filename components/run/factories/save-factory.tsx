@@ -10,7 +10,7 @@ import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Field, Input, Select } from "@/components/ui/field";
 import { FileList } from "@/components/ui/file-list";
-import { useDraft } from "@/components/ui/use-draft";
+import { clearDrafts, useDraft, whenSent } from "@/components/ui/use-draft";
 import { useSettled } from "@/components/ui/use-settled";
 import type { Files } from "@/server/core/api/views";
 import { InputType, type SaveFactoryInput } from "@/server/core/model/factory";
@@ -66,7 +66,7 @@ function SaveDialog({ run, onClose }: { run: Run; onClose: () => void }) {
         disabled: !isWhole || Boolean(preview.error) || save.isPending || save.isSuccess,
       }}
       error={preview.error ?? save.error}
-      onConfirm={() => save.mutate()}
+      onConfirm={() => whenSent(save.mutateAsync(), () => clearDrafts(`${run.id}/factory`))}
       onClose={onClose}
     >
       <div className="grid gap-3 sm:grid-cols-[12rem_1fr]">

@@ -18,14 +18,15 @@ export function Composer({ run }: { run: Run }) {
   const shown = shownSeats(run).map(({ id }) => id);
   const addresses = addressesOf(run, OWNER).filter((name) => name.startsWith("#") || shown.includes(name));
   // A recipient that finishes stays chosen, so that a draft never goes to someone else.
-  const [first] = useState(addresses[0] ?? "");
-  const [chosen, setTo] = useDraft(`${run.id}/message/to`, "");
-  const to = chosen || first;
+  const [last, setLast] = useState(addresses[0] ?? "");
+  const [chosen, setTo, clearTo] = useDraft(`${run.id}/message/to`, "");
+  const to = chosen || last;
   const [context, setContext, clearContext] = useDraft(`${run.id}/message/context`, "");
   const [ask, setAsk, clearAsk] = useDraft(`${run.id}/message/ask`, "");
-  const [urgency, setUrgency] = useState<Urgency>("normal");
+  const [urgency, setUrgency, clearUrgency] = useDraft<Urgency>(`${run.id}/message/urgency`, "normal");
   const message = { to, urgency, context: context.trim() || undefined, ask: ask.trim() || undefined };
-  const submit = () => whenSent(send.mutateAsync(message), clearContext, clearAsk);
+  const submit = () =>
+    whenSent(send.mutateAsync(message), () => setLast(to), clearTo, clearContext, clearAsk, clearUrgency);
 
   return (
     <Form aria-label="New message" onSubmit={submit} className="flex shrink-0 flex-wrap gap-2 border-t bg-page p-3">
@@ -45,7 +46,10 @@ export function Composer({ run }: { run: Run }) {
         placeholder="Ask: stays open until answered"
         className="flex-1 basis-56"
         value={ask}
-        onChange={(event) => setAsk(event.target.value)}
+        onChange={({ target }) => {
+          setTo(to);
+          setAsk(target.value);
+        }}
       />
       <Select aria-label="Recipient" value={to} onChange={(event) => setTo(event.target.value)}>
         {[...new Set([...addresses, to])].map((id) => (

@@ -6,11 +6,12 @@ import { type ReactNode, useState } from "react";
 import { stampOf } from "@/components/shared/evidence/references";
 import { VerdictBadge, VerdictReport } from "@/components/shared/evidence/verdict-report";
 import { MessageBody, UrgencyBadge } from "@/components/shared/messages/message-body";
-import { ReplyForm } from "@/components/shared/messages/reply-form";
+import { ReplyForm, replyDraft } from "@/components/shared/messages/reply-form";
 import { Button } from "@/components/ui/button";
 import { CodeBlock, Commit, Prose } from "@/components/ui/text";
 import { Ago } from "@/components/ui/time";
 import { Badge } from "@/components/ui/tone";
+import { hasDraft } from "@/components/ui/use-draft";
 import type { Claim, Verdict } from "@/server/core/model/evidence";
 import type { Delivery, Message, Run } from "@/server/core/model/run";
 import { MUSTER, OWNER } from "@/server/core/model/team";
@@ -37,7 +38,9 @@ export function ThreadItem({ run, thread }: { run: Run; thread: Message[] }) {
 }
 
 function MessageItem({ run, message, previous }: { run: Run; message: Message; previous: Message | undefined }) {
-  const [replying, setReplying] = useState(false);
+  const [hadDraft] = useState(() => hasDraft(replyDraft(run.id, message.id)));
+  const [chosen, setReplying] = useState<boolean>();
+  const replying = chosen ?? hadDraft;
   const deliveries = run.deliveries.filter(({ about }) => about === message.id);
   const original = run.messages.find(({ id }) => id === message.replyTo);
   const isListening = !run.endedAt && run.seats.some(({ id, retired }) => id === message.from && !retired);
@@ -72,7 +75,13 @@ function MessageItem({ run, message, previous }: { run: Run; message: Message; p
       )}
       <MessageBody message={message} runId={run.id} stamp={stampOf(run)} />
       {canReply && replying && (
-        <ReplyForm runId={run.id} to={message.from} replyTo={message.id} onSent={() => setReplying(false)} />
+        <ReplyForm
+          runId={run.id}
+          to={message.from}
+          replyTo={message.id}
+          autoFocus={chosen}
+          onSent={() => setReplying(false)}
+        />
       )}
     </article>
   );

@@ -2,7 +2,7 @@
 import { useMutation } from "@tanstack/react-query";
 import clsx from "clsx";
 import { Paperclip } from "lucide-react";
-import { type ComponentProps, type SyntheticEvent, useRef } from "react";
+import { type ComponentProps, type SyntheticEvent, useEffect, useRef } from "react";
 import { post } from "@/components/client/http";
 import { AttachmentChip, dataUrlOf } from "@/components/ui/attachment";
 import { TextArea } from "@/components/ui/field";
@@ -39,6 +39,13 @@ export function AttachingTextArea({ value, onChange, className, ...rest }: Props
     onSuccess: (added) =>
       latest.current.onChange(withAttachments(latest.current.words, [...latest.current.files, ...added])),
   });
+  const frame = useRef<HTMLDivElement>(null);
+  // Its form would be sent without the file.
+  useEffect(() => {
+    frame.current
+      ?.querySelector("textarea")
+      ?.setCustomValidity(attach.isPending ? "Wait until the file is attached." : "");
+  }, [attach.isPending]);
   const take = (event: SyntheticEvent, given: FileList | null) => {
     if (!given?.length) return;
     event.preventDefault();
@@ -46,6 +53,7 @@ export function AttachingTextArea({ value, onChange, className, ...rest }: Props
   };
   return (
     <div
+      ref={frame}
       className={clsx(
         "relative flex w-full min-w-0 flex-col gap-1",
         className?.includes("flex-1") && "flex-1 basis-40",

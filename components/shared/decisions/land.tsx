@@ -2,7 +2,7 @@
 
 import { GitMerge } from "lucide-react";
 import { useState } from "react";
-import { useCommand, useLanding } from "@/components/client/queries";
+import { useCommand, useLanding, useRun } from "@/components/client/queries";
 import { Button, type Look } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Loading } from "@/components/ui/empty";
@@ -29,7 +29,9 @@ export function LandButton({ runId, look = "primary" }: { runId: string } & Pick
 function LandDialog({ runId, onClose }: { runId: string; onClose: () => void }) {
   const landing = useLanding(runId);
   const land = useCommand<{ commit: string; message: string }>(runId, "land");
-  const [edited, setEdited, clear] = useDraft<string | null>(`${runId}/land`, null);
+  // Work that has landed by another way leaves its draft behind, which must not describe a follow-up.
+  const earlier = useRun(runId).data?.run.followUps.filter(({ landed }) => landed).length ?? 0;
+  const [edited, setEdited, clear] = useDraft<string | null>(`${runId}/land/${earlier}`, null);
   const preview = landing.data;
   const message = edited ?? preview?.message ?? "";
   const target = preview?.target ? targetName(preview.target) : null;

@@ -16,16 +16,19 @@ type Props = Pick<Look, "look"> & {
   action: string;
   /** Further fields of the command. */
   more?: Record<string, string>;
+  /** Sent when nothing is typed. Without it, something must be. */
+  standIn?: string;
   onSent?: () => void;
 };
 
-export function NoteForm({ runId, path, field, label, placeholder, action, look, more, onSent }: Props) {
+export function NoteForm({ runId, path, field, label, placeholder, action, look, more, standIn, onSent }: Props) {
   const send = useCommand<Record<string, string>>(runId, ...path);
   const [text, setText, clear] = useDraft(`${runId}/${path.join("/")}`, "");
+  const words = text.trim() ? text : (standIn ?? "");
   return (
     <Form
-      className="flex min-w-64 flex-1 flex-wrap items-start gap-2"
-      onSubmit={() => whenSent(send.mutateAsync({ ...more, [field]: text }), clear, onSent)}
+      className="flex min-w-0 grow basis-88 flex-wrap items-start gap-2"
+      onSubmit={() => whenSent(send.mutateAsync({ ...more, [field]: words }), clear, onSent)}
     >
       <AttachingTextArea
         aria-label={label}
@@ -35,7 +38,7 @@ export function NoteForm({ runId, path, field, label, placeholder, action, look,
         value={text}
         onChange={setText}
       />
-      <Button type="submit" look={look} disabled={!text.trim() || send.isPending}>
+      <Button type="submit" look={look} disabled={!words || send.isPending}>
         {action}
       </Button>
       <Failure error={send.error} />

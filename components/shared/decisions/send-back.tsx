@@ -12,7 +12,7 @@ export function SendBack({ runId, commit }: { runId: string; commit: string }) {
   return (
     <>
       <Form
-        className="flex min-w-64 flex-1 gap-2"
+        className="flex min-w-0 grow basis-88 gap-2"
         onSubmit={() => whenSent(rework.mutateAsync({ commit, note: note.trim() || undefined }), clear)}
       >
         <Input

@@ -81,7 +81,7 @@ function Retry({ runId, task }: { runId: string; task: Task }) {
   return (
     <div className="flex flex-wrap gap-2">
       <Form
-        className="flex min-w-64 flex-1 flex-wrap gap-2"
+        className="flex min-w-0 grow basis-88 flex-wrap gap-2"
         onSubmit={() =>
           whenSent(retry.mutateAsync({ note: note.trim() || undefined, agent: agent || undefined }), clear)
         }

@@ -21,8 +21,8 @@ export function UnansweredCard({ need: { runId, at, message, ring } }: CardProps
         {to} has not answered {from}, despite reminders. Answer in its place, or nudge it.
       </p>
       <MessageBody runId={runId} message={message} />
-      <div className="flex items-start gap-2">
-        <div className="min-w-0 flex-1">
+      <div className="flex flex-wrap items-start gap-2">
+        <div className="min-w-0 grow basis-88">
           <Hotkey value="r">
             <ReplyForm runId={runId} to={from} replyTo={id} />
           </Hotkey>

@@ -8,12 +8,15 @@ import { Failure } from "@/components/ui/notice";
 import { useDraft, whenSent } from "@/components/ui/use-draft";
 import type { SendInput } from "@/server/core/model/tools";
 
-type Props = { runId: string; to: string; replyTo?: string; onSent?: () => void };
+type Props = { runId: string; to: string; replyTo?: string; autoFocus?: boolean; onSent?: () => void };
 
-/** `onSent` is given by a form that was opened by a click, which therefore takes the focus. */
-export function ReplyForm({ runId, to, replyTo, onSent }: Props) {
+export function replyDraft(runId: string, about: string): string {
+  return `${runId}/reply/${about}`;
+}
+
+export function ReplyForm({ runId, to, replyTo, autoFocus, onSent }: Props) {
   const send = useCommand<SendInput>(runId, "messages");
-  const [text, setText, clear] = useDraft(`${runId}/reply/${replyTo ?? to}`, "");
+  const [text, setText, clear] = useDraft(replyDraft(runId, replyTo ?? to), "");
   const label = `${replyTo ? "Reply" : "Write"} to ${to}`;
   return (
     <Form
@@ -23,7 +26,7 @@ export function ReplyForm({ runId, to, replyTo, onSent }: Props) {
       <AttachingTextArea
         aria-label={label}
         placeholder={`${label}…`}
-        autoFocus={onSent !== undefined}
+        autoFocus={autoFocus}
         rows={1}
         className="field-sizing-content max-h-48 flex-1 resize-none py-[5px]!"
         value={text}

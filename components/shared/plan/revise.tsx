@@ -12,9 +12,10 @@ export function Revise({ runId, edited, onSent }: { runId: string; edited: strin
         path={["revise"]}
         field="note"
         label="Note to the planner"
-        placeholder="Or tell the planner what should change…"
+        placeholder="Or say what to change…"
         action={edited === null ? "Send back" : "Send back with edits"}
         more={edited === null ? {} : { edited }}
+        standIn={edited === null ? undefined : "Go on from my edits."}
         onSent={onSent}
       />
     </Hotkey>

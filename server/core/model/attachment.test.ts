@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { attachmentName, attachmentsIn, withAttachments, withoutAttachments } from "./attachment";
+import { readsAsQuestion } from "../plan/planning";
+import { attachmentName, attachmentsIn, withAttachments, withAttachmentsNamed, withoutAttachments } from "./attachment";
 
 test("whatever a file is called, its mark comes back whole, and leaves the words as they were typed", () => {
   const check = (words, given) => {
@@ -14,4 +15,10 @@ test("whatever a file is called, its mark comes back whole, and leaves the words
     fc.constantFrom("../..", "a\n", "", "𝒳".repeat(70)),
   );
   fc.assert(fc.property(any, any, check), { seed: 1, numRuns: 300 });
+});
+
+test("a question with a file is still a question, and a reader outside Muster gets the file's name", () => {
+  const text = withAttachments("Why is this red?", [{ id: "0123456789abcdef01234567", name: "shot.png" }]);
+  expect(readsAsQuestion(text)).toBe(true);
+  expect(withAttachmentsNamed(text)).toBe("Why is this red?\nAttached: shot.png");
 });

@@ -33,3 +33,8 @@ export function withAttachments(text: string, attachments: Attachment[]): string
 export function withoutAttachments(text: string): string {
   return text.replace(new RegExp(`\\n?${MARK.source}`, "gu"), "");
 }
+
+/** For a reader who cannot fetch the files. */
+export function withAttachmentsNamed(text: string): string {
+  return text.replace(new RegExp(MARK.source, "gu"), (mark) => `Attached: ${mark.slice(1, mark.indexOf("]"))}`);
+}

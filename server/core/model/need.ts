@@ -91,3 +91,7 @@ export function likenessOf(each: Need): string {
   const { offer, fingerprint, risk } = each.call.judgement;
   return JSON.stringify([each.runId, risk, offer ?? fingerprint]);
 }
+
+export function isOfPlanning({ kind }: Need): boolean {
+  return kind === "interview" || kind === "goal" || kind === "plan";
+}

@@ -1,4 +1,5 @@
 // How far a run has come from its goal to an approved plan.
+import { withoutAttachments } from "../model/attachment";
 import type { Run, Seat } from "../model/run";
 import type { Plan } from "../model/task";
 
@@ -38,6 +39,8 @@ const REQUESTS =
 
 /** Whether a goal is nothing but questions. */
 export function readsAsQuestion(goal: string): boolean {
-  const sentences = goal.trim().split(/(?<=[.?!])\s+|\n+/);
+  const sentences = withoutAttachments(goal)
+    .trim()
+    .split(/(?<=[.?!])\s+|\n+/);
   return sentences.every((sentence) => sentence.endsWith("?") && ASKS.test(sentence) && !REQUESTS.test(sentence));
 }

@@ -1,5 +1,6 @@
 // What a run would land, in words: the goal and the claims that have not landed yet.
 
+import { withAttachmentsNamed } from "../model/attachment";
 import type { Claim } from "../model/evidence";
 import type { Run } from "../model/run";
 import type { Task } from "../model/task";
@@ -24,7 +25,7 @@ export function openGoals(run: Run): string[] {
 
 /** The first line of the open goal that is no Markdown heading, if it has one. */
 export function goalLine(run: Run): string {
-  const goal = plain(openGoals(run)[0] ?? "");
+  const goal = plain(withAttachmentsNamed(openGoals(run)[0] ?? ""));
   const line = goal.split("\n").find((each) => each.trim() && !/^\s*#+ /.test(each));
   return (line ?? goal).trim().replace(/^(#+|[-*]) +/, "");
 }
