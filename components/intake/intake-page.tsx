@@ -18,6 +18,7 @@ import { Awaited, Page, Skeleton } from "../ui/page";
 import { PageTitle } from "../ui/page-title";
 import { Bullets } from "../ui/text";
 import { TickBox } from "../ui/tick-box";
+import { useDraft } from "../ui/use-draft";
 import { Proposals } from "./proposals";
 
 export function IntakePage() {
@@ -32,7 +33,7 @@ export function IntakePage() {
 }
 
 function Reader({ repo }: { repo: string }) {
-  const [dir, setDir] = useState(repo);
+  const [dir, setDir] = useDraft(`intake/${repo}`, repo);
   const [allowed, setAllowed] = useState<string[]>([]);
   const read = useMutation({ mutationFn: (input: IntakeInput) => post<Intake>("/api/intake", input) });
   const submit = () => read.mutate({ dir: dir.trim(), allowSessions: allowed.length > 0 });

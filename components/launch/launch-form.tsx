@@ -10,7 +10,7 @@ import { plannerOf } from "@/server/core/plan/planning";
 import { post } from "../client/http";
 import { useLaunchPreview, useRuntimes } from "../client/queries";
 import { queueUrl, runUrl } from "../client/urls";
-import { AttachingTextArea } from "../shared/attachments/attaching-text-area";
+import { AttachingTextArea, useIsAttaching } from "../shared/attachments/attaching-text-area";
 import { NO_PRE_APPROVAL, PreApproveFields, readPreApproval } from "../shared/launch/pre-approve";
 import { Prepared, usePrepare } from "../shared/launch/prepare";
 import { PullRequestOption } from "../shared/launch/pull-request-fields";
@@ -68,6 +68,7 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string;
   const lookup = useLaunchPreview(path, revision);
   const runtimes = useRuntimes();
   const prepare = usePrepare();
+  const isAttaching = useIsAttaching();
   const queue = useQueueCommand<LaunchInput>("queue");
   const launch = useMutation({
     mutationFn: (input: LaunchInput) => post<{ id: string }>("/api/runs", input),
@@ -253,12 +254,12 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string;
               Start over
             </Button>
           )}
-          <Button disabled={!input || prepare.isPending} onClick={() => input && prepare.mutate(input)}>
+          <Button disabled={!input || isAttaching || prepare.isPending} onClick={() => input && prepare.mutate(input)}>
             Prepare
           </Button>
           <Button
             title="It starts when a place is free"
-            disabled={!input || queue.isPending || queue.isSuccess}
+            disabled={!input || isAttaching || queue.isPending || queue.isSuccess}
             onClick={() => input && whenSent(queue.mutateAsync(input), () => router.push(queueUrl()), clear)}
           >
             Add to queue

@@ -5,6 +5,7 @@ import { type BudgetDraft, BudgetFields, readBudget } from "@/components/shared/
 import { Button, type Look } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Field, Select } from "@/components/ui/field";
+import { useDraft } from "@/components/ui/use-draft";
 import type { RaiseInput } from "@/server/core/api/inputs";
 import type { Run } from "@/server/core/model/run";
 import { Measure } from "@/server/core/model/team";
@@ -26,7 +27,7 @@ export function ChangeLimitsButton({ run, seat = null, look }: Props & Look) {
 
 function LimitsDialog({ run, seat: first, onClose }: Required<Props> & { onClose: () => void }) {
   const [seat, setSeat] = useState(first);
-  const [edits, setEdits] = useState<BudgetDraft>({});
+  const [edits, setEdits, clear] = useDraft<BudgetDraft>(`${run.id}/limits/${seat ?? ""}`, {});
   const set = useCommand<RaiseInput>(run.id, "limits");
   const { budget } = run.seats.find(({ id }) => id === seat) ?? run;
   const draft = { ...Object.fromEntries(Measure.options.map((name) => [name, `${budget[name] ?? ""}`])), ...edits };
@@ -35,6 +36,7 @@ function LimitsDialog({ run, seat: first, onClose }: Required<Props> & { onClose
 
   const save = async () => {
     for (const measure of changed) await set.mutateAsync({ seat, measure, limit: wanted[measure] ?? null });
+    clear();
   };
   return (
     <Dialog
@@ -51,10 +53,7 @@ function LimitsDialog({ run, seat: first, onClose }: Required<Props> & { onClose
             {...control}
             className="w-48"
             value={seat ?? ""}
-            onChange={({ target }) => {
-              setSeat(target.value || null);
-              setEdits({});
-            }}
+            onChange={({ target }) => setSeat(target.value || null)}
           >
             <option value="">the whole run</option>
             {run.seats.map(({ id }) => (

@@ -1,5 +1,5 @@
 // A text area that also takes pasted, dropped and chosen files. Its `value` holds a mark for each, which it shows as a chip.
-import { useMutation } from "@tanstack/react-query";
+import { useIsMutating, useMutation } from "@tanstack/react-query";
 import clsx from "clsx";
 import { Paperclip } from "lucide-react";
 import { type ComponentProps, type SyntheticEvent, useEffect, useRef } from "react";
@@ -28,6 +28,13 @@ async function upload(file: File): Promise<Attachment> {
   return post("/api/attachments", { name: file.name, base64: url.slice(url.lastIndexOf(",") + 1) });
 }
 
+const mutationKey = ["attach"];
+
+/** For a button that sends the text without submitting a form. */
+export function useIsAttaching(): boolean {
+  return useIsMutating({ mutationKey }) > 0;
+}
+
 export function AttachingTextArea({ value, onChange, className, ...rest }: Props) {
   const [words, files] = [withoutAttachments(value), attachmentsIn(value)];
   const chooser = useRef<HTMLInputElement>(null);
@@ -35,6 +42,7 @@ export function AttachingTextArea({ value, onChange, className, ...rest }: Props
   const latest = useRef({ words, files, onChange });
   latest.current = { words, files, onChange };
   const attach = useMutation({
+    mutationKey,
     mutationFn: (given: File[]) => Promise.all(given.map(upload)),
     onSuccess: (added) =>
       latest.current.onChange(withAttachments(latest.current.words, [...latest.current.files, ...added])),

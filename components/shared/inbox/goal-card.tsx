@@ -3,7 +3,7 @@
 import { Target } from "lucide-react";
 import { useRef } from "react";
 import { useCommand } from "@/components/client/queries";
-import { AttachingTextArea } from "@/components/shared/attachments/attaching-text-area";
+import { AttachingTextArea, useIsAttaching } from "@/components/shared/attachments/attaching-text-area";
 import { Button } from "@/components/ui/button";
 import { Failure } from "@/components/ui/notice";
 import { useDraft, whenSent } from "@/components/ui/use-draft";
@@ -14,6 +14,7 @@ export function GoalCard({ need: { id, runId, at, brief } }: CardProps<"goal">) 
   const confirm = useCommand<{ text: string }>(runId, "goal", "confirm");
   const [text, setText, clear] = useDraft(id, brief.text);
   const field = useRef<HTMLTextAreaElement>(null);
+  const isAttaching = useIsAttaching();
   return (
     <Card icon={Target} tone="warn" title="Confirm the goal" at={at}>
       <p className="text-muted">Edit it freely. Once confirmed it is frozen, and the work is judged against it.</p>
@@ -28,7 +29,7 @@ export function GoalCard({ need: { id, runId, at, brief } }: CardProps<"goal">) 
         <Button
           hotkey="a"
           look="primary"
-          disabled={!text.trim() || confirm.isPending}
+          disabled={!text.trim() || isAttaching || confirm.isPending}
           onClick={() => whenSent(confirm.mutateAsync({ text }), clear)}
         >
           Confirm goal
