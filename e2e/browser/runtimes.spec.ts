@@ -72,6 +72,8 @@ test("a limit on turns pauses the run, and raising it resumes", async ({ page, w
   const usage = page.getByRole("region", { name: "Usage" });
   await usage.getByRole("button", { name: "Change limits" }).click();
   await page.getByLabel("Minutes").fill("90");
+  await page.reload();
+  await usage.getByRole("button", { name: "Change limits" }).click();
   await button(page, "Save limits").click();
   await expect(usage).toContainText("of 1h 30m");
 

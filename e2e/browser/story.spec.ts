@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect } from "@playwright/test";
+import { expect, type Route } from "@playwright/test";
 import { MINIMIST_FIXED, minimist, pass, wait, write } from "../support/projects";
 import { addRemote, article, button, openTab, PUSH, shipLine, terminal, test } from "./test";
 
@@ -31,13 +31,17 @@ test("a pair fixes a real bug in minimist, from the launch form to the owner's b
     await page.getByRole("navigation", { name: "Main" }).getByRole("link", { name: "New run" }).click();
     await page.getByLabel("Repository").fill(repo);
     await page.getByLabel("Goal").fill("Make the failing tests pass");
+    await page.getByLabel("Rehearsal script").fill(script);
+    await expect(button(page, "Add to queue")).toBeEnabled();
+    const upload = new Promise<Route>((resolve) => page.route("**/api/attachments", resolve));
     await page.getByLabel("Goal").evaluate((field) => {
       const clipboardData = new DataTransfer();
       clipboardData.items.add(new File(["It crashed."], "crash log.txt"));
       field.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
     });
+    await expect(button(page, "Add to queue")).toBeDisabled();
+    await (await upload).continue();
     await expect(button(page, "Remove crash-log.txt")).toBeVisible();
-    await page.getByLabel("Rehearsal script").fill(script);
     await page.getByLabel("Check 1 timeout").fill("0");
     await page.reload();
     await expect(page.getByText("The timeout must be more than 0.")).toBeVisible();
