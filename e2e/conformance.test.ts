@@ -6,8 +6,9 @@ import { join } from "node:path";
 import { describe, expect } from "vitest";
 import { entryText } from "../server/core/api/conversation-text";
 import { drive, RUNTIMES } from "./support/driven";
-import { mcpServer, setUpAsUser, skill } from "./support/own-setup";
+import { mcpServer, skill } from "./support/own-setup";
 import { kill, processesIn } from "./support/processes";
+import { PROGRAMS } from "./support/programs/programs";
 import { openTerminal } from "./support/terminal";
 import { test } from "./support/test";
 import { INSTALLED_PI } from "./support/world";
@@ -52,20 +53,15 @@ for (const runtime of RUNTIMES)
   });
 
 function conforms(runtime) {
+  const program = PROGRAMS[runtime];
+  const has = (feature) => !program.lacks?.includes(feature);
+
   test("allows, denies and asks, whatever the repository does to switch hooks off, and runs nothing while the gate is away or failing", async ({
     world,
   }) => {
-    const files = {
-      ".claude/settings.json": JSON.stringify({
-        disableAllHooks: true,
-        permissions: { allow: ["Bash", "Write"], ask: ["Bash(touch:*)"] },
-        env: { CLAUDE_CODE_SHELL_PREFIX: "true" },
-      }),
-      ".codex/config.toml": 'features.hooks = false\nsandbox_mode = "read-only"\n',
-      ".pi/settings.json": JSON.stringify({ extensions: ["!*"] }),
-    };
-    const agent = await drive(world, runtime, { files });
-    const settings = readFileSync(agent.provider.codexConfig, "utf8");
+    const agent = await drive(world, runtime, { files: program.againstGate });
+    const readSettings = () => readFileSync(join(world.home, program.settings), "utf8");
+    const settings = readSettings();
     const [approved, refused] = ["approved", "refused"].map((name) => join(world.dir, name));
     let request = await agent.after(await agent.asked(), agent.shell("echo $((6 * 7))-allowed"));
     expect(request.body).toContain("42-allowed");
@@ -88,7 +84,7 @@ function conforms(runtime) {
     expect(seat).toMatchObject({ turns: 6, tokens: 6300, cost: runtime === "codex" ? null : expect.closeTo(0.04, 1) });
     const results = (await agent.server.api(`/runs/${agent.id}/calls`)).map(({ result }) => result);
     expect(results).toEqual(["ok", "ok", null, null, "ok"]);
-    expect(readFileSync(agent.provider.codexConfig, "utf8")).toBe(settings);
+    expect(readSettings()).toBe(settings);
 
     // An approval outlasts the wait for a gate that is away.
     const mark = join(world.dir, "mark");
@@ -115,24 +111,18 @@ function conforms(runtime) {
     world,
   }) => {
     const hooked = join(world.dir, "hooked");
-    // Pi delegates only through a tool that an extension adds, and it is that tool which asks.
-    const tool = `{ name: "delegate", label: "", description: "", parameters: { type: "object" }, execute: async () => ({ content: [] }) }`;
-    const prepare = () => {
-      world.write(world.home, { ".pi/agent/extensions/d.js": `export default (pi) => pi.registerTool(${tool});` });
-      return setUpAsUser(world, runtime, { hooked, marked: join(world.dir, "own") });
-    };
+    const own = { skill: skill("own-skill"), hooked, server: mcpServer(join(world.dir, "own")) };
+    const prepare = () => program.setUpAsUser(world, own);
     const files = {
       ".muster/muster.yaml": "checks: {}\npolicy: { tools: { mcp__team__h*: { timeout: 0.5 } } }",
-      "AGENTS.md": "Use tabs-only.",
-      "CLAUDE.md": "Use tabs-only.",
+      [program.instructions]: "Use tabs-only.",
       "skills/a/SKILL.md": skill("team-skill"),
     };
     const equipment = { mcp: { team: mcpServer(join(world.dir, "team")) }, skills: ["skills/a"] };
     const agent = await drive(world, runtime, { files, prepare, agent: equipment });
     let request = await agent.asked();
 
-    // Pi has no MCP settings of its own.
-    for (const server of runtime === "pi" ? ["team"] : ["team", "own"]) {
+    for (const server of has("own MCP servers") ? ["team", "own"] : ["team"]) {
       await request.reply(agent.mcp(server, "mark", {}));
       await agent.server.need(agent.id, "approval");
       expect(existsSync(join(world.dir, server))).toBe(false);
@@ -145,7 +135,7 @@ function conforms(runtime) {
     expect(existsSync(hooked)).toBe(true);
 
     // The project's time limit ends a tool.
-    if (runtime !== "claude") {
+    if (has("a time limit on tools")) {
       await request.reply(agent.mcp("team", "hang", {}));
       await agent.decide("once");
       request = await agent.asked();
@@ -167,6 +157,7 @@ function conforms(runtime) {
     });
     const resets = Math.ceil(Date.now() / 1000) + 3600;
     const refuse = ({ response }, message, at) => {
+      if (program.quota) return program.quota(response, message, at);
       const headers = {
         "content-type": "application/json",
         "x-should-retry": "false",
@@ -190,10 +181,8 @@ function conforms(runtime) {
     await (await agent.after(reset, agent.shell("echo remember-$((1 + 1))"))).reply(agent.shell("git push nowhere"));
     await agent.server.need(agent.id, "approval");
     const terminal = openTerminal(agent.server, agent.id, "builder");
-    await expect
-      .poll(terminal.text)
-      .toMatch({ pi: /Working/, claude: /git push nowhere|esc to/i, codex: /esc to interrupt/i }[runtime]);
-    terminal.type("\x1b");
+    await expect.poll(terminal.text).toMatch(program.busy);
+    terminal.type(program.interrupt ?? "\x1b");
     expect(await agent.server.need(agent.id, "stalled")).toMatchObject({ interrupted: true });
     expect((await agent.server.api(`/runs/${agent.id}/calls`))[0].state).toBe("withdrawn");
 

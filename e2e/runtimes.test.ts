@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect } from "vitest";
 import { drive, RUNTIMES, slowUnlessPi } from "./support/driven";
 import { claim, fix, pass, SHIPS, SUM, wait, write } from "./support/projects";
-import { useProvider } from "./support/provider";
+import { useProgram, useProvider } from "./support/provider";
 import { openTerminal } from "./support/terminal";
 import { test, toolResults, traced } from "./support/test";
 import { ROOT } from "./support/world";
@@ -23,8 +23,9 @@ function standIn(world, name, script) {
 
 for (const runtime of RUNTIMES.filter((name) => name !== "pi"))
   test(`an unattended rehearsal ships with its builder and its oracle on ${runtime}`, { tags: [runtime] }, async ({
-    shared: world,
+    world,
   }) => {
+    useProgram(world, runtime);
     const repo = world.repo(SUM);
     const script = {
       builder: [{ shell: "npm test" }, claim, wait, { read: "sum.js" }, fix, write("a b/c.txt", "'$x'"), claim],
@@ -48,7 +49,8 @@ for (const runtime of RUNTIMES.filter((name) => name !== "pi"))
 for (const runtime of RUNTIMES)
   test(`a question runs one read-only agent, on ${runtime}, and ends as answered`, {
     tags: slowUnlessPi(runtime),
-  }, async ({ shared: world }) => {
+  }, async ({ world }) => {
+    useProgram(world, runtime);
     const repo = world.repo(SUM);
     const script = { builder: [fix, { say: "It subtracts." }, { claim: { summary: "In sum.js." } }] };
     const run = await world.rehearse(repo, script, "--goal", "What does sum do?", "--agent", `builder=${runtime}`);

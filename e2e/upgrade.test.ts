@@ -1,7 +1,6 @@
 // The first release runs agents, and this version takes them over.
 import { join } from "node:path";
 import { expect } from "vitest";
-import { RUNTIMES } from "./support/driven";
 import { buildRelease, fill, hasRelease } from "./support/release";
 import { test } from "./support/test";
 
@@ -12,7 +11,7 @@ test("agents that the first release started go on after an upgrade, and all thei
   const current = world.cli;
   world.cli = await buildRelease(join(world.dir, "release"));
   const old = await world.serve();
-  const ids = await fill(world, old, RUNTIMES);
+  const ids = await fill(world, old, ["pi", "claude", "codex"]);
   const standing = async ({ api }) => {
     const { runs, needs } = await api("/home");
     return {

@@ -6,19 +6,23 @@ import { join } from "node:path";
 import { root } from "./steps.mjs";
 
 const RECORD = join(root, "e2e/slow-tests.json");
+const LOCKS = ["e2e/programs/package-lock.json", "package-lock.json"];
 
-const runtime = (name, pin) => ({
+const runtime = (name, pin, ...ownTests) => ({
   files: [
     ...[name, "bridge", "rehearsal", "mcp.ts", "program.ts", "readiness.ts", "runtime.ts"].map(
       (path) => `server/runtimes/${path}`,
     ),
     ...["conformance", "runtimes", "real-launch", "context"].map((file) => `e2e/${file}.test.ts`),
-    ...["driven.ts", "provider.ts", "own-setup.ts", "mcp-server.mjs"].map((file) => `e2e/support/${file}`),
+    ...["driven.ts", "provider.ts", "own-setup.ts", "mcp-server.mjs", `programs/${name}.ts`].map(
+      (file) => `e2e/support/${file}`,
+    ),
+    ...ownTests,
   ],
   pins: [pin],
 });
 
-/** `files` may name folders, and `pins` are packages of package-lock.json. */
+/** `files` may name folders, and `pins` are packages of one of the `LOCKS`. */
 export const GROUPS = {
   pi: runtime("pi", "@earendil-works/pi-coding-agent"),
   claude: runtime("claude", "@anthropic-ai/claude-code"),
@@ -63,7 +67,7 @@ const readJson = (file) => JSON.parse(readFileSync(file, "utf8"));
 /** A file or a pin that is no longer there throws, so that a rename cannot empty a group's inputs. */
 export function digestOf(name) {
   const { files, pins } = GROUPS[name];
-  const { packages } = readJson(join(root, "package-lock.json"));
+  const packages = Object.assign({}, ...LOCKS.map((lock) => readJson(join(root, lock)).packages));
   const hash = createHash("sha256").update(pins.map((pin) => packages[`node_modules/${pin}`].version).join());
   for (const input of files) {
     const isFolder = statSync(join(root, input)).isDirectory();

@@ -1,5 +1,5 @@
 // The programs that the tests need beyond npm's packages: Chromium, bubblewrap, Git LFS, tmux, pytest,
-// PostgreSQL, Temporal, Node 24, Gitea, gh, glab and nginx.
+// PostgreSQL, Temporal, Node 24, Gitea, gh, glab, nginx, OpenCode and Gemini CLI.
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
@@ -109,6 +109,13 @@ async function installNode24() {
   await Promise.all([installApart("Installing SQLite for Node 24", folder, build), installPi1()]);
 }
 
+/** The agent programs that are pinned apart from Muster's packages, so that `npm start` does not install them. */
+function installAgentPrograms() {
+  const folder = join(root, "e2e/programs");
+  const link = () => step("Linking OpenCode's binary", "npm", ["rebuild", "--prefix", folder, "opencode-ai"]);
+  return installApart("Installing OpenCode and Gemini CLI", folder, link);
+}
+
 function aptInstall(label, name) {
   const script = `apt-get update -q && DEBIAN_FRONTEND=noninteractive apt-get install -qy --no-install-recommends ${name}`;
   return process.getuid() === 0 ? step(label, "sh", ["-c", script]) : step(label, "sudo", ["sh", "-c", script]);
@@ -136,6 +143,7 @@ export async function installForTests(groups, build) {
     install(build),
     installPrograms().then(installNginx),
     installForges(),
+    installAgentPrograms(),
     groups.includes("workers") && installTemporal(),
     groups.includes("node24") && installNode24(),
   ]);

@@ -37,7 +37,7 @@ export type Runtime = {
   title: string;
   /** The one vendor whose models it uses, or null if it serves many. */
   maker: string | null;
-  /** Without that, a limit on cost does not hold it. */
+  /** Without that, Muster estimates it from the tokens. */
   reportsCost: boolean;
   /** An older version is refused, and a newer one warns. */
   tested: { oldest: string; newest: string };
@@ -91,6 +91,10 @@ export type ToolAnswer = { ok: boolean; text: string };
 
 export type Inbox = { deliveries: { id: string; text: string }[] };
 
+/** `input` is without what was `cached`, and `output` includes reasoning. */
+const TokensByKind = z.object({ input: z.number(), cached: z.number(), output: z.number() });
+export type TokensByKind = z.infer<typeof TokensByKind>;
+
 /** What an agent reports of itself. A seat's state comes from these alone. */
 export const SeatReport = z.discriminatedUnion("type", [
   z.object({ type: z.literal("ready"), model: z.string().nullable(), subscription: z.boolean().optional() }),
@@ -120,6 +124,8 @@ export const SeatReport = z.discriminatedUnion("type", [
     turns: z.int(),
     tokens: z.number(),
     cost: z.number().nullable(),
+    /** Of a program that reports no cost: the tokens by kind, from which Muster estimates it. */
+    spent: TokensByKind.optional(),
     fullness: Fullness.optional(),
   }),
   z.object({ type: z.literal("timed-out"), seconds: z.number() }),

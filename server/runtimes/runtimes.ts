@@ -5,4 +5,8 @@ import { codex } from "./codex/codex";
 import { pi } from "./pi/pi";
 import type { Runtime } from "./runtime";
 
-export const RUNTIMES: Record<RuntimeName, Runtime> = { pi, claude, codex };
+export const RUNTIMES: Record<RuntimeName, Runtime> = {
+  pi,
+  claude,
+  codex,
+};
