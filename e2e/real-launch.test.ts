@@ -1,76 +1,27 @@
 // Launches that are no rehearsal, with the tools, habits and failures that a real model and provider bring.
 import { existsSync, readFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { describe, expect } from "vitest";
 import { shipGate } from "../server/core/proof/ship-gate";
-import { RUNTIMES } from "../server/runtimes/runtimes";
 import { drive } from "./support/driven";
 import { usePi1 } from "./support/node24";
 import { skill } from "./support/own-setup";
 import { SUM } from "./support/projects";
 import { useProvider } from "./support/provider";
+import { expectOneTmp, expectToOutlastOutage, notAllowed, unclassified } from "./support/real-launch";
 import { openTerminal } from "./support/terminal";
 import { test } from "./support/test";
 
 const unattended = { launch: { unattended: true } };
-const callsOf = async ({ server, id }) => (await server.api(`/runs/${id}/calls`)).toReversed();
-const notAllowed = async (agent) =>
-  (await callsOf(agent)).filter(({ state }) => state !== "allowed").map(({ tool }) => tool);
-
 /** Tools that Muster maps to no action, on purpose. */
 const UNMAPPED = {
   // They reach the network, the owner's account or an MCP server, or start agents by the dozen, so they ask.
   claude: ["WebFetch", "WebSearch", "Workflow", "DeferredToolPlaceholder"],
   // The hook sees the calls in a script and the command that is waited for, but not the first three themselves.
   codex: ["exec", "wait", "write_stdin", "read_mcp_resource"],
-  pi: [],
 };
 
-function unclassified(runtime, tools) {
-  const input = { command: "*** Add File: a", path: "a", to: "helper" };
-  expect(tools.length).toBeGreaterThan(6);
-  return tools.filter(
-    (tool) => RUNTIMES[runtime].action(tool, input).kind === "other" && !UNMAPPED[runtime].includes(tool),
-  );
-}
-
 const piTools = ({ body }) => JSON.parse(body).tools.map((tool) => tool.function.name);
-
-/** Fails the agent's requests with an overload, and then with a lost connection. Gives a request from after that. */
-async function expectToOutlastOutage(agent) {
-  let fail = ({ response }) =>
-    response
-      .writeHead(529, { "content-type": "application/json" })
-      .end('{"error":{"type":"overloaded_error","message":"Overloaded"}}');
-  const answered = (async () => {
-    for (;;) {
-      const request = await agent.asked();
-      if (!fail) return request;
-      fail(request);
-    }
-  })();
-  const waitsAfter = (tries) =>
-    agent.seat(({ state, providerWait }) => state === "quota" && providerWait.tries === tries);
-  expect((await waitsAfter(0)).providerWait).toMatchObject({ kind: "outage", pauseMs: 5000 });
-  fail = ({ response }) => response.destroy();
-  expect((await waitsAfter(1)).providerWait).toMatchObject({ kind: "outage", pauseMs: 10_000 });
-  fail = null;
-  await agent.server.api(`/runs/${agent.id}/seats/builder/retry`, {});
-  const request = await agent.after(await answered, agent.shell("true"));
-  expect(await agent.seat(({ providerWait }) => !providerWait)).toMatchObject({ trouble: null, reminders: 0 });
-  return request;
-}
-
-/** Under bubblewrap a seat has a /tmp of its own. `read` is the program's call that reads a file, if it has one. */
-async function expectOneTmp(world, agent, request, read?) {
-  if (process.platform !== "linux") return;
-  const path = `/tmp/${basename(world.dir).slice(-6)}-note.txt`;
-  const written = await agent.after(request, agent.write(path, "six times seven"));
-  const shown = await agent.after(written, agent.shell(`tr a-z A-Z < ${path}; echo "$((6 * 7))-written" > ${path}`));
-  expect(shown.body).toContain("SIX TIMES SEVEN");
-  expect(existsSync(path)).toBe(false);
-  if (read) expect((await agent.after(shown, read(path))).body).toContain("42-written");
-}
 
 describe("an agent outlasts an outage, and its built-in tools are classified, need nobody if harmless, and share one /tmp", () => {
   test("Pi", async ({ world }) => {
@@ -113,6 +64,7 @@ describe("an agent outlasts an outage, and its built-in tools are classified, ne
       unclassified(
         "claude",
         tools.map(({ name }) => name),
+        UNMAPPED.claude,
       ),
     ).toEqual([]);
     expect(request.body).toContain("default 86400000, max 86400000");
@@ -139,7 +91,7 @@ describe("an agent outlasts an outage, and its built-in tools are classified, ne
     request = await agent.after(request, { tool: "exec", input: "text(ALL_TOOLS.map(({ name }) => name).join(' '))" });
     const scripted = JSON.parse(request.body).input.at(-1).output.at(-1).text.split(" ");
     const asHooked = scripted.map((name) => name.replace("exec_command", "Bash").replace(/^message_user__/, ""));
-    expect(unclassified("codex", [...direct, ...asHooked])).toEqual([]);
+    expect(unclassified("codex", [...direct, ...asHooked], UNMAPPED.codex)).toEqual([]);
 
     const patch = (path) =>
       agent.shell(`cd . && apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: ${path}\n+$(made)\n*** End Patch\nEOF`);

@@ -14,7 +14,7 @@ const runtime = (name, pin, ...ownTests) => ({
       (path) => `server/runtimes/${path}`,
     ),
     ...["conformance", "runtimes", "real-launch", "context"].map((file) => `e2e/${file}.test.ts`),
-    ...["driven.ts", "provider.ts", "own-setup.ts", "mcp-server.mjs", `programs/${name}.ts`].map(
+    ...["driven.ts", "provider.ts", "own-setup.ts", "real-launch.ts", "mcp-server.mjs", `programs/${name}.ts`].map(
       (file) => `e2e/support/${file}`,
     ),
     ...ownTests,
