@@ -22,7 +22,8 @@ describe.each(["README.md", "CONTRIBUTING.md", ...guides.map((name) => `docs/${n
   });
 
   test("links only to pages and headings that exist", () => {
-    const broken = [...read(page).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)].filter(([, file, anchor]) => {
+    const prose = read(page).replace(/`[^`\n]*`/g, "");
+    const broken = [...prose.matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)].filter(([, file, anchor]) => {
       const target = file ? join(dirname(page), file) : page;
       return !exists(target) || (anchor && !anchorsOf(target).includes(anchor));
     });

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { execaSync } from "execa";
 import { afterAll, expect, test, vi } from "vitest";
-import { buildsOnDropped } from "../forges/github";
+import { buildsOnDropped } from "./remotes";
 import { land } from "./landing";
 import { bridgeTo, mergeAside } from "./merging";
 
