@@ -10,7 +10,7 @@ const LOCKS = ["e2e/programs/package-lock.json", "package-lock.json"];
 
 const runtime = (name, pin, ...ownTests) => ({
   files: [
-    ...[name, "bridge", "rehearsal", "mcp.ts", "program.ts", "readiness.ts", "runtime.ts"].map(
+    ...[name, "bridge", "rehearsal", "aliases.ts", "mcp.ts", "program.ts", "readiness.ts", "runtime.ts"].map(
       (path) => `server/runtimes/${path}`,
     ),
     ...["conformance", "runtimes", "real-launch", "context"].map((file) => `e2e/${file}.test.ts`),

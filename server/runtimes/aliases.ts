@@ -1,5 +1,5 @@
-// Which of the user's models in Pi `fast` and `deep` stand for.
-import type { Alias } from "../../core/model/profiles";
+// Which of the user's models `fast` and `deep` stand for, in a program that serves many vendors.
+import type { Alias } from "../core/model/profiles";
 
 const VERSION = String.raw`(\d{1,2}(?:[.-]\d{1,2})?)`;
 /** A name matches only as a whole, since what follows it makes a variant: dearer, slower, weaker or for one trade. */
@@ -14,7 +14,7 @@ const KINDS: Record<Alias, RegExp[]> = {
   deep: ["claude-opus-#", "gpt-#-astra", "gpt-#", "gemini-#-pro"].map(named),
 };
 
-/** `models` are spelt provider/model. Null leaves Pi's own default. */
+/** `models` are spelt provider/model. Null leaves the program's own default. */
 export function aliasesAmong(models: string[]): Record<Alias, string | null> {
   const best = (alias: Alias): string | null => KINDS[alias].flatMap((kind) => ranked(models, kind))[0] ?? null;
   return { fast: best("fast"), deep: best("deep") };
