@@ -31,9 +31,9 @@ export const UNBUNDLED = ["better-sqlite3", "node-pty", "open", "@ast-grep/*", "
 /** The entry files in server/library/. */
 export const LIBRARY = ["index", "context", "policy"];
 
-/** A runtime's `bridge.ts` is a program of its own, and becomes dist/NAME-bridge.js. */
-const BRIDGES = readdirSync(at("server/runtimes"))
-  .map((name) => [`${name}-bridge`, `server/runtimes/${name}/bridge.ts`])
+/** A runtime's `bridge.ts` and `plugin.ts` run apart from the server, as dist/NAME-bridge.js and dist/NAME-plugin.js. */
+const RUNTIME_ENTRIES = readdirSync(at("server/runtimes"))
+  .flatMap((name) => ["bridge", "plugin"].map((kind) => [`${name}-${kind}`, `server/runtimes/${name}/${kind}.ts`]))
   .filter(([, entry]) => existsSync(at(entry)));
 
 export async function bundleMuster() {
@@ -43,7 +43,7 @@ export async function bundleMuster() {
     entryPoints: {
       cli: "server/cli/main.ts",
       hook: "server/runtimes/bridge/hook.ts",
-      ...Object.fromEntries(BRIDGES),
+      ...Object.fromEntries(RUNTIME_ENTRIES),
       keeper: "server/terminals/keeper.ts",
       ...Object.fromEntries(LIBRARY.map((name) => [`library/${name}`, `server/library/${name}.ts`])),
     },

@@ -27,6 +27,7 @@ export const GROUPS = {
   pi: runtime("pi", "@earendil-works/pi-coding-agent"),
   claude: runtime("claude", "@anthropic-ai/claude-code"),
   codex: runtime("codex", "@openai/codex"),
+  opencode: runtime("opencode", "opencode-ai", "e2e/opencode.test.ts"),
   context: {
     files: [
       ...["server/context/assemble.ts", "server/context/layers.ts", "server/context/context-signals.ts"],

@@ -2,6 +2,7 @@
 import type { RuntimeName } from "../core/model/team";
 import { claude } from "./claude/claude";
 import { codex } from "./codex/codex";
+import { opencode } from "./opencode/opencode";
 import { pi } from "./pi/pi";
 import type { Runtime } from "./runtime";
 
@@ -9,4 +10,5 @@ export const RUNTIMES: Record<RuntimeName, Runtime> = {
   pi,
   claude,
   codex,
+  opencode,
 };

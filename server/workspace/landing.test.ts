@@ -3,9 +3,9 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { execaSync } from "execa";
 import { afterAll, expect, test, vi } from "vitest";
-import { buildsOnDropped } from "./remotes";
 import { land } from "./landing";
 import { bridgeTo, mergeAside } from "./merging";
+import { buildsOnDropped } from "./remotes";
 
 const dir = realpathSync(mkdtempSync(join(tmpdir(), "landing é-")));
 afterAll(() => rmSync(dir, { recursive: true }));

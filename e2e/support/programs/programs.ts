@@ -15,10 +15,12 @@
 // isApart?                        It is pinned in e2e/programs, and is on PATH only in tests that ask for it
 import { claude } from "./claude";
 import { codex } from "./codex";
+import { opencode } from "./opencode";
 import { pi } from "./pi";
 
 export const PROGRAMS = {
   pi,
   claude,
   codex,
+  opencode,
 };

@@ -19,6 +19,11 @@ export const AGENT_PROGRAMS = {
     ],
   },
   codex: { title: "Codex", home: ".codex", settings: [".codex/config.toml", ".codex/hooks.json"] },
+  opencode: {
+    title: "OpenCode",
+    home: ".local/share/opencode",
+    settings: ["opencode.json", "opencode.jsonc", ".opencode"],
+  },
 } as const;
 
 export const AGENT_SETTINGS: string[] = Object.values(AGENT_PROGRAMS).flatMap(({ settings }) => settings);
