@@ -241,8 +241,6 @@ test("`muster doctor` gives each program's version, sign-in and fix", async ({ w
   ]);
   await useProvider(world, () => {});
   const after = await world.muster(["doctor", "--json"]);
-  expect([after.exitCode, JSON.parse(after.stdout).runtimes.map(({ ready }) => ready)]).toEqual([
-    0,
-    [true, true, true],
-  ]);
+  const installed = JSON.parse(after.stdout).runtimes.filter((runtime) => runtime.installed);
+  expect([after.exitCode, installed.map(({ ready }) => ready)]).toEqual([0, [true, true, true]]);
 });
