@@ -54,7 +54,8 @@ for (const runtime of RUNTIMES)
     expect(fullness.tokens).toBe(1050);
     await fourth.reply(agent.shell("true"), [Math.round(fullness.window * 0.6), 50]);
     let next = await agent.asked();
-    if (!next.body.includes("Your conversation was shortened"))
+    // Gemini CLI asks for a summary, and then for a better one.
+    for (let asked = 0; asked < 2 && !next.body.includes("Your conversation was shortened"); asked++)
       next = await agent.after(next, { say: "<summary>It ran some commands.</summary>" });
     const restored = next.body.slice(next.body.indexOf("Your conversation was shortened"));
     for (const part of ["Fix the bug", "waits for your claim", "OPEN-QUESTION?", "SECOND-NOTE"])

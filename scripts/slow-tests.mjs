@@ -28,6 +28,7 @@ export const GROUPS = {
   claude: runtime("claude", "@anthropic-ai/claude-code"),
   codex: runtime("codex", "@openai/codex"),
   opencode: runtime("opencode", "opencode-ai", "e2e/opencode.test.ts"),
+  gemini: runtime("gemini", "@google/gemini-cli", "e2e/gemini.test.ts"),
   context: {
     files: [
       ...["server/context/assemble.ts", "server/context/layers.ts", "server/context/context-signals.ts"],

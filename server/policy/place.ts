@@ -28,7 +28,7 @@ const CREDENTIALS = [
   /\/(\.?credentials(\.(json|toml|ya?ml))?|auth\.json|\.m2\/settings\.xml|\.gradle\/gradle\.properties)$/i,
   /\/opencode\/(mcp-auth\.json|opencode[\w.-]*\.db(-wal|-shm)?)$/i,
   /\/(id_(rsa|dsa|ecdsa|ed25519)|[^/]*\.(key|p12|pfx|kdbx|keystore))$|^\/(?!etc\/ssl\/cert|usr\/).*\.pem$/i,
-  /\/\.[\w.-]+\/([^/]+\/){0,2}[\w.-]*(tokens?|secrets?|credentials?|passwords?)(\.(json|toml|ya?ml|txt|db|xml))?$/i,
+  /\/\.[\w.-]+\/([^/]+\/){0,2}[\w.-]*(tokens?|secrets?|credentials?|creds|passwords?)(\.(json|toml|ya?ml|txt|db|xml))?$/i,
   /\/\.[\w.-]*(token|secret|credential|password|api[_-]?key)s?$|\/\.(authinfo|htpasswd|msmtprc|terraformrc|databrickscfg)$/i,
   /\/(service[_-]?account|client[_-]secret|kubeconfig)[\w.-]{0,80}(?<!\.([jt]s|py|go|md))$/i,
   /\/(Library\/(Keychains|Cookies)|\.local\/share\/keyrings)(\/|$)/i,

@@ -2,6 +2,7 @@
 import type { RuntimeName } from "../core/model/team";
 import { claude } from "./claude/claude";
 import { codex } from "./codex/codex";
+import { gemini } from "./gemini/gemini";
 import { opencode } from "./opencode/opencode";
 import { pi } from "./pi/pi";
 import type { Runtime } from "./runtime";
@@ -11,4 +12,5 @@ export const RUNTIMES: Record<RuntimeName, Runtime> = {
   claude,
   codex,
   opencode,
+  gemini,
 };

@@ -15,6 +15,7 @@
 // isApart?                        It is pinned in e2e/programs, and is on PATH only in tests that ask for it
 import { claude } from "./claude";
 import { codex } from "./codex";
+import { gemini } from "./gemini";
 import { opencode } from "./opencode";
 import { pi } from "./pi";
 
@@ -23,4 +24,5 @@ export const PROGRAMS = {
   claude,
   codex,
   opencode,
+  gemini,
 };

@@ -24,6 +24,11 @@ export const AGENT_PROGRAMS = {
     home: ".local/share/opencode",
     settings: ["opencode.json", "opencode.jsonc", ".opencode"],
   },
+  gemini: {
+    title: "Gemini CLI",
+    home: ".gemini",
+    settings: [".gemini/settings.json", ".gemini/.env", ".gemini/hooks", ".gemini/agents", ".gemini/policies"],
+  },
 } as const;
 
 export const AGENT_SETTINGS: string[] = Object.values(AGENT_PROGRAMS).flatMap(({ settings }) => settings);

@@ -38,7 +38,6 @@ const CREDENTIAL_FOLDERS = [
   ".local/share",
   "Library",
   ...Object.values(AGENT_PROGRAMS).map(({ home }) => home),
-  ".gemini",
   ".cargo",
   ".gem",
   ".m2",
