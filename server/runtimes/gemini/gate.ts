@@ -36,6 +36,10 @@ export function installGate(gemini: Gemini, agent: BridgedAgent, onTimeout: (sec
         allowed.has(invocation) ? execute(options) : Promise.reject(new Error("This call did not pass Muster's gate."));
     return invocation;
   });
+  // Muster checks the input of a team tool itself, and says how to correct it.
+  wrap(gemini, "BaseDeclarativeTool", "validateToolParams", (tool, validate, input) =>
+    tool.serverName === "muster" ? null : validate(input),
+  );
   wrap(gemini, "Scheduler", "schedule", (scheduler, schedule, ...args) => {
     schedulers.set(scheduler.executor, scheduler);
     return schedule(...args);

@@ -85,7 +85,7 @@ export type Settings = {
 
 type Classes = {
   AgentChatHistory: { rollback(length: number): void };
-  BaseDeclarativeTool: Tool;
+  BaseDeclarativeTool: Tool & { validateToolParams(input: Input): string | null };
   ChatRecordingService: Recording;
   Config: Config;
   GeminiChat: Chat;

@@ -15,7 +15,7 @@ export function watchProvider(gemini: Gemini, seat: SeatFile, muster: SeatConnec
 
   function asMember({ config, ...request }: ModelRequest): ModelRequest {
     const thinking = config?.thinkingConfig;
-    const effort = thinking?.thinkingLevel && !seat.rehearsal && seat.effort;
+    const effort = thinking?.thinkingLevel && !seat.rehearsal ? seat.effort : undefined;
     return {
       ...request,
       config: {
