@@ -28,6 +28,9 @@ describe("Gemini CLI", { tags: ["gemini"] }, () => {
     expect(readdirSync(world.state, { recursive: true }).filter((path) => path.includes("client-error"))).toEqual([]);
     expect(unclassified("gemini", toolsOf(request), UNMAPPED)).toEqual([]);
 
+    request = await agent.after(request, agent.mcp("muster", "send", { to: "owner", context: "Started." }));
+    expect(lastResult(request)).toMatch(/"output":"Sent to owner/);
+
     const moves = [
       { tool: "list_directory", input: { dir_path: "." } },
       { tool: "glob", input: { pattern: "*.js" } },

@@ -54,9 +54,7 @@ function editsOf(tool: string, { content = "", old_string = "", new_string = "" 
 function promptOf({ text, functionResponse }: Part): Moment[] {
   if (functionResponse) {
     const { output, error } = functionResponse.response ?? {};
-    const result = String(error ?? output ?? "")
-      .replace(/^<untrusted_context[^>]*>\s*|\s*<\/untrusted_context>$/g, "")
-      .replace(/^Output: |\nProcess Group PGID: \d+$/g, "");
+    const result = unwrapped(String(error ?? output ?? "")).replace(/^Output: |\nProcess Group PGID: \d+$/g, "");
     const ok = error === undefined && !/\nExit Code: \d+$/.test(result);
     return [{ kind: "result", id: functionResponse.id ?? "", text: result, ok }];
   }
@@ -66,4 +64,9 @@ function promptOf({ text, functionResponse }: Part): Moment[] {
   if (/^<[a-z-]+[ >]/.test(text)) return [{ kind: "told", title: FROM_MUSTER, text }];
   const steering = /^User steering update:\n<user_input>(.*)<\/user_input>/s.exec(text)?.[1];
   return [{ kind: "typed", text: steering?.trim() ?? text }];
+}
+
+/** A tool's output without the element in which the program hands it to the model. */
+export function unwrapped(output: string): string {
+  return output.replace(/^<untrusted_context[^>]*>\n|\n<\/untrusted_context>$/g, "");
 }

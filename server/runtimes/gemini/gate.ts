@@ -4,6 +4,7 @@ import { messageOf } from "../../core/errors";
 import { afterAwake } from "../../system/awake";
 import type { BridgedAgent } from "../bridge/member";
 import type { GateAnswer } from "../runtime";
+import { unwrapped } from "./conversation";
 import {
   type Call,
   type Config,
@@ -83,6 +84,10 @@ export function installGate(gemini: Gemini, agent: BridgedAgent, onTimeout: (sec
       }
       // The screen would show the launcher in place of the command.
       if (answer.command) outcome.response.display = undefined;
+      // The model is told to follow nothing in that wrapping, and a team tool's answer says what to do next.
+      const answered = outcome.response.responseParts[0]?.functionResponse?.response;
+      if (call.tool.serverName === "muster" && typeof answered?.output === "string")
+        answered.output = unwrapped(answered.output);
       if (answer.context) outcome.response.responseParts.push({ text: answer.context });
       return outcome;
     } catch (error) {

@@ -5,6 +5,7 @@ import { pathToFileURL } from "node:url";
 
 export type Input = Record<string, unknown>;
 export type Part = { text?: string; functionResponse?: { id?: string; response?: Input } };
+export type Content = { role: string; parts: Part[] };
 export type Message = string | (string | Part)[];
 
 export type Invocation = {
@@ -63,6 +64,7 @@ type Chat = {
     role: string,
     ...rest: unknown[]
   ): Promise<unknown>;
+  getHistory(isCurated: boolean): Content[];
   getChatRecordingService(): Recording;
 };
 
@@ -86,6 +88,7 @@ export type Settings = {
 type Classes = {
   AgentChatHistory: { rollback(length: number): void };
   BaseDeclarativeTool: Tool & { validateToolParams(input: Input): string | null };
+  ChatCompressionService: { compress(chat: Chat, ...rest: unknown[]): Promise<unknown> };
   ChatRecordingService: Recording;
   Config: Config;
   GeminiChat: Chat;

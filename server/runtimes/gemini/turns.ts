@@ -9,6 +9,7 @@ import type { SeatConnection } from "../bridge/connection";
 import type { BridgedAgent } from "../bridge/member";
 import { refusalOf } from "../bridge/refusal";
 import type { SeatReport } from "../runtime";
+import { followCompactions } from "./compaction";
 import type { GeminiInbox } from "./inbox";
 import { type Gemini, type Message, type Part, type StreamEvent, wrap } from "./internals";
 
@@ -30,8 +31,7 @@ const partsOf = (message: Message): Part[] =>
 export function followTurns(gemini: Gemini, { muster, agent, inbox, sessionFile, takeRefusal }: Side): () => boolean {
   let isStreaming = false;
   let batches = 0;
-  let isCompacting = false;
-  let briefing: string | undefined;
+  const takeBriefing = followCompactions(gemini, muster);
   const interrupted = (): void => void (agent.isWorking() && agent.become({ type: "interrupted" }));
 
   /** What an event means for the state, if the turn ends with it. */
@@ -103,8 +103,7 @@ export function followTurns(gemini: Gemini, { muster, agent, inbox, sessionFile,
 
   wrap(gemini, "GeminiChat", "sendMessageStream", async (chat, send, model, message, id, signal, asker, ...rest) => {
     if (asker !== "main") return send(model, message, id, signal, asker, ...rest);
-    const parts = [...partsOf(message), ...(briefing ? [{ text: briefing }] : [])];
-    briefing = undefined;
+    const parts = [...partsOf(message), ...takeBriefing()];
     // When this resolves, the message is in the conversation and in the transcript.
     const stream = await send(model, parts, id, signal, asker, ...rest);
     const recording = chat.getChatRecordingService();
@@ -118,19 +117,6 @@ export function followTurns(gemini: Gemini, { muster, agent, inbox, sessionFile,
   });
   // After an error it would forget the last message, and after Esc all since the last prompt, deliveries included.
   wrap(gemini, "AgentChatHistory", "rollback", () => {});
-
-  wrap(gemini, "GeminiClient", "tryCompressChat", async (_, compress, ...args) => {
-    isCompacting = true;
-    const result = await compress(...args).finally(() => {
-      isCompacting = false;
-    });
-    if (result.compressionStatus === gemini.CompressionStatus.COMPRESSED) briefing = await muster.compacted();
-    return result;
-  });
-  // A compaction records again the messages that it keeps. The mark tells the conversation view to skip them.
-  wrap(gemini, "ChatRecordingService", "appendRecord", (_, append, record) =>
-    append(isCompacting && "content" in record ? { ...record, fromCompaction: true } : record),
-  );
 
   return () => isStreaming || batches > 0;
 }
