@@ -12,17 +12,18 @@ const PLACE_TO_CUT: Content[] = [
 export function followCompactions(gemini: Gemini, muster: SeatConnection): () => Part[] {
   const briefing: Part[] = [];
   let isCompacting = false;
+  let isAboutToCut = false;
 
-  wrap(gemini, "ChatCompressionService", "compress", (_, compress, chat, ...rest) => {
-    const getHistory = (isCurated: boolean): Content[] => {
-      const history = chat.getHistory(isCurated);
-      const isMidTurn = history.at(-2)?.parts.some((part) => part.functionResponse);
-      return isMidTurn ? history.toSpliced(-1, 0, ...PLACE_TO_CUT) : history;
-    };
-    return compress(Object.assign(Object.create(chat), { getHistory }), ...rest);
+  wrap(gemini, "GeminiChat", "getHistory", (_, getHistory, isCurated) => {
+    const history = getHistory(isCurated);
+    const isMidTurn = isAboutToCut && history.at(-2)?.parts.some((part) => part.functionResponse);
+    isAboutToCut = false;
+    return isMidTurn ? history.toSpliced(-1, 0, ...PLACE_TO_CUT) : history;
   });
   wrap(gemini, "GeminiClient", "tryCompressChat", async (_, compress, ...args) => {
     isCompacting = true;
+    // The first thing that it does is to read the conversation.
+    isAboutToCut = true;
     const result = await compress(...args).finally(() => {
       isCompacting = false;
     });

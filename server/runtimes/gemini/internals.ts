@@ -88,7 +88,6 @@ export type Settings = {
 type Classes = {
   AgentChatHistory: { rollback(length: number): void };
   BaseDeclarativeTool: Tool & { validateToolParams(input: Input): string | null };
-  ChatCompressionService: { compress(chat: Chat, ...rest: unknown[]): Promise<unknown> };
   ChatRecordingService: Recording;
   Config: Config;
   GeminiChat: Chat;

@@ -34,6 +34,8 @@ const REHEARSAL = {
   "security.auth.selectedType": "gemini-api-key",
   "privacy.usageStatisticsEnabled": false,
   "telemetry.enabled": false,
+  // The place in the script is read off the conversation.
+  "model.compressionThreshold": 1,
 };
 
 /** Gemini CLI reads a file of system settings only if root owns it, so these are added to those that it has read. */
