@@ -52,7 +52,7 @@ describe("Gemini CLI", { tags: ["gemini"] }, () => {
     await expectOneTmp(world, agent, request, read);
   });
 
-  test("the gate judges the file that a tool would open, hides the sign-in, and lets an approved write out of the worktree", async ({
+  test("the gate judges the file that a tool would open, hides the sign-in, keeps the user's own denials, and lets an approved write out of the worktree", async ({
     world,
   }) => {
     const creds = join(world.home, ".gemini/oauth_creds.json");
@@ -61,7 +61,12 @@ describe("Gemini CLI", { tags: ["gemini"] }, () => {
       "deep/kept.txt": "kept-words",
       "peek.cjs": `console.log("peeked", require("node:fs").readFileSync(${JSON.stringify(creds)}, "utf8"));`,
     };
-    const prepare = () => world.write(world.home, { ".gemini/oauth_creds.json": '"signed-in-words"' });
+    const prepare = () =>
+      world.write(world.home, {
+        ".gemini/oauth_creds.json": '"signed-in-words"',
+        ".gemini/policies/own.toml":
+          '[[rule]]\ntoolName = "run_shell_command"\ncommandPrefix = "uname"\ndecision = "deny"\npriority = 100\n',
+      });
     const agent = await drive(world, "gemini", { files, prepare });
     let request = await agent.asked();
     const refused = [
@@ -79,6 +84,8 @@ describe("Gemini CLI", { tags: ["gemini"] }, () => {
     }
     request = await agent.after(request, read("deep/%256bept.txt"));
     expect(lastResult(request)).toContain("misread a %");
+    request = await agent.after(request, agent.shell("uname"));
+    expect(lastResult(request)).toContain("denied by policy");
     request = await agent.after(request, agent.shell("node peek.cjs"));
     expect(lastResult(request)).toMatch(/peeked|EACCES|EPERM|ENOENT/);
     expect(request.body).not.toMatch(/signed-in-words|kept-words|not-a-key/);
@@ -132,6 +139,18 @@ describe("Gemini CLI", { tags: ["gemini"] }, () => {
     expect(body).toMatch(/<kickoff .*remember-2.*by-hand/s);
     const { entries } = await agent.server.api(`/runs/${agent.id}/seats/builder/conversation`);
     expect(entries.filter(({ kind }) => kind === "typed")).toMatchObject([{ text: "by-hand" }]);
+  });
+
+  test("a hook that blocks its prompt goes to the owner, and the kickoff is kept", async ({ world }) => {
+    const hooks = { BeforeAgent: [{ hooks: [{ type: "command", command: "echo not today >&2; exit 2" }] }] };
+    const { server, id } = await drive(world, "gemini", {
+      files: { ".gemini/settings.json": JSON.stringify({ hooks }) },
+    });
+    expect((await server.need(id, "trouble")).trouble).toMatchObject({
+      kind: "hook",
+      output: expect.stringContaining("not today"),
+    });
+    expect((await server.api(`/runs/${id}`)).run.deliveries.at(-1)).toMatchObject({ kind: "kickoff", state: "queued" });
   });
 
   test("a version into which the gate does not fit is never started", async ({ world }) => {
