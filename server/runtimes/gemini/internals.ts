@@ -14,7 +14,7 @@ export type Invocation = {
   shouldConfirmExecute(): Promise<unknown>;
   execute(options: unknown): Promise<unknown>;
 };
-export type Tool = { kind: string; serverName?: string; serverToolName?: string; build(input: Input): Invocation };
+type Tool = { kind: string; serverName?: string; serverToolName?: string; build(input: Input): Invocation };
 export type Call = { request: { callId: string; name: string }; tool: Tool; invocation: Invocation };
 export type Outcome = {
   status: string;
@@ -80,7 +80,7 @@ type Provider = {
   generateContentStream(request: ModelRequest, id: string, role: string): Promise<AsyncIterable<ModelAnswer>>;
 };
 
-export type Settings = {
+type Settings = {
   system: { settings: { mcpServers?: object } };
   setValue(scope: "System", key: string, value: unknown): void;
 };
