@@ -5,6 +5,8 @@ import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect } from "vitest";
 import { entryText } from "../server/core/api/conversation-text";
+import { estimateCost } from "../server/runtimes/prices";
+import { RUNTIMES as RUNTIME } from "../server/runtimes/runtimes";
 import { drive, RUNTIMES } from "./support/driven";
 import { mcpServer, skill } from "./support/own-setup";
 import { kill, processesIn } from "./support/processes";
@@ -81,7 +83,9 @@ function conforms(runtime) {
     expect(existsSync(approved)).toBe(true);
     await expect.poll(() => conversationOf(agent)).toMatch(CONVERSATION);
 
-    expect(seat).toMatchObject({ turns: 6, tokens: 6300, cost: runtime === "codex" ? null : expect.closeTo(0.04, 1) });
+    expect(seat).toMatchObject({ turns: 6, tokens: 6300, estimated: !RUNTIME[runtime].reportsCost });
+    const listed = estimateCost(seat.model, { input: 6000, cached: 0, output: 300 });
+    expect(seat.cost).toEqual(seat.estimated ? expect.closeTo(listed, 6) : expect.closeTo(0.04, 1));
     const results = (await agent.server.api(`/runs/${agent.id}/calls`)).map(({ result }) => result);
     expect(results).toEqual(["ok", "ok", null, null, "ok"]);
     expect(readSettings()).toBe(settings);

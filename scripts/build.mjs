@@ -2,6 +2,7 @@
 import { createHash } from "node:crypto";
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { writePrices } from "./prices.mjs";
 import { install, installPi1, isNodeAtLeast, main, markInstalled, root, step } from "./steps.mjs";
 
 const at = (...path) => join(root, ...path);
@@ -65,6 +66,7 @@ if (!process.env.MUSTER_INSTALLING) {
     await part("server/store/generated", ["prisma/schema.prisma"], databaseClient);
     await part("dist", ["server", "scripts/bundles.mjs", "scripts/types.mjs"], server);
     await part("dist/pi/bundle", ["scripts/pi-bundle.mjs", "scripts/pi-start.cjs"], pi);
+    await part("dist/prices", ["scripts/prices.mjs", "pi-1/package-lock.json"], writePrices);
     if (process.argv.includes("--server")) return;
     await part("dist/ui", ["app", "components", "public", "server/core", "next.config.ts"], dashboard);
   });

@@ -13,7 +13,7 @@ const runtime = (name, pin, ...ownTests) => ({
     ...[name, "bridge", "rehearsal", "aliases.ts", "mcp.ts", "program.ts", "readiness.ts", "runtime.ts"].map(
       (path) => `server/runtimes/${path}`,
     ),
-    ...["conformance", "runtimes", "real-launch", "context"].map((file) => `e2e/${file}.test.ts`),
+    ...["conformance", "runtimes", "real-launch", "context", "fallback"].map((file) => `e2e/${file}.test.ts`),
     ...["driven.ts", "provider.ts", "own-setup.ts", "real-launch.ts", "mcp-server.mjs", `programs/${name}.ts`].map(
       (file) => `e2e/support/${file}`,
     ),

@@ -1,11 +1,14 @@
 // The compute profile, what it resolves to, and the run's limits.
+
 import { AGENT_PROGRAMS } from "@/server/core/model/agent-programs";
 import type { ResolvedTeam } from "@/server/core/model/profiles";
 import { type Agent, Profile, type Team } from "@/server/core/model/team";
 import { plural } from "@/server/core/text";
+import { realModel } from "@/server/core/workflow/second-vendor";
+import { describeProgram } from "@/server/core/workflow/shifts";
+import { type Programs, programOf } from "../shared/launch/programs";
 import { type BudgetDraft, BudgetFields } from "../shared/limits/budget-fields";
 import { Field, Select } from "../ui/field";
-import { type Programs, programOf, realModel } from "./lineup";
 
 type Props = {
   written: Team;
@@ -66,7 +69,9 @@ export function ComputeFields({ written, resolved, programs, limits, onProfile, 
             `On your subscription to ${new Intl.ListFormat("en").format(covered)}, cost is an estimate, and ${
               meteredOnly ? "the default cost limit does not apply to it" : "it counts against this cost limit"
             }. `}
-          {unpriced.map(({ title }) => `${title} reports no cost, so limit it by tokens or turns.`).join(" ")}
+          {unpriced
+            .map(({ title }) => `${title} reports only tokens, so its cost is an estimate from list prices.`)
+            .join(" ")}
         </p>
       </fieldset>
     </div>
@@ -79,5 +84,10 @@ function describe(agent: Agent, programs: Programs): string {
     ? (realModel(agent.model, program) ?? "its default model")
     : (agent.model ?? "no model yet");
   const effort = agent.effort ? `${agent.effort} effort` : "its default effort";
-  return [AGENT_PROGRAMS[agent.runtime].title, programs.rehearsing ? "scripted model" : model, effort].join(" · ");
+  const then = (agent.fallback ?? []).map(
+    (other) => `then ${describeProgram({ ...other, model: realModel(other.model, programOf(other, programs)) })}`,
+  );
+  return [AGENT_PROGRAMS[agent.runtime].title, programs.rehearsing ? "scripted model" : model, effort, ...then].join(
+    " · ",
+  );
 }

@@ -13,6 +13,7 @@ import { queueUrl, runUrl } from "../client/urls";
 import { AttachingTextArea, useIsAttaching } from "../shared/attachments/attaching-text-area";
 import { NO_PRE_APPROVAL, PreApproveFields, readPreApproval } from "../shared/launch/pre-approve";
 import { Prepared, usePrepare } from "../shared/launch/prepare";
+import { isUsable } from "../shared/launch/programs";
 import { PullRequestOption } from "../shared/launch/pull-request-fields";
 import { budgetFaults } from "../shared/limits/budget-fields";
 import { useQueueCommand } from "../shared/queue/queries";
@@ -26,7 +27,6 @@ import { AgentFields } from "./agent-fields";
 import { AttemptsField } from "./attempts-field";
 import { ComputeFields } from "./compute-fields";
 import { IssueField, readIssue } from "./issue-field";
-import { isUsable } from "./lineup";
 import { Loosenings } from "./loosenings";
 import { type NetworkDraft, readNetwork, toNetworkDraft } from "./network-draft";
 import { NetworkField } from "./network-field";
@@ -35,6 +35,7 @@ import { ProjectFields } from "./project-fields";
 import { RepoField } from "./repo-field";
 import { RuntimeStatus } from "./runtime-status";
 import { SandboxStatus } from "./sandbox-status";
+import { SecondVendorField } from "./second-vendor-field";
 import { SuggestionLine } from "./suggestion-line";
 import { TeamField } from "./team-field";
 import { useSuggestion } from "./use-suggestion";
@@ -92,7 +93,14 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string;
   const issue = readIssue(issueText);
   const work = readWork(workDraft, issue ? "" : words, team);
   const takesAttempts = team !== undefined && !plannerOf({ team }) && !work.given.question && !work.given.plan;
-  const choices = useTeamChoices(scope, team, programs, takesAttempts && attempts > 1 ? attempts : undefined);
+  const openOracles = (team && preview?.openOracles[team.name]) ?? [];
+  const choices = useTeamChoices(
+    scope,
+    team,
+    openOracles,
+    programs,
+    takesAttempts && attempts > 1 ? attempts : undefined,
+  );
   const wanted = Object.values(choices?.team.agents ?? {}).map(({ runtime }) => runtime);
   const unusable = programs.all.find(
     (program) => wanted.includes(program.runtime) && !isUsable(program, programs.rehearsing),
@@ -188,6 +196,7 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string;
         />
         {takesAttempts && <AttemptsField count={attempts} onChange={setAttempts} />}
         {choices && <AgentFields {...choices.agentFields} />}
+        {choices?.secondVendorField && !work.given.question && <SecondVendorField {...choices.secondVendorField} />}
         {choices && <ComputeFields {...choices.computeFields} />}
         {team && <WorkFields team={team} {...workProps} />}
         {preview && draft && !work.given.question && (

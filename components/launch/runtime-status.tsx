@@ -2,12 +2,12 @@
 import { ChevronRight } from "lucide-react";
 import type { Readiness } from "@/server/core/api/views";
 import { DemoButton } from "../shared/launch/demo-button";
+import { isUsable, type Programs } from "../shared/launch/programs";
 import { Button } from "../ui/button";
 import { CopyableCommand } from "../ui/copy";
 import { Failure, Notice } from "../ui/notice";
 import { Ticked } from "../ui/text";
 import { StatusLine, ToneIcon } from "../ui/tone";
-import { isUsable, type Programs } from "./lineup";
 
 type Props = { programs: Programs; error: unknown; checking: boolean; onCheck: () => unknown };
 

@@ -1,5 +1,6 @@
 // What the owner should know of a live run, but need not decide: a limit that is near, and a provider that is waited for.
 
+import { SwitchButton } from "@/components/shared/launch/switch-program";
 import { AGENT_PROGRAMS } from "@/server/core/model/agent-programs";
 import type { Need } from "@/server/core/model/need";
 import { patienceFor, retryAt } from "@/server/core/model/provider-wait";
@@ -44,8 +45,14 @@ export function RunNotices({ run, needs }: { run: Run; needs: Need[] }) {
   );
 }
 
+function afterQuota(seat: Seat): string {
+  if (!seat.resetsAt) return "The provider gave no reset time, so Muster tries again";
+  const isSooner = seat.earlier.some(({ backAt }) => backAt && seat.resetsAt && backAt < seat.resetsAt);
+  return isSooner ? "An earlier program has quota again" : "It resets";
+}
+
 function ProviderNotice({ runId, seat, now }: { runId: string; seat: Seat; now: number }) {
-  const { id, runtime, resetsAt, providerWait } = seat;
+  const { id, runtime, providerWait } = seat;
   const retry = useCommand(runId, "seats", id, "retry");
   const when = `${formatClock(retryAt(seat), now)}, in ${formatTimeLeft(retryAt(seat) - now)}`;
   const [cause, plan] =
@@ -58,7 +65,7 @@ function ProviderNotice({ runId, seat, now }: { runId: string; seat: Seat; now: 
         ]
       : [
           `${id} has used up its quota in ${AGENT_PROGRAMS[runtime].title}.`,
-          `${resetsAt ? "It resets" : "The provider gave no reset time, so Muster tries again"} ${when}. The work resumes by itself.`,
+          `${afterQuota(seat)} ${when}. The work resumes by itself.`,
         ];
   return (
     <Notice tone="warn">
@@ -67,9 +74,12 @@ function ProviderNotice({ runId, seat, now }: { runId: string; seat: Seat; now: 
           <span className="font-medium">{cause}</span> {plan}
           {providerWait && <p className="mt-0.5 font-mono text-xs">{providerWait.error}</p>}
         </div>
-        <Button small disabled={retry.isPending} onClick={() => retry.mutate({})}>
-          Try now
-        </Button>
+        <div className="flex shrink-0 flex-wrap justify-end gap-2 max-sm:flex-col">
+          <Button small disabled={retry.isPending} onClick={() => retry.mutate({})}>
+            Try now
+          </Button>
+          <SwitchButton small runId={runId} seat={id} />
+        </div>
       </div>
       {retry.error && <Failure error={retry.error} />}
     </Notice>

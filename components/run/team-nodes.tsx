@@ -10,6 +10,7 @@ import { isExcused, isFlaky, isMet, isPending } from "@/server/core/proof/standi
 import { plural } from "@/server/core/text";
 import { type Activity, activity } from "@/server/core/workflow/activity";
 import { needs } from "@/server/core/workflow/needs";
+import { describeDeparture, describeProgram, isEstimate } from "@/server/core/workflow/shifts";
 import { useSeatUrl } from "../client/use-run-url";
 import { BOX, FullnessBar, iconOf, Name, State } from "../shared/map/node";
 import { AppLink } from "../ui/app-link";
@@ -72,6 +73,7 @@ export function SeatNode({ run, seat, shown, compact }: SeatProps) {
   const seatUrl = useSeatUrl(run.id);
   const { tone, label } = activity(run, seat);
   const model = run.rehearsal ? "scripted model" : (seat.model ?? "model unknown");
+  const before = seat.earlier.at(-1);
   const program = `${AGENT_PROGRAMS[seat.runtime].title} · ${model}`;
   return (
     <AppLink
@@ -87,10 +89,18 @@ export function SeatNode({ run, seat, shown, compact }: SeatProps) {
           <span title={program} className="truncate text-muted">
             {program}
           </span>
+          {before && (
+            <span
+              title={`${describeProgram(before.program)}: ${describeDeparture(before)}`}
+              className="truncate text-muted"
+            >
+              Took over from {AGENT_PROGRAMS[before.program.runtime].title}
+            </span>
+          )}
           <span className="truncate text-muted">{usage(run, seat)}</span>
           {!run.rehearsal && seat.launches > 0 && (
             <span className="truncate text-muted">
-              {formatCost(seat.cost, { estimated: seat.subscription })}
+              {formatCost(seat.cost, { estimated: isEstimate(seat) })}
               {seat.subscription && " · subscription"}
             </span>
           )}

@@ -7,6 +7,7 @@ import { BrowserSettings } from "./browser-settings";
 import { Devices } from "./devices/devices";
 import { ThisDevice } from "./devices/this-device";
 import { DigestSetting } from "./digest-setting";
+import { SecondVendorSetting } from "./second-vendor-setting";
 import { SuggestionSetting } from "./suggestion-setting";
 import { WebhookForm } from "./webhook-form";
 
@@ -32,6 +33,11 @@ export function SettingsPage() {
         <h2 className="mt-7 font-semibold">Suggestions at launch</h2>
         <p className="mb-2 text-muted text-xs">Rules suggest a mode, a team and a compute profile, at no cost.</p>
         <SuggestionSetting />
+        <h2 className="mt-7 font-semibold">Review by a second vendor</h2>
+        <p className="mb-2 text-muted text-xs">
+          When two vendors are ready and the team names no program for its oracle. Your code then goes to both.
+        </p>
+        <SecondVendorSetting />
       </FullRights>
     </Page>
   );

@@ -38,7 +38,7 @@ test("a Claude Code builder and a Codex oracle are launched from the form, each 
   await expect(shipLine(page)).toContainText("oracle gave PASS");
 });
 
-test("the form replaces a runtime that is not ready, and offers an oracle from another vendor", async ({
+test("the form replaces a runtime that is not ready, and has a second vendor review until that is refused", async ({
   page,
   world,
   server,
@@ -53,12 +53,22 @@ test("the form replaces a runtime that is not ready, and offers an oracle from a
 
   await useProvider(world, (_request, response) => response.end());
   await button(page, "Check again").click();
-  await expect(page.getByLabel("Runtime of oracle")).toHaveValue("pi");
   await page.getByLabel("Runtime of builder").selectOption("Pi");
   await page.getByLabel("Model of builder").selectOption("mock/local");
-  await button(page, "Use Codex for oracle").click();
-  await expect(page.getByRole("region", { name: "Resolves to" })).toContainText(/Pi · mock\/local.*oracleCodex/);
-  await expect(button(page, "Use Codex for oracle")).toBeHidden();
+  await expect(page.getByLabel("Runtime of oracle")).toHaveValue("claude");
+  await expect(page.getByText("oracle on Claude Code, so your code goes to both")).toBeVisible();
+  await button(page, "Add a fallback for builder").click();
+  await page.getByLabel("Runtime of fallback 1 for builder").selectOption("Codex");
+  await expect(page.getByRole("region", { name: "Resolves to" })).toContainText(
+    /mock\/local.*then Codex.*oracleClaude/,
+  );
+
+  await page.getByLabel("A second vendor reviews").uncheck();
+  await expect.poll(async () => (await server.api("/settings")).secondVendor).toBe("never");
+  await page.reload();
+  await expect(page.getByLabel("A second vendor reviews")).not.toBeChecked();
+  await expect(page.getByLabel("Runtime of oracle")).toHaveValue("pi");
+  await expect(page.getByLabel("Runtime of fallback 1 for builder")).toHaveValue("codex");
 });
 
 test("a limit on turns pauses the run, and raising it resumes", async ({ page, world, server }) => {
@@ -86,7 +96,10 @@ test("a limit on turns pauses the run, and raising it resumes", async ({ page, w
   await expect(usage).toContainText("of 50");
 });
 
-test("a provider that is busy is named with its words, and can be tried at once", async ({ page, world }) => {
+test("a provider that is busy is named with its words, can be tried at once, and can be left for another program", async ({
+  page,
+  world,
+}) => {
   const agent = await drive(world, "claude", {
     prepare: () => Object.assign(world.env, { CLAUDE_CODE_MAX_RETRIES: "0" }),
   });
@@ -98,4 +111,14 @@ test("a provider that is busy is named with its words, and can be tried at once"
   await button(page, "Try now").click();
   await agent.asked();
   await expect(notice).toBeHidden();
+
+  agent.speakWith("pi");
+  await button(page, "Switch the program of builder").click();
+  await expect(page.getByLabel("Runtime of the next program")).toHaveValue("pi");
+  await button(page, "Switch").click();
+  await (await agent.asked()).reply(agent.shell("true"));
+  await openTab(page, "Timeline");
+  await expect(page.getByRole("region", { name: "Who wrote what" })).toContainText(
+    /Claude Code.*owner switched.*on Pi/,
+  );
 });

@@ -12,13 +12,13 @@ export const slowUnlessPi = (runtime) => (runtime === "pi" ? [] : [runtime]);
 const USAGE = [1000, 50];
 const MODEL_ROUTE = /\/(completions|messages|responses)(\?|$)|generateContent/i;
 
-/** `agent` goes into the team file, and `prepare` may change the user's settings before the launch. */
+/** `agent` and `others` go into the team file, and `prepare` may change the user's settings before the launch. */
 export async function drive(
   world,
   runtime,
-  { files = {}, agent = {}, launch = {}, queued = false, prepare = (_repo) => {} } = {},
+  { files = {}, agent = {}, others = {}, launch = {}, queued = false, prepare = (_repo) => {} } = {},
 ) {
-  const dialect = PROGRAMS[runtime];
+  let dialect = PROGRAMS[runtime];
   useProgram(world, runtime);
   const repo = world.repo({ ...SUM, ".muster/muster.yaml": "checks: {}", ...files });
   const arrivals = new EventEmitter();
@@ -43,7 +43,7 @@ export async function drive(
     repo,
   );
   await prepare(repo);
-  const team = world.yaml({ name: "one", agents: { builder: { mode: "implement", runtime, ...agent } } });
+  const team = world.yaml({ name: "one", agents: { builder: { mode: "implement", runtime, ...agent }, ...others } });
   const server = await world.serve();
   const input = { repo, goal: "Fix the bug", team, ...launch };
   const id = queued ? await server.queue(input) : (await server.api("/runs", input)).id;
@@ -53,6 +53,11 @@ export async function drive(
     server,
     id,
     repo,
+    /** From now on the requests come from this program. */
+    speakWith(next) {
+      dialect = PROGRAMS[next];
+      Object.assign(driven, dialect);
+    },
     /** The model's next request: `body` is the whole conversation. */
     asked: async () => (await own.next()).value[0],
     delegateAsked: async () => (await delegated.next()).value[0],

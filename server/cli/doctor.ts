@@ -16,7 +16,7 @@ export async function doctor({ json }: { json?: boolean }): Promise<number> {
   const [git, sandbox, runtimes] = await Promise.all([
     gitFinding(),
     sandboxFinding(),
-    Promise.all(RuntimeName.options.map(readinessOf)),
+    Promise.all(RuntimeName.options.map((runtime) => readinessOf(runtime))),
   ]);
   const findings = [git, sandbox, ...runtimes.map(runtimeFinding)];
   const usual = runtimes.find(({ ready }) => ready);

@@ -93,6 +93,13 @@ withForgeFlags(program.command("run"))
     new Option("--profile <name>", "set models, effort, parallelism and limits together").choices(Profile.options),
   )
   .option("--agent <name=runtime[:model]>", "run this agent on another program or model; may be repeated", collect)
+  .option(
+    "--fallback <name=runtime[:model]>",
+    "what takes this agent's seat over when its provider runs dry; may be repeated",
+    collect,
+  )
+  .option("--second-vendor", "have another vendor's program review, if one is ready and the team names none")
+  .option("--no-second-vendor", "do not, whatever the setting says")
   .option("--attempts <number>", "have this many seats try the goal apart, and take the best", attemptNumber)
   .option("--limit <measure=number>", "limit the run's cost, tokens, turns or minutes; may be repeated", collect)
   .option("--plan <file>", "carry out the tasks of this Markdown plan")

@@ -82,6 +82,10 @@ export function addOwnerCommands(program: Command): void {
         .choices(["frozen", "current"])
         .conflicts("agent"),
     );
+  command("switch [run]", "give an agent's seat to another program or model, with a hand-over")
+    .option("--agent <seat>", "the agent (default: the only one that has started)")
+    .option("--to <runtime[:model]>", "what takes over (default: the next of its fallback)")
+    .action(async (run: Given, flags: SteerFlags) => (await import("./steer")).switchProgram(run, flags));
   steering("stop", "end a run, or one of its commands").option(
     "--command <id>",
     "end only this command, background process or check, which `muster status RUN` lists",

@@ -8,7 +8,7 @@ import { decodeText } from "../core/decoding";
 import { messageOf, Problem } from "../core/errors";
 import { LIMITS } from "../core/limits";
 import { HostPattern, type NetworkSetting } from "../core/model/rules";
-import { Measure, type Profile, RuntimeName } from "../core/model/team";
+import { Measure, type Profile, Program, RuntimeName, splitProgram } from "../core/model/team";
 import { withFiles } from "./attaching";
 import { type ForgeFlags, pullRequestChoices } from "./forge-flags";
 import { launchPaths, pathFrom } from "./launch-paths";
@@ -37,6 +37,8 @@ export type RunFlags = FollowFlags &
     allowFor: number;
     profile?: Profile;
     agent?: string[];
+    fallback?: string[];
+    secondVendor?: boolean;
     attempts?: number;
     limit?: string[];
   };
@@ -58,7 +60,8 @@ export async function launchInput(dir: string, flags: RunFlags): Promise<LaunchI
     unattended: flags.unattended,
     profile: flags.profile,
     attempts: flags.attempts,
-    agents: Object.fromEntries((flags.agent ?? []).map(agentChoice)),
+    agents: agentChoices(flags),
+    secondVendor: flags.secondVendor,
     budget: Object.fromEntries((flags.limit ?? []).map(limitChoice)),
     authorize: {
       minutes: flags.allowFor,
@@ -102,13 +105,29 @@ export function valuesOf(pairs: string[]): Record<string, string> {
   return Object.fromEntries(pairs.map((pair) => [pair.slice(0, pair.indexOf("=")), pair.slice(pair.indexOf("=") + 1)]));
 }
 
-function agentChoice(text: string): [string, { runtime: RuntimeName; model: string | undefined }] {
-  const [, name, given, model] = /^([^=]+)=([^:]+)(?::(.+))?$/.exec(text) ?? [];
-  const runtime = RuntimeName.safeParse(given?.toLowerCase()).data;
-  if (name && runtime) return [name, { runtime, model }];
+function agentChoices({ agent = [], fallback = [] }: RunFlags): LaunchInput["agents"] {
+  const choices = new Map<string, Partial<Program> & { fallback?: Program[] }>(
+    agent.map((text) => namedProgram("--agent", text)),
+  );
+  for (const [name, program] of fallback.map((text) => namedProgram("--fallback", text))) {
+    const choice = choices.get(name);
+    choices.set(name, { ...choice, fallback: [...(choice?.fallback ?? []), program] });
+  }
+  return Object.fromEntries(choices);
+}
+
+function namedProgram(flag: string, text: string): [string, Program] {
+  const [, name = "", given = ""] = /^([^=]+)=(.*)$/.exec(text) ?? [];
+  return [name, programOf(given, `${flag} ${text}`, "builder=claude or oracle=codex:deep")];
+}
+
+/** `said` is the whole flag, for the error. */
+export function programOf(text: string, said: string, examples: string): Program {
+  const program = Program.safeParse(splitProgram(text)).data;
+  if (program) return program;
   throw new Problem(
-    `--agent ${text} names no runtime.`,
-    `Write it as builder=claude or oracle=codex:deep; the runtimes are ${new Intl.ListFormat("en-GB").format(RuntimeName.options)}.`,
+    `${said} names no runtime.`,
+    `Write it as ${examples}; the runtimes are ${new Intl.ListFormat("en-GB").format(RuntimeName.options)}.`,
   );
 }
 

@@ -13,13 +13,16 @@ import { fileRemarks, savedLines } from "../core/model/left-out";
 import type { Run } from "../core/model/run";
 import { headCommit } from "../core/proof/head";
 import { plain, plural } from "../core/text";
+import { describeProgram } from "../core/workflow/shifts";
 import { ANY, chooseRun, chooseSeat, type Fit, GOING } from "./choose";
 import { type Client, runPage, signInLink } from "./client";
 import { withServer } from "./own-server";
+import { programOf } from "./run-flags";
 
 export type SteerFlags = {
   json?: boolean;
   agent?: string;
+  to?: string;
   command?: string;
   use?: ResumeInput["use"];
   message?: string;
@@ -60,6 +63,18 @@ export function pause(given: string | undefined, flags: SteerFlags): Promise<voi
   return steer(given, GOING, flags, (run) =>
     flags.agent === undefined ? { path: "pause", done: `${run.id} is paused.` } : forSeat(run, flags.agent, "pause"),
   );
+}
+
+export function switchProgram(given: string | undefined, flags: SteerFlags): Promise<void> {
+  const body = flags.to === undefined ? {} : programOf(flags.to, `--to ${flags.to}`, "claude or codex:deep");
+  return steer(given, GOING, flags, (run) => {
+    const { id } = chooseSeat(run, flags.agent);
+    const done = (after: Run): string => {
+      const seat = chooseSeat(after, id);
+      return `${describeProgram(seat.leaving?.to ?? seat.program ?? seat)} takes over as ${id} of ${run.id}.`;
+    };
+    return { path: `seats/${encodeURIComponent(id)}/switch`, body, done };
+  });
 }
 
 export function resume(given: string | undefined, flags: SteerFlags): Promise<void> {

@@ -1,7 +1,7 @@
 // What an agent is told about its context: a layer that has changed, a golden rule that it breaks, and what a compaction took.
 import type { GoldenBreach } from "../core/model/context";
 import type { Run, Seat } from "../core/model/run";
-import { owes } from "../core/workflow/work";
+import { owes, queuedFor } from "../core/workflow/work";
 import { kickoff, reviewBrief } from "./briefs";
 import { signal } from "./signal";
 import { branch, leaf } from "./xml";
@@ -34,8 +34,18 @@ export function rulesBroken(run: Run, breaches: GoldenBreach[], when: "working" 
 
 /** `layers` are those that only the conversation held. */
 export function afterCompaction(run: Run, seat: Seat, layers: string): string {
+  const cause = "Your conversation was shortened. Your goal, your task and what is open follow again, in full.";
+  return [
+    signal("compacted", cause, ["Where they differ from the summary, they hold."]),
+    ...restated(run, seat, layers),
+  ].join("\n\n");
+}
+
+/** Its goal and task, and the review or the returned claim that it is working on. */
+export function restated(run: Run, seat: Seat, layers: string): string[] {
   const debt = owes(run, seat);
-  const review = debt === "verdict" && run.claims.find(({ id }) => id === seat.review);
+  const isOnItsWay = queuedFor(run, seat).some(({ kind }) => kind === "review");
+  const review = debt === "verdict" && !isOnItsWay && run.claims.find(({ id }) => id === seat.review);
   const returned = run.deliveries.findLast(
     (d) =>
       d.seat === seat.id && d.kind === "signal" && d.state === "delivered" && d.text.includes('event="claim-returned"'),
@@ -44,15 +54,8 @@ export function afterCompaction(run: Run, seat: Seat, layers: string): string {
     ? `Go on from where you were. The run waits for your ${debt}.`
     : "Answer what you owe, if anything; otherwise end your turn.";
   return [
-    signal(
-      "compacted",
-      "Your conversation was shortened. Your goal, your task and what is open follow again, in full.",
-      ["Where they differ from the summary, they hold."],
-    ),
     kickoff(run, seat, layers, next),
-    review && reviewBrief(run, seat, review),
-    debt === "claim" && returned?.text,
-  ]
-    .filter(Boolean)
-    .join("\n\n");
+    ...(review ? [reviewBrief(run, seat, review)] : []),
+    ...(debt === "claim" && returned ? [returned.text] : []),
+  ];
 }

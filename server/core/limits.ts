@@ -11,6 +11,8 @@ export const LIMITS = {
   tasks: 200,
   /** Attempts at one goal. Each runs the new tests of every other. */
   attempts: 8,
+  /** Programs in one agent's fallback. */
+  fallback: 5,
   /** Rows in a batch, and goals that are queued at once. */
   rows: 1000,
   /** Entries that wait in the queue. */

@@ -24,6 +24,7 @@ import { watchWorktrees } from "./seats/recovery";
 import { wakeSeat } from "./seats/resting";
 import { watchCommands } from "./seats/running";
 import { seatReminded } from "./seats/seats";
+import { takeOver } from "./seats/takeover";
 import { prepareSeat } from "./seats/worktree";
 import { chooseAttempt, runOtherTests } from "./tasks/attempts";
 import { reinstated, returnClaim } from "./tasks/claim-returns";
@@ -124,6 +125,8 @@ function carryOut(engine: Engine, runId: string, step: Step, signal: AbortSignal
       return stopSeat(engine, { runId, seat: step.seat }, signal);
     case "wake-seat":
       return wakeSeat(engine, { runId, seat: step.seat });
+    case "take-over":
+      return takeOver(engine, { runId, seat: step.seat });
     case "clear-seat":
       return clearSeat(engine, { runId, seat: step.seat });
     case "merge":

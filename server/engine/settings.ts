@@ -18,8 +18,15 @@ export function writeSettings(engine: Engine, changes: Partial<Settings>): Promi
 }
 
 export function settingsView(engine: Engine): SettingsView {
-  const { webhook, afterSeconds, failure, suggestByModel, digest } = readSettings(engine);
+  const { webhook, afterSeconds, failure, suggestByModel, secondVendor, digest } = readSettings(engine);
   const shown = (text: string | null): string | null => text && withoutPasswords(text);
   const daily = digest && { time: digest.time, timeZone: digest.timeZone };
-  return { webhook: shown(webhook), afterSeconds, failure: shown(failure), suggestByModel, digest: daily };
+  return {
+    webhook: shown(webhook),
+    afterSeconds,
+    failure: shown(failure),
+    suggestByModel,
+    secondVendor,
+    digest: daily,
+  };
 }

@@ -178,5 +178,11 @@ export const HOME_ROUTES: Route[] = [
     SettingsView.pick({ suggestByModel: true }),
     ({ engine, input }) => writeSettings(engine, input),
   ),
+  command(
+    "/settings/second-vendor",
+    "Say in which launches a second vendor reviews",
+    SettingsView.pick({ secondVendor: true }),
+    ({ engine, input }) => writeSettings(engine, input),
+  ),
   command("/settings/test", "Call the webhook now", undefined, ({ engine }) => testWebhook(engine)),
 ];

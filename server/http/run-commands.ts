@@ -22,6 +22,7 @@ import {
   ReviewInput,
   ReviseInput,
   ReworkInput,
+  SwitchInput,
   UpdateInput,
 } from "../core/api/inputs";
 import { OWNER } from "../core/model/team";
@@ -40,6 +41,7 @@ import { pauseRun, pauseSeat, resumeRun } from "../engine/runs/pausing";
 import { sendMessage } from "../engine/seats/messages";
 import { endRunning } from "../engine/seats/running";
 import { retrySeat, setMode } from "../engine/seats/seats";
+import { switchSeat } from "../engine/seats/takeover";
 import { pickAttempt } from "../engine/tasks/attempts";
 import { sentBackByOwner } from "../engine/tasks/claim-returns";
 import { ruledByOwner } from "../engine/tasks/disputes";
@@ -85,6 +87,12 @@ export const RUN_COMMANDS: Route[] = [
   ),
   command("/runs/:run/seats/:seat/mode", "Change an agent's mode", ModeInput, ({ engine, target, input }) =>
     setMode(engine, target, input.mode),
+  ),
+  command(
+    "/runs/:run/seats/:seat/switch",
+    "Give an agent's seat to another program or model",
+    SwitchInput,
+    ({ engine, target, input }) => switchSeat(engine, target, input),
   ),
   command("/runs/:run/seats/:seat/pause", "Pause an agent", undefined, ({ engine, target }) =>
     pauseSeat(engine, target, true),

@@ -29,6 +29,7 @@ import { describeTests } from "../core/proof/test-summary";
 import { formatDuration, headline, plain, plural, short } from "../core/text";
 import { partsOf } from "../core/workflow/graph";
 import { whyReturned } from "../core/workflow/rework";
+import { authorAt, authorLines, isEstimate } from "../core/workflow/shifts";
 import { describeTask } from "../core/workflow/task-state";
 import { attemptTable } from "./attempts";
 import { decisionsOf, goalsOf, type Part, partsOfMessage } from "./exchanges";
@@ -119,6 +120,7 @@ ${section(
     partsOf(run).map((task) => [task.id, headline(task.title), describeTask(run, task)]),
   ),
 )}
+${section("Who wrote what", bullets(authorLines(run)))}
 ${section("Attempts", attempts && [table(attempts.head, attempts.rows), bullets(attempts.lines)])}
 ${section("Changes", diff.patch && changes(diff, head ? wordedFindings(run, head) : []))}
 ${section("The base, before any work", base.size > 0 && [...base.values()].map((check) => checkBlock(run, check, outputs)))}
@@ -151,10 +153,16 @@ ${section(
   "Time and money",
   table(
     ["Who", "Time", "Cost"],
-    timelineOf(run, calls, 0, events).map(({ kind, name, ms, cost }) => [
-      name,
+    timelineOf(run, calls, 0, events).map(({ kind, name, program, ms, cost }) => [
+      program ? `${name} on ${program}` : name,
       formatDuration(ms),
-      kind === "seat" ? dollars(run, cost) : "",
+      kind === "seat"
+        ? dollars(
+            run,
+            cost,
+            run.seats.filter(({ id }) => id === name),
+          )
+        : "",
     ]),
   ),
 )}
@@ -163,10 +171,11 @@ ${section("Check this yourself", html`<p>With the report's folder and a clone th
 `);
 }
 
-function dollars(run: Run, cost: number | null): string {
+function dollars(run: Run, cost: number | null, seats = run.seats): string {
   if (run.rehearsal) return "none";
   if (cost === null) return "unknown";
-  return cost > 0 && cost < 0.01 ? "<$0.01" : `$${cost.toFixed(2)}`;
+  const amount = cost > 0 && cost < 0.01 ? "<$0.01" : `$${cost.toFixed(2)}`;
+  return seats.some(isEstimate) ? `${amount} (an estimate)` : amount;
 }
 
 function facts(run: Run): Html {
@@ -192,13 +201,13 @@ function facts(run: Run): Html {
 function claimBlock(run: Run, claim: Claim, outputs: ReportParts["outputs"]): Html {
   const verdicts = run.verdicts.filter((verdict) => verdict.claim === claim.id);
   const { added, removed } = claim.testChanges;
-  return html`<article><div><h3>${claim.seat === MUSTER ? "Merged by Muster, as" : `${claim.seat} says, of`} <code>${short(claim.commit)}</code> ${claim.scope !== "run" && `for ${claim.task}`}</h3>
+  return html`<article><div><h3>${claim.seat === MUSTER ? "Merged by Muster, as" : `${authorAt(run, claim.seat, claim.at)} says, of`} <code>${short(claim.commit)}</code> ${claim.scope !== "run" && `for ${claim.task}`}</h3>
 ${words(claim.summary)}${bullets(claim.evidence)}${claim.returnedBy && html`<p class="bad">Sent back: ${whyReturned(run, claim)}.</p>`}</div>
 <div><h3>Muster found</h3>${checksOf(run, claim).map((check) => checkBlock(run, check, outputs))}
 <p>Tests: ${describeTests(run, claim)}.</p>
 ${bullets([...added.map((name) => `New: ${name}`), ...removed.map((name) => `Removed: ${name}`), ...trialsOf(run, claim).map(({ text }) => text), ...baseTestLines(run, claim), ...mutationLines(run, claim), ...examLinesOn(run, claim), ...fileRemarks(claim)])}
 ${wordedFindings(run, claim).map(findingBlock)}
-${verdicts.map(({ seat, result, summary, blocking, notes }) => html`<h3>${seat} gave ${result}</h3>${words(summary)}${bullets([...blocking.map((each) => `Blocking: ${each}`), ...notes])}`)}</div></article>`;
+${verdicts.map(({ seat, at, result, summary, blocking, notes }) => html`<h3>${authorAt(run, seat, at)} gave ${result}</h3>${words(summary)}${bullets([...blocking.map((each) => `Blocking: ${each}`), ...notes])}`)}</div></article>`;
 }
 
 function findingBlock(finding: WordedFinding): Html {

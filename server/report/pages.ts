@@ -17,6 +17,7 @@ import { isOverridden, shipGate } from "../core/proof/ship-gate";
 import { headline, plural, short } from "../core/text";
 import { goalTask, makesCommit, partsOf } from "../core/workflow/graph";
 import { whyReturned } from "../core/workflow/rework";
+import { authorAt, authorLines, isEstimate } from "../core/workflow/shifts";
 import { attemptBlocks } from "./attempts";
 import { findingBlocks } from "./findings";
 import { fenced, inline, list, page, table } from "./markdown";
@@ -38,9 +39,9 @@ export function oraclePage(run: Run): string {
   return page(run, "Oracle's report", verdicts.length > 0 ? verdicts : ["No verdict was given."]);
 }
 
-function verdictBlocks(run: Run, { seat, task, result, commit, summary, blocking, notes }: Verdict): string[] {
+function verdictBlocks(run: Run, { seat, task, result, commit, summary, blocking, notes, at }: Verdict): string[] {
   return [
-    `## ${result} on ${short(commit)}, by ${inline(seat)}${task !== goalTask(run).id ? ` (${inline(task)})` : commit === headCommit(run) ? "" : run.attempts ? " (another commit)" : " (an older commit)"}`,
+    `## ${result} on ${short(commit)}, by ${inline(authorAt(run, seat, at))}${task !== goalTask(run).id ? ` (${inline(task)})` : commit === headCommit(run) ? "" : run.attempts ? " (another commit)" : " (an older commit)"}`,
     fenced(summary),
     ...(blocking.length > 0 ? ["Blocking issues:", list(blocking.map(inline))] : []),
     ...(notes.length > 0 ? ["Notes:", list(notes.map(inline))] : []),
@@ -58,7 +59,7 @@ const VARIANTS: Partial<Record<Check["kind"], string>> = {
 /** `calls` are all of the run's, oldest first; `logName` gives the path of a check's output in the report. */
 export function reportPage(run: Run, calls: Call[], logName: (check: Check) => string): string {
   const reasons = shipGate(run).map(({ code, detail }) => `\`${code}\`: ${inline(detail)}`);
-  const [cost, explanation] = [costOf(run), explanationOf(run)];
+  const [cost, explanation, authors] = [costOf(run), explanationOf(run), authorLines(run)];
   const checksOn = (claim: string | null): string => {
     const checks = run.checks.filter((check) => check.claim === claim && check.seat === null);
     const rows = checks.map((c) => [
@@ -85,10 +86,11 @@ export function reportPage(run: Run, calls: Call[], logName: (check: Check) => s
       ...(run.landed ? [`Landed: \`${run.landed.commit}\` on ${inline(run.landed.branch)}`] : []),
       `Team: ${inline(run.team.name)} (${inline(run.seats.map(({ id, runtime, model }) => `${id}: ${runtime}${model ? `, ${model}` : ""}`).join("; "))})`,
       `Time: ${run.startedAt} to ${run.endedAt}`,
-      `Cost: ${run.rehearsal ? "none" : cost === null ? "unknown" : `$${cost.toFixed(2)}`}`,
+      `Cost: ${run.rehearsal ? "none" : cost === null ? "unknown" : `$${cost.toFixed(2)}${run.seats.some(isEstimate) ? " (an estimate)" : ""}`}`,
     ]),
     list(acceptedLines(run).map(inline)),
     !makesCommit(run) && "The answer is in [answer.md](answer.md). Muster has not checked it.",
+    ...(authors.length > 0 ? ["## Who wrote what", list(authors.map(inline))] : []),
     taskTable(run, partsOf(run)),
     ...attemptBlocks(run),
     ...run.claims.toReversed().flatMap((claim) => claimBlocks(run, claim, checksOn(claim.id))),
@@ -123,7 +125,7 @@ function claimBlocks(run: Run, claim: Claim, checks: string): string[] {
   const verdicts = run.verdicts.filter((verdict) => verdict.claim === claim.id);
   return [
     `## Claim on ${short(claim.commit)}${claim.scope === "run" ? "" : ` for ${inline(claim.task)}${claim.scope === "merge" ? ", once merged" : ""}`}${claim.returnedBy ? `, sent back: ${whyReturned(run, claim)}` : ""}`,
-    `What ${inline(claim.seat)} said:`,
+    `What ${inline(authorAt(run, claim.seat, claim.at))} said:`,
     fenced([claim.summary, ...claim.evidence.map((entry) => `- ${entry}`)].join("\n")),
     "What Muster found:",
     checks,

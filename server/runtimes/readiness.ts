@@ -8,7 +8,7 @@ import { RUNTIMES } from "./runtimes";
 const compare = (a: string, b: string): number => a.localeCompare(b, "en", { numeric: true });
 
 /** Throws a Problem if it is missing or too old. */
-export async function versionOf(name: RuntimeName): Promise<{ version: string | null; warning: string | null }> {
+async function versionOf(name: RuntimeName): Promise<{ version: string | null; warning: string | null }> {
   const { title, tested, install, version: read } = RUNTIMES[name];
   const version = await read();
   if (version && compare(version, tested.oldest) < 0) {
@@ -26,11 +26,14 @@ export async function versionOf(name: RuntimeName): Promise<{ version: string | 
   };
 }
 
-export async function readinessOf(runtime: RuntimeName): Promise<Readiness> {
+const UNASKED = { ready: false, cause: "Its sign-in was not looked at.", fix: "", command: null } as const;
+
+/** A rehearsal asks nothing about the user's sign-in, and needs the program only to be `installed`. */
+export async function readinessOf(runtime: RuntimeName, rehearsal = false): Promise<Readiness> {
   const { title, maker, reportsCost, tested, account } = RUNTIMES[runtime];
   const declared = { runtime, title, maker, reportsCost, tested };
   try {
-    return { ...declared, installed: true, ...(await versionOf(runtime)), ...(await account()) };
+    return { ...declared, installed: true, ...(await versionOf(runtime)), ...(rehearsal ? UNASKED : await account()) };
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
     const unusable = { installed: false, version: null, warning: null, ready: false, command: null } as const;

@@ -74,6 +74,9 @@ export function openHome(path: string = homePath()) {
     parts: (): string => socketFolder(join(root, "parts")),
     /** A seat's token, conversation and last screen. */
     seatState: (run: string, seat: string): string => secret("seats", run, seat),
+    /** A program that takes a seat over has a folder of its own, and so a new conversation. */
+    programState: (run: string, seat: string, takeovers: number): string =>
+      secret("seats", run, seat, takeovers > 0 ? `program-${takeovers + 1}` : ""),
     /** What a seat's shell keeps from one command to the next. */
     shell: (run: string, seat: string, ...parts: string[]): string => work(run, "shells", seat, ...parts),
     work: (run: string): string => work(run),

@@ -1,4 +1,5 @@
 // What a run has used, against its limits and those of its agents.
+
 import clsx from "clsx";
 import { MEASURES } from "@/components/shared/limits/measures";
 import { formatCost, formatCount, formatTokens } from "@/components/ui/format";
@@ -9,6 +10,7 @@ import type { Run } from "@/server/core/model/run";
 import type { Measure } from "@/server/core/model/team";
 import { formatDuration, plural } from "@/server/core/text";
 import { formatAmount, levelOf, meters } from "@/server/core/workflow/budget";
+import { isEstimate } from "@/server/core/workflow/shifts";
 import { ChangeLimitsButton } from "./change-limits";
 
 const FILLS = { ok: "bg-muted", near: "bg-warn", reached: "bg-warn" };
@@ -39,7 +41,7 @@ function totals(run: Run): string {
   if (run.rehearsal) return `${turns} · no cost`;
   const counted = run.seats.flatMap(({ tokens }) => tokens ?? []);
   const tokens = counted.length > 0 ? counted.reduce((sum, count) => sum + count) : null;
-  const estimated = run.seats.some(({ subscription, cost }) => subscription && cost !== null);
+  const estimated = run.seats.some(isEstimate);
   return [turns, formatTokens(tokens), formatCost(costOf(run), { estimated }).replace(" ", "\u00a0")].join(" · ");
 }
 
@@ -81,7 +83,7 @@ function costTerms(run: Run, { seat, used }: Meter): { shown?: string; note?: st
   const left = [...covered.map(({ id }) => `${id} (subscription)`), ...unknown.map(({ id }) => `${id} (unknown)`)];
   return {
     shown: formatCost(unknown.length > 0 && known.length === 0 ? null : used, {
-      estimated: known.some(({ subscription }) => subscription),
+      estimated: known.some(isEstimate),
     }).replace("cost ", ""),
     note: left.length > 0 ? `Not counted: ${left.join(", ")}.` : undefined,
   };

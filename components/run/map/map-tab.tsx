@@ -13,6 +13,7 @@ import { headline, plain, plural } from "@/server/core/text";
 import { activity } from "@/server/core/workflow/activity";
 import { makesCommit } from "@/server/core/workflow/graph";
 import { shownSeats } from "@/server/core/workflow/seats";
+import { isEstimate } from "@/server/core/workflow/shifts";
 import { ACTIVITY_TONES, ChecksNode, OwnerNode } from "../team-nodes";
 
 const KEY = [
@@ -90,7 +91,7 @@ function SeatBox({ run, seat }: { run: Run; seat: Seat }) {
   const work = [...run.tasks, ...run.jobs].findLast(({ id, seat: holder }) => holder === seat.id || id === seat.task);
   const unread = inFlight(run).filter((delivery) => delivery.seat === seat.id).length;
   const cost =
-    seat.launches > 0 && formatCost(seat.cost, { rehearsal: run.rehearsal !== null, estimated: seat.subscription });
+    seat.launches > 0 && formatCost(seat.cost, { rehearsal: run.rehearsal !== null, estimated: isEstimate(seat) });
   const isNamed = waitsOn && waitsOn !== OWNER && waitsOn !== "checks";
   return (
     <AppLink

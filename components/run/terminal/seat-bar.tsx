@@ -1,4 +1,5 @@
 // Above a terminal or a conversation: the switch between seats, and the shown seat's mode.
+
 import { LayoutGrid, Pause, Play } from "lucide-react";
 import type { ReactNode } from "react";
 import { useAccess } from "@/components/client/access";
@@ -6,6 +7,7 @@ import { pushView } from "@/components/client/page-query";
 import { useCommand } from "@/components/client/queries";
 import { ALL_SEATS } from "@/components/client/urls";
 import { useRunUrl } from "@/components/client/use-run-url";
+import { SwitchButton } from "@/components/shared/launch/switch-program";
 import { Button } from "@/components/ui/button";
 import { Select } from "@/components/ui/field";
 import { Failure } from "@/components/ui/notice";
@@ -62,6 +64,7 @@ export function SeatBar({ run, seat, tab = "terminal", children }: Props) {
           {seat.paused ? <Play aria-hidden /> : <Pause aria-hidden />} {seat.paused ? "Resume" : "Pause"} {seat.id}
         </Button>
       )}
+      {!run.endedAt && !seat.retired && <SwitchButton small runId={run.id} seat={seat.id} />}
       {tab === "terminal" && !run.endedAt && modes.length > 1 && (
         <Select
           small

@@ -1,12 +1,15 @@
 // Where a run's time and money went: a lane for each agent, for the checks and for waiting on the owner.
+
 import clsx from "clsx";
 import { ChartGantt } from "lucide-react";
 import { useTimeline } from "@/components/client/review-queries";
 import { Empty } from "@/components/ui/empty";
 import { formatCost } from "@/components/ui/format";
+import { Bullets } from "@/components/ui/text";
 import type { Lane } from "@/server/core/api/timeline";
 import type { Run } from "@/server/core/model/run";
 import { formatDuration, plain } from "@/server/core/text";
+import { authorLines, isEstimate } from "@/server/core/workflow/shifts";
 import { Unloaded } from "../unloaded";
 
 const FILLS: Record<Lane["kind"], string> = { seat: "bg-accent", checks: "bg-muted", owner: "bg-warn" };
@@ -31,6 +34,7 @@ export function TimelineTab({ run }: { run: Run }) {
   const percent = (ms: number) => `${(100 * ms) / length}%`;
   const costOf = (lane: Lane) =>
     formatCost(lane.cost, { rehearsal: Boolean(run.rehearsal), estimated: isEstimated(run, lane.name) });
+  const authors = authorLines(run);
   const longest = spans.toSorted((a, b) => b.to - b.from - (a.to - a.from)).slice(0, LONGEST);
 
   return (
@@ -58,10 +62,15 @@ export function TimelineTab({ run }: { run: Run }) {
           </tr>
         </thead>
         <tbody>
-          {lanes.map((lane) => (
-            <tr key={`${lane.kind}/${lane.name}`} className="border-b">
+          {lanes.map((lane, index) => (
+            <tr key={`${lane.kind}/${lane.name}/${index}`} className="border-b">
               <th scope="row" className="max-w-28 truncate pr-3 text-left font-medium sm:max-w-48">
                 {nameOf(lane)}
+                {lane.program && (
+                  <span title={lane.program} className="block truncate font-normal text-muted">
+                    {lane.program}
+                  </span>
+                )}
               </th>
               <td>
                 <div className="relative h-3.5 overflow-hidden rounded-sm bg-sunken">
@@ -83,6 +92,12 @@ export function TimelineTab({ run }: { run: Run }) {
           ))}
         </tbody>
       </table>
+      {authors.length > 0 && (
+        <section aria-label="Who wrote what" className="text-xs">
+          <h3 className="mb-1.5 font-medium text-sm">Who wrote what</h3>
+          <Bullets items={authors} />
+        </section>
+      )}
       <section aria-label="What took longest" className="text-xs">
         <h3 className="mb-1.5 font-medium text-sm">What took longest</h3>
         <ol className="flex flex-col gap-1">
@@ -109,7 +124,7 @@ function nameOf({ kind, name }: Lane): string {
 }
 
 function isEstimated(run: Run, seat: string): boolean {
-  return run.seats.some(({ id, subscription, cost }) => id === seat && subscription && cost !== null);
+  return run.seats.some((each) => each.id === seat && isEstimate(each));
 }
 
 /** With any agent's cost unknown, the sum is only a floor. */

@@ -4,6 +4,7 @@ import { CirclePause, SquareTerminal, TriangleAlert } from "lucide-react";
 import { useAccess } from "@/components/client/access";
 import { useCommand, useRun } from "@/components/client/queries";
 import { launchUrl, runUrl } from "@/components/client/urls";
+import { SwitchButton } from "@/components/shared/launch/switch-program";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { CauseAndFix, Failure } from "@/components/ui/notice";
 import { CodeBlock } from "@/components/ui/text";
@@ -39,6 +40,7 @@ export function TroubleCard({ need: { runId, at, seat, trouble } }: CardProps<"t
             Open terminal
           </ButtonLink>
         )}
+        {trouble.kind !== "setup" && <SwitchButton runId={runId} seat={seat} />}
       </Actions>
       <Failure error={retry.error} />
     </Card>

@@ -70,7 +70,11 @@ function RunRow({ run, disk, waiting }: { run: RunSummary; disk: DiskUse[string]
       </td>
       <td className="truncate text-muted max-lg:hidden">{run.team}</td>
       <td
-        title={run.estimated ? "An estimate: a subscription covers some or all of it." : undefined}
+        title={
+          run.estimated
+            ? "An estimate from list prices: a subscription covers it, or the program reports only tokens."
+            : undefined
+        }
         className="whitespace-nowrap text-right text-muted text-xs tabular-nums max-md:hidden"
       >
         {formatCost(run.cost, run)}

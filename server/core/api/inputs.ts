@@ -9,7 +9,7 @@ import { DisputeSide } from "../model/exam";
 import { PullRequestChoices } from "../model/forge";
 import { CommandPattern, OutsidePath } from "../model/rules";
 import { LaunchChoices } from "../model/run";
-import { Measure, Mode } from "../model/team";
+import { Measure, Mode, Program } from "../model/team";
 
 const Text = z.string().trim().max(LIMITS.text);
 
@@ -150,6 +150,10 @@ export const PickInput = z.object({ attempt: z.int() });
 
 export const ModeInput = z.object({ mode: Mode });
 
+/** With neither, the next of the agent's fallback takes over. */
+export const SwitchInput = Program.partial();
+export type SwitchInput = z.infer<typeof SwitchInput>;
+
 export const FollowUpInput = z.object({
   text: Text.min(1, "say what the team should do next"),
   unattended: z.boolean().default(false),
@@ -202,6 +206,10 @@ export const SaveTeamInput = z.object({
 });
 
 /** The webhook is called for what has waited `afterSeconds`. */
+/** Where a second vendor reviews unasked: only in the launch form, which says so; in every launch; or nowhere. */
+export const SecondVendorSetting = z.enum(["form", "always", "never"]);
+export type SecondVendorSetting = z.infer<typeof SecondVendorSetting>;
+
 export const SettingsInput = z.object({
   webhook: z
     .url({ protocol: /^https?$/, error: "give an address that starts with https:// or http://" })

@@ -13,6 +13,7 @@ import { activity } from "../workflow/activity";
 import { isCapped } from "../workflow/budget";
 import { isSeatSetAside } from "../workflow/contenders";
 import { isMerged, pullRequestLine } from "../workflow/publishing";
+import { isEstimate } from "../workflow/shifts";
 import { RunSummary } from "./views";
 
 /** All that the lists of runs, a factory's history and a batch show of a run. It is stored once the run is over. */
@@ -48,7 +49,7 @@ export function summarize(run: Run): RunSummary {
     unchanged: explanationOf(run) !== null,
     line: lineOf(run),
     cost: costOf(run),
-    estimated: run.seats.some((seat) => seat.subscription && seat.cost !== null),
+    estimated: run.seats.some(isEstimate),
   } as const;
   return { id, goal, repo, startedAt, endedAt, archived, private: run.private, ...about };
 }

@@ -7,6 +7,7 @@ import type { RunEvent } from "../model/event";
 import type { Run } from "../model/run";
 import { OWNER } from "../model/team";
 import { headline } from "../text";
+import { shiftsOf } from "../workflow/shifts";
 import { waitsOf } from "./waits";
 
 /** In milliseconds since the epoch. */
@@ -16,6 +17,8 @@ type Span = z.infer<typeof Span>;
 export const Lane = z.object({
   kind: z.enum(["seat", "checks", "owner"]),
   name: z.string(),
+  /** A seat that has had several programs has a lane for each. */
+  program: z.string().optional(),
   spans: z.array(Span),
   ms: z.number(),
   cost: z.number().nullable(),
@@ -38,9 +41,20 @@ export function timelineOf(run: Run, calls: Call[], now: number, events: RunEven
   });
   const seats = run.seats
     .filter(({ launches }) => launches > 0)
-    .map(({ id, turnsAt, state, since, cost }) => {
-      const open = state === "working" ? [span(since, null, "Working")] : [];
-      return lane("seat", id, [...turnsAt.map(([from, to]) => span(from, to, "Working")), ...open], cost);
+    .flatMap((seat) => {
+      const open = seat.state === "working" ? [span(seat.since, null, "Working")] : [];
+      const turns = [...seat.turnsAt.map(([from, to]) => span(from, to, "Working")), ...open];
+      const shifts = shiftsOf(run, seat);
+      const shiftOf = ({ from }: Span) => shifts.find(({ until }) => until === null || from < Date.parse(until));
+      return shifts.map((shift) => ({
+        ...lane(
+          "seat",
+          seat.id,
+          turns.filter((turn) => shiftOf(turn) === shift),
+          shift.cost,
+        ),
+        ...(shifts.length > 1 && { program: shift.program }),
+      }));
     });
   const checks = run.checks.flatMap(({ startedAt, endedAt, name }) =>
     startedAt ? span(startedAt, endedAt, name) : [],

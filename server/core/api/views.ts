@@ -11,7 +11,7 @@ import { CheckSpec, Project } from "../model/project";
 import { NetworkSetting } from "../model/rules";
 import { Run, Sandbox } from "../model/run";
 import { RuntimeName, Team } from "../model/team";
-import { DigestTime } from "./inputs";
+import { DigestTime, SecondVendorSetting } from "./inputs";
 import { WordedRun } from "./worded-run";
 
 const text = z.string();
@@ -101,6 +101,8 @@ export const LaunchPreview = z.object({
   /** Where the set-up and checks came from: `.muster/muster.yaml`, `package.json`, `Cargo.toml` and so on. */
   sources: texts,
   teams: z.array(Team),
+  /** By the team's name, its oracles that name no program or model. */
+  openOracles: z.record(text, texts),
   /** The project's team files that cannot be used, each with the name that it seems meant to have. */
   brokenTeams: z.array(ApiError.extend({ name: text })),
   /** Ignored files that look like settings. `project.copy` starts as what the last run here chose, unless the file says. */
@@ -162,7 +164,7 @@ export const RunSummary = Run.pick({
   /** One line on what is going on, or on how it ended. */
   line: text,
   cost: z.number().nullable(),
-  /** Whether a subscription covers some of that cost. */
+  /** Whether some of that cost is worked out from list prices, as on a subscription. */
   estimated: z.boolean(),
 });
 export type RunSummary = z.infer<typeof RunSummary>;
@@ -262,6 +264,7 @@ export const SettingsView = z.object({
   afterSeconds: z.number(),
   failure: text.nullable(),
   suggestByModel: z.boolean(),
+  secondVendor: SecondVendorSetting,
   digest: DigestTime.nullable(),
 });
 export type SettingsView = z.infer<typeof SettingsView>;

@@ -24,7 +24,7 @@ export const NewEvent = z.discriminatedUnion("type", [
   family([
     "seat.added", "seat.waiting", "seat.woken", "seat.preparing", "seat.prepared", "seat.started", "seat.ready", "seat.working", "seat.idle",
     "seat.interrupted", "seat.blocked", "seat.dialog", "seat.usage", "seat.compacted", "seat.quota",
-    "seat.refused", "seat.paused", "seat.resumed", "seat.switched", "seat.retried", "seat.crashed",
+    "seat.refused", "seat.paused", "seat.resumed", "seat.switched", "seat.leaving", "seat.taken-over", "seat.retried", "seat.crashed",
     "seat.failed", "seat.worktree-lost", "seat.stopped", "seat.cleared", "call.timed-out", "claim.refused",
     "claim.mended", "output.refused", "delivery.confirmed", "discovery.made", "context.gardened", "work.saved",
   ], { seat: id }),

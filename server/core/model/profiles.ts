@@ -1,6 +1,6 @@
 // Compute profiles, and what a team comes to with the choices made at launch. A profile never touches the gate.
 import { attemptAgents, withAttempts } from "./attempts";
-import type { Agent, Budget, Effort, Profile, RuntimeName, Team } from "./team";
+import type { Agent, Budget, Effort, Profile, Team } from "./team";
 
 export const ALIASES = ["fast", "deep"] as const;
 export type Alias = (typeof ALIASES)[number];
@@ -36,7 +36,7 @@ const NO_PROFILE = { parallel: 3, budget: { cost: 25 } };
 /** What the launch form or the command line changes in the team's file. */
 export type Choices = {
   profile?: Profile | undefined;
-  agents?: Record<string, { runtime?: RuntimeName | undefined; model?: string | undefined }> | undefined;
+  agents?: Record<string, Partial<Pick<Agent, "runtime" | "model" | "fallback">>> | undefined;
   budget?: Budget | undefined;
   attempts?: number | undefined;
 };
@@ -52,11 +52,16 @@ export function resolveTeam(written: Team, choices: Choices): ResolvedTeam {
   const settings = profile && PROFILES[profile];
   const agents = Object.entries(team.agents).map(([name, agent]): [string, Agent] => {
     const inherited = copies.includes(name) && !written.agents[name] ? choices.agents?.[writer] : undefined;
-    const { runtime = agent.runtime, model: chosen } = choices.agents?.[name] ?? inherited ?? {};
+    const choice = choices.agents?.[name] ?? inherited ?? {};
+    const { runtime = agent.runtime, model: chosen, fallback: others = agent.fallback } = choice;
     // One program's name for a model means nothing to another.
     const own = agent.model && (runtime === agent.runtime || isAlias(agent.model)) ? agent.model : undefined;
-    const model = chosen ?? own ?? settings?.[agent.mode === "oracle" ? "oracleModel" : "model"];
-    return [name, { ...agent, runtime, model, effort: agent.effort ?? settings?.effort }];
+    const usual = settings?.[agent.mode === "oracle" ? "oracleModel" : "model"];
+    const fallback = others?.map((other) => ({ ...other, model: other.model ?? usual }));
+    return [
+      name,
+      { ...agent, runtime, model: chosen ?? own ?? usual, fallback, effort: agent.effort ?? settings?.effort },
+    ];
   });
   const { parallel = (settings ?? NO_PROFILE).parallel, cost, tokens, turns, minutes } = team.limits;
   const own = { cost, tokens, turns, minutes };

@@ -18,8 +18,9 @@ import { CheckSpec, InsidePath, Project } from "./project";
 import { ProviderWait } from "./provider-wait";
 import { Rehearsal } from "./rehearsal";
 import { NetworkSetting } from "./rules";
+import { Leaving, Shift } from "./takeover";
 import { Brief, Discovery, Job, Plan, Question, Task } from "./task";
-import { Budget, Mode, Profile, RuntimeName, Specialist, Team } from "./team";
+import { Budget, Fallback, Mode, Profile, Program, RuntimeName, Specialist, Team } from "./team";
 import { Urgency } from "./tools";
 
 const Time = z.iso.datetime();
@@ -64,6 +65,12 @@ export const Seat = z
     circling: z.object({ label: z.string(), count: z.int(), at: Time }).nullable().default(null),
     mode: Mode,
     runtime: RuntimeName,
+    /** What runs in it, if that is not what its agent's entry in the team says. */
+    program: Program.nullable().default(null),
+    /** Its program is being ended, for another to take over. */
+    leaving: Leaving.nullable().default(null),
+    /** The programs that had it before, oldest first. */
+    earlier: z.array(Shift).default([]),
     /** Of the agent's program: `new` has none running yet, and `interrupted` follows a person's Esc, and in `quota` its provider has no more to give for now. */
     state: z.enum(["new", "starting", "working", "idle", "interrupted", "quota", "exited"]),
     since: Time,
@@ -90,6 +97,8 @@ export const Seat = z
     pricedCost: z.number().default(0),
     /** On a subscription, `cost` is only an estimate of what the same use would cost by the token. */
     subscription: z.boolean(),
+    /** Muster has worked out some of its cost from list prices, since its program reports only tokens. */
+    estimated: z.boolean().default(false),
     turns: z.int(),
     /** Null is unknown. */
     fullness: Fullness.nullable().default(null),
@@ -186,8 +195,13 @@ export const LaunchChoices = z.object({
   /** These three outrank the team's file. */
   profile: Profile.optional(),
   agents: z
-    .record(z.string(), z.object({ runtime: RuntimeName.optional(), model: z.string().min(1).optional() }))
+    .record(
+      z.string(),
+      z.object({ runtime: RuntimeName.optional(), model: z.string().min(1).optional(), fallback: Fallback.optional() }),
+    )
     .optional(),
+  /** Whether an oracle for which nobody has named a program is from another vendor. Without this, the owner's setting says. */
+  secondVendor: z.boolean().optional(),
   budget: Budget.optional(),
   /** How many seats try the goal apart. In `agents`, the further ones are `builder-2`, `builder-3` and so on. */
   attempts: AttemptCount.optional(),

@@ -1,6 +1,6 @@
 // The owner's settings as they are stored, with what the webhook remembers.
 import { z } from "zod";
-import { DigestTime, SettingsInput } from "../api/inputs";
+import { DigestTime, SecondVendorSetting, SettingsInput } from "../api/inputs";
 import { Caps } from "./caps";
 
 export const Settings = SettingsInput.extend({
@@ -9,6 +9,7 @@ export const Settings = SettingsInput.extend({
   /** Why its last call failed, if it did. */
   failure: z.string().nullable().default(null),
   suggestByModel: z.boolean().default(false),
+  secondVendor: SecondVendorSetting.default("form"),
   /** Those that the owner has set. The others follow the machine. */
   caps: Caps.partial().default({}),
   /** When the owner last looked at the morning page, and the time `since` which it showed them. */

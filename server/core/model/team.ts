@@ -1,6 +1,7 @@
 // A team file: which agents there are, and what each may do.
 
 import { z } from "zod";
+import { LIMITS } from "../limits";
 import { AGENT_PROGRAMS } from "./agent-programs";
 
 export const OWNER = "owner";
@@ -70,17 +71,47 @@ export const Names = z
 /** It runs the agents that name no runtime, unless it is not ready and another is. */
 export const DEFAULT_RUNTIME = "pi";
 
+/** With any other stand-in, a team file shows which of its agents name no runtime. */
+export function otherThan(runtime: RuntimeName = DEFAULT_RUNTIME): RuntimeName | undefined {
+  return RuntimeName.options.find((name) => name !== runtime);
+}
+
 const runtimeOr = (fallback: RuntimeName) => z.preprocess(lowerCase, RuntimeName).default(fallback);
+
+/** `fast`, `deep`, or as the runtime names it. Without one, the runtime uses its own default. */
+const Model = z
+  .string()
+  .min(1)
+  .transform((name) => (/^(fast|deep)$/i.test(name) ? name.toLowerCase() : name))
+  .optional();
+
+/** What runs in a seat. */
+export const Program = z.strictObject({ runtime: z.preprocess(lowerCase, RuntimeName), model: Model });
+export type Program = z.infer<typeof Program>;
+
+/** Reads `codex` or `codex:deep`. A model's own name may hold colons. */
+export function splitProgram(text: string): { runtime: string; model: string | undefined } {
+  const [runtime = "", ...model] = text.split(":");
+  return { runtime, model: model.join(":").trim() || undefined };
+}
+
+const WrittenProgram = z
+  .preprocess((value) => (typeof value === "string" ? splitProgram(value) : value), Program)
+  .meta({ or: "string" });
+
+/** The programs that take a seat over, in this order. They may also stand in one line, with commas between them. */
+export const Fallback = z
+  .preprocess(
+    (value) => (typeof value === "string" ? value.split(",") : (value ?? [])),
+    z.array(WrittenProgram).max(LIMITS.fallback),
+  )
+  .meta({ or: ["string", "null"] });
 
 export const Agent = z.strictObject({
   mode: z.preprocess(lowerCase, Mode),
   runtime: runtimeOr(DEFAULT_RUNTIME),
-  /** `fast`, `deep`, or as the runtime names it. Without one, the runtime uses its own default. */
-  model: z
-    .string()
-    .min(1)
-    .transform((name) => (/^(fast|deep)$/i.test(name) ? name.toLowerCase() : name))
-    .optional(),
+  model: Model,
+  fallback: Fallback.optional(),
   effort: z.preprocess(lowerCase, Effort).optional(),
   /** Added to the role prompt of the agent's mode. */
   prompt: z.string().optional(),

@@ -1,5 +1,6 @@
 // What a seat is doing, in the words of the topology, and on whom it waits.
 
+import { AGENT_PROGRAMS } from "../model/agent-programs";
 import type { Run, Seat } from "../model/run";
 import { OWNER } from "../model/team";
 import { plannerOf, planningSeat, planningStageOf } from "../plan/planning";
@@ -25,6 +26,8 @@ export function activity(run: Run, seat: Seat): Activity {
   if (seat.trouble?.kind === "dialog" && !run.endedAt) return is("attention", TROUBLE_LABELS.dialog, OWNER);
   if (seat.trouble) return is("failed", TROUBLE_LABELS[seat.trouble.kind], run.endedAt ? null : OWNER);
   if (run.endedAt) return is("quiet", seat.launches === 0 ? "Never started" : run.stopped ? "Stopped" : "Finished");
+  if (seat.leaving && !run.pausedAt)
+    return is("busy", `Handing over to ${AGENT_PROGRAMS[seat.leaving.to.runtime].title}`);
   if (isSeatSetAside(run, seat.id)) return is("quiet", "Set aside");
   if (run.calls.some((call) => call.seat === seat.id)) return is("attention", "Needs approval", OWNER);
   if (isPausedByOwner(run, seat)) return is("waiting", "Paused");

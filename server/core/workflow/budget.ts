@@ -2,6 +2,7 @@
 import type { Meter } from "../model/need";
 import type { Run, Seat } from "../model/run";
 import { Measure } from "../model/team";
+import { meteredCost } from "./shifts";
 
 /** The share of a limit at which it warns. */
 const WARN_AT = 0.8;
@@ -28,9 +29,9 @@ function usedBy(run: Run, seat: Seat | null, measure: Measure, now: number): num
     const end = stoppedAt ? Date.parse(stoppedAt) : now;
     return (seat ? workedMs(seat, end) : end - Date.parse(run.startedAt) - run.restedMs) / 60_000;
   }
-  const counts = (other: Seat): boolean => !(measure === "cost" && run.meteredOnly && other.subscription);
-  const usedOf = (counted: Seat): number => (measure === "cost" ? knownCost(counted) : (counted[measure] ?? 0));
-  return (seat ? [seat] : run.seats.filter(counts)).reduce((sum, counted) => sum + usedOf(counted), 0);
+  const costOf = run.meteredOnly && !seat ? meteredCost : knownCost;
+  const usedOf = (counted: Seat): number => (measure === "cost" ? costOf(counted) : (counted[measure] ?? 0));
+  return (seat ? [seat] : run.seats).reduce((sum, counted) => sum + usedOf(counted), 0);
 }
 
 /** What the seat has cost at least. */

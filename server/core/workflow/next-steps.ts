@@ -34,6 +34,7 @@ export type Step =
   | { type: "clear-seat"; seat: string }
   | { type: "wake-seat"; seat: string }
   | { type: "renew-seat"; seat: string }
+  | { type: "take-over"; seat: string }
   | { type: "chase"; id: string }
   | { type: "prepare-seat"; seat: string; work: Work }
   /** Start the seat's program if it is new, and watch it until it exits. */
@@ -94,6 +95,7 @@ function isLost(run: Run, seat: Seat): boolean {
 
 function seatSteps(run: Run, seat: Seat): Step[] {
   if (seat.rest && isAlive(seat)) return [{ type: "stop-seat", seat: seat.id }];
+  if (seat.leaving && !seat.retired) return [{ type: isAlive(seat) ? "stop-seat" : "take-over", seat: seat.id }];
   if (!seat.retired && isSeatSetAside(run, seat.id)) return [];
   if ((seat.retired || seat.restarts) && isAlive(seat))
     return seat.state === "working" && !seat.trouble && !seat.retired && seat.commit

@@ -3,6 +3,7 @@
 import type { Message, Run } from "../model/run";
 import { OWNER } from "../model/team";
 import { isOpen } from "./asks";
+import { ownTurns } from "./shifts";
 
 /** Stands where words were. */
 export const UNSTORED = "(not stored)";
@@ -15,7 +16,7 @@ export function isSpentMessage(run: Run, message: Message): boolean {
     if (isOpen(message) || (message.to === OWNER && message.answer === null)) return false;
   }
   // Before its model's first answer, a program that dies has to be given the message again.
-  const hasAnswered = (seat: string): boolean => run.seats.some(({ id, turns }) => id === seat && turns > 0);
+  const hasAnswered = (seat: string): boolean => run.seats.some((each) => each.id === seat && ownTurns(each) > 0);
   return run.deliveries.every(
     ({ about, seat, state }) =>
       about !== message.id || state === "dropped" || (state === "delivered" && hasAnswered(seat)),

@@ -16,7 +16,7 @@ type Purpose = Pick<Seat, "agent"> & Partial<Pick<Seat, "task" | "attempt" | "jo
 /** An agent's first seat has its name, and one for a task or job has that id added. */
 export function newSeat(run: Run, purpose: Purpose, worktreeOf: WorktreeOf): Seat {
   const { agent, task = null, job = null } = purpose;
-  const { mode, runtime, limits } = agentOf(run, { agent, job });
+  const { mode, runtime, model, limits } = agentOf(run, { agent, job });
   const name = [agent, task ?? job].filter(Boolean).join("-").replaceAll(".", "_");
   const isTaken = (id: string): boolean => run.seats.some((seat) => seat.id.toLowerCase() === id.toLowerCase());
   let id = name;
@@ -26,19 +26,27 @@ export function newSeat(run: Run, purpose: Purpose, worktreeOf: WorktreeOf): Sea
     ...{ worktree: worktreeOf(run.id, id), commit: null, review: null, setupTree: null },
     ...{ launches: 0, reminders: 0, failing: null, turns: 0, workedMs: 0, resetsAt: null },
     ...{ model: null, tokens: null, cost: null },
+    // Its delegator may change programs meanwhile.
+    program: job ? { runtime, model } : null,
     subscription: run.seats.some((seat) => seat.runtime === runtime && seat.subscription),
     ...purpose,
   });
 }
 
+/** With the program that now has the seat. */
+export function agentOf(run: Run, seat: Pick<Seat, "agent" | "job"> & Partial<Pick<Seat, "program">>): Agent {
+  const agent = declaredAgentOf(run, seat);
+  return seat.program ? { ...agent, runtime: seat.program.runtime, model: seat.program.model } : agent;
+}
+
 /** A specialist runs on the program and model of the agent that delegated to it. */
-export function agentOf(run: Run, { agent, job }: Pick<Seat, "agent" | "job">): Agent {
+export function declaredAgentOf(run: Run, { agent, job }: Pick<Seat, "agent" | "job">): Agent {
   const by = run.seats.find(({ id }) => id === run.jobs.find((each) => each.id === job)?.by);
   const specialist = run.specialists.find(({ name }) => name === agent);
   if (!by || !specialist) return run.team.agents[agent] ?? Agent.parse({ mode: "explore" });
-  const { runtime, model, effort } = agentOf(run, by);
+  const { runtime, model, fallback, effort } = agentOf(run, by);
   const { mode, prompt, delegates, limits } = specialist;
-  return { mode, prompt, delegates, limits, runtime, model, effort, mcp: {}, skills: [], fresh: false };
+  return { mode, prompt, delegates, limits, runtime, model, fallback, effort, mcp: {}, skills: [], fresh: false };
 }
 
 export function depthOf(run: Run, seat: Seat): number {

@@ -100,7 +100,7 @@ export function deliverable(run: Run, seat: Seat): Delivery[] {
   // Every seat asks after every change, so the cheap reasons come first.
   if (!queued.some(({ interrupts }) => interrupts || (isIdle && !seat.trouble))) return [];
   const work = workFor(run, seat);
-  if (run.endedAt || !work || seat.state === "quota" || seat.rest) return [];
+  if (run.endedAt || !work || seat.state === "quota" || seat.rest || seat.leaving) return [];
   if (isPaused(run, seat) || awaitsTurn(run, seat)) return [];
   if (!seat.commit || (isIdle && (seat.restarts || !isPrepared(seat, work)))) return [];
   return queued.toSorted((a, b) => Number(b.kind === "kickoff") - Number(a.kind === "kickoff"));

@@ -22,11 +22,12 @@ const copies = new WeakMap<Engine, Map<string, Copy>>();
 
 /** Adds what is new in the transcript. It gives the same object for as long as that stays in memory. */
 export function updateCopy(engine: Engine, { runId, seat: id }: SeatTarget): Promise<Copy> {
-  const seat = byId(runOf(engine, runId).seats, id, "seat");
-  const state = engine.home.seatState(runId, id);
-  const path = join(state, "conversation.jsonl");
+  byId(runOf(engine, runId).seats, id, "seat");
+  const path = join(engine.home.seatState(runId, id), "conversation.jsonl");
   return exclusively(engine, path, async () => {
     const run = runOf(engine, runId);
+    const seat = byId(run.seats, id, "seat");
+    const state = engine.home.programState(runId, id, seat.earlier.length);
     const copy = await inMemory(engine, path);
     const runtime = RUNTIMES[seat.runtime];
     const file = run.private ? null : await runtime.transcript.file({ state, env: seatEnv(engine.home, run, id) });

@@ -37,8 +37,9 @@ import { readIssue } from "../delivery/issues";
 import type { Engine } from "../engine";
 import { startFor, withForge } from "../forge/launching";
 import { newPlan, planApproved } from "../tasks/planning";
-import { hashOf, hashOfJson, loadDefinition, type Origin } from "./definition";
-import { askingOnce, preflight, standInFor, standInNotice } from "./preflight";
+import { hashOf, hashOfJson, type Origin } from "./definition";
+import { lineUp } from "./lineup";
+import { askingOnce, preflight } from "./preflight";
 
 /** `queued` and `batch` are for the queue's own launches. `isDry` leaves out what only starting would need: a sign-in, and submodules. */
 export type LaunchRequest = z.output<typeof LaunchInput> & {
@@ -54,21 +55,14 @@ export async function draftRun(engine: Engine, input: LaunchRequest): Promise<Ch
   const repo = await openRepository(input.repo, input.base ?? (await startFor(input.repo, input.pr)));
   assertRoom(engine.home.root, repo.root);
   const isScripted = input.rehearsal !== undefined || input.isDry === true;
-  const [asked, ask] = [LaunchChoices.parse(input), askingOnce()];
-  const asWritten = await loadDefinition(engine, originOf(repo), asked);
-  const standIn = isScripted ? undefined : await standInFor(asWritten.team, ask);
-  const choices = { ...asked, standIn };
-  const {
-    team: wanted,
-    budget,
-    meteredOnly,
-    specialists,
-    project: found,
-    folder,
-    isPrivate,
-    fields,
-    factory,
-  } = standIn ? await loadDefinition(engine, originOf(repo), choices) : asWritten;
+  const ask = askingOnce();
+  const { choices, loaded, notices } = await lineUp(
+    engine,
+    originOf(repo),
+    LaunchChoices.parse(input),
+    isScripted ? null : ask,
+  );
+  const { team: wanted, budget, meteredOnly, specialists, project: found, folder, isPrivate, fields, factory } = loaded;
   const read =
     input.issue && !factory
       ? await readIssue(repo.root, input.issue, { note: input.goal, remote: input.pr?.remote })
@@ -161,7 +155,7 @@ export async function draftRun(engine: Engine, input: LaunchRequest): Promise<Ch
     meteredOnly,
     alerts: [],
     warnings: [
-      ...(standIn ? [standInNotice(standIn)] : []),
+      ...notices,
       ...(isApart && !input.pr ? [apartWarning(repo)] : []),
       ...[suiteWarning(project) ?? []].flat(),
       ...toolWarnings(project),

@@ -5,7 +5,8 @@ import { listTeams } from "../../config/team/team-file";
 import type { LaunchPreview, Readiness } from "../../core/api/views";
 import { Problem } from "../../core/errors";
 import { NO_ITEMS } from "../../core/model/run";
-import { RuntimeName } from "../../core/model/team";
+import { otherThan, RuntimeName } from "../../core/model/team";
+import { openOracles } from "../../core/workflow/second-vendor";
 import { readinessOf } from "../../runtimes/readiness";
 import { runOfCommand } from "../../store/events";
 import { lastNetworkChoice } from "../../store/run-lists";
@@ -24,6 +25,7 @@ export async function previewLaunch(engine: Engine, path: string, base?: string)
   const hook = project.checks.some(({ name }) => name === "pre-commit") ? null : await preCommitCheck(repo.root);
   const offers = { likelyCopies: await likelyCopies(repo.root), offeredChecks: hook ? [hook] : [] };
   const { entries, broken } = await listTeams(repo.root);
+  const others = (await listTeams(repo.root, otherThan())).entries;
   // A remembered choice never opens what the project's file has closed.
   const last = project.policy.sandbox.network === true ? lastNetworkChoice(engine.store, repo.root) : null;
   return {
@@ -33,6 +35,7 @@ export async function previewLaunch(engine: Engine, path: string, base?: string)
     storeBodies,
     ...offers,
     teams: entries,
+    openOracles: Object.fromEntries(entries.map((team, index) => [team.name, openOracles(team, others[index])])),
     brokenTeams: broken.map(({ name, problem }) => ({ name, error: problem.message, fix: problem.fix })),
     loosenings,
     sandbox: await probeSandbox(),
@@ -42,7 +45,7 @@ export async function previewLaunch(engine: Engine, path: string, base?: string)
 }
 
 export function readRuntimes(): Promise<Readiness[]> {
-  return Promise.all(RuntimeName.options.map(readinessOf));
+  return Promise.all(RuntimeName.options.map((runtime) => readinessOf(runtime)));
 }
 
 /** Gives the run's id. */

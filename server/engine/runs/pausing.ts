@@ -97,8 +97,8 @@ function whyDefinitionCannotChange(
   const obstacles = run.seats.map((seat) => {
     const [before, after] = [run.team.agents[seat.agent], team.agents[seat.agent]];
     if (seat.retired || seat.job || !before || !after) return null;
-    if (before.runtime !== after.runtime && seat.launches > 0)
-      return `The conversation of ${seat.id} cannot move to another program.`;
+    if (before.runtime !== after.runtime && seat.launches > 0 && !seat.program)
+      return `The conversation of ${seat.id} cannot move to another program. Switch that agent first, and Muster writes a hand-over.`;
     return before.mode === after.mode ? null : modeObstacle(run, seat, after.mode);
   });
   return obstacles.find(Boolean) ?? null;

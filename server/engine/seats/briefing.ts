@@ -145,10 +145,19 @@ export async function briefAfterCompaction(engine: Engine, target: SeatTarget): 
       put: { seats: [{ ...seat, fullness: null, compactions: seat.compactions + 1 }] },
     };
   });
+  return briefAgain(engine, target, afterCompaction);
+}
+
+/** For a model that no longer has the conversation. `tell` gets the layers that only the conversation held. */
+export function briefAgain(
+  engine: Engine,
+  target: SeatTarget,
+  tell: (run: Run, seat: Seat, layers: string) => string,
+): Promise<string> {
   return brief(engine, target, async (briefing, run, seat) => {
     await place(briefing, run, seat);
     Object.assign(briefing, { given: { ...briefing.system }, breaches: [], failing: [] });
     const layers = unseen(briefing, run, seat, () => true);
-    return afterCompaction(run, seat, layerNews([await baseNews(engine, briefing, run, seat), ...layers]));
+    return tell(run, seat, layerNews([await baseNews(engine, briefing, run, seat), ...layers]));
   });
 }

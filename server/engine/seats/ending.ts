@@ -40,7 +40,10 @@ export async function stopSeat(engine: Engine, target: SeatTarget, signal: Abort
   const run = runOf(engine, target.runId);
   const { launches } = byId(run.seats, target.seat, "seat");
   const isQuiet = ({ seats }: Run): boolean =>
-    seats.some(({ id, state, commit, rest }) => id === target.seat && (state !== "working" || !commit || rest));
+    seats.some(
+      ({ id, state, commit, rest, leaving }) =>
+        id === target.seat && (state !== "working" || !commit || rest || leaving),
+    );
   await Promise.race([until(engine, run.id, isQuiet, signal), delay(GRACE_MS, undefined, { ref: false })]);
   await endTree(processTreeOf(engine.home, run, target.seat));
   const isGone = (seat: Seat): boolean => !isAlive(seat) || seat.launches > launches;
@@ -48,12 +51,12 @@ export async function stopSeat(engine: Engine, target: SeatTarget, signal: Abort
 }
 
 export function seatStopped(run: Run, seat: Seat): Change {
-  if (seat.rest && !seat.retired) {
+  if (seat.rest && !seat.retired && !seat.leaving) {
     const seats = [{ ...seat, rest: { ...seat.rest, ended: true } }];
     return { event: { type: "seat.stopped", seat: seat.id, text: `${seat.id} rests` }, put: { seats } };
   }
   const after = { ...inState(seat, seat.retired ? "exited" : "new"), restarts: false };
-  const text = `The program of ${seat.id} was ended${seat.retired || isSeatSetAside(run, seat.id) ? "" : ", and will start again"}`;
+  const text = `The program of ${seat.id} was ended${seat.retired || seat.leaving || isSeatSetAside(run, seat.id) ? "" : ", and will start again"}`;
   return {
     event: { type: "seat.stopped", seat: seat.id, text },
     put: { seats: [after], calls: withdrawCalls(run, seat.id) },

@@ -57,7 +57,7 @@ export async function runSeat(engine: Engine, target: SeatTarget, signal: AbortS
   await commit(engine, target, (latest) => {
     const gone = byId(latest.seats, seat.id, "seat");
     if (latest.endedAt) return null;
-    return gone.retired || gone.restarts || gone.rest || isSeatSetAside(latest, gone.id)
+    return gone.retired || gone.restarts || gone.rest || gone.leaving || isSeatSetAside(latest, gone.id)
       ? seatStopped(latest, gone)
       : seatCrashed(latest, gone, { kind: "exited", cause, output, fix });
   });
@@ -67,9 +67,9 @@ async function start(engine: Engine, target: SeatTarget): Promise<boolean> {
   const { home } = engine;
   const run = runOf(engine, target.runId);
   const seat = byId(run.seats, target.seat, "seat");
-  if (seat.retired || !seat.commit) return false;
+  if (seat.retired || seat.leaving || !seat.commit) return false;
   const [state, temp, throwAway] = [
-    home.seatState(run.id, seat.id),
+    home.programState(run.id, seat.id, seat.earlier.length),
     home.temp(run.id, seat.id),
     home.rehearsalHome(run.id, seat.id),
   ];

@@ -6,7 +6,7 @@ import type { Change } from "../../core/model/change";
 import { byId, inState, newDelivery, newSignal, now } from "../../core/model/items";
 import type { Delivery, Run, Seat, SeatTrouble } from "../../core/model/run";
 import { changesWork } from "../../core/model/team";
-import { UNSTORED } from "../../core/workflow/privacy";
+import { unreadBy } from "../../core/workflow/fallback";
 import { isAlive } from "../../core/workflow/work";
 import { branchTip } from "../../workspace/worktrees";
 import { withdrawCalls } from "../calls/calls";
@@ -21,10 +21,7 @@ const WATCH_MS = 500;
 export function seatCrashed(run: Run, seat: Seat, trouble: SeatTrouble): Change {
   const crashes = [...seat.crashes.filter((at) => Date.now() - Date.parse(at) < CRASHES.withinMs), now()];
   const calls = withdrawCalls(run, seat.id);
-  // Pi writes nothing down before its model's first answer.
-  const unread = run.deliveries
-    .filter((d) => seat.turns === 0 && d.seat === seat.id && d.state === "delivered" && d.text !== UNSTORED)
-    .map((delivery): Delivery => ({ ...delivery, state: "queued" }));
+  const unread = unreadBy(run, seat).map((delivery): Delivery => ({ ...delivery, state: "queued" }));
   if (crashes.length >= CRASHES.count || seat.trouble?.kind === "dialog") {
     const cause = crashes.length > 1 ? `${trouble.cause} It has died ${crashes.length} times in a row.` : trouble.cause;
     const seats = [{ ...inState(seat, "exited"), crashes: [], trouble: { ...trouble, cause } }];

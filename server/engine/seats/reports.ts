@@ -12,6 +12,7 @@ import { knownCost } from "../../core/workflow/budget";
 import { isGoal, makesCommit } from "../../core/workflow/graph";
 import { deliverable } from "../../core/workflow/work";
 import { maskKnown } from "../../policy/secrets";
+import { estimateCost } from "../../runtimes/prices";
 import { OUT_OF_STEPS } from "../../runtimes/rehearsal/script";
 import type { Inbox, SeatReport } from "../../runtimes/runtime";
 import { RUNTIMES } from "../../runtimes/runtimes";
@@ -39,7 +40,7 @@ export async function recordSeatReport(engine: Engine, target: SeatTarget, repor
     if (report.type === "delivered") return delivered(run, seat, report.deliveries);
     if (report.type === "usage") return used(run, seat, report);
     // A program that is being ended may say that it was interrupted, which must not withdraw its calls.
-    if (seat.rest) return null;
+    if (seat.rest || seat.leaving) return null;
     if (report.type === "timed-out") {
       const title = `A call was ended after ${report.seconds} s`;
       const delivery = newDelivery({
@@ -137,8 +138,9 @@ function delivered(run: Run, seat: Seat, ids: string[]): Change | null {
 function used(
   run: Run,
   seat: Seat,
-  { model, turns, tokens, cost, fullness }: Extract<SeatReport, { type: "usage" }>,
+  { model, turns, tokens, cost: reported, spent: byKind, fullness }: Extract<SeatReport, { type: "usage" }>,
 ): Change {
+  const cost = reported ?? (byKind && !run.rehearsal ? estimateCost(model, byKind) : null);
   // Once a part of the cost is unknown, so is the sum.
   const known = cost !== null && (seat.cost !== null || seat.tokens === null);
   const pricedCost = knownCost(seat) + (cost ?? 0);
@@ -150,6 +152,7 @@ function used(
         tokens: (seat.tokens ?? 0) + tokens,
         cost: known ? pricedCost : null,
         pricedCost,
+        estimated: seat.estimated || (reported === null && cost !== null),
       };
   const counted = {
     ...seat,
@@ -198,6 +201,6 @@ export async function rehearse(engine: Engine, target: SeatTarget, request: unkn
   const earlier = seats
     .slice(0, seats.indexOf(seat))
     .filter((s) => s.agent === seat.agent && s.task === seat.task && s.job === seat.job);
-  const played = earlier.reduce((sum, { turns }) => sum + turns, 0);
+  const played = [...earlier, ...seat.earlier].reduce((sum, { turns }) => sum + turns, 0);
   return RUNTIMES[seat.runtime].rehearse(request, steps.slice(played), join(seat.worktree, folder));
 }

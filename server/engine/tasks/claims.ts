@@ -28,6 +28,7 @@ import { secretsOf } from "../../workspace/sandbox/confine";
 import { adoptCommit, openWorktree } from "../../workspace/worktrees";
 import { moveBranch } from "../delivery/target";
 import { commit, type Engine, exclusively, isDone, runOf, type SeatTarget } from "../engine";
+import { filesOfShift } from "../seats/takeover";
 import { lookAt } from "../seats/unclaimed";
 import { seatBranch } from "../seats/worktree";
 import { answered } from "./answers";
@@ -81,6 +82,7 @@ export function claimTask(engine: Engine, target: SeatTarget, input: ClaimInput)
     const claim = newClaim({
       ...{ seat: seat.id, task: task.id, attempt: attempt.number, scope: isWhole ? "run" : "task", commit: made },
       ...{ summary: input.summary, evidence: input.evidence ?? [], output, dispute, ...found },
+      ...(seat.earlier.length > 0 && { ownFiles: await filesOfShift(rebased(run, base), seat, made) }),
       ...(isWhole
         ? await readWhole(rebased(run, base), made)
         : await readPart(run, task, made, await mergedInto(run, made))),

@@ -11,7 +11,7 @@ type Turn = {
 };
 type Item = { id: string; type: string; status?: string; text?: string };
 type Window = { usedPercent: number; resetsAt: number | null } | null;
-type Tokens = { totalTokens: number };
+type Tokens = { totalTokens: number; inputTokens: number; cachedInputTokens: number; outputTokens: number };
 
 /** Codex words some errors for people, and names their kind and status only here. */
 function kindOf(info: unknown): string {
@@ -79,8 +79,9 @@ export function reportEvents(
       // It repeats the last figures on a resume and after an error.
       const isRepeat = !started.has(threadId) || (last.totalTokens > 0 && totals.get(threadId) === total.totalTokens);
       totals.set(threadId, total.totalTokens);
-      if (!isRepeat)
-        void muster.report({ type: "usage", model, turns: 1, tokens: last.totalTokens, cost: null, fullness });
+      const { totalTokens: tokens, inputTokens, cachedInputTokens: cached, outputTokens: output } = last;
+      const spent = { input: inputTokens - cached, cached, output };
+      if (!isRepeat) void muster.report({ type: "usage", model, turns: 1, tokens, cost: null, spent, fullness });
     },
   );
   return () => active.get(main);
