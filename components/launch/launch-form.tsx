@@ -256,7 +256,9 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string;
         <Failure error={launch.error ?? queue.error} />
         <div className="flex flex-wrap items-center justify-end gap-2">
           <p className="mr-auto text-muted text-xs">
-            {missing || "The team, the set-up and the checks are frozen at launch."}
+            {missing ||
+              (!work.given.question && choices?.vendorNotice) ||
+              "The team, the set-up and the checks are frozen at launch."}
           </p>
           {hasDraft && (
             <Button look="quiet" onClick={clear}>

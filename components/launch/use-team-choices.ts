@@ -1,5 +1,6 @@
 // What the launch form changes in a team's file, and what the team then comes to.
 
+import { AGENT_PROGRAMS } from "@/server/core/model/agent-programs";
 import { withAttempts } from "@/server/core/model/attempts";
 import { resolveTeam } from "@/server/core/model/profiles";
 import type { Profile, Team } from "@/server/core/model/team";
@@ -43,6 +44,9 @@ export function useTeamChoices(
   return {
     input: { ...input, attempts },
     team: resolved.team,
+    /** For beside the Launch button, since the field that says more may be out of sight. */
+    vendorNotice:
+      applies && `Your code goes to two vendors: ${AGENT_PROGRAMS[second.program.runtime].title} reviews it.`,
     agentFields: { teams: { written, unchosen }, lineup: agents, programs, onChange },
     secondVendorField: second && { second, isDefault, setting, onUse: () => onChange(second.oracle, second.program) },
     computeFields: { written, resolved, programs, limits, onProfile: setProfile, onLimits: setLimits },

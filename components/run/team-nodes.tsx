@@ -1,7 +1,7 @@
 // The boxes of the topology: the owner, a seat, and Muster's checks.
 
 import clsx from "clsx";
-import { ListChecks, User } from "lucide-react";
+import { ArrowLeftRight, ListChecks, User } from "lucide-react";
 import { AGENT_PROGRAMS } from "@/server/core/model/agent-programs";
 import type { Run, Seat } from "@/server/core/model/run";
 import { checksOf } from "@/server/core/proof/claim-state";
@@ -74,6 +74,9 @@ export function SeatNode({ run, seat, shown, compact }: SeatProps) {
   const { tone, label } = activity(run, seat);
   const model = run.rehearsal ? "scripted model" : (seat.model ?? "model unknown");
   const before = seat.earlier.at(-1);
+  const after = before
+    ? `. It took over from ${describeProgram(before.program)}, since ${describeDeparture(before)}.`
+    : "";
   const program = `${AGENT_PROGRAMS[seat.runtime].title} · ${model}`;
   return (
     <AppLink
@@ -86,17 +89,10 @@ export function SeatNode({ run, seat, shown, compact }: SeatProps) {
       <State tone={ACTIVITY_TONES[tone]} label={label} />
       {!compact && (
         <>
-          <span title={program} className="truncate text-muted">
+          <span title={program + after} className="truncate text-muted">
+            {before && <ArrowLeftRight aria-label="Took over" className="mr-1 inline size-3 align-[-1px]" />}
             {program}
           </span>
-          {before && (
-            <span
-              title={`${describeProgram(before.program)}: ${describeDeparture(before)}`}
-              className="truncate text-muted"
-            >
-              Took over from {AGENT_PROGRAMS[before.program.runtime].title}
-            </span>
-          )}
           <span className="truncate text-muted">{usage(run, seat)}</span>
           {!run.rehearsal && seat.launches > 0 && (
             <span className="truncate text-muted">

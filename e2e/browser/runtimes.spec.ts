@@ -46,6 +46,7 @@ test("the form replaces a runtime that is not ready, and has a second vendor rev
   world.write(world.home, { ".codex/config.toml": 'model_provider = "mock"\n' });
   await page.goto(await server.link("/launch/"));
   await page.getByLabel("Repository").fill(world.repo(SUM));
+  await page.getByLabel("Goal").fill("Fix the bug");
   await expect(page.getByLabel("Runtime of builder")).toHaveValue("codex");
   await page.getByLabel("Model of builder").selectOption("Another, by name…");
   await page.getByLabel("Name of the model of builder").pressSequentially("deepseek");
@@ -55,12 +56,12 @@ test("the form replaces a runtime that is not ready, and has a second vendor rev
   await button(page, "Check again").click();
   await page.getByLabel("Runtime of builder").selectOption("Pi");
   await page.getByLabel("Model of builder").selectOption("mock/local");
-  await expect(page.getByLabel("Runtime of oracle")).toHaveValue("claude");
-  await expect(page.getByText("oracle on Claude Code, so your code goes to both")).toBeVisible();
+  await expect(page.getByLabel("Runtime of oracle")).toHaveValue("codex");
+  await expect(page.getByText("Your code goes to two vendors")).toBeInViewport();
   await button(page, "Add a fallback for builder").click();
   await page.getByLabel("Runtime of fallback 1 for builder").selectOption("Codex");
   await expect(page.getByRole("region", { name: "Resolves to" })).toContainText(
-    /mock\/local.*then Codex.*oracleClaude/,
+    /mock\/local.*then Codex.*oracleCodex/,
   );
 
   await page.getByLabel("A second vendor reviews").uncheck();

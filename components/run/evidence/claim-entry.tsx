@@ -16,6 +16,7 @@ import { examLinesOn } from "@/server/core/proof/exam-text";
 import { wordedFindings } from "@/server/core/proof/finding-text";
 import { plural } from "@/server/core/text";
 import { isReturnedForForge } from "@/server/core/workflow/rework";
+import { authorAt } from "@/server/core/workflow/shifts";
 import { Checks, checksOn, Entry, type EvidenceProps, Voice } from "./entry";
 import { TestCounts } from "./test-counts";
 
@@ -67,7 +68,7 @@ function ClaimEntry({ run, shown, claim, title }: EvidenceProps & { claim: Claim
     <Entry title={title} aside={aside}>
       {claim.scope === "merge" && <p className="text-muted text-xs">On top of the tasks before it.</p>}
       {claim.scope !== "merge" && claim.seat !== MUSTER && (
-        <Voice name={`${claim.seat} says`}>
+        <Voice name={`${authorAt(run, claim.seat, claim.at)} says`}>
           <div className="flex flex-col gap-0.5 border-edge border-l-2 pl-2.5">
             <Prose text={subject} className="font-medium" />
             {body && <Prose text={body} />}

@@ -64,7 +64,7 @@ export function TimelineTab({ run }: { run: Run }) {
         <tbody>
           {lanes.map((lane, index) => (
             <tr key={`${lane.kind}/${lane.name}/${index}`} className="border-b">
-              <th scope="row" className="max-w-28 truncate pr-3 text-left font-medium sm:max-w-48">
+              <th scope="row" className="max-w-28 truncate py-1 pr-3 text-left font-medium sm:max-w-48">
                 {nameOf(lane)}
                 {lane.program && (
                   <span title={lane.program} className="block truncate font-normal text-muted">
