@@ -30,7 +30,7 @@ export function runOfCommand(store: Store, command: string): string | undefined 
   return store.sql<{ runId: string }>('SELECT runId FROM "Event" WHERE command = ?').get(command)?.runId;
 }
 
-const UNATTENDED = `type IN ('claim.returned', 'seat.quota', 'seat.crashed', 'call.timed-out', 'limit.reached', 'forge.answered')
+const UNATTENDED = `type IN ('claim.returned', 'seat.quota', 'seat.leaving', 'seat.crashed', 'call.timed-out', 'limit.reached', 'forge.answered')
   OR type = 'call.denied' AND subject NOT LIKE '%"decider":"owner"%'
   OR type = 'call.allowed' AND subject LIKE '%"decider":"grant"%'`;
 
