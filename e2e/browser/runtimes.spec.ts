@@ -60,9 +60,7 @@ test("the form replaces a runtime that is not ready, and has a second vendor rev
   await expect(page.getByText("Your code goes to two vendors")).toBeInViewport();
   await button(page, "Add a fallback for builder").click();
   await page.getByLabel("Runtime of fallback 1 for builder").selectOption("Codex");
-  await expect(page.getByRole("region", { name: "Resolves to" })).toContainText(
-    /mock\/local.*then Codex.*oracleCodex/,
-  );
+  await expect(page.getByRole("region", { name: "Resolves to" })).toContainText(/mock\/local.*then Codex.*oracleCodex/);
 
   await page.getByLabel("A second vendor reviews").uncheck();
   await expect.poll(async () => (await server.api("/settings")).secondVendor).toBe("never");
