@@ -65,9 +65,9 @@ export const Claim = z.object({
   findings: z.array(Finding).default([]),
   /** The set-up and checks that it brings to a project that has none. */
   proposes: Project.pick({ folder: true, setup: true, checks: true }).nullable(),
-  /** What sent it back to its author, if anything did. */
   /** If its seat has changed programs: the files that the one which made the claim had changed. */
   ownFiles: z.array(z.string()).optional(),
+  /** What sent it back to its author, if anything did. */
   returnedBy: z.enum(["checks", "oracle", "owner", "conflict"]).nullable(),
   /** What was merged into its author's worktree since. */
   joined: Joined.optional(),
