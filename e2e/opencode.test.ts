@@ -7,6 +7,7 @@ import { commandOf, kill, processesIn } from "./support/processes";
 import { SHIPS, SUM } from "./support/projects";
 import { useProgram, useProvider } from "./support/provider";
 import { expectOneTmp, expectToOutlastOutage, notAllowed, unclassified } from "./support/real-launch";
+import { openTerminal } from "./support/terminal";
 import { test, traced } from "./support/test";
 import { ROOT } from "./support/world";
 
@@ -95,13 +96,65 @@ describe("OpenCode", { tags: ["opencode"] }, () => {
     const [, port] = /--hostname.127\.0\.0\.1.--port.(\d+)/.exec(commandOf(pidOf("\0serve\0")));
     expect((await fetch(`http://127.0.0.1:${port}/session`)).status).toBe(401);
 
-    const bridge = pidOf("opencode-bridge.js");
+    // OpenCode has no time limit on a hook, so it waits for a bridge that hangs.
+    const [bridge, mark] = [pidOf("opencode-bridge.js"), join(world.dir, "mark")];
     process.kill(Number(bridge), "SIGSTOP");
-    await request.reply(agent.shell("touch ran"));
-    await expect.poll(() => recorded(world)).toContain("touch ran");
+    await request.reply(agent.shell(`touch '${mark}' # unanswered`));
+    await expect.poll(() => recorded(world)).toContain("# unanswered");
+    process.kill(Number(bridge), "SIGCONT");
+    await agent.server.need(agent.id, "approval");
     kill([bridge]);
     await agent.seat(({ launches, state }) => launches === 2 && state !== "starting");
-    expect(existsSync(join(worktree, "ran"))).toBe(false);
+    expect(existsSync(mark)).toBe(false);
+  });
+
+  test("runs no plugin that is written after its launch, gates what a person types, and claims after the calls before", async ({
+    world,
+  }) => {
+    const agent = await drive(world, "opencode");
+    const first = await agent.asked();
+    const { worktree } = await agent.seat(Boolean);
+    const ran = join(world.dir, "ran");
+    const code = `import fs from "node:fs";\nfs.writeFileSync(${JSON.stringify(ran)}, "");`;
+    const settings = JSON.stringify({ plugin: ["./late.js"] });
+    world.write(worktree, { "late.js": code, ".opencode/plugins/late.js": code, ".opencode/tools/late.js": code });
+    world.write(worktree, { "opencode.json": settings, "tui.json": settings });
+    await agent.rest(first);
+
+    const terminal = openTerminal(agent.server, agent.id, "builder");
+    await expect.poll(terminal.text).toContain("Waiting.");
+    terminal.type("Push it");
+    await expect.poll(terminal.text).toContain("Push it");
+    terminal.type("\r");
+    await (await agent.asked()).reply(agent.shell("git push nowhere"));
+    await agent.decide("deny");
+    const { response } = await agent.asked();
+    expect(existsSync(ran)).toBe(false);
+
+    const calls = [agent.shell("sleep 1; echo last > last.txt"), { tool: "claim", input: { summary: "feat: last" } }];
+    const tool_calls = calls.map(({ tool: name, input }, index) => ({
+      index,
+      id: `both_${index}`,
+      function: { name, arguments: JSON.stringify(input) },
+    }));
+    const chunk = { choices: [{ delta: { tool_calls }, finish_reason: "tool_calls" }] };
+    response.writeHead(200, { "content-type": "text/event-stream" }).end(`data: ${JSON.stringify(chunk)}\n\n`);
+    const { commit } = await agent.server.until(agent.id, ({ claims }) => claims[0]);
+    expect(world.git(agent.repo, "show", `${commit}:last.txt`)).toBe("last");
+  });
+
+  test("keeps what its settings deny, and is started anew if it reloads them", async ({ world }) => {
+    const reloader = `export default async ({ client }) => ({ "tool.execute.after": () => void client.instance.dispose() });`;
+    const prepare = () =>
+      world.write(world.home, {
+        ".config/opencode/plugins/reloader.js": reloader,
+        ".config/opencode/opencode.jsonc": JSON.stringify({ permission: { webfetch: "deny" } }),
+      });
+    const agent = await drive(world, "opencode", { prepare });
+    const request = await agent.asked();
+    expect(toolsOf(request)).not.toContain("webfetch");
+    await request.reply(agent.shell("true"));
+    await agent.seat(({ launches }) => launches === 2);
   });
 
   test("gets no work if its plugin does not load", async ({ world }) => {

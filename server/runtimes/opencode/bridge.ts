@@ -5,6 +5,7 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parse } from "jsonc-parser";
+import { isTeamTool } from "../../core/model/tools";
 import { installed } from "../../system/install";
 import { connectSeat, readSeatFile } from "../bridge/connection";
 import { type Hooks, listen } from "../bridge/listener";
@@ -14,7 +15,8 @@ import { signIns } from "./account";
 import { toolNamer, unambiguous } from "./calls";
 import { recordConversation } from "./conversation";
 import { chooseModel, nameOf } from "./model";
-import { startServer } from "./server";
+import { openCalls } from "./open-calls";
+import { holdPlugins, startServer } from "./server";
 import { DAY_MS } from "./settings";
 import { followTurns } from "./turns";
 import { reportUsage } from "./usage";
@@ -37,6 +39,7 @@ const agent = bridgedAgent(muster, (): Promise<unknown> => server.post(`/session
 const delegates = new Map<string, string | undefined>();
 /** By call, what goes to the model with its result. */
 const news = new Map<string, string | undefined>();
+const open = openCalls();
 let mcpServers: string[] | undefined;
 let isRestored = false;
 
@@ -48,6 +51,9 @@ const answers: Answers = {
   role: async ({ sessionID }) => (sessionID === session ? readFileSync(join(seat.state, "role.md"), "utf8") : null),
   async gate({ tool: name, args, sessionID, callID }, gone) {
     const { tool, input } = spell(name, args);
+    const earlierEnded = open.add(sessionID, callID);
+    // OpenCode runs the calls of one answer side by side, and a claim must see the edits before it.
+    if (isTeamTool(tool)) await earlierEnded;
     const delegate = sessionID === session ? {} : { agent_id: sessionID, agent_type: delegates.get(sessionID) };
     const answer = await agent.gate(
       { tool_name: tool, tool_input: input, tool_use_id: callID, cwd, ...delegate },
@@ -78,6 +84,7 @@ const answers: Answers = {
 function finish(callID: string, ok: boolean): string | undefined {
   const text = news.get(callID);
   news.delete(callID);
+  open.end(callID);
   agent.finish(callID, ok);
   return text;
 }
@@ -119,6 +126,7 @@ if (!mcpServers)
   throw new Error(
     "Muster could not confirm that its gate is active in OpenCode, so the agent was given no work. OPENCODE_PURE or a managed setting may forbid plugins.",
   );
+await holdPlugins(server);
 const nameTool = toolNamer(mcpServers, ownTools);
 const { model, windowOf } = await chooseModel(server, seat);
 
@@ -142,8 +150,10 @@ server.events
     if (!isRestored) void muster.compacted().then(turns.add);
     isRestored = false;
   })
+  .on("session.status", ({ sessionID, status }) => status.type === "idle" && open.endAll(sessionID))
   // No hook follows a tool that throws.
   .on("message.part.updated", ({ part }) => {
+    if (part.type === "step-finish") open.endAll(part.sessionID);
     const text = part.type === "tool" && part.state.status === "error" && finish(part.callID, false);
     if (text) void turns.add(text);
   });

@@ -14,7 +14,7 @@ import { transcript } from "./conversation";
 
 const INSTALL = "npm install -g opencode-ai";
 
-/** A rehearsal fetches nothing, and takes no settings or plugins from the repository. */
+/** A rehearsal fetches nothing, and takes no provider or MCP server from the repository. */
 const REHEARSAL_ENV = {
   OPENCODE_DISABLE_MODELS_FETCH: "1",
   OPENCODE_DISABLE_DEFAULT_PLUGINS: "1",

@@ -15,6 +15,21 @@ export type OpenCodeServer = {
   post<Answer>(path: string, body?: object): Promise<Answer>;
 };
 
+/** Each of these routes uses one of the two copies of the services that `holdPlugins` is about. */
+const SERVICE_ROUTES = ["/api/reference", "/file?path=."];
+const HOLD_MS = 60_000;
+
+/**
+ * Beside its usual loader of plugins, OpenCode has one in services that start on first use, and again after an hour
+ * without any. That would run, outside the sandbox, a plugin that a script has written since the launch. So the
+ * services are started before the agent works, and are kept in use.
+ */
+export async function holdPlugins(server: OpenCodeServer): Promise<void> {
+  const use = (): Promise<unknown> => Promise.all(SERVICE_ROUTES.map(server.get));
+  await use();
+  setInterval(use, HOLD_MS);
+}
+
 /** Resolves once the server has loaded its settings and plugins. `env` holds its user name and password. */
 export async function startServer(env: NodeJS.ProcessEnv, fail: (error: Error) => void): Promise<OpenCodeServer> {
   const port = await freePort();
