@@ -43,6 +43,10 @@ describe("OpenCode", { tags: ["opencode"] }, () => {
     ];
     for (const move of moves) request = await agent.after(request, move);
     expect(lastResult(request)).toBe("two\n");
+    request = await agent.after(request, agent.shell("seq 30000"));
+    expect(lastResult(request)).toMatch(/\n29999\n30000\n.*output-\w+\.log/s);
+    request = await agent.after(request, { tool: "bash", input: { command: "sleep 600", timeout: 500 } });
+    expect(lastResult(request)).toContain("exceeding timeout");
     expect(await notAllowed(agent)).toEqual([]);
 
     request = await agent.after(request, {

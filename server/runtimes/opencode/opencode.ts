@@ -11,6 +11,7 @@ import type { Runtime, SeatLaunch } from "../runtime";
 import { account } from "./account";
 import { action, withPaths } from "./calls";
 import { transcript } from "./conversation";
+import { SHOWN } from "./output";
 
 const INSTALL = "npm install -g opencode-ai";
 
@@ -27,7 +28,7 @@ export const opencode: Runtime = {
   maker: null,
   reportsCost: true,
   tested: { oldest: "1.19.5", newest: "1.19.5" },
-  shown: { bytes: 50 * 1024, lines: 2000 },
+  shown: SHOWN,
   install: INSTALL,
   version: () => versionOnPath("opencode", INSTALL),
   account,

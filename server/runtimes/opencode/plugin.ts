@@ -3,6 +3,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { readSeatFile } from "../bridge/connection";
+import { copyingOutput } from "./output";
 import { applySettings } from "./settings";
 import { type Config, type Input, type Outcome, type Questions, succeeded, type ToolCall } from "./wire";
 
@@ -13,8 +14,8 @@ type Limit = { context: number; input?: number };
 export default async function muster({ directory }: { directory: string }): Promise<object> {
   const seat = readSeatFile();
   const { url, token } = JSON.parse(readFileSync(join(seat.state, "bridge.json"), "utf8"));
-  /** By call, what shows its arguments again as the model wrote them. */
-  const restorers = new Map<string, () => void>();
+  const allowed = new Map<string, { restoreArgs(): void; mendOutput?(output: string): string }>();
+  const keyOf = ({ sessionID, callID }: Partial<ToolCall>): string => `${sessionID}/${callID}`;
 
   async function ask<Name extends keyof Questions>(
     name: Name,
@@ -25,11 +26,6 @@ export default async function muster({ directory }: { directory: string }): Prom
     const response = await fetch(`${url}/hook/${name}`, { ...options, body: JSON.stringify(input) });
     if (!response.ok) throw new Error(await response.text());
     return JSON.parse(((await response.json()) as { stdout: string }).stdout);
-  }
-
-  function restore({ sessionID, callID }: Partial<ToolCall>): void {
-    restorers.get(`${sessionID}/${callID}`)?.();
-    restorers.delete(`${sessionID}/${callID}`);
   }
 
   const teamTools = seat.tools.map(({ name, description }) => {
@@ -71,23 +67,27 @@ export default async function muster({ directory }: { directory: string }): Prom
       const written = structuredClone(args);
       const answer = await ask("gate", { ...call, args: written });
       if ("refusal" in answer) throw new Error(answer.refusal);
-      restorers.set(`${call.sessionID}/${call.callID}`, pin(args, answer.args, written));
+      const copying = call.tool === "bash" ? copyingOutput(String(answer.args.command), seat.state) : undefined;
+      const restoreArgs = pin(args, copying ? { ...answer.args, command: copying.command } : answer.args, written);
+      allowed.set(keyOf(call), { restoreArgs, mendOutput: copying?.mend });
     },
 
     // By now the shell tool has its own copy of the command, and has not yet recorded it for the model.
     "shell.env"(call: Partial<ToolCall>, { env }: { env: Record<string, string> }) {
-      restore(call);
+      allowed.get(keyOf(call))?.restoreArgs();
       env.OPENCODE_SERVER_PASSWORD = "";
       if (seat.rehearsal) env.npm_config_offline = "false";
     },
 
     async "tool.execute.after"(call: ToolCall & { args: Input }, result: Result | undefined) {
-      restore(call);
+      const { restoreArgs, mendOutput } = allowed.get(keyOf(call)) ?? {};
+      allowed.delete(keyOf(call));
+      restoreArgs?.();
       const { tool, sessionID, callID, args } = call;
       const ok = result !== undefined && !result.isError && succeeded(result.metadata);
       const news = await ask("ran", { tool, sessionID, callID, ok });
       if (!result) return;
-      if (tool === "bash") result.title = String(args.command);
+      if (mendOutput) Object.assign(result, { title: args.command, output: mendOutput(result.output ?? "") });
       if (news && result.content) result.content.push({ type: "text", text: news });
       else if (news) result.output += `\n\n${news}`;
     },
