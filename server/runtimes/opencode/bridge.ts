@@ -16,7 +16,7 @@ import { toolNamer, unambiguous } from "./calls";
 import { recordConversation } from "./conversation";
 import { chooseModel, nameOf } from "./model";
 import { openCalls } from "./open-calls";
-import { holdPlugins, startServer } from "./server";
+import { holdPlugins, PROGRAM, startServer } from "./server";
 import { DAY_MS } from "./settings";
 import { followTurns } from "./turns";
 import { reportUsage } from "./usage";
@@ -164,7 +164,7 @@ function show(): void {
   if (isShown) return;
   isShown = true;
   // By now the agent may have written settings for the interface, which can have plugins too.
-  takeTerminal("opencode", ["attach", server.url, "--session", session], {
+  takeTerminal(PROGRAM, ["attach", server.url, "--session", session], {
     ...env,
     OPENCODE_DISABLE_PROJECT_CONFIG: "1",
   });

@@ -8,6 +8,8 @@ import { plain } from "../../core/text";
 import { freePort } from "../../system/ports";
 import type { Events } from "./wire";
 
+export const PROGRAM = "opencode";
+
 export type OpenCodeServer = {
   url: string;
   events: EventEmitter<Events>;
@@ -36,7 +38,7 @@ export async function startServer(env: NodeJS.ProcessEnv, fail: (error: Error) =
   const url = `http://127.0.0.1:${port}`;
   const auth = `${env.OPENCODE_SERVER_USERNAME}:${env.OPENCODE_SERVER_PASSWORD}`;
   const args = ["serve", "--hostname", "127.0.0.1", "--port", String(port), "--no-mdns"];
-  const child = spawn("opencode", args, { env, stdio: ["ignore", "pipe", "pipe"] });
+  const child = spawn(PROGRAM, args, { env, stdio: ["ignore", "pipe", "pipe"] });
   let printed = "";
   process.on("exit", () => child.kill("SIGKILL"));
   child.on("error", fail).on("exit", () => fail(new Error(`OpenCode's server has ended.\n${plain(printed)}`)));

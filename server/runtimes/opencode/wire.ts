@@ -53,7 +53,7 @@ export type Part = { id: string; sessionID: string; messageID: string } & (
   | { type: "step-finish"; tokens: Tokens; cost: number }
 );
 
-export type Status = { type: "idle" | "busy" } | { type: "retry"; message: string; next: number };
+type Status = { type: "idle" | "busy" } | { type: "retry"; message: string; next: number };
 
 /** Each event's properties, by its type. */
 export type Events = {
