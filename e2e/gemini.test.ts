@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { describe, expect } from "vitest";
 import { drive } from "./support/driven";
 import { SHIPS, SUM } from "./support/projects";
+import { useProvider } from "./support/provider";
 import { expectOneTmp, expectToOutlastOutage, notAllowed, unclassified } from "./support/real-launch";
 import { openTerminal } from "./support/terminal";
 import { test, traced } from "./support/test";
@@ -59,7 +60,7 @@ describe("Gemini CLI", { tags: ["gemini"] }, () => {
     const files = {
       ".muster/muster.yaml": "checks: {}\npolicy: { paths: { no-access: [deep/kept.txt] } }",
       "deep/kept.txt": "kept-words",
-      "peek.cjs": `console.log("peeked", require("node:fs").readFileSync(${JSON.stringify(creds)}, "utf8"));`,
+      "peek.cjs": `console.log(process.env.GEMINI_API_KEY);\nconsole.log("peeked", require("node:fs").readFileSync(${JSON.stringify(creds)}, "utf8"));`,
     };
     const prepare = () =>
       world.write(world.home, {
@@ -139,6 +140,26 @@ describe("Gemini CLI", { tags: ["gemini"] }, () => {
     expect(body).toMatch(/<kickoff .*remember-2.*by-hand/s);
     const { entries } = await agent.server.api(`/runs/${agent.id}/seats/builder/conversation`);
     expect(entries.filter(({ kind }) => kind === "typed")).toMatchObject([{ text: "by-hand" }]);
+  });
+
+  test("under `auto`, a provider that is down for the model's router too is waited for, and changes no model", async ({
+    world,
+  }) => {
+    const models = [];
+    const prepare = () =>
+      useProvider(world, ({ url }, response) => {
+        models.push(/models\/(.*):/.exec(url)[1]);
+        response.writeHead(503).end('{"error":{"code":503,"message":"The model is overloaded."}}');
+      });
+    const agent = await drive(world, "gemini", { prepare, agent: { model: "auto" } });
+    const waitsAfter = (tries) =>
+      agent.seat(({ state, providerWait }) => state === "quota" && providerWait.tries === tries);
+    expect((await waitsAfter(0)).providerWait.kind).toBe("outage");
+    expect(models).toEqual([expect.stringContaining("lite"), expect.stringContaining("pro")]);
+    const first = models.splice(0);
+    await agent.server.api(`/runs/${agent.id}/seats/builder/retry`, {});
+    await waitsAfter(1);
+    expect(models).toEqual(first);
   });
 
   test("a hook that blocks its prompt goes to the owner, and the kickoff is kept", async ({ world }) => {

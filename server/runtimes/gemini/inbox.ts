@@ -40,6 +40,11 @@ export function geminiInbox(steer: (hint: string) => void) {
       return batch ? [...own, batch.part] : own;
     },
 
+    giveBack(): void {
+      batch?.settle(false);
+      batch = null;
+    },
+
     /** Confirms the batch if it is among these parts, and gives its text. */
     confirm(parts: Part[]): string | undefined {
       if (!batch || !parts.includes(batch.part)) return undefined;

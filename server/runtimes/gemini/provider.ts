@@ -8,7 +8,7 @@ import { type Gemini, type ModelAnswer, type ModelRequest, wrap } from "./intern
 /** Gemini 3 and later take a level of thinking. */
 const LEVELS = { low: "LOW", medium: "MEDIUM", high: "HIGH", max: "HIGH" };
 
-/** Gives the function that takes the provider's last refusal of the agent itself, in the provider's words. */
+/** Gives the function that takes the provider's refusal of the last request, in the provider's words. */
 export function watchProvider(gemini: Gemini, seat: SeatFile, muster: SeatConnection): () => string | undefined {
   const role = readFileSync(join(seat.state, "role.md"), "utf8");
   let refusal: string | undefined;
@@ -55,20 +55,27 @@ export function watchProvider(gemini: Gemini, seat: SeatFile, muster: SeatConnec
     }
   }
 
+  /** Gemini CLI would retry an error that it recognises for minutes, and then change the agent's model for a weaker one. */
+  async function once<Answer>(asked: Promise<Answer>, request: ModelRequest, asker: string): Promise<Answer> {
+    refusal = undefined;
+    try {
+      return await asked;
+    } catch (error) {
+      // A sub-agent's work would be lost with the error.
+      if (asker === "subagent" || request.config?.abortSignal?.aborted) throw error;
+      refusal = `${(error as { status?: number }).status ?? ""} ${messageOf(error)}`.trim();
+      throw new Error("The provider gave no answer.");
+    }
+  }
+
   wrap(gemini, "LoggingContentGenerator", "generateContent", async (_, generate, request, id, asker) => {
-    const answer = await generate(request, id, asker);
+    const answer = await once(generate(request, id, asker), request, asker);
     report(request.model, asker, answer.usageMetadata);
     return answer;
   });
   wrap(gemini, "LoggingContentGenerator", "generateContentStream", async (_, generate, request, id, asker) => {
-    try {
-      return counted(await generate(asker === "main" ? asMember(request) : request, id, asker), request.model, asker);
-    } catch (error) {
-      if (asker !== "main" || request.config?.abortSignal?.aborted) throw error;
-      refusal = `${(error as { status?: number }).status ?? ""} ${messageOf(error)}`.trim();
-      // Gemini CLI would retry an error that it recognises for minutes, and then change to a weaker model.
-      throw new Error("The provider gave no answer.");
-    }
+    const stream = await once(generate(asker === "main" ? asMember(request) : request, id, asker), request, asker);
+    return counted(stream, request.model, asker);
   });
   // Without a handler there is no dialog about quota.
   wrap(gemini, "Config", "getFallbackModelHandler", () => undefined);

@@ -32,7 +32,13 @@ export function followTurns(gemini: Gemini, { muster, agent, inbox, sessionFile,
   let isStreaming = false;
   let batches = 0;
   const takeBriefing = followCompactions(gemini, muster);
-  const interrupted = (): void => void (agent.isWorking() && agent.become({ type: "interrupted" }));
+
+  function end(report: SeatReport): void {
+    agent.become(report);
+    // A waiting batch would start the next turn at once. After an error or Esc, Muster decides when that is.
+    if (report.type !== "idle") inbox.giveBack();
+  }
+  const interrupted = (): void => void (agent.isWorking() && end({ type: "interrupted" }));
 
   /** What an event means for the state, if the turn ends with it. */
   function endingOf(event: StreamEvent): SeatReport | undefined {
@@ -41,7 +47,6 @@ export function followTurns(gemini: Gemini, { muster, agent, inbox, sessionFile,
       case "error":
         // The terminal and the transcript then show the provider's words too.
         value.error.message = takeRefusal() ?? value.error.message;
-        removeErrorReports();
         return refusalOf(value.error.message);
       case "invalid_stream":
         return /malformed/.test(value.message) ? refusalOf(value.message) : undefined;
@@ -82,12 +87,13 @@ export function followTurns(gemini: Gemini, { muster, agent, inbox, sessionFile,
         yield event;
       }
     } catch (error) {
-      ending = refusalOf(messageOf(error));
+      ending = refusalOf(takeRefusal() ?? messageOf(error));
       throw error;
     } finally {
+      removeErrorReports();
       // Muster takes back the last delivery that was confirmed when it hears that a hook blocked it.
       if (ending?.type === "blocked" && inbox.confirm(parts)) await nextTick();
-      if (!signal.aborted && (ending || !hasCalls)) agent.become(ending ?? { type: "idle", said });
+      if (!signal.aborted && (ending || !hasCalls)) end(ending ?? { type: "idle", said });
       isStreaming = false;
     }
     return undefined;
