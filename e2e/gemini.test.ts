@@ -157,7 +157,6 @@ describe("Gemini CLI", { tags: ["gemini"] }, () => {
     expect((await waitsAfter(0)).providerWait.kind).toBe("outage");
     expect(models).toEqual([expect.stringContaining("lite"), expect.stringContaining("pro")]);
     const first = models.splice(0);
-    await agent.server.api(`/runs/${agent.id}/seats/builder/retry`, {});
     await waitsAfter(1);
     expect(models).toEqual(first);
   });
