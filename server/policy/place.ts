@@ -2,7 +2,7 @@
 
 import { lstatSync, readlinkSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
-import { AGENT_SETTINGS, AGENT_SETTINGS_FOLDERS } from "../core/model/agent-programs";
+import { AGENT_SECRETS, AGENT_SETTINGS, AGENT_SETTINGS_FOLDERS } from "../core/model/agent-programs";
 import { isWithin } from "../system/paths";
 import {
   type Access,
@@ -26,7 +26,7 @@ const CREDENTIALS = [
   /\/\.(netrc|npmrc|pypirc|pgpass|my\.cnf|git-credentials|vault-token|s3cfg|boto|yarnrc\.yml|claude\.json|\w+_history)$/i,
   /\/\.config\/(gh|hub|glab-cli|gcloud|op|doctl|rclone|sops|github-copilot|google-chrome|chromium)(\/|$)/i,
   /\/(\.?credentials(\.(json|toml|ya?ml))?|auth\.json|\.m2\/settings\.xml|\.gradle\/gradle\.properties)$/i,
-  /\/opencode\/(mcp-auth\.json|opencode[\w.-]*\.db(-wal|-shm)?)$/i,
+  ...AGENT_SECRETS,
   /\/(id_(rsa|dsa|ecdsa|ed25519)|[^/]*\.(key|p12|pfx|kdbx|keystore))$|^\/(?!etc\/ssl\/cert|usr\/).*\.pem$/i,
   /\/\.[\w.-]+\/([^/]+\/){0,2}[\w.-]*(tokens?|secrets?|credentials?|creds|passwords?)(\.(json|toml|ya?ml|txt|db|xml))?$/i,
   /\/\.[\w.-]*(token|secret|credential|password|api[_-]?key)s?$|\/\.(authinfo|htpasswd|msmtprc|terraformrc|databrickscfg)$/i,

@@ -4,6 +4,7 @@
 /**
  * `settings` are the files and folders of a repository with which the program starts hooks or servers. The gate asks
  * before an agent changes one, and also reads a `*` in a name. `home` holds its sign-in, below the user's home folder.
+ * `secrets` matches those of its files that hold credentials under a name which does not say so.
  */
 export const AGENT_PROGRAMS = {
   pi: { title: "Pi", home: ".pi/agent", settings: [".pi/extensions", ".pi/mcp.json", ".pi/settings.json"] },
@@ -23,6 +24,7 @@ export const AGENT_PROGRAMS = {
     title: "OpenCode",
     home: ".local/share/opencode",
     settings: ["opencode.json", "opencode.jsonc", ".opencode"],
+    secrets: /\/opencode\/(mcp-auth\.json|opencode[\w.-]*\.db(-wal|-shm)?)$/i,
   },
   gemini: {
     title: "Gemini CLI",
@@ -32,6 +34,10 @@ export const AGENT_PROGRAMS = {
 } as const;
 
 export const AGENT_SETTINGS: string[] = Object.values(AGENT_PROGRAMS).flatMap(({ settings }) => settings);
+
+export const AGENT_SECRETS: RegExp[] = Object.values(AGENT_PROGRAMS).flatMap((each) =>
+  "secrets" in each ? each.secrets : [],
+);
 
 /** The folders at the top of a repository that hold them. */
 export const AGENT_SETTINGS_FOLDERS: string[] = [

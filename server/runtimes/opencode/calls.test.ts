@@ -10,10 +10,9 @@ test("the gate sees the path that OpenCode will use", () => {
   expect(seen("bash", { command: "ls", workdir: "../a b" }).command).toBe("cd '/a b' && ls");
 });
 
-test("a patch names each of its files, and asks if a name has a line break in it", () => {
+test("a patch names each of its files", () => {
   const patchText = "*** Update File: a\r\n*** Move to: e\r\n*** Delete File: ../c\r\n";
   expect(seen("apply_patch", { patchText })).toMatchObject({ also: ["/work/e", "/c"], deletes: ["/work/a", "/c"] });
-  expect(seen("apply_patch", { patchText: "*** Add File: a\rb/c" }).kind).toBe("other");
 });
 
 test("an MCP server's name does not capture a tool of OpenCode's or of a server with a longer name", () => {

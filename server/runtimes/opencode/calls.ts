@@ -13,9 +13,8 @@ const PATH_KEYS = new Map([
   ...["read", "write", "edit"].map((tool) => [tool, "filePath"] as const),
   ...["glob", "grep"].map((tool) => [tool, "path"] as const),
 ]);
-/** OpenCode ends a patch's line only at \n, whereas `patchedFiles` would take a name to end at any line break. */
+/** Unlike Codex, OpenCode takes no indented line for a header. */
 const PATCH_HEADER = /(?<=^|\n)(\*\*\* (?:Add File|Update File|Delete File|Move to):)([^\n]*)/g;
-const LINE_BREAK = /[\r\u2028\u2029]/;
 
 export function action(tool: string, input: Input): Action {
   const { command, workdir, patchText } = input;
@@ -28,8 +27,7 @@ export function action(tool: string, input: Input): Action {
       written: [path, ...also],
       deleted: deletes,
     } = patchedFiles(patchText);
-    const isPlain = [...patchText.matchAll(PATCH_HEADER)].every(([header]) => !LINE_BREAK.test(header.trim()));
-    return path && isPlain ? { kind: "write", path, content: patchText, also, deletes } : other;
+    return path ? { kind: "write", path, content: patchText, also, deletes } : other;
   }
   const key = PATH_KEYS.get(tool);
   const path = key && (input[key] ?? ".");
