@@ -2,7 +2,7 @@
 
 import { lstatSync, readlinkSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
-import { AGENT_SECRETS, AGENT_SETTINGS, AGENT_SETTINGS_FOLDERS } from "../core/model/agent-programs";
+import { AGENT_SECRETS, AGENT_SETTINGS, AGENT_SETTINGS_FOLDERS, settingsPlaces } from "../core/model/agent-programs";
 import { isWithin } from "../system/paths";
 import {
   type Access,
@@ -48,8 +48,10 @@ function anyOf(paths: string[]): string {
 }
 
 /** The folders themselves count, since a copy or a move can put a whole one in place. */
-function namesAgentSettings(path: string): boolean {
-  return SETTINGS_FOLDER.test(path) || SETTINGS_FILE.test(path);
+function namesAgentSettings(path: string, { worktree, folder }: SeatPlace): boolean {
+  return settingsPlaces(folder)
+    .map((start) => relative(join(worktree, start), path))
+    .some((inside) => SETTINGS_FOLDER.test(inside) || SETTINGS_FILE.test(inside));
 }
 
 /** The place with its own symlinks followed, which the functions below expect. */
@@ -155,8 +157,7 @@ export function effectOnPath(kind: Access, path: string, place: SeatPlace, span:
   const zone = kind === "delete" && target === place.worktree ? "git" : zoneOf(target, place);
   // Credentials that are kept elsewhere and linked into place are still credentials.
   const isLinkedSecret = (zone === "outside" || zone === "above") && zoneOf(join(path), place) === "secret";
-  const isAgentSettings =
-    zone === "worktree" && [target, path].some((each) => namesAgentSettings(relative(place.worktree, each)));
+  const isAgentSettings = zone === "worktree" && [target, path].some((each) => namesAgentSettings(each, place));
   // The owner chose the factory, and its scripts run as checks in any case.
   const runsFactory = kind === "run" && place.factory !== undefined && isWithin(target, realPath(place.factory));
   const trait = runsFactory ? "factory" : traitOf(target, zone, place);

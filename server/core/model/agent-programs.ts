@@ -43,3 +43,9 @@ export const AGENT_SECRETS: RegExp[] = Object.values(AGENT_PROGRAMS).flatMap((ea
 export const AGENT_SETTINGS_FOLDERS: string[] = [
   ...new Set(AGENT_SETTINGS.flatMap((path) => /^[^/]+(?=\/)/.exec(path) ?? [])),
 ];
+
+/** A program that starts in `folder` also reads the settings there, and in each folder above it. The top is "". */
+export function settingsPlaces(folder = ""): string[] {
+  const names = folder.split("/").filter(Boolean);
+  return ["", ...names.map((_, index) => names.slice(0, index + 1).join("/"))];
+}

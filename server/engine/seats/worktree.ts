@@ -205,6 +205,6 @@ export async function prepareRestart(engine: Engine, run: Run, seat: Seat): Prom
 
 async function useBaseSettings(run: Run, worktree: Worktree): Promise<void> {
   await copyIn(worktree, run.base);
-  await resetAgentSettings(worktree, run.base);
+  await resetAgentSettings(worktree, run.base, run.folder);
   await copyIgnored(run.repo, worktree.path, run.project.copy);
 }
