@@ -24,7 +24,7 @@ export const AGENT_PROGRAMS = {
     title: "OpenCode",
     home: ".local/share/opencode",
     settings: ["opencode.json", "opencode.jsonc", ".opencode"],
-    secrets: /\/opencode\/(mcp-auth\.json|opencode[\w.-]*\.db(-wal|-shm)?)$/i,
+    secrets: /\/opencode\/(mcp-auth\.json|opencode[\w.-]*\.db(-wal|-shm)?)$/i as RegExp,
   },
   gemini: {
     title: "Gemini CLI",
