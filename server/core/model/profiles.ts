@@ -52,7 +52,8 @@ export function resolveTeam(written: Team, choices: Choices): ResolvedTeam {
   const settings = profile && PROFILES[profile];
   const agents = Object.entries(team.agents).map(([name, agent]): [string, Agent] => {
     const inherited = copies.includes(name) && !written.agents[name] ? choices.agents?.[writer] : undefined;
-    const choice = choices.agents?.[name] ?? inherited ?? {};
+    const given = choices.agents?.[name];
+    const choice = given?.runtime || given?.model ? given : { ...inherited, ...given };
     const { runtime = agent.runtime, model: chosen, fallback: others = agent.fallback } = choice;
     // One program's name for a model means nothing to another.
     const own = agent.model && (runtime === agent.runtime || isAlias(agent.model)) ? agent.model : undefined;

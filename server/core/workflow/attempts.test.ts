@@ -238,7 +238,11 @@ describe("the owner's pick", () => {
 
 test("a further attempt runs as the writer does, unless it has a choice of its own", () => {
   const { team } = launched({ team: { rooms: { work: ["builder"] } } });
-  const agents = { builder: { runtime: "claude", model: "opus" }, "builder-3": { runtime: "codex" } };
+  const agents = {
+    builder: { runtime: "claude", model: "opus" },
+    "builder-2": { fallback: [{ runtime: "pi" }] },
+    "builder-3": { runtime: "codex" },
+  };
   const resolved = resolveTeam(team, { attempts: 3, agents }).team;
   expect(Object.values(resolved.agents).map(({ runtime, model }) => `${runtime} ${model}`)).toEqual([
     "claude opus",
