@@ -114,7 +114,8 @@ export async function removeSeatFiles(engine: Engine, run: Run, seat: Seat): Pro
 }
 
 export function seatRenewed(run: Run, seat: Seat, worktreeOf: WorktreeOf): Change {
-  const fresh = newSeat(run, { agent: seat.agent, task: seat.task }, worktreeOf);
+  const { agent, task, runtime, program, subscription } = seat;
+  const fresh = { ...newSeat(run, { agent, task }, worktreeOf), ...(program && { runtime, program, subscription }) };
   return {
     event: { type: "seat.added", seat: fresh.id, text: `${fresh.id} takes over from ${seat.id}` },
     put: mergePuts(seatsRetired(run, [seat]), { seats: [fresh] }),
