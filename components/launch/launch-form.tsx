@@ -93,7 +93,7 @@ export function LaunchForm({ prefill }: { prefill: { repo: string; goal: string;
   const issue = readIssue(issueText);
   const work = readWork(workDraft, issue ? "" : words, team);
   const takesAttempts = team !== undefined && !plannerOf({ team }) && !work.given.question && !work.given.plan;
-  const openOracles = (team && preview?.openOracles[team.name]) ?? [];
+  const openOracles = team && !work.given.question ? (preview?.openOracles[team.name] ?? []) : [];
   const choices = useTeamChoices(
     scope,
     team,
