@@ -65,6 +65,30 @@ test("when a quota is used up the next program takes over with all that the seat
   );
 });
 
+test("a switch in a paused run lets the team's file change too, and a message that no model read goes on, once", async ({
+  world,
+}) => {
+  const team = (runtime) =>
+    `name: own\nagents:\n  builder: { mode: implement, runtime: ${runtime}, fallback: pi:mock/local }`;
+  const agent = await drive(world, "pi", { files: { ".muster/teams/own.yaml": team("pi") }, launch: { team: "own" } });
+  const command = (path, input = {}) => agent.server.api(`/runs/${agent.id}/${path}`, input);
+  await agent.rest(await agent.asked());
+  await command("pause");
+  await agent.tell("Queued-words");
+  world.write(agent.repo, { ".muster/teams/own.yaml": team("codex") });
+  await command("seats/builder/switch", { runtime: "codex" });
+  agent.speakWith("codex");
+  await command("resume", { use: "current" });
+
+  const request = await agent.asked();
+  await agent.server.until(agent.id, ({ deliveries }) => deliveries.every(({ state }) => state !== "queued"));
+  agent.speakWith("pi");
+  refuse(request, 402, "Insufficient credits");
+  expect((await agent.asked()).body.match(/Queued-words/g)).toHaveLength(1);
+  const { run } = await agent.server.api(`/runs/${agent.id}`);
+  expect(run.seats[0].earlier.map(({ program }) => program.runtime)).toEqual(["pi", "codex"]);
+});
+
 for (const runtime of RUNTIMES.filter((name) => name !== "pi"))
   test(`the owner switches to ${runtime} and back, while a call waits and across a restart`, {
     tags: [runtime],

@@ -56,8 +56,8 @@ export function handOver(run: Run, seat: Seat, { shift, entries, layers }: Parts
 }
 
 function tailOf(run: Run, seat: Seat, entries: ConversationEntry[]): string {
-  const restatedIds = run.deliveries.flatMap(({ id, kind }) =>
-    ["kickoff", "review"].includes(kind) ? `delivery-${id}` : [],
+  const restatedIds = run.deliveries.flatMap(({ id, kind, state }) =>
+    ["kickoff", "review"].includes(kind) || state === "queued" ? `delivery-${id}` : [],
   );
   const texts = entries
     .filter(

@@ -48,8 +48,9 @@ function SwitchDialog({ run, seat, onClose }: { run: Run; seat: Seat; onClose():
       onClose={onClose}
     >
       <p className="text-muted">
-        {describeProgram(seat)} is ended now, with its commands. The next program works in the same worktree, and is
-        handed the goal, what you have said, the task, claims, findings and open messages
+        {describeProgram(seat)} is ended {run.pausedAt ? "when you resume" : "now"}, with its commands. The next program
+        works in the same worktree, and is handed the goal, what you have said, the task, claims, findings and open
+        messages
         {run.private ? "." : ", and the end of the conversation."}
       </p>
       {runtimes.isPending ? (

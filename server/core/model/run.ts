@@ -167,6 +167,8 @@ export const Delivery = z.object({
   /** Whether it reaches a busy agent after its current tool, or waits for the turn to end. */
   interrupts: z.boolean(),
   state: z.enum(["queued", "delivered", "dropped"]),
+  /** How many programs had left the seat when it was delivered, if any had. */
+  shift: z.int().optional(),
   at: Time,
 });
 export type Delivery = z.infer<typeof Delivery>;

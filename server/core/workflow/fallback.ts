@@ -47,7 +47,6 @@ export function firstReturn(run: Run, seat: Seat): number {
 /** What the seat's program was given, if its model has not answered once. Pi writes nothing down before that. */
 export function unreadBy(run: Run, seat: Seat): Delivery[] {
   if (ownTurns(seat) > 0) return [];
-  const since = seat.earlier.at(-1)?.until ?? "";
   const given = run.deliveries.filter((delivery) => delivery.seat === seat.id && delivery.state === "delivered");
-  return given.filter(({ at, text }) => at >= since && text !== UNSTORED);
+  return given.filter(({ shift = 0, text }) => shift === seat.earlier.length && text !== UNSTORED);
 }

@@ -121,6 +121,7 @@ function stateAfter(
 function delivered(run: Run, seat: Seat, ids: string[]): Change | null {
   const arrived = run.deliveries.filter((d) => d.seat === seat.id && ids.includes(d.id) && d.state !== "delivered");
   if (arrived.length === 0) return null;
+  const shift = seat.earlier.length > 0 && { shift: seat.earlier.length };
   const news = arrived.some(({ kind }) => kind === "signal");
   return {
     event: {
@@ -129,7 +130,7 @@ function delivered(run: Run, seat: Seat, ids: string[]): Change | null {
       text: `${seat.id} received: ${arrived.map(({ title }) => title).join("; ")}`,
     },
     put: {
-      deliveries: arrived.map((delivery): Delivery => ({ ...delivery, state: "delivered" })),
+      deliveries: arrived.map((delivery): Delivery => ({ ...delivery, state: "delivered", ...shift })),
       seats: news ? [{ ...seat, reminders: 0 }] : [],
     },
   };

@@ -5,6 +5,7 @@ import { handOver, TAIL_ENTRIES } from "../../context/hand-over";
 import type { SwitchInput } from "../../core/api/inputs";
 import { Problem } from "../../core/errors";
 import { LIMITS } from "../../core/limits";
+import { applyChange } from "../../core/model/change";
 import type { NewEvent } from "../../core/model/event";
 import { assertRunning, byId, droppedDelivery, inState, newDelivery, now } from "../../core/model/items";
 import type { Delivery, Run, Seat } from "../../core/model/run";
@@ -57,7 +58,9 @@ export async function switchSeat(engine: Engine, target: SeatTarget, { runtime, 
         "conflict",
       );
     const backAt = seat.state === "quota" ? seat.resetsAt : null;
-    const { event, seat: changed } = leavingFor(seat, { to, why: "owner", error: "", backAt });
+    // In a paused run, the team's file may name another program before this one has left.
+    const pinned = { ...seat, program: programOf(run, seat) };
+    const { event, seat: changed } = leavingFor(pinned, { to, why: "owner", error: "", backAt });
     return { event, put: { seats: [changed], calls: withdrawCalls(run, seat.id) } };
   });
 }
@@ -114,7 +117,9 @@ export function takeOver(engine: Engine, target: SeatTarget): Promise<void> {
 
 async function writeHandOver(engine: Engine, target: SeatTarget, shift: Shift): Promise<string> {
   const { entries } = await conversationOf(engine, target, { full: true, last: TAIL_ENTRIES });
-  const text = await briefAgain(engine, target, (run, seat, layers) => handOver(run, seat, { shift, entries, layers }));
+  const text = await briefAgain(engine, target, (run, seat, layers) =>
+    handOver(applyChange(run, { put: { deliveries: sentAgain(run, seat) } }), seat, { shift, entries, layers }),
+  );
   const run = runOf(engine, target.runId);
   const number = byId(run.seats, target.seat, "seat").earlier.length + 1;
   const folder = join(engine.home.report(run.id), "kickoffs");
@@ -127,13 +132,19 @@ async function writeHandOver(engine: Engine, target: SeatTarget, shift: Shift): 
   return text;
 }
 
-/** The hand-over stands for the kickoff and the review, and for any reminder. A message that no model read is sent again. */
+/** The messages that no model has read. They follow the hand-over, which so leaves them out. */
+function sentAgain(run: Run, seat: Seat): Delivery[] {
+  return unreadBy(run, seat)
+    .filter(({ kind }) => kind === "message" || kind === "signal")
+    .map((delivery) => ({ ...delivery, state: "queued" }));
+}
+
+/** The hand-over stands for the kickoff and the review, and for any reminder. */
 function deliveriesAfter(run: Run, seat: Seat, text: string): Delivery[] {
-  const unread = unreadBy(run, seat).filter(({ kind }) => kind === "message" || kind === "signal");
   const needless = queuedFor(run, seat).filter(({ kind }) => kind === "kickoff" || kind === "reminder");
   return [
     ...needless.map(droppedDelivery),
-    ...unread.map((delivery): Delivery => ({ ...delivery, state: "queued" })),
+    ...sentAgain(run, seat),
     newDelivery({ seat: seat.id, kind: "kickoff", title: "Hand-over", text }),
   ];
 }
