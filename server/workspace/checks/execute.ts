@@ -1,16 +1,12 @@
 // Running one set-up or check command, and recording how it went.
 
-import { readFile, realpath } from "node:fs/promises";
+import { realpath } from "node:fs/promises";
 import { join, relative } from "node:path";
 import picomatch from "picomatch";
-import { LIMITS } from "../../core/limits";
 import type { Check } from "../../core/model/evidence";
 import { now } from "../../core/model/items";
 import { DEFAULT_TIMEOUT_SECONDS } from "../../core/model/timeout";
 import { matchesInside } from "../../policy/patterns";
-import { maskKnown } from "../../policy/secrets";
-import { failedTests, hasStoppedEarly, readJunit, skippedTests } from "../../proof/failures";
-import { countTests } from "../../proof/test-counts";
 import { verifyScript } from "../../proof/verify-script";
 import { assertRoom } from "../../system/disk";
 import type { Home } from "../../system/home";
@@ -20,9 +16,10 @@ import { runCommand } from "../command";
 import type { Admit } from "../network/proxy";
 import type { WorkspaceRun } from "../run-place";
 import { processTreeOf } from "../run-place";
-import { confine, secretsOf } from "../sandbox/confine";
-import { logOf, readCheckOutput } from "./logs";
+import { confine } from "../sandbox/confine";
+import { logOf } from "./logs";
 import { type Slots, takeSlots } from "./slots";
+import { readTestResults } from "./test-results";
 
 /** Stands for a seat in the checks' own folders; no agent can have this name. */
 export const CHECKS = ".checks";
@@ -121,22 +118,4 @@ async function reportsIn(folder: string, junit: string | null | undefined): Prom
     : [join(folder, junit)];
   const real = await Promise.all(paths.map((path) => realpath(path).catch(() => null)));
   return paths.filter((path, index) => real[index] === path);
-}
-
-async function readTestResults(
-  home: Home,
-  run: WorkspaceRun,
-  check: Check,
-  reports: string[],
-): Promise<Pick<Check, "tests" | "failures" | "skips" | "stoppedEarly">> {
-  const output = await readCheckOutput(home, run, check, 2 * LIMITS.output);
-  let xml = reports.length > 0 ? "" : output.slice(output.indexOf("<testsuite"));
-  for (const report of reports) xml += await readFile(report, "utf8").catch(() => "");
-  const reported = xml.includes("<testcase") ? readJunit(xml) : null;
-  return {
-    ...(reported
-      ? maskKnown(reported, secretsOf(run))
-      : { tests: countTests(output), failures: failedTests(output), ...skippedTests(output) }),
-    ...(hasStoppedEarly(output) && { stoppedEarly: true }),
-  };
 }
