@@ -7,7 +7,7 @@ import { expect } from "vitest";
 import WebSocket from "ws";
 import { ownerApp } from "../server/http/owner-app";
 import { seatApp } from "../server/http/seat-app";
-import { clientHandlers } from "../server/http/socket";
+import { clientHandlers } from "../server/http/terminal-socket";
 import { SUM } from "./support/projects";
 import { openTerminal } from "./support/terminal";
 import { test } from "./support/test";
