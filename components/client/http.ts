@@ -1,5 +1,6 @@
 // Requests to Muster's server. Every failure becomes a Problem: what went wrong, and what to do.
 
+import { DELTA_HEADERS, type DeltaAnswer, withDelta } from "@/server/core/api/delta";
 import type { ApiError } from "@/server/core/api/views";
 import { Problem } from "@/server/core/errors";
 import { currentToken, setToken } from "./session";
@@ -9,6 +10,27 @@ const DOWNLOAD_START_MS = 60_000;
 
 export function get<Answer>(path: string, signal?: AbortSignal): Promise<Answer> {
   return request(path, { signal });
+}
+
+/** More than one page shows at once. */
+const HELD_ANSWERS = 60;
+
+/** The latest answer of each address that is followed, the one that was asked for last at the end. */
+const held = new Map<string, { version: string; value: unknown }>();
+let tab: string | undefined;
+
+/** For what is asked for again after events. The server sends only what differs from the answer that this page holds. */
+export async function follow<Answer>(path: string, signal?: AbortSignal): Promise<Answer> {
+  tab ??= Math.random().toString(36).slice(2);
+  const had = held.get(path);
+  const headers = { [DELTA_HEADERS.tab]: tab, [DELTA_HEADERS.has]: had?.version ?? "" };
+  const answer = await request<DeltaAnswer | null>(path, { signal, headers });
+  if (!answer) throw new NoAnswer("Muster's answer was cut off.", "Try again.");
+  const value = withDelta(had?.value, answer.delta);
+  held.delete(path);
+  held.set(path, { version: answer.version, value });
+  for (const old of [...held.keys()].slice(0, -HELD_ANSWERS)) held.delete(old);
+  return value as Answer;
 }
 
 /** The POSTs that have had no answer, by path and body. One without a `sending` was cut off, and may have arrived. */

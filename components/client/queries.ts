@@ -19,7 +19,7 @@ import type {
   SuggestedGrant,
 } from "@/server/core/api/views";
 import type { Call } from "@/server/core/model/call";
-import { get, isConflict, post, runPath } from "./http";
+import { follow, get, isConflict, post, runPath } from "./http";
 import { type AuditView, address } from "./urls";
 
 /** A worktree changes without events, so its diff is polled. */
@@ -29,17 +29,27 @@ export const RUNS_PER_PAGE = 50;
 
 export type RunFilters = { q?: string; repo?: string; status?: string };
 
-/** All that needs the owner, and one page of the runs. The last page stays while the next loads. */
+/** What needs the owner, and one page of the runs. The last page stays while the next loads. */
 export function useHome(page = 1, filters: RunFilters = {}) {
   const path = address("/api/home", { ...pageQuery(page, RUNS_PER_PAGE), ...filters });
-  return useQuery({ queryKey: ["home", path], queryFn: () => get<HomeView>(path), placeholderData: (last) => last });
+  return useQuery({ queryKey: ["home", path], queryFn: () => follow<HomeView>(path), placeholderData: (last) => last });
+}
+
+/** Each of the ended runs that Home has no room for counts once. */
+export function countNeeds(home: HomeView | undefined): number {
+  return (home?.needs.length ?? 0) + (home?.more ?? 0);
 }
 
 /** For searches, filters and names. Only the newest page follows events: the rest is read when a view opens. */
 export function useAllRuns(): RunSummary[] {
   const home = useHome().data;
   const enabled = (home?.total ?? 0) > RUNS_PER_PAGE;
-  const all = useQuery({ queryKey: ["all runs"], queryFn: () => get<HomeView>("/api/home"), enabled, gcTime: 0 }).data;
+  const all = useQuery({
+    queryKey: ["all runs"],
+    queryFn: () => get<HomeView>(`/api/home?limit=${Number.MAX_SAFE_INTEGER}`),
+    enabled,
+    gcTime: 0,
+  }).data;
   return useMemo(
     () => [...new Map([...(home?.runs ?? []), ...(all?.runs ?? [])].map((run) => [run.id, run])).values()],
     [home, all],
@@ -53,7 +63,7 @@ export function useFaults() {
 
 /** Of the runs with these ids. `state` is whatever should bring a fresh count when it changes. */
 export function useDisk(ids: string[], state: string) {
-  const queryFn = () => get<DiskUse>(`/api/disk?${new URLSearchParams({ runs: ids.join() })}`);
+  const queryFn = () => follow<DiskUse>(`/api/disk?${new URLSearchParams({ runs: ids.join() })}`);
   return useQuery({
     queryKey: ["disk", ids, state],
     queryFn,
@@ -63,17 +73,17 @@ export function useDisk(ids: string[], state: string) {
 }
 
 export function useRun(id: string) {
-  return useQuery({ queryKey: ["run", id], queryFn: () => get<RunView>(runPath(id)), enabled: id !== "" });
+  return useQuery({ queryKey: ["run", id], queryFn: () => follow<RunView>(runPath(id)), enabled: id !== "" });
 }
 
 export function useCalls(id: string) {
-  return useQuery({ queryKey: ["run", id, "calls"], queryFn: () => get<Call[]>(runPath(id, "calls")) });
+  return useQuery({ queryKey: ["run", id, "calls"], queryFn: () => follow<Call[]>(runPath(id, "calls")) });
 }
 
 export function useLanding(id: string) {
   return useQuery({
     queryKey: ["run", id, "landing"],
-    queryFn: () => get<LandingPreview>(runPath(id, "landing")),
+    queryFn: () => follow<LandingPreview>(runPath(id, "landing")),
     gcTime: 0,
   });
 }
@@ -86,7 +96,7 @@ export function useDiff(
   const path = address(runPath(id, "diff"), worktree ? { seat: worktree } : { task, attempt: attempt?.toString() });
   return useQuery({
     queryKey: ["diff", path, version],
-    queryFn: ({ signal }) => get<Diff>(path, signal),
+    queryFn: ({ signal }) => follow<Diff>(path, signal),
     refetchInterval: worktree ? WORKTREE_POLL_MS : false,
   });
 }
@@ -118,17 +128,17 @@ export function useStartRepository() {
 }
 
 export function useGrants() {
-  return useQuery({ queryKey: ["grants"], queryFn: () => get<GrantView[]>("/api/grants") });
+  return useQuery({ queryKey: ["grants"], queryFn: () => follow<GrantView[]>("/api/grants") });
 }
 
 /** It is counted over the whole audit, so it follows only decisions and grants, and not every event. */
 export function useSuggestedGrants() {
-  return useQuery({ queryKey: ["suggested grants"], queryFn: () => get<SuggestedGrant[]>("/api/grants/suggested") });
+  return useQuery({ queryKey: ["suggested grants"], queryFn: () => follow<SuggestedGrant[]>("/api/grants/suggested") });
 }
 
 export function useAudit(view: AuditView) {
   const path = address("/api/audit", view);
-  return useQuery({ queryKey: ["audit", path], queryFn: ({ signal }) => get<AuditPage>(path, signal) });
+  return useQuery({ queryKey: ["audit", path], queryFn: ({ signal }) => follow<AuditPage>(path, signal) });
 }
 
 /** A POST that gives or revokes a grant. It is no run's event, so what shows grants is refreshed here. */

@@ -7,7 +7,7 @@ import type { Lane } from "@/server/core/api/timeline";
 import type { Artifact, FileView, Reference } from "@/server/core/api/views";
 import type { Run } from "@/server/core/model/run";
 import { headCommit } from "@/server/core/proof/head";
-import { get, runPath } from "./http";
+import { follow, get, runPath } from "./http";
 import { address } from "./urls";
 
 /** The target branch moves without events. */
@@ -19,7 +19,7 @@ const TIMELINE_POLL_MS = 3000;
 export function useReferences(id: string, stamp: string, enabled: boolean) {
   return useQuery({
     queryKey: ["references", id, stamp],
-    queryFn: ({ signal }) => get<Record<string, Reference[]>>(runPath(id, "references"), signal),
+    queryFn: ({ signal }) => follow<Record<string, Reference[]>>(runPath(id, "references"), signal),
     placeholderData: (last) => last,
     enabled,
   });
@@ -39,7 +39,7 @@ export function useTarget({ id, base, closed }: Run) {
 export function usePullRequest(id: string, query: string) {
   return useQuery({
     queryKey: ["run", id, "pull-request", query],
-    queryFn: () => get<PullRequestPreview>(`${runPath(id, "pull-request")}?${query}`),
+    queryFn: () => follow<PullRequestPreview>(`${runPath(id, "pull-request")}?${query}`),
     placeholderData: (last) => last,
     gcTime: 0,
   });
@@ -48,7 +48,7 @@ export function usePullRequest(id: string, query: string) {
 export function useArtifacts(run: Run) {
   return useQuery({
     queryKey: ["artifacts", run.id, headCommit(run), run.checks.length, reportStamp(run)],
-    queryFn: () => get<Artifact[]>(runPath(run.id, "artifacts")),
+    queryFn: () => follow<Artifact[]>(runPath(run.id, "artifacts")),
     placeholderData: (last) => last,
   });
 }
@@ -67,7 +67,7 @@ function reportStamp({ closed, landed, pullRequest, override, acceptedFindings, 
 export function useTimeline({ id, endedAt }: Run) {
   return useQuery({
     queryKey: ["run", id, "timeline"],
-    queryFn: () => get<Lane[]>(runPath(id, "timeline")),
+    queryFn: () => follow<Lane[]>(runPath(id, "timeline")),
     refetchInterval: endedAt ? false : TIMELINE_POLL_MS,
   });
 }

@@ -3,7 +3,7 @@ import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { pageQuery } from "@/server/core/api/inputs";
 import type { FactoryView } from "@/server/core/api/views";
 import type { BatchView } from "@/server/core/model/batch";
-import { get, post } from "../client/http";
+import { follow, post } from "../client/http";
 import { address } from "../client/urls";
 
 /** A row whose launch is refused makes no event. */
@@ -15,7 +15,7 @@ export const PER_PAGE = { runs: 20, batches: 5 };
 export function useFactories(repo: string | undefined, page = 1) {
   return useQuery({
     queryKey: ["factories", "of", repo, page],
-    queryFn: () => get<FactoryView[]>(address("/api/factories", { repo, ...pageQuery(page, PER_PAGE.runs) })),
+    queryFn: () => follow<FactoryView[]>(address("/api/factories", { repo, ...pageQuery(page, PER_PAGE.runs) })),
     enabled: Boolean(repo),
     placeholderData: (last, query) => (query?.queryKey[2] === repo ? last : undefined),
   });
@@ -23,13 +23,13 @@ export function useFactories(repo: string | undefined, page = 1) {
 
 export function useBatches(repo: string, factory: string, page: number) {
   const path = address("/api/batches", { repo, factory, ...pageQuery(page, PER_PAGE.batches) });
-  return useQuery({ queryKey: ["factories", "batches", path], queryFn: () => get<BatchView[]>(path) });
+  return useQuery({ queryKey: ["factories", "batches", path], queryFn: () => follow<BatchView[]>(path) });
 }
 
 export function useBatch(id: string) {
   return useQuery({
     queryKey: ["factories", "batch", id],
-    queryFn: () => get<BatchView>(`/api/batches/${encodeURIComponent(id)}`),
+    queryFn: () => follow<BatchView>(`/api/batches/${encodeURIComponent(id)}`),
     refetchInterval: ({ state }) => state.data?.state === "running" && RUNNING_MS,
   });
 }

@@ -2,7 +2,7 @@
 import { useQuery } from "@tanstack/react-query";
 import type { BatchView } from "@/server/core/model/batch";
 import { plain, plural } from "@/server/core/text";
-import { get } from "../client/http";
+import { follow } from "../client/http";
 import { batchUrl } from "../client/urls";
 import { useQueue } from "../shared/queue/queries";
 import { ButtonLink } from "../ui/button";
@@ -19,7 +19,7 @@ export function HeldBatches() {
 function HeldBatch({ id }: { id: string }) {
   const batch = useQuery({
     queryKey: ["factories", "batch", id],
-    queryFn: () => get<BatchView>(`/api/batches/${id}`),
+    queryFn: () => follow<BatchView>(`/api/batches/${id}`),
   }).data;
   if (batch?.state !== "held") return null;
   const rows = (wanted: string) => plural(batch.rows.filter(({ state }) => state === wanted).length, "row");

@@ -3,10 +3,10 @@ import { CircleCheck } from "lucide-react";
 import { useEffect, useRef } from "react";
 import type { HomeView, RunSummary } from "@/server/core/api/views";
 import { isReadyToLand } from "@/server/core/model/need";
-import { headline, plain } from "@/server/core/text";
+import { headline, plain, plural } from "@/server/core/text";
 import { useLive } from "../client/live";
 import { usePageQuery } from "../client/page-query";
-import { useHome } from "../client/queries";
+import { countNeeds, useHome } from "../client/queries";
 import { runUrl } from "../client/urls";
 import { LandAll } from "../shared/decisions/land-all";
 import { focusNeed } from "../shared/inbox/card-keys";
@@ -48,7 +48,8 @@ function Lists({ home }: { home: HomeView }) {
   // What holds an agent up comes first. Under the pointer, a new need goes at the end, where it moves no other.
   const ordered = home.needs.toSorted((a, b) => Number(a.kind === "finished") - Number(b.kind === "finished"));
   const needs = useSteady(ordered, overTable ? "freeze" : overInbox ? "append" : "none");
-  const count = home.needs.length;
+  const count = countNeeds(home);
+  const more = home.more ?? 0;
   const ready = home.needs.filter(isReadyToLand).map(({ runId, commit }) => {
     const { goal = runId, repo = "" } = home.needing?.find(({ id }) => id === runId) ?? {};
     return { run: runId, commit, goal, repo };
@@ -80,6 +81,14 @@ function Lists({ home }: { home: HomeView }) {
             source={({ runId }) => <Source run={home.needing?.find(({ id }) => id === runId)} />}
           />
         </div>
+        {more > 0 && (
+          <p className="mt-3 text-muted">
+            {plural(more, "older run")} also {more === 1 ? "needs" : "need"} you.{" "}
+            <AppLink href="/?status=waiting" className="link">
+              List them under Runs
+            </AppLink>
+          </p>
+        )}
         <HeldBatches />
         {needs.length === 0 && (
           <p className="card flex gap-2.5 px-4 py-3 text-muted">

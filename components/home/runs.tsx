@@ -20,6 +20,7 @@ import { SuggestedLine } from "./suggested-line";
 
 const STATUSES = {
   running: "Running",
+  waiting: "Ended, and needs you",
   ship: "Ships",
   landed: "Landed",
   answered: "Answered",

@@ -6,7 +6,7 @@ import { useMemo, useState } from "react";
 import type { Digest, MorningView, Standing } from "@/server/core/api/morning";
 import { describeMorning, HEADINGS } from "@/server/core/api/morning-text";
 import { plural } from "@/server/core/text";
-import { get, post } from "../client/http";
+import { follow, post } from "../client/http";
 import { usePageQuery } from "../client/page-query";
 import { morningUrl, queueUrl } from "../client/urls";
 import { LandAll } from "../shared/decisions/land-all";
@@ -38,7 +38,7 @@ export function MorningPage() {
   const since = back || look.data?.since;
   const morning = useQuery({
     queryKey: ["morning", since],
-    queryFn: () => get<MorningView>(`/api/morning?since=${since}`),
+    queryFn: () => follow<MorningView>(`/api/morning?since=${since}`),
     enabled: since !== undefined,
   });
   const view = morning.data;

@@ -6,7 +6,7 @@ import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { useAccess } from "../client/access";
 import { useLive } from "../client/live";
-import { useHome } from "../client/queries";
+import { countNeeds, useHome } from "../client/queries";
 import { launchUrl } from "../client/urls";
 import { useOtherRepo } from "../client/use-repo";
 import { AppLink } from "../ui/app-link";
@@ -37,7 +37,7 @@ function Place({ href, children }: { href: string; children: ReactNode }) {
 }
 
 export function TopBar() {
-  const count = useHome().data?.needs.length ?? 0;
+  const count = countNeeds(useHome().data);
   const repo = useOtherRepo();
   const { disconnected } = useLive();
   const { isDevice, isLimited } = useAccess();

@@ -2,9 +2,9 @@
 // The tab's title, which counts what needs the owner.
 
 import { plain } from "@/server/core/text";
-import { useHome } from "../client/queries";
+import { countNeeds, useHome } from "../client/queries";
 
 export function PageTitle({ page }: { page?: string }) {
-  const count = useHome().data?.needs.length;
+  const count = countNeeds(useHome().data);
   return <title>{`${count ? `(${count}) ` : ""}${page ? `${plain(page)} · ` : ""}Muster`}</title>;
 }

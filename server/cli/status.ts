@@ -9,7 +9,7 @@ import type { Need } from "../core/model/need";
 import type { Run } from "../core/model/run";
 import { headClaim } from "../core/proof/head";
 import { shipGate } from "../core/proof/ship-gate";
-import { headline, plain } from "../core/text";
+import { headline, plain, plural } from "../core/text";
 import { activity } from "../core/workflow/activity";
 import { describeChoice } from "../core/workflow/attempt-text";
 import { leadingAttempt } from "../core/workflow/attempts";
@@ -49,7 +49,7 @@ export function status(
   return withServer(async (server) => {
     const run = given === undefined ? null : await chooseRun(server, given, ANY);
     const query: Record<string, string> = run
-      ? { prefix: run.id }
+      ? { prefix: run.id, ...pageQuery(1, PAGE) }
       : { archived: "false", ...(page ? pageQuery(page, PAGE) : {}) };
     const [home, allFaults] = await Promise.all([
       server.call<HomeView>(`/api/home?${new URLSearchParams(query)}`),
@@ -69,11 +69,16 @@ export function status(
       title: needTitle(need),
       commands: commandsFor(need),
     }));
-    const { total } = home;
+    const { total, more } = run ? { total: undefined, more: undefined } : home;
     console.log(
       json
-        ? JSON.stringify({ faults, needs: told, runs, total, ...inside })
-        : describe(faults, needs, [...runs.flatMap(runLines), ...pageLines(page, total)], inside),
+        ? JSON.stringify({ faults, needs: told, runs, total, more, ...inside })
+        : describe(
+            faults,
+            [...needs.flatMap(spacedNeed), ...moreLines(page, more)],
+            [...runs.flatMap(runLines), ...pageLines(page, total)],
+            inside,
+          ),
     );
     for (const { damage } of faults) if (dismiss && damage) await server.call("/api/faults/dismiss", { damage });
   });
@@ -97,7 +102,7 @@ function insideOf(run: Run, running: RunningCommand[]): Inside {
   };
 }
 
-function describe(faults: Fault[], needs: Need[], runs: string[], inside: Inside | null): string {
+function describe(faults: Fault[], needs: string[], runs: string[], inside: Inside | null): string {
   const {
     agents = [],
     tasks = [],
@@ -110,7 +115,7 @@ function describe(faults: Fault[], needs: Need[], runs: string[], inside: Inside
   const sections: [string, string[]][] = [
     ["Faults", faults.filter(({ damage }) => !damage).flatMap(faultLines)],
     ["Damage (shown until `muster status --dismiss`)", faults.filter(({ damage }) => damage).flatMap(faultLines)],
-    ["Needs you", needs.flatMap((need, index) => [...(index > 0 ? [""] : []), ...needLines(need)])],
+    ["Needs you", needs],
     ["Runs", runs],
     ["Agents", columns(agents.map(({ id, runtime, label }) => [id, runtime, label]))],
     ["Running (end one with `muster stop RUN --command ID`)", columns(running.map(runningCells))],
@@ -131,6 +136,15 @@ function pageLines(page = 1, total = 0): string[] {
   if (page > last) return [`There is no page ${page}. The last is \`muster status --page ${last}\`.`];
   const older = page < last ? ` For older ones: \`muster status --page ${page + 1}\`` : "";
   return [`Page ${page} of ${last}, of ${total} runs.${older}`];
+}
+
+function moreLines(page = 1, more = 0): string[] {
+  const next = `\`muster status --page ${page + 1}\``;
+  return more > 0 ? ["", `${plural(more, "older run")} also ${more === 1 ? "needs" : "need"} you: ${next}`] : [];
+}
+
+function spacedNeed(need: Need, index: number): string[] {
+  return [...(index > 0 ? [""] : []), ...needLines(need)];
 }
 
 function faultLines({ error, fix }: Fault): string[] {

@@ -49,6 +49,7 @@ export type Engine = {
   /** Steps that keep failing. */
   faults: Map<string, Fault>;
   rates: Map<string, { since: number; count: number }>;
+  /** What the runs that are going take on the disk. */
   sizes: Map<string, DiskUse[string] & { state: string; at: number }>;
 };
 

@@ -15,6 +15,13 @@ const TIMES_MS = { look: 1000, answer: 10_000, retry: 60_000 };
 /** In characters. Discord refuses a longer `content`. */
 const MAX_CONTENT = 2000;
 
+/** This is read every second, and a year leaves thousands of ended runs that have long been told of. */
+const NEWS_FOR_MS = 30 * 24 * 3_600_000;
+
+function recentNeeds(engine: Engine): Need[] {
+  return openNeeds(engine, { neededSince: new Date(Date.now() - NEWS_FOR_MS).toISOString() });
+}
+
 /** A run that finishes again, or reaches a raised limit, is news again, however soon. */
 function keyOf(need: Need): string {
   if (need.kind === "limit") return `${need.id}/${need.meter.limit}`;
@@ -25,7 +32,7 @@ function keyOf(need: Need): string {
 export async function saveWebhook(engine: Engine, input: SettingsInput): Promise<void> {
   const before = readSettings(engine);
   const webhook = input.webhook && withPassword(input.webhook, before.webhook);
-  const told = before.webhook ? before.told : openNeeds(engine).map(keyOf);
+  const told = before.webhook ? before.told : recentNeeds(engine).map(keyOf);
   await writeSettings(engine, { ...input, webhook, failure: null, told });
   // The log still has the address that was replaced, and its password.
   await engine.store.scrub();
@@ -55,12 +62,13 @@ export function callBack(engine: Engine, local: string): () => void {
   async function look(): Promise<void> {
     const { webhook, afterSeconds, told, failure: earlier } = readSettings(engine);
     if (!webhook || isCalling) return;
-    const open = openNeeds(engine);
+    const open = recentNeeds(engine);
+    const [wasTold, isOpen] = [new Set(told), new Set(open.map(keyOf))];
     // What has been settled is forgotten, so that it is told again if it comes back.
-    const standing = open.map(keyOf).filter((key) => told.includes(key));
-    if (told.some((key) => !standing.includes(key))) await writeSettings(engine, { told: standing });
+    const standing = told.filter((key) => isOpen.has(key));
+    if (standing.length < told.length) await writeSettings(engine, { told: standing });
     const due = open.filter(
-      (need) => !told.includes(keyOf(need)) && Date.now() - Date.parse(need.at) >= afterSeconds * 1000,
+      (need) => !wasTold.has(keyOf(need)) && Date.now() - Date.parse(need.at) >= afterSeconds * 1000,
     );
     if (due.length === 0 || (earlier && Date.now() < retryAt)) return;
     const payload = payloadOf(engine, due, outsideAddress(engine) ?? local);

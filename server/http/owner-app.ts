@@ -13,6 +13,7 @@ import { apiGuard, PAIR_FIX } from "./api-guard";
 import { ATTACHMENT_ROUTES } from "./attachment-routes";
 import { findSide } from "./callers";
 import { CONVERSATION_ROUTES } from "./conversation-routes";
+import { deltas } from "./deltas";
 import { DEVICE_ROUTES } from "./device-routes";
 import { answerError, refuse } from "./errors";
 import { FACTORY_ROUTES } from "./factory-routes";
@@ -90,7 +91,7 @@ export function ownerApp(engine: Engine, site: Site): Hono {
     return next();
   });
   app.use((c, next) => pageHeaders(site, outsideAddress(engine))(c, next));
-  app.use("/api/*", apiGuard(engine, site));
+  app.use("/api/*", apiGuard(engine, site), deltas());
   const limitedTo = (maxSize: number) =>
     bodyLimit({ maxSize, onError: () => refuse(413, `The request is larger than ${maxSize} bytes.`, "Send less.") });
   // Base64 takes a third more room.

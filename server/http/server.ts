@@ -16,6 +16,7 @@ import { holdBatches } from "../engine/queue/batches";
 import { runQueue } from "../engine/queue/queue";
 import { willLaunch } from "../engine/queue/standing";
 import { reconcileRuns } from "../engine/reconcile";
+import { recordDiskUse } from "../engine/runs/disk";
 import { holdObjects } from "../engine/runs/holding";
 import { callBack } from "../engine/webhook";
 import { checkDatabase } from "../store/checking";
@@ -113,6 +114,7 @@ export async function startServer(
   const seats = createServer(getRequestListener(seatApp(engine).fetch)).listen(home.agentSocket);
   await once(seats, "listening");
   holdObjects(engine);
+  const stopCounting = recordDiskUse(engine);
   const stopQueue = await runQueue(engine);
   const stopReconciling = reconcileRuns(engine);
   const stopCalling = callBack(engine, `http://127.0.0.1:${port}`);
@@ -128,6 +130,7 @@ export async function startServer(
     seats.close().closeAllConnections();
     frames.close().closeAllConnections();
     stopCalling();
+    stopCounting();
     stopDigests();
     stopBringing();
     void io.close();

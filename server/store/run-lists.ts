@@ -3,9 +3,9 @@ import type { Paging } from "../core/api/inputs";
 import { NetworkSetting } from "../core/model/rules";
 import type { Tables } from "./database";
 
-/** `prefix` is the start of an id, and `settledSince` a time after which the run ended, landed or was pushed. */
+/** `prefix` is the start of an id, and `neededSince` a time after which the latest need of an ended run arose. */
 export type RunFilter = {
-  [Column in "repo" | "folder" | "factory" | "batch" | "prefix" | "settledSince" | "q" | "status"]?: string | undefined;
+  [Column in "repo" | "folder" | "factory" | "batch" | "prefix" | "neededSince" | "q" | "status"]?: string | undefined;
 } & { archived?: boolean | undefined; ids?: string[] | undefined };
 
 /** `listing` and `needs` are JSON. They are up to date only for a run that is not active. */
@@ -18,8 +18,8 @@ const CONDITIONS: Record<keyof RunFilter, string> = {
   batch: "batch = @batch",
   archived: "archived = @archived",
   q: `has_words(id || ' ' || iif(json_valid(data), data ->> 'goal', ''), @q)`,
-  status: `iif(json_valid(listing), listing ->> '$.summary.status', 'running') = @status`,
-  settledSince: "settledAt >= @settledSince",
+  status: `iif(@status = 'waiting', state, iif(json_valid(listing), listing ->> '$.summary.status', 'running')) = @status`,
+  neededSince: "neededAt >= @neededSince",
   prefix: "id >= @prefix AND id < @prefix || char(0x10FFFF)",
   ids: "id IN (SELECT value FROM json_each(@ids))",
 };
@@ -50,9 +50,26 @@ export function reposWithRuns({ sql }: Tables): string[] {
     .map(({ repo }) => repo);
 }
 
-/** The runs that are over, and still need the owner. */
-export function waitingRows({ sql }: Tables): ListRow[] {
-  return sql<ListRow>(`SELECT id, listing, needs FROM "Run" WHERE state = 'waiting'`).all();
+/** The runs that are over, and still need the owner. The one whose need is the latest comes first. */
+export function waitingRows({ sql }: Tables, filter: RunFilter, { limit = -1, offset = 0 }: Paging): ListRow[] {
+  const { where, values } = matching(filter);
+  const query = `SELECT id, listing, needs FROM "Run" WHERE state = 'waiting' AND ${where}
+    ORDER BY neededAt DESC LIMIT @limit OFFSET @offset`;
+  return sql<ListRow>(query).all({ ...values, limit, offset });
+}
+
+export function countWaiting({ sql }: Tables, filter: RunFilter): number {
+  const { where, values } = matching(filter);
+  const query = `SELECT count(*) AS count FROM "Run" WHERE state = 'waiting' AND ${where}`;
+  return sql<{ count: number }>(query).get(values)?.count ?? 0;
+}
+
+/** The runs that need nothing, and have ended, landed or been pushed since then: how many, and the latest. */
+export function settledSince({ sql }: Tables, since: string, limit: number): { count: number; ids: string[] } {
+  const from = `FROM "Run" WHERE state = 'done' AND settledAt >= ?`;
+  const rows = sql<{ id: string }>(`SELECT id ${from} ORDER BY settledAt DESC LIMIT ?`).all(since, limit);
+  const count = sql<{ count: number }>(`SELECT count(*) AS count ${from}`).get(since)?.count ?? 0;
+  return { count, ids: rows.map(({ id }) => id) };
 }
 
 /** Reading a run's JSON is slow, and an older choice would be a surprise. */

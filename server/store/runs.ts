@@ -16,10 +16,11 @@ import { noteDamage, readRow } from "./rows";
 import { addSpending } from "./spending";
 
 const PUT = {
-  run: `INSERT INTO "Run" (id, state, repo, folder, factory, batch, startedAt, archived, listing, needs, data, issue, settledAt)
-    VALUES (@id, @state, @repo, @folder, @factory, @batch, @startedAt, @archived, @listing, @needs, @data, @issue, @settledAt)
+  run: `INSERT INTO "Run" (id, state, repo, folder, factory, batch, startedAt, archived, listing, needs, data, issue, settledAt, neededAt, onForge)
+    VALUES (@id, @state, @repo, @folder, @factory, @batch, @startedAt, @archived, @listing, @needs, @data, @issue, @settledAt, @neededAt, @onForge)
     ON CONFLICT (id) DO UPDATE SET state = @state, repo = @repo, folder = @folder, factory = @factory, batch = @batch,
-      startedAt = @startedAt, archived = @archived, listing = @listing, needs = @needs, data = @data, settledAt = @settledAt`,
+      startedAt = @startedAt, archived = @archived, listing = @listing, needs = @needs, data = @data, settledAt = @settledAt,
+      neededAt = @neededAt, onForge = @onForge`,
   item: 'INSERT INTO "Item" (runId, list, id, data) VALUES (?, ?, ?, ?) ON CONFLICT (runId, list, id) DO UPDATE SET data = excluded.data',
   call: `INSERT INTO "Call" (runId, id, state, fingerprint, text, data) VALUES (@runId, @id, @state, @fingerprint, @text, @data)
     ON CONFLICT (runId, id) DO UPDATE SET state = @state, fingerprint = @fingerprint, text = @text, data = @data`,
@@ -57,10 +58,20 @@ export function putRun({ sql }: Tables, run: Run): void {
     archived: Number(run.archived),
     issue: run.issue?.url ?? null,
     settledAt: [run.endedAt, run.landed?.at, run.pullRequest?.at].filter(Boolean).sort().at(-1) ?? null,
+    neededAt:
+      open
+        ?.map(({ at }) => at)
+        .sort()
+        .at(-1) ?? null,
+    onForge: Number(isOnForge(run)),
     listing: open && JSON.stringify(listingOf(run)),
     needs: open && JSON.stringify(open),
     data: JSON.stringify(RunFacts.parse(run)),
   });
+}
+
+function isOnForge({ archived, landed, publishing, pullRequest }: Run): boolean {
+  return !archived && !landed && publishing !== undefined && Boolean(publishing.due || pullRequest?.state === "open");
 }
 
 export function putItems({ sql }: Tables, runId: string, list: string, items: { id?: unknown }[]): void {

@@ -28,3 +28,11 @@ export async function bytesIn(folders: string[]): Promise<number> {
   const { stdout } = await execa("du", ["-skc", ...present], { reject: false });
   return 1024 * (Number.parseInt(stdout.split("\n").at(-1) ?? "", 10) || 0);
 }
+
+/** By folder, counted by one program. A folder that is not there is left out. */
+export async function bytesInEach(folders: string[]): Promise<Map<string, number>> {
+  const present = folders.filter(existsSync);
+  if (present.length === 0) return new Map();
+  const { stdout } = await execa("du", ["-sk", ...present], { reject: false });
+  return new Map([...stdout.matchAll(/^(\d+)\t(.*)$/gm)].map(([, size, folder = ""]) => [folder, 1024 * Number(size)]));
+}

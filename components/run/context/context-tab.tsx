@@ -2,7 +2,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Layers } from "lucide-react";
 import type { ReactNode } from "react";
-import { get, runPath } from "@/components/client/http";
+import { follow, runPath } from "@/components/client/http";
 import { useRunUrl } from "@/components/client/use-run-url";
 import { Empty } from "@/components/ui/empty";
 import { Fold } from "@/components/ui/fold";
@@ -21,7 +21,7 @@ export function ContextTab({ run, seat }: { run: Run; seat: Seat }) {
   const runUrl = useRunUrl(run.id);
   const query = useQuery({
     queryKey: ["run", run.id, "context", seat.id],
-    queryFn: () => get<Briefing>(runPath(run.id, "seats", seat.id, "context")),
+    queryFn: () => follow<Briefing>(runPath(run.id, "seats", seat.id, "context")),
   });
   const segments = shownSeats(run).map(({ id }) => ({
     href: runUrl({ tab: "context", seat: id }),

@@ -1,11 +1,11 @@
 // Reading and changing the queue. The socket refreshes it.
 import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
-import { get, post } from "@/components/client/http";
+import { follow, post } from "@/components/client/http";
 import type { QueueView } from "@/server/core/api/queue";
 
 /** With `ended` of the entries that have ended. */
 export function useQueue(ended: number) {
-  return useQuery({ queryKey: ["queue", ended], queryFn: () => get<QueueView>(`/api/queue?ended=${ended}`) });
+  return useQuery({ queryKey: ["queue", ended], queryFn: () => follow<QueueView>(`/api/queue?ended=${ended}`) });
 }
 
 /** A POST under /api. It stays pending until the screen shows its effect. */

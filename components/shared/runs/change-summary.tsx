@@ -1,7 +1,7 @@
 // What a finished run changes, and how much.
 import { useQuery } from "@tanstack/react-query";
 import { useEffect, useRef, useState } from "react";
-import { get, runPath } from "@/components/client/http";
+import { follow, runPath } from "@/components/client/http";
 import { Commit, Ticked } from "@/components/ui/text";
 import type { Digest, Size } from "@/server/core/api/morning";
 import { plain, plural } from "@/server/core/text";
@@ -27,7 +27,7 @@ export function ChangeSummary({ runId, commit }: { runId: string; commit: string
   }, []);
   const digest = useQuery({
     queryKey: ["run", runId, "digest"],
-    queryFn: () => get<Digest>(runPath(runId, "digest")),
+    queryFn: () => follow<Digest>(runPath(runId, "digest")),
     enabled,
   }).data;
   const notable = digest?.notable ?? [];

@@ -19,8 +19,10 @@ export function CallBack() {
   useFrontMark();
   /** What waits, by likeness, with its notification if this tab showed one. */
   const waiting = useRef<Map<string, Notification | null>>(null);
+  /** An older need of an ended run that appears is no news: Home had no room for it before. */
+  const leftOutUntil = useRef("");
 
-  const tell = useEffectEvent(async ({ needs, needing }: HomeView) => {
+  const tell = useEffectEvent(async ({ needs, needing, more }: HomeView) => {
     const open = new Map(needs.map((need): [string, Need] => [likenessOf(need), need]));
     // What waits when the page opens is no news.
     waiting.current ??= new Map([...open.keys()].map((key) => [key, null]));
@@ -30,8 +32,11 @@ export function CallBack() {
       shown?.close();
       known.delete(key);
     }
-    const news = [...open].filter(([key]) => !known.has(key));
-    for (const [key] of news) known.set(key, null);
+    const added = [...open].filter(([key]) => !known.has(key));
+    for (const [key] of added) known.set(key, null);
+    const hasEnded = ({ runId }: Need) => needing?.some(({ id, endedAt }) => id === runId && endedAt);
+    const news = added.filter(([, need]) => !hasEnded(need) || need.at > leftOutUntil.current);
+    leftOutUntil.current = more ? (needs.findLast(hasEnded)?.at ?? "") : "";
     if (news.length === 0 || (await isAnyTabInFront())) return;
     if (chimes) chime();
     if (!notifies) return;

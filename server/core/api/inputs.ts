@@ -83,13 +83,16 @@ export const Paging = z.object({
 });
 export type Paging = z.infer<typeof Paging>;
 
-/** `prefix` is the start of a run's id. Each word of `q` must occur in its goal or id. A paused run counts as `running`. */
+/**
+ * `prefix` is the start of a run's id. Each word of `q` must occur in its goal or id. A paused run counts as `running`,
+ * and one that has ended and needs the owner also as `waiting`.
+ */
 export const HomeQuery = Paging.extend({
   prefix: z.string().optional(),
   archived: z.stringbool().optional(),
   q: z.string().max(1000).optional(),
   repo: z.string().optional(),
-  status: z.enum(["running", "landed", ...Outcome.options]).optional(),
+  status: z.enum(["running", "waiting", "landed", ...Outcome.options]).optional(),
 });
 export type HomeQuery = z.infer<typeof HomeQuery>;
 

@@ -177,6 +177,8 @@ export const HomeView = z.object({
   /** With a `limit`: how many runs all pages have, and the runs that `needs` name, whichever page those are on. */
   total: z.int().optional(),
   needing: z.array(RunSummary).optional(),
+  /** With a `limit`: how many more ended runs need the owner, after those whose needs this page holds. */
+  more: z.int().optional(),
   /** With a `limit`: every repository that has a run. */
   repos: texts.optional(),
 });

@@ -7,7 +7,7 @@ import { commitMessage } from "../../report/commit-message";
 import { planLanding, refOf } from "../../workspace/landing";
 import { resolveCommit } from "../../workspace/repository";
 import { commit, type Engine, exclusively, runOf } from "../engine";
-import { openNeeds } from "../runs/lists";
+import { allNeeds } from "../runs/lists";
 import { landingOf, landRun } from "./landing";
 import { type Candidate, type Failure, failureOf, proveTogether } from "./together";
 
@@ -16,7 +16,7 @@ type Tally = { landed: string[]; left: Map<string, Failure & { commit: string }>
 
 export function landAll(engine: Engine, input: LandAllInput, device?: string): Promise<LandedAll> {
   return exclusively(engine, "land all", async () => {
-    const ready = openNeeds(engine)
+    const ready = (await allNeeds(engine))
       .filter(isReadyToLand)
       .map(({ runId, commit: head }) => ({ run: runId, commit: head }));
     const chosen = [...new Map((input.runs ?? ready).map((each) => [runOf(engine, each.run).id, each.commit]))];

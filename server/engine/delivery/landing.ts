@@ -78,8 +78,8 @@ export async function settleLanding(engine: Engine, runId: string): Promise<void
 
 /** For landings whose clean-up a crash cut short, or something refused. */
 export async function resumeCleanUps(engine: Engine): Promise<void> {
-  for (const { summary } of listRuns(engine, { ids: engine.home.runsWithWork(), archived: false }))
-    if (summary.status === "landed" && runOf(engine, summary.id).landed) await afterLanding(engine, summary.id);
+  for (const { summary } of listRuns(engine, { ids: engine.home.runsWithWork(), archived: false, status: "landed" }))
+    if (runOf(engine, summary.id).landed) await afterLanding(engine, summary.id);
 }
 
 /** git says whether the branch has moved. */

@@ -8,6 +8,7 @@ import { headCommit } from "../../core/proof/head";
 import { digestOf, standingOf } from "../../report/digest";
 import { countEntries, refusedEntries } from "../../store/entries";
 import { unattendedEvents } from "../../store/events";
+import { countWaiting, settledSince } from "../../store/run-lists";
 import { orNull } from "../../workspace/git";
 import { sizeOfChange } from "../../workspace/repository";
 import { type Engine, findRun } from "../engine";
@@ -18,6 +19,8 @@ import { readSettings, writeSettings } from "../settings";
 const HOUR_MS = 3_600_000;
 /** Each is loaded whole, and the engine keeps few more than this in memory. */
 const MOST_RUNS = 40;
+/** Of the runs that need the owner, and of those that have settled, the page chooses among so many of the latest. */
+const RANKED_RUNS = 200;
 
 /** Looks that are less than an hour apart are one visit, so a reload loses nothing. The first visit shows a day. */
 export function sinceOf(look: Settings["look"], at: number): string {
@@ -34,13 +37,12 @@ export async function noteLook(engine: Engine): Promise<{ since: string }> {
 export async function morningView(engine: Engine, given?: string): Promise<MorningView> {
   const since = given ? new Date(given).toISOString() : sinceOf(readSettings(engine).look, Date.now());
   const open = new Map<string, Need[]>();
-  for (const need of openNeeds(engine)) open.set(need.runId, [...(open.get(need.runId) ?? []), need]);
-  const listed = [
-    ...listRuns(engine, { ids: [...engine.active.keys(), ...open.keys()] }),
-    ...listRuns(engine, { settledSince: since }),
-  ];
-  const ranked = [...new Map(listed.map(({ summary }) => [summary.id, summary])).values()].map(
-    ({ id, startedAt, endedAt }) => ({
+  for (const need of openNeeds(engine, {}, { limit: RANKED_RUNS }))
+    open.set(need.runId, [...(open.get(need.runId) ?? []), need]);
+  const settled = settledSince(engine.store, since, RANKED_RUNS);
+  const unranked = Math.max(0, countWaiting(engine.store, {}) - RANKED_RUNS) + settled.count - settled.ids.length;
+  const ranked = listRuns(engine, { ids: [...engine.active.keys(), ...open.keys(), ...settled.ids] }).map(
+    ({ summary: { id, startedAt, endedAt } }) => ({
       ...{ id, startedAt, isNews: !endedAt || endedAt >= since },
       rank: Standing.options.indexOf(standingOf(endedAt, open.get(id) ?? [])),
     }),
@@ -51,10 +53,13 @@ export async function morningView(engine: Engine, given?: string): Promise<Morni
     .slice(0, MOST_RUNS)
     .sort((a, b) => a.rank - b.rank || a.startedAt.localeCompare(b.startedAt));
   const runs: Digest[] = [];
-  for (const run of shown.flatMap(({ id }) => findRun(engine, id) ?? [])) runs.push(await digestFor(engine, run));
+  for (const { id } of shown) {
+    const run = findRun(engine, id);
+    if (run) runs.push(await digestFor(engine, run));
+  }
   const refused = refusedEntries(engine.store).filter(({ refusal }) => refusal && refusal.at >= since);
   return {
-    ...{ since, runs, more: ranked.length - shown.length, waiting: countEntries(engine.store, true) },
+    ...{ since, runs, more: unranked + ranked.length - shown.length, waiting: countEntries(engine.store, true) },
     refused: refused.map((entry) => startedView(engine, entry)),
   };
 }

@@ -2,47 +2,79 @@
 
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { setImmediate } from "node:timers/promises";
+import type { Listing } from "../../core/api/summary";
 import type { DiskUse } from "../../core/api/views";
 import { Problem } from "../../core/errors";
-import { bytesIn } from "../../system/disk";
+import type { RunEvent } from "../../core/model/event";
+import { type Counted, recordedUse, recordUse, seatIdsOf } from "../../store/disk-use";
+import { bytesIn, bytesInEach } from "../../system/disk";
 import { processesIn } from "../../system/process-tree";
 import { removeTree } from "../../system/remove";
 import { keepConversations } from "../conversation/copy";
 import { stopPreview } from "../delivery/preview";
-import { type Engine, exclusively, findRun, runOf } from "../engine";
+import { type Engine, exclusively, runOf } from "../engine";
 import { isUnsavable, removeSeatFiles } from "../seats/ending";
 import { releaseObjects } from "./holding";
-import { listRuns } from "./lists";
+import { listManyRuns } from "./lists";
 
-/** Counting a few worktrees takes seconds, so a figure serves this long, or until its run has changed its state. */
+/** Counting a few worktrees takes seconds, so the figure of a run that is going serves this long, or until its state changes. */
 const FRESH_MS = 60_000;
+/** The runs that are looked at, and counted if need be, in one go. */
+const BATCH = 200;
 
-/** Of the runs with these ids, or of all. */
+/** Of the runs with these ids, or of all. The figure of a run that is over is recorded, and holds until its state changes. */
 export function diskUse(engine: Engine, ids?: string[]): Promise<DiskUse> {
   return exclusively(engine, "disk", async () => {
+    const runs = await listManyRuns(engine, { ids });
     const use: DiskUse = {};
-    for (const { summary, closed } of listRuns(engine, { ids })) {
-      const { id } = summary;
-      const worktrees = engine.active.get(id)?.seats.filter(({ commit }) => commit).length;
-      const state = JSON.stringify([closed, summary.endedAt, existsSync(engine.home.work(id)), worktrees]);
-      const known = engine.sizes.get(id);
-      const isFresh = known?.state === state && (closed || Date.now() - known.at < FRESH_MS);
-      const size = known && isFresh ? known : { state, at: Date.now(), ...(await measure(engine, id)) };
-      engine.sizes.set(id, size);
-      use[id] = { work: size.work, kept: size.kept };
+    for (let from = 0; from < runs.length; from += BATCH) {
+      if (from > 0) await setImmediate();
+      for (const [id, { work, kept }] of await countsOf(engine, runs.slice(from, from + BATCH)))
+        use[id] = { work, kept };
     }
     return use;
   });
 }
 
-async function measure(engine: Engine, runId: string): Promise<DiskUse[string]> {
-  const { home } = engine;
-  const seats = findRun(engine, runId)?.seats ?? [];
-  const temps = seats.flatMap(({ id }) => [home.temp(runId, id), `${home.temp(runId, id)}.tmp`]);
-  return {
-    work: await bytesIn([home.work(runId), ...temps]),
-    kept: await bytesIn([home.report(runId), conversationsOf(home, runId), home.kept(runId)]),
-  };
+/** Counts each run as it closes, so that no list has to. Gives the function that stops it. */
+export function recordDiskUse(engine: Engine): () => void {
+  function onEvent({ type, runId }: RunEvent): void {
+    // A count that fails, as when the server stops, is made when it is next asked for.
+    if (type === "run.closed") diskUse(engine, [runId]).catch(() => {});
+  }
+  engine.events.on("event", onEvent);
+  return () => engine.events.off("event", onEvent);
+}
+
+async function countsOf(engine: Engine, runs: Listing[]): Promise<Map<string, Counted>> {
+  const { home, store, sizes } = engine;
+  const counts = new Map<string, Counted>();
+  const due: { id: string; state: string; closed: boolean; folders: string[] }[] = [];
+  for (const { summary, closed } of runs) {
+    const { id, endedAt, archived, status } = summary;
+    const worktrees = closed ? null : engine.active.get(id)?.seats.filter(({ commit }) => commit).length;
+    const state = JSON.stringify([closed, endedAt, archived, status, existsSync(home.work(id)), worktrees]);
+    const recent = sizes.get(id);
+    const known = closed ? recordedUse(store, id) : recent && Date.now() - recent.at < FRESH_MS ? recent : null;
+    if (known?.state === state) counts.set(id, known);
+    else due.push({ id, state, closed, folders: [home.report(id), conversationsOf(home, id), home.kept(id)] });
+  }
+  const keptIn = await bytesInEach(due.flatMap(({ folders }) => folders));
+  const final = new Map<string, Counted>();
+  for (const { id, state, closed, folders } of due) {
+    const temps = seatIdsOf(store, id).flatMap((seat) => [home.temp(id, seat), `${home.temp(id, seat)}.tmp`]);
+    const kept = folders.reduce((sum, folder) => sum + (keptIn.get(folder) ?? 0), 0);
+    // Worktrees of different runs share files, which one count for all would give to the first.
+    const count = { state, kept, work: await bytesIn([home.work(id), ...temps]) };
+    counts.set(id, count);
+    sizes.delete(id);
+    if (closed) final.set(id, count);
+    else sizes.set(id, { ...count, at: Date.now() });
+  }
+  // On a full disk the owner needs the figures most, and they cannot be written.
+  if (final.size > 0) await recordUse(store, final).catch(() => {});
+  return counts;
 }
 
 function conversationsOf(home: Engine["home"], runId: string): string {

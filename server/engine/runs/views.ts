@@ -1,6 +1,6 @@
 // What the owner reads.
 
-import type { HomeQuery, Paging } from "../../core/api/inputs";
+import type { HomeQuery } from "../../core/api/inputs";
 import { type Lane, timelineOf } from "../../core/api/timeline";
 import type { Diff, Fault, HomeView, Output, RunResult, RunView } from "../../core/api/views";
 import { wordedRun } from "../../core/api/worded-run";
@@ -18,8 +18,7 @@ import { awaitsPush } from "../../core/workflow/publishing";
 import { maskKnown } from "../../policy/secrets";
 import { readCalls } from "../../store/calls";
 import { readEvents } from "../../store/events";
-import type { RunFilter } from "../../store/run-lists";
-import { countRuns, reposWithRuns } from "../../store/run-lists";
+import { countRuns, countWaiting, reposWithRuns } from "../../store/run-lists";
 import { lackOfRoom } from "../../system/disk";
 import { logOf } from "../../workspace/checks/logs";
 import { readLog } from "../../workspace/command";
@@ -32,19 +31,28 @@ import { withNoteMasked } from "../calls/audit";
 import { damageFaults } from "../damage";
 import { resultOf } from "../delivery/report";
 import { type Engine, runOf, until } from "../engine";
-import { listRuns, openNeeds } from "./lists";
+import { allNeeds, listManyRuns, listRuns, openNeeds } from "./lists";
 
+/** The ended runs whose needs one page of Home holds. */
+const ENDED_NEEDING = 20;
 const RECENT_CALLS = 200;
 const OUTPUT_PIECE = 256 * 1024;
 const EVENT_PAGE = 1000;
 
-/** The query chooses among the runs. The needs are always those of every run. */
-export function homeView(engine: Engine, dir: string, { limit, offset, ...filter }: HomeQuery): HomeView {
-  const summaries = (of: RunFilter, paging?: Paging) => listRuns(engine, of, paging).map(({ summary }) => summary);
-  const view = { dir, needs: openNeeds(engine), runs: summaries(filter, { limit, offset }) };
-  if (limit === undefined) return view;
-  const needing = summaries({ ids: view.needs.map(({ runId }) => runId) });
-  return { ...view, total: countRuns(engine.store, filter), needing, repos: reposWithRuns(engine.store) };
+/** The needs are those of every run. With a `limit`, those of ended runs come in pages too, and only with the `prefix`. */
+export async function homeView(
+  engine: Engine,
+  dir: string,
+  { limit, offset = 0, ...filter }: HomeQuery,
+): Promise<HomeView> {
+  const { store } = engine;
+  const runs = (await listManyRuns(engine, filter, { limit, offset })).map(({ summary }) => summary);
+  if (limit === undefined) return { dir, needs: await allNeeds(engine), runs };
+  const [named, shown] = [{ prefix: filter.prefix }, Math.min(limit, ENDED_NEEDING)];
+  const needs = openNeeds(engine, named, { limit: shown, offset });
+  const needing = listRuns(engine, { ids: needs.map(({ runId }) => runId) }).map(({ summary }) => summary);
+  const more = Math.max(0, countWaiting(store, named) - offset - shown);
+  return { dir, needs, runs, total: countRuns(store, filter), needing, more, repos: reposWithRuns(store) };
 }
 
 export function faultsOf(engine: Engine): Fault[] {
