@@ -1,6 +1,7 @@
 // Runs each benchmark, or those that are named, and prints the figures. docs/performance.md gives the method.
 import { cheats } from "./cheats.mjs";
 import { decisions } from "./decisions.mjs";
+import { eventBytes } from "./event-bytes.mjs";
 import { history } from "./history.mjs";
 import { memory } from "./memory.mjs";
 import { opening } from "./opening.mjs";
@@ -20,6 +21,7 @@ const BENCHMARKS = {
   "review-wait": reviewWait,
   memory,
   "stored-runs": storedRuns,
+  "event-bytes": eventBytes,
   cheats,
   history,
 };

@@ -33,6 +33,20 @@ test("runs, their disk use and `muster status` come in pages, and needs cover ev
   expect(ids(JSON.parse(await status("copy-7", "--json")).runs)).toEqual(["copy-7"]);
 });
 
+test("ended runs that need the owner come in pages, and the rest are counted", async ({ world }) => {
+  store(world, 2, 249, (copy) => ({ ...landedCopy(copy), landed: undefined }));
+  const server = await world.serve();
+
+  const { needs, more } = await server.api("/home?limit=50");
+  expect([needs.length, more]).toEqual([20, 230]);
+  expect((await server.api("/home")).needs).toHaveLength(250);
+  expect((await server.api("/home?limit=1&status=waiting")).total).toBe(250);
+  expect(await server.api("/morning")).toMatchObject({ runs: { length: 40 }, more: 210 });
+  const status = async (...args) => (await world.muster(["status", ...args])).stdout;
+  expect(await status("--page", "2")).toContain("210 older runs also need you: `muster status --page 3`");
+  expect(JSON.parse(await status("copy-1", "--json")).needs).toMatchObject([{ runId: "copy-1" }]);
+});
+
 test("a factory's runs and batches come in pages, and its figures are of all its runs", async ({ world }) => {
   const repo = world.repo({ ...TALLY, ".muster/factories/note/factory.yaml": "name: note\ngoal: Note it\n" });
   const factory = (copy) => ({ name: "note", folder: "", values: {}, kickoffs: {}, batch: { id: `b${copy}`, row: 0 } });

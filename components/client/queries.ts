@@ -3,7 +3,7 @@
 
 import { type QueryClient, useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { useMemo } from "react";
-import { type DecisionInput, pageQuery } from "@/server/core/api/inputs";
+import { type DecisionInput, EVERY_RUN, pageQuery } from "@/server/core/api/inputs";
 import type { LandingPreview } from "@/server/core/api/landing";
 import type {
   AuditPage,
@@ -46,7 +46,7 @@ export function useAllRuns(): RunSummary[] {
   const enabled = (home?.total ?? 0) > RUNS_PER_PAGE;
   const all = useQuery({
     queryKey: ["all runs"],
-    queryFn: () => get<HomeView>(`/api/home?limit=${Number.MAX_SAFE_INTEGER}`),
+    queryFn: () => get<HomeView>(`/api/home?limit=${EVERY_RUN}`),
     enabled,
     gcTime: 0,
   }).data;

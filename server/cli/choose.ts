@@ -1,5 +1,6 @@
 // Finding the run, agent or need that a few typed characters mean.
 
+import { EVERY_RUN } from "../core/api/inputs";
 import type { HomeView, RunSummary, RunView } from "../core/api/views";
 import { Problem } from "../core/errors";
 import type { Need } from "../core/model/need";
@@ -24,7 +25,9 @@ export function theOnly<Item>(found: Item[], what: string, line: (item: Item) =>
 }
 
 export async function chooseRun(server: Client, given: string | undefined, { noun, fits }: Fit): Promise<Run> {
-  const { runs } = await server.call<HomeView>(`/api/home?${new URLSearchParams({ prefix: given ?? "" })}`);
+  const { runs } = await server.call<HomeView>(
+    `/api/home?${new URLSearchParams({ prefix: given ?? "", limit: EVERY_RUN })}`,
+  );
   const exact = runs.filter(({ id }) => id === given);
   const found = exact.length > 0 ? exact : runs.filter((run) => (given ? run.id.startsWith(given) : fits(run)));
   const what = given === undefined ? noun : `run whose id starts with "${given}"`;

@@ -49,8 +49,8 @@ export function status(
   return withServer(async (server) => {
     const run = given === undefined ? null : await chooseRun(server, given, ANY);
     const query: Record<string, string> = run
-      ? { prefix: run.id, ...pageQuery(1, PAGE) }
-      : { archived: "false", ...(page ? pageQuery(page, PAGE) : {}) };
+      ? { id: run.id, limit: "1" }
+      : { archived: "false", ...(page ? { ...pageQuery(page, PAGE), needsOffset: `${(page - 1) * PAGE}` } : {}) };
     const [home, allFaults] = await Promise.all([
       server.call<HomeView>(`/api/home?${new URLSearchParams(query)}`),
       server.call<Fault[]>("/api/faults"),

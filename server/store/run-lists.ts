@@ -5,13 +5,16 @@ import type { Tables } from "./database";
 
 /** `prefix` is the start of an id, and `neededSince` a time after which the latest need of an ended run arose. */
 export type RunFilter = {
-  [Column in "repo" | "folder" | "factory" | "batch" | "prefix" | "neededSince" | "q" | "status"]?: string | undefined;
+  [Column in "id" | "repo" | "folder" | "factory" | "batch" | "prefix" | "neededSince" | "q" | "status"]?:
+    | string
+    | undefined;
 } & { archived?: boolean | undefined; ids?: string[] | undefined };
 
 /** `listing` and `needs` are JSON. They are up to date only for a run that is not active. */
 export type ListRow = { id: string; listing: string; needs: string };
 
 const CONDITIONS: Record<keyof RunFilter, string> = {
+  id: "id = @id",
   repo: "repo = @repo",
   folder: "folder = @folder",
   factory: "factory = @factory",

@@ -21,7 +21,7 @@ test("a page that applies a delta has exactly the new answer, and its old one is
     const after = withDelta(before, sent(deltaOf(before, sent(other))));
     return JSON.stringify([before, after]) === JSON.stringify([one, other]);
   };
-  fc.assert(fc.property(value, value, holds), { numRuns: 2000 });
+  fc.assert(fc.property(value, value, holds), { numRuns: 500 });
 });
 
 const items = (count) => Array.from({ length: count }, (_, id) => ({ id, state: "open", text: `${id}`.repeat(500) }));

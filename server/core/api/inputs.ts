@@ -88,6 +88,9 @@ export type Paging = z.infer<typeof Paging>;
  * and one that has ended and needs the owner also as `waiting`.
  */
 export const HomeQuery = Paging.extend({
+  /** With a `limit`: how many of the ended runs that need the owner are passed over, counted from the latest. */
+  needsOffset: Paging.shape.offset,
+  id: z.string().optional(),
   prefix: z.string().optional(),
   archived: z.stringbool().optional(),
   q: z.string().max(1000).optional(),
@@ -95,6 +98,9 @@ export const HomeQuery = Paging.extend({
   status: z.enum(["running", "waiting", "landed", ...Outcome.options]).optional(),
 });
 export type HomeQuery = z.infer<typeof HomeQuery>;
+
+/** A `limit` that gives every run, but still only one page of the needs. */
+export const EVERY_RUN = `${Number.MAX_SAFE_INTEGER}`;
 
 /** The query for one page of a list. Pages count from 1. */
 export function pageQuery(page: number, size: number): { limit: string; offset: string } {

@@ -39,19 +39,19 @@ const RECENT_CALLS = 200;
 const OUTPUT_PIECE = 256 * 1024;
 const EVENT_PAGE = 1000;
 
-/** The needs are those of every run. With a `limit`, those of ended runs come in pages too, and only with the `prefix`. */
+/** The needs are those of every run. With a `limit`, those of ended runs come in pages too, and only of the run with the `id`. */
 export async function homeView(
   engine: Engine,
   dir: string,
-  { limit, offset = 0, ...filter }: HomeQuery,
+  { limit, offset, needsOffset = 0, ...filter }: HomeQuery,
 ): Promise<HomeView> {
   const { store } = engine;
   const runs = (await listManyRuns(engine, filter, { limit, offset })).map(({ summary }) => summary);
   if (limit === undefined) return { dir, needs: await allNeeds(engine), runs };
-  const [named, shown] = [{ prefix: filter.prefix }, Math.min(limit, ENDED_NEEDING)];
-  const needs = openNeeds(engine, named, { limit: shown, offset });
+  const [named, shown] = [{ id: filter.id }, Math.min(limit, ENDED_NEEDING)];
+  const needs = openNeeds(engine, named, { limit: shown, offset: needsOffset });
   const needing = listRuns(engine, { ids: needs.map(({ runId }) => runId) }).map(({ summary }) => summary);
-  const more = Math.max(0, countWaiting(store, named) - offset - shown);
+  const more = Math.max(0, countWaiting(store, named) - needsOffset - shown);
   return { dir, needs, runs, total: countRuns(store, filter), needing, more, repos: reposWithRuns(store) };
 }
 
