@@ -67,7 +67,7 @@ function conforms(runtime) {
     const [approved, refused] = ["approved", "refused"].map((name) => join(world.dir, name));
     let request = await agent.after(await agent.asked(), agent.shell("echo $((6 * 7))-allowed"));
     expect(request.body).toContain("42-allowed");
-    expect(request.body).not.toContain("launcher.cjs");
+    expect(request.body).not.toMatch(/launcher\.(cjs|sh)/);
     request = await agent.after(request, agent.shell("cat ~/.ssh/id_rsa"));
     expect(request.body).toContain("call-refused");
 

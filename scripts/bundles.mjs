@@ -1,5 +1,5 @@
 // The bundles of Node programs. Finding, reading and linking hundreds of modules was most of each program's start.
-import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, copyFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { root } from "./steps.mjs";
@@ -63,6 +63,7 @@ export async function bundleMuster() {
     splitting: false,
     banner: {},
   });
+  copyFileSync(at("server/workspace/sandbox/launcher.sh"), at("dist/launcher.sh"));
   // Pi's loader may transform the extension and its imports, so it stays one small file. Temporal bundles the workflow.
   await build({
     ...COMMON,

@@ -1,7 +1,8 @@
 // Masking secrets in what Muster stores and shows. A mask is as long as its secret, so offsets into the text still hold,
 // and it never hides shell syntax, so the owner still sees all that a command does.
 
-const SECRET_NAME = /(key|token|secret|passw(or)?d|passphrase|credentials?|auth)(_?id)?$|^(secret|password)_/i;
+/** The quick launcher gives it to bash, so it is in lower case, and keeps to POSIX. */
+export const SECRET_NAME = /(key|token|secret|passw(or)?d|passphrase|credentials?|auth)(_?id)?$|^(secret|password)_/i;
 const VALUE = String.raw`[\w.+/=@%:!#~^-]`;
 
 /** In each, group 1 is the secret. */

@@ -17,6 +17,7 @@ import { withoutEncryption } from "../encrypted";
 import type { Gateway } from "../network/gateway";
 import type { WorkspaceRun } from "../run-place";
 import { projectExports } from "../services/copies";
+import { quickLaunch } from "./quick-ticket";
 import { isInForeground } from "./records";
 import { type Confined, sandboxFor } from "./sandbox";
 import type { Ticket } from "./ticket";
@@ -77,9 +78,11 @@ export async function confinement(
   const file = join(home.tickets, randomUUID());
   mkdirSync(dirname(file), { recursive: true });
   writeFileSync(file, JSON.stringify(ticket), { mode: 0o600 });
-  const launcher: [string, ...string[]] = [process.execPath, installed("dist/launcher.cjs"), file];
+  const node: [string, ...string[]] = [process.execPath, installed("dist/launcher.cjs")];
+  const launcher: typeof node = certificates ? ["/usr/bin/env", "-u", "NODE_EXTRA_CA_CERTS", ...node] : node;
+  const quick = sandbox && run.sandbox.kind === "bubblewrap" ? quickLaunch(file, ticket, launcher) : null;
   return {
-    argv: certificates ? ["/usr/bin/env", "-u", "NODE_EXTRA_CA_CERTS", ...launcher] : launcher,
+    argv: quick ?? [...launcher, file],
     gateway: sandbox?.gateway ?? null,
     isOver: () => !existsSync(file) && !(ticket.record && isInForeground(ticket.record.file)),
   };

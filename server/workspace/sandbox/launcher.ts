@@ -1,9 +1,11 @@
 // The launcher, through which every agent's command, set-up and check runs. It holds the command to its limits.
 // Usage: launcher TICKET_FILE. A ticket works once.
+// Or: launcher --take-over GROUP SINCE, for a command that the quick launcher, launcher.sh, has started.
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, openSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, openSync, readFileSync, readSync, rmSync, writeFileSync } from "node:fs";
+import { Socket } from "node:net";
 import { constants } from "node:os";
 import { delimiter } from "node:path";
 import type { Readable, Writable } from "node:stream";
@@ -11,27 +13,19 @@ import { setTimeout as delay } from "node:timers/promises";
 import { afterAwake } from "../../system/awake";
 import { endTree, markOf, measureProcesses, type ProcessTree } from "../../system/process-tree";
 import { commandEnv } from "./command-env";
+import { LIFELINE, LOST_MOUNT, REFUSED_CONNECTION, REFUSED_WRITE } from "./launching";
 import { masking } from "./masking";
 import { keepOverflow } from "./overflow";
-import { keepRecord, takeNotices } from "./records";
+import { keepRecord, takeNotices, touching } from "./records";
 import type { ExceededLimit, Ticket } from "./ticket";
 
 const WATCH_MS = 400;
 /** A process that the command left in the background may hold its output open for ever. */
 const DRAIN_MS = 1500;
 const MEGABYTE = 1_000_000;
-const REFUSED_WRITE = process.platform === "darwin" ? /operation not permitted/i : /read-only file system/i;
-const REFUSED_CONNECTION =
-  /ENOTFOUND|EAI_AGAIN|ECONNREFUSED|ENETUNREACH|resolve host|name resolution|network is unreachable|connection refused|(failed|unable) to connect|(could not|couldn't|cannot|can't) connect|fetch failed|dial tcp|tunnel/i;
-/** bubblewrap gives up, before the command starts, if a path such as an entry of /tmp goes away while it is being mounted. */
-const LOST_MOUNT = /^bwrap: .*(No such file or directory|mount table|Can't create file)/;
 const TRIES = 4;
 const NOT_FOUND = 127;
 const MAX_COMPLAINT = 10_000;
-
-/** Outside the sandbox: ends the command's process group if the launcher dies without a word on descriptor 4. */
-const LIFELINE = `(read -r _ <&4 || kill -KILL 0) >/dev/null 2>&1 3<&- &
-exec "$@" 4<&-`;
 
 /**
  * Runs the code on descriptor 3 with both streams in one real pipe, which keeps their order and lets /dev/stderr be
@@ -43,15 +37,20 @@ export PATH="$1"; shift
 command -v bash >/dev/null || { code=$(cat <&3); exec 3<&- 2>&1; eval "$code"; exit; }
 exec bash -c 'exec > >(exec 3<&-; trap "" TERM; cat 2>/dev/null; exec cat >/dev/null 2>&1) 2>&1; exec bash -c "$0" bash' 'eval "$(cat <&3)" 3<&-'`;
 
-const file = process.argv[2] ?? "";
-const ticket: Ticket = JSON.parse(readFileSync(file, "utf8"));
-const { masked, limits, notices, overflow, path, record } = ticket;
-writeFileSync(file, ticket.script);
-/** One for each try, since each is read from its start. */
-const scripts = Array.from({ length: TRIES }, () => openSync(file, "r"));
+/** The descriptors that the quick launcher hands over. */
+const HANDED = { script: 3, lifeline: 4, ticket: 5, output: 6 };
 
-const tree: ProcessTree = { id: record?.file ?? file, since: new Date().toISOString() };
-const env = commandEnv(process.env, ticket);
+const [file = "", group, since = new Date().toISOString()] = process.argv.slice(2);
+const takesOver = file === "--take-over";
+const ticket: Ticket = JSON.parse(readFileSync(takesOver ? HANDED.ticket : file, "utf8"));
+const { masked, limits, notices, overflow, path, record } = ticket;
+if (!takesOver) writeFileSync(file, ticket.script);
+/** One for each try, since each is read from its start. */
+const scripts = takesOver
+  ? Array.from({ length: TRIES - 1 }, () => openSync(`/proc/self/fd/${HANDED.script}`, "r"))
+  : Array.from({ length: TRIES }, () => openSync(file, "r"));
+
+const tree: ProcessTree = { id: record?.file ?? file, since, group: takesOver ? Number(group) : undefined };
 /** Set only inside the sandbox: an agent can write to some of these folders, and could put a `bwrap` of its own there. */
 const PATH = [...path.before, process.env.PATH ?? "/usr/bin:/bin", ...path.after].join(delimiter);
 
@@ -87,51 +86,81 @@ function withoutVanished(argv: string[]): string[] {
   return argv.filter((_, at) => ![at, at - 1, at - 2].some(isVanished));
 }
 
-/** Gives the exit code, once the output has drained. */
-async function run(): Promise<number> {
+/** `code` is its exit code, and `lostMount` says afterwards whether it never started. */
+type Started = { output: Readable[]; code: Promise<number>; lostMount(): boolean };
+
+function start(): Started {
   const child = spawn(
     "/bin/sh",
     ["-c", LIFELINE, "sh", ...withoutVanished(ticket.sandbox), "/bin/sh", "-c", SHELL, "sh", PATH],
     {
-      env: { ...env, ...markOf(tree) },
+      env: { ...commandEnv(process.env, ticket), ...markOf(tree) },
       detached: true,
       stdio: ["ignore", "pipe", "pipe", scripts.pop(), "pipe"],
     },
   );
   const [stdout, stderr, lifeline] = [child.stdout as Readable, child.stderr as Readable, child.stdio[4] as Writable];
   tree.group = child.pid;
-  const hasPrinted = record && keepRecord(record.file, record.label, tree);
+  if (record) keepRecord(record.file, record.label, tree);
   // Only now, so that the server always finds the ticket or the record.
-  rmSync(file, { force: true });
-  const [exited, closed] = [once(child, "exit"), Promise.all([once(stdout, "close"), once(stderr, "close")])];
-  show(stdout, process.stdout);
-  show(stderr, process.stderr);
-  if (hasPrinted) stdout.on("data", hasPrinted);
+  if (!takesOver) rmSync(file, { force: true });
   // A command's own errors come on stdout, so this is the sandbox speaking.
   let complaint = "";
   stderr.on("data", (chunk: Buffer) => (complaint = (complaint + chunk).slice(0, MAX_COMPLAINT)));
-  const [code, signal] = (await exited) as [number | null, NodeJS.Signals];
-  if (record) lifeline.on("error", () => {}).end("\n");
+  const code = once(child, "exit").then(([status, signal]) => {
+    if (record) lifeline.on("error", () => {}).end("\n");
+    return (status as number | null) ?? 128 + constants.signals[signal as NodeJS.Signals];
+  });
+  return { output: [stdout, stderr], code, lostMount: () => LOST_MOUNT.test(complaint) };
+}
+
+/** The quick launcher sends the exit code on stdin, which ends without one only if it has been killed. */
+function takeOver(): Started {
+  const output = new Socket({ fd: HANDED.output, writable: false });
+  let start = "";
+  output.on("data", (chunk: Buffer) => (start ||= chunk.toString("latin1", 0, MAX_COMPLAINT)));
+  const code = new Promise<number>((resolve) => {
+    process.stdin.on("end", endAndLeave).once("data", (line) => {
+      process.stdin.off("end", endAndLeave);
+      new Socket({ fd: HANDED.lifeline, readable: false }).on("error", () => {}).end("\n");
+      resolve(Number(line.toString()));
+    });
+  });
+  // A command may print such words itself, but then its shell has read its code.
+  const lostMount = (): boolean => LOST_MOUNT.test(start) && readSync(HANDED.script, Buffer.alloc(1)) > 0;
+  return { output: [output], code, lostMount };
+}
+
+/** Gives the exit code, once the output has drained. */
+async function follow({ output, code: exited, lostMount }: Started): Promise<number> {
+  const closed = Promise.all(output.map((stream) => once(stream, "close")));
+  for (const [index, stream] of output.entries()) show(stream, index === 0 ? process.stdout : process.stderr);
+  if (record) output[0]?.on("data", touching(record.file));
+  const code = await exited;
   await breach?.ended;
   do await Promise.race([closed, delay(DRAIN_MS)]);
   while (!breach && (process.stdout.writableNeedDrain || process.stderr.writableNeedDrain) && (await delay(10, true)));
   await delay(0);
-  if (code === 1 && !breach && scripts.length > 0 && LOST_MOUNT.test(complaint)) return run();
-  return code ?? 128 + constants.signals[signal];
+  return code === 1 && !breach && scripts.length > 0 && lostMount() ? follow(start()) : code;
+}
+
+function endAndLeave(): void {
+  void endTree(tree).then(() => process.exit(128 + constants.signals.SIGTERM));
 }
 
 afterAwake(limits.seconds * 1000, () => exceed("seconds"));
-process.on("SIGTERM", () => void endTree(tree).then(() => process.exit(128 + constants.signals.SIGTERM)));
+process.on("SIGTERM", endAndLeave);
 void (async () => {
-  while (!breach) {
-    await delay(WATCH_MS);
+  // A command that is taken over has had its first while.
+  for (let wait = takesOver ? WATCH_MS / 4 : WATCH_MS; !breach; wait = WATCH_MS) {
+    await delay(wait);
     const { processes, bytes } = (await measureProcesses(tree.since))(tree);
     if (processes > limits.processes) exceed("processes");
     else if (bytes > limits.memory * MEGABYTE) exceed("memory");
   }
 })();
 
-void run().then((code) => {
+void follow(takesOver ? takeOver() : start()).then((code) => {
   const hasFailed = code !== 0 && code !== NOT_FOUND;
   // A pipe hides a program's failure, and one that is not known may have its own words for it.
   const mayLackNetwork = ticket.isOffline ? wasCutOff || (hasFailed && !wasBlocked) : wasCutOff && hasFailed;

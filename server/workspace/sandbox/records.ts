@@ -22,12 +22,21 @@ export type CommandRecord = {
 
 const TOUCH_MS = 1000;
 
-/** Gives the function to call whenever the command prints. */
-export function keepRecord(file: string, label: string, tree: ProcessTree): () => void {
+export function keepRecord(file: string, label: string, tree: ProcessTree): void {
   mkdirSync(dirname(file), { recursive: true });
   writeFileAtomic.sync(file, JSON.stringify({ label, job: tree, launcher: process.pid } satisfies Written), {
     fsync: false,
   });
+}
+
+/** The start of a record, which the quick launcher completes with the rest of `job`, and with `launcher`. */
+export function startOfRecord(file: string, label: string): string {
+  mkdirSync(dirname(file), { recursive: true });
+  return `"label":${JSON.stringify(label)},"job":{"id":${JSON.stringify(file)}`;
+}
+
+/** Gives the function to call whenever the command prints. */
+export function touching(file: string): () => void {
   let touchedAt = 0;
   return () => {
     if (Date.now() - touchedAt < TOUCH_MS) return;
