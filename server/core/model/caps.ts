@@ -27,5 +27,6 @@ export function defaultCaps(cores: number): Caps {
 
 /** The date in this machine's time zone, as 2030-01-31. */
 export function dayOf(at: Date | string): string {
-  return new Date(at).toLocaleDateString("sv");
+  const date = new Date(at);
+  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
 }

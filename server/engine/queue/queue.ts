@@ -9,8 +9,8 @@ import { runSchedules } from "./schedules";
 
 const EVERY_MS = { queue: 2000, schedules: 10_000 };
 
-/** The events after which a run may have given up its place, landed, or reached the day's cap on cost. */
-const MOVING = /^(run\.|call\.waiting|seat\.(idle|usage|failed|refused)|limit\.reached)/;
+/** The events after which a run may have given up its place or landed. */
+const MOVING = /^(run\.|call\.waiting|seat\.(idle|failed|refused)|limit\.reached)/;
 
 /** Gives the function that stops it. */
 export async function runQueue(engine: Engine): Promise<() => Promise<void>> {
@@ -28,7 +28,10 @@ export async function runQueue(engine: Engine): Promise<() => Promise<void>> {
   const move = (): void => {
     if (!stopping.signal.aborted) for (const job of [cost, launches, rests]) job.run();
   };
-  engine.events.on("queue", move).on("event", ({ type }) => MOVING.test(type) && move());
+  engine.events.on("queue", move).on("event", ({ type }) => {
+    if (MOVING.test(type)) move();
+    else if (type === "seat.usage" && !stopping.signal.aborted) cost.run();
+  });
   const timers = [setInterval(move, EVERY_MS.queue), setInterval(schedules.run, EVERY_MS.schedules)];
   setImmediate(move);
   schedules.run();
