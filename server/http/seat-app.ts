@@ -16,6 +16,8 @@ import { answerError, bearerOf, bodyOf, refuse } from "./errors";
 type SeatEnv = { Variables: { seat: SeatTarget } };
 
 const Report = ToolRequest.pick({ id: true }).extend({ report: SeatReport });
+/** A report that makes no sense must not hold up the call that brings it. */
+const CallWithReports = GateRequest.extend({ reports: z.array(Report.nullable().catch(null)).default([]) });
 
 export function seatApp(engine: Engine): Hono<SeatEnv> {
   const app = new Hono<SeatEnv>().onError((error, c) => answerError(error, c, engine.home));
@@ -38,9 +40,11 @@ export function seatApp(engine: Engine): Hono<SeatEnv> {
     return next();
   });
 
-  app.post("/seat/gate", async (c) =>
-    c.json(await gateCall(engine, c.var.seat, await bodyOf(c, GateRequest), c.req.raw.signal)),
-  );
+  app.post("/seat/gate", async (c) => {
+    const { reports, ...request } = await bodyOf(c, CallWithReports);
+    for (const each of reports) if (each) await recordSeatReport(engine, withId(c.var.seat, each.id), each.report);
+    return c.json(await gateCall(engine, c.var.seat, request, c.req.raw.signal));
+  });
   app.post("/seat/inbox", async (c) => c.json(await awaitInbox(engine, c.var.seat, c.req.raw.signal)));
   app.post("/seat/report", async (c) => {
     const { id, report } = await bodyOf(c, Report);

@@ -1,6 +1,6 @@
 // Where a seat works, and which zone a path really lies in once its symlinks are followed.
 
-import { lstatSync, readlinkSync } from "node:fs";
+import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import { AGENT_SECRETS, AGENT_SETTINGS, AGENT_SETTINGS_FOLDERS, settingsPlaces } from "../core/model/agent-programs";
 import { isWithin } from "../system/paths";
@@ -89,6 +89,7 @@ export function absoluteOf(path: string, place: SeatPlace): string {
  * also follows /tmp into the seat's own.
  */
 export function realPath(path: string, place?: SeatPlace): string {
+  if (isAsSpelt(path, place)) return path;
   const rest = path.split("/").reverse();
   let current = "/";
   let links = 0;
@@ -104,6 +105,17 @@ export function realPath(path: string, place?: SeatPlace): string {
     }
   }
   return current === "/tmp" && place?.sandbox === "bubblewrap" ? place.temp : current;
+}
+
+/** Whether it exists and is its own real path. Most are, and the system tells that far sooner than a walk name by name. */
+function isAsSpelt(path: string, place: SeatPlace | undefined): boolean {
+  const [, top, name] = path.split("/", 3);
+  if (place && top === "tmp" && (!name || isPrivateName(name, place))) return false;
+  try {
+    return existsSync(path) && realpathSync.native(path) === path;
+  } catch {
+    return false;
+  }
 }
 
 function linkTarget(path: string): string | null {

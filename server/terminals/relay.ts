@@ -1,6 +1,13 @@
 // The one address that agents are given. It passes their requests to the server unread, and holds them while the
 // server is away. Every request carries an id, so sending one again is safe.
-import { createServer, type IncomingMessage, request, type Server, type ServerResponse } from "node:http";
+import {
+  type ClientRequest,
+  createServer,
+  type IncomingMessage,
+  request,
+  type Server,
+  type ServerResponse,
+} from "node:http";
 import { LIMITS } from "../core/limits";
 
 const RETRY_MS = 200;
@@ -21,12 +28,16 @@ export function createRelay(socketPath: string): Server {
 }
 
 function forward(socketPath: string, incoming: IncomingMessage, body: Buffer, outgoing: ServerResponse): void {
-  const gone = new AbortController();
-  outgoing.on("close", () => gone.abort());
+  let sent: ClientRequest | undefined;
+  let isGone = false;
+  outgoing.on("close", () => {
+    isGone = true;
+    if (!outgoing.writableFinished) sent?.destroy();
+  });
   const { method, url: path, headers } = incoming;
   const attempt = (): void => {
-    if (gone.signal.aborted) return;
-    request({ socketPath, method, path, headers, signal: gone.signal }, (answer) => {
+    if (isGone) return;
+    sent = request({ socketPath, method, path, headers }, (answer) => {
       outgoing.writeHead(answer.statusCode ?? 502, answer.headers);
       answer.on("error", () => outgoing.destroy()).pipe(outgoing);
     })

@@ -2,11 +2,10 @@
 
 import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { type IncomingMessage, request } from "node:http";
-import { text } from "node:stream/consumers";
+import { request } from "node:http";
 import { setTimeout as delay } from "node:timers/promises";
 import type { Effort, McpServer } from "../../core/model/team";
-import type { SeatReport } from "../runtime";
+import type { GateAnswer, GateRequest, SeatReport } from "../runtime";
 
 /** Written by the server at each launch, and named by $MUSTER_SEAT. */
 export type SeatFile = {
@@ -33,25 +32,33 @@ export type SeatConnection = {
   ask<Answer>(path: string, body: object, signal?: AbortSignal): Promise<Answer>;
   /** Reports arrive in order. The promise is of this one and all before it. */
   report(report: SeatReport): Promise<void>;
+  /** A report that comes at every turn. It goes with the next call or report, if that follows soon. */
+  note(report: SeatReport): void;
   reported(): Promise<void>;
+  /** Asks the gate, which has all earlier reports before it decides. */
+  gate(request: GateRequest, signal?: AbortSignal): Promise<GateAnswer>;
   /** Tells of a compaction, and gives what the model must be told again. */
   compacted(): Promise<string>;
 };
 
 const RETRY_MS = 250;
+const NOTE_MS = 50;
 const DISK_FULL = 507;
 /** The keeper holds requests while the server is away, so repeated failures mean that the keeper is gone. */
 const ATTEMPTS = 20;
 
 export function connectSeat({ url, token }: SeatFile): SeatConnection {
-  async function post(path: string, body: object, signal?: AbortSignal): Promise<{ status: number; answer: string }> {
+  function post(path: string, body: object, signal?: AbortSignal): Promise<{ status: number; answer: string }> {
     const headers = { authorization: `Bearer ${token}`, "content-type": "application/json" };
-    const response = await new Promise<IncomingMessage>((resolve, reject) => {
-      request(`${url}/seat/${path}`, { method: "POST", headers, signal }, resolve)
+    return new Promise((resolve, reject) => {
+      request(`${url}/seat/${path}`, { method: "POST", headers, signal }, (response) => {
+        let answer = "";
+        response.setEncoding("utf8").on("data", (chunk: string) => (answer += chunk));
+        response.on("error", reject).on("end", () => resolve({ status: response.statusCode ?? 0, answer }));
+      })
         .on("error", reject)
         .end(JSON.stringify(body));
     });
-    return { status: response.statusCode ?? 0, answer: await text(response) };
   }
 
   async function ask<Answer>(path: string, body: object, signal?: AbortSignal): Promise<Answer> {
@@ -68,14 +75,38 @@ export function connectSeat({ url, token }: SeatFile): SeatConnection {
   }
 
   let queue = Promise.resolve();
+  /** They stay here until the gate has answered, since a call can be broken off. Muster records each id once. */
+  const noted = new Set<{ id: string; report: SeatReport }>();
+  let flushing: NodeJS.Timeout | undefined;
+
+  function flush(): Promise<void> {
+    clearTimeout(flushing);
+    for (const body of noted) queue = queue.then(() => ask<void>("report", body)).catch(() => {});
+    noted.clear();
+    return queue;
+  }
+
+  function note(report: SeatReport): void {
+    if (noted.size === 0) flushing = setTimeout(flush, NOTE_MS);
+    noted.add({ id: randomUUID(), report });
+  }
+
   return {
     ask,
-    reported: () => queue,
-    compacted: async () => (await queue.then(() => ask<{ text: string }>("compacted", { id: randomUUID() }))).text,
+    note,
+    reported: flush,
+    compacted: async () => (await flush().then(() => ask<{ text: string }>("compacted", { id: randomUUID() }))).text,
     report(report) {
-      const id = randomUUID();
-      queue = queue.then(() => ask<void>("report", { id, report })).catch(() => {});
-      return queue;
+      note(report);
+      return flush();
+    },
+    async gate(call, signal) {
+      const [before, reports] = [queue, [...noted]];
+      await before;
+      const answer = await ask<GateAnswer>("gate", { ...call, reports }, signal);
+      for (const body of reports) noted.delete(body);
+      if (noted.size === 0) clearTimeout(flushing);
+      return answer;
     },
   };
 }

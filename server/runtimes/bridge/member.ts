@@ -61,8 +61,7 @@ export function bridgedAgent(muster: SeatConnection, interrupt?: () => Promise<u
       if (state !== "working") become({ type: "working" });
       waiting++;
       try {
-        await muster.reported();
-        const answer = await muster.ask<GateAnswer>("gate", { id, tool, input, useId: tool_use_id, delegate }, gone);
+        const answer = await muster.gate({ id, tool, input, useId: tool_use_id, delegate }, gone);
         if (answer.allow === true) allowed.set(tool_use_id, { id, cancelLimit: limit(answer.timeoutSeconds) });
         return answer;
       } finally {

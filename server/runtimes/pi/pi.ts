@@ -19,7 +19,7 @@ import { trustFlags } from "./trust";
 
 const QUIET = { PI_OFFLINE: "1", PI_TELEMETRY: "0" };
 
-const ChatRequest = z.object({ messages: z.array(z.looseObject({ role: z.string() })) });
+const ChatRequest = z.object({ messages: z.array(z.object({ role: z.string() })) });
 
 export const pi: Runtime = {
   title: AGENT_PROGRAMS.pi.title,

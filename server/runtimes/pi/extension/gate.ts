@@ -5,7 +5,6 @@ import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { signal } from "../../../context/signal";
 import { afterAwake } from "../../../system/awake";
 import type { SeatConnection } from "../../bridge/connection";
-import type { GateAnswer } from "../../runtime";
 
 export function gateCalls(pi: ExtensionAPI, muster: SeatConnection): void {
   // Some providers use the same call id again and again, so Muster gets ids of its own.
@@ -13,9 +12,7 @@ export function gateCalls(pi: ExtensionAPI, muster: SeatConnection): void {
 
   pi.on("tool_call", async ({ toolName, toolCallId, input }, context) => {
     const id = randomUUID();
-    await muster.reported();
-    const request = { id, tool: toolName, input, useId: toolCallId };
-    const answer = await muster.ask<GateAnswer>("gate", request, context.signal);
+    const answer = await muster.gate({ id, tool: toolName, input: { ...input }, useId: toolCallId }, context.signal);
     if (answer.allow !== true) return { block: true, reason: answer.signal };
     const { command, timeoutSeconds: seconds } = answer;
     Object.assign(input, command ? { command } : answer.input);
@@ -49,6 +46,6 @@ export function gateCalls(pi: ExtensionAPI, muster: SeatConnection): void {
     const call = allowed.get(toolCallId);
     allowed.delete(toolCallId);
     call?.cancelLimit?.();
-    if (call) void muster.report({ type: "result", call: call.id, ok: !isError });
+    if (call) muster.note({ type: "result", call: call.id, ok: !isError });
   });
 }

@@ -47,7 +47,7 @@ export function reportState(
       ending = { type: "idle", said: message.content.map((part) => (part.type === "text" ? part.text : "")).join("") };
     if (stopReason === "error" || stopReason === "aborted") return;
     // A model with no price in Pi's table costs an unknown amount, not nothing.
-    void muster.report({
+    muster.note({
       type: "usage",
       model: `${provider}/${model}`,
       turns: 1,
