@@ -1,5 +1,7 @@
 // What the benchmarks share: a throw-away world, percentiles, and the form of a figure.
-import { makeWorld } from "../e2e/support/world";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { makeWorld, ROOT } from "../e2e/support/world";
 
 export async function inWorld(measure) {
   const world = makeWorld();
@@ -8,6 +10,13 @@ export async function inWorld(measure) {
   } finally {
     await world.dispose();
   }
+}
+
+/** Has this program of bench/ take Pi's place. */
+export function useStandIn(world, name) {
+  const script = pathToFileURL(join(ROOT, "bench", name));
+  world.write(world.dir, { [name]: `#!/usr/bin/env node\nimport ${JSON.stringify(script)};\n` });
+  world.env.MUSTER_PI = join(world.dir, name);
 }
 
 export function percentile(values, percent) {

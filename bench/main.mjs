@@ -5,6 +5,7 @@ import { eventBytes } from "./event-bytes.mjs";
 import { history } from "./history.mjs";
 import { memory } from "./memory.mjs";
 import { opening } from "./opening.mjs";
+import { plan } from "./plan.mjs";
 import { rehearsal } from "./rehearsal.mjs";
 import { reviewWait } from "./review-wait.mjs";
 import { secondClaim } from "./second-claim.mjs";
@@ -20,6 +21,7 @@ const BENCHMARKS = {
   "second-claim": secondClaim,
   "review-wait": reviewWait,
   memory,
+  plan,
   "stored-runs": storedRuns,
   "event-bytes": eventBytes,
   cheats,

@@ -4,12 +4,10 @@ import { writeFile } from "node:fs/promises";
 import { freemem } from "node:os";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
-import { pathToFileURL } from "node:url";
 import { execa } from "execa";
 import { io } from "socket.io-client";
 import { SUM, wait } from "../e2e/support/projects";
-import { ROOT } from "../e2e/support/world";
-import { figure, inWorld, median, ratio } from "./figures.mjs";
+import { figure, inWorld, median, ratio, useStandIn } from "./figures.mjs";
 
 const AGENTS = 30;
 const ROOM_FOR_PI = 6e9;
@@ -48,12 +46,6 @@ function watch(socket, runs) {
   });
   for (const runId of runs) socket.emit("terminal:attach", { view: runId, runId, seat: "builder" });
   return () => runs.map((runId) => latest.get(runId) ?? "");
-}
-
-function useStandIns(world) {
-  const script = pathToFileURL(join(ROOT, "bench/stand-in.mjs"));
-  world.write(world.dir, { "stand-in.mjs": `#!/usr/bin/env node\nimport ${JSON.stringify(script)};\n` });
-  world.env.MUSTER_PI = join(world.dir, "stand-in.mjs");
 }
 
 async function startAgents(world, server) {
@@ -108,7 +100,7 @@ async function measure(server, runs, socket) {
 export function memory() {
   return inWorld(async (world) => {
     const hasRoom = freemem() >= ROOM_FOR_PI;
-    if (!hasRoom) useStandIns(world);
+    if (!hasRoom) useStandIn(world, "stand-in.mjs");
     const agents = hasRoom ? "real Pi agents" : "stand-ins that speak Pi's protocol, for lack of 6 GB";
     const server = await world.serve();
     const runs = await startAgents(world, server);

@@ -1,4 +1,6 @@
+import { once } from "node:events";
 import { readFileSync, rmSync } from "node:fs";
+import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { sealManifest } from "../server/engine/delivery/report";
@@ -170,3 +172,53 @@ test("a bad plan is refused with its line before anything starts", async ({ shar
   });
   expect(world.git(repo, "branch", "--list", "muster*")).toBe("");
 });
+
+test("a long plan runs few checks, none twice on one tree, and repairs a Verify command that only the whole shows broken", async ({
+  shared: world,
+}) => {
+  const ids = ["T001", "T002", "T003", "T004", "T005"];
+  const tasks = [...ids.map((id) => task(id)), task("T006", { "Depends On": ids.slice(1).join(", ") })];
+  const script = {
+    ...Object.fromEntries(ids.map((id) => [`builder/${id}`, does(id)])),
+    "builder/T006": [{ shell: "rm T001.n" }, ...does("T006")],
+    "builder/R1": does("T001"),
+    oracle: [pass],
+  };
+  const repo = world.repo(TALLY);
+  // This profile takes one task at a time.
+  const run = await world.rehearse(repo, script, "--profile", "low", "--plan", planFile(world, ...tasks));
+  expect(run.outcome).toBe("ship");
+  expect(read(run.report, "kickoffs/builder-R1.md")).toContain("test -f T001.n");
+  const { checks, claims } = JSON.parse(read(run.report, "status.json"));
+  const late = claims.find((claim) => claim.task === "T006");
+  expect(checks.filter(({ claim }) => claim === late.id).map(({ name }) => name)).toEqual(["verify T006", "tally"]);
+  const passed = checks.filter(({ status, sameAs }) => status === "passed" && !sameAs);
+  const runs = passed.map(({ command, commit }) => `${command} on ${commit}`);
+  expect(runs).toEqual([...new Set(runs)]);
+  const whole = checks.filter(({ claim }) => claim === claims.at(-1).id);
+  expect(whole.map(({ status }) => status)).toEqual(Array(7).fill("passed"));
+});
+
+test("two tasks' checks run side by side, and one that fails beside another is run again alone", async ({
+  shared: world,
+}) => {
+  const meeting = await startMeeting();
+  const check = `test -f T001.n -o -f T002.n || exit 0\nnode -e 'fetch("${meeting}").then(({ ok }) => process.exit(ok ? 0 : 1))'`;
+  const repo = world.repo({ ...TALLY, "tally.sh": `#!/bin/sh\n${check}\n` });
+  const script = { "builder/T001": does("T001"), "builder/T002": does("T002"), oracle: [pass] };
+  const run = await world.rehearse(repo, script, "--plan", planFile(world, task("T001"), task("T002")));
+  expect(run.outcome).toBe("ship");
+  expect([traced(run.report, "check.queued").length, traced(run.report, "claim.returned")]).toEqual([1, []]);
+});
+
+/** Holds its first caller until a second has come, and refuses the second. Later ones pass. */
+async function startMeeting() {
+  const callers = [];
+  const server = createServer((_request, response) => {
+    callers.push(response);
+    if (callers.length === 2) response.writeHead(409).end(() => callers[0].end());
+    else if (callers.length > 2) response.end();
+  });
+  await once(server.listen(0, "127.0.0.1").unref(), "listening");
+  return `http://127.0.0.1:${server.address().port}`;
+}

@@ -6,18 +6,18 @@ import { byId, inState, newClaim, newDelivery, newId, now } from "../../server/c
 import { DEFAULT_RULES } from "../../server/core/model/rules";
 import { NO_ITEMS, RunFacts } from "../../server/core/model/run";
 import { Team } from "../../server/core/model/team";
-import { failuresOf, lastMerged, leavesOldFailures } from "../../server/core/proof/claim-state";
+import { failuresOf, leavesOldFailures } from "../../server/core/proof/claim-state";
 import { acceptedExam, workOf } from "../../server/core/proof/exam";
 import { headCommit } from "../../server/core/proof/head";
 import { otherTestsOn } from "../../server/core/proof/other-tests";
 import { withEnding } from "../../server/core/proof/outcome";
 import { isPending } from "../../server/core/proof/standing";
-import { attemptOfSeat, joinedIn, standingClaim } from "../../server/core/workflow/attempts";
+import { attemptOfClaim, attemptOfSeat, joinedIn } from "../../server/core/workflow/attempts";
 import { isExaminer } from "../../server/core/workflow/examining";
 import { isGoal, isQuestion } from "../../server/core/workflow/graph";
+import { nextMerge } from "../../server/core/workflow/merge-order";
 import { nextToMutate } from "../../server/core/workflow/mutation-steps";
 import { nextSteps } from "../../server/core/workflow/next-steps";
-import { nextToMerge } from "../../server/core/workflow/task-state";
 import { deliverable } from "../../server/core/workflow/work";
 import { testsExcused } from "../../server/engine/checks/amendments";
 import { checkSaved } from "../../server/engine/checks/saving";
@@ -34,7 +34,7 @@ import { claimExamined } from "../../server/engine/tasks/examined-claims";
 import { examBase, examClaimed, examReturned } from "../../server/engine/tasks/exams";
 import { wholeClaim } from "../../server/engine/tasks/merge-queue";
 import { planApproved } from "../../server/engine/tasks/planning";
-import { claimedOn, taskClaimed, taskCompleted } from "../../server/engine/tasks/tasks";
+import { claimedOn, mergeClaim, taskClaimed, taskCompleted } from "../../server/engine/tasks/tasks";
 import { verdictGiven } from "../../server/engine/tasks/verdicts";
 import { mutationToRun } from "../../server/workspace/mutation/mutate-claim";
 
@@ -161,14 +161,15 @@ export function carryOut(run, step, world) {
 const namesOf = (run) => run.project.checks.map(({ name }) => name);
 
 function merged(run, world) {
-  const task = nextToMerge(run);
-  const [claim, tip] = [standingClaim(run, task), lastMerged(run)?.id ?? null];
-  if (claim.after === tip) return taskCompleted(run, task);
-  if (world.conflicts())
-    return claimReturned(run, claim, rejection("conflict"), { commit: headCommit(run), conflicts: [] });
+  const next = nextMerge(run);
+  if (next.complete) return taskCompleted(run, next.complete, next.claim);
+  if (world.conflicts()) {
+    const { standing } = attemptOfClaim(run, next.merge[0]);
+    return claimReturned(run, standing, rejection("conflict"), { commit: headCommit(run), conflicts: [] });
+  }
   return taskClaimed(
     run,
-    { ...claim, id: newId(), scope: "merge", commit: `merged-${newId()}`, after: tip, joined: undefined },
+    mergeClaim(run, next.merge.slice(0, -1), next.merge.at(-1), `merged-${newId()}`),
     namesOf(run),
   );
 }

@@ -189,7 +189,8 @@ function assertPartProved(run, task) {
     (claim) => claim.task === task.id && claim.attempt === last.attempt && claim.scope === "task",
   );
   expect(run.verdicts.findLast(({ claim }) => claim === reviewed.id)?.result).toBe("PASS");
-  for (const { id } of task.verify ? [reviewed, last] : [])
+  const merge = run.claims.findLast(({ merged, batch }) => merged && batch.some(({ claim }) => claim === reviewed.id));
+  for (const { id } of task.verify ? [reviewed, merge ?? last] : [])
     expect(run.checks.findLast(({ claim, name }) => claim === id && name === `verify ${task.id}`).status).toBe(
       "passed",
     );

@@ -13,6 +13,7 @@ import type { Home } from "../system/home";
 import { endTree, markOf } from "../system/process-tree";
 import { removeTree } from "../system/remove";
 import { checkCommit } from "../workspace/checks/check-commit";
+import { laneSeat } from "../workspace/checks/execute";
 import { shelfOf } from "../workspace/checks/setup";
 import { createSlots } from "../workspace/checks/slots";
 import { git } from "../workspace/git";
@@ -109,7 +110,7 @@ export async function openWorker(
       try {
         await reportWhile(home, run, name, send, async (save) => {
           await checkCommit({ home, slots, save }, run, checks, signal);
-          await spareInstall(shelfOf(home, run, null), signal);
+          await spareInstall(shelfOf(home, run, laneSeat()), signal);
         });
       } finally {
         await removeTree(home.report(id));

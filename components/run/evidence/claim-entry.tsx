@@ -66,7 +66,11 @@ function ClaimEntry({ run, shown, claim, title }: EvidenceProps & { claim: Claim
   );
   return (
     <Entry title={title} aside={aside}>
-      {claim.scope === "merge" && <p className="text-muted text-xs">On top of the tasks before it.</p>}
+      {claim.scope === "merge" && (
+        <p className="text-muted text-xs">
+          {[...claim.batch, claim].map(({ task }) => task).join(", ")}, on top of the tasks before.
+        </p>
+      )}
       {claim.scope !== "merge" && claim.seat !== MUSTER && (
         <Voice name={`${authorAt(run, claim.seat, claim.at)} says`}>
           <div className="flex flex-col gap-0.5 border-edge border-l-2 pl-2.5">

@@ -25,6 +25,8 @@ export const Claim = z.object({
   scope: z.enum(["run", "task", "merge"]).default("run"),
   /** The merged claim that its commit builds on; null for the base. */
   after: z.string().nullable().default(null),
+  /** The claims of other tasks that a merge holds too, and proves with its own. */
+  batch: z.array(z.object({ task: z.string(), claim: z.string() })).default([]),
   /** It completed its task, and the run's branch moved to it. */
   merged: z.boolean().default(false),
   /** It was landed before a follow-up, which starts from a new base. */
@@ -122,6 +124,8 @@ export const Check = z.object({
   mutation: MutationProgress.optional(),
   /** It could not run, for a cause that is not in the commit. */
   blocked: z.boolean(),
+  /** It did not run, and has the result and output of this check on the same tree. */
+  sameAs: z.string().optional(),
   /** The worker on which it ran; null for the server's own machine. */
   worker: z.string().nullable().default(null),
   startedAt: Time.nullable(),

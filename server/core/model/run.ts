@@ -283,6 +283,8 @@ export const RunFacts = z.object({
   /** What an agent suggests saving the run as. */
   proposedFactory: SaveFactoryInput.extend({ by: z.string() }).nullable().default(null),
   definition: Definition.nullable().default(null),
+  /** When it last took changed files in. What a check showed before that is not used again. */
+  adoptedAt: Time.optional(),
   /** It keeps only hashes of delivered messages. */
   private: z.boolean().default(false),
   /** Empty in a private run, whose script is read from its file. */

@@ -26,7 +26,8 @@ export function describeCheck(check: Check, run?: Evidence): string {
 
 /** A check's result, and where it ran if that was elsewhere. */
 export function describeEvidence(check: Check, run: Run): string {
-  return describeCheck(check, run) + (check.worker ? `, on the worker ${check.worker}` : "");
+  const where = check.worker ? `, on the worker ${check.worker}` : "";
+  return describeCheck(check, run) + where + (check.sameAs ? ", in an earlier run on the same files" : "");
 }
 
 /** How a check went on a claim's code with the base's tests, to follow "The base's tests". */

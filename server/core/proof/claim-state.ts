@@ -2,6 +2,7 @@
 
 import type { Check, Claim, Verdict } from "../model/evidence";
 import type { Run, Seat } from "../model/run";
+import type { Task } from "../model/task";
 import { ancestorsOf, taskOf } from "../workflow/graph";
 import { awaitsExam, checkWithoutExam, openDispute } from "./exam";
 import { checkOnBase, type Evidence, failsAsBefore, isMet, isPending, latestCheck, rejects } from "./standing";
@@ -34,11 +35,19 @@ export function isRequired(run: Run, claim: Claim, check: Check): boolean {
   const task = taskOf(run, claim.task);
   // The owner may have taken a check out of the project since it ran.
   if (check.kind === "check" && !run.project.checks.some(({ name }) => name === check.name)) return false;
-  if (claim.scope === "run") return check.kind === "check";
+  if (claim.scope === "run") return check.kind === "check" || !mayGiveWay(run, check);
   if (!task || check.name === verifyName(task.id)) return true;
   if (check.kind === "verify" && [...ancestorsOf(run, task)].some((id) => check.name === verifyName(id))) return false;
   const before = claim.after ? latestCheck(run, claim.after, check.name) : checkOnBase(run, check);
   return !before || (before.status !== "failed" && before.status !== "timed-out") || isMet(run, before);
+}
+
+/** For a Verify command on the whole: a task that writes builds on its task, or the owner has accepted that it fails. */
+function mayGiveWay(run: Run, { name }: Check): boolean {
+  const isBuiltOn = (task: Task): boolean =>
+    task.type === "write" && !task.dropped && [...ancestorsOf(run, task)].some((id) => verifyName(id) === name);
+  const isAccepted = run.acceptedFindings.some((finding) => finding.kind === "verify-undone" && finding.check === name);
+  return isAccepted || run.tasks.some(isBuiltOn);
 }
 
 export function failuresOf(run: Run, claim: Claim): Check[] {
@@ -93,10 +102,11 @@ export function checksState(run: Run, claim: Claim): "pending" | "failed" | "met
   return own.some(isPending) ? "pending" : "met";
 }
 
-/** A merge is only checked, since its work has been reviewed. */
+/** A merge is only checked, since its work has been reviewed. A batch that fails is nobody's fault until it is halved. */
 export function phaseOfClaim(run: Run, claim: Claim): "checking" | "merging" | "review" | "refused" | "proved" {
   const [checks, verdicts] = [checksState(run, claim), verdictsOn(run, claim)];
   if (checks === "pending") return claim.scope === "merge" ? "merging" : "checking";
+  if (checks === "failed" && claim.batch.length > 0) return "merging";
   if (checks === "failed" || verdicts.some(rejects)) return "refused";
   if (verdicts.some(({ provisional }) => provisional)) return "review";
   return claim.scope === "merge" || verdicts.some((verdict) => isFinal(run, verdict)) ? "proved" : "review";

@@ -2,11 +2,11 @@
 
 import type { Run } from "../model/run";
 import type { Task } from "../model/task";
-import { failuresOf, lastMerged } from "../proof/claim-state";
+import { failuresOf } from "../proof/claim-state";
 import type { Attempt } from "./attempts";
 import { leadingAttempt, phaseOfAttempt, standingClaim } from "./attempts";
 import { contendersAt } from "./contenders";
-import { isGoal, isSettled, partsOf, waitsFor } from "./graph";
+import { isGoal, isSettled, waitsFor } from "./graph";
 import { isSpent, whyReturned } from "./rework";
 
 export type Phase =
@@ -49,17 +49,6 @@ export function freePlaces(run: Run): number {
     (task) => task.seat && !isSettled(task) && task.blocked === null && !isSpent(run, task),
   );
   return (run.team.limits.parallel ?? Infinity) - active.length;
-}
-
-/** The proved write task whose turn it is; none while a merge is being checked. */
-export function nextToMerge(run: Run): Task | undefined {
-  const tip = lastMerged(run)?.id ?? null;
-  const queue = partsOf(run)
-    .filter((task) => task.type === "write" && ["proved", "merging"].includes(phaseOf(run, task)))
-    .flatMap((task) => [standingClaim(run, task)].flatMap((claim) => (claim ? [{ task, claim }] : [])))
-    .sort((a, b) => run.claims.indexOf(a.claim) - run.claims.indexOf(b.claim));
-  const front = queue.find(({ claim }) => claim.scope === "merge" && claim.after === tip) ?? queue[0];
-  return front && phaseOf(run, front.task) === "proved" ? front.task : undefined;
 }
 
 /** Where a task stands, to follow its id: "waits for T001". */

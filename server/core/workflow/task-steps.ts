@@ -7,15 +7,16 @@ import { MAX_REMINDERS } from "./asks";
 import type { Attempt } from "./attempts";
 import { describeMeter, reachedBy } from "./budget";
 import { graphOf, hasWorker, isGoal, taskOfSeat } from "./graph";
+import { nextMerge } from "./merge-order";
 import { clearedClaim, isDueBack } from "./rework";
-import { freePlaces, nextToMerge, openAttempts, phaseOf } from "./task-state";
+import { freePlaces, openAttempts, phaseOf } from "./task-state";
 import { isIdleWithWorkOwed, queuedFor } from "./work";
 
 export type TaskStep =
   | { type: "start-task" | "review-task" | "complete-task" | "start-job" | "fail-job"; id: string }
   /** `id` is the claim's. */
   | { type: "return-claim" | "reinstate-claim"; id: string }
-  /** Take the next task of the merge queue. */
+  /** Make the merge queue's next move. */
   | { type: "merge" }
   /** Put the merge of all parts up for the final checks and review. */
   | { type: "claim-whole" };
@@ -33,7 +34,7 @@ export function taskSteps(run: Run): TaskStep[] {
         ? [{ type: "complete-task", id: task.id } as const]
         : []),
     ]),
-    ...(nextToMerge(run) ? [{ type: "merge" } as const] : []),
+    ...(nextMerge(run) ? [{ type: "merge" } as const] : []),
   ];
 }
 

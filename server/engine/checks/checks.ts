@@ -2,25 +2,14 @@
 
 import { Problem } from "../../core/errors";
 import type { Check } from "../../core/model/evidence";
-import { byId, cancelledCheck, repeatedCheck } from "../../core/model/items";
+import { byId, repeatedCheck } from "../../core/model/items";
 import type { Run } from "../../core/model/run";
 import { isPending } from "../../core/proof/standing";
 import { short } from "../../core/text";
-import { isDueCheck } from "../../core/workflow/mutation-steps";
-import { checkCommit } from "../../workspace/checks/check-commit";
 import type { CheckRunner } from "../../workspace/checks/execute";
-import { shelfOf } from "../../workspace/checks/setup";
-import { spareInstall } from "../../workspace/installs";
 import { admitFor } from "../calls/connections";
-import { writeReport } from "../delivery/report";
 import { commit, type Engine, runOf, type Target, until } from "../engine";
 import { saveCheck } from "./saving";
-
-/** The checks that wait on the oldest commit. The base comes first, so a claim always has it to compare with. */
-export function nextBatch(run: Pick<Run, "checks">): Check[] {
-  const waiting = run.checks.filter((check) => check.kind !== "setup" && isDueCheck(check));
-  return waiting.filter(({ claim, commit: at }) => claim === waiting[0]?.claim && at === waiting[0]?.commit);
-}
 
 export function checkRunnerOf(engine: Engine, runId: string): CheckRunner {
   const stored = ({ checks }: Run, { id }: Check): Check => byId(checks, id, "check");
@@ -39,19 +28,6 @@ export function checkRunnerOf(engine: Engine, runId: string): CheckRunner {
     },
     untilResumed: (signal) => until(engine, runId, (run) => (!run.pausedAt || run.endedAt !== null) && run, signal),
   };
-}
-
-/** Runs the next batch on this machine. */
-export async function runChecks(engine: Engine, runId: string, signal: AbortSignal): Promise<void> {
-  const cutShort = (check: Check): boolean => check.seat === null && check.kind === "setup" && isPending(check);
-  for (const check of runOf(engine, runId).checks.filter(cutShort))
-    await saveCheck(engine, runId, cancelledCheck(check));
-  const run = runOf(engine, runId);
-  const batch = nextBatch(run);
-  if (batch.length === 0) return;
-  await checkCommit(checkRunnerOf(engine, runId), run, batch, signal);
-  if (run.closed) await writeReport(engine, runId);
-  else if (!runOf(engine, runId).endedAt) await spareInstall(shelfOf(engine.home, run, null), signal);
 }
 
 /** Checks that the same broken set-up kept from running are run again together. */

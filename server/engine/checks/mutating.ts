@@ -61,7 +61,7 @@ export async function mutateNext(engine: Engine, runId: string, signal: AbortSig
   if (left && isPending(left)) await save(cancelledCheck(left));
 }
 
-/** A run's own checks never run side by side, so they may share a port or a database. Its mutants must not change that. */
+/** A run's checks may share a port or a database, so its mutants never run beside them. */
 function givingWay(engine: Engine, runId: string, exclusive: boolean, signal: AbortSignal): MutationRunner["whenFree"] {
   const isTaken = (run: Run): boolean => run.pausedAt !== null || run.checks.some(isDueCheck);
   return async (work) => {

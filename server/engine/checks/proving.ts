@@ -22,7 +22,7 @@ import { mutateClaim } from "../../workspace/mutation/mutate-claim";
 import { changedFiles } from "../../workspace/repository";
 import type { WorkspaceRun } from "../../workspace/run-place";
 import { fetchSubmodules } from "../../workspace/submodules";
-import { nextBatch } from "./checks";
+import { nextBatch } from "./lanes";
 import { mayBeFlaky } from "./saving";
 
 /** `outputs` has the end of what each check that did not pass has printed, by its id. */

@@ -81,7 +81,7 @@ function authorTold(run: Run, claim: Claim): Change["put"] {
 
 /** It has failed, not as on the base, and has tries left. */
 export function mayBeFlaky(evidence: Evidence, check: Check): boolean {
-  if (check.kind !== "check" || check.status !== "failed" || check.blocked) return false;
+  if (check.kind !== "check" || check.status !== "failed" || check.blocked || check.sameAs) return false;
   const tries = evidence.checks.filter(
     (c) => c.kind === "check" && c.claim === check.claim && c.name === check.name && !c.blocked,
   );

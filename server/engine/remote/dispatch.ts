@@ -10,7 +10,9 @@ import type { Order, Result } from "../../workers/protocol";
 import { openQueue, type Queue, Unreachable } from "../../workers/queue";
 import type { Workers } from "../../workers/settings";
 import { usesLfs } from "../../workspace/toolchains";
-import { nextBatch, runChecks } from "../checks/checks";
+import { nextBatch } from "../checks/lanes";
+import { reuseResults } from "../checks/reuse";
+import { runChecks } from "../checks/running";
 import { writeReport } from "../delivery/report";
 import { commit, type Engine, runOf, until } from "../engine";
 import { recordWorkerReport, requeue, standingOrder, withdrawOrder, writeOrder } from "./orders";
@@ -27,7 +29,9 @@ type Local = { why: string; waited?: boolean };
 
 /** Runs the checks that wait on the oldest commit: on a worker if it can, and else here. */
 export async function dispatchChecks(engine: Engine, runId: string, signal: AbortSignal): Promise<void> {
-  if (!engine.workers || nextBatch(runOf(engine, runId)).length === 0) return runChecks(engine, runId, signal);
+  if (!engine.workers) return runChecks(engine, runId, signal);
+  await reuseResults(engine, runId, nextBatch(runOf(engine, runId)));
+  if (nextBatch(runOf(engine, runId)).length === 0) return runChecks(engine, runId, signal, true);
   const tied = await tiedHere(engine, runOf(engine, runId));
   const local: Local | null = tied ? { why: tied } : await onWorkers(engine, engine.workers, runId, signal);
   if (local === null) return void (runOf(engine, runId).closed && (await writeReport(engine, runId)));
@@ -43,7 +47,7 @@ export async function dispatchChecks(engine: Engine, runId: string, signal: Abor
           facts: { warnings: [...warnings, text], ...(waited && { waitedForWorkers: true }) },
         },
   );
-  return runChecks(engine, runId, signal);
+  return runChecks(engine, runId, signal, true);
 }
 
 /** Why the checks would fail anywhere else, if they would. */

@@ -171,7 +171,7 @@ async function adoption(
       policy: accepted ? current.project.policy : withoutLoosenings(current.project.policy),
     };
     const facts = {
-      ...{ team, project, warnings, unaccepted: accepted ? [] : lines },
+      ...{ team, project, warnings, adoptedAt: now(), unaccepted: accepted ? [] : lines },
       specialists: [...new Map([...run.specialists, ...current.specialists].map((each) => [each.name, each])).values()],
       definition: run.definition && { ...run.definition, fields: current.fields, hash: drift.hash },
       ...(touches(/^team\.(profile|limits\.(cost|tokens|turns|minutes))/) && {

@@ -144,7 +144,7 @@ export function claimReturned(run: Run, claim: Claim, rejection: Rejection, join
         ? "Put right what keeps the whole from being accepted"
         : `Put right what ${task.id} found: ${task.title}`),
     agent: writerOf(run.team),
-    verify: task.verify,
+    verify: task.verify ?? failuresOf(run, claim).find(({ kind }) => kind === "verify")?.command ?? null,
     context: rejection.text,
     carry: rejection.carry,
     joined,

@@ -1,17 +1,15 @@
-// The merge queue: each proved task is checked on top of those before it, and at last the whole is claimed.
+// The merge queue: the proved tasks are checked on top of those before them, and at last the whole is claimed.
 
 import type { Change } from "../../core/model/change";
 import type { Claim } from "../../core/model/evidence";
-import { freeId, newClaim, newId, newTask, now } from "../../core/model/items";
+import { byId, freeId, newClaim, newTask } from "../../core/model/items";
 import type { Run } from "../../core/model/run";
-import type { Task } from "../../core/model/task";
 import { MUSTER, writerOf } from "../../core/model/team";
 import { goalLine, unlandedParts } from "../../core/proof/account";
-import { lastMerged } from "../../core/proof/claim-state";
 import { headCommit } from "../../core/proof/head";
 import { headline } from "../../core/text";
-import { standingClaim } from "../../core/workflow/attempts";
-import { nextToMerge } from "../../core/workflow/task-state";
+import { attemptOfClaim } from "../../core/workflow/attempts";
+import { nextMerge } from "../../core/workflow/merge-order";
 import { taskSteps } from "../../core/workflow/task-steps";
 import { neededChecks } from "../../workspace/checks/needed";
 import { mergeAside } from "../../workspace/merging";
@@ -19,46 +17,40 @@ import { moveBranch } from "../delivery/target";
 import { commit, type Engine, exclusively, runOf } from "../engine";
 import { returnConflict } from "./claim-returns";
 import { baseFor, readWhole } from "./claim-review";
-import { claimedOn, rebased, taskClaimed, taskCompleted } from "./tasks";
+import { claimedOn, mergeClaim, rebased, taskClaimed, taskCompleted } from "./tasks";
 
 export function mergeNext(engine: Engine, runId: string): Promise<void> {
   return exclusively(engine, runId, async () => {
     const run = runOf(engine, runId);
-    const task = nextToMerge(run);
-    const claim = task && standingClaim(run, task);
-    if (!task || !claim) return;
-    const stillNext = (latest: Run): Task | undefined => {
-      const next = latest.endedAt ? undefined : nextToMerge(latest);
-      return next && standingClaim(latest, next)?.id === claim.id ? next : undefined;
-    };
-    const after = lastMerged(run)?.id ?? null;
-    if (claim.after === after) {
-      const done = await commit(engine, { runId }, (latest) => {
-        const next = stillNext(latest);
-        return next ? taskCompleted(latest, next) : null;
-      });
-      return moveBranch(done);
-    }
-    const message = `Merge ${task.id}: ${headline(task.title)}`;
-    const merge = await mergeAside(
-      run.repo,
-      engine.home.checkout(runId, "merge"),
-      headCommit(run),
-      claim.commit,
-      message,
-    );
-    if (merge.conflicts.length > 0) return returnConflict(engine, run, claim);
-    const needed = await neededChecks(run, merge.commit);
-    const merged: Claim = {
-      ...claim,
-      id: newId(),
-      scope: "merge",
-      commit: merge.commit,
-      after,
-      joined: undefined,
-      at: now(),
-    };
-    await commit(engine, { runId }, (latest) => (stillNext(latest) ? taskClaimed(latest, merged, needed) : null));
+    const next = nextMerge(run);
+    if (!next) return;
+    if ("merge" in next) return mergeBatch(engine, run, next.merge);
+    const done = await commit(engine, { runId }, (latest) => {
+      const due = latest.endedAt ? undefined : nextMerge(latest);
+      return due && "complete" in due ? taskCompleted(latest, due.complete, due.claim) : null;
+    });
+    return moveBranch(done);
+  });
+}
+
+/** The batch ends before the first claim that conflicts, which goes back only once it is at the front. */
+async function mergeBatch(engine: Engine, run: Run, claims: Claim[]): Promise<void> {
+  const merged: Claim[] = [];
+  let top = headCommit(run);
+  for (const claim of claims) {
+    const message = `Merge ${claim.task}: ${headline(byId(run.tasks, claim.task, "task").title)}`;
+    const merge = await mergeAside(run.repo, engine.home.checkout(run.id, "merge"), top, claim.commit, message);
+    if (merge.conflicts.length > 0 && merged.length === 0)
+      return returnConflict(engine, run, attemptOfClaim(run, claim).standing ?? claim);
+    if (merge.conflicts.length > 0) break;
+    merged.push(claim);
+    top = merge.commit;
+  }
+  const [last, needed] = [merged.at(-1), await neededChecks(run, top)];
+  await commit(engine, { runId: run.id }, (latest) => {
+    const due = latest.endedAt ? undefined : nextMerge(latest);
+    const isDue = due && "merge" in due && merged.every(({ id }, at) => due.merge[at]?.id === id);
+    return isDue && last ? taskClaimed(latest, mergeClaim(latest, merged.slice(0, -1), last, top), needed) : null;
   });
 }
 

@@ -10,6 +10,7 @@ import {
   newCheck,
   newClaim,
   newDelivery,
+  newId,
   newSignal,
   now,
   queueChecks,
@@ -73,7 +74,7 @@ export function taskClaimed(run: Run, claim: Claim, needed: string[]): Change {
       ? {
           type: "task.merging",
           claim: claim.id,
-          text: `${claim.task} is checked on top of the tasks before it, as ${short(claim.commit)}`,
+          text: `${claim.task} is checked${claim.batch.map(({ task }, at) => `${at ? "," : " with"} ${task}`).join("")} on top of the tasks before it, as ${short(claim.commit)}`,
         }
       : {
           type: "claim.made",
@@ -127,7 +128,8 @@ function checksFor(run: Run, claim: Claim, needed: string[]): Check[] {
   const task = claim.scope === "run" ? undefined : taskOf(run, claim.task);
   const verify = ({ id, verify: command }: Task): Check =>
     newCheck({ kind: "verify", name: verifyName(id), command, commit: claim.commit, claim: claim.id });
-  const own = task?.verify ? [verify(task)] : [];
+  const merged = [...claim.batch.flatMap((other) => taskOf(run, other.task) ?? []), ...(task ? [task] : [])];
+  const own = merged.filter((each) => each.verify).map(verify);
   if (task && task.type !== "write") return own;
   // A check that covers only some paths is run on the base when it is first needed.
   const unknown = run.project.checks.filter(
@@ -144,30 +146,42 @@ function checksFor(run: Run, claim: Claim, needed: string[]): Check[] {
   return [...queueChecks(unknown, run.base, null), ...own, ...project, ...provedBefore(run, claim, task).map(verify)];
 }
 
+/** Past this many, earlier tasks' Verify commands wait for the whole. Each task would otherwise repeat all before it. */
+const MAX_REPEATED = 3;
+
 /** The completed tasks whose Verify commands held on what a claim builds on. Of those with the same commands, one that binds it. */
 function provedBefore(run: Run, claim: Claim, task: Task | undefined): Task[] {
   const placeOf = (id: string | null): number => run.claims.findIndex((each) => each.id === id);
+  const mergeOf = ({ id }: Task): number =>
+    run.claims.findLastIndex((each) => each.merged && [each, ...each.batch].some((held) => held.task === id));
   const ancestors = task ? ancestorsOf(run, task) : new Set();
-  return run.tasks
+  const proved = run.tasks
     .filter((each) => {
       const proof = each.done && each.verify && each.verify !== task?.verify && standingClaim(run, each);
       if (!proof || (each.type !== "write" && each.type !== "verify")) return false;
-      return !task || placeOf(proof.merged ? proof.id : proof.after) <= placeOf(claim.after);
+      return !task || (each.type === "write" ? mergeOf(each) : placeOf(proof.after)) <= placeOf(claim.after);
     })
     .sort((a, b) => Number(ancestors.has(a.id)) - Number(ancestors.has(b.id)))
     .filter((each, index, all) => all.findIndex(({ verify }) => verify === each.verify) === index);
+  return task && proved.length > MAX_REPEATED ? [] : proved;
 }
 
-/** For a task that is proved and, if it writes, whose claim holds all that is merged. */
-export function taskCompleted(run: Run, task: Task): Change {
-  const claim = standingClaim(run, task);
+/** It stands for the task of `last`, and proves the `others` with it. */
+export function mergeClaim(run: Run, others: Claim[], last: Claim, commit: string): Claim {
+  const batch = others.map(({ task, id }) => ({ task, claim: id }));
+  const after = lastMerged(run)?.id ?? null;
+  return { ...last, id: newId(), scope: "merge", commit, after, batch, joined: undefined, at: now() };
+}
+
+/** For a task that is proved and, if it writes, whose `claim` is on the run's branch or holds all that is. */
+export function taskCompleted(run: Run, task: Task, claim = standingClaim(run, task)): Change {
   const text = (claim && (hasWorker(run, task) ? claim.summary : verdictsOn(run, claim).at(-1)?.summary)) ?? "";
   const claims = claim && task.type === "write" ? [{ ...claim, merged: true }] : [];
-  const line = `${task.id} is complete${claims[0] ? `, and merged as ${short(claims[0].commit)}` : ""}`;
+  const merged = claims[0] && `, and merged as ${short(headCommit(applyChange(run, { put: { claims } })))}`;
   return taskSettled(
     run,
     { ...task, done: { text, output: claim?.output, at: now() } },
-    { type: "task.completed", task: task.id, text: line },
+    { type: "task.completed", task: task.id, text: `${task.id} is complete${merged ?? ""}` },
     { claims },
   );
 }

@@ -10,11 +10,11 @@ import { endTree } from "../../system/process-tree";
 import { git } from "../git";
 import { assertUnobstructed } from "../obstacles";
 import type { WorkspaceRun } from "../run-place";
-import { processTreeOf, removeTemp } from "../run-place";
+import { removeTemp } from "../run-place";
 import { endServices, failureOfServices } from "../services/services";
 import { addWorktree, openWorktree, removeWorktree } from "../worktrees";
 import type { CheckRunner } from "./execute";
-import { CHECKS, execute } from "./execute";
+import { execute, laneSeat, laneTree } from "./execute";
 import { logOf, readCheckOutput } from "./logs";
 import { completeCheckout, runSetup } from "./setup";
 
@@ -28,9 +28,10 @@ export async function checkCommit(
   const { home, isWanted = () => true, untilResumed } = runner;
   const [first] = batch;
   if (!first) return;
-  const checkout = home.checkout(run.id, "checks");
+  const seat = laneSeat(runner.lane);
+  const checkout = home.checkout(run.id, seat.slice(1));
   try {
-    await endTree(processTreeOf(home, run, "/checks"));
+    await endTree(laneTree(home, run, runner.lane));
     let obstacle = await prepareCheckout(runner, run, first, checkout, true, signal);
     // A set-up is the author's to mend only if it still works, from scratch, on the base.
     const blocked =
@@ -57,9 +58,9 @@ export async function checkCommit(
       else await execute(runner, latest, check, checkout, signal);
     }
   } finally {
-    await endServices(home, run, CHECKS);
+    await endServices(home, run, seat);
     await removeWorktree(run.repo, checkout);
-    await removeTemp(home, run, CHECKS);
+    await removeTemp(home, run, seat);
   }
 }
 
@@ -73,12 +74,12 @@ async function prepareCheckout(
   reuse: boolean,
   signal: AbortSignal,
 ): Promise<Obstacle | null> {
-  const { home } = runner;
+  const [{ home }, seat] = [runner, laneSeat(runner.lane)];
   try {
-    await endServices(home, run, CHECKS);
+    await endServices(home, run, seat);
     const worktree = await addWorktree(run.repo, checkout, at);
     await completeCheckout(home, run, worktree, at);
-    const client = { seat: CHECKS, worktree: checkout, admit: runner.admit?.({ claim, seat: null }) };
+    const client = { seat, worktree: checkout, admit: runner.admit?.({ claim, seat: null }) };
     const down = await failureOfServices(home, run, client, signal);
     if (down) return { note: "could not run, because a service did not start", output: `${down.message}\n${down.fix}` };
     const failure = await runSetup(runner, run, { commit: at, claim, seat: null }, worktree, reuse, signal);

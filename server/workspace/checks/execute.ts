@@ -10,7 +10,7 @@ import { matchesInside } from "../../policy/patterns";
 import { verifyScript } from "../../proof/verify-script";
 import { assertRoom } from "../../system/disk";
 import type { Home } from "../../system/home";
-import { markOf } from "../../system/process-tree";
+import { markOf, type ProcessTree } from "../../system/process-tree";
 import { removeTree } from "../../system/remove";
 import { runCommand } from "../command";
 import type { Admit } from "../network/proxy";
@@ -21,13 +21,21 @@ import { logOf } from "./logs";
 import { type Slots, takeSlots } from "./slots";
 import { readTestResults } from "./test-results";
 
-/** Stands for a seat in the checks' own folders; no agent can have this name. */
-export const CHECKS = ".checks";
+/** Stands for a seat in the folders of a lane's checks; no agent can have such a name. */
+export function laneSeat(lane = 1): string {
+  return lane > 1 ? `.checks-${lane}` : ".checks";
+}
+
+export function laneTree(home: Home, run: WorkspaceRun, lane = 1): ProcessTree {
+  return processTreeOf(home, run, laneSeat(lane).replace(".", "/"));
+}
 
 /** Where checks run, and how they are recorded. Without the optional members, no check is cancelled or paused. */
 export type CheckRunner = {
   home: Home;
   slots: Slots;
+  /** Checks in different lanes of one run share no checkout, folder or service. They count from 1. */
+  lane?: number;
   /** Gives the check as it is now recorded, which differs if it was cancelled meanwhile. */
   save(check: Check): Promise<Check>;
   isWanted?(check: Check): boolean;
@@ -40,7 +48,7 @@ export type CheckRunner = {
 };
 
 export async function execute(
-  { home, slots, save, untilUnwanted, admit }: CheckRunner,
+  { home, slots, lane, save, untilUnwanted, admit }: CheckRunner,
   run: WorkspaceRun,
   queued: Check,
   checkout: string,
@@ -66,7 +74,7 @@ export async function execute(
     // One that was committed, or left by another check, is not this one's.
     for (const report of await reports()) await removeTree(report);
     const seconds = spec?.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS;
-    const seat = { id: check.seat ?? CHECKS, worktree: checkout, mode: "implement" } as const;
+    const seat = { id: check.seat ?? laneSeat(lane), worktree: checkout, mode: "implement" } as const;
     // `runCommand` keeps the time, and names it as the cause.
     const argv = await confine(home, run, {
       command: scriptOf(check),
@@ -82,7 +90,7 @@ export async function execute(
       MUSTER_BASE: run.base,
       MUSTER_COMMIT: check.commit,
     };
-    const tree = processTreeOf(home, run, check.seat ? `/setup/${check.seat}` : "/checks");
+    const tree = check.seat ? processTreeOf(home, run, `/setup/${check.seat}`) : laneTree(home, run, lane);
     const ending = await runCommand(
       { argv, cwd: checkout, env, log: logOf(home, run, check), timeoutSeconds: seconds, tree },
       AbortSignal.any([signal, over.signal]),

@@ -10,7 +10,7 @@ import type { WorkspaceRun } from "../run-place";
 import { checkOutSubmodules, type ParentRepository } from "../submodules";
 import { copyIgnored } from "../worktrees";
 import type { CheckRunner } from "./execute";
-import { CHECKS, execute } from "./execute";
+import { execute, laneSeat } from "./execute";
 
 export function parentOf(home: Home, repo: string, base: string): ParentRepository {
   return { repo, store: repo, base, mirrors: home.mirrors };
@@ -27,8 +27,8 @@ export async function completeCheckout(
 }
 
 /** Packages record where they were installed, so each place has a shelf of its own. */
-export function shelfOf(home: Home, run: WorkspaceRun, seat: string | null): string {
-  return join(home.work(run.id), "installs", seat ?? CHECKS);
+export function shelfOf(home: Home, run: WorkspaceRun, seat: string): string {
+  return join(home.work(run.id), "installs", seat);
 }
 
 /** Gives the part of the set-up that failed, or null. With `reuse`, an earlier install in this place serves again. */
@@ -51,7 +51,7 @@ export async function runSetup(
 
   const { install, rest } = splitSetup(setup);
   const key = await installKey(run.repo, at.commit, folder, install);
-  const shelf = shelfOf(runner.home, run, at.seat);
+  const shelf = shelfOf(runner.home, run, at.seat ?? laneSeat(runner.lane));
   const startedAt = now();
   if (key && (await restoreInstall(worktree, shelf, key))) {
     await runner.save({
