@@ -1,4 +1,5 @@
 // Runs each benchmark, or those that are named, and prints the figures. docs/performance.md gives the method.
+import { bigRepository } from "./big-repository.mjs";
 import { cheats } from "./cheats.mjs";
 import { decisions } from "./decisions.mjs";
 import { eventBytes } from "./event-bytes.mjs";
@@ -22,6 +23,7 @@ const BENCHMARKS = {
   "review-wait": reviewWait,
   memory,
   plan,
+  "big-repository": bigRepository,
   "stored-runs": storedRuns,
   "event-bytes": eventBytes,
   cheats,

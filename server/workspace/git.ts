@@ -16,6 +16,8 @@ export type Worktree = {
 
 export type GitOptions = {
   env?: Env;
+  /** Beside those that Muster's git always has. */
+  settings?: Record<string, string>;
   input?: string | undefined;
   signal?: AbortSignal;
   /** Of the input and the output. With `latin1`, a file's name goes through byte for byte. */
@@ -58,12 +60,17 @@ const FILTERING = new Set([
   "restore",
   "cherry-pick",
   "checkout-index",
+  "diff-files",
   "rm",
 ]);
 
 export async function git(where: string | Worktree, args: string[], options: GitOptions = {}): Promise<string> {
   const filters = FILTERING.has(args[0] ?? "") || args.includes("--modified") ? await tamedFilters(where) : {};
-  const env = { ...settingsEnv({ ...NO_PROGRAMS, ...filters }), GIT_OPTIONAL_LOCKS: "0", LC_ALL: "C" };
+  const env = {
+    ...settingsEnv({ ...NO_PROGRAMS, ...filters, ...options.settings }),
+    GIT_OPTIONAL_LOCKS: "0",
+    LC_ALL: "C",
+  };
   return ownerGit(where, args, { ...options, env: { ...env, ...options.env } });
 }
 

@@ -7,9 +7,9 @@ import { MUSTER } from "../core/model/team";
 import { unlockFolders } from "../system/remove";
 import { falseEdits, withoutFiles } from "./false-edits";
 import { fields, git, orNull, type Worktree } from "./git";
+import { checkOut, keepCheckout } from "./kept-checkouts";
 import { copyIn } from "./own-repository";
 import { identityOf, snapshot } from "./snapshot";
-import { addWorktree, removeWorktree } from "./worktrees";
 
 const MERGE = [
   "merge",
@@ -48,7 +48,7 @@ export async function mergeAside(
   theirs: string,
   message: string,
 ): Promise<{ commit: string; conflicts: string[] }> {
-  const worktree = await addWorktree(repo, scratch, ours);
+  const worktree = await checkOut(repo, scratch, ours);
   try {
     const conflicts = await mergeInto(worktree, theirs, message);
     const baseline = { base: ours, setupTree: null, copy: [] };
@@ -58,7 +58,7 @@ export async function mergeAside(
         : git(worktree, ["rev-parse", "HEAD"]);
     return { commit: await made, conflicts };
   } finally {
-    await removeWorktree(repo, scratch);
+    await keepCheckout(repo, scratch);
   }
 }
 

@@ -7,9 +7,10 @@ import { join } from "node:path";
 import type { Env } from "../system/environment";
 import { fromRaw, type Raw, statIn } from "../system/file-names";
 import { fields, git, orNull, type Worktree } from "./git";
+import { EXACT_STATS, recallFiles, rememberFiles } from "./known-files";
 
 /** Runs git on that index. What goes in and what comes out is `Raw`. */
-export type Index = (args: string[], input?: Raw) => Promise<Raw>;
+export type Index = ((args: string[], input?: Raw) => Promise<Raw>) & { file: string };
 
 export async function withIndex<Result>(
   worktree: Worktree,
@@ -18,7 +19,9 @@ export async function withIndex<Result>(
 ): Promise<Result> {
   const env = { ...more, GIT_INDEX_FILE: join(tmpdir(), `muster-index-${randomUUID()}`) };
   try {
-    return await work((args, input) => git(worktree, args, { env, input, encoding: "latin1" }));
+    const run = (args: string[], input?: Raw): Promise<Raw> =>
+      git(worktree, args, { env, input, encoding: "latin1", settings: EXACT_STATS });
+    return await work(Object.assign(run, { file: env.GIT_INDEX_FILE }));
   } finally {
     await rm(env.GIT_INDEX_FILE, { force: true });
   }
@@ -48,8 +51,12 @@ export async function stageAll(
   base: string,
   isWanted: (path: string) => boolean,
 ): Promise<void> {
-  await index(["read-tree", "HEAD"]);
-  const staged = await stagedIn(index);
+  const since = new Date();
+  const isKnown = await recallFiles(worktree.path, index.file);
+  await index(["read-tree", ...(isKnown ? ["--reset"] : []), "HEAD"]);
+  const all = await stagedIn(index);
+  const touched = isKnown && new Set(fields(await index(["diff-files", "-z", "--name-only", "--ignore-submodules"])));
+  const staged = touched ? all.filter(({ path, isSubmodule }) => isSubmodule || touched.has(path)) : all;
   const stray = await strayRepositories(worktree, index, base, staged);
   const isThere = ({ path, isSubmodule }: Staged): boolean => {
     const stats = statIn(worktree.path, path);
@@ -60,6 +67,7 @@ export async function stageAll(
   await updateIndex(index, ["--force-remove"], gone);
   await updateIndex(index, [], kept);
   await updateIndex(index, ["--add", "--replace"], await untrackedIn(index, isWanted));
+  await rememberFiles(worktree.path, index.file, since);
 }
 
 /** The nested repositories that `git add` took for submodules. Nobody else could check their files out. */

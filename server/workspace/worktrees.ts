@@ -5,6 +5,7 @@ import { Mutex } from "async-mutex";
 import { Problem } from "../core/errors";
 import { removeTree } from "../system/remove";
 import { fields, GitError, git, orNull, type Worktree } from "./git";
+import { EXACT_STATS, forgetFiles, rememberFiles } from "./known-files";
 import { commonDirOf, copyIn, copyOut, makeOwnRepository, ownRepositoryOf } from "./own-repository";
 import { resolveCommit } from "./repository";
 
@@ -22,11 +23,33 @@ export async function addWorktree(
   branch?: string,
   only?: string[],
 ): Promise<Worktree> {
+  const worktree = await addEmptyWorktree(repo, path, commit, branch, only);
+  await fillWorktree(worktree);
+  return worktree;
+}
+
+/** Makes its files those of its HEAD. Only what its index does not show to be so already is written. */
+export async function fillWorktree(worktree: Worktree): Promise<void> {
+  // Writing is what takes the time, and with 0 every core does it.
+  const settings = { ...EXACT_STATS, "checkout.workers": "0", "checkout.thresholdForParallelism": "1000" };
+  await git(worktree, ["reset", "--quiet", "--hard", "--no-recurse-submodules"], { settings });
+  await rememberFiles(worktree.path, join(worktree.gitDir, "index"));
+}
+
+export async function addEmptyWorktree(
+  repo: string,
+  path: string,
+  commit: string,
+  branch?: string,
+  only?: string[],
+): Promise<Worktree> {
   await removeWorktree(repo, path);
   await mkdir(dirname(path), { recursive: true });
   const head = branch ? ["-B", branch] : ["--detach"];
   const holder = only ? await makeOwnRepository(repo, path, [commit, ...only]) : repo;
-  await oneAtATime.runExclusive(() => git(holder, ["worktree", "add", "--quiet", ...head, path, commit]));
+  await oneAtATime.runExclusive(() =>
+    git(holder, ["worktree", "add", "--quiet", "--no-checkout", ...head, path, commit]),
+  );
   return openWorktree(repo, path);
 }
 
@@ -35,6 +58,7 @@ export async function removeWorktree(repo: string, path: string): Promise<void> 
   gitDirs.delete(path);
   await removeTree(path);
   await removeTree(ownRepositoryOf(path));
+  await forgetFiles(path);
   if (gitDir) await oneAtATime.runExclusive(() => removeTree(gitDir));
 }
 

@@ -12,8 +12,10 @@ import { makesCommit } from "../../core/workflow/graph";
 import { stalledSeats } from "../../core/workflow/stalls";
 import { isAlive } from "../../core/workflow/work";
 import { endTree } from "../../system/process-tree";
+import { removeTree } from "../../system/remove";
 import { terminalGone } from "../../terminals/client";
 import { orNull } from "../../workspace/git";
+import { keptIn } from "../../workspace/kept-checkouts";
 import { closeGateways } from "../../workspace/network/gateway";
 import { deleteBranch } from "../../workspace/repository";
 import { processTreeOf } from "../../workspace/run-place";
@@ -68,6 +70,7 @@ export async function closeRun(engine: Engine, runId: string): Promise<void> {
   await Promise.all(run.seats.map(({ id }) => endCommands(engine, run, id)));
   await commit(engine, { runId }, processesEnded);
   await keepConversations(engine, runId);
+  await removeTree(keptIn(engine.home.checkout(runId, "")));
   // No agent got as far as its kickoff, so there is no work to keep.
   if (!run.deliveries.some(({ state }) => state === "delivered") && run.claims.length === 0) {
     await freeDisk(engine, runId).catch(console.error);

@@ -8,11 +8,12 @@ import { now } from "../../core/model/items";
 import { describeCheck } from "../../core/proof/check-text";
 import { endTree } from "../../system/process-tree";
 import { git } from "../git";
+import { checkOut, keepCheckout } from "../kept-checkouts";
 import { assertUnobstructed } from "../obstacles";
 import type { WorkspaceRun } from "../run-place";
 import { removeTemp } from "../run-place";
 import { endServices, failureOfServices } from "../services/services";
-import { addWorktree, openWorktree, removeWorktree } from "../worktrees";
+import { openWorktree } from "../worktrees";
 import type { CheckRunner } from "./execute";
 import { execute, laneSeat, laneTree } from "./execute";
 import { logOf, readCheckOutput } from "./logs";
@@ -59,7 +60,7 @@ export async function checkCommit(
     }
   } finally {
     await endServices(home, run, seat);
-    await removeWorktree(run.repo, checkout);
+    await keepCheckout(run.repo, checkout);
     await removeTemp(home, run, seat);
   }
 }
@@ -77,7 +78,7 @@ async function prepareCheckout(
   const [{ home }, seat] = [runner, laneSeat(runner.lane)];
   try {
     await endServices(home, run, seat);
-    const worktree = await addWorktree(run.repo, checkout, at);
+    const worktree = await checkOut(run.repo, checkout, at);
     await completeCheckout(home, run, worktree, at);
     const client = { seat, worktree: checkout, admit: runner.admit?.({ claim, seat: null }) };
     const down = await failureOfServices(home, run, client, signal);
