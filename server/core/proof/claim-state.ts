@@ -1,11 +1,23 @@
 // Where one claim stands, read off its checks and verdicts. The claims of every kind of task go through these steps.
 
 import type { Check, Claim, Verdict } from "../model/evidence";
+import { lookupBy } from "../model/lookup";
 import type { Run, Seat } from "../model/run";
 import type { Task } from "../model/task";
 import { ancestorsOf, taskOf } from "../workflow/graph";
 import { awaitsExam, checkWithoutExam, openDispute } from "./exam";
-import { checkOnBase, type Evidence, failsAsBefore, isMet, isPending, latestCheck, rejects } from "./standing";
+import {
+  checkOnBase,
+  checksByClaim,
+  type Evidence,
+  failsAsBefore,
+  isMet,
+  isPending,
+  latestCheck,
+  rejects,
+} from "./standing";
+
+const verdictsByClaim = lookupBy<Verdict>(({ claim }) => claim);
 
 /** The claim at the tip of the run's branch, on which the merge queue builds. */
 export function lastMerged(run: Run): Claim | undefined {
@@ -23,7 +35,7 @@ export function verifyName(task: string): string {
 
 /** The latest run of each of a claim's checks and Verify commands. */
 export function checksOf(run: Evidence, claim: Claim): Check[] {
-  const own = run.checks.filter((check) => check.claim === claim.id && ["check", "verify"].includes(check.kind));
+  const own = checksByClaim(run.checks, claim.id).filter(({ kind }) => kind === "check" || kind === "verify");
   return [...new Map(own.map((check) => [check.name, check])).values()];
 }
 
@@ -68,10 +80,7 @@ export function leavesOldFailures(run: Run, claim: Claim): boolean {
 
 /** Each reviewer's last word on it. */
 export function verdictsOn(run: Run, claim: Claim): Verdict[] {
-  return lastWords(
-    run,
-    run.verdicts.filter((verdict) => verdict.claim === claim.id),
-  );
+  return lastWords(run, verdictsByClaim(run.verdicts, claim.id));
 }
 
 /** The seats of one agent are one reviewer. */
@@ -81,7 +90,7 @@ export function lastWords(run: Run, verdicts: Verdict[]): Verdict[] {
 }
 
 export function hasJudged(run: Run, seat: Seat, claim: string | null): boolean {
-  return run.verdicts.some((verdict) => verdict.seat === seat.id && verdict.claim === claim && isFinal(run, verdict));
+  return verdictsByClaim(run.verdicts, claim).some((verdict) => verdict.seat === seat.id && isFinal(run, verdict));
 }
 
 /** A verdict that would let the work through is not final while it owes a ruling. */
@@ -96,8 +105,8 @@ export function checksState(run: Run, claim: Claim): "pending" | "failed" | "met
   if (failures.flatMap((check) => checkWithoutExam(run, check) ?? []).some(isPending)) return "pending";
   if (failures.length > 0) return "failed";
   // The oracle is told how the base's tests and the new ones did, but a failure does not wait for that.
-  const own = run.checks.filter(
-    ({ claim: id, seat, kind }) => id === claim.id && !seat && kind !== "mutation" && kind !== "other-tests",
+  const own = checksByClaim(run.checks, claim.id).filter(
+    ({ seat, kind }) => !seat && kind !== "mutation" && kind !== "other-tests",
   );
   return own.some(isPending) ? "pending" : "met";
 }

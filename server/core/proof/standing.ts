@@ -1,22 +1,25 @@
 // Where one piece of evidence stands: whether a check counts as met or was flaky, and whether a verdict refuses.
 
 import type { Check, Verdict } from "../model/evidence";
+import { lookupBy } from "../model/lookup";
 import type { Run } from "../model/run";
 
 /** All that the standing of a check depends on. */
 export type Evidence = Pick<Run, "project" | "claims" | "checks"> & Partial<Pick<Run, "exams">>;
 
+export const checksByClaim = lookupBy<Check>(({ claim }) => claim);
+
 /** The latest run of a check for a claim, or for the base when `claim` is null. */
 export function latestCheck(run: Evidence, claim: string | null, name: string): Check | undefined {
-  return run.checks.findLast(
-    (check) => (check.kind === "check" || check.kind === "verify") && check.claim === claim && check.name === name,
+  return checksByClaim(run.checks, claim).findLast(
+    (check) => (check.kind === "check" || check.kind === "verify") && check.name === name,
   );
 }
 
 /** The same check on the base that its claim was made on, which an update or a landing may have replaced since. */
 export function checkOnBase(run: Evidence, { claim, name }: Check): Check | undefined {
   const base = run.claims.find(({ id }) => id === claim)?.base;
-  const onBase = run.checks.filter((check) => check.kind === "check" && check.claim === null && check.name === name);
+  const onBase = checksByClaim(run.checks, null).filter((check) => check.kind === "check" && check.name === name);
   return base ? onBase.findLast(({ commit }) => commit === base) : onBase.at(-1);
 }
 

@@ -1,6 +1,7 @@
 // Attempts: the tries at a task. A goal may have several, side by side. Each is read off the seats and claims that have its number.
 
 import type { Claim } from "../model/evidence";
+import { lookupBy } from "../model/lookup";
 import type { Run, Seat } from "../model/run";
 import type { Joined, Task } from "../model/task";
 import { phaseOfClaim } from "../proof/claim-state";
@@ -17,9 +18,11 @@ export type Attempt = {
   standing: Claim | undefined;
 };
 
+const claimsByTask = lookupBy<Claim>(({ task }) => task);
+
 export function attemptsAt(run: Run, task: Task): [Attempt, ...Attempt[]] {
   const attempt = (number: number, seat: string | null): Attempt => {
-    const claims = run.claims.filter((claim) => claim.task === task.id && claim.attempt === number && !claim.past);
+    const claims = claimsByTask(run.claims, task.id).filter((claim) => claim.attempt === number && !claim.past);
     const last = claims.at(-1);
     const stands = last && !last.returnedBy && !(isGoal(task) && isBuiltOn(run, last));
     return { task, number, seat, claims, standing: stands ? last : undefined };

@@ -1,11 +1,14 @@
 // A run as a graph of tasks. At its root is the goal task, whose claim is the one that the ship gate judges.
 
+import { lookupBy } from "../model/lookup";
 import type { Run, Seat } from "../model/run";
 import { Task } from "../model/task";
 import { MUSTER } from "../model/team";
 
 /** The goal task of a run that is divided into parts. No agent works on it and it is never stored. */
 const MERGE_OF_PARTS: Task = Task.parse({ id: "", title: "", origin: "goal", agent: MUSTER });
+
+const tasksById = lookupBy<Task>(({ id }) => id);
 
 export function isGoal({ origin }: Task): boolean {
   return origin === "goal";
@@ -31,7 +34,7 @@ export function stored(task: Task): Task[] {
 }
 
 export function taskOf(run: Run, id: string | null): Task | undefined {
-  return id === MERGE_OF_PARTS.id ? goalTask(run) : run.tasks.find((task) => task.id === id);
+  return id === MERGE_OF_PARTS.id ? goalTask(run) : tasksById(run.tasks, id)[0];
 }
 
 /** The task that a seat works on or reviews. An oracle with no task of its own reviews the goal. */
@@ -56,7 +59,7 @@ export function isSettled(task: Task): boolean {
 
 /** The dependencies that are still open. */
 export function waitsFor(run: Run, task: Task): string[] {
-  return task.dependsOn.filter((id) => !run.tasks.some((other) => other.id === id && isSettled(other)));
+  return task.dependsOn.filter((id) => !tasksById(run.tasks, id).some(isSettled));
 }
 
 /** All that it depends on, however indirectly. */

@@ -21,7 +21,7 @@ import { attemptOfClaim, leadingAttempt, standingClaim } from "./attempts";
 import { reachedBy } from "./budget";
 import { contendersAt, isContested, isSeatSetAside } from "./contenders";
 import { isExaminer, isExamSpent, standingClaims } from "./examining";
-import { goalTask, graphOf, isGoal } from "./graph";
+import { goalTask, graphOf, isGoal, isSettled } from "./graph";
 import { LOOP } from "./loops";
 import { nextSteps } from "./next-steps";
 import { forgeNeeds, isMerged, isPushDue } from "./publishing";
@@ -202,7 +202,7 @@ function reachedLimits(run: Run): Need[] {
 }
 
 function brokenSetup(run: Run): Need[] {
-  const attempts = graphOf(run).flatMap((task) => (task.dropped ? [] : contendersAt(run, task)));
+  const attempts = graphOf(run).flatMap((task) => (isSettled(task) ? [] : contendersAt(run, task)));
   const claims = [headClaim(run), ...attempts.map(({ standing }) => standing)];
   const check = claims.flatMap((claim) => (claim ? checksOf(run, claim) : [])).find(({ blocked }) => blocked);
   return check

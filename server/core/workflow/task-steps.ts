@@ -6,7 +6,7 @@ import { oraclesOf } from "../model/team";
 import { MAX_REMINDERS } from "./asks";
 import type { Attempt } from "./attempts";
 import { describeMeter, reachedBy } from "./budget";
-import { graphOf, hasWorker, isGoal, taskOfSeat } from "./graph";
+import { graphOf, hasWorker, isGoal, isSettled, taskOfSeat } from "./graph";
 import { nextMerge } from "./merge-order";
 import { clearedClaim, isDueBack } from "./rework";
 import { freePlaces, openAttempts, phaseOf } from "./task-state";
@@ -22,7 +22,7 @@ export type TaskStep =
   | { type: "claim-whole" };
 
 export function taskSteps(run: Run): TaskStep[] {
-  const graph = graphOf(run);
+  const graph = graphOf(run).filter((task) => !isSettled(task));
   const ready = graph.filter((task) => phaseOf(run, task) === "ready");
   const placed = ready.filter((task) => hasWorker(run, task)).slice(0, Math.max(0, freePlaces(run)));
   return [

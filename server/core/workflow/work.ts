@@ -1,6 +1,7 @@
 // Who has work to do, and who owes what. `nextSteps` and `needs` are both read off these.
 
 import type { Check, Claim } from "../model/evidence";
+import { lookupBy } from "../model/lookup";
 import type { Delivery, OwedWork, Run, Seat } from "../model/run";
 import { changesWork } from "../model/team";
 import { planningSeat, planningStageOf } from "../plan/planning";
@@ -89,8 +90,10 @@ export function owes(run: Run, seat: Seat): OwedWork | null {
   return last?.returnedBy === "checks" && last.free ? null : "claim";
 }
 
+const deliveriesBySeat = lookupBy<Delivery>(({ seat }) => seat);
+
 export function queuedFor(run: Run, seat: Seat): Delivery[] {
-  return run.deliveries.filter((delivery) => delivery.seat === seat.id && delivery.state === "queued");
+  return deliveriesBySeat(run.deliveries, seat.id).filter(({ state }) => state === "queued");
 }
 
 /** What a seat should be handed now: everything queued, in order, behind its kickoff. */
