@@ -20,9 +20,8 @@ function bytesOf(root: string, path: Raw): Buffer {
 /** Null if nothing is there, or if a link leads there. */
 export function statIn(root: string, path: Raw): Stats | null {
   try {
-    const folder = bytesOf(root, dirname(path));
-    const isDirect = realpathSync.native(folder).toLowerCase() === folder.toString().toLowerCase();
-    return isDirect ? lstatSync(bytesOf(root, path)) : null;
+    const [stats, folder] = [lstatSync(bytesOf(root, path), { throwIfNoEntry: false }), bytesOf(root, dirname(path))];
+    return stats && realpathSync.native(folder).toLowerCase() === folder.toString().toLowerCase() ? stats : null;
   } catch {
     return null;
   }

@@ -44,9 +44,9 @@ async function withdrawnIn(
   const words = fields(await git(repo, [...log, ...range, "--"])).values();
   // What the set-up made is no secret of the agent's, though a claim leaves it out.
   const trees = await Promise.all(
-    [head, setupTree ?? head].map((tree) => git(repo, ["ls-tree", "-r", "-z", tree]).catch(orNull)),
+    [head, ...(setupTree ? [setupTree] : [])].map((tree) => git(repo, ["ls-tree", "-r", "-z", tree]).catch(orNull)),
   );
-  const held = new Set(fields(trees.join("")).map((entry) => entry.split(/[ \t]/, 3)[2]));
+  const held = new Set(trees.join("").match(/[0-9a-f]{40,64}(?=\t)/g));
   const earlier: { path: string; id: string }[] = [];
   for (const line of words) {
     const [path, id] = [words.next().value ?? "", line.split(" ").at(-2) ?? ""];

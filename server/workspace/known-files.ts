@@ -1,6 +1,7 @@
 // Muster's own copy of a big worktree's index. Its times and sizes spare git reading the files that nobody has touched.
 // It lies beside the worktree, where no command can write, since the worktree's own index is the agent's to forge.
 import { copyFile, rename, rm, stat, utimes } from "node:fs/promises";
+import { git } from "./git";
 
 /** About a thousand files. With fewer, reading all of them takes no longer than keeping the copy. */
 const BIG_INDEX_BYTES = 80_000;
@@ -39,4 +40,10 @@ export async function recallFiles(worktree: string, index: string): Promise<bool
 
 export function forgetFiles(worktree: string): Promise<void> {
   return rm(knownFilesOf(worktree), { force: true });
+}
+
+/** From about ten thousand files on, a checkout takes longer than an agent program's start. */
+export async function isSlowToCheckOut(repo: string): Promise<boolean> {
+  const index = await git(repo, ["rev-parse", "--path-format=absolute", "--git-path", "index"]);
+  return ((await stat(index).catch(() => null))?.size ?? 0) > 10 * BIG_INDEX_BYTES;
 }

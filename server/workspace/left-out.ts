@@ -1,11 +1,11 @@
 // Finding what was written in a worktree after its set-up, and is not in its tree.
 import { readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import type { LeftOut } from "../core/model/left-out";
 import { entriesAt, type FileEntry, fromRaw, type Raw, statIn, toRaw } from "../system/file-names";
 import { isByProduct } from "./by-products";
 import { fields, git, orNull, type Worktree } from "./git";
-import { type Difference, type Index, type Staged, stagedIn, withIndex } from "./staging";
+import { type Difference, foldersIn, type Index, type Staged, stagedIn, withIndex } from "./staging";
 
 /** `entries` are what must be kept of it. */
 export type LeftOutFiles = LeftOut & { entries: FileEntry[] };
@@ -18,27 +18,30 @@ export type LeftOutSearch = {
   whyOf(path: Raw): LeftOut["why"] | null;
 };
 
-/** `index` has the worktree's files. `withheld` are among them and are left out too, as are the moves of `pinned` submodules. */
+/** `index` and `tree` have the worktree's files. `withheld` are among them and are left out too, as are the moves of `pinned` submodules. */
 export async function leftOutOf(
   search: LeftOutSearch,
   index: Index,
+  tree: string,
   withheld: Raw[],
   pinned: Map<Raw, Difference>,
 ): Promise<LeftOutFiles[]> {
-  const staged = await stagedIn(index);
-  const others = fields(await index(["ls-files", "-z", "--others", "--directory"]));
+  const [folders, others] = await Promise.all([
+    foldersIn(index, tree),
+    index(["ls-files", "-z", "--others", "--directory"]).then(fields),
+  ]);
   const found: LeftOutFiles[] = [];
   for (const path of new Set([...others, ...withheld])) {
     const entries = await writtenAt(search, path);
     const why = search.whyOf(path) ?? (entries.every(({ stats }) => stats.isDirectory()) ? "empty" : "ignored");
     if (entries.length > 0) found.push({ path: fromRaw(path), why, entries });
   }
-  for (const folder of foldersOf(staged)) {
+  for (const { path: folder } of folders.filter(({ isSubmodule }) => !isSubmodule)) {
     const path = `${folder}/.git`;
     if (!statIn(search.worktree.path, path) || (await writtenAt(search, path)).length === 0) continue;
     found.push({ path: `${fromRaw(path)}/`, why: "repository", entries: await entriesAt(search.worktree.path, path) });
   }
-  for (const submodule of staged.filter(({ isSubmodule }) => isSubmodule)) {
+  for (const submodule of folders.filter(({ isSubmodule }) => isSubmodule)) {
     const changed = await changedInSubmodule(search, {
       ...submodule,
       id: pinned.get(submodule.path)?.before.slice(7) ?? submodule.id,
@@ -72,14 +75,6 @@ function isOwners(repo: string, worktree: Worktree, { path, stats }: FileEntry):
 }
 
 const COMPARED_BYTES = 50_000_000;
-
-function foldersOf(staged: Staged[]): Set<Raw> {
-  const folders = new Set<Raw>();
-  for (const { path } of staged)
-    for (let folder = dirname(path); folder !== "." && !folders.has(folder); folder = dirname(folder))
-      folders.add(folder);
-  return folders;
-}
 
 /** Only the submodule's objects are read. Its configuration, which the agent can write, is not used. */
 async function changedInSubmodule(search: LeftOutSearch, { path, id }: Staged): Promise<Raw[]> {

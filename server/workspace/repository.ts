@@ -13,7 +13,7 @@ import type { LargeFile } from "../core/model/left-out";
 import type { FileChange } from "../proof/changed-file";
 import { fields, GitError, git, orNull } from "./git";
 
-export type Repository = LaunchPreview["repo"];
+export type Repository = Omit<LaunchPreview["repo"], "dirty">;
 
 export function folderAt(path: string): string {
   return resolve(path.replace(/^~(?=\/|$)/, homedir()));
@@ -45,16 +45,15 @@ export async function openRepository(path: string, base?: string): Promise<Repos
       'Make a first commit: git add -A && git commit -m "chore: start"',
     );
   }
-  const [branch, subject, status] = await Promise.all([
+  const [branch, subject] = await Promise.all([
     targetFor(root, base),
     git(root, ["log", "-1", "--format=%s", commit, "--"]),
-    git(root, ["status", "--porcelain"]),
   ]);
   // A folder that the last commit does not have, such as an ignored one, is no place to start.
   const prefix = (await git(dir, ["rev-parse", "--show-prefix"])).replace(/\/$/, "");
   const isTracked =
     prefix !== "" && (await git(root, ["cat-file", "-t", `${commit}:${prefix}`]).catch(orNull)) === "tree";
-  return { root, folder: isTracked ? prefix : "", name: basename(root), branch, commit, subject, dirty: status !== "" };
+  return { root, folder: isTracked ? prefix : "", name: basename(root), branch, commit, subject };
 }
 
 async function baseCommit(root: string, base: string): Promise<string> {

@@ -51,7 +51,7 @@ export function surveyWorktree(
     if (tree !== whole) await index(["read-tree", whole]);
     return {
       tree,
-      left: await leftOutOf({ worktree, repo: baseline.owner.repo, since, whyOf }, index, withheld, pinned),
+      left: await leftOutOf({ worktree, repo: baseline.owner.repo, since, whyOf }, index, whole, withheld, pinned),
     };
   });
 }

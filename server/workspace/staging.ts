@@ -44,6 +44,26 @@ export async function stagedIn(index: Index): Promise<Staged[]> {
   }));
 }
 
+/** The folders and submodules of a tree, of which there are far fewer than files. */
+export async function foldersIn(index: Index, tree: string): Promise<Staged[]> {
+  return fields(await index(["ls-tree", "-r", "-d", "-z", tree])).map((entry) => ({
+    path: entry.slice(entry.indexOf("\t") + 1),
+    id: entry.split(/[ \t]/, 3)[2] ?? "",
+    isSubmodule: entry.startsWith("160000"),
+  }));
+}
+
+/** Of an index of HEAD: the files whose times or sizes are not the known ones, and every submodule. */
+async function touchedIn(index: Index): Promise<Omit<Staged, "id">[]> {
+  const [files, folders] = await Promise.all([
+    index(["diff-files", "-z", "--name-only", "--ignore-submodules"]),
+    foldersIn(index, "HEAD"),
+  ]);
+  const submodules = folders.filter(({ isSubmodule }) => isSubmodule);
+  const others = fields(files).filter((path) => !submodules.some((each) => each.path === path));
+  return [...others.map((path) => ({ path, isSubmodule: false })), ...submodules];
+}
+
 /** `git add` is not used: it would run git inside a submodule, whose configuration the agent can write. */
 export async function stageAll(
   worktree: Worktree,
@@ -54,11 +74,9 @@ export async function stageAll(
   const since = new Date();
   const isKnown = await recallFiles(worktree.path, index.file);
   await index(["read-tree", ...(isKnown ? ["--reset"] : []), "HEAD"]);
-  const all = await stagedIn(index);
-  const touched = isKnown && new Set(fields(await index(["diff-files", "-z", "--name-only", "--ignore-submodules"])));
-  const staged = touched ? all.filter(({ path, isSubmodule }) => isSubmodule || touched.has(path)) : all;
+  const staged = isKnown ? await touchedIn(index) : await stagedIn(index);
   const stray = await strayRepositories(worktree, index, base, staged);
-  const isThere = ({ path, isSubmodule }: Staged): boolean => {
+  const isThere = ({ path, isSubmodule }: Omit<Staged, "id">): boolean => {
     const stats = statIn(worktree.path, path);
     return isSubmodule ? !!stats?.isDirectory() && !stray.has(path) : !!(stats?.isFile() || stats?.isSymbolicLink());
   };
@@ -71,7 +89,12 @@ export async function stageAll(
 }
 
 /** The nested repositories that `git add` took for submodules. Nobody else could check their files out. */
-async function strayRepositories(worktree: Worktree, index: Index, base: string, staged: Staged[]): Promise<Set<Raw>> {
+async function strayRepositories(
+  worktree: Worktree,
+  index: Index,
+  base: string,
+  staged: Omit<Staged, "id">[],
+): Promise<Set<Raw>> {
   const links = staged.filter(({ isSubmodule }) => isSubmodule);
   if (links.length === 0) return new Set();
   const listed = await index(["config", "-z", "--file", ".gitmodules", "--get-regexp", "\\.path$"]).catch(orNull);

@@ -1,6 +1,7 @@
 // A short overview of a project at one commit: its layout, commands and conventions, each line with its sources.
 
 import { posix } from "node:path";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { commandsOf, type Project } from "../../core/model/project";
 import { headline, plain } from "../../core/text";
 import { mask } from "../../policy/secrets";
@@ -38,6 +39,8 @@ const MANIFEST = /^(package\.json|pyproject\.toml|setup\.cfg|Cargo\.toml)$/;
 /** About 450 tokens, since paths and commands take more of them than prose does. */
 const MAX_LENGTH = 1500;
 const MAX_COMMANDS = 5;
+/** Paths that are looked at before other work gets a turn. */
+const PAGE = 5000;
 /** Many more than the runs that are live at one time. */
 const MAX_KEPT = 200;
 
@@ -65,9 +68,12 @@ export function overviewOf(repo: string, commit: string, folder: string, project
     const isPrivate = privateMatcher(repo, project);
     const prefix = folder ? `${folder}/` : "";
     const local = (path: string): string => (path.startsWith(prefix) ? path.slice(prefix.length) : path);
-    const files = fields(tree)
-      .map((entry) => ({ blob: entry.slice(0, entry.indexOf("\t")), path: entry.slice(entry.indexOf("\t") + 1) }))
-      .filter(({ path }) => !isGenerated(local(path)) && !isPrivate(path));
+    const files: { blob: string; path: string }[] = [];
+    for (const [count, entry] of fields(tree).entries()) {
+      const [blob, path] = [entry.slice(0, entry.indexOf("\t")), entry.slice(entry.indexOf("\t") + 1)];
+      if (!isGenerated(local(path)) && !isPrivate(path)) files.push({ blob, path });
+      if (count % PAGE === PAGE - 1) await nextTurn();
+    }
     const own = files.filter(({ path }) => path.startsWith(prefix)).map(({ path }) => local(path));
     const guides = files.map(({ path }) => path).filter((path) => INSTRUCTIONS.test(local(path)));
     const settings = files.filter(({ path }) => isSettings(local(path)));

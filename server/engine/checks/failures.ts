@@ -8,9 +8,11 @@ import type { Check } from "../../core/model/evidence";
 import type { Run, Seat } from "../../core/model/run";
 import { changesWork } from "../../core/model/team";
 import { isMet, isPending, latestCheck } from "../../core/proof/standing";
+import { workFor } from "../../core/workflow/work";
 import { removeTree } from "../../system/remove";
 import { logOf, readCheckOutput } from "../../workspace/checks/logs";
-import { type Engine, until } from "../engine";
+import { isSlowToCheckOut } from "../../workspace/known-files";
+import { type Engine, runOf, until } from "../engine";
 
 /** A builder's start is held this long for the base's checks. Slower ones are told with the result of a later call. */
 const BASE_WAIT_MS = 10_000;
@@ -41,10 +43,31 @@ export function failingOnBase(run: Run, seat: Seat): Check[] {
 }
 
 export async function baseChecked(engine: Engine, runId: string, seat: Seat, signal: AbortSignal): Promise<void> {
-  const patience = new AbortController();
-  const timer = setTimeout(() => patience.abort(), engine.workers ? 0 : BASE_WAIT_MS);
   const isChecked = (run: Run): boolean => !baseChecksFor(run, seat).some(isPending);
-  await until(engine, runId, isChecked, AbortSignal.any([signal, patience.signal]))
+  const run = runOf(engine, runId);
+  if (engine.workers || isChecked(run) || (await isSlowToCheckOut(run.repo))) return;
+  await untilAtMost(engine, runId, isChecked, signal);
+}
+
+/** In a big repository it is the base's checks that wait, so that their checkout does not slow the first agent's start. */
+export async function firstAgentStarted(engine: Engine, runId: string, signal: AbortSignal): Promise<void> {
+  const isStarting = (run: Run, seat: Seat): boolean =>
+    !seat.trouble && !seat.awaitsPlace && workFor(run, seat) !== null;
+  const hasStarted = (run: Run): boolean =>
+    run.deliveries.some(({ state }) => state === "delivered") || !run.seats.some((seat) => isStarting(run, seat));
+  const run = runOf(engine, runId);
+  if (!hasStarted(run) && (await isSlowToCheckOut(run.repo))) await untilAtMost(engine, runId, hasStarted, signal);
+}
+
+async function untilAtMost(
+  engine: Engine,
+  runId: string,
+  holds: (run: Run) => boolean,
+  signal: AbortSignal,
+): Promise<void> {
+  const patience = new AbortController();
+  const timer = setTimeout(() => patience.abort(), BASE_WAIT_MS);
+  await until(engine, runId, holds, AbortSignal.any([signal, patience.signal]))
     .catch(() => signal.throwIfAborted())
     .finally(() => clearTimeout(timer));
 }

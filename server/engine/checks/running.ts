@@ -1,4 +1,5 @@
 // Running a run's checks on this machine, in lanes side by side.
+
 import { rm } from "node:fs/promises";
 import type { Check } from "../../core/model/evidence";
 import { cancelledCheck, newCheck } from "../../core/model/items";
@@ -11,6 +12,7 @@ import { spareInstall } from "../../workspace/installs";
 import { writeReport } from "../delivery/report";
 import { type Engine, runOf, until } from "../engine";
 import { checkRunnerOf } from "./checks";
+import { firstAgentStarted } from "./failures";
 import { batchForLane, MAX_LANES } from "./lanes";
 import { reuseResults } from "./reuse";
 import { saveCheck } from "./saving";
@@ -60,6 +62,7 @@ async function runLane(
   { number, lane, alone }: Turn,
   signal: AbortSignal,
 ): Promise<void> {
+  await firstAgentStarted(engine, runId, signal);
   await reuseResults(engine, runId, lane.checks);
   const [run, runner] = [runOf(engine, runId), checkRunnerOf(engine, runId)];
   // Two checks may have wanted one port or database, so a failure counts only once it has happened alone.

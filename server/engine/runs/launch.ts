@@ -10,6 +10,7 @@ import { openOracles } from "../../core/workflow/second-vendor";
 import { readinessOf } from "../../runtimes/readiness";
 import { runOfCommand } from "../../store/events";
 import { lastNetworkChoice } from "../../store/run-lists";
+import { git } from "../../workspace/git";
 import { likelyCopies, preCommitCheck } from "../../workspace/habits";
 import { deleteBranch, filesAt, openRepository, setBranch } from "../../workspace/repository";
 import { probeSandbox } from "../../workspace/sandbox/probe";
@@ -29,7 +30,7 @@ export async function previewLaunch(engine: Engine, path: string, base?: string)
   // A remembered choice never opens what the project's file has closed.
   const last = project.policy.sandbox.network === true ? lastNetworkChoice(engine.store, repo.root) : null;
   return {
-    repo,
+    repo: { ...repo, dirty: (await git(repo.root, ["status", "--porcelain"])) !== "" },
     project,
     sources,
     storeBodies,

@@ -1,5 +1,6 @@
 import { mkdir, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { overviewOf } from "../../config/project/overview";
 import { disputeBrief, reviewBrief } from "../../context/briefs";
 import { messageOf } from "../../core/errors";
 import type { NewEvent } from "../../core/model/event";
@@ -75,6 +76,8 @@ export async function prepareSeat(engine: Engine, target: SeatTarget, work: Work
   const seat = byId(run.seats, target.seat, "seat");
   if (seat.retired) return;
   await endTree(processTreeOf(engine.home, run, `/setup/${seat.id}`));
+  // Its kickoff needs this, which is read while git writes the worktree. A failure shows there.
+  if (!seat.commit) overviewOf(run.repo, seat.from ?? run.base, run.folder, run.project).catch(() => {});
   const made = await setUpWorktree(engine, run, seat, work, signal).catch(
     (error: unknown): { trouble: SeatTrouble } => {
       signal.throwIfAborted();

@@ -76,10 +76,13 @@ async function partsOf(detector: Detector, files: ProjectFiles, top: string): Pr
 }
 
 function projectFolders({ manifest, depth = MAX_DEPTH }: Detector, paths: string[], top: string): string[] {
-  const folders = paths.flatMap((full) => {
-    const path = full.startsWith(top) ? full.slice(top.length) : "";
-    const names = path.split("/");
-    const counts = manifest.test(names.pop() ?? "") && names.length > 0 && names.length <= depth;
+  const manifests = paths.filter(
+    (path) => path.startsWith(top) && manifest.test(path.slice(path.lastIndexOf("/") + 1)),
+  );
+  const folders = manifests.flatMap((full) => {
+    const path = full.slice(top.length);
+    const names = path.split("/").slice(0, -1);
+    const counts = names.length > 0 && names.length <= depth;
     return counts && !FOREIGN.test(path) && !/(^|\/)tests?\//.test(path) ? [`${top}${names.join("/")}/`] : [];
   });
   return [...new Set(folders)].sort();

@@ -53,7 +53,17 @@ export function pathBetween(outer: Folder, inner: Folder): string {
 export const FOREIGN =
   /(^|\/)(\.[^/]+|node_modules|vendor|third[-_]party|examples?|samples?|demos?|docs?|(__)?fixtures?(__)?|testdata|templates?|venv)\//;
 
+/** Every detector opens the same folders, and a big repository has many paths to go through. */
+const opened = new WeakMap<ProjectFiles, Map<string, Folder>>();
+
 export function openFolder(files: ProjectFiles, prefix: string): Folder {
+  const known = opened.get(files) ?? new Map<string, Folder>();
+  const folder = known.get(prefix) ?? readFolder(files, prefix);
+  opened.set(files, known.set(prefix, folder));
+  return folder;
+}
+
+function readFolder(files: ProjectFiles, prefix: string): Folder {
   const paths = files.paths.filter((path) => path.startsWith(prefix)).map((path) => path.slice(prefix.length));
   const known = new Set(paths);
   return {

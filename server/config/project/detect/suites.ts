@@ -25,13 +25,17 @@ const TEST_FILES = {
 };
 export type TestLanguage = keyof typeof TEST_FILES;
 
+/** What every pattern above needs, and most paths lack. */
+const ANY_TEST = /[tc]est|spec|suite|\.(t|bats|phpt)$/i;
+
 /** What the generator of a mobile app leaves in its native shell. */
 const GENERATED = /(^|\/)(Example(Unit|Instrumented)Test|RunnerTests)\.\w+$/;
 
 function isTest(path: string, language: TestLanguage): boolean {
+  if (!TEST_FILES[language].test(path)) return false;
   // A Java package may be named `example` or `demo`.
   const place = path.replace(/(^|\/)src\/\w+\/(java|kotlin|groovy|scala)\/.*/, "$1");
-  return TEST_FILES[language].test(path) && !FOREIGN.test(place) && !GENERATED.test(path);
+  return !FOREIGN.test(place) && !GENERATED.test(path);
 }
 
 export function testsIn(folder: Folder, language: TestLanguage): string[] {
@@ -44,7 +48,7 @@ export function suitesIn(
   top: string,
   checkOf: (path: string, language: TestLanguage) => string | null,
 ): Suite[] {
-  const own = paths.filter((path) => path.startsWith(top));
+  const own = paths.filter((path) => path.startsWith(top) && ANY_TEST.test(path));
   return (Object.keys(TEST_FILES) as TestLanguage[]).flatMap((language) => {
     const tests = own.filter((path) => isTest(path.slice(top.length), language));
     const examples = new Map(tests.reverse().map((path) => [checkOf(path, language), path]));
