@@ -186,7 +186,14 @@ async function letThrough(
   if (call.judgement.sweeping) await saveFirst(engine, run, seat, call.id);
   const seconds = timeout ?? DEFAULT_TIMEOUT_SECONDS;
   const revived = await reviveServices(engine, run, seat, signal);
-  const argv = await confineCall(engine, run, seat, { id: call.id, command: action.command, access, seconds });
+  const onlyReads = call.judgement.risk === "read" && call.judgement.findings.length === 0 && !access.parts;
+  const argv = await confineCall(engine, run, seat, {
+    id: call.id,
+    command: action.command,
+    access,
+    onlyReads,
+    seconds,
+  });
   return {
     allow: true,
     command: argv.map(shellQuote).join(" "),

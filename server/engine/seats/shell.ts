@@ -27,7 +27,7 @@ export async function confineCall(
   engine: Engine,
   run: Run,
   seat: Seat,
-  call: { id: string; command: string; access: CallAccess; seconds: number },
+  call: { id: string; command: string; access: CallAccess; onlyReads: boolean; seconds: number },
 ): Promise<string[]> {
   const { home } = engine;
   const { access, seconds } = call;

@@ -29,6 +29,8 @@ export type SandboxSpec = {
   hidden: string[];
   /** What takes the place of parts of the repository. */
   replaced: PathAccess[];
+  /** Its command only reads, and has no use for git, so the whole repository can be read-only. */
+  leavesGitAlone?: boolean;
 };
 
 /** Where credentials are looked for, below the home folder. The gate says which of the entries are such. */
@@ -105,8 +107,14 @@ function secretsOf(place: Place): string[] {
   );
 }
 
-function gitBounds({ place, gitDir, branches, replaced }: SandboxSpec, access: CallAccess): PathAccess[] {
+function gitBounds(
+  { place, gitDir, branches, replaced, leavesGitAlone }: SandboxSpec,
+  access: CallAccess,
+): PathAccess[] {
   const common = resolve(gitDir, "../..");
+  // The rest are half of a sandbox's mounts, and each mount delays its command.
+  if (leavesGitAlone)
+    return [{ path: common, may: "read" }, ...replaced, { path: join(place.worktree, ".git"), may: "read" }];
   // These say where the repository is and how it is set up, and git commands outside the sandbox rely on them.
   const pointers = [
     join(place.worktree, ".git"),

@@ -35,6 +35,8 @@ export type Confined = {
   /** Where in the worktree it runs, if not where the launcher is started. */
   folder?: string;
   access: CallAccess | null;
+  /** The gate has found that it does nothing but read. */
+  onlyReads?: boolean;
   isSetup?: boolean;
   /** A service never runs as root, as which PostgreSQL and others refuse to start. */
   isService?: boolean;
@@ -61,7 +63,7 @@ const NOBODY = "65534";
 export async function sandboxFor(
   home: Home,
   run: WorkspaceRun,
-  { command, seat, access, isSetup, isService, admit, readable = [] }: Omit<Confined, "seconds" | "shell">,
+  { command, seat, access, onlyReads, isSetup, isService, admit, readable = [] }: Omit<Confined, "seconds" | "shell">,
 ): Promise<Sandboxed> {
   const { policy } = run.project;
   const place = realPlace(placeOf(home, run, seat));
@@ -86,6 +88,7 @@ export async function sandboxFor(
     place,
     gitDir,
     branches: access && changesWork(seat.mode) ? `muster-work/${run.id}/${seat.id}` : null,
+    leavesGitAlone: Boolean(onlyReads) && access?.git === "own" && !hasOwnGit && !command.includes("git"),
     own: [
       cache,
       ...ownersGit.map((folder) => join(folder, "lfs")),
