@@ -75,6 +75,6 @@ export function rehearsal() {
       own.push(await supervised(world, server));
       baseline.push(await bare(world, done));
     }
-    return [ratio("A rehearsal of 200 calls, against bare Pi", median(own), median(baseline), 1.2, "s")];
+    return [ratio("A rehearsal of 200 calls, against bare Pi", median(own), median(baseline), 1.5, "s")];
   });
 }

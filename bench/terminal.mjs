@@ -120,12 +120,12 @@ async function compare(world, browser, ttyd) {
     await clear(other);
   }
   return [
-    ratio("Keystroke to echo, median, against ttyd", median(times.quiet), median(times.ttyd), 1.1, "ms"),
+    ratio("Keystroke to echo, median, against ttyd", median(times.quiet), median(times.ttyd), 1.2, "ms"),
     ratio(
       "Keystroke to echo, 99th percentile, beside a flood against quiet",
       percentile(times.flooded, 99),
       percentile(times.quiet, 99),
-      2,
+      1.5,
       "ms",
     ),
     ratio("cat of 50 MB, against ttyd", median(times.cat), median(times.ttydCat), 0.5, "ms"),

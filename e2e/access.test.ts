@@ -3,7 +3,7 @@ import { readFileSync, statSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
 import { io } from "socket.io-client";
-import { expect } from "vitest";
+import { expect, onTestFinished } from "vitest";
 import WebSocket from "ws";
 import { ownerApp } from "../server/http/owner-app";
 import { seatApp } from "../server/http/seat-app";
@@ -82,6 +82,39 @@ async function letsIn(port, token, origin, events) {
   await new Promise((resolve) => socket.on("error", () => {}).on("close", resolve));
   return heard.some((packet) => /^4[02]/.test(packet));
 }
+
+test("a direct line to a terminal opens once, for its own page, and ends with that page's socket", async ({
+  world,
+}) => {
+  world.write(world.dir, { program: "#!/bin/sh\necho listening; exec cat\n" });
+  world.env.MUSTER_PI = join(world.dir, "program");
+  const server = await world.serve();
+  const runId = await server.launch(world.repo(SUM), { builder: [{ say: "Waiting." }] });
+  await server.until(runId, ({ seats }) => seats.length > 0);
+  const options = { transports: ["websocket"], auth: { token: server.token }, extraHeaders: { origin: server.origin } };
+  const socket = io(server.origin, { ...options, forceNew: true });
+  onTestFinished(() => void socket.close());
+  const attach = () => socket.emit("terminal:attach", { view: "v", runId, seat: "builder", direct: true });
+  const url = await new Promise<string>((resolve) =>
+    attach().on("terminal", (_, frame) => (frame.type === "line" ? resolve(frame.url) : setTimeout(attach, 100))),
+  );
+  const refused = (address, origin) => expect(once(new WebSocket(address, { origin }), "open")).rejects.toThrow();
+  await refused(url, "http://127.0.0.1:1");
+  await refused(url, undefined);
+  await refused(`${url}x`, server.origin);
+
+  const line = new WebSocket(url, { origin: server.origin });
+  let heard = "";
+  await once(
+    line.on("message", (data) => (heard += data)),
+    "open",
+  );
+  line.send("typed-directly");
+  await expect.poll(() => heard).toContain("typed-directly");
+  await refused(url, server.origin);
+  socket.close();
+  expect((await once(line, "close"))[0]).toBe(1000);
+});
 
 test("every route and socket event refuses no token, an agent's token and a foreign origin", async ({ world }) => {
   const server = await world.serve();

@@ -167,10 +167,11 @@ test("a device decides and lands under its name, and does nothing more without f
   // A socket's events are handled in order, so each screen shows that what was sent before it has been dealt with.
   const socket = await phone.connect();
   const screen = (view) => {
-    socket.emit("terminal:attach", { view, runId: id, seat: "builder" });
+    socket.emit("terminal:attach", { view, runId: id, seat: "builder", direct: true });
     return new Promise((resolve) => socket.on("terminal", (to, frame) => to === view && resolve(frame)));
   };
-  const { cols } = await screen("first");
+  const { cols, type } = await screen("first");
+  expect(type).toBe("screen");
   socket.emit("terminal:input", "first", "too-early").emit("terminal:resize", "first", 50, 10);
   await screen("second");
   await server.api("/devices/Sofa/rights", { rights: "full" });

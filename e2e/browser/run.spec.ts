@@ -38,8 +38,12 @@ test("the agent gets what the owner types in its terminal, across a reload, and 
   await page.keyboard.type("typed-before");
   await expect(screen).toContainText("typed-before");
 
+  // As where only the dashboard's port is forwarded.
+  let refused = 0;
+  await page.routeWebSocket(/muster-terminal/, (line) => line.close({ code: 4000 + ++refused }));
   await page.reload();
   await expect(screen).toContainText("typed-before");
+  expect(refused).toBeGreaterThan(0);
   await expect(screen).toContainText("Waiting.");
   await screen.click();
   await page.keyboard.type("-and-after\n");

@@ -9,6 +9,7 @@ import { LIMITS } from "../core/limits";
 import { outsideAddress } from "../engine/devices";
 import type { Engine } from "../engine/engine";
 import { installed, VERSION } from "../system/install";
+import { LINE_PATH } from "../terminals/wire";
 import { apiGuard, PAIR_FIX } from "./api-guard";
 import { ATTACHMENT_ROUTES } from "./attachment-routes";
 import { findSide } from "./callers";
@@ -129,6 +130,8 @@ function pageHeaders({ port, framePort }: Site, outside: string | null): ReturnT
         "'self'",
         `ws://127.0.0.1:${port}`,
         `ws://localhost:${port}`,
+        // A keeper may start after the page has loaded, so only the path of its direct lines is known.
+        `ws://127.0.0.1:*${LINE_PATH}`,
         ...(outside ? [outside.replace("http", "ws")] : []),
       ],
       frameSrc: [`http://127.0.0.1:${framePort}`],

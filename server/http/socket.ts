@@ -44,7 +44,7 @@ export function serveSocket(engine: Engine, http: HttpServer, port: number): Ser
   io.on("connection", (browser) => {
     holdToRights(engine, port, browser);
     followEvents(engine, browser);
-    serveTerminals(engine, browser);
+    serveTerminals(engine, browser, callerOf(engine, port, browser)?.device === null);
   });
   engine.events.on("devices", () => {
     for (const browser of io.sockets.sockets.values()) if (!callerOf(engine, port, browser)) browser.disconnect(true);

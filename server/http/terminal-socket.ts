@@ -14,14 +14,16 @@ const Attach = z.object({
   runId: z.string(),
   seat: z.string(),
   from: z.object({ epoch: z.string(), offset: z.int() }).optional(),
+  direct: z.boolean().default(false),
 });
 const Size = z.object({ cols: z.int().min(2).max(500), rows: z.int().min(2).max(200) });
 /** Bytes; more than an agent program draws for a keystroke. */
 const SHORT_FRAME = 4096;
 
-export function serveTerminals(engine: Engine, browser: Browser): void {
+/** A device's rights can change at any time, so only the owner gets a direct line. */
+export function serveTerminals(engine: Engine, browser: Browser, isOwner: boolean): void {
   const views = new Map<string, Attachment>();
-  const handlers = clientHandlers(engine, browser, views);
+  const handlers = clientHandlers(engine, browser, views, isOwner);
   for (const event of Object.keys(handlers) as (keyof ClientEvents)[]) browser.on(event, handlers[event]);
   browser.on("disconnect", () => [...views.keys()].forEach(handlers["terminal:detach"]));
 }
@@ -32,7 +34,12 @@ function forBrowser(frame: TerminalFrame): BrowserFrame {
 }
 
 /** Everything that a browser may send. The access tests take their list of events from here. */
-export function clientHandlers(engine: Engine, browser: Browser, views: Map<string, Attachment>): ClientEvents {
+export function clientHandlers(
+  engine: Engine,
+  browser: Browser,
+  views: Map<string, Attachment>,
+  isOwner = false,
+): ClientEvents {
   const detach = (view: string): void => {
     views.get(view)?.detach();
     views.delete(view);
@@ -42,9 +49,12 @@ export function clientHandlers(engine: Engine, browser: Browser, views: Map<stri
       const attach = Attach.safeParse(input).data;
       if (!attach || !findRun(engine, attach.runId)?.seats.some(({ id }) => id === attach.seat)) return;
       detach(attach.view);
+      const origin = isOwner && attach.direct ? browser.handshake.headers.origin : undefined;
       views.set(
         attach.view,
-        attachTerminal(engine.home, attach, (frame) => browser.emit("terminal", attach.view, forBrowser(frame))),
+        attachTerminal(engine.home, { ...attach, origin }, (frame) =>
+          browser.emit("terminal", attach.view, forBrowser(frame)),
+        ),
       );
     },
     "terminal:detach": detach,

@@ -111,10 +111,10 @@ export function lastScreen(home: Home, id: TerminalId): Promise<LastScreen | nul
 
 export type Attachment = { send(message: ToKeeper): void; detach(): void };
 
-/** Shows a terminal live and then, or if it has already ended, its last screen. */
+/** Shows a terminal live and then, or if it has already ended, its last screen. The page at `origin` gets a direct line. */
 export function attachTerminal(
   home: Home,
-  attach: Omit<TerminalAttach, "view">,
+  attach: Omit<TerminalAttach, "view"> & { origin?: string | undefined },
   emit: (frame: TerminalFrame) => void,
 ): Attachment {
   let detached = false;
@@ -125,7 +125,7 @@ export function attachTerminal(
       if (message.type === "running") live = true;
       else if (message.type !== "hello" && message.type !== "failed" && !detached) emit(message);
     });
-    keeper?.send({ type: "attach", id: keyOf(attach), from: attach.from });
+    keeper?.send({ type: "attach", id: keyOf(attach), from: attach.from, origin: attach.origin });
     await keeper?.closed;
     const last = await lastScreen(home, attach);
     if (detached) return;

@@ -49,8 +49,8 @@ export class Emulator {
     });
   }
 
-  /** `text` must not end inside an escape sequence. */
-  write(text: string): void {
+  /** `text` must not end inside an escape sequence. Output that `isHeldBack` is a flood, however slowly it comes. */
+  write(text: string, isHeldBack = false): void {
     if (isPlain(text) && !hasMargins(this.terminal)) {
       // The cursor may have a screen to go down before anything scrolls.
       this.waiting.add(text, SCROLLBACK + 2 * this.terminal.rows);
@@ -60,7 +60,7 @@ export class Emulator {
       parseNow(this.terminal, text);
       if (!this.flooded) this.pack();
     }
-    this.written += text.length;
+    this.written += isHeldBack ? Number.POSITIVE_INFINITY : text.length;
     this.tidySoon();
   }
 

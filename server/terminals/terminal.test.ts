@@ -9,12 +9,13 @@ import { withoutQueries } from "./queries";
 import { Terminal } from "./terminal";
 import { attachViewer } from "./viewer";
 
-function start(script) {
+function start(script, typing = undefined) {
   const dir = mkdtempSync(join(tmpdir(), "muster-terminal-"));
   const record = join(dir, "screen.json");
   const terminal = new Terminal(
     { file: "bash", args: ["-c", script], cwd: dir, env: { PATH: "/usr/bin:/bin" } },
     record,
+    typing,
   );
   const ended = once(terminal, "exit").then(() => JSON.parse(readFileSync(record, "utf8")));
   onTestFinished(async () => {
@@ -46,6 +47,19 @@ test("a late viewer gets the screen and then the live bytes, with no gap or over
   const late = watch(terminal);
   await expect.poll(() => numbers(late.text)).toEqual(upTo(2000));
   expect(late.frames[0]).toMatchObject({ type: "screen", cols: 100, rows: 30 });
+});
+
+test("typing holds back a flood in another terminal, which loses nothing by it", async () => {
+  const typing = { into: null, at: 0 };
+  const [typed, flooding] = [start("cat", typing), start("seq -f n%g. 30000", typing)];
+  const keys = setInterval(() => typed.terminal.type("x"), 20);
+  onTestFinished(() => clearInterval(keys));
+  typed.terminal.type("x");
+  let pauses = 0;
+  flooding.terminal.on("output", () => (pauses = Math.max(pauses, flooding.terminal.pacing.pauses)));
+  await flooding.ended;
+  expect(pauses).toBeGreaterThan(0);
+  expect(numbers(flooding.terminal.backlog.read(0, 1e6).toString())).toEqual(upTo(30000));
 });
 
 test("a viewer that lost its connection goes on from its offset", async () => {

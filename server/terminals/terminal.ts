@@ -7,6 +7,7 @@ import { Backlog } from "./backlog";
 import { Emulator } from "./emulator";
 import { MAX_ESCAPE, UNFINISHED_ESCAPE } from "./escapes";
 import { Keyboard } from "./keyboard";
+import { Pacing, type Typing } from "./pacing";
 import type { LastScreen, ProgramLaunch } from "./wire";
 
 const START = { cols: 100, rows: 30 };
@@ -15,6 +16,7 @@ export class Terminal extends EventEmitter<{ output: []; size: [number, number];
   /** Tells this program's offsets from those of an earlier one in the same seat. */
   readonly epoch = randomUUID();
   readonly backlog = new Backlog();
+  readonly pacing: Pacing;
   private readonly pty: IPty;
   private readonly keyboard: Keyboard;
   /** Between two outputs its screen is that at the backlog's end, which is never inside an escape sequence. */
@@ -22,13 +24,14 @@ export class Terminal extends EventEmitter<{ output: []; size: [number, number];
   private unfinished = "";
   private exited = false;
 
-  constructor({ file, args, cwd, env }: ProgramLaunch, record: string) {
+  constructor({ file, args, cwd, env }: ProgramLaunch, record: string, typing: Typing = { into: null, at: -Infinity }) {
     super();
     this.setMaxListeners(0);
     this.pty = spawn(file, args, { ...START, cwd, env, name: "xterm-256color" });
     // On Node 20 a program's last output is lost unless the other end of the pty stays open.
     const held = openSync(String(Reflect.get(this.pty, "ptsName")), constants.O_RDWR | constants.O_NOCTTY);
     this.keyboard = new Keyboard(Number(Reflect.get(this.pty, "fd")));
+    this.pacing = new Pacing(this.pty, typing);
     this.pty.onData((text) => this.output(text));
     this.pty.onExit(({ exitCode, signal }) => {
       this.exited = true;
@@ -36,6 +39,12 @@ export class Terminal extends EventEmitter<{ output: []; size: [number, number];
       closeSync(held);
       this.end(record, signal ? `signal ${signal}` : `code ${exitCode}`);
     });
+  }
+
+  /** From a person. */
+  type(text: string): void {
+    this.input(text);
+    this.pacing.typed();
   }
 
   input(text: string): void {
@@ -55,7 +64,8 @@ export class Terminal extends EventEmitter<{ output: []; size: [number, number];
     const whole = text.slice(0, text.length - this.unfinished.length);
     this.backlog.append(Buffer.from(whole));
     this.emit("output");
-    this.emulator.write(whole);
+    this.pacing.read(chunk.length);
+    this.emulator.write(whole, this.pacing.pauses > 0);
   }
 
   private end(record: string, exit: string): void {

@@ -7,10 +7,10 @@ const WINDOW = 256 * 1024;
 const MAX_FRAME = 64 * 1024;
 /** A keystroke's echo goes out at once; what follows within this time is batched. */
 const BATCH_MS = 4;
-/** Output is a flood while more than these bytes come in this time. */
-const FLOOD = { bytes: 32 * 1024, ms: 40 };
+/** Output is a flood while more than these bytes come in this time, or once typing elsewhere has paused it so often. */
+const FLOOD = { bytes: 32 * 1024, ms: 40, pauses: 3 };
 /** Nobody can read a flood, and each glimpse of it is a whole screen to draw. */
-const GLIMPSE_MS = 250;
+const GLIMPSE_MS = { usual: 250, besideTyping: 1000 };
 
 export type Viewer = { ack(offset: number): void; dispose(): void };
 
@@ -29,7 +29,7 @@ export function attachViewer(
 
   function pump(window = WINDOW): void {
     while (!disposed && !skimming && sent !== backlog.end && sent - acked < window) {
-      if (!backlog.holds(sent)) {
+      if (!backlog.holds(sent) || terminal.pacing.pauses >= FLOOD.pauses) {
         skim();
         return;
       }
@@ -49,8 +49,10 @@ export function attachViewer(
   function skim(): void {
     const before = backlog.end;
     skimming = setTimeout(() => {
-      if (backlog.end - before < FLOOD.bytes) return restart();
-      if (acked >= glimpsed.offset && performance.now() - glimpsed.at > GLIMPSE_MS) {
+      const isHeldBack = terminal.pacing.pauses > 0;
+      if (backlog.end - before < FLOOD.bytes && !isHeldBack) return restart();
+      const pause = isHeldBack ? GLIMPSE_MS.besideTyping : GLIMPSE_MS.usual;
+      if (acked >= glimpsed.offset && performance.now() - glimpsed.at > pause) {
         sent = backlog.end;
         glimpsed = { at: performance.now(), offset: sent };
         // With no epoch, a viewer that loses its connection now cannot go on from a screen that lacks its scrollback.

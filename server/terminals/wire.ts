@@ -8,7 +8,8 @@ export type ProgramLaunch = { file: string; args: string[]; cwd: string; env: Re
 export type ToKeeper =
   | { type: "spawn"; id: string; program: ProgramLaunch; record: string }
   | { type: "watch"; id: string }
-  | { type: "attach"; id: string; from: TerminalAttach["from"] }
+  /** With the `origin` of a page, the frames go to it on a direct line. */
+  | { type: "attach"; id: string; from: TerminalAttach["from"]; origin?: string | undefined }
   | { type: "ack"; offset: number }
   | { type: "input"; text: string }
   | { type: "resize"; cols: number; rows: number };
@@ -17,6 +18,9 @@ export type FromKeeper =
   { type: "hello"; port: number } | { type: "running" } | { type: "failed"; cause: string } | TerminalFrame;
 
 export type LastScreen = { cols: number; rows: number; screen: string; text: string; exit: string };
+
+/** Where the address of each direct line starts. */
+export const LINE_PATH = "/muster-terminal/";
 
 const PREFIX = 8;
 

@@ -6,6 +6,7 @@ import type { LiveSocket } from "@/components/client/live";
 import type { BrowserFrame, TerminalAttach } from "@/server/core/api/inputs";
 import type { Seat } from "@/server/core/model/run";
 import { ignoreDeviceQueries } from "./device-queries";
+import { type DirectLine, openLine } from "./direct-line";
 import { keepSized } from "./sizing";
 import { MATCH_COLOURS, TERMINAL_OPTIONS } from "./theme";
 
@@ -45,6 +46,9 @@ export function openViewer({ host, socket, runId, seat, readOnly, onStatus }: Op
   let launch: number | undefined;
   let acknowledged = 0;
   let closed = false;
+  let line: DirectLine | undefined;
+  /** Until a line fails, as it does where only the dashboard's port is forwarded. */
+  let direct = true;
 
   const term = new Terminal(TERMINAL_OPTIONS);
   // Characters must be as wide here as in the keeper's emulator.
@@ -58,7 +62,10 @@ export function openViewer({ host, socket, runId, seat, readOnly, onStatus }: Op
   const sizing = keepSized(term, host, writable, () => socket.emit("terminal:resize", view, term.cols, term.rows));
 
   term.onData((text) => {
-    if (writable()) for (const piece of text.match(INPUT_PIECES) ?? []) socket.emit("terminal:input", view, piece);
+    if (!writable()) return;
+    for (const piece of text.match(INPUT_PIECES) ?? [])
+      if (line) line.type(piece);
+      else socket.emit("terminal:input", view, piece);
   });
   term.onKey(sizing.typed);
   term.attachCustomKeyEventHandler((event) => {
@@ -71,6 +78,7 @@ export function openViewer({ host, socket, runId, seat, readOnly, onStatus }: Op
 
   function setStatus(next: Status): void {
     status = next;
+    if (next !== "live") closeLine();
     term.options.disableStdin = readOnly || next !== "live";
     onStatus(next);
   }
@@ -109,6 +117,9 @@ export function openViewer({ host, socket, runId, seat, readOnly, onStatus }: Op
       case "size":
         inOrder(() => sizing.show(frame.cols, frame.rows));
         break;
+      case "line":
+        line = openLine(frame.url, (each) => receive(to, each), attachThroughServer);
+        break;
       case "exit":
         setStatus("ended");
         break;
@@ -118,7 +129,18 @@ export function openViewer({ host, socket, runId, seat, readOnly, onStatus }: Op
     }
   }
 
+  function closeLine(): void {
+    line?.close();
+    line = undefined;
+  }
+
+  function attachThroughServer(): void {
+    direct = false;
+    attach();
+  }
+
   function detach(): void {
+    closeLine();
     if (view && socket.connected) socket.emit("terminal:detach", view);
   }
 
@@ -126,7 +148,7 @@ export function openViewer({ host, socket, runId, seat, readOnly, onStatus }: Op
     detach();
     view = crypto.randomUUID();
     acknowledged = position?.offset ?? 0;
-    if (socket.connected) socket.emit("terminal:attach", { view, runId, seat, from: position });
+    if (socket.connected) socket.emit("terminal:attach", { view, runId, seat, from: position, direct });
   }
 
   socket.on("terminal", receive);

@@ -239,8 +239,17 @@ export const DigestTime = z.object({
 });
 export type DigestTime = z.infer<typeof DigestTime>;
 
-/** `view` is the viewer's own id for this attachment. With `from`, it goes on where it left off. */
-export type TerminalAttach = { view: string; runId: string; seat: string; from?: { epoch: string; offset: number } };
+/**
+ * `view` is the viewer's own id for this attachment. With `from`, it goes on where it left off. With `direct`, it asks for a
+ * line of its own to the terminal, which only the owner's page on this machine gets.
+ */
+export type TerminalAttach = {
+  view: string;
+  runId: string;
+  seat: string;
+  from?: { epoch: string; offset: number };
+  direct?: boolean;
+};
 
 export type TerminalFrame =
   /** Reset, take this size, write `screen`, then acknowledge `offset`. Offsets count from here until the next `screen`. */
@@ -248,6 +257,8 @@ export type TerminalFrame =
   /** Write `bytes`, then acknowledge `offset`, which is their end. */
   | { type: "data"; offset: number; bytes: Uint8Array }
   | { type: "size"; cols: number; rows: number }
+  /** The live frames come on a WebSocket at `url`, which also takes typing. The last screen still comes here. */
+  | { type: "line"; url: string }
   | { type: "exit" }
   /** The seat has no terminal yet. */
   | { type: "none" };
