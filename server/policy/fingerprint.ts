@@ -5,7 +5,7 @@ import { type Assignment, parse, type SyntaxNode } from "unbash";
 import type { Action } from "../core/model/call";
 import { sha256 } from "../system/hash";
 import { type Place, startFolderOf } from "./place";
-import { inTime } from "./shell/deadline";
+import { inTime, timeFor } from "./shell/deadline";
 import { hereDocSegments, merged, type Segment, segmentsOf } from "./shell/segments";
 import { MAX_LENGTH } from "./shell/walk";
 
@@ -22,12 +22,14 @@ function canonical(action: Action, place: Place): string {
     case "shell":
       try {
         if (action.command.length > MAX_LENGTH) throw new Error("too long");
-        const tree = inTime(() =>
-          JSON.stringify(parse(action.command), (key, value: unknown) => {
-            if (key === "errors" && Array.isArray(value) && value.length > 0) throw new Error("does not parse");
-            if (SPELLING.test(key)) return undefined;
-            return typeof value === "string" ? portable(value) : isNode(value) ? meaningOf(value) : value;
-          }),
+        const tree = inTime(
+          () =>
+            JSON.stringify(parse(action.command), (key, value: unknown) => {
+              if (key === "errors" && Array.isArray(value) && value.length > 0) throw new Error("does not parse");
+              if (SPELLING.test(key)) return undefined;
+              return typeof value === "string" ? portable(value) : isNode(value) ? meaningOf(value) : value;
+            }),
+          timeFor(action.command),
         );
         return `shell ${tree}`;
       } catch {

@@ -3,7 +3,7 @@ import { type AndOr, type For, type If, type Pipeline, parse, type Select, type 
 import { type Effect, UNKNOWN } from "../effect";
 import { type Place, realPlace, startFolderOf } from "../place";
 import { redirect, simpleCommand } from "./command";
-import { inTime } from "./deadline";
+import { inTime, timeFor } from "./deadline";
 import { after, assign, either, recordStart, type Shell, type ShellResult, spend, unchanged, type Walk } from "./state";
 import { projectVariables } from "./variables";
 import { venvVariables } from "./venv";
@@ -39,7 +39,10 @@ export function shellEffects(command: string, place: Place): Effect[] {
   };
   try {
     if (command.length > MAX_LENGTH) throw new Error("too long");
-    inTime(() => visit(parse(command), { cwds: [startFolderOf(place)], variables, functions: new Map() }, walk));
+    inTime(
+      () => visit(parse(command), { cwds: [startFolderOf(place)], variables, functions: new Map() }, walk),
+      timeFor(command),
+    );
   } catch {
     recordStart(walk, "unresolved", "a command this large or this deeply nested");
   }
