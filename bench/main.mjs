@@ -10,6 +10,7 @@ import { plan } from "./plan.mjs";
 import { rehearsal } from "./rehearsal.mjs";
 import { reviewWait } from "./review-wait.mjs";
 import { secondClaim } from "./second-claim.mjs";
+import { stalls } from "./stalls.mjs";
 import { storedRuns } from "./stored-runs.mjs";
 import { terminal } from "./terminal.mjs";
 
@@ -25,6 +26,7 @@ const BENCHMARKS = {
   plan,
   "big-repository": bigRepository,
   "stored-runs": storedRuns,
+  stalls,
   "event-bytes": eventBytes,
   cheats,
   history,

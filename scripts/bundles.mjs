@@ -42,6 +42,7 @@ export async function bundleMuster() {
     ...COMMON,
     entryPoints: {
       cli: "server/cli/main.ts",
+      aside: "server/cli/aside.ts",
       hook: "server/runtimes/bridge/hook.ts",
       ...Object.fromEntries(RUNTIME_ENTRIES),
       keeper: "server/terminals/keeper.ts",

@@ -2,11 +2,12 @@
 
 import { readdir, readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
-import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
 import type { z } from "zod";
 import { decodeText } from "../core/decoding";
-import { messageOf, Problem } from "../core/errors";
+import { Problem } from "../core/errors";
 import { LIMITS } from "../core/limits";
+import { asideIf } from "../system/aside";
+import { lineOf, readYamlData, type YamlData } from "./yaml-data";
 
 export type YamlFile<Value> = {
   value: Value;
@@ -27,28 +28,30 @@ export async function yamlFilesIn(...folders: string[]): Promise<string[]> {
   return (await Promise.all(listed)).flat();
 }
 
+/** The library reads this much in a few hundredths of a second, whatever it holds. */
+const SMALL_TEXT = 12_000;
+
 export async function readYaml<Value>(file: string, schema: z.ZodType<Value>): Promise<YamlFile<Value>> {
-  return parseYaml(file, await readText(file), schema);
+  return loadYaml(file, await readText(file), schema);
+}
+
+/** As `parseYaml`, without holding the server up. */
+export async function loadYaml<Value>(
+  file: string,
+  source: string,
+  schema: z.ZodType<Value>,
+): Promise<YamlFile<Value>> {
+  return checked(file, await asideIf(source.length > SMALL_TEXT, "yaml", readYamlData, file, source), schema);
 }
 
 export function parseYaml<Value>(file: string, source: string, schema: z.ZodType<Value>): YamlFile<Value> {
-  const lineCounter = new LineCounter();
-  const document = parseDocument(source, { lineCounter, prettyErrors: false, merge: true });
-  const at = (offset: number): string => `${file}:${lineCounter.linePos(offset).line}`;
-  const problem: YamlFile<Value>["problem"] = (path, cause, fix) =>
-    new Problem(`${at(offsetOf(document, path))}: ${cause}`, fix);
+  return checked(file, readYamlData(file, source), schema);
+}
 
-  const [broken] = document.errors;
-  if (broken) {
-    const line = lineCounter.linePos(broken.pos[0]).line;
-    throw new Problem(
-      `${at(broken.pos[0])}: this is not valid YAML (line ${line}): ${broken.message}.`,
-      broken.code === "DUPLICATE_KEY"
-        ? "Remove or rename one of the two."
-        : "Indent with spaces, close every bracket and quote, and put quotes around a value that holds `: ` or `#`.",
-    );
-  }
-  const parsed = parseInAnyCase(schema, toValue(document, file) ?? {});
+function checked<Value>(file: string, data: YamlData, schema: z.ZodType<Value>): YamlFile<Value> {
+  const problem: YamlFile<Value>["problem"] = (path, cause, fix) =>
+    new Problem(`${file}:${lineOf(data, path)}: ${cause}`, fix);
+  const parsed = parseInAnyCase(schema, data.value ?? {});
   if (parsed.success) return { value: parsed.data, problem };
   // A misspelt key also leaves the right one missing; the misspelling is the one to report.
   const { issues } = parsed.error;
@@ -83,14 +86,6 @@ export async function readText(file: string): Promise<string> {
   const text = decodeText(await readFile(file)).replace(/\r\n?/g, "\n");
   if (text.includes("\0")) throw new Problem(`${file} is not text.`, "Save it as UTF-8.");
   return text;
-}
-
-function toValue(document: Document, file: string): unknown {
-  try {
-    return document.toJS();
-  } catch (error) {
-    throw new Problem(`${file}: ${messageOf(error)}.`, "Put quotes around a value that starts with `*`.");
-  }
 }
 
 function explain(issue: z.core.$ZodIssue): [PropertyKey[], string, string] {
@@ -132,15 +127,3 @@ const KINDS: Record<string, string> = {
   record: "a map of keys and values",
   int: "a whole number",
 };
-
-/** Where the entry at `path` starts or, if it is missing, its nearest parent. */
-function offsetOf(document: Document, path: PropertyKey[]): number {
-  if (path.length === 0) return document.contents?.range?.[0] ?? 0;
-  const parent = document.getIn(path.slice(0, -1), true);
-  const node = isMap(parent)
-    ? parent.items.find(
-        ({ key }) => isScalar(key) && String(key.value).toLowerCase() === String(path.at(-1)).toLowerCase(),
-      )?.key
-    : document.getIn(path, true);
-  return (isNode(node) ? node.range?.[0] : undefined) ?? offsetOf(document, path.slice(0, -1));
-}

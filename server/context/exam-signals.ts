@@ -13,10 +13,10 @@ import { excerpt } from "./signals";
 import { branch, leaf } from "./xml";
 
 function outputLines(failures: Failure[]): string[] {
-  return failures.map(({ check, output, file }) =>
+  return failures.map(({ check, excerpt: shown, file }) =>
     branch("check", { name: check.name }, [
       leaf("result", describeCheck(check)),
-      leaf("output", excerpt(output)),
+      leaf("output", shown),
       leaf("whole-output", file),
     ]),
   );

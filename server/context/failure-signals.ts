@@ -8,14 +8,14 @@ import { leavesOldFailures } from "../core/proof/claim-state";
 import { examFailures } from "../core/proof/exam";
 import { excusedIn, isExcusable, latestCheck, newFailures } from "../core/proof/standing";
 import { plural, short } from "../core/text";
-import { causeIn, failureMessages } from "../proof/failure-messages";
+import { causeIn } from "../proof/failure-messages";
 import { EXAM_STEP, examFailureLeaves } from "./exam-failure-signals";
 import { signal } from "./signal";
-import { claimAgain, excerpt } from "./signals";
+import { claimAgain } from "./signals";
 import { branch, leaf } from "./xml";
 
-/** `file` is a copy of the whole output that the agent may read. */
-export type Failure = { check: Check; output: string; file: string };
+/** `excerpt` is of its output, and `messages` are by test. `file` is a copy of the whole output that the agent may read. */
+export type Failure = { check: Check; excerpt: string; messages: Map<string, string>; file: string };
 
 /** So many failures are shown with their whole message, and so many causes and names for each with one line. */
 const SHOWN = { whole: 8, few: 5, causes: 12, names: 5 };
@@ -28,13 +28,13 @@ const INEXCUSABLE =
   "This failure cannot be excused, so no claim passes while it lasts. If the goal does not cover it, tell the owner with `send`, and go on with your work.";
 
 export function baseFails(run: Run, failures: Failure[]): string {
-  const checks = failures.map(({ check, output, file }) => {
+  const checks = failures.map(({ check, excerpt, messages, file }) => {
     const excused = excusedIn(run, check.name);
     const tests = [...new Set(check.failures)].filter((test) => !excused.includes(test));
     return branch("check", { name: check.name }, [
       leaf("result", describeCheck(check)),
-      ...testLines("old-failure", tests, output, SHOWN.few),
-      leaf("output", check.failures.length === 0 ? excerpt(output) : null),
+      ...testLines("old-failure", tests, messages, SHOWN.few),
+      leaf("output", check.failures.length === 0 ? excerpt : null),
       leaf("note", isExcusable(check) ? EXCUSABLE : INEXCUSABLE),
       leaf("whole-output", file),
     ]);
@@ -78,22 +78,22 @@ export function checksFailed(run: Run, claim: Claim, failures: Failure[]): strin
 }
 
 /** For a task's context or the owner's note, where it is plain text. */
-export function failureText(run: Run, { check, output }: Failure): string {
+export function failureText(run: Run, { check, excerpt, messages }: Failure): string {
   const fresh = newFailures(run, check);
   const old = [...new Set(check.failures)].filter((test) => !fresh.includes(test));
-  const messages = [...failureMessages(output, (fresh.length > 0 ? fresh : old).slice(0, SHOWN.whole))];
+  const told = (fresh.length > 0 ? fresh : old).slice(0, SHOWN.whole).filter((test) => messages.has(test));
   return [
     `\`${check.command}\` ${describeCheck(check)}.`,
     fresh.length > 0 && `These did not fail on the base: ${some(fresh, LIMITS.list)}`,
     old.length > 0 &&
       `These fail on the base too, so fix them only if the goal covers them: ${some(old, SHOWN.causes)}`,
-    messages.length > 0 ? messages.map(([test, message]) => `${test}:\n${message}`).join("\n") : excerpt(output),
+    told.length > 0 ? told.map((test) => `${test}:\n${messages.get(test)}`).join("\n") : excerpt,
   ]
     .filter(Boolean)
     .join("\n");
 }
 
-function checkLines(run: Run, claim: Claim, { check, output, file }: Failure): string {
+function checkLines(run: Run, claim: Claim, { check, excerpt, messages, file }: Failure): string {
   const before = latestCheck(run, claim.after, check.name);
   const [fresh, excused] = [newFailures(run, check), excusedIn(run, check.name)];
   const earlier = [...new Set(check.failures)].filter((test) => !fresh.includes(test));
@@ -101,23 +101,22 @@ function checkLines(run: Run, claim: Claim, { check, output, file }: Failure): s
   const first = (fresh.length > 0 ? fresh : old).slice(0, SHOWN.whole);
   const isExplained =
     first.length > 0 &&
-    failureMessages(output, first).size === first.length &&
+    first.every((test) => messages.has(test)) &&
     (check.tests?.failed ?? 0) <= check.failures.length;
   return branch("check", { name: check.name }, [
     leaf("command", check.command),
     leaf("result", describeCheck(check)),
     leaf("before-your-work", before && describeCheck(before)),
-    ...testLines("new-failure", fresh, output, SHOWN.whole),
-    ...testLines("old-failure", old, output, fresh.length > 0 ? 0 : SHOWN.few),
+    ...testLines("new-failure", fresh, messages, SHOWN.whole),
+    ...testLines("old-failure", old, messages, fresh.length > 0 ? 0 : SHOWN.few),
     leaf("excused", earlier.length > old.length ? plural(earlier.length - old.length, "more failing test") : null),
-    leaf("output", isExplained ? null : excerpt(output)),
+    leaf("output", isExplained ? null : excerpt),
     leaf("whole-output", file),
   ]);
 }
 
 /** Up to `whole` tests come each with its message. More are grouped by cause, each cause with one test's message while that lasts. */
-function testLines(element: string, tests: string[], output: string, whole: number): string[] {
-  const messages = failureMessages(output, tests);
+function testLines(element: string, tests: string[], messages: Failure["messages"], whole: number): string[] {
   if (tests.length <= whole) return tests.map((test) => leaf(element, messages.get(test) ?? "failed", { test }));
   const causes = new Map<string, string[]>();
   for (const test of tests) {

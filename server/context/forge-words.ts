@@ -2,6 +2,7 @@
 
 import { fromMarkdown } from "mdast-util-from-markdown";
 import { LIMITS } from "../core/limits";
+import { NO_SPANS } from "../core/markdown";
 import type { Issue } from "../core/model/forge";
 import { headline, plain, plural } from "../core/text";
 
@@ -95,7 +96,7 @@ function visible(markdown: string): string {
   if (!text.includes("<!--")) return text;
   type Node = { type: string; children?: Node[]; position?: { start: { offset?: number }; end: { offset?: number } } };
   const html = (node: Node): Node[] => (node.type === "html" ? [node] : (node.children ?? []).flatMap(html));
-  return html(fromMarkdown(text)).reduceRight((rest, { position }) => {
+  return html(fromMarkdown(text, { extensions: [NO_SPANS] })).reduceRight((rest, { position }) => {
     const [start, end] = [position?.start.offset, position?.end.offset];
     return rest.slice(0, start) + rest.slice(start, end).replace(/<!--.*?(-->|$)/gs, "") + rest.slice(end);
   }, text);

@@ -15,12 +15,20 @@ export const LIMITS = {
   fallback: 5,
   /** Rows in a batch, and goals that are queued at once. */
   rows: 1000,
+  /** Named columns in a batch. */
+  columns: 2000,
   /** Entries that wait in the queue. */
   queue: 5000,
   /** For one seat. */
   perMinute: { calls: 6000, messages: 600 },
   /** Bytes in a team, project or rehearsal file. */
   file: 2_000_000,
+  /** Keys in one map of a YAML file. */
+  keys: 10_000,
+  /** Levels of maps and lists in a YAML file, or in a request. */
+  depth: 100,
+  /** Values in a YAML file, or in a request. */
+  values: 100_000,
   /** Bytes in a request from the browser or the command line. */
   request: 4_000_000,
   /** Bytes in a file that the owner attaches. */

@@ -6,6 +6,7 @@ import { z } from "zod";
 import type { ApiError } from "../core/api/views";
 import { Problem } from "../core/errors";
 import { describeIssue } from "../core/issues";
+import { assertJsonFits } from "../core/json-limits";
 import { LIMITS } from "../core/limits";
 import { lackOfRoom } from "../system/disk";
 import type { Home } from "../system/home";
@@ -48,6 +49,7 @@ export function answerError(failure: Error, c: Context, home: Home): Response {
 
 export async function bodyOf<Value>(c: Context, schema: z.ZodType<Value>): Promise<Value> {
   const text = await c.req.text();
+  assertJsonFits(text, "The request");
   let value: unknown;
   try {
     value = JSON.parse(text || "{}");

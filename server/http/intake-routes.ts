@@ -4,6 +4,7 @@ import { z } from "zod";
 import { saveIntakeProposal } from "../config/intake/accept";
 import { runIntake } from "../config/intake/intake";
 import { AcceptInput, Intake, IntakeInput } from "../core/api/intake";
+import { asideIf } from "../system/aside";
 import { folderAt, rootOf } from "../workspace/repository";
 import { type Route, route } from "./route";
 
@@ -13,7 +14,8 @@ export const INTAKE_ROUTES: Route[] = [
     "Propose teams and factories from another tool's set-up",
     { takes: IntakeInput, gives: Intake },
     ({ engine, input }) =>
-      runIntake({
+      // How much there is to read is known only once it is read.
+      asideIf(true, "intake", runIntake, {
         ...input,
         dir: folderAt(input.dir),
         state: engine.home.root,

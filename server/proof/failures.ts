@@ -143,7 +143,7 @@ export function readJunit(xml: string): { tests: TestCounts; failures: string[] 
   const cases: Node[] = [];
   const collect = (node: unknown): void => {
     for (const [key, value] of Object.entries(typeof node === "object" && node ? node : {})) {
-      if (key === "testcase") cases.push(...[value].flat().map((one) => ({ ...one })));
+      if (key === "testcase") for (const one of [value].flat()) cases.push({ ...one });
       else collect(value);
     }
   };
@@ -152,8 +152,9 @@ export function readJunit(xml: string): { tests: TestCounts; failures: string[] 
   } catch {
     return null;
   }
-  const failed = cases.filter((one) => "failure" in one || "error" in one);
-  const skipped = cases.filter((one) => "skipped" in one && !failed.includes(one)).length;
+  const hasFailed = (one: Node): boolean => "failure" in one || "error" in one;
+  const failed = cases.filter(hasFailed);
+  const skipped = cases.filter((one) => "skipped" in one && !hasFailed(one)).length;
   const failures = failed
     .slice(0, MAX_NAMED)
     .map((one) => [one["@_classname"], one["@_name"]].filter(Boolean).join(" > "));

@@ -2,6 +2,14 @@
 import type { ValidateFunction } from "ajv";
 import { messageOf } from "../core/errors";
 import type { JsonSchema } from "../core/model/team";
+import { asideIf } from "../system/aside";
+
+type Conformance = { value: unknown; faults: string | null };
+
+/** In characters. A schema is compiled to a program, which takes about a hundredth of a second for each thousand. */
+const SMALL_SCHEMA = 6000;
+
+const isLarge = (schema: JsonSchema): boolean => JSON.stringify(schema).length > SMALL_SCHEMA;
 
 async function compile(schema: JsonSchema): Promise<ValidateFunction> {
   const { $schema, ...rest } = schema;
@@ -15,15 +23,19 @@ async function compile(schema: JsonSchema): Promise<ValidateFunction> {
 
 /** Why it is no schema; null if it is one. */
 export function faultInSchema(schema: JsonSchema): Promise<string | null> {
+  return asideIf(isLarge(schema), "schema", compileFault, schema);
+}
+
+export function compileFault(schema: JsonSchema): Promise<string | null> {
   return compile(schema).then(() => null, messageOf);
 }
 
 /** Models often give JSON as text, so text that misses the schema is also tried as JSON. `name` is the value's, in faults. */
-export async function conform(
-  schema: JsonSchema,
-  given: unknown,
-  name: string,
-): Promise<{ value: unknown; faults: string | null }> {
+export function conform(schema: JsonSchema, given: unknown, name: string): Promise<Conformance> {
+  return asideIf(isLarge(schema), "conform", conformance, schema, given, name);
+}
+
+export async function conformance(schema: JsonSchema, given: unknown, name: string): Promise<Conformance> {
   if (given === undefined) return { value: given, faults: `${name} is missing` };
   const validate = await compile(schema);
   if (validate(given)) return { value: given, faults: null };

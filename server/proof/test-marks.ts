@@ -8,9 +8,9 @@ export type Mark = { kind: "skip" | "exit"; spelling: string; line: string; cont
 
 type Lines = { first: number; last: number };
 
-/** A `catch` that hides a failed assertion. */
+/** A `catch` that hides a failed assertion. So that a long file stays quick, only the last one may be far from it. */
 const SWALLOWED =
-  /\b(?:assert|expect)\b[^{}]*\}\s*catch\s*(?:\(\w*\)\s*)?\{\s*\}|\bassert\b.*\n\s*except\b.*:\s*pass\b/g;
+  /\b(?:assert|expect)\b(?:[^{}]{0,4000}|(?:(?!\b(?:assert|expect)\b)[^{}])*)\}\s*catch\s*(?:\(\w*\)\s*)?\{\s*\}|\bassert\b.*\n\s*except\b.*:\s*pass\b/g;
 const CONDITIONAL =
   /\b((el)?if|else|except|catch|case)\b|skip_?if|skipUnless|runIf|importorskip|cfg_attr|build |\?|(?:skip|todo)["']?\s*:(?!\s*(?:true|["'`]))|xfail\((?!\s*(?:reason|strict|raises|["')]))/i;
 const OPENS_BRANCH = /^\s*(\} *)?((el)?if|else|except|catch|case)\b/;

@@ -2,6 +2,7 @@
 // and keep what people have written or ticked since.
 
 import { fromMarkdown } from "mdast-util-from-markdown";
+import { NO_SPANS } from "../core/markdown";
 import type { BodyParts } from "./pull-request";
 
 type Part = keyof BodyParts;
@@ -31,7 +32,7 @@ function patternOf(part: Part): RegExp {
 export function fillTemplate(template: string, parts: BodyParts): string {
   const text = template.replace(/^---\n.*?\n---\n/s, "").slice(0, MAX_TEMPLATE);
   const blank = parts.issue ? ISSUE_BLANK.exec(text) : null;
-  const headings = fromMarkdown(text).children.flatMap(({ type, position }) =>
+  const headings = fromMarkdown(text, { extensions: [NO_SPANS] }).children.flatMap(({ type, position }) =>
     type === "heading" ? { start: position?.start.offset ?? 0, end: position?.end.offset ?? 0 } : [],
   );
   const edits = ORDER.filter((part) => parts[part]).map((part) => {

@@ -107,13 +107,14 @@ export async function filesAt(
   };
 }
 
-export function readFileAt(repo: string, commit: string, path: string): Promise<string | null> {
-  return readBlob(repo, `${commit}:${path}`);
+/** Of a file with more bytes than `enough`, it gives only a start that is longer than that. */
+export function readFileAt(repo: string, commit: string, path: string, enough?: number): Promise<string | null> {
+  return readBlob(repo, `${commit}:${path}`, enough);
 }
 
 /** Its text, with plain line ends and without the last one; null if there is no such blob. */
-export async function readBlob(repo: string, blob: string): Promise<string | null> {
-  const raw = await git(repo, ["cat-file", "blob", blob], { encoding: "latin1" }).catch(orNull);
+export async function readBlob(repo: string, blob: string, enough?: number): Promise<string | null> {
+  const raw = await git(repo, ["cat-file", "blob", blob], { encoding: "latin1", enough }).catch(orNull);
   return raw && decodeText(Buffer.from(raw, "latin1")).replace(/\r\n/g, "\n");
 }
 

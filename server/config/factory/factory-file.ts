@@ -8,8 +8,8 @@ import { LIMITS } from "../../core/limits";
 import { FactoryName, InputName, InputSpec, namesIn, parseInputValue, sameName } from "../../core/model/factory";
 import { InsidePath } from "../../core/model/project";
 import type { RuntimeName, Team } from "../../core/model/team";
-import { parsePlan } from "../../core/plan/plan";
 import { installed } from "../../system/install";
+import { loadPlan } from "../plan/plan-file";
 import { ProjectFile } from "../project/project-file";
 import { findTeam } from "../team/team-file";
 import { readText, readYaml, type YamlFile } from "../yaml-file";
@@ -84,7 +84,7 @@ export async function readFactory(repo: string, folder: string, standIn?: Runtim
   const plan = existsSync(planFile) ? await readText(planFile) : null;
   const names = Object.keys(file.value.inputs);
   assertInputs(file);
-  const asCode = plan && parsePlan(plan, planFile, team).find(({ verify }) => takesInputAsCode(verify, names));
+  const asCode = plan && (await loadPlan(plan, planFile, team)).find(({ verify }) => takesInputAsCode(verify, names));
   if (plan && asCode) {
     const line =
       plan.split("\n").findIndex((text) => namesIn(text).length > 0 && asCode.verify.includes(text.trim())) + 1;

@@ -3,8 +3,10 @@
 import { parse } from "csv-parse/sync";
 import { decodeText } from "../../core/decoding";
 import { messageOf, Problem } from "../../core/errors";
+import { assertJsonFits } from "../../core/json-limits";
 import { LIMITS } from "../../core/limits";
 import { type Inputs, readValues, sameName, type Values } from "../../core/model/factory";
+import { asideIf } from "../../system/aside";
 
 /** `line` is the row's number as a spreadsheet or an editor shows it. */
 type Row = { line: number; given: Record<string, unknown>; fault?: string };
@@ -12,6 +14,14 @@ type Row = { line: number; given: Record<string, unknown>; fault?: string };
 const SHOWN_FAULTS = 20;
 const TITLE_ROWS = 10;
 const THOUSANDS = /^\s*[+-]?[1-9]\d{0,2}\.\d{3}\s*$/;
+
+/** In characters. */
+const SMALL_TABLE = 12_000;
+
+/** As `readRows`, without holding the server up. */
+export function loadRows(file: string, table: string, inputs: Inputs): Promise<ReturnType<typeof readRows>> {
+  return asideIf(table.length > SMALL_TABLE, "rows", readRows, file, table, inputs);
+}
 
 export function readRows(
   file: string,
@@ -45,11 +55,14 @@ function jsonRows(text: string): Row[] {
   return text.split("\n").flatMap((source, index): Row[] => {
     if (!source.trim()) return [];
     try {
+      assertJsonFits(source, "it");
       const given = JSON.parse(source);
       if (typeof given !== "object" || Array.isArray(given) || !given) throw new Error("it has no keys");
       return [{ line: index + 1, given }];
     } catch (error) {
-      return [{ line: index + 1, given: {}, fault: `this is not a JSON object: ${messageOf(error)}.` }];
+      return [
+        { line: index + 1, given: {}, fault: `this is not a JSON object: ${messageOf(error).replace(/\.$/, "")}.` },
+      ];
     }
   });
 }
@@ -71,6 +84,8 @@ function csvRows(file: string, text: string, inputs: Inputs): Row[] {
   const first = headingAmong(filled, ({ cells }) => cells, inputs);
   const records = filled.filter(({ line }) => first && line > first.line);
   const names = first?.cells.map((cell) => cell.trim()) ?? [];
+  if (names.filter(Boolean).length > LIMITS.columns)
+    throw new Problem(`${file} has more than ${LIMITS.columns} columns.`, "Remove those that are no inputs.");
   const twice = names.find((name, index) => name && names.findIndex((other) => sameName(other, name)) < index);
   if (twice)
     throw new Problem(`${file}, row ${first?.line}: two columns are named "${twice}".`, "Rename or remove one.");

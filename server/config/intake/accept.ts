@@ -4,7 +4,7 @@ import type { AcceptInput } from "../../core/api/intake";
 import { Problem } from "../../core/errors";
 import { FactoryFile, writeFactory } from "../factory/factory-file";
 import { checkTeamText, saveTeam } from "../team/team-editing";
-import { parseYaml } from "../yaml-file";
+import { loadYaml } from "../yaml-file";
 import { yamlOf } from "./report";
 
 /** It never overwrites, and gives the path of what it saved, from the repository. */
@@ -13,6 +13,6 @@ export async function saveIntakeProposal({ repo, team, factory }: AcceptInput): 
   if (!factory) return `.muster/teams/${await saveTeam(repo, { source, file: null, was: null })}`;
   const { fault } = await checkTeamText(repo, source);
   if (fault) throw new Problem(`The factory's team: ${fault.error}`, `${fault.fix}`);
-  const { name } = parseYaml("factory.yaml", yamlOf(factory), FactoryFile).value;
+  const { name } = (await loadYaml("factory.yaml", yamlOf(factory), FactoryFile)).value;
   return relative(repo, await writeFactory(repo, name, { "factory.yaml": yamlOf(factory), "team.yaml": source }));
 }

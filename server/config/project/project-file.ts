@@ -19,7 +19,7 @@ import {
 import { DEFAULT_RULES, Rules } from "../../core/model/rules";
 import { TimeoutSeconds } from "../../core/model/timeout";
 import { patternFromRoot } from "../../policy/patterns";
-import { parseYaml, readYaml } from "../yaml-file";
+import { loadYaml, readYaml } from "../yaml-file";
 import { ContextEntry, GoldenEntry, readContext } from "./context-file";
 import { type Detected, detectProject } from "./detect/detect";
 import type { ProjectFiles } from "./detect/folder";
@@ -137,7 +137,7 @@ export async function projectAt(files: ProjectFiles, start: string): Promise<Pro
   const fileIn = async (folder: string): Promise<ProjectFile | null> => {
     const path = posix.join(folder, PROJECT_FILE);
     const text = await files.read(path);
-    return text === null ? null : parseYaml(path, text, ProjectFile).value;
+    return text === null ? null : (await loadYaml(path, text, ProjectFile)).value;
   };
   const home = foldersFrom(start).find((folder) => files.paths.includes(posix.join(folder, PROJECT_FILE))) ?? "";
   const file = await fileIn(home);
@@ -150,7 +150,8 @@ export async function projectAt(files: ProjectFiles, start: string): Promise<Pro
 export async function proposedIn(files: ProjectFiles, start: string): Promise<Project> {
   const path = posix.join(start, PROJECT_FILE);
   const text = await files.read(path);
-  return (await combine(text === null ? null : parseYaml(path, text, ProjectFile).value, start, start, files)).project;
+  const file = text === null ? null : (await loadYaml(path, text, ProjectFile)).value;
+  return (await combine(file, start, start, files)).project;
 }
 
 export async function readRules(repo: string): Promise<Rules> {

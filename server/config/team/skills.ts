@@ -8,6 +8,9 @@ import type { Skill } from "../../context/roles";
 import { decodeText } from "../../core/decoding";
 import { Problem } from "../../core/errors";
 
+/** Characters of the front matter that are read. Its name and description come first, and are far shorter. */
+const HEAD_READ = 8000;
+
 export function readSkills(repo: string, paths: string[]): Promise<Skill[]> {
   return Promise.all(
     paths.map(async (path) => {
@@ -19,7 +22,8 @@ export function readSkills(repo: string, paths: string[]): Promise<Skill[]> {
           "Give the path of a folder with a SKILL.md, from the repository or from ~.",
         );
       });
-      const head = parseDocument(/^\s*---\r?\n(.*?)\r?\n---/s.exec(decodeText(bytes))?.[1] ?? "");
+      const [, matter = ""] = /^\s*---\r?\n(.*?)\r?\n---/s.exec(decodeText(bytes)) ?? [];
+      const head = parseDocument(matter.slice(0, HEAD_READ));
       return {
         name: String(head.get("name") ?? basename(dirname(file))),
         description: String(head.get("description") ?? ""),

@@ -55,6 +55,9 @@ export async function assertSchemas({ value, problem }: YamlFile<Pick<Team, "inp
   }
 }
 
+/** Every agent of a team is held to the same list. */
+const spellingsOf = new WeakMap<string[], Map<string, string>>();
+
 /** Each name as it is spelt among those `known`. One that is not among them is an error about the entry at `path`. */
 export function matchKnownNames(
   names: string[],
@@ -63,10 +66,10 @@ export function matchKnownNames(
   path: PropertyKey[],
   problem: YamlFile<unknown>["problem"],
 ): string[] {
+  const spellings = spellingsOf.get(known) ?? new Map(known.toReversed().map((each) => [each.toLowerCase(), each]));
+  spellingsOf.set(known, spellings);
   return names.map((name, index) => {
-    const found = [name, `#${name}`].flatMap((form) =>
-      known.filter((each) => each.toLowerCase() === form.toLowerCase()),
-    )[0];
+    const found = spellings.get(name.toLowerCase()) ?? spellings.get(`#${name.toLowerCase()}`);
     if (found) return found;
     throw problem([...path, index], `there is no ${noun} named "${name}".`, `Use one of: ${known.join(", ")}.`);
   });

@@ -5,7 +5,7 @@ import type { TeamCheck, TeamFile } from "../../core/api/views";
 import { Problem } from "../../core/errors";
 import { Team } from "../../core/model/team";
 import { installed } from "../../system/install";
-import { parseYaml, readText, YAML, yamlFilesIn } from "../yaml-file";
+import { loadYaml, readText, YAML, yamlFilesIn } from "../yaml-file";
 import { specialistNames } from "./specialists";
 import { checkTeam } from "./team-file";
 
@@ -13,7 +13,7 @@ const FOLDER = ".muster/teams";
 
 export async function checkTeamText(repo: string, source: string): Promise<TeamCheck> {
   try {
-    return { team: await checkTeam(parseYaml("team", source, Team), await specialistNames(repo)), fault: null };
+    return { team: await checkTeam(await loadYaml("team", source, Team), await specialistNames(repo)), fault: null };
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
     const [, line, cause = error.message] = /^team(?::(\d+))?: (.*)$/s.exec(error.message) ?? [];

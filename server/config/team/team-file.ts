@@ -49,9 +49,8 @@ export async function findTeam(repo: string, nameOrPath: string, standIn?: Runti
 export async function checkTeam(file: YamlFile<Team>, specialists: string[]): Promise<Team> {
   const { value: team, problem } = file;
   const agents = Object.keys(team.agents);
-  const twice = agents.find(
-    (name, index) => agents.findIndex((other) => other.toLowerCase() === name.toLowerCase()) < index,
-  );
+  const firsts = new Map(agents.toReversed().map((name) => [name.toLowerCase(), name]));
+  const twice = agents.find((name) => firsts.get(name.toLowerCase()) !== name);
   if (twice) throw problem(["agents", twice], `two agents are named "${twice}".`, "Rename one.");
   if (Object.values(team.agents).every(({ mode }) => mode === "oracle"))
     throw problem(["agents"], "no agent of this team can do the work.", "Give one agent `mode: implement`.");

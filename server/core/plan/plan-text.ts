@@ -56,11 +56,11 @@ const NEAR_MISS = /^(depe?n|deps|veri?f|vref|typ.?$|age?nt.?$)/;
 
 const BULLET = String.raw`(?:[-*+•–]|\d+[.)])`;
 const ITEM = new RegExp(String.raw`^(\s*)${BULLET}\s+(\[[ xX]?\]\s*)?(.*)$`);
-const ID = /^[*_`[]*([a-z]+[-_]?\d+(?:[.-]?[a-z\d]+){0,3})[*_`\]]*[:.]?[*_]*(?:\s+[-–—:]?\s*(.*))?$/i;
+const ID = /^[*_`[]*([a-z]+[-_]?\d[a-z\d]*(?:[.-][a-z\d]+){0,3})[*_`\]]*[:.]?[*_]{0,9}(?:\s+[-–—:]?\s*(.*))?$/is;
 /** A label in bold needs no colon. Either kind may have an aside in brackets. */
 const ASIDE = String.raw`(?:\s*\([^)]*\))?`;
 const BOLD_FIELD = new RegExp(
-  String.raw`^(?:\*\*|__)([a-z][a-z _-]{0,30}?)${ASIDE}\s*:?\s*(?:\*\*|__)(?:${ASIDE}\s*:)?(.*)$`,
+  String.raw`^(?:\*\*|__)([a-z][a-z _-]{0,30}?)${ASIDE}\s*(?::\s*)?(?:\*\*|__)(?:${ASIDE}\s*:)?(.*)$`,
   "i",
 );
 const PLAIN_FIELD = new RegExp(String.raw`^([a-z][a-z _-]{0,30}?)${ASIDE}\s*:(.*)$`, "i");

@@ -8,8 +8,32 @@ import { type Field, type FieldName, planProblem, readTaskList, type WrittenTask
 const NOTHING = /^(none|n\/?a|nothing|[-–—]|\[\])?\.?$/i;
 const READ_ONLY = /^(none\W*)?\(?read[ _-]?only\b(?![./_-]\w)/i;
 
+/** A plan is read several times between its launch and its approval. */
+const REMEMBERED = 8;
+const remembered = new Map<string, TaskSpec[]>();
+
+/** All that a plan's tasks depend on. */
+function keyOf(markdown: string, { agents, examiner }: Team, earlier: TaskSpec[]): string {
+  const modes = Object.entries(agents).map(([name, { mode }]) => [name, mode]);
+  return JSON.stringify([modes, examiner, earlier.map(({ id }) => id)]) + markdown;
+}
+
+/** Keeps what `parsePlan` gave in another process, so that this one need not read a long plan at all. */
+export function rememberPlan(markdown: string, team: Team, earlier: TaskSpec[], tasks: TaskSpec[]): void {
+  const key = keyOf(markdown, team, earlier);
+  remembered.delete(key);
+  remembered.set(key, tasks);
+  for (const old of [...remembered.keys()].slice(0, -REMEMBERED)) remembered.delete(old);
+}
+
+export function isPlanRemembered(markdown: string, team: Team, earlier: TaskSpec[]): boolean {
+  return remembered.has(keyOf(markdown, team, earlier));
+}
+
 /** `earlier` are the tasks that the run has already, on which these may depend. */
 export function parsePlan(markdown: string, source: string, team: Team, earlier: TaskSpec[] = []): TaskSpec[] {
+  const known = remembered.get(keyOf(markdown, team, earlier));
+  if (known) return structuredClone(known);
   const written = readTaskList(markdown, source);
   const ids = [...earlier, ...written].map(({ id }) => id);
   const stated = statedOrder(written, ids);
@@ -88,7 +112,7 @@ function bare(text: string): string {
 function verifyOf(field: Field | undefined): string {
   const code = field?.code.join("\n").trim();
   const commands = entriesOf(field).flatMap((entry) => {
-    const spans = [...entry.matchAll(/(`+)\s*(.+?)\s*\1(?!`)/g)].map((match) => match[2]);
+    const spans = [...entry.matchAll(/(`{1,9})(.+?)\1(?!`)/g)].map((match) => match[2]?.trim());
     if (code) return entry.startsWith("`") ? spans : [];
     return spans.length > 0 && /^(run:?\s+)?`/i.test(entry)
       ? spans.slice(0, /^[^`]*(`[^`]+`(,|;|\s|and|then)*)+\.?$/.test(entry) ? undefined : 1)

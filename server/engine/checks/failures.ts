@@ -3,14 +3,14 @@
 import { copyFile, mkdir } from "node:fs/promises";
 import { basename, join } from "node:path";
 import type { Failure } from "../../context/failure-signals";
-import { LIMITS } from "../../core/limits";
 import type { Check } from "../../core/model/evidence";
 import type { Run, Seat } from "../../core/model/run";
 import { changesWork } from "../../core/model/team";
 import { isMet, isPending, latestCheck } from "../../core/proof/standing";
 import { workFor } from "../../core/workflow/work";
 import { removeTree } from "../../system/remove";
-import { logOf, readCheckOutput } from "../../workspace/checks/logs";
+import { readFailures } from "../../workspace/checks/failed-output";
+import { logOf } from "../../workspace/checks/logs";
 import { isSlowToCheckOut } from "../../workspace/known-files";
 import { type Engine, runOf, until } from "../engine";
 
@@ -27,7 +27,7 @@ export async function failureOf(engine: Engine, run: Run, seat: string, check: C
     () => file,
     () => "",
   );
-  return { check, output: await readCheckOutput(engine.home, run, check, LIMITS.output), file: copied };
+  return { check, ...(await readFailures(log, check.failures)), file: copied };
 }
 
 function baseChecksFor(run: Run, seat: Seat): Check[] {

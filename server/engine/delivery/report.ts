@@ -24,6 +24,7 @@ import { briefingsOf } from "../../store/briefings";
 import { readCalls } from "../../store/calls";
 import { readEvents } from "../../store/events";
 import { readGrants } from "../../store/grants";
+import { asideIf } from "../../system/aside";
 import { sha256 } from "../../system/hash";
 import { VERSION } from "../../system/install";
 import { replaceFile } from "../../system/replace-file";
@@ -110,7 +111,7 @@ export function writeReport(engine: Engine, runId: string): Promise<void> {
         briefingsOf(engine.store, run).map(([id, each]) => [`context/${id}.json`, JSON.stringify(each)]),
       ),
       "oracle-report.md": oraclePage(run),
-      "report.html": reportHtml(run, { calls, events, ...(await partsOf(engine, run)) }),
+      "report.html": await htmlOf(run, { calls, events, ...(await partsOf(engine, run)) }),
       "report.md": reportPage(run, calls, logName),
       ...Object.fromEntries(seats.map((seat) => [`kickoffs/${seat.id}.role.md`, `${rolePrompt(run, seat)}\n`])),
     };
@@ -167,6 +168,14 @@ async function manifestOf(folder: string, run: Run): Promise<Manifest> {
 /** The draft is outside the folder, all of which is hashed. */
 function replace(folder: string, name: string, text: string): Promise<void> {
   return replaceFile(join(folder, name), text, `${folder}.part`);
+}
+
+/** A report with no more than this is laid out in a tenth of a second. */
+const SMALL_REPORT = { patch: 50_000, claims: 20 };
+
+function htmlOf(run: Run, parts: ReportParts): Promise<string> {
+  const isLarge = parts.diff.patch.length > SMALL_REPORT.patch || run.claims.length > SMALL_REPORT.claims;
+  return asideIf(isLarge, "report", reportHtml, run, parts);
 }
 
 /** Of each check's output, so many bytes from its end are in report.html. */

@@ -4,7 +4,7 @@ import { basename } from "node:path";
 import type { z } from "zod";
 import { findFactory } from "../../config/factory/factory-file";
 import { fillFactory } from "../../config/factory/filling";
-import { readRows } from "../../config/factory/rows";
+import { loadRows } from "../../config/factory/rows";
 import type { Paging } from "../../core/api/inputs";
 import { hasShipped } from "../../core/api/summary";
 import { Problem } from "../../core/errors";
@@ -64,7 +64,7 @@ export async function startBatch(
 ): Promise<BatchView> {
   const id = command ? hashOfJson(command).slice(0, 12) : newId();
   const { inputs } = await findFactory(await rootOf(input.repo), input.factory);
-  const { rows, ignored } = readRows(input.file, input.table, inputs);
+  const { rows, ignored } = await loadRows(input.file, input.table, inputs);
   const batch: Batch = {
     ...BatchChoices.parse(input),
     ...{ format: 1, id, file: basename(input.file), ignored, stopped: false, at: now() },

@@ -1,5 +1,6 @@
 // From a goal to an approved plan: what the planner and the challenger hand in, and what the owner says to it.
 
+import { loadPlan } from "../../config/plan/plan-file";
 import { goalConfirmed, planChallenged, questionsAnswered, sentBack } from "../../context/plan-signals";
 import { challengeBrief } from "../../context/task-briefs";
 import type { ApprovePlanInput, ReviseInput } from "../../core/api/inputs";
@@ -107,7 +108,8 @@ export async function proposePlan(engine: Engine, target: SeatTarget, markdown: 
     ? "The tasks are added. Hand them out with `handover`."
     : "The plan is handed in. End your turn.";
   if (isDone(engine, target)) return receipt;
-  if (isChiefs) await assertVerifiable(engine, target, parsePlan(markdown, "plan", before.team, before.tasks));
+  if (isChiefs) await assertVerifiable(engine, target, await loadPlan(markdown, "plan", before.team, before.tasks));
+  else await preloadPlan(before, markdown, before.tasks);
   await commit(engine, target, (run) => {
     assertStage(run, isChiefs ? ["plan", "work"] : ["plan"], "End your turn; you are woken when there is more to do.");
     if (!isChiefs && target.seat !== plannerOf(run))
@@ -168,6 +170,7 @@ export function revise(engine: Engine, target: Target, { note, edited }: ReviseI
 export async function approvePlan(engine: Engine, target: Target, input: ApprovePlanInput): Promise<void> {
   const before = runOf(engine, target.runId);
   const [earlier, authorization] = [before.authorization, windowFor(engine, before, input.authorize)];
+  await preloadPlan(before, input.markdown ?? proposedPlan(before)?.markdown ?? "");
   const after = await commit(engine, target, (run) => {
     assertStage(run, ["approval"]);
     const plan = proposedPlan(run);
@@ -181,6 +184,11 @@ export async function approvePlan(engine: Engine, target: Target, input: Approve
     return { ...change, put, facts: { authorization }, grant: authorization ?? undefined };
   });
   if (earlier && after.authorization?.id !== earlier.id) await revokeGrant(engine, earlier.id);
+}
+
+/** Reads a plan before the commit that needs its tasks. Its faults are told only if a plan is due at all. */
+async function preloadPlan(run: Run, markdown: string, earlier: Run["tasks"] = []): Promise<void> {
+  if (["plan", "approval"].includes(planningStageOf(run))) await loadPlan(markdown, "plan", run.team, earlier);
 }
 
 export function planApproved(run: Run, plan: Plan, specs = parsePlan(plan.markdown, "plan", run.team)): Change {

@@ -1,5 +1,6 @@
 // What agents and the owner can do with a task short of proving it: hand it over, split it, return it, decide it or drop it.
 
+import { loadPlan } from "../../config/plan/plan-file";
 import { taskRetried } from "../../context/plan-signals";
 import type { RetryTaskInput } from "../../core/api/inputs";
 import { Problem } from "../../core/errors";
@@ -11,7 +12,7 @@ import type { Run, RunLists } from "../../core/model/run";
 import type { Task, TaskSpec } from "../../core/model/task";
 import { changesWork, OWNER } from "../../core/model/team";
 import type { HandoverInput, SplitInput } from "../../core/model/tools";
-import { cycleIn, parsePlan } from "../../core/plan/plan";
+import { cycleIn } from "../../core/plan/plan";
 import { headline } from "../../core/text";
 import { attemptOfSeat, attemptsAt, joinedIn, standingClaim } from "../../core/workflow/attempts";
 import { ancestorsOf, isGoal, isSettled } from "../../core/workflow/graph";
@@ -141,7 +142,7 @@ export function splitTask(engine: Engine, target: SeatTarget, input: SplitInput)
     const whole = heldBy(before, target.seat, input.task);
     if (whole.origin === "split" && whole.seat === target.seat)
       throw new Problem(`${whole.id} is a part already.`, "Finish it, or return it with `blocked`.");
-    const specs = parsePlan(input.markdown, "plan", before.team, before.tasks);
+    const specs = await loadPlan(input.markdown, "plan", before.team, before.tasks);
     if (whole.type !== "write" && specs.some(({ type }) => type === "write"))
       throw new Problem(`${whole.id} changes nothing, so none of its parts may.`, "Make them read-only.");
     await assertVerifiable(engine, target, specs);

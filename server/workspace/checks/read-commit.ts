@@ -3,24 +3,9 @@
 import type { Claim } from "../../core/model/evidence";
 import type { Finding } from "../../core/model/finding";
 import type { Project } from "../../core/model/project";
-import type { FileChange, Sides } from "../../proof/changed-file";
-import { readChange } from "../../proof/provers";
-import { fields, git, orNull } from "../git";
+import type { FileChange } from "../../proof/changed-file";
 import { commitWithFiles } from "../merging";
-import { filesAt, readFileAt } from "../repository";
-
-export function sidesOf(repo: string, commits: { base: string; head: string }, changes: FileChange[]): Sides {
-  const lists: { base?: Promise<string[]>; head?: Promise<string[]> } = {};
-  return {
-    changes,
-    read: (side, path) => readFileAt(repo, commits[side], path),
-    list: (side) => (lists[side] ??= filesAt(repo, commits[side]).then(({ paths }) => paths)),
-    async search(side, text) {
-      const names = await git(repo, ["grep", "-lzIF", "-e", text, commits[side], "--"]).catch(orNull);
-      return fields(names ?? "").map((name) => name.slice(commits[side].length + 1));
-    },
-  };
-}
+import { proveChange } from "./read-change";
 
 export async function readCommit(
   { repo, project }: { repo: string; project: Project },
@@ -28,7 +13,7 @@ export async function readCommit(
   head: string,
   changes: FileChange[],
 ): Promise<Pick<Claim, "findings" | "testChanges" | "testSide">> {
-  const { findings, tests, restoration } = await readChange(sidesOf(repo, { base, head }, changes), project);
+  const { findings, tests, restoration } = await proveChange({ repo, project, base, head, changes });
   const { testChanges, ...side } = tests;
   if (restoration.paths.length + restoration.texts.size === 0) return { findings, testChanges, testSide: null };
   const commit = await commitWithFiles(

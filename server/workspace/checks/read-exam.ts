@@ -4,11 +4,11 @@ import type { Exam } from "../../core/model/exam";
 import type { Project } from "../../core/model/project";
 import { describeFinding } from "../../core/proof/finding-text";
 import { splitRename } from "../../proof/changed-file";
-import { type Reading, readChange } from "../../proof/provers";
+import type { Reading } from "../../proof/provers";
 import { isNamedAsTest } from "../../proof/test-paths";
 import { git } from "../git";
 import { changedFiles } from "../repository";
-import { sidesOf } from "./read-commit";
+import { proveChange } from "./read-change";
 
 /** Of each file, this many characters are stored with the run. */
 const MAX_STORED = 40_000;
@@ -57,7 +57,7 @@ async function readBetween(
 ): Promise<Reading & { paths: string[] }> {
   const changes = await changedFiles(repo, base, head);
   const paths = changes.flatMap(splitRename).map(({ path }) => path);
-  return { ...(await readChange(sidesOf(repo, { base, head }, changes), project)), paths };
+  return { ...(await proveChange({ repo, project, base, head, changes })), paths };
 }
 
 function easedTests({ findings, tests }: Reading): string[] {

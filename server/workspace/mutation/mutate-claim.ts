@@ -11,12 +11,10 @@ import { describeMutant } from "../../core/proof/finding-text";
 import { budgetMs, durationOf, mutationOf, testsFor } from "../../core/proof/mutation";
 import { type Evidence, isPending } from "../../core/proof/standing";
 import type { Mutant } from "../../proof/mutants/mutant";
-import { mutantsOf } from "../../proof/mutants/mutants";
-import { proverInput } from "../../proof/provers";
 import { afterAwake } from "../../system/awake";
 import type { Home } from "../../system/home";
 import { logOf } from "../checks/logs";
-import { sidesOf } from "../checks/read-commit";
+import { mutateChange } from "../checks/read-change";
 import type { Admit } from "../network/proxy";
 import { changedFiles } from "../repository";
 import type { WorkspaceRun } from "../run-place";
@@ -90,7 +88,7 @@ export async function mutateClaim(
 }
 
 async function mutantsBetween({ repo, project }: WorkspaceRun, base: string, head: string): Promise<Mutant[]> {
-  return mutantsOf(await proverInput(sidesOf(repo, { base, head }, await changedFiles(repo, base, head)), project));
+  return mutateChange({ repo, project, base, head, changes: await changedFiles(repo, base, head) });
 }
 
 type Trials = Pick<MutationRunner, "whenFree"> & {

@@ -1,7 +1,8 @@
 // JavaScript projects: which package manager installs them, and which of their scripts can serve as checks.
 import { posix } from "node:path";
 import picomatch from "picomatch";
-import { parseDocument } from "yaml";
+import { z } from "zod";
+import { loadYaml } from "../../yaml-file";
 import { type DetectedCheck, type Detector, FOREIGN, type Folder, hasTests, pathBetween } from "./folder";
 import { isRecord, type PackageJson, readManifest } from "./manifest";
 import { testsIn } from "./suites";
@@ -117,7 +118,10 @@ async function workspaceOf(folder: Folder): Promise<Folder | undefined> {
   if (MANAGERS.some(({ locks }) => locks.some(folder.has))) return undefined;
   for (const outer of folder.above()) {
     const { workspaces } = await manifestOf(outer);
-    const listed = parseDocument(await outer.text("pnpm-workspace.yaml")).toJS() ?? workspaces;
+    const text = await outer.text("pnpm-workspace.yaml");
+    // pnpm itself says what is wrong with a broken one.
+    const file = text ? await loadYaml("pnpm-workspace.yaml", text, z.unknown()).catch(() => null) : null;
+    const listed = file ? file.value : workspaces;
     const globs = [isRecord(listed) ? listed.packages : listed].flat().filter((glob) => typeof glob === "string");
     const lists = (glob: string): boolean =>
       picomatch.isMatch(pathBetween(outer, folder), glob.replace(/^!?(\.\/)?|\/+$/g, "") || ".");
