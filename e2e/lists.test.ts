@@ -1,5 +1,6 @@
 // Lists of many stored runs: whole as they always were, or a page at a time.
 import { expect } from "vitest";
+import { withDelta } from "../server/core/api/delta";
 import { TALLY } from "./support/plans";
 import { landedCopy, STORED_RUN, store } from "./support/stored";
 import { test } from "./support/test";
@@ -45,6 +46,29 @@ test("ended runs that need the owner come in pages, and the rest are counted", a
   const status = async (...args) => (await world.muster(["status", ...args])).stdout;
   expect(await status("--page", "2")).toContain("210 older runs also need you: `muster status --page 3`");
   expect(JSON.parse(await status("copy-1", "--json")).needs).toMatchObject([{ runId: "copy-1" }]);
+});
+
+test("a page is sent what has changed since the answer that it holds, or else the whole", async ({ world }) => {
+  store(world, 2, 30, landedCopy);
+  const server = await world.serve();
+  const ask = (has) => server.api("/home", undefined, { "muster-tab": "one", "muster-has": has });
+
+  const first = await ask("");
+  expect((await ask(first.version)).delta).toBeNull();
+  await server.api("/runs/copy-7/archive", {});
+  const [whole, { delta }] = [await server.api("/home"), await ask(first.version)];
+  expect(withDelta(first.delta.value, delta)).toEqual(whole);
+  expect(JSON.stringify(delta).length).toBeLessThan(300);
+  expect((await ask("from an earlier start")).delta).toEqual({ value: whole });
+});
+
+test("a large file is read in another process, and its fault keeps its line", async ({ world }) => {
+  const server = await world.serve();
+  const check = (source) => server.api("/teams/check", { repo: world.repo(TALLY), source });
+  const long = `name: long\n${"# A remark\n".repeat(5000)}agents:\n  builder: { mode: implement }\n`;
+
+  expect((await check(long)).team.name).toBe("long");
+  expect((await check(`${long}name: again`)).fault).toMatchObject({ line: 5004, fix: expect.stringMatching(/rename/) });
 });
 
 test("a factory's runs and batches come in pages, and its figures are of all its runs", async ({ world }) => {

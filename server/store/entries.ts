@@ -45,9 +45,11 @@ export function startedEntries(tables: Tables, runs: string[], latest = -1): Ent
   });
 }
 
-/** Those that ended without a run, the oldest first. */
-export function refusedEntries(tables: Tables): Entry[] {
-  return select(tables, "WHERE waiting = 0 AND run IS NULL ORDER BY place");
+/** Those that ended without a run since then: how many, and the latest, the oldest first. */
+export function refusedSince(tables: Tables, since: string, limit: number): { count: number; entries: Entry[] } {
+  const where = `WHERE waiting = 0 AND run IS NULL AND iif(json_valid(data), data ->> '$.refusal.at', NULL) >= ?`;
+  const count = tables.sql<{ count: number }>(`SELECT count(*) AS count FROM "Entry" ${where}`).get(since)?.count ?? 0;
+  return { count, entries: select(tables, `${where} ORDER BY place DESC LIMIT ?`, since, limit).reverse() };
 }
 
 export function countEntries({ sql }: Tables, waiting: boolean): number {

@@ -15,11 +15,11 @@ export function describeSize({ files, added, removed }: Size): string {
 }
 
 /** As "2 need a decision, 6 ready to land; $4.10". */
-export function describeMorning({ runs, refused, waiting }: MorningView): string {
+export function describeMorning({ runs, refused, moreRefused = 0, waiting }: MorningView): string {
   const count = (standing: Standing): number => runs.filter((run) => run.standing === standing).length;
   const parts: [number, string][] = [
     [count("decide"), count("decide") === 1 ? "needs a decision" : "need a decision"],
-    [refused.length, "could not start"],
+    [refused.length + moreRefused, "could not start"],
     [count("ready"), "ready to land"],
     [count("going"), "still going"],
     [count("settled"), "settled"],

@@ -44,6 +44,8 @@ export const MorningView = z.object({
   more: z.int(),
   /** The entries of the queue that could not be launched. */
   refused: z.array(EntryView),
+  /** How many earlier ones are left out, if any are. */
+  moreRefused: z.int().optional(),
   waiting: z.int(),
 });
 export type MorningView = z.infer<typeof MorningView>;

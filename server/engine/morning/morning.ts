@@ -6,7 +6,7 @@ import type { Run } from "../../core/model/run";
 import type { Settings } from "../../core/model/settings";
 import { headCommit } from "../../core/proof/head";
 import { digestOf, standingOf } from "../../report/digest";
-import { countEntries, refusedEntries } from "../../store/entries";
+import { countEntries, refusedSince } from "../../store/entries";
 import { unattendedEvents } from "../../store/events";
 import { countWaiting, settledSince } from "../../store/run-lists";
 import { orNull } from "../../workspace/git";
@@ -57,10 +57,11 @@ export async function morningView(engine: Engine, given?: string): Promise<Morni
     const run = findRun(engine, id);
     if (run) runs.push(await digestFor(engine, run));
   }
-  const refused = refusedEntries(engine.store).filter(({ refusal }) => refusal && refusal.at >= since);
+  const refused = refusedSince(engine.store, since, MOST_RUNS);
   return {
     ...{ since, runs, more: unranked + ranked.length - shown.length, waiting: countEntries(engine.store, true) },
-    refused: refused.map((entry) => startedView(engine, entry)),
+    refused: refused.entries.map((entry) => startedView(engine, entry)),
+    ...(refused.count > MOST_RUNS && { moreRefused: refused.count - MOST_RUNS }),
   };
 }
 
