@@ -57,6 +57,8 @@ export const GROUPS = {
   workers: {
     files: [
       ...["server/workers", "server/engine/remote", "server/cli/worker.ts", "server/workspace/checks"],
+      ...["server/workspace/mutation", "server/workspace/services", "server/engine/checks/mutating.ts"],
+      ...["server/engine/checks/proving.ts", "server/engine/delivery/together.ts"],
       ...["server/core/model/evidence.ts", "server/core/model/project.ts"],
       ...["e2e/temporal/package-lock.json", "e2e/support/temporal.ts", "e2e/workers.test.ts"],
     ],

@@ -108,8 +108,8 @@ async function stopOrLeave({ persist }: ServerConnection, id: string): Promise<v
   process.exit(1);
 }
 
-/** Prints each fault of the run as it appears. Gives the function that ends this. */
-function printFaults(id: string, ask: () => Promise<Fault[]>): () => void {
+/** Prints each fault of the run, or of no run, as it appears. Gives the function that ends this. */
+export function printFaults(id: string | null, ask: () => Promise<Fault[]>): () => void {
   let shown: string[] = [];
   const timer = setInterval(async () => {
     const faults = (await ask().catch(() => null))?.filter(({ runId }) => runId === null || runId === id);
@@ -117,7 +117,8 @@ function printFaults(id: string, ask: () => Promise<Fault[]>): () => void {
     // The free space that a fault names keeps changing.
     const gist = ({ error }: Fault): string => error.replace(/[\d.,]+/g, "");
     for (const fault of faults) if (!shown.includes(gist(fault))) console.error(plain(`${fault.error} ${fault.fix}`));
-    if (faults.length === 0 && shown.length > 0) console.error("That is put right, and the run goes on.");
+    if (faults.length === 0 && shown.length > 0)
+      console.error(`That is put right${id ? ", and the run goes on" : ""}.`);
     shown = faults.map(gist);
   }, FAULTS_MS);
   return () => clearInterval(timer);

@@ -6,7 +6,7 @@ import open from "open";
 import type { ResumeInput } from "../core/api/inputs";
 import type { LandedAll, LandingPreview } from "../core/api/landing";
 import { summarize } from "../core/api/summary";
-import type { DefinitionDrift, HomeView, RunView } from "../core/api/views";
+import type { DefinitionDrift, Fault, HomeView, RunView } from "../core/api/views";
 import { Problem } from "../core/errors";
 import { isForTheTeam } from "../core/model/left-behind";
 import { fileRemarks, savedLines } from "../core/model/left-out";
@@ -17,6 +17,7 @@ import { describeProgram } from "../core/workflow/shifts";
 import { ANY, chooseRun, chooseSeat, type Fit, GOING } from "./choose";
 import { type Client, runPage, signInLink } from "./client";
 import { withServer } from "./own-server";
+import { printFaults } from "./run";
 import { programOf } from "./run-flags";
 
 export type SteerFlags = {
@@ -162,7 +163,8 @@ export function land(given: string | undefined, flags: SteerFlags): Promise<void
 function landAll({ json }: SteerFlags): Promise<void> {
   return withServer(async (server) => {
     if (!json) console.error("Proving the runs that ship together…");
-    const result = await server.call<LandedAll>("/api/landings", {});
+    const stopWatching = printFaults(null, () => server.call<Fault[]>("/api/faults"));
+    const result = await server.call<LandedAll>("/api/landings", {}).finally(stopWatching);
     const lines = [
       ...result.landed.map((run) => `${run} has landed.`),
       ...result.left.flatMap(({ run, reasons }) => [

@@ -27,25 +27,23 @@ function transfer(repo: string, args: string[], signal: AbortSignal): Promise<st
 }
 
 export async function pushCommits(repo: string, remote: string, order: Order, signal: AbortSignal): Promise<void> {
-  const { base, commit } = refsOf(order);
-  await transfer(repo, [...PUSH, remote, `${order.base}:${base}`, `${order.commit}:${commit}`], signal).catch(
-    (error: unknown) => {
-      throw new Problem(
-        withoutCredentials(`The commit ${short(order.commit)} cannot be pushed to ${remote}: ${gist(error)}`),
-        "Let this checkout push to refs/muster/ there without a prompt, or correct MUSTER_TEMPORAL_REMOTE.",
-      );
-    },
-  );
+  const updates = refsOf(order).map(({ at, ref }) => `${at}:${ref}`);
+  await transfer(repo, [...PUSH, remote, ...updates], signal).catch((error: unknown) => {
+    throw new Problem(
+      withoutCredentials(`The commit ${short(order.commit)} cannot be pushed to ${remote}: ${gist(error)}`),
+      "Let this checkout push to refs/muster/ there without a prompt, or correct MUSTER_TEMPORAL_REMOTE.",
+    );
+  });
 }
 
 export async function removeCommits(repo: string, remote: string, order: Order): Promise<void> {
-  const deletions = Object.values(refsOf(order)).map((ref) => `:${ref}`);
+  const deletions = refsOf(order).map(({ ref }) => `:${ref}`);
   await git(repo, [...PUSH, remote, ...deletions], { signal: AbortSignal.timeout(REMOVAL_MS) });
 }
 
 /** The refs that it leaves in `repo` keep the next fetch small. */
 export async function fetchCommits(repo: string, remote: string, order: Order, signal: AbortSignal): Promise<void> {
-  const wanted = Object.entries(refsOf(order)).map(([name, ref]) => `+${ref}:refs/muster/fetched/${name}`);
+  const wanted = refsOf(order).map(({ name, ref }) => `+${ref}:refs/muster/fetched/${name}`);
   try {
     await transfer(repo, ["fetch", "--quiet", "--no-tags", "--update-shallow", "--", remote, ...wanted], signal);
   } catch (error) {

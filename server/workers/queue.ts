@@ -1,6 +1,6 @@
 // The server's side of Temporal: placing an order, reading what its worker reports, and ending it.
 import { messageOf } from "../core/errors";
-import { type Order, Report, Result } from "./protocol";
+import { type Order, Report, Result, sealOrder } from "./protocol";
 import { loadTemporalPackage, type Payloads } from "./sdk";
 import type { Temporal } from "./settings";
 
@@ -47,7 +47,7 @@ export async function openQueue({ connection: address, namespace, queue }: Tempo
         workflow.start("musterChecks", {
           workflowId: idOf(order),
           taskQueue: queue,
-          args: [order],
+          args: [sealOrder(order)],
           workflowIdReusePolicy: "REJECT_DUPLICATE",
         }),
       ).then(

@@ -24,15 +24,15 @@ export async function reportWhile(
   send: Send,
   start: (save: CheckRunner["save"]) => Promise<void>,
 ): Promise<void> {
-  const told = new Map<string, { status: Check["status"]; read: number; at: number }>();
+  const told = new Map<string, { last: Check | null; read: number; at: number }>();
   const spent = { bytes: 0, messages: 0 };
 
   async function report(check: Check, log: string): Promise<void> {
-    const { status, read, at } = told.get(check.id) ?? { status: "queued", read: 0, at: 0 };
+    const { last, read, at } = told.get(check.id) ?? { last: null, read: 0, at: 0 };
     const room = Math.max(BYTES.all - spent.bytes, isPending(check) ? 0 : BYTES.tail);
     const { text, next, skipped } = room > 0 ? await readLog(log, read, room) : { text: "", next: read, skipped: 0 };
     const bytes = Buffer.from(skipped > 0 ? GAP + text : text);
-    if (status === check.status && bytes.length === 0) return;
+    if (last === check && bytes.length === 0) return;
     for (let from = 0; from === 0 || from < bytes.length; from += BYTES.message) {
       // The server takes no more output for a check that has ended.
       const standing = from + BYTES.message < bytes.length ? ({ status: "running", endedAt: null } as const) : {};
@@ -41,7 +41,7 @@ export async function reportWhile(
       spent.messages++;
     }
     spent.bytes += bytes.length;
-    told.set(check.id, { status: check.status, read: next, at: at + bytes.length });
+    told.set(check.id, { last: check, read: next, at: at + bytes.length });
   }
 
   const checks = new Map<string, Check>();

@@ -18,11 +18,13 @@ import { shelfOf } from "../workspace/checks/setup";
 import { createSlots } from "../workspace/checks/slots";
 import { git } from "../workspace/git";
 import { spareInstall } from "../workspace/installs";
+import { mutateClaim } from "../workspace/mutation/mutate-claim";
+import { inSpareTime } from "../workspace/mutation/spare-time";
 import { fetchSubmodules } from "../workspace/submodules";
 import { assertToolchains } from "../workspace/toolchains";
 import { fetchCommits, withoutCredentials } from "./commits";
 import type { Listener, Send } from "./listen";
-import { Order, type Result } from "./protocol";
+import { type Order, type Result, SealedOrder } from "./protocol";
 import { reportWhile } from "./reports";
 
 /** `copies` is a folder with this machine's own versions of the files under `copy`. */
@@ -79,11 +81,11 @@ export async function openWorker(
   }
 
   async function carryOut(order: Order, send: Send, signal: AbortSignal): Promise<Result> {
-    const { base, commit, checks, project } = order;
+    const { base, commit, checks, project, mutants } = order;
     const lacking = project.copy.filter((path) => !copies || !existsSync(join(copies, path)));
     if (lacking.length > 0) return { kind: "declined", why: `a worker has no ${lacking.join(" or ")} of its own` };
     await fetching.runExclusive(() => obtain(order, signal));
-    const verifying = checks.filter(({ kind }) => kind === "verify");
+    const verifying = (mutants?.tests ?? checks).filter(({ kind }) => kind === "verify");
     const specs = [...project.checks, ...verifying.map(({ name, command }) => CheckSpec.parse({ name, command }))];
     try {
       await assertToolchains(repo, commit, { ...project, checks: specs.map((spec) => ({ ...spec, paths: [] })) });
@@ -109,6 +111,12 @@ export async function openWorker(
       };
       try {
         await reportWhile(home, run, name, send, async (save) => {
+          const [check] = checks;
+          if (mutants && check) {
+            const { tests, from, cap } = mutants;
+            const whenFree = inSpareTime(slots, project, tests, signal);
+            return mutateClaim({ home, cap, save, whenFree }, run, { check, tests, base: from }, signal);
+          }
           await checkCommit({ home, slots, save }, run, checks, signal);
           await spareInstall(shelfOf(home, run, laneSeat()), signal);
         });
@@ -124,7 +132,7 @@ export async function openWorker(
   return {
     clear,
     async carryOut(given, send, signal) {
-      const order = Order.safeParse(given).data;
+      const order = SealedOrder.safeParse(given).data;
       const fault = (cause: string, fix: string): Result => ({
         kind: "fault",
         error: `The worker ${name} ${cause}`,

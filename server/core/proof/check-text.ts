@@ -1,7 +1,6 @@
 // A check's result in words.
 
 import type { Check, Claim } from "../model/evidence";
-import type { Run } from "../model/run";
 import { plural } from "../text";
 import { type Comparison, comparisonsOf, hasResult, oldTestsPass } from "./base-tests";
 import { describeMutation } from "./mutation";
@@ -25,7 +24,7 @@ export function describeCheck(check: Check, run?: Evidence): string {
 }
 
 /** A check's result, and where it ran if that was elsewhere. */
-export function describeEvidence(check: Check, run: Run): string {
+export function describeEvidence(check: Check, run?: Evidence): string {
   const where = check.worker ? `, on the worker ${check.worker}` : "";
   return describeCheck(check, run) + where + (check.sameAs ? ", in an earlier run on the same files" : "");
 }

@@ -69,5 +69,6 @@ export function describeMutation(check: Check): string {
 
 export function mutationLines(run: Evidence, claim: Claim): string[] {
   const check = mutationOf(run, claim);
-  return check ? [`Mutants of the changed lines ${describeMutation(check)}.`] : [];
+  const where = check?.worker ? `, on the worker ${check.worker}` : "";
+  return check ? [`Mutants of the changed lines ${describeMutation(check)}${where}.`] : [];
 }

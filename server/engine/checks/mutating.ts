@@ -1,34 +1,26 @@
 // Trying the mutants of a run's claim beside its review, in the time that real checks leave.
 
-import type { Check } from "../../core/model/evidence";
-import { byId, cancelledCheck, now } from "../../core/model/items";
+import type { Check, Claim } from "../../core/model/evidence";
+import { byId, cancelledCheck } from "../../core/model/items";
 import type { Run } from "../../core/model/run";
+import { describeEvidence } from "../../core/proof/check-text";
 import { diffBaseOf } from "../../core/proof/claim-state";
-import { describeMutation, mutationOf, testsFor } from "../../core/proof/mutation";
+import { mutationOf } from "../../core/proof/mutation";
 import { isPending } from "../../core/proof/standing";
 import { short } from "../../core/text";
 import { awaitsMutation, isDueCheck, nextToMutate } from "../../core/workflow/mutation-steps";
-import { takeSpareSlots } from "../../workspace/checks/slots";
-import { type MutationRunner, mutateClaim, mutationToRun } from "../../workspace/mutation/mutate-claim";
+import { type Mutation, mutateClaim, mutationToRun, prepareMutation } from "../../workspace/mutation/mutate-claim";
+import { inSpareTime, type UntilTaken } from "../../workspace/mutation/spare-time";
 import { admitFor } from "../calls/connections";
 import { commit, type Engine, runOf, until } from "../engine";
+import { errandOfRun, recordLocal } from "../remote/dispatch";
+import { type Errand, mutantsKey, withdrawOrder } from "../remote/orders";
+import { sendToWorkers } from "../remote/sending";
 
 export async function mutateNext(engine: Engine, runId: string, signal: AbortSignal): Promise<void> {
   const run = runOf(engine, runId);
   const claim = nextToMutate(run);
   if (!claim) return;
-  const save = (check: Check): Promise<Run> =>
-    commit(engine, { runId }, ({ checks }) => {
-      if (checks.some((stored) => stored.id === check.id && !isPending(stored))) return null;
-      const text = `Mutants of ${short(check.commit)} ${describeMutation(check)}`;
-      return { event: { type: `check.${check.status}`, check: check.id, text }, put: { checks: [check] } };
-    });
-  const tests = testsFor(run, claim);
-  if (tests.some(({ worker }) => worker) && !run.project.mutation) {
-    const note = "the checks ran on a worker, and the project has no `mutation` key";
-    return void (await save({ ...mutationToRun(run, claim), status: "not-needed", note, endedAt: now() }));
-  }
-
   const unwanted = new AbortController();
   const stop = AbortSignal.any([signal, unwanted.signal]);
   const isUnwanted = (latest: Run): boolean => {
@@ -40,48 +32,79 @@ export async function mutateNext(engine: Engine, runId: string, signal: AbortSig
     () => unwanted.abort(),
     () => {},
   );
-  const exclusive = run.project.checks.some(
-    (spec) => spec.exclusive && tests.some(({ name, kind }) => name === spec.name || kind === "verify"),
-  );
-  const admit = admitFor(engine, { runId, seat: claim.seat });
-  const runner = {
-    home: engine.home,
-    admit,
-    cap: run.mutationCap,
-    save,
-    whenFree: givingWay(engine, runId, exclusive, stop),
-  };
   try {
-    if (!isUnwanted(run)) await mutateClaim(runner, run, claim, diffBaseOf(run, claim), stop);
+    if (!isUnwanted(run) && !(await mutateOnWorkers(engine, runId, claim, stop)))
+      await mutateHere(engine, runId, claim, stop);
   } catch (error) {
     // If the server is stopping, the check stays pending and goes on at the next start.
     if (signal.aborted || !unwanted.signal.aborted) throw error;
   }
+  await withdrawOrder(engine, mutantsKey(runId));
   const left = mutationOf(runOf(engine, runId), claim);
-  if (left && isPending(left)) await save(cancelledCheck(left));
+  if (left && isPending(left)) await saveMutation(engine, runId, cancelledCheck(left));
+}
+
+function saveMutation(engine: Engine, runId: string, check: Check): Promise<Run> {
+  return commit(engine, { runId }, (run) => {
+    if (run.checks.some((stored) => stored.id === check.id && !isPending(stored))) return null;
+    const text = `Mutants of ${short(check.commit)} ${describeEvidence(check, run)}`;
+    return { event: { type: `check.${check.status}`, check: check.id, text }, put: { checks: [check] } };
+  });
+}
+
+function mutationFor(run: Run, claim: Claim): Mutation {
+  return mutationToRun(run, claim, diffBaseOf(run, claim));
 }
 
 /** A run's checks may share a port or a database, so its mutants never run beside them. */
-function givingWay(engine: Engine, runId: string, exclusive: boolean, signal: AbortSignal): MutationRunner["whenFree"] {
-  const isTaken = (run: Run): boolean => run.pausedAt !== null || run.checks.some(isDueCheck);
-  return async (work) => {
-    for (;;) {
-      await until(engine, runId, (run) => !isTaken(run), signal);
-      const turn = new AbortController();
-      const stop = AbortSignal.any([signal, turn.signal]);
-      const release = await takeSpareSlots(engine.slots, exclusive, signal, () => turn.abort());
-      until(engine, runId, isTaken, stop).then(
-        () => turn.abort(),
-        () => {},
-      );
-      try {
-        return await work(stop);
-      } catch (error) {
-        if (signal.aborted || !turn.signal.aborted) throw error;
-      } finally {
-        turn.abort();
-        release();
-      }
-    }
+function isTaken(run: Run): boolean {
+  return run.pausedAt !== null || run.checks.some(isDueCheck);
+}
+
+function untilTakenIn(engine: Engine, runId: string): UntilTaken {
+  return (wanted, signal) => until(engine, runId, (run) => isTaken(run) === wanted, signal);
+}
+
+function mutateHere(engine: Engine, runId: string, claim: Claim, signal: AbortSignal): Promise<void> {
+  const run = runOf(engine, runId);
+  const mutation = mutationFor(run, claim);
+  const runner = {
+    home: engine.home,
+    admit: admitFor(engine, { runId, seat: claim.seat }),
+    cap: run.mutationCap,
+    save: (check: Check) => saveMutation(engine, runId, check),
+    whenFree: inSpareTime(engine.slots, run.project, mutation.tests, signal, untilTakenIn(engine, runId)),
   };
+  return mutateClaim(runner, run, mutation, signal);
+}
+
+/** False if they are to be tried here. To give way, the order is withdrawn, and a later one goes on from there. */
+async function mutateOnWorkers(engine: Engine, runId: string, claim: Claim, signal: AbortSignal): Promise<boolean> {
+  if (!engine.workers) return false;
+  const run = runOf(engine, runId);
+  const mutation = mutationFor(run, claim);
+  const save = (check: Check): Promise<Run> => saveMutation(engine, runId, check);
+  const latest = (): Check => byId(runOf(engine, runId).checks, mutation.check.id, "check");
+  // A claim with nothing to mutate waits for no worker.
+  await save((await prepareMutation(run, mutation)).check);
+  const errand: Errand = {
+    ...errandOfRun(engine, runId, [latest()]),
+    key: mutantsKey(runId),
+    mutants: { tests: mutation.tests, from: mutation.base, cap: run.mutationCap },
+    save,
+    requeue: async () => latest().status === "running" && save({ ...latest(), status: "queued", worker: null }),
+  };
+  const untilTaken = untilTakenIn(engine, runId);
+  while (isPending(latest())) {
+    if (isTaken(runOf(engine, runId))) {
+      await withdrawOrder(engine, errand.key);
+      await errand.requeue("they give way");
+    }
+    await untilTaken(false, signal);
+    const local = await sendToWorkers(engine, errand, signal, (stop) => untilTaken(true, stop));
+    if (!local) continue;
+    await recordLocal(engine, runId, "Mutants were tried", local);
+    return false;
+  }
+  return true;
 }

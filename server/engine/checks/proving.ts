@@ -18,7 +18,7 @@ import { neededChecks } from "../../workspace/checks/needed";
 import { readCommit } from "../../workspace/checks/read-commit";
 import { parentOf } from "../../workspace/checks/setup";
 import { createSlots, type Slots } from "../../workspace/checks/slots";
-import { mutateClaim } from "../../workspace/mutation/mutate-claim";
+import { mutateClaim, mutationToRun } from "../../workspace/mutation/mutate-claim";
 import { changedFiles } from "../../workspace/repository";
 import type { WorkspaceRun } from "../../workspace/run-place";
 import { fetchSubmodules } from "../../workspace/submodules";
@@ -38,7 +38,15 @@ type Extras = {
   /** For work whose findings are settled: only the checks run, and on the base only those that fail. */
   onlyChecks?: boolean;
   slots?: Slots;
+  /** Offered each batch first. Gives false if what is left of it is to run on this machine. */
+  elsewhere?: Elsewhere;
 };
+
+/** `checks` gives all of them as they now stand. */
+export type Elsewhere = (
+  batch: Check[],
+  record: { checks(): Check[]; save(check: Check): Promise<Check> },
+) => Promise<boolean>;
 
 const OUTPUT_BYTES = 4000;
 
@@ -48,7 +56,7 @@ export async function proveCommit(
   run: WorkspaceRun,
   commit: string,
   signal: AbortSignal,
-  { onCheck, verifies = [], mutationCap = 0, onlyChecks = false, slots = createSlots() }: Extras,
+  { onCheck, verifies = [], mutationCap = 0, onlyChecks = false, slots = createSlots(), elsewhere }: Extras,
 ): Promise<Proof> {
   const { repo, base, project } = run;
   const read = onlyChecks ? {} : await readCommit(run, base, commit, await changedFiles(repo, base, commit));
@@ -89,7 +97,10 @@ export async function proveCommit(
   try {
     for (const at of new Set([base, commit])) await fetchSubmodules(parentOf(home, repo, base), at);
     const runner = { home, slots, save };
-    while (evidence.checks.some(isPending)) await checkCommit(runner, run, nextBatch(evidence), signal);
+    while (evidence.checks.some(isPending)) {
+      if (await elsewhere?.(nextBatch(evidence), { checks: () => evidence.checks, save })) continue;
+      await checkCommit(runner, run, nextBatch(evidence), signal);
+    }
     if (
       mutationCap !== 0 &&
       project.mutation?.seconds !== 0 &&
@@ -101,9 +112,8 @@ export async function proveCommit(
       };
       await mutateClaim(
         { home, cap: mutationCap, save: saveMutation, whenFree: (work) => work(signal) },
-        { ...run, ...evidence },
-        claim,
-        base,
+        run,
+        mutationToRun(evidence, claim, base),
         signal,
       );
     }

@@ -9,10 +9,15 @@ import { resolveCommit } from "../../workspace/repository";
 import { commit, type Engine, exclusively, runOf } from "../engine";
 import { allNeeds } from "../runs/lists";
 import { landingOf, landRun } from "./landing";
-import { type Candidate, type Failure, failureOf, proveTogether } from "./together";
+import { type Candidate, type Failure, failureOf, type Patience, proveTogether } from "./together";
 
 /** `device` is the paired device that asked. */
-type Tally = { landed: string[]; left: Map<string, Failure & { commit: string }>; device: string | undefined };
+type Tally = {
+  landed: string[];
+  left: Map<string, Failure & { commit: string }>;
+  device: string | undefined;
+  patience: Patience;
+};
 
 export function landAll(engine: Engine, input: LandAllInput, device?: string): Promise<LandedAll> {
   return exclusively(engine, "land all", async () => {
@@ -20,7 +25,7 @@ export function landAll(engine: Engine, input: LandAllInput, device?: string): P
       .filter(isReadyToLand)
       .map(({ runId, commit: head }) => ({ run: runId, commit: head }));
     const chosen = [...new Map((input.runs ?? ready).map((each) => [runOf(engine, each.run).id, each.commit]))];
-    const tally: Tally = { landed: [], left: new Map(), device };
+    const tally: Tally = { landed: [], left: new Map(), device, patience: { isSpent: false } };
     const targets = new Map<string, Candidate[]>();
     for (const [id, head] of chosen) {
       try {
@@ -74,7 +79,7 @@ async function landGroup(engine: Engine, group: Candidate[], tally: Tally): Prom
   const text = `Proving the run on ${target}${group.length > 1 ? `, with ${plural(group.length - 1, "other run")}` : ""}`;
   for (const { run } of group)
     await commit(engine, { runId: run.id }, () => ({ event: { type: "run.landing", text } }));
-  const proof = await proveTogether(engine, group, tip ?? first.landing.base).catch(failureOf);
+  const proof = await proveTogether(engine, group, tip ?? first.landing.base, tally.patience).catch(failureOf);
   if (!Array.isArray(proof)) {
     if (group.length === 1) return leave(first, proof);
     const half = Math.ceil(group.length / 2);

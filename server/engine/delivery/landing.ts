@@ -17,6 +17,7 @@ import { listRuns } from "../runs/lists";
 import { unclaimedIn } from "../seats/unclaimed";
 import { writeReport } from "./report";
 import { assertDeliverable, standingTo } from "./target";
+import { withdrawTogether } from "./together";
 
 export function previewLanding(engine: Engine, runId: string): Promise<LandingPreview> {
   const run = runOf(engine, runId);
@@ -78,6 +79,7 @@ export async function settleLanding(engine: Engine, runId: string): Promise<void
 
 /** For landings whose clean-up a crash cut short, or something refused. */
 export async function resumeCleanUps(engine: Engine): Promise<void> {
+  await exclusively(engine, "land all", () => withdrawTogether(engine));
   for (const { summary } of listRuns(engine, { ids: engine.home.runsWithWork(), archived: false, status: "landed" }))
     if (runOf(engine, summary.id).landed) await afterLanding(engine, summary.id);
 }

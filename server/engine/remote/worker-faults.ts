@@ -1,7 +1,8 @@
-// What keeps a run's checks from a worker: telling the owner, and knowing when an unattended run has waited enough.
+// What keeps checks from a worker: telling the owner, and knowing when they have waited enough.
 import type { Fault } from "../../core/api/views";
 import type { Workers } from "../../workers/settings";
-import { type Engine, runOf } from "../engine";
+import type { Engine } from "../engine";
+import type { Errand } from "./orders";
 
 type Kind = "temporal" | "empty" | "push" | "worker" | "lost";
 type Detail = Partial<Pick<Fault, "error" | "fix">>;
@@ -36,8 +37,8 @@ function describe({ connection, queue }: Workers, kind: Kind, { error = "", fix 
   }
 }
 
-export function watchFaults(engine: Engine, workers: Workers, runId: string): Faults {
-  const key = `${runId}/workers`;
+export function watchFaults(engine: Engine, workers: Workers, errand: Errand): Faults {
+  const key = `${errand.key}/workers`;
   const impatience = new AbortController();
   let shown: Kind | null = null;
   let timer: NodeJS.Timeout | undefined;
@@ -45,13 +46,12 @@ export function watchFaults(engine: Engine, workers: Workers, runId: string): Fa
     impatient: impatience.signal,
     show(kind, detail = {}) {
       const { error, fix } = describe(workers, kind, detail);
-      const { unattended, waitedForWorkers } = runOf(engine, runId);
+      const [{ runId }, patience] = [errand, errand.patience()];
       shown = kind;
       engine.faults.set(key, { runId, error, fix: `${fix} The checks wait, and then go on by themselves.` });
-      if (!unattended) return;
-      // A run that has waited once does not wait again for each commit.
-      const patience = waitedForWorkers ? 0 : workers.patienceMs;
-      timer ??= setTimeout(() => impatience.abort(engine.faults.get(key)?.error.replace(/\.$/, "")), patience);
+      if (patience === "endless") return;
+      const ms = patience === "spent" ? 0 : workers.patienceMs;
+      timer ??= setTimeout(() => impatience.abort(engine.faults.get(key)?.error.replace(/\.$/, "")), ms);
     },
     clear(...kinds) {
       if (shown === null || (kinds.length > 0 && !kinds.includes(shown))) return;

@@ -26,7 +26,7 @@ import { stopPreview } from "../delivery/preview";
 import { writeReport } from "../delivery/report";
 import { catchUpBranch } from "../delivery/target";
 import { commit, type Engine, runOf, type Target, until } from "../engine";
-import { withdrawOrder } from "../remote/orders";
+import { withdrawOrdersOf } from "../remote/orders";
 import { endCommands } from "../seats/running";
 import { endAllServices } from "../seats/services";
 import { freeDisk } from "./disk";
@@ -64,7 +64,7 @@ export async function closeRun(engine: Engine, runId: string): Promise<void> {
     await Promise.all(run.seats.map(({ id }) => endTree(processTreeOf(engine.home, run, id))));
     await endAllServices(engine, run);
   }
-  await Promise.all([endTree(processTreeOf(engine.home, run)), withdrawOrder(engine, runId)]);
+  await Promise.all([endTree(processTreeOf(engine.home, run)), withdrawOrdersOf(engine, runId)]);
   closeGateways(networkTreeOf(engine.home, run, "").id);
   await Promise.all(run.seats.map(({ id }) => terminalGone(engine.home, { runId, seat: id })));
   await Promise.all(run.seats.map(({ id }) => endCommands(engine, run, id)));

@@ -38,35 +38,49 @@ const SAVE_MS = 5000;
 
 const NOTHING_TRIED = { next: 0, noticed: 0, unconfirmed: 0, unbuilt: 0, survivors: [], spentMs: 0 };
 
+/** `check` records it, `tests` are the claim's own runs of the checks, and the lines changed since `base` are mutated. */
+export type Mutation = { check: Check; tests: Check[]; base: string };
+
 /** The claim's mutation that is under way or, where there is none, a new one that goes on from any that was cut short. */
-export function mutationToRun(evidence: Evidence, claim: Claim): Check {
+export function mutationToRun(evidence: Evidence, claim: Claim, base: string): Mutation {
+  // A result that was taken over from an earlier check does not say how long the tests take.
+  const tests = testsFor(evidence, claim).map((own) => {
+    const { startedAt, endedAt } = evidence.checks.find(({ id }) => id === own.sameAs) ?? own;
+    return { ...own, startedAt, endedAt };
+  });
   const last = mutationOf(evidence, claim);
-  if (last && isPending(last)) return last;
-  const commands = testsFor(evidence, claim).map(({ command }) => command);
-  const about = { name: "mutants", command: commands.join("; "), commit: claim.commit, claim: claim.id };
-  return newCheck({ kind: "mutation", ...about, mutation: last?.mutation });
+  if (last && isPending(last)) return { check: last, tests, base };
+  const command = tests.map((own) => own.command).join("; ");
+  const about = { name: "mutants", command, commit: claim.commit, claim: claim.id };
+  return { check: newCheck({ kind: "mutation", ...about, mutation: last?.mutation }), tests, base };
 }
 
-/** Mutates the lines that the claim has changed since `base`. It saves its check as it goes, and once it is over. */
+/** Its mutants, and its check with their count. That check has ended if there is nothing to try. */
+export async function prepareMutation(
+  run: WorkspaceRun,
+  { check, tests, base }: Mutation,
+): Promise<{ check: Check; mutants: Mutant[] }> {
+  // A file that cannot be read or parsed must not hold up the verdict.
+  const mutants = await mutantsBetween(run, base, check.commit).catch(messageOf);
+  if (typeof mutants === "string")
+    return { check: { ...check, status: "failed", note: mutants, endedAt: now() }, mutants: [] };
+  const counted = { ...check, mutation: check.mutation ?? { ...NOTHING_TRIED, total: mutants.length } };
+  if (mutants.length > 0 && tests.length > 0) return { check: counted, mutants };
+  const note = mutants.length === 0 ? "the change has no product code to mutate" : "no check runs tests";
+  return { check: { ...counted, status: "not-needed", note, endedAt: now() }, mutants };
+}
+
+/** It saves its check as it goes, and once it is over. */
 export async function mutateClaim(
   runner: MutationRunner,
-  run: WorkspaceRun & Evidence,
-  claim: Claim,
-  base: string,
+  run: WorkspaceRun,
+  mutation: Mutation,
   signal: AbortSignal,
 ): Promise<void> {
-  const tests = testsFor(run, claim);
-  const queued = mutationToRun(run, claim);
-  // A file that cannot be read or parsed must not hold up the verdict.
-  const mutants = await mutantsBetween(run, base, claim.commit).catch(messageOf);
-  if (typeof mutants === "string")
-    return void (await runner.save({ ...queued, status: "failed", note: mutants, endedAt: now() }));
-  const progress = structuredClone<MutationProgress>(queued.mutation ?? { ...NOTHING_TRIED, total: mutants.length });
-  if (mutants.length === 0 || tests.length === 0) {
-    const note = mutants.length === 0 ? "the change has no product code to mutate" : "no check runs tests";
-    return void (await runner.save({ ...queued, status: "not-needed", note, mutation: progress, endedAt: now() }));
-  }
-  const check: Check = { ...queued, status: "running", startedAt: queued.startedAt ?? now() };
+  const [{ tests }, { check: queued, mutants }] = [mutation, await prepareMutation(run, mutation)];
+  if (!isPending(queued) || !queued.mutation) return void (await runner.save(queued));
+  const progress = structuredClone(queued.mutation);
+  const check: Check = { ...queued, status: "running", worker: null, startedAt: queued.startedAt ?? now() };
   const save = (more: Partial<Check> = {}): Promise<unknown> =>
     runner.save({ ...check, mutation: structuredClone(progress), ...more });
   const file = logOf(runner.home, run, check);
@@ -74,7 +88,7 @@ export async function mutateClaim(
   await mkdir(dirname(file), { recursive: true });
   await save();
   try {
-    const note = await withBench(runner, run, claim.commit, tests, signal, (bench) => {
+    const note = await withBench(runner, run, check.commit, tests, signal, (bench) => {
       const roundMs = tests.reduce((sum, own) => sum + durationOf(own), bench.buildMs);
       const times = { roundMs, budgetMs: budgetMs(run.project, roundMs, runner.cap) };
       return tryMutants({ bench, whenFree: runner.whenFree, save, log, ...times }, mutants, progress);
