@@ -157,5 +157,7 @@ export async function until<Found>(
 export function exclusively<Result>(engine: Engine, key: string, work: () => Promise<Result>): Promise<Result> {
   const lock = engine.locks.get(key) ?? new Mutex();
   engine.locks.set(key, lock);
-  return lock.runExclusive(work);
+  return lock.runExclusive(work).finally(() => {
+    if (!lock.isLocked() && engine.locks.get(key) === lock) engine.locks.delete(key);
+  });
 }
