@@ -56,8 +56,11 @@ export async function openWorker(
   /** An order that has been withdrawn may still be ending when the run's next one comes. */
   function inTurn(id: string, work: () => Promise<void>): Promise<void> {
     const turn = runs.get(id)?.turn ?? new Mutex();
-    const forget = (): Promise<void> => removeTree(home.work(id)).catch(console.error);
-    const { expiry = setTimeout(() => turn.runExclusive(forget), KEPT_MS).unref() } = runs.get(id) ?? {};
+    async function forget(): Promise<void> {
+      await turn.runExclusive(() => removeTree(home.work(id))).catch(console.error);
+      if (!turn.isLocked() && runs.get(id)?.turn === turn) runs.delete(id);
+    }
+    const { expiry = setTimeout(forget, KEPT_MS).unref() } = runs.get(id) ?? {};
     runs.set(id, { turn, expiry: expiry.refresh() });
     return turn.runExclusive(work).finally(() => expiry.refresh());
   }

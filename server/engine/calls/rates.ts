@@ -14,6 +14,8 @@ export function overRate(
   const key = `${runId}/${seat}/${what}`;
   const known = rates.get(key);
   const minute = known && Date.now() - known.since < MINUTE_MS ? known : { since: Date.now(), count: 0 };
+  if (minute !== known)
+    for (const [other, { since }] of rates) if (Date.now() - since >= MINUTE_MS) rates.delete(other);
   rates.set(key, minute);
   if (++minute.count <= LIMITS.perMinute[what]) return null;
   return signal("rate-limited", `An agent may make at most ${LIMITS.perMinute[what]} ${what} in a minute.`, [

@@ -77,6 +77,7 @@ async function takeUpNews(engine: Engine, runId: string, { forge, head }: Destin
 
 /** By run: the last pair of commits that merged cleanly. A forge may go on doubting that, as Gitea does for every draft. */
 const clean = new Map<string, string>();
+const KEPT_PAIRS = 500;
 
 async function conflictOf(engine: Engine, runId: string): Promise<Incoming | null> {
   await fetchTarget(runOf(engine, runId));
@@ -94,6 +95,7 @@ async function conflictOf(engine: Engine, runId: string): Promise<Incoming | nul
     );
     if (conflicts.length > 0) return incoming;
     clean.set(runId, pair);
+    if (clean.size > KEPT_PAIRS) clean.delete(clean.keys().next().value ?? "");
     return null;
   });
 }

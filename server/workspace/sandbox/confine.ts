@@ -100,10 +100,14 @@ function maskedInOutput({ repo, project, sandbox }: WorkspaceRun): string[] {
 
 /** By run, since asking git would slow every command down. */
 const gitEnvs = new Map<string, Env>();
+const KEPT_ENVS = 200;
 
 export async function gitEnvOf({ id, repo }: WorkspaceRun): Promise<Env> {
-  const env = gitEnvs.get(id) ?? (await withoutEncryption(repo));
-  gitEnvs.set(id, env);
+  // Land all has one id in every repository.
+  const key = `${id}/${repo}`;
+  const env = gitEnvs.get(key) ?? (await withoutEncryption(repo));
+  gitEnvs.set(key, env);
+  if (gitEnvs.size > KEPT_ENVS) gitEnvs.delete(gitEnvs.keys().next().value ?? "");
   return env;
 }
 
