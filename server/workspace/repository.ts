@@ -93,6 +93,13 @@ export async function setBranch(repo: string, branch: string, commit: string): P
   await git(repo, ["update-ref", `refs/heads/${branch}`, commit]);
 }
 
+/** Throws if git could not make the branch, and makes nothing. */
+export async function assertCanBranch(repo: string, branch: string, commit: string): Promise<void> {
+  await git(repo, ["update-ref", "--stdin"], {
+    input: `start\nupdate refs/heads/${branch} ${commit}\nprepare\nabort\n`,
+  });
+}
+
 export async function deleteBranch(repo: string, branch: string): Promise<void> {
   await git(repo, ["update-ref", "-d", `refs/heads/${branch}`]);
 }

@@ -25,7 +25,7 @@ export function moveBranch(run: Run): Promise<void> {
 
 /** For a crash between a record and its `moveBranch`. */
 export async function catchUpBranches(engine: Engine): Promise<void> {
-  for (const { id } of [...engine.active.values()].filter(({ closed, claims }) => !closed && claims.length > 0))
+  for (const { id } of [...engine.active.values()].filter(({ closed }) => !closed))
     await exclusively(engine, id, () => catchUpBranch(engine, id));
 }
 
@@ -34,7 +34,9 @@ export async function catchUpBranch(engine: Engine, runId: string): Promise<void
   const run = runOf(engine, runId);
   const at = await resolveCommit(run.repo, refOf(run.branch)).catch(orNull);
   const isOwn =
-    at === run.base || run.claims.some(({ commit, base, exam }) => at === commit || at === base || at === exam?.work);
+    (at === null && run.claims.length === 0 && !run.endedAt) ||
+    at === run.base ||
+    run.claims.some(({ commit, base, exam }) => at === commit || at === base || at === exam?.work);
   if (isOwn && at !== headCommit(run)) await moveBranch(run).catch(console.error);
 }
 

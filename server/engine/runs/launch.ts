@@ -12,7 +12,7 @@ import { runOfCommand } from "../../store/events";
 import { lastNetworkChoice } from "../../store/run-lists";
 import { git } from "../../workspace/git";
 import { likelyCopies, preCommitCheck } from "../../workspace/habits";
-import { deleteBranch, filesAt, openRepository, setBranch } from "../../workspace/repository";
+import { assertCanBranch, filesAt, openRepository, setBranch } from "../../workspace/repository";
 import { probeSandbox } from "../../workspace/sandbox/probe";
 import { looseningsOf } from "../calls/grants";
 import { type Engine, exclusively, record } from "../engine";
@@ -56,16 +56,16 @@ export async function launch(engine: Engine, input: LaunchRequest, command?: str
   return exclusively(engine, `launch/${command ?? facts.id}`, async () => {
     const earlier = command && runOfCommand(engine.store, command);
     if (earlier) return earlier;
-    await setBranch(facts.repo, facts.branch, facts.base).catch((error: Error) => {
+    await assertCanBranch(facts.repo, facts.branch, facts.base).catch((error: Error) => {
       throw new Problem(
         `git cannot make the branch ${facts.branch}: ${error.message}`,
         "If a branch is named `muster`, rename it.",
       );
     });
-    const write = () => record(engine, { ...facts, ...NO_ITEMS }, change, command);
-    await engine.writing.runExclusive(write).catch(async (error: unknown) => {
-      await deleteBranch(facts.repo, facts.branch);
-      throw error;
+    // The record comes first, so that a crash leaves no branch without a run.
+    await exclusively(engine, facts.id, async () => {
+      await engine.writing.runExclusive(() => record(engine, { ...facts, ...NO_ITEMS }, change, command));
+      await setBranch(facts.repo, facts.branch, facts.base).catch(console.error);
     });
     return facts.id;
   });
