@@ -143,7 +143,7 @@ export async function treeOn({ repo, target, base, commit, scratch }: Landing, t
   }
 }
 
-async function checkoutOf(repo: string, branch: string): Promise<string | undefined> {
+export async function checkoutOf(repo: string, branch: string): Promise<string | undefined> {
   const entries = (await git(repo, ["worktree", "list", "--porcelain"]))
     .split("\n\n")
     .map((entry) => entry.split("\n"));

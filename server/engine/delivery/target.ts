@@ -7,9 +7,9 @@ import { headCommit } from "../../core/proof/head";
 import { isOverridden, shipGate, ships } from "../../core/proof/ship-gate";
 import { isPending } from "../../core/proof/standing";
 import { isMerged } from "../../core/workflow/publishing";
-import { orNull } from "../../workspace/git";
-import { commitsBetween, refOf } from "../../workspace/landing";
-import { resolveCommit, setBranch } from "../../workspace/repository";
+import { git, orNull } from "../../workspace/git";
+import { checkoutOf, commitsBetween, refOf } from "../../workspace/landing";
+import { deleteBranch, resolveCommit, setBranch } from "../../workspace/repository";
 import { type Engine, exclusively, runOf } from "../engine";
 
 export async function standingTo({ repo, base, apartBase, landed }: Run, target: string | null): Promise<TargetView> {
@@ -38,6 +38,21 @@ export async function catchUpBranch(engine: Engine, runId: string): Promise<void
     at === run.base ||
     run.claims.some(({ commit, base, exam }) => at === commit || at === base || at === exam?.work);
   if (isOwn && at !== headCommit(run)) await moveBranch(run).catch(console.error);
+}
+
+/**
+ * A run whose work is on its target needs no branch. The proved commit stays under a ref, for its diff and for `muster
+ * verify`. A branch that the owner has moved or checked out is theirs.
+ */
+export function retireBranch(engine: Engine, runId: string): Promise<void> {
+  return exclusively(engine, runId, async () => {
+    const run = runOf(engine, runId);
+    const [{ repo, branch }, head] = [run, headCommit(run)];
+    if (!(run.landed || isMerged(run)) || (await resolveCommit(repo, refOf(branch))) !== head) return;
+    if (await checkoutOf(repo, branch)) return;
+    await git(repo, ["update-ref", `refs/muster/landed/${runId}`, head]);
+    await deleteBranch(repo, branch);
+  });
 }
 
 /** Only proved work reaches the target, by a landing or a pull request. `ifLanded` is the fix for a run that has landed. */

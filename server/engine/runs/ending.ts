@@ -24,7 +24,7 @@ import { withdrawCalls } from "../calls/calls";
 import { keepConversations } from "../conversation/copy";
 import { stopPreview } from "../delivery/preview";
 import { writeReport } from "../delivery/report";
-import { catchUpBranch } from "../delivery/target";
+import { catchUpBranch, retireBranch } from "../delivery/target";
 import { commit, type Engine, runOf, type Target, until } from "../engine";
 import { withdrawOrdersOf } from "../remote/orders";
 import { endCommands } from "../seats/running";
@@ -99,6 +99,7 @@ export async function archiveRun(engine: Engine, target: Target): Promise<void> 
   if (!runOf(engine, target.runId).endedAt) throw new Problem("This run is still going.", "Stop it first.", "conflict");
   await until(engine, target.runId, (run) => run.closed && !run.checks.some(isPending));
   await freeDisk(engine, target.runId);
+  await retireBranch(engine, target.runId);
   await commit(engine, target, () => ({
     event: { type: "run.archived", text: "The owner archived the run" },
     facts: { archived: true },
