@@ -16,7 +16,7 @@ export type WorkspaceRun = Pick<Run, "id" | "repo" | "folder" | "base" | "projec
 };
 
 /** All of a run's processes or, with `part`, those of one seat or check. */
-export function processTreeOf(home: Home, run: WorkspaceRun, part = ""): ProcessTree {
+export function processTreeOf(home: Home, run: Pick<WorkspaceRun, "id" | "startedAt">, part = ""): ProcessTree {
   return { id: `${home.root}/${run.id}/${part}`, since: run.startedAt };
 }
 

@@ -17,7 +17,7 @@ import { listRuns } from "../runs/lists";
 import { unclaimedIn } from "../seats/unclaimed";
 import { writeReport } from "./report";
 import { assertDeliverable, standingTo } from "./target";
-import { withdrawTogether } from "./together";
+import { clearTogether } from "./together";
 
 export function previewLanding(engine: Engine, runId: string): Promise<LandingPreview> {
   const run = runOf(engine, runId);
@@ -79,7 +79,7 @@ export async function settleLanding(engine: Engine, runId: string): Promise<void
 
 /** For landings whose clean-up a crash cut short, or something refused. */
 export async function resumeCleanUps(engine: Engine): Promise<void> {
-  await exclusively(engine, "land all", () => withdrawTogether(engine));
+  await exclusively(engine, "land all", () => clearTogether(engine));
   for (const { summary } of listRuns(engine, { ids: engine.home.runsWithWork(), archived: false, status: "landed" }))
     if (runOf(engine, summary.id).landed) await afterLanding(engine, summary.id);
 }

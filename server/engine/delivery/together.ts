@@ -1,4 +1,5 @@
 // Proving several runs together: their changes are laid on the target one after another, and the checks run on the result.
+import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { Problem } from "../../core/errors";
 import type { NewEvent } from "../../core/model/event";
@@ -11,9 +12,12 @@ import { describeEvidence } from "../../core/proof/check-text";
 import { checksOf } from "../../core/proof/claim-state";
 import { checkOnBase, isMet, newFailures } from "../../core/proof/standing";
 import { plain } from "../../core/text";
+import { endTree } from "../../system/process-tree";
+import { removeTree } from "../../system/remove";
 import { logOf } from "../../workspace/checks/logs";
 import { git } from "../../workspace/git";
 import { type Landing, MergeConflict, treeOn } from "../../workspace/landing";
+import { processTreeOf } from "../../workspace/run-place";
 import { identityOf } from "../../workspace/snapshot";
 import { grantsInForce } from "../calls/grants";
 import { type Elsewhere, proveCommit } from "../checks/proving";
@@ -31,9 +35,13 @@ const TOGETHER = { id: "land_all", startedAt: new Date(0).toISOString() };
 const NAMED_TESTS = 5;
 const NEVER = new AbortController().signal;
 
-/** For a server that died while a worker had these checks. Call it only while no Land all is under way. */
-export function withdrawTogether(engine: Engine): Promise<void> {
-  return withdrawOrder(engine, TOGETHER.id);
+/** Ends the checks that a server left behind as it died, here or on a worker. Call it only while no Land all is under way. */
+export async function clearTogether(engine: Engine): Promise<void> {
+  const { home } = engine;
+  await withdrawOrder(engine, TOGETHER.id);
+  if (!existsSync(home.work(TOGETHER.id))) return;
+  await endTree(processTreeOf(home, TOGETHER));
+  for (const folder of [home.work(TOGETHER.id), home.report(TOGETHER.id)]) await removeTree(folder);
 }
 
 export function failureOf(error: unknown): Failure {
