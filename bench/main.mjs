@@ -5,6 +5,7 @@ import { decisions } from "./decisions.mjs";
 import { eventBytes } from "./event-bytes.mjs";
 import { history } from "./history.mjs";
 import { memory } from "./memory.mjs";
+import { night } from "./night.mjs";
 import { opening } from "./opening.mjs";
 import { plan } from "./plan.mjs";
 import { rehearsal } from "./rehearsal.mjs";
@@ -23,6 +24,7 @@ const BENCHMARKS = {
   "second-claim": secondClaim,
   "review-wait": reviewWait,
   memory,
+  night,
   plan,
   "big-repository": bigRepository,
   "stored-runs": storedRuns,
