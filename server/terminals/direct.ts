@@ -10,7 +10,7 @@ import { LIMITS } from "../core/limits";
 import { LINE_PATH } from "./wire";
 
 /** `origin` is that of the page. `onOpen` gets the way to send it frames, and gives what to do with its typing. */
-export type Offer = { origin: string; onOpen(emit: (frame: TerminalFrame) => void): (typed: string) => void };
+type Offer = { origin: string; onOpen(emit: (frame: TerminalFrame) => void): (typed: string) => void };
 
 /** The page opens `url`, which works once. */
 export type Lines = (offer: Offer) => { url: string; close(): void };
