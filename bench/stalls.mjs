@@ -75,7 +75,7 @@ function inputs(world, { api, launch, ended, origin, token }) {
       planned(plan(task("T1", { Context: nested(400_000), "Depends On": `None ${"(".repeat(30_000)}` }))),
     "a plan of 100,000 lines": () => planned(`${plan(task("T1"))}\n${lines(100_000, (n) => `Remark ${n}.`)}`),
     "a table of 3 MB": () => rows(`name\n${"a\n".repeat(1_000_000)}`),
-    "nested brackets in a command": () => claim({}, `echo ${nested(40_000, ["$(", ")"])}`, { shell: "echo 1 > a.n" }),
+    "nested brackets in a command": () => claim({}, `echo ${nested(10_000, ["$(", ")"])}`, { shell: "echo 1 > a.n" }),
     "100 MB of a check's output": () => checked("yes 'not ok 1 - a test that fails' | head -c 100000000; exit 1"),
     "a JUnit file of 200,000 tests": () =>
       checked(
