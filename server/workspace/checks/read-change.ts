@@ -33,16 +33,24 @@ export function changeBetween(change: Change, sides = sidesOf(change)): Promise<
   return readChange(sides, change.project);
 }
 
-export async function mutantsBetween(change: Change, sides = sidesOf(change)): Promise<Mutant[]> {
-  return mutantsOf(await proverInput(sides, change.project));
+/** Between processes a string is copied wherever it stands, so each file's text is given only once. */
+type PackedMutants = { mutants: Omit<Mutant, "source">[]; sources: Map<string, string> };
+
+export async function mutantsBetween(change: Change, sides = sidesOf(change)): Promise<PackedMutants> {
+  const all = await mutantsOf(await proverInput(sides, change.project));
+  return {
+    mutants: all.map(({ source: _, ...mutant }) => mutant),
+    sources: new Map(all.map(({ path, source }) => [path, source])),
+  };
 }
 
 export function proveChange(change: Change): Promise<Reading> {
   return whereItFits("change", changeBetween, change);
 }
 
-export function mutateChange(change: Change): Promise<Mutant[]> {
-  return whereItFits("mutants", mutantsBetween, change);
+export async function mutateChange(change: Change): Promise<Mutant[]> {
+  const { mutants, sources } = await whereItFits("mutants", mutantsBetween, change);
+  return mutants.map((mutant) => ({ ...mutant, source: sources.get(mutant.path) ?? "" }));
 }
 
 /** Only the provers know which files they need. So the work starts here, and starts again aside once it has read too much. */
