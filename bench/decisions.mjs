@@ -21,6 +21,7 @@ async function seatsOf(world, count) {
   world.write(world.dir, { "idle-pi": IDLE_PROGRAM });
   world.env.MUSTER_PI = join(world.dir, "idle-pi");
   const server = await world.serve();
+  await server.api("/caps", { agents: count });
   const ids = Array.from({ length: count }, (_, index) => `T${index + 1}`);
   const team = world.yaml({ name: "many", agents: { builder: { mode: "implement" } }, limits: { parallel: count } });
   const more = { team, plan: planFile(world, ...ids.map((each) => task(each))), unattended: true };
