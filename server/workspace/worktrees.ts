@@ -3,6 +3,7 @@ import { cp, lstat, mkdir, readdir, realpath } from "node:fs/promises";
 import { dirname, join, relative, resolve } from "node:path";
 import { Mutex } from "async-mutex";
 import { Problem } from "../core/errors";
+import { isWithin } from "../system/paths";
 import { removeTree } from "../system/remove";
 import { fields, GitError, git, orNull, type Worktree } from "./git";
 import { EXACT_STATS, forgetFiles, rememberFiles } from "./known-files";
@@ -62,6 +63,12 @@ export async function removeWorktree(repo: string, path: string): Promise<void> 
   if (gitDir) await oneAtATime.runExclusive(() => removeTree(gitDir));
 }
 
+/** For those that a crash has left. git may still list one whose folder is gone. */
+export async function removeWorktreesIn(repo: string, folder: string): Promise<void> {
+  for (const path of (await entriesOf(repo)).map(pathOf))
+    if (path && isWithin(path, folder)) await removeWorktree(repo, path);
+}
+
 export async function openWorktree(repo: string, path: string): Promise<Worktree> {
   const own = ownRepositoryOf(path);
   const hasOwn = existsSync(own);
@@ -81,15 +88,9 @@ export async function branchTip(repo: string, path: string, branch: string): Pro
 /** Found from the repository's side, which an agent cannot edit from within its worktree. */
 async function findGitDir(repo: string, path: string): Promise<string | null> {
   const known = gitDirs.get(path);
-  if (known && leadsTo(known, path)) return known;
+  if (known && pathOf(known) === resolve(path)) return known;
   gitDirs.delete(path);
-  const plain = join(repo, ".git");
-  // Asking git costs a process.
-  const isPlain = (await lstat(plain).catch(() => null))?.isDirectory();
-  const entries = join(isPlain ? plain : await commonDirOf(repo), "worktrees");
-  const found = (await readdir(entries).catch(() => []))
-    .map((name) => join(entries, name))
-    .find((entry) => leadsTo(entry, path));
+  const found = (await entriesOf(repo)).find((entry) => pathOf(entry) === resolve(path));
   if (found) gitDirs.set(path, found);
   return found ?? null;
 }
@@ -97,11 +98,20 @@ async function findGitDir(repo: string, path: string): Promise<string | null> {
 /** By worktree. Each command asks, and a repository may have hundreds to look through. */
 const gitDirs = new Map<string, string>();
 
-function leadsTo(gitDir: string, path: string): boolean {
+/** The git folder of each of the repository's worktrees. */
+async function entriesOf(repo: string): Promise<string[]> {
+  const plain = join(repo, ".git");
+  // Asking git costs a process.
+  const isPlain = (await lstat(plain).catch(() => null))?.isDirectory();
+  const entries = join(isPlain ? plain : await commonDirOf(repo), "worktrees");
+  return (await readdir(entries).catch(() => [])).map((name) => join(entries, name));
+}
+
+function pathOf(gitDir: string): string | null {
   try {
-    return resolve(gitDir, readFileSync(join(gitDir, "gitdir"), "utf8").trimEnd()) === join(path, ".git");
+    return dirname(resolve(gitDir, readFileSync(join(gitDir, "gitdir"), "utf8").trimEnd()));
   } catch {
-    return false;
+    return null;
   }
 }
 

@@ -1,7 +1,6 @@
 // What each run takes on the disk, and freeing it. Muster removes only folders that it made in this state folder.
 
 import { existsSync } from "node:fs";
-import { readdir } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import type { Listing } from "../../core/api/summary";
@@ -12,7 +11,7 @@ import { type Counted, recordedUse, recordUse, seatIdsOf } from "../../store/dis
 import { bytesIn, bytesInEach } from "../../system/disk";
 import { processesIn } from "../../system/process-tree";
 import { removeTree } from "../../system/remove";
-import { removeWorktree } from "../../workspace/worktrees";
+import { removeWorktreesIn } from "../../workspace/worktrees";
 import { keepConversations } from "../conversation/copy";
 import { stopPreview } from "../delivery/preview";
 import { type Engine, exclusively, runOf } from "../engine";
@@ -113,9 +112,7 @@ export function freeDisk(engine: Engine, runId: string): Promise<void> {
       );
     }
     for (const seat of hasRepo ? run.seats : []) await removeSeatFiles(engine, run, seat);
-    // Those that a crash has left, which git would go on listing.
-    for (const name of hasRepo ? await readdir(engine.home.checkout(run.id, "")).catch(() => []) : [])
-      await removeWorktree(run.repo, engine.home.checkout(run.id, name));
+    if (hasRepo) await removeWorktreesIn(run.repo, engine.home.checkout(run.id, ""));
     if (hasRepo) await releaseObjects(engine, run);
     await keepConversations(engine, run.id);
     await removeTree(work);
