@@ -31,7 +31,11 @@ function held<Held>(
   start: () => Promise<Held>,
 ): Promise<Held | null> {
   const look = async (): Promise<Held | null> => {
-    const known = schema.nullable().safeParse(await readFile(file, "utf8").then(JSON.parse, () => undefined)).data;
+    const known = schema.nullable().safeParse(
+      await readFile(file, "utf8")
+        .then(JSON.parse)
+        .catch(() => undefined),
+    ).data;
     if (known === null || (known && isProcessOf(tree, pidOf(known)))) return known;
     const started = await start().catch(() => null);
     if (!started) await endTree(tree, { atOnce: true });
