@@ -84,15 +84,16 @@ export async function night() {
     // The keeper exits with its last terminal, which would hide what it leaks. This run waits all night.
     const waiting = await server.launch(world.repo(TALLY, "other"), { builder: [wait] }, { goal: "Wait" });
     await server.need(waiting, "message");
-    const resident = processesOf(world);
-    const pids = [server.child.pid, resident.find((pid) => commandOf(pid).includes("keeper.js"))];
+    const pids = [`${server.child.pid}`, processesOf(world).find((pid) => commandOf(pid).includes("keeper.js"))];
 
     await work(world, server, repo, FIRST, Math.min(FIRST, AGENTS));
     const first = await measure(world, pids);
     await work(world, server, repo, RUNS - FIRST, Math.min(RUNS - FIRST, AGENTS));
     const last = await measure(world, pids);
 
-    const processes = processesOf(world).filter((pid) => !resident.includes(pid));
+    const processes = processesOf(world).filter(
+      (pid) => !pids.includes(pid) && !read(pid, "environ").includes(waiting),
+    );
     const refs = world.git(repo, "for-each-ref", "--format=%(refname)").split("\n");
     const needless = [
       ...refs.filter((ref) => ref !== "refs/heads/main" && !ref.startsWith("refs/muster/landed/")),
