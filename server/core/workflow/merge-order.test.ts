@@ -11,11 +11,12 @@ import {
   stepsOf,
   wakes,
 } from "../../../e2e/support/played";
+import { taskDropped } from "../../engine/tasks/task-tools";
 import { nextMerge } from "./merge-order";
 import { owes } from "./work";
 
 /** Nine tasks that are all proved before the first is merged. A merge that holds the task `bad` fails. */
-function merges(bad) {
+function merges(bad, onChange = (_run) => {}) {
   const tasks = Array.from({ length: 9 }, (_, index) => ({ Verify: `t${index}` }));
   let run = launched({ plan: planOf(...tasks), team: { limits: { parallel: 18 } } });
   const held = (claim) => [...claim.batch, claim].map(({ task }) => task);
@@ -37,6 +38,7 @@ function merges(bad) {
         (nextMerge(run) && carryOut(run, { type: "merge" }, world)));
     if (!change) break;
     run = applied(run, change);
+    onChange(run);
   }
   return {
     batches: run.claims
@@ -57,4 +59,12 @@ test.for([
   ["T8", ["12345678", "1234", "5678", "56", "78", "7", "8"]],
 ])("a batch that %s breaks is halved until only that task goes back", ([bad, batches]) => {
   expect(merges(bad)).toEqual({ batches, open: [bad], returned: [bad] });
+});
+
+test("a task cannot be dropped once its batch has put its work on the branch", () => {
+  const runs = [];
+  merges(null, (run) => runs.push(run));
+  const at = runs.findIndex(({ claims }) => claims.some(({ merged, batch }) => merged && batch.length > 0));
+  expect(taskDropped(runs[at - 1], "T3").event.type).toBe("task.dropped");
+  expect(() => taskDropped(runs[at], "T3")).toThrow("T3 is merged already.");
 });

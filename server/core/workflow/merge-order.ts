@@ -24,12 +24,18 @@ function queueOf(run: Run): Waiting[] {
     .sort((a, b) => run.claims.indexOf(a.own) - run.claims.indexOf(b.own));
 }
 
+/** Those that a batch has put on the run's branch, and that are yet to be recorded as complete. */
+export function carriedIn(run: Run, queue = queueOf(run)): Waiting[] {
+  const batch = lastMerged(run)?.batch ?? [];
+  return queue.filter(({ own }) => batch.some(({ claim }) => claim === own.id));
+}
+
 /** Undefined while none waits, or a merge is being checked. */
 export function nextMerge(run: Run): NextMerge | undefined {
   const [queue, tip] = [queueOf(run), lastMerged(run)];
   const [first] = queue;
   if (!first) return undefined;
-  const carried = queue.find(({ own }) => tip?.batch.some(({ claim }) => claim === own.id));
+  const [carried] = carriedIn(run, queue);
   if (carried) return { complete: carried.task, claim: carried.own };
 
   const isOnTip = ({ after }: Claim): boolean => after === (tip?.id ?? null);

@@ -16,6 +16,7 @@ import { cycleIn } from "../../core/plan/plan";
 import { headline } from "../../core/text";
 import { attemptOfSeat, attemptsAt, joinedIn, standingClaim } from "../../core/workflow/attempts";
 import { ancestorsOf, isGoal, isSettled } from "../../core/workflow/graph";
+import { carriedIn } from "../../core/workflow/merge-order";
 import { withOwnerRemark } from "../../core/workflow/owner-words";
 import { describeTask, phaseOf } from "../../core/workflow/task-state";
 import { judge } from "../../policy/gate";
@@ -251,15 +252,19 @@ export async function retryTask(
 }
 
 export function dropTask(engine: Engine, target: Target, id: string): Promise<Run> {
-  return commit(engine, target, (run) => {
-    assertRunning(run);
-    const task = byId(run.tasks, id, "task");
-    if (isGoal(task)) throw new Problem("This is the run's only task.", "Stop the run instead.", "conflict");
-    if (isSettled(task)) throw taskConflict(run, task);
-    return taskSettled(
-      run,
-      { ...task, dropped: true },
-      { type: "task.dropped", task: id, text: `The owner dropped ${id}` },
-    );
-  });
+  return commit(engine, target, (run) => taskDropped(run, id));
+}
+
+export function taskDropped(run: Run, id: string): Change {
+  assertRunning(run);
+  const task = byId(run.tasks, id, "task");
+  if (isGoal(task)) throw new Problem("This is the run's only task.", "Stop the run instead.", "conflict");
+  if (isSettled(task)) throw taskConflict(run, task);
+  if (carriedIn(run).some((each) => each.task.id === id))
+    throw new Problem(`${id} is merged already.`, "Follow up on the run to have its work undone.", "conflict");
+  return taskSettled(
+    run,
+    { ...task, dropped: true },
+    { type: "task.dropped", task: id, text: `The owner dropped ${id}` },
+  );
 }
