@@ -8,6 +8,7 @@ import { fileRemarks } from "../core/model/left-out";
 import type { Run } from "../core/model/run";
 import { explanationOf } from "../core/proof/account";
 import { baseTestLines, describeEvidence } from "../core/proof/check-text";
+import { tasksIn } from "../core/proof/claim-state";
 import { describeOnBase, examLines, examLinesOn } from "../core/proof/exam-text";
 import { acceptedLines, wordedFindings } from "../core/proof/finding-text";
 import { headCommit } from "../core/proof/head";
@@ -124,7 +125,7 @@ export function reportPage(run: Run, calls: Call[], logName: (check: Check) => s
 function claimBlocks(run: Run, claim: Claim, checks: string): string[] {
   const verdicts = run.verdicts.filter((verdict) => verdict.claim === claim.id);
   return [
-    `## Claim on ${short(claim.commit)}${claim.scope === "run" ? "" : ` for ${inline(claim.task)}${claim.scope === "merge" ? ", once merged" : ""}`}${claim.returnedBy ? `, sent back: ${whyReturned(run, claim)}` : ""}`,
+    `## Claim on ${short(claim.commit)}${claim.scope === "run" ? "" : ` for ${inline(tasksIn(claim))}${claim.scope === "merge" ? ", once merged" : ""}`}${claim.returnedBy ? `, sent back: ${whyReturned(run, claim)}` : ""}`,
     `What ${inline(authorAt(run, claim.seat, claim.at))} said:`,
     fenced([claim.summary, ...claim.evidence.map((entry) => `- ${entry}`)].join("\n")),
     "What Muster found:",

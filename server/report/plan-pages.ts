@@ -4,7 +4,7 @@ import type { Claim } from "../core/model/evidence";
 import type { Run } from "../core/model/run";
 import type { Task } from "../core/model/task";
 import { describeCheck } from "../core/proof/check-text";
-import { checksOf } from "../core/proof/claim-state";
+import { checksOf, tasksIn } from "../core/proof/claim-state";
 import { headline, short } from "../core/text";
 import { goalTask, makesCommit } from "../core/workflow/graph";
 import { whyReturned } from "../core/workflow/rework";
@@ -72,7 +72,7 @@ function roundsPage(run: Run): string {
   ]);
   const claims = run.claims.map((claim) => [
     claim.at,
-    claim.task ? `${inline(claim.task)}${claim.scope === "merge" ? ", merged" : ""}` : "The whole",
+    claim.task ? `${inline(tasksIn(claim))}${claim.scope === "merge" ? ", merged" : ""}` : "The whole",
     `${short(claim.commit)} by ${inline(claim.seat)}`,
     inline(proofOf(run, claim)),
     claim.returnedBy ? `sent back: ${whyReturned(run, claim)}` : claim.merged ? "merged" : "",

@@ -11,6 +11,7 @@ import { Badge } from "@/components/ui/tone";
 import type { Claim } from "@/server/core/model/evidence";
 import { describeLarge, describeLeftOut } from "@/server/core/model/left-out";
 import { MUSTER } from "@/server/core/model/team";
+import { tasksIn } from "@/server/core/proof/claim-state";
 import { awaitsExam } from "@/server/core/proof/exam";
 import { examLinesOn } from "@/server/core/proof/exam-text";
 import { wordedFindings } from "@/server/core/proof/finding-text";
@@ -66,11 +67,7 @@ function ClaimEntry({ run, shown, claim, title }: EvidenceProps & { claim: Claim
   );
   return (
     <Entry title={title} aside={aside}>
-      {claim.scope === "merge" && (
-        <p className="text-muted text-xs">
-          {[...claim.batch, claim].map(({ task }) => task).join(", ")}, on top of the tasks before.
-        </p>
-      )}
+      {claim.scope === "merge" && <p className="text-muted text-xs">{tasksIn(claim)}, on top of the tasks before.</p>}
       {claim.scope !== "merge" && claim.seat !== MUSTER && (
         <Voice name={`${authorAt(run, claim.seat, claim.at)} says`}>
           <div className="flex flex-col gap-0.5 border-edge border-l-2 pl-2.5">

@@ -15,6 +15,7 @@ import { hasDraft } from "@/components/ui/use-draft";
 import type { Claim, Verdict } from "@/server/core/model/evidence";
 import type { Delivery, Message, Run } from "@/server/core/model/run";
 import { MUSTER, OWNER } from "@/server/core/model/team";
+import { tasksIn } from "@/server/core/proof/claim-state";
 import { headline, plain } from "@/server/core/text";
 import { isOpen, isWithdrawn } from "@/server/core/workflow/asks";
 import { UNSTORED } from "@/server/core/workflow/privacy";
@@ -112,11 +113,12 @@ export function DeliveryItem({ delivery: { seat, kind, title, text, state, at } 
   );
 }
 
-export function ClaimItem({ claim: { seat, task, scope, commit, summary, at } }: { claim: Claim }) {
+export function ClaimItem({ claim }: { claim: Claim }) {
+  const { seat, task, scope, commit, summary, at } = claim;
   const own = seat === MUSTER ? `Muster checks ${task || "the whole"}` : `${seat} claimed`;
   return (
     <Line
-      actor={scope === "merge" ? `Muster tries to merge ${task}` : own}
+      actor={scope === "merge" ? `Muster tries to merge ${tasksIn(claim)}` : own}
       text={headline(summary)}
       aside={<Commit id={commit} />}
       at={at}

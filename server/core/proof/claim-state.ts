@@ -29,6 +29,11 @@ export function diffBaseOf(run: Run, claim: Claim): string {
   return run.claims.find(({ id }) => id === claim.after)?.commit ?? claim.base ?? run.base;
 }
 
+/** The task of a claim or, for a merge, all the tasks of its batch. */
+export function tasksIn(claim: Claim): string {
+  return [...claim.batch, claim].map(({ task }) => task).join(", ");
+}
+
 export function verifyName(task: string): string {
   return `verify ${task}`;
 }
