@@ -92,6 +92,7 @@ test("a vague goal ships by way of an interview, an edited plan and parallel tas
     const evidence = page.getByRole("region", { name: "Evidence", exact: true });
     await expect(evidence.getByText("Sent back with a conflict")).toHaveCount(1);
     await expect(evidence.getByText("Sent back by the checks")).toHaveCount(1);
+    await expect(evidence.getByText("reused", { exact: true }).first()).toBeVisible();
     await expect(page.getByRole("tabpanel")).toContainText("and the tally grows");
     const branch = world.git(repo, "branch", "--list", "muster/*", "--format=%(refname:short)");
     expect(world.git(repo, "show", `${branch}:notes.txt`)).toBe("one\ntwo");

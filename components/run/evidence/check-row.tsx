@@ -67,7 +67,12 @@ export function CheckRow({ run, check, shown }: { run: Run; check: Check; shown:
         </AppLink>
         {isFlaky(run, check) && <Badge tone="warn">Flaky</Badge>}
         {check.claim !== null && isExcused(run, check) && <Badge tone="good">Met</Badge>}
-        {check.startedAt && (check.endedAt || isPending(check)) && (
+        {check.sameAs && (
+          <span className="mt-px text-muted text-xs" title="The result of an earlier run on the same files">
+            reused
+          </span>
+        )}
+        {!check.sameAs && check.startedAt && (check.endedAt || isPending(check)) && (
           <span className="mt-px text-muted text-xs">
             <Elapsed from={check.startedAt} to={check.endedAt} />
           </span>
