@@ -17,3 +17,9 @@ test("an agent's program gets its model's key, and no forge's token", () => {
   const env = seatEnv({ temp: () => "/tmp" }, { id: "run", rehearsal: null }, "builder");
   expect(Object.keys(env).filter((name) => env[name] === "made-up")).toEqual(["COPILOT_GITHUB_TOKEN"]);
 });
+
+test("a file in the worktree never stands in for a program of the system", () => {
+  vi.stubEnv("PATH", ".:/usr/bin:node_modules/.bin:/bin");
+  const env = seatEnv({ temp: () => "/tmp" }, { id: "run", rehearsal: null }, "builder");
+  expect(env.PATH).toBe("/usr/bin:/bin:.:node_modules/.bin");
+});

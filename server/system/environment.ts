@@ -1,7 +1,7 @@
 // The environments in which Muster starts other programs.
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { delimiter, isAbsolute, join } from "node:path";
 
 export type Env = Record<string, string>;
 
@@ -12,8 +12,16 @@ const INHERITED_BY_ACCIDENT =
 function pick(keep: (name: string) => boolean): Env {
   const entries = Object.entries(process.env);
   return Object.fromEntries(
-    entries.flatMap(([name, value]) => (value !== undefined && keep(name) ? [[name, value]] : [])),
+    entries.flatMap(([name, value]) =>
+      value !== undefined && keep(name) ? [[name, name === "PATH" ? absoluteFirst(value) : value]] : [],
+    ),
   );
+}
+
+/** Programs start in a worktree and outside the sandbox, where an entry such as `.` would find an agent's file first. */
+function absoluteFirst(path: string): string {
+  const folders = path.split(delimiter);
+  return [...folders.filter(isAbsolute), ...folders.filter((folder) => !isAbsolute(folder))].join(delimiter);
 }
 
 export function userEnv(): Env {
