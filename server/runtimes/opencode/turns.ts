@@ -26,6 +26,8 @@ export function followTurns(server: OpenCodeServer, session: string, first: Mode
   let phase: "idle" | "starting" | "busy" = "idle";
   /** After an error OpenCode says twice that it is idle, and takes no prompt until it has closed the answer. */
   let isAnswering = false;
+  /** The model's latest answer. Its ids ascend, and an event about an earlier one may come late. */
+  let answer = "";
   let said = "";
   let ending: SeatReport | undefined;
   let handed: { id: string; unsent?: string; settle(isIn: boolean): void } | undefined;
@@ -78,15 +80,15 @@ export function followTurns(server: OpenCodeServer, session: string, first: Mode
       if (phase !== "busy") model = info.model;
       return;
     }
-    if (!isAnswering && !info.time.completed) said = "";
-    isAnswering = !info.time.completed;
+    if (info.id > answer) [answer, said] = [info.id, ""];
+    if (info.id === answer) isAnswering = !info.time.completed;
     if (info.error && phase === "busy") ending ??= endingOf(info.error);
   });
 
   events.on("message.part.updated", ({ part }) => {
     if (part.sessionID !== session || part.type !== "text") return;
     if (handed && part.metadata?.muster === handed.id) settle(true);
-    else if (isAnswering && part.time?.end) said = part.text;
+    else if (part.messageID === answer && part.time?.end) said = part.text;
   });
 
   return {
