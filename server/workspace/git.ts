@@ -18,6 +18,8 @@ export type GitOptions = {
   env?: Env;
   /** Beside those that Muster's git always has. */
   settings?: Record<string, string>;
+  /** What `tamedFilters` has just given for this place, which spares a process. */
+  filters?: Record<string, string>;
   input?: string | undefined;
   signal?: AbortSignal;
   /** Of the input and the output. With `latin1`, a file's name goes through byte for byte. */
@@ -53,7 +55,6 @@ const FILTERING = new Set([
   "checkout",
   "reset",
   "status",
-  "worktree",
   "merge",
   "read-tree",
   "update-index",
@@ -65,7 +66,8 @@ const FILTERING = new Set([
 ]);
 
 export async function git(where: string | Worktree, args: string[], options: GitOptions = {}): Promise<string> {
-  const filters = FILTERING.has(args[0] ?? "") || args.includes("--modified") ? await tamedFilters(where) : {};
+  const isFiltering = FILTERING.has(args[0] ?? "") || args.includes("--modified");
+  const filters = isFiltering ? (options.filters ?? (await tamedFilters(where))) : {};
   const env = {
     ...settingsEnv({ ...NO_PROGRAMS, ...filters, ...options.settings }),
     GIT_OPTIONAL_LOCKS: "0",
@@ -140,7 +142,7 @@ export function fields(output: string): string[] {
 }
 
 /** Switches off every configured filter but LFS, which is held to its standard commands. */
-async function tamedFilters(where: string | Worktree): Promise<Record<string, string>> {
+export async function tamedFilters(where: string | Worktree): Promise<Record<string, string>> {
   const keys = await ownerGit(where, ["config", "-z", "--name-only", "--get-regexp", "^filter\\."]).catch(orNull);
   const names = new Set(fields(keys ?? "").map((key) => key.slice("filter.".length, key.lastIndexOf("."))));
   return Object.fromEntries(

@@ -81,14 +81,16 @@ async function stageWork(worktree: Worktree, index: Index, baseline: Baseline): 
   ]);
   // `git commit -a` takes untouched files along. With new attributes, the agent may have meant to convert them.
   const isConverting = [...changed.keys()].some((path) => basename(path) === ".gitattributes");
-  const untouched = isConverting ? [] : await untouchedSince(index, base, whole, changed);
+  const [untouched, encrypted] = await Promise.all([
+    isConverting ? [] : untouchedSince(index, base, whole, changed),
+    inClear(worktree, index, baseline, whole, changed),
+  ]);
   const notOwn = [...changed].filter(
     ([path, { after, status }]) =>
       bySetup?.get(path)?.after === after ||
       isAmong(copy, fromRaw(path)) ||
       (status === "A" && isLitter(fromRaw(path))),
   );
-  const encrypted = await inClear(worktree, index, baseline, whole, changed);
   const pinned = new Map<Raw, Difference>();
   for (const [path, change] of changed)
     if (

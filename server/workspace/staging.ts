@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Env } from "../system/environment";
 import { fromRaw, type Raw, statIn } from "../system/file-names";
-import { fields, git, orNull, type Worktree } from "./git";
+import { fields, git, orNull, tamedFilters, type Worktree } from "./git";
 import { EXACT_STATS, recallFiles, rememberFiles } from "./known-files";
 
 /** Runs git on that index. What goes in and what comes out is `Raw`. */
@@ -18,9 +18,10 @@ export async function withIndex<Result>(
   more: Env = {},
 ): Promise<Result> {
   const env = { ...more, GIT_INDEX_FILE: join(tmpdir(), `muster-index-${randomUUID()}`) };
+  const filters = await tamedFilters(worktree);
   try {
     const run = (args: string[], input?: Raw): Promise<Raw> =>
-      git(worktree, args, { env, input, encoding: "latin1", settings: EXACT_STATS });
+      git(worktree, args, { env, input, encoding: "latin1", settings: EXACT_STATS, filters });
     return await work(Object.assign(run, { file: env.GIT_INDEX_FILE }));
   } finally {
     await rm(env.GIT_INDEX_FILE, { force: true });

@@ -49,7 +49,8 @@ export function claimTask(engine: Engine, target: SeatTarget, input: ClaimInput)
     if (seat.job) return finishJob(engine, target, input);
     if (isExaminer(run, seat)) {
       const onBase = { ...run, base: examBase(run), nextBase: null };
-      const { made } = await commitOf(engine, onBase, seat, null, input.summary);
+      const { made, adopt } = await commitOf(engine, onBase, seat, null, input.summary);
+      await adopt();
       await claimExam(engine, target, run, made, input.summary);
       return receipt(runOf(engine, run.id), seat);
     }
@@ -71,21 +72,26 @@ export function claimTask(engine: Engine, target: SeatTarget, input: ClaimInput)
     });
     if (isQuestion(task))
       return receipt(await commit(engine, target, (latest) => answered(latest, input.summary, output)), seat);
-    const { made: own, ...found } =
-      task.type === "write"
-        ? await commitOf(engine, run, seat, joinedIn(attempt), input.summary)
-        : { made: seat.commit ?? run.base, breaches: [] };
+    const {
+      made: own,
+      adopt,
+      ...found
+    } = task.type === "write"
+      ? await commitOf(engine, run, seat, joinedIn(attempt), input.summary)
+      : { made: seat.commit ?? run.base, adopt: null, breaches: [] };
     const isWhole = isGoal(task);
     const base = isWhole ? await baseFor(run, own) : run.base;
     // Commits that undo each other change nothing either.
     const made = isWhole && (await changedFiles(run.repo, base, own)).length === 0 ? base : own;
+    const reading = isWhole
+      ? readWhole(rebased(run, base), made)
+      : mergedInto(run, made).then((after) => readPart(run, task, made, after));
+    const [read] = await Promise.all([reading, adopt?.()]);
     const claim = newClaim({
       ...{ seat: seat.id, task: task.id, attempt: attempt.number, scope: isWhole ? "run" : "task", commit: made },
       ...{ summary: input.summary, evidence: input.evidence ?? [], output, dispute, ...found },
       ...(seat.earlier.length > 0 && { ownFiles: await filesOfShift(rebased(run, base), seat, made) }),
-      ...(isWhole
-        ? await readWhole(rebased(run, base), made)
-        : await readPart(run, task, made, await mergedInto(run, made))),
+      ...read,
     });
     const needed = await neededChecks(rebased(run, base), made);
     const after = await commit(engine, target, (latest) => {
@@ -97,13 +103,14 @@ export function claimTask(engine: Engine, target: SeatTarget, input: ClaimInput)
   });
 }
 
+/** `adopt` puts the worktree on the commit, which need not hold up reading it. */
 async function commitOf(
   engine: Engine,
   run: Run,
   seat: Seat,
   joined: Joined | null,
   summary: string,
-): Promise<{ made: string } & Pick<Claim, "breaches" | "leftOut" | "withdrawn">> {
+): Promise<{ made: string; adopt(): Promise<void> } & Pick<Claim, "breaches" | "leftOut" | "withdrawn">> {
   const worktree = await openWorktree(run.repo, seat.worktree);
   await clearStaleLocks(worktree, seatBranch(run, seat.id));
   const { commit: made, leftOut } = await lookAt(engine, run, seat, worktree, summary.trim());
@@ -141,8 +148,8 @@ async function commitOf(
     ...{ repo: run.repo, settled: settled.flatMap((id) => id ?? []), secrets: secretsOf(run) },
     ...{ message: `${summary.trim()}\n`, author: seat.id, setupTree: seat.setupTree },
   });
-  await adoptCommit(worktree, seatBranch(run, seat.id), kept);
-  return { made: kept, breaches, leftOut, withdrawn: withdrawn.slice(0, LIMITS.list) };
+  const adopt = (): Promise<void> => adoptCommit(worktree, seatBranch(run, seat.id), kept);
+  return { made: kept, adopt, breaches, leftOut, withdrawn: withdrawn.slice(0, LIMITS.list) };
 }
 
 /** Without the set-up's tree, only what the agent has committed itself is known to be its own. */
