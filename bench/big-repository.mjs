@@ -8,7 +8,7 @@ import { wait, withoutOracle } from "../e2e/support/projects";
 import { inWorld, median, ratio } from "./figures.mjs";
 
 const FILES = 50_000;
-const [LAUNCHES, CLAIMS] = [Number(process.env.LAUNCHES ?? 3), 3];
+const [LAUNCHES, CLAIMS] = [3, 3];
 /** An agent takes at least this long to make or rework a claim. */
 const WORK_MS = 5000;
 
@@ -41,7 +41,6 @@ export function bigRepository() {
       await server.need(id, "message");
       const { events } = await server.api(`/runs/${id}/events?after=0`);
       launches.push(seconds(asked, events.find(({ type }) => type === "delivery.confirmed").at));
-      if (process.env.TRACE) for (const { at, text } of events) console.error(seconds(asked, at), text);
 
       for (let count = 0; count < CLAIMS; count++) {
         await delay(WORK_MS);

@@ -51,8 +51,8 @@ export async function startServer(
   home: Home,
   { dir, port: wanted, transient }: ServerOptions,
 ): Promise<RunningServer | null> {
-  // Under load the young heap would grow to 48 MB, and stay there.
-  setFlagsFromString("--semi-space-growth-factor=1");
+  // Under load the young heap would grow to 48 MB and stay there, and the old one to four times what it holds.
+  setFlagsFromString("--semi-space-growth-factor=1 --heap-growing-percent=25");
   assertReadable(home.database);
   const workers = workerSettings();
   const lookEveryMs = forgeInterval();
