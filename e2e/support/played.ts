@@ -123,7 +123,7 @@ export function carryOut(run, step, world) {
       const claim = nextToMutate(run);
       const survivors = world.survivors.filter(({ commit = claim.commit }) => commit === claim.commit);
       const mutation = { total: 9, next: 9, noticed: 9 - survivors.length, unconfirmed: 0, unbuilt: 0, survivors };
-      return { put: { checks: [{ ...mutationToRun(run, claim), status: "passed", mutation }] } };
+      return { put: { checks: [{ ...mutationToRun(run, claim, run.base).check, status: "passed", mutation }] } };
     }
     case "return-claim": {
       const claim = byId(run.claims, step.id);
